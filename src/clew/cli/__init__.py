@@ -1,0 +1,70 @@
+"""The command line: `clew VERB PUZZLE ARGS [OPTIONS]`."""
+
+import os
+import sys
+import threading
+import traceback
+import warnings
+from typing import Any, NoReturn
+
+import click
+
+from clew.cli.output import Exit, say
+from clew.cli.verbs import VERBS
+from clew.results import InputError, ProblemError
+
+
+@click.group(commands=VERBS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="clew")
+def clew() -> None:
+    """Ask a question of a puzzle: one from the catalog, or your own as FILE.py:CLASS.
+
+    \b
+      clew count queens 12
+      clew solve queens 8 --place 0,3
+      clew list my_puzzle.py:Langford 7 --limit 5
+
+    Exit status: 0 answered, 1 proved that there is no solution, 2 bad input, 3 stopped by a
+    limit, 130 interrupted.
+    """
+
+
+def main(args: list[str] | None = None) -> NoReturn:
+    sys.set_int_max_str_digits(0)  # a count may have any length
+    warnings.showwarning = show_warning
+    try:
+        status = run(sys.argv[1:] if args is None else args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        say("interrupted")
+        status = Exit.INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
+        status = Exit.ANSWERED
+    if status in (Exit.LIMIT, Exit.INTERRUPTED) and threading.active_count() > 1:
+        sys.stdout.flush()
+        os._exit(status)  # without waiting for a compile that nobody needs now
+    sys.exit(status)
+
+
+def run(args: list[str]) -> int:
+    try:
+        with clew.make_context("clew", args) as context:
+            return int(clew.invoke(context))
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.ClickException as error:
+        say(" ".join(error.format_message().split()))
+    except (InputError, ProblemError) as error:
+        say(str(error))
+    except BrokenPipeError:
+        raise
+    except Exception:
+        traceback.print_exc()  # from the user's own class; status 1 would claim "no solution"
+    return Exit.BAD_INPUT
+
+
+def show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
+    say(f"warning: {message}")

@@ -1,0 +1,80 @@
+"""Makes a problem from `FILE.py:CLASS ARGS`."""
+
+import ast
+import importlib.util
+import inspect
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from clew.problem import Problem
+from clew.results import InputError
+
+
+def command(name: str) -> click.Command:
+    @click.command()
+    @click.argument("args", nargs=-1)
+    def puzzle(args: tuple[str, ...]) -> Problem:
+        """Your own clew.Problem, from a Python file.
+
+        ARGS go to the class, by position or as NAME=VALUE. Each is read as a Python literal if it
+        is one, and otherwise as text. CLASS may also name a problem, or a function that makes one.
+        """
+        return construct(find(name), name, args)
+
+    return puzzle
+
+
+def find(target: str) -> Any:
+    file, _, name = target.rpartition(".py:")
+    if not (file and name):
+        raise InputError(f"name a class after the file, as in {target.rstrip(':')}:MyPuzzle")
+    path = Path(f"{file}.py")
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    module_name = path.stem if path.stem not in sys.modules else f"{path.stem}_puzzle"
+    spec = importlib.util.spec_from_file_location(module_name, path)
+    assert spec and spec.loader
+    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
+    sys.path.insert(0, str(path.resolve().parent))  # for helpers beside it
+    # Python's own cache misses an edit that keeps a file's size, within the same second.
+    sys.dont_write_bytecode = True
+    spec.loader.exec_module(module)
+    if not hasattr(module, name):
+        classes = [
+            k for k, v in vars(module).items() if isinstance(v, type) and Problem in v.__mro__[1:]
+        ]
+        raise InputError(f"{path} has no {name}; its problems are: {', '.join(classes) or 'none'}")
+    return getattr(module, name)
+
+
+def construct(maker: Any, name: str, texts: tuple[str, ...]) -> Problem:
+    args, keywords = [], {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if equals and key.isidentifier():
+            keywords[key] = literal(value)
+        else:
+            args.append(literal(text))
+    if inspect.isabstract(maker):
+        raise InputError(f"{name} lacks the hooks {', '.join(sorted(maker.__abstractmethods__))}")
+    if callable(maker):
+        try:
+            inspect.signature(maker).bind(*args, **keywords)
+        except TypeError as error:
+            raise InputError(f"{name}: {error}") from None
+        maker = maker(*args, **keywords)
+    elif texts:
+        raise InputError(f"{name} takes no arguments")
+    if not isinstance(maker, Problem):
+        raise InputError(f"{name} is not a clew.Problem")
+    return maker
+
+
+def literal(text: str) -> Any:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError):
+        return text

@@ -1,0 +1,66 @@
+"""What the verbs print. Answers go to stdout, and all else to stderr."""
+
+import dataclasses
+import json
+import sys
+from enum import IntEnum
+from typing import Any
+
+from clew.results import Stats
+from clew.scene import Scene
+
+
+class Exit(IntEnum):
+    ANSWERED = 0
+    NO_SOLUTION = 1
+    BAD_INPUT = 2
+    LIMIT = 3
+    INTERRUPTED = 130
+
+
+def printable(text: str) -> str:
+    """Text from a user's file or arguments, with no power over the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def say(message: str) -> None:
+    print(f"clew: {printable(message)}", file=sys.stderr)
+
+
+def plain(value: Any) -> Any:
+    """What JSON shows for a value that it has no form for."""
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+ENCODER = json.JSONEncoder(default=plain)
+
+
+def to_json(value: Any) -> str:
+    try:
+        return ENCODER.encode(value)
+    except TypeError:  # JSON has no tuples as keys
+        return ENCODER.encode(with_text_keys(value))
+
+
+def with_text_keys(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): with_text_keys(item) for key, item in value.items()}
+    return [*map(with_text_keys, value)] if isinstance(value, list | tuple) else value
+
+
+def to_text(solution: Any, picture: Scene | None = None) -> str:
+    drawing = picture and picture.text()
+    text = drawing or str(solution)
+    return text if text.isprintable() else printable(text)
+
+
+def summary(stats: Stats) -> str:
+    workers = f"{stats.workers} worker{'s' * (stats.workers > 1)}"
+    return (
+        f"{stats.solutions:,} solutions, {stats.nodes:,} nodes, {stats.tests:,} tests "
+        f"in {stats.seconds:.3f} s ({stats.walker} walker, {workers})"
+    )

@@ -1,0 +1,23 @@
+"""Kinds of argument that several puzzles take."""
+
+import re
+from typing import Any
+
+import click
+
+
+class Pair(click.ParamType[tuple[int, int]]):
+    """Two whole numbers around a separator."""
+
+    def __init__(self, name: str, separator: str) -> None:
+        self.name = name
+        self.pattern = re.compile(rf"\s*\(?(-?\d{{1,9}})\s*{separator}\s*(-?\d{{1,9}})\)?\s*")
+
+    def convert(self, value: Any, param: Any, context: Any) -> tuple[int, int]:
+        match = self.pattern.fullmatch(value)
+        if not match:
+            self.fail(f"{value!r} is not of the form {self.name}", param, context)
+        return int(match[1]), int(match[2])
+
+
+CELL = Pair("ROW,COL", ",")

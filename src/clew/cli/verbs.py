@@ -1,0 +1,132 @@
+"""The verbs. Each works on any problem."""
+
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, get_args
+
+import click
+
+from clew.cli.commands import verb
+from clew.cli.output import Exit, say, summary, to_json, to_text
+from clew.problem import Problem, defines
+from clew.results import Incomplete
+from clew.search.options import MAX_DEPTH, Engine
+from clew.search.verbs import Search
+
+Action = Callable[..., int]
+SEARCH_OPTIONS = [
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option("--stats", is_flag=True, help="Report nodes, tests and time on stderr."),
+    click.option(
+        "--workers", type=int, metavar="N", help="Threads or processes. [default: one a core]"
+    ),
+    click.option("--timeout", type=float, metavar="SECONDS", help="Give up after this long."),
+    click.option("--max-nodes", type=int, metavar="N", help="Give up after this many nodes."),
+    click.option(
+        "--max-depth",
+        default=MAX_DEPTH,
+        metavar="N",
+        help="Give up on a longer path.",
+        show_default=True,
+    ),
+    click.option(
+        "--engine",
+        type=click.Choice(get_args(Engine)),
+        default="auto",
+        help="When to compile: once it pays, never, or at once.",
+    ),
+]
+draw_option = click.option(
+    "--draw/--no-draw", default=None, help="Show pictures, or each solution on one line."
+)
+
+
+def search_options(action: Action) -> Action:
+    for option in reversed(SEARCH_OPTIONS):
+        action = option(action)
+    return action
+
+
+class Session:
+    """One search on the command line, and how it reports its end."""
+
+    def __init__(self, problem: Problem, as_json: bool, stats: bool, **options: Any) -> None:
+        self.search = Search(problem, **options)
+        self.as_json, self.shows_stats = as_json, stats
+
+    def draws(self, wanted: bool | None, default: bool = True) -> bool:
+        can = defines(self.search.problem, "picture") and not self.as_json
+        return can and (default if wanted is None else wanted)
+
+    def finish(self, status: Exit, text: str | None = None, **fields: Any) -> int:
+        if self.as_json and fields:
+            print(to_json({**fields, "complete": status != Exit.LIMIT, "stats": self.search.stats}))
+        elif text is not None:
+            print(text)
+        elif status == Exit.NO_SOLUTION:
+            say("there is no solution")
+        if self.shows_stats:
+            say(summary(self.search.stats))
+        return status
+
+    def give_up(self, limit: Incomplete, found: str, /, **fields: Any) -> int:
+        say(f"incomplete ({found}): {limit}")
+        return self.finish(Exit.LIMIT, **fields)
+
+
+@verb("count")
+@search_options
+def count(problem: Problem, **options: Any) -> int:
+    """Count the solutions exactly."""
+    session = Session(problem, **options)
+    try:
+        total = session.search.count()
+    except Incomplete as limit:
+        return session.give_up(limit, f"{limit.found} so far", count=None, found=limit.found)
+    return session.finish(Exit.ANSWERED, str(total), count=total)
+
+
+@verb("solve")
+@draw_option
+@search_options
+def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
+    """Find the first solution, or prove that there is none."""
+    session = Session(problem, **options)
+    draws = session.draws(draw)
+    try:
+        found = session.search.solve(pictures=draws)
+    except Incomplete as limit:
+        return session.give_up(limit, "there may still be a solution", solution=None)
+    if not session.search.stats.solutions:
+        return session.finish(Exit.NO_SOLUTION, solution=None)
+    return session.finish(
+        Exit.ANSWERED, to_text(*found) if draws else to_text(found), solution=found
+    )
+
+
+@verb("list")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after this many.")
+@draw_option
+@search_options
+def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any) -> int:
+    """List the solutions as they are found: drawn in a terminal, one a line in a pipe."""
+    session = Session(problem, **options)
+    draws = session.draws(draw, default=sys.stdout.isatty())
+    show = (
+        to_json if session.as_json else (lambda pair: to_text(*pair) + "\n") if draws else to_text
+    )
+    left = sys.maxsize if limit is None else limit
+    try:
+        with closing(session.search.batches(pictures=draws)) as batches:
+            while left and (batch := next(batches, [])[:left]):
+                print("\n".join(map(show, batch)), flush=True)
+                left -= len(batch)
+    except Incomplete as stop:
+        return session.give_up(stop, f"{stop.found} so far")
+    if not left:
+        session.search.stats.solutions = limit or 0
+    return session.finish(Exit.ANSWERED)
+
+
+VERBS: list[click.Command] = [count, solve, list_]

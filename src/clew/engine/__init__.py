@@ -1,0 +1,1 @@
+"""The walkers. They know no puzzle, and run one task at a time."""

@@ -1,0 +1,66 @@
+"""The numbers that Python, the Numba kernels and the compiled hooks agree on."""
+
+from enum import IntEnum, auto
+
+
+class Control(IntEnum):
+    """Cells of the array through which a kernel takes its orders and reports."""
+
+    HALT = 0
+    ARENA_TOP = auto()
+    ARENA_FLOOR = auto()  # below this, nothing is taken back
+    ARENA_END = auto()
+    DEPTH = auto()
+    BUDGET = auto()  # nodes
+    DEPTH_LIMIT = auto()
+    CHOICE_ROOM = auto()
+    KEEP = auto()  # how many paths or nodes to put in `found`
+    CUT = auto()  # from this depth on, nodes go in `found` instead of being searched
+    KEPT = auto()
+    FOUND = auto()  # cells used
+    FOUND_ROOM = auto()
+    TESTS = auto()
+    NODES = auto()
+    LOW = auto()
+    HIGH = auto()
+
+
+class Tally(IntEnum):
+    """Fields of what a compiled hook returns."""
+
+    STATUS = 0
+    OUT = auto()  # items pushed to each of the two channels
+    BACK = auto()
+    TESTS = auto()
+    NODES = auto()
+    LOW = auto()  # solutions, as LOW + (HIGH << LOW_BITS)
+    HIGH = auto()
+    SOLVED = auto()
+    OPEN = auto()  # whether there is more to search below
+
+
+class Status(IntEnum):
+    """What a kernel returns."""
+
+    DONE = 0
+    PAUSED = auto()
+    TOO_DEEP = auto()
+    FAULT = auto()  # from here up, a place in the hooks' table of faults
+
+
+class Frame(IntEnum):
+    """Cells of a depth-first frame."""
+
+    NEXT = 0  # its untried choices are choices[NEXT:END], and the one being tried is just before
+    END = auto()
+    ARENA_TOP = auto()
+    NODE = auto()
+
+
+LOW_BITS = 30
+MAX_BUDGET = 1 << 28  # keeps LOW and HIGH inside 64 bits
+
+# The batched walker keeps one level per depth, with one row per word of a frame.
+BLOCK = 256  # frames that make a level worth stepping
+ROW = 4096 + 64 + 16  # frames in a row; the odd size keeps rows out of each other's cache sets
+LEVELS = 256

@@ -1,0 +1,195 @@
+"""Finds the usual mistakes in a problem's hooks, by diving down random paths."""
+
+import pickle
+import random
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from clew.engine.copying import private_copy
+from clew.engine.task import describe
+from clew.problem import Choice, Problem, State, defines
+from clew.results import ProblemError
+
+STATE = "the state"
+MAX_TESTS = 200  # of one node's choices
+
+
+@dataclass
+class View:
+    """All that a search can see of one node."""
+
+    solved: bool
+    offered: list[Choice] = field(default_factory=list)
+    allowed: list[int] = field(default_factory=list)  # positions in `offered`
+    ordered: bool = True
+
+    def matches(self, other: "View") -> bool:
+        if not self.ordered:
+            return self.solved == other.solved and set(self.offered) == set(other.offered)
+        return frozen(self) == frozen(other) or self == other
+
+
+def frozen(value: Any) -> bytes | None:
+    """Bytes that are equal only for equal values; None where a value has none."""
+    try:
+        return pickle.dumps(value)
+    except (pickle.PicklingError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def look(problem: Problem, state: State, path: list[Choice]) -> View:
+    if problem.is_solution(state):
+        return View(solved=True)
+    choices: Any = problem.choices(state)
+    if choices is None:
+        raise ProblemError(f"choices returned None on the path {describe(path)}: return a list")
+    offered = list(choices)
+    with suppress(TypeError):  # unhashable choices
+        if len(set(offered)) < len(offered):
+            repeated = Counter(offered).most_common(1)[0][0]
+            raise ProblemError(
+                f"choices offers {repeated!r} twice on the path {describe(path)}, so its "
+                "solutions would be repeated: offer it once, or offer positions instead"
+            )
+    allowed = [i for i, choice in enumerate(offered[:MAX_TESTS]) if problem.allows(state, choice)]
+    return View(False, offered, allowed, not isinstance(choices, set | frozenset))
+
+
+class Audit:
+    """Searches one copy of a problem again and again, as a walker does, and compares what it
+    sees with what a fresh copy shows on the same path."""
+
+    def __init__(self, problem: Problem, seconds: float) -> None:
+        self.problem = problem
+        self.deadline = time.perf_counter() + seconds
+        self.random = random.Random(0)
+        self.sizes: list[float] = []  # Knuth's estimates of the number of nodes
+        self.order_may_drift = False  # a set that is changed in place need not regain its order
+
+    def run(self, dives: int) -> None:
+        used = private_copy(self.problem)
+        root = used.start()
+        clean = self.snapshot(used, root)
+        for _ in range(dives):
+            positions, views = self.dive(used, root)
+            self.order_may_drift |= defines(used, "retract") and not all(v.ordered for v in views)
+            if changed := self.changes(clean, used, root):
+                self.compare(used, root, positions, views, changed)
+            if self.out_of_time():
+                return
+
+    def size(self) -> float:
+        return sum(self.sizes) / max(len(self.sizes), 1)
+
+    def out_of_time(self) -> bool:
+        return time.perf_counter() > self.deadline
+
+    def snapshot(self, problem: Problem, state: State) -> dict[str, bytes | None]:
+        fields = {f"self.{name}": value for name, value in getattr(problem, "__dict__", {}).items()}
+        return {name: frozen(value) for name, value in {**fields, STATE: state}.items()}
+
+    def changes(self, before: dict[str, bytes | None], problem: Problem, state: State) -> list[str]:
+        def differs(old: bytes | None, new: bytes | None) -> bool:
+            # Equal sets, and equal values shared in other ways, pickle differently.
+            if old is None or new is None or old == new:
+                return False
+            return (pickle.loads(old) == pickle.loads(new)) is not True
+
+        after = self.snapshot(problem, state)
+        return [name for name in before if differs(before[name], after.get(name))]
+
+    def dive(
+        self, problem: Problem, state: State, route: list[int] | None = None
+    ) -> tuple[list[int], list[View]]:
+        """Go down a route of positions, or a random one, and back up. Return it, with its views."""
+        positions: list[int] = []
+        path: list[Choice] = []
+        states, views = [state], [look(problem, state, [])]
+        width = size = 1.0
+        try:
+            while views[-1].allowed:
+                view, state = views[-1], states[-1]
+                if route is None:
+                    if positions and self.out_of_time():
+                        size = float("inf")
+                        break
+                    position = self.random.choice(view.allowed)
+                elif len(path) < len(route) and route[len(path)] in view.allowed:
+                    position = route[len(path)]
+                else:
+                    break
+                choice = view.offered[position]
+                states.append(problem.extend(state, choice))
+                positions.append(position)
+                path.append(choice)
+                if states[-1] is None and state is not None:
+                    raise ProblemError(
+                        f"extend returned None on the path {describe(path)}: "
+                        "return the new state, even if it is the old one changed in place"
+                    )
+                views.append(look(problem, states[-1], path))
+                width *= len(view.allowed)
+                size += width
+        finally:
+            for state, choice in reversed(list(zip(states, path, strict=False))):
+                problem.retract(state, choice)
+        self.sizes.append(size)
+        return positions, views
+
+    def compare(
+        self, used: Problem, root: State, route: list[int], views: list[View], changed: list[str]
+    ) -> None:
+        """Something was left changed. That is legal if it is overwritten before it is read."""
+        fresh = private_copy(self.problem)
+        expected = self.dive(fresh, fresh.start(), route)[1]
+        before = self.snapshot(used, root)
+        again = self.dive(used, root, route)[1]
+        piling_up = [name for name in self.changes(before, used, root) if self.is_read(name)]
+        if piling_up:
+            raise self.leftover(piling_up)
+        if all(view.ordered for view in views) and not same_views(expected, again):
+            twin = private_copy(self.problem)
+            if same_views(expected, self.dive(twin, twin.start(), route)[1]):  # not just random
+                raise self.leftover(changed)
+
+    def is_read(self, name: str) -> bool:
+        """Whether a field steers the search, unlike a tally of calls that a person keeps."""
+        hooks = (self.problem.choices, self.problem.allows, self.problem.is_solution)
+        codes = [getattr(hook, "__code__", None) for hook in hooks]
+        attribute = name.removeprefix("self.")
+        value = getattr(self.problem, attribute, None)
+        return name == STATE or (
+            not isinstance(value, random.Random)
+            and any(code and attribute in code.co_names for code in codes)
+            and attribute in getattr(self.problem.extend, "__code__", look.__code__).co_names
+        )
+
+    def leftover(self, names: list[str]) -> ProblemError:
+        what = " and ".join(names)
+        if defines(self.problem, "retract"):
+            return ProblemError(
+                f"retract leaves {what} changed: it must undo all that extend did, order included"
+            )
+        return ProblemError(
+            f"extend changes {what} and there is no retract to undo it: "
+            "add retract(state, choice), or return a changed copy"
+        )
+
+
+def same_views(first: list[View], second: list[View]) -> bool:
+    return len(first) == len(second) and all(map(View.matches, first, second))
+
+
+def quick_audit(problem: Problem) -> Audit:
+    """Raise for the mistakes that a few milliseconds show."""
+    audit = Audit(problem, seconds=0.004)
+    try:
+        audit.run(dives=12)
+    except ProblemError:
+        raise
+    except Exception:
+        pass  # The search itself raises this, with its path, if it ever gets there.
+    return audit

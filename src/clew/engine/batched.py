@@ -1,0 +1,92 @@
+"""The batched walker: the compiled one down to a cut, and vector lanes below it."""
+
+from __future__ import annotations
+
+from clew.engine.abi import LEVELS, MAX_BUDGET, ROW, Control, Status
+from clew.engine.build import Build, Code
+from clew.engine.compiled import Compiled
+from clew.engine.compiler.ir import Fault
+from clew.engine.native import Array
+from clew.engine.task import Orders, Outcome
+
+SMALL_SUBTREE = 2000  # nodes; below this, feeding the lanes costs too much of the time
+LEEWAY = 1 << 21  # nodes that any batch may take
+
+
+class Batched(Compiled):
+    """Lanes keep no paths, so a batch cannot be handed back half done. One that proves too big
+    or faults is undone, and the cut moves down until batches finish. Between batches, what is
+    left is an ordinary task."""
+
+    name = "batched"
+
+    def __init__(self, build: Build) -> None:
+        self.cut, self.seeds = 1, 1
+        self.debt = 0  # nodes to search before the cut may move up again
+        self.sizes = Array(LEVELS + 2)
+        super().__init__(build)
+
+    def allocate(self) -> None:
+        super().allocate()
+        self.use(self.build.batched[self.code.format])
+
+    def use(self, codes: list[Code]) -> None:
+        self.lane_codes = codes
+        if codes:
+            _, word_bytes, rows, _ = codes[0].module.layout
+            self.levels = Array((LEVELS + 2) * rows * ROW * word_bytes // 8)
+            self.lane_heap = Array(len(codes[0].heap) // 8)
+            self.lane_heap.bytes[: len(codes[0].heap)] = codes[0].heap
+
+    def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
+        if not self.lane_codes or nodes == 0:
+            return super().advance(nodes, orders, outcome)
+        before, batch = self.snapshot(), Outcome(self.name)
+        start = self.control.cells[Control.DEPTH]
+        status = self.run(min(nodes, 100_000), orders.max_depth, self.seeds, self.cut)
+        self.collect(batch)
+        budget = min(8 * nodes + LEEWAY, MAX_BUDGET, orders.nodes - outcome.nodes - batch.nodes)
+        levels = min(LEVELS, orders.max_depth - max(self.cut, start + 1))
+        if status <= Status.PAUSED and self.count_seeds(batch, budget, levels, nodes):
+            outcome.followed_by(batch)
+            return status == Status.PAUSED
+        for array, saved in before:
+            array.bytes[: len(saved)] = saved
+        self.control.cells[Control.HALT] |= self.halted
+        return super().advance(min(nodes, 100), orders, outcome)
+
+    def snapshot(self) -> list[tuple[Array, bytes]]:
+        control = self.control.cells
+        frames = (control[Control.DEPTH] + 1) * self.frame_cells
+        choices = self.frames.cells[frames - self.frame_cells + 1]
+        heap = control[Control.ARENA_TOP] * self.code.format.bits // 64 * self.build.writes
+        used = (self.control, len(Control)), (self.frames, frames), (self.choices, choices)
+        return [
+            (array, array.bytes[: 8 * cells].tobytes())
+            for array, cells in (*used, (self.heap, heap))
+        ]
+
+    def count_seeds(self, batch: Outcome, budget: int, levels: int, stride: int) -> bool:
+        control, code = self.control.cells, self.lane_codes[0]
+        seeds, above = control[Control.KEPT], batch.nodes
+        if seeds:
+            control[Control.BUDGET], control[Control.DEPTH_LIMIT] = budget, max(levels, 0)
+            status = code.run(self.control, self.lane_heap, self.found, self.levels, self.sizes)
+            if (
+                status >= Status.FAULT
+                and code.fault(status)[0] is Fault.WIDE
+                and self.lane_codes[1:]
+            ):
+                self.use(self.lane_codes[1:])
+                return False
+            if status != Status.DONE or control[Control.NODES] > budget:
+                self.cut += 1 + self.cut // 8
+                self.seeds = max(1, self.seeds // 4)
+                self.debt = 4 * min(budget, LEEWAY + 8 * stride)
+                return False
+            self.collect(batch)
+            self.seeds = max(1, min(4 * self.seeds, stride * seeds // batch.nodes, 1 << 14))
+        self.debt -= batch.nodes
+        if self.debt <= 0 and self.cut > 1 and batch.nodes < SMALL_SUBTREE * above:
+            self.cut -= 1
+        return True

@@ -1,0 +1,216 @@
+"""The compiled walker: runs the depth-first kernel, and hands over where that faults."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
+from clew.engine.build import Build
+from clew.engine.compiler.ir import Fault
+from clew.engine.compiler.shapes import regions
+from clew.engine.compiler.values import Kind
+from clew.engine.interpreted import Interpreter
+from clew.engine.native import Array
+from clew.engine.presenting import present
+from clew.engine.task import UNLIMITED, Orders, Outcome, Task, Walker, disagreement
+from clew.problem import Choice, Path, defines
+
+FOUND_CELLS = 1 << 16
+MAX_CELLS = 1 << 27  # of the arena, and of the stack of choices
+PATIENCE = 12  # faults that the interpreter had to take over, before it keeps the search
+
+
+class Compiled(Walker):
+    name = "compiled"
+    stride = 1000
+
+    def __init__(self, build: Build) -> None:
+        self.build = build
+        self.interpreter = Interpreter(build.problem)
+        self.control = Array(len(Control))
+        self.code = build.depth_first[0]
+        self.depth_room, self.room = 1 << 10, 1 << 18
+        self.choice_shape = build.program.shape("choice")
+        self.stand_in: object = build.program.stand_in()
+        self.faults = 0
+        self.allocate()
+
+    def allocate(self) -> None:
+        format = self.code.format
+        self.node_cells = self.build.cells("node", format)
+        self.choice_cells = self.build.cells("choice", format)
+        self.frame_cells = Frame.NODE + self.node_cells
+        self.frames = Array((self.depth_room + 2) * self.frame_cells)
+        self.choices = Array(self.room + self.choice_cells)
+        self.found = Array(FOUND_CELLS + self.node_cells + self.depth_room * self.choice_cells)
+        self.heap = Array(len(self.code.heap) // 8 + self.room)
+        self.heap.bytes[: len(self.code.heap)] = self.code.heap
+
+    def halt(self) -> None:
+        super().halt()
+        self.interpreter.halt()
+        self.control.cells[Control.HALT] = 1
+
+    def work(self, task: Task | None, orders: Orders) -> Outcome:
+        if task is None or self.build.complaint:
+            return self.interpreter.work(task, orders if task else replace(orders, nodes=1))
+        self.status: int = Status.DONE
+        outcome = super().work(task, orders)
+        if self.status < Status.FAULT or self.halted or self.recover(outcome):
+            return outcome
+        # The interpreter raises what Python raises here, or gets the search past this point.
+        nodes = orders.nodes - outcome.nodes
+        keep = orders.keep and orders.keep - len(outcome.solutions)
+        orders = replace(orders, keep=keep, nodes=nodes, seconds=min(orders.seconds, 0.01))
+        return outcome.followed_by(self.interpreter.work(outcome.rest, orders))
+
+    def recover(self, outcome: Outcome) -> bool:
+        """Make the words wider or the arrays larger, if that is what a fault asks for."""
+        fault, line = self.code.fault(self.status)
+        wider = self.build.depth_first[self.build.depth_first.index(self.code) + 1 :]
+        if fault is Fault.WIDE and wider:
+            self.code = wider[0]
+        elif fault is Fault.ROOM and outcome.nodes > 20_000:
+            return True  # loading the task again empties the arena
+        elif fault is Fault.ROOM and self.room < MAX_CELLS:
+            self.room *= 4
+        else:
+            self.faults = self.faults + 1 if outcome.nodes < 100_000 else 0
+            if self.faults > PATIENCE:
+                self.build.complaint = f"{line} {fault.value}"
+            return False
+        self.allocate()
+        return True
+
+    def run(self, budget: int, limit: int, keep: int = 0, cut: int = UNLIMITED) -> int:
+        control = self.control.cells
+        control[Control.BUDGET] = min(budget, MAX_BUDGET)
+        control[Control.DEPTH_LIMIT] = min(limit, self.depth_room)
+        control[Control.KEEP], control[Control.CUT] = keep, cut
+        self.status = self.code.run(self.control, self.heap, self.frames, self.choices, self.found)
+        return self.status
+
+    def restart(self) -> None:
+        control, format = self.control.cells, self.code.format
+        if self.build.writes:
+            self.heap.bytes[: len(self.code.heap)] = self.code.heap
+        words = len(self.build.image.words)
+        control[Control.ARENA_TOP] = control[Control.ARENA_FLOOR] = words
+        control[Control.ARENA_END] = words + self.room * 64 // format.bits
+        control[Control.CHOICE_ROOM], control[Control.FOUND_ROOM] = self.room, FOUND_CELLS
+        control[Control.DEPTH] = -1
+        root = bytes(8 * Frame.NODE) + format.pack(self.build.image.root)
+        self.frames.bytes[: len(root)] = root
+
+    def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
+        """Enter the path one node at a time, narrowing each frame's choices to the task's."""
+        assert task
+        self.unloaded: Task | None = task
+        if 2 * len(task.path) > self.depth_room:
+            self.depth_room = 4 * len(task.path)
+            self.allocate()
+        self.restart()
+        tests = 0
+        for depth in range(len(task.path) + 1):
+            if self.halted or self.run(min(depth, 1), UNLIMITED) >= Status.FAULT:
+                return False
+            pending = task.pending.get(depth, [])
+            tests += len(pending)
+            if not self.narrow(depth, task.path[depth : depth + 1], pending):
+                outcome.error = disagreement(task.path[:depth], task.path[depth])
+                return False
+        self.unloaded = None
+        outcome.tests += tests
+        return True
+
+    def narrow(self, depth: int, taken: list[Choice], pending: list[Choice]) -> bool:
+        """Keep, of a frame's allowed choices, the one taken and then those pending."""
+        frame, cells, size = depth * self.frame_cells, self.choices.bytes, 8 * self.choice_cells
+        first, end = self.frames.cells[frame + Frame.NEXT], self.frames.cells[frame + Frame.END]
+        allowed = self.read(self.choices, first, end)
+        raw = cells[8 * first : 8 * end].tobytes()
+        key = repr if regions(self.choice_shape) else lambda choice: choice  # lists have no hash
+        codes = {key(choice): raw[at * size : (at + 1) * size] for at, choice in enumerate(allowed)}
+        if taken and key(taken[0]) not in codes:
+            return False
+        kept = b"".join(codes.get(key(choice), b"") for choice in taken + pending)
+        cells[8 * first : 8 * first + len(kept)] = kept
+        self.frames.cells[frame + Frame.END] = first + len(kept) // 8
+        return True
+
+    def read(self, array: Array, first: int, end: int) -> list[Choice]:
+        """The choices in a stretch of cells."""
+        format = self.code.format
+        words = format.unpack(array.cells[first:end])
+        if self.choice_shape is Kind.INT:
+            return words
+        stream, decode = iter(words), self.build.image.decode
+        count = (end - first) // self.choice_cells
+        return [decode(stream, self.choice_shape, self.heap.cells, format) for _ in range(count)]
+
+    def collect(self, outcome: Outcome) -> None:
+        control = self.control.cells
+        outcome.nodes += control[Control.NODES]
+        outcome.tests += control[Control.TESTS]
+        outcome.count += control[Control.LOW] + (control[Control.HIGH] << LOW_BITS)
+
+    def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
+        keep = orders.keep and orders.keep - len(outcome.solutions)
+        if regions(self.choice_shape) and self.build.allocates:
+            keep = min(keep, 1)  # such a choice must be read before the arena is reused
+        status = self.run(nodes, orders.max_depth, keep)
+        self.collect(outcome)
+        if keep and not self.present(self.paths(), orders.pictures, outcome):
+            return False
+        if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
+            outcome.too_deep = orders.max_depth
+        return status == Status.PAUSED and not 0 < orders.keep <= len(outcome.solutions)
+
+    def paths(self) -> list[Path]:
+        used, paths, at = self.control.cells[Control.FOUND], [], 0
+        plain = self.choice_shape is Kind.INT and self.choice_cells == 1
+        words = tuple(self.code.format.unpack(self.found.cells[:used])) if plain else ()
+        while at < used:
+            first = at + 1
+            at = first + self.found.cells[at] * self.choice_cells
+            paths.append(words[first:at] if plain else tuple(self.read(self.found, first, at)))
+        return paths
+
+    def present(self, paths: list[Path], pictures: bool, outcome: Outcome) -> bool:
+        if not (pictures or defines(self.build.problem, "solution")):
+            outcome.solutions += paths
+            return True
+        if self.stand_in is not None:
+            with suppress(Exception):
+                outcome.solutions += [present(self.stand_in, path, pictures) for path in paths]
+                return True
+            self.stand_in = None
+        try:
+            for path in paths:
+                self.interpreter.seek(path)
+                outcome.solutions.append(present(self.interpreter.problem, path, pictures))
+        except Exception as error:
+            return self.interpreter.fail(error, outcome)
+        return True
+
+    def rest(self, outcome: Outcome) -> Task | None:
+        if self.unloaded or outcome.error:
+            return None if outcome.error else self.unloaded
+        path: list[Any] = []
+        pending = {}
+        bottom = self.control.cells[Control.DEPTH]
+        for depth in range(bottom + 1):
+            frame = depth * self.frame_cells
+            first, end = self.frames.cells[frame + Frame.NEXT], self.frames.cells[frame + Frame.END]
+            choices = self.read(self.choices, first - self.choice_cells * (depth < bottom), end)
+            if depth < bottom:
+                path.append(choices.pop(0))
+            if choices:
+                pending[depth] = choices
+                outcome.tests -= len(choices)  # whoever takes them tests them again
+        return Task(path, pending) if pending or self.status >= Status.FAULT else None
+
+    def close(self) -> None:
+        self.interpreter.close()

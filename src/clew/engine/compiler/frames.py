@@ -1,0 +1,205 @@
+"""Inlines a call by following its bytecode down every branch.
+
+Bytecode is what Python really runs, and a function typed at a prompt has no other form.
+"""
+
+from __future__ import annotations
+
+import builtins
+import inspect
+from abc import abstractmethod
+from collections import defaultdict
+from contextlib import suppress
+from dis import Instruction
+from typing import Any
+
+from clew.engine.compiler.calls import Calls
+from clew.engine.compiler.flow import Edge
+from clew.engine.compiler.ir import Line
+from clew.engine.compiler.listing import listing
+from clew.engine.compiler.values import (
+    Body,
+    Closure,
+    Refusal,
+    Stream,
+    Unreachable,
+    Value,
+    make_tuple,
+    tuple_items,
+)
+
+DEEPEST_CALL = 48
+RETURNED = 1 << 30  # the position that returns jump to
+RESULT = "return value"
+
+
+class Frame:
+    """One inlined call. Its variables are in the env, as `(frame, name)`; so is its stack,
+    as `(frame, depth)`, except while a run of instructions is being followed."""
+
+    def __init__(self, function: Closure, site: tuple[Any, ...], on_yield: Body | None) -> None:
+        self.code = function.code
+        self.listing = listing(function.code)
+        self.globals = function.globals
+        self.cells = dict(zip(self.code.co_freevars, function.cells, strict=True))
+        self.site = site
+        self.label = len(site)
+        self.on_yield = on_yield
+        self.waiting: defaultdict[int, list[Edge]] = defaultdict(list)  # edges, by their target
+        self.stack: list[Value] = []
+        self.keyword_names: tuple[str, ...] = ()
+        self.at = 0
+        self.internal = self.globals.get("__package__") == __package__
+
+    def pop(self, count: int) -> list[Value]:
+        values = self.stack[len(self.stack) - count :]
+        del self.stack[len(self.stack) - count :]
+        return values
+
+    def load_global(self, name: str) -> Value:
+        if name not in self.globals and not hasattr(builtins, name):
+            raise Refusal(f"uses {name}, which is not defined")
+        return self.globals[name] if name in self.globals else getattr(builtins, name)
+
+
+class Frames(Calls):
+    @abstractmethod
+    def execute(self, frame: Frame, instruction: Instruction) -> bool:
+        """Follow one instruction. Return whether the next one follows it."""
+
+    @abstractmethod
+    def leave_loop(self, frame: Frame) -> None:
+        """Leave on the stack what the code after an exhausted `for` expects."""
+
+    def inline(
+        self, function: Closure, args: tuple[Value, ...], keywords: dict[str, Value]
+    ) -> Value:
+        variables = self.parameters(function, args, keywords)
+        flags = function.code.co_flags
+        if flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+            raise Refusal("calls an async function")
+        if flags & inspect.CO_GENERATOR:
+            return Stream(lambda body: self.enter(function, variables, body), self.innermost_loop)
+        return self.enter(function, variables, None)
+
+    def parameters(self, function: Closure, args: Any, keywords: dict[str, Value]) -> Any:
+        code = function.code
+        if code.co_flags & inspect.CO_VARKEYWORDS:
+            raise Refusal(f"calls {code.co_name}, which takes **keywords")
+        positional = code.co_varnames[: code.co_argcount]
+        named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        defaults = zip(positional[::-1], (tuple_items(function.defaults) or ())[::-1], strict=False)
+        given = dict(zip(positional, args, strict=False))
+        variables = dict(defaults) | function.keyword_defaults | given | keywords
+        extra = args[len(positional) :]
+        if code.co_flags & inspect.CO_VARARGS:
+            variables[code.co_varnames[len(named)]], extra = make_tuple(extra), ()
+        allowed = set(named[code.co_posonlyargcount :]) - given.keys()
+        if extra or keywords.keys() - allowed or set(named) - variables.keys():
+            raise Refusal(f"calls {code.co_name} with arguments that do not fit it")
+        return variables
+
+    def enter(self, function: Closure, variables: dict[str, Value], on_yield: Body | None) -> Any:
+        if len(self.site) > DEEPEST_CALL:
+            raise Refusal("is recursive")
+        site, line = self.site, self.line
+        frame = Frame(function, site, on_yield)
+        self.env |= {(frame, name): value for name, value in variables.items()}
+        frame.waiting[0].append(self.here())
+        try:
+            self.follow(frame, 0, RETURNED - 1)
+            self.site = (*site, id(frame.code))
+            self.join(frame.waiting[RETURNED])
+        except Refusal:
+            line = self.line  # the message names where it happened
+            raise
+        finally:
+            self.site, self.line = site, line
+        return self.env.pop((frame, RESULT))
+
+    def finish(self, frame: Frame, result: Value) -> None:
+        self.env = {
+            key: value
+            for key, value in self.env.items()
+            if not (isinstance(key, tuple) and key[0] is frame)
+        }
+        self.env[frame, RESULT] = result
+        frame.waiting[RETURNED].append(self.here())
+
+    def spill(self, frame: Frame) -> None:
+        self.env |= {(frame, depth): value for depth, value in enumerate(frame.stack)}
+
+    def unspill(self, frame: Frame) -> None:
+        frame.stack = []
+        while (frame, len(frame.stack)) in self.env:
+            frame.stack.append(self.env.pop((frame, len(frame.stack))))
+
+    def jump(self, frame: Frame, target: int) -> None:
+        self.spill(frame)
+        frame.waiting[target].append(self.here())
+
+    def follow(self, frame: Frame, first: int, last: int) -> None:
+        """Continue, in order, every edge that waits between two positions."""
+        while ready := [at for at in frame.waiting if first <= at <= last]:
+            at = min(ready)
+            with suppress(Unreachable):
+                self.locate(frame, at)
+                self.join(frame.waiting.pop(at))
+                if at not in frame.listing.loop_ends:
+                    self.run_straight(frame, at)
+                elif frame.listing.instructions[at].opname == "FOR_ITER":
+                    self.run_for(frame, at)
+                else:
+                    self.run_while(frame, at)
+
+    def locate(self, frame: Frame, at: int) -> None:
+        frame.at = at
+        self.site = (*frame.site, (id(frame.code), at))
+        positions = frame.listing.instructions[at].positions
+        if not frame.internal and positions and positions.lineno:
+            self.line = Line(frame.code.co_filename, positions.lineno, frame.code.co_qualname)
+
+    def run_straight(self, frame: Frame, at: int) -> None:
+        self.unspill(frame)
+        if frame.listing.only_raises(at):
+            self.locate(frame, at)
+            raise self.fail()
+        while True:
+            self.locate(frame, at)
+            if not self.execute(frame, frame.listing.instructions[at]):
+                return None
+            at += 1
+            if at in frame.listing.labels:
+                return self.jump(frame, at)
+
+    def run_while(self, frame: Frame, first: int) -> None:
+        def body() -> list[Edge]:
+            with suppress(Unreachable):
+                if not frame.internal:
+                    self.primitive_poll()
+                self.run_straight(frame, first)
+            self.follow(frame, first + 1, frame.listing.loop_ends[first])
+            self.locate(frame, first)
+            return frame.waiting.pop(first, [])
+
+        self.loop(body)
+
+    def run_for(self, frame: Frame, first: int) -> None:
+        def body(item: Value) -> None:
+            site = self.site
+            self.unspill(frame)
+            frame.stack.append(item)
+            self.jump(frame, first + 1)
+            try:
+                self.follow(frame, first + 1, frame.listing.loop_ends[first])
+                self.locate(frame, first)
+                self.join(frame.waiting.pop(first, []))
+            finally:
+                self.site = site
+
+        self.unspill(frame)
+        self.spill(frame)
+        self.iterate(frame.stack[-1], body)
+        self.unspill(frame)
+        self.leave_loop(frame)
+        self.jump(frame, frame.listing.jumps[first])

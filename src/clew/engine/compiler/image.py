@@ -1,0 +1,101 @@
+"""Lays a problem's data out as words, and reads values back."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from clew.engine.compiler.ir import Function, Operand, Pointer
+from clew.engine.compiler.memory import HEADER, ITEMS, LENGTH
+from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, size
+from clew.engine.compiler.values import Kind
+
+TYPECODES = {(32, True): "i", (32, False): "I", (64, True): "q", (64, False): "Q"}
+
+
+class Format(NamedTuple):
+    """How a word is stored."""
+
+    bits: int
+    signed: bool = True
+
+    def holds(self, numbers: Sequence[int]) -> bool:
+        low = -(1 << self.bits - 1) if self.signed else 0
+        return low <= min(numbers, default=0) and max(numbers, default=0) < low + (1 << self.bits)
+
+    def pack(self, words: Iterable[int]) -> bytes:
+        if self in TYPECODES:
+            return array(TYPECODES[self], words).tobytes()
+        return b"".join(word.to_bytes(self.bits // 8, "little", signed=True) for word in words)
+
+    def unpack(self, data: memoryview) -> list[int]:
+        if self in TYPECODES:
+            return data.cast("B").cast(TYPECODES[self]).tolist()  # type: ignore[call-overload, no-any-return]
+        raw, step = data.tobytes(), self.bits // 8
+        starts = range(0, len(raw), step)
+        return [int.from_bytes(raw[at : at + step], "little", signed=True) for at in starts]
+
+
+class Image:
+    """The heap as every task starts with it."""
+
+    def __init__(self, facts: Facts, functions: list[Function], root: Any) -> None:
+        self.facts = facts
+        self.words = [0]  # what a lane reads when it has nothing to read
+        self.addresses: dict[tuple[Any, Region], int] = {}
+        self.unfilled: list[tuple[Any, Region, int]] = []
+        for function in functions:
+            for op in function.ops():
+                op.args = tuple(self.place(a) if isinstance(a, Pointer) else a for a in op.args)
+        self.root = self.encode(root, facts.named["node"]) or [0]
+        while self.unfilled:
+            self.fill(*self.unfilled.pop())
+        self.atoms = {code: atom for atom, code in facts.atoms.items()}
+        self.extremes = [pick(self.words + self.root) for pick in (min, max)]
+
+    def encode(self, value: Any, shape: Shape) -> list[int]:
+        words: list[Operand] = self.facts.words(value, shape)
+        return [self.place(word) if isinstance(word, Pointer) else word for word in words]  # type: ignore[misc]
+
+    def place(self, pointer: Pointer) -> int:
+        value, region = pointer.value, pointer.region.find()
+        try:
+            key = (value, repr(value)) if len(value) < 100 else id(value), region
+            hash(key)
+        except TypeError:
+            key = id(value), region
+        if key not in self.addresses:
+            address = self.addresses[key] = len(self.words)
+            capacity = len(value) + 16 * region.resized
+            self.words += [len(value), address + HEADER, capacity]
+            self.words += [0] * (capacity * size(region.item))
+            self.unfilled.append((value, region, address + HEADER))
+        return self.addresses[key]
+
+    def fill(self, value: Any, region: Region, at: int) -> None:
+        if isinstance(region.item, Kind) and Kind.ATOM not in region.item:
+            words = list(value)
+        else:
+            words = [word for item in value for word in self.encode(item, region.item)]
+        self.words[at : at + len(words)] = words
+
+    def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:
+        def read(address: int, count: int) -> list[int]:
+            cells = format.bits // 64
+            return format.unpack(heap[address * cells : (address + count) * cells])
+
+        if isinstance(shape, RowShape):
+            items = [self.decode(words, item, heap, format) for item in shape.items]
+            return tuple(items) if shape.cls is tuple else shape.cls(*items)
+        if isinstance(shape, Region):
+            header, item = read(next(words), HEADER), shape.find().item
+            inside = iter(read(header[ITEMS], header[LENGTH] * size(item)))
+            return shape.type(
+                self.decode(inside, item, heap, format) for _ in range(header[LENGTH])
+            )
+        assert isinstance(shape, Kind)
+        word = next(words)
+        if Kind.ATOM in shape and word in self.atoms:
+            return self.atoms[word]
+        return bool(word) if Kind.BOOL in shape else word

@@ -1,0 +1,227 @@
+"""Writes translated functions as LLVM, with the one signature that the kernels call:
+
+    tallies = hook(control, heap, first input, second input, out, back, count, room)
+
+Inputs and pushed items are packed word after word, or for the batched walker in rows.
+"""
+
+from __future__ import annotations
+
+from llvmlite import ir
+
+from clew.engine.abi import LOW_BITS, ROW, Control, Tally
+from clew.engine.compiler.ir import Fault, Function, Op, Operand, Reg
+from clew.engine.compiler.module import Module
+from clew.engine.compiler.passes import NOWHERE, Exactness
+from clew.engine.compiler.words import I1, I32, I64, LLVM, POINTER, Words, suffix
+
+TALLIES = ir.ArrayType(I64, len(Tally))
+HOOK = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
+
+
+def lower(plan: Module) -> str:
+    module, exactness = ir.Module("hooks"), Exactness(plan.functions, plan.format.signed)
+    for function in plan.functions:
+        Lowering(plan, module, function, exactness).write()
+    constants = ir.ArrayType(I64, len(plan.layout))
+    layout = ir.Function(module, ir.FunctionType(constants, []), "clew_layout")
+    ir.IRBuilder(layout.append_basic_block()).ret(constants(plan.layout))
+    return str(module)
+
+
+class Lowering(Words):
+    def __init__(
+        self, plan: Module, module: LLVM, function: Function, exactness: Exactness
+    ) -> None:
+        self.target = ir.Function(module, HOOK, f"clew_{function.name}")
+        self.target.attributes.add("alwaysinline")
+        self.in_rows = function.name == "step"
+        lanes = plan.lanes if self.in_rows else 1
+        super().__init__(ir.IRBuilder(self.target.append_basic_block()), plan.format, lanes)
+        self.plan, self.function, self.exactness = plan, function, exactness
+        self.element = ir.IntType(plan.format.bits)
+        self.control, self.heap, *self.sources, out, back, self.count, self.room = self.target.args
+        self.channels = {Tally.OUT: out, Tally.BACK: back}
+        regs = [reg for group in function.inputs.values() for reg in group]
+        regs += [op.dest for op in function.ops() if op.dest]
+        self.slots = {reg: self.builder.alloca(self.word) for reg in dict.fromkeys(regs)}
+        self.tallies = [self.variable(I64) for _ in Tally]
+        self.active = self.constant(1)
+        self.op = Op("input", None, (), NOWHERE)
+
+    def variable(self, type: LLVM) -> LLVM:
+        slot = self.builder.alloca(type)
+        self.builder.store(self.constant(0, type), slot)
+        return slot
+
+    def write(self) -> None:
+        b = self.builder
+        if self.in_rows:
+            self.write_loop()
+        else:
+            self.read_packed()
+            self.write_body()
+        b.ret(self.pack([b.load(tally) for tally in self.tallies]))
+
+    def pack(self, values: list[LLVM]) -> LLVM:
+        result = TALLIES(None)
+        for at, value in enumerate(values):
+            result = self.builder.insert_value(result, value, at)
+        return result
+
+    def address(self, base: LLVM, index: LLVM, element: LLVM = None) -> LLVM:
+        return self.builder.gep(base, [index], source_etype=element or self.element)
+
+    def read_packed(self) -> None:
+        b, source = self.builder, self.plan.source or self.format
+        stored = ir.IntType(source.bits)
+        for base, regs in zip(self.sources, self.function.inputs.values(), strict=False):
+            for at, reg in enumerate(regs):
+                value = b.load(self.address(base, I64(at), stored), typ=stored, align=8)
+                word = self.resize(value, self.word)
+                if source != self.format and reg in self.exactness.exact:
+                    again = self.resize(word, stored, self.format.signed)
+                    self.fault_if(b.icmp_unsigned("!=", again, value), Fault.WIDE)
+                b.store(word, self.slots[reg])
+
+    def write_loop(self) -> None:
+        """Run the body over `count` frames, a vector at a time."""
+        b, cursor = self.builder, self.variable(I64)
+        top, done = b.append_basic_block(), b.append_basic_block()
+        b.branch(top)
+        b.position_at_end(top)
+        at = b.load(cursor)
+        (regs,) = self.function.inputs.values()
+        for row, reg in enumerate(regs):
+            address = self.address(self.sources[0], b.add(at, I64(row * ROW)))
+            b.store(b.load(address, typ=self.word, align=4), self.slots[reg])
+        if self.lanes > 1:
+            left = self.spread(self.resize(b.sub(self.count, at), self.element))
+            self.active = self.op_below(self.word(list(range(self.lanes))), left)
+        self.write_body()
+        at = b.add(at, I64(self.lanes))
+        b.store(at, cursor)
+        b.cbranch(b.icmp_signed("<", at, self.count), top, done)
+        b.position_at_end(done)
+
+    def spread(self, value: LLVM) -> LLVM:
+        if self.lanes == 1:
+            return value
+        empty = self.constant(0, self.across(value.type))
+        first = self.builder.insert_element(empty, value, I32(0))
+        return self.builder.shuffle_vector(first, empty, self.constant(0, self.across(I32)))
+
+    def write_body(self) -> None:
+        b = self.builder
+        labels = {block: b.append_basic_block() for block in self.function.blocks}
+        done = b.append_basic_block()
+        b.branch(labels[self.function.blocks[0]])
+        for block in self.function.blocks:
+            b.position_at_end(labels[block])
+            for op in block.ops:
+                self.write_op(op)
+            targets = [labels[target] for target in block.targets] or [done]
+            if block.condition:
+                b.cbranch(self.any(self.truth(self.value(block.condition))), *targets)
+            else:
+                b.branch(targets[0])
+        b.position_at_end(done)
+
+    def value(self, operand: Operand) -> LLVM:
+        if isinstance(operand, Reg):
+            return self.builder.load(self.slots[operand])
+        assert isinstance(operand, int)
+        return self.constant(operand)
+
+    def write_op(self, op: Op) -> None:
+        self.op, self.exact = op, op.dest in self.exactness.exact
+        self.guard = op.guard and self.truth(self.value(op.guard))
+        result = getattr(self, f"op_{op.name}")(*map(self.value, op.args))
+        if op.dest:
+            self.builder.store(result, self.slots[op.dest])
+
+    def any(self, mask: LLVM) -> LLVM:
+        return self.truth(self.lane_bits(mask))
+
+    def fault_if(self, condition: LLVM, fault: Fault) -> None:
+        b, status = self.builder, self.plan.status(fault, self.op.line)
+        if self.guard is not None:
+            condition = b.and_(self.guard, condition)
+        leave, stay = b.append_basic_block(), b.append_basic_block()
+        branch = b.cbranch(self.any(condition), leave, stay)
+        branch.set_weights([1, 100_000])
+        if self.guard is not None:  # or LLVM would branch on the guard again
+            branch.set_metadata("unpredictable", b.module.add_metadata([]))
+        b.position_at_end(leave)
+        b.ret(TALLIES([status] + [0] * (len(Tally) - 1)))
+        b.position_at_end(stay)
+
+    def op_active(self) -> LLVM:
+        return self.active
+
+    def op_check(self, condition: LLVM) -> None:
+        self.fault_if(self.compare("==", condition, self.constant(0)), self.op.note)
+
+    def op_load(self, address: LLVM) -> LLVM:
+        b, address = self.builder, self.guarded(address, 0)
+        if self.lanes == 1:
+            return b.load(
+                self.address(self.heap, self.resize(address, I64)), typ=self.word, align=4
+            )
+        pointers = self.address(self.heap, address)
+        pointers.type = self.across(POINTER)
+        name = f"llvm.masked.gather.{suffix(self.word)}.v{self.lanes}p0"
+        everywhere = self.constant(1, self.across(I1))
+        return self.intrinsic(name, self.word, pointers, everywhere, self.constant(0))
+
+    def op_store(self, address: LLVM, value: LLVM) -> None:
+        self.builder.store(value, self.address(self.heap, self.resize(address, I64)), align=8)
+
+    def cell(self) -> LLVM:
+        return self.address(self.control, I64(int(self.op.note)), I64)
+
+    def op_get(self) -> LLVM:
+        if self.op.note is Control.HALT:  # another thread sets it
+            value = self.builder.load_atomic(self.cell(), "monotonic", 8, typ=I64)
+        else:
+            value = self.builder.load(self.cell(), typ=I64)
+        return self.spread(self.resize(value, self.element, signed=True))
+
+    def op_set(self, value: LLVM) -> None:
+        self.builder.store(self.resize(value, I64), self.cell())
+
+    def add_to(self, counter: Tally, amount: LLVM) -> None:
+        slot = self.tallies[counter]
+        self.builder.store(self.builder.add(self.builder.load(slot), amount), slot)
+
+    def lanes_on(self) -> LLVM:
+        if self.guard is None:
+            return I64(1)
+        return self.builder.ctpop(self.builder.zext(self.lane_bits(self.guard), I64))
+
+    def op_tally(self, amount: LLVM) -> None:
+        (known,) = self.op.args
+        if isinstance(known, int):
+            return self.add_to(self.op.note, self.builder.mul(self.lanes_on(), I64(known)))
+        if self.format.bits > 64:
+            limit = self.constant(1 << 64 - LOW_BITS)
+            self.fault_if(self.compare(">=", amount, limit), Fault.RAISES)
+        amount = self.resize(self.guarded(amount, 0), self.across(I64))
+        if self.lanes > 1:
+            amount = self.intrinsic(f"llvm.vector.reduce.add.{suffix(amount.type)}", I64, amount)
+        return self.add_to(self.op.note, amount)
+
+    def op_push(self, *words: LLVM) -> None:
+        """Store whether or not the guard holds, and move on only if it does: no branch."""
+        b, channel, guard = self.builder, self.op.note[0], self.guard
+        pushed = b.load(self.tallies[channel])
+        self.add_to(channel, self.lanes_on())
+        if channel is Tally.OUT:
+            self.guard = None
+            self.fault_if(self.spread(b.icmp_signed(">=", pushed, self.room)), Fault.ROOM)
+        rows = self.compress(list(words), guard) if self.lanes > 1 else words
+        first, stride = (pushed, ROW) if self.plan.source else (b.mul(pushed, I64(len(words))), 1)
+        for at, row in enumerate(rows):
+            b.store(
+                row, self.address(self.channels[channel], b.add(first, I64(at * stride))), align=4
+            )

@@ -1,0 +1,163 @@
+"""Sequences in the heap. Each has a header of three words: length, address of items, capacity."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from clew.engine.abi import Control
+from clew.engine.compiler.flow import Flow
+from clew.engine.compiler.ir import Fault, Operand, Pointer, Reg
+from clew.engine.compiler.shapes import (
+    ATOMS,
+    FIRST_ATOM,
+    Facts,
+    Region,
+    RowShape,
+    Shape,
+    regions,
+    size,
+)
+from clew.engine.compiler.values import (
+    ANYTHING,
+    Kind,
+    Ref,
+    Refusal,
+    Row,
+    Symbolic,
+    Unreachable,
+    Value,
+    Word,
+    describe,
+)
+
+LENGTH, ITEMS, CAPACITY, HEADER = range(4)
+
+
+class Memory(Flow):
+    """New sequences come from an arena, which the walker takes back as it backtracks."""
+
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        self.arena_at_entry = self.emit("get", note=Control.ARENA_TOP)
+        self.writes: list[Region] = []
+
+    def offset(self, base: Operand, words: Operand) -> Operand:
+        return self.emit("offset", base, words) if words != 0 else base
+
+    def scaled(self, count: Operand, words: int) -> Operand:
+        if isinstance(count, int):
+            return count * words
+        return count if words == 1 else self.emit("mul", count, words)
+
+    def holds_atom(self, word: Word) -> Reg:
+        return self.emit("below", self.emit("offset", word.reg, -FIRST_ATOM), ATOMS)
+
+    def refuse_atom(self, word: Word) -> None:
+        self.check(self.emit("eq", self.holds_atom(word), 0))
+
+    def flatten(self, value: Value, shape: Shape) -> list[Operand]:
+        if value is ANYTHING:
+            return [0] * size(shape)
+        if not isinstance(value, Symbolic):
+            return self.facts.words(value, shape)
+        if isinstance(value, Word):
+            if (
+                isinstance(shape, Kind)
+                and Kind.ATOM in shape
+                and value.kind & ~Kind.BOOL == Kind.INT
+            ):
+                self.refuse_atom(value)
+            return [value.reg]
+        if isinstance(value, Ref):
+            return [value.address]
+        assert isinstance(value, Row)
+        if isinstance(shape, RowShape):
+            pairs = zip(value.items, shape.items, strict=True)
+            return [word for item, inner in pairs for word in self.flatten(item, inner)]
+        assert isinstance(shape, Region)
+        return [self.build(shape, value.items).address]
+
+    def allocate(self, words: Operand) -> Reg:
+        address = self.emit("get", note=Control.ARENA_TOP)
+        room = self.emit("sub", self.emit("get", note=Control.ARENA_END), address)
+        self.check(self.emit("below", words, room), Fault.ROOM)
+        self.effect("set", self.offset(address, words), note=Control.ARENA_TOP)
+        return address
+
+    def pin(self, container: Ref) -> None:
+        """Keep all that is allocated so far, if an older container now points to some of it."""
+        older = self.emit("lt", container.address, self.arena_at_entry)
+        top, floor = (self.emit("get", note=c) for c in (Control.ARENA_TOP, Control.ARENA_FLOOR))
+        self.effect("set", self.emit("select", older, top, floor), note=Control.ARENA_FLOOR)
+
+    def new(self, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
+        if region.find().item is None:
+            return Ref(Pointer((), region), region)
+        words = self.scaled(capacity, size(region.find().item))
+        address = self.allocate(self.emit("add", words, HEADER))
+        for field, word in enumerate([length, self.offset(address, HEADER), capacity]):
+            self.effect("store", self.offset(address, field), word)
+        return Ref(address, region)
+
+    def build(self, region: Region, items: tuple[Value, ...]) -> Ref:
+        self.facts.absorb(region, map(self.facts.shape, items))
+        sequence = self.new(region, len(items), len(items))
+        for index, item in enumerate(items):
+            self.poke(sequence, index, item)
+        return sequence
+
+    def ref(self, sequence: Value) -> Ref:
+        if isinstance(sequence, Ref):
+            return sequence
+        if type(sequence) not in (list, set, tuple):
+            raise Refusal(f"uses {describe(sequence)} as a list")
+        region = self.facts.region_of(sequence)
+        return Ref(Pointer(sequence, region), region)
+
+    def settled(self, sequence: Ref) -> Any:
+        """The constant behind a reference, if its length never changes."""
+        fixed = isinstance(sequence.address, Pointer) and not sequence.region.find().resized
+        return sequence.address.value if fixed else None  # type: ignore[union-attr]
+
+    def header(self, sequence: Ref, field: int) -> Operand:
+        constant = self.settled(sequence)
+        if field == ITEMS and not sequence.region.find().resized:
+            return self.offset(sequence.address, HEADER)
+        if field != ITEMS and (constant is not None or sequence.region.find().item is None):
+            return len(constant or ())
+        return self.emit("load", self.offset(sequence.address, field))
+
+    def item_addresses(self, sequence: Ref, index: Operand) -> list[Operand]:
+        words = size(sequence.region.find().item)
+        first = self.offset(self.header(sequence, ITEMS), self.scaled(index, words))
+        return [self.offset(first, word) for word in range(words)]
+
+    def peek(self, sequence: Ref, index: Operand) -> Value:
+        """The item at an index that is known to be in range."""
+        item = sequence.region.find().item
+        if item is None:
+            raise Unreachable
+        addresses = self.item_addresses(sequence, index)
+        return self.assemble([self.emit("load", address) for address in addresses], item)
+
+    def poke(self, sequence: Ref, index: Operand, value: Value) -> None:
+        self.facts.absorb(sequence.region, [self.facts.shape(value)])
+        item = sequence.region.find().item
+        words = self.flatten(value, item)
+        for address, word in zip(self.item_addresses(sequence, index), words, strict=True):
+            self.effect("store", address, word)
+        if regions(item):
+            self.pin(sequence)
+
+    def mark_written(self, sequence: Ref) -> None:
+        region = sequence.region.find()
+        if region.type is tuple:
+            raise self.fail()
+        self.writes.append(region)
+        self.facts.changed |= not region.written
+        region.written = region.written or self.line
+
+    def mark_resized(self, sequence: Ref) -> None:
+        region = sequence.region.find()
+        self.facts.changed |= not region.resized
+        region.resized = True

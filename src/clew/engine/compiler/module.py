@@ -1,0 +1,57 @@
+"""All that decides one kernel's machine code."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from clew.engine.abi import Status
+from clew.engine.compiler.image import Format
+from clew.engine.compiler.ir import Block, Fault, Function, Line, Reg
+from clew.engine.compiler.passes import NOWHERE
+
+FAULTS = list(Fault)
+
+
+@dataclass
+class Module:
+    functions: list[Function]
+    format: Format
+    layout: list[int]  # constants that the kernel asks for
+    lanes: int = 1
+    source: Format | None = None  # of the packed nodes that `seed` turns into rows
+
+    @cached_property
+    def lines(self) -> dict[Line, int]:
+        lines = [NOWHERE, *(op.line for function in self.functions for op in function.ops())]
+        return {line: number for number, line in enumerate(dict.fromkeys(lines))}
+
+    def status(self, fault: Fault, line: Line) -> int:
+        return Status.FAULT + self.lines[line] * len(FAULTS) + FAULTS.index(fault)
+
+    def fault(self, status: int) -> tuple[Fault, Line]:
+        line, fault = divmod(status - Status.FAULT, len(FAULTS))
+        return FAULTS[fault], list(self.lines)[line]
+
+    def text(self) -> str:
+        """The same for two modules only if they compile to the same code."""
+        names: dict[Reg | Block, str] = {}
+
+        def named(*things: Any) -> list[Any]:
+            return [
+                names.setdefault(thing, f"%{len(names)}") if type(thing) in (Reg, Block) else thing
+                for thing in things
+            ]
+
+        rows: list[Any] = [self.format, self.layout, self.lanes, self.source]
+        for function in self.functions:
+            rows += [
+                function.name,
+                *(named(shape, *regs) for shape, regs in function.inputs.items()),
+            ]
+            for block in function.blocks:
+                rows.append(named(block, block.condition, *block.targets))
+                for op in block.ops:
+                    rows.append(
+                        named(op.name, op.dest, op.guard, op.note, self.lines[op.line], *op.args)
+                    )
+        return repr(rows)

@@ -1,0 +1,157 @@
+"""Links a Numba kernel with one problem's hooks into machine code, and caches both on disk.
+
+An entry's name is a hash of all that went into it, so no entry can be stale.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import hashlib
+import importlib
+import mmap
+import os
+import re
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import llvmlite
+import llvmlite.binding as llvm
+import platformdirs
+
+from clew.engine.compiler.module import Module
+from clew.results import InputError
+
+KERNEL_FILES = "abi.py", "kernels/*.py"
+MAX_ENTRIES = 2000
+VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}
+LOCK = threading.RLock()
+
+
+class Target(NamedTuple):
+    cpu: str
+    features: str
+    vector_bits: int
+
+
+def target() -> Target:
+    """This processor, or the lesser one that the variable CLEW_SIMD names."""
+    wanted = os.environ.get("CLEW_SIMD") or "avx512"
+    if wanted not in VECTOR_BITS:
+        raise InputError(f"CLEW_SIMD is {wanted!r}, not one of {', '.join(VECTOR_BITS)}")
+    return target_up_to(VECTOR_BITS[wanted])
+
+
+@functools.cache
+def target_up_to(limit: int) -> Target:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    features = llvm.get_host_cpu_features()
+    has_512 = all(features.get(f"avx512{part}") for part in ("f", "dq", "vl", "bw"))
+    bits = 512 if has_512 else 256 if features.get("avx2") else 0
+    if bits <= limit:
+        return Target(llvm.get_host_cpu_name(), features.flatten(), bits)
+    return Target("x86-64-v3" if limit else "x86-64", "", limit)
+
+
+def cached(ingredients: list[Any], make: Callable[[], bytes]) -> bytes:
+    """What `make` gives, from disk if it is there. A folder that cannot be used costs only time."""
+    folder = Path(os.environ.get("CLEW_CACHE_DIR") or platformdirs.user_cache_dir("clew"))
+    key = hashlib.sha256(repr([llvmlite.__version__, *ingredients]).encode()).hexdigest()
+    with suppress(OSError):
+        stored = (folder / f"{key}.clew").read_bytes()
+        if hashlib.sha256(stored[32:]).digest() == stored[:32]:
+            with suppress(OSError):
+                os.utime(folder / f"{key}.clew")
+            return stored[32:]
+    made = make()
+    with suppress(OSError):
+        if folder.is_absolute() or "CLEW_CACHE_DIR" in os.environ:  # not a literal ~/.cache
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with tempfile.NamedTemporaryFile(dir=folder, suffix=".clew", delete=False) as file:
+                file.write(hashlib.sha256(made).digest() + made)
+            os.replace(file.name, folder / f"{key}.clew")
+            entries = list(folder.glob("*.clew"))
+            if len(entries) > MAX_ENTRIES:
+                for entry in sorted(entries, key=os.path.getmtime)[: MAX_ENTRIES // 2]:
+                    entry.unlink()
+    return made
+
+
+@functools.cache
+def source_hash(*patterns: str) -> bytes:
+    here = Path(__file__).parent
+    files = [path for pattern in ("native.py", *patterns) for path in sorted(here.glob(pattern))]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).digest()
+
+
+def compile_kernel(name: str) -> bytes:
+    """A kernel's LLVM text, with an entry point that promises that its arrays do not overlap."""
+    from clew.engine.kernels.hooks import kernel
+
+    function = getattr(importlib.import_module(f"clew.engine.kernels.{name}"), name)
+    compiled = kernel(function)
+    names = [f"%a{i}" for i in range(function.__code__.co_argcount)]
+    entry = f"""
+        define i64 @entry({", ".join(f"ptr noalias {name}" for name in names)}) {{
+            %status = call i64 @"{compiled.native_name}"({", ".join(f"ptr {n}" for n in names)})
+            ret i64 %status
+        }}"""
+    return (re.sub(r"\bnoinline\b", "nounwind", compiled.inspect_llvm()) + entry).encode()
+
+
+def machine(target: Target) -> Any:
+    triple = llvm.Target.from_triple(llvm.get_process_triple())
+    return triple.create_target_machine(target.cpu, target.features, opt=3, jit=True)
+
+
+def link(name: str, plan: Module, target: Target) -> Any:
+    from clew.engine.compiler.lower import lower
+
+    ingredients = [name, source_hash(*KERNEL_FILES), llvm.get_process_triple()]
+    text, hooks = cached(ingredients, lambda: compile_kernel(name)), lower(plan)
+    module = llvm.parse_assembly(text.decode())
+    header = f'target triple = "{module.triple}"\ntarget datalayout = "{module.data_layout}"\n'
+    module.link_in(llvm.parse_assembly(header + re.sub(r"(?m)^target .*", "", hooks)))
+    for function in module.functions:
+        if not function.is_declaration and function.name != "entry":
+            function.linkage = "internal"
+    module.verify()
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    builder = llvm.create_pass_builder(machine(target), options)
+    builder.getModulePassManager().run(module, builder)
+    return module
+
+
+class Kernel:
+    """Machine code that takes the addresses of its arrays, and runs without the GIL."""
+
+    def __init__(self, name: str, plan: Module) -> None:
+        with LOCK:
+            chosen = target()
+            code = cached(
+                [name, source_hash(*KERNEL_FILES, "compiler/*.py"), chosen, plan.text()],
+                lambda: machine(chosen).emit_object(link(name, plan, chosen)),
+            )
+            self.engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine(chosen))
+            self.engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            self.engine.finalize_object()
+            address = self.engine.get_function_address("entry")
+        self.function = ctypes.CFUNCTYPE(ctypes.c_int64)(address)
+
+    def __call__(self, *arrays: Array) -> int:
+        return int(self.function(*(array.address for array in arrays)))
+
+
+class Array:
+    """Zeroed 64-bit cells, which take up memory only once they are touched."""
+
+    def __init__(self, cells: int) -> None:
+        self.memory = mmap.mmap(-1, 8 * cells + 4096)
+        self.bytes = memoryview(self.memory)
+        self.cells = self.bytes.cast("q")
+        self.address = ctypes.c_void_p(ctypes.addressof(ctypes.c_char.from_buffer(self.memory)))

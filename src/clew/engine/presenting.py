@@ -1,0 +1,34 @@
+"""Turns the path to a solution into what the caller receives."""
+
+import copy
+import inspect
+from types import FunctionType, MethodType
+from typing import Any
+
+from clew.problem import Path, Problem
+
+
+def present(problem: Any, path: Path, with_picture: bool) -> Any:
+    """The solution, safe from what the search does next, or a pair of it and its picture."""
+    solution = problem.solution(path)
+    try:
+        hash(solution)
+    except TypeError:
+        solution = copy.deepcopy(solution)
+    return (solution, problem.picture(path)) if with_picture else solution
+
+
+class Blindfold:
+    """Stands in for a problem that is searched in place, showing only fields that never change.
+
+    If `solution` works on this, the path need not be replayed in the interpreter first.
+    """
+
+    def __init__(self, problem: Problem, steady_fields: dict[str, Any]) -> None:
+        vars(self).update(steady_fields, _problem=problem)
+
+    def __getattr__(self, name: str) -> Any:
+        function = inspect.getattr_static(self._problem, name)
+        if not isinstance(function, FunctionType) or name in vars(self._problem):
+            raise AttributeError(name)
+        return vars(self).setdefault(name, MethodType(function, self))

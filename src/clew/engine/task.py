@@ -1,0 +1,147 @@
+"""Tasks: the parts of a search that walkers run, hand back and share."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from clew.problem import Choice
+from clew.results import ProblemError
+
+UNLIMITED = 1 << 62
+STRIDE_SECONDS = 0.01  # how often a walker looks at the clock
+
+
+@dataclass
+class Task:
+    """Replay `path`, then back out along it, searching below `pending[depth]` at each depth.
+
+    Pending choices have not been put to `allows` yet.
+    """
+
+    path: list[Choice]
+    pending: dict[int, list[Choice]]
+
+    def split(self, depth: int = 0) -> list[Task]:
+        """Cut in two at `depth` or the next fork below it, the parts in depth-first order."""
+        forks = sorted(self.pending)
+        if not forks:
+            return [self]
+        cut = next((fork for fork in forks if fork >= depth), forks[-1])
+        choices = self.pending[cut]
+        kept = len(choices) // 2 if cut < forks[-1] else (len(choices) + 1) // 2
+        early = {fork: self.pending[fork] for fork in forks if fork > cut}
+        late = {fork: self.pending[fork] for fork in forks if fork < cut}
+        if choices[:kept]:
+            early[cut] = choices[:kept]
+        if choices[kept:]:
+            late[cut] = choices[kept:]
+        return [Task(self.path, early), Task(self.path[: max(late)], late)] if late else [self]
+
+
+@dataclass
+class Orders:
+    """What a walker should do with a task, and when to hand the rest back."""
+
+    keep: int = 0  # return solutions, and stop at this many; 0 only counts them
+    nodes: int = UNLIMITED
+    seconds: float = math.inf
+    max_depth: int = UNLIMITED
+    pictures: bool = False  # pair each solution with its picture
+
+
+@dataclass
+class Outcome:
+    """What came of running a task."""
+
+    walker: str
+    nodes: int = 0
+    tests: int = 0
+    count: int = 0
+    solutions: list[Any] = field(default_factory=list)
+    rest: Task | None = None
+    too_deep: int | None = None  # the depth that the walker refused to pass
+    error: BaseException | None = None  # raised by a hook, after the solutions above
+
+    def followed_by(self, later: Outcome) -> Outcome:
+        self.nodes += later.nodes
+        self.tests += later.tests
+        self.count += later.count
+        self.solutions += later.solutions
+        self.rest, self.too_deep, self.error = later.rest, later.too_deep, later.error
+        return self
+
+
+class Walker(ABC):
+    """Runs tasks in short strides, so that it can stop on time however slow a node is."""
+
+    name: str
+    stride = 1
+    halted = False
+
+    @abstractmethod
+    def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
+        """Move to a task, or to the whole search for None. Return whether to go on."""
+
+    @abstractmethod
+    def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
+        """Enter up to `nodes` nodes, adding to the outcome. Return whether to go on."""
+
+    @abstractmethod
+    def rest(self, outcome: Outcome) -> Task | None:
+        """What is left of the loaded task."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Finish with the problem."""
+
+    def halt(self) -> None:
+        """Ask, from another thread, for the work in hand to be dropped."""
+        self.halted = True
+
+    def work(self, task: Task | None, orders: Orders) -> Outcome:
+        outcome = Outcome(self.name)
+        began = time.perf_counter()
+        going = self.load(task, orders, outcome)
+        now = time.perf_counter()
+        # A deep task is slow to load, and must not spend its life being loaded.
+        deadline = now + max(orders.seconds, min(4 * (now - began), 0.3))
+        while going and not self.halted:
+            began, left = now, orders.nodes - outcome.nodes
+            before = outcome.nodes
+            going = self.advance(min(self.stride, left), orders, outcome)
+            now = time.perf_counter()
+            pace = (outcome.nodes - before) / max(now - began, 1e-7)
+            self.stride = max(1, min(4 * self.stride, int(pace * STRIDE_SECONDS)))
+            if now >= deadline or left == 0:
+                break
+        outcome.rest = self.rest(outcome)
+        return outcome
+
+
+def shared_length(first: Sequence[Choice], second: Sequence[Choice]) -> int:
+    """How far two paths agree."""
+    for depth, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one is not other and (type(one) is not type(other) or (one == other) is not True):
+            return depth
+    return min(len(first), len(second))
+
+
+def describe(path: Sequence[Choice]) -> str:
+    """A path as an error message shows it."""
+    shown = [reprlib.repr(choice) for choice in path[:60]]
+    if len(path) > 60:
+        shown[30:] = [f"... {len(path) - 60} more ...", *map(reprlib.repr, path[-30:])]
+    return f"({', '.join(shown)}{',' if len(path) == 1 else ''})"
+
+
+def disagreement(path: Sequence[Choice], choice: Choice) -> ProblemError:
+    return ProblemError(
+        f"replaying the path {describe(path)} no longer offers the choice {choice!r}: "
+        "hooks must depend only on the choices made so far"
+    )

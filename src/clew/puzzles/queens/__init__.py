@@ -1,0 +1,1 @@
+"""N-queens: the plain formulation in `board`, and faster ones for each verb beside it."""

@@ -1,0 +1,91 @@
+"""N-queens, a row at a time."""
+
+from collections.abc import Iterable, Iterator
+
+from clew.problem import Path, Problem, bits
+from clew.results import InputError
+from clew.scene import Cell, Grid
+
+MAX_SIZE = 10_000
+ROW_BY_ROW = 20  # up to this size, `solve` gives the first solution in the order of `solutions`
+Attacks = tuple[int, int, int, int]
+
+
+class Queens(Problem):
+    """Put n queens on an n by n board so that none attacks another.
+
+    A solution gives the column of the queen in each row. `placed` holds the (row, column) of
+    queens that are there already. With `distinct`, rotations and reflections count as one.
+
+    >>> import clew
+    >>> clew.count(Queens(8)), clew.count(Queens(8, distinct=True))
+    (92, 12)
+    >>> clew.solve(Queens(8, placed=[(0, 3)]))
+    (3, 0, 4, 7, 1, 6, 2, 5)
+    """
+
+    def __init__(self, n: int, *, placed: Iterable[Cell] = (), distinct: bool = False) -> None:
+        if not hasattr(n, "__index__") or not 0 <= n <= MAX_SIZE:
+            raise InputError(f"the board's size must be from 0 to {MAX_SIZE}, not {n!r}")
+        self.n = int(n)
+        self.full = (1 << self.n) - 1
+        self.placed = tuple(sorted({(int(row), int(column)) for row, column in placed}))
+        self.distinct = distinct
+        self.open = open_squares(self.n, self.placed)
+
+    def start(self) -> Attacks:
+        return 0, 0, 0, 0  # the row, and its squares attacked along columns and each diagonal
+
+    def choices(self, state: Attacks) -> Iterator[int]:
+        row, columns, left, right = state
+        return bits(~(columns | left | right) & (self.open[row] if self.placed else self.full))
+
+    def extend(self, state: Attacks, bit: int) -> Attacks:
+        row, columns, left, right = state
+        return row + 1, columns | bit, (left | bit) << 1 & self.full, (right | bit) >> 1
+
+    def is_solution(self, state: Attacks) -> bool:
+        return state[0] == self.n
+
+    def solution(self, path: Path) -> tuple[int, ...]:
+        return tuple([bit.bit_length() - 1 for bit in path])
+
+    def picture(self, path: Path) -> Grid:
+        return draw(self.n, [*self.placed, *enumerate(self.solution(path))])
+
+    def for_verb(self, verb: str) -> Problem:
+        from clew.puzzles.queens import counting, distinct, solving
+
+        if verb == "solve":
+            return solving.TightestFirst(self.n, self.placed) if self.n > ROW_BY_ROW else self
+        if self.distinct:
+            return distinct.DistinctQueens(self.n, placed=self.placed)
+        if verb == "count" and self.n > 3 and not self.placed:
+            return counting.BorderFirst(self.n)
+        return self
+
+
+def draw(n: int, queens: Iterable[Cell]) -> Grid:
+    return Grid(n, n, dict.fromkeys(queens, "Q"))
+
+
+def open_squares(n: int, placed: tuple[Cell, ...]) -> tuple[int, ...]:
+    """For each row, the mask of the squares that the placed queens leave."""
+    check_placed(n, placed)
+    own = {row: 1 << column for row, column in placed}
+    columns = sum(own.values())
+    falling = sum(bit << n - row for row, bit in own.items())
+    rising = sum(bit << row for row, bit in own.items())
+    full = (1 << n) - 1
+    return tuple(own.get(r) or full & ~(columns | falling >> n - r | rising >> r) for r in range(n))
+
+
+def check_placed(n: int, placed: tuple[Cell, ...]) -> None:
+    lines: dict[tuple[str, int], str] = {}
+    for row, column in placed:
+        name = f"{row},{column}"
+        if not (0 <= row < n and 0 <= column < n):
+            raise InputError(f"{name} is off the board: rows and columns go from 0 to {n - 1}")
+        for line in ("-", row), ("|", column), ("/", row + column), ("\\", row - column):
+            if lines.setdefault(line, name) != name:
+                raise InputError(f"the queens at {lines[line]} and {name} attack each other")

@@ -1,0 +1,100 @@
+"""Finding one placement of very many queens."""
+
+from collections.abc import Iterable
+
+from clew.problem import Path, Problem
+from clew.puzzles.queens.board import draw
+from clew.scene import Cell, Grid
+
+ATTEMPTS = 200
+ENDGAME = 24  # queens
+Progress = tuple[int, int]  # the attempt, and the queens still to place
+
+
+class TightestFirst(Problem):
+    """Fills next the row or column with the fewest free squares, in a scrambled order.
+
+    An unlucky early queen would take ages to back up to. So the first choice picks an attempt,
+    which backtracks only in the endgame; the last attempt searches everything.
+    """
+
+    def __init__(self, n: int, placed: tuple[Cell, ...]) -> None:
+        self.n, self.placed = n, placed
+        # Lines are numbered: rows, columns, then the diagonals of each slope.
+        self.taken = [False] * 6 * n
+        self.room = [n] * 2 * n  # the free squares of each row and column
+        for row, column in placed:
+            self.take(row, column, True)
+        if placed:
+            self.room = [len(self.free_squares(line)) for line in range(2 * n)]
+
+    def start(self) -> Progress:
+        return 0, self.n - len(self.placed)
+
+    def choices(self, state: Progress) -> Iterable[int]:
+        attempt, to_place = state
+        if not attempt:
+            return range(1, ATTEMPTS + 1)
+        open_lines = (line for line in range(2 * self.n) if not self.taken[line])
+        squares = self.free_squares(min(open_lines, key=lambda line: self.room[line]))
+        first = (attempt * 7919 + to_place * 104729) ** 2 % 1_000_003 % max(len(squares), 1)
+        if to_place > ENDGAME and attempt < ATTEMPTS:
+            return squares[first : first + 1]
+        return squares[first:] + squares[:first]
+
+    def extend(self, state: Progress, square: int) -> Progress:
+        attempt, to_place = state
+        if not attempt:
+            return square, to_place
+        row, column = divmod(square, self.n)
+        self.recount(row, column, -1)
+        self.take(row, column, True)
+        return attempt, to_place - 1
+
+    def retract(self, state: Progress, square: int) -> None:
+        if state[0]:
+            row, column = divmod(square, self.n)
+            self.take(row, column, False)
+            self.recount(row, column, +1)
+
+    def is_solution(self, state: Progress) -> bool:
+        return state[1] == 0
+
+    def solution(self, path: Path) -> tuple[int, ...]:
+        return tuple(column for _, column in sorted(self.queens(path)))
+
+    def picture(self, path: Path) -> Grid:
+        return draw(self.n, self.queens(path))
+
+    def queens(self, path: Path) -> list[Cell]:
+        return [*self.placed, *(divmod(square, self.n) for square in path[1:])]
+
+    def take(self, row: int, column: int, taken: bool) -> None:
+        n = self.n
+        for line in row, n + column, 2 * n + row + column, 5 * n + row - column:
+            self.taken[line] = taken
+
+    def is_free(self, row: int, column: int) -> bool:
+        n, taken = self.n, self.taken
+        return 0 <= column < n and not (
+            taken[row]
+            | taken[n + column]
+            | taken[2 * n + row + column]
+            | taken[5 * n + row - column]
+        )
+
+    def free_squares(self, line: int) -> list[int]:
+        n = self.n
+        if line < n:
+            return [line * n + column for column in range(n) if self.is_free(line, column)]
+        return [row * n + line - n for row in range(n) if self.is_free(row, line - n)]
+
+    def recount(self, row: int, column: int, change: int) -> None:
+        """Change the room of the lines through each free square that a queen here attacks."""
+        for other in range(self.n):
+            self.room[self.n + other] += change * self.is_free(row, other)
+            if other != row and not self.taken[other]:
+                for hit in column, column + other - row, column - other + row:
+                    if self.is_free(other, hit):
+                        self.room[other] += change
+                        self.room[self.n + hit] += change

@@ -1,0 +1,49 @@
+"""What a search reports, and how it fails."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass
+class Stats:
+    """The cost of a search so far."""
+
+    nodes: int = 0  # states entered, the start included
+    tests: int = 0  # choices put to `allows`
+    solutions: int = 0
+    seconds: float = 0.0
+    walker: str = "interpreted"
+    workers: int = 1
+
+
+class Incomplete(Exception):
+    """A limit stopped the search before it had an answer.
+
+    `limit` names the option that ran out. `found` is what the search had by then: the solutions
+    counted or yielded so far, or None from `solve`.
+    """
+
+    def __init__(self, message: str, limit: str, found: Any, stats: Stats) -> None:
+        super().__init__(message, limit, found, stats)
+        self.limit = limit
+        self.found = found
+        self.stats = stats
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class InputError(ValueError):
+    """An argument, option or file that makes no sense."""
+
+
+class ProblemError(Exception):
+    """A problem's hooks break the protocol."""
+
+
+class NotCompilable(ProblemError):
+    """A hook uses Python that the compiler cannot match exactly."""
+
+
+class SlowSearchWarning(UserWarning):
+    """A long search is running in the interpreter."""

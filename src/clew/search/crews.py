@@ -1,0 +1,67 @@
+"""Crews run tasks: in the calling thread, on threads, or (in `processes`) on processes."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from clew.engine.task import Orders, Outcome, Task, Walker
+
+# None stands for work that could not be done elsewhere, and that the caller must do itself.
+Job = Future[Outcome | None]
+
+
+class Crew(ABC):
+    size = 1
+    slice_seconds = 0.1  # how long a worker keeps a task
+
+    @abstractmethod
+    def submit(self, task: Task | None, orders: Orders) -> Job: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop all work at once, and leave nothing running."""
+
+
+class Solo(Crew):
+    slice_seconds = 0.01
+
+    def __init__(self, walker: Walker) -> None:
+        self.walker = walker
+
+    def submit(self, task: Task | None, orders: Orders) -> Job:
+        job: Job = Future()
+        job.set_result(self.walker.work(task, orders))
+        return job
+
+    def close(self) -> None:
+        self.walker.close()
+
+
+class Threads(Crew):
+    """For walkers that release the GIL. The caller's thread stays free to notice Ctrl-C."""
+
+    def __init__(self, hire: Callable[[], Walker], size: int) -> None:
+        self.hire, self.size = hire, size
+        self.walkers: dict[int, Walker] = {}
+        self.jobs: list[Job] = []
+        self.closed = False
+        self.executor = ThreadPoolExecutor(size, "clew")
+
+    def submit(self, task: Task | None, orders: Orders) -> Job:
+        self.jobs = [job for job in self.jobs if not job.done()]
+        self.jobs.append(self.executor.submit(self.work, task, orders))
+        return self.jobs[-1]
+
+    def work(self, task: Task | None, orders: Orders) -> Outcome | None:
+        thread = threading.get_ident()
+        if thread not in self.walkers:
+            self.walkers[thread] = self.hire()
+        return None if self.closed else self.walkers[thread].work(task, orders)
+
+    def close(self) -> None:
+        self.closed = True
+        for walker in list(self.walkers.values()):
+            walker.halt()
+        self.executor.shutdown(wait=False, cancel_futures=True)
+        wait(self.jobs, timeout=0.2)  # A thread that is compiling ends when that does.

@@ -1,0 +1,51 @@
+"""The options that every verb takes."""
+
+import os
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, TypedDict, get_args
+
+from clew.results import InputError
+
+Engine = Literal["auto", "python", "compiled"]
+MAX_DEPTH = 1_000_000
+MAX_WORKERS = 1024
+
+
+class Keywords(TypedDict, total=False):
+    workers: int | None
+    timeout: float | None
+    max_nodes: int | None
+    max_depth: int
+    engine: Engine
+
+
+@dataclass(frozen=True)
+class Options:
+    workers: int | None = None
+    timeout: float | None = None
+    max_nodes: int | None = None
+    max_depth: int = MAX_DEPTH
+    engine: Engine = "auto"
+
+    def __post_init__(self) -> None:
+        for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0):
+            value = getattr(self, name)
+            unset = value is None and name != "max_depth"
+            if not unset and not (isinstance(value, Integral) and int(value) >= least):
+                raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
+        if (self.workers or 0) > MAX_WORKERS:
+            raise InputError(f"workers must be at most {MAX_WORKERS}, not {self.workers}")
+        if self.timeout is not None and not (isinstance(self.timeout, Real) and self.timeout > 0):
+            raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
+        if self.engine not in get_args(Engine):
+            raise InputError(f"engine must be 'auto', 'python' or 'compiled', not {self.engine!r}")
+
+    def worker_count(self) -> int:
+        if self.workers:
+            return self.workers
+        return (
+            len(os.sched_getaffinity(0))
+            if hasattr(os, "sched_getaffinity")
+            else os.cpu_count() or 1
+        )

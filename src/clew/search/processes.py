@@ -1,0 +1,85 @@
+"""A crew of processes, for the interpreted walker."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import warnings
+from concurrent.futures import Future
+from contextlib import suppress
+
+import loky
+
+from clew.engine.interpreted import Interpreter
+from clew.engine.task import Orders, Task
+from clew.problem import Problem
+from clew.search.crews import Crew, Job
+
+# A fork has the caller's classes, globals and order of sets. Elsewhere it is not safe, and loky
+# starts fresh processes, which need no `__main__` guard.
+FORK = sys.platform == "linux"
+PROBE = Orders(nodes=200)
+
+walker: Interpreter | None = None  # in a worker process
+
+
+class Processes(Crew):
+    def __init__(self, problem: Problem, size: int) -> None:
+        self.size = size
+        context = multiprocessing.get_context("fork") if FORK else None
+        arguments = problem, None if FORK else probe(problem), os.getpid()
+        self.executor = loky.ProcessPoolExecutor(
+            size, context=context, initializer=start_worker, initargs=arguments
+        )
+
+    def submit(self, task: Task | None, orders: Orders) -> Job:
+        job: Job = Future()
+
+        def deliver(done: Future[bytes]) -> None:
+            outcome = None
+            with suppress(Exception):
+                outcome = pickle.loads(done.result())
+            job.set_result(outcome)
+
+        try:
+            message = pickle.dumps((task, orders))
+            if pickle.loads(message)[0] != task:
+                raise pickle.PicklingError("a copy of these choices is not equal to them")
+            with warnings.catch_warnings(action="ignore"):  # about forking beside threads
+                self.executor.submit(work, message).add_done_callback(deliver)
+        except Exception:
+            job.set_result(None)
+        return job
+
+    def close(self) -> None:
+        self.executor.shutdown(kill_workers=True)
+
+
+def probe(problem: Problem) -> str:
+    """A search's first steps, which differ in a process that has other globals or set orders."""
+    interpreter = Interpreter(problem)
+    outcome = interpreter.work(None, PROBE)
+    interpreter.close()
+    return repr(outcome)
+
+
+def start_worker(problem: Problem, expected: str | None, parent: int) -> None:
+    global walker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    threading.Thread(target=die_with, args=[parent], daemon=True).start()
+    walker = Interpreter(problem) if expected in (None, expected and probe(problem)) else None
+
+
+def die_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.25)
+    os._exit(1)
+
+
+def work(message: bytes) -> bytes:
+    outcome = walker.work(*pickle.loads(message)) if walker else None
+    # The parent meets an error again for itself, and so gets the very exception and traceback.
+    return pickle.dumps(None if outcome and outcome.error else outcome)
