@@ -57,7 +57,7 @@ class Frame(IntEnum):
     NODE = auto()
 
 
-LOW_BITS = 30
+LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps LOW and HIGH inside 64 bits
 
 # The batched walker keeps one level per depth, with one row per word of a frame.

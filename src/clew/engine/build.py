@@ -6,11 +6,12 @@ import threading
 from functools import cached_property
 
 from clew.engine.abi import BLOCK
+from clew.engine.compiler.exactness import Exactness
 from clew.engine.compiler.image import Format, Image
 from clew.engine.compiler.ir import Fault, Function, Line
 from clew.engine.compiler.module import Module
-from clew.engine.compiler.passes import Exactness
-from clew.engine.compiler.program import Program, changes_memory
+from clew.engine.compiler.passes import changes_memory
+from clew.engine.compiler.program import Program
 from clew.engine.compiler.values import Refusal
 from clew.engine.native import Kernel, target
 from clew.problem import Problem

@@ -106,7 +106,9 @@ def compile_kernel(name: str) -> bytes:
 
 def machine(target: Target) -> Any:
     triple = llvm.Target.from_triple(llvm.get_process_triple())
-    return triple.create_target_machine(target.cpu, target.features, opt=3, jit=True)
+    return triple.create_target_machine(
+        target.cpu, target.features, opt=3, reloc="pic", codemodel="small", jit=True
+    )
 
 
 def link(name: str, plan: Module, target: Target) -> Any:
@@ -137,7 +139,9 @@ class Kernel:
                 [name, source_hash(*KERNEL_FILES, "compiler/*.py"), chosen, plan.text()],
                 lambda: machine(chosen).emit_object(link(name, plan, chosen)),
             )
-            self.engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine(chosen))
+            self.engine = llvm.create_mcjit_compiler(
+                llvm.parse_assembly(""), machine(chosen), use_lmm=True
+            )
             self.engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self.engine.finalize_object()
             address = self.engine.get_function_address("entry")

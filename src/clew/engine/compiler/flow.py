@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
-from clew.engine.compiler.ir import Block, Fault, Line, Op, Operand, Reg
+from clew.engine.compiler.ir import NOWHERE, Block, Fault, Op, Operand, Reg
 from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, size
 from clew.engine.compiler.values import (
     ANYTHING,
@@ -50,7 +50,7 @@ class Flow(ABC):
         self.block = Block()
         self.blocks = [self.block]
         self.env: Env = {}
-        self.line = Line("?", 0, "?")
+        self.line = NOWHERE
         self.site: tuple[Hashable, ...] = ()  # the chain of calls that leads here
         self.innermost_loop = object()
         self.written_ops = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
@@ -42,6 +43,13 @@ class Line(NamedTuple):
         return f"{self.function} ({self.file}, line {self.number})"
 
 
+NOWHERE = Line("?", 0, "?")
+
+
+def registers(operands: Iterable[Operand | None]) -> list[Reg]:
+    return [operand for operand in operands if isinstance(operand, Reg)]
+
+
 @dataclass(eq=False)
 class Op:
     """One step. With a guard, it has effects and faults only in the lanes where that is true.
@@ -54,6 +62,7 @@ class Op:
     load store, get set                           a heap word; the control cell named by `note`
     check                                         fault with `note` unless the argument is true
     tally push                                    add to a counter; append to a channel
+    active rare                                   the lanes in use; a hint that few lanes get here
     """
 
     name: str

@@ -10,9 +10,10 @@ from __future__ import annotations
 from llvmlite import ir
 
 from clew.engine.abi import LOW_BITS, ROW, Control, Tally
-from clew.engine.compiler.ir import Fault, Function, Op, Operand, Reg
+from clew.engine.compiler.exactness import Exactness
+from clew.engine.compiler.ir import NOWHERE, Fault, Function, Op, Operand, Reg
 from clew.engine.compiler.module import Module
-from clew.engine.compiler.passes import NOWHERE, Exactness
+from clew.engine.compiler.passes import TESTS, truth_values
 from clew.engine.compiler.words import I1, I32, I64, LLVM, POINTER, Words, suffix
 
 TALLIES = ir.ArrayType(I64, len(Tally))
@@ -44,14 +45,20 @@ class Lowering(Words):
         self.channels = {Tally.OUT: out, Tally.BACK: back}
         regs = [reg for group in function.inputs.values() for reg in group]
         regs += [op.dest for op in function.ops() if op.dest]
-        self.slots = {reg: self.builder.alloca(self.word) for reg in dict.fromkeys(regs)}
+        truths = truth_values(function)
+        self.slots = {
+            reg: self.builder.alloca(self.across(I1) if reg in truths else self.word)
+            for reg in dict.fromkeys(regs)
+        }
         self.tallies = [self.variable(I64) for _ in Tally]
+        self.sums: dict[Tally, LLVM] = {}  # of each lane, added up at the end
         self.active = self.constant(1)
         self.op = Op("input", None, (), NOWHERE)
 
     def variable(self, type: LLVM) -> LLVM:
-        slot = self.builder.alloca(type)
-        self.builder.store(self.constant(0, type), slot)
+        with self.builder.goto_entry_block():
+            slot = self.builder.alloca(type)
+            self.builder.store(self.constant(0, type), slot)
         return slot
 
     def write(self) -> None:
@@ -61,6 +68,9 @@ class Lowering(Words):
         else:
             self.read_packed()
             self.write_body()
+        for counter, slot in self.sums.items():
+            name = f"llvm.vector.reduce.add.{suffix(self.across(I64))}"
+            self.add_to(counter, self.intrinsic(name, I64, b.load(slot)))
         b.ret(self.pack([b.load(tally) for tally in self.tallies]))
 
     def pack(self, values: list[LLVM]) -> LLVM:
@@ -91,6 +101,8 @@ class Lowering(Words):
         b.branch(top)
         b.position_at_end(top)
         at = b.load(cursor)
+        for slot in self.slots.values():  # nothing is carried from one vector to the next
+            b.store(slot.allocated_type(ir.Undefined), slot)
         (regs,) = self.function.inputs.values()
         for row, reg in enumerate(regs):
             address = self.address(self.sources[0], b.add(at, I64(row * ROW)))
@@ -129,16 +141,20 @@ class Lowering(Words):
 
     def value(self, operand: Operand) -> LLVM:
         if isinstance(operand, Reg):
-            return self.builder.load(self.slots[operand])
+            return self.resize(self.builder.load(self.slots[operand]), self.word)
         assert isinstance(operand, int)
         return self.constant(operand)
 
     def write_op(self, op: Op) -> None:
         self.op, self.exact = op, op.dest in self.exactness.exact
         self.guard = op.guard and self.truth(self.value(op.guard))
-        result = getattr(self, f"op_{op.name}")(*map(self.value, op.args))
-        if op.dest:
-            self.builder.store(result, self.slots[op.dest])
+        args = [self.value(arg) for arg in op.args]
+        slot = self.slots[op.dest] if op.dest else None
+        if slot and slot.allocated_type != self.word and op.name not in TESTS:
+            args = [self.truth(arg) for arg in args]
+        result = getattr(self, f"op_{op.name}")(*args)
+        if slot:
+            self.builder.store(self.resize(result, slot.allocated_type), slot)
 
     def any(self, mask: LLVM) -> LLVM:
         return self.truth(self.lane_bits(mask))
@@ -158,6 +174,9 @@ class Lowering(Words):
 
     def op_active(self) -> LLVM:
         return self.active
+
+    def op_rare(self) -> None:
+        pass
 
     def op_check(self, condition: LLVM) -> None:
         self.fault_if(self.compare("==", condition, self.constant(0)), self.op.note)
@@ -204,12 +223,18 @@ class Lowering(Words):
         if isinstance(known, int):
             return self.add_to(self.op.note, self.builder.mul(self.lanes_on(), I64(known)))
         if self.format.bits > 64:
-            limit = self.constant(1 << 64 - LOW_BITS)
-            self.fault_if(self.compare(">=", amount, limit), Fault.RAISES)
-        amount = self.resize(self.guarded(amount, 0), self.across(I64))
-        if self.lanes > 1:
-            amount = self.intrinsic(f"llvm.vector.reduce.add.{suffix(amount.type)}", I64, amount)
-        return self.add_to(self.op.note, amount)
+            self.fault_if(self.compare(">=", amount, self.constant(1 << 64)), Fault.RAISES)
+        b, wide = self.builder, self.across(I64)
+        parts = {Tally.LOW: self.resize(self.guarded(amount, 0), wide)}
+        if self.format.bits > LOW_BITS:
+            parts[Tally.HIGH] = b.lshr(parts[Tally.LOW], self.constant(LOW_BITS, wide))
+            parts[Tally.LOW] = b.and_(parts[Tally.LOW], self.constant((1 << LOW_BITS) - 1, wide))
+        for counter, part in parts.items():
+            if self.lanes > 1 and counter not in self.sums:
+                self.sums[counter] = self.variable(wide)
+            slot = self.sums.get(counter, self.tallies[counter])
+            b.store(b.add(b.load(slot), part), slot)
+        return None
 
     def op_push(self, *words: LLVM) -> None:
         """Store whether or not the guard holds, and move on only if it does: no branch."""

@@ -6,8 +6,7 @@ from typing import Any
 
 from clew.engine.abi import Status
 from clew.engine.compiler.image import Format
-from clew.engine.compiler.ir import Block, Fault, Function, Line, Reg
-from clew.engine.compiler.passes import NOWHERE
+from clew.engine.compiler.ir import NOWHERE, Block, Fault, Function, Line, Reg
 
 FAULTS = list(Fault)
 

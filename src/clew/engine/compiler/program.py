@@ -10,7 +10,8 @@ from clew.engine.abi import Tally
 from clew.engine.compiler import steps
 from clew.engine.compiler.ir import Function, Op, Reg
 from clew.engine.compiler.opcodes import Translator
-from clew.engine.compiler.passes import drop_unused, join_chains, loop_headers, predicate
+from clew.engine.compiler.passes import changes_memory, drop_unused, join_chains, loop_headers
+from clew.engine.compiler.predication import predicate
 from clew.engine.compiler.shapes import Facts, Fixed, Region, Shape, parts, regions, size
 from clew.engine.compiler.values import Either, Kind, Refusal, Stream, Unreachable, Value, Word
 from clew.engine.copying import private_copy
@@ -54,6 +55,9 @@ class StepTranslator(Translator):
     def primitive_tally(self, counter: Tally, amount: Value) -> None:
         self.effect("tally", self.number(amount), note=counter)
 
+    def primitive_rarely(self) -> None:
+        self.effect("rare")
+
     def primitive_branch_free(self, function: Value, *args: Value) -> Value:
         before, mark = self.block, len(self.blocks)
         self.step_into_new_block()
@@ -83,10 +87,6 @@ class StepTranslator(Translator):
 
         take(choices)
         return self.env.pop(key)
-
-
-def changes_memory(ops: list[Op]) -> bool:
-    return any(op.name in ("store", "set") for op in ops)
 
 
 def reachable(value: Any) -> set[int]:

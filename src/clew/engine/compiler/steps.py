@@ -6,24 +6,27 @@ A node is `(state, extra)`, where `extra` is `(weight,)` for a weighted problem 
 
 from typing import Any
 
-from clew.engine.abi import LOW_BITS, Tally
+from clew.engine.abi import Tally
 from clew.engine.compiler.prelude import lowest_bit, primitive, require
 
 push = primitive("push")  # (channel, name of a shape, value, condition)
 tally = primitive("tally")  # (counter, amount)
 branch_free = primitive("branch_free")  # (function, *args): its truth, if cheap without jumps
+rarely = primitive("rarely")  # (): lanes should skip this branch when none takes it
 mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
 
 OUT, BACK, TESTS, NODES = Tally.OUT, Tally.BACK, Tally.TESTS, Tally.NODES
-LOW, HIGH, SOLVED, OPEN = Tally.LOW, Tally.HIGH, Tally.SOLVED, Tally.OPEN
+LOW, SOLVED, OPEN = Tally.LOW, Tally.SOLVED, Tally.OPEN
 
 
 def child_of(p: Any, node: Any, choice: Any) -> Any:
     state, extra = node
     if extra:
         weight = p.weight(state, choice)
-        require(weight >= 0)
-        extra = (extra[0] * weight,)
+        if weight != 1:
+            rarely()
+            require(weight >= 0)
+            extra = (extra[0] * weight,)
     return p.extend(state, choice), extra
 
 
@@ -32,11 +35,7 @@ def counted(p: Any, node: Any) -> bool:
     state, extra = node
     if not p.is_solution(state):
         return False
-    if extra:
-        tally(LOW, extra[0] & (1 << LOW_BITS) - 1)
-        tally(HIGH, extra[0] >> LOW_BITS)
-    else:
-        tally(LOW, 1)
+    tally(LOW, extra[0] if extra else 1)
     return True
 
 
