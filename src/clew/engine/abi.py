@@ -61,6 +61,6 @@ LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps LOW and HIGH inside 64 bits
 
 # The batched walker keeps one level per depth, with one row per word of a frame.
-BLOCK = 256  # frames that make a level worth stepping
-ROW = 4096 + 64 + 16  # frames in a row; the odd size keeps rows out of each other's cache sets
+BLOCK = 1024  # frames that make a level worth stepping
+ROW = 8192 + 256 + 16  # frames in a row; the odd size keeps rows out of each other's cache sets
 LEVELS = 256

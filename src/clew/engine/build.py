@@ -10,7 +10,7 @@ from clew.engine.compiler.exactness import Exactness
 from clew.engine.compiler.image import Format, Image
 from clew.engine.compiler.ir import Fault, Function, Line
 from clew.engine.compiler.module import Module
-from clew.engine.compiler.passes import changes_memory
+from clew.engine.compiler.passes import changes_memory, modest_words
 from clew.engine.compiler.program import Program
 from clew.engine.compiler.values import Refusal
 from clew.engine.native import Kernel, target
@@ -57,8 +57,14 @@ class Build:
         except Refusal as reason:
             raise NotCompilable(f"{type(problem).__name__} {reason}") from None
         self.allocates = any(op.name == "set" for f in program.depth_first for op in f.ops())
+        self.keeps = bool(program.lanes) or not lanes  # paths or seeds, besides counting
         self.writes = any(changes_memory(function.ops()) for function in program.depth_first)
-        self.depth_first = [self.one_by_one(f) for f in self.fitting(FORMATS, program.depth_first)]
+        formats = self.fitting(FORMATS, program.depth_first)
+        self.depth_first = [self.one_by_one(format, {}) for format in formats]
+        if formats[:1] == FORMATS[:1] and (
+            modest := modest_words(program.depth_first, self.image.root)
+        ):
+            self.depth_first.insert(0, self.one_by_one(formats[0], modest))
         if not self.depth_first:
             raise NotCompilable(
                 f"{type(problem).__name__} has numbers past {FORMATS[-1].bits} bits"
@@ -73,21 +79,34 @@ class Build:
     def cells(self, shape: str, format: Format) -> int:
         return self.program.words(shape) * format.bits // 64
 
-    def one_by_one(self, format: Format) -> Code:
-        layout = [self.cells("node", format), self.cells("choice", format), int(self.allocates), 0]
-        return Code("depth_first", Module(self.program.depth_first, format, layout), self.image)
+    def one_by_one(self, format: Format, modest: dict[str, list[int]]) -> Code:
+        layout = [
+            self.cells("node", format),
+            self.cells("choice", format),
+            int(self.allocates),
+            int(self.keeps),
+        ]
+        return Code(
+            "depth_first",
+            Module(self.program.depth_first, format, layout, modest=modest),
+            self.image,
+        )
 
     def in_lanes(self, source: Format) -> list[Code]:
         functions = self.program.lanes
         if not functions or source.bits > 128:
             return []
         narrow = [f for f in NARROW if source.bits == 64 and (source.signed or not f.signed)]
-        (frame,) = functions[1].inputs
         codes = []
         for format in self.fitting([*narrow, source], functions):
             lanes = max(1, target().vector_bits // format.bits) if format.bits <= 64 else 1
-            take = BLOCK if frame == "masked" else 32
-            layout = [self.cells("node", source), format.bits // 8, self.program.words(frame), take]
+            take = 64 if self.program.form == "all" else BLOCK
+            layout = [
+                self.cells("node", source),
+                format.bits // 8,
+                self.program.words("frame"),
+                take,
+            ]
             codes.append(
                 Code("batched", Module(functions, format, layout, lanes, source), self.image)
             )

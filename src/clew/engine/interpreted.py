@@ -2,99 +2,95 @@
 
 import operator
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from clew.engine.copying import private_copy
 from clew.engine.presenting import present
 from clew.engine.task import Orders, Outcome, Task, Walker, describe, disagreement, shared_length
-from clew.problem import Choice, Problem, State, defines
+from clew.problem import Choice, Path, Problem, State, defines
 from clew.results import ProblemError
 
 MAX_STACK_BYTES = 1 << 30
 NOTHING: Iterator[Choice] = iter(())
+TAKEN = operator.itemgetter(2)
 
 
 class Interpreter(Walker):
-    """`states[d]` is the state that `path[:d]` reaches, and `untried[d]` is what remains there."""
+    """`stack[d]` holds the state at depth d, its untried choices, and the choice taken from it.
+    The node where the walker stands is `state`, with `untried`."""
 
     name = "interpreted"
 
     def __init__(self, problem: Problem) -> None:
         self.original = problem
-        self.weighted = defines(problem, "weight")
         self.reset()
+
+    def reset(self) -> None:
+        for name in "problem", "hooks", "state":
+            vars(self).pop(name, None)
+        self.stack: list[tuple[State, Iterator[Choice], Choice]] = []
+        self.untried: Iterator[Choice] | None = None
+        self.entering: Path = ()  # the choice whose hooks are running, for error messages
 
     @cached_property
     def problem(self) -> Problem:
         return private_copy(self.original)
 
-    def reset(self) -> None:
-        vars(self).pop("problem", None)
-        self.path: list[Choice] = []
-        self.states: list[State] = []
-        self.untried: list[Iterator[Choice]] = []
-        self.weights = [1]
-        self.root: list[State] = []
+    @cached_property
+    def hooks(self) -> Problem:
+        return Weighted(self.problem) if defines(self.problem, "weight") else self.problem
+
+    @cached_property
+    def state(self) -> State:
+        return self.hooks.start()
+
+    def path(self) -> Path:
+        return tuple(map(TAKEN, self.stack))
 
     def seek(self, path: Sequence[Choice]) -> None:
         """Retract and extend until the problem stands at the end of a path."""
-        problem = self.problem
-        if not self.root:
-            self.root.append(problem.start())
-        self.states = self.states or self.root.copy()
-        self.retreat(shared_length(self.path, path))
-        for choice in path[len(self.path) :]:
-            state = self.states[-1]
+        self.retreat(shared_length(self.path(), path))
+        state = self.state
+        for choice in path[len(self.stack) :]:
             # Asking for the choices repeats whatever that hook notes down for `extend`.
-            self.check_offer(choice, list(problem.choices(state)))
-            self.path.append(choice)
-            if self.weighted:
-                self.weights.append(self.weights[-1] * self.weigh(state, choice))
-            self.states.append(problem.extend(state, choice))
+            offered = list(self.hooks.choices(state))
+            comparable = type(choice) in (int, bool, str)  # others may be new objects each time
+            if comparable and choice not in offered:
+                raise disagreement(self.path(), choice)
+            self.stack.append((state, NOTHING, choice))
+            self.state = state = self.hooks.extend(state, choice)
 
     def retreat(self, depth: int) -> None:
-        while len(self.states) > depth + 1:
-            self.states.pop()
-            self.problem.retract(self.states[-1], self.path[-1])
-            self.path.pop()
-        del self.weights[depth + 1 :], self.untried[depth + 1 :]
-
-    def check_offer(self, choice: Choice, offered: list[Choice]) -> None:
-        comparable = type(choice) in (int, bool, str)  # other choices may be new objects each time
-        if comparable and choice not in offered:
-            raise disagreement(self.path, choice)
-
-    def weigh(self, state: State, choice: Choice) -> int:
-        weight = self.problem.weight(state, choice)
-        if not hasattr(weight, "__index__") or weight < 0:
-            raise ProblemError(f"weight returned {weight!r}, not a whole number from 0 up")
-        return operator.index(weight)
+        while len(self.stack) > depth:
+            self.state, _, choice = self.stack[-1]
+            self.hooks.retract(self.state, choice)
+            self.stack.pop()
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
         try:
             self.seek(task.path if task else ())
             if task is None:
                 return self.enter_root(orders, outcome)
-            self.untried = [NOTHING] * len(self.states)
-            for depth, choices in task.pending.items():
-                self.untried[depth] = iter(choices)
         except Exception as error:
             return self.fail(error, outcome)
+        for depth, (state, _, choice) in enumerate(self.stack):
+            self.stack[depth] = state, iter(task.pending.get(depth, ())), choice
+        self.untried = iter(task.pending.get(len(self.stack), ()))
         return True
 
     def enter_root(self, orders: Orders, outcome: Outcome) -> bool:
         outcome.nodes += 1
-        if self.problem.is_solution(self.states[0]):
+        self.untried = None
+        if self.hooks.is_solution(self.state):
             outcome.count += 1
             outcome.solutions += [present(self.problem, (), orders.pictures)] if orders.keep else []
-            self.untried = []
             return False
-        self.untried = [iter(list(self.problem.choices(self.states[0])))]
+        self.untried = iter(list(self.hooks.choices(self.state)))
         return True
 
     def fail(self, error: Exception, outcome: Outcome) -> bool:
-        error.add_note(f"clew: raised on the path {describe(self.path)}")
+        error.add_note(f"clew: raised on the path {describe(self.path() + self.entering)}")
         outcome.error = error
         self.reset()
         return False
@@ -105,76 +101,105 @@ class Interpreter(Walker):
         except Exception as error:
             return self.fail(error, outcome)
         # States that grow along an endless path fill memory long before max_depth.
-        if going and len(self.path) * sys.getsizeof(self.states[-1]) > 2 * MAX_STACK_BYTES:
-            outcome.too_deep = len(self.path)
+        parts = self.state[:8] if type(self.state) is tuple else ()
+        if len(self.stack) * sum(map(sys.getsizeof, (self.state, *parts))) > 2 * MAX_STACK_BYTES:
+            outcome.too_deep = len(self.stack)
         return going and outcome.too_deep is None
 
     def descend(self, budget: int, orders: Orders, outcome: Outcome) -> bool:
-        problem, path, states, stack = self.problem, self.path, self.states, self.untried
-        choices, extend, is_solution = problem.choices, problem.extend, problem.is_solution
-        allows = problem.allows if defines(problem, "allows") else None
-        retract = problem.retract if defines(problem, "retract") else None
-        weights = self.weights if self.weighted else None
-        keep, room = orders.keep, orders.max_depth - len(path)
-        state, untried = states[-1], stack[-1]
-        left, rejected, count = budget, 0, 0
+        hooks, stack, state, untried = self.hooks, self.stack, self.state, self.untried or NOTHING
+        choices, extend, is_solution = hooks.choices, hooks.extend, hooks.is_solution
+        allows = hooks.allows if defines(self.problem, "allows") else None
+        retract = hooks.retract if defines(self.problem, "retract") else None
+        weighted, keep = hooks is not self.problem, orders.keep
+        # `left` nodes can be entered before either the budget or the depth needs another look.
+        granted = left = rejected = count = 0
+        choice = None
         try:
             while True:
                 for choice in untried:
                     if allows and not allows(state, choice):
                         rejected += 1
                         continue
-                    if not (left and room):
-                        stack[-1] = iter([choice, *untried])
-                        outcome.too_deep = len(path) if left else None
-                        return True
+                    if not left:
+                        left = max(0, min(budget - granted, orders.max_depth - len(stack)))
+                        granted += left
+                        if not left:
+                            self.state, self.untried = state, iter([choice, *untried])
+                            outcome.too_deep = len(stack) if granted < budget else None
+                            return True
                     left -= 1
-                    path.append(choice)
-                    if weights:
-                        weights.append(weights[-1] * self.weigh(state, choice))
                     child = extend(state, choice)
                     if is_solution(child):
-                        count += weights[-1] if weights else 1
+                        count += child[1] if weighted else 1
                         if keep:
-                            outcome.solutions.append(present(problem, tuple(path), orders.pictures))
+                            path = (*map(TAKEN, stack), choice)
+                            outcome.solutions.append(present(hooks, path, orders.pictures))
                             if len(outcome.solutions) >= keep:
-                                states.append(child)
-                                stack.append(NOTHING)
+                                stack.append((state, untried, choice))
+                                self.state, self.untried = child, NOTHING
                                 return False
                     elif offered := [*choices(child)]:
+                        stack.append((state, untried, choice))
                         state, untried = child, iter(offered)
-                        states.append(state)
-                        stack.append(untried)
-                        room -= 1
                         break
                     if retract:
                         retract(state, choice)
-                    if weights:
-                        weights.pop()
-                    path.pop()
                 else:
-                    stack.pop()
                     if not stack:
+                        self.state, self.untried = state, None
                         return False
-                    states.pop()
-                    state, untried = states[-1], stack[-1]
+                    state, untried, choice = stack.pop()
                     if retract:
-                        retract(state, path[-1])
-                    if weights:
-                        weights.pop()
-                    path.pop()
-                    room += 1
+                        retract(state, choice)
+        except BaseException:
+            self.state, self.entering = state, (choice,)
+            raise
         finally:
-            outcome.nodes += budget - left
-            outcome.tests += budget - left + rejected
+            outcome.nodes += granted - left
+            outcome.tests += granted - left + rejected
             outcome.count += count
 
     def rest(self, outcome: Outcome) -> Task | None:
-        if not self.untried:
+        if self.untried is None:
             return None
-        levels = enumerate(map(list, self.untried))
-        return Task(self.path.copy(), {depth: choices for depth, choices in levels if choices})
+        levels = map(list, [*(untried for _, untried, _ in self.stack), self.untried])
+        return Task([*self.path()], {depth: rest for depth, rest in enumerate(levels) if rest})
 
     def close(self) -> None:
         """Back out to the start, for the sake of hooks that keep their board in a global."""
-        self.retreat(0)
+        if not self.entering:
+            self.retreat(0)
+
+
+class Weighted(Problem):
+    """A weighted problem, with the product of the weights so far carried beside each state."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def start(self) -> tuple[State, int]:
+        return self.problem.start(), 1
+
+    def choices(self, state: tuple[State, int]) -> Iterable[Choice]:
+        return self.problem.choices(state[0])
+
+    def allows(self, state: tuple[State, int], choice: Choice) -> bool:
+        return self.problem.allows(state[0], choice)
+
+    def extend(self, state: tuple[State, int], choice: Choice) -> tuple[State, int]:
+        weight = weigh(self.problem, state[0], choice)
+        return self.problem.extend(state[0], choice), state[1] * weight
+
+    def retract(self, state: tuple[State, int], choice: Choice) -> None:
+        self.problem.retract(state[0], choice)
+
+    def is_solution(self, state: tuple[State, int]) -> bool:
+        return self.problem.is_solution(state[0])
+
+
+def weigh(problem: Problem, state: State, choice: Choice) -> int:
+    weight = problem.weight(state, choice)
+    if not hasattr(weight, "__index__") or weight < 0:
+        raise ProblemError(f"weight returned {weight!r}, not a whole number from 0 up")
+    return operator.index(weight)

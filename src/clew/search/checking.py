@@ -53,13 +53,13 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
             "a second search found something else: hooks must depend only on the path"
         )
     try:
-        build = Build(problem, lanes=True)
+        build = Build(problem, lanes=False)
     except NotCompilable as error:
         report.not_compiled = str(error)
     else:
         trials: list[tuple[Walker, int]] = [(Compiled(build), keep)]
-        if report.complete and any(build.batched.values()):
-            trials.append((Batched(build), 0))
+        if report.complete and any((in_lanes := Build(problem, lanes=True)).batched.values()):
+            trials.append((Batched(in_lanes), 0))
         for walker, kept in trials:
             if differ(expected, walk(walker, kept, max_nodes)):
                 raise ProblemError(f"the {walker.name} walker disagrees with the interpreter")

@@ -17,6 +17,9 @@ class Exactness:
         self.signed = signed
         self.functions = functions
         self.ops = [op for function in functions for op in function.ops()]
+        self.tables = {
+            op.dest for op in self.ops if op.name == "load" and op.note and op.note[0] >= 0
+        }
         self.wild = self.find_wild()
         self.exact = set(registers(b.condition for f in functions for b in f.blocks))
         before = -1
@@ -36,7 +39,8 @@ class Exactness:
         if op.dest not in self.exact:
             return [op.args[1]] if op.name == "shl" else [op.args[0]] * (op.name == "select")
         if op.name == "and":  # An exact operand from 0 up clears all that the other lost.
-            masks = [arg for arg in op.args if isinstance(arg, int) and arg >= 0]
+            masks: list[Operand] = [arg for arg in op.args if isinstance(arg, int) and arg >= 0]
+            masks = masks or [arg for arg in op.args if isinstance(arg, Reg) and arg in self.tables]
             tame = [] if self.signed else [arg for arg in op.args if not self.is_wild(arg)]
             return [*(masks or tame or op.args)]
         return list(op.args)

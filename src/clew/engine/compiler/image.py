@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from clew.engine.compiler.ir import Function, Operand, Pointer
 from clew.engine.compiler.memory import HEADER, ITEMS, LENGTH
-from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, size
+from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, leaves, size
 from clew.engine.compiler.values import Kind
 
+LONGEST = (1 << 31) - 1
 TYPECODES = {(32, True): "i", (32, False): "I", (64, True): "q", (64, False): "Q"}
 
 
@@ -44,6 +46,7 @@ class Image:
         self.facts = facts
         self.words = [0]  # what a lane reads when it has nothing to read
         self.addresses: dict[tuple[Any, Region], int] = {}
+        self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
         self.unfilled: list[tuple[Any, Region, int]] = []
         for function in functions:
             for op in function.ops():
@@ -51,6 +54,9 @@ class Image:
         self.root = self.encode(root, facts.named["node"]) or [0]
         while self.unfilled:
             self.fill(*self.unfilled.pop())
+        for op in (op for function in functions for op in function.ops()):
+            if op.name == "load" and op.note:
+                op.note = self.limits(op.note[0].find(), op.note[1])
         self.atoms = {code: atom for atom, code in facts.atoms.items()}
         self.extremes = [pick(self.words + self.root) for pick in (min, max)]
 
@@ -79,6 +85,19 @@ class Image:
         else:
             words = [word for item in value for word in self.encode(item, region.item)]
         self.words[at : at + len(words)] = words
+        self.seen[region, None].append(len(value))
+        for word in range(size(region.item) if words else 0):
+            column = words[word :: size(region.item)]
+            self.seen[region, word] += min(column), max(column)
+
+    def limits(self, region: Region, word: int | None) -> tuple[int, int] | None:
+        """The least and greatest that a word of an item can be, or for None the length."""
+        if word is not None and leaves(region.item)[word] is Kind.BOOL:
+            return 0, 1
+        changes = region.allocated or region.resized if word is None else region.filled
+        if changes or not self.seen[region, word]:
+            return (0, LONGEST) if word is None else None
+        return int(min(self.seen[region, word])), int(max(self.seen[region, word]))
 
     def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:
         def read(address: int, count: int) -> list[int]:

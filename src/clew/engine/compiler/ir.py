@@ -80,6 +80,7 @@ class Block:
     ops: list[Op] = field(default_factory=list)
     condition: Reg | None = None
     targets: tuple[Block, ...] = ()  # none returns
+    escape: Block | None = None  # where its faults go, instead of out of the function
     discarded: bool = False
 
 

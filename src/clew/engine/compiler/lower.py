@@ -13,7 +13,7 @@ from clew.engine.abi import LOW_BITS, ROW, Control, Tally
 from clew.engine.compiler.exactness import Exactness
 from clew.engine.compiler.ir import NOWHERE, Fault, Function, Op, Operand, Reg
 from clew.engine.compiler.module import Module
-from clew.engine.compiler.passes import TESTS, truth_values
+from clew.engine.compiler.passes import MODEST, is_test, truth_values
 from clew.engine.compiler.words import I1, I32, I64, LLVM, POINTER, Words, suffix
 
 TALLIES = ir.ArrayType(I64, len(Tally))
@@ -53,6 +53,7 @@ class Lowering(Words):
         self.tallies = [self.variable(I64) for _ in Tally]
         self.sums: dict[Tally, LLVM] = {}  # of each lane, added up at the end
         self.active = self.constant(1)
+        self.escape: LLVM = None
         self.op = Op("input", None, (), NOWHERE)
 
     def variable(self, type: LLVM) -> LLVM:
@@ -85,14 +86,22 @@ class Lowering(Words):
     def read_packed(self) -> None:
         b, source = self.builder, self.plan.source or self.format
         stored = ir.IntType(source.bits)
-        for base, regs in zip(self.sources, self.function.inputs.values(), strict=False):
+        for base, (shape, regs) in zip(self.sources, self.function.inputs.items(), strict=False):
             for at, reg in enumerate(regs):
                 value = b.load(self.address(base, I64(at), stored), typ=stored, align=8)
+                if at in self.plan.modest.get(shape, ()):
+                    self.limit(value, 0, MODEST - 1)
                 word = self.resize(value, self.word)
                 if source != self.format and reg in self.exactness.exact:
                     again = self.resize(word, stored, self.format.signed)
                     self.fault_if(b.icmp_unsigned("!=", again, value), Fault.WIDE)
                 b.store(word, self.slots[reg])
+
+    def limit(self, load: LLVM, low: int, high: int) -> None:
+        """Tell LLVM what a load can give."""
+        if high - low + 1 < 1 << self.format.bits:
+            ends = [self.constant(end, self.element) for end in (low, high + 1)]
+            load.set_metadata("range", self.builder.module.add_metadata(ends))
 
     def write_loop(self) -> None:
         """Run the body over `count` frames, a vector at a time."""
@@ -130,6 +139,7 @@ class Lowering(Words):
         b.branch(labels[self.function.blocks[0]])
         for block in self.function.blocks:
             b.position_at_end(labels[block])
+            self.escape = block.escape and labels[block.escape]
             for op in block.ops:
                 self.write_op(op)
             targets = [labels[target] for target in block.targets] or [done]
@@ -150,7 +160,7 @@ class Lowering(Words):
         self.guard = op.guard and self.truth(self.value(op.guard))
         args = [self.value(arg) for arg in op.args]
         slot = self.slots[op.dest] if op.dest else None
-        if slot and slot.allocated_type != self.word and op.name not in TESTS:
+        if slot and slot.allocated_type != self.word and not is_test(op):
             args = [self.truth(arg) for arg in args]
         result = getattr(self, f"op_{op.name}")(*args)
         if slot:
@@ -169,7 +179,10 @@ class Lowering(Words):
         if self.guard is not None:  # or LLVM would branch on the guard again
             branch.set_metadata("unpredictable", b.module.add_metadata([]))
         b.position_at_end(leave)
-        b.ret(TALLIES([status] + [0] * (len(Tally) - 1)))
+        if self.escape:
+            b.branch(self.escape)
+        else:
+            b.ret(TALLIES([status] + [0] * (len(Tally) - 1)))
         b.position_at_end(stay)
 
     def op_active(self) -> LLVM:
@@ -184,9 +197,12 @@ class Lowering(Words):
     def op_load(self, address: LLVM) -> LLVM:
         b, address = self.builder, self.guarded(address, 0)
         if self.lanes == 1:
-            return b.load(
+            value = b.load(
                 self.address(self.heap, self.resize(address, I64)), typ=self.word, align=4
             )
+            if self.op.note and self.guard is None:
+                self.limit(value, *self.op.note)
+            return value
         pointers = self.address(self.heap, address)
         pointers.type = self.across(POINTER)
         name = f"llvm.masked.gather.{suffix(self.word)}.v{self.lanes}p0"
@@ -241,6 +257,9 @@ class Lowering(Words):
         b, channel, guard = self.builder, self.op.note[0], self.guard
         pushed = b.load(self.tallies[channel])
         self.add_to(channel, self.lanes_on())
+        for at in self.plan.modest.get(self.op.note[1], ()):
+            self.guard = None
+            self.fault_if(b.icmp_unsigned(">=", words[at], self.constant(MODEST)), Fault.WIDE)
         if channel is Tally.OUT:
             self.guard = None
             self.fault_if(self.spread(b.icmp_signed(">=", pushed, self.room)), Fault.ROOM)

@@ -93,6 +93,7 @@ class Memory(Flow):
     def new(self, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
         if region.find().item is None:
             return Ref(Pointer((), region), region)
+        region.find().allocated = True
         words = self.scaled(capacity, size(region.find().item))
         address = self.allocate(self.emit("add", words, HEADER))
         for field, word in enumerate([length, self.offset(address, HEADER), capacity]):
@@ -125,7 +126,8 @@ class Memory(Flow):
             return self.offset(sequence.address, HEADER)
         if field != ITEMS and (constant is not None or sequence.region.find().item is None):
             return len(constant or ())
-        return self.emit("load", self.offset(sequence.address, field))
+        note = (sequence.region, None) if field == LENGTH else None
+        return self.emit("load", self.offset(sequence.address, field), note=note)
 
     def item_addresses(self, sequence: Ref, index: Operand) -> list[Operand]:
         words = size(sequence.region.find().item)
@@ -138,10 +140,17 @@ class Memory(Flow):
         if item is None:
             raise Unreachable
         addresses = self.item_addresses(sequence, index)
-        return self.assemble([self.emit("load", address) for address in addresses], item)
+        return self.assemble(
+            [
+                self.emit("load", address, note=(sequence.region, at))
+                for at, address in enumerate(addresses)
+            ],
+            item,
+        )
 
     def poke(self, sequence: Ref, index: Operand, value: Value) -> None:
         self.facts.absorb(sequence.region, [self.facts.shape(value)])
+        sequence.region.find().filled = True
         item = sequence.region.find().item
         words = self.flatten(value, item)
         for address, word in zip(self.item_addresses(sequence, index), words, strict=True):

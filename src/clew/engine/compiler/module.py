@@ -1,6 +1,6 @@
 """All that decides one kernel's machine code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ class Module:
     layout: list[int]  # constants that the kernel asks for
     lanes: int = 1
     source: Format | None = None  # of the packed nodes that `seed` turns into rows
+    modest: dict[str, list[int]] = field(default_factory=dict)  # see `modest_words`
 
     @cached_property
     def lines(self) -> dict[Line, int]:
@@ -41,14 +42,14 @@ class Module:
                 for thing in things
             ]
 
-        rows: list[Any] = [self.format, self.layout, self.lanes, self.source]
+        rows: list[Any] = [self.format, self.layout, self.lanes, self.source, self.modest]
         for function in self.functions:
             rows += [
                 function.name,
                 *(named(shape, *regs) for shape, regs in function.inputs.items()),
             ]
             for block in function.blocks:
-                rows.append(named(block, block.condition, *block.targets))
+                rows.append(named(block, block.condition, block.escape, *block.targets))
                 for op in block.ops:
                     rows.append(
                         named(op.name, op.dest, op.guard, op.note, self.lines[op.line], *op.args)

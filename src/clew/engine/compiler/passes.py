@@ -5,6 +5,7 @@ from collections import defaultdict
 from clew.engine.compiler.ir import Block, Function, Op, Reg, registers
 
 TESTS = {"eq", "ne", "lt", "le", "below", "active"}
+MODEST = 1 << 24
 
 
 def loop_headers(blocks: list[Block]) -> set[Block]:
@@ -25,7 +26,8 @@ def join_chains(function: Function) -> None:
     sources, blocks = predecessors(function.blocks), function.blocks
     moved = {}
     for block in blocks[1:]:
-        if len(block.targets) == 1 and len(sources[block.targets[0]]) == 1:
+        alone = len(block.targets) == 1 and len(sources[block.targets[0]]) == 1
+        if alone and not (block.escape or block.targets[0].escape):
             moved[block] = block.targets[0]
             moved[block].ops[:0] = block.ops
     for block in reversed(moved):
@@ -33,6 +35,7 @@ def join_chains(function: Function) -> None:
     function.blocks = [block for block in blocks if block not in moved]
     for block in function.blocks:
         block.targets = tuple(moved.get(target, target) for target in block.targets)
+        block.escape = block.escape and moved.get(block.escape, block.escape)
 
 
 def drop_unused(function: Function) -> None:
@@ -48,6 +51,39 @@ def drop_unused(function: Function) -> None:
         block.ops = [op for op in block.ops if op.dest is None or op.dest in used]
 
 
+def is_test(op: Op) -> bool:
+    return op.name in TESTS or (op.name == "load" and op.note in ((0, 0), (0, 1), (1, 1)))
+
+
+def modest_words(functions: list[Function], root: list[int]) -> dict[str, list[int]]:
+    """The words of each shape that go into indexes. Betting that they stay small and from 0 up
+    costs one test a node, and lets LLVM drop most of the tests on each index."""
+    ops = [op for function in functions for op in function.ops()][::-1]
+    used = {arg for op in ops if op.name in ("load", "store") for arg in registers(op.args[:1])}
+    before = -1
+    while len(used) != before:
+        before = len(used)
+        for op in ops:
+            if op.dest in used and op.name in (
+                "add",
+                "sub",
+                "mul",
+                "offset",
+                "move",
+                "floordiv",
+                "mod",
+            ):
+                used.update(registers(op.args))
+            elif op.dest in used and op.name in ("shr", "and") and isinstance(op.args[1], int):
+                used.update(registers(op.args) if op.args[1] < 16 else ())  # a division in disguise
+    words: dict[str, set[int]] = defaultdict(set)
+    for function in functions:
+        for shape, regs in function.inputs.items():
+            small = [at for at in range(len(regs)) if shape != "node" or 0 <= root[at] < MODEST]
+            words[shape] |= {at for at in small if regs[at] in used}
+    return {shape: sorted(positions) for shape, positions in words.items() if positions}
+
+
 def truth_values(function: Function) -> set[Reg]:
     """The registers that only ever hold 0 or 1, and can be masks in lanes."""
     ops = [op for op in function.ops() if op.dest]
@@ -56,7 +92,7 @@ def truth_values(function: Function) -> set[Reg]:
     def keeps_truth(op: Op) -> bool:
         values = op.args[1:] if op.name == "select" else op.args
         logical = op.name in ("and", "or", "xor", "move", "select")
-        return op.name in TESTS or (logical and all(v in found or v in (0, 1) for v in values))
+        return is_test(op) or (logical and all(v in found or v in (0, 1) for v in values))
 
     while others := {op.dest for op in ops if op.dest in found and not keeps_truth(op)}:
         found -= others

@@ -6,21 +6,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from clew.engine.abi import Tally
 from clew.engine.compiler import steps
-from clew.engine.compiler.ir import Function, Op, Reg
-from clew.engine.compiler.opcodes import Translator
-from clew.engine.compiler.passes import changes_memory, drop_unused, join_chains, loop_headers
+from clew.engine.compiler.ir import Function, Reg
+from clew.engine.compiler.passes import changes_memory, drop_unused, join_chains
 from clew.engine.compiler.predication import predicate
 from clew.engine.compiler.shapes import Facts, Fixed, Region, Shape, parts, regions, size
-from clew.engine.compiler.values import Either, Kind, Refusal, Stream, Unreachable, Value, Word
+from clew.engine.compiler.stepping import StepTranslator
+from clew.engine.compiler.values import (
+    Kind,
+    Refusal,
+    Span,
+    Stream,
+    Unreachable,
+)
 from clew.engine.copying import private_copy
 from clew.engine.presenting import Blindfold
 from clew.problem import Problem, defines
 from clew.results import NotCompilable
 
 MAX_PASSES = 40
-CHEAP_TEST = 90  # ops
 Step = tuple[Callable[..., None], tuple[str, ...]]  # a step and the shapes of its inputs
 
 DEPTH_FIRST: dict[str, Step] = {
@@ -28,65 +32,6 @@ DEPTH_FIRST: dict[str, Step] = {
     "enter": (steps.enter, ("node", "choice")),
     "retract": (steps.retract, ("node", "choice")),
 }
-BY_BITS: dict[str, Step] = {
-    "seed": (steps.seed_bits, ("node",)),
-    "step": (steps.step_bits, ("masked",)),
-}
-ALL_AT_ONCE: dict[str, Step] = {
-    "seed": (steps.seed_all, ("node",)),
-    "step": (steps.step_all, ("node",)),
-}
-
-
-class StepTranslator(Translator):
-    calls_bits = returns_bits = False
-
-    def builtin_bits(self, mask: Value) -> Stream:
-        self.calls_bits = True
-        return super().builtin_bits(mask)
-
-    def primitive_push(self, channel: Tally, name: str, value: Value, condition: Value) -> None:
-        shape = self.facts.widen(name, value)
-        words = self.flatten(value, shape) or [0]
-        if condition is not False:
-            guard = condition.reg if isinstance(condition, Word) else None
-            self.block.ops.append(Op("push", None, tuple(words), self.line, (channel, name), guard))
-
-    def primitive_tally(self, counter: Tally, amount: Value) -> None:
-        self.effect("tally", self.number(amount), note=counter)
-
-    def primitive_rarely(self) -> None:
-        self.effect("rare")
-
-    def primitive_branch_free(self, function: Value, *args: Value) -> Value:
-        before, mark = self.block, len(self.blocks)
-        self.step_into_new_block()
-        result = self.truth(self.call(function, *args))
-        blocks = self.blocks[mark:]
-        ops = [op for block in blocks for op in block.ops]
-        if len(ops) <= CHEAP_TEST and not loop_headers(blocks) and not changes_memory(ops):
-            (self.block,) = self.blocks[mark:] = before.targets = tuple(predicate(blocks))
-        return result
-
-    def primitive_mask_of(self, choices: Value) -> Value:
-        key = object()
-
-        def take(option: Value) -> None:
-            if isinstance(option, Either):
-                return self.each_option(option, take)
-            self.env[key] = 0
-            if isinstance(option, Stream) and option.mask is not None and not option.used_in:
-                self.returns_bits = True
-                self.primitive_require(self.compare(">=", option.mask, 0))
-                self.env[key] = option.mask
-            elif isinstance(option, Stream):
-                raise self.fail()
-            else:
-                self.primitive_require(self.negation(option))
-            return None
-
-        take(choices)
-        return self.env.pop(key)
 
 
 def reachable(value: Any) -> set[int]:
@@ -117,6 +62,7 @@ class Program:
         state = self.problem.start()
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.facts = Facts(set(map(id, copies.values())) | reachable(state))
+        self.form, self.range_step = "all", 1
         self.translators: dict[str, StepTranslator] = {}
         self.depth_first = self.settle(DEPTH_FIRST)
         self.audit()
@@ -136,12 +82,31 @@ class Program:
     def words(self, name: str) -> int:
         return max(1, size(self.shape(name)))
 
+    def choose_form(self) -> str:
+        """Which pair of steps suits the kind of thing that `choices` returns."""
+        expand = self.translators["expand"]
+        offers = expand.offers
+        if any(isinstance(offer, Stream) and offer.mask is not None for offer in offers):
+            return "bits"
+        steps = [offer.bounds[2] for offer in offers if isinstance(offer, Span)]
+        if steps and isinstance(steps[0], int):
+            self.range_step = steps[0]
+            return "range"
+        if len(offers) == 1 and type(offers[0]) in (range, tuple, list):
+            short = offers[0][2:] and not offers[0][63:] and expand.is_constant(offers[0])
+            if short and defines(self.problem, "allows"):
+                return "menu"
+        return "all"
+
     def translate_for_lanes(self) -> list[Function]:
-        by_bits = self.translators["expand"].calls_bits
-        if by_bits:
-            seed, step = self.settle(BY_BITS, in_lanes=True)
-        if not (by_bits and self.translators["seed"].returns_bits):
-            seed, step = self.settle(ALL_AT_ONCE, in_lanes=True)
+        self.form = self.choose_form()
+        seed, step = self.settle(
+            {
+                "seed": (getattr(steps, f"seed_{self.form}"), ("node",)),
+                "step": (getattr(steps, f"step_{self.form}"), ("frame",)),
+            },
+            in_lanes=True,
+        )
         if changes_memory(seed.ops() + step.ops()):
             return []
         step.blocks = predicate(step.blocks, skipping=True)
@@ -163,8 +128,7 @@ class Program:
         raise NotCompilable(f"the types of {type(self.problem).__name__}'s values never settle")
 
     def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
-        translator = self.translators[name] = StepTranslator(self.facts)
-        translator.in_lanes = in_lanes
+        translator = self.translators[name] = StepTranslator(self.facts, in_lanes, self.range_step)
         try:
             self.facts.widen("node", self.root)
             inputs = {shape: [Reg() for _ in range(self.words(shape))] for shape in shapes}

@@ -44,6 +44,7 @@ class Region:
         self.item: Shape = None  # None while nothing is known to be put in
         self.written: Line | None = None
         self.resized = False
+        self.allocated = self.filled = False  # by compiled code, so not all known in advance
         self.relied_on = False  # code has been written for its layout
         self.lasting = False  # holds data that was there before the search
         self.borrowed = False  # holds data that the private copy does not own
@@ -61,6 +62,13 @@ def size(shape: Shape) -> int:
     if isinstance(shape, RowShape):
         return sum(map(size, shape.items))
     return int(isinstance(shape, Kind | Region))
+
+
+def leaves(shape: Shape) -> list[Shape]:
+    """The shape of each word."""
+    if isinstance(shape, RowShape):
+        return [leaf for item in shape.items for leaf in leaves(item)]
+    return [shape] * size(shape)
 
 
 def parts(shape: Shape, seen: set[Region] | None = None) -> Iterator[Shape]:
@@ -187,6 +195,8 @@ class Facts:
             gone.parent = kept
             kept.relied_on |= gone.relied_on
             kept.written = kept.written or gone.written
+            kept.allocated |= gone.allocated
+            kept.filled |= gone.filled
             kept.resized |= gone.resized
             kept.lasting |= gone.lasting
             kept.borrowed |= gone.borrowed

@@ -7,12 +7,15 @@ A node is `(state, extra)`, where `extra` is `(weight,)` for a weighted problem 
 from typing import Any
 
 from clew.engine.abi import Tally
-from clew.engine.compiler.prelude import lowest_bit, primitive, require
+from clew.engine.compiler.prelude import count_bits, lowest_bit, primitive, require
 
 push = primitive("push")  # (channel, name of a shape, value, condition)
 tally = primitive("tally")  # (counter, amount)
 branch_free = primitive("branch_free")  # (function, *args): its truth, if cheap without jumps
 rarely = primitive("rarely")  # (): lanes should skip this branch when none takes it
+pick = primitive("pick")  # (constant sequence, index), unchecked
+noted = primitive("noted")  # (choices): the same, having seen what kind they are
+bounds_of = primitive("bounds_of")  # (choices): the start and stop of a range, or a fault
 mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
 
 OUT, BACK, TESTS, NODES = Tally.OUT, Tally.BACK, Tally.TESTS, Tally.NODES
@@ -43,7 +46,7 @@ def counted(p: Any, node: Any) -> bool:
 
 
 def expand(p: Any, node: Any) -> None:
-    for choice in p.choices(node[0]):
+    for choice in noted(p.choices(node[0])):
         tally(TESTS, 1)
         push(OUT, "choice", choice, branch_free(p.allows, node[0], choice))
 
@@ -61,36 +64,70 @@ def retract(p: Any, node: Any, choice: Any) -> None:
     p.retract(node[0], choice)
 
 
-# In lanes
+# In lanes. A frame is a node with what it has left to try, and there is a `seed` to make one and a
+# `step` to take it on for each kind of choices.
 
 
-def attempt(p: Any, node: Any, choice: Any, keep: Any) -> None:
+def descend(p: Any, node: Any, choice: Any, seed: Any) -> None:
+    tally(NODES, 1)
+    child = child_of(p, node, choice)
+    if not counted(p, child):
+        seed(p, child)
+
+
+def attempt(p: Any, node: Any, choice: Any, seed: Any) -> None:
     tally(TESTS, 1)
     if p.allows(node[0], choice):
-        tally(NODES, 1)
-        child = child_of(p, node, choice)
-        if not counted(p, child):
-            keep(p, child)
+        descend(p, node, choice, seed)
+
+
+def take_bit(frame: Any) -> Any:
+    """Take a frame's lowest bit, and put the frame back if it has more."""
+    node, untried = frame
+    bit = lowest_bit(untried)
+    push(BACK, "frame", (node, untried ^ bit), untried != bit)
+    return bit
 
 
 def seed_bits(p: Any, node: Any) -> None:
     mask = mask_of(p.choices(node[0]))
-    push(OUT, "masked", (node, mask), mask != 0)
+    push(OUT, "frame", (node, mask), mask != 0)
 
 
 def step_bits(p: Any, frame: Any) -> None:
-    """Try one choice of a node, and put the node back if it has more."""
-    node, untried = frame
-    bit = lowest_bit(untried)
-    push(BACK, "masked", (node, untried ^ bit), untried != bit)
-    attempt(p, node, bit, seed_bits)
+    attempt(p, frame[0], take_bit(frame), seed_bits)
+
+
+def seed_menu(p: Any, node: Any) -> None:
+    """Where every node has the same few choices, a mask records those that are allowed."""
+    mask = 0
+    for at, choice in enumerate(p.choices(node[0])):
+        tally(TESTS, 1)
+        mask |= 1 << at if p.allows(node[0], choice) else 0
+    push(OUT, "frame", (node, mask), mask != 0)
+
+
+def step_menu(p: Any, frame: Any) -> None:
+    choice = pick(p.choices(frame[0][0]), count_bits("bitlength", take_bit(frame)) - 1)
+    descend(p, frame[0], choice, seed_menu)
+
+
+def seed_range(p: Any, node: Any) -> None:
+    start, stop, step = bounds_of(p.choices(node[0]))
+    push(OUT, "frame", (node, start, stop), start < stop if step > 0 else start > stop)
+
+
+def step_range(p: Any, frame: Any) -> None:
+    node, at, stop = frame
+    step = bounds_of(())[2]
+    push(BACK, "frame", (node, at + step, stop), at + step < stop if step > 0 else at + step > stop)
+    attempt(p, node, at, seed_range)
 
 
 def seed_all(p: Any, node: Any) -> None:
-    push(OUT, "node", node, True)
+    push(OUT, "frame", node, True)
 
 
 def step_all(p: Any, node: Any) -> None:
-    """Try every choice of a node."""
     for choice in p.choices(node[0]):
         attempt(p, node, choice, seed_all)

@@ -27,7 +27,7 @@ def batched(control: Cells, heap: Cells, seeds: Cells, levels: Cells, sizes: Cel
             told = seed(control, heap, node, node, out, out, 1, 1)
             if told[STATUS]:
                 return int(told[STATUS])
-            sizes[0], planted = sizes[0] + told[OUT], planted + 1
+            sizes[0], planted, tests = sizes[0] + told[OUT], planted + 1, tests + told[TESTS]
         size = sizes[depth]
         if size < BLOCK // 2 and depth > top:
             depth -= 1

@@ -13,7 +13,7 @@ def depth_first(control: Cells, heap: Cells, frames: Cells, choices: Cells, foun
 
     Whatever it returns, frames 0 to DEPTH hold exactly the choices that are still to be tried.
     """
-    node_cells, choice_cells, allocates, _ = layout()
+    node_cells, choice_cells, allocates, keeps = layout()
     stride = 8 * (NODE + node_cells)
     budget, limit = control[Control.BUDGET.value], control[Control.DEPTH_LIMIT.value]
     keep, cut = control[Control.KEEP.value], control[Control.CUT.value]
@@ -66,7 +66,7 @@ def depth_first(control: Cells, heap: Cells, frames: Cells, choices: Cells, foun
         depth, frame, at = depth + 1, moved(frame, stride), end
         nodes, low, high = nodes + 1, low + told[LOW], high + told[HIGH]
         opening = told[OPEN] != 0
-        if keep:
+        if keeps and keep:
             if opening and depth >= cut:
                 for cell in range(node_cells):
                     found[used + cell] = child[cell]

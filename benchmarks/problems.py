@@ -1,0 +1,217 @@
+"""Problems as a user would write them. `baselines.c` walks the same trees."""
+
+from dataclasses import dataclass
+
+import clew
+
+
+@dataclass
+class Queens(clew.Problem):
+    n: int
+
+    def start(self):
+        return 0, 0, 0
+
+    def choices(self, state):
+        columns, left, right = state
+        return clew.bits(~(columns | left | right) & ((1 << self.n) - 1))
+
+    def extend(self, state, bit):
+        columns, left, right = state
+        return columns | bit, (left | bit) << 1, (right | bit) >> 1
+
+    def is_solution(self, state):
+        return state[0] == (1 << self.n) - 1
+
+
+@dataclass
+class Langford(clew.Problem):
+    """Place the pair of each number k with k slots between them, the largest first."""
+
+    n: int
+
+    def start(self):
+        return self.n, (1 << 2 * self.n) - 1
+
+    def choices(self, state):
+        k, free = state
+        return clew.bits(free & (free >> (k + 1)))
+
+    def extend(self, state, bit):
+        k, free = state
+        return k - 1, free ^ bit ^ (bit << (k + 1))
+
+    def is_solution(self, state):
+        return state[0] == 0
+
+
+class Walks(clew.Problem):
+    """Self-avoiding walks between opposite corners of a grid, with a table of neighbors."""
+
+    def __init__(self, rows, columns):
+        cells = [divmod(cell, columns) for cell in range(rows * columns)]
+        self.neighbors = [
+            sum(1 << at for at, (r, c) in enumerate(cells) if abs(r - row) + abs(c - column) == 1)
+            for row, column in cells
+        ]
+
+    def start(self):
+        return 0, 1
+
+    def choices(self, state):
+        cell, visited = state
+        return clew.bits(self.neighbors[cell] & ~visited)
+
+    def extend(self, state, bit):
+        return bit.bit_length() - 1, state[1] | bit
+
+    def is_solution(self, state):
+        return state[0] == len(self.neighbors) - 1
+
+
+@dataclass
+class Graceful(clew.Problem):
+    """Orders of 0 to n - 1, from n // 3, in which neighbors all differ by different amounts."""
+
+    n: int
+
+    def start(self):
+        everything = (1 << self.n) - 1
+        return self.n // 3, everything ^ 1 << self.n // 3, everything, everything
+
+    def choices(self, state):
+        last, free, up, down = state
+        return clew.bits(free & (up << last | down >> (self.n - 1 - last)))
+
+    def extend(self, state, bit):
+        last, free, up, down = state
+        value = bit.bit_length() - 1
+        gap = abs(value - last)
+        return value, free ^ bit, up ^ 1 << gap, down ^ 1 << (self.n - 1 - gap)
+
+    def is_solution(self, state):
+        return state[1] == 0
+
+
+@dataclass
+class Partitions(clew.Problem):
+    """Ways to write n as a sum of different numbers, with `range` choices."""
+
+    n: int
+
+    def start(self):
+        return self.n, self.n
+
+    def choices(self, state):
+        left, largest = state
+        return range(1, min(left, largest) + 1)
+
+    def extend(self, state, part):
+        return state[0] - part, part - 1
+
+    def is_solution(self, state):
+        return state[0] == 0
+
+
+@dataclass
+class QueensByRange(Queens):
+    """Every column is offered, and `allows` does the pruning."""
+
+    def choices(self, state):
+        return range(self.n)
+
+    def allows(self, state, column):
+        columns, left, right = state
+        return not (columns | left | right) >> column & 1
+
+    def extend(self, state, column):
+        columns, left, right = state
+        bit = 1 << column
+        return columns | bit, (left | bit) << 1, (right | bit) >> 1
+
+
+class QueensInPlace(clew.Problem):
+    def __init__(self, n):
+        self.n = n
+        self.columns, self.rising, self.falling = [False] * n, [False] * 2 * n, [False] * 2 * n
+
+    def start(self):
+        return 0
+
+    def choices(self, row):
+        return range(self.n)
+
+    def allows(self, row, c):
+        return not (self.columns[c] or self.rising[row + c] or self.falling[row - c + self.n])
+
+    def extend(self, row, c):
+        self.columns[c] = self.rising[row + c] = self.falling[row - c + self.n] = True
+        return row + 1
+
+    def retract(self, row, c):
+        self.columns[c] = self.rising[row + c] = self.falling[row - c + self.n] = False
+
+    def is_solution(self, row):
+        return row == self.n
+
+
+class KnightsInPlace(clew.Problem):
+    """Knight's tours from a corner."""
+
+    def __init__(self, rows, columns):
+        cells = [divmod(cell, columns) for cell in range(rows * columns)]
+        self.moves = [
+            [at for at, (r, c) in enumerate(cells) if abs((r - row) * (c - column)) == 2]
+            for row, column in cells
+        ]
+        self.visited = [True] + [False] * (len(cells) - 1)
+
+    def start(self):
+        return 0, 1
+
+    def choices(self, state):
+        return self.moves[state[0]]
+
+    def allows(self, state, cell):
+        return not self.visited[cell]
+
+    def extend(self, state, cell):
+        self.visited[cell] = True
+        return cell, state[1] + 1
+
+    def retract(self, state, cell):
+        self.visited[cell] = False
+
+    def is_solution(self, state):
+        return state[1] == len(self.visited)
+
+
+class LatinInPlace(clew.Problem):
+    """Latin rectangles whose first row is in order."""
+
+    def __init__(self, rows, n):
+        self.n, self.cells = n, rows * n
+        self.in_row = [[False] * n for _ in range(rows)]
+        self.in_column = [[value == column for value in range(n)] for column in range(n)]
+
+    def start(self):
+        return self.n
+
+    def choices(self, cell):
+        return range(self.n)
+
+    def allows(self, cell, value):
+        row, column = divmod(cell, self.n)
+        return not self.in_row[row][value] and not self.in_column[column][value]
+
+    def extend(self, cell, value):
+        row, column = divmod(cell, self.n)
+        self.in_row[row][value] = self.in_column[column][value] = True
+        return cell + 1
+
+    def retract(self, cell, value):
+        row, column = divmod(cell, self.n)
+        self.in_row[row][value] = self.in_column[column][value] = False
+
+    def is_solution(self, cell):
+        return cell == self.cells

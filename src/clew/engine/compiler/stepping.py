@@ -1,0 +1,118 @@
+"""The primitives that the steps use to talk to their kernel."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from clew.engine.abi import Tally
+from clew.engine.compiler.flow import Edge
+from clew.engine.compiler.ir import Op
+from clew.engine.compiler.opcodes import Translator
+from clew.engine.compiler.passes import changes_memory, loop_headers
+from clew.engine.compiler.predication import predicate
+from clew.engine.compiler.shapes import Facts
+from clew.engine.compiler.values import (
+    Either,
+    Span,
+    Stream,
+    Unreachable,
+    Value,
+    Word,
+    make_tuple,
+)
+
+CHEAP_TEST = 120  # ops
+
+
+class StepTranslator(Translator):
+    def __init__(self, facts: Facts, in_lanes: bool, range_step: int) -> None:
+        super().__init__(facts)
+        self.in_lanes, self.range_step = in_lanes, range_step
+        self.offers: list[Value] = []  # what `choices` may return
+
+    def primitive_push(self, channel: Tally, name: str, value: Value, condition: Value) -> None:
+        shape = self.facts.widen(name, value)
+        words = self.flatten(value, shape) or [0]
+        if condition is not False:
+            guard = condition.reg if isinstance(condition, Word) else None
+            self.block.ops.append(Op("push", None, tuple(words), self.line, (channel, name), guard))
+
+    def primitive_tally(self, counter: Tally, amount: Value) -> None:
+        self.effect("tally", self.number(amount), note=counter)
+
+    def primitive_rarely(self) -> None:
+        self.effect("rare")
+
+    def primitive_noted(self, choices: Value) -> Value:
+        if isinstance(choices, Either):
+            for option in choices.options:
+                self.primitive_noted(option)
+        else:
+            self.offers.append(choices)
+        return choices
+
+    def primitive_branch_free(self, function: Value, *args: Value) -> Value:
+        """Run every branch of a cheap test and pick the result, which spares mispredictions.
+        If that would fault, perhaps in a branch not taken, run the test again as written."""
+        entry, mark, key = self.here(), len(self.blocks), object()
+
+        def test(start: Edge) -> Edge:
+            self.resume(Edge(start.block, dict(start.env)))
+            self.step_into_new_block()
+            result = self.truth(self.call(function, *args))
+            self.env[key] = result
+            return self.here()
+
+        ways = [test(entry)]
+        blocks = self.blocks[mark:]
+        ops = [op for block in blocks for op in block.ops]
+        cheap = len(ops) <= CHEAP_TEST and not loop_headers(blocks) and not changes_memory(ops)
+        if cheap and any(block.condition for block in blocks):
+            (quick,) = self.blocks[mark:] = entry.block.targets = tuple(predicate(blocks))
+            ways = [Edge(quick, ways[0].env)]
+            for op in quick.ops:
+                op.guard = op.guard if op.args == (0,) else None
+            quick.escape = self.new_block()
+            with suppress(Unreachable):
+                ways.append(test(Edge(quick.escape, entry.env)))
+        self.join(ways)
+        return self.env.pop(key)
+
+    def each_kind(self, choices: Value, take: Callable[[Value], Value], empty: Value) -> Value:
+        """What `take` makes of the choices. Where it returns None, there must be none."""
+        key = object()
+
+        def visit(option: Value) -> None:
+            if isinstance(option, Either):
+                return self.each_option(option, visit)
+            if (result := take(option)) is None:
+                self.primitive_require(not isinstance(option, Stream) and self.negation(option))
+            self.env[key] = empty if result is None else result
+            return None
+
+        visit(choices)
+        return self.env.pop(key)
+
+    def primitive_mask_of(self, choices: Value) -> Value:
+        def mask(option: Value) -> Value:
+            if not isinstance(option, Stream) or option.mask is None or option.used_in:
+                return None
+            self.primitive_require(self.compare(">=", option.mask, 0))
+            return option.mask
+
+        return self.each_kind(choices, mask, 0)
+
+    def primitive_bounds_of(self, choices: Value) -> Value:
+        def bounds(option: Value) -> Value:
+            fits = type(option) in (range, Span) and self.bounds(option)[2] == self.range_step
+            return make_tuple(self.bounds(option)[:2]) if fits else None
+
+        return make_tuple(
+            [*self.unpack(self.each_kind(choices, bounds, (0, 0)), 2), self.range_step]
+        )
+
+    def primitive_pick(self, menu: Value, at: Value) -> Value:
+        if type(menu) is not range:
+            return self.primitive_peek(menu, at)
+        return self.binary(
+            "+", menu.start, at if menu.step == 1 else self.binary("*", at, menu.step)
+        )
