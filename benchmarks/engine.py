@@ -14,7 +14,7 @@ AGAINST_C = [
     (problems.Queens, 15),
     (problems.Langford, 14),
     (problems.Walks, 6, 7),
-    (problems.Graceful, 17),
+    (problems.Graceful, 15),
     (problems.Partitions, 150),
     (problems.QueensByRange, 14),
     (problems.QueensInPlace, 14),

@@ -9,11 +9,11 @@ class Control(IntEnum):
     HALT = 0
     ARENA_TOP = auto()
     ARENA_FLOOR = auto()  # below this, nothing is taken back
-    ARENA_END = auto()
+    ARENA_END = auto()  # lists of choices are stacked downward from the arena's end
     DEPTH = auto()
     BUDGET = auto()  # nodes
     DEPTH_LIMIT = auto()
-    CHOICE_ROOM = auto()
+    RETRY = auto()  # whether the choice last taken is still to be searched
     KEEP = auto()  # how many paths or nodes to put in `found`
     CUT = auto()  # from this depth on, nodes go in `found` instead of being searched
     KEPT = auto()
@@ -49,14 +49,15 @@ class Status(IntEnum):
 
 
 class Frame(IntEnum):
-    """Cells of a depth-first frame."""
+    """The first cells of a depth-first frame."""
 
-    NEXT = 0  # its untried choices are choices[NEXT:END], and the one being tried is just before
-    END = auto()
+    LEFT = 0
     ARENA_TOP = auto()
+    ARENA_END = auto()
     NODE = auto()
 
 
+LAYOUT_SIZE = 6  # constants that a kernel can ask of the hooks
 LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps LOW and HIGH inside 64 bits
 

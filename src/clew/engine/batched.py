@@ -28,7 +28,7 @@ class Batched(Compiled):
 
     def allocate(self) -> None:
         super().allocate()
-        self.use(self.build.batched[self.code.format])
+        self.use(self.build.batched(self.code.format))
 
     def use(self, codes: list[Code]) -> None:
         self.lane_codes = codes
@@ -50,21 +50,22 @@ class Batched(Compiled):
         if status <= Status.PAUSED and self.count_seeds(batch, budget, levels, nodes):
             outcome.followed_by(batch)
             return status == Status.PAUSED
-        for array, saved in before:
-            array.bytes[: len(saved)] = saved
+        for span, saved in before:
+            span[:] = saved
         self.control.cells[Control.HALT] |= self.halted
         return super().advance(min(nodes, 100), orders, outcome)
 
-    def snapshot(self) -> list[tuple[Array, bytes]]:
-        control = self.control.cells
-        frames = (control[Control.DEPTH] + 1) * self.frame_cells
-        choices = self.frames.cells[frames - self.frame_cells + 1]
-        heap = control[Control.ARENA_TOP] * self.code.format.bits // 64 * self.build.writes
-        used = (self.control, len(Control)), (self.frames, frames), (self.choices, choices)
-        return [
-            (array, array.bytes[: 8 * cells].tobytes())
-            for array, cells in (*used, (self.heap, heap))
+    def snapshot(self) -> list[tuple[memoryview, bytes]]:
+        """All that the depth-first kernel can change, given that the hooks write nothing."""
+        control, word = self.control.cells, self.code.format.bits // 8
+        arena, end = len(self.code.heap), len(self.code.heap) + 8 * self.room
+        spans = [
+            self.control.bytes[: 8 * len(Control)],
+            self.frames.bytes[: 8 * (control[Control.DEPTH] + 1) * self.frame_cells],
+            self.heap.bytes[arena : word * control[Control.ARENA_TOP]],
+            self.heap.bytes[word * control[Control.ARENA_END] : end],
         ]
+        return [(span, span.tobytes()) for span in spans]
 
     def count_seeds(self, batch: Outcome, budget: int, levels: int, stride: int) -> bool:
         control, code = self.control.cells, self.lane_codes[0]

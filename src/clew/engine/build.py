@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from functools import cached_property
+from typing import NamedTuple
 
 from clew.engine.abi import BLOCK
-from clew.engine.compiler.exactness import Exactness
+from clew.engine.compiler.exactness import Exactness, naturals
 from clew.engine.compiler.image import Format, Image
 from clew.engine.compiler.ir import Fault, Function, Line
 from clew.engine.compiler.module import Module
-from clew.engine.compiler.passes import changes_memory, modest_words
+from clew.engine.compiler.passes import modest_words
 from clew.engine.compiler.program import Program
 from clew.engine.compiler.values import Refusal
 from clew.engine.native import Kernel, target
@@ -46,68 +48,74 @@ class Code:
         return self.module.fault(status)
 
 
+class Variant(NamedTuple):
+    """Which depth-first code to run. A fault moves a walker on to one that assumes less."""
+
+    masked: bool
+    modest: bool
+    width: int = 0  # in `formats`
+
+
 class Build:
-    """What the threads of one search share: each kernel's widths, narrowest first."""
+    """What the threads of one search share."""
 
     def __init__(self, problem: Problem, *, lanes: bool) -> None:
-        self.problem = problem
+        self.problem, name = problem, type(problem).__name__
         self.program = program = Program(problem, lanes=lanes)
         try:
-            self.image = Image(program.facts, program.depth_first + program.lanes, program.root)
+            self.image = Image(program.facts, program.functions(), program.root)
         except Refusal as reason:
-            raise NotCompilable(f"{type(problem).__name__} {reason}") from None
-        self.allocates = any(op.name == "set" for f in program.depth_first for op in f.ops())
+            raise NotCompilable(f"{name} {reason}") from None
+        self.natural = naturals(program.functions(), self.image.root)
         self.keeps = bool(program.lanes) or not lanes  # paths or seeds, besides counting
-        self.writes = any(changes_memory(function.ops()) for function in program.depth_first)
-        formats = self.fitting(FORMATS, program.depth_first)
-        self.depth_first = [self.one_by_one(format, {}) for format in formats]
-        if formats[:1] == FORMATS[:1] and (
-            modest := modest_words(program.depth_first, self.image.root)
-        ):
-            self.depth_first.insert(0, self.one_by_one(formats[0], modest))
-        if not self.depth_first:
-            raise NotCompilable(
-                f"{type(problem).__name__} has numbers past {FORMATS[-1].bits} bits"
-            )
-        self.batched = {code.format: self.in_lanes(code.format) for code in self.depth_first}
+        self.formats = self.fitting(FORMATS, program.listed + program.masked)
+        if not self.formats:
+            raise NotCompilable(f"{name} has numbers of more than {FORMATS[-1].bits} bits")
+        self.first = Variant(bool(program.masked), modest=self.formats[0] == FORMATS[0])
+        self.depth_first = functools.cache(self.one_by_one)
+        self.batched = functools.cache(self.in_lanes)
         self.complaint: str | None = None  # why the search fell back to the interpreter for good
 
     def fitting(self, formats: list[Format], functions: list[Function]) -> list[Format]:
-        constants = {signed: Exactness(functions, signed).constants() for signed in (True, False)}
-        return [f for f in formats if f.holds(self.image.extremes + constants[f.signed])]
+        constants = functools.cache(
+            lambda signed: Exactness(functions, signed, self.natural).constants()
+        )
+        return [f for f in formats if f.holds(self.image.extremes + constants(f.signed))]
 
     def cells(self, shape: str, format: Format) -> int:
         return self.program.words(shape) * format.bits // 64
 
-    def one_by_one(self, format: Format, modest: dict[str, list[int]]) -> Code:
-        layout = [
-            self.cells("node", format),
-            self.cells("choice", format),
-            int(self.allocates),
-            int(self.keeps),
-        ]
-        return Code(
-            "depth_first",
-            Module(self.program.depth_first, format, layout, modest=modest),
-            self.image,
-        )
+    def one_by_one(self, variant: Variant) -> Code:
+        format = self.formats[variant.width]
+        functions = self.program.masked if variant.masked else self.program.listed
+        shapes = "node", "cursor" if variant.masked else "place", "choice"
+        allocates = any(op.name == "set" for function in functions for op in function.ops())
+        layout = [*(self.cells(shape, format) for shape in shapes), allocates, self.keeps]
+        modest = modest_words(functions, self.image.root) if variant.modest else {}
+        module = Module(functions, format, self.natural, layout, modest=modest)
+        return Code("depth_first", module, self.image)
+
+    def after(self, fault: Fault, variant: Variant) -> Variant | None:
+        """The variant to try next, if one could get past a fault."""
+        if fault is Fault.LONG:
+            return variant._replace(masked=False)
+        if fault is Fault.WIDE and self.depth_first(variant).module.modest:
+            return variant._replace(modest=False)
+        if fault is Fault.WIDE and self.formats[variant.width + 1 :]:
+            return variant._replace(modest=False, width=variant.width + 1)
+        return None
 
     def in_lanes(self, source: Format) -> list[Code]:
-        functions = self.program.lanes
-        if not functions or source.bits > 128:
+        """The batched kernels for nodes of a format, narrowest first."""
+        program = self.program
+        if not program.lanes or source.bits > 128:
             return []
         narrow = [f for f in NARROW if source.bits == 64 and (source.signed or not f.signed)]
-        codes = []
-        for format in self.fitting([*narrow, source], functions):
+        take = 64 if program.lane_form == "all" else BLOCK
+        rows, codes = len(program.lanes[1].inputs["frame"]), []
+        for format in self.fitting([*narrow, source], program.lanes):
             lanes = max(1, target().vector_bits // format.bits) if format.bits <= 64 else 1
-            take = 64 if self.program.form == "all" else BLOCK
-            layout = [
-                self.cells("node", source),
-                format.bits // 8,
-                self.program.words("frame"),
-                take,
-            ]
-            codes.append(
-                Code("batched", Module(functions, format, layout, lanes, source), self.image)
-            )
+            layout = [self.cells("node", source), format.bits // 8, rows, take]
+            module = Module(program.lanes, format, self.natural, layout, lanes, source)
+            codes.append(Code("batched", module, self.image))
         return codes

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
 from clew.engine.build import Build
@@ -16,9 +15,11 @@ from clew.engine.native import Array
 from clew.engine.presenting import present
 from clew.engine.task import UNLIMITED, Orders, Outcome, Task, Walker, disagreement
 from clew.problem import Choice, Path, defines
+from clew.results import ProblemError
 
+READ = 4096  # choices, from one call
 FOUND_CELLS = 1 << 16
-MAX_CELLS = 1 << 27  # of the arena, and of the stack of choices
+MAX_CELLS = 1 << 27  # of the arena
 PATIENCE = 12  # faults that the interpreter had to take over, before it keeps the search
 
 
@@ -30,21 +31,22 @@ class Compiled(Walker):
         self.build = build
         self.interpreter = Interpreter(build.problem)
         self.control = Array(len(Control))
-        self.code = build.depth_first[0]
+        self.variant = build.first
         self.depth_room, self.room = 1 << 10, 1 << 18
         self.choice_shape = build.program.shape("choice")
         self.stand_in: object = build.program.stand_in()
+        self.writes = not build.program.is_pure()
         self.faults = 0
         self.allocate()
 
     def allocate(self) -> None:
-        format = self.code.format
-        self.node_cells = self.build.cells("node", format)
-        self.choice_cells = self.build.cells("choice", format)
-        self.frame_cells = Frame.NODE + self.node_cells
+        self.code = self.build.depth_first(self.variant)
+        self.node_cells, cursor_cells, self.choice_cells = self.code.module.layout[:3]
+        self.frame_cells = Frame.NODE + self.node_cells + cursor_cells + self.choice_cells
         self.frames = Array((self.depth_room + 2) * self.frame_cells)
-        self.choices = Array(self.room + self.choice_cells)
-        self.found = Array(FOUND_CELLS + self.node_cells + self.depth_room * self.choice_cells)
+        self.found = Array(
+            FOUND_CELLS + self.node_cells + (self.depth_room + READ) * self.choice_cells
+        )
         self.heap = Array(len(self.code.heap) // 8 + self.room)
         self.heap.bytes[: len(self.code.heap)] = self.code.heap
 
@@ -69,9 +71,8 @@ class Compiled(Walker):
     def recover(self, outcome: Outcome) -> bool:
         """Make the words wider or the arrays larger, if that is what a fault asks for."""
         fault, line = self.code.fault(self.status)
-        wider = self.build.depth_first[self.build.depth_first.index(self.code) + 1 :]
-        if fault is Fault.WIDE and wider:
-            self.code = wider[0]
+        if variant := self.build.after(fault, self.variant):
+            self.variant = variant
         elif fault is Fault.ROOM and outcome.nodes > 20_000:
             return True  # loading the task again empties the arena
         elif fault is Fault.ROOM and self.room < MAX_CELLS:
@@ -89,17 +90,17 @@ class Compiled(Walker):
         control[Control.BUDGET] = min(budget, MAX_BUDGET)
         control[Control.DEPTH_LIMIT] = min(limit, self.depth_room)
         control[Control.KEEP], control[Control.CUT] = keep, cut
-        self.status = self.code.run(self.control, self.heap, self.frames, self.choices, self.found)
+        self.status = self.code.run(self.control, self.heap, self.frames, self.found)
         return self.status
 
     def restart(self) -> None:
         control, format = self.control.cells, self.code.format
-        if self.build.writes:
+        if self.writes:
             self.heap.bytes[: len(self.code.heap)] = self.code.heap
         words = len(self.build.image.words)
         control[Control.ARENA_TOP] = control[Control.ARENA_FLOOR] = words
         control[Control.ARENA_END] = words + self.room * 64 // format.bits
-        control[Control.CHOICE_ROOM], control[Control.FOUND_ROOM] = self.room, FOUND_CELLS
+        control[Control.FOUND_ROOM] = FOUND_CELLS
         control[Control.DEPTH] = -1
         root = bytes(8 * Frame.NODE) + format.pack(self.build.image.root)
         self.frames.bytes[: len(root)] = root
@@ -112,33 +113,58 @@ class Compiled(Walker):
             self.depth_room = 4 * len(task.path)
             self.allocate()
         self.restart()
-        tests = 0
-        for depth in range(len(task.path) + 1):
-            if self.halted or self.run(min(depth, 1), UNLIMITED) >= Status.FAULT:
+        try:
+            if self.run(0, UNLIMITED) >= Status.FAULT:
                 return False
-            pending = task.pending.get(depth, [])
-            tests += len(pending)
-            if not self.narrow(depth, task.path[depth : depth + 1], pending):
-                outcome.error = disagreement(task.path[:depth], task.path[depth])
-                return False
+            for depth, choice in enumerate(task.path):
+                allowed = self.untried(depth)
+                if not self.offer(task, depth, allowed, [choice]):
+                    raise disagreement(task.path[:depth], choice)
+                if self.halted or self.run(1, UNLIMITED) >= Status.FAULT:
+                    return False
+                self.offer(
+                    task, depth, allowed[allowed.index(choice) + 1 :], task.pending.get(depth)
+                )
+            bottom = len(task.path)
+            self.offer(task, bottom, self.untried(bottom), task.pending.get(bottom))
+        except ProblemError as error:
+            outcome.error = error
+            return False
         self.unloaded = None
-        outcome.tests += tests
+        outcome.tests += sum(map(len, task.pending.values()))
         return True
 
-    def narrow(self, depth: int, taken: list[Choice], pending: list[Choice]) -> bool:
-        """Keep, of a frame's allowed choices, the one taken and then those pending."""
-        frame, cells, size = depth * self.frame_cells, self.choices.bytes, 8 * self.choice_cells
-        first, end = self.frames.cells[frame + Frame.NEXT], self.frames.cells[frame + Frame.END]
-        allowed = self.read(self.choices, first, end)
-        raw = cells[8 * first : 8 * end].tobytes()
+    def offer(
+        self, task: Task, depth: int, allowed: list[Choice], wanted: list[Choice] | None
+    ) -> int:
+        """Narrow a frame that offers `allowed` to the run that is wanted, and count that."""
         key = repr if regions(self.choice_shape) else lambda choice: choice  # lists have no hash
-        codes = {key(choice): raw[at * size : (at + 1) * size] for at, choice in enumerate(allowed)}
-        if taken and key(taken[0]) not in codes:
-            return False
-        kept = b"".join(codes.get(key(choice), b"") for choice in taken + pending)
-        cells[8 * first : 8 * first + len(kept)] = kept
-        self.frames.cells[frame + Frame.END] = first + len(kept) // 8
-        return True
+        keys = [key(choice) for choice in allowed] if wanted else []
+        run = [*filter(set(keys).__contains__, map(key, wanted or ()))]
+        first = keys.index(run[0]) if run else 0
+        if wanted and keys[first : first + len(run)] != run:
+            raise disagreement(task.path[:depth], wanted[0])
+        self.take(depth, first)
+        self.frames.cells[depth * self.frame_cells + Frame.LEFT] = len(run)
+        return len(run)
+
+    def take(self, depth: int, count: int) -> list[Choice]:
+        """Move a frame's cursor on, and return the choices that it passes."""
+        control, choices = self.control.cells, []
+        bottom, control[Control.DEPTH] = control[Control.DEPTH], depth
+        for done in range(0, count, READ):
+            control[Control.BUDGET], control[Control.DEPTH_LIMIT] = min(READ, count - done), -1
+            self.code.run(self.control, self.heap, self.frames, self.found)
+            choices += self.read(self.found, 0, control[Control.BUDGET] * self.choice_cells)
+        control[Control.DEPTH] = bottom
+        return choices
+
+    def untried(self, depth: int) -> list[Choice]:
+        frame = slice(8 * depth * self.frame_cells, 8 * (depth + 1) * self.frame_cells)
+        before = self.frames.bytes[frame].tobytes()
+        choices = self.take(depth, self.frames.cells[depth * self.frame_cells + Frame.LEFT])
+        self.frames.bytes[frame] = before
+        return choices
 
     def read(self, array: Array, first: int, end: int) -> list[Choice]:
         """The choices in a stretch of cells."""
@@ -158,7 +184,7 @@ class Compiled(Walker):
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
         keep = orders.keep and orders.keep - len(outcome.solutions)
-        if regions(self.choice_shape) and self.build.allocates:
+        if regions(self.choice_shape) and self.code.module.layout[3]:
             keep = min(keep, 1)  # such a choice must be read before the arena is reused
         status = self.run(nodes, orders.max_depth, keep)
         self.collect(outcome)
@@ -198,18 +224,15 @@ class Compiled(Walker):
     def rest(self, outcome: Outcome) -> Task | None:
         if self.unloaded or outcome.error:
             return None if outcome.error else self.unloaded
-        path: list[Any] = []
+        bottom, retry = self.control.cells[Control.DEPTH], self.control.cells[Control.RETRY]
+        ends = [(depth + 1) * self.frame_cells for depth in range(bottom + retry)]
+        path = [self.read(self.frames, end - self.choice_cells, end)[0] for end in ends]
         pending = {}
-        bottom = self.control.cells[Control.DEPTH]
         for depth in range(bottom + 1):
-            frame = depth * self.frame_cells
-            first, end = self.frames.cells[frame + Frame.NEXT], self.frames.cells[frame + Frame.END]
-            choices = self.read(self.choices, first - self.choice_cells * (depth < bottom), end)
-            if depth < bottom:
-                path.append(choices.pop(0))
-            if choices:
-                pending[depth] = choices
-                outcome.tests -= len(choices)  # whoever takes them tests them again
+            again = [path.pop()] if retry and depth == bottom else []
+            if again or self.frames.cells[depth * self.frame_cells + Frame.LEFT]:
+                pending[depth] = again + self.untried(depth)
+                outcome.tests -= len(pending[depth])  # whoever takes them tests them again
         return Task(path, pending) if pending or self.status >= Status.FAULT else None
 
     def close(self) -> None:

@@ -124,6 +124,7 @@ def link(name: str, plan: Module, target: Target) -> Any:
             function.linkage = "internal"
     module.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization = options.slp_vectorization = False  # a hook's loops are short
     builder = llvm.create_pass_builder(machine(target), options)
     builder.getModulePassManager().run(module, builder)
     return module

@@ -58,7 +58,7 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
         report.not_compiled = str(error)
     else:
         trials: list[tuple[Walker, int]] = [(Compiled(build), keep)]
-        if report.complete and any((in_lanes := Build(problem, lanes=True)).batched.values()):
+        if report.complete and (in_lanes := Build(problem, lanes=True)).program.lanes:
             trials.append((Batched(in_lanes), 0))
         for walker, kept in trials:
             if differ(expected, walk(walker, kept, max_nodes)):

@@ -76,7 +76,7 @@ class Staffing(ExitStack):
                 raise
             self.refusal = str(error)
         else:
-            walker = Batched if any(build.batched.values()) else Compiled
+            walker = Batched if build.batched(build.formats[0]) else Compiled
             self.hire(Threads(lambda: walker(build), self.size))
 
     def hire(self, crew: Crew) -> None:

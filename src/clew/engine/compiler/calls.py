@@ -305,8 +305,8 @@ class Calls(Operators):
             self.resume(others)
         self.join(done)
 
-    def primitive_require(self, condition: Value) -> None:
-        self.check(self.number(self.truth(condition)))
+    def primitive_require(self, condition: Value, fault: Fault = Fault.RAISES) -> None:
+        self.check(self.number(self.truth(condition)), fault)
 
     def primitive_poll(self) -> None:
         self.check(self.emit("eq", self.emit("get", note=Control.HALT), 0), Fault.HALTED)
@@ -315,7 +315,7 @@ class Calls(Operators):
         return Word(self.emit("lowbit", self.number(mask)))
 
     def primitive_count_bits(self, name: str, x: Value) -> Value:
-        if isinstance(x, int):
+        if isinstance(x, int) and name != "lowindex":
             return x.bit_count() if name == "popcount" else x.bit_length()
         return Word(self.emit(name, self.number(x)))
 

@@ -39,6 +39,14 @@ class Format(NamedTuple):
         return [int.from_bytes(raw[at : at + step], "little", signed=True) for at in starts]
 
 
+class Limits(NamedTuple):
+    """What a load can give, and the addresses that it can come from, if they are known."""
+
+    low: int
+    high: int
+    addresses: range | None = None
+
+
 class Image:
     """The heap as every task starts with it."""
 
@@ -47,6 +55,7 @@ class Image:
         self.words = [0]  # what a lane reads when it has nothing to read
         self.addresses: dict[tuple[Any, Region], int] = {}
         self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
+        self.spans: dict[Region, list[int]] = defaultdict(list)
         self.unfilled: list[tuple[Any, Region, int]] = []
         for function in functions:
             for op in function.ops():
@@ -85,19 +94,25 @@ class Image:
         else:
             words = [word for item in value for word in self.encode(item, region.item)]
         self.words[at : at + len(words)] = words
+        self.spans[region] += at, at + len(words)
         self.seen[region, None].append(len(value))
         for word in range(size(region.item) if words else 0):
             column = words[word :: size(region.item)]
             self.seen[region, word] += min(column), max(column)
 
-    def limits(self, region: Region, word: int | None) -> tuple[int, int] | None:
+    def limits(self, region: Region, word: int | None) -> Limits | None:
         """The least and greatest that a word of an item can be, or for None the length."""
+        spans = self.spans[region]
+        fixed = spans and not (region.allocated or region.resized or word is None)
+        addresses = range(min(spans), max(spans)) if fixed else None
         if word is not None and leaves(region.item)[word] is Kind.BOOL:
-            return 0, 1
+            return Limits(0, 1, addresses)
         changes = region.allocated or region.resized if word is None else region.filled
         if changes or not self.seen[region, word]:
-            return (0, LONGEST) if word is None else None
-        return int(min(self.seen[region, word])), int(max(self.seen[region, word]))
+            return Limits(0, LONGEST) if word is None else None
+        return Limits(
+            int(min(self.seen[region, word])), int(max(self.seen[region, word])), addresses
+        )
 
     def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:
         def read(address: int, count: int) -> list[int]:

@@ -31,6 +31,7 @@ class Fault(Enum):
     RAISES = "raises an exception"
     WIDE = "makes an integer too wide to compile"
     ROOM = "runs out of working memory"
+    LONG = "offers many choices"
     HALTED = "was halted"
 
 
@@ -56,8 +57,8 @@ class Op:
 
     add sub mul floordiv mod and or xor shl shr   as in Python
     eq ne lt le, below                            0 or 1; `below(x, n)` is `0 <= x < n`
-    popcount bitlength lowbit                     of a number from 0 up
-    offset                                        `add` for addresses, which cannot overflow
+    popcount bitlength lowbit lowindex            of a number from 0 up
+    offset scale place                            `add`, `mul` and `shl` that cannot overflow
     move select                                   `select(condition, yes, no)`
     load store, get set                           a heap word; the control cell named by `note`
     check                                         fault with `note` unless the argument is true

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from clew.engine.abi import LOW_BITS, ROW, Control, Tally
+from clew.engine.abi import LAYOUT_SIZE, LOW_BITS, ROW, Control, Tally
 from clew.engine.compiler.exactness import Exactness
 from clew.engine.compiler.ir import NOWHERE, Fault, Function, Op, Operand, Reg
 from clew.engine.compiler.module import Module
@@ -21,12 +21,17 @@ HOOK = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
 
 def lower(plan: Module) -> str:
-    module, exactness = ir.Module("hooks"), Exactness(plan.functions, plan.format.signed)
+    module, exactness = (
+        ir.Module("hooks"),
+        Exactness(plan.functions, plan.format.signed, plan.natural),
+    )
     for function in plan.functions:
         Lowering(plan, module, function, exactness).write()
-    constants = ir.ArrayType(I64, len(plan.layout))
+    constants = ir.ArrayType(I64, LAYOUT_SIZE)
     layout = ir.Function(module, ir.FunctionType(constants, []), "clew_layout")
-    ir.IRBuilder(layout.append_basic_block()).ret(constants(plan.layout))
+    ir.IRBuilder(layout.append_basic_block()).ret(
+        constants([*map(int, plan.layout), *[0] * LAYOUT_SIZE][:LAYOUT_SIZE])
+    )
     return str(module)
 
 
@@ -90,12 +95,22 @@ class Lowering(Words):
             for at, reg in enumerate(regs):
                 value = b.load(self.address(base, I64(at), stored), typ=stored, align=8)
                 if at in self.plan.modest.get(shape, ()):
-                    self.limit(value, 0, MODEST - 1)
+                    if (self.function.name, shape) == ("enter", "choice"):
+                        self.bet_on_modest(value)
+                    else:
+                        self.limit(value, 0, MODEST - 1)
                 word = self.resize(value, self.word)
-                if source != self.format and reg in self.exactness.exact:
-                    again = self.resize(word, stored, self.format.signed)
-                    self.fault_if(b.icmp_unsigned("!=", again, value), Fault.WIDE)
+                if self.plan.source and reg in self.exactness.exact:
+                    signed = self.format.signed and reg not in self.plan.natural
+                    lost = b.icmp_unsigned(
+                        "!=", self.resize(word, stored, self.format.signed), value
+                    )
+                    negative = I1(0) if signed else self.compare("<", word, self.constant(0))
+                    self.fault_if(b.or_(lost, negative), Fault.WIDE)
                 b.store(word, self.slots[reg])
+
+    def bet_on_modest(self, word: LLVM) -> None:
+        self.fault_if(self.builder.icmp_unsigned(">=", word, self.constant(MODEST)), Fault.WIDE)
 
     def limit(self, load: LLVM, low: int, high: int) -> None:
         """Tell LLVM what a load can give."""
@@ -159,6 +174,12 @@ class Lowering(Words):
         self.op, self.exact = op, op.dest in self.exactness.exact
         self.guard = op.guard and self.truth(self.value(op.guard))
         args = [self.value(arg) for arg in op.args]
+        if (
+            op.name in ("lt", "le")
+            and 0 in op.args
+            and op.args[op.name == "le"] in self.plan.natural
+        ):
+            args = [self.constant(0)] * 2  # `x < 0` or `0 <= x`, which LLVM cannot see through
         slot = self.slots[op.dest] if op.dest else None
         if slot and slot.allocated_type != self.word and not is_test(op):
             args = [self.truth(arg) for arg in args]
@@ -201,8 +222,13 @@ class Lowering(Words):
                 self.address(self.heap, self.resize(address, I64)), typ=self.word, align=4
             )
             if self.op.note and self.guard is None:
-                self.limit(value, *self.op.note)
+                self.limit(value, self.op.note.low, self.op.note.high)
             return value
+        table = self.op.note and self.op.note.addresses
+        if table and len(table) <= 8 * self.lanes and self.lanes * self.format.bits == 512:
+            starts = (self.address(self.heap, I64(at)) for at in table[:: self.lanes])
+            vectors = [b.load(start, typ=self.word, align=4) for start in starts]
+            return self.look_up(vectors, b.sub(address, self.constant(table.start)))
         pointers = self.address(self.heap, address)
         pointers.type = self.across(POINTER)
         name = f"llvm.masked.gather.{suffix(self.word)}.v{self.lanes}p0"
@@ -238,6 +264,8 @@ class Lowering(Words):
         (known,) = self.op.args
         if isinstance(known, int):
             return self.add_to(self.op.note, self.builder.mul(self.lanes_on(), I64(known)))
+        if self.op.note is not Tally.LOW:
+            return self.add_to(self.op.note, self.resize(amount, I64))
         if self.format.bits > 64:
             self.fault_if(self.compare(">=", amount, self.constant(1 << 64)), Fault.RAISES)
         b, wide = self.builder, self.across(I64)
@@ -257,9 +285,8 @@ class Lowering(Words):
         b, channel, guard = self.builder, self.op.note[0], self.guard
         pushed = b.load(self.tallies[channel])
         self.add_to(channel, self.lanes_on())
-        for at in self.plan.modest.get(self.op.note[1], ()):
-            self.guard = None
-            self.fault_if(b.icmp_unsigned(">=", words[at], self.constant(MODEST)), Fault.WIDE)
+        for at in self.plan.modest.get("node", ()) if self.op.note[1] == "node" else ():
+            self.bet_on_modest(words[at])
         if channel is Tally.OUT:
             self.guard = None
             self.fault_if(self.spread(b.icmp_signed(">=", pushed, self.room)), Fault.ROOM)

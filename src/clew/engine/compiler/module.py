@@ -15,6 +15,7 @@ FAULTS = list(Fault)
 class Module:
     functions: list[Function]
     format: Format
+    natural: set[Reg]
     layout: list[int]  # constants that the kernel asks for
     lanes: int = 1
     source: Format | None = None  # of the packed nodes that `seed` turns into rows
@@ -38,7 +39,9 @@ class Module:
 
         def named(*things: Any) -> list[Any]:
             return [
-                names.setdefault(thing, f"%{len(names)}") if type(thing) in (Reg, Block) else thing
+                names.setdefault(thing, f"%{len(names)}{thing in self.natural}")
+                if type(thing) in (Reg, Block)
+                else thing
                 for thing in things
             ]
 

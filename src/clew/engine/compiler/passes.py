@@ -51,8 +51,27 @@ def drop_unused(function: Function) -> None:
         block.ops = [op for op in block.ops if op.dest is None or op.dest in used]
 
 
+def drop_idle_rows(seed: Function, step: Function) -> None:
+    """Leave out of a frame the words that only served to find its choices."""
+    pushes = [op for op in seed.ops() + step.ops() if op.name == "push"]
+    frame = step.inputs["frame"]
+    used = {arg for op in step.ops() if op.name != "push" for arg in op.args}
+    used |= {
+        arg for op in pushes for arg, own in zip(op.args, frame, strict=True) if arg is not own
+    }
+    used |= {op.guard for op in step.ops() if op.guard}
+    kept = [at for at, reg in enumerate(frame) if reg in used] or [0]
+    step.inputs["frame"] = [frame[at] for at in kept]
+    for op in pushes:
+        op.args = tuple(op.args[at] for at in kept)
+    drop_unused(seed)
+    drop_unused(step)
+
+
 def is_test(op: Op) -> bool:
-    return op.name in TESTS or (op.name == "load" and op.note in ((0, 0), (0, 1), (1, 1)))
+    return op.name in TESTS or bool(
+        op.name == "load" and op.note and op.note.low >= 0 and op.note.high <= 1
+    )
 
 
 def modest_words(functions: list[Function], root: list[int]) -> dict[str, list[int]]:
@@ -79,7 +98,11 @@ def modest_words(functions: list[Function], root: list[int]) -> dict[str, list[i
     words: dict[str, set[int]] = defaultdict(set)
     for function in functions:
         for shape, regs in function.inputs.items():
-            small = [at for at in range(len(regs)) if shape != "node" or 0 <= root[at] < MODEST]
+            small = [
+                at
+                for at in range(len(regs))
+                if shape == "choice" or (shape == "node" and 0 <= root[at] < MODEST)
+            ]
             words[shape] |= {at for at in small if regs[at] in used}
     return {shape: sorted(positions) for shape, positions in words.items() if positions}
 

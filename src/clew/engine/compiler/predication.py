@@ -15,7 +15,7 @@ def predicate(blocks: list[Block], *, skipping: bool = False) -> list[Block]:
     masked = shared_registers(blocks) if headers else reassigned_registers(blocks)
     twins = {} if headers else reunions(blocks)
     stretches = costly_stretches(blocks) if skipping else {}
-    result, restarts = [Block()], {}
+    result, restarts, assigned = [Block()], {}, set[Reg | None]()
     skips = defaultdict(list)  # by the last block skipped
 
     def emit(name: str, *args: Operand, dest: Reg | None = None) -> Reg:
@@ -42,7 +42,8 @@ def predicate(blocks: list[Block], *, skipping: bool = False) -> list[Block]:
             carry_on()
         for op in block.ops:
             guard = emit("and", active, op.guard) if op.guard else active
-            dest = Reg() if op.dest in masked else op.dest
+            dest = Reg() if op.dest in masked and (headers or op.dest in assigned) else op.dest
+            assigned.add(op.dest)
             result[-1].ops.append(Op(op.name, dest, op.args, op.line, op.note, guard))
             if dest and op.dest and dest is not op.dest:
                 emit("select", guard, dest, op.dest, dest=op.dest)

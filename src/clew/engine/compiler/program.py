@@ -7,28 +7,29 @@ from contextlib import suppress
 from typing import Any
 
 from clew.engine.compiler import steps
+from clew.engine.compiler.forms import Form, form_of, lane_form_of
 from clew.engine.compiler.ir import Function, Reg
-from clew.engine.compiler.passes import changes_memory, drop_unused, join_chains
+from clew.engine.compiler.passes import changes_memory, drop_idle_rows, drop_unused, join_chains
 from clew.engine.compiler.predication import predicate
 from clew.engine.compiler.shapes import Facts, Fixed, Region, Shape, parts, regions, size
 from clew.engine.compiler.stepping import StepTranslator
 from clew.engine.compiler.values import (
     Kind,
     Refusal,
-    Span,
-    Stream,
     Unreachable,
+    Value,
 )
 from clew.engine.copying import private_copy
 from clew.engine.presenting import Blindfold
 from clew.problem import Problem, defines
 from clew.results import NotCompilable
 
-MAX_PASSES = 40
+MAX_PASSES = 60
 Step = tuple[Callable[..., None], tuple[str, ...]]  # a step and the shapes of its inputs
 
-DEPTH_FIRST: dict[str, Step] = {
-    "expand": (steps.expand, ("node",)),
+LISTED: dict[str, Step] = {
+    "expand": (steps.expand_list, ("node",)),
+    "take": (steps.take_list, ("place",)),
     "enter": (steps.enter, ("node", "choice")),
     "retract": (steps.retract, ("node", "choice")),
 }
@@ -51,7 +52,8 @@ def reachable(value: Any) -> set[int]:
 
 
 class Program:
-    """A problem's steps. `lanes` is empty unless asked for and the states are proved to be values.
+    """A problem's steps. `listed` works for any choices, and `masked` is faster where it exists.
+    `lanes` is empty unless asked for and the states are proved to be values.
 
     It is made afresh for each search, so it sees the globals and helpers of that moment.
     """
@@ -62,19 +64,19 @@ class Program:
         state = self.problem.start()
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.facts = Facts(set(map(id, copies.values())) | reachable(state))
-        self.form, self.range_step = "all", 1
+        self.form, self.passes = Form(), 0
         self.translators: dict[str, StepTranslator] = {}
-        self.depth_first = self.settle(DEPTH_FIRST)
-        self.audit()
+        self.masked: list[Function] = []
         self.lanes: list[Function] = []
-        self.widened = False
-        if lanes and self.is_pure():
-            with suppress(NotCompilable):
-                self.lanes = self.translate_for_lanes()
-        if self.widened:  # Lanes unroll more, and so may have changed a shape that both use.
-            self.widened = False
-            self.depth_first = self.settle(DEPTH_FIRST)
-            self.lanes = [] if self.widened else self.lanes
+        self.widened = True
+        while self.widened:  # A later set of steps may widen a shape that the earlier ones use.
+            self.listed = self.settle(LISTED)
+            self.audit()
+            self.widened, expand = False, self.translators["expand"]
+            form = form_of(expand.offers, expand)
+            self.masked = self.translate_masked(form)
+            if lanes and self.is_pure():
+                self.lanes = self.translate_for_lanes(form, expand.offers)
 
     def shape(self, name: str) -> Shape:
         return self.facts.named.get(name)
@@ -82,40 +84,40 @@ class Program:
     def words(self, name: str) -> int:
         return max(1, size(self.shape(name)))
 
-    def choose_form(self) -> str:
-        """Which pair of steps suits the kind of thing that `choices` returns."""
-        expand = self.translators["expand"]
-        offers = expand.offers
-        if any(isinstance(offer, Stream) and offer.mask is not None for offer in offers):
-            return "bits"
-        steps = [offer.bounds[2] for offer in offers if isinstance(offer, Span)]
-        if steps and isinstance(steps[0], int):
-            self.range_step = steps[0]
-            return "range"
-        if len(offers) == 1 and type(offers[0]) in (range, tuple, list):
-            short = offers[0][2:] and not offers[0][63:] and expand.is_constant(offers[0])
-            if short and defines(self.problem, "allows"):
-                return "menu"
-        return "all"
+    def functions(self) -> list[Function]:
+        return list(dict.fromkeys(self.listed + self.masked + self.lanes))
 
-    def translate_for_lanes(self) -> list[Function]:
-        self.form = self.choose_form()
-        seed, step = self.settle(
-            {
-                "seed": (getattr(steps, f"seed_{self.form}"), ("node",)),
-                "step": (getattr(steps, f"step_{self.form}"), ("frame",)),
-            },
-            in_lanes=True,
-        )
-        if changes_memory(seed.ops() + step.ops()):
+    def translate_masked(self, form: Form) -> list[Function]:
+        if form.name == "list" or self.shape("choice") is None:
             return []
-        step.blocks = predicate(step.blocks, skipping=True)
-        drop_unused(step)
-        return [seed, step]
+        self.form, name = form, "bits" if form.name == "bits" else "menu"
+        wanted: dict[str, Step] = {
+            "expand": (getattr(steps, f"expand_{name}"), ("node",)),
+            "take": (getattr(steps, f"take_{name}"), ("cursor",)),
+        }
+        with suppress(NotCompilable):
+            return self.settle(wanted) + self.listed[2:]
+        return []
+
+    def translate_for_lanes(self, form: Form, offers: list[Value]) -> list[Function]:
+        self.lane_form, self.form = lane_form_of(offers, form, defines(self.problem, "allows"))
+        wanted: dict[str, Step] = {
+            "seed": (getattr(steps, f"seed_{self.lane_form}"), ("node",)),
+            "step": (getattr(steps, f"step_{self.lane_form}"), ("frame",)),
+        }
+        with suppress(NotCompilable):
+            seed, step = self.settle(wanted, in_lanes=True)
+            if not changes_memory(seed.ops() + step.ops()):
+                step.blocks = predicate(step.blocks, skipping=True)
+                drop_unused(step)
+                drop_idle_rows(seed, step)
+                return [seed, step]
+        return []
 
     def settle(self, wanted: dict[str, Step], in_lanes: bool = False) -> list[Function]:
         """Translate steps until the facts stop changing."""
-        for _ in range(MAX_PASSES):
+        while self.passes < MAX_PASSES:
+            self.passes += 1
             self.facts.changed = False
             try:
                 functions = [self.translate(name, *wanted[name], in_lanes) for name in wanted]
@@ -128,7 +130,9 @@ class Program:
         raise NotCompilable(f"the types of {type(self.problem).__name__}'s values never settle")
 
     def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
-        translator = self.translators[name] = StepTranslator(self.facts, in_lanes, self.range_step)
+        translator = self.translators[name] = StepTranslator(
+            self.facts, in_lanes, self.form, defines(self.problem, "allows")
+        )
         try:
             self.facts.widen("node", self.root)
             inputs = {shape: [Reg() for _ in range(self.words(shape))] for shape in shapes}

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from clew.engine.abi import Tally
+from clew.engine.abi import Control, Tally
 from clew.engine.compiler.flow import Edge
-from clew.engine.compiler.ir import Op
+from clew.engine.compiler.forms import Form
+from clew.engine.compiler.ir import Fault, Op
 from clew.engine.compiler.opcodes import Translator
 from clew.engine.compiler.passes import changes_memory, loop_headers
 from clew.engine.compiler.predication import predicate
-from clew.engine.compiler.shapes import Facts
+from clew.engine.compiler.shapes import Facts, size
 from clew.engine.compiler.values import (
     Either,
     Span,
@@ -24,9 +25,9 @@ CHEAP_TEST = 120  # ops
 
 
 class StepTranslator(Translator):
-    def __init__(self, facts: Facts, in_lanes: bool, range_step: int) -> None:
+    def __init__(self, facts: Facts, in_lanes: bool, form: Form, filters: bool) -> None:
         super().__init__(facts)
-        self.in_lanes, self.range_step = in_lanes, range_step
+        self.in_lanes, self.form, self.filters = in_lanes, form, filters
         self.offers: list[Value] = []  # what `choices` may return
 
     def primitive_push(self, channel: Tally, name: str, value: Value, condition: Value) -> None:
@@ -103,16 +104,55 @@ class StepTranslator(Translator):
 
     def primitive_bounds_of(self, choices: Value) -> Value:
         def bounds(option: Value) -> Value:
-            fits = type(option) in (range, Span) and self.bounds(option)[2] == self.range_step
+            fits = type(option) in (range, Span) and self.bounds(option)[2] == self.form.step
             return make_tuple(self.bounds(option)[:2]) if fits else None
 
         return make_tuple(
-            [*self.unpack(self.each_kind(choices, bounds, (0, 0)), 2), self.range_step]
+            [*self.unpack(self.each_kind(choices, bounds, (0, 0)), 2), self.form.step]
         )
 
-    def primitive_pick(self, menu: Value, at: Value) -> Value:
-        if type(menu) is not range:
-            return self.primitive_peek(menu, at)
-        return self.binary(
-            "+", menu.start, at if menu.step == 1 else self.binary("*", at, menu.step)
+    def primitive_menu_of(self, choices: Value) -> Value:
+        constant = self.form.constant is not None
+        if constant and type(choices) in (range, tuple, list):
+            return make_tuple([(), choices])
+        if self.form.name == "range":
+            start, stop, step = self.unpack(self.primitive_bounds_of(choices), 3)
+            return make_tuple([() if constant else start, Span(start, stop, step)])
+        table = self.each_kind(choices, lambda o: o if self.sequence_type(o) else None, ())
+        return make_tuple([() if constant else table, table])
+
+    def primitive_pick(self, handle: Value, at: Word) -> Value:
+        form = self.form
+        if form.name == "table":
+            return self.primitive_peek(handle if form.constant is None else form.constant, at)
+        start = handle if form.constant is None else form.constant.start
+        return Word(self.emit("offset", self.number(start), self.emit("scale", at.reg, form.step)))
+
+    def primitive_with_bit(self, mask: Value, at: Value, truth: Value) -> Word:
+        bit = self.emit("place", self.number(truth), self.number(at))
+        return Word(self.emit("or", self.number(mask), bit))
+
+    def primitive_filters(self) -> bool:
+        return self.filters
+
+    def primitive_stack_top(self, *address: Value) -> Value:
+        if address:
+            return self.effect("set", self.number(*address), note=Control.ARENA_END)
+        return Word(self.emit("get", note=Control.ARENA_END))
+
+    def primitive_stash(self, address: Word, choice: Value, keep: Value) -> Word:
+        words = self.flatten(choice, self.facts.widen("choice", choice))
+        below = self.offset(address.reg, -len(words))
+        self.check(self.emit("le", self.emit("get", note=Control.ARENA_TOP), below), Fault.ROOM)
+        self.effect("set", below, note=Control.ARENA_END)  # keeps new sequences clear of it
+        for at, word in enumerate(words):
+            self.effect("store", self.offset(below, at), word)
+        return Word(
+            self.emit("offset", address.reg, self.emit("scale", self.number(keep), -len(words)))
         )
+
+    def primitive_unstash(self, address: Word) -> Value:
+        shape = self.facts.named.get("choice")
+        below = self.offset(address.reg, -size(shape))
+        words = [self.emit("load", self.offset(below, at)) for at in range(size(shape))]
+        return make_tuple([self.assemble(words, shape), self.word(below)])

@@ -7,17 +7,26 @@ A node is `(state, extra)`, where `extra` is `(weight,)` for a weighted problem 
 from typing import Any
 
 from clew.engine.abi import Tally
-from clew.engine.compiler.prelude import count_bits, lowest_bit, primitive, require
+from clew.engine.compiler.forms import LONGEST_MENU
+from clew.engine.compiler.ir import Fault
+from clew.engine.compiler.prelude import bits, count_bits, lowest_bit, primitive, require
 
 push = primitive("push")  # (channel, name of a shape, value, condition)
 tally = primitive("tally")  # (counter, amount)
 branch_free = primitive("branch_free")  # (function, *args): its truth, if cheap without jumps
 rarely = primitive("rarely")  # (): lanes should skip this branch when none takes it
-pick = primitive("pick")  # (constant sequence, index), unchecked
+stack_top = primitive("stack_top")  # ([address]): reads or moves the top of the stack of choices
+stash = primitive("stash")  # (address, choice, keep): writes there, and returns the next address
+unstash = primitive("unstash")  # (address): the choice there, and the next address
+menu_of = primitive("menu_of")  # (choices): what `pick` needs, and them as one range or table
+filters = primitive("filters")  # (): whether the problem has `allows`
+pick = primitive("pick")  # (handle, index), unchecked
+with_bit = primitive("with_bit")  # (mask, index, truth), unchecked
 noted = primitive("noted")  # (choices): the same, having seen what kind they are
 bounds_of = primitive("bounds_of")  # (choices): the start and stop of a range, or a fault
 mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
 
+LONG = Fault.LONG
 OUT, BACK, TESTS, NODES = Tally.OUT, Tally.BACK, Tally.TESTS, Tally.NODES
 LOW, SOLVED, OPEN = Tally.LOW, Tally.SOLVED, Tally.OPEN
 
@@ -42,13 +51,60 @@ def counted(p: Any, node: Any) -> bool:
     return True
 
 
-# Depth first
+# Depth first. `expand` tests a node's choices and makes a cursor over those that are allowed, and
+# `take` moves that on. A mask is the quickest cursor, since it stays in a register.
 
 
-def expand(p: Any, node: Any) -> None:
+def expand_list(p: Any, node: Any) -> None:
+    first = at = stack_top()
+    count = 0
     for choice in noted(p.choices(node[0])):
         tally(TESTS, 1)
-        push(OUT, "choice", choice, branch_free(p.allows, node[0], choice))
+        allowed = branch_free(p.allows, node[0], choice)
+        at, count = stash(at, choice, allowed), count + allowed
+    stack_top(at)
+    tally(NODES, count)
+    push(OUT, "place", first, True)
+
+
+def take_list(p: Any, place: Any) -> None:
+    choice, place = unstash(place)
+    push(OUT, "choice", choice, True)
+    push(BACK, "place", place, True)
+
+
+def expand_bits(p: Any, node: Any) -> None:
+    mask = mask_of(p.choices(node[0]))
+    tally(TESTS, count_bits("popcount", mask))
+    if filters():
+        for bit in bits(mask):
+            mask ^= bit * (not branch_free(p.allows, node[0], bit))
+    tally(NODES, count_bits("popcount", mask))
+    push(OUT, "cursor", mask, True)
+
+
+def take_bits(p: Any, mask: Any) -> None:
+    bit = lowest_bit(mask)
+    push(OUT, "choice", bit, True)
+    push(BACK, "cursor", mask ^ bit, True)
+
+
+def expand_menu(p: Any, node: Any) -> None:
+    handle, menu = menu_of(p.choices(node[0]))
+    require(len(menu) <= LONGEST_MENU, LONG)
+    mask = 0 if filters() else (1 << len(menu)) - 1
+    if filters():
+        for at, choice in enumerate(menu):
+            mask = with_bit(mask, at, branch_free(p.allows, node[0], choice))
+    tally(TESTS, len(menu))
+    tally(NODES, count_bits("popcount", mask))
+    push(OUT, "cursor", (mask, handle), True)
+
+
+def take_menu(p: Any, cursor: Any) -> None:
+    mask, handle = cursor
+    push(OUT, "choice", pick(handle, count_bits("lowindex", mask)), True)
+    push(BACK, "cursor", (mask ^ lowest_bit(mask), handle), True)
 
 
 def enter(p: Any, node: Any, choice: Any) -> None:
@@ -81,7 +137,7 @@ def attempt(p: Any, node: Any, choice: Any, seed: Any) -> None:
         descend(p, node, choice, seed)
 
 
-def take_bit(frame: Any) -> Any:
+def next_bit(frame: Any) -> Any:
     """Take a frame's lowest bit, and put the frame back if it has more."""
     node, untried = frame
     bit = lowest_bit(untried)
@@ -95,7 +151,7 @@ def seed_bits(p: Any, node: Any) -> None:
 
 
 def step_bits(p: Any, frame: Any) -> None:
-    attempt(p, frame[0], take_bit(frame), seed_bits)
+    attempt(p, frame[0], next_bit(frame), seed_bits)
 
 
 def seed_menu(p: Any, node: Any) -> None:
@@ -108,7 +164,7 @@ def seed_menu(p: Any, node: Any) -> None:
 
 
 def step_menu(p: Any, frame: Any) -> None:
-    choice = pick(p.choices(frame[0][0]), count_bits("bitlength", take_bit(frame)) - 1)
+    choice = pick((), count_bits("bitlength", next_bit(frame)) - 1)
     descend(p, frame[0], choice, seed_menu)
 
 

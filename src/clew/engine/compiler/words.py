@@ -90,6 +90,12 @@ class Words(ABC):
     def op_offset(self, x: LLVM, y: LLVM) -> LLVM:
         return self.builder.add(x, y)
 
+    def op_scale(self, x: LLVM, y: LLVM) -> LLVM:
+        return self.builder.mul(x, y)
+
+    def op_place(self, bit: LLVM, at: LLVM) -> LLVM:
+        return self.builder.shl(bit, self.past_the_word(at)[1])
+
     def op_and(self, x: LLVM, y: LLVM) -> LLVM:
         return self.builder.and_(x, y)
 
@@ -174,6 +180,9 @@ class Words(ABC):
         zeros = self.intrinsic(f"llvm.ctlz.{suffix(self.word)}", self.word, x, I1(0))
         return self.builder.sub(self.constant(self.format.bits), zeros)
 
+    def op_lowindex(self, x: LLVM) -> LLVM:
+        return self.intrinsic(f"llvm.cttz.{suffix(self.word)}", self.word, x, I1(0))
+
     def op_lowbit(self, x: LLVM) -> LLVM:
         return self.builder.and_(x, self.builder.sub(self.constant(0), x))
 
@@ -181,7 +190,23 @@ class Words(ABC):
         return x
 
     def op_select(self, condition: LLVM, yes: LLVM, no: LLVM) -> LLVM:
-        return self.builder.select(self.truth(condition), yes, no)
+        b, condition = self.builder, self.truth(condition)
+        if yes.type == condition.type:
+            return b.or_(b.and_(condition, yes), b.and_(b.not_(condition), no))
+        chosen = b.select(condition, yes, no)
+        chosen.set_metadata("unpredictable", b.module.add_metadata([]))  # or it becomes a branch
+        return chosen
+
+    def look_up(self, table: list[LLVM], index: LLVM) -> LLVM:
+        """Index a table of a few AVX-512 vectors by permuting them, which beats a gather."""
+        b, size = self.builder, "d" if self.format.bits == 32 else "q"
+        name = f"llvm.x86.avx512.vpermi2var.{size}.512"
+        result = None
+        for at in range(0, len(table), 2):
+            part = self.intrinsic(name, self.word, table[at], index, table[at : at + 2][-1])
+            later = b.icmp_signed(">=", index, self.constant(at * self.lanes))
+            result = b.select(later, part, result) if at else part
+        return result
 
     def compress(self, rows: list[LLVM], mask: LLVM) -> list[LLVM]:
         """Move the lanes that a mask picks to the front of each row."""

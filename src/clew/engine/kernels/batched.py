@@ -15,7 +15,7 @@ def batched(control: Cells, heap: Cells, seeds: Cells, levels: Cells, sizes: Cel
     of one level and adds their children to the next. Going down as soon as that has a block
     bounds the memory; going up to refill a level that runs low keeps the lanes full.
     """
-    node_cells, word_bytes, rows, take = layout()
+    node_cells, word_bytes, rows, take, _, _ = layout()
     level_bytes = rows * ROW * word_bytes
     limit = control[Control.DEPTH_LIMIT.value]
     for depth in range(limit + 1):

@@ -3,52 +3,60 @@
 from clew.engine.abi import Control, Frame, Status, Tally
 from clew.engine.kernels.hooks import Cells, hook, layout, moved
 
-expand, enter, retract = hook("expand"), hook("enter"), hook("retract")
-NEXT, END, ARENA_TOP, NODE = map(int, Frame)
-STATUS, OUT, _, TESTS, _, LOW, HIGH, SOLVED, OPEN = map(int, Tally)
+expand, take, enter, retract = map(hook, ("expand", "take", "enter", "retract"))
+LEFT, ARENA_TOP, ARENA_END, NODE = map(int, Frame)
+STATUS, _, _, TESTS, NODES, LOW, HIGH, SOLVED, OPEN = map(int, Tally)
 
 
-def depth_first(control: Cells, heap: Cells, frames: Cells, choices: Cells, found: Cells) -> int:
+def depth_first(control: Cells, heap: Cells, frames: Cells, found: Cells) -> int:
     """Search on from `control[DEPTH]`, which is -1 before the root has been expanded.
 
-    Whatever it returns, frames 0 to DEPTH hold exactly the choices that are still to be tried.
+    A frame holds a node, a cursor over its LEFT untried choices, and the choice taken from it.
+    Whatever this returns, frames 0 to DEPTH hold exactly what is still to be searched, except
+    that after a fault in `expand` or `enter` the choice taken at DEPTH must be tried again.
     """
-    node_cells, choice_cells, allocates, keeps = layout()
-    stride = 8 * (NODE + node_cells)
+    node_cells, cursor_cells, choice_cells, allocates, keeps, _ = layout()
+    to_node, to_cursor = 8 * NODE, 8 * (NODE + node_cells)
+    to_choice = to_cursor + 8 * cursor_cells
+    stride = to_choice + 8 * choice_cells
     budget, limit = control[Control.BUDGET.value], control[Control.DEPTH_LIMIT.value]
     keep, cut = control[Control.KEEP.value], control[Control.CUT.value]
-    room, depth = control[Control.CHOICE_ROOM.value], control[Control.DEPTH.value]
+    depth = control[Control.DEPTH.value]
     opening, depth = depth < 0, max(depth, 0)
     frame = moved(frames, depth * stride)
-    at, end = frame[NEXT], frame[END]
+    if limit < 0:  # Only read out one frame's next choices.
+        for at in range(budget):
+            cursor, out = moved(frame, to_cursor), moved(found, 8 * at * choice_cells)
+            take(control, heap, cursor, cursor, out, cursor, 1, 1)
+        return Status.PAUSED.value
+    left, retry = frame[LEFT], 0
     nodes = tests = low = high = kept = used = 0
     status = Status.PAUSED.value
     while True:
         if opening:
-            node, out = moved(frame, 8 * NODE), moved(choices, 8 * end)
-            told = expand(control, heap, node, node, out, out, 1, (room - end) // choice_cells)
+            node, cursor = moved(frame, to_node), moved(frame, to_cursor)
+            told = expand(control, heap, node, node, cursor, cursor, 1, 1)
             if told[STATUS]:
                 status = told[STATUS]
-                if depth:  # put the choice that led here back
-                    depth, frame, nodes = depth - 1, moved(frame, -stride), nodes - 1
-                    at, end = frame[NEXT] - choice_cells, frame[END]
+                if depth:
+                    depth, frame, nodes, retry = depth - 1, moved(frame, -stride), nodes - 1, 1
+                    left = frame[LEFT]
                 break
-            tests += told[TESTS]
-            end += told[OUT] * choice_cells
+            left, tests = told[NODES], tests + told[TESTS]
             if allocates:
                 frame[ARENA_TOP] = control[Control.ARENA_TOP.value]
+                frame[ARENA_END] = control[Control.ARENA_END.value]
         if nodes == budget:
             break
-        while at == end and depth:
+        while left == 0 and depth:
             parent = moved(frame, -stride)
-            choice = moved(choices, 8 * (parent[NEXT] - choice_cells))
-            told = retract(control, heap, moved(parent, 8 * NODE), choice, found, found, 1, 1)
+            node, choice = moved(parent, to_node), moved(parent, to_choice)
+            told = retract(control, heap, node, choice, found, found, 1, 1)
             if told[STATUS]:
                 status = told[STATUS]
                 break
-            depth, frame = depth - 1, parent
-            at, end = frame[NEXT], frame[END]
-        if at == end:
+            depth, frame, left = depth - 1, parent, parent[LEFT]
+        if left == 0:
             status = status if depth else Status.DONE.value
             break
         if depth >= limit:
@@ -57,13 +65,20 @@ def depth_first(control: Cells, heap: Cells, frames: Cells, choices: Cells, foun
         if allocates:
             floor = control[Control.ARENA_FLOOR.value]
             control[Control.ARENA_TOP.value] = max(frame[ARENA_TOP], floor)
-        node, child = moved(frame, 8 * NODE), moved(frame, stride + 8 * NODE)
-        told = enter(control, heap, node, moved(choices, 8 * at), child, child, 1, 1)
+            control[Control.ARENA_END.value] = frame[ARENA_END]
+        node, cursor, choice = (
+            moved(frame, to_node),
+            moved(frame, to_cursor),
+            moved(frame, to_choice),
+        )
+        child = moved(node, stride)
+        take(control, heap, cursor, cursor, choice, cursor, 1, 1)
+        left = frame[LEFT] = left - 1
+        told = enter(control, heap, node, choice, child, child, 1, 1)
         if told[STATUS]:
-            status = told[STATUS]
+            status, retry = told[STATUS], 1
             break
-        frame[NEXT], frame[END] = at + choice_cells, end
-        depth, frame, at = depth + 1, moved(frame, stride), end
+        depth, frame, left = depth + 1, moved(frame, stride), 0
         nodes, low, high = nodes + 1, low + told[LOW], high + told[HIGH]
         opening = told[OPEN] != 0
         if keeps and keep:
@@ -74,14 +89,14 @@ def depth_first(control: Cells, heap: Cells, frames: Cells, choices: Cells, foun
             elif told[SOLVED] and cut > limit:
                 found[used] = depth
                 for level in range(depth):
-                    chosen = moved(frames, level * stride)[NEXT] - choice_cells
+                    taken = moved(frames, level * stride + to_choice)
                     for cell in range(choice_cells):
-                        found[used + 1 + level * choice_cells + cell] = choices[chosen + cell]
+                        found[used + 1 + level * choice_cells + cell] = taken[cell]
                 kept, used = kept + 1, used + 1 + depth * choice_cells
             if kept == keep or used > control[Control.FOUND_ROOM.value]:
                 break
-    frame[NEXT], frame[END] = at, end
-    control[Control.DEPTH.value] = depth
+    frame[LEFT] = left
+    control[Control.DEPTH.value], control[Control.RETRY.value] = depth, retry
     control[Control.NODES.value], control[Control.TESTS.value] = nodes, tests
     control[Control.LOW.value], control[Control.HIGH.value] = low, high
     control[Control.KEPT.value], control[Control.FOUND.value] = kept, used

@@ -9,7 +9,7 @@ from numba import cfunc, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from clew.engine.abi import Tally
+from clew.engine.abi import LAYOUT_SIZE, Tally
 
 Cells = Any  # a pointer to 64-bit cells, indexed like an array
 CELLS = types.CPointer(types.int64)
@@ -34,7 +34,7 @@ def hook(name: str) -> Any:
     return intrinsic(declared)
 
 
-layout = intrinsic(lambda typing: call("layout", types.UniTuple(types.int64, 4)))
+layout = intrinsic(lambda typing: call("layout", types.UniTuple(types.int64, LAYOUT_SIZE)))
 
 
 def kernel(function: Callable[..., int]) -> Any:
