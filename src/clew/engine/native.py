@@ -47,9 +47,17 @@ def target() -> Target:
 
 
 @functools.cache
-def target_up_to(limit: int) -> Target:
+def start_llvm() -> None:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    if llvm.get_process_triple().startswith("x86"):
+        # Or LLVM turns the selects that replaced unpredictable branches back into branches.
+        llvm.set_option("clew", "--x86-cmov-converter-force-mem-operand=false")
+
+
+@functools.cache
+def target_up_to(limit: int) -> Target:
+    start_llvm()
     features = llvm.get_host_cpu_features()
     has_512 = all(features.get(f"avx512{part}") for part in ("f", "dq", "vl", "bw"))
     bits = 512 if has_512 else 256 if features.get("avx2") else 0
