@@ -1,0 +1,93 @@
+"""Fixtures that all the tests share."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import clew.cli
+
+HANG_SECONDS = 120
+
+settings.register_profile(
+    "quick",
+    max_examples=30,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), max_examples=1000, derandomize=False
+)
+settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """One empty cache for the run. The xdist workers start later, and inherit it."""
+    if not hasattr(config, "workerinput"):
+        folder = os.environ["CLEW_CACHE_DIR"] = tempfile.mkdtemp(prefix="clew-cache-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(autouse=True)
+def doctests_write_to_a_scratch_folder(request):
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of real puzzle files with known answers."""
+    folder = os.environ.get("CLEW_CORPUS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("CLEW_CORPUS does not name a folder of puzzle files")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the command line in this process: `cli("count queens 8")`, `cli("solve x", path)`."""
+    # Loading FILE.py:CLASS changes both.
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
+
+    def run(line, *more):
+        capsys.readouterr()
+        status = clew.cli.run([*shlex.split(line), *map(str, more)])
+        return Result(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Runs a fresh Python in `tmp_path`: `python("-m", "clew", ...)`, `python(stdin=script)`."""
+
+    def run(*args, stdin="", **options):
+        done = subprocess.run(
+            [sys.executable, *map(str, args)],
+            input=textwrap.dedent(stdin),
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            timeout=HANG_SECONDS,
+            **options,
+        )
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    return run
