@@ -6,11 +6,11 @@ import functools
 import inspect
 import math
 import types
-from abc import abstractmethod
+from abc import ABCMeta, abstractmethod
 from contextlib import suppress
+from enum import EnumType
 from typing import Any
 
-from clew.engine.abi import Control
 from clew.engine.compiler import methods, prelude
 from clew.engine.compiler.flow import Edge
 from clew.engine.compiler.ir import Fault
@@ -66,6 +66,8 @@ INLINED: dict[Any, Any] = {
 HANDLED = {bits, len, list, max, min, next, range, tuple}  # by the methods `builtin_<name>`
 FOLDED = {abs, all, any, bool, chr, divmod, float, int, len, max, min, ord, pow, range, round, sum}
 FOLDED |= {math.ceil, math.comb, math.factorial, math.floor, math.gcd, math.isqrt, math.sqrt}
+FUNCTIONS = staticmethod, classmethod, types.FunctionType
+STORED = functools.cached_property, types.MemberDescriptorType, types.DynamicClassAttribute
 SHORT_LOOP = 1 << 12  # needs no polling for Ctrl-C
 UNROLLED_OPS = {False: 400, True: 2000}  # one at a time, and in lanes
 
@@ -147,6 +149,8 @@ class Calls(Operators):
         return self.call(prelude.collect, list, items)
 
     def builtin_tuple(self, items: Value = (), /) -> Value:
+        if isinstance(items, Ref) and items.region.type is tuple:
+            return items
         entry, mark, key = self.here(), len(self.blocks), object()
 
         def pile() -> tuple[Value, ...]:
@@ -195,7 +199,9 @@ class Calls(Operators):
     def attribute(self, owner: Value, name: str) -> Value:
         if owner is ANYTHING:
             raise Unreachable
-        if isinstance(owner, types.ModuleType | super):
+        if isinstance(owner, super):
+            return self.inherited(owner, name)
+        if isinstance(owner, types.ModuleType) or type(owner) in (type, ABCMeta, EnumType):
             return self.evaluate(getattr, owner, name)
         row = as_row(owner)
         names = (row and record_fields(row.cls)) or ()
@@ -216,22 +222,32 @@ class Calls(Operators):
             raise Refusal(f"reads .{name} of {describe(owner)}")
         return self.object_attribute(owner, row.cls if row else type(owner), name)
 
+    def inherited(self, parent: Any, name: str) -> Value:
+        classes = parent.__self_class__.__mro__
+        later = classes[classes.index(parent.__thisclass__) + 1 :]
+        found = next((vars(cls)[name] for cls in later if name in vars(cls)), None)
+        if type(found) is property:
+            return self.call(found.fget, parent.__self__)
+        if hasattr(found, "__get__") and not isinstance(found, FUNCTIONS):
+            raise Refusal(f"reads .{name} through super")
+        return self.evaluate(getattr, parent, name)
+
     def object_attribute(self, owner: Value, cls: type, name: str) -> Value:
         if (id(owner), name) in self.facts.fields:
             return self.item(self.facts.fields[id(owner), name], 0)
         found = inspect.getattr_static(cls if isinstance(owner, Row) else owner, name, NOT_FOLDED)
-        plain = isinstance(owner, type) or not overrides(cls, "__getattribute__")
-        if found is NOT_FOLDED or not plain or cls.__module__ == "numpy":
+        odd = isinstance(owner, type) or overrides(cls, "__getattribute__")
+        if found is NOT_FOLDED or odd or cls.__module__ == "numpy":
             raise Refusal(f"reads .{name} of {describe(owner)}")
-        if not hasattr(found, "__get__") or found is getattr(owner, "__dict__", {}).get(name):
-            return found.__func__ if isinstance(found, staticmethod) else found
-        if isinstance(found, property):
+        if not hasattr(type(found), "__get__") or found is getattr(owner, "__dict__", {}).get(name):
+            return found
+        if type(found) is property:
             return self.call(found.fget, owner)
-        if isinstance(found, types.FunctionType) and not isinstance(owner, type):
+        if isinstance(found, types.FunctionType):
             return Method(found, owner)
-        if isinstance(found, staticmethod | classmethod | types.FunctionType):
-            return getattr(owner if isinstance(owner, type) else cls, name)
-        if isinstance(found, functools.cached_property | types.MemberDescriptorType):
+        if isinstance(found, FUNCTIONS):
+            return getattr(cls, name)
+        if isinstance(found, STORED) and not isinstance(owner, Row):
             return self.evaluate(getattr, owner, name)
         raise Refusal(f"reads .{name} of {describe(owner)}")
 
@@ -253,7 +269,7 @@ class Calls(Operators):
         """Write `for item in items: body(item)`."""
         if isinstance(items, Stream):
             used = items.used_in and not items.used_in.discarded
-            if used or items.loop is not self.innermost_loop:
+            if used or items.loops[: len(self.loops)] != self.loops:
                 raise Refusal("may use an iterator twice")
             items.used_in = self.block
             return items.feed(body)
@@ -308,8 +324,19 @@ class Calls(Operators):
     def primitive_require(self, condition: Value, fault: Fault = Fault.RAISES) -> None:
         self.check(self.number(self.truth(condition)), fault)
 
-    def primitive_poll(self) -> None:
-        self.check(self.emit("eq", self.emit("get", note=Control.HALT), 0), Fault.HALTED)
+    def primitive_is_stream(self, items: Value) -> bool:
+        if isinstance(items, Either):
+            raise Refusal(f"extends a list with {describe(items)}")
+        return isinstance(items, Stream)
+
+    def primitive_indexable(self, items: Value) -> Value:
+        ordered = type(items) in (range, Span, str, bytes) or self.sequence_type(items) in (
+            list,
+            tuple,
+        )
+        if not ordered and type(items) is not dict:
+            raise Refusal(f"zips or reverses {describe(items)}")
+        return items if ordered else tuple(items)
 
     def primitive_lowest_bit(self, mask: Value) -> Word:
         return Word(self.emit("lowbit", self.number(mask)))

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
+from clew.engine.abi import Control
 from clew.engine.compiler.ir import NOWHERE, Block, Fault, Op, Operand, Reg
 from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, size
 from clew.engine.compiler.values import (
@@ -22,7 +23,7 @@ from clew.engine.compiler.values import (
     Word,
 )
 
-MAX_OPS = 60_000
+MAX_OPS, MAX_INSTRUCTIONS = 60_000, 300_000
 Env = dict[Hashable, Value]
 
 
@@ -52,8 +53,9 @@ class Flow(ABC):
         self.env: Env = {}
         self.line = NOWHERE
         self.site: tuple[Hashable, ...] = ()  # the chain of calls that leads here
-        self.innermost_loop = object()
-        self.written_ops = 0
+        self.loops: tuple[Block, ...] = ()  # the headers of those around this point
+        self.loops_written = 0
+        self.written_ops = self.instructions = 0
 
     @abstractmethod
     def flatten(self, value: Value, shape: Shape) -> list[Operand]:
@@ -69,10 +71,13 @@ class Flow(ABC):
             return Row(tuple(self.assemble(words, item) for item in shape.items), shape.cls)
         return ANYTHING if shape is None else shape.value
 
+    def spend(self) -> None:
+        self.instructions += 1
+        if self.instructions > MAX_INSTRUCTIONS or self.written_ops > MAX_OPS:
+            raise Refusal("is too long once its helpers are inlined")
+
     def effect(self, name: str, *args: Operand, dest: Reg | None = None, note: Any = None) -> None:
         self.written_ops += 1
-        if self.written_ops > MAX_OPS:
-            raise Refusal("is too long once its helpers are inlined")
         self.block.ops.append(Op(name, dest, args, self.line, note))
 
     def emit(self, name: str, *args: Operand, note: Any = None) -> Reg:
@@ -90,6 +95,9 @@ class Flow(ABC):
         """Python raises here."""
         self.effect("check", 0, note=Fault.RAISES)
         return Unreachable()
+
+    def primitive_poll(self) -> None:
+        self.check(self.emit("eq", self.emit("get", note=Control.HALT), 0), Fault.HALTED)
 
     def new_block(self) -> Block:
         self.blocks.append(Block())
@@ -179,7 +187,7 @@ class Flow(ABC):
         Every variable is taken to be constant until a back edge shows otherwise, and then the
         body is written again.
         """
-        entry, mark, outer = self.here(), len(self.blocks), self.innermost_loop
+        entry, mark, outer = self.here(), len(self.blocks), self.loops
         shapes: dict[Hashable, Shape] = {}
         lost: dict[Hashable, Value] = {}
         labels = {key: (self.site, label(key)) for key in entry.env}
@@ -194,19 +202,22 @@ class Flow(ABC):
             self.env |= {key: self.assemble(regs[key], shapes[key]) for key in shapes}
             self.step_into_new_block()
             header = Edge(self.block, dict(self.env))
-            self.innermost_loop = header.block
+            self.loops, before = (*outer, header.block), self.loops_written
             try:
                 edges = [edge for edge in body() if not edge.block.discarded]
             finally:
-                self.innermost_loop = outer
+                self.loops = outer
             if not self.generalize(header.env, edges, shapes, lost):
                 break
             self.facts.varying.update(labels[key] for key in shapes)
             self.discard_from(mark)
         for edge in edges:
             self.resume(edge)
+            if self.loops_written > before:  # Short loops, nested, can run for hours.
+                self.primitive_poll()
             self.carry(regs, shapes)
             edge.block.targets = (header.block,)
+        self.loops_written += 1
 
     def carry(self, regs: dict[Hashable, list[Reg]], shapes: dict[Hashable, Shape]) -> None:
         words = [word for key in regs for word in self.flatten(self.env[key], shapes[key])]

@@ -24,8 +24,11 @@ class Form(NamedTuple):
 
 def form_of(offers: list[Value], translator: Operators) -> Form:
     def is_empty(offer: Value) -> bool:
-        sized = type(offer) in (tuple, list, range) or isinstance(offer, Ref)
-        return sized and translator.length(offer) == 0
+        if isinstance(offer, Ref):
+            return offer.region.find().item is None
+        return (
+            type(offer) in (tuple, list, range) and not offer and not translator.is_written(offer)
+        )
 
     offers = [offer for offer in offers if not is_empty(offer)]
     if offers and all(isinstance(offer, Stream) and offer.mask is not None for offer in offers):

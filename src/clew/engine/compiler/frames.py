@@ -79,7 +79,9 @@ class Frames(Calls):
         if flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
             raise Refusal("calls an async function")
         if flags & inspect.CO_GENERATOR:
-            return Stream(lambda body: self.enter(function, variables, body), self.innermost_loop)
+            if listing(function.code).has_handlers:  # which run when it is dropped half done
+                raise Refusal(f"calls {function.code.co_name}, a generator that uses `try`")
+            return Stream(lambda body: self.enter(function, variables, body), self.loops)
         return self.enter(function, variables, None)
 
     def parameters(self, function: Closure, args: Any, keywords: dict[str, Value]) -> Any:
@@ -136,6 +138,8 @@ class Frames(Calls):
 
     def jump(self, frame: Frame, target: int) -> None:
         self.spill(frame)
+        for name in frame.listing.dead[target]:
+            self.env.pop((frame, name), None)
         frame.waiting[target].append(self.here())
 
     def follow(self, frame: Frame, first: int, last: int) -> None:
@@ -147,6 +151,8 @@ class Frames(Calls):
                 self.join(frame.waiting.pop(at))
                 if at not in frame.listing.loop_ends:
                     self.run_straight(frame, at)
+                elif any(at < other <= frame.listing.loop_ends[at] for other in frame.waiting):
+                    raise Refusal("jumps into the middle of a loop")
                 elif frame.listing.instructions[at].opname == "FOR_ITER":
                     self.run_for(frame, at)
                 else:
@@ -166,6 +172,7 @@ class Frames(Calls):
             raise self.fail()
         while True:
             self.locate(frame, at)
+            self.spend()
             if not self.execute(frame, frame.listing.instructions[at]):
                 return None
             at += 1

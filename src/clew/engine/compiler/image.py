@@ -75,6 +75,7 @@ class Image:
 
     def place(self, pointer: Pointer) -> int:
         value, region = pointer.value, pointer.region.find()
+        region.rely_on()
         try:
             key = (value, repr(value)) if len(value) < 100 else id(value), region
             hash(key)

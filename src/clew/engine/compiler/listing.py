@@ -8,7 +8,8 @@ NO_EFFECT = {"EXTENDED_ARG", "NOP", "NOT_TAKEN", "PRECALL", "RESUME", "COPY_FREE
 JUMPS = {*dis.hasjrel, *dis.hasjabs}
 RAISES = {"RAISE_VARARGS", "RERAISE"}
 ENDS = {"RETURN_VALUE", "RETURN_CONST", *RAISES}
-ALWAYS_JUMPS = {"JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT"}
+STOPS = {"JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT", *ENDS}
+VARIABLES = {*dis.haslocal, *dis.hasfree}
 
 
 class Listing:
@@ -22,20 +23,51 @@ class Listing:
             position[instruction.offset] = len(self.instructions)
             if instruction.opname not in NO_EFFECT:
                 self.instructions.append(instruction)
+        self.has_handlers = any(i.opname == "PUSH_EXC_INFO" for i in self.instructions)
+        # `(*row, x)` is built as a list, by instructions that all point at the same source text.
+        self.tuples = {
+            i.positions
+            for i in self.instructions
+            if (i.opname == "LIST_TO_TUPLE" or i.argrepr == "INTRINSIC_LIST_TO_TUPLE")
+            and i.positions
+            and i.positions.col_offset is not None
+        }
         self.jumps: dict[int, int] = {}
-        seen, waiting = set(), [0]
+        self.successors: dict[int, list[int]] = {}
+        waiting = [0]
         while waiting:
             at = waiting.pop()
-            if at not in seen:
-                seen.add(at)
-                instruction = self.instructions[at]
+            if at not in self.successors:
+                instruction, following = self.instructions[at], []
                 if instruction.opcode in JUMPS:
                     self.jumps[at] = position[instruction.argval]
-                    waiting.append(self.jumps[at])
-                if instruction.opname not in ENDS | ALWAYS_JUMPS:
-                    waiting.append(at + 1)
+                    following.append(self.jumps[at])
+                if instruction.opname not in STOPS:
+                    following.append(at + 1)
+                self.successors[at] = following
+                waiting += following
         self.loop_ends = self.find_loops()
         self.labels = {*self.jumps.values(), *self.loop_ends}
+        # `super()` reads the first variable without naming it.
+        self.dead = self.find_dead(set(code.co_varnames[bool(code.co_freevars) :]))
+
+    def find_dead(self, names: set[str]) -> dict[int, set[str]]:
+        """At each position, the variables that are never read again before they are assigned."""
+        dead = dict.fromkeys(sorted(self.successors, reverse=True), names)
+        changed = True
+        while changed:
+            changed = False
+            for at, before in dead.items():
+                now = names.intersection(*(dead[later] for later in self.successors[at]))
+                instruction = self.instructions[at]
+                if instruction.opcode in VARIABLES:
+                    named = instruction.argval
+                    named = [named] if isinstance(named, str) else named
+                    stores = instruction.opname.count("STORE_FAST")
+                    now = (now - {*named[stores:]}) | (names & {*named[:stores]})
+                if now != before:
+                    dead[at], changed = now, True
+        return dead
 
     def find_loops(self) -> dict[int, int]:
         """The last instruction of each loop by its first, stretched until the loops nest."""

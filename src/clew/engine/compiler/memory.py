@@ -86,8 +86,9 @@ class Memory(Flow):
 
     def pin(self, container: Ref) -> None:
         """Keep all that is allocated so far, if an older container now points to some of it."""
-        older = self.emit("lt", container.address, self.arena_at_entry)
         top, floor = (self.emit("get", note=c) for c in (Control.ARENA_TOP, Control.ARENA_FLOOR))
+        ages = (self.emit("lt", container.address, mark) for mark in (self.arena_at_entry, floor))
+        older = self.emit("or", *ages)
         self.effect("set", self.emit("select", older, top, floor), note=Control.ARENA_FLOOR)
 
     def new(self, region: Region, capacity: Operand, length: Operand = 0) -> Ref:

@@ -9,6 +9,7 @@ from clew.engine.compiler.prelude import (
     count_bits,
     grow,
     in_order,
+    is_stream,
     linear_position,
     peek,
     poke,
@@ -51,7 +52,7 @@ def list_append(items: Any, item: Any) -> None:
 
 
 def list_extend(items: Any, more: Iterable[Any]) -> None:
-    for item in collect(list, more):
+    for item in more if is_stream(more) else collect(list, more):
         list_append(items, item)
 
 
@@ -86,7 +87,7 @@ def list_reverse(items: Any) -> None:
 
 
 def list_sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
-    for at, item in enumerate(in_order(items, key, reverse)):
+    for at, item in enumerate(in_order(items, key=key, reverse=reverse)):
         items[at] = item
 
 

@@ -53,7 +53,11 @@ class Translator(Frames):
         handler = getattr(self, f"op_{name.lower()}", None)
         if handler is None:
             raise Refusal(UNSUPPORTED.get(name, f"uses syntax that does not compile ({name})"))
-        return handler(frame, instruction) is not False
+        try:
+            return handler(frame, instruction) is not False
+        except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # A gap in the compiler must not end a search that the interpreter can finish.
+            raise Refusal(f"trips the compiler ({error!r})") from error
 
     # Jumps
 
@@ -268,20 +272,28 @@ class Translator(Frames):
         frame.stack.append(make_tuple(frame.pop(op.argval)))
 
     def op_build_list(self, frame: Frame, op: Instruction) -> None:
+        if op.positions in frame.listing.tuples:
+            return self.op_build_tuple(frame, op)
         region, items = self.facts.region(self.site, list), tuple(frame.pop(op.argval))
-        frame.stack.append(self.build(region, items) if items else self.new(region, 8))
+        return frame.stack.append(self.build(region, items) if items else self.new(region, 8))
 
     def op_list_append(self, frame: Frame, op: Instruction) -> None:
         item = frame.stack.pop()
-        self.call(prelude.grow, frame.stack[-op.argval], item)
+        if self.sequence_type(frame.stack[-op.argval]) is tuple:
+            frame.stack[-op.argval] = self.binary("+", frame.stack[-op.argval], make_tuple([item]))
+        else:
+            self.call(prelude.grow, frame.stack[-op.argval], item)
 
     def op_list_extend(self, frame: Frame, op: Instruction) -> None:
         items = frame.stack.pop()
         target = frame.stack[-op.argval]
-        self.iterate(items, lambda item: self.call(prelude.grow, target, item))
+        if self.sequence_type(target) is tuple:
+            frame.stack[-op.argval] = self.binary("+", target, self.call(tuple, items))
+        else:
+            self.iterate(items, lambda item: self.call(prelude.grow, target, item))
 
     def op_list_to_tuple(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(self.call(prelude.concatenate, tuple, frame.stack.pop(), ()))
+        frame.stack.append(self.call(tuple, frame.stack.pop()))
 
     def op_unpack_sequence(self, frame: Frame, op: Instruction) -> None:
         frame.stack += reversed(self.unpack(frame.stack.pop(), op.argval))
@@ -335,4 +347,4 @@ class Translator(Frames):
             args = self.contents(frame.cells["__class__"], "__class__"), owner
         if any(isinstance(arg, Symbolic) for arg in args):
             raise Refusal("calls super in a record's method")
-        return super(*args)
+        return self.evaluate(super, *args)

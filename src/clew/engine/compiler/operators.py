@@ -53,7 +53,7 @@ class Operators(Memory):
     def is_constant(self, value: Value) -> bool:
         """Whether a value, and all inside it, stays as it is now throughout the search."""
         if type(value) in IMMUTABLE or is_atom(value):
-            return True
+            return bool(value == value)  # A container that holds NaN finds it by identity.
         if type(value) not in (tuple, list, set, dict) and tuple_items(value) is None:
             return False
         if id(value) not in self.known_constant:
@@ -121,6 +121,8 @@ class Operators(Memory):
             first, second = tuple_items(left), tuple_items(right)
             if first is not None and second is not None:
                 return make_tuple(first + second)
+            if type(left) is tuple and not left and isinstance(right, Ref):
+                return right
             return self.call(prelude.concatenate, types[0], left, right)
         if symbol == "*" and types[1] in (list, tuple) and not types[0]:
             return self.binary("*", right, left)

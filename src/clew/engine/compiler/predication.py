@@ -86,6 +86,8 @@ def costly_stretches(blocks: list[Block]) -> dict[Block, Block]:
         if len(sources[block]) == 1:
             end = first + 1
             while end < len(blocks) and all(order[s] >= first for s in sources[blocks[end]]):
+                if any(order[target] < first for target in blocks[end - 1].targets):
+                    break  # Lanes may wait beyond this while others go round again.
                 end += 1
             ops = [op for inside in blocks[first:end] for op in inside.ops]
             if sum(COSTS.get(op.name, 1) for op in ops) >= WORTH_SKIPPING:

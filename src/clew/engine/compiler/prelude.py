@@ -29,6 +29,8 @@ capacity = primitive("capacity")  # (sequence)
 set_length = primitive("set_length")  # (sequence, length)
 relocate = primitive("relocate")  # (sequence, capacity): returns a view of the old items
 changing = primitive("changing")  # (sequence): declares a change that the user's code can see
+is_stream = primitive("is_stream")  # (items): whether they are made as they are asked for
+indexable = primitive("indexable")  # (items): the same in order, by position
 position = primitive("position")  # (constant dict, key)
 values = primitive("values")  # (constant dict)
 
@@ -116,7 +118,7 @@ def enumerated(items: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]
 
 
 def zipped(first: Iterable[Any], *others: Any, strict: bool = False) -> Iterator[Any]:
-    at = 0
+    at, others = 0, tuple(indexable(other) for other in others)
     for item in first:
         row = (item,)
         for other in others:
@@ -131,8 +133,14 @@ def zipped(first: Iterable[Any], *others: Any, strict: bool = False) -> Iterator
 
 
 def backward(sequence: Any) -> Iterator[Any]:
-    for at in range(len(sequence)):
-        yield sequence[len(sequence) - 1 - at]
+    return down_from(indexable(sequence), len(sequence))
+
+
+def down_from(sequence: Any, length: int) -> Iterator[Any]:
+    for at in range(length - 1, -1, -1):
+        if at >= len(sequence):  # it has shrunk
+            return
+        yield sequence[at]
 
 
 def mapped(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
@@ -281,7 +289,7 @@ def precedes(first: Any, second: Any, or_equal: bool) -> Any:
     return len(first) < len(second) + or_equal
 
 
-def in_order(items: Iterable[Any], key: Any = None, reverse: bool = False) -> Any:
+def in_order(items: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> Any:
     """Insertion sort, which is stable and quick for the few choices of a node."""
     result = collect(list, items)
     ranks = collect(list, result if key is None else map(key, result))

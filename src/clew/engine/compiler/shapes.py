@@ -48,11 +48,17 @@ class Region:
         self.relied_on = False  # code has been written for its layout
         self.lasting = False  # holds data that was there before the search
         self.borrowed = False  # holds data that the private copy does not own
+        self.flaw: str | None = None  # why no layout covers its items
 
     def find(self) -> Region:
         while self.parent is not self.parent.parent:
             self.parent = self.parent.parent
         return self.parent
+
+    def rely_on(self) -> None:
+        self.find().relied_on = True
+        if flaw := self.find().flaw:
+            raise Refusal(flaw)
 
 
 Shape = Kind | RowShape | Fixed | Region | None
@@ -145,12 +151,17 @@ class Facts:
         return Kind.ATOM if is_atom(value) else Fixed(value)
 
     def absorb(self, region: Region, shapes: Iterable[Shape]) -> None:
-        for shape in shapes:
-            old = region.find().item
-            new = self.unify(old, shape, region.find())
-            if new is not old:
-                region.find().item = new
-                self.changed |= region.find().relied_on
+        try:
+            for shape in shapes:
+                old = region.find().item
+                new = self.unify(old, shape, region.find())
+                if new is not old:
+                    region.find().item = new
+                    self.changed |= region.find().relied_on
+        except Refusal as refusal:  # A caller may carry on, but never with this region.
+            self.changed |= region.find().relied_on and not region.find().flaw
+            region.find().flaw = str(refusal)
+            raise
 
     def widen(self, name: str, value: Value) -> Shape:
         """Make the shape of that name cover a value."""
@@ -195,6 +206,7 @@ class Facts:
             gone.parent = kept
             kept.relied_on |= gone.relied_on
             kept.written = kept.written or gone.written
+            kept.flaw = kept.flaw or gone.flaw
             kept.allocated |= gone.allocated
             kept.filled |= gone.filled
             kept.resized |= gone.resized

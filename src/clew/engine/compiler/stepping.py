@@ -125,6 +125,8 @@ class StepTranslator(Translator):
         form = self.form
         if form.name == "table":
             return self.primitive_peek(handle if form.constant is None else form.constant, at)
+        if form.constant and not all(0 <= end < 1 << 31 for end in self.bounds(form.constant)):
+            return self.binary("+", form.constant.start, self.binary("*", at, form.step))
         start = handle if form.constant is None else form.constant.start
         return Word(self.emit("offset", self.number(start), self.emit("scale", at.reg, form.step)))
 

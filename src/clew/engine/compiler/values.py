@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
+import inspect
 from collections.abc import Callable, Hashable
 from enum import Enum, Flag, auto
 from types import CodeType, FunctionType
@@ -50,7 +52,7 @@ class Ref(Symbolic):
     def __init__(self, address: Operand, region: Any) -> None:
         self.address = address
         self.region = region
-        region.find().relied_on = True
+        region.rely_on()
         self.description = f"a {region.type.__name__}"
 
 
@@ -77,9 +79,9 @@ class Stream(Symbolic):
     mask: Value = None  # for `bits`
     used_in: Block | None = None
 
-    def __init__(self, feed: Callable[[Body], None], loop: object) -> None:
+    def __init__(self, feed: Callable[[Body], None], loops: tuple[Block, ...]) -> None:
         self.feed = feed
-        self.loop = loop
+        self.loops = loops  # around the place where it was made
 
 
 class Either(Symbolic):
@@ -124,16 +126,13 @@ ANYTHING = Symbolic()  # stands in for a value that is never looked at
 
 
 def overrides(cls: type, special: str) -> bool:
-    return isinstance(getattr(cls, special), FunctionType)
+    return isinstance(getattr(cls, special, None), FunctionType)
 
 
 def is_atom(value: Value) -> bool:
     if isinstance(value, Enum):
-        return (
-            not isinstance(value, int | str | Flag)
-            and not overrides(type(value), "__eq__")
-            and bool(value)
-        )
+        by_identity = type(value).__eq__ is object.__eq__
+        return by_identity and not isinstance(value, Flag) and bool(value)
     return value is None or type(value) is str
 
 
@@ -141,22 +140,30 @@ def is_number(value: Value) -> bool:
     return type(value) in (int, bool, Word)
 
 
-def record_fields(cls: type) -> tuple[str, ...] | None:
-    """The fields of a named tuple or frozen dataclass that adds no behavior to building them."""
+def find_fields(cls: Any) -> tuple[str, ...] | None:
+    """The fields of a named tuple or frozen dataclass that is built and compared as usual."""
     if issubclass(cls, tuple):
         plain = cls.__bases__ == (tuple,) and not SPECIAL & vars(cls).keys()
         return getattr(cls, "_fields", None) if plain else None
-    options = getattr(cls, "__dataclass_params__", None)
-    if options and options.frozen and options.init and not hasattr(cls, "__post_init__"):
-        fields = dataclasses.fields(cls)  # type: ignore[arg-type]
-        if all(field.init and not field.kw_only and field.compare for field in fields):
-            return tuple(field.name for field in fields)
-    return None
+    options = vars(cls).get("__dataclass_params__")
+    hooks = "__post_init__", "__new__", "__getattribute__"
+    if not (options and options.frozen) or any(overrides(cls, name) for name in hooks):
+        return None
+    for name in "__init__", "__eq__":
+        if not overrides(cls, name) or getattr(cls, name).__code__.co_filename != "<string>":
+            return None
+    fields = dataclasses.fields(cls)
+    if any(f.kw_only or not f.compare or callable(f.default_factory) for f in fields):
+        return None
+    names = tuple(field.name for field in fields)
+    return names if names == tuple(inspect.signature(cls).parameters) else None
 
 
+record_fields: Callable[[type], tuple[str, ...] | None] = functools.lru_cache(512)(find_fields)
 SPECIAL = {
     f"__{name}__"
-    for name in "eq ne lt le gt ge add mul bool len iter getitem contains getattr".split()  # noqa: SIM905
+    for name in """eq ne lt le gt ge hash add radd iadd mul rmul imul bool len iter reversed
+    getitem contains getattr getattribute""".split()  # noqa: SIM905
 }
 
 
