@@ -50,6 +50,7 @@ def target() -> Target:
 def start_llvm() -> None:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    llvm.set_option("clew", "--expand-div-rem-bits=64")  # or it calls a runtime that is not linked
     if llvm.get_process_triple().startswith("x86"):
         # Or LLVM turns the selects that replaced unpredictable branches back into branches.
         llvm.set_option("clew", "--x86-cmov-converter-force-mem-operand=false")

@@ -135,15 +135,9 @@ class Words(ABC):
         if self.format.signed:
             lowest = self.compare("==", x, constant(1 << self.format.bits - 1))
             self.fault_if(b.and_(lowest, self.compare("==", y, constant(-1))), Fault.WIDE)
-        y = (
-            y
-            if isinstance(y, ir.Constant) and y != constant(0) != y != constant(-1)
-            else self.guarded(y, 1)
-        )
-        # LLVM divides 128 bits by calling a C runtime that may be absent, and more bits inline.
-        wide = ir.IntType(192) if self.format.bits == 128 else self.word
-        operands = [self.resize(value, wide, self.format.signed) for value in (x, y)]
-        quotient = self.resize((b.sdiv if self.format.signed else b.udiv)(*operands), self.word)
+        if not isinstance(y, ir.Constant) or y in (constant(0), constant(-1)):
+            y = self.guarded(y, 1)
+        quotient = self.quotient(x, y)
         remainder = b.sub(x, b.mul(quotient, y))
         # The processor rounds toward zero, and Python down.
         off = b.and_(self.truth(remainder), self.compare("<", b.xor(x, y), constant(0)))
@@ -151,6 +145,22 @@ class Words(ABC):
             b.sub(quotient, b.zext(off, self.word)),
             b.add(remainder, b.select(off, y, constant(0))),
         )
+
+    def quotient(self, x: LLVM, y: LLVM) -> LLVM:
+        b = self.builder
+        divide = b.sdiv if self.format.signed else b.udiv
+        if self.format.bits <= 64:
+            return divide(x, y)
+        # Wide words divide a bit at a time, but it is seldom the wide numbers that are divided.
+        with b.if_else(b.icmp_unsigned("<", b.or_(x, y), self.constant(1 << 64))) as ways:
+            with ways[0]:
+                short = b.zext(b.udiv(b.trunc(x, I64), b.trunc(y, I64)), self.word), b.block
+            with ways[1]:
+                long = divide(x, y), b.block
+        result = b.phi(self.word)
+        result.add_incoming(*short)
+        result.add_incoming(*long)
+        return result
 
     def op_floordiv(self, x: LLVM, y: LLVM) -> LLVM:
         return self.divide(x, y)[0]
