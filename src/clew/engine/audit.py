@@ -1,19 +1,23 @@
 """Finds the usual mistakes in a problem's hooks, by diving down random paths."""
 
+import dis
 import pickle
 import random
 import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
+from types import CodeType
 from typing import Any
 
 from clew.engine.copying import private_copy
-from clew.engine.task import describe
+from clew.engine.task import describe, surely_equal
 from clew.problem import Choice, Problem, State, defines
 from clew.results import ProblemError
 
 STATE = "the state"
+MIN_NODES = 150  # so that a small problem gets the same audit on a slow machine
 MAX_TESTS = 200  # of one node's choices
 
 
@@ -29,7 +33,7 @@ class View:
     def matches(self, other: "View") -> bool:
         if not self.ordered:
             return self.solved == other.solved and set(self.offered) == set(other.offered)
-        return frozen(self) == frozen(other) or self == other
+        return frozen(self) == frozen(other) or surely_equal(self, other)
 
 
 def frozen(value: Any) -> bytes | None:
@@ -64,20 +68,28 @@ class Audit:
 
     def __init__(self, problem: Problem, seconds: float) -> None:
         self.problem = problem
-        self.deadline = time.perf_counter() + seconds
+        self.began, self.seconds = time.thread_time(), seconds
+        self.nodes = 0
         self.random = random.Random(0)
         self.sizes: list[float] = []  # Knuth's estimates of the number of nodes
         self.order_may_drift = False  # a set that is changed in place need not regain its order
 
     def run(self, dives: int) -> None:
         used = private_copy(self.problem)
-        root = used.start()
+        try:
+            root = used.start()
+        except Exception as error:
+            error.add_note(f"clew: raised on the path {describe([])}")
+            raise
+        self.nodes += 1
         clean = self.snapshot(used, root)
         for _ in range(dives):
             positions, views = self.dive(used, root)
             self.order_may_drift |= defines(used, "retract") and not all(v.ordered for v in views)
             if changed := self.changes(clean, used, root):
                 self.compare(used, root, positions, views, changed)
+            elif positions and defines(used, "retract") and not self.out_of_time():
+                self.step_back(used, root, positions, views)
             if self.out_of_time():
                 return
 
@@ -85,10 +97,13 @@ class Audit:
         return sum(self.sizes) / max(len(self.sizes), 1)
 
     def out_of_time(self) -> bool:
-        return time.perf_counter() > self.deadline
+        patience = 1 if self.nodes > MIN_NODES else 5
+        return time.thread_time() - self.began > patience * self.seconds
 
     def snapshot(self, problem: Problem, state: State) -> dict[str, bytes | None]:
-        fields = {f"self.{name}": value for name, value in getattr(problem, "__dict__", {}).items()}
+        held: Any = object.__getstate__(problem)  # a pair, if the class has slots
+        parts = held if isinstance(held, tuple) else [held]
+        fields = {f"self.{name}": value for part in parts for name, value in (part or {}).items()}
         return {name: frozen(value) for name, value in {**fields, STATE: state}.items()}
 
     def changes(self, before: dict[str, bytes | None], problem: Problem, state: State) -> list[str]:
@@ -96,7 +111,7 @@ class Audit:
             # Equal sets, and equal values shared in other ways, pickle differently.
             if old is None or new is None or old == new:
                 return False
-            return (pickle.loads(old) == pickle.loads(new)) is not True
+            return not surely_equal(pickle.loads(old), pickle.loads(new))
 
         after = self.snapshot(problem, state)
         return [name for name in before if differs(before[name], after.get(name))]
@@ -123,6 +138,7 @@ class Audit:
                     break
                 choice = view.offered[position]
                 states.append(problem.extend(state, choice))
+                self.nodes += 1
                 positions.append(position)
                 path.append(choice)
                 if states[-1] is None and state is not None:
@@ -150,7 +166,8 @@ class Audit:
         piling_up = [name for name in self.changes(before, used, root) if self.is_read(name)]
         if piling_up:
             raise self.leftover(piling_up)
-        if all(view.ordered for view in views) and not same_views(expected, again):
+        repeatable = all(view.ordered for view in views) and not any(map(self.is_random, changed))
+        if repeatable and not same_views(expected, again):
             twin = private_copy(self.problem)
             if same_views(expected, self.dive(twin, twin.start(), route)[1]):  # not just random
                 raise self.leftover(changed)
@@ -158,14 +175,36 @@ class Audit:
     def is_read(self, name: str) -> bool:
         """Whether a field steers the search, unlike a tally of calls that a person keeps."""
         hooks = (self.problem.choices, self.problem.allows, self.problem.is_solution)
-        codes = [getattr(hook, "__code__", None) for hook in hooks]
         attribute = name.removeprefix("self.")
-        value = getattr(self.problem, attribute, None)
         return name == STATE or (
-            not isinstance(value, random.Random)
-            and any(code and attribute in code.co_names for code in codes)
+            not self.is_random(name)
+            and any(reads(hook.__code__, attribute) for hook in hooks if hasattr(hook, "__code__"))
             and attribute in getattr(self.problem.extend, "__code__", look.__code__).co_names
         )
+
+    def is_random(self, name: str) -> bool:
+        value = getattr(self.problem, name.removeprefix("self."), None)
+        return isinstance(value, random.Random) or type(value).__module__.startswith("numpy.random")
+
+    def step_back(self, used: Problem, root: State, route: list[int], views: list[View]) -> None:
+        """All is well back at the start, but a retract that undoes too much shows on the way."""
+        depth = self.random.randrange(len(route))
+        path = [view.offered[position] for view, position in zip(views, route, strict=False)]
+        states = [root]
+        try:
+            for choice in path[:depth]:
+                states.append(used.extend(states[-1], choice))
+            first, second = (look(used, states[-1], path[:depth]) for _ in range(2))
+            before = self.snapshot(used, states[-1])
+            used.extend(states[-1], path[depth])
+            used.retract(states[-1], path[depth])
+            changed = self.changes(before, used, states[-1])
+            steady = changed and first.matches(second)
+            if steady and not first.matches(look(used, states[-1], path[:depth])):
+                raise self.leftover(changed)
+        finally:
+            for state, choice in reversed(list(zip(states[:-1], path, strict=False))):
+                used.retract(state, choice)
 
     def leftover(self, names: list[str]) -> ProblemError:
         what = " and ".join(names)
@@ -177,6 +216,16 @@ class Audit:
             f"extend changes {what} and there is no retract to undo it: "
             "add retract(state, choice), or return a changed copy"
         )
+
+
+def reads(code: CodeType, attribute: str) -> bool:
+    """Whether code does more with an attribute than `+=` or `append`."""
+    uses = 0
+    for step, following in pairwise(dis.get_instructions(code)):
+        if step.argval == attribute and following.argval != "append":
+            uses += {"LOAD_ATTR": 1, "STORE_ATTR": -1}.get(step.opname, 0)
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return uses > 0 or any(reads(constant, attribute) for constant in inner)
 
 
 def same_views(first: list[View], second: list[View]) -> bool:
@@ -191,5 +240,7 @@ def quick_audit(problem: Problem) -> Audit:
     except ProblemError:
         raise
     except Exception:
-        pass  # The search itself raises this, with its path, if it ever gets there.
+        # The search itself raises this, with its path, if it ever gets there.
+        if not audit.nodes:
+            raise
     return audit

@@ -110,7 +110,7 @@ class Walker(ABC):
         going = self.load(task, orders, outcome)
         now = time.perf_counter()
         # A deep task is slow to load, and must not spend its life being loaded.
-        deadline = now + max(orders.seconds, min(4 * (now - began), 0.3))
+        deadline = now + max(orders.seconds, min(10 * (now - began), 3))
         while going and not self.halted:
             began, left = now, orders.nodes - outcome.nodes
             before = outcome.nodes
@@ -127,9 +127,16 @@ class Walker(ABC):
 def shared_length(first: Sequence[Choice], second: Sequence[Choice]) -> int:
     """How far two paths agree."""
     for depth, (one, other) in enumerate(zip(first, second, strict=False)):
-        if one is not other and (type(one) is not type(other) or (one == other) is not True):
+        if one is not other and not surely_equal(one, other):
             return depth
     return min(len(first), len(second))
+
+
+def surely_equal(one: Any, other: Any) -> bool:
+    try:
+        return type(one) is type(other) and (one == other) is True
+    except Exception:  # as from a tuple that holds an array
+        return False
 
 
 def describe(path: Sequence[Choice]) -> str:

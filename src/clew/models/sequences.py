@@ -1,5 +1,6 @@
 """Sequences drawn from a pool."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any
@@ -40,6 +41,8 @@ class Sequences(Problem):
             or min(length[-1:] or [0]) < 0
         ):
             raise InputError("length must be a whole number from 0 up, or a range of them")
+        check_rule("allows", allows, "prefix", "item")
+        check_rule("accept", accept, "sequence")
         self.pool = distinct(pool)
         self.lengths = length
         self.longest = max(length[0], length[-1]) if length else 0
@@ -80,6 +83,16 @@ class Sequences(Problem):
     def __deepcopy__(self, memo: dict[int, Any]) -> "Sequences":
         """Nothing here changes, and solutions should hold the caller's own items."""
         return self
+
+
+def check_rule(name: str, rule: Callable[..., object] | None, *arguments: str) -> None:
+    try:
+        if rule is not None:
+            inspect.signature(rule).bind(*arguments)
+    except TypeError as error:
+        raise InputError(f"{name} is called as {name}({', '.join(arguments)}): {error}") from None
+    except ValueError:
+        pass  # Some builtins do not tell their signatures.
 
 
 def distinct(pool: Iterable[Any]) -> tuple[Any, ...]:

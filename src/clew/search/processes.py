@@ -21,7 +21,7 @@ from clew.search.crews import Crew, Job
 # A fork has the caller's classes, globals and order of sets. Elsewhere it is not safe, and loky
 # starts fresh processes, which need no `__main__` guard.
 FORK = sys.platform == "linux"
-PROBE = Orders(nodes=200)
+PROBE_NODES = 200
 
 walker: Interpreter | None = None  # in a worker process
 
@@ -40,7 +40,7 @@ class Processes(Crew):
 
         def deliver(done: Future[bytes]) -> None:
             outcome = None
-            with suppress(Exception):
+            with suppress(BaseException):  # a hook may raise SystemExit, and the job must still end
                 outcome = pickle.loads(done.result())
             job.set_result(outcome)
 
@@ -61,9 +61,11 @@ class Processes(Crew):
 def probe(problem: Problem) -> str:
     """A search's first steps, which differ in a process that has other globals or set orders."""
     interpreter = Interpreter(problem)
-    outcome = interpreter.work(None, PROBE)
+    steps = [interpreter.work(None, Orders(nodes=1))]
+    while steps[-1].rest and len(steps) < PROBE_NODES:
+        steps.append(interpreter.work(steps[-1].rest, Orders(nodes=1)))
     interpreter.close()
-    return repr(outcome)
+    return repr(steps)
 
 
 def start_worker(problem: Problem, expected: str | None, parent: int) -> None:
