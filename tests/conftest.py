@@ -91,3 +91,9 @@ def python(tmp_path):
         return Result(done.returncode, done.stdout, done.stderr)
 
     return run
+
+
+@pytest.fixture
+def eager_processes(monkeypatch):
+    """Interpreted searches move to worker processes at once, however small they are."""
+    monkeypatch.setattr("clew.search.staffing.PROCESS_SECONDS", -1)

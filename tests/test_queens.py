@@ -1,0 +1,91 @@
+import itertools
+
+import pytest
+from everyday import QUEENS
+from hypothesis import given
+from hypothesis import strategies as st
+
+import clew
+from clew.puzzles import Queens
+from clew.puzzles.queens.solving import TightestFirst
+
+DISTINCT = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92]  # OEIS A002562
+
+
+def is_peaceful(columns):
+    n = len(columns)
+    diagonals = ({c + slope * r for r, c in enumerate(columns)} for slope in (1, -1))
+    return sorted(columns) == list(range(n)) and all(len(lines) == n for lines in diagonals)
+
+
+BOARDS = [list(filter(is_peaceful, itertools.permutations(range(n)))) for n in range(8)]
+
+
+def family(columns):
+    last, queens, images = len(columns) - 1, list(enumerate(columns)), set()
+    for _ in range(4):
+        queens = [(c, last - r) for r, c in queens]
+        images |= {frozenset(queens), frozenset((c, r) for r, c in queens)}
+    return frozenset(images)
+
+
+@pytest.mark.parametrize("n", range(len(QUEENS)))
+def test_published_counts(n):
+    assert clew.count(Queens(n)) == QUEENS[n]
+
+
+@pytest.mark.parametrize("n", range(len(DISTINCT)))
+def test_published_distinct_counts(n):
+    assert clew.count(Queens(n, distinct=True), engine="python") == DISTINCT[n]
+
+
+def test_distinct_compiles():
+    assert clew.count(Queens(12, distinct=True), engine="compiled") == 1787
+
+
+@pytest.mark.parametrize("n", range(8))
+@given(st.data())
+def test_placed_and_distinct_against_brute_force(n, data):
+    cell = st.tuples(*[st.integers(0, max(n - 1, 0))] * 2)
+    placed = data.draw(st.lists(cell, max_size=min(n, 2)))
+    expected = [board for board in BOARDS[n] if all(board[r] == c for r, c in placed)]
+    try:
+        problem = Queens(n, placed=placed)
+    except clew.InputError:
+        assert not expected
+        return
+    assert list(clew.solutions(problem)) == expected
+    assert clew.count(problem) == len(expected)
+    assert clew.solve(problem) == next(iter(expected), None)
+    firsts = {family(board): board for board in reversed(expected)}
+    assert list(clew.solutions(Queens(n, placed=placed, distinct=True))) == sorted(firsts.values())
+
+
+@pytest.mark.parametrize(
+    ("n", "placed"), [(20, []), (21, []), (50, [(0, 0), (49, 7), (20, 21)]), (120, [(5, 5)])]
+)
+def test_large_boards(n, placed):
+    columns = clew.solve(Queens(n, placed=placed))
+    assert len(columns) == n
+    assert is_peaceful(columns)
+    assert all(columns[row] == column for row, column in placed)
+
+
+def test_the_large_board_solver_proves_that_there_is_none():
+    assert clew.solve(TightestFirst(6, ((0, 0),)), engine="python") is None
+
+
+@pytest.mark.parametrize(
+    ("n", "placed", "message"),
+    [
+        (-1, [], "size"),
+        (10**9, [], "size"),
+        (8.0, [], "size"),
+        (8, [(8, 0)], "off the board"),
+        (8, [(0, -1)], "off the board"),
+        (8, [(0, 0), (3, 3)], "0,0 and 3,3 attack"),
+    ],
+)
+def test_bad_input(n, placed, message):
+    with pytest.raises(clew.InputError, match=message):
+        Queens(n, placed=placed)
