@@ -1,0 +1,169 @@
+"""What only a fresh process shows: signals, pipes, imports, caches and memory."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+import clew
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and users")
+PRELUDE = Path(__file__).with_name("everyday.py").read_text()
+
+
+def test_a_small_job_imports_nothing_heavy(python):
+    status, out, err = python("-X", "importtime", "-m", "clew", "count", "queens", "8")
+    imported = {line.split("|")[-1].strip() for line in err.splitlines()}
+    assert (status, out) == (0, "92\n")
+    assert "click" in imported
+    assert not imported & {"numba", "numpy", "llvmlite", "loky", "rich"}
+
+
+@pytest.mark.parametrize("source", ["script", "stdin"])
+def test_no_main_guard_and_no_source_file(python, tmp_path, source):
+    script = f"""{PRELUDE}
+import clew.search.processes, clew.search.staffing
+print("once")
+clew.search.staffing.PROCESS_SECONDS = -1
+print(clew.count(BitQueens(8), engine="compiled"))
+for clew.search.processes.FORK in True, False:
+    print(clew.count(BitQueens(8), engine="python", workers=2))
+"""
+    (tmp_path / "script.py").write_text(script)
+    result = python("script.py") if source == "script" else python(stdin=script)
+    assert result == (0, "once\n92\n92\n92\n", "")
+
+
+def test_a_read_only_install_with_no_home(python):
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(Path(clew.__file__).parent, Path(folder, "clew"))
+        for path in [Path(folder), *Path(folder).rglob("*")]:
+            path.chmod(0o555)
+        script = f"""{PRELUDE}
+import os, pwd, platformdirs.unix
+if os.getuid() == 0:
+    # Python's own folders may be closed to other users, so import all that a compile needs.
+    os.environ["CLEW_CACHE_DIR"] = os.devnull
+    clew.count(Digits(3), engine="compiled")
+    del os.environ["CLEW_CACHE_DIR"]
+    os.setuid(54321)
+print(clew.count(BitQueens(8), engine="compiled"))
+"""
+        status, out, err = python(stdin=script, env={"PYTHONPATH": folder})
+    assert (status, out, err) == (0, "92\n", ""), err
+
+
+def test_an_edited_helper_and_a_damaged_cache(python, tmp_path):
+    (tmp_path / "mine.py").write_text(f"""{PRELUDE}
+import helper
+class Small(Digits):
+    def allows(self, state, x):
+        return helper.is_small(x)
+""")
+    cache = shutil.copytree(os.environ["CLEW_CACHE_DIR"], tmp_path / "cache", copy_function=copy)
+
+    def count(helper):
+        (tmp_path / "helper.py").write_text(helper)
+        line = "-m clew count mine.py:Small 1 --engine compiled"
+        return python(*line.split(), env={**os.environ, "CLEW_CACHE_DIR": str(cache)})
+
+    assert count("def is_small(x): return x < 3") == (0, "3\n", "")
+    before = set(cache.iterdir())
+    assert count("def is_small(x): return x < 5") == (0, "5\n", "")
+    (entry,) = set(cache.iterdir()) - before
+    entry.write_bytes(entry.read_bytes()[:-100] + bytes(100))
+    assert count("def is_small(x): return x < 5") == (0, "5\n", "")
+
+
+def copy(source, target):
+    with suppress(FileNotFoundError):  # another test's file, half written
+        shutil.copy(source, target)
+
+
+@contextmanager
+def started(*args, **options):
+    with subprocess.Popen(
+        [sys.executable, "-u", *args],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **options,
+    ) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def interrupt(process, after):
+    """Press Ctrl-C. The pipes close only when no process is left that holds them."""
+    assert process.stdout.readline()
+    time.sleep(after)
+    os.killpg(process.pid, signal.SIGINT)
+    return process.communicate(timeout=30)
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+@pytest.mark.parametrize("problem", ["BitQueens(20)", "Endless(9)"])
+def test_ctrl_c_then_another_search(engine, problem):
+    script = f"""{PRELUDE}
+class Endless(Digits):
+    def extend(self, state, digit):
+        while state == 6 and digit == 9:
+            state = state * 7 % 36
+        return state + 1
+import clew.search.staffing as staffing
+audit = staffing.quick_audit
+staffing.quick_audit = lambda problem: audit(Digits(1))  # so that a walker meets the loop
+clew.count(type({problem})(4), engine={engine!r})
+try:
+    print("ready")
+    clew.count({problem}, engine={engine!r}, workers=2)
+except KeyboardInterrupt:
+    print(clew.count(BitQueens(8)))
+"""
+    with started("-c", script) as process:
+        assert interrupt(process, after=0.7) == ("92\n", "")
+
+
+def test_ctrl_c_during_a_compile(tmp_path):
+    script = """
+import clew.cli, clew.engine.native as native
+compile_kernel = native.compile_kernel
+native.compile_kernel = lambda name: print("compiling") or compile_kernel(name)
+clew.cli.main(["count", "queens", "20"])
+"""
+    with started("-c", script, env={**os.environ, "CLEW_CACHE_DIR": str(tmp_path)}) as process:
+        assert interrupt(process, after=0.1)[1] == "clew: interrupted\n"
+        assert process.returncode == 130
+
+
+def test_a_closed_pipe_is_a_quiet_exit():
+    with started("-m", "clew", "list", "queens", "16") as process:
+        assert process.stdout.readline()
+        process.stdout.close()
+        assert (process.wait(60), process.stderr.read()) == (0, "")
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_memory_stays_flat(python, engine):
+    script = f"""{PRELUDE}
+import collections, itertools, resource
+found = clew.solutions(Digits(12), engine={engine!r}, workers=2)
+for many in 100_000, 600_000:
+    collections.deque(itertools.islice(found, many), 0)
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+found.close()
+"""
+    early, late = map(int, python(stdin=script).out.split())
+    assert late - early < 50  # MB; holding them all would take 85
