@@ -69,7 +69,10 @@ def target_up_to(limit: int) -> Target:
 
 def cached(ingredients: list[Any], make: Callable[[], bytes]) -> bytes:
     """What `make` gives, from disk if it is there. A folder that cannot be used costs only time."""
-    folder = Path(os.environ.get("CLEW_CACHE_DIR") or platformdirs.user_cache_dir("clew"))
+    try:
+        folder = Path(os.environ.get("CLEW_CACHE_DIR") or platformdirs.user_cache_dir("clew"))
+    except RuntimeError:  # a user with no home
+        return make()
     key = hashlib.sha256(repr([llvmlite.__version__, *ingredients]).encode()).hexdigest()
     with suppress(OSError):
         stored = (folder / f"{key}.clew").read_bytes()
