@@ -215,3 +215,61 @@ class LatinInPlace(clew.Problem):
 
     def is_solution(self, cell):
         return cell == self.cells
+
+
+@dataclass
+class GridPaths(clew.Problem):
+    """Simple paths between opposite corners of an n by n grid, a vertex at a time.
+
+    The frontier has two bits for each of the n + 1 edges that cross it: 0 for unused, and 1 or 2
+    for the left or right end of a piece of path. The piece from the start has just a right end.
+    """
+
+    n: int
+    merge = True
+
+    def start(self):
+        return 0, 2  # the vertex, and the frontier with an edge that leads into the start
+
+    def choices(self, state):
+        vertex, frontier = state
+        row, column = divmod(vertex, self.n)
+        entering = frontier >> 2 * column & 15
+        down, right = row < self.n - 1, column < self.n - 1
+        if entering == 0:
+            return clew.bits(SKIP * (down or right) | BOTH * (down and right))
+        if entering & 3 and entering >> 2:
+            return clew.bits(SKIP * (entering != 0b1001 and (down or right)))
+        return clew.bits(DOWN * (down or not right) | RIGHT * right)
+
+    def extend(self, state, way):
+        vertex, frontier = state
+        column = vertex % self.n
+        at = 2 * column
+        entering = frontier >> at & 15
+        frontier ^= entering << at
+        end = (entering | entering >> 2) & 3
+        frontier |= (
+            0b1001 if way == BOTH else end if way == DOWN else end << 2 if way == RIGHT else 0
+        ) << at
+        if entering == 0b0101:
+            frontier ^= 3 << partner(frontier, at + 2, 2)
+        elif entering == 0b1010:
+            frontier ^= 3 << partner(frontier, at, -2)
+        return vertex + 1, frontier << 2 if column == self.n - 1 else frontier
+
+    def is_solution(self, state):
+        return state[0] == self.n * self.n
+
+
+SKIP, DOWN, RIGHT, BOTH = 1, 2, 4, 8
+
+
+def partner(frontier, at, step):
+    """Where the other end of a piece is."""
+    depth = 1
+    while depth:
+        at += step
+        end = frontier >> at & 3
+        depth += (end == 1) - (end == 2) if step > 0 else (end == 2) - (end == 1)
+    return at

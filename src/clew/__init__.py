@@ -1,8 +1,10 @@
-"""A backtracking engine: describe a puzzle once, then count, list or solve it."""
+"""A backtracking engine: describe a puzzle once, then count, list, sample or optimize it."""
 
 from clew.models.sequences import Sequences
 from clew.problem import Problem, bits
 from clew.results import (
+    Best,
+    Estimate,
     Incomplete,
     InputError,
     NotCompilable,
@@ -12,9 +14,11 @@ from clew.results import (
 )
 from clew.scene import Grid
 from clew.search.checking import check
-from clew.search.verbs import Search, count, solutions, solve
+from clew.search.verbs import Search, best, count, estimate, sample, solutions, solve
 
 __all__ = [
+    "Best",
+    "Estimate",
     "Grid",
     "Incomplete",
     "InputError",
@@ -25,9 +29,12 @@ __all__ = [
     "Sequences",
     "SlowSearchWarning",
     "Stats",
+    "best",
     "bits",
     "check",
     "count",
+    "estimate",
+    "sample",
     "solutions",
     "solve",
 ]

@@ -29,6 +29,9 @@ class Problem(ABC):
                     p.retract(state, choice)
     """
 
+    merge = False  # True promises that states are hashable values, and all that hooks depend on
+    revisit = True  # False keeps `solve` and `best` from entering a state twice
+
     @abstractmethod
     def start(self) -> State:
         """The state before any choice is made."""
@@ -56,12 +59,20 @@ class Problem(ABC):
         """What the caller receives for the choices that led to a solution."""
         return path
 
+    def cost(self, state: State) -> Any:
+        """What a solution costs, for `best`."""
+        raise NotImplementedError
+
+    def bound(self, state: State) -> Any:
+        """At most the cost of any solution below a state."""
+        raise NotImplementedError
+
     def weight(self, state: State, choice: Choice) -> int:
         """How many symmetric branches this one stands for in a count."""
         return 1
 
     def for_verb(self, verb: str) -> Problem:
-        """A formulation with the same answers that suits "count", "solve" or "solutions"."""
+        """A formulation with the same answers that suits the verb of that name."""
         return self
 
     def picture(self, path: Path) -> Scene | None:
@@ -69,8 +80,17 @@ class Problem(ABC):
         return None
 
 
+class Wrapper(Problem):
+    """Passes hooks on to another problem, and so defines just those that the other does."""
+
+    def __init__(self, inner: Problem) -> None:
+        self.inner = inner
+
+
 def defines(problem: Problem, hook: str) -> bool:
     """Whether a problem has its own version of an optional hook."""
+    if isinstance(problem, Wrapper):
+        return defines(problem.inner, hook)
     return getattr(getattr(problem, hook), "__func__", None) is not getattr(Problem, hook)
 
 

@@ -1,7 +1,7 @@
 """What a search reports, and how it fails."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 
 @dataclass
@@ -16,11 +16,41 @@ class Stats:
     workers: int = 1
 
 
+class Best(NamedTuple):
+    """A solution that is proved cheapest."""
+
+    solution: Any
+    cost: Any
+
+    @property
+    def proved(self) -> bool:
+        return not isinstance(self, Unproved)
+
+
+class Unproved(Best):
+    """The best solution that a stopped search had found."""
+
+
+class Interval(NamedTuple):
+    """A guess, and the range that is meant to hold the truth 95 times in 100."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Estimate(NamedTuple):
+    nodes: Interval
+    solutions: Interval
+    seconds: Interval
+    probes: int
+
+
 class Incomplete(Exception):
     """A limit stopped the search before it had an answer.
 
     `limit` names the option that ran out. `found` is what the search had by then: the solutions
-    counted or yielded so far, or None from `solve`.
+    counted or yielded so far, an `Unproved` solution from `best`, or None.
     """
 
     def __init__(self, message: str, limit: str, found: Any, stats: Stats) -> None:

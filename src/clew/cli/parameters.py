@@ -21,3 +21,16 @@ class Pair(click.ParamType[tuple[int, int]]):
 
 
 CELL = Pair("ROW,COL", ",")
+
+
+class Bytes(click.ParamType[int]):
+    name = "bytes"
+
+    def convert(self, value: Any, param: Any, context: Any) -> int:
+        match = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?([KMGT]?)I?B?", value.strip().upper())
+        if not match:
+            self.fail(f"{value!r} is not a size such as 500M or 2G", param, context)
+        return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
+
+
+BYTES = Bytes()

@@ -3,14 +3,16 @@
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from decimal import Decimal
 from typing import Any, get_args
 
 import click
 
 from clew.cli.commands import verb
 from clew.cli.output import Exit, say, summary, to_json, to_text
+from clew.cli.parameters import BYTES
 from clew.problem import Problem, defines
-from clew.results import Incomplete
+from clew.results import Best, Incomplete, Interval
 from clew.search.options import MAX_DEPTH, Engine
 from clew.search.verbs import Search
 
@@ -31,12 +33,16 @@ SEARCH_OPTIONS = [
         show_default=True,
     ),
     click.option(
+        "--max-memory", type=BYTES, help="For merging, as in 2G. [default: half of what is free]"
+    ),
+    click.option(
         "--engine",
         type=click.Choice(get_args(Engine)),
         default="auto",
         help="When to compile: once it pays, never, or at once.",
     ),
 ]
+seed_option = click.option("--seed", type=int, metavar="N", help="Get the same result each time.")
 draw_option = click.option(
     "--draw/--no-draw", default=None, help="Show pictures, or each solution on one line."
 )
@@ -58,6 +64,12 @@ class Session:
     def draws(self, wanted: bool | None, default: bool = True) -> bool:
         can = defines(self.search.problem, "picture") and not self.as_json
         return can and (default if wanted is None else wanted)
+
+    def line(self, draws: bool) -> Callable[[Any], str]:
+        """How to show one of many solutions."""
+        return (
+            to_json if self.as_json else (lambda pair: to_text(*pair) + "\n") if draws else to_text
+        )
 
     def finish(self, status: Exit, text: str | None = None, **fields: Any) -> int:
         if self.as_json and fields:
@@ -113,9 +125,7 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
     """List the solutions as they are found: drawn in a terminal, one a line in a pipe."""
     session = Session(problem, **options)
     draws = session.draws(draw, default=sys.stdout.isatty())
-    show = (
-        to_json if session.as_json else (lambda pair: to_text(*pair) + "\n") if draws else to_text
-    )
+    show = session.line(draws)
     left = sys.maxsize if limit is None else limit
     try:
         with closing(session.search.batches(pictures=draws)) as batches:
@@ -129,4 +139,72 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
     return session.finish(Exit.ANSWERED)
 
 
-VERBS: list[click.Command] = [count, solve, list_]
+@verb("best")
+@draw_option
+@search_options
+def best(problem: Problem, draw: bool | None, **options: Any) -> int:
+    """Find the cheapest solution, and prove that none is cheaper."""
+    session = Session(problem, **options)
+    draws = session.draws(draw)
+
+    def show(found: Best) -> str:
+        text = to_text(*found.solution) if draws else to_text(found.solution)
+        return f"{text}\ncost {to_text(found.cost)}" + (
+            "" if found.proved else " (not proved best)"
+        )
+
+    try:
+        found = session.search.best(pictures=draws)
+    except Incomplete as limit:
+        if limit.found and not session.as_json:
+            print(show(limit.found))
+        solution, cost = limit.found or (None, None)
+        return session.give_up(limit, "there may be a better one", solution=solution, cost=cost)
+    if found is None:
+        return session.finish(Exit.NO_SOLUTION, solution=None, cost=None)
+    return session.finish(Exit.ANSWERED, show(found), solution=found.solution, cost=found.cost)
+
+
+@verb("sample")
+@click.option(
+    "-k", "--samples", "k", type=click.IntRange(min=1), default=1, metavar="K", help="How many."
+)
+@seed_option
+@draw_option
+@search_options
+def sample(problem: Problem, k: int, seed: int | None, draw: bool | None, **options: Any) -> int:
+    """Draw solutions at random, independently and exactly uniformly."""
+    session = Session(problem, **options)
+    draws = session.draws(draw, default=k == 1 or sys.stdout.isatty())
+    try:
+        found = session.search.sample(k, seed, pictures=draws)
+    except Incomplete as limit:
+        return session.give_up(limit, "nothing drawn")
+    text = "\n".join(map(session.line(draws), found)).rstrip("\n")
+    return session.finish(Exit.ANSWERED, text) if found else session.finish(Exit.NO_SOLUTION)
+
+
+@verb("estimate")
+@seed_option
+@search_options
+def estimate(problem: Problem, seed: int | None, **options: Any) -> int:
+    """Guess the size of a count, and how long it would take here."""
+    session = Session(problem, **options)
+    try:
+        guess = session.search.estimate(seed)
+    except Incomplete as limit:
+        return session.give_up(limit, "no estimate", nodes=None, solutions=None, seconds=None)
+    ranges = {"nodes": guess.nodes, "solutions": guess.solutions, "seconds": guess.seconds}
+    text = "\n".join(f"{name:<10}{about(interval)}" for name, interval in ranges.items())
+    fields = {name: interval._asdict() for name, interval in ranges.items()}
+    return session.finish(Exit.ANSWERED, text, **fields, probes=guess.probes)
+
+
+def about(interval: Interval) -> str:
+    value, low, high = (f"{Decimal(number):.3g}" for number in interval)
+    if interval.low < interval.high:
+        return f"about {value} ({low} to {high})"
+    return str(interval.value) if isinstance(interval.value, int) else value
+
+
+VERBS: list[click.Command] = [count, solve, list_, best, sample, estimate]

@@ -23,6 +23,14 @@ class Control(IntEnum):
     NODES = auto()
     LOW = auto()
     HIGH = auto()
+    # For the kernels that keep states as keys:
+    FIRST = auto()
+    LAST = auto()
+    LIMBS = auto()
+    OLD_LIMBS = auto()
+    SHARDS = auto()
+    CAPACITY = auto()
+    FILLED = auto()
 
 
 class Tally(IntEnum):
@@ -45,6 +53,7 @@ class Status(IntEnum):
     DONE = 0
     PAUSED = auto()
     TOO_DEEP = auto()
+    OVERFLOW = auto()  # of a count's limbs
     FAULT = auto()  # from here up, a place in the hooks' table of faults
 
 
@@ -57,6 +66,7 @@ class Frame(IntEnum):
     NODE = auto()
 
 
+DENSE_STATES = 1 << 30  # one-word states below this are marked in a bitmap
 LAYOUT_SIZE = 6  # constants that a kernel can ask of the hooks
 LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps LOW and HIGH inside 64 bits

@@ -39,7 +39,7 @@ class Batched(Compiled):
             self.lane_heap.bytes[: len(codes[0].heap)] = codes[0].heap
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
-        if not self.lane_codes or nodes == 0:
+        if not self.lane_codes or nodes == 0 or orders.keep:
             return super().advance(nodes, orders, outcome)
         before, batch = self.snapshot(), Outcome(self.name)
         start = self.control.cells[Control.DEPTH]

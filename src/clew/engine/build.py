@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import functools
 import threading
+from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clew.engine.abi import BLOCK
 from clew.engine.compiler.exactness import Exactness, naturals
 from clew.engine.compiler.image import Format, Image
-from clew.engine.compiler.ir import Fault, Function, Line
+from clew.engine.compiler.ir import Fault, Function, Line, Pointer
+from clew.engine.compiler.memory import HEADER
 from clew.engine.compiler.module import Module
 from clew.engine.compiler.passes import modest_words
 from clew.engine.compiler.program import Program
-from clew.engine.compiler.values import Refusal
+from clew.engine.compiler.shapes import Shape
+from clew.engine.compiler.values import Kind, Refusal
 from clew.engine.native import Kernel, target
 from clew.problem import Problem
 from clew.results import NotCompilable
@@ -56,18 +59,44 @@ class Variant(NamedTuple):
     width: int = 0  # in `formats`
 
 
+class Field(NamedTuple):
+    """Where a one-word field that hooks assign is kept, for a walker to read and write."""
+
+    image: Image
+    format: Format
+    shape: Shape
+    place: slice  # of the heap's bytes
+
+    def holds(self, value: Any) -> bool:
+        with suppress(Refusal):
+            shape = self.image.facts.shape(value)
+            covered = (
+                isinstance(shape, Kind) and isinstance(self.shape, Kind) and shape in self.shape
+            )
+            return covered and self.format.holds(self.image.encode(value, self.shape))
+        return False
+
+    def encode(self, value: Any) -> bytes:
+        return self.format.pack(self.image.encode(value, self.shape))
+
+    def decode(self, data: memoryview) -> Any:
+        return self.image.decode(iter(self.format.unpack(data)), self.shape, data, self.format)
+
+
 class Build:
     """What the threads of one search share."""
 
-    def __init__(self, problem: Problem, *, lanes: bool) -> None:
+    def __init__(
+        self, problem: Problem, *, lanes: bool = False, keeps: bool = True, flat: str = ""
+    ) -> None:
         self.problem, name = problem, type(problem).__name__
-        self.program = program = Program(problem, lanes=lanes)
+        self.program = program = Program(problem, lanes=lanes, flat=flat)
         try:
             self.image = Image(program.facts, program.functions(), program.root)
         except Refusal as reason:
             raise NotCompilable(f"{name} {reason}") from None
         self.natural = naturals(program.functions(), self.image.root)
-        self.keeps = bool(program.lanes) or not lanes  # paths or seeds, besides counting
+        self.keeps = keeps or bool(program.lanes)  # paths or seeds, besides counting
         self.formats = self.fitting(FORMATS, program.listed + program.masked)
         if not self.formats:
             raise NotCompilable(f"{name} has numbers of more than {FORMATS[-1].bits} bits")
@@ -94,6 +123,14 @@ class Build:
         modest = modest_words(functions, self.image.root) if variant.modest else {}
         module = Module(functions, format, self.natural, layout, modest=modest)
         return Code("depth_first", module, self.image)
+
+    def field(self, name: str, format: Format) -> Field | None:
+        box = self.program.facts.fields.get((id(self.program.problem), name))
+        if box is None:
+            return None
+        region, word = self.program.facts.region_of(box), format.bits // 8
+        address = self.image.place(Pointer(box, region)) + HEADER
+        return Field(self.image, format, region.item, slice(address * word, (address + 1) * word))
 
     def after(self, fault: Fault, variant: Variant) -> Variant | None:
         """The variant to try next, if one could get past a fault."""

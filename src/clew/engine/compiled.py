@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
 from clew.engine.build import Build
@@ -13,7 +14,8 @@ from clew.engine.compiler.values import Kind
 from clew.engine.interpreted import Interpreter
 from clew.engine.native import Array
 from clew.engine.presenting import present
-from clew.engine.task import UNLIMITED, Orders, Outcome, Task, Walker, disagreement
+from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Task, Walker, disagreement
+from clew.engine.wrappers import Bounded
 from clew.problem import Choice, Path, defines
 from clew.results import ProblemError
 
@@ -56,6 +58,8 @@ class Compiled(Walker):
         self.control.cells[Control.HALT] = 1
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
+        if orders.bar and not self.can_hold(orders.bar.cost):
+            self.build.complaint = f"a cost of {orders.bar.cost!r} does not compile"
         if task is None or self.build.complaint:
             return self.interpreter.work(task, orders if task else replace(orders, nodes=1))
         self.status: int = Status.DONE
@@ -65,8 +69,20 @@ class Compiled(Walker):
         # The interpreter raises what Python raises here, or gets the search past this point.
         nodes = orders.nodes - outcome.nodes
         keep = orders.keep and orders.keep - len(outcome.solutions)
-        orders = replace(orders, keep=keep, nodes=nodes, seconds=min(orders.seconds, 0.01))
+        picks = orders.picks and frozenset(pick - outcome.count for pick in orders.picks)
+        bar = Bar(outcome.cost, False) if orders.bar and outcome.solutions else orders.bar
+        seconds = min(orders.seconds, 0.01)
+        orders = replace(orders, keep=keep, nodes=nodes, seconds=seconds, picks=picks, bar=bar)
         return outcome.followed_by(self.interpreter.work(outcome.rest, orders))
+
+    def can_hold(self, cost: Any) -> bool:
+        """Whether the words, widened if need be, can take a cost that another walker found."""
+        while (field := self.build.field("bar", self.code.format)) and not field.holds(cost or 0):
+            if not (variant := self.build.after(Fault.WIDE, self.variant)):
+                return False
+            self.variant = variant
+            self.allocate()
+        return True
 
     def recover(self, outcome: Outcome) -> bool:
         """Make the words wider or the arrays larger, if that is what a fault asks for."""
@@ -130,6 +146,9 @@ class Compiled(Walker):
         except ProblemError as error:
             outcome.error = error
             return False
+        for name, value in Bounded.fields(orders.bar).items() if orders.bar else ():
+            if field := self.build.field(name, self.code.format):
+                self.heap.bytes[field.place] = field.encode(value)
         self.unloaded = None
         outcome.tests += sum(map(len, task.pending.values()))
         return True
@@ -183,26 +202,41 @@ class Compiled(Walker):
         outcome.count += control[Control.LOW] + (control[Control.HIGH] << LOW_BITS)
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
-        keep = orders.keep and orders.keep - len(outcome.solutions)
+        keep, before = orders.keep and orders.keep - len(outcome.solutions), outcome.count
+        if orders.picks:
+            keep = min(max(orders.picks) + 1 - before, FOUND_CELLS)
         if regions(self.choice_shape) and self.code.module.layout[3]:
             keep = min(keep, 1)  # such a choice must be read before the arena is reused
         status = self.run(nodes, orders.max_depth, keep)
         self.collect(outcome)
-        if keep and not self.present(self.paths(), orders.pictures, outcome):
+        spans = self.found_spans() if keep else []
+        if orders.picks:
+            spans = [span for rank, span in enumerate(spans, before) if rank in orders.picks]
+        if spans and orders.bar:
+            field = self.build.field("bar", self.code.format)
+            assert field
+            outcome.cost = field.decode(self.heap.bytes[field.place])
+            spans, outcome.solutions = spans[-1:], []
+        if spans and not self.present(self.paths(spans), orders.pictures, outcome):
             return False
         if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
             outcome.too_deep = orders.max_depth
         return status == Status.PAUSED and not 0 < orders.keep <= len(outcome.solutions)
 
-    def paths(self) -> list[Path]:
-        used, paths, at = self.control.cells[Control.FOUND], [], 0
-        plain = self.choice_shape is Kind.INT and self.choice_cells == 1
-        words = tuple(self.code.format.unpack(self.found.cells[:used])) if plain else ()
-        while at < used:
-            first = at + 1
-            at = first + self.found.cells[at] * self.choice_cells
-            paths.append(words[first:at] if plain else tuple(self.read(self.found, first, at)))
-        return paths
+    def found_spans(self) -> list[tuple[int, int]]:
+        """Where each path is in `found`, which has its length and then its choices."""
+        cells, spans, end = self.found.cells, [], 0
+        for _ in range(self.control.cells[Control.KEPT]):
+            first = end + 1
+            end = first + cells[end] * self.choice_cells
+            spans.append((first, end))
+        return spans
+
+    def paths(self, spans: list[tuple[int, int]]) -> list[Path]:
+        if self.choice_shape is not Kind.INT or self.choice_cells > 1 or len(spans) < 100:
+            return [tuple(self.read(self.found, *span)) for span in spans]
+        words = tuple(self.read(self.found, 0, spans[-1][1]))
+        return [words[first:end] for first, end in spans]
 
     def present(self, paths: list[Path], pictures: bool, outcome: Outcome) -> bool:
         if not (pictures or defines(self.build.problem, "solution")):
@@ -214,6 +248,7 @@ class Compiled(Walker):
                 return True
             self.stand_in = None
         try:
+            self.interpreter.set_bar(None)
             for path in paths:
                 self.interpreter.seek(path)
                 outcome.solutions.append(present(self.interpreter.problem, path, pictures))

@@ -2,14 +2,23 @@
 
 import operator
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from clew.engine.copying import private_copy
 from clew.engine.presenting import present
-from clew.engine.task import Orders, Outcome, Task, Walker, describe, disagreement, shared_length
+from clew.engine.task import (
+    Bar,
+    Orders,
+    Outcome,
+    Task,
+    Walker,
+    describe,
+    disagreement,
+    shared_length,
+)
+from clew.engine.wrappers import Bounded, Weighted
 from clew.problem import Choice, Path, Problem, State, defines
-from clew.results import ProblemError
 
 MAX_STACK_BYTES = 1 << 30
 NOTHING: Iterator[Choice] = iter(())
@@ -69,7 +78,9 @@ class Interpreter(Walker):
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
         try:
+            self.set_bar(None)
             self.seek(task.path if task else ())
+            self.set_bar(orders.bar)
             if task is None:
                 return self.enter_root(orders, outcome)
         except Exception as error:
@@ -79,15 +90,26 @@ class Interpreter(Walker):
         self.untried = iter(task.pending.get(len(self.stack), ()))
         return True
 
+    def set_bar(self, bar: Bar | None) -> None:
+        if isinstance(self.problem, Bounded):
+            vars(self.problem).update(Bounded.fields(bar))
+
     def enter_root(self, orders: Orders, outcome: Outcome) -> bool:
         outcome.nodes += 1
         self.untried = None
         if self.hooks.is_solution(self.state):
             outcome.count += 1
-            outcome.solutions += [present(self.problem, (), orders.pictures)] if orders.keep else []
+            if orders.keep:
+                self.keep((), orders, outcome)
             return False
         self.untried = iter(list(self.hooks.choices(self.state)))
         return True
+
+    def keep(self, path: Path, orders: Orders, outcome: Outcome) -> None:
+        outcome.solutions.append(present(self.problem, path, orders.pictures))
+        if orders.bar:
+            del outcome.solutions[:-1]
+            outcome.cost = vars(self.problem)["bar"]
 
     def fail(self, error: Exception, outcome: Outcome) -> bool:
         error.add_note(f"clew: raised on the path {describe(self.path() + self.entering)}")
@@ -111,7 +133,7 @@ class Interpreter(Walker):
         choices, extend, is_solution = hooks.choices, hooks.extend, hooks.is_solution
         allows = hooks.allows if defines(self.problem, "allows") else None
         retract = hooks.retract if defines(self.problem, "retract") else None
-        weighted, keep = hooks is not self.problem, orders.keep
+        weighted, keep, picks = hooks is not self.problem, orders.keep, orders.picks
         # `left` nodes can be entered before either the budget or the depth needs another look.
         granted = left = rejected = count = 0
         choice = None
@@ -132,9 +154,8 @@ class Interpreter(Walker):
                     child = extend(state, choice)
                     if is_solution(child):
                         count += child[1] if weighted else 1
-                        if keep:
-                            path = (*map(TAKEN, stack), choice)
-                            outcome.solutions.append(present(hooks, path, orders.pictures))
+                        if keep and (picks is None or outcome.count + count - 1 in picks):
+                            self.keep((*map(TAKEN, stack), choice), orders, outcome)
                             if len(outcome.solutions) >= keep:
                                 stack.append((state, untried, choice))
                                 self.state, self.untried = child, NOTHING
@@ -170,36 +191,3 @@ class Interpreter(Walker):
         """Back out to the start, for the sake of hooks that keep their board in a global."""
         if not self.entering:
             self.retreat(0)
-
-
-class Weighted(Problem):
-    """A weighted problem, with the product of the weights so far carried beside each state."""
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-
-    def start(self) -> tuple[State, int]:
-        return self.problem.start(), 1
-
-    def choices(self, state: tuple[State, int]) -> Iterable[Choice]:
-        return self.problem.choices(state[0])
-
-    def allows(self, state: tuple[State, int], choice: Choice) -> bool:
-        return self.problem.allows(state[0], choice)
-
-    def extend(self, state: tuple[State, int], choice: Choice) -> tuple[State, int]:
-        weight = weigh(self.problem, state[0], choice)
-        return self.problem.extend(state[0], choice), state[1] * weight
-
-    def retract(self, state: tuple[State, int], choice: Choice) -> None:
-        self.problem.retract(state[0], choice)
-
-    def is_solution(self, state: tuple[State, int]) -> bool:
-        return self.problem.is_solution(state[0])
-
-
-def weigh(problem: Problem, state: State, choice: Choice) -> int:
-    weight = problem.weight(state, choice)
-    if not hasattr(weight, "__index__") or weight < 0:
-        raise ProblemError(f"weight returned {weight!r}, not a whole number from 0 up")
-    return operator.index(weight)

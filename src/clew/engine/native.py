@@ -14,6 +14,7 @@ import os
 import re
 import tempfile
 import threading
+from array import array
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -168,7 +169,15 @@ class Array:
     """Zeroed 64-bit cells, which take up memory only once they are touched."""
 
     def __init__(self, cells: int) -> None:
-        self.memory = mmap.mmap(-1, 8 * cells + 4096)
+        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+        self.memory = mmap.mmap(-1, 8 * cells + 4096, **private)
         self.bytes = memoryview(self.memory)
         self.cells = self.bytes.cast("q")
-        self.address = ctypes.c_void_p(ctypes.addressof(ctypes.c_char.from_buffer(self.memory)))
+        self.start = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+        self.address = ctypes.c_void_p(self.start)
+
+    @classmethod
+    def of(cls, numbers: list[int]) -> Array:
+        made = cls(len(numbers))
+        made.cells[: len(numbers)] = array("q", numbers)
+        return made

@@ -8,13 +8,17 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from clew.problem import Choice
 from clew.results import ProblemError
 
 UNLIMITED = 1 << 62
 STRIDE_SECONDS = 0.01  # how often a walker looks at the clock
+
+
+class LimitReached(Exception):
+    """The arguments are the option's name and, if it differs from the option, the value reached."""
 
 
 @dataclass
@@ -44,6 +48,13 @@ class Task:
         return [Task(self.path, early), Task(self.path[: max(late)], late)] if late else [self]
 
 
+class Bar(NamedTuple):
+    """The cost that a solution must beat, if any, and whether equaling it will do."""
+
+    cost: Any
+    ties: bool
+
+
 @dataclass
 class Orders:
     """What a walker should do with a task, and when to hand the rest back."""
@@ -53,6 +64,8 @@ class Orders:
     seconds: float = math.inf
     max_depth: int = UNLIMITED
     pictures: bool = False  # pair each solution with its picture
+    picks: frozenset[int] | None = None  # return only the solutions with so many before them
+    bar: Bar | None = None  # for a `Bounded` problem; only the last solution need be returned
 
 
 @dataclass
@@ -64,6 +77,7 @@ class Outcome:
     tests: int = 0
     count: int = 0
     solutions: list[Any] = field(default_factory=list)
+    cost: Any = None  # of the last solution, for a `Bounded` problem
     rest: Task | None = None
     too_deep: int | None = None  # the depth that the walker refused to pass
     error: BaseException | None = None  # raised by a hook, after the solutions above
@@ -73,6 +87,7 @@ class Outcome:
         self.tests += later.tests
         self.count += later.count
         self.solutions += later.solutions
+        self.cost = later.cost if later.solutions else self.cost
         self.rest, self.too_deep, self.error = later.rest, later.too_deep, later.error
         return self
 

@@ -17,6 +17,7 @@ class Keywords(TypedDict, total=False):
     timeout: float | None
     max_nodes: int | None
     max_depth: int
+    max_memory: int | None
     engine: Engine
 
 
@@ -26,10 +27,11 @@ class Options:
     timeout: float | None = None
     max_nodes: int | None = None
     max_depth: int = MAX_DEPTH
+    max_memory: int | None = None
     engine: Engine = "auto"
 
     def __post_init__(self) -> None:
-        for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0):
+        for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0), ("max_memory", 1):
             value = getattr(self, name)
             unset = value is None and name != "max_depth"
             if not unset and not (isinstance(value, Integral) and int(value) >= least):

@@ -1,66 +1,53 @@
-"""Decides who runs a search: the interpreter at first, and more once the job proves big."""
+"""Decides who runs a search's tasks: the interpreter at first, and more once the job proves big."""
 
 from __future__ import annotations
 
-import sys
-import warnings
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from clew.engine.audit import quick_audit
 from clew.engine.interpreted import Interpreter
 from clew.problem import Problem
-from clew.results import NotCompilable, SlowSearchWarning
+from clew.results import NotCompilable
 from clew.search.crews import Crew, Solo, Threads
-from clew.search.options import Options
+from clew.search.run import Run
 
 if TYPE_CHECKING:
     from clew.engine.build import Build
 
-# Interpreting for about as long as the next step would take at most doubles the time.
-FIRST_COMPILE_SECONDS, LATER_COMPILE_SECONDS, PROCESS_SECONDS = 0.2, 0.08, 0.1
-WARNING_SECONDS = 3.0
+PROCESS_SECONDS = 0.1  # of interpreting, before more processes are worth starting
 MAX_BOUNCES = 3
 
 
 class Staffing(ExitStack):
-    def __init__(self, problem: Problem, options: Options, *, counting: bool) -> None:
+    def __init__(self, run: Run, problem: Problem, *, counting: bool, keeps: bool = True) -> None:
         super().__init__()
-        self.problem, self.engine, self.counting = problem, options.engine, counting
-        self.audit = quick_audit(problem)
-        in_turn = not counting and (options.max_nodes or self.audit.order_may_drift)
-        self.size = 1 if in_turn else options.worker_count()
+        self.run, self.problem, self.counting, self.keeps = run, problem, counting, keeps
+        self.audit = run.audit
+        in_turn = not counting and (run.options.max_nodes or self.audit.order_may_drift)
+        self.size = 1 if in_turn else run.options.worker_count()
         self.solo = Solo(Interpreter(problem))
         self.crew: Crew = self.solo
         self.build: Build | None = None
-        self.refusal: str | None = None  # why the compiler is no use
-        self.warned = self.tried_processes = False
+        self.tried_processes = False
         self.bounces = 0
         self.callback(self.solo.close)
 
+    def expected_seconds(self, seconds: float, nodes: int) -> float:
+        """A count has to finish, so its estimated size can justify a step early."""
+        return self.audit.size() * seconds / nodes if self.counting and nodes > 100 else 0
+
     def review(self, seconds: float, nodes: int) -> Crew:
         """The crew to use, after so much searching."""
-        if self.build and self.build.complaint and not self.refusal:
-            self.refusal, self.crew = self.build.complaint, self.solo
-        # A count has to finish, so its estimated size can be trusted to justify a step early.
-        expected = self.audit.size() * seconds / nodes if self.counting and nodes > 100 else 0
-        stake = max(seconds, expected / 2)
-        loaded = "clew.engine.build" in sys.modules
-        if self.engine != "python" and not (self.build or self.refusal):
-            price = LATER_COMPILE_SECONDS if loaded else FIRST_COMPILE_SECONDS
-            if self.engine == "compiled" or stake > price:
+        run = self.run
+        if self.build and self.build.complaint and not run.refusal:
+            run.refusal, self.crew = self.build.complaint, self.solo
+        stake = max(seconds, self.expected_seconds(seconds, nodes) / 2)
+        if not (self.build or run.refusal or run.options.engine == "python"):
+            if stake >= run.compile_price():
                 self.compile()
-        if self.engine == "python" or self.refusal:
-            if stake > PROCESS_SECONDS and self.size > 1 and not self.tried_processes:
-                from clew.search.processes import Processes
-
-                self.tried_processes = True
-                self.solo.close()
-                self.hire(Processes(self.problem, self.size))
-            if self.refusal and seconds > WARNING_SECONDS and not self.warned:
-                self.warned = True
-                message = f"this search runs in the interpreter, because {self.refusal}"
-                warnings.warn(message, SlowSearchWarning, stacklevel=1)
+        elif self.crew is self.solo and stake > PROCESS_SECONDS:
+            self.start_processes()
+        run.warn_if_slow(seconds)
         return self.crew
 
     def compile(self) -> None:
@@ -70,14 +57,22 @@ class Staffing(ExitStack):
 
         self.solo.close()
         try:
-            build = self.build = Build(self.problem, lanes=self.counting)
+            build = self.build = Build(self.problem, lanes=self.counting, keeps=self.keeps)
         except NotCompilable as error:
-            if self.engine == "compiled":
+            if self.run.options.engine == "compiled":
                 raise
-            self.refusal = str(error)
+            self.run.refusal = str(error)
         else:
             walker = Batched if build.batched(build.formats[0]) else Compiled
             self.hire(Threads(lambda: walker(build), self.size))
+
+    def start_processes(self) -> None:
+        if self.size > 1 and not self.tried_processes:
+            from clew.search.processes import Processes
+
+            self.tried_processes = True
+            self.solo.close()
+            self.hire(Processes(self.problem, self.size))
 
     def hire(self, crew: Crew) -> None:
         self.crew = crew

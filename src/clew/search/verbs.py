@@ -2,13 +2,18 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from numbers import Integral
 from typing import Any, Unpack
 
 from clew.engine.task import UNLIMITED
 from clew.problem import Problem, defines
-from clew.results import Incomplete, InputError, ProblemError, Stats
+from clew.results import Best, Estimate, InputError, ProblemError, Stats
+from clew.search import counting, listing
 from clew.search.options import Keywords, Options
-from clew.search.schedule import LimitReached, Schedule
+from clew.search.run import Run
+
+MAX_SAMPLES = 10_000_000
+Seed = int | str | bytes | None
 
 
 class Search:
@@ -18,6 +23,7 @@ class Search:
     timeout     seconds, after which the search raises `Incomplete`
     max_nodes   likewise, in nodes
     max_depth   likewise, in choices on one path; by default 1,000,000
+    max_memory  bytes for merging; by default half of what is free
     engine      "auto" compiles once that pays; "python" never does; "compiled" does at once
 
     With `pictures=True`, a verb gives each solution as a pair of it and its `picture`.
@@ -38,25 +44,17 @@ class Search:
 
     def count(self) -> int:
         """How many solutions there are, exactly."""
-        schedule = self._schedule("count", wanted=0)
-        try:
-            for _ in schedule.run():
-                pass
-        except LimitReached as limit:
-            raise incomplete(limit, schedule.stats.solutions, schedule.stats) from None
-        return schedule.stats.solutions
+        return counting.count(self._run("count"))
 
     def solve(self, *, pictures: bool = False) -> Any:
         """The first solution, or None when there is none."""
-        schedule = self._schedule("solve", 1, pictures)
-        try:
-            with closing(schedule.run()) as batches:
-                for batch in batches:
-                    schedule.stats.solutions = 1
-                    return batch[0]
-        except LimitReached as limit:
-            raise incomplete(limit, None, schedule.stats) from None
-        return None
+        run = self._run("solve", pictures)
+        if not run.problem.revisit:
+            from clew.search import visiting
+
+            return next(iter(visiting.solve(run)), None)
+        with closing(listing.batches(run, wanted=1)) as batches:
+            return next(batches, [None])[0]
 
     def solutions(self, *, pictures: bool = False) -> Iterator[Any]:
         """The solutions, lazily, in depth-first order whatever the number of workers."""
@@ -64,42 +62,60 @@ class Search:
 
     def batches(self, *, pictures: bool = False) -> Generator[list[Any], None, None]:
         """The solutions in lists, each as soon as it is found."""
-        return stream(self._schedule("solutions", UNLIMITED, pictures))
+        run = self._run("solutions", pictures)
+        run.found = 0
+        return listing.batches(run, UNLIMITED)
 
-    def _schedule(self, verb: str, wanted: int, pictures: bool = False) -> Schedule:
-        problem = self.problem.for_verb(verb)
+    def best(self, *, pictures: bool = False) -> Best | None:
+        """The first of the cheapest solutions, with its cost; or None when there is none."""
+        from clew.search import optimizing, visiting
+
+        run = self._run("best", pictures)
+        return optimizing.best(run) if run.problem.revisit else visiting.best(run)
+
+    def sample(self, k: int = 1, seed: Seed = None, *, pictures: bool = False) -> list[Any]:
+        """k solutions, each drawn independently and exactly uniformly; [] when there is none."""
+        from clew.search import sampling
+
+        if not isinstance(k, Integral) or not 0 <= k <= MAX_SAMPLES:
+            raise InputError(f"the number of samples must be from 0 to {MAX_SAMPLES:,}, not {k!r}")
+        return sampling.sample(self._run("sample", pictures), int(k), seed)
+
+    def estimate(self, seed: Seed = None) -> Estimate:
+        """The nodes, solutions and seconds of a count, guessed in about a second."""
+        from clew.search import estimating
+
+        return estimating.estimate(self._run("estimate"), seed)
+
+    def _run(self, verb: str, pictures: bool = False) -> Run:
+        # An estimate is of the count, so it uses the same formulation.
+        problem = self.problem.for_verb("count" if verb == "estimate" else verb)
         if not isinstance(problem, Problem):
             raise ProblemError(f"for_verb({verb!r}) returned {problem!r}, not a problem")
-        if wanted and defines(problem, "weight"):
-            raise InputError(
-                f"{type(problem).__name__} has weights, so it can only be counted: "
-                "return it from for_verb('count') of a problem without them"
-            )
-        schedule = Schedule(problem, self.options, wanted, pictures)
-        self.stats = schedule.stats
-        return schedule
+        if reason := objection(problem, verb):
+            raise InputError(f"{type(self.problem).__name__} {reason}")
+        run = Run(problem, self.options, pictures)
+        self.stats = run.stats
+        return run
 
 
-def stream(schedule: Schedule) -> Generator[list[Any], None, None]:
-    stats = schedule.stats
-    try:
-        with closing(schedule.run()) as batches:
-            for batch in batches:
-                stats.solutions += len(batch)
-                yield batch
-    except LimitReached as limit:
-        raise incomplete(limit, stats.solutions, stats) from None
+def objection(problem: Problem, verb: str) -> str | None:
+    if defines(problem, "weight") and verb not in ("count", "estimate"):
+        return (
+            "has weights, so it can only be counted: "
+            "return it from for_verb('count') of a problem without them"
+        )
+    if not problem.revisit and verb not in ("solve", "best"):
+        return "has revisit = False, which skips solutions, so it answers only solve and best"
+    if verb == "best" and problem.revisit and not defines(problem, "cost"):
+        return "has no cost, so no solution is better than another"
+    return None
 
 
 def one_by_one(batches: Generator[list[Any], None, None]) -> Iterator[Any]:
     with closing(batches):
         for batch in batches:
             yield from batch
-
-
-def incomplete(limit: LimitReached, found: Any, stats: Stats) -> Incomplete:
-    name, message = limit.args
-    return Incomplete(message, name, found, stats)
 
 
 def count(problem: Problem, **options: Unpack[Keywords]) -> int:
@@ -130,3 +146,35 @@ def solutions(problem: Problem, **options: Unpack[Keywords]) -> Iterator[Any]:
     [(1, 3, 0, 2), (2, 0, 3, 1)]
     """
     return Search(problem, **options).solutions()
+
+
+def best(problem: Problem, **options: Unpack[Keywords]) -> Best | None:
+    """The first of the cheapest solutions, with its cost; or None when there is none.
+
+    It needs the hook `cost`, and `bound` makes it faster. With `revisit = False` and no `cost`,
+    the cost is the number of choices. The options are those of `Search`.
+    """
+    return Search(problem, **options).best()
+
+
+def sample(
+    problem: Problem, k: int = 1, seed: Seed = None, **options: Unpack[Keywords]
+) -> list[Any]:
+    """k solutions, each drawn independently and exactly uniformly; [] when there is none.
+
+    >>> from clew.puzzles import Queens
+    >>> sample(Queens(6), 2, seed=1)
+    [(2, 5, 1, 4, 0, 3), (1, 3, 5, 0, 2, 4)]
+    """
+    return Search(problem, **options).sample(k, seed)
+
+
+def estimate(problem: Problem, seed: Seed = None, **options: Unpack[Keywords]) -> Estimate:
+    """The nodes, solutions and seconds of a count, guessed in about a second.
+
+    >>> from clew.puzzles import Queens
+    >>> guess = estimate(Queens(21), seed=1).solutions
+    >>> guess.low < 314_666_222_712 < guess.high
+    True
+    """
+    return Search(problem, **options).estimate(seed)

@@ -89,7 +89,7 @@ class Exactness:
 
     def is_read(self, shape: str, at: int) -> bool:
         readers = [f.inputs[shape][at] for f in self.functions if shape in f.inputs]
-        return shape == "choice" or any(reg in self.exact for reg in readers)
+        return shape == "choice" or not readers or any(reg in self.exact for reg in readers)
 
     def is_natural(self, operand: Operand) -> bool:
         """Whether it is from 0 up, provided that it is exact."""

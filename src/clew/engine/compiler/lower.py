@@ -287,7 +287,7 @@ class Lowering(Words):
         self.add_to(channel, self.lanes_on())
         for at in self.plan.modest.get("node", ()) if self.op.note[1] == "node" else ():
             self.bet_on_modest(words[at])
-        if channel is Tally.OUT:
+        if channel is Tally.OUT or not self.in_rows:
             self.guard = None
             self.fault_if(self.spread(b.icmp_signed(">=", pushed, self.room)), Fault.ROOM)
         rows = self.compress(list(words), guard) if self.lanes > 1 else words

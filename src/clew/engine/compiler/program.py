@@ -11,7 +11,16 @@ from clew.engine.compiler.forms import Form, form_of, lane_form_of
 from clew.engine.compiler.ir import Function, Reg
 from clew.engine.compiler.passes import changes_memory, drop_idle_rows, drop_unused, join_chains
 from clew.engine.compiler.predication import predicate
-from clew.engine.compiler.shapes import Facts, Fixed, Region, Shape, parts, regions, size
+from clew.engine.compiler.shapes import (
+    LONGEST_ROW,
+    Facts,
+    Fixed,
+    Region,
+    Shape,
+    parts,
+    regions,
+    size,
+)
 from clew.engine.compiler.stepping import StepTranslator
 from clew.engine.compiler.values import (
     Kind,
@@ -53,12 +62,13 @@ def reachable(value: Any) -> set[int]:
 
 class Program:
     """A problem's steps. `listed` works for any choices, and `masked` is faster where it exists.
-    `lanes` is empty unless asked for and the states are proved to be values.
+    `lanes` is empty unless asked for and the states are proved to be values. `flat` has the step
+    of that name, for a walker that keeps states as keys.
 
     It is made afresh for each search, so it sees the globals and helpers of that moment.
     """
 
-    def __init__(self, problem: Problem, *, lanes: bool) -> None:
+    def __init__(self, problem: Problem, *, lanes: bool, flat: str) -> None:
         copies: dict[int, Any] = {}
         self.problem = private_copy(problem, copies)
         state = self.problem.start()
@@ -68,12 +78,16 @@ class Program:
         self.translators: dict[str, StepTranslator] = {}
         self.masked: list[Function] = []
         self.lanes: list[Function] = []
+        self.flat: list[Function] = []
         self.widened = True
         while self.widened:  # A later set of steps may widen a shape that the earlier ones use.
             self.listed = self.settle(LISTED)
             self.audit()
             self.widened, expand = False, self.translators["expand"]
             form = form_of(expand.offers, expand)
+            if flat:
+                self.flat = self.translate_flat(flat)
+                continue
             self.masked = self.translate_masked(form)
             if lanes and self.is_pure():
                 self.lanes = self.translate_for_lanes(form, expand.offers)
@@ -85,7 +99,19 @@ class Program:
         return max(1, size(self.shape(name)))
 
     def functions(self) -> list[Function]:
-        return list(dict.fromkeys(self.listed + self.masked + self.lanes))
+        return list(dict.fromkeys(self.listed + self.masked + self.lanes + self.flat))
+
+    def translate_flat(self, step: str) -> list[Function]:
+        functions = self.settle({step: (getattr(steps, step), ("node",))})
+        name, node = type(self.problem).__name__, self.shape("node")
+        kept = regions(node) | regions(self.shape("move"))
+        if any(region.allocated or region.written for region in kept):
+            raise NotCompilable(
+                f"{name}'s states are not all tuples of one length, up to {LONGEST_ROW} numbers"
+            )
+        if not (self.problem.merge or self.is_pure()) or size(node) <= len(self.root[1]):
+            raise NotCompilable(f"{name} keeps part of its state in its own fields")
+        return functions
 
     def translate_masked(self, form: Form) -> list[Function]:
         if form.name == "list" or self.shape("choice") is None:

@@ -120,6 +120,38 @@ def retract(p: Any, node: Any, choice: Any) -> None:
     p.retract(node[0], choice)
 
 
+# With states as keys
+
+
+def successors(p: Any, node: Any) -> None:
+    """Push each child that is not a solution, and the weight of each that is."""
+    state, unit = node[0], (1,) if node[1] else ()
+    for choice in p.choices(state):
+        tally(TESTS, 1)
+        if p.allows(state, choice):
+            tally(NODES, 1)
+            child = child_of(p, (state, unit), choice)
+            weight = child[1][0] if unit else 1
+            require(weight >> 62 == 0)
+            if p.is_solution(child[0]):
+                push(BACK, "weight", weight, True)
+            else:
+                push(OUT, "node", child, True)
+            p.retract(state, choice)
+
+
+def moves(p: Any, node: Any) -> None:
+    """Push each child with its choice, whether it is a solution, and room for its parent."""
+    state = node[0]
+    for choice in p.choices(state):
+        tally(TESTS, 1)
+        if p.allows(state, choice):
+            child = p.extend(state, choice)
+            push(OUT, "move", (state, choice, False, 0), False)  # lays a child out like a node
+            push(OUT, "move", (child, choice, bool(p.is_solution(child)), 0), True)
+            p.retract(state, choice)
+
+
 # In lanes. A frame is a node with what it has left to try, and there is a `seed` to make one and a
 # `step` to take it on for each kind of choices.
 

@@ -1,0 +1,89 @@
+"""A problem compiled for the walkers that keep its states as keys of a few words."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from clew.engine.abi import Control, Status
+from clew.engine.build import Build, Code
+from clew.engine.compiler.ir import Fault
+from clew.engine.compiler.module import Module
+from clew.engine.compiler.shapes import size
+from clew.engine.native import Array
+from clew.engine.values import Unfit
+from clew.problem import Problem
+
+MAX_ROOM = 1 << 26
+
+
+class Again(Exception):
+    """The words or arrays have been made larger, and the walker must start again."""
+
+
+class Flat:
+    """`room` is how many children one state may have, and how many cells the arena has."""
+
+    def __init__(self, problem: Problem, step: str) -> None:
+        self.build = Build(problem, flat=step)
+        self.program, self.image = self.build.program, self.build.image
+        self.formats = self.build.fitting(self.build.formats, self.program.flat)
+        self.room = 1 << 14
+        self.controls: list[Array] = []
+        self.halted = False
+        if not self.formats:
+            raise Unfit("its numbers are too wide")
+
+    def prepare(self, kernel: str, *layout: int) -> Code:
+        module = Module(self.program.flat, self.formats[0], self.build.natural, [*layout])
+        self.code = Code(kernel, module, self.image)
+        return self.code
+
+    @property
+    def word_cells(self) -> int:
+        return self.formats[0].bits // 64
+
+    @property
+    def key_cells(self) -> int:
+        node: Any = self.program.shape("node")
+        return size(node.items[0]) * self.word_cells
+
+    @property
+    def allocates(self) -> bool:
+        return any(op.name == "set" for op in self.program.flat[0].ops())
+
+    def key(self, state: Any) -> bytes:
+        """A state as compiled code holds it, where words that may wrap have wrapped."""
+        bits, node = self.formats[0].bits, self.program.shape("node")
+        words = self.image.encode(state, node.items[0])  # type: ignore[union-attr]
+        return b"".join((word % (1 << bits)).to_bytes(bits // 8, "little") for word in words)
+
+    def machine(self) -> tuple[Array, Array]:
+        """A thread's own control cells and heap."""
+        control, heap = Array(len(Control)), Array(len(self.code.heap) // 8 + self.room)
+        heap.bytes[: len(self.code.heap)] = self.code.heap
+        control.cells[Control.ARENA_TOP] = control.cells[Control.ARENA_FLOOR] = len(
+            self.image.words
+        )
+        control.cells[Control.ARENA_END] = len(self.image.words) + self.room // self.word_cells
+        control.cells[Control.FOUND_ROOM] = self.room
+        self.controls.append(control)
+        control.cells[Control.HALT] = self.halted
+        return control, heap
+
+    def halt(self) -> None:
+        self.halted = True
+        for control in self.controls:
+            control.cells[Control.HALT] = 1
+
+    def check(self, *statuses: int) -> None:
+        """Raise if a kernel faulted."""
+        if max(statuses) < Status.FAULT:
+            return
+        fault, line = self.code.fault(max(statuses))
+        if fault is Fault.WIDE and self.formats[1:]:
+            del self.formats[0]
+        elif fault is Fault.ROOM and self.room < MAX_ROOM:
+            self.room *= 16
+        else:
+            raise Unfit(f"{line} {fault.value}")
+        raise Again

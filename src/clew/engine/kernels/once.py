@@ -1,0 +1,69 @@
+"""The loop that enters each state once, depth first or breadth first."""
+
+from clew.engine.abi import DENSE_STATES, Control, Status, Tally
+from clew.engine.kernels.cells import copy, hashed, same
+from clew.engine.kernels.hooks import Cells, hook, layout, moved
+
+moves = hook("moves")
+STATUS, OUT, _, TESTS, _, _, _, _, _ = map(int, Tally)
+
+
+def once(
+    control: Cells, heap: Cells, seen: Cells, waiting: Cells, table: Cells, marks: Cells
+) -> int:
+    """Enter states until one is a solution, and then return DONE with FOUND set.
+
+    A record is a state, the choice that led there, whether it is a solution, and the number of
+    its parent. `seen` has the KEPT records that were entered, and `waiting` the DEPTH to try next.
+    Small one-word states are marked by a bit, and others are in the table from record FIRST on.
+    """
+    key_cells, record_cells, solved, parent, allocates, breadth_first = layout()
+    stride, mask = 8 * record_cells, control[Control.CAPACITY.value] - 1
+    entered, top = control[Control.KEPT.value], control[Control.DEPTH.value]
+    expanded, indexed = control[Control.LAST.value], control[Control.FIRST.value]
+    stop, tests, status = entered + control[Control.BUDGET.value], 0, Status.PAUSED.value
+    while entered < stop and 2 * control[Control.FILLED.value] < mask:
+        again = indexed < entered  # after the table has been replaced by a larger one
+        if not again and expanded < entered and not (breadth_first and top):
+            if allocates:
+                control[Control.ARENA_TOP.value] = control[Control.ARENA_FLOOR.value]
+            state, out = moved(seen, expanded * stride), moved(waiting, top * stride)
+            room = control[Control.FOUND_ROOM.value] - top
+            told = moves(control, heap, state, state, out, out, 1, room)
+            if told[STATUS]:
+                return int(told[STATUS])
+            for at in range(told[OUT]):
+                out[at * record_cells + parent] = expanded
+            for at in range(told[OUT] // 2):  # the first choice goes on top
+                one, other = moved(out, at * stride), moved(out, (told[OUT] - 1 - at) * stride)
+                for cell in range(record_cells):
+                    one[cell], other[cell] = other[cell], one[cell]
+            top, expanded, tests = top + told[OUT], expanded + 1, tests + told[TESTS]
+            continue
+        if not (again or top):
+            status = Status.DONE.value
+            break
+        top -= not again
+        record = moved(seen, indexed * stride) if again else moved(waiting, top * stride)
+        if key_cells == 1 and 0 <= record[0] < DENSE_STATES:
+            new = not marks[record[0] >> 6] >> (record[0] & 63) & 1
+            marks[record[0] >> 6] |= 1 << (record[0] & 63)
+        else:
+            slot = hashed(record, key_cells) & mask
+            while table[slot] and not same(moved(seen, table[slot] - 1), record, key_cells):
+                slot = slot + 1 & mask
+            new = table[slot] == 0
+            if new:
+                table[slot] = indexed * stride + 1
+                control[Control.FILLED.value] += 1
+        indexed += again or new
+        if new and not again:
+            copy(moved(seen, entered * stride), record, record_cells)
+            entered += 1
+            if record[solved]:
+                control[Control.FOUND.value], status = 1, Status.DONE.value
+                break
+    control[Control.KEPT.value], control[Control.DEPTH.value] = entered, top
+    control[Control.LAST.value], control[Control.FIRST.value] = expanded, indexed
+    control[Control.TESTS.value] = tests
+    return status

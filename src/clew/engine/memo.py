@@ -1,0 +1,128 @@
+"""Counts the solutions below any state, remembering the counts, which is what sampling needs."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from clew.engine.abi import Control, Status
+from clew.engine.copying import private_copy
+from clew.engine.merging import weight_in_bytes
+from clew.engine.task import LimitReached
+from clew.engine.values import Move, Mover, Tick
+from clew.problem import Path, Problem, State
+
+if TYPE_CHECKING:
+    from clew.engine.flat import Flat
+
+
+class Memo(ABC):
+    """When memory is full it stops remembering, and so slows down but stays exact."""
+
+    def __init__(self, problem: Problem, tick: Tick, max_memory: int) -> None:
+        self.mover = Mover(private_copy(problem))
+        self.tick, self.max_memory = tick, max_memory
+
+    @abstractmethod
+    def below(self, state: State) -> int:
+        """The solutions below a state that is not one itself."""
+
+    def unrank(self, rank: int) -> Path:
+        """The path of the solution that has so many before it in depth-first order."""
+        path, state = [], self.mover.problem.start()
+        solved = self.mover.problem.is_solution(state)
+        while not solved:
+            for choice, child, _, solved in list(self.mover.moves(state)):  # noqa: B007
+                count = 1 if solved else self.below(child)
+                if rank < count:
+                    break
+                rank -= count
+            path.append(choice)
+            state = child
+        self.mover.report(self.tick)
+        return tuple(path)
+
+
+class InterpretedMemo(Memo):
+    def __init__(self, problem: Problem, tick: Tick, max_memory: int) -> None:
+        super().__init__(problem, tick, max_memory)
+        self.known: dict[State, int] = {}
+
+    def below(self, state: State) -> int:
+        known = self.known
+        if state in known:
+            return known[state]
+        most = self.max_memory // weight_in_bytes(state, 1 << 64)
+        stack: list[tuple[State, Iterator[Move], int]] = []
+        moves, total = self.mover.moves(state), 0
+        while True:
+            for _, child, _, solved in moves:
+                if solved or child in known:
+                    total += 1 if solved else known[child]
+                else:
+                    stack.append((state, moves, total))
+                    state, moves, total = child, self.mover.moves(child), 0
+                    break
+            else:
+                if len(known) < most:
+                    known[state] = total
+                if self.mover.tests > 64:
+                    self.mover.report(self.tick)
+                if not stack:
+                    return total
+                state, moves, before = stack.pop()
+                total += before
+
+
+class CompiledMemo(Memo):
+    """`total` and `states` come from the merged count, and size the counts and the table."""
+
+    def __init__(
+        self, flat: Flat, total: int, states: int, depth: int, tick: Tick, max_memory: int
+    ) -> None:
+        super().__init__(flat.build.problem, tick, max_memory)
+        self.flat, self.states, self.depth = flat, states, depth + 2
+        self.limbs = total.bit_length() // 64 + 1
+        self.allocate()
+
+    def allocate(self) -> None:
+        from clew.engine.native import Array
+
+        flat, key_cells = self.flat, self.flat.key_cells
+        self.code = flat.prepare("memo", key_cells, 0, 0, flat.allocates)
+        self.control, self.heap = flat.machine()
+        entry = 1 + key_cells + self.limbs
+        slots = (
+            1 << min(3 * self.states // 2, max(64, self.max_memory // (16 * entry))).bit_length()
+        )
+        self.arrays = (
+            Array((self.depth + 2) * (2 + self.limbs)),
+            Array((flat.room + 1) * key_cells),
+            Array(slots * entry),
+            Array(flat.room * flat.word_cells),
+        )
+        control = self.control.cells
+        control[Control.LIMBS], control[Control.CAPACITY] = self.limbs, slots
+        control[Control.BUDGET], control[Control.DEPTH_LIMIT] = 1 << 19, self.depth
+
+    def below(self, state: State) -> int:
+        from clew.engine.flat import Again
+
+        while True:
+            with suppress(Again):
+                return self.run(self.flat.key(state))
+            self.allocate()
+
+    def run(self, key: bytes) -> int:
+        frames, stack, control = *self.arrays[:2], self.control.cells
+        stack.bytes[: len(key)] = key
+        frames.bytes[: 8 * (2 + self.limbs)] = bytes(8 * (2 + self.limbs))
+        frames.cells[1], control[Control.DEPTH] = 1, 0
+        while (status := self.code.run(self.control, self.heap, *self.arrays)) == Status.PAUSED:
+            self.tick(control[Control.NODES], control[Control.TESTS])
+        self.flat.check(status)
+        if status != Status.DONE:
+            raise LimitReached("max_depth")
+        return int.from_bytes(frames.bytes[16 : 16 + 8 * self.limbs], "little")

@@ -1,0 +1,103 @@
+"""The merged walker: counts level by level, with equal states taken together."""
+
+from __future__ import annotations
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from clew.engine.copying import private_copy
+from clew.engine.task import LimitReached
+from clew.engine.values import Mover, Tick
+from clew.engine.wrappers import hashable
+from clew.problem import Problem, State
+
+SMALLEST_LEVEL = 256  # states that any budget has room for
+
+
+@dataclass
+class Level:
+    """States at one depth, each with the number of paths that reach it."""
+
+    depth: int
+    size: int
+    bytes: int
+    data: Any
+    gain: float = 1.0  # about how many paths each state stands for
+
+
+@dataclass
+class Step:
+    children: Level
+    rest: Level | None  # the parents that there was no room to expand
+    solutions: int
+    made: int  # children, before they were merged
+
+
+class Merger(ABC):
+    """`levels` holds all that is left, the deepest last. It holds more than one level only when
+    memory is short: then part of a level is followed to the end before the rest is touched."""
+
+    def __init__(self, tick: Tick, max_depth: int, max_memory: Callable[[], int]) -> None:
+        self.tick, self.max_depth, self.max_memory = tick, max_depth, max_memory
+        self.levels: list[Level] = []
+        self.total = 0
+
+    @abstractmethod
+    def step(self, level: Level, room: int) -> Step:
+        """Expand a level, or as much of it as makes about `room` bytes of children."""
+
+    def advance(self) -> None:
+        level = self.levels[-1]
+        room = (self.max_memory() - sum(held.bytes for held in self.levels)) // 5
+        step = self.step(level, room)
+        if level.depth >= self.max_depth and (step.made or step.solutions):
+            raise LimitReached("max_depth")
+        step.children.gain = min(level.gain * step.made / max(step.children.size, 1), 1e30)
+        self.levels[-1:] = [part for part in (step.rest, step.children) if part and part.size]
+        self.total += step.solutions
+
+
+class InterpretedMerger(Merger):
+    def __init__(self, problem: Problem, *args: Any) -> None:
+        super().__init__(*args)
+        self.mover = Mover(private_copy(problem))
+        root = hashable(self.mover.problem.start(), "merge = True")
+        self.total = int(bool(self.mover.problem.is_solution(root)))
+        self.levels = [] if self.total else [Level(0, 1, 0, {root: 1})]
+
+    def step(self, level: Level, room: int) -> Step:
+        parents, moves = level.data, self.mover.moves
+        children: dict[State, int] = {}
+        each = weight_in_bytes(*next(iter(parents.items())))
+        most, solutions, made = max(SMALLEST_LEVEL, room // each), 0, 0
+        while parents and len(children) < most:
+            state, count = parents.popitem()
+            try:
+                for _, child, weight, solved in moves(state):
+                    if solved:
+                        solutions += count * weight
+                    else:
+                        children[child] = children.get(child, 0) + count * weight
+                        made += 1
+            except Exception:
+                self.mover.shortest(self.tick, wanted=False)
+                raise
+            if self.mover.tests > 64:
+                self.mover.report(self.tick)
+        self.mover.report(self.tick)
+        rest = Level(level.depth, len(parents), level.bytes, parents, level.gain)
+        return Step(
+            Level(level.depth + 1, len(children), len(children) * each, children),
+            rest,
+            solutions,
+            made,
+        )
+
+
+def weight_in_bytes(state: State, count: int) -> int:
+    """Roughly what a dict's entry takes."""
+    parts = state if isinstance(state, tuple | frozenset) else ()
+    return 100 + sum(map(sys.getsizeof, [state, count, *parts]))

@@ -1,0 +1,203 @@
+"""The merged walker for states of a few words, on every core."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+from clew.engine.abi import Control, Status
+from clew.engine.flat import Flat
+from clew.engine.merging import SMALLEST_LEVEL, Level, Merger, Step
+from clew.engine.native import Array
+
+SHARD = 1 << 13  # records that are merged through one table
+MAX_SHARDS = 1 << 10
+WORTH_SHARING = 1 << 12  # parents
+STRIDE = 1 << 21  # nodes between looks at the clock
+
+
+class Piece(NamedTuple):
+    """Records `first` up to `last` of an array."""
+
+    array: Array
+    first: int
+    last: int
+
+
+class Overflow(Exception):
+    """A count needs another limb."""
+
+
+class Hand:
+    """One thread's arrays, which are kept from level to level because fresh memory is slow."""
+
+    def __init__(self, flat: Flat, node_cells: int) -> None:
+        self.control, self.heap = flat.machine()
+        self.children = Array(flat.room * (node_cells + flat.word_cells))
+        self.staged, self.table, self.sizes = Array(0), Array(0), Array(0)
+        self.todo: list[Piece] = []
+        self.placed = 0  # children of the first parent in `todo` that are staged already
+
+
+def at_least(array: Array, cells: int) -> Array:
+    return array if len(array.cells) >= cells else Array(2 * cells)
+
+
+class CompiledMerger(Merger):
+    def __init__(self, flat: Flat, pool: Executor, workers: int, *args: Any) -> None:
+        super().__init__(*args)
+        self.flat, self.pool, self.workers = flat, pool, workers
+        self.key_cells, self.node_cells = flat.key_cells, flat.build.cells("node", flat.formats[0])
+        self.code = flat.prepare(
+            "merged", self.key_cells, self.node_cells, flat.word_cells, flat.allocates
+        )
+        self.hands: list[Hand] = []
+        self.spare: list[Array] = []
+        self.fanout = 2.0
+        root = Array(self.key_cells + 1)
+        root.bytes[: 8 * self.key_cells] = flat.key(flat.program.root[0])
+        root.cells[self.key_cells] = 1
+        self.levels = [Level(0, 1, 0, ([Piece(root, 0, 1)], 1))]
+
+    def each(self, function: Callable[..., Any], *arguments: Iterable[Any]) -> list[Any]:
+        first, *others = zip(*arguments, strict=True)
+        jobs = [self.pool.submit(function, *more) for more in others]
+        return [function(*first), *(job.result() for job in jobs)]
+
+    def step(self, level: Level, room: int) -> Step:
+        limbs = level.data[1]
+        while True:
+            try:
+                step = self.expand(level, room, limbs)
+                break
+            except Overflow:
+                limbs += 1
+        if not step.rest:
+            self.spare = [*{piece.array for piece in level.data[0]}, *self.spare][
+                : 2 * self.workers
+            ]
+        return step
+
+    def expand(self, level: Level, room: int, limbs: int) -> Step:
+        pieces, old_limbs = level.data
+        crew = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
+        self.hands += [Hand(self.flat, self.node_cells) for _ in range(len(self.hands), crew)]
+        hands, record_bytes = self.hands[:crew], 8 * (self.key_cells + limbs)
+        for hand, share in zip(hands, divide(pieces, crew), strict=True):
+            hand.todo, hand.placed = share, 0
+        most = max(SMALLEST_LEVEL, room // record_bytes)
+        expected = min(int(level.size * self.fanout), 4 * level.size + SHARD, most)
+        shards = min(MAX_SHARDS, 1 << max(expected // SHARD, 4 * crew - 4).bit_length())
+        merged: list[tuple[Array, list[int]]] = []
+        size = made = solutions = 0
+        while any(hand.placed or (hand.todo and size < most) for hand in hands):
+            capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * crew) + 64
+            orders = [(hand, shards, capacity, limbs, old_limbs, size < most) for hand in hands]
+            results = self.each(self.scatter, *zip(*orders, strict=True))
+            self.check([status for status, _ in results])
+            solutions += sum(found for _, found in results)
+            made += sum(sum(hand.sizes.cells[:shards]) for hand in hands)
+            merged = self.gather(hands, merged, shards, capacity, limbs)
+            size = sum(sum(sizes) for _, sizes in merged)
+        left = [piece for hand in hands for piece in hand.todo]
+        unexpanded = sum(piece.last - piece.first for piece in left)
+        self.fanout = made / max(1, level.size - unexpanded)
+        data = [Piece(array, 0, sum(sizes)) for array, sizes in merged], limbs
+        rest = Level(level.depth, unexpanded, level.bytes, (left, old_limbs), level.gain)
+        children = Level(level.depth + 1, size, size * record_bytes, data)
+        return Step(children, rest if left else None, solutions, made)
+
+    def check(self, statuses: list[int]) -> None:
+        self.flat.check(*statuses)
+        if Status.OVERFLOW in statuses:
+            raise Overflow
+
+    def scatter(
+        self, hand: Hand, shards: int, capacity: int, limbs: int, old_limbs: int, go_on: bool
+    ) -> tuple[int, int]:
+        """Stage children until a shard is full. Return a status, and the solutions met."""
+        hand.staged = at_least(hand.staged, shards * capacity * (self.key_cells + limbs))
+        hand.sizes = at_least(hand.sizes, shards + limbs + 2)
+        hand.sizes.bytes[: 8 * (shards + limbs + 2)] = bytes(8 * (shards + limbs + 2))
+        control, status = hand.control.cells, int(Status.DONE)
+        control[Control.SHARDS], control[Control.CAPACITY] = shards, capacity
+        control[Control.LIMBS], control[Control.OLD_LIMBS] = limbs, old_limbs
+        control[Control.KEEP], control[Control.BUDGET] = 0, STRIDE
+        while hand.todo and (go_on or hand.placed):
+            array, first, last = hand.todo[0]
+            control[Control.FIRST], control[Control.LAST] = first, last if go_on else first + 1
+            control[Control.KEPT] = hand.placed
+            status = self.code.run(
+                hand.control, hand.heap, array, hand.staged, hand.sizes, hand.children
+            )
+            if status:
+                break
+            first, hand.placed = control[Control.FIRST], control[Control.KEPT]
+            hand.todo[:1] = [Piece(array, first, last)] if first < last else []
+            self.tick(control[Control.NODES], control[Control.TESTS])
+            if first < last and control[Control.NODES] < STRIDE:
+                break
+        total = hand.sizes.bytes[8 * shards : 8 * (shards + limbs + 2)]
+        return status, int.from_bytes(total, "little")
+
+    def gather(
+        self,
+        hands: list[Hand],
+        merged: list[tuple[Array, list[int]]],
+        shards: int,
+        capacity: int,
+        limbs: int,
+    ) -> list[tuple[Array, list[int]]]:
+        """Merge the staged records with those merged before: an array of shards for each hand."""
+        stride = 8 * (self.key_cells + limbs)
+        runs = [
+            [
+                (hand.staged.start + shard * capacity * stride, hand.sizes.cells[shard])
+                for hand in hands
+            ]
+            for shard in range(shards)
+        ]
+        earlier = [
+            (array.start + offset * stride, size)
+            for array, sizes in merged
+            for offset, size in zip(accumulate(sizes, initial=0), sizes, strict=False)
+        ]
+        for shard, run in enumerate(earlier):
+            runs[shard].append(run)
+        sources = Array.of([number for shard in runs for run in shard for number in run])
+        loads = [sum(size for _, size in shard) for shard in runs]
+        spans = list(pairwise(shards * part // len(hands) for part in range(len(hands) + 1)))
+        outs = [self.blank(sum(loads[first:last]) * stride // 8) for first, last in spans]
+
+        def merge(hand: Hand, span: tuple[int, int], out: Array) -> int:
+            control = hand.control.cells
+            hand.table = at_least(hand.table, 4 * max(loads) + 16)
+            control[Control.FIRST], control[Control.LAST] = span
+            control[Control.KEEP] = len(runs[0])
+            return self.code.run(hand.control, hand.heap, sources, out, hand.sizes, hand.table)
+
+        self.check(self.each(merge, hands, spans, outs))
+        self.spare += [array for array, _ in merged]
+        return [
+            (out, hand.sizes.cells[first:last].tolist())
+            for hand, (first, last), out in zip(hands, spans, outs, strict=True)
+        ]
+
+    def blank(self, cells: int) -> Array:
+        while self.spare:
+            array = self.spare.pop(0)
+            if cells <= len(array.cells) <= 8 * cells + 4096:
+                return array
+        return Array(2 * cells)
+
+
+def divide(pieces: list[Piece], parts: int) -> list[list[Piece]]:
+    """Give each part an even share of every piece."""
+    shares: list[list[Piece]] = [[] for _ in range(parts)]
+    for array, first, last in pieces:
+        cuts = pairwise(first + (last - first) * part // parts for part in range(parts + 1))
+        for share, (low, high) in zip(shares, cuts, strict=True):
+            share += [Piece(array, low, high)] if low < high else []
+    return shares

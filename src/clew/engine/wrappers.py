@@ -1,0 +1,141 @@
+"""Problems made of other problems, so that every walker gains a verb without knowing it."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any
+
+from clew.engine.task import Bar
+from clew.problem import Choice, Path, Problem, State, Wrapper, defines
+from clew.results import ProblemError
+from clew.scene import Scene
+
+Wrapped = tuple[Any, ...]  # the inner state comes first
+
+
+class Carrying(Wrapper):
+    """Carries something beside each state."""
+
+    def choices(self, state: Wrapped) -> Iterable[Choice]:
+        return self.inner.choices(state[0])
+
+    def allows(self, state: Wrapped, choice: Choice) -> bool:
+        return self.inner.allows(state[0], choice)
+
+    def retract(self, state: Wrapped, choice: Choice) -> None:
+        self.inner.retract(state[0], choice)
+
+    def is_solution(self, state: Wrapped) -> bool:
+        return self.inner.is_solution(state[0])
+
+    def solution(self, path: Path) -> Any:
+        return self.inner.solution(path)
+
+    def picture(self, path: Path) -> Scene | None:
+        return self.inner.picture(path)
+
+    def cost(self, state: Wrapped) -> Any:
+        return self.inner.cost(state[0])
+
+    def bound(self, state: Wrapped) -> Any:
+        return self.inner.bound(state[0])
+
+
+class Weighted(Carrying):
+    """Carries the product of the weights so far."""
+
+    def start(self) -> Wrapped:
+        return self.inner.start(), 1
+
+    def extend(self, state: Wrapped, choice: Choice) -> Wrapped:
+        weight = weigh(self.inner, state[0], choice)
+        return self.inner.extend(state[0], choice), state[1] * weight
+
+
+def weigh(problem: Problem, state: State, choice: Choice) -> int:
+    weight = problem.weight(state, choice)
+    if not hasattr(weight, "__index__") or weight < 0:
+        raise ProblemError(f"weight returned {weight!r}, not a whole number from 0 up")
+    return operator.index(weight)
+
+
+class Bounded(Carrying):
+    """Branch and bound: its solutions are those that beat `bar`, which each of them lowers.
+
+    It carries whether the state is a solution, and then its cost or else the highest bound on
+    its path. With `ties`, one solution that only equals the bar will do.
+    """
+
+    def __init__(self, inner: Problem) -> None:
+        super().__init__(inner)
+        self.has_bound = defines(inner, "bound")
+        self.has_bar = self.ties = False
+        self.bar: Any = 0
+
+    @staticmethod
+    def fields(bar: Bar | None) -> dict[str, Any]:
+        """How a walker sets the bar. It sets none while it replays a path."""
+        cost, ties = bar or (None, False)
+        return {"has_bar": cost is not None, "bar": 0 if cost is None else cost, "ties": ties}
+
+    def start(self) -> Wrapped:
+        state = self.inner.start()
+        if self.inner.is_solution(state):
+            return state, True, self.inner.cost(state)
+        return state, False, self.inner.bound(state) if self.has_bound else 0
+
+    def extend(self, state: Wrapped, choice: Choice) -> Wrapped:
+        child, floor = self.inner.extend(state[0], choice), state[2]
+        if self.inner.is_solution(child):
+            cost = self.inner.cost(child)
+            if self.has_bound and cost < floor:
+                raise ProblemError(f"bound gave {floor!r}, above a solution that costs {cost!r}")
+            return child, True, cost
+        if self.has_bound and self.beats(floor):
+            floor = max(floor, self.inner.bound(child))
+        return child, False, floor
+
+    def beats(self, cost: Any) -> bool:
+        return not self.has_bar or bool(cost < self.bar or (self.ties and cost == self.bar))
+
+    def choices(self, state: Wrapped) -> Iterable[Choice]:
+        if state[1] or (self.has_bound and not self.beats(state[2])):
+            return ()
+        return self.inner.choices(state[0])
+
+    def is_solution(self, state: Wrapped) -> bool:
+        if not (state[1] and self.beats(state[2])):
+            return False
+        self.has_bar, self.bar, self.ties = True, state[2], False
+        return True
+
+
+class Once(Carrying):
+    """Carries whether the state is new; one that is not is a dead end. It cannot be replayed."""
+
+    def start(self) -> Wrapped:
+        self.seen: set[State] = set()
+        return self.visit(self.inner.start())
+
+    def visit(self, state: State) -> Wrapped:
+        known = len(self.seen)
+        self.seen.add(hashable(state, "revisit = False"))
+        return state, len(self.seen) > known
+
+    def extend(self, state: Wrapped, choice: Choice) -> Wrapped:
+        return self.visit(self.inner.extend(state[0], choice))
+
+    def choices(self, state: Wrapped) -> Iterable[Choice]:
+        return self.inner.choices(state[0]) if state[1] else ()
+
+    def is_solution(self, state: Wrapped) -> bool:
+        return bool(state[1] and self.inner.is_solution(state[0]))
+
+
+def hashable(state: State, reason: str) -> State:
+    try:
+        hash(state)
+    except TypeError as error:
+        raise ProblemError(
+            f"{reason} needs states that are values, such as tuples: {error}"
+        ) from None
+    return state

@@ -1,0 +1,153 @@
+"""`estimate`: Knuth's random probes.
+
+A probe goes down one random path. If the nodes on it have d1, d2, ... allowed choices, it reports
+the tree in which all nodes do: 1 + d1 + d1 d2 + ... nodes. The mean of such reports is exact.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from dataclasses import replace
+from typing import Any
+
+from clew.engine.copying import private_copy
+from clew.engine.task import LimitReached, Outcome, describe
+from clew.engine.wrappers import weigh
+from clew.problem import Choice, Problem, defines
+from clew.results import Estimate, Incomplete, Interval
+from clew.search.counting import FIRST_PATIENCE, Counting
+from clew.search.merging import merged_count
+from clew.search.run import Run
+from clew.search.schedule import Part
+from clew.search.staffing import Staffing
+
+TESTS = 400_000  # in all probes; counted in work, not time, so that a seed fixes the result
+PROBE_SECONDS = {"seeded": 10.0, "unseeded": 0.7}  # for hooks too slow to get that far
+MIN_PROBES = 8
+TRIAL_SECONDS = 0.3
+SPEED_DOUBT = 1.3  # how much a short trial's speed may differ from the whole search's
+
+
+def estimate(run: Run, seed: Any) -> Estimate:
+    with run.limits():
+        run.audit  # noqa: B018 (names the usual mistakes)
+        sizes, counts, widest = probes(run, seed)
+        nodes, solutions = interval(sizes), interval(counts)
+        if not solutions.high:  # No probe met a solution. Three in as many again might have.
+            solutions = Interval(0, 0, -(-3 * widest // len(counts)))
+        trial = Run(run.problem, replace(run.options, timeout=None, max_nodes=None))
+        pace = time_trial(trial, run.deadline)
+        if pace is None:
+            total, seconds = trial.stats.solutions, trial.stats.seconds
+            solutions = Interval(total, total, total)
+            if trial.stats.walker != "merged":
+                nodes = Interval(*[trial.stats.nodes] * 3)
+            return Estimate(nodes, solutions, Interval(seconds, seconds, seconds), len(sizes))
+        factors = pace, pace / SPEED_DOUBT, pace * SPEED_DOUBT
+        times = [min(size, 10**300) * factor for size, factor in zip(nodes, factors, strict=True)]
+        return Estimate(nodes, solutions, Interval(*times), len(sizes))
+
+
+def probes(run: Run, seed: Any) -> tuple[list[int], list[int], int]:
+    """Each probe's nodes and solutions, and the most paths that any probe's end stood for."""
+    problem, generator = private_copy(run.problem), random.Random(seed)
+    deadline = time.perf_counter() + PROBE_SECONDS["unseeded" if seed is None else "seeded"]
+    root, results = problem.start(), list[tuple[int, int, int]]()
+    while len(results) < MIN_PROBES or (
+        run.stats.tests + 5 * run.stats.nodes < TESTS and time.perf_counter() < deadline
+    ):
+        results.append(probe(run, problem, root, generator))
+    sizes, counts, widths = zip(*results, strict=True)
+    return [*sizes], [*counts], max(widths)
+
+
+def probe(run: Run, problem: Problem, state: Any, generator: random.Random) -> tuple[int, int, int]:
+    filters, weighted = defines(problem, "allows"), defines(problem, "weight")
+    states, path = [], list[Choice]()
+    size = width = weight = 1
+    tests = 0
+    try:
+        while not (solved := problem.is_solution(state)):
+            options = list(problem.choices(state))
+            tests += len(options)
+            if filters:
+                options = [choice for choice in options if problem.allows(state, choice)]
+            if not options:
+                break
+            if len(path) >= min(run.options.max_depth, TESTS // MIN_PROBES):
+                raise LimitReached("max_depth", len(path))
+            states.append(state)
+            path.append(generator.choice(options))
+            width *= len(options)
+            size += width
+            weight *= weigh(problem, state, path[-1]) if weighted else 1
+            state = problem.extend(state, path[-1])
+        for parent, choice in zip(reversed(states), reversed(path), strict=True):
+            problem.retract(parent, choice)
+    except Exception as error:
+        error.add_note(f"clew: raised on the path {describe(path)}")
+        raise
+    run.tick(len(path) + 1, tests)
+    return size, width * weight if solved else 0, width * weight
+
+
+def interval(reports: list[int]) -> Interval:
+    """The mean, with room for two standard errors. Rare paths report huge numbers, so a sample
+    tends to fall short: the top has a third error, and room for two more of the largest report."""
+    n, total = len(reports), sum(reports)
+    mean = (2 * total + n) // (2 * n)
+    error = math.isqrt(
+        (n * sum(report * report for report in reports) - total * total) // (n * n * (n - 1))
+    )
+    if min(reports) == max(reports):
+        return Interval(mean, mean, mean)
+    high = mean + 3 * error + 2 * max(reports) // n + 1
+    return Interval(mean, max(mean - 2 * error - 1, mean * mean // high // 4), high)
+
+
+class Timing(Counting):
+    """A real count that is stopped once it has shown its speed."""
+
+    def __init__(self, run: Run, staffing: Staffing) -> None:
+        super().__init__(run, staffing)
+        self.marks: list[tuple[float, int]] = []
+        self.crew = staffing.crew
+
+    def take(self, part: Part, outcome: Outcome) -> None:
+        super().take(part, outcome)
+        now = time.perf_counter()
+        if self.crew is not self.staffing.crew:
+            self.crew, self.marks = self.staffing.crew, []
+        self.marks.append((now, self.stats.nodes))
+        if now - self.marks[0][0] > TRIAL_SECONDS:
+            raise LimitReached("timeout")
+
+    def pace(self) -> float:
+        (began, before), (now, nodes) = self.marks[len(self.marks) // 3], self.marks[-1]
+        return (now - began) / max(nodes - before, 1)
+
+
+def time_trial(run: Run, deadline: float) -> float | None:
+    """Seconds a node on this machine, or None if the whole count was over in that time."""
+    if run.problem.merge:
+        run.deadline = min(deadline, time.perf_counter() + TRIAL_SECONDS)
+        try:
+            with run.limits():
+                if merged_count(run, FIRST_PATIENCE):
+                    return None
+        except Incomplete:
+            run.stats.nodes = 0
+    run.deadline = deadline
+    with Staffing(run, run.problem, counting=True, keeps=False) as staffing:
+        timing = Timing(run, staffing)
+        try:
+            for _ in timing.rounds():
+                pass
+        except LimitReached as limit:
+            if limit.args[0] != "timeout" or time.perf_counter() > deadline:
+                raise
+            return timing.pace()
+    run.stats.seconds = timing.busy_seconds
+    return None

@@ -1,0 +1,67 @@
+"""`solve` and `solutions`: results in depth-first order, whatever order the workers finish in."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from typing import Any
+
+from clew.engine.task import Orders, Outcome
+from clew.search.run import Run
+from clew.search.schedule import Part, Schedule
+from clew.search.staffing import Staffing
+
+MAX_BATCH = 1 << 14  # solutions from one slice of work
+MAX_WAITING = 1 << 16  # solutions found ahead of their turn
+
+
+class Listing(Schedule):
+    def __init__(self, run: Run, staffing: Staffing, wanted: int) -> None:
+        super().__init__(run, staffing)
+        self.wanted, self.batch = wanted, 1
+
+    def orders(self, part: Part, limits: Orders) -> Orders:
+        return replace(limits, keep=min(self.wanted, self.batch))
+
+    def take(self, part: Part, outcome: Outcome) -> None:
+        part.found += outcome.solutions
+        if len(outcome.solutions) == self.batch:
+            self.batch = min(4 * self.batch, MAX_BATCH)
+
+    def ready(self) -> list[Part]:
+        ready, waiting = [], 0
+        for part in self.parts:
+            waiting += len(part.found)
+            if part.failure or waiting >= min(self.wanted, MAX_WAITING):
+                break
+            if not (part.job or part.finished):
+                ready.append(part)
+        return ready
+
+    def split_depth(self, part: Part) -> int:
+        """Give away the share that is due next."""
+        return part.active_depth
+
+    def release(self) -> list[Any]:
+        """The solutions whose turn has come."""
+        solutions = []
+        for part in self.parts:
+            solutions += part.found
+            part.found = []
+            if part.failure or not part.finished:
+                break
+        return solutions
+
+    def retire(self) -> None:
+        while self.parts and (self.parts[0].finished or self.parts[0].failure):
+            if failure := self.parts.pop(0).failure:
+                raise failure
+
+
+def batches(run: Run, wanted: int) -> Generator[list[Any], None, None]:
+    with run.limits(), Staffing(run, run.problem, counting=False) as staffing:
+        listing = Listing(run, staffing, wanted)
+        for _ in listing.rounds():
+            if solutions := listing.release()[:wanted]:
+                run.stats.solutions += len(solutions)
+                run.found = run.stats.solutions
+                run.stats.seconds = max(run.stats.seconds, listing.busy_seconds)
+                yield solutions

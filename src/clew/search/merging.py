@@ -1,0 +1,109 @@
+"""Tries the merged walker, interpreted and then compiled, for as long as it pays."""
+
+from __future__ import annotations
+
+from concurrent.futures import Executor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from clew.engine.merging import InterpretedMerger, Merger
+from clew.engine.values import Tick, Unfit
+from clew.results import NotCompilable
+from clew.search.run import Run, WorthCompiling
+
+if TYPE_CHECKING:
+    from clew.engine.flat import Flat
+
+
+@dataclass
+class Merged:
+    """A finished merged count."""
+
+    total: int
+    states: int
+    depth: int
+    flat: Flat | None = None  # if it was compiled
+
+
+def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged | None:
+    """Count into `run.stats`, or leave those as they were and return None."""
+    before, found = replace(run.stats), run.found
+    merged = attempt(run, patience, 0.0 if compile_first else run.compile_price())
+    if merged:
+        run.stats.solutions = merged.total
+    else:
+        vars(run.stats).update(vars(before))
+        run.found = found
+    return merged
+
+
+def attempt(run: Run, patience: int, price: float) -> Merged | None:
+    if price:
+        with suppress(WorthCompiling):
+            return interpreted(run, patience, price)
+    try:
+        return compiled(run, patience)
+    except (NotCompilable, Unfit) as reason:
+        if not run.problem.merge:
+            return None
+        if run.options.engine == "compiled" and isinstance(reason, NotCompilable):
+            raise
+        refusal, run.refusal = run.refusal, str(reason)
+    try:
+        return interpreted(run, patience, float("inf"))
+    finally:
+        run.refusal = refusal  # the other walkers may still compile
+
+
+def interpreted(run: Run, patience: int, price: float) -> Merged | None:
+    tick = run.impatient_tick(price)
+    return drive(
+        run, InterpretedMerger(run.problem, tick, run.options.max_depth, run.max_memory), patience
+    )
+
+
+def compiled(run: Run, patience: int) -> Merged | None:
+    from clew.engine.flat import Again, Flat
+    from clew.engine.merging_compiled import CompiledMerger
+
+    flat, workers = Flat(run.problem, "successors"), run.options.worker_count()
+    if flat.program.problem.is_solution(flat.program.root[0]):
+        return interpreted(run, patience, float("inf"))
+
+    def job(pool: Executor, tick: Tick) -> Merged | None:
+        while True:
+            with suppress(Again):
+                merger = CompiledMerger(
+                    flat, pool, workers, tick, run.options.max_depth, run.max_memory
+                )
+                merged = drive(run, merger, patience)
+                run.stats.workers = len(merger.hands)
+                return merged and replace(merged, flat=flat)
+
+    return run.in_threads(job, flat.halt)
+
+
+def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
+    stats = run.stats
+    stats.nodes, stats.tests, stats.walker = 1, 0, "merged"
+    gain, states, depth = 1.0, 1, 0
+    while merger.levels:
+        if stats.nodes > patience and gain < gain_needed(stats.nodes):
+            return None
+        merger.advance()
+        run.found = max(run.found or 0, merger.total)
+        if merger.levels:
+            level = merger.levels[-1]
+            gain, states, depth = (
+                max(gain, level.gain),
+                states + level.size,
+                max(depth, level.depth),
+            )
+    return Merged(merger.total, states, depth)
+
+
+def gain_needed(nodes: int) -> float:
+    """A merged node costs dozens of batched ones. But a gain compounds from level to level, so a
+    small one early on promises enough."""
+    return float(max(1.02, min(nodes / 30_000, 1e4) ** 0.35))

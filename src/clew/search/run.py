@@ -1,0 +1,149 @@
+"""One verb's run: its problem, options, clock and statistics."""
+
+from __future__ import annotations
+
+import math
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from clew.engine.audit import Audit, quick_audit
+from clew.engine.task import LimitReached
+from clew.engine.values import Tick
+from clew.problem import Problem
+from clew.results import Incomplete, SlowSearchWarning, Stats
+from clew.search.options import Options
+
+T = TypeVar("T")
+# Interpreting for about as long as a compile would take at most doubles the time.
+FIRST_COMPILE_SECONDS, LATER_COMPILE_SECONDS = 0.15, 0.06
+WARNING_SECONDS = 3.0
+SMALL_MEMORY = 1 << 27  # bytes that a small search may use without asking how many are free
+HINTS = {
+    "max_depth": "If the choices can go round in a cycle, keep the visited places in the state or "
+    "set revisit = False; if solutions are really this long, raise max_depth",
+}
+
+
+class WorthCompiling(Exception):
+    """An interpreted walker that cannot hand its work over has run long enough to start again."""
+
+
+class Run:
+    def __init__(self, problem: Problem, options: Options, pictures: bool = False) -> None:
+        self.problem, self.options, self.pictures = problem, options, pictures
+        self.stats = Stats()
+        self.began = time.perf_counter()
+        self.deadline = self.began + (options.timeout or math.inf)
+        self.found: Any = None  # for `Incomplete`
+        self.refusal: str | None = None  # why the compiler is no use
+        self.warned = False
+        self.lock = threading.Lock()
+
+    @cached_property
+    def audit(self) -> Audit:
+        return quick_audit(self.problem)
+
+    @contextmanager
+    def limits(self) -> Iterator[None]:
+        """Turns a limit into `Incomplete`."""
+        try:
+            yield
+        except LimitReached as limit:
+            name, reached = limit.args[0], (*limit.args, None)[1]
+            value = reached or getattr(self.options, name) or self.free_memory
+            message = (
+                f"stopped by {name} at {value:,g}"
+                if name == "timeout"
+                else f"stopped by {name} at {value:,}"
+            )
+            message += {"timeout": " s", "max_memory": " bytes"}.get(name, "")
+            hint = f". {HINTS[name]}" if name in HINTS else ""
+            raise Incomplete(message + hint, name, self.found, self.stats) from None
+        finally:
+            self.stats.seconds = time.perf_counter() - self.began
+
+    def tick(self, nodes: int = 0, tests: int = 0) -> None:
+        """Note some work, and raise if that passes a limit."""
+        with self.lock:
+            self.stats.nodes += nodes
+            self.stats.tests += tests
+        self.stats.seconds = time.perf_counter() - self.began
+        if time.perf_counter() > self.deadline:
+            raise LimitReached("timeout")
+        if self.stats.nodes > (self.options.max_nodes or math.inf):
+            raise LimitReached("max_nodes")
+
+    def compile_price(self) -> float:
+        """How long to interpret first."""
+        if self.options.engine == "python" or self.refusal:
+            return math.inf
+        if self.options.engine == "compiled":
+            return 0.0
+        return (
+            LATER_COMPILE_SECONDS if "clew.engine.build" in sys.modules else FIRST_COMPILE_SECONDS
+        )
+
+    def impatient_tick(self, price: float) -> Tick:
+        """A tick for an interpreted walker, which ends it after `price` seconds."""
+        began = time.perf_counter()
+
+        def tick(nodes: int, tests: int) -> None:
+            self.tick(nodes, tests)
+            if time.perf_counter() - began > price:
+                raise WorthCompiling
+            self.warn_if_slow(time.perf_counter() - began)
+
+        return tick
+
+    def warn_if_slow(self, seconds: float) -> None:
+        if self.refusal and seconds > WARNING_SECONDS and not self.warned:
+            self.warned = True
+            message = f"this search runs in the interpreter, because {self.refusal}"
+            warnings.warn(message, SlowSearchWarning, stacklevel=1)
+
+    def in_threads(self, job: Callable[[Executor, Tick], T], halt: Callable[[], None]) -> T:
+        """Run compiled work off this thread, which stays free to notice Ctrl-C and the clock."""
+        over = threading.Event()
+
+        def tick(nodes: int, tests: int) -> None:
+            if over.is_set():
+                raise LimitReached("timeout")
+            self.tick(nodes, tests)
+
+        pool = ThreadPoolExecutor(self.options.worker_count(), "clew")
+        future = pool.submit(job, pool, tick)
+        try:
+            while not wait([future], 0.02).done:
+                self.tick()
+            return future.result()
+        finally:
+            over.set()
+            if not future.done():
+                halt()
+                wait([future], 0.2)
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def max_memory(self) -> int:
+        if self.options.max_memory or self.stats.nodes < 100_000:
+            return self.options.max_memory or SMALL_MEMORY
+        return self.free_memory
+
+    @cached_property
+    def free_memory(self) -> int:
+        """Half of what the machine, or the container, has free."""
+        import psutil
+
+        free = int(psutil.virtual_memory().available)
+        for file in "memory.max", "memory/memory.limit_in_bytes":
+            with suppress(OSError, ValueError):
+                limit = int(Path("/sys/fs/cgroup", file).read_text())
+                free = min(free, limit - psutil.Process().memory_info().rss)
+        return self.options.max_memory or max(free // 2, 1 << 24)

@@ -1,0 +1,100 @@
+"""`solve` and `best` where `revisit = False`: one walker that never enters a state twice."""
+
+from contextlib import suppress
+from typing import Any
+
+from clew.engine.copying import private_copy
+from clew.engine.interpreted import Interpreter
+from clew.engine.presenting import present
+from clew.engine.task import UNLIMITED, Orders, Outcome
+from clew.engine.values import Mover, Tick, Unfit
+from clew.engine.wrappers import Bounded, Once, hashable
+from clew.problem import Path, Problem, defines
+from clew.results import Best, NotCompilable, ProblemError, Unproved
+from clew.search.run import Run, WorthCompiling
+
+
+def solve(run: Run) -> list[Any]:
+    """The first solution, in a list that is otherwise empty."""
+    with run.limits():
+        return [solution for solution, _ in first(run, shortest=False)]
+
+
+def best(run: Run) -> Best | None:
+    with run.limits():
+        if defines(run.problem, "cost"):
+            outcome = walk(
+                run, Bounded(Once(run.problem)), UNLIMITED, run.impatient_tick(float("inf"))
+            )
+            return Best(outcome.solutions[-1], outcome.cost) if outcome.solutions else None
+        if defines(run.problem, "retract"):
+            raise ProblemError("the fewest choices are found breadth first, which cannot retract")
+        return next((Best(*found) for found in first(run, shortest=True)), None)
+
+
+def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
+    """The solution and its number of choices, if there is one."""
+    run.audit  # noqa: B018 (names the usual mistakes)
+    problem = private_copy(run.problem)
+    if problem.is_solution(hashable(problem.start(), "revisit = False")):
+        run.stats.nodes = 1
+        return presented(run, problem, ())
+    if price := run.compile_price():
+        with suppress(WorthCompiling):
+            return interpreted(
+                run, shortest, min(price, 0.02) if run.audit.size() == float("inf") else price
+            )
+    try:
+        return presented(run, problem, compiled(run, shortest))
+    except (NotCompilable, Unfit) as reason:
+        if run.options.engine == "compiled" and isinstance(reason, NotCompilable):
+            raise
+        run.refusal = str(reason)
+    return interpreted(run, shortest, float("inf"))
+
+
+def presented(run: Run, problem: Problem, path: Path | None) -> list[tuple[Any, int]]:
+    run.stats.solutions = int(path is not None)
+    return [] if path is None else [(present(problem, path, run.pictures), len(path))]
+
+
+def interpreted(run: Run, shortest: bool, price: float) -> list[tuple[Any, int]]:
+    tick = run.impatient_tick(price)
+    run.stats.nodes, run.stats.tests, run.stats.walker = int(shortest), 0, "interpreted"
+    if shortest:
+        mover = Mover(private_copy(run.problem))
+        path = mover.shortest(tick)
+        mover.report(run.tick)
+        return presented(run, mover.problem, path)
+    return [(solution, 0) for solution in walk(run, Once(run.problem), 1, tick).solutions]
+
+
+def walk(run: Run, problem: Problem, keep: int, tick: Tick) -> Outcome:
+    """Run the interpreter straight through, since what has been seen cannot be replayed."""
+    walker, outcome, orders = Interpreter(problem), Outcome(""), Orders(keep, pictures=run.pictures)
+    going, stride = walker.load(None, orders, outcome), min(64, run.options.max_nodes or 64)
+    while True:
+        del outcome.solutions[:-1]
+        run.stats.solutions = outcome.count
+        if outcome.error:
+            raise outcome.error
+        if outcome.solutions and isinstance(walker.problem, Bounded):
+            outcome.cost = walker.problem.bar
+            run.found = Unproved(outcome.solutions[-1], outcome.cost)
+        (tick if going else run.tick)(outcome.nodes, outcome.tests)
+        outcome.nodes = outcome.tests = 0
+        if not going:
+            return outcome
+        going = walker.advance(stride, orders, outcome)
+
+
+def compiled(run: Run, shortest: bool) -> Path | None:
+    from clew.engine.flat import Flat
+    from clew.engine.once import first_path
+
+    flat, stride = Flat(run.problem, "moves"), run.options.max_nodes or UNLIMITED
+    run.stats.nodes, run.stats.tests, run.stats.walker = 0, 0, "compiled"
+    memory = run.options.max_memory or run.free_memory
+    return run.in_threads(
+        lambda _, tick: first_path(flat, shortest, tick, memory, stride), flat.halt
+    )
