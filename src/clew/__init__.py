@@ -12,13 +12,14 @@ from clew.results import (
     SlowSearchWarning,
     Stats,
 )
-from clew.scene import Grid
+from clew.scene import Graph, Grid
 from clew.search.checking import check
 from clew.search.verbs import Search, best, count, estimate, sample, solutions, solve
 
 __all__ = [
     "Best",
     "Estimate",
+    "Graph",
     "Grid",
     "Incomplete",
     "InputError",

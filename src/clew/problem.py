@@ -75,6 +75,10 @@ class Problem(ABC):
         """A formulation with the same answers that suits the verb of that name."""
         return self
 
+    def ladder(self) -> dict[str, Problem]:
+        """Named formulations with the same answers, from brute force to clever, for `compare`."""
+        return {"as written": self}
+
     def picture(self, path: Path) -> Scene | None:
         """A drawing of the position that a path reaches."""
         return None

@@ -41,9 +41,7 @@ def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
         return presented(run, problem, ())
     if price := run.compile_price():
         with suppress(WorthCompiling):
-            return interpreted(
-                run, shortest, min(price, 0.02) if run.audit.size() == float("inf") else price
-            )
+            return interpreted(run, shortest, price)
     try:
         return presented(run, problem, compiled(run, shortest))
     except (NotCompilable, Unfit) as reason:
