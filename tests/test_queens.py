@@ -81,6 +81,7 @@ def test_the_large_board_solver_proves_that_there_is_none():
         (-1, [], "size"),
         (10**9, [], "size"),
         (8.0, [], "size"),
+        (8, [(0, 1.5)], "off the board"),
         (8, [(8, 0)], "off the board"),
         (8, [(0, -1)], "off the board"),
         (8, [(0, 0), (3, 3)], "0,0 and 3,3 attack"),

@@ -258,8 +258,21 @@ def test_solutions_that_cannot_be_pickled_or_compared(wrapper):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_solutions_hold_the_callers_own_objects(workers):
     tokens = [Token(value) for value in range(4)]
-    found = clew.solutions(clew.Sequences(tokens, 5), workers=workers)
+    found = clew.solutions(clew.Sequences(tokens, 5), engine="python", workers=workers)
     assert list(found) == list(itertools.product(tokens, repeat=5))
+
+
+def test_choices_that_are_known_by_identity_deep_in_the_tree():
+    tokens = {Token(value) for value in range(3)}
+
+    class Deep(Digits):
+        def choices(self, depth):
+            return range(3) if depth < 2 else tokens
+
+        def allows(self, depth, choice):
+            return depth < 2 or choice in tokens
+
+    assert clew.count(Deep(10), engine="python", workers=2) == 3**10
 
 
 @each_crew

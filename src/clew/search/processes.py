@@ -45,9 +45,7 @@ class Processes(Crew):
             job.set_result(outcome)
 
         try:
-            message = pickle.dumps((task, orders))
-            if pickle.loads(message)[0] != task:
-                raise pickle.PicklingError("a copy of these choices is not equal to them")
+            message = faithful_pickle((task, orders))
             with warnings.catch_warnings(action="ignore"):  # about forking beside threads
                 self.executor.submit(work, message).add_done_callback(deliver)
         except Exception:
@@ -56,6 +54,14 @@ class Processes(Crew):
 
     def close(self) -> None:
         self.executor.shutdown(kill_workers=True)
+
+
+def faithful_pickle(value: object) -> bytes:
+    """Objects that are known by their identity must stay in their own process."""
+    message = pickle.dumps(value)
+    if pickle.loads(message) != value:
+        raise pickle.PicklingError("a copy is not equal to its original")
+    return message
 
 
 def probe(problem: Problem) -> str:
@@ -84,4 +90,4 @@ def die_with(parent: int) -> None:
 def work(message: bytes) -> bytes:
     outcome = walker.work(*pickle.loads(message)) if walker else None
     # The parent meets an error again for itself, and so gets the very exception and traceback.
-    return pickle.dumps(None if outcome and outcome.error else outcome)
+    return faithful_pickle(None if outcome and outcome.error else outcome)

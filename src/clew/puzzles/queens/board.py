@@ -29,7 +29,9 @@ class Queens(Problem):
             raise InputError(f"the board's size must be from 0 to {MAX_SIZE}, not {n!r}")
         self.n = int(n)
         self.full = (1 << self.n) - 1
-        self.placed = tuple(sorted({(int(row), int(column)) for row, column in placed}))
+        cells = sorted({(row, column) for row, column in placed})
+        check_placed(self.n, cells)
+        self.placed = tuple((int(row), int(column)) for row, column in cells)
         self.distinct = distinct
         self.open = open_squares(self.n, self.placed)
 
@@ -71,7 +73,6 @@ def draw(n: int, queens: Iterable[Cell]) -> Grid:
 
 def open_squares(n: int, placed: tuple[Cell, ...]) -> tuple[int, ...]:
     """For each row, the mask of the squares that the placed queens leave."""
-    check_placed(n, placed)
     own = {row: 1 << column for row, column in placed}
     columns = sum(own.values())
     falling = sum(bit << n - row for row, bit in own.items())
@@ -80,11 +81,11 @@ def open_squares(n: int, placed: tuple[Cell, ...]) -> tuple[int, ...]:
     return tuple(own.get(r) or full & ~(columns | falling >> n - r | rising >> r) for r in range(n))
 
 
-def check_placed(n: int, placed: tuple[Cell, ...]) -> None:
+def check_placed(n: int, placed: list[Cell]) -> None:
     lines: dict[tuple[str, int], str] = {}
     for row, column in placed:
         name = f"{row},{column}"
-        if not (0 <= row < n and 0 <= column < n):
+        if row not in range(n) or column not in range(n):
             raise InputError(f"{name} is off the board: rows and columns go from 0 to {n - 1}")
         for line in ("-", row), ("|", column), ("/", row + column), ("\\", row - column):
             if lines.setdefault(line, name) != name:
