@@ -122,9 +122,9 @@ class Endless(Digits):
         while state == 6 and digit == 9:
             state = state * 7 % 36
         return state + 1
-import clew.search.staffing as staffing
-audit = staffing.quick_audit
-staffing.quick_audit = lambda problem: audit(Digits(1))  # so that a walker meets the loop
+import clew.search.run as run
+audit = run.quick_audit
+run.quick_audit = lambda problem: audit(Digits(1))  # so that a walker meets the loop
 clew.count(type({problem})(4), engine={engine!r})
 try:
     print("ready")

@@ -299,9 +299,9 @@ def test_a_long_interpreted_search_warns_once(monkeypatch):
         def is_solution(self, state):
             return state / 2 >= 2.5
 
-    monkeypatch.setattr("clew.search.staffing.WARNING_SECONDS", 0)
-    monkeypatch.setattr("clew.search.staffing.FIRST_COMPILE_SECONDS", 0)
-    monkeypatch.setattr("clew.search.staffing.LATER_COMPILE_SECONDS", 0)
+    monkeypatch.setattr("clew.search.run.WARNING_SECONDS", 0)
+    monkeypatch.setattr("clew.search.run.FIRST_COMPILE_SECONDS", 0)
+    monkeypatch.setattr("clew.search.run.LATER_COMPILE_SECONDS", 0)
     with pytest.warns(clew.SlowSearchWarning, match="test_workers.py") as caught:
         assert clew.count(Floats(5), workers=1) == 100_000
     assert len(caught) == 1
