@@ -134,7 +134,7 @@ def test_the_first_of_a_trillion_solutions_arrive(options):
 
 def test_incomplete_survives_pickling():
     stop = pickle.loads(pickle.dumps(stopped(clew.count, Digits(3), max_nodes=20, workers=1)))
-    assert (stop.limit, stop.found, str(stop)) == ("max_nodes", 16, "stopped after 20 nodes")
+    assert (stop.limit, stop.found, str(stop)) == ("max_nodes", 16, "stopped by max_nodes at 20")
 
 
 @pytest.mark.parametrize(
