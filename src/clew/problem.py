@@ -83,6 +83,10 @@ class Problem(ABC):
         """A drawing of the position that a path reaches."""
         return None
 
+    def label(self, path: Path) -> str:
+        """A short name for the last choice of a path, for the explorer."""
+        return str(path[-1])
+
 
 class Wrapper(Problem):
     """Passes hooks on to another problem, and so defines just those that the other does."""

@@ -4,10 +4,11 @@ import dataclasses
 import json
 import sys
 from enum import IntEnum
+from pathlib import Path
 from typing import Any
 
-from clew.results import Stats
-from clew.scene import Scene
+from clew.results import InputError, Stats
+from clew.scene import Scene, printable
 
 
 class Exit(IntEnum):
@@ -16,11 +17,6 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     LIMIT = 3
     INTERRUPTED = 130
-
-
-def printable(text: str) -> str:
-    """Text from a user's file or arguments, with no power over the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def say(message: str) -> None:
@@ -64,3 +60,10 @@ def summary(stats: Stats) -> str:
         f"{stats.solutions:,} solutions, {stats.nodes:,} nodes, {stats.tests:,} tests "
         f"in {stats.seconds:.3f} s ({stats.walker} walker, {workers})"
     )
+
+
+def save(file: Path, text: str) -> None:
+    try:
+        file.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None

@@ -1,6 +1,7 @@
 """Kinds of argument that several puzzles take."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import click
@@ -34,3 +35,22 @@ class Bytes(click.ParamType[int]):
 
 
 BYTES = Bytes()
+
+
+class Output(click.ParamType[Path]):
+    """A file to write, checked before any work is done. Its suffix keeps an input file safe."""
+
+    def __init__(self, *suffixes: str) -> None:
+        self.suffixes = suffixes
+        self.name = f"FILE{suffixes[0]}" if len(suffixes) == 1 else "FILE"
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return self.name
+
+    def convert(self, value: Any, param: Any, context: Any) -> Path:
+        file = Path(value)
+        if file.suffix.lower() not in self.suffixes:
+            self.fail(f"{file} does not end in {' or '.join(self.suffixes)}", param, context)
+        if not file.parent.is_dir():
+            self.fail(f"there is no folder {file.parent}", param, context)
+        return file

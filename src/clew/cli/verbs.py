@@ -4,15 +4,16 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from clew.cli.commands import verb
-from clew.cli.output import Exit, say, summary, to_json, to_text
-from clew.cli.parameters import BYTES
+from clew.cli.output import Exit, save, say, summary, to_json, to_text
+from clew.cli.parameters import BYTES, Output
 from clew.problem import Problem, defines
-from clew.results import Best, Incomplete, Interval
+from clew.results import Best, Incomplete, InputError, Interval
 from clew.search.options import MAX_DEPTH, Engine
 from clew.search.verbs import Search
 
@@ -46,6 +47,7 @@ seed_option = click.option("--seed", type=int, metavar="N", help="Get the same r
 draw_option = click.option(
     "--draw/--no-draw", default=None, help="Show pictures, or each solution on one line."
 )
+output_option = click.option("--output", type=Output(".svg"), help="Save the picture as well.")
 
 
 def search_options(action: Action) -> Action:
@@ -57,13 +59,37 @@ def search_options(action: Action) -> Action:
 class Session:
     """One search on the command line, and how it reports its end."""
 
-    def __init__(self, problem: Problem, as_json: bool, stats: bool, **options: Any) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        as_json: bool,
+        stats: bool,
+        output: Path | None = None,
+        **options: Any,
+    ) -> None:
+        if output and not defines(problem, "picture"):
+            raise InputError(f"{type(problem).__name__} has no picture to save")
+        self.output = output
         self.search = Search(problem, **options)
         self.as_json, self.shows_stats = as_json, stats
 
     def draws(self, wanted: bool | None, default: bool = True) -> bool:
         can = defines(self.search.problem, "picture") and not self.as_json
         return can and (default if wanted is None else wanted)
+
+    def pictures(self, draws: bool) -> bool:
+        return draws or self.output is not None
+
+    def keep(self, found: list[Any], draws: bool) -> list[Any]:
+        """Save the pictures if that was asked, and drop them unless they are to be drawn."""
+        if not (self.output and found):
+            return found
+        from clew.scene.svg import document
+
+        if any(picture is None for _, picture in found):
+            raise InputError("this solution has no picture to save")
+        save(self.output, document(*[picture for _, picture in found]))
+        return found if draws else [solution for solution, _ in found]
 
     def line(self, draws: bool) -> Callable[[Any], str]:
         """How to show one of many solutions."""
@@ -100,6 +126,7 @@ def count(problem: Problem, **options: Any) -> int:
 
 
 @verb("solve")
+@output_option
 @draw_option
 @search_options
 def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
@@ -107,11 +134,12 @@ def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     session = Session(problem, **options)
     draws = session.draws(draw)
     try:
-        found = session.search.solve(pictures=draws)
+        found = session.search.solve(pictures=session.pictures(draws))
     except Incomplete as limit:
         return session.give_up(limit, "there may still be a solution", solution=None)
     if not session.search.stats.solutions:
         return session.finish(Exit.NO_SOLUTION, solution=None)
+    [found] = session.keep([found], draws)
     return session.finish(
         Exit.ANSWERED, to_text(*found) if draws else to_text(found), solution=found
     )
@@ -140,12 +168,16 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
 
 
 @verb("best")
+@output_option
 @draw_option
 @search_options
 def best(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the cheapest solution, and prove that none is cheaper."""
     session = Session(problem, **options)
     draws = session.draws(draw)
+
+    def keep(found: Best) -> Best:
+        return found._replace(solution=session.keep([found.solution], draws)[0])
 
     def show(found: Best) -> str:
         text = to_text(*found.solution) if draws else to_text(found.solution)
@@ -154,14 +186,16 @@ def best(problem: Problem, draw: bool | None, **options: Any) -> int:
         )
 
     try:
-        found = session.search.best(pictures=draws)
+        found = session.search.best(pictures=session.pictures(draws))
     except Incomplete as limit:
+        limit.found = limit.found and keep(limit.found)
         if limit.found and not session.as_json:
             print(show(limit.found))
         solution, cost = limit.found or (None, None)
         return session.give_up(limit, "there may be a better one", solution=solution, cost=cost)
     if found is None:
         return session.finish(Exit.NO_SOLUTION, solution=None, cost=None)
+    found = keep(found)
     return session.finish(Exit.ANSWERED, show(found), solution=found.solution, cost=found.cost)
 
 
@@ -170,6 +204,7 @@ def best(problem: Problem, draw: bool | None, **options: Any) -> int:
     "-k", "--samples", "k", type=click.IntRange(min=1), default=1, metavar="K", help="How many."
 )
 @seed_option
+@output_option
 @draw_option
 @search_options
 def sample(problem: Problem, k: int, seed: int | None, draw: bool | None, **options: Any) -> int:
@@ -177,7 +212,9 @@ def sample(problem: Problem, k: int, seed: int | None, draw: bool | None, **opti
     session = Session(problem, **options)
     draws = session.draws(draw, default=k == 1 or sys.stdout.isatty())
     try:
-        found = session.search.sample(k, seed, pictures=draws)
+        found = session.keep(
+            session.search.sample(k, seed, pictures=session.pictures(draws)), draws
+        )
     except Incomplete as limit:
         return session.give_up(limit, "nothing drawn")
     text = "\n".join(map(session.line(draws), found)).rstrip("\n")

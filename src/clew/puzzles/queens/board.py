@@ -68,7 +68,7 @@ class Queens(Problem):
 
 
 def draw(n: int, queens: Iterable[Cell]) -> Grid:
-    return Grid(n, n, dict.fromkeys(queens, "Q"))
+    return Grid(n, n, dict.fromkeys(queens, "Q"), chess=True)
 
 
 def open_squares(n: int, placed: tuple[Cell, ...]) -> tuple[int, ...]:

@@ -1,0 +1,80 @@
+"""Scenes: what a problem's `picture` returns. One scene serves text, SVG and the explorer."""
+
+from dataclasses import dataclass, field
+
+Cell = tuple[int, int]
+Point = tuple[float, float]  # x to the right and y downward, at any scale
+# A number in the palette, from 0 up, or one of
+# "wall", "hole", "given", "visited", "start", "finish", "current", "attacked" and "conflict".
+Color = int | str
+
+
+class Drawable:
+    def text(self) -> str:
+        """The scene in characters, or "" if no terminal could show it."""
+        from clew.scene.text import spans
+
+        assert isinstance(self, Grid | Graph)
+        return "\n".join("".join(text for text, _ in line).rstrip() for line in spans(self))
+
+    def svg(self) -> str:
+        """The scene as an SVG document."""
+        from clew.scene.svg import document
+
+        assert isinstance(self, Grid | Graph)
+        return document(self)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+@dataclass
+class Grid(Drawable):
+    """A board of square cells.
+
+    >>> print(Grid(2, 3, {(0, 1): "Q"}, {(1, 2): "hole"}).text())
+    . Q .
+    . . #
+    """
+
+    rows: int
+    columns: int
+    labels: dict[Cell, str] = field(default_factory=dict)
+    colors: dict[Cell, Color] = field(default_factory=dict)
+    walls: list[tuple[Cell, Cell]] = field(default_factory=list)  # between cells, or off the board
+    lines: list[list[Cell]] = field(default_factory=list)  # routes through the cells' centers
+    sides: dict[Cell, tuple[str, ...]] = field(default_factory=dict)  # clockwise from the top
+    conflicts: list[tuple[Cell, Cell]] = field(default_factory=list)  # pairs that break a rule
+    chess: bool = False  # checkered, with the label "Q" drawn as a queen
+
+
+@dataclass
+class Graph(Drawable):
+    """Vertices by number, laid out at `places` or as `shapes` if given, and otherwise for you.
+
+    >>> print(Graph(["a", "b", "c"], [(0, 1), (1, 2)], colors={0: 0, 1: 1, 2: 0}).text())
+    0: a, c
+    1: b
+    """
+
+    labels: list[str]
+    edges: list[tuple[int, int]]
+    directed: bool = False
+    colors: dict[int, Color] = field(default_factory=dict)
+    lines: list[list[int]] = field(default_factory=list)  # routes along the edges
+    places: list[Point] | None = None
+    shapes: list[list[list[Point]]] | None = None  # each vertex's polygons, for a map
+    conflicts: list[tuple[int, int]] = field(default_factory=list)  # pairs that break a rule
+
+
+Scene = Grid | Graph
+
+
+def printable(text: str) -> str:
+    """Text from a user's file or arguments, with no power over a terminal or an XML parser."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def one_line(label: object) -> str:
+    text = str(label)
+    return text if text.isprintable() else printable(text).replace("\n", "\\n")

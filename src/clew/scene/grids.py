@@ -1,0 +1,111 @@
+"""The marks of a `Grid`."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from clew.scene import Cell, Grid, marks
+from clew.scene.marks import Drawing, Mark, disc, label
+
+SIDE = 20  # of a cell
+MOST_RULED = 150  # rows or columns; more rules than this only turn the board gray
+CROWN = (
+    "m-5 3l-2.2-7.6 3.9 3.6-.3-5.6 2.4 4.6 1.2-5.4 1.2 5.4 2.4-4.6-.3 5.6 3.9-3.6-2.2 7.6z"
+    "m-.4 1h10.8v2.4h-10.8z"
+)
+TOWARD_SIDES = (0, -1), (1, 0), (0, 1), (-1, 0)
+
+
+def draw(grid: Grid) -> Drawing:
+    box = -2, -2, grid.columns * SIDE + 4, grid.rows * SIDE + 4
+    parts = board, fills, walls, routes, sides, labels
+    return Drawing(box, [mark for part in parts for mark in part(grid)])
+
+
+def center(cell: Cell) -> tuple[int, int]:
+    return cell[1] * SIDE + SIDE // 2, cell[0] * SIDE + SIDE // 2
+
+
+def block(row: int, column: int, length: int = 1) -> str:
+    return f"M{column * SIDE} {row * SIDE}h{length * SIDE}v{SIDE}h{-length * SIDE}z"
+
+
+def segment(one: Cell, other: Cell) -> str:
+    return "M{} {}L{} {}".format(*center(one), *center(other))
+
+
+def board(grid: Grid) -> Iterator[Mark]:
+    width, height = grid.columns * SIDE, grid.rows * SIDE
+    outline = f"M0 0h{width}v{height}H0z"
+    yield Mark(marks.PAPER, "fill paper", outline)
+    if not grid.walls:
+        yield Mark(marks.RULES, "stroke border", outline)
+    if max(grid.rows, grid.columns) > MOST_RULED:
+        return
+    if grid.chess:
+        # Stripes that wind opposite ways cancel where they cross.
+        across = "".join(block(row, 0, grid.columns) for row in range(1, grid.rows, 2))
+        down = "".join(f"M{x} 0v{height}h{SIDE}V0z" for x in range(SIDE, width, 2 * SIDE))
+        yield Mark(marks.SQUARES, "fill square", across + down)
+    else:
+        across = "".join(f"M0 {y}h{width}" for y in range(SIDE, height, SIDE))
+        down = "".join(f"M{x} 0v{height}" for x in range(SIDE, width, SIDE))
+        layer = marks.SQUARES if "wall" in grid.colors.values() else marks.RULES
+        yield Mark(layer, "stroke border" if grid.sides else "stroke rule", across + down)
+
+
+def fills(grid: Grid) -> Iterator[Mark]:
+    colors = grid.colors
+    for (row, column), color in colors.items():
+        if color == "attacked":
+            yield Mark(marks.FILLS, "fill attacked", disc(*center((row, column)), 2))
+        elif color != "wall":
+            yield Mark(marks.FILLS, f"fill {color}", block(row, column))
+        elif colors.get((row, column - 1)) != "wall":
+            length = 1
+            while colors.get((row, column + length)) == "wall":
+                length += 1
+            yield Mark(marks.FILLS, "fill wall", block(row, column, length))
+
+
+def walls(grid: Grid) -> Iterator[Mark]:
+    for one, other in grid.walls:
+        row, column = max(one, other)
+        direction = "v" if one[0] == other[0] else "h"
+        yield Mark(marks.WALLS, "stroke wall", f"M{column * SIDE} {row * SIDE}{direction}{SIDE}")
+
+
+def routes(grid: Grid) -> Iterator[Mark]:
+    for line in grid.lines:
+        numbered = len(line) > 1 and line[1] in grid.labels
+        for one, other in pairwise(line):
+            paint = "stroke thread" if numbered else "stroke route"
+            yield Mark(marks.ROUTES, paint, segment(one, other))
+        for cell in line if numbered else ():  # keeps the line off the numbers
+            color = grid.colors.get(cell, "paper")
+            yield Mark(marks.DISCS, f"fill {color}", disc(*center(cell), 6))
+            yield Mark(marks.RIMS, "stroke border", disc(*center(cell), 6))
+    for one, other in grid.conflicts:
+        yield Mark(marks.ALARMS, "stroke alarm", segment(one, other))
+
+
+def sides(grid: Grid) -> Iterator[Mark]:
+    for cell, texts in grid.sides.items():
+        x, y = center(cell)
+        yield Mark(marks.RULES, "stroke rule", f"M{x - 10} {y - 10}l20 20m0-20l-20 20")
+        for text, (dx, dy) in zip(texts, TOWARD_SIDES, strict=False):
+            room = 6.4 if dx else 11
+            yield label(text, x + 6.5 * dx, y + 7 * dy, 3.6, room, grid.colors.get(cell))
+
+
+def labels(grid: Grid) -> Iterator[Mark]:
+    on_route = {cell for line in grid.lines if line[1:] and line[1] in grid.labels for cell in line}
+    for cell, text in grid.labels.items():
+        x, y = center(cell)
+        if grid.chess and text == "Q":
+            yield Mark(marks.LABELS, "fill ink", f"M{x} {y}{CROWN}")
+        elif cell in grid.sides:
+            yield Mark(marks.DISCS, "fill given", disc(x, y, 2.6))
+            yield label(text, x, y, 3, 4.6, None)
+        else:
+            size, room = (6.5, 10.5) if cell in on_route else (11, 17)
+            yield label(text, x, y, size, room, grid.colors.get(cell))
