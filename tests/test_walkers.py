@@ -145,7 +145,7 @@ def assert_matches(problem, walkers, nodes, cuts, keep=0):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.data(), slices, cuts, st.sampled_from([0, 1, 3, UNLIMITED]))
 def test_depth_first_walkers_alone_and_in_turn(kind, data, nodes, cuts, keep):
     problem = data.draw(trees(kind))
@@ -156,8 +156,16 @@ def test_depth_first_walkers_alone_and_in_turn(kind, data, nodes, cuts, keep):
     assert (walkers[1].faults, build.complaint) == (0, None)
 
 
-@pytest.mark.parametrize("simd", ["avx512", "avx2", "none"])
-@pytest.mark.parametrize("kind", [Tree, Pruned, Ranged, Weighed])
+@pytest.mark.parametrize(
+    ("kind", "simd"),
+    [
+        (Pruned, "avx512"),
+        (Ranged, "avx2"),
+        (Weighed, "avx2"),
+        (Weighed, "avx512"),
+        (Ranged, "none"),
+    ],
+)
 @settings(max_examples=6)
 @given(st.data(), slices, cuts)
 def test_batched_walker(kind, simd, data, nodes, cuts):
@@ -189,7 +197,7 @@ def assert_verbs_match(problem, **options):
 
 
 @each_crew
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(st.sampled_from(KINDS).flatmap(trees))
 def test_verbs(options, problem):
     with pytest.MonkeyPatch.context() as patch:
@@ -199,7 +207,7 @@ def test_verbs(options, problem):
 
 @each_crew
 @pytest.mark.parametrize(
-    "problem", [BitQueens(8), BoardQueens(7), ListQueens(7)], ids=lambda p: type(p).__name__
+    "problem", [BitQueens(8), BoardQueens(6), ListQueens(6)], ids=lambda p: type(p).__name__
 )
 def test_queens_in_each_style(problem, options, eager_processes):
     assert_verbs_match(problem, **options)

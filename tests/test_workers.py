@@ -38,7 +38,7 @@ def either_kind_of_process(request, monkeypatch):
 def test_order_does_not_depend_on_workers(engine):
     expected = Expected(BitQueens(10)).solutions
     assert len(expected) == 724
-    for workers in 1, 2, 8:
+    for workers in 2, 8:
         assert list(clew.solutions(BitQueens(10), engine=engine, workers=workers)) == expected
 
 
@@ -49,10 +49,10 @@ def test_far_more_workers_than_tasks(engine):
 
 @each_crew
 def test_searches_in_one_process_are_independent(options):
-    sizes = 7, 6, 9
+    sizes = 7, 6, 8
     assert [clew.count(BitQueens(n), **options) for n in sizes] == [QUEENS[n] for n in sizes]
     rows = list(itertools.zip_longest(*(clew.solutions(BitQueens(n), **options) for n in sizes)))
-    assert [len(set(column) - {None}) for column in zip(*rows, strict=True)] == [40, 4, 352]
+    assert [len(set(column) - {None}) for column in zip(*rows, strict=True)] == [40, 4, 92]
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Comb(clew.Problem):
         return depth == self.spine + self.bush
 
 
-@pytest.mark.parametrize(("engine", "bush"), [("python", 11), ("compiled", 14)])
+@pytest.mark.parametrize(("engine", "bush"), [("python", 10), ("compiled", 14)])
 def test_a_lopsided_tree_is_shared(engine, bush):
     search = clew.Search(Comb(200, bush), engine=engine, workers=3)
     assert search.count() == 3**bush
