@@ -119,7 +119,7 @@ def outcome(problem, engine):
     search = clew.Search(problem, engine=engine, workers=1)
     try:
         return search.count(), search.stats.nodes, search.stats.tests
-    except (ArithmeticError, IndexError):
+    except (ArithmeticError, IndexError, ValueError):
         return "raises"
 
 
