@@ -27,7 +27,6 @@ class Control(IntEnum):
     FIRST = auto()
     LAST = auto()
     LIMBS = auto()
-    OLD_LIMBS = auto()
     SHARDS = auto()
     CAPACITY = auto()
     FILLED = auto()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from clew.engine.flat import Flat
 from clew.engine.merging import SMALLEST_LEVEL, Level, Merger, Step
 from clew.engine.native import Array
 
-SHARD = 1 << 13  # records that are merged through one table
+SHARD = 1 << 12  # records that are merged through one table
 MAX_SHARDS = 1 << 10
 WORTH_SHARING = 1 << 12  # parents
 STRIDE = 1 << 21  # nodes between looks at the clock
@@ -38,7 +39,10 @@ class Hand:
         self.children = Array(flat.room * (node_cells + flat.word_cells))
         self.staged, self.table, self.sizes = Array(0), Array(0), Array(0)
         self.todo: list[Piece] = []
-        self.placed = 0  # children of the first parent in `todo` that are staged already
+
+    def is_behind(self) -> bool:
+        """Whether it holds children that a full shard had no room for."""
+        return bool(self.control.cells[Control.KEPT] < self.control.cells[Control.FOUND])
 
 
 def at_least(array: Array, cells: int) -> Array:
@@ -67,34 +71,44 @@ class CompiledMerger(Merger):
         return [function(*first), *(job.result() for job in jobs)]
 
     def step(self, level: Level, room: int) -> Step:
-        limbs = level.data[1]
         while True:
             try:
-                step = self.expand(level, room, limbs)
+                step = self.expand(level, room)
                 break
             except Overflow:
-                limbs += 1
+                level = self.with_another_limb(level)
         if not step.rest:
             self.spare = [*{piece.array for piece in level.data[0]}, *self.spare][
                 : 2 * self.workers
             ]
         return step
 
-    def expand(self, level: Level, room: int, limbs: int) -> Step:
-        pieces, old_limbs = level.data
+    def with_another_limb(self, level: Level) -> Level:
+        pieces, limbs = level.data
+        old, new, at = self.key_cells + limbs, self.key_cells + limbs + 1, 0
+        wider = Array(level.size * new)
+        for array, first, last in pieces:
+            for cell in range(old):
+                column = array.cells[first * old + cell : last * old : old]
+                wider.cells[at * new + cell : (at + last - first) * new : new] = column
+            at += last - first
+        return replace(level, data=([Piece(wider, 0, level.size)], limbs + 1))
+
+    def expand(self, level: Level, room: int) -> Step:
+        pieces, limbs = level.data
         crew = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
         self.hands += [Hand(self.flat, self.node_cells) for _ in range(len(self.hands), crew)]
         hands, record_bytes = self.hands[:crew], 8 * (self.key_cells + limbs)
         for hand, share in zip(hands, divide(pieces, crew), strict=True):
-            hand.todo, hand.placed = share, 0
+            hand.todo, hand.control.cells[Control.FOUND] = share, 0
         most = max(SMALLEST_LEVEL, room // record_bytes)
         expected = min(int(level.size * self.fanout), 4 * level.size + SHARD, most)
         shards = min(MAX_SHARDS, 1 << max(expected // SHARD, 4 * crew - 4).bit_length())
         merged: list[tuple[Array, list[int]]] = []
         size = made = solutions = 0
-        while any(hand.placed or (hand.todo and size < most) for hand in hands):
+        while any(hand.is_behind() or (hand.todo and size < most) for hand in hands):
             capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * crew) + 64
-            orders = [(hand, shards, capacity, limbs, old_limbs, size < most) for hand in hands]
+            orders = [(hand, shards, capacity, limbs, size < most) for hand in hands]
             results = self.each(self.scatter, *zip(*orders, strict=True))
             self.check([status for status, _ in results])
             solutions += sum(found for _, found in results)
@@ -105,9 +119,9 @@ class CompiledMerger(Merger):
         unexpanded = sum(piece.last - piece.first for piece in left)
         self.fanout = made / max(1, level.size - unexpanded)
         data = [Piece(array, 0, sum(sizes)) for array, sizes in merged], limbs
-        rest = Level(level.depth, unexpanded, level.bytes, (left, old_limbs), level.gain)
+        rest = Level(level.depth, unexpanded, level.bytes, (left, limbs), level.gain)
         children = Level(level.depth + 1, size, size * record_bytes, data)
-        return Step(children, rest if left else None, solutions, made)
+        return Step(children, rest if unexpanded else None, solutions, made)
 
     def check(self, statuses: list[int]) -> None:
         self.flat.check(*statuses)
@@ -115,31 +129,30 @@ class CompiledMerger(Merger):
             raise Overflow
 
     def scatter(
-        self, hand: Hand, shards: int, capacity: int, limbs: int, old_limbs: int, go_on: bool
+        self, hand: Hand, shards: int, capacity: int, limbs: int, go_on: bool
     ) -> tuple[int, int]:
         """Stage children until a shard is full. Return a status, and the solutions met."""
         hand.staged = at_least(hand.staged, shards * capacity * (self.key_cells + limbs))
-        hand.sizes = at_least(hand.sizes, shards + limbs + 2)
-        hand.sizes.bytes[: 8 * (shards + limbs + 2)] = bytes(8 * (shards + limbs + 2))
+        hand.sizes = at_least(hand.sizes, shards + limbs + 3)
+        hand.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
         control, status = hand.control.cells, int(Status.DONE)
         control[Control.SHARDS], control[Control.CAPACITY] = shards, capacity
-        control[Control.LIMBS], control[Control.OLD_LIMBS] = limbs, old_limbs
+        control[Control.LIMBS] = limbs
         control[Control.KEEP], control[Control.BUDGET] = 0, STRIDE
-        while hand.todo and (go_on or hand.placed):
+        while hand.todo and (go_on or hand.is_behind()):
             array, first, last = hand.todo[0]
-            control[Control.FIRST], control[Control.LAST] = first, last if go_on else first + 1
-            control[Control.KEPT] = hand.placed
+            control[Control.FIRST], control[Control.LAST] = first, last if go_on else first
             status = self.code.run(
                 hand.control, hand.heap, array, hand.staged, hand.sizes, hand.children
             )
             if status:
                 break
-            first, hand.placed = control[Control.FIRST], control[Control.KEPT]
-            hand.todo[:1] = [Piece(array, first, last)] if first < last else []
+            first = control[Control.FIRST]
+            hand.todo[:1] = [Piece(array, first, last)] if first < last or hand.is_behind() else []
             self.tick(control[Control.NODES], control[Control.TESTS])
-            if first < last and control[Control.NODES] < STRIDE:
+            if hand.is_behind():
                 break
-        total = hand.sizes.bytes[8 * shards : 8 * (shards + limbs + 2)]
+        total = hand.sizes.bytes[8 * shards : 8 * (shards + limbs + 3)]
         return status, int.from_bytes(total, "little")
 
     def gather(
@@ -173,7 +186,7 @@ class CompiledMerger(Merger):
 
         def merge(hand: Hand, span: tuple[int, int], out: Array) -> int:
             control = hand.control.cells
-            hand.table = at_least(hand.table, 4 * max(loads) + 16)
+            hand.table = at_least(hand.table, 6 * max(loads) + 16)
             control[Control.FIRST], control[Control.LAST] = span
             control[Control.KEEP] = len(runs[0])
             return self.code.run(hand.control, hand.heap, sources, out, hand.sizes, hand.table)

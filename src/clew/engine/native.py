@@ -135,6 +135,7 @@ def link(name: str, plan: Module, target: Target) -> Any:
     for function in module.functions:
         if not function.is_declaration and function.name != "entry":
             function.linkage = "internal"
+            function.add_function_attribute("alwaysinline")
     module.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization = options.slp_vectorization = False  # a hook's loops are short

@@ -8,12 +8,16 @@ from clew.search.run import Run
 from clew.search.schedule import Part, Schedule
 from clew.search.staffing import Staffing
 
-FIRST_PATIENCE = 3000  # children that merging may make before it has to show a gain
-FIRST_RETRY_SECONDS = 3.0
-# Later trials may take about 2% of the time so far.
-PATIENCE_PER_SECOND = {"interpreted": 10_000, "compiled": 100_000}
-MAX_PATIENCE = 1 << 19  # keeps memory flat where states never meet
-COMPILED_NODE_SECONDS = 1e-9
+FIRST_PATIENCE = 3000  # nodes that merging may take before it has to show a gain
+WORTH_A_TRIAL = 3.0  # seconds of counting path by path
+PATIENCE_PER_SECOND = {"interpreted": 10_000, "compiled": 300_000}  # about 2% of the time
+MAX_PATIENCE = 1 << 19  # without `merge = True`, so that memory stays flat where states never meet
+BATCHED_NODE_SECONDS = 5e-10
+
+
+def patience_for(run: Run, seconds: float, walker: str) -> int:
+    nodes = min(seconds * PATIENCE_PER_SECOND[walker], 1e18 if run.problem.merge else MAX_PATIENCE)
+    return int(nodes) if seconds > WORTH_A_TRIAL else FIRST_PATIENCE
 
 
 class Counting(Schedule):
@@ -25,18 +29,18 @@ class Counting(Schedule):
         """Count into `stats.solutions`. Return the merged count's details, if that won."""
         run, staffing = self.run, self.staffing
         run.found = 0
-        if run.problem.merge and (merged := merged_count(run, FIRST_PATIENCE)):
+        least = run.audit.size() * BATCHED_NODE_SECONDS
+        if run.problem.merge and (
+            merged := merged_count(run, patience_for(run, least, "compiled"))
+        ):
             return merged
-        retry_at = FIRST_RETRY_SECONDS
+        retry_at = max(WORTH_A_TRIAL, 4 * least if run.problem.merge else 0)
         for _ in self.rounds():
             build = staffing.build
-            stake = max(
-                self.busy_seconds, run.audit.size() * COMPILED_NODE_SECONDS / 4 if build else 0
-            )
+            stake = max(self.busy_seconds, least if build else 0)
             if stake > retry_at and (run.problem.merge or (build and build.program.is_pure())):
-                rate = PATIENCE_PER_SECOND["compiled" if build else "interpreted"]
-                patience = int(min(stake * rate, MAX_PATIENCE))
-                retry_at = 4 * stake if patience < MAX_PATIENCE else float("inf")
+                patience = patience_for(run, stake, "compiled" if build else "interpreted")
+                retry_at = float("inf") if patience == MAX_PATIENCE else 4 * stake
                 staffing.solo.close()
                 if merged := merged_count(run, patience, compile_first=build is not None):
                     return merged

@@ -13,11 +13,11 @@ from dataclasses import replace
 from typing import Any
 
 from clew.engine.copying import private_copy
-from clew.engine.task import LimitReached, Outcome, describe
+from clew.engine.task import UNLIMITED, LimitReached, Outcome, describe
 from clew.engine.wrappers import weigh
 from clew.problem import Choice, Problem, defines
 from clew.results import Estimate, Incomplete, Interval
-from clew.search.counting import FIRST_PATIENCE, Counting
+from clew.search.counting import Counting
 from clew.search.merging import merged_count
 from clew.search.run import Run
 from clew.search.schedule import Part
@@ -135,7 +135,7 @@ def time_trial(run: Run, deadline: float) -> float | None:
         run.deadline = min(deadline, time.perf_counter() + TRIAL_SECONDS)
         try:
             with run.limits():
-                if merged_count(run, FIRST_PATIENCE):
+                if merged_count(run, UNLIMITED):
                     return None
         except Incomplete:
             run.stats.nodes = 0

@@ -15,6 +15,8 @@ from clew.search.run import Run, WorthCompiling
 if TYPE_CHECKING:
     from clew.engine.flat import Flat
 
+VAST = 1e15  # nodes; such a tree seldom merges into a small job
+
 
 @dataclass
 class Merged:
@@ -29,7 +31,8 @@ class Merged:
 def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged | None:
     """Count into `run.stats`, or leave those as they were and return None."""
     before, found = replace(run.stats), run.found
-    merged = attempt(run, patience, 0.0 if compile_first else run.compile_price())
+    price = run.compile_price() / (10 if run.audit.size() > VAST else 1)
+    merged = attempt(run, patience, 0.0 if compile_first else price)
     if merged:
         run.stats.solutions = merged.total
     else:

@@ -206,6 +206,9 @@ class Lowering(Words):
             b.ret(TALLIES([status] + [0] * (len(Tally) - 1)))
         b.position_at_end(stay)
 
+    def op_count(self) -> LLVM:
+        return self.resize(self.count, self.word)
+
     def op_active(self) -> LLVM:
         return self.active
 
@@ -287,7 +290,7 @@ class Lowering(Words):
         self.add_to(channel, self.lanes_on())
         for at in self.plan.modest.get("node", ()) if self.op.note[1] == "node" else ():
             self.bet_on_modest(words[at])
-        if channel is Tally.OUT or not self.in_rows:
+        if channel is Tally.OUT:
             self.guard = None
             self.fault_if(self.spread(b.icmp_signed(">=", pushed, self.room)), Fault.ROOM)
         rows = self.compress(list(words), guard) if self.lanes > 1 else words

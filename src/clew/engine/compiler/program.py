@@ -76,10 +76,14 @@ class Program:
         self.facts = Facts(set(map(id, copies.values())) | reachable(state))
         self.form, self.passes = Form(), 0
         self.translators: dict[str, StepTranslator] = {}
+        self.listed: list[Function] = []
         self.masked: list[Function] = []
         self.lanes: list[Function] = []
         self.flat: list[Function] = []
         self.widened = True
+        if flat == "successors":  # which needs no other step, unless hooks write
+            self.flat = self.translate_flat(flat)
+            self.widened = not self.is_pure()
         while self.widened:  # A later set of steps may widen a shape that the earlier ones use.
             self.listed = self.settle(LISTED)
             self.audit()

@@ -134,6 +134,9 @@ class StepTranslator(Translator):
         bit = self.emit("place", self.number(truth), self.number(at))
         return Word(self.emit("or", self.number(mask), bit))
 
+    def primitive_given_number(self) -> Word:
+        return Word(self.emit("count"))
+
     def primitive_filters(self) -> bool:
         return self.filters
 

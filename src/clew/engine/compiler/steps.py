@@ -20,6 +20,7 @@ stash = primitive("stash")  # (address, choice, keep): writes there, and returns
 unstash = primitive("unstash")  # (address): the choice there, and the next address
 menu_of = primitive("menu_of")  # (choices): what `pick` needs, and them as one range or table
 filters = primitive("filters")  # (): whether the problem has `allows`
+given_number = primitive("given_number")  # (): the `count` that the kernel passed
 pick = primitive("pick")  # (handle, index), unchecked
 with_bit = primitive("with_bit")  # (mask, index, truth), unchecked
 noted = primitive("noted")  # (choices): the same, having seen what kind they are
@@ -124,19 +125,17 @@ def retract(p: Any, node: Any, choice: Any) -> None:
 
 
 def successors(p: Any, node: Any) -> None:
-    """Push each child that is not a solution, and the weight of each that is."""
+    """Push each child that is not a solution, and with it the caller's number for the parent."""
     state, unit = node[0], (1,) if node[1] else ()
     for choice in p.choices(state):
         tally(TESTS, 1)
         if p.allows(state, choice):
             tally(NODES, 1)
             child = child_of(p, (state, unit), choice)
-            weight = child[1][0] if unit else 1
-            require(weight >> 62 == 0)
-            if p.is_solution(child[0]):
-                push(BACK, "weight", weight, True)
-            else:
+            if not counted(p, child):
+                require(not unit or child[1][0] >> 62 == 0)
                 push(OUT, "node", child, True)
+                push(BACK, "parent", given_number(), True)
             p.retract(state, choice)
 
 

@@ -36,11 +36,12 @@ multiply_add = intrinsic(_multiply_add)  # the low and high limbs of x * y + fir
 
 
 def _hashed(key: Cells, cells: int) -> int:
-    mixed = 0
-    for cell in range(cells):
-        low, high = multiply_add(mixed ^ key[cell] ^ 0x2D358DCCAA6C78A5, MIX, 0, 0)
-        mixed = low ^ high
-    return mixed * MIX ^ (mixed * MIX) >> 32 & 0xFFFFFFFF
+    mixed = key[0]
+    for cell in range(1, cells):
+        low, high = multiply_add(mixed, MIX, 0, 0)
+        mixed = low ^ high ^ key[cell]
+    low, high = multiply_add(mixed ^ mixed >> 29, MIX, 0, 0)
+    return int(low ^ high)
 
 
 def _same(one: Cells, other: Cells, cells: int) -> bool:

@@ -6,7 +6,9 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import cfunc, types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from clew.engine.abi import LAYOUT_SIZE, Tally
@@ -39,7 +41,14 @@ layout = intrinsic(lambda typing: call("layout", types.UniTuple(types.int64, LAY
 
 def kernel(function: Callable[..., int]) -> Any:
     signature = types.int64(*[CELLS] * function.__code__.co_argcount)
-    return cfunc(signature, error_model="numpy")(function)
+    cpu_target.target_context.refresh()  # so that others' code keeps Numba's usual settings
+    with global_compiler_lock:
+        # It is optimized later, with the hooks in; before that, its loops have no known lengths.
+        usual, config.OPT = config.OPT, type(config.OPT)(0)
+        try:
+            return cfunc(signature, error_model="numpy")(function)
+        finally:
+            config.OPT = usual
 
 
 def _moved(typing: Any, pointer: Any, count: Any) -> Any:

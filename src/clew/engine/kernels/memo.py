@@ -5,7 +5,7 @@ from clew.engine.kernels.cells import add_multiple, copy, hashed, same
 from clew.engine.kernels.hooks import Cells, hook, layout, moved
 
 successors = hook("successors")
-STATUS, OUT, BACK, TESTS, NODES, _, _, _, _ = map(int, Tally)
+STATUS, OUT, _, TESTS, NODES, LOW, _, _, _ = map(int, Tally)
 
 
 def memo(
@@ -56,7 +56,7 @@ def memo(
         child = moved(frame, 8 * (2 + limbs))
         child[0], child[1] = frame[1], frame[1] + told[OUT]
         for limb in range(limbs):
-            child[2 + limb] = 0 if limb else told[BACK]
+            child[2 + limb] = 0 if limb else told[LOW]
         depth, nodes, tests = depth + 1, nodes + 1 + told[NODES], tests + told[TESTS]
     control[Control.DEPTH.value] = depth
     control[Control.NODES.value], control[Control.TESTS.value] = nodes, tests

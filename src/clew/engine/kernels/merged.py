@@ -4,94 +4,140 @@ A record is a state followed by its count. Children are first scattered into sha
 hash, and then each shard is gathered through a table small enough to stay in the cache.
 """
 
+from numba import int64
 from numba.extending import register_jitable
 
-from clew.engine.abi import Control, Status, Tally
+from clew.engine.abi import LOW_BITS, Control, Status, Tally
 from clew.engine.kernels.cells import add_multiple, copy, hashed, multiply_add, pointer, same
 from clew.engine.kernels.hooks import Cells, hook, layout, moved
 
 successors = hook("successors")
-STATUS, OUT, BACK, TESTS, NODES, _, _, _, _ = map(int, Tally)
+STATUS, OUT, _, TESTS, NODES, LOW, HIGH, _, _ = map(int, Tally)
+BATCH = 256
 
 
-def scatter(
-    control: Cells, heap: Cells, parents: Cells, out: Cells, sizes: Cells, work: Cells
+def _stage(
+    control: Cells, parents: Cells, out: Cells, sizes: Cells, work: Cells, limbs: int
 ) -> int:
-    """Expand parents FIRST up to LAST, until a shard is full. `work` has room for one parent's
-    children and solutions, and `sizes` ends with the running total of solutions."""
-    key_cells, node_cells, word_cells, allocates, _, _ = layout()
-    limbs, old_limbs = control[Control.LIMBS.value], control[Control.OLD_LIMBS.value]
+    """Move the waiting children, KEPT up to FOUND, to their shards until one of those is full."""
+    key_cells, node_cells, word_cells, _, _, _ = layout()
     shards, capacity = control[Control.SHARDS.value], control[Control.CAPACITY.value]
-    room, arena = control[Control.FOUND_ROOM.value], control[Control.ARENA_FLOOR.value]
-    solved, total = moved(work, 8 * room * node_cells), moved(sizes, 8 * shards)
-    at, done = control[Control.FIRST.value], control[Control.KEPT.value]
-    nodes = tests = spilled = 0
-    while at < control[Control.LAST.value] and nodes < control[Control.BUDGET.value]:
-        parent = moved(parents, 8 * at * (key_cells + old_limbs))
-        count = moved(parent, 8 * key_cells)
-        if allocates:
-            control[Control.ARENA_TOP.value] = arena
-        told = successors(control, heap, parent, parent, work, solved, 1, room)
-        if told[STATUS]:
-            return int(told[STATUS])
-        while done < told[OUT]:
-            child = moved(work, 8 * done * node_cells)
-            shard = hashed(child, key_cells) >> 44 & shards - 1
-            if sizes[shard] == capacity:
-                break
-            record = moved(out, 8 * (shard * capacity + sizes[shard]) * (key_cells + limbs))
-            copy(record, child, key_cells)
-            weight, carry = child[key_cells] if node_cells > key_cells else 1, 0
-            for limb in range(limbs):
-                value = count[limb] if limb < old_limbs else 0
-                record[key_cells + limb], carry = multiply_add(value, weight, carry, 0)
-            sizes[shard], done, spilled = sizes[shard] + 1, done + 1, spilled | carry
-        if done < told[OUT]:
+    numbers = moved(work, 8 * control[Control.FOUND_ROOM.value] * node_cells)
+    placed, stride, spilled = control[Control.KEPT.value], 8 * (key_cells + limbs), 0
+    while placed < control[Control.FOUND.value]:
+        child = moved(work, 8 * placed * node_cells)
+        shard = hashed(child, key_cells) >> 44 & shards - 1
+        if sizes[shard] == capacity:
             break
-        for number in range(told[BACK]):
-            add_multiple(total, limbs + 2, count, old_limbs, solved[number * word_cells])
-        at, done, nodes, tests = at + 1, 0, nodes + told[NODES], tests + told[TESTS]
-    control[Control.FIRST.value], control[Control.KEPT.value] = at, done
-    control[Control.NODES.value], control[Control.TESTS.value] = nodes, tests
-    return Status.OVERFLOW.value if spilled else Status.DONE.value
+        record = moved(out, (shard * capacity + sizes[shard]) * stride)
+        parent = moved(parents, numbers[placed * word_cells] * stride)
+        copy(record, child, key_cells)
+        weight, carry = child[key_cells] if node_cells > key_cells else 1, 0
+        for limb in range(key_cells, key_cells + limbs):
+            record[limb], carry = multiply_add(parent[limb], weight, carry, 0)
+        sizes[shard], placed, spilled = sizes[shard] + 1, placed + 1, spilled | carry
+    control[Control.KEPT.value] = placed
+    return spilled
 
 
-def gather(control: Cells, sources: Cells, out: Cells, sizes: Cells, table: Cells) -> int:
+def _gather(
+    control: Cells, sources: Cells, out: Cells, sizes: Cells, table: Cells, limbs: int
+) -> int:
     """Merge shards FIRST up to LAST into `out`, one after another. For each shard, `sources`
     has the address and size of KEEP runs of records."""
-    key_cells = layout()[0]
-    limbs, runs = control[Control.LIMBS.value], control[Control.KEEP.value]
+    key_cells, runs = layout()[0], control[Control.KEEP.value]
     stride, spilled = 8 * (key_cells + limbs), 0
     for shard in range(control[Control.FIRST.value], control[Control.LAST.value]):
         records, mask, size = 0, 15, 0
         for run in range(shard * runs, (shard + 1) * runs):
             records += sources[2 * run + 1]
-        while mask < 2 * records:
+        while mask < 3 * records:
             mask += mask + 1
         for slot in range(mask + 1):
             table[slot] = 0
         for run in range(shard * runs, (shard + 1) * runs):
             for number in range(sources[2 * run + 1]):
+                # Enter it as new, and then add to whichever entry it has: whether a state is new
+                # is a coin toss, which must not be a branch.
                 record = pointer(sources[2 * run] + number * stride)
                 slot = hashed(record, key_cells) & mask
-                while table[slot] and not same(moved(out, table[slot] - 1), record, key_cells):
+                copy(moved(out, size * stride), record, key_cells)
+                while True:
+                    fresh = table[slot] == 0
+                    place = table[slot] + (size + 1) * fresh
+                    entry = moved(out, (place - 1) * stride)
+                    if same(entry, record, key_cells):
+                        break
                     slot = slot + 1 & mask
-                if table[slot]:
-                    count = moved(out, table[slot] - 1 + 8 * key_cells)
-                    spilled |= add_multiple(count, limbs, moved(record, 8 * key_cells), limbs, 1)
-                else:
-                    copy(moved(out, size * stride), record, key_cells + limbs)
-                    table[slot], size = size * stride + 1, size + 1
+                table[slot], size, carry = place, size + fresh, 0
+                for limb in range(key_cells, key_cells + limbs):
+                    entry[limb], carry = multiply_add(
+                        entry[limb] & fresh - 1, 1, record[limb], carry
+                    )
+                spilled |= carry
         sizes[shard], out = size, moved(out, size * stride)
-    return Status.OVERFLOW.value if spilled else Status.DONE.value
+    return spilled
 
 
-scattering, gathering = register_jitable(scatter), register_jitable(gather)
+def _move(control: Cells, source: Cells, out: Cells, sizes: Cells, work: Cells, limbs: int) -> int:
+    if control[Control.KEEP.value]:
+        return int(gather(control, source, out, sizes, work, limbs))
+    return int(stage(control, source, out, sizes, work, limbs))
+
+
+stage, gather, move = map(register_jitable, (_stage, _gather, _move))
 
 
 def merged(
     control: Cells, heap: Cells, source: Cells, out: Cells, sizes: Cells, work: Cells
 ) -> int:
-    if control[Control.KEEP.value]:
-        return int(gathering(control, source, out, sizes, work))
-    return int(scattering(control, heap, source, out, sizes, work))
+    """Gather if KEEP is set. Otherwise expand parents FIRST up to LAST, until a shard is full.
+
+    Children wait in `work`, and then come their parents' numbers: staging them in batches spares
+    a mispredicted loop for each parent. `sizes` ends with the total of the solutions.
+    """
+    key_cells, node_cells, word_cells, allocates, _, _ = layout()
+    limbs, room = control[Control.LIMBS.value], control[Control.FOUND_ROOM.value]
+    numbers = moved(work, 8 * room * node_cells)
+    total = moved(sizes, 8 * control[Control.SHARDS.value])
+    at, last = control[Control.FIRST.value], control[Control.LAST.value]
+    nodes = tests = 0
+    while True:
+        if limbs == 1:  # The usual lengths of a count get loops of their own.
+            spilled = move(control, source, out, sizes, work, int64(1))
+        elif limbs == 2:
+            spilled = move(control, source, out, sizes, work, int64(2))
+        else:
+            spilled = move(control, source, out, sizes, work, limbs)
+        if spilled:
+            return Status.OVERFLOW.value
+        behind = control[Control.KEPT.value] < control[Control.FOUND.value]
+        if (
+            control[Control.KEEP.value]
+            or behind
+            or at == last
+            or nodes > control[Control.BUDGET.value]
+        ):
+            break
+        made = 0
+        while made < BATCH and at < last:
+            parent = moved(source, 8 * at * (key_cells + limbs))
+            children, tags = (
+                moved(work, 8 * made * node_cells),
+                moved(numbers, 8 * made * word_cells),
+            )
+            if allocates:
+                control[Control.ARENA_TOP.value] = control[Control.ARENA_FLOOR.value]
+            told = successors(control, heap, parent, parent, children, tags, at, room - made)
+            if told[STATUS]:
+                return int(told[STATUS])
+            if told[LOW] | told[HIGH]:
+                low, high = multiply_add(told[HIGH], 1 << LOW_BITS, told[LOW], 0)
+                add_multiple(total, limbs + 3, moved(parent, 8 * key_cells), limbs, low)
+                add_multiple(moved(total, 8), limbs + 2, moved(parent, 8 * key_cells), limbs, high)
+            at, made = at + 1, made + told[OUT]
+            nodes, tests = nodes + told[NODES], tests + told[TESTS]
+        control[Control.KEPT.value], control[Control.FOUND.value] = 0, made
+    control[Control.FIRST.value] = at
+    control[Control.NODES.value], control[Control.TESTS.value] = nodes, tests
+    return Status.DONE.value
