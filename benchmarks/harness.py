@@ -10,6 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 HERE = Path(__file__).parent
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 CLEW = [sys.executable, "-m", "clew"]
 
 
@@ -40,7 +45,17 @@ def c_program(source):
 def command(*words):
     """A rival that is a whole process. Its answer is what it prints."""
     words = list(map(str, words))
-    return lambda: subprocess.run(words, check=True, capture_output=True, text=True).stdout.strip()
+
+    def run(*launcher):
+        done = subprocess.run([*launcher, *words], check=True, capture_output=True, text=True)
+        return done.stdout.strip()
+
+    return run
+
+
+def peak_megabytes(rival):
+    """The most memory that a `command` takes. A small launcher keeps ours out of the figure."""
+    return int(rival(sys.executable, "-c", LAUNCHER)) // 1024
 
 
 def peer(options, name, *words):

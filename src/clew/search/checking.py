@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from clew.engine.audit import Audit
 from clew.engine.interpreted import Interpreter
+from clew.engine.merging import InterpretedMerger
 from clew.engine.task import UNLIMITED, Orders, Outcome, Walker
+from clew.engine.wrappers import Bounded
 from clew.problem import Problem, defines
 from clew.results import Incomplete, NotCompilable, ProblemError
 from clew.search.verbs import Search
@@ -27,11 +29,19 @@ class Report:
         return f"No mistakes in {extent} {self.nodes} nodes ({', '.join(self.walkers)}).{note}"
 
 
+class Unpruned(Bounded):
+    """Holds every solution's cost against the bounds on its path."""
+
+    def beats(self, cost: object) -> bool:
+        return True
+
+
 def check(problem: Problem, max_nodes: int = 50_000) -> Report:
     """Look for mistakes in a problem's hooks, and raise `ProblemError` to name the first.
 
-    It follows many random paths, runs every walker over the first `max_nodes` nodes, and, if that
-    is the whole search, compares the formulations that `for_verb` gives.
+    It follows many random paths, runs every walker over the first `max_nodes` nodes and holds
+    `bound` against their costs. If that is the whole search, it also compares the merged count and
+    the formulations that `for_verb` gives.
 
     >>> from clew.puzzles import Queens
     >>> print(check(Queens(8)))
@@ -43,6 +53,11 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
 
     Search(problem, max_nodes=max_nodes)  # for its checks of the arguments
     Audit(problem, seconds=1.0).run(dives=300)
+    if not problem.revisit:  # whose tree has no end
+        search = Search(problem, max_nodes=max_nodes)
+        with suppress(Incomplete):
+            search.solve()
+        return Report(search.stats.nodes, False, [search.stats.walker])
     keep = 0 if defines(problem, "weight") else UNLIMITED
     expected = walk(Interpreter(problem), keep, max_nodes)
     report = Report(expected.nodes, expected.rest is None, ["interpreted"])
@@ -65,6 +80,18 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
                 raise ProblemError(f"the {walker.name} walker disagrees with the interpreter")
             report.walkers.append(walker.name)
         report.not_compiled = build.complaint
+    if defines(problem, "cost") and defines(problem, "bound"):
+        walk(Interpreter(Unpruned(problem)), 0, max_nodes)
+    if report.complete and problem.merge:
+        merger = InterpretedMerger(problem, lambda nodes, tests: None, UNLIMITED, lambda: UNLIMITED)
+        while merger.levels:
+            merger.advance()
+        if merger.total != expected.count:
+            raise ProblemError(
+                f"merge = True counts {merger.total}, but the problem has {expected.count}: "
+                "the state must hold all that the hooks depend on"
+            )
+        report.walkers.append("merged")
     if report.complete:
         compare_formulations(problem, expected.count, 100 * max_nodes)
     return report

@@ -1,0 +1,27 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+import clew
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+PRINTED = {
+    "dominoes": "12988816\n",
+    "knapsack": "[(23, 92), (31, 57), (29, 49), (44, 68), (38, 43)] is worth 309\n",
+    "langford": "[4, 1, 3, 1, 2, 4, 3, 2]\n17792 for 11",
+    "queens_in_place": "(0, 4, 7, 5, 2, 6, 1, 3)\n92\n",
+    "sliding": "6 moves: up up right down down right\n",
+}
+
+
+@pytest.mark.parametrize("name", PRINTED)
+def test_example_prints_its_answer(name, capsys):
+    runpy.run_path(EXAMPLES / f"{name}.py", run_name="__main__")
+    assert capsys.readouterr().out.startswith(PRINTED[name])
+
+
+def test_the_hardest_eight_puzzle_compiles_and_takes_31_moves():
+    puzzle = runpy.run_path(EXAMPLES / "sliding.py")["EightPuzzle"]((8, 6, 7, 2, 5, 4, 3, 0, 1))
+    search = clew.Search(puzzle, engine="compiled")
+    assert (search.best().cost, search.stats.walker) == (31, "compiled")
