@@ -1,0 +1,1 @@
+"""Graph coloring: the plain formulation in `coloring`, and faster ones beside it."""

@@ -1,0 +1,91 @@
+"""A map in GeoJSON. Two regions are neighbors if they share a stretch of border, not just points."""
+
+from collections import Counter
+from math import cos, radians
+from typing import Any
+
+from clew.puzzles.graphs.graph import Graph, build
+from clew.results import InputError
+from clew.scene import Point
+
+NAMES = ("name", "name_en", "admin", "nom", "nombre", "title", "label", "id")
+SLACK = 1e-7  # of a region's size: borders this close are one border, rounded differently
+SHORTEST = 100  # times the slack: any less in common is a point
+
+
+def regions(data: dict[str, Any]) -> Graph:
+    try:
+        import shapely
+    except ImportError:
+        raise InputError("reading GeoJSON needs Shapely: pip install 'clew[maps]'") from None
+
+    features = data.get("features")
+    if data["type"] != "FeatureCollection" or not isinstance(features, list) or not features:
+        raise InputError(f"a map is a FeatureCollection of regions, not this {data['type'][:40]}")
+    areas = [area(feature, number) for number, feature in enumerate(features, 1)]
+    slack = SLACK * sorted(shape.length for shape in areas)[len(areas) // 2]
+    near = shapely.STRtree(areas).query(areas, "dwithin", distance=slack).T.tolist()
+    labels = names(features)
+    edges = [(labels[u], labels[v]) for u, v in near if u < v and adjoin(areas[u], areas[v], slack)]
+    graph = build(labels, edges)
+    graph.shapes = outlines(areas)
+    return graph
+
+
+def area(feature: Any, number: int) -> Any:
+    import shapely
+    from shapely.geometry import shape
+
+    try:
+        region = shape(feature["geometry"])
+        if not all(abs(x) < 1e15 for x in shapely.get_coordinates(region).flat):
+            raise ValueError("a coordinate is out of range")
+        parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(region)))
+    except (shapely.errors.ShapelyError, ArithmeticError, AttributeError, LookupError, TypeError,
+            ValueError, RuntimeWarning) as error:  # fmt: skip
+        raise InputError(f"feature {number} has no valid geometry ({error})") from None
+    polygons = [part for part in parts if part.geom_type == "Polygon" and not part.is_empty]
+    if not polygons:
+        raise InputError(f"feature {number} is a {region.geom_type} with no area, not a region")
+    return shapely.union_all(polygons)
+
+
+def adjoin(one: Any, other: Any, slack: float) -> bool:
+    import shapely
+
+    shared = one.intersection(other)
+    if shared.length <= SHORTEST * slack:
+        # A corner of one in the middle of the other's side is seldom exactly on it.
+        shared = shapely.snap(one.boundary, other.boundary, slack).intersection(
+            shapely.snap(other.boundary, one.boundary, slack)
+        )
+    return bool(shared.length > SHORTEST * slack)
+
+
+def names(features: list[Any]) -> list[str]:
+    """Regions with the same name, as counties often are, also get their numbers."""
+    found = [name(feature) or str(number) for number, feature in enumerate(features, 1)]
+    while len(uses := Counter(found)) < len(found):
+        found = [f"{text} ({at})" if uses[text] > 1 else text for at, text in enumerate(found, 1)]
+    return found
+
+
+def name(feature: dict[str, Any]) -> str:
+    properties = feature.get("properties")
+    known = {"id": feature.get("id")}
+    if isinstance(properties, dict):
+        known |= {key.lower(): value for key, value in properties.items()}
+    keys = [*NAMES[:-1], *(key for key in known if "name" in key), NAMES[-1]]
+    return next((str(known[key]) for key in keys if known.get(key) not in (None, "")), "")
+
+
+def outlines(areas: list[Any]) -> list[list[list[Point]]]:
+    """North is up, and a degree of longitude has its length at the map's middle."""
+    import shapely
+
+    _, south, _, north = shapely.total_bounds(areas).tolist()
+    squeeze = cos(radians((south + north) / 2)) if -90.1 < south <= north < 90.1 else 1.0
+    return [
+        [[(x * squeeze, -y) for x, y, *_ in part.exterior.coords] for part in shapely.get_parts(a)]
+        for a in areas
+    ]

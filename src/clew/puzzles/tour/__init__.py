@@ -1,0 +1,1 @@
+"""Tours: the plain formulation in `walking`, and faster ones beside it."""

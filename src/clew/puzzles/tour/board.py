@@ -1,0 +1,138 @@
+"""Boards, and the files that describe them."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from clew.puzzles.files import File, line_error, read_text
+from clew.puzzles.graphs.graph import MAX_VERTICES, Graph
+from clew.puzzles.graphs.reading import parse_graph
+from clew.results import InputError
+from clew.scene import Cell
+
+NEAR = [(down, right) for down in range(-2, 3) for right in range(-2, 3)]
+MOVES = {
+    "king": [(down, right) for down, right in NEAR if max(abs(down), abs(right)) == 1],
+    "rook": [(down, right) for down, right in NEAR if abs(down) + abs(right) == 1],
+    "knight": [(down, right) for down, right in NEAR if abs(down * right) == 2],
+}
+DUCT_MARKS = {"0": "open", "1": "hole", "2": "start", "3": "finish"}
+DRAWN_MARKS = {".": "open", "#": "hole", "X": "hole", "S": "start", "F": "finish", "E": "finish"}
+GAP = re.compile(r'[\s,;"]+')
+Lines = list[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class Board:
+    rows: int
+    columns: int
+    holes: frozenset[Cell] = frozenset()
+    start: Cell | None = None
+    finish: Cell | None = None
+
+    def __post_init__(self) -> None:
+        sides = self.rows, self.columns
+        if not all(hasattr(side, "__index__") and side > 0 for side in sides):
+            raise InputError(f"a board cannot be {self.rows}x{self.columns}")
+        if self.rows * self.columns > MAX_VERTICES:
+            raise InputError(f"a board may have at most {MAX_VERTICES:,} squares")
+
+    def __deepcopy__(self, memo: Any) -> "Board":
+        return self
+
+    def square(self, cell: Any, role: str) -> Cell:
+        match cell:
+            case [row, column] if row in range(self.rows) and column in range(self.columns):
+                return int(row), int(column)
+            case [row, column]:
+                last = f"{self.rows - 1},{self.columns - 1}"
+                raise InputError(f"the {role} {row},{column} is off the board, 0,0 to {last}")
+        raise InputError(f"the {role} must be a row and a column, not {cell!r}")
+
+    def graph(self, moves: str) -> Graph:
+        if moves not in MOVES:
+            raise InputError(f"the moves must be one of {', '.join(MOVES)}, not {moves!r}")
+        cells = [(row, column) for row in range(self.rows) for column in range(self.columns)]
+        number = {cell: v for v, cell in enumerate(c for c in cells if c not in self.holes)}
+        neighbors = [
+            [number[to] for down, right in MOVES[moves] if (to := (r + down, c + right)) in number]
+            for r, c in number
+        ]
+        return Graph(list(number), neighbors, [])
+
+
+def read_board(file: File, format: str | None = None) -> Board | Graph:
+    """Read a duct file, a drawn grid or a graph."""
+    text = read_text(file)
+    lines = [(at, line.strip()) for at, line in enumerate(text.upper().splitlines(), 1)]
+    lines = [(at, line) for at, line in lines if GAP.sub("", line)]
+    if not format:
+        ducts = [(at, re.sub(r"#.*", "", line)) for at, line in lines if line[0] != "#"]
+        ducts = after_title(ducts, r'[0-9\s,;"X]+')
+        if is_ducts(ducts):
+            return parse_ducts(file, ducts)
+        drawn = [(at, line) for at, line in lines if not re.match(r"#.*[^\W_]{3}", line)]
+        drawn = after_title(drawn, r'[.#XSFE\s,;"]+')
+        marks = "".join(GAP.sub("", line) for _, line in drawn)
+        if re.search("[.#]", marks) and 2 * sum(map(marks.count, DRAWN_MARKS)) > len(marks):
+            return parse_grid(file, [(at, GAP.sub("", line)) for at, line in drawn], DRAWN_MARKS)
+    return parse_graph(file, text, False, format)
+
+
+def after_title(lines: Lines, pattern: str) -> Lines:
+    """From the first line that fits the pattern, if only a few lines of words are above it."""
+    for top, (_, line) in enumerate(lines[:6]):
+        if re.fullmatch(pattern, line):
+            return lines[top:]
+        if not re.search(r"[^\W\d_]{3}", line):
+            break
+    return lines
+
+
+def is_ducts(lines: Lines) -> bool:
+    """In a list of edges or neighbors, 0 does not come twice on a line."""
+    if len(lines) < 2 or not re.fullmatch(r'[0-9\s,;"X]+', lines[0][1]):
+        return False
+    sizes, rows = re.findall("[0-9]+", lines[0][1]), [GAP.sub("", line) for _, line in lines[1:]]
+    digits = "".join(rows)
+    if len(sizes) != 2 or max(map(len, sizes)) > 9:
+        digits += "".join(sizes)
+        return set(digits) <= set(DUCT_MARKS) and digits.count("2") == 1 < digits.count("0")
+    if int(sizes[0]) * int(sizes[1]) == len(digits) and set(digits) <= set(DUCT_MARKS):
+        if digits.count("2") == digits.count("3") == 1 or "00" in rows:
+            return True
+    words = [GAP.split(line.strip()) for _, line in lines[1:]]
+    return any(row.count("0") > 1 or any(word[:2] == "00" for word in row) for row in words)
+
+
+def parse_ducts(file: File, lines: Lines) -> Board:
+    """The width and height, then 0 to visit, 1 for a hole, 2 for the start and 3 for the finish."""
+    sizes = re.findall("[0-9]+", lines[0][1])
+    rows = [(at, GAP.sub("", line)) for at, line in lines]
+    if len(sizes) != 2 or max(map(len, sizes)) > 9:
+        return parse_grid(file, rows, DUCT_MARKS)
+    (width, height), rows = map(int, sizes), rows[1:]
+    if len(rows) == 1 and len(rows[0][1]) == width * height:
+        rows = [(rows[0][0], rows[0][1][row * width :][:width]) for row in range(height)]
+    board = parse_grid(file, rows, DUCT_MARKS)
+    if (board.columns, board.rows) != (width, height):
+        cause = f"this says {width} wide and {height} high, but below is {board.columns} by "
+        raise line_error(file, lines[0][0], cause + str(board.rows))
+    return board
+
+
+def parse_grid(file: File, rows: Lines, meanings: dict[str, str]) -> Board:
+    cells: dict[str, list[Cell]] = {meaning: [] for meaning in meanings.values()}
+    width = len(rows[0][1])
+    Board(len(rows), width)
+    for row, (at, marks) in enumerate(rows):
+        for column, mark in enumerate(marks):
+            if mark not in meanings:
+                raise line_error(file, at, f"{mark!r} is not one of {' '.join(meanings)}")
+            if meanings[mark] in ("start", "finish") and cells[meanings[mark]]:
+                raise line_error(file, at, f"a second {meanings[mark]}")
+            cells[meanings[mark]].append((row, column))
+        if len(marks) != width:
+            raise line_error(file, at, f"this row has {len(marks)} squares, and the first {width}")
+    start, finish = (next(iter(cells[end]), None) for end in ("start", "finish"))
+    return Board(len(rows), width, frozenset(cells["hole"]), start, finish)

@@ -1,0 +1,76 @@
+"""Which formulation of a tour suits which verb and course."""
+
+from collections.abc import Iterable
+
+from clew.problem import Problem
+from clew.puzzles.graphs.ordering import Order, narrow_order
+from clew.puzzles.tour.course import Course
+from clew.puzzles.tour.drafting import draft
+from clew.puzzles.tour.frontier import TourFrontier
+from clew.puzzles.tour.walking import State, Walk
+from clew.puzzles.tour.warnsdorff import Warnsdorff
+
+GROWTH = 3.5  # about how the states multiply with each vertex more on the frontier
+WIDEST_COUNT, WIDEST_PROOF = 20, 13
+
+
+def formulation(course: Course, verb: str) -> Problem:
+    n = len(course.graph)
+    if n < 3:
+        return Walk(course)
+    if verb in ("count", "sample"):
+        order = sweep(course)
+        if n <= 24 and n * 2**n < order.cost:
+            return Walk(course)  # in a small dense graph, few states tell the visited sets apart
+        if order.width <= WIDEST_COUNT:
+            return TourFrontier(course, order.vertices)
+        return Warnsdorff(course)
+    route = draft(course)
+    if not route and verb == "solve" and (order := sweep(course)).width <= WIDEST_PROOF:
+        return EachStateOnce(course, order.vertices)
+    return Warnsdorff(course, route)
+
+
+def sweep(course: Course) -> Order:
+    hints = [list(range(len(course.graph)))]
+    if course.board:
+        hints.append(sorted(hints[0], key=lambda v: course.graph.labels[v][::-1]))
+    return narrow_order(course.graph.neighbors, GROWTH, hints)
+
+
+def rungs(course: Course) -> dict[str, Problem]:
+    ladder: dict[str, Problem] = {"every order": EveryOrder(course), "backtracking": Unmerged(course)}
+    if len(course.graph) >= 3:
+        ladder["dead ends and cuts"] = Warnsdorff(course)
+        ladder["merged frontier"] = TourFrontier(course, sweep(course).vertices)
+    return ladder
+
+
+class EachStateOnce(TourFrontier):
+    """Where there is no tour, this proves it in about the time of a count."""
+
+    revisit = False
+
+
+class Unmerged(Walk):
+    merge = False
+
+
+class EveryOrder(Unmerged):
+    """Brute force: puts the places in any order, and only then looks at the moves."""
+
+    def __init__(self, course: Course) -> None:
+        super().__init__(course)
+        self.route = [0] * self.n
+
+    def choices(self, state: State) -> Iterable[int]:
+        return range(self.n) if state[0] else self.firsts
+
+    def extend(self, state: State, there: int) -> State:
+        self.route[state[0].bit_count()] = there
+        return super().extend(state, there)
+
+    def is_solution(self, state: State) -> bool:
+        return super().is_solution(state) and all(
+            self.route[at] in self.neighbors[self.route[at - 1]] for at in range(1, self.n)
+        )

@@ -1,0 +1,105 @@
+"""What a tour is asked to do, apart from how to search for one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from clew.puzzles.graphs.graph import Graph, components, two_sides
+from clew.puzzles.tour.board import Board
+from clew.scene import Cell, Color, Grid, Scene
+
+ANY = -1  # for an end that is not given
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """A search goes from `first` to `last`. If only one end is given then that is `first`, and
+    `backward` says whether it is really the finish. A closed tour always has a `first`."""
+
+    graph: Graph
+    board: Board | None
+    first: int
+    last: int
+    closed: bool
+    backward: bool
+
+    def __deepcopy__(self, memo: Any) -> "Course":
+        return self
+
+    def mirror_step(self) -> int:
+        """Of a tour and its reverse, keep the one that ends on a higher vertex than this step."""
+        return 1 if self.closed else 0 if self.first == ANY else -1
+
+    def firsts(self) -> list[int]:
+        return list(range(len(self.graph))) if self.first == ANY else [self.first]
+
+    def may_end(self) -> list[bool]:
+        lasts = set(self.graph.neighbors[self.first]) if self.closed else {self.last}
+        return [v in lasts or ANY in lasts for v in range(len(self.graph))]
+
+    def orient(self, route: list[int]) -> list[int]:
+        """The same tour, as a search would walk it."""
+        if self.closed:
+            at = route.index(self.first)
+            rest = route[at + 1 :] + route[:at]
+            return [self.first, *min(rest, rest[::-1])]
+        reverse = route[0] > route[-1] if self.first == ANY else route[0] != self.first
+        return route[::-1] if reverse else route
+
+    def named(self, route: Sequence[int]) -> tuple[Any, ...]:
+        labels = self.graph.labels
+        return tuple([labels[v] for v in (route[::-1] if self.backward else route)])
+
+    def draw(self, route: Sequence[int]) -> Scene:
+        """A whole tour, or the beginning of one, with its squares numbered."""
+        n = len(self.graph)
+        numbers = {v: n - at if self.backward else at + 1 for at, v in enumerate(route)}
+        line = [*route, *route[: self.closed and len(route) == n]]
+        return self.draw_pieces([line[::-1] if self.backward else line], numbers)
+
+    def draw_pieces(self, lines: list[list[int]], numbers: dict[int, int]) -> Scene:
+        ends = [self.first, self.last][:: -1 if self.backward else 1]
+        colors: dict[int, Color] = {v: "visited" for line in lines for v in line}
+        colors |= {v: end for v, end in zip(ends, ("start", "finish"), strict=True) if v != ANY}
+        if not self.board:
+            return self.graph.draw(colors=colors, lines=lines)
+        cell: list[Cell] = self.graph.labels
+        holes: dict[Cell, Color] = dict.fromkeys(self.board.holes, "hole")
+        return Grid(
+            self.board.rows,
+            self.board.columns,
+            labels={cell[v]: str(number) for v, number in numbers.items()},
+            colors=holes | {cell[v]: color for v, color in colors.items()},
+            lines=[[cell[v] for v in line] for line in lines if line],
+        )
+
+    def name(self, v: int) -> str:
+        return ",".join(map(str, self.graph.labels[v])) if self.board else str(self.graph.labels[v])
+
+    def dead_ends(self) -> list[int]:
+        """Vertices with one neighbor, other than the given ends. A tour has to stop at each."""
+        given = () if self.closed else (self.first, self.last)
+        return [v for v, near in enumerate(self.graph.neighbors) if len(near) == 1 and v not in given]
+
+    def obstacle(self) -> str | None:
+        """Why there is no tour, if that can be seen without a search."""
+        n, neighbors = len(self.graph), self.graph.neighbors
+        if n < (3 if self.closed else 1):
+            return "a closed tour needs three places" if n else "there is nowhere to visit"
+        _, *others = components(neighbors)
+        if others:
+            return f"{self.name(others[0][0])} cannot be reached from {self.name(0)}"
+        given = [v for v in (self.first, self.last) if v != ANY]
+        if len(dead_ends := self.dead_ends()) > (0 if self.closed else 2 - len(given)):
+            return f"{self.name(dead_ends[-1])} is a dead end, and the tour cannot stop there"
+        if side := two_sides(neighbors):
+            ends = [1 if side[v] else -1 for v in given + dead_ends]
+            surplus = 2 * sum(side) - n
+            # The ends' colors add up to twice the surplus of one color over the other.
+            if surplus if self.closed else abs(2 * surplus - sum(ends)) > 2 - len(ends):
+                return (
+                    f"every move changes color, and {sum(side)} places of one color and "
+                    f"{n - sum(side)} of the other cannot alternate "
+                    + ("in a circle" if self.closed else "from end to end")
+                )
+        return None

@@ -1,0 +1,138 @@
+"""A tour, a step at a time."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from clew.problem import Path, Problem
+from clew.puzzles.graphs.graph import Graph
+from clew.puzzles.graphs.reading import as_graph, is_directed
+from clew.puzzles.tour.board import Board, read_board
+from clew.puzzles.tour.course import ANY, Course
+from clew.results import InputError
+from clew.scene import Cell, Scene
+
+State = tuple[int, int, int]  # the visited as bits, the latest of them, and the least end allowed
+
+
+class Walk(Problem):
+    """The plain formulation: step to any neighbor that has not been visited."""
+
+    merge = True
+
+    def __init__(self, course: Course, possible: bool = True) -> None:
+        self.course, self.n, self.neighbors = course, len(course.graph), course.graph.neighbors
+        self.firsts = course.firsts() if possible else []
+        self.may_end, self.mirror_step = course.may_end(), course.mirror_step()
+
+    def start(self) -> State:
+        return 0, 0, 0
+
+    def choices(self, state: State) -> Iterable[int]:
+        visited, here, _ = state
+        return self.neighbors[here] if visited else self.firsts
+
+    def allows(self, state: State, there: int) -> bool:
+        return not state[0] >> there & 1
+
+    def extend(self, state: State, there: int) -> State:
+        visited, _, least = state
+        least = there if visited.bit_count() == self.mirror_step else least
+        return visited | 1 << there, there, least
+
+    def is_solution(self, state: State) -> bool:
+        visited, here, least = state
+        return 0 < visited.bit_count() == self.n and self.may_end[here] and here >= least
+
+    def solution(self, path: Path) -> tuple[Any, ...]:
+        return self.course.named(path)
+
+    def picture(self, path: Path) -> Scene:
+        return self.course.draw(path)
+
+
+class Tour(Walk):
+    """Visit every square of a board, or every vertex of a graph, once.
+
+    The board is a size `(rows, columns)`, a file, or a graph as for `Coloring`. A solution lists
+    the places in order. With no end given a tour and its reverse are one, and so is a closed tour
+    wherever it starts. If there is plainly no tour, `obstacle` says why.
+
+    >>> import clew
+    >>> clew.count(Tour((3, 3), start=(0, 0), finish=(2, 2)))
+    30
+    >>> clew.solve(Tour((2, 2), moves="rook", closed=True))
+    ((0, 0), (0, 1), (1, 1), (1, 0))
+    """
+
+    def __init__(
+        self,
+        board: Any = (3, 3),
+        *,
+        moves: str | None = None,
+        start: Any = None,
+        finish: Any = None,
+        holes: Iterable[Cell] = (),
+        closed: bool = False,
+    ) -> None:
+        board, holes = as_board(board), list(holes)
+        if isinstance(board, Board):
+            board = replace(board, holes=board.holes | {board.square(c, "hole") for c in holes})
+            start = board.start if start is None else board.square(start, "start")
+            finish = board.finish if finish is None else board.square(finish, "finish")
+            graph = board.graph(moves or "king")
+        elif moves or holes:
+            raise InputError("moves and holes are for a board; a graph's edges are its moves")
+        else:
+            board, graph = None, board
+        course = plan(graph, board, start, finish, closed)
+        self.obstacle = course.obstacle()
+        super().__init__(course, possible=not self.obstacle)
+
+    def for_verb(self, verb: str) -> Problem:
+        from clew.puzzles.tour.choosing import formulation
+
+        if verb == "best":
+            raise InputError("all tours are equally long, so none is best: use solve")
+        return self if self.obstacle else formulation(self.course, verb)
+
+    def ladder(self) -> dict[str, Problem]:
+        from clew.puzzles.tour.choosing import rungs
+
+        return {"parity and dead ends": self} if self.obstacle else rungs(self.course)
+
+
+def as_board(board: Any) -> Board | Graph:
+    match board:
+        case Board():
+            return board
+        case str() | PathLike():
+            return read_board(board)
+        case (rows, columns) if not isinstance(rows, Iterable):
+            return Board(rows, columns)
+        case _ if hasattr(board, "__index__"):
+            return Board(board, board)
+    if is_directed(board):
+        raise InputError("a tour takes an undirected graph")
+    return as_graph(board)
+
+
+def plan(graph: Graph, board: Board | None, start: Any, finish: Any, closed: bool) -> Course:
+    def number(label: Any, role: str) -> int:
+        if label is None or label in graph.labels:
+            return ANY if label is None else graph.labels.index(label)
+        if board:
+            raise InputError(f"the {role} {label[0]},{label[1]} is a hole")
+        raise InputError(f"the {role} {label!r} is not a vertex of the graph")
+
+    first, last = number(start, "start"), number(finish, "finish")
+    if closed:
+        if last not in (ANY, first):
+            raise InputError("a closed tour finishes where it starts, so it takes no other finish")
+        return Course(graph, board, max(first, 0), ANY, bool(graph), False)
+    if first == last != ANY and len(graph) > 1:
+        raise InputError("the start is also the finish: ask for a closed tour (--closed)")
+    if first == ANY != last:
+        return Course(graph, board, last, ANY, False, True)
+    return Course(graph, board, first, last, False, False)

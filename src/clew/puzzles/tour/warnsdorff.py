@@ -1,0 +1,94 @@
+"""Finding tours: go first where there are fewest ways on, and give up on a doomed walk early."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from clew.problem import Path, Problem
+from clew.puzzles.tour.course import ANY, Course
+from clew.scene import Scene
+
+State = tuple[int, int, int, int, int]
+
+
+class Warnsdorff(Problem):
+    """A state has the current vertex, the steps taken, the least end allowed, the end that a dead
+    end has forced (or ANY), and how many unvisited vertices could be the end, which is 0 for a
+    doomed walk. If a `draft` of a tour is given, that is tried first.
+    """
+
+    def __init__(self, course: Course, draft: Sequence[int] = ()) -> None:
+        self.course, self.n, self.neighbors = course, len(course.graph), course.graph.neighbors
+        self.may_end, self.mirror_step = course.may_end(), course.mirror_step()
+        self.ways = [len(near) for near in self.neighbors]  # to unvisited neighbors
+        self.visited, self.seen = [False] * self.n, [False] * self.n
+        self.firsts = sorted(course.firsts(), key=lambda v: (v not in draft[:1], self.ways[v]))
+        self.after = [ANY] * self.n
+        for at in range(1, len(draft)):
+            self.after[draft[at - 1]] = draft[at]
+
+    def start(self) -> State:
+        return 0, 0, 0, self.course.last, 1
+
+    def choices(self, state: State) -> Iterable[int]:
+        here, steps, _, _, ends = state
+        if not steps:
+            return self.firsts
+        near = [v for v in self.neighbors[here] if ends and not self.visited[v]]
+        return sorted(near, key=lambda v: -1 if v == self.after[here] else self.ways[v])
+
+    def extend(self, state: State, there: int) -> State:
+        here, steps, least, last, ends = state
+        for v in self.neighbors[here]:
+            # A neighbor left behind with one way in can only be the end.
+            if steps and self.ways[v] < 2 and v != there and v != last and not self.visited[v]:
+                ends = ends if last == ANY else 0
+                last = v
+        self.visit(there, True)
+        if steps == self.mirror_step:
+            least = there
+        if ends and (steps == 0 or steps == self.mirror_step):
+            ends = sum(self.is_end(v, least) and not self.visited[v] for v in range(self.n))
+        elif ends and steps + 1 < self.n:
+            ends -= self.is_end(there, least)
+        if last != ANY and (not self.is_end(last, least) or (there == last and steps + 1 < self.n)):
+            ends = 0
+        return there, steps + 1, least, last, 0 if not ends or self.cuts(there) else ends
+
+    def retract(self, state: State, there: int) -> None:
+        self.visit(there, False)
+
+    def is_solution(self, state: State) -> bool:
+        return state[1] == self.n and state[4] > 0
+
+    def is_end(self, v: int, least: int) -> bool:
+        return self.may_end[v] and v >= least
+
+    def visit(self, u: int, visited: bool) -> None:
+        self.visited[u] = visited
+        for v in self.neighbors[u]:
+            self.ways[v] += -1 if visited else 1
+
+    def cuts(self, here: int) -> bool:
+        """Whether the unvisited neighbors of a vertex can no longer all reach each other."""
+        if self.ways[here] < 2:
+            return False
+        first = next(v for v in self.neighbors[here] if not self.visited[v])
+        queue, missing = [first], self.ways[here] - 1
+        self.seen[first] = True
+        for u in queue:
+            for v in self.neighbors[u]:
+                if not (self.visited[v] or self.seen[v]):
+                    self.seen[v] = True
+                    queue.append(v)
+                    missing -= v in self.neighbors[here]
+            if not missing:
+                break
+        for v in queue:
+            self.seen[v] = False
+        return missing > 0
+
+    def solution(self, path: Path) -> tuple[Any, ...]:
+        return self.course.named(path)
+
+    def picture(self, path: Path) -> Scene:
+        return self.course.draw(path)
