@@ -41,7 +41,13 @@ def test_every_verb_and_rung_agrees_with_brute_force(seed):
     chance, n = random.Random(seed), 3 + seed % 4
     graph = {u: [v for v in range(u) if chance.random() < 0.7] for u in range(n)}
     a, b = chance.sample(range(n), 2)
-    ends = [{}, {"start": a}, {"finish": a}, {"start": a, "finish": b}, {"closed": True, "start": a}]
+    ends = [
+        {},
+        {"start": a},
+        {"finish": a},
+        {"start": a, "finish": b},
+        {"closed": True, "start": a},
+    ]
     ends = ends[seed % 5]
     expected = [
         tour
@@ -82,7 +88,8 @@ def test_spider_walks(corpus):
     with (corpus / "tours/spider-walks.csv").open() as file:
         for row in csv.DictReader(file):
             hole, start, finish = (
-                (int(row[f"{name}_y"]), int(row[f"{name}_x"])) for name in ("hole", "start", "finish")
+                (int(row[f"{name}_y"]), int(row[f"{name}_x"]))
+                for name in ("hole", "start", "finish")
             )
             size = int(row["height"]), int(row["width"])
             problem = Tour(size, start=start, finish=finish, holes=[hole])

@@ -35,7 +35,11 @@ class Circuit(Problem):
 
     def allows(self, state: Any, there: int) -> bool:
         home, _, made = state
-        return there == home or (there > home and made < self.longest and not self.entered[there]) or not made
+        return (
+            there == home
+            or (there > home and made < self.longest and not self.entered[there])
+            or not made
+        )
 
     def extend(self, state: Any, there: int) -> Any:
         home, _, made = state
@@ -73,7 +77,9 @@ class Cycles(Circuit):
         if max_length is not None and not (hasattr(max_length, "__index__") and max_length >= 0):
             raise InputError(f"the length limit must be a whole number, not {max_length!r}")
         if is_directed(graph) is False:
-            raise InputError("cycles takes a directed graph; to_directed() makes each edge two arcs")
+            raise InputError(
+                "cycles takes a directed graph; to_directed() makes each edge two arcs"
+            )
         graph = as_graph(EXAMPLE if graph is None else graph, directed=True)
         super().__init__(graph, len(graph) if max_length is None else min(max_length, len(graph)))
 
@@ -185,7 +191,9 @@ class Masked(Circuit):
 
     def choices(self, state: tuple[int, int, int, int]) -> Iterable[int]:
         _, here, made, usable = state
-        return [bit.bit_length() - 1 for bit in bits(self.onward[here] & usable if made else usable)]
+        return [
+            bit.bit_length() - 1 for bit in bits(self.onward[here] & usable if made else usable)
+        ]
 
     def allows(self, state: Any, there: int) -> bool:
         return True

@@ -7,10 +7,16 @@ from clew.puzzles.graphs.reading import FORMATS, read_graph
 
 @click.command()
 @click.argument("file", required=False)
-@click.option("--colors", type=int, metavar="K", help="How many there are. `best` finds the fewest.")
+@click.option(
+    "--colors", type=int, metavar="K", help="How many there are. `best` finds the fewest."
+)
 @click.option("--ignore-loops", is_flag=True, help="Let a vertex be its own neighbor.")
-@click.option("--format", type=click.Choice(FORMATS), help="For a list that could be read two ways.")
-def puzzle(file: str | None, colors: int | None, ignore_loops: bool, format: str | None) -> Coloring:
+@click.option(
+    "--format", type=click.Choice(FORMATS), help="For a list that could be read two ways."
+)
+def puzzle(
+    file: str | None, colors: int | None, ignore_loops: bool, format: str | None
+) -> Coloring:
     """Color a map or graph so that neighbors differ.
 
     FILE is DIMACS, an edge list, an adjacency list or GeoJSON. Without one, the map is Australia,

@@ -7,7 +7,9 @@ from clew.puzzles.graphs.reading import FORMATS, read_graph
 @click.command()
 @click.argument("file", required=False)
 @click.option("--max-length", type=int, metavar="N", help="Only cycles of at most N vertices.")
-@click.option("--format", type=click.Choice(FORMATS), help="For a list that could be read two ways.")
+@click.option(
+    "--format", type=click.Choice(FORMATS), help="For a list that could be read two ways."
+)
 def puzzle(file: str | None, max_length: int | None, format: str | None) -> Cycles:
     """Find the simple cycles of a directed graph, each once.
 

@@ -21,7 +21,9 @@ SIZE = re.compile(r"\s*(-?[0-9]{1,18})(?:\s*[xX\N{MULTIPLICATION SIGN}]\s*(-?[0-
 @click.option("--finish", metavar="ROW,COL", help="Likewise.")
 @click.option("--hole", type=CELL, multiple=True, help="A square to leave out.")
 @click.option("--closed", is_flag=True, help="Finish one move from the start.")
-@click.option("--format", type=click.Choice(FORMATS), help="For a list that could be read two ways.")
+@click.option(
+    "--format", type=click.Choice(FORMATS), help="For a list that could be read two ways."
+)
 def puzzle(
     board: str,
     moves: str | None,

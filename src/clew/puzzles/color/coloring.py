@@ -119,8 +119,13 @@ class EveryAssignment(Backtracking):
 
 def australia() -> Graph:
     places = {
-        **{"WA": (122.0, 26.0), "NT": (133.5, 19.0), "SA": (135.0, 29.5), "Q": (145.0, 22.0)},
-        **{"NSW": (148.0, 31.5), "V": (143.5, 37.5), "T": (147.0, 44.0)},
+        "WA": (122.0, 26.0),
+        "NT": (133.5, 19.0),
+        "SA": (135.0, 29.5),
+        "Q": (145.0, 22.0),
+        "NSW": (148.0, 31.5),
+        "V": (143.5, 37.5),
+        "T": (147.0, 44.0),
     }
     borders = "WA-NT WA-SA NT-SA NT-Q SA-Q SA-NSW SA-V Q-NSW NSW-V"
     graph = build(places, (border.split("-") for border in borders.split()))

@@ -25,9 +25,7 @@ class FewestColors(Dsatur):
         sides = two_sides(graph.neighbors)
         least = len(clique) if sides else max(len(clique), 3)
         self.greedy = (
-            dict(enumerate(sides))
-            if sides
-            else greedy_coloring(graph.neighbors, self.order, least)
+            dict(enumerate(sides)) if sides else greedy_coloring(graph.neighbors, self.order, least)
         )
         enough = max(self.greedy.values()) + 1
         if prove:

@@ -1,4 +1,4 @@
-"""A map in GeoJSON. Two regions are neighbors if they share a stretch of border, not just points."""
+"""A map in GeoJSON. Regions are neighbors if they share a stretch of border, not just points."""
 
 from collections import Counter
 from math import cos, radians

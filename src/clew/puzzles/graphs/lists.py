@@ -193,6 +193,8 @@ def matrix(file: File, rows: list[Row], directed: bool) -> Graph:
         labels = top.names if len(set(top.names)) == len(top.names) == size else labels
     for row in rows:
         if not is_bits(row) or len(row.names) != len(rows):
-            raise line_error(file, row.line, f"a matrix of {len(rows)} rows needs as many 0s and 1s")
+            raise line_error(
+                file, row.line, f"a matrix of {len(rows)} rows needs as many 0s and 1s"
+            )
     ones = ((u, v) for u, row in enumerate(rows) for v, bit in enumerate(row.names) if bit == "1")
     return build(labels, ((labels[u], labels[v]) for u, v in ones), directed)

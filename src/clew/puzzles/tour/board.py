@@ -98,9 +98,9 @@ def is_ducts(lines: Lines) -> bool:
     if len(sizes) != 2 or max(map(len, sizes)) > 9:
         digits += "".join(sizes)
         return set(digits) <= set(DUCT_MARKS) and digits.count("2") == 1 < digits.count("0")
-    if int(sizes[0]) * int(sizes[1]) == len(digits) and set(digits) <= set(DUCT_MARKS):
-        if digits.count("2") == digits.count("3") == 1 or "00" in rows:
-            return True
+    fits = int(sizes[0]) * int(sizes[1]) == len(digits) and set(digits) <= set(DUCT_MARKS)
+    if fits and digits.count("2") == digits.count("3") == 1:
+        return True
     words = [GAP.split(line.strip()) for _, line in lines[1:]]
     return any(row.count("0") > 1 or any(word[:2] == "00" for word in row) for row in words)
 

@@ -39,7 +39,10 @@ def sweep(course: Course) -> Order:
 
 
 def rungs(course: Course) -> dict[str, Problem]:
-    ladder: dict[str, Problem] = {"every order": EveryOrder(course), "backtracking": Unmerged(course)}
+    ladder: dict[str, Problem] = {
+        "every order": EveryOrder(course),
+        "backtracking": Unmerged(course),
+    }
     if len(course.graph) >= 3:
         ladder["dead ends and cuts"] = Warnsdorff(course)
         ladder["merged frontier"] = TourFrontier(course, sweep(course).vertices)

@@ -79,7 +79,9 @@ class Course:
     def dead_ends(self) -> list[int]:
         """Vertices with one neighbor, other than the given ends. A tour has to stop at each."""
         given = () if self.closed else (self.first, self.last)
-        return [v for v, near in enumerate(self.graph.neighbors) if len(near) == 1 and v not in given]
+        return [
+            v for v, near in enumerate(self.graph.neighbors) if len(near) == 1 and v not in given
+        ]
 
     def obstacle(self) -> str | None:
         """Why there is no tour, if that can be seen without a search."""

@@ -42,7 +42,12 @@ class Rope:
     """A walk from `first` that keeps `last` for its final step."""
 
     def __init__(
-        self, neighbors: Neighbors, side: list[int] | None, first: int, last: int, chance: random.Random
+        self,
+        neighbors: Neighbors,
+        side: list[int] | None,
+        first: int,
+        last: int,
+        chance: random.Random,
     ) -> None:
         self.neighbors, self.side, self.last, self.chance = neighbors, side, last, chance
         self.n, self.work = len(neighbors), 0
@@ -79,7 +84,9 @@ class Rope:
         def is_promising(v: int) -> bool:  # where moves alternate colors, the head keeps its color
             return (not self.side or self.side[v] == self.side[head]) and bool(self.onward(v))
 
-        target = next(reversed(self.distances(head, lambda v: self.place[v] >= 0 and is_promising(v))))
+        target = next(
+            reversed(self.distances(head, lambda v: self.place[v] >= 0 and is_promising(v)))
+        )
         score = self.distances(target, lambda v: v == head)
         far = score[head] + 1
         for _ in range(30 * far + min(4 * self.n, 2000)):

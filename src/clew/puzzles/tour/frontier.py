@@ -111,7 +111,7 @@ class TourFrontier(Problem):
         x, y, mates = self.far_ends(state, choice)
         if x == self.inner or y == self.inner or mates < 0:
             return False
-        if x == b or x == y:  # a loop closes or the two ends meet, so this must be the last edge
+        if x in (b, y):  # a loop closes or the two ends meet, so this must be the last edge
             return (self.closed or x == y) and mates == self.finished[state[0]]
         return True
 
@@ -120,7 +120,7 @@ class TourFrontier(Problem):
         x, y, mates = self.far_ends(state, choice)
         if b == self.inner:
             return state[0] + 1, mates
-        if x == b or x == y:
+        if x in (b, y):
             return self.turns, 0
         return state[0] + 1, self.put(self.put(mates, x, y), y, x)
 
