@@ -400,7 +400,11 @@ def test_check_reports_what_it_covered():
 
 
 def test_check_says_why_hooks_do_not_compile():
-    assert "does not compile" in str(clew.check(SetQueens(5)))
+    class Formats(SetQueens):
+        def through(self, row, column):
+            return {f"|{column}", f"/{row + column}", f"-{row - column}"}
+
+    assert "does not compile" in str(clew.check(Formats(5)))
 
 
 @pytest.mark.parametrize("wrong", ["count", "solve"])

@@ -1,5 +1,6 @@
 """Hook code by topic. Each snippet is an expression in `a` and `b`, or statements that return."""
 
+import collections
 import enum
 import functools
 import itertools
@@ -29,6 +30,24 @@ class Box:
     @property
     def area(self):
         return self.width * self.height
+
+
+class Guest:
+    def __init__(self, name, age, friends=()):
+        self.name, self.age, self.friends = name, age, list(friends)
+
+    def is_older(self, other):
+        return self.age > other.age
+
+    @property
+    def initial(self):
+        return self.name[0]
+
+
+@dataclass
+class Item:
+    weight: int
+    value: float
 
 
 class Color(enum.Enum):
@@ -70,7 +89,24 @@ def evens(n):
             yield i
 
 
+def spell(text):
+    return digest(map(ord, text))
+
+
+def exact(x):
+    """A number that tells a small float from its neighbors."""
+    return int(x * 2**20) * 3 + int((x * 2**20 - int(x * 2**20)) * 2**40)
+
+
+def find(a, b):
+    for at, x in enumerate((5, 3, 1)):
+        if x == a:
+            return at, x + b
+    return None
+
+
 SCOPE = {
+    **{f.__name__: f for f in (spell, exact, find)},
     **{m.__name__: m for m in (clew, functools, itertools, math, operator)},
     **{f.__name__: f for f in (Point, Box, Color, Base, digest, helper, adder, evens)},
     "DERIVED": Derived(),
@@ -84,6 +120,17 @@ SCOPE = {
     "NAMES": ["ann", "bob", "", "cy"],
     "AGES": {"ann": 30, "bob": 41},
     "PRIMES": {2, 3, 5, 7},
+    "LINKS": [{1, 8, 16}, set(), {9, 2}, {3}],
+    "ROADS": {"ann": {"bob": 4, "cy": 2}, "bob": {"ann": 4}, "cy": {}},
+    "GRAPH": collections.defaultdict(list, {0: [1, 2], 1: [], 2: [0]}),
+    "TALLY": collections.Counter("banana"),
+    "MAZE": ["#.S", "..#", "7é."],
+    "GUESTS": [Guest("ann", 30, [1, 2]), Guest("bob", 41), Guest("cy", 9, [0])],
+    "ITEMS": [Item(3, 1.5), Item(4, 0.1), Item(9, 2.0)],
+    "BOXES": [Box(1), Box(2, 3), Box(1)],
+    "COLORS": [Color.GREEN, Color.RED, None],
+    "MILES": [0.1, 0.2, 0.7, 1e16, -1e16, 3.0, 1 / 3],
+    "SHUFFLED": [x * 7919 % 101 for x in range(60)],
 }
 
 MUST_COMPILE = {
@@ -190,6 +237,98 @@ MUST_COMPILE = {
         "(None if a else b) is None",
         "(Color.RED if a else Color.GREEN) is Color.RED",
         "a + Color.GREEN.value",
+    ],
+    "unpacking": [
+        "first, *rest = TABLE[:a]; return first + digest(rest)",
+        "x, *middle, y = a, b, 1, 2; return x - y + digest(middle)",
+        "*rest, last = range(a); return last + len(rest)",
+        "digest([*TABLE[a:], b, *range(b)])",
+        "x = TABLE[:]; x[a:b] = [b, b]; return digest(x)",
+        "x = TABLE[:]; del x[a:]; y = x; x[:] = x + [b]; return digest(y)",
+        """
+        def both():
+            yield from evens(a)
+            yield from (b, 1)
+        return digest(both())
+        """,
+    ],
+    "None or a value": [
+        "found = find(a, b); return -1 if found is None else found[1]",
+        "x, y = find(a, b); return x + y",
+        "digest(find(a, b) or (7, 8))",
+        "find(a, b) == (2, 3)",
+        "x = [None] * 3; x[a % 3] = [a]; x[b % 3].append(b); return digest(x[a % 3])",
+        "x = [find(a, b), None]; return x.index(None) + (x[0] in PAIRS)",
+        "(abs if a > b else adder(b))(a)",
+        """
+        best, fewest = None, math.inf
+        for at, row in enumerate(NESTED):
+            if b < len(row) < fewest and at != a:
+                best, fewest = row, len(row)
+        return -1 if best is None else best[fewest - 1]
+        """,
+    ],
+    "sets": [
+        *("len({a, b, 1})", "len(set(TABLE[a:]) | {b})", "digest(sorted({a, b, 3} - PRIMES))"),
+        *("sum(PRIMES & {a, b})", "max({a, 2} ^ {b, 2}, default=9)", "{a, b} <= PRIMES"),
+        *("{a, b} == {1, 2}", "frozenset((a, b)) > {a}", "PRIMES.isdisjoint(range(a, b))"),
+        *("len({x % 3 for x in range(a)})", "digest(LINKS[a])", "digest(PRIMES) + a"),
+        *("all(x > 1 for x in {a, b})", "any(6 // x > 2 for x in {a + 9, b + 9})"),
+        "x = {1}; x.add(a); x.discard(b); x |= {5}; x -= {6}; x.remove(1); return sum(x)",
+        "x = {1, 2}; y = x; x &= {a, 2}; x ^= {b}; x.update(range(a)); return sum(y)",
+    ],
+    "dicts": [
+        *("{1: a, b: 2}.get(1, 0)", "len({x % 3: x for x in range(a)})", "TALLY['abc'[a % 3]]"),
+        *("ROADS[NAMES[a]][NAMES[b]]", "sum(ROADS[NAMES[a]].values())", "digest(GRAPH[a % 3])"),
+        *("digest({**SPARSE, a: b}.values())", "digest(DENSE | {a: 1})", "a in DENSE.values()"),
+        "x = {1: 2}; x[a] = b; x[b] = x.get(b, 0) + 1; del x[1]; return digest(x)",
+        "x = dict(PAIRS); y = x.copy(); x.pop(a, 0); return x.setdefault(b, len(y)) + len(x)",
+        """
+        x = {0: 1, 1: 2}
+        for key, value in x.items():
+            x[a] = value + b
+        return digest(x.values())
+        """,
+    ],
+    "strings": [
+        *("MAZE[a][b] == '#'", "len(NAMES[a])", "spell(NAMES[a][::-1])", "NAMES[a] < NAMES[b]"),
+        *("MAZE[a][b] in '.S'", "MAZE[a][b].isdigit()", "spell(NAMES[a].upper())"),
+        *("'ab'[a] + NAMES[b][1:] in AGES", "AGES.get(''.join(w[b] for w in NAMES[:a]), 0)"),
+        *("NAMES[a].startswith('abc'[b])", "NAMES[a][b:] in NAMES[0]", "spell(str(a * 37))"),
+        *("int(''.join(str(x) for x in (abs(a), 0, 4)))", "spell('-'.join(NAMES[a:]))"),
+        *("sum(x == y for x, y in zip(MAZE[a], MAZE[b]))", "'banana'.count('abc'[a])"),
+        """
+        word = ""
+        for x in range(a):
+            word += chr(97 + x + b)
+        return spell(word) + (word == "ab")
+        """,
+    ],
+    "objects": [
+        *("GUESTS[a].age", "digest(GUESTS[a].friends)", "GUESTS[a].is_older(GUESTS[b])"),
+        *("GUESTS[a] is GUESTS[b]", "GUESTS[a] in GUESTS[1:]", "GUESTS[a].initial == 'b'"),
+        *("ITEMS[a].weight", "BOXES[a] == BOXES[b]", "BOXES[a].area", "COLORS[a].value"),
+        *("isinstance(COLORS[a], Color)", "isinstance(a if b else None, int)"),
+        *("isinstance((a, b), (list, tuple))", "bool(GUESTS[a] if b else None)"),
+    ],
+    "floats": [
+        *("exact(a / b)", "exact(MILES[a % 3] * b + 0.1 - a)", "MILES[a] < b", "a / 2 == b"),
+        *("exact(sum(MILES[:a] + MILES[5:]) / 1e16)", "exact(sum(MILES[a % 3 :]))"),
+        *("exact(math.sqrt(abs(a)))", "math.floor(a / 4) + 9 * math.ceil(b / 4)"),
+        *("exact(min(a, 1.5))", "exact(abs(-ITEMS[a].value))", "bool(float(a))"),
+        *("min(math.inf, a) % 4", "max(-math.inf, a if b else math.inf) > 2"),
+    ],
+    "library": [
+        "digest(x * y for x, y in itertools.product(range(a), (1, b)))",
+        "digest(digest(row) for row in itertools.product((a, b), repeat=3))",
+        "digest(x - y for x, y in itertools.combinations(TABLE[:a], 2))",
+        "digest(x - 2 * y for x, y in itertools.permutations(range(a), 2))",
+        "digest(y - x for x, y in itertools.pairwise(TABLE[a:]))",
+        "digest(itertools.accumulate(itertools.chain(range(a), (b,))))",
+        "next(x for x in itertools.count(a) if x * x > b + 9)",
+        "functools.reduce(lambda x, y: 2 * x - y, range(a))",
+        "digest(sorted(SHUFFLED, key=lambda x: x % (abs(a) + 1), reverse=b > 0))",
+        "pow(a, 77, b) + math.lcm(a, b)",
     ],
     "functions and records": [
         *("helper(a)", "helper(a, b, 1, 2, z=b)", "helper(*(a, b))", "adder(a)(b)"),

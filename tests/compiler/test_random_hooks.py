@@ -98,7 +98,7 @@ class Machine(clew.Problem):
     def extend(self, state, a):
         depth, x, y = state
         b, t = depth, (y, x)
-        return depth + 1, (x {operator} a) << {digit} {operator} {name}, {number}
+        return depth + 1, ((x {operator} a) << {digit}) {operator} {name}, {number}
 
     def is_solution(self, state):
         depth, x, y = state

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from clew.engine.compiler.ir import Function, Op, Operand, Reg, registers
+from clew.engine.compiler.ir import FLOAT_OPS, Function, Op, Operand, Reg, registers
 from clew.engine.compiler.passes import TESTS
 
 # The low bits of these results depend only on the low bits of their operands.
@@ -99,4 +99,6 @@ class Exactness:
         return operand < 0 if isinstance(operand, int) else operand in self.wild
 
     def constants(self) -> list[int]:
-        return [arg for op in self.ops for arg in self.needs(op) if isinstance(arg, int)]
+        """Numbers that a word must be able to hold."""
+        found = [arg for op in self.ops for arg in self.needs(op) if isinstance(arg, int)]
+        return found + [-1 << 63] * any(op.name in FLOAT_OPS for op in self.ops)

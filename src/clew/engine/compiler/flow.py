@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar, cast
 
 from clew.engine.abi import Control
 from clew.engine.compiler.ir import NOWHERE, Block, Fault, Op, Operand, Reg
@@ -12,9 +14,11 @@ from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, size
 from clew.engine.compiler.values import (
     ANYTHING,
     UNBOUND,
+    Body,
     Cell,
     Either,
     Kind,
+    Maybe,
     Ref,
     Refusal,
     Row,
@@ -25,6 +29,7 @@ from clew.engine.compiler.values import (
 
 MAX_OPS, MAX_INSTRUCTIONS = 60_000, 300_000
 Env = dict[Hashable, Value]
+Operation = TypeVar("Operation", bound=Callable[..., Any])
 
 
 class Edge(NamedTuple):
@@ -41,6 +46,32 @@ def same(one: Value, other: Value) -> bool:
 def label(key: Any) -> Hashable:
     """A name for a variable that stays the same when code is translated again."""
     return (key[0].label, key[1]) if isinstance(key, tuple) else getattr(key, "label", None)
+
+
+def by_cases(method: Operation) -> Operation:
+    """Let an operation take an `Either`. What it cannot do with None, Python cannot either."""
+
+    @functools.wraps(method)
+    def split(self: Flow, *args: Value) -> Value:
+        has_none = False
+        for at, arg in enumerate(args):
+            has_none |= arg is None
+            if isinstance(arg, Either):
+                before, after = args[:at], args[at + 1 :]
+                return self.cases(arg, lambda one: split(self, *before, one, *after))  # noqa: B023
+        if not has_none:
+            return method(self, *args)
+        entry, mark, line = self.here(), len(self.blocks), self.line
+        self.step_into_new_block()
+        try:
+            return method(self, *args)
+        except Refusal:
+            self.discard_from(mark)
+            self.resume(entry)
+            self.block.targets, self.line = (), line
+            raise self.fail() from None
+
+    return cast(Operation, split)
 
 
 class Flow(ABC):
@@ -64,11 +95,15 @@ class Flow(ABC):
     def assemble(self, words: Iterable[Reg], shape: Shape) -> Value:
         words = iter(words)
         if isinstance(shape, Kind):
-            return Word(next(words), shape)
+            word = Word(next(words), shape)
+            return None if shape is Kind.NONE else word
         if isinstance(shape, Region):
             return Ref(next(words), shape)
         if isinstance(shape, RowShape):
-            return Row(tuple(self.assemble(words, item) for item in shape.items), shape.cls)
+            items = tuple(self.assemble(words, item) for item in shape.items)
+            if shape.cls is Maybe:
+                return Maybe(items[0].reg, [None, items[1]])
+            return Row(items, shape.cls)
         return ANYTHING if shape is None else shape.value
 
     def spend(self) -> None:
@@ -174,6 +209,31 @@ class Flow(ABC):
             self.resume(edge)
             self.assign(regs, self.flatten(value, shape))
         return self.assemble(regs, shape)
+
+    def each_option(self, either: Either, body: Body) -> None:
+        done: list[Edge] = []
+        for number, option in enumerate(either.options):
+            last = number == len(either.options) - 1
+            this, others = (
+                [self.here()] * 2 if last else self.fork(self.emit("eq", either.tag, number))
+            )
+            self.resume(this)
+            with suppress(Unreachable):
+                body(option)
+                done.append(self.here())
+            self.resume(others)
+        self.join(done)
+
+    def cases(self, either: Either, function: Callable[[Value], Value]) -> Value:
+        """What a function makes of whichever option holds."""
+        key = object()
+
+        def one(option: Value) -> None:
+            result = function(option)
+            self.env[key] = result
+
+        self.each_option(either, one)
+        return self.env.pop(key)
 
     def assign(self, regs: list[Reg], words: list[Operand]) -> None:
         # Copy first: a loop may swap its variables.

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from clew.engine.compiler.operators import Operators
+from clew.engine.compiler.containers import Containers
 from clew.engine.compiler.values import Ref, Span, Stream, Value
 
 LONGEST_MENU = 62  # choices, each a bit of one word
@@ -22,7 +22,7 @@ class Form(NamedTuple):
     step: int = 1
 
 
-def form_of(offers: list[Value], translator: Operators) -> Form:
+def form_of(offers: list[Value], translator: Containers) -> Form:
     def is_empty(offer: Value) -> bool:
         if isinstance(offer, Ref):
             return offer.region.find().item is None
@@ -43,7 +43,7 @@ def form_of(offers: list[Value], translator: Operators) -> Form:
             )
     if len(offers) == 1 and isinstance(offers[0], Ref):
         region = offers[0].region.find()
-        return Form() if region.type is set or region.written else Form("table")
+        return Form() if region.type not in (list, tuple) or region.written else Form("table")
     if len(offers) == 1 and type(offers[0]) in (tuple, list) and translator.is_constant(offers[0]):
         return Form("table", offers[0])
     return Form()

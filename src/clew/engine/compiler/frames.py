@@ -15,7 +15,6 @@ from typing import Any
 
 from clew.engine.compiler.calls import Calls
 from clew.engine.compiler.flow import Edge
-from clew.engine.compiler.ir import Line
 from clew.engine.compiler.listing import listing
 from clew.engine.compiler.values import (
     Body,
@@ -37,19 +36,23 @@ class Frame:
     """One inlined call. Its variables are in the env, as `(frame, name)`; so is its stack,
     as `(frame, depth)`, except while a run of instructions is being followed."""
 
-    def __init__(self, function: Closure, site: tuple[Any, ...], on_yield: Body | None) -> None:
+    def __init__(
+        self, function: Closure, site: tuple[Any, ...], in_hook: bool, on_yield: Body | None
+    ) -> None:
         self.code = function.code
         self.listing = listing(function.code)
         self.globals = function.globals
         self.cells = dict(zip(self.code.co_freevars, function.cells, strict=True))
-        self.site = site
-        self.label = len(site)
+        self.internal = self.globals.get("__package__") == __package__
+        self.in_hook = in_hook or not self.internal
+        # What is learned about a hook holds for every step that calls it.
+        self.site = site if in_hook or self.internal else ()
+        self.label = len(self.site), id(self.code)
         self.on_yield = on_yield
         self.waiting: defaultdict[int, list[Edge]] = defaultdict(list)  # edges, by their target
         self.stack: list[Value] = []
         self.keyword_names: tuple[str, ...] = ()
         self.at = 0
-        self.internal = self.globals.get("__package__") == __package__
 
     def pop(self, count: int) -> list[Value]:
         values = self.stack[len(self.stack) - count :]
@@ -63,6 +66,8 @@ class Frame:
 
 
 class Frames(Calls):
+    in_hook = False
+
     @abstractmethod
     def execute(self, frame: Frame, instruction: Instruction) -> bool:
         """Follow one instruction. Return whether the next one follows it."""
@@ -81,7 +86,12 @@ class Frames(Calls):
         if flags & inspect.CO_GENERATOR:
             if listing(function.code).has_handlers:  # which run when it is dropped half done
                 raise Refusal(f"calls {function.code.co_name}, a generator that uses `try`")
-            return Stream(lambda body: self.enter(function, variables, body), self.loops)
+            stream = Stream(lambda body: self.enter(function, variables, body), self.loops)
+            if self.primitive_is_shuffled(source := variables.get(".0")):  # a generator expression
+                stream.any_order = lambda body: self.enter(
+                    function, {".0": self.primitive_any_order(source)}, body
+                )
+            return stream
         return self.enter(function, variables, None)
 
     def parameters(self, function: Closure, args: Any, keywords: dict[str, Value]) -> Any:
@@ -104,19 +114,20 @@ class Frames(Calls):
     def enter(self, function: Closure, variables: dict[str, Value], on_yield: Body | None) -> Any:
         if len(self.site) > DEEPEST_CALL:
             raise Refusal("is recursive")
-        site, line = self.site, self.line
-        frame = Frame(function, site, on_yield)
+        site, line, piling, in_hook = self.site, self.line, self.piling, self.in_hook
+        self.piling &= on_yield is not None  # Only a generator's loops add to the pile.
+        frame = Frame(function, site, in_hook, on_yield)
         self.env |= {(frame, name): value for name, value in variables.items()}
         frame.waiting[0].append(self.here())
         try:
             self.follow(frame, 0, RETURNED - 1)
-            self.site = (*site, id(frame.code))
+            self.site = (*frame.site, id(frame.code))
             self.join(frame.waiting[RETURNED])
         except Refusal:
             line = self.line  # the message names where it happened
             raise
         finally:
-            self.site, self.line = site, line
+            self.site, self.line, self.piling, self.in_hook = site, line, piling, in_hook
         return self.env.pop((frame, RESULT))
 
     def finish(self, frame: Frame, result: Value) -> None:
@@ -159,11 +170,10 @@ class Frames(Calls):
                     self.run_while(frame, at)
 
     def locate(self, frame: Frame, at: int) -> None:
-        frame.at = at
+        frame.at, self.in_hook = at, frame.in_hook
         self.site = (*frame.site, (id(frame.code), at))
-        positions = frame.listing.instructions[at].positions
-        if not frame.internal and positions and positions.lineno:
-            self.line = Line(frame.code.co_filename, positions.lineno, frame.code.co_qualname)
+        if not frame.internal:
+            self.line = frame.listing.lines[at] or self.line
 
     def run_straight(self, frame: Frame, at: int) -> None:
         self.unspill(frame)
@@ -193,7 +203,7 @@ class Frames(Calls):
 
     def run_for(self, frame: Frame, first: int) -> None:
         def body(item: Value) -> None:
-            site = self.site
+            site, in_hook = self.site, self.in_hook
             self.unspill(frame)
             frame.stack.append(item)
             self.jump(frame, first + 1)
@@ -202,7 +212,7 @@ class Frames(Calls):
                 self.locate(frame, first)
                 self.join(frame.waiting.pop(first, []))
             finally:
-                self.site = site
+                self.site, self.in_hook = site, in_hook
 
         self.unspill(frame)
         self.spill(frame)

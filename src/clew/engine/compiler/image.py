@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,8 +11,18 @@ from typing import Any, NamedTuple
 
 from clew.engine.compiler.ir import Function, Operand, Pointer
 from clew.engine.compiler.memory import HEADER, ITEMS, LENGTH
-from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, leaves, size
-from clew.engine.compiler.values import Kind
+from clew.engine.compiler.shapes import (
+    FIRST_ATOM,
+    Facts,
+    Region,
+    RowShape,
+    Shape,
+    items_of,
+    leaves,
+    regions,
+    size,
+)
+from clew.engine.compiler.values import Kind, Maybe
 
 LONGEST = (1 << 31) - 1
 TYPECODES = {(32, True): "i", (32, False): "I", (64, True): "q", (64, False): "Q"}
@@ -63,10 +75,11 @@ class Image:
         self.root = self.encode(root, facts.named["node"]) or [0]
         while self.unfilled:
             self.fill(*self.unfilled.pop())
+        for region in set().union(*map(regions, facts.optional)):
+            self.seen[region, None].append(0)  # what a guess at address 0 reads
         for op in (op for function in functions for op in function.ops()):
             if op.name == "load" and op.note:
                 op.note = self.limits(op.note[0].find(), op.note[1])
-        self.atoms = {code: atom for atom, code in facts.atoms.items()}
         self.extremes = [pick(self.words + self.root) for pick in (min, max)]
 
     def encode(self, value: Any, shape: Shape) -> list[int]:
@@ -90,10 +103,11 @@ class Image:
         return self.addresses[key]
 
     def fill(self, value: Any, region: Region, at: int) -> None:
-        if isinstance(region.item, Kind) and Kind.ATOM not in region.item:
+        whole = isinstance(region.item, Kind) and region.item in Kind.WHOLE
+        if whole and set(map(type, value)) <= {int, bool}:
             words = list(value)
         else:
-            words = [word for item in value for word in self.encode(item, region.item)]
+            words = [word for item in items_of(value) for word in self.encode(item, region.item)]
         self.words[at : at + len(words)] = words
         self.spans[region] += at, at + len(words)
         self.seen[region, None].append(len(value))
@@ -122,6 +136,14 @@ class Image:
 
         if isinstance(shape, RowShape):
             items = [self.decode(words, item, heap, format) for item in shape.items]
+            if shape.cls in (Maybe, str):
+                return (
+                    "".join(map(chr, items[0]))
+                    if shape.cls is str
+                    else items[1]
+                    if items[0]
+                    else None
+                )
             return tuple(items) if shape.cls is tuple else shape.cls(*items)
         if isinstance(shape, Region):
             header, item = read(next(words), HEADER), shape.find().item
@@ -131,6 +153,9 @@ class Image:
             )
         assert isinstance(shape, Kind)
         word = next(words)
-        if Kind.ATOM in shape and word in self.atoms:
-            return self.atoms[word]
+        if shape & Kind.ATOM and 0 <= word - FIRST_ATOM < len(self.facts.atoms):
+            return self.facts.atoms[word - FIRST_ATOM]
+        if shape & Kind.REAL:
+            (real,) = struct.unpack("d", struct.pack("q", word))
+            return real if Kind.FLOAT in shape or math.isinf(real) else int(real)
         return bool(word) if Kind.BOOL in shape else word

@@ -32,6 +32,8 @@ class Fault(Enum):
     WIDE = "makes an integer too wide to compile"
     ROOM = "runs out of working memory"
     LONG = "offers many choices"
+    LARGE = "searches a large set or dict"
+    INEXACT = "mixes floats with a large integer"
     HALTED = "was halted"
 
 
@@ -44,6 +46,7 @@ class Line(NamedTuple):
         return f"{self.function} ({self.file}, line {self.number})"
 
 
+FLOAT_OPS = {"fadd", "fsub", "fmul", "fdiv", "sqrt", "feq", "flt", "fle", "float", "trunc"}
 NOWHERE = Line("?", 0, "?")
 
 
@@ -59,8 +62,11 @@ class Op:
     eq ne lt le, below                            0 or 1; `below(x, n)` is `0 <= x < n`
     popcount bitlength lowbit lowindex            of a number from 0 up
     offset scale place                            `add`, `mul` and `shl` that cannot overflow
+    fadd fsub fmul fdiv sqrt, feq flt fle         on the bits of floats
+    float trunc                                   to and from those
     move select                                   `select(condition, yes, no)`
     load store, get set                           a heap word; the control cell named by `note`
+    copy                                          `copy(to, source, count)` of heap words
     check                                         fault with `note` unless the argument is true
     tally push                                    add to a counter; append to a channel
     active rare                                   the lanes in use; a hint that few lanes get here

@@ -4,6 +4,8 @@ import dis
 import functools
 from types import CodeType
 
+from clew.engine.compiler.ir import Line
+
 NO_EFFECT = {"EXTENDED_ARG", "NOP", "NOT_TAKEN", "PRECALL", "RESUME", "COPY_FREE_VARS"}
 JUMPS = {*dis.hasjrel, *dis.hasjabs}
 RAISES = {"RAISE_VARARGS", "RERAISE"}
@@ -23,6 +25,8 @@ class Listing:
             position[instruction.offset] = len(self.instructions)
             if instruction.opname not in NO_EFFECT:
                 self.instructions.append(instruction)
+        numbers = (i.positions and i.positions.lineno for i in self.instructions)
+        self.lines = [n and Line(code.co_filename, n, code.co_qualname) for n in numbers]
         self.has_handlers = any(i.opname == "PUSH_EXC_INFO" for i in self.instructions)
         # `(*row, x)` is built as a list, by instructions that all point at the same source text.
         self.tuples = {
@@ -88,4 +92,11 @@ class Listing:
         return self.instructions[at].opname in RAISES
 
 
-listing = functools.lru_cache(maxsize=512)(Listing)
+def listing(code: CodeType) -> Listing:
+    return cached_listing(code, code.co_filename, code.co_qualname)
+
+
+@functools.lru_cache(maxsize=512)
+def cached_listing(code: CodeType, *names: str) -> Listing:
+    """Code objects can be equal though their names differ."""
+    return Listing(code)

@@ -11,7 +11,7 @@ from llvmlite import ir
 
 from clew.engine.abi import LAYOUT_SIZE, LOW_BITS, ROW, Control, Tally
 from clew.engine.compiler.exactness import Exactness
-from clew.engine.compiler.ir import NOWHERE, Fault, Function, Op, Operand, Reg
+from clew.engine.compiler.ir import FLOAT_OPS, NOWHERE, Fault, Function, Op, Operand, Reg
 from clew.engine.compiler.module import Module
 from clew.engine.compiler.passes import MODEST, is_test, truth_values
 from clew.engine.compiler.words import I1, I32, I64, LLVM, POINTER, Words, suffix
@@ -183,7 +183,10 @@ class Lowering(Words):
         slot = self.slots[op.dest] if op.dest else None
         if slot and slot.allocated_type != self.word and not is_test(op):
             args = [self.truth(arg) for arg in args]
-        result = getattr(self, f"op_{op.name}")(*args)
+        if op.name in FLOAT_OPS:
+            result = self.on_floats(op.name, *args)
+        else:
+            result = getattr(self, f"op_{op.name}")(*args)
         if slot:
             self.builder.store(self.resize(result, slot.allocated_type), slot)
 
@@ -240,6 +243,12 @@ class Lowering(Words):
 
     def op_store(self, address: LLVM, value: LLVM) -> None:
         self.builder.store(value, self.address(self.heap, self.resize(address, I64)), align=8)
+
+    def op_copy(self, *words: LLVM) -> None:
+        to, source, count = (self.resize(word, I64) for word in words)
+        ends = (self.address(self.heap, address) for address in (to, source))
+        length = self.builder.mul(count, I64(self.format.bits // 8))
+        self.intrinsic("llvm.memcpy.p0.p0.i64", ir.VoidType(), *ends, length, I1(0))
 
     def cell(self) -> LLVM:
         return self.address(self.control, I64(int(self.op.note)), I64)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from clew.engine.abi import Control
-from clew.engine.compiler.flow import Flow
 from clew.engine.compiler.ir import Fault, Operand, Pointer, Reg
+from clew.engine.compiler.scalars import Scalars
 from clew.engine.compiler.shapes import (
-    ATOMS,
     FIRST_ATOM,
     Facts,
     Region,
@@ -19,7 +19,10 @@ from clew.engine.compiler.shapes import (
 )
 from clew.engine.compiler.values import (
     ANYTHING,
+    DICTS,
+    SETS,
     Kind,
+    Maybe,
     Ref,
     Refusal,
     Row,
@@ -27,13 +30,15 @@ from clew.engine.compiler.values import (
     Unreachable,
     Value,
     Word,
+    code_points,
     describe,
+    is_text,
 )
 
 LENGTH, ITEMS, CAPACITY, HEADER = range(4)
 
 
-class Memory(Flow):
+class Memory(Scalars):
     """New sequences come from an arena, which the walker takes back as it backtracks."""
 
     def __init__(self, facts: Facts) -> None:
@@ -49,33 +54,47 @@ class Memory(Flow):
             return count * words
         return count if words == 1 else self.emit("mul", count, words)
 
-    def holds_atom(self, word: Word) -> Reg:
-        return self.emit("below", self.emit("offset", word.reg, -FIRST_ATOM), ATOMS)
-
-    def refuse_atom(self, word: Word) -> None:
-        self.check(self.emit("eq", self.holds_atom(word), 0))
-
     def flatten(self, value: Value, shape: Shape) -> list[Operand]:
-        if value is ANYTHING:
-            return [0] * size(shape)
-        if not isinstance(value, Symbolic):
+        if value is ANYTHING or not isinstance(value, Symbolic):
             return self.facts.words(value, shape)
-        if isinstance(value, Word):
-            if (
-                isinstance(shape, Kind)
-                and Kind.ATOM in shape
-                and value.kind & ~Kind.BOOL == Kind.INT
-            ):
+        if isinstance(shape, Kind):
+            assert isinstance(value, Word)
+            if shape is not value.kind and shape & Kind.REAL:
+                return [self.real(value)]
+            if shape is not value.kind and shape & Kind.ATOM and not value.kind & Kind.ATOM:
                 self.refuse_atom(value)
             return [value.reg]
-        if isinstance(value, Ref):
-            return [value.address]
-        assert isinstance(value, Row)
-        if isinstance(shape, RowShape):
-            pairs = zip(value.items, shape.items, strict=True)
-            return [word for item, inner in pairs for word in self.flatten(item, inner)]
-        assert isinstance(shape, Region)
-        return [self.build(shape, value.items).address]
+        if isinstance(shape, Region):
+            return [
+                (self.build(shape, value.items) if type(value) is Row else self.ref(value)).address
+            ]
+        assert isinstance(shape, RowShape)
+        if type(value) is Maybe:
+            return [value.tag, *self.flatten(value.options[1], shape.items[1])]
+        if shape.cls in (Maybe, str):
+            items = (True, value) if shape.cls is Maybe else (self.code_points(value),)
+        else:
+            assert type(value) is Row
+            items = value.items
+        pairs = zip(items, shape.items, strict=True)
+        return [word for item, inner in pairs for word in self.flatten(item, inner)]
+
+    def tabulated(
+        self, atom: Word, key: Hashable, function: Callable[[Any], Any], item: Shape = None
+    ) -> Value:
+        """What a function gives for an atom, from a table of its answers for all of them."""
+        table = self.facts.table(key, function, item)
+        self.check(self.holds_atom(atom))
+        at = self.offset(atom.reg, -FIRST_ATOM)
+        self.check(self.peek(self.ref(table.defined), at).reg)
+        return self.peek(self.ref(table.values), at)
+
+    def code_points(self, text: Value) -> Value:
+        if type(text) is Word:
+            return self.tabulated(text, code_points, code_points, self.facts.spellings())
+        if not is_text(text):
+            raise Refusal(f"uses {describe(text)} as a string")
+        return code_points(text) if type(text) is str else text.items[0]
 
     def allocate(self, words: Operand) -> Reg:
         address = self.emit("get", note=Control.ARENA_TOP)
@@ -93,7 +112,9 @@ class Memory(Flow):
 
     def new(self, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
         if region.find().item is None:
-            return Ref(Pointer((), region), region)
+            # In a register, so that a first pass does not take it to stay empty.
+            return Ref(self.emit("move", Pointer((), region)), region)
+        self.facts.changed |= region.type in SETS and not region.find().allocated  # see `iterate`
         region.find().allocated = True
         words = self.scaled(capacity, size(region.find().item))
         address = self.allocate(self.emit("add", words, HEADER))
@@ -111,7 +132,7 @@ class Memory(Flow):
     def ref(self, sequence: Value) -> Ref:
         if isinstance(sequence, Ref):
             return sequence
-        if type(sequence) not in (list, set, tuple):
+        if type(sequence) not in (list, tuple, *SETS, *DICTS):
             raise Refusal(f"uses {describe(sequence)} as a list")
         region = self.facts.region_of(sequence)
         return Ref(Pointer(sequence, region), region)
@@ -161,7 +182,7 @@ class Memory(Flow):
 
     def mark_written(self, sequence: Ref) -> None:
         region = sequence.region.find()
-        if region.type is tuple:
+        if region.type in (tuple, frozenset):
             raise self.fail()
         self.writes.append(region)
         self.facts.changed |= not region.written

@@ -6,16 +6,19 @@ import sys
 from dis import Instruction
 from typing import Any
 
-from clew.engine.compiler import methods, prelude
+from clew.engine.compiler import library, methods, prelude
+from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.frames import Frame, Frames
 from clew.engine.compiler.values import (
     UNBOUND,
     Cell,
     Closure,
+    Either,
     Refusal,
     Symbolic,
     Value,
     Word,
+    is_real,
     make_tuple,
     tuple_items,
 )
@@ -28,18 +31,21 @@ ALIASES = {
     "LOAD_FAST_BORROW_LOAD_FAST_BORROW": "LOAD_FAST_LOAD_FAST",
     "LOAD_SMALL_INT": "LOAD_CONST",
     "POP_ITER": "POP_TOP",
+    "END_SEND": "POP_TOP",
     "JUMP_FORWARD": "JUMP",
     "JUMP_BACKWARD": "JUMP",
     "JUMP_BACKWARD_NO_INTERRUPT": "JUMP",
 }
 UNSUPPORTED = {
-    "BUILD_MAP": "builds a dict",
-    "BUILD_CONST_KEY_MAP": "builds a dict",
-    "BUILD_SET": "builds a set",
-    "STORE_GLOBAL": "assigns a global",
-    "STORE_SLICE": "assigns to a slice",
+    "BEFORE_WITH": "uses `with`",
+    "LOAD_SPECIAL": "uses `with`",
+    "DELETE_FAST": "deletes a variable",
+    "DICT_MERGE": "passes **keywords",
+    "FORMAT_VALUE": "formats a string",
+    "FORMAT_SIMPLE": "formats a string",
+    "FORMAT_WITH_SPEC": "formats a string",
     "IMPORT_NAME": "imports a module",
-    "GET_YIELD_FROM_ITER": "uses `yield from`",
+    "STORE_GLOBAL": "assigns a global",
 }
 
 
@@ -110,6 +116,17 @@ class Translator(Frames):
         frame.on_yield(frame.stack.pop())
         self.line = line
         frame.stack.append(None)
+
+    def op_get_yield_from_iter(self, frame: Frame, op: Instruction) -> bool:
+        assert frame.on_yield
+        after = frame.listing.jumps[frame.at + 2]  # where its SEND ends
+        ends_send = frame.listing.instructions[after].opname == "END_SEND"
+        if frame.listing.instructions[after + ends_send].opname != "POP_TOP":
+            raise Refusal("uses the value of `yield from`")
+        self.iterate(frame.stack.pop(), frame.on_yield)
+        frame.stack += [None] * (1 + ends_send)
+        self.jump(frame, after)
+        return False
 
     # The stack and variables
 
@@ -185,6 +202,7 @@ class Translator(Frames):
         if not isinstance(cell, Cell):
             raise Refusal(f"assigns {op.argval}, which lives outside the problem")
         self.env[cell] = frame.stack.pop()
+        self.shared_writes += op.argval in frame.cells
 
     def push_callable(self, frame: Frame, value: Value, with_null: Any) -> None:
         pair = [NULL, value] if sys.version_info < (3, 13) else [value, NULL]
@@ -218,7 +236,8 @@ class Translator(Frames):
         frame.stack.append(self.binary("-", 0, frame.stack.pop()))
 
     def op_unary_positive(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(self.word(self.number(frame.stack.pop())))
+        value = frame.stack.pop()
+        frame.stack.append(value if is_real(value) else self.word(self.number(value)))
 
     def op_unary_invert(self, frame: Frame, op: Instruction) -> None:
         frame.stack.append(self.binary("^", frame.stack.pop(), -1))
@@ -260,13 +279,17 @@ class Translator(Frames):
 
     def op_store_subscr(self, frame: Frame, op: Instruction) -> None:
         value, container, index = frame.pop(3)
-        self.set_item(container, index, value)
+        if isinstance(container, Either):
+            self.each_option(container, lambda option: self.set_item(option, index, value))
+        else:
+            self.set_item(container, index, value)
+
+    def op_store_slice(self, frame: Frame, op: Instruction) -> None:
+        value, container, start, stop = frame.pop(4)
+        self.set_item(container, slice(start, stop), value)
 
     def op_delete_subscr(self, frame: Frame, op: Instruction) -> None:
-        container, index = frame.pop(2)
-        if self.sequence_type(container) is not list or type(index) is slice:
-            raise Refusal("uses del on something other than one item of a list")
-        self.call(methods.list_pop, container, index)
+        self.delete_item(*frame.pop(2))
 
     def op_build_tuple(self, frame: Frame, op: Instruction) -> None:
         frame.stack.append(make_tuple(frame.pop(op.argval)))
@@ -297,6 +320,43 @@ class Translator(Frames):
 
     def op_unpack_sequence(self, frame: Frame, op: Instruction) -> None:
         frame.stack += reversed(self.unpack(frame.stack.pop(), op.argval))
+
+    def op_unpack_ex(self, frame: Frame, op: Instruction) -> None:
+        after, before = divmod(op.argval, 256)
+        head, rest, tail = self.unpack(
+            self.call(library.starred, frame.stack.pop(), before, after), 3
+        )
+        frame.stack += reversed([*self.unpack(head, before), rest, *self.unpack(tail, after)])
+
+    def op_build_set(self, frame: Frame, op: Instruction) -> None:
+        frame.stack.append(self.call(methods.new_set, set, make_tuple(frame.pop(op.argval))))
+
+    def op_set_add(self, frame: Frame, op: Instruction) -> None:
+        item = frame.stack.pop()
+        self.call(methods.include, frame.stack[-op.argval], item)
+
+    def op_set_update(self, frame: Frame, op: Instruction) -> None:
+        items = self.primitive_any_order(frame.stack.pop())
+        target = frame.stack[-op.argval]
+        self.iterate(items, lambda item: self.call(methods.include, target, item))
+
+    def op_build_map(self, frame: Frame, op: Instruction) -> None:
+        items = frame.pop(2 * op.argval)
+        pairs = make_tuple(map(make_tuple, zip(items[::2], items[1::2], strict=True)))
+        frame.stack.append(self.call(methods.new_dict, pairs))
+
+    def op_build_const_key_map(self, frame: Frame, op: Instruction) -> None:
+        *values, keys = frame.pop(op.argval + 1)
+        frame.stack += [item for pair in zip(keys, values, strict=True) for item in pair]
+        self.op_build_map(frame, op)
+
+    def op_map_add(self, frame: Frame, op: Instruction) -> None:
+        key, value = frame.pop(2)
+        self.call(methods.put, frame.stack[-op.argval], key, value)
+
+    def op_dict_update(self, frame: Frame, op: Instruction) -> None:
+        entries = self.call(self.attribute(frame.stack.pop(), "items"))
+        self.call(methods.put_all, frame.stack[-op.argval], entries)
 
     # Functions
 
@@ -334,9 +394,15 @@ class Translator(Frames):
     def op_call_function_ex(self, frame: Frame, op: Instruction) -> None:
         count = 4 if sys.version_info >= (3, 14) else 3 + (op.arg or 0)
         function, args, *keywords = (value for value in frame.pop(count) if value is not NULL)
-        if keywords or (items := tuple_items(args)) is None:
+        if keywords:
+            raise Refusal("passes **keywords")
+        frame.stack.append(self.call_with(function, args))
+
+    @by_cases
+    def call_with(self, function: Value, args: Value) -> Value:
+        if (items := tuple_items(self.call(tuple, args))) is None:
             raise Refusal("unpacks arguments of unknown number")
-        frame.stack.append(self.call(function, *items))
+        return self.call(function, *items)
 
     def call_from(self, frame: Frame, function: Value, /, *args: Value, **keywords: Value) -> Value:
         if function is not super:

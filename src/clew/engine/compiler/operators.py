@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import operator
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from clew.engine.compiler import methods, prelude
-from clew.engine.compiler.ir import Operand
-from clew.engine.compiler.memory import LENGTH, Memory
+from clew.engine.compiler.flow import by_cases
+from clew.engine.compiler.memory import Memory
+from clew.engine.compiler.scalars import LONGEST_SHIFT, REAL_OPS
 from clew.engine.compiler.shapes import FIRST_ATOM, Facts
 from clew.engine.compiler.values import (
     ANYTHING,
-    Either,
+    DICTS,
+    SETS,
     Kind,
     Ref,
     Refusal,
@@ -22,11 +25,17 @@ from clew.engine.compiler.values import (
     Symbolic,
     Unreachable,
     Value,
+    View,
     Word,
     as_row,
     describe,
+    equals_only_itself,
     is_atom,
+    is_built_text,
     is_number,
+    is_plain_object,
+    is_real,
+    is_text,
     make_tuple,
     tuple_items,
 )
@@ -37,7 +46,13 @@ ARITHMETIC = {
 }  # fmt: skip
 COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "gt", ">=": "ge"}
 IMMUTABLE = (int, bool, float, str, bytes, range, frozenset, slice, type(None))
-LONGEST_SHIFT = 1 << 20
+CONTAINERS: dict[type, type] = {cls: dict if cls in DICTS else cls for cls in (list, *SETS, *DICTS)}
+SET_OPERATORS = {
+    "|": (methods.set_union, methods.set_update),
+    "&": (methods.set_intersection, methods.set_intersection_update),
+    "-": (methods.set_difference, methods.set_difference_update),
+    "^": (methods.set_symmetric_difference, methods.set_symmetric_difference_update),
+}  # with the forms that work in place
 NOT_FOLDED = Symbolic()
 
 
@@ -50,16 +65,21 @@ class Operators(Memory):
     def call(self, function: Value, /, *args: Value, **keywords: Value) -> Value:
         """Inline a call."""
 
+    @abstractmethod
+    def length(self, value: Value) -> Value: ...
+
     def is_constant(self, value: Value) -> bool:
         """Whether a value, and all inside it, stays as it is now throughout the search."""
+        if isinstance(value, Symbolic):
+            return False
         if type(value) in IMMUTABLE or is_atom(value):
             return bool(value == value)  # A container that holds NaN finds it by identity.
-        if type(value) not in (tuple, list, set, dict) and tuple_items(value) is None:
+        if type(value) not in CONTAINERS and tuple_items(value) is None:
             return False
         if id(value) not in self.known_constant:
             self.known_constant[id(value)] = value, False  # in case it contains itself
-            inside = value.values() if type(value) is dict else value
-            steady = not isinstance(value, Row) and not self.is_written(value)
+            inside = value.values() if type(value) in DICTS else value
+            steady = not self.is_written(value)
             self.known_constant[id(value)] = value, steady and all(map(self.is_constant, inside))
         return self.known_constant[id(value)][1]
 
@@ -80,97 +100,96 @@ class Operators(Memory):
         if not all(map(self.is_constant, args)):
             return NOT_FOLDED
         result = self.evaluate(function, *args)
-        return NOT_FOLDED if type(result) in (list, set, dict) else result
-
-    def number(self, value: Value) -> Operand:
-        if isinstance(value, Word):
-            if Kind.ATOM in value.kind:
-                self.refuse_atom(value)
-            return value.reg
-        if value is ANYTHING:
-            raise Unreachable
-        if not is_number(value):
-            raise Refusal(f"uses {describe(value)} where only whole numbers compile")
-        return int(value)
-
-    def word(self, operand: Operand) -> Value:
-        return operand if isinstance(operand, int) else Word(operand)  # type: ignore[arg-type]
-
-    def test(self, name: str, *args: Operand) -> Word:
-        return Word(self.emit(name, *args), Kind.BOOL)
+        return NOT_FOLDED if type(result) in (list, set, *DICTS) else result
 
     def sequence_type(self, value: Value) -> type | None:
         if isinstance(value, Ref):
             return value.region.type  # type: ignore[no-any-return]
-        if tuple_items(value) is not None:
-            return tuple
-        return type(value) if type(value) in (list, set) else None
+        return tuple if tuple_items(value) is not None else CONTAINERS.get(type(value))
 
+    @by_cases
     def binary(self, symbol: str, left: Value, right: Value) -> Value:
-        if symbol.endswith("=") and self.sequence_type(left) in (list, set):
-            if symbol != "+=" or self.sequence_type(left) is set:
-                raise Refusal(f"applies {symbol} to {describe(left)}")
-            self.call(methods.list_extend, left, right)
-            return left
-        symbol = symbol.removesuffix("=")
+        in_place, symbol = symbol.endswith("="), symbol.removesuffix("=")
         name = ARITHMETIC[symbol]
+        if type(left) is not Word and self.sequence_type(left) in (list, set, dict) and in_place:
+            return self.update(symbol, left, right)
+        if name in ("pow", "lshift") and type(right) is int and right >= LONGEST_SHIFT:
+            raise self.fail()  # Python may never get here, and the number would take an age.
         if (result := self.fold(getattr(operator, f"__{name}__"), left, right)) is not NOT_FOLDED:
             return result
-        types = self.sequence_type(left), self.sequence_type(right)
-        if symbol == "+" and types in ((list, list), (tuple, tuple)):
+        if symbol == "+" and is_text(left) and is_text(right):
+            return Row((self.binary("+", *map(self.code_points, (left, right))),), str)
+        if not (is_number(left) and is_number(right)):
+            return self.combine(symbol, left, right)
+        if name == "truediv" or (name in REAL_OPS and (is_real(left) or is_real(right))):
+            return self.real_arithmetic(name, left, right)
+        x, y = self.number(left), self.number(right)
+        if name == "matmul":
+            raise self.fail()
+        if name == "pow":
+            return self.call(prelude.power, self.word(x), self.word(y))
+        kind = Kind.INT
+        if name in ("and", "or", "xor") and Kind.BOOL in (one := self.kind(left)):
+            other = self.kind(right)
+            kind = Kind.BOOL if one is other is Kind.BOOL else kind | other & Kind.BOOL
+        return Word(self.arithmetic(name, x, y), kind)
+
+    def combine(self, symbol: str, left: Value, right: Value) -> Value:
+        one, other = self.sequence_type(left), self.sequence_type(right)
+        if symbol == "+" and one is other in (list, tuple):
             first, second = tuple_items(left), tuple_items(right)
             if first is not None and second is not None:
                 return make_tuple(first + second)
-            if type(left) is tuple and not left and isinstance(right, Ref):
+            if first == () and isinstance(right, Ref):
                 return right
-            return self.call(prelude.concatenate, types[0], left, right)
-        if symbol == "*" and types[1] in (list, tuple) and not types[0]:
-            return self.binary("*", right, left)
-        if symbol == "*" and types[0] in (list, tuple):
-            return self.call(prelude.repeat, types[0], left, right)
-        if name in ("truediv", "matmul"):
-            raise Refusal(f"uses {symbol}, and only whole numbers compile")
-        x, y = self.number(left), self.number(right)
-        if name == "pow":
-            return self.call(prelude.power, left, right)
-        kinds = self.facts.shape(left), self.facts.shape(right)
-        kind = Kind.INT
-        if name in ("and", "or", "xor") and all(Kind.BOOL in k for k in kinds):  # type: ignore[operator]
-            kind = Kind.BOOL if kinds == (Kind.BOOL, Kind.BOOL) else Kind.BOOL | Kind.INT
-        return Word(self.arithmetic(name, x, y), kind)
+            return self.call(prelude.concatenate, one, left, right)
+        if symbol == "*" and one in (list, tuple) and is_number(right):
+            return self.call(prelude.repeat, one, left, self.word(self.number(right)))
+        if symbol == "*" and other in (list, tuple) and is_number(left):
+            return self.combine("*", right, left)
+        if symbol in SET_OPERATORS and one in SETS and other in SETS:
+            return self.call(SET_OPERATORS[symbol][0], left, right)
+        if symbol == "|" and one is other is dict and Counter not in (type(left), type(right)):
+            return self.update("|", self.call(dict, left), right)
+        raise Refusal(f"applies {symbol} to {describe(left)} and {describe(right)}")
 
-    def arithmetic(self, name: str, x: Operand, y: Operand) -> Any:
-        if name in ("lshift", "rshift"):
-            if not (isinstance(y, int) and 0 <= y < LONGEST_SHIFT):
-                self.check(self.emit("below", y, LONGEST_SHIFT))
-            name = "shl" if name == "lshift" else "shr"
-        elif name in ("floordiv", "mod"):
-            if isinstance(y, int) and y > 0 and y.bit_count() == 1:
-                shift = y.bit_length() - 1
-                return self.emit("and", x, y - 1) if name == "mod" else self.emit("shr", x, shift)
-            self.check(y if isinstance(y, int) else self.emit("ne", y, 0))
-        elif name in ("add", "sub") and isinstance(y, int) and y < 0:
-            name, y = "sub" if name == "add" else "add", -y  # which unsigned words can do too
-        return self.emit(name, x, y)
+    def update(self, symbol: str, left: Value, right: Value) -> Value:
+        cls = self.sequence_type(left)
+        if cls is list and symbol == "+":
+            self.call(methods.list_extend, left, right)
+        elif cls is set and symbol in SET_OPERATORS and self.sequence_type(right) in SETS:
+            self.call(SET_OPERATORS[symbol][1], left, right)
+        elif cls is dict and symbol == "|" and type(left) is not Counter:
+            self.call(methods.dict_update, left, right)
+        else:
+            raise Refusal(f"applies {symbol}= to {describe(left)}")
+        return left
 
+    @by_cases
     def truth(self, value: Value) -> Value:
-        if isinstance(value, Word):
-            if value.kind is Kind.BOOL:
-                return value
+        if type(value) is bool or (type(value) is Word and value.kind is Kind.BOOL):
+            return value
+        if type(value) is Word:
+            if is_real(value):
+                return self.negation(self.test("feq", value.reg, 0))
             result = self.emit("ne", value.reg, 0)
-            for empty in (FIRST_ATOM, FIRST_ATOM + 1) if Kind.ATOM in value.kind else ():
+            for empty in (FIRST_ATOM, FIRST_ATOM + 1) if value.kind & Kind.ATOM else ():
                 result = self.emit("and", result, self.emit("ne", value.reg, empty))
             return Word(result, Kind.BOOL)
-        if self.sequence_type(value) or isinstance(value, Span):
+        if self.sequence_type(value) or type(value) in (Span, View) or is_built_text(value):
             return self.truth(self.length(value))
-        if (result := self.fold(bool, value)) is NOT_FOLDED:
-            raise Refusal(f"tests the truth of {describe(value)}")
-        return result
+        if (result := self.fold(bool, value)) is not NOT_FOLDED:
+            return result
+        cls = value.cls if type(value) is Row else type(value)
+        if (as_row(value) or is_plain_object(value)) and not {"__bool__", "__len__"} & {*dir(cls)}:
+            return True
+        raise Refusal(f"tests the truth of {describe(value)}")
 
     def negation(self, value: Value) -> Value:
         value = self.truth(value)
         return self.test("eq", value.reg, 0) if isinstance(value, Word) else not value
 
+    @by_cases
     def compare(self, symbol: str, left: Value, right: Value) -> Value:
         name = COMPARISONS[symbol]
         if (result := self.fold(getattr(operator, name), left, right)) is not NOT_FOLDED:
@@ -180,8 +199,17 @@ class Operators(Memory):
             return equal if name == "eq" else self.negation(equal)
         if name in ("gt", "ge"):
             left, right, name = right, left, name.replace("g", "l")
+        if is_text(left) and is_text(right):
+            left, right = self.code_points(left), self.code_points(right)
+        if is_real(left) or is_real(right):
+            return self.test(f"f{name}", self.real(left), self.real(right))
+        if is_number(left) or is_number(right):
+            return self.test(name, self.number(left), self.number(right))
+        return self.precedes(name, left, right)
+
+    def precedes(self, name: str, left: Value, right: Value) -> Value:
         first, second = tuple_items(left), tuple_items(right)
-        if first is not None and second is not None and all(map(is_number, first + second)):
+        if first is not None and second is not None and all(map(self.is_whole, first + second)):
             result = getattr(operator, name)(len(first), len(second))
             for one, other in reversed(list(zip(first, second, strict=False))):
                 tied = self.binary("&", self.compare("==", one, other), result)
@@ -189,172 +217,68 @@ class Operators(Memory):
             return result
         if self.sequence_type(left) is self.sequence_type(right) in (list, tuple):
             return self.call(prelude.precedes, left, right, name == "le")
-        return self.test(name, self.number(left), self.number(right))
+        if self.sequence_type(left) in SETS and self.sequence_type(right) in SETS:
+            return self.call(methods.is_subset, left, right, name == "le")
+        raise Refusal(f"puts {describe(left)} and {describe(right)} in order")
+
+    def is_whole(self, value: Value) -> bool:
+        return is_number(value) and self.kind(value) in Kind.WHOLE
+
+    def family(self, value: Value) -> type | None:
+        """Values of different families are never equal. None where `==` does not compile."""
+        if is_number(value) or is_atom(value):
+            return None if Kind.CUSTOM in self.kind(value) else Word
+        if cls := self.sequence_type(value):
+            return set if cls in SETS else None if cls is dict else cls
+        if row := as_row(value):
+            return row.cls
+        return Word if is_plain_object(value) and equals_only_itself(value) else None
 
     def equal(self, left: Value, right: Value) -> Value:
-        types = [
-            Word if is_number(value) or is_atom(value) else self.sequence_type(value)
-            for value in (left, right)
-        ]
-        if None in types or set in types:
+        one, other = self.family(left), self.family(right)
+        if one is None or other is None:
             raise Refusal(f"compares {describe(left)} with {describe(right)}")
-        if types[0] is not types[1]:
+        if str in (one, other) and all(is_text(v) or type(v) is Word for v in (left, right)):
+            return self.compare("==", self.code_points(left), self.code_points(right))
+        if one is not other:
             return False
-        if types[0] is Word:
-            shape = self.common_shape(None, (left, right), None)
-            return self.test("eq", *self.flatten(left, shape), *self.flatten(right, shape))
-        first, second = tuple_items(left), tuple_items(right)
+        if one is Word:
+            return self.same_word(left, right)
+        if one is set:
+            return self.call(methods.same_members, left, right)
+        first, second = as_row(left), as_row(right)
         if first is None or second is None:
             return self.call(prelude.same_items, left, right)
-        result = len(first) == len(second)
-        for one, other in zip(first, second, strict=True) if result else ():
-            result = self.binary("&", result, self.compare("==", one, other))
+        result = len(first.items) == len(second.items)
+        for pair in zip(first.items, second.items, strict=True) if result else ():
+            result = self.binary("&", result, self.compare("==", *pair))
         return result
 
+    def same_word(self, left: Value, right: Value) -> Value:
+        if is_real(left) or is_real(right):
+            numbers = is_number(left) and is_number(right)
+            return numbers and self.test("feq", self.real(left), self.real(right))
+        if Word not in (type(left), type(right)):
+            return left is right  # not folded, so one is an object
+        shape = self.common_shape(None, (left, right), None)
+        return self.test("eq", *self.flatten(left, shape), *self.flatten(right, shape))
+
+    @by_cases
     def identical(self, left: Value, right: Value) -> Value:
         """`is`, where it does not depend on how CPython stores values."""
+        if left is ANYTHING or right is ANYTHING:
+            raise Unreachable
         for one, other in (left, right), (right, left):
-            if is_atom(one) and type(one) is not str:
-                if isinstance(other, Word):
-                    return Kind.ATOM in other.kind and self.equal(other, one)
-                if type(other) not in (Symbolic, Either):
+            if type(one) is Word and not one.kind & (Kind.WHOLE | Kind.REAL | Kind.TEXT):
+                if type(other) is Word:
+                    return self.same_word(one, other)
+            elif (is_atom(one) and type(one) is not str) or is_plain_object(one):
+                if type(other) is Word and as_row(one) is None:
+                    return bool(other.kind & Kind.ATOM) and self.same_word(other, one)
+                if as_row(one) is None and type(other) is not Symbolic:
                     return other is one
-            if type(one) is bool and self.facts.shape(other) is Kind.BOOL:
+            elif type(one) is bool and self.facts.shape(other) is Kind.BOOL:
                 return self.compare("==", one, other)
         if callable(left) and not isinstance(right, Symbolic):
             return left is right
-        raise Refusal("uses `is` on something other than None")
-
-    def length(self, value: Value) -> Value:
-        if isinstance(value, Span):
-            return self.call(prelude.range_length, *value.bounds)
-        if (items := tuple_items(value)) is not None:
-            return len(items)
-        if type(value) in (*IMMUTABLE, dict) or (
-            type(value) in (list, set) and not self.is_written(value)
-        ):
-            return self.evaluate(len, value)
-        return self.word(self.header(self.ref(value), LENGTH))
-
-    def contains(self, container: Value, item: Value) -> Value:
-        if (result := self.fold(operator.contains, container, item)) is not NOT_FOLDED:
-            return result
-        if type(container) in (range, Span):
-            bounds = self.bounds(container)
-            return self.call(prelude.range_contains, *bounds, item)
-        if type(container) is dict or (
-            type(container) in (set, frozenset) and self.is_constant(container)
-        ):
-            return self.compare(">=", self.position(container, item), 0)
-        if type(container) in (str, bytes):
-            raise Refusal("searches a string")
-        if self.sequence_type(container) is set:
-            return self.compare(">=", self.call(methods.set_position, container, item), 0)
-        return self.call(prelude.contains, container, item)
-
-    def bounds(self, span: Span | range) -> tuple[Value, Value, Value]:
-        return span.bounds if isinstance(span, Span) else (span.start, span.stop, span.step)
-
-    def position(self, keys: Any, key: Value) -> Value:
-        """Where a key is among the sorted keys of a constant dict or set, or -1."""
-        ordered = self.sorted_keys(keys)
-        if (
-            ordered
-            and all(type(k) is int for k in ordered)
-            and ordered[-1] - ordered[0] < len(keys)
-        ):
-            return self.call(prelude.dense_position, ordered[0], len(ordered), key)
-        if any(map(is_atom, ordered)):
-            return self.call(prelude.linear_position, ordered, key)
-        return self.call(prelude.sorted_position, ordered, key)
-
-    def sorted_keys(self, keys: Any) -> tuple[Any, ...]:
-        try:
-            return tuple(sorted(keys))
-        except TypeError:
-            if not any(map(is_atom, keys)):
-                raise Refusal("looks up keys of different types") from None
-            return tuple(sorted(keys, key=repr))
-
-    def index(self, index: Value, length: Value) -> Operand:
-        """An index counted from the front, checked."""
-        i, n = self.number(index), self.number(length)
-        if isinstance(i, int) and isinstance(n, int):
-            return self.evaluate(range(n).__getitem__, i)  # type: ignore[no-any-return]
-        if isinstance(i, int):
-            i = self.emit("sub", n, -i) if i < 0 else i
-        else:
-            i = self.emit("offset", i, self.emit("select", self.emit("lt", i, 0), n, 0))
-        self.check(self.emit("below", i, n))
-        return i
-
-    def item(self, container: Value, index: Value) -> Value:
-        if type(index) is slice:
-            return self.slice(container, index)
-        if (result := self.fold(operator.getitem, container, index)) is not NOT_FOLDED:
-            return result
-        if type(container) is dict:
-            if self.is_constant(index):
-                return self.evaluate(container.__getitem__, index)
-            return self.call(
-                prelude.lookup, self.values(container), self.position(container, index)
-            )
-        if type(container) in (range, Span):
-            start, _, step = self.bounds(container)
-            position = self.word(self.index(index, self.length(container)))
-            return self.binary("+", start, self.binary("*", position, step))
-        container = tuple(container) if type(container) in (str, bytes) else container
-        items = tuple_items(container)
-        if self.sequence_type(container) not in (list, tuple):
-            raise Refusal(f"indexes {describe(container)}")
-        i = self.index(index, self.length(container))
-        if isinstance(i, int) and items is not None:
-            return items[i]
-        if isinstance(i, int) and type(container) is list and not self.is_written(container):
-            return container[i]
-        if isinstance(container, Symbolic) and items is not None:
-            return self.choose(items, i)
-        return self.peek(self.ref(container if items is None else items), i)
-
-    def values(self, table: dict[Any, Any]) -> list[Any]:
-        """A constant dict's values, in the order of its sorted keys."""
-        key = id(table), "values"
-        if key not in self.facts.fields:
-            self.facts.fields[key] = [table[key] for key in self.sorted_keys(table)]
-        return self.facts.fields[key]
-
-    def choose(self, items: tuple[Value, ...], index: Operand) -> Value:
-        shape = self.common_shape(None, items, None)
-        words: list[Any] = [self.emit("move", word) for word in self.flatten(items[0], shape)]
-        for position, item in enumerate(items[1:], 1):
-            hit = self.emit("eq", index, position)
-            pairs = zip(self.flatten(item, shape), words, strict=True)
-            words = [self.emit("select", hit, new, old) for new, old in pairs]
-        return self.assemble(words, shape)
-
-    def slice(self, sequence: Value, cut: slice) -> Value:
-        bounds = cut.start, cut.stop, cut.step
-        if all(map(self.is_constant, bounds)):
-            if (items := tuple_items(sequence)) is not None:
-                return make_tuple(self.evaluate(operator.getitem, items, cut))
-            if (result := self.fold(operator.getitem, sequence, cut)) is not NOT_FOLDED:
-                return result
-        if self.sequence_type(sequence) not in (list, tuple):
-            raise Refusal(f"slices {describe(sequence)}")
-        return self.call(prelude.slice_of, self.sequence_type(sequence), sequence, *bounds)
-
-    def set_item(self, container: Value, index: Value, value: Value) -> None:
-        if type(index) is slice or self.sequence_type(container) is not list:
-            what = "a slice" if type(index) is slice else f"an item of {describe(container)}"
-            raise Refusal(f"assigns to {what}")
-        sequence = self.ref(container)
-        self.mark_written(sequence)
-        self.poke(sequence, self.index(index, self.length(sequence)), value)
-
-    def unpack(self, value: Value, count: int) -> list[Value]:
-        if value is ANYTHING:
-            raise Unreachable
-        if as_row(value) is None and self.sequence_type(value) not in (list, tuple):
-            value = self.call(tuple, value)
-        self.check(self.number(self.compare("==", self.length(value), count)))
-        return [self.item(value, index) for index in range(count)]
+        raise Refusal("uses `is` on numbers, strings or containers")

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from clew.engine.compiler.ir import Block, Function, Op, Reg, registers
 
-TESTS = {"eq", "ne", "lt", "le", "below", "active"}
+TESTS = {"eq", "ne", "lt", "le", "below", "active", "feq", "flt", "fle"}
 MODEST = 1 << 24
 
 
@@ -123,4 +123,4 @@ def truth_values(function: Function) -> set[Reg]:
 
 
 def changes_memory(ops: list[Op]) -> bool:
-    return any(op.name in ("store", "set") for op in ops)
+    return any(op.name in ("store", "copy", "set") for op in ops)

@@ -1,11 +1,7 @@
-"""Python's builtins, in the Python that the translator inlines. Nothing here is ever run as is."""
+"""Operators and loops, in Python that the translator inlines. Nothing here is ever run as is."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
-
-from clew.engine.compiler.values import ANYTHING
-
-MISSING: Any = ANYTHING
 
 
 def primitive(name: str) -> Callable[..., Any]:
@@ -25,14 +21,27 @@ count_bits = primitive("count_bits")  # (op, number from 0 up)
 new = primitive("new")  # (type, capacity): an empty sequence
 peek = primitive("peek")  # (sequence, index), unchecked
 poke = primitive("poke")  # (sequence, index, item), unchecked
+add = primitive("add")  # (sequence, item): append, where there is room
 capacity = primitive("capacity")  # (sequence)
 set_length = primitive("set_length")  # (sequence, length)
-relocate = primitive("relocate")  # (sequence, capacity): returns a view of the old items
+relocate = primitive("relocate")  # (sequence, capacity)
 changing = primitive("changing")  # (sequence): declares a change that the user's code can see
+position = primitive("position")  # (set or dict, key): -1 if it is not there
+value_at = primitive("value_at")  # (dict, position)
+view = primitive("view")  # (dict, "keys" or "values" or "items")
+type_of = primitive("type_of")  # (container)
 is_stream = primitive("is_stream")  # (items): whether they are made as they are asked for
-indexable = primitive("indexable")  # (items): the same in order, by position
-position = primitive("position")  # (constant dict, key)
-values = primitive("values")  # (constant dict)
+indexable = primitive("indexable")  # (items): the same, by position
+is_shuffled = primitive("is_shuffled")  # (items): whether only `any_order` can loop over them
+any_order = primitive(
+    "any_order"
+)  # (items, [ranking]): the same, where their order does not matter
+code_points = primitive("code_points")  # (string)
+spelled = primitive("spelled")  # (code points): the string
+is_atom = primitive("is_atom")  # (word)
+atom_fits = primitive("atom_fits")  # (atom, classes): `isinstance`
+is_real = primitive("is_real")  # (number): whether it may be a float
+is_compensated = primitive("is_compensated")  # (total, item)
 
 
 # Numbers
@@ -40,10 +49,6 @@ values = primitive("values")  # (constant dict)
 
 def absolute(x: int) -> int:
     return -x if x < 0 else +x
-
-
-def integer(x: int) -> int:
-    return +x
 
 
 def boolean(x: Any) -> bool:
@@ -68,21 +73,6 @@ def power(base: int, exponent: int) -> int:
         if exponent:
             base *= base
     return result
-
-
-def gcd(x: int, y: int) -> int:
-    x, y = abs(x), abs(y)
-    while y:
-        x, y = y, x % y
-    return x
-
-
-def isqrt(x: int) -> int:
-    require(x >= 0)
-    root = 1 << (x.bit_length() + 1) // 2
-    while root and x // root < root:
-        root = (root + x // root) // 2
-    return root
 
 
 # Iterators
@@ -111,90 +101,6 @@ def each_item(sequence: Any) -> Iterator[Any]:
         at += 1
 
 
-def enumerated(items: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]]:
-    for item in items:
-        yield +start, item
-        start += 1
-
-
-def zipped(first: Iterable[Any], *others: Any, strict: bool = False) -> Iterator[Any]:
-    at, others = 0, tuple(indexable(other) for other in others)
-    for item in first:
-        row = (item,)
-        for other in others:
-            if at >= len(other):
-                require(not strict)
-                return
-            row += (other[at],)  # type: ignore[assignment]
-        yield row
-        at += 1
-    for other in others:
-        require(not strict or at == len(other))
-
-
-def backward(sequence: Any) -> Iterator[Any]:
-    return down_from(indexable(sequence), len(sequence))
-
-
-def down_from(sequence: Any, length: int) -> Iterator[Any]:
-    for at in range(length - 1, -1, -1):
-        if at >= len(sequence):  # it has shrunk
-            return
-        yield sequence[at]
-
-
-def mapped(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    for item in items:
-        yield function(item)
-
-
-def filtered(function: Callable[[Any], Any] | None, items: Iterable[Any]) -> Iterator[Any]:
-    for item in items:
-        if item if function is None else function(item):
-            yield item
-
-
-def first_item(items: Iterable[Any], *default: Any) -> Any:
-    for item in items:
-        return item
-    return default[0]
-
-
-def any_true(items: Iterable[Any]) -> bool:
-    for item in items:  # noqa: SIM110
-        if item:
-            return True
-    return False
-
-
-def all_true(items: Iterable[Any]) -> bool:
-    for item in items:  # noqa: SIM110
-        if not item:
-            return False
-    return True
-
-
-def total(items: Iterable[Any], start: Any = 0) -> Any:
-    for item in items:
-        start = start + item
-    return start
-
-
-def product(items: Iterable[int], start: int = 1) -> int:
-    for item in items:
-        start = start * item
-    return start
-
-
-def extreme(largest: bool, args: Any, key: Any, *default: Any) -> Any:
-    found, best, best_rank = False, MISSING, MISSING
-    for item in args[0] if len(args) == 1 else args:
-        rank = item if key is None else key(item)
-        if not found or (rank > best_rank if largest else rank < best_rank):
-            found, best, best_rank = True, item, rank
-    return best if found else default[0]
-
-
 # Ranges
 
 
@@ -211,24 +117,13 @@ def range_contains(start: int, stop: int, step: int, x: int) -> bool:
 # Sequences
 
 
-def add(sequence: Any, item: Any) -> None:
-    """Append to a sequence that has room."""
-    length = len(sequence)
-    poke(sequence, length, item)
-    set_length(sequence, length + 1)
-
-
 def grow(sequence: Any, item: Any) -> None:
     if len(sequence) == capacity(sequence):
-        old = relocate(sequence, 2 * len(sequence) + 8)
-        at = 0
-        while at < len(sequence):
-            poke(sequence, at, peek(old, at))
-            at += 1
+        relocate(sequence, 2 * len(sequence) + 8)
     add(sequence, item)
 
 
-def collect(cls: type, items: Iterable[Any]) -> Any:
+def collect(cls: type, items: Iterable[Any] = (), /) -> Any:
     result = new(cls, 8)
     for item in items:
         grow(result, item)
@@ -289,21 +184,6 @@ def precedes(first: Any, second: Any, or_equal: bool) -> Any:
     return len(first) < len(second) + or_equal
 
 
-def in_order(items: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> Any:
-    """Insertion sort, which is stable and quick for the few choices of a node."""
-    result = collect(list, items)
-    ranks = collect(list, result if key is None else map(key, result))
-    for at in range(1, len(result)):
-        item, rank = result[at], ranks[at]
-        while at and (rank > ranks[at - 1] if reverse else rank < ranks[at - 1]):
-            poke(result, at, result[at - 1])
-            poke(ranks, at, ranks[at - 1])
-            at -= 1
-        poke(result, at, item)
-        poke(ranks, at, rank)
-    return result
-
-
 def linear_position(items: Iterable[Any], wanted: Any) -> int:
     for at, item in enumerate(items):
         if item == wanted:
@@ -324,8 +204,3 @@ def sorted_position(items: Any, wanted: Any) -> int:
 
 def dense_position(first: int, count: int, wanted: int) -> int:
     return wanted - first if first <= wanted < first + count else -1
-
-
-def lookup(items: Any, at: int) -> Any:
-    require(at >= 0)
-    return items[at]

@@ -14,16 +14,15 @@ from clew.engine.compiler.predication import predicate
 from clew.engine.compiler.shapes import (
     LONGEST_ROW,
     Facts,
-    Fixed,
     Region,
     Shape,
+    is_portable,
     parts,
     regions,
     size,
 )
 from clew.engine.compiler.stepping import StepTranslator
 from clew.engine.compiler.values import (
-    Kind,
     Refusal,
     Unreachable,
     Value,
@@ -44,19 +43,15 @@ LISTED: dict[str, Step] = {
 }
 
 
-def reachable(value: Any) -> set[int]:
-    """The ids of a value and of what it holds."""
-    seen, waiting = set(), [value]
+def reachable(*values: Any) -> set[int]:
+    """The ids of values and of what they hold."""
+    seen, waiting = set(), list(values)
     while waiting:
         value = waiting.pop()
         if id(value) not in seen and type(value) not in (int, bool, str) and not callable(value):
             seen.add(id(value))
-            inside = (
-                value
-                if isinstance(value, list | tuple)
-                else getattr(value, "__dict__", {}).values()
-            )
-            waiting += inside
+            fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+            waiting += value if isinstance(value, list | tuple) else fields.values()
     return seen
 
 
@@ -71,9 +66,13 @@ class Program:
     def __init__(self, problem: Problem, *, lanes: bool, flat: str) -> None:
         copies: dict[int, Any] = {}
         self.problem = private_copy(problem, copies)
+        fields = dict(getattr(self.problem, "__dict__", {}))
         state = self.problem.start()
+        made = [
+            v for k, v in getattr(self.problem, "__dict__", {}).items() if v is not fields.get(k)
+        ]
         self.root = state, (1,) if defines(problem, "weight") else ()
-        self.facts = Facts(set(map(id, copies.values())) | reachable(state))
+        self.facts = Facts(set(map(id, copies.values())) | reachable(state, *made))
         self.form, self.passes = Form(), 0
         self.translators: dict[str, StepTranslator] = {}
         self.listed: list[Function] = []
@@ -214,11 +213,8 @@ class Program:
                 raise NotCompilable(
                     f"{region.find().written} changes data while choices are tested"
                 )
-        for part in parts(self.shape("choice")):
-            mixed = isinstance(part, Kind) and Kind.INT | Kind.BOOL in part
-            mutable = isinstance(part, Region) and (part.written or part.type is set)
-            if mixed or mutable or isinstance(part, Fixed):
-                raise NotCompilable(
-                    f"{self.culprit('expand')} offers something other than whole numbers, "
-                    "strings or tuples of them"
-                )
+        if not all(map(is_portable, parts(self.shape("choice")))):
+            raise NotCompilable(
+                f"{self.culprit('expand')} offers something other than numbers of one type, "
+                "strings or tuples of them"
+            )

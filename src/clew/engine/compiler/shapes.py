@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+import math
+import struct
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from clew.engine.compiler.ir import Line, Operand, Pointer
 from clew.engine.compiler.values import (
     ANYTHING,
+    DICTS,
+    SETS,
     Kind,
+    Maybe,
     Ref,
     Refusal,
     Symbolic,
     Value,
     Word,
     as_row,
+    atom_kind,
+    code_points,
     describe,
     is_atom,
+    is_plain_object,
 )
 
 LONGEST_ROW = 16  # a longer constant tuple lives in the heap
@@ -96,6 +105,39 @@ def regions(shape: Shape) -> set[Region]:
     return {part for part in parts(shape) if isinstance(part, Region)}
 
 
+def is_maybe(shape: Shape) -> bool:
+    """Whether it is a truth value, then the words of a value or else zeros for None."""
+    return isinstance(shape, RowShape) and shape.cls is Maybe
+
+
+def is_portable(shape: Shape) -> bool:
+    """Whether a value that is read back from these words can stand in for the original."""
+    if isinstance(shape, Kind):
+        numbers = sum(bool(shape & kind) for kind in (Kind.INT, Kind.BOOL, Kind.REAL))
+        return numbers < 2 and not shape & (Kind.OBJECT | Kind.CUSTOM)
+    if isinstance(shape, Region):
+        return shape.type in (list, tuple) and not shape.written
+    return not isinstance(shape, Fixed)
+
+
+def items_of(container: Any) -> Any:
+    return container.items() if type(container) in DICTS else container
+
+
+def float_bits(number: float) -> int:
+    if type(number) is not float and (abs(number) > 1 << 1000 or float(number) != number):
+        raise Refusal(f"mixes floats with {number}, which no float equals")
+    return struct.unpack("q", struct.pack("d", number))[0]  # type: ignore[no-any-return]
+
+
+class Table(NamedTuple):
+    """What a function gives for each atom, and whether it gives anything."""
+
+    function: Callable[[Any], Any]
+    defined: list[bool]
+    values: list[Any]
+
+
 class Facts:
     """Code is translated again and again, until one pass leaves these unchanged."""
 
@@ -105,9 +147,55 @@ class Facts:
         self.sites: dict[Hashable, Region] = {}
         self.constants: dict[int, tuple[Any, Region]] = {}
         self.fields: dict[tuple[int, str], list[Any]] = {}  # assigned attributes, boxed
-        self.atoms: dict[Any, int] = {None: FIRST_ATOM, "": FIRST_ATOM + 1}
+        self.atoms: list[Any] = []
+        self.atom_words: dict[str | int, int] = {}  # by the string, or by the id of anything else
+        self.tables: dict[Hashable, Table] = {}
+        self.memos: dict[tuple[int, str], tuple[Any, Any]] = {}
+        self.optional: list[Shape] = []  # the shapes whose words may all be zeros
         self.named: dict[str, Shape] = {}
+        self.long_loops: set[Hashable] = set()  # that proved too long to unroll
         self.varying: set[Hashable] = set()  # loop variables, remembered to save a trial
+
+        self.atom(None)
+        self.atom("")
+
+    def memo(self, constant: Any, name: str, make: Callable[[], Any]) -> Any:
+        """Something derived from a constant, as the same object in every pass."""
+        if (id(constant), name) not in self.memos:
+            self.memos[id(constant), name] = constant, make()
+        return self.memos[id(constant), name][1]
+
+    def atom(self, value: Any) -> int:
+        key = value if type(value) is str else id(value)
+        if key not in self.atom_words:
+            self.atom_words[key] = FIRST_ATOM + len(self.atoms)
+            self.atoms.append(value)
+            for table in list(self.tables.values()):
+                self.complete(table)
+        return self.atom_words[key]
+
+    def table(self, key: Hashable, function: Callable[[Any], Any], item: Shape = None) -> Table:
+        if key not in self.tables:
+            table = self.tables[key] = Table(function, [], [])
+            self.absorb(self.region_of(table.defined), [Kind.BOOL])
+            self.absorb(self.region_of(table.values), [item])
+            self.complete(table)
+        return self.tables[key]
+
+    def complete(self, table: Table) -> None:
+        first = len(table.values)
+        for atom in self.atoms[first:]:
+            try:
+                table.values.append(table.function(atom))
+            except Exception:
+                table.values.append(ANYTHING)
+            table.defined.append(table.values[-1] is not ANYTHING)
+        self.absorb(self.region_of(table.values), map(self.shape, table.values[first:]))
+
+    def spellings(self) -> Region:
+        """Where the code points of the strings that are atoms lie."""
+        self.absorb(self.region("spellings", tuple), [Kind.INT])
+        return self.region("spellings", tuple)
 
     def region(self, site: Hashable, type: type) -> Region:
         if (site, type) not in self.sites:
@@ -115,21 +203,22 @@ class Facts:
         return self.sites[site, type].find()
 
     def region_of(self, sequence: Any) -> Region:
-        """Where a constant list, set or tuple belongs."""
+        """Where a constant list, tuple, set or dict belongs."""
         if id(sequence) in self.constants:
             return self.constants[id(sequence)][1].find()
+        cls = dict if type(sequence) in DICTS else type(sequence)
         try:  # A tuple that a hook computes is a new object in each pass.
-            region = self.region(sequence, tuple)
+            region = self.region(sequence, cls)
         except TypeError:
-            region = Region(type(sequence))
+            region = Region(cls)
             region.lasting = True
-            region.borrowed = region.type is not tuple and id(sequence) not in self.owned
+            region.borrowed = cls is not tuple and id(sequence) not in self.owned
         self.constants[id(sequence)] = sequence, region
-        types = set(map(type, sequence))
+        types = set(map(type, items_of(sequence)))
         if types <= PLAIN_KINDS.keys():
             self.absorb(region, [PLAIN_KINDS[cls] for cls in types])
         else:
-            self.absorb(region, map(self.shape, sequence))
+            self.absorb(region, map(self.shape, items_of(sequence)))
         return region.find()
 
     def shape(self, value: Value) -> Shape:
@@ -140,15 +229,23 @@ class Facts:
             return value.kind
         if isinstance(value, Ref):
             return value.region  # type: ignore[no-any-return]
-        if cls in (list, set) or (cls is tuple and len(value) > LONGEST_ROW):
+        if cls is float and not math.isnan(value):
+            return Kind.INFINITE if math.isinf(value) else Kind.FLOAT
+        if is_atom(value):
+            self.atom(value)
+            return atom_kind(value)
+        in_heap = cls in (list, *SETS, *DICTS) and cls is not Counter
+        if in_heap or (cls is tuple and len(value) > LONGEST_ROW):
             return self.region_of(value)
         if row := as_row(value):
             return RowShape(tuple(map(self.shape, row.items)), row.cls)
+        if cls is Maybe:
+            return RowShape((Kind.BOOL, self.shape(value.options[1])), Maybe)
         if value is ANYTHING:
             return None
         if isinstance(value, Symbolic):
             raise Refusal(f"stores {describe(value)}")
-        return Kind.ATOM if is_atom(value) else Fixed(value)
+        return Fixed(value)
 
     def absorb(self, region: Region, shapes: Iterable[Shape]) -> None:
         try:
@@ -174,10 +271,18 @@ class Facts:
         """The least shape that covers both, which is `old` itself if that will do."""
         if old is None or new is None or old is new:
             return new if old is None else old
-        if isinstance(old, Kind) and isinstance(new, Kind):
-            return old | new
         if isinstance(old, Fixed) and isinstance(new, Fixed) and old.value is new.value:
             return old
+        old, new = self.as_atom(old), self.as_atom(new)
+        if isinstance(old, Kind) and isinstance(new, Kind):
+            both = old | new
+            if not (both & Kind.REAL and both & Kind.ATOM):
+                return both
+        if Kind.NONE in (old, new) or is_maybe(old) or is_maybe(new):
+            return self.unify_maybe(old, new, site)
+        if Kind.TEXT in (old, new) and str in (getattr(old, "cls", 0), getattr(new, "cls", 0)):
+            spelled = RowShape((self.spellings(),), str)
+            old, new = (spelled if shape is Kind.TEXT else shape for shape in (old, new))
         if isinstance(old, Region) and isinstance(new, Region) and old.type is new.type:
             self.merge(old.find(), new.find())
             return old
@@ -196,10 +301,28 @@ class Facts:
             if mixed and one.type is other.cls is tuple:  # type: ignore[union-attr]
                 self.absorb(one, other.items)  # type: ignore[arg-type, union-attr]
                 return one
-        if isinstance(old, Fixed) or isinstance(new, Fixed):
-            odd = old if isinstance(old, Fixed) else new
-            raise Refusal(f"needs {describe(odd.value)} as a variable")  # type: ignore[union-attr]
         raise Refusal("keeps values of different types in one place")
+
+    def as_atom(self, shape: Shape) -> Shape:
+        """An object needs a word once others may be in its place."""
+        if not isinstance(shape, Fixed):
+            return shape
+        if not is_plain_object(shape.value):
+            raise Refusal(f"needs {describe(shape.value)} as a variable")
+        self.atom(shape.value)
+        return atom_kind(shape.value)
+
+    def unify_maybe(self, old: Any, new: Any, site: Hashable) -> Shape:
+        one, other = (
+            s.items[1] if is_maybe(s) else None if s is Kind.NONE else s for s in (old, new)
+        )
+        inner = self.unify(one, other, (site, 1))
+        if is_maybe(old) and inner is one:
+            return old  # type: ignore[no-any-return]
+        if size(inner) > 2 * LONGEST_ROW:
+            raise Refusal("nests tuples without end")
+        self.optional.append(inner)
+        return RowShape((Kind.BOOL, inner), Maybe)
 
     def merge(self, kept: Region, gone: Region) -> None:
         if kept is not gone:
@@ -217,17 +340,25 @@ class Facts:
 
     def words(self, value: Any, shape: Shape) -> list[Operand]:
         """A constant, laid out in a shape that covers it."""
+        if value is ANYTHING or (value is None and is_maybe(shape)):
+            return [0] * size(shape)
         if isinstance(shape, Region):
             return [Pointer(value, shape)]
         if isinstance(shape, RowShape):
-            row = as_row(value)
-            assert row
-            pairs = zip(row.items, shape.items, strict=True)
+            if shape.cls in (Maybe, str):
+                items = (True, value) if shape.cls is Maybe else (code_points(value),)
+            else:
+                items = as_row(value).items  # type: ignore[union-attr]
+            pairs = zip(items, shape.items, strict=True)
             return [word for item, inner in pairs for word in self.words(item, inner)]
         if not isinstance(shape, Kind):
             return []
+        if shape is Kind.INT or shape is Kind.BOOL:
+            return [int(value)]
+        if shape & Kind.REAL:
+            return [float_bits(value)]
         if type(value) not in PLAIN_KINDS:
-            return [self.atoms.setdefault(value, FIRST_ATOM + len(self.atoms))]
-        if Kind.ATOM in shape and 0 <= value - FIRST_ATOM < ATOMS:
+            return [self.atom(value)]
+        if shape & Kind.ATOM and 0 <= value - FIRST_ATOM < ATOMS:
             raise Refusal(f"mixes {value} with None or strings")
         return [int(value)]

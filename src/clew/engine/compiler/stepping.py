@@ -86,7 +86,8 @@ class StepTranslator(Translator):
             if isinstance(option, Either):
                 return self.each_option(option, visit)
             if (result := take(option)) is None:
-                self.primitive_require(not isinstance(option, Stream) and self.negation(option))
+                sized = self.sequence_type(option) or type(option) in (range, Span)
+                self.primitive_require(bool(sized) and self.negation(option))
             self.env[key] = empty if result is None else result
             return None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from enum import Enum, Flag, auto
 from types import CodeType, FunctionType
@@ -14,6 +15,14 @@ from clew.engine.compiler.ir import Block, Operand, Reg
 
 Value = Any
 Body = Callable[[Value], None]
+SETS = set, frozenset
+DICTS = (
+    dict,
+    defaultdict,
+    OrderedDict,
+    Counter,
+)  # where they differ, compiled code faults or refuses
+HEAP_TYPE = 1 << 9  # the flag of a class that is not built in
 
 
 class Refusal(Exception):
@@ -25,11 +34,21 @@ class Unreachable(Exception):
 
 
 class Kind(Flag):
-    """What one word may hold. An atom is None, a string or an enum member, as a reserved number."""
+    """What one word may hold. An atom is a known object, as a reserved number. A word that may
+    be real holds the bits of a float, even while it stands for an int."""
 
     INT = auto()
     BOOL = auto()
-    ATOM = auto()
+    NONE = auto()
+    TEXT = auto()
+    MEMBER = auto()  # of an enum
+    OBJECT = auto()
+    CUSTOM = auto()  # an object with its own `==`
+    FLOAT = auto()
+    INFINITE = auto()  # no float but `inf` or `-inf`, so whatever is finite is an int
+    WHOLE = INT | BOOL
+    ATOM = NONE | TEXT | MEMBER | OBJECT | CUSTOM
+    REAL = FLOAT | INFINITE
 
 
 class Symbolic:
@@ -39,15 +58,22 @@ class Symbolic:
 
 
 class Word(Symbolic):
-    description = "a number"
-
     def __init__(self, reg: Reg, kind: Kind = Kind.INT) -> None:
         self.reg = reg
         self.kind = kind
+        self.description = DESCRIPTIONS.get(kind, "a number")
+
+
+DESCRIPTIONS = {Kind.TEXT: "a string", Kind.MEMBER: "an enum member", Kind.FLOAT: "a float"}
+DESCRIPTIONS |= {
+    Kind.INT | Kind.FLOAT: "a float",
+    Kind.OBJECT: "an object",
+    Kind.CUSTOM: "an object",
+}
 
 
 class Ref(Symbolic):
-    """A list, set or tuple in the heap."""
+    """A list, tuple, set or dict in the heap."""
 
     def __init__(self, address: Operand, region: Any) -> None:
         self.address = address
@@ -57,7 +83,10 @@ class Ref(Symbolic):
 
 
 class Row(Symbolic):
-    """A tuple, named tuple or frozen dataclass of known length, held in registers."""
+    """A tuple, named tuple or frozen dataclass of known length, held in registers.
+
+    With the class `str` it is a string that a hook builds, and its one item has the code points.
+    """
 
     def __init__(self, items: tuple[Value, ...], cls: type = tuple) -> None:
         self.items = items
@@ -78,6 +107,7 @@ class Stream(Symbolic):
     description = "an iterator"
     mask: Value = None  # for `bits`
     used_in: Block | None = None
+    any_order: Callable[[Body], None] | None = None  # to feed it where order does not matter
 
     def __init__(self, feed: Callable[[Body], None], loops: tuple[Block, ...]) -> None:
         self.feed = feed
@@ -85,13 +115,25 @@ class Stream(Symbolic):
 
 
 class Either(Symbolic):
-    """Values of different types that met where branches join. It can only be iterated."""
+    """Values of different types that met where branches join. The tag says which it is."""
 
     description = "a value whose type depends on the branch taken"
 
     def __init__(self, tag: Reg, options: list[Value]) -> None:
         self.tag = tag
         self.options = options
+
+
+class Maybe(Either):
+    """None, or else a value that no atom can share a word with. Unlike others, it can be stored."""
+
+
+class View(Symbolic):
+    description = "a view of a dict"
+
+    def __init__(self, table: Value, part: str) -> None:
+        self.table = table
+        self.part = part  # "keys", "values" or "items"
 
 
 class Cell(Symbolic):
@@ -129,15 +171,54 @@ def overrides(cls: type, special: str) -> bool:
     return isinstance(getattr(cls, special, None), FunctionType)
 
 
+def equals_only_itself(value: Value) -> bool:
+    return not any("__eq__" in vars(cls) for cls in type(value).__mro__[:-1])
+
+
 def is_atom(value: Value) -> bool:
     if isinstance(value, Enum):
-        by_identity = type(value).__eq__ is object.__eq__
-        return by_identity and not isinstance(value, Flag) and bool(value)
+        return equals_only_itself(value) and not isinstance(value, Flag) and bool(value)
     return value is None or type(value) is str
 
 
+def atom_kind(atom: Value) -> Kind:
+    if is_atom(atom):
+        return Kind.NONE if atom is None else Kind.TEXT if type(atom) is str else Kind.MEMBER
+    return Kind.OBJECT if equals_only_itself(atom) else Kind.CUSTOM
+
+
+def is_plain_object(value: Value) -> bool:
+    """Whether it is an instance of a user's class that is always true and only holds fields."""
+    cls = type(value)
+    if isinstance(value, Symbolic) or callable(value) or cls is object:
+        return False
+    in_python = all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
+    odd = any(hasattr(cls, name) for name in ("__bool__", "__len__", "__getattr__", "__index__"))
+    return in_python and not odd and not overrides(cls, "__getattribute__")
+
+
 def is_number(value: Value) -> bool:
-    return type(value) in (int, bool, Word)
+    return type(value) in (int, bool, float, Word)
+
+
+def is_real(value: Value) -> bool:
+    return type(value) is float or (type(value) is Word and bool(value.kind & Kind.REAL))
+
+
+def is_built_text(value: Value) -> bool:
+    return type(value) is Row and value.cls is str
+
+
+def is_text(value: Value) -> bool:
+    if type(value) is Word:
+        return Kind.TEXT in value.kind and not value.kind & Kind.WHOLE
+    return type(value) is str or is_built_text(value)
+
+
+def code_points(text: Any) -> tuple[int, ...]:
+    if type(text) is not str:
+        raise Refusal(f"keeps {describe(text)} in one place with strings that it builds")
+    return tuple(map(ord, text))
 
 
 def find_fields(cls: Any) -> tuple[str, ...] | None:
@@ -194,4 +275,6 @@ def describe(value: Value) -> str:
     if callable(value) and hasattr(value, "__name__"):
         return str(value.__name__)
     cls = type(value)
-    return f"{'a NumPy' if cls.__module__ == 'numpy' else 'a'} {cls.__name__}"
+    if cls.__module__ == "numpy":
+        return f"a NumPy {cls.__name__} (convert it with .tolist() beforehand)"
+    return f"{'an' if cls.__name__[0] in 'AEIOUaeiou' else 'a'} {cls.__name__}"

@@ -11,7 +11,8 @@ from clew.engine.compiler.image import Format
 from clew.engine.compiler.ir import Fault
 
 I1, I8, I32, I64 = (ir.IntType(bits) for bits in (1, 8, 32, 64))
-POINTER = ir.PointerType()
+F64, POINTER = ir.DoubleType(), ir.PointerType()
+FLOAT_TESTS = {"feq": "==", "flt": "<", "fle": "<="}
 LLVM = Any  # a value or type of llvmlite's
 
 
@@ -206,6 +207,26 @@ class Words(ABC):
         chosen = b.select(condition, yes, no)
         chosen.set_metadata("unpredictable", b.module.add_metadata([]))  # or it becomes a branch
         return chosen
+
+    def as_float(self, x: LLVM) -> LLVM:
+        return self.builder.bitcast(self.resize(x, self.across(I64)), self.across(F64))
+
+    def as_word(self, x: LLVM) -> LLVM:
+        return self.resize(self.builder.bitcast(x, self.across(I64)), self.word, signed=True)
+
+    def on_floats(self, name: str, *words: LLVM) -> LLVM:
+        b, floats = self.builder, [self.as_float(word) for word in words]
+        if name in FLOAT_TESTS:
+            return b.zext(b.fcmp_ordered(FLOAT_TESTS[name], *floats), self.word)
+        if name == "float":
+            return self.as_word(b.sitofp(self.resize(words[0], self.across(I64)), floats[0].type))
+        count = f"v{self.lanes}" * (self.lanes > 1)
+        if name == "sqrt":
+            return self.as_word(self.intrinsic(f"llvm.sqrt.{count}f64", floats[0].type, *floats))
+        if name == "trunc":
+            name = f"llvm.fptosi.sat.{count}i64.{count}f64"
+            return self.resize(self.intrinsic(name, self.across(I64), *floats), self.word, True)
+        return self.as_word(getattr(b, name)(*floats))
 
     def look_up(self, table: list[LLVM], index: LLVM) -> LLVM:
         """Index a table of a few AVX-512 vectors by permuting them, which beats a gather."""

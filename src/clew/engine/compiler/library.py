@@ -1,0 +1,270 @@
+"""Builtins, `math` and `itertools`, for inlining. Nothing here is ever run as is."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from clew.engine.compiler.prelude import (
+    any_order,
+    collect,
+    indexable,
+    is_compensated,
+    is_real,
+    is_shuffled,
+    peek,
+    poke,
+    poll,
+    require,
+)
+from clew.engine.compiler.values import ANYTHING
+
+MISSING: Any = ANYTHING
+MATH = "ceil", "floor", "gcd", "isqrt", "lcm", "prod"
+ITERTOOLS = "accumulate", "chain", "combinations", "count", "pairwise", "permutations", "product"
+
+# Numbers
+
+
+def gcd(x: int, y: int) -> int:
+    x, y = abs(x), abs(y)
+    while y:
+        x, y = y, x % y
+    return x
+
+
+def isqrt(x: int) -> int:
+    require(x >= 0)
+    root = 1 << (x.bit_length() + 1) // 2
+    while root and x // root < root:
+        root = (root + x // root) // 2
+    return root
+
+
+def lcm(x: int, y: int) -> int:
+    return abs(x * y) // (gcd(x, y) or 1)
+
+
+def floor(x: float) -> int:
+    return int(x) - (int(x) > +x)
+
+
+def ceil(x: float) -> int:
+    return int(x) + (int(x) < +x)
+
+
+def modular_power(base: int, exp: int, mod: int | None = None) -> int:
+    if mod is None:
+        return base**exp  # type: ignore[no-any-return]
+    require(exp >= 0)
+    result, base = 1 % mod, base % mod
+    while exp:
+        if exp & 1:
+            result = result * base % mod
+        base, exp = base * base % mod, exp >> 1
+    return result
+
+
+# Builtins that loop
+
+
+def enumerated(items: Iterable[Any], /, start: int = 0) -> Iterator[tuple[int, Any]]:
+    for item in items:
+        yield start | 0, item
+        start += 1
+
+
+def zipped(first: Iterable[Any], *others: Any, strict: bool = False) -> Iterator[Any]:
+    at, others = 0, tuple(indexable(other) for other in others)
+    for item in first:
+        row = (item,)
+        for other in others:
+            if at >= len(other):
+                require(not strict)
+                return
+            row += (other[at],)  # type: ignore[assignment]
+        yield row
+        at += 1
+    for other in others:
+        require(not strict or at == len(other))
+
+
+def backward(sequence: Any) -> Iterator[Any]:
+    return down_from(indexable(sequence), len(sequence))
+
+
+def down_from(sequence: Any, length: int) -> Iterator[Any]:
+    for at in range(length - 1, -1, -1):
+        if at >= len(sequence):  # it has shrunk
+            return
+        yield sequence[at]
+
+
+def mapped(function: Callable[[Any], Any], items: Iterable[Any], /) -> Iterator[Any]:
+    for item in items:
+        yield function(item)
+
+
+def filtered(function: Callable[[Any], Any] | None, items: Iterable[Any]) -> Iterator[Any]:
+    for item in items:
+        if item if function is None else function(item):
+            yield item
+
+
+def first_item(items: Iterable[Any], *default: Any) -> Any:
+    for item in items:
+        return item
+    return default[0]
+
+
+def any_true(items: Iterable[Any], /) -> bool:
+    if is_shuffled(items):  # Test them all, in case one that Python meets first raises.
+        return sum(bool(item) for item in items) > 0
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def all_true(items: Iterable[Any], /) -> bool:
+    if is_shuffled(items):
+        return not sum(not item for item in items)
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def total(items: Iterable[Any], /, start: Any = 0) -> Any:
+    error, has_ints = 0, isinstance(start, int) and start != 0
+    for item in any_order(items):
+        require(not is_shuffled(items) or isinstance(item, int))
+        before, start = start, start + item
+        if is_compensated(before, item):
+            require(not has_ints)
+            large, small = (before, item) if abs(before) >= abs(item) else (item, before)
+            error += large - start + small
+        else:
+            has_ints = True
+    return start + error if is_real(error) else start
+
+
+def prod(items: Iterable[int], /, *, start: int = 1) -> int:
+    for item in items:
+        start = start * item
+    return start
+
+
+def extreme(largest: bool, args: Any, key: Any, *default: Any) -> Any:
+    found, best, best_rank = False, MISSING, MISSING
+    require(len(args) == 1 or not default)
+    items = args[0] if len(args) == 1 else args
+    for item in any_order(items, True) if key is None else items:
+        rank = item if key is None else key(item)
+        if not found or (rank > best_rank if largest else rank < best_rank):
+            found, best, best_rank = True, item, rank
+    return best if found else default[0]
+
+
+def reduce(function: Callable[[Any, Any], Any], items: Iterable[Any], /, *initial: Any) -> Any:
+    found, result = bool(initial), initial[0] if initial else MISSING
+    for item in items:
+        found, result = True, function(result, item) if found else item
+    require(found)
+    return result
+
+
+def starred(items: Iterable[Any], before: int, after: int) -> Any:
+    row = tuple(items)
+    require(len(row) >= before + after)
+    return row[:before], list(row[before : len(row) - after]), row[len(row) - after :]
+
+
+def in_order(items: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> Any:
+    if key is None:
+        return merge_sort(collect(list, any_order(items, True)), lambda item: item, reverse)
+    ranked = [(key(item), item) for item in collect(list, items)]
+    return [item for _, item in merge_sort(ranked, lambda pair: pair[0], reverse)]
+
+
+def merge_sort(items: Any, rank: Callable[[Any], Any], reverse: bool) -> Any:
+    merged, width, length = items[:], 1, len(items)
+    while width < length:
+        at = 0
+        while at < length:
+            left, right = at, min(at + width, length)
+            middle, end = right, min(right + width, length)
+            while at < end:
+                overtakes = left == middle
+                if left < middle and right < end:
+                    one, other = rank(peek(items, left)), rank(peek(items, right))
+                    overtakes = one < other if reverse else other < one
+                poke(merged, at, peek(items, right if overtakes else left))
+                left, right, at = left + (not overtakes), right + overtakes, at + 1
+        items, merged, width = merged, items, 2 * width
+    return items
+
+
+# itertools. Recursion is fine where its depth is a constant.
+
+
+def accumulate(items: Iterable[Any], /) -> Iterator[Any]:
+    found, result = False, MISSING
+    for item in items:
+        found, result = True, result + item if found else item
+        yield result
+
+
+def chain(*parts: Iterable[Any]) -> Iterator[Any]:
+    for part in parts:
+        yield from part
+
+
+def count(start: int = 0, step: int = 1) -> Iterator[int]:
+    require(isinstance(start, int) and not isinstance(start, bool))
+    while True:
+        poll()
+        yield +start
+        start += step
+
+
+def pairwise(items: Iterable[Any], /) -> Iterator[Any]:
+    found, last = False, MISSING
+    for item in items:
+        if found:
+            yield last, item
+        found, last = True, item
+
+
+def product(*pools: Iterable[Any], repeat: int = 1) -> Any:
+    require(repeat >= 0)
+    return crossed(tuple(tuple(pool) for pool in pools), repeat * len(pools))
+
+
+def crossed(pools: Any, length: int) -> Iterator[Any]:
+    if length == 0:
+        yield ()
+    else:
+        for head in crossed(pools, length - 1):
+            for item in pools[(length - 1) % len(pools)]:
+                yield (*head, item)
+
+
+def combinations(iterable: Iterable[Any], r: int) -> Any:
+    pool = tuple(iterable)
+    return (tuple(pool[at] for at in places) for places in picks(len(pool), r, True))
+
+
+def permutations(iterable: Iterable[Any], r: int | None = None) -> Any:
+    pool = tuple(iterable)
+    length = len(pool) if r is None else r
+    return (tuple(pool[at] for at in places) for places in picks(len(pool), length, False))
+
+
+def picks(size: int, length: int, rising: bool) -> Iterator[Any]:
+    require(length >= 0)
+    if length == 0:
+        yield ()
+    else:
+        for head in picks(size, length - 1, rising):
+            for at in range(head[-1] + 1 if rising and head else 0, size):
+                if rising or at not in head:
+                    yield (*head, at)

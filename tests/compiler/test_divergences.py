@@ -1,0 +1,267 @@
+"""Where machine arithmetic or a naive compiler differs from Python, ours is exact or refuses."""
+
+import dataclasses
+import random
+from typing import NamedTuple
+
+import numba
+import numpy as np
+import pytest
+from differential import Calls, assert_compiles, compare, function_of
+from snippets import SCOPE
+
+import clew
+from clew.engine.build import Build
+from clew.engine.compiled import Compiled
+from clew.engine.compiler.image import Format
+from clew.engine.compiler.ir import Fault
+from clew.engine.compiler.shapes import FIRST_ATOM
+
+LOWEST, HIGHEST = -(2**63), 2**63 - 1
+EDGY = [(0, 0), (1, 2), (5, 64), (8, -1), (2, 64), (LOWEST, -1), (HIGHEST, 1), (HIGHEST, 63)]
+ATOM_LIKE = [(0, 0), (1, FIRST_ATOM), (1, FIRST_ATOM + 1)]
+
+
+class Doubling(NamedTuple):
+    x: int
+
+    def __rmul__(self, other):
+        return 2 * self.x
+
+
+@dataclasses.dataclass(frozen=True)
+class Shifted:
+    x: int
+
+    def __init__(self, x):
+        object.__setattr__(self, "x", x + 1)
+
+
+def tidy(log):
+    try:
+        yield 1
+        yield 2
+    finally:
+        log.append(3)
+
+
+def deep(n):
+    return 0 if n <= 0 else 1 + deep(n - 1)
+
+
+def fibonacci(n):
+    return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+
+ODD_SCOPE = {
+    **SCOPE,
+    **{f.__name__: f for f in (Doubling, Shifted, tidy, deep, fibonacci, random)},
+    "jitted": numba.njit(lambda x: x * x),
+    "BYTES": np.array([200, 100], np.uint8),
+    "MIXED": [1, (2, 3), 4],
+    "NAN": float("nan"),
+}
+
+EXACT = {
+    "integers": [
+        *(
+            "2**b > 1",
+            "a**abs(b % 5)",
+            "2**abs(b)",
+            "a >> b",
+            "a << b",
+            "-a",
+            "-(a > 0)",
+            "abs(a)",
+            "a // b",
+        ),
+        *("a % b", "a & ((1 << 64) - 1)", "a + 2**63", "sum((a, a, b))", "(lambda x: x * x)(a)"),
+        *("sum([x + x for x in (a, b)])", "len(range(a, b))", "TABLE[a]", "a.bit_length()"),
+        "10**10**10 if b == 77 else 1",
+        """
+        try:
+            return a * a
+        except OverflowError:
+            return 0
+        """,
+    ],
+    "floats": [
+        *("int(a / 3)", "int(min(a, 2.5))", "int(a if b else 0.5) * 3", "a + 0.0 == a"),
+        *("(a if b else 0.5) + 1 == a + 1", "a < math.inf", "min(a, math.inf) % 7"),
+        "math.inf - (math.inf if b else 1) > 0",
+    ],
+    "lists": [
+        "x = [True, False]; x[0] = 2; return x[0] + b",
+        "x = [a]; y = x + x; y[0] = 1; return x[0] + (x == y[1:]) + bool(x[1:])",
+        "x = [a]; y = x[:]; y[0] = b; return x[0]",
+        "x = [[0, 0]] * 2; x[0][0] = b; return x[1][0]",
+        "x = [[a], [b]]; x[0], x[1] = x[1], x[0]; return x[0][0]",
+        "[b] in [[1], [2, 64], [64]]",
+        "(a if b else 'a') == 'a'",
+        "(a + b if b else None) is None",
+    ],
+}
+
+REFUSED = {
+    "a * 2**-1 // 1": "whole numbers",
+    "a ** 0.5": "whole numbers",
+    "jitted(a)": "calls",
+    "BYTES[a] + BYTES[b]": "tolist",
+    "digest({a, b, 8})": "order of a set",
+    "next(x for x in {a, b})": "order of a set",
+    "len(max({frozenset((a,)), frozenset((b, 1))}))": "order of a set",
+    "x = []; return any(x.append(y) for y in {a, b}) + x[0]": "order of a set",
+    "a is b": "`is`",
+    "if a:\n    x = 1\nreturn x": "may be unset",
+    "random.randrange(3)": "calls",
+    "deep(a)": "recursive",
+    "fibonacci(40)": "too long",
+    "x = evens(a); return sum(x) + sum(x)": "iterator twice",
+    "x = evens(a); return sum(sum(x) for _ in range(b))": "iterator twice",
+    "x = []; any(tidy(x)); return len(x)": "`try`",
+    "3 * Doubling(a)": "Doubling",
+    "Shifted(a).x": "Shifted",
+    "x = MIXED if a else [b]; return len(x) + MIXED[b]": "different types",
+    "x = [a] if b else [(a, b)]; return len(x)": "different types",
+    "(NAN, a) == (NAN, a)": "float",
+    "x = None\nfor y in range(a):\n    x = y, x\nreturn x is None": "type",
+    "TABLE.append(a); return 0": "not the problem's own",
+    "global TABLE; TABLE = a; return 0": "assigns a global",
+    "print(a)": "calls print",
+}
+
+
+@pytest.mark.parametrize("topic", EXACT)
+def test_exact(topic):
+    compare(Calls([function_of(source, ODD_SCOPE) for source in EXACT[topic]], EDGY))
+
+
+@pytest.mark.parametrize("source", REFUSED)
+def test_refused_with_the_line(source, monkeypatch):
+    monkeypatch.setattr("clew.engine.compiler.flow.MAX_INSTRUCTIONS", 20_000)
+    problem = Calls([function_of(source, ODD_SCOPE)], [(1, 2)])
+    with pytest.raises(clew.NotCompilable, match=rf"line \d+\) .*{REFUSED[source]}"):
+        Build(problem)
+
+
+@pytest.mark.parametrize("bits", [128, 256])
+def test_wide_arithmetic_needs_no_runtime_library(bits):
+    functions = [function_of(source) for source in ("a // b", "a % b", "a * b", "a % 10")]
+    inputs = [(2**100 + 7, -3), (-(2**100), 2**20 + 1), (2**64 - 1, 7), (17, 5), (-17, 5)]
+    assert not compare(Calls(functions, inputs), [Format(bits)])
+
+
+@dataclasses.dataclass
+class Twice(clew.Problem):
+    offered: object
+
+    def start(self):
+        return 0
+
+    def choices(self, depth):
+        return self.offered
+
+    def extend(self, depth, choice):
+        return depth + 1
+
+    def is_solution(self, depth):
+        return depth & 2  # true, but not True
+
+
+@pytest.mark.parametrize(
+    "offered",
+    [
+        range(2**63 - 2, 2**63 + 2),
+        range(2**70, 2**70 + 3),
+        (True, False),
+        ("a", None, 3),
+        (0.5, -1e300),
+        ((1, 2), None, (3,)),
+    ],
+    ids=str,
+)
+def test_choices_keep_their_value_and_type(offered):
+    assert_compiles(Twice(offered))
+
+
+@pytest.mark.parametrize("offered", [(0, True), (1, 0.5), ({1}, {2})], ids=str)
+def test_choices_that_would_come_back_changed_are_refused(offered):
+    with pytest.raises(clew.NotCompilable, match="offers something other"):
+        clew.count(Twice(offered), engine="compiled")
+
+
+WIDTH = 2
+
+
+def test_globals_are_read_at_each_search(monkeypatch):
+    class Wide(Twice):
+        def choices(self, depth):
+            return range(WIDTH)
+
+    assert clew.count(Wide(None), engine="compiled") == 4
+    monkeypatch.setitem(globals(), "WIDTH", 3)
+    assert clew.count(Wide(None), engine="compiled") == 9
+
+
+class Counting(Twice):
+    used = 0
+
+    @property
+    def left(self):
+        return 3 - self.used
+
+
+def test_a_property_reached_through_super_sees_changes():
+    class Narrowing(Counting):
+        def choices(self, depth):
+            return range(super().left)
+
+        def extend(self, depth, choice):
+            self.used += 1
+            return super().extend(depth, choice)
+
+        def retract(self, depth, choice):
+            self.used -= 1
+
+    assert_compiles(Narrowing(None))
+
+
+def test_what_retract_builds_outlives_the_node():
+    class Rebuilding(Twice):
+        def start(self):
+            self.rows = [[[0]]]
+            return 0
+
+        def choices(self, depth):
+            return [self.rows[0][0][0] + step for step in range(3)]
+
+        def extend(self, depth, choice):
+            self.put(max([self.rows[0][0][0] + 1] * 30))
+            return depth + 1
+
+        def retract(self, depth, choice):
+            self.put(self.rows[0][0][0] - 1)
+
+        def put(self, number):
+            row = self.rows[0] = []
+            row.append([number])
+
+    assert_compiles(Rebuilding(None))
+
+
+def test_nested_short_loops_can_be_halted():
+    class Slow(Twice):
+        def is_solution(self, depth):
+            loop = self.offered
+            return depth and sum(x * y % (z + 1) for x in loop for y in loop for z in loop)
+
+    walker = Compiled(Build(Slow(list(range(4000)))))
+    walker.halt()
+    walker.restart()
+    status = walker.run(10, 10)
+    assert walker.code.fault(status)[0] is Fault.HALTED
+
+
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")
+def test_numbers_are_not_taken_for_truth_values_or_none():
+    compare(Calls([function_of("~(a > 0)"), function_of("(b if a else None) is None")], ATOM_LIKE))
