@@ -2,7 +2,10 @@
 
 from clew.puzzles.color.coloring import Coloring
 from clew.puzzles.cycles import Cycles
+from clew.puzzles.magic.square import MagicSquare
 from clew.puzzles.queens.board import Queens
+from clew.puzzles.tiles.board import Tiles
 from clew.puzzles.tour.walking import Tour
+from clew.puzzles.unscramble.letters import Unscramble
 
-__all__ = ["Coloring", "Cycles", "Queens", "Tour"]
+__all__ = ["Coloring", "Cycles", "MagicSquare", "Queens", "Tiles", "Tour", "Unscramble"]

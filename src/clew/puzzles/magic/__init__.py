@@ -1,0 +1,1 @@
+"""Magic squares: the plain formulation in `square`, and faster ones beside it."""

@@ -1,0 +1,59 @@
+"""What all the formulations of a magic square share: the puzzle, and how it is shown."""
+
+from collections.abc import Iterable, Mapping
+
+from clew.problem import Path, Problem
+from clew.puzzles.magic.geometry import check_given, lines_of, ordered_pairs, symmetries
+from clew.scene import Cell, Color, Grid
+
+Numbers = tuple[int, ...]  # in reading order
+Square = tuple[Numbers, ...]
+
+
+class Sheet(Problem):
+    def __init__(
+        self, n: int, *, given: Mapping[Cell, int] | None = None, distinct: bool = False
+    ) -> None:
+        self.given = dict(given or {})
+        check_given(n, self.given)
+        self.n, self.distinct = int(n), distinct
+        self.size, self.total = self.n**2, self.n * (self.n**2 + 1) // 2
+        self.preset = tuple(int(self.given.get(divmod(at, n), 0)) for at in range(self.size))
+        self.lines = lines_of(self.n)
+        self.images = symmetries(self.preset, self.n) if distinct else []
+        self.ordered = ordered_pairs(self.images)  # cells whose numbers rise in the least image
+
+    def written(self, path: Path) -> dict[int, int]:
+        """The numbers that a path writes, by their places in reading order."""
+        return dict(enumerate(path))
+
+    def solution(self, path: Path) -> Square:
+        numbers = [*self.preset]
+        for at, number in self.written(path).items():
+            numbers[at] = number
+        return self.in_rows(numbers)
+
+    def in_rows(self, numbers: Iterable[int]) -> Square:
+        return tuple(zip(*[iter(numbers)] * self.n, strict=True))
+
+    def least_image(self, rows: Square) -> Square:
+        numbers = sum(rows, ())
+        images = (self.in_rows(numbers[at] for at in image) for image in self.images)
+        return min(images, default=rows)
+
+    def label(self, path: Path) -> str:
+        return str([*self.written(path).values()][-1])
+
+    def picture(self, path: Path) -> Grid:
+        return self.draw(self.solution(path))
+
+    def draw(self, rows: Square) -> Grid:
+        labels = {(r, c): str(x) for r, row in enumerate(rows) for c, x in enumerate(row) if x}
+        colors: dict[Cell, Color] = dict.fromkeys(self.given, "given")
+        for line in self.lines:
+            numbers = [rows[at // self.n][at % self.n] for at in line]
+            if sum(numbers) != self.total if all(numbers) else sum(numbers) >= self.total:
+                colors |= {
+                    divmod(at, self.n): "conflict" for at in line if divmod(at, self.n) in labels
+                }
+        return Grid(self.n, self.n, labels, colors)

@@ -1,0 +1,157 @@
+"""The rules for which edges may touch, and how to tell the rule from the labels."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Hashable
+from typing import Literal
+
+from clew.results import InputError
+
+Match = Literal["opposite", "halves", "case", "equal"]
+Edge = tuple[Hashable, Hashable]  # what an edge shows, and what the edge beside it must show
+Edges = dict[str, Edge]  # by label
+Halves = dict[str, tuple[str, str]]  # each label's figure and half
+
+INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+HALF_NAMES = {"head", "tail", "top", "bottom", "front", "back", "left", "right", "h", "t", "+", "-"}
+CHOOSE = "say which edges match with --match opposite, halves, case or equal"
+
+
+def tidy(label: object) -> str:
+    return " ".join(
+        unicodedata.normalize("NFKC", str(label)).replace("\N{MINUS SIGN}", "-").split()
+    )
+
+
+def opposite(labels: Collection[str]) -> Edges:
+    for label in labels:
+        if not INTEGER.fullmatch(label):
+            raise InputError(f"--match opposite needs whole numbers, and {label!r} is not one")
+    return {label: (int(label), -int(label)) for label in labels}
+
+
+def case(labels: Collection[str]) -> Edges:
+    for label in labels:
+        if label.islower() == label.isupper() and label != "0":
+            raise InputError(f"--match case needs small or capital letters, unlike {label!r}")
+    return {label: (label, label.swapcase()) for label in labels}
+
+
+def equal(labels: Collection[str]) -> Edges:
+    """Letter case tells single letters apart, but not words."""
+
+    def color(label: str) -> Hashable:
+        return int(label) if INTEGER.fullmatch(label) else label.casefold() if label[1:] else label
+
+    return {label: (color(label), color(label)) for label in labels}
+
+
+def halves(labels: Collection[str]) -> Edges:
+    named = [label for label in labels if label != "0"]
+    ways = [way for way in splittings(named) if all(len(h) <= 2 for h in figures(way).values())]
+    if len(ways) > 1 and len(named) > 2:
+        ways = [way for way in ways if {half for _, half in way.values()} <= HALF_NAMES] or ways
+    if not ways:
+        raise InputError(f"the edges are not halves of figures, as `ant head` is{oddity(named)}")
+    if len({frozenset(map(frozenset, mates(way).items())) for way in ways}) > 1:
+        raise InputError("which part of an edge is its half is unclear: name them head and tail")
+    mate = mates(ways[0])
+    return {label: (half, mate[half]) for label, half in ways[0].items()} | equal(["0"])
+
+
+RULES: dict[str, Callable[[Collection[str]], Edges]] = {
+    rule.__name__: rule for rule in (opposite, halves, case, equal)
+}
+
+
+def parts(label: str) -> list[str]:
+    words = re.findall(r"[^\s/:_.+-]+|^[-+]|[-+]$", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label))
+    return [part.casefold() for part in (words if len(words) > 1 else label)]
+
+
+def splittings(labels: Collection[str]) -> list[Halves]:
+    """The labels as a figure and then a half, and the other way round."""
+    split = {label: parts(label) for label in labels}
+    if any(len(words) < 2 for words in split.values()):
+        return []
+    return [
+        {label: (" ".join(words[:-1]), words[-1]) for label, words in split.items()},
+        {label: (" ".join(words[1:]), words[0]) for label, words in split.items()},
+    ]
+
+
+def figures(way: Halves) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for figure, half in way.values():
+        found.setdefault(figure, set()).add(half)
+    return found
+
+
+def mates(way: Halves) -> dict[tuple[str, str], tuple[str, str]]:
+    return {
+        (figure, half): (figure, next(iter(both - {half}), ""))
+        for figure, both in figures(way).items()
+        for half in both
+    }
+
+
+def oddity(labels: Collection[str]) -> str:
+    """What keeps labels from being halves, by the reading that comes nearest."""
+    if not (ways := splittings(labels)):
+        return f": {next(label for label in labels if len(parts(label)) < 2)!r} has one part"
+    odd = min(([f for f in figures(way).items() if len(f[1]) != 2] for way in ways), key=len)
+    return f": {odd[0][0]!r} comes with {', '.join(sorted(odd[0][1]))}" if odd else ""
+
+
+def pairs_up(rule: str, labels: Collection[str]) -> bool:
+    try:
+        edges = RULES[rule](labels).values()
+    except InputError:
+        return False
+    return {shown for shown, _ in edges} == {wanted for _, wanted in edges}
+
+
+def infer(labels: Collection[str]) -> str:
+    """The one rule that the labels suggest."""
+    named = [label for label in labels if label != "0"]
+    if all(INTEGER.fullmatch(label) for label in named):
+        if any(int(label) < 0 for label in named):
+            return "opposite"
+        doubt = "" if len(named) < 3 or not pairs_up("halves", named) else "they could be halves"
+    elif len(rules := [rule for rule in ("halves", "case") if pairs_up(rule, named)]) == 1:
+        if rules == ["halves"] or all(len(label) == 1 for label in named):
+            return rules[0]
+        doubt = "they come in small and capital letters"
+    elif rules:
+        doubt = "they pair up both as halves and by letter case"
+    elif any(map(looks_halved, named)):
+        doubt = f"they look like halves but do not pair up{oddity(named)}"
+    elif lone := mixed_case(named):
+        doubt = f"letter case seems to matter, but {lone!r} has no partner"
+    else:
+        doubt = ""
+    if doubt:
+        raise InputError(f"the rule for these edges is unclear, as {doubt}; {CHOOSE}")
+    return "equal"
+
+
+def looks_halved(label: str) -> bool:
+    if INTEGER.fullmatch(label):
+        return False
+    ends = ("head", "tail", "top", "bottom")
+    return len(label) > 1 and (
+        len(label) == 2
+        or not label.isalpha()
+        or label.casefold().endswith(ends)
+        or label.casefold().startswith(ends)
+    )
+
+
+def mixed_case(labels: Collection[str]) -> str:
+    """A single letter with no partner in the other case, if both cases occur."""
+    letters = {label for label in labels if len(label) == 1 and label != label.swapcase()}
+    if len({letter.islower() for letter in letters}) < 2:
+        return ""
+    return min(
+        (letter for letter in letters if letter.swapcase() not in letters), default=min(letters)
+    )

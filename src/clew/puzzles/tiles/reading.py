@@ -1,0 +1,135 @@
+"""Reads tiles, one a line, clockwise from the top."""
+
+import csv
+import math
+import re
+from typing import NamedTuple
+
+from clew.puzzles.files import File, line_error, read_text
+from clew.puzzles.tiles.matching import tidy
+from clew.results import InputError
+from clew.scene import Cell
+
+MAX_BYTES = 1 << 20
+MAX_LINE = 2000
+MAX_HEADING = 20  # lines
+COMMENT = re.compile(r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//).*")
+SIZE = re.compile(r"(\d{1,4})(?: ?[x ] ?(\d{1,4}))?", re.IGNORECASE)
+NUMBERED = re.compile(r"^\s*(?:\w+ ?)?\d+[.):]\s")
+NUMBERED_SIDE = re.compile(r"(edge|side)[ _]?[34d]", re.IGNORECASE)
+SIDE_NAMES = [
+    ("top", "right", "bottom", "left"),
+    ("north", "east", "south", "west"),
+    ("up", "right", "down", "left"),
+]
+
+
+class Row(NamedTuple):
+    line: int
+    fields: list[str]
+
+
+def read_tiles(file: File, board: Cell | None) -> tuple[list[list[str]], Cell | None]:
+    """The tiles, and the board's size if it is known."""
+    lines = read_text(file, MAX_BYTES).splitlines()
+    rows = [Row(at, split(file, at, line)) for at, line in enumerate(lines, 1)]
+    rows = [row for row in rows if row.fields]
+    if all(len(row.fields) == 8 for row in rows[len(rows) // 2 :]):  # as in `ant head ant tail`
+        rows = [Row(at, in_twos(fields) if len(fields) == 8 else fields) for at, fields in rows]
+    start = first_tile(rows)
+    heading, rows = rows[:start], rows[start:]
+    columns = next(filter(None, (side_columns(row.fields) for row in heading)), None)
+    for row in heading:
+        if size := SIZE.fullmatch(" ".join(row.fields)):
+            board = board or stated_board(int(size[1]), size[2], len(rows))
+    if not rows:
+        raise InputError(f"{file} holds no tiles: write one a line, as its four edges clockwise")
+    names = {row.fields[0] for row in rows}
+    if (
+        not columns
+        and len(names) == len(rows)
+        and sum(len(r.fields) == 5 for r in rows) > len(rows) / 2
+    ):
+        columns = [1, 2, 3, 4]
+    return [edges(file, row, columns, exactly=not heading) for row in rows], board
+
+
+def split(file: File, at: int, line: str) -> list[str]:
+    if len(line) > MAX_LINE:
+        raise line_error(file, at, f"this line is over the limit of {MAX_LINE:,} characters")
+    line = NUMBERED.sub("", COMMENT.sub("", line))
+    line = re.sub(r"[\[\](){}]", "", line)
+    for separator in ",;|\t":
+        if separator in line.strip():
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            fields = [tidy(cell).strip("'") for cell in cells]
+            while fields and not fields[-1]:
+                fields.pop()
+            while fields and not fields[0] and (len(fields) > 4 or separator != ","):
+                fields.pop(0)
+            if len(fields) != 1:
+                return fields
+            line = fields[0]
+    fields = [field.strip("'\"") for field in tidy(line).split()]
+    return [*fields[0]] if len(fields) == 1 and len(fields[0]) == 4 else fields
+
+
+def in_twos(words: list[str]) -> list[str]:
+    return [" ".join(words[at : at + 2]) for at in range(0, len(words), 2)]
+
+
+def side_columns(header: list[str]) -> list[int] | None:
+    """Where a header puts the top, right, bottom and left."""
+    words = [re.sub(r"[\s_]*(edge|side)[\s_]*", "", field.casefold()) for field in header]
+    for names in SIDE_NAMES:
+        if set(names) <= set(words):
+            return [*map(words.index, names)]
+        initials = [name[0] for name in names]
+        if names[0] == "north" and set(initials) <= set(words):
+            return [*map(words.index, initials)]
+    return None
+
+
+def first_tile(rows: list[Row]) -> int:
+    """Where the tiles begin, after any titles, header and size."""
+    start = 0
+    for at, (_, fields) in enumerate(rows[:MAX_HEADING]):
+        later = {field for row in rows[at + 1 :] for field in row.fields}
+        shared = sum(field in later for field in fields)
+        if SIZE.fullmatch(" ".join(fields)) or is_header(fields, shared):
+            start = at + 1
+        elif 2 * shared > len(fields) or at == len(rows) - 1:
+            break
+        elif start == at and is_title(fields, shared, len(rows) - at - 1):
+            start += 1
+    return start
+
+
+def is_header(fields: list[str], shared: int) -> bool:
+    return not shared and bool(side_columns(fields) or NUMBERED_SIDE.fullmatch(fields[-1]))
+
+
+def is_title(fields: list[str], shared: int, rows_after: int) -> bool:
+    """Four or five words could be a tile. They are not if the rest make a square without them."""
+    if len(fields) not in (4, 5):
+        return True
+    wordy = sum(len(field) > 2 and field.isalpha() for field in fields) > 1
+    return wordy and shared <= 1 and rows_after > 1 and math.isqrt(rows_after) ** 2 == rows_after
+
+
+def stated_board(first: int, second: str | None, tiles: int) -> Cell | None:
+    """A single number is the side of a square, or the number of tiles."""
+    if second:
+        return first, int(second)
+    return None if first == tiles else (first, first)
+
+
+def edges(file: File, row: Row, columns: list[int] | None, exactly: bool) -> list[str]:
+    wanted = max(columns) + 1 if columns else 4
+    if len(row.fields) < wanted or (len(row.fields) > wanted and (exactly or not columns)):
+        found = len(row.fields) - (wanted - 4)
+        raise line_error(file, row.line, f"a tile has 4 edges, but this line has {max(found, 0)}")
+    labels = [row.fields[at] for at in columns or range(4)]
+    if not all(labels):
+        raise line_error(file, row.line, "an edge of this tile is empty")
+    return labels

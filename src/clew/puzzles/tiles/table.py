@@ -1,0 +1,47 @@
+"""How the formulations of an edge-matching puzzle show their pieces."""
+
+from typing import NamedTuple
+
+from clew.problem import Path, Problem
+from clew.puzzles.tiles.pieces import Box
+from clew.scene import Cell, Grid
+
+
+class Placed(NamedTuple):
+    tile: int  # its place in the list of tiles, from 0
+    turns: int  # quarter turns clockwise
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
+
+
+class Table(Problem):
+    """A problem whose choices are the pieces of a box, laid on `cells` in turn."""
+
+    box: Box
+
+    def placed(self, path: Path) -> dict[Cell, Placed]:
+        """Identical tiles are laid in the order of the list."""
+        piles = [iter(tiles) for tiles in self.box.tiles_of_kind]
+        return {
+            cell: Placed(*self.box.turned(next(piles[self.box.kind[piece]]), piece))
+            for cell, piece in sorted(zip(self.cells(), path, strict=False))
+        }
+
+    def cells(self) -> list[Cell]:
+        """In the order that they are filled."""
+        return [divmod(at, self.box.columns) for at in range(self.box.size)]
+
+    def solution(self, path: Path) -> tuple[tuple[Placed, ...], ...]:
+        placed, box = self.placed(path), self.box
+        return tuple(tuple(placed[r, c] for c in range(box.columns)) for r in range(box.rows))
+
+    def label(self, path: Path) -> str:
+        tile, turns = self.placed(path)[self.cells()[len(path) - 1]]
+        return f"tile {tile} at {90 * turns}°"
+
+    def picture(self, path: Path) -> Grid:
+        placed, box = self.placed(path), self.box
+        labels = {cell: f"#{tile}" for cell, (tile, _) in placed.items()}
+        sides = {cell: box.labels(*how) for cell, how in placed.items()}
+        return Grid(box.rows, box.columns, labels, sides=sides)

@@ -1,0 +1,1 @@
+"""Anagrams: the plain formulation in `letters`, and a faster one in `phrases`."""

@@ -1,0 +1,105 @@
+"""Word lists, and the letters that a text is made of."""
+
+import functools
+import gzip
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from clew.puzzles.files import File, read_text
+from clew.results import InputError
+
+MAX_BYTES = 1 << 27
+ENGLISH = Path(__file__).with_name("english.txt.gz")
+# Marks on Latin and Greek letters only: in other scripts they make other letters.
+ACCENTS = re.compile("(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
+NOTES = re.compile(r"#.*|/.*")  # a comment, or a Hunspell dictionary's flags
+NUMBERS = re.compile(r"(?<![^\s,;])[-+]?\d[\d.]*%?(?![^\s,;])")
+SEPARATORS = re.compile(r"[,;\t\r\n]+")
+
+
+class Word(NamedTuple):
+    letters: str
+    text: str  # as the list spells it, with any accents and punctuation
+
+
+class Lexicon:
+    """Words in order of their letters, as one string that is quick to search and to copy. A line is
+    a word's letters, followed by a space and its text if that differs."""
+
+    def __init__(self, lines: str, shortest: int) -> None:
+        self.lines, self.shortest = lines, max(shortest, 1)
+
+    @property
+    def alphabet(self) -> list[str]:
+        return alphabet_of(self.lines)
+
+    def matching(self, pattern: str) -> list[Word]:
+        found = re.findall(f"\n({pattern})(?: (.*))?(?=\n)", self.lines)
+        return [Word(key, text or key) for key, text in found if len(key) >= self.shortest]
+
+    def spelled(self, letters: str) -> list[Word]:
+        """The words with just these letters, in this order."""
+        lines = split(self.lines)
+        found = lines[bisect_left(lines, letters) : bisect_left(lines, letters + "!")]
+        return [Word(letters, line.split()[-1]) for line in found if len(letters) >= self.shortest]
+
+    def has_prefix(self, letters: str) -> bool:
+        lines = split(self.lines)
+        at = bisect_left(lines, letters)
+        return at < len(lines) and lines[at].startswith(letters)
+
+
+@functools.lru_cache(4)
+def split(lines: str) -> list[str]:
+    return lines.strip("\n").split("\n")
+
+
+@functools.lru_cache(4)
+def alphabet_of(lines: str) -> list[str]:
+    return sorted(set(re.sub(" .*|\n", "", lines)))
+
+
+def lexicon(words: Iterable[str] | None, keep_accents: bool, shortest: int) -> Lexicon:
+    """The given words, or English. An entry of several words, such as a title, is left out."""
+    if words is None:
+        return Lexicon("\n" + gzip.decompress(ENGLISH.read_bytes()).decode(), shortest)
+    texts = {unicodedata.normalize("NFC", word.strip().lower()) for word in words}
+    pairs = ((letters_of(text, keep_accents), text) for text in texts if len(text.split()) == 1)
+    lines = (key if key == text else f"{key} {text}" for key, text in pairs if is_word(key))
+    return Lexicon("\n".join(["", *sorted(lines), ""]), shortest)
+
+
+def is_word(letters: str) -> bool:
+    return letters.isalpha() or (bool(letters) and not any(map(str.isdigit, letters)))
+
+
+def letters_of(text: str, keep_accents: bool) -> str:
+    """The letters and digits of a text, whatever their case."""
+    text = text.casefold()
+    if text.isascii() and text.isalpha():
+        return text
+    text = unicodedata.normalize("NFKD", text).casefold()
+    text = unicodedata.normalize("NFC", text if keep_accents else ACCENTS.sub("", text))
+    return "".join(c for c in text if unicodedata.category(c)[0] in "LMN")
+
+
+def read_words(file: File) -> list[str]:
+    """One word a line, or lists of them. Numbers, such as frequencies, are left out."""
+    text = NOTES.sub("", read_text(file, MAX_BYTES)).replace('"', "")
+    first, _, rest = text.lstrip().partition("\n")
+    if (
+        SEPARATORS.search(first.strip())
+        and not NUMBERS.search(first)
+        and NUMBERS.search(rest.partition("\n")[0])
+    ):
+        text = rest  # a header, over rows with numbers
+    entries = [*filter(None, map(str.strip, SEPARATORS.split(NUMBERS.sub("", text))))]
+    if 2 * sum(" " in entry for entry in entries) > len(entries):
+        entries = " ".join(entries).split()
+    if not any(character.isalpha() for entry in entries for character in entry):
+        raise InputError(f"{file} holds no words")
+    return entries
