@@ -38,6 +38,11 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("CI"):
+        pytest.skip("slow tests run only when CI is set")
+
+
 class Result(NamedTuple):
     status: int
     out: str

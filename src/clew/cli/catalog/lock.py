@@ -1,0 +1,28 @@
+import re
+
+import click
+
+from clew.puzzles.lock import Lock
+from clew.results import InputError
+
+
+@click.command()
+@click.option("--dials", type=int, metavar="N", help="How many dials. [default: 3]")
+@click.option("--positions", default=60, metavar="N", show_default=True, help="On each, from 0.")
+@click.option("--combination", metavar="A,B,C", help="What opens it. [default: an arbitrary one]")
+@click.option("--clicks", is_flag=True, help="Each dial clicks when it is right.")
+def puzzle(dials: int | None, positions: int, combination: str | None, clicks: bool) -> Lock:
+    """Open a combination lock, by trying everything or by listening for clicks.
+
+    One combination opens it. See the work with --stats, or with the verb compare.
+    """
+    numbers = None if combination is None else parse_combination(combination)
+    if dials is None:
+        dials = len(numbers) if numbers else 3
+    return Lock(dials, positions, combination=numbers, clicks=clicks)
+
+
+def parse_combination(text: str) -> list[int]:
+    if not re.fullmatch(r"\d{1,9}(( *[-,;] *| +)\d{1,9})*", text.strip()):
+        raise InputError(f"{text!r} is not a combination such as 17,42,8")
+    return [int(number) for number in re.findall(r"\d+", text)]
