@@ -47,15 +47,14 @@ class Verb(click.Group):
     def get_command(self, context: click.Context, name: str) -> click.Command:
         puzzle = self.puzzle(name)
         own = {parameter.name for parameter in puzzle.params}
+        verbs = {parameter.name for parameter in self.action.params}  # both may take --seed
 
         def run(**values: Any) -> Any:
             assert puzzle.callback and self.action.callback
             problem = puzzle.callback(**{k: v for k, v in values.items() if k in own})
-            return self.action.callback(
-                problem, **{k: v for k, v in values.items() if k not in own}
-            )
+            return self.action.callback(problem, **{k: v for k, v in values.items() if k in verbs})
 
-        parameters = [*puzzle.params, *self.action.params]
+        parameters = [*puzzle.params, *(p for p in self.action.params if p.name not in own)]
         return Question(name, {"ignore_unknown_options": True}, run, parameters, puzzle.help)
 
 

@@ -5,6 +5,7 @@ from clew.puzzles.color.coloring import Coloring
 from clew.puzzles.cycles import Cycles
 from clew.puzzles.lock import Lock
 from clew.puzzles.magic.square import MagicSquare
+from clew.puzzles.maze.walking import Maze
 from clew.puzzles.queens.board import Queens
 from clew.puzzles.tiles.board import Tiles
 from clew.puzzles.tour.walking import Tour
@@ -16,6 +17,7 @@ __all__ = [
     "Cycles",
     "Lock",
     "MagicSquare",
+    "Maze",
     "Queens",
     "Tiles",
     "Tour",

@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from clew.cli.parameters import CELL, Output, Pair
+from clew.problem import Problem
+from clew.puzzles.maze.methods import Clones, RightHand
+from clew.puzzles.maze.walking import Maze, Style
+from clew.results import InputError
+
+METHODS = {"right-hand": RightHand, "clones": Clones}
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--start", type=CELL, help="Start here instead (from 0).")
+@click.option("--finish", type=CELL, help="Finish here instead.")
+@click.option(
+    "--method",
+    type=click.Choice(["marking", *METHODS]),
+    default="marking",
+    help="Mark cells and backtrack, follow the wall, or send a clone down every branch.",
+)
+@click.option(
+    "--path",
+    "style",
+    type=click.Choice(get_args(Style)),
+    default="maze",
+    help="Print a path on the maze, as cells, or as moves: Straight, Left and Right.",
+)
+@click.option("--scenario", type=int, metavar="N", help="Which line of a .scen FILE (from 0).")
+@click.option("--generate", type=Pair("ROWSxCOLS", "[xX]"), help="Carve a maze, instead of FILE.")
+@click.option("--loops", default=0, metavar="N", help="Then knock down this many more walls.")
+@click.option("--seed", type=int, metavar="N", help="Get the same result each time.")
+@click.option("--save", type=Output(".txt", ".maze"), help="Write the carved maze to a text file.")
+def puzzle(
+    file: str | None,
+    method: str,
+    scenario: int | None,
+    generate: tuple[int, int] | None,
+    loops: int,
+    seed: int | None,
+    save: Path | None,
+    **options: Any,
+) -> Problem:
+    """Find the paths through a maze. The best has the fewest moves.
+
+    FILE is a drawing in +-| or in # or @, an image with a pixel for each cell, or a Moving AI map.
+    Without it, a small example is used.
+    """
+    if file is not None and generate:
+        raise InputError("give FILE or --generate, not both")
+    if (loops or save) and not generate:
+        raise InputError("--loops and --save go with --generate")
+    if scenario is not None and file is None:
+        raise InputError("--scenario needs a .scen FILE")
+    if generate:
+        maze = Maze.generate(*generate, seed=seed, loops=loops, **options)
+    else:
+        maze = Maze(**options) if file is None else Maze.read(file, scenario=scenario, **options)
+    if save:
+        maze.save(save)
+    return METHODS[method](maze) if method in METHODS else maze

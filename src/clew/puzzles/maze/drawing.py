@@ -1,0 +1,63 @@
+"""Draws a plan: as a scene, and as text that can be read back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+from clew.puzzles.maze.plan import MOVES, Plan
+from clew.puzzles.maze.sketch import is_inside
+from clew.scene import Cell, Color, Grid
+
+MAX_DRAWN = 300_000  # cells
+
+
+@dataclass
+class Report(Grid):
+    """A picture whose text has a line under it."""
+
+    note: str = ""
+
+    def text(self) -> str:
+        drawing = super().text()
+        return drawing and f"{drawing}\n{self.note}".rstrip("\n")
+
+
+def draw(
+    plan: Plan,
+    lines: Iterable[Iterable[Cell]],
+    labels: dict[Cell, str] | None = None,
+    colors: dict[Cell, Color] | None = None,
+    note: str = "",
+) -> Grid | None:
+    if plan.rows * plan.columns > MAX_DRAWN:
+        return None
+    grid = Report(plan.rows, plan.columns, lines=[[*line] for line in lines], note=note)
+    colors = {**(colors or {}), plan.cell(plan.start): "start"}
+    colors |= {plan.cell(square): "finish" for square in sorted(plan.finishes)}
+    grid.labels = {cell: label for cell, label in (labels or {}).items() if is_inside(plan, cell)}
+    grid.colors = {cell: color for cell, color in colors.items() if is_inside(plan, cell)}
+    for cell in product(range(plan.rows), range(plan.columns)):
+        square = plan.square(cell)
+        if not plan.floor[square]:
+            grid.colors[cell] = "wall"
+        elif plan.scale == 2:
+            for (down, across), step in zip(MOVES, plan.steps, strict=True):
+                other = cell[0] + down, cell[1] + across
+                if not plan.floor[square + step] and (step > 0 or not is_inside(plan, other)):
+                    grid.walls.append((cell, other))
+    return grid
+
+
+def to_text(plan: Plan) -> str:
+    """With + - | or with # and dots. A start that is also a finish cannot be shown as both."""
+    text, width = bytearray(plan.floor), plan.width
+    for y, at in enumerate(range(0, len(text), width)):
+        for x in range(2):
+            wall, floor = b"#." if plan.scale == 1 else (b"  ", b"| ", b"- ", b"+ ")[y % 2 * 2 + x]
+            squares = slice(at + x, at + width, 2)
+            text[squares] = text[squares].translate(bytes([wall, floor]).ljust(256))
+    for square in plan.finishes:
+        text[square] = ord("E")
+    text[plan.start] = ord("S")
+    rows = (text[at + 1 : at + width - 1] for at in range(width, len(text) - width, width))
+    return "".join(row.decode().rstrip() + "\n" for row in rows)

@@ -1,0 +1,60 @@
+"""One path, or the shortest, in linear time: marks are never rubbed out."""
+
+from collections.abc import Iterator
+
+from clew.problem import Path, bits
+from clew.puzzles.maze.plan import COMPASS, Route
+from clew.puzzles.maze.walking import OnPlan
+
+WAY_OF_BIT = bytes.maketrans(b"\1\2\4\10", b"\0\1\2\3")
+
+
+class Marking(OnPlan):
+    """A state is a square, and a choice is a way to go, as a bit. The engine keeps the marks."""
+
+    revisit = False
+
+    def __init__(self, maze: OnPlan) -> None:
+        super().__init__(maze)
+        plan = self.plan
+        self.floor, self.width, self.scale = packed(plan.floor), plan.width, plan.scale
+        self.first, self.last = min(plan.finishes), max(plan.finishes)
+        finishes = bytearray(self.last - self.first + 1)
+        for square in plan.finishes:
+            finishes[square - self.first] = 1
+        self.finishes = packed(bytes(finishes))
+
+    def start(self) -> int:
+        return self.plan.start
+
+    def choices(self, square: int) -> Iterator[int]:
+        return bits(self.doors(square))
+
+    def doors(self, square: int) -> int:
+        floor, width = self.floor, self.width
+        north, south = has(floor, square - width), has(floor, square + width)
+        return north | has(floor, square + 1) << 1 | south << 2 | has(floor, square - 1) << 3
+
+    def extend(self, square: int, way: int) -> int:
+        distance = self.width if way & 0b0101 else 1
+        return square + self.scale * (distance if way & 0b0110 else -distance)
+
+    def is_solution(self, square: int) -> bool:
+        return self.first <= square <= self.last and has(self.finishes, square - self.first) == 1
+
+    def route(self, path: Path) -> Route:
+        return self.plan.route(bytes(path).translate(WAY_OF_BIT))
+
+    def label(self, path: Path) -> str:
+        return COMPASS[WAY_OF_BIT[path[-1]]]
+
+
+def packed(squares: bytes) -> list[int]:
+    """64 squares to a word, so that a large maze is a small table."""
+    squares += bytes(-len(squares) % 64)
+    number = sum(int.from_bytes(squares[bit::8], "little") << bit for bit in range(8))
+    return memoryview(number.to_bytes(len(squares) // 8, "little")).cast("q").tolist()
+
+
+def has(words: list[int], square: int) -> int:
+    return words[square >> 6] >> (square & 63) & 1

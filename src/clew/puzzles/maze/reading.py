@@ -1,0 +1,116 @@
+"""Reads a maze from a file or an array, going by its content."""
+
+import io
+import re
+import warnings
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from clew.puzzles.files import File, decode, line_error, read_bytes, read_text
+from clew.puzzles.maze import text
+from clew.puzzles.maze.plan import MAX_SQUARES, check_size
+from clew.puzzles.maze.sketch import Ends, Sketch
+from clew.results import InputError
+
+IMAGES = {b"\x89PNG": "PNG", b"GIF8": "GIF", b"\xff\xd8\xff": "JPEG", b"BM": "BMP"}
+MAP_HEADER = re.compile(
+    r"^\s*height\s+(\d{1,9})\s*\n\s*width\s+(\d{1,9})\s*\n\s*map[^\S\n]*$", re.I | re.M
+)
+SCENARIO = re.compile(r"\s*\d+\s+(.*\S)\s+\d+\s+\d+" + r"\s+(\d{1,9})" * 4 + r"\s+[\d.]+\s*")
+TERRAIN = bytes.maketrans(b".GS@OTW", b"\1\1\1\0\0\0\0")
+
+
+def read(file: File, scenario: int | None = None) -> Sketch:
+    data, name = read_bytes(file), str(file)
+    image = next((kind for magic, kind in IMAGES.items() if data.startswith(magic)), None)
+    content = "" if image and b"\0" in data else decode(file, data)
+    if re.match(r"\s*version\s+1", content, re.I) and ".map" in content:
+        return from_scenario(Path(file), content, scenario)
+    if scenario is not None:
+        raise InputError(f"{file} is not a .scen file, so it has no scenarios")
+    return from_image(name, data, image) if image and not content else from_text(name, content)
+
+
+def from_text(name: str, content: str) -> Sketch:
+    content = content.replace("\r\n", "\n").replace("\r", "\n")
+    if header := MAP_HEADER.search(content[:2000]):
+        return from_map(name, content, header)
+    return text.parse(name, content)
+
+
+def from_map(name: str, content: str, header: re.Match[str]) -> Sketch:
+    """A map of the Moving AI benchmarks."""
+    height, width = int(header[1]), int(header[2])
+    check_size(name, height, width)
+    first, squares = content.count("\n", 0, header.end()) + 1, []
+    for number, line in enumerate(content[header.end() :].upper().split("\n"), first):
+        if (row := line.strip()) and not row.startswith("#"):
+            if len(row) != width or row.strip(".GS@OTW"):
+                raise line_error(name, number, f"a row must be {width} of the squares .GS@OTW")
+            squares.append(row.encode().translate(TERRAIN))
+    if not squares or len(squares) != height:
+        raise InputError(f"{name} has {len(squares)} rows, and its header says {height}")
+    return Sketch(name, squares, 1, Ends.UNKNOWN)
+
+
+def from_scenario(file: Path, content: str, wanted: int | None) -> Sketch:
+    """The ends from one line of a Moving AI .scen file, on the map that is beside that file."""
+    lines = [line for line in enumerate(content.splitlines(), 1) if line[1].strip()][1:]
+    lines = [(number, line) for number, line in lines if not line.startswith("#")]
+    wanted = 0 if wanted is None and len(lines) == 1 else wanted
+    if wanted is None or not 0 <= wanted < len(lines):
+        raise InputError(f"{file} has {len(lines)} scenarios: choose one with --scenario N, from 0")
+    number, line = lines[wanted]
+    if len(line) > 1000 or not (match := SCENARIO.fullmatch(line)) or "\0" in line:
+        raise line_error(file, number, "a scenario has nine fields, with the map's name second")
+    beside = file.parent / PureWindowsPath(match[1]).name
+    sketch = from_text(str(beside), read_text(beside))
+    x, y, to_x, to_y = map(int, match.groups()[1:])
+    plan = sketch.plan((y, x), (to_y, to_x))  # refuses ends that are not on the floor
+    sketch.start, sketch.finishes = plan.cell(plan.start), [(to_y, to_x)]
+    return sketch
+
+
+def from_image(name: str, data: bytes, kind: str) -> Sketch:
+    """One pixel a square. Dark is wall; light or transparent is floor."""
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of sizes that are within our own limit
+            image: Any = Image.open(io.BytesIO(data), formats=[kind])
+            check_size(name, image.height, image.width)
+            if image.mode.startswith("I"):  # 16 bits, which Pillow would clip
+                image = image.convert("I").point(lambda level: level / 256)
+            elif image.has_transparency_data:
+                paper = Image.new("RGBA", image.size, "white")
+                image = Image.alpha_composite(paper, image.convert("RGBA"))
+            floor = image.convert("L").tobytes().translate(bytes(128) + b"\1" * 128)
+    except Image.DecompressionBombError:
+        raise InputError(f"{name} is over the limit of {MAX_SQUARES:,} squares") from None
+    except InputError:
+        raise
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise InputError(f"{name} is a truncated or damaged {kind} image") from None
+    return Sketch(name, in_rows(floor, image.width), 1, Ends.OPENINGS)
+
+
+def from_array(array: Any) -> Sketch:
+    """Rows of values that are true for floor."""
+    name = "the array"
+    try:
+        if hasattr(array, "astype") and array.ndim == 2 and array.dtype.kind in "biuf":
+            check_size(name, *array.shape)
+            rows = in_rows(array.astype(bool).tobytes(), array.shape[1])
+        else:
+            rows = [bytes([square > 0 or square < 0 for square in row]) for row in array]
+    except TypeError:
+        rows = []
+    if not rows or not rows[0] or any(len(row) != len(rows[0]) for row in rows):
+        raise InputError(
+            "a maze is a drawing, or rows of equal length with 1 for floor and 0 for wall"
+        )
+    return Sketch(name, rows, 1, Ends.EITHER)
+
+
+def in_rows(floor: bytes, width: int) -> list[bytes]:
+    return [floor[at : at + width] for at in range(0, len(floor), width or 1)]

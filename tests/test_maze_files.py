@@ -1,0 +1,175 @@
+"""Mazes as people save them."""
+
+import io
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import clew
+from clew.puzzles import Maze
+
+LINES = "+-+-+-+\n|S  | |\n+ + + +\n|\n+-+-+-+\n"
+MOUSE = "o---o---o\n| G   G |\no   o---o\n|     S |\no---o---o\n"
+BLOCKS = "#A#####\n#     #\n# ### #\n#   # #\n### # #\n#     #\n#####B#\n"
+UNBORDERED = "A  # \n # # \n     \n## #B\n"
+DASHES = "--@-\n@---\n--@-\n"
+MAP = "type octile\nheight 2\nwidth 3\nmap\n.T.\n.G.\n"
+PIXELS = ["# ###", "#   #", "# # #", "#   #", "### #"]
+
+HABITS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "no final newline": lambda text: text.rstrip("\n"),
+    "empty lines around": lambda text: f"\n\n{text}\n\n",
+    "double spaced": lambda text: text.replace("\n", "\n\n"),
+    "title": lambda text: "Maze 3: the café\n=====\n\n" + text + "Drawn in May\n",
+    "size": lambda text: "7 7\n" + text,
+    "comments": lambda text: "# a maze\n#\n" + text.replace("\n", "\n// row two\n", 1) + "# end",
+    "lower case": str.lower,
+}
+
+
+def read(tmp_path, content, **options):
+    file = tmp_path / "maze"
+    file.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Maze.read(file, **options)
+
+
+def image(rows, mode="1", kind="PNG"):
+    pixels = bytes(255 * (square == " ") for row in rows for square in row)
+    picture, file = Image.frombytes("L", (len(rows[0]), len(rows)), pixels), io.BytesIO()
+    if mode == "I;16":
+        picture = picture.convert("I").point(lambda level: level * 200 + 1000)
+    elif mode == "LA":  # black all over, and clear where there is floor
+        picture = Image.merge("LA", [picture.point(lambda _: 0), picture.point(lambda x: 255 - x)])
+    picture.convert(mode).save(file, kind)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cost", "count"),
+    [
+        (LINES, 4, 2),
+        (MOUSE, 2, 1),
+        (BLOCKS, 10, 2),
+        (UNBORDERED, 7, 2),
+        (DASHES, 5, 1),
+        (BLOCKS.replace("A", " ").replace("B", " "), 10, 2),
+        (BLOCKS.replace("B", " ").replace("#", "█"), 10, 2),
+        ("+ +-+\n|   |\n+-+ +\n", 2, 1),
+        ("+S+-+\n|   E\n+ +-+\n", 2, 1),
+        ("  +--+--+\n  |     |\n  +--+  +\n  |     |\n  +--+--+\n", 2, 1),
+        ("S,.,#\n#,,E\n", 3, 1),
+        ("S\t.\t#\n#\t.\tE\n", 3, 1),
+        ("S . #\n# . E\n", 3, 1),
+        ("SXX\n..E\n", 3, 1),
+    ],
+)
+def test_formats(tmp_path, content, cost, count):
+    maze = read(tmp_path, content)
+    assert (clew.best(maze).cost, clew.count(maze)) == (cost, count)
+    assert Maze(str(maze)).plan == maze.plan
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("clean", [LINES, MOUSE, BLOCKS, UNBORDERED, DASHES])
+def test_habits_change_nothing(tmp_path, clean, habit):
+    assert read(tmp_path, HABITS[habit](clean)).plan == Maze(clean).plan
+
+
+def test_stripped_spaces_are_floor_unless_a_whole_row_is_lost():
+    assert Maze(UNBORDERED.replace(" \n", "\n", 2)).plan == Maze(UNBORDERED).plan
+    assert Maze("+-+\n|S|\n+ +\n\n+-+\n").plan == Maze("+-+\n|S|\n+ +\n   \n+-+\n").plan
+    with pytest.raises(clew.InputError, match="line 3: this empty line could be a row of floor"):
+        Maze(UNBORDERED.replace("     ", ""))
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"),
+    [*((mode, "PNG") for mode in ["1", "P", "RGB", "LA", "I;16"]), ("L", "GIF"), ("RGB", "BMP")],
+)
+def test_images(tmp_path, mode, kind):
+    maze = read(tmp_path, image(PIXELS, mode, kind))
+    assert (clew.best(maze).cost, clew.count(maze)) == (6, 2)
+
+
+def test_the_margin_of_an_image_is_no_way_round(tmp_path):
+    maze = read(tmp_path, image([" " * 7, *(f" {row} " for row in PIXELS), " " * 7]))
+    assert (clew.solve(maze)[0], clew.count(maze)) == ((1, 2), 2)
+
+
+def test_maps_and_their_scenarios(tmp_path):
+    assert clew.best(read(tmp_path, MAP, start=(0, 0), finish=(0, 2))).cost == 4
+    (tmp_path / "room.map").write_text(MAP)
+    scenarios = "version 1\n0\tmaps/room.map\t3\t2\t0\t0\t0\t1\t1\n0 room.map 3 2 0 1 2 0 2.41\n"
+    assert str(clew.solve(read(tmp_path, scenarios, scenario=1))) == "1,0 1,1 1,2 0,2"
+    with pytest.raises(clew.InputError, match="--scenario"):
+        read(tmp_path, scenarios)
+
+
+def test_a_real_scenario(cli, corpus):
+    assert cli("best maze --scenario 2", corpus / "mazes/arena.map.scen").out.endswith("cost 4\n")
+
+
+def test_a_finish_that_is_given_closes_the_exits():
+    assert clew.count(Maze(LINES, finish=(0, 2))) == 2
+    assert clew.best(Maze(LINES, finish=(1, 3))).cost == 4
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (BLOCKS, "--start 2,3", "the start 2,3 is inside a wall"),
+        (BLOCKS, "--finish 7,0", "the finish 7,0 is outside the maze"),
+        (BLOCKS, "--start -1,0", "outside the maze"),
+        (BLOCKS.replace("B", "S"), "", "line 7: there are two starts, at 0,1 and 6,5"),
+        (BLOCKS.replace("B", "#"), "", "give --finish"),
+        (BLOCKS.replace("# ### #", "# #z# #"), "", "line 3: 'Z' in column 4"),
+        (BLOCKS.replace("# ### #", "what is this"), "", "line 3: there is text"),
+        ("@-\n--\n", "", "the start 0,0 is inside a wall"),
+        ("--@\n--\n", "", "line 2: this row has 2 squares"),
+        (LINES[:-8], "", "line 4: the maze ends without its bottom wall"),
+        (LINES[:-3], "", "line 5: this line is not as wide"),
+        (LINES.replace("|S  |", "|S | "), "", "line 2: a | is not under a corner"),
+        (LINES.replace("S ", " S"), "", "line 2: S is on a wall"),
+        (MAP, "", "give --start"),
+        (MAP[:-4], "", "1 rows, and its header says 2"),
+        ("height 99999\nwidth 99999\nmap\n", "", "over the limit"),
+        ("#" * 20_000 + "\n#" * 20_000, "", "over the limit"),
+        (image(PIXELS)[:50], "", "truncated or damaged PNG"),
+        (image(["###"] * 3), "", "give --start"),
+        ("", "", "has no maze in it"),
+        (BLOCKS, "--generate 3x3", "not both"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
+)
+def test_bad_input(cli, tmp_path, content, options, cause):
+    file = tmp_path / "bad.txt"
+    file.write_bytes(content if isinstance(content, bytes) else content.encode())
+    status, out, err = cli(f"best maze {options}", file)
+    assert (status, out) == (2, "") and cause in err and "Traceback" not in err
+
+
+SAMPLES = [text.encode() for text in [LINES, MOUSE, BLOCKS, UNBORDERED, DASHES, MAP]]
+edits = st.tuples(
+    st.integers(0, 99), st.integers(0, 8), st.text("+-|o #@.SEG\n,\t1é\0", max_size=3)
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from([*SAMPLES, image(PIXELS), image(PIXELS, "L", "GIF")]),
+    st.lists(edits, max_size=3),
+)
+def test_damaged_files_give_a_maze_or_our_own_error(tmp_path, data, changes):
+    for at, cut, text in changes:
+        at %= len(data) + 1
+        data = data[:at] + text.encode() + data[at + cut :]
+    with suppress(clew.InputError):
+        maze = read(tmp_path, data)
+        found = clew.best(maze, engine="python")
+        assert (found is None) == (clew.solve(maze, engine="python") is None)
