@@ -297,7 +297,7 @@ def test_a_worker_that_dies_costs_only_time():
 def test_a_long_interpreted_search_warns_once(monkeypatch):
     class Floats(Digits):
         def is_solution(self, state):
-            return state / 2 >= 2.5
+            return state**0.5 > 2.2
 
     monkeypatch.setattr("clew.search.run.WARNING_SECONDS", 0)
     monkeypatch.setattr("clew.search.run.FIRST_COMPILE_SECONDS", 0)
