@@ -1,5 +1,8 @@
 """A backtracking engine: describe a puzzle once, then count, list, sample or optimize it."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from clew.models.sequences import Sequences
 from clew.problem import Problem, bits
 from clew.results import (
@@ -15,6 +18,12 @@ from clew.results import (
 from clew.scene import Graph, Grid
 from clew.search.checking import check
 from clew.search.verbs import Search, best, count, estimate, sample, solutions, solve
+
+if TYPE_CHECKING:
+    from clew.explorer.page import explore
+    from clew.explorer.tracing import traced
+
+_LAZY = {"explore": "clew.explorer.page", "traced": "clew.explorer.tracing"}
 
 __all__ = [
     "Best",
@@ -35,7 +44,19 @@ __all__ = [
     "check",
     "count",
     "estimate",
+    "explore",
     "sample",
     "solutions",
     "solve",
+    "traced",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module 'clew' has no attribute {name!r}")
+        return getattr(import_module(_LAZY[name]), name)
+
+    def __dir__():
+        return [*globals(), *_LAZY]

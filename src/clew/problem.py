@@ -79,6 +79,15 @@ class Problem(ABC):
         """Named formulations with the same answers, from brute force to clever, for `compare`."""
         return {"as written": self}
 
+    def widths(self) -> list[int] | None:
+        """For a rung of brute force: how many choices every node has at each depth, if that is
+        all there is to its tree. `compare` then computes what it could never run."""
+        return None
+
+    def for_view(self, goal: str | None) -> Problem:
+        """The formulation that `explore` and `watch` show for "all", "first" or "best"."""
+        return self
+
     def picture(self, path: Path) -> Scene | None:
         """A drawing of the position that a path reaches."""
         return None

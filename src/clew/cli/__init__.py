@@ -11,10 +11,11 @@ import click
 
 from clew.cli.output import Exit, say
 from clew.cli.verbs import VERBS
+from clew.cli.viewing import VIEWS
 from clew.results import InputError, ProblemError
 
 
-@click.group(commands=VERBS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[*VERBS, *VIEWS], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="clew")
 def clew() -> None:
     """Ask a question of a puzzle: one from the catalog, or your own as FILE.py:CLASS.

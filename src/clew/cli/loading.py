@@ -50,7 +50,7 @@ def find(target: str) -> Any:
     return getattr(module, name)
 
 
-def construct(maker: Any, name: str, texts: tuple[str, ...]) -> Problem:
+def arguments(maker: Any, name: str, texts: tuple[str, ...]) -> tuple[list[Any], dict[str, Any]]:
     args, keywords = [], {}
     for text in texts:
         key, equals, value = text.partition("=")
@@ -58,13 +58,18 @@ def construct(maker: Any, name: str, texts: tuple[str, ...]) -> Problem:
             keywords[key] = literal(value)
         else:
             args.append(literal(text))
+    try:
+        inspect.signature(maker).bind(*args, **keywords)
+    except TypeError as error:
+        raise InputError(f"{name}: {error}") from None
+    return args, keywords
+
+
+def construct(maker: Any, name: str, texts: tuple[str, ...]) -> Problem:
     if inspect.isabstract(maker):
         raise InputError(f"{name} lacks the hooks {', '.join(sorted(maker.__abstractmethods__))}")
     if callable(maker):
-        try:
-            inspect.signature(maker).bind(*args, **keywords)
-        except TypeError as error:
-            raise InputError(f"{name}: {error}") from None
+        args, keywords = arguments(maker, name, texts)
         maker = maker(*args, **keywords)
     elif texts:
         raise InputError(f"{name} takes no arguments")

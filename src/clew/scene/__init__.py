@@ -46,6 +46,7 @@ class Grid(Drawable):
     sides: dict[Cell, tuple[str, ...]] = field(default_factory=dict)  # clockwise from the top
     conflicts: list[tuple[Cell, Cell]] = field(default_factory=list)  # pairs that break a rule
     chess: bool = False  # checkered, with the label "Q" drawn as a queen
+    caption: str = ""  # a remark on the last choice, for the explorer
 
 
 @dataclass
@@ -65,6 +66,7 @@ class Graph(Drawable):
     places: list[Point] | None = None
     shapes: list[list[list[Point]]] | None = None  # each vertex's polygons, for a map
     conflicts: list[tuple[int, int]] = field(default_factory=list)  # pairs that break a rule
+    caption: str = ""  # a remark on the last choice, for the explorer
 
 
 Scene = Grid | Graph

@@ -1,6 +1,7 @@
 """The marks of a `Grid`."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from clew.scene import Cell, Grid, marks
@@ -8,6 +9,7 @@ from clew.scene.marks import Drawing, Mark, disc, label
 
 SIDE = 20  # of a cell
 MOST_RULED = 150  # rows or columns; more rules than this only turn the board gray
+MOST_NUMBERED = 30
 CROWN = (
     "m-5 3l-2.2-7.6 3.9 3.6-.3-5.6 2.4 4.6 1.2-5.4 1.2 5.4 2.4-4.6-.3 5.6 3.9-3.6-2.2 7.6z"
     "m-.4 1h10.8v2.4h-10.8z"
@@ -17,8 +19,19 @@ TOWARD_SIDES = (0, -1), (1, 0), (0, 1), (-1, 0)
 
 def draw(grid: Grid) -> Drawing:
     box = -2, -2, grid.columns * SIDE + 4, grid.rows * SIDE + 4
-    parts = board, fills, walls, routes, sides, labels
-    return Drawing(box, [mark for part in parts for mark in part(grid)])
+    drawn = [mark for part in (board, fills, walls, routes, sides, labels) for mark in part(grid)]
+    if grid.chess and max(grid.rows, grid.columns) <= MOST_NUMBERED:
+        box = -10, -10, box[2] + 8, box[3] + 8
+        drawn += coordinates(grid.rows, grid.columns)
+    return Drawing(box, drawn)
+
+
+@cache
+def coordinates(rows: int, columns: int) -> list[Mark]:
+    places = [(n, -5, center((n, 0))[1]) for n in range(rows)]
+    places += [(n, center((0, n))[0], -5) for n in range(columns)]
+    size = min(7, 3 + rows / 3)
+    return [label(str(n), x, y, size, 9, None)._replace(paint="text edge") for n, x, y in places]
 
 
 def center(cell: Cell) -> tuple[int, int]:

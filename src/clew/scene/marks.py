@@ -1,5 +1,6 @@
 """A drawing is a set of small marks, so that two similar scenes differ in few of them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from clew.scene import Color, one_line
@@ -19,6 +20,7 @@ class Drawing(NamedTuple):
     marks: list[Mark]
 
 
+@lru_cache(4096)  # the explorer draws the same few over and over
 def label(text: str, x: float, y: float, size: float, room: float, on: Color | None) -> Mark:
     """Text centered on a point, shrunk to fit the room, and readable on that color."""
     text = one_line(text)
@@ -27,6 +29,7 @@ def label(text: str, x: float, y: float, size: float, room: float, on: Color | N
     return Mark(LABELS, f"text {ink}", f"{x:.1f} {y + 0.35 * size:.1f} {size:.1f}", text)
 
 
+@lru_cache(4096)
 def disc(x: float, y: float, radius: float) -> str:
     arc = f"a{radius:g} {radius:g} 0 1 0"
     return f"M{x - radius:.1f} {y:.1f}{arc} {2 * radius:g} 0{arc} {-2 * radius:g} 0z"

@@ -1,6 +1,6 @@
 """N-queens, a row at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from clew.problem import Path, Problem, bits
 from clew.results import InputError
@@ -8,6 +8,7 @@ from clew.scene import Cell, Grid
 
 MAX_SIZE = 10_000
 ROW_BY_ROW = 20  # up to this size, `solve` gives the first solution in the order of `solutions`
+MOST_SHADED = 64  # the largest board whose pictures show attacks
 Attacks = tuple[int, int, int, int]
 
 
@@ -53,7 +54,20 @@ class Queens(Problem):
         return tuple([bit.bit_length() - 1 for bit in path])
 
     def picture(self, path: Path) -> Grid:
-        return draw(self.n, [*self.placed, *enumerate(self.solution(path))])
+        return draw_search(self.n, self.placed, [*enumerate(self.solution(path))])
+
+    def __str__(self) -> str:
+        return f"{self.n} queens"
+
+    def ladder(self) -> dict[str, Problem]:
+        from clew.puzzles.queens import ladder
+
+        return ladder.rungs(self)
+
+    def for_view(self, goal: str | None) -> Problem:
+        from clew.puzzles.queens import ladder
+
+        return ladder.Pruned(self)  # bitmasks would hide the squares that are ruled out
 
     def for_verb(self, verb: str) -> Problem:
         from clew.puzzles.queens import counting, distinct, solving
@@ -69,6 +83,34 @@ class Queens(Problem):
 
 def draw(n: int, queens: Iterable[Cell]) -> Grid:
     return Grid(n, n, dict.fromkeys(queens, "Q"), chess=True)
+
+
+def draw_search(n: int, placed: Sequence[Cell], path: Sequence[Cell]) -> Grid:
+    """The board so far, with the attacked squares of its empty rows and any clash of the last."""
+    grid = draw(n, [*placed, *path])
+    if n > MOST_SHADED:
+        return grid
+    others = [*path[:-1], *(queen for queen in placed if queen not in path)]
+    rivals = [queen for queen in others if path and attacks(queen, path[-1])]
+    standing = others if rivals else [*grid.labels]
+    for row in set(range(n)) - {row for row, _ in standing}:
+        for r, c in standing:
+            for column in c - (row - r), c, c + (row - r):
+                if 0 <= column < n:
+                    grid.colors[row, column] = "attacked"
+    grid.colors |= dict.fromkeys(placed, "given")
+    if rivals:
+        grid.colors[path[-1]] = "conflict"
+        grid.conflicts = [(queen, path[-1]) for queen in rivals]
+        grid.caption = "The queen at {},{} attacks that square.".format(*rivals[0])
+    elif path and len(grid.labels) < n:
+        grid.colors[path[-1]] = "current"
+    return grid
+
+
+def attacks(one: Cell, other: Cell) -> bool:
+    down, across = one[0] - other[0], one[1] - other[1]
+    return down == 0 or across == 0 or abs(down) == abs(across)
 
 
 def open_squares(n: int, placed: tuple[Cell, ...]) -> tuple[int, ...]:

@@ -1,0 +1,330 @@
+"""Watches the interpreted walkers, by standing between them and the problem."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from clew.engine.audit import quick_audit
+from clew.engine.copying import private_copy
+from clew.engine.interpreted import Interpreter
+from clew.engine.task import Orders
+from clew.engine.values import Mover
+from clew.engine.wrappers import Bounded, Once, Weighted, hashable
+from clew.explorer.events import Event, Node, Step, Viewer, brief, has_own_str, plural, shorten
+from clew.explorer.trails import Trail
+from clew.problem import Choice, Path, Problem, State, defines
+from clew.results import InputError, ProblemError
+from clew.scene import Scene
+from clew.search.verbs import Search, objection
+
+Goal = Literal["all", "first", "best"]
+VERBS = {"all": "solutions", "first": "solve", "best": "best"}
+LONGEST_MENU = 64
+Code = list[tuple[str, tuple[Event, ...]]]  # each line, and the events that light it
+
+
+def depth_first_code(problem: Problem, goal: Goal) -> Code:
+    found = {"all": "report", "first": "stop_with", "best": "keep_if_better"}[goal]
+    seen: Code = [
+        ("    if state in seen:", (Event.SEEN,)),
+        ("        return", ()),
+        ("    seen.add(state)", ()),
+    ]
+    bound: Code = [("    if bound(state) >= best_cost:", (Event.BOUND,)), ("        return", ())]
+    return [
+        ("def search(state):", (Event.START,)),
+        *seen * (not problem.revisit),
+        ("    if is_solution(state):", ()),
+        (f"        return {found}(state)", (Event.SOLUTION, Event.COSTLY)),
+        *bound * (goal == "best" and defines(problem, "bound")),
+        ("    for choice in choices(state):", ()),
+        ("        if allows(state, choice):", (Event.REJECT,)),
+        ("            search(extend(state, choice))", (Event.ENTER,)),
+        ("            retract(state, choice)", (Event.BACK,)),
+        ("    return  # no choices left", (Event.DEAD_END,)),
+    ]
+
+
+BREADTH_FIRST_CODE: Code = [
+    ("queue = [start()]", (Event.START,)),
+    ("for state in queue:", ()),
+    ("    for choice in choices(state):", (Event.DEAD_END,)),
+    ("        if allows(state, choice):", (Event.REJECT,)),
+    ("            child = extend(state, choice)", ()),
+    ("            if is_solution(child):", ()),
+    ("                return child", (Event.SOLUTION,)),
+    ("            if child not in queue:", (Event.SEEN,)),
+    ("                queue.append(child)", (Event.QUEUE,)),
+]
+
+
+class Walk:
+    """One search of a problem, told step by step."""
+
+    def __init__(self, problem: Problem, goal: Goal | None = None) -> None:
+        Search(problem)  # for its check of the argument
+        if goal not in (None, *get_args(Goal)):
+            raise InputError(f"the goal must be 'all', 'first' or 'best', not {goal!r}")
+        self.title = title(problem)
+        self.problem = problem.for_view(goal)
+        if not isinstance(self.problem, Problem):
+            raise ProblemError(f"for_view({goal!r}) returned {self.problem!r}, not a problem")
+        self.goal: Goal = goal or ("all" if self.problem.revisit else "first")
+        verb = "count" if self.goal == "all" else VERBS[self.goal]  # weights can be counted
+        if reason := objection(self.problem, verb):
+            raise InputError(f"{type(problem).__name__} {reason}")
+        self.breadth_first = self.goal == "best" and not defines(self.problem, "cost")
+        if self.breadth_first and defines(self.problem, "retract"):
+            raise ProblemError("the fewest choices are found breadth first, which cannot retract")
+        code = BREADTH_FIRST_CODE if self.breadth_first else None
+        self.code = code or depth_first_code(self.problem, self.goal)
+
+    def run(self, viewer: Viewer) -> None:
+        """Show every step to a viewer, which may raise to stop the search."""
+        quick_audit(self.problem)
+        (BreadthFirst if self.breadth_first else DepthFirst)(self, viewer).run()
+
+
+def title(problem: Problem) -> str:
+    return shorten(str(problem) if has_own_str(problem) else type(problem).__name__, 80)
+
+
+@dataclass(slots=True)
+class Frame:
+    node: Node
+    tried: int = 0
+    fertile: bool = False  # whether any choice was entered, or it has a better excuse
+    pruned: bool = False
+
+
+class Observer(Problem):
+    """What the observers of both orders share. They search a private copy, like any walker."""
+
+    def __init__(self, walk: Walk, viewer: Viewer) -> None:
+        self.goal, self.viewer = walk.goal, viewer
+        self.lines = {event: at for at, (_, events) in enumerate(walk.code) for event in events}
+        self.hooks = self.problem = private_copy(walk.problem)
+        self.draws, self.labels = defines(self.problem, "picture"), defines(self.problem, "label")
+        self.trail = None if self.problem.revisit else Trail(numbered=walk.breadth_first)
+        self.found = 0
+        self.frame = Frame(Node(None, "start"))
+
+    def __deepcopy__(self, copies: dict[int, Any]) -> "Observer":
+        return self
+
+    def tell(self, event: Event, node: Node, note: str = "", scene: Scene | None = None) -> None:
+        self.viewer(Step(event, node, self.lines.get(event, -1), note, scene))
+
+    def picture(self, path: Path) -> Scene | None:
+        scene = self.problem.picture(path) if self.draws else None
+        return self.trail.onto(scene) if self.trail and scene else scene
+
+    def name(self, path: Path, choice: Choice) -> str:
+        if self.labels:
+            return shorten(str(self.problem.label((*path, choice))), 60)
+        return shorten(choice if isinstance(choice, str) else brief(choice), 60)
+
+    def offer(self, node: Node, path: Path, state: State) -> list[Choice]:
+        offered = list(self.hooks.choices(state))
+        node.menu = tuple(self.name(path, choice) for choice in offered[:LONGEST_MENU])
+        node.width = len(offered)
+        return offered
+
+    def child(self, path: Path, choice: Choice) -> Node:
+        parent, rank = self.frame.node, self.frame.tried
+        self.frame.tried += 1
+        label = parent.menu[rank] if rank < len(parent.menu) else self.name(path, choice)
+        return Node(parent, label, rank=rank)
+
+    def judge(self, path: Path, state: State, choice: Choice) -> bool:
+        if self.hooks.allows(state, choice):
+            return True
+        scene = None
+        with suppress(Exception):  # a picture need not cope with a choice that breaks the rules
+            scene = self.problem.picture((*path, choice))
+        if scene and self.trail:
+            scene = self.trail.onto(scene, mark=False)
+        self.tell(Event.REJECT, self.child(path, choice), scene=scene)
+        return False
+
+    def end(self, node: Node, cost: str | None = None) -> None:
+        if not self.found:
+            note = "Every choice has been tried: there is no solution."
+        elif self.goal == "all":
+            note = f"Every choice has been tried: {plural(self.found, 'solution')} in all."
+        else:
+            note = f"The best cost is {cost}." if cost else "Stop at the first solution."
+        self.tell(Event.END, node, note)
+
+
+class DepthFirst(Observer):
+    """A node is announced once its choices are known, or once it proves to be a solution."""
+
+    def run(self) -> None:
+        self.frames, self.path = [self.frame], list[Choice]()
+        self.layers: list[type] = []  # the wrappers that the verbs would use, outermost first
+        for wrapper, wanted in (
+            (Once, not self.problem.revisit),
+            (Bounded, self.goal == "best"),
+            (Weighted, defines(self.problem, "weight")),
+        ):
+            if wanted:
+                self.hooks = wrapper(self.hooks)
+                self.layers.insert(0, wrapper)
+        walker = Interpreter(self)
+        try:
+            outcome = walker.work(None, Orders(keep=int(self.goal == "first")))
+            if outcome.error:
+                raise outcome.error
+            if outcome.too_deep:
+                raise TooDeep
+            cost = brief(self.hooks.bar) if isinstance(self.hooks, Bounded) else None
+            self.leave()
+            self.end(self.frame.node, cost)
+        finally:
+            self.viewer = lambda step: None
+            walker.close()
+
+    def unwrap(self, state: State) -> tuple[State, dict[type, tuple[Any, ...]]]:
+        """The problem's own state, and what each wrapper carries beside it."""
+        carried = {}
+        for wrapper in self.layers:
+            state, carried[wrapper] = state[0], state[1:]
+        return state, carried
+
+    def start(self) -> State:
+        return self.hooks.start()
+
+    def allows(self, state: State, choice: Choice) -> bool:
+        return self.judge(tuple(self.path), state, choice)
+
+    def extend(self, state: State, choice: Choice) -> State:
+        frame = Frame(self.child(tuple(self.path), choice))
+        child = self.hooks.extend(state, choice)
+        self.frame = frame
+        self.frames.append(frame)
+        self.path.append(choice)
+        return child
+
+    def announce(self, state: State, event: Event = Event.ENTER) -> Node:
+        node = self.frame.node
+        node.state = brief(state)
+        if self.path and event is Event.ENTER:
+            self.frames[-2].fertile = True
+        self.tell(event if self.path else Event.START, node, scene=self.picture(tuple(self.path)))
+        return node
+
+    def is_solution(self, state: State) -> bool:
+        if not self.hooks.is_solution(state):
+            return False
+        own, carried = self.unwrap(state)
+        [self.frame.node.weight] = carried.get(Weighted, [1])
+        node = self.announce(own)
+        note = describe(self.problem.solution(tuple(self.path)))
+        if Bounded in carried:
+            note += f", the best so far at cost {brief(carried[Bounded][1])}"
+        elif node.weight != 1:
+            note += f", which stands for {node.weight:,}"
+        self.found += node.weight
+        self.frame.fertile = True
+        self.tell(Event.SOLUTION, node, note)
+        return True
+
+    def choices(self, state: State) -> Iterable[Choice]:
+        own, carried = self.unwrap(state)
+        offered = self.offer(self.frame.node, tuple(self.path), state)
+        if carried.get(Once) == (False,):
+            self.announce(own, Event.SEEN)
+            self.frame.fertile = self.frame.pruned = True
+            return offered
+        node = self.announce(own)
+        if isinstance(self.hooks, Bounded):
+            solved, floor = carried[Bounded]
+            if solved or (self.hooks.has_bound and not self.hooks.beats(floor)):
+                self.frame.fertile = True
+                self.tell(Event.COSTLY if solved else Event.BOUND, node, brief(floor))
+        return offered
+
+    def leave(self) -> None:
+        if not self.frame.fertile:
+            self.tell(Event.DEAD_END, self.frame.node)
+
+    def retract(self, state: State, choice: Choice) -> None:
+        self.leave()
+        self.hooks.retract(state, choice)
+        left = self.frames.pop()
+        self.path.pop()
+        self.frame = self.frames[-1]
+        if left.pruned:
+            return
+        more = self.frame.tried < self.frame.node.width
+        note = "go on to the next choice" if more else "find no choice left to try"
+        self.tell(
+            Event.BACK, left.node, note, self.picture(tuple(self.path)) if self.trail else None
+        )
+
+    def solution(self, path: Path) -> None:
+        return None
+
+
+class TooDeep(Exception):
+    """The states on the path would fill memory."""
+
+
+class BreadthFirst(Observer):
+    def run(self) -> None:
+        self.root = hashable(self.hooks.start(), "revisit = False")
+        self.frame.node.state = brief(self.root)
+        self.known = {self.root: self.frame.node}
+        self.choice_of: dict[Node, Choice] = {}
+        self.path: Path = ()
+        self.last, self.frame.fertile = self.frame.node, True
+        self.tell(Event.START, self.last, scene=self.picture(()))
+        path = () if self.hooks.is_solution(self.root) else Mover(self).shortest(lambda *_: None)
+        if path is None:
+            self.leave()
+            return self.end(self.last)
+        self.found = 1
+        self.tell(Event.SOLUTION, self.last, describe(self.problem.solution(path)))
+        return self.end(self.last, plural(len(path), "choice"))
+
+    def start(self) -> State:
+        return self.root
+
+    def leave(self) -> None:
+        if not self.frame.fertile:
+            self.tell(Event.DEAD_END, self.frame.node, scene=self.picture(self.path))
+
+    def choices(self, state: State) -> Iterable[Choice]:
+        self.leave()
+        self.frame = Frame(self.known[state])
+        self.path = tuple(self.choice_of[node] for node in self.frame.node.lineage()[1:])
+        if self.trail and self.draws:
+            self.trail.leave(self.problem.picture(self.path))
+        return self.offer(self.frame.node, self.path, state)
+
+    def allows(self, state: State, choice: Choice) -> bool:
+        return self.judge(self.path, state, choice)
+
+    def extend(self, state: State, choice: Choice) -> State:
+        self.last = node = self.child(self.path, choice)
+        child = hashable(self.hooks.extend(state, choice), "revisit = False")
+        node.state = brief(child)
+        new = child not in self.known
+        if new:
+            self.known[child], self.choice_of[node] = node, choice
+            self.frame.fertile = True
+        self.tell(
+            Event.QUEUE if new else Event.SEEN, node, scene=self.picture((*self.path, choice))
+        )
+        return child
+
+    def is_solution(self, state: State) -> bool:
+        return self.hooks.is_solution(state)
+
+
+def describe(solution: Any) -> str:
+    return (
+        shorten(" ".join(str(solution).split()), 120) if has_own_str(solution) else brief(solution)
+    )

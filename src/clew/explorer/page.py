@@ -1,0 +1,117 @@
+"""`clew.explore`: a trace as one HTML file that needs nothing else."""
+
+import base64
+import gzip
+import json
+from collections.abc import Callable
+from html import escape
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from clew.explorer.dot import to_dot
+from clew.explorer.events import plural
+from clew.explorer.observing import Goal, TooDeep, Walk
+from clew.explorer.recording import MAX_STEPS, Cut, Recording
+from clew.explorer.tracing import tracer_of
+from clew.problem import Problem
+from clew.results import InputError
+from clew.search.options import Options
+
+TIMEOUT = 20.0
+SCRIPTS = "trace", "board", "layout", "tree", "panels", "main"
+SUBTITLES = {"all": "every solution", "first": "the first solution", "best": "the best solution"}
+
+
+class Exploration:
+    """A recorded search. Jupyter shows it inline."""
+
+    def __init__(self, title: str, subtitle: str, code: list[str], recording: Recording) -> None:
+        self.title, self.subtitle, self.code, self.recording = title, subtitle, code, recording
+
+    @property
+    def complete(self) -> bool:
+        """False if the trace was cut before the search ended."""
+        return not self.recording.cut
+
+    def sentences(self) -> list[str]:
+        """Each step in words."""
+        return [step.sentence() for step in self.recording.steps]
+
+    def html(self) -> str:
+        data = {"code": self.code, **self.recording.data()}
+        packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
+        return Template(asset("page.html")).substitute(
+            title=escape(self.title),
+            subtitle=escape(self.subtitle),
+            style=asset("style.css"),
+            script="\n".join(asset(f"{name}.js") for name in SCRIPTS),
+            trace=base64.b64encode(packed).decode(),
+        )
+
+    def dot(self) -> str:
+        """The tree, for Graphviz."""
+        return to_dot(self.title, self.recording)
+
+    def text_for(self, file: Path) -> str:
+        formats = {".html": self.html, ".htm": self.html, ".dot": self.dot, ".gv": self.dot}
+        if file.suffix.lower() not in formats:
+            raise InputError(f"{file} does not end in .html or .dot")
+        return formats[file.suffix.lower()]()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the page to a file named *.html, or the tree to one named *.dot."""
+        Path(path).write_text(self.text_for(Path(path)), encoding="utf-8")
+
+    def __repr__(self) -> str:
+        steps = plural(len(self.recording.steps), "step")
+        return f"<Exploration of {self.title}: {steps}{'' if self.complete else ', cut'}>"
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe title="{escape(self.title)}" sandbox="allow-scripts allow-downloads" '
+            f'style="width:100%;height:720px;border:0" srcdoc="{escape(self.html())}"></iframe>'
+        )
+
+
+def asset(name: str) -> str:
+    return (files("clew.explorer") / "web" / name).read_text(encoding="utf-8")
+
+
+def explore(
+    problem: Problem | Callable[..., Any],
+    *,
+    goal: Goal | None = None,
+    max_steps: int = MAX_STEPS,
+    timeout: float | None = TIMEOUT,
+) -> Exploration:
+    """Record a search, or take the latest call of a `traced` function, for the explorer page.
+
+    goal       "all", "first" or "best"; by default "all", or "first" where `revisit = False`
+    max_steps  where the trace is cut
+    timeout    seconds of recording, after which it is cut
+
+    >>> from clew.puzzles import Queens
+    >>> explore(Queens(4))
+    <Exploration of 4 queens: 84 steps>
+    """
+    if tracer := tracer_of(problem):
+        if not (tracer.latest and (steps := tracer.latest.recording.steps)):
+            raise InputError(f"call {tracer.name} first: explore shows its latest call")
+        calls = tracer.latest
+        return Exploration(steps[0].node.label, "every call", calls.code, calls.recording)
+    if not isinstance(problem, Problem | type):
+        raise TypeError(f"{problem!r} is neither a clew.Problem nor marked @clew.traced")
+    Options(timeout=timeout)  # for its check of the argument
+    walk = Walk(problem, goal)  # type: ignore[arg-type]
+    recording = Recording(max_steps, timeout)
+    try:
+        walk.run(recording)
+    except Cut:
+        pass
+    except TooDeep:
+        recording.cut = "the states on its path would fill memory"
+    code = [line for line, _ in walk.code]
+    return Exploration(walk.title, SUBTITLES[walk.goal], code, recording)

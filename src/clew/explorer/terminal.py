@@ -1,0 +1,122 @@
+"""`clew watch`: the steps of a search as frames of text."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from clew.explorer.events import Event, Node, Step, plural, shorten
+from clew.explorer.observing import Walk
+from clew.scene import Color, Scene, one_line
+from clew.scene.text import Line, spans
+
+ENTER_SCREEN, LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"
+HOME, CLEAR_LINE, CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
+STYLES: dict[Color | None, str] = {  # the terminal's own colors, which suit its background
+    **dict.fromkeys(["wall", "hole", "visited", "quiet"], "2"),
+    **dict.fromkeys(["start", "solution"], "1;32"),
+    **dict.fromkeys(["finish", "route", "pruned"], "1;33"),
+    **dict.fromkeys(["conflict", "dead"], "1;31"),
+    "attacked": "31",
+    "current": "1;36",
+    "given": "1",
+    "strong": "1",
+}
+BACKGROUNDS = 43, 44, 42, 41, 45, 46, 103, 104, 102, 101, 105, 106
+SOLUTION_PAUSE = 4  # in delays
+
+
+class Watcher:
+    """A viewer that draws each step: over the last in a terminal, and below it in a pipe."""
+
+    def __init__(self, walk: Walk, delay: float, live: bool, colored: bool) -> None:
+        self.walk, self.delay, self.live, self.colored = walk, delay, live, colored
+        self.steps = self.tests = self.nodes = self.solutions = 0
+        self.scenes: dict[Node, Scene | None] = {}  # of the frames on the stack
+        self.frame: list[Line] = []
+
+    def __call__(self, step: Step) -> None:
+        self.steps += 1
+        self.tests += step.event.value.tests
+        self.nodes += step.event.value.nodes
+        self.solutions += step.node.weight * (step.event is Event.SOLUTION)
+        stack = step.stack()
+        scene = step.scene or self.scenes.get(step.shown) or self.scenes.get(stack[-1])
+        self.scenes = {node: self.scenes.get(node) for node in stack} | {step.shown: scene}
+        self.frame = self.compose(step, stack, scene)
+        if self.live:
+            columns, rows = shutil.get_terminal_size()
+            lines = [self.render(clip(line, columns - 1)) for line in self.frame[:rows]]
+            sys.stdout.write(HOME + (CLEAR_LINE + "\n").join(lines) + CLEAR_LINE + CLEAR_BELOW)
+        else:
+            self.print()
+            print()
+        sys.stdout.flush()
+        time.sleep(self.delay * (SOLUTION_PAUSE if step.event is Event.SOLUTION else 1))
+
+    def print(self) -> None:
+        print("\n".join(self.render(line).rstrip() for line in self.frame))
+
+    def compose(self, step: Step, stack: list[Node], scene: Scene | None) -> list[Line]:
+        counts = (self.tests, "test"), (self.nodes, "node"), (self.solutions, "solution")
+        summary = ", ".join(plural(*count) for count in counts)
+        board = spans(scene) if scene else []
+        calls = [*self.stack_lines(step, stack, max(len(board), 10))]
+        width = max((sum(len(text) for text, _ in line) for line in board), default=-4) + 4
+        if width + 30 > shutil.get_terminal_size().columns:
+            calls = []
+        body = [
+            [*left, (" " * (width - sum(len(text) for text, _ in left)), None), *right]
+            for row in range(max(len(board), len(calls)))
+            for left, right in [((board[row:] or [[]])[0], (calls[row:] or [[]])[0])]
+        ]
+        caption = one_line(scene.caption) if scene and step.scene else ""
+        return [
+            [(self.walk.title, "strong"), (f"  step {self.steps:,}: {summary}", "quiet")],
+            [(step.sentence(), step.event.value.kind), (f" {caption}", None)],
+            [],
+            *body,
+        ]
+
+    def stack_lines(self, step: Step, stack: list[Node], room: int) -> Iterator[Line]:
+        latest = [*stack[1:], step.node if step.node is not stack[-1] else None]
+        for depth in range(max(0, len(stack) - room), len(stack)):
+            node, child = stack[depth], latest[depth]
+            tried = child.rank + 1 if child else 0
+            left = " ".join(node.menu[tried:]) + " …" * (node.width > len(node.menu))
+            yield [
+                (f"{depth:>3} ", "quiet"),
+                (node.label, "strong" if node is stack[-1] else None),
+                (f"  {shorten(node.state, 32)}", "quiet"),
+                (f"  left: {left}" if tried < node.width else "", None),
+            ]
+
+    def render(self, line: Line) -> str:
+        return "".join(painted(text, color) if self.colored else text for text, color in line)
+
+
+def painted(text: str, color: Color | None) -> str:
+    numbered = isinstance(color, int) and f"30;{BACKGROUNDS[color % len(BACKGROUNDS)]}"
+    style = numbered or STYLES.get(color)
+    return f"\x1b[{style}m{text}\x1b[0m" if style else text
+
+
+def clip(line: Line, room: int) -> Line:
+    clipped = []
+    for text, color in line:
+        clipped.append((text[: max(room, 0)], color))
+        room -= len(text)
+    return clipped
+
+
+@contextmanager
+def own_screen(watcher: Watcher) -> Iterator[None]:
+    """However the search ends, the terminal gets its screen back, with the last frame on it."""
+    try:
+        sys.stdout.write(ENTER_SCREEN)
+        yield
+    finally:
+        sys.stdout.write(LEAVE_SCREEN)
+        watcher.print()
+        sys.stdout.flush()

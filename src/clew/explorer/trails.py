@@ -1,0 +1,32 @@
+"""A picture knows only its path. Where `revisit = False`, what the search has seen matters too."""
+
+from dataclasses import replace
+
+from clew.scene import Cell, Color, Grid, Scene
+
+
+class Trail:
+    """Shades the cells where a route has ended. `numbered` is for breadth first: it writes each
+    cell's distance, and lights the cells that wait in the queue."""
+
+    def __init__(self, numbered: bool) -> None:
+        self.numbered = numbered
+        self.colors: dict[Cell, Color] = {}
+        self.labels: dict[Cell, str] = {}
+
+    def onto(self, scene: Scene, mark: bool = True) -> Scene:
+        if not isinstance(scene, Grid):
+            return scene
+        if mark and (route := route_of(scene)) and route[-1] not in self.colors:
+            self.colors[route[-1]] = "current" if self.numbered else "visited"
+            if self.numbered:
+                self.labels[route[-1]] = str(len(route) - 1)
+        return replace(scene, colors=self.colors | scene.colors, labels=self.labels | scene.labels)
+
+    def leave(self, scene: Scene | None) -> None:
+        if isinstance(scene, Grid) and (route := route_of(scene)):
+            self.colors[route[-1]] = "visited"
+
+
+def route_of(grid: Grid) -> list[Cell]:
+    return grid.lines[0] if grid.lines else []

@@ -1,0 +1,124 @@
+"""N-queens from brute force to pruning. Each rung builds one more rule into its choices."""
+
+from collections.abc import Iterable
+from functools import reduce
+from itertools import combinations
+
+from clew.problem import Path, Problem
+from clew.puzzles.queens.board import Queens, attacks, draw_search
+from clew.puzzles.queens.distinct import DistinctQueens
+from clew.results import InputError
+from clew.scene import Cell, Grid
+
+MOST_COMPARED = 100
+Squares = tuple[Cell, ...]
+
+
+class AnySquare(Problem):
+    """Put each queen on any square, and look at the board only when all are down."""
+
+    def __init__(self, queens: Queens) -> None:
+        self.n, self.placed, self.distinct = queens.n, queens.placed, queens.distinct
+
+    def start(self) -> Squares:
+        return ()
+
+    def choices(self, state: Squares) -> Iterable[Cell]:
+        return self.squares(state) if len(state) < self.n else ()
+
+    def squares(self, state: Squares) -> list[Cell]:
+        return [(row, column) for row in range(self.n) for column in range(self.n)]
+
+    def extend(self, state: Squares, square: Cell) -> Squares:
+        return (*state, square)
+
+    def is_solution(self, state: Squares) -> bool:
+        return (
+            len(state) == self.n
+            and not any(attacks(one, other) for one, other in combinations(state, 2))
+            and state == tuple(sorted(state))  # or each board would count once for each order
+            and self.is_wanted(state)
+        )
+
+    def is_wanted(self, state: Squares) -> bool:
+        """Whether it has the placed queens and, if that is asked, leads its family."""
+        if not all(queen in state for queen in self.placed):
+            return False
+        if not self.distinct:
+            return True
+        judge = DistinctQueens(self.n, placed=self.placed)
+        bits = [1 << column for _, column in state]
+        return judge.is_solution(reduce(judge.extend, bits, judge.start()))
+
+    def solution(self, path: Path) -> tuple[int, ...]:
+        return tuple(column for _, column in path)
+
+    def widths(self) -> list[int] | None:
+        return [self.n**2] * self.n
+
+    def picture(self, path: Path) -> Grid:
+        return draw_search(self.n, self.placed, path)
+
+    def label(self, path: Path) -> str:
+        return "{},{}".format(*path[-1])
+
+
+class DistinctSquares(AnySquare):
+    """No two queens share a square."""
+
+    def squares(self, state: Squares) -> list[Cell]:
+        return [square for square in super().squares(state) if square not in state]
+
+    def widths(self) -> list[int] | None:
+        return [self.n**2 - queens for queens in range(self.n)]
+
+
+class OnePerRow(AnySquare):
+    """No two queens share a row."""
+
+    def squares(self, state: Squares) -> list[Cell]:
+        return [(len(state), column) for column in range(self.n)]
+
+    def widths(self) -> list[int] | None:
+        return [self.n] * self.n
+
+
+class Permutations(OnePerRow):
+    """No two queens share a row or a column."""
+
+    def squares(self, state: Squares) -> list[Cell]:
+        taken = self.solution(state)
+        return [square for square in super().squares(state) if square[1] not in taken]
+
+    def widths(self) -> list[int] | None:
+        return [*range(self.n, 0, -1)]
+
+
+class Pruned(OnePerRow):
+    """Backtracking: look at the board after every queen."""
+
+    def allows(self, state: Squares, square: Cell) -> bool:
+        others = (*state, *(queen for queen in self.placed if queen != square))
+        return not any(attacks(square, queen) for queen in others)
+
+    def is_solution(self, state: Squares) -> bool:
+        return len(state) == self.n and self.is_wanted(state)
+
+    def widths(self) -> list[int] | None:
+        return None
+
+
+def rungs(queens: Queens) -> dict[str, Problem]:
+    if queens.n > MOST_COMPARED:
+        raise InputError(f"the ladder takes up to {MOST_COMPARED} queens, not {queens.n}")
+    ladder: dict[str, Problem] = {
+        "any square": AnySquare(queens),
+        "distinct squares": DistinctSquares(queens),
+        "one per row": OnePerRow(queens),
+        "permutations": Permutations(queens),
+        "pruned": Pruned(queens),
+        "bitmasks": queens.for_verb("solutions"),
+    }
+    if not queens.distinct and (symmetric := queens.for_verb("count")) is not queens:
+        ladder["symmetry"] = symmetric
+    return ladder
