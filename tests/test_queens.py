@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 import clew
 from clew.puzzles import Queens
+from clew.puzzles.queens.counting import BorderFirst
+from clew.puzzles.queens.halves import Halves, tables
 from clew.puzzles.queens.solving import TightestFirst
 
 DISTINCT = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92]  # OEIS A002562
@@ -32,6 +34,24 @@ def family(columns):
 @pytest.mark.parametrize("n", range(len(QUEENS)))
 def test_published_counts(n):
     assert clew.count(Queens(n)) == QUEENS[n]
+
+
+@pytest.mark.parametrize("n", [12, 13, 14, 15])
+def test_halves_and_borders_agree_with_the_plain_backtracker(n):
+    class Plain(Queens):
+        def for_verb(self, verb):
+            return self
+
+    count = clew.count(Plain(n))
+    assert clew.count(Halves(n), workers=3) == count
+    assert n > 13 or clew.count(BorderFirst(n), engine="compiled") == count
+
+
+@pytest.mark.parametrize("simd", ["avx2", "none"])
+def test_halves_on_narrower_processors(simd, monkeypatch):
+    monkeypatch.setenv("CLEW_SIMD", simd)
+    tables.cache_clear()
+    assert clew.count(Queens(16)) == 14772512
 
 
 @pytest.mark.parametrize("n", range(len(DISTINCT)))

@@ -31,6 +31,7 @@ class Problem(ABC):
 
     merge = False  # True promises that states are hashable values, and all that hooks depend on
     revisit = True  # False keeps `solve` and `best` from entering a state twice
+    threaded = False  # True says that hooks spend their time outside the GIL, and need no compiling
 
     @abstractmethod
     def start(self) -> State:

@@ -12,6 +12,7 @@ import importlib
 import mmap
 import os
 import re
+import sys
 import tempfile
 import threading
 from array import array
@@ -102,11 +103,21 @@ def source_hash(*patterns: str) -> bytes:
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).digest()
 
 
+def kernel_hash(name: str) -> list[bytes]:
+    """A kernel is named after its module in `kernels`, or is `module:function that returns it`."""
+    own = (
+        Path(str(sys.modules[name.partition(":")[0]].__file__)).read_bytes() if ":" in name else b""
+    )
+    return [source_hash(*KERNEL_FILES), hashlib.sha256(own).digest()]
+
+
 def compile_kernel(name: str) -> bytes:
     """A kernel's LLVM text, with an entry point that promises that its arrays do not overlap."""
     from clew.engine.kernels.hooks import kernel
 
-    function = getattr(importlib.import_module(f"clew.engine.kernels.{name}"), name)
+    module, _, maker = name.partition(":")
+    source = importlib.import_module(module if maker else f"clew.engine.kernels.{name}")
+    function = getattr(source, maker)() if maker else getattr(source, name)
     compiled = kernel(function)
     names = [f"%a{i}" for i in range(function.__code__.co_argcount)]
     entry = f"""
@@ -127,7 +138,7 @@ def machine(target: Target) -> Any:
 def link(name: str, plan: Module, target: Target) -> Any:
     from clew.engine.compiler.lower import lower
 
-    ingredients = [name, source_hash(*KERNEL_FILES), llvm.get_process_triple()]
+    ingredients = [name, kernel_hash(name), llvm.get_process_triple()]
     text, hooks = cached(ingredients, lambda: compile_kernel(name)), lower(plan)
     module = llvm.parse_assembly(text.decode())
     header = f'target triple = "{module.triple}"\ntarget datalayout = "{module.data_layout}"\n'
@@ -151,7 +162,7 @@ class Kernel:
         with LOCK:
             chosen = target()
             code = cached(
-                [name, source_hash(*KERNEL_FILES, "compiler/*.py"), chosen, plan.text()],
+                [name, kernel_hash(name), source_hash("compiler/*.py"), chosen, plan.text()],
                 lambda: machine(chosen).emit_object(link(name, plan, chosen)),
             )
             self.engine = llvm.create_mcjit_compiler(

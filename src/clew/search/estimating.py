@@ -9,8 +9,9 @@ from __future__ import annotations
 import math
 import random
 import time
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from clew.engine.copying import private_copy
 from clew.engine.task import UNLIMITED, LimitReached, Outcome, describe
@@ -24,50 +25,62 @@ from clew.search.schedule import Part
 from clew.search.staffing import Staffing
 
 TESTS = 400_000  # in all probes; counted in work, not time, so that a seed fixes the result
-PROBE_SECONDS = {"seeded": 10.0, "unseeded": 0.7}  # for hooks too slow to get that far
+PROBE_SECONDS = {"seeded": 2.0, "unseeded": 0.7}  # for hooks too slow to get that far
 MIN_PROBES = 8
 TRIAL_SECONDS = 0.3
 SPEED_DOUBT = 1.3  # how much a short trial's speed may differ from the whole search's
 
 
+class Report(NamedTuple):
+    """What one probe takes the whole tree to be."""
+
+    nodes: int
+    solutions: int
+    paths: int  # that its end stands for, solution or not
+    nanoseconds: int  # in the hooks
+
+
 def estimate(run: Run, seed: Any) -> Estimate:
     with run.limits():
-        run.audit  # noqa: B018 (names the usual mistakes)
-        sizes, counts, widest = probes(run, seed)
-        nodes, solutions = interval(sizes), interval(counts)
-        if not solutions.high:  # No probe met a solution. Three in as many again might have.
-            solutions = Interval(0, 0, -(-3 * widest // len(counts)))
         trial = Run(run.problem, replace(run.options, timeout=None, max_nodes=None))
         pace = time_trial(trial, run.deadline)
+        total, seconds = trial.stats.solutions, trial.stats.seconds
+        if pace is None and trial.stats.walker != "merged":
+            return Estimate(exactly(trial.stats.nodes), exactly(total), exactly(seconds), 0)
+        reports = probes(run, seed)
+        nodes, solutions, _, nanoseconds = map(interval, zip(*reports, strict=True))
         if pace is None:
-            total, seconds = trial.stats.solutions, trial.stats.seconds
-            solutions = Interval(total, total, total)
-            if trial.stats.walker != "merged":
-                nodes = Interval(*[trial.stats.nodes] * 3)
-            return Estimate(nodes, solutions, Interval(seconds, seconds, seconds), len(sizes))
+            return Estimate(nodes, exactly(total), exactly(seconds), len(reports))
+        if not solutions.high:  # No probe met a solution. Three in as many again might have.
+            solutions = Interval(0, 0, -(-3 * max(r.paths for r in reports) // len(reports)))
+        work = nodes
+        if run.problem.threaded:  # The probes ran the very code that a count would.
+            work, pace = nanoseconds, 1e-9 / run.options.worker_count()
         factors = pace, pace / SPEED_DOUBT, pace * SPEED_DOUBT
-        times = [min(size, 10**300) * factor for size, factor in zip(nodes, factors, strict=True)]
-        return Estimate(nodes, solutions, Interval(*times), len(sizes))
+        times = [min(size, 10**300) * factor for size, factor in zip(work, factors, strict=True)]
+        return Estimate(nodes, solutions, Interval(*times), len(reports))
 
 
-def probes(run: Run, seed: Any) -> tuple[list[int], list[int], int]:
-    """Each probe's nodes and solutions, and the most paths that any probe's end stood for."""
+def exactly(value: float) -> Interval:
+    return Interval(value, value, value)
+
+
+def probes(run: Run, seed: Any) -> list[Report]:
     problem, generator = private_copy(run.problem), random.Random(seed)
     deadline = time.perf_counter() + PROBE_SECONDS["unseeded" if seed is None else "seeded"]
-    root, results = problem.start(), list[tuple[int, int, int]]()
-    while len(results) < MIN_PROBES or (
+    root, reports = problem.start(), list[Report]()
+    while len(reports) < MIN_PROBES or (
         run.stats.tests + 5 * run.stats.nodes < TESTS and time.perf_counter() < deadline
     ):
-        results.append(probe(run, problem, root, generator))
-    sizes, counts, widths = zip(*results, strict=True)
-    return [*sizes], [*counts], max(widths)
+        reports.append(probe(run, problem, root, generator))
+    return reports
 
 
-def probe(run: Run, problem: Problem, state: Any, generator: random.Random) -> tuple[int, int, int]:
+def probe(run: Run, problem: Problem, state: Any, generator: random.Random) -> Report:
     filters, weighted = defines(problem, "allows"), defines(problem, "weight")
     states, path = [], list[Choice]()
     size = width = weight = 1
-    tests = 0
+    tests = nanoseconds = 0
     try:
         while not (solved := problem.is_solution(state)):
             options = list(problem.choices(state))
@@ -82,18 +95,20 @@ def probe(run: Run, problem: Problem, state: Any, generator: random.Random) -> t
             path.append(generator.choice(options))
             width *= len(options)
             size += width
+            began = time.perf_counter_ns()
             weight *= weigh(problem, state, path[-1]) if weighted else 1
             state = problem.extend(state, path[-1])
+            nanoseconds += width * (time.perf_counter_ns() - began)
         for parent, choice in zip(reversed(states), reversed(path), strict=True):
             problem.retract(parent, choice)
     except Exception as error:
         error.add_note(f"clew: raised on the path {describe(path)}")
         raise
     run.tick(len(path) + 1, tests)
-    return size, width * weight if solved else 0, width * weight
+    return Report(size, width * weight if solved else 0, width * weight, nanoseconds)
 
 
-def interval(reports: list[int]) -> Interval:
+def interval(reports: Sequence[int]) -> Interval:
     """The mean, with room for two standard errors. Rare paths report huge numbers, so a sample
     tends to fall short: the top has a third error, and room for two more of the largest report."""
     n, total = len(reports), sum(reports)

@@ -83,7 +83,7 @@ class Run:
 
     def compile_price(self) -> float:
         """How long to interpret first."""
-        if self.options.engine == "python" or self.refusal:
+        if self.options.engine == "python" or self.refusal or self.problem.threaded:
             return math.inf
         if self.options.engine == "compiled":
             return 0.0

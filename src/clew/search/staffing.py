@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from clew.engine.build import Build
 
 PROCESS_SECONDS = 0.1  # of interpreting, before more processes are worth starting
+THREAD_SECONDS = 0.02
 MAX_BOUNCES = 3
 
 
@@ -42,7 +43,10 @@ class Staffing(ExitStack):
         if self.build and self.build.complaint and not run.refusal:
             run.refusal, self.crew = self.build.complaint, self.solo
         stake = max(seconds, self.expected_seconds(seconds, nodes) / 2)
-        if not (self.build or run.refusal or run.options.engine == "python"):
+        if run.problem.threaded:
+            if self.crew is self.solo and self.size > 1 and stake > THREAD_SECONDS:
+                self.hire(Threads(lambda: Interpreter(self.problem), self.size))
+        elif not (self.build or run.refusal or run.options.engine == "python"):
             if stake >= run.compile_price():
                 self.compile()
         elif self.crew is self.solo and stake > PROCESS_SECONDS:

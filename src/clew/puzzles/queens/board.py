@@ -70,14 +70,14 @@ class Queens(Problem):
         return ladder.Pruned(self)  # bitmasks would hide the squares that are ruled out
 
     def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.queens import counting, distinct, solving
+        from clew.puzzles.queens import counting, distinct, halves, solving
 
         if verb == "solve":
             return solving.TightestFirst(self.n, self.placed) if self.n > ROW_BY_ROW else self
         if self.distinct:
             return distinct.DistinctQueens(self.n, placed=self.placed)
         if verb == "count" and self.n > 3 and not self.placed:
-            return counting.BorderFirst(self.n)
+            return (halves.Halves if self.n in halves.SIZES else counting.BorderFirst)(self.n)
         return self
 
 
