@@ -192,3 +192,25 @@ def test_best_by_cost_without_revisiting():
 def test_counting_verbs_refuse_revisit_false(verb):
     with pytest.raises(clew.InputError, match="revisit = False"):
         verb(Wander(1))
+
+
+class Hops(clew.Problem):
+    """Its states lie on both sides of 0, where the compiled walker marks them in two ways."""
+
+    revisit = False
+
+    def start(self):
+        return 1
+
+    def choices(self, state):
+        return range(4)
+
+    def extend(self, state, choice):
+        return (state * (choice + 2) + choice) % 2003 - 1000
+
+    def is_solution(self, state):
+        return state == 777
+
+
+def test_breadth_first_keeps_its_order_among_small_and_other_states():
+    assert clew.best(Hops(), engine="compiled") == clew.best(Hops(), engine="python") is not None

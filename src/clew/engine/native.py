@@ -180,9 +180,12 @@ class Kernel:
 class Array:
     """Zeroed 64-bit cells, which take up memory only once they are touched."""
 
-    def __init__(self, cells: int) -> None:
+    def __init__(self, cells: int, dense: bool = False) -> None:
         private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
         self.memory = mmap.mmap(-1, 8 * cells + 4096, **private)
+        if dense:  # filled from one end, so large pages save faults and waste little
+            with suppress(AttributeError, OSError):
+                self.memory.madvise(mmap.MADV_HUGEPAGE)
         self.bytes = memoryview(self.memory)
         self.cells = self.bytes.cast("q")
         self.start = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))

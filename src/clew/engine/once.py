@@ -28,7 +28,9 @@ def search(flat: Flat, shortest: bool, tick: Tick, max_memory: int, stride: int)
     code = flat.prepare("once", key, cells, solved, parent, flat.allocates, shortest)
     control, heap = flat.machine()
     most = max_memory // (8 * cells + 48)  # with up to six slots a state, while the table grows
-    seen, waiting = Array((most + stride + 1) * cells), Array((flat.room + 1) * cells)
+    records = most + stride + flat.room + 1
+    seen, waiting = Array(records * cells, dense=True), Array((flat.room + 1) * cells)
+    path = Array(records * choice)
     table, marks, orders = Array(0), Array(DENSE_STATES // 64), control.cells
     waiting.bytes[: 8 * key] = flat.key(flat.program.root[0])
     orders[Control.DEPTH], orders[Control.BUDGET] = 1, stride
@@ -41,17 +43,14 @@ def search(flat: Flat, shortest: bool, tick: Tick, max_memory: int, stride: int)
             orders[Control.CAPACITY] = max(1 << 16, 2 * orders[Control.CAPACITY])
             orders[Control.FIRST] = orders[Control.FILLED] = 0
             table = Array(orders[Control.CAPACITY])
-        status = code.run(control, heap, seen, waiting, table, marks)
+        status = code.run(control, heap, seen, waiting, table, marks, path)
         flat.check(status)
         tick(orders[Control.KEPT] - before, orders[Control.TESTS])
     if not orders[Control.FOUND]:
         return None
-    parents, places, at = seen.cells[parent::cells], [], orders[Control.KEPT] - 1
-    while at:
-        places.append(at * cells + key)
-        at = parents[at]
     shape, format = flat.program.shape("choice"), flat.formats[0]
     if shape is Kind.INT and format == (64, True):
-        return tuple(map(seen.cells.__getitem__, reversed(places)))
-    words = (iter(format.unpack(seen.cells[at : at + choice])) for at in reversed(places))
+        return tuple(path.cells[: orders[Control.FOUND]].tolist()[::-1])
+    places = reversed(range(0, orders[Control.FOUND] * choice, choice))
+    words = (iter(format.unpack(path.cells[at : at + choice])) for at in places)
     return tuple(flat.image.decode(one, shape, heap.cells, format) for one in words)

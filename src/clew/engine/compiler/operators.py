@@ -80,7 +80,9 @@ class Operators(Memory):
             self.known_constant[id(value)] = value, False  # in case it contains itself
             inside = value.values() if type(value) in DICTS else value
             steady = not self.is_written(value)
-            self.known_constant[id(value)] = value, steady and all(map(self.is_constant, inside))
+            if steady and set(map(type, inside)) != {int}:  # a table of numbers may be long
+                steady = all(map(self.is_constant, inside))
+            self.known_constant[id(value)] = value, steady
         return self.known_constant[id(value)][1]
 
     def is_written(self, sequence: Any) -> bool:
@@ -97,7 +99,7 @@ class Operators(Memory):
         """Compute now what cannot change. A new list is a new object each time, so it waits."""
         if any(arg is ANYTHING for arg in args):
             raise Unreachable
-        if not all(map(self.is_constant, args)):
+        if not all(map(self.is_constant, reversed(args))):  # an index is quicker than its table
             return NOT_FOLDED
         result = self.evaluate(function, *args)
         return NOT_FOLDED if type(result) in (list, set, *DICTS) else result

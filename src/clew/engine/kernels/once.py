@@ -9,9 +9,16 @@ STATUS, OUT, _, TESTS, _, _, _, _, _ = map(int, Tally)
 
 
 def once(
-    control: Cells, heap: Cells, seen: Cells, waiting: Cells, table: Cells, marks: Cells
+    control: Cells,
+    heap: Cells,
+    seen: Cells,
+    waiting: Cells,
+    table: Cells,
+    marks: Cells,
+    path: Cells,
 ) -> int:
-    """Enter states until one is a solution, and then return DONE with FOUND set.
+    """Enter states until one is a solution, and then return DONE with its choices in `path`, from
+    the last, and their number in FOUND.
 
     A record is a state, the choice that led there, whether it is a solution, and the number of
     its parent. `seen` has the KEPT records that were entered, and `waiting` the DEPTH to try next.
@@ -32,13 +39,24 @@ def once(
             told = moves(control, heap, state, state, out, out, 1, room)
             if told[STATUS]:
                 return int(told[STATUS])
-            for at in range(told[OUT]):
+            taken = 0  # children that are marked or dropped at once, with no branch to mispredict
+            while breadth_first and key_cells == 1 and taken < told[OUT]:
+                record = moved(out, taken * stride)
+                key = record[0]
+                if record[solved] or key < 0 or key >= DENSE_STATES:
+                    break
+                copy(moved(seen, entered * stride), record, parent)
+                seen[entered * record_cells + parent] = expanded
+                indexed = entered = entered + (~marks[key >> 6] >> (key & 63) & 1)
+                marks[key >> 6] |= 1 << (key & 63)
+                taken += 1
+            for at in range(taken, told[OUT]):
                 out[at * record_cells + parent] = expanded
-            for at in range(told[OUT] // 2):  # the first choice goes on top
+            for at in range(told[OUT] // 2 if taken < told[OUT] else 0):  # the first goes on top
                 one, other = moved(out, at * stride), moved(out, (told[OUT] - 1 - at) * stride)
                 for cell in range(record_cells):
                     one[cell], other[cell] = other[cell], one[cell]
-            top, expanded, tests = top + told[OUT], expanded + 1, tests + told[TESTS]
+            top, expanded, tests = top + told[OUT] - taken, expanded + 1, tests + told[TESTS]
             continue
         if not (again or top):
             status = Status.DONE.value
@@ -61,7 +79,12 @@ def once(
             copy(moved(seen, entered * stride), record, record_cells)
             entered += 1
             if record[solved]:
-                control[Control.FOUND.value], status = 1, Status.DONE.value
+                at, length, width = entered - 1, 0, solved - key_cells
+                while at:
+                    record = moved(seen, at * stride)
+                    copy(moved(path, 8 * length * width), moved(record, 8 * key_cells), width)
+                    at, length = record[parent], length + 1
+                control[Control.FOUND.value], status = length, Status.DONE.value
                 break
     control[Control.KEPT.value], control[Control.DEPTH.value] = entered, top
     control[Control.LAST.value], control[Control.FIRST.value] = expanded, indexed
