@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import clew
 from clew.puzzles import Maze
 from clew.puzzles.maze.methods import Clones, RightHand
+from clew.puzzles.maze.sweeping import Sweeping
 
 PYTHON = {"engine": "python", "workers": 1}
 ISLAND = """
@@ -205,3 +206,22 @@ def test_a_generated_maze_is_read_back_the_same(cli, tmp_path):
     assert cli("count maze --generate 20x20 --seed 1").out == "1\n"
     sample = "sample maze --generate 6x6 --loops 9 --seed 2"
     assert cli(sample) == cli(sample)
+
+
+@settings(max_examples=100)
+@given(drawings)
+def test_the_loop_for_large_mazes_finds_the_same_path(drawing):
+    assert clew.best(Sweeping(Maze(drawing))) == clew.best(Maze(drawing))
+
+
+def test_that_loop_takes_exits_and_an_empty_path():
+    for maze in Maze(ISLAND), Maze(start=(1, 1), finish=(1, 1)):
+        assert clew.best(Sweeping(maze)) == clew.best(maze)
+
+
+def test_a_room_that_takes_several_stretches():
+    room = ["." * 1100] * 1100
+    route, cost = clew.best(Maze("\n".join(room)))
+    assert cost == 2198 and route.turns == "east " + "S" * 1099 + "R" + "S" * 1098
+    room[-2] = "#" * 1100
+    assert clew.best(Maze("\n".join(room))) is None

@@ -18,6 +18,13 @@ def _pointer(typing: Any, address: Any) -> Any:
     return CELLS(types.int64), codegen
 
 
+def _as_bytes(typing: Any, cells: Any) -> Any:
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(args[0], context.get_value_type(signature.return_type))
+
+    return types.CPointer(types.int8)(CELLS), codegen
+
+
 def _multiply_add(typing: Any, x: Any, y: Any, first: Any, second: Any) -> Any:
     def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         wide = ir.IntType(128)
@@ -32,6 +39,7 @@ def _multiply_add(typing: Any, x: Any, y: Any, first: Any, second: Any) -> Any:
 
 
 pointer = intrinsic(_pointer)
+as_bytes = intrinsic(_as_bytes)
 multiply_add = intrinsic(_multiply_add)  # the low and high limbs of x * y + first + second
 
 

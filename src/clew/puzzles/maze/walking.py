@@ -12,6 +12,7 @@ from clew.results import InputError
 from clew.scene import Cell, Grid
 
 Style = Literal["maze", "cells", "turns"]
+SWEPT_ABOVE = 50_000  # cells
 EXAMPLE = """
 +-+-+-+-+-+-+
 |S    |     |
@@ -105,8 +106,10 @@ class Maze(OnPlan):
         return "{},{}".format(*path[-1])
 
     def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.maze import corridors, counting, marking
+        from clew.puzzles.maze import corridors, counting, marking, sweeping
 
+        if verb == "best" and self.plan.rows * self.plan.columns > SWEPT_ABOVE:
+            return sweeping.Sweeping(self)
         if verb in ("solve", "best"):
             return marking.Marking(self)
         return corridors.LookAhead(self) if verb == "solutions" else counting.Frontier(self)
