@@ -25,8 +25,12 @@ def read_square(file: File) -> tuple[int, dict[Cell, int]]:
     if not rows:
         raise InputError(f"{file} holds no square: write a row to a line, with . for a blank")
     given, n = {}, len(rows)
+    # Editors strip the tabs at the end of a line, which only blanks can have had.
+    tabbed = any("\t\t" in line or line.startswith("\t") for _, line in bare) and any(
+        "" in cells for _, cells in rows
+    )
     for row, (line, cells) in enumerate(rows):
-        if len(cells) < n or any(cells[n:]):
+        if (len(cells) < n and not tabbed) or any(cells[n:]):
             raise line_error(file, line, f"this row has {len(cells)} cells, but there are {n} rows")
         for column, cell in enumerate(cells):
             if BLANK.fullmatch(cell):

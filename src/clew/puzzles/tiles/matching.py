@@ -14,6 +14,7 @@ Halves = dict[str, tuple[str, str]]  # each label's figure and half
 
 INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 HALF_NAMES = {"head", "tail", "top", "bottom", "front", "back", "left", "right", "h", "t", "+", "-"}
+HALF_WORD = re.compile("((?:head|tail|top|bottom)$|^(?:head|tail|top|bottom))", re.IGNORECASE)
 CHOOSE = "say which edges match with --match opposite, halves, case or equal"
 
 
@@ -38,10 +39,10 @@ def case(labels: Collection[str]) -> Edges:
 
 
 def equal(labels: Collection[str]) -> Edges:
-    """Letter case tells single letters apart, but not words."""
+    """Case and accents tell single letters apart, but not words."""
 
     def color(label: str) -> Hashable:
-        return int(label) if INTEGER.fullmatch(label) else label.casefold() if label[1:] else label
+        return int(label) if INTEGER.fullmatch(label) else plain(label) if label[1:] else label
 
     return {label: (color(label), color(label)) for label in labels}
 
@@ -64,9 +65,20 @@ RULES: dict[str, Callable[[Collection[str]], Edges]] = {
 }
 
 
+def plain(word: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold()))
+
+
 def parts(label: str) -> list[str]:
-    words = re.findall(r"[^\s/:_.+-]+|^[-+]|[-+]$", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label))
-    return [part.casefold() for part in (words if len(words) > 1 else label)]
+    """The words of a label, however they are joined, or else its characters."""
+    for text in (
+        label,
+        re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label),
+        HALF_WORD.sub(r" \1 ", label),
+    ):
+        if len(words := re.findall(r"[^\s/:_.+-]+|^[-+]|[-+]$", text)) > 1:
+            return [*map(plain, words)]
+    return [*plain(label)]
 
 
 def splittings(labels: Collection[str]) -> list[Halves]:
@@ -136,15 +148,9 @@ def infer(labels: Collection[str]) -> str:
 
 
 def looks_halved(label: str) -> bool:
-    if INTEGER.fullmatch(label):
+    if len(label) == 1 or INTEGER.fullmatch(label):
         return False
-    ends = ("head", "tail", "top", "bottom")
-    return len(label) > 1 and (
-        len(label) == 2
-        or not label.isalpha()
-        or label.casefold().endswith(ends)
-        or label.casefold().startswith(ends)
-    )
+    return len(label) == 2 or not label.isalpha() or bool(HALF_WORD.search(label))
 
 
 def mixed_case(labels: Collection[str]) -> str:

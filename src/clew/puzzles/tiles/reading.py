@@ -36,6 +36,8 @@ def read_tiles(file: File, board: Cell | None) -> tuple[list[list[str]], Cell | 
     rows = [row for row in rows if row.fields]
     if all(len(row.fields) == 8 for row in rows[len(rows) // 2 :]):  # as in `ant head ant tail`
         rows = [Row(at, in_twos(fields) if len(fields) == 8 else fields) for at, fields in rows]
+    elif all(len(row.fields) == 1 for row in rows[len(rows) // 2 :]):  # as in `AbCd`
+        rows = [Row(at, [*f[0]] if len(f) == 1 and len(f[0]) == 4 else f) for at, f in rows]
     start = first_tile(rows)
     heading, rows = rows[:start], rows[start:]
     columns = next(filter(None, (side_columns(row.fields) for row in heading)), None)
@@ -70,8 +72,7 @@ def split(file: File, at: int, line: str) -> list[str]:
             if len(fields) != 1:
                 return fields
             line = fields[0]
-    fields = [field.strip("'\"") for field in tidy(line).split()]
-    return [*fields[0]] if len(fields) == 1 and len(fields[0]) == 4 else fields
+    return [field.strip("'\"") for field in tidy(line).split()]
 
 
 def in_twos(words: list[str]) -> list[str]:

@@ -98,7 +98,7 @@ def read_words(file: File) -> list[str]:
     ):
         text = rest  # a header, over rows with numbers
     entries = [*filter(None, map(str.strip, SEPARATORS.split(NUMBERS.sub("", text))))]
-    if 2 * sum(" " in entry for entry in entries) > len(entries):
+    if 2 * sum(" " in entry for entry in entries) >= len(entries):
         entries = " ".join(entries).split()
     if not any(character.isalpha() for entry in entries for character in entry):
         raise InputError(f"{file} holds no words")
