@@ -10,7 +10,6 @@ from clew.puzzles.unscramble.letters import BLANK, draw
 from clew.puzzles.unscramble.words import Lexicon, Word
 from clew.scene import Grid
 
-WORD = 61  # bits
 # The letters left, the first word to try, and how many more words and letters there may be.
 State = tuple[int, int, int, int]
 
@@ -31,10 +30,9 @@ class WordByWord(Problem):
         words = usable(lexicon, have, self.blanks, whole=max_words == 1)
         uses = Counter(chain.from_iterable(set(word.letters) for word in words))
         letters = sorted(have, key=uses.__getitem__)
-        self.width = max([2, *have.values()]).bit_length() + 1
+        self.width = max(have.values(), default=0).bit_length() + 1
         ones = {letter: 1 << self.width * rank for rank, letter in enumerate(letters)}
-        fields = max(len(letters), WORD // self.width)  # so that most texts share compiled code
-        self.ones = sum(1 << self.width * rank for rank in range(fields))
+        self.ones = sum(ones.values())
         self.guards = self.ones << self.width - 1
         self.full = sum(have[letter] * one for letter, one in ones.items())
 
@@ -48,13 +46,12 @@ class WordByWord(Problem):
         ranks = [rank for rank, _, _ in bagged]
         self.letters = [word.letters for _, word, _ in bagged]
         self.texts = [word.text for _, word, _ in bagged]
-        spare = [0] * ((1 << (len(words) | 2047).bit_length()) - len(words))  # for the same reason
-        self.bags = [b for _, _, b in bagged] + spare
-        self.lengths = [*map(len, self.letters), *spare]
-        self.starts = [bisect_left(ranks, rank) for rank in range(fields + 2)]
+        self.bags = [b for _, _, b in bagged]
+        self.lengths = [*map(len, self.letters)]
+        self.starts = [bisect_left(ranks, rank) for rank in range(len(letters) + 2)]
 
     def rarest(self, bag: int) -> int:
-        """The rank of the rarest letter in a bag; for an empty bag, one past the last field."""
+        """The rank of the rarest letter in a bag; for an empty bag, one past the last."""
         bag |= 1 << self.guards.bit_length()
         return ((bag & -bag).bit_length() - 1) // self.width
 
