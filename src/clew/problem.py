@@ -87,7 +87,7 @@ class Problem(ABC):
 
     def for_view(self, goal: str | None) -> Problem:
         """The formulation that `explore` and `watch` show for "all", "first" or "best"."""
-        return self
+        return self.for_verb("best") if goal == "best" else self
 
     def picture(self, path: Path) -> Scene | None:
         """A drawing of the position that a path reaches."""

@@ -14,7 +14,7 @@ from clew.cli.commands import PUZZLES, Verb, verb
 from clew.cli.output import Exit, save, say, to_json
 from clew.cli.parameters import Output
 from clew.problem import Problem
-from clew.results import InputError
+from clew.results import Incomplete, InputError
 
 goal_option = click.option(
     "--goal",
@@ -118,6 +118,9 @@ def watch(problem: Problem, delay: float, goal: Any, max_steps: int | None) -> i
             walk.run(show)
     except (Cut, TooDeep):
         say(f"incomplete: stopped after {watcher.steps:,} steps")
+        return Exit.LIMIT
+    except Incomplete as limit:
+        say(f"incomplete: {limit}")
         return Exit.LIMIT
     return Exit.ANSWERED
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Literal
 
+from clew.engine.audit import quick_audit
 from clew.engine.copying import private_copy
 from clew.engine.task import LimitReached
 from clew.problem import Choice, Problem, State, Wrapper, defines
@@ -56,12 +57,13 @@ def compare(problem: Problem, seconds: float = SECONDS) -> list[Rung]:
 
 
 def measure(name: str, problem: Problem, options: Options) -> Rung:
-    guess = None
+    guess, audit = None, quick_audit(problem)
     if problem.revisit and not problem.merge:
         guess = computed(name, problem) or estimated(name, problem)
     if guess and guess.tests > HOPELESS_PACE * (options.timeout or 0):
         options = replace(options, timeout=min(TRIAL_SECONDS, options.timeout or 1))
     run = Run(problem, options)
+    run.audit = audit  # which is no part of the time
     try:
         counting.count(run) if problem.revisit else visiting.solve(run)
     except Incomplete as limit:
@@ -89,7 +91,6 @@ def estimated(name: str, problem: Problem) -> Rung | None:
     """The mean of Knuth's random probes."""
     tally, generator = Tally(private_copy(problem)), random.Random(0)
     run = Run(problem, Options())
-    run.audit  # noqa: B018 (names the usual mistakes)
     deadline, root = time.perf_counter() + PROBE_SECONDS, tally.start()
     reports: list[tuple[int, int, int, int]] = []
     while len(reports) < PROBES and (not reports or time.perf_counter() < deadline):

@@ -20,7 +20,7 @@ class Meaning(NamedTuple):
 
 class Event(Enum):
     START = Meaning("Start, with no choice made.", nodes=1)
-    ENTER = Meaning("Try {choice}: it is allowed, so go on from there.", tests=1, nodes=1)
+    ENTER = Meaning("Choose {choice}, and search on from there.", tests=1, nodes=1)
     REJECT = Meaning("Try {choice}: it is not allowed, so prune it.", "pruned", tests=1)
     SOLUTION = Meaning("A solution: {note}", "solution")
     DEAD_END = Meaning("A dead end: no choice leads on from here.", "dead")
@@ -84,8 +84,11 @@ class Step(NamedTuple):
 Viewer = Callable[[Step], None]
 
 
-def has_own_str(value: object) -> bool:
-    return any("__str__" in vars(kind) for kind in type(value).__mro__[:-1])
+def describe(solution: object) -> str:
+    """As `print` would show it if its class has a say in that, and on one line."""
+    if any("__str__" in vars(kind) for kind in type(solution).__mro__[:-1]):
+        return shorten(" ".join(str(solution).split()), 120)
+    return brief(solution)
 
 
 class Brief(reprlib.Repr):

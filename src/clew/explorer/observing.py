@@ -1,5 +1,6 @@
 """Watches the interpreted walkers, by standing between them and the problem."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,16 +12,17 @@ from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders
 from clew.engine.values import Mover
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
-from clew.explorer.events import Event, Node, Step, Viewer, brief, has_own_str, plural, shorten
-from clew.explorer.trails import Trail
+from clew.explorer.events import Event, Node, Step, Viewer, brief, describe, plural, shorten
+from clew.explorer.trails import Trail, spotlight
 from clew.problem import Choice, Path, Problem, State, defines
-from clew.results import InputError, ProblemError
-from clew.scene import Scene
+from clew.results import Incomplete, InputError, ProblemError
+from clew.scene import Cell, Grid, Scene
 from clew.search.verbs import Search, objection
 
 Goal = Literal["all", "first", "best"]
 VERBS = {"all": "solutions", "first": "solve", "best": "best"}
 LONGEST_MENU = 64
+MOST_LABELS_KEPT = 4_000_000  # on the whole stack
 Code = list[tuple[str, tuple[Event, ...]]]  # each line, and the events that light it
 
 
@@ -87,7 +89,10 @@ class Walk:
 
 
 def title(problem: Problem) -> str:
-    return shorten(str(problem) if has_own_str(problem) else type(problem).__name__, 80)
+    """Its attribute `title`, or else its class's name in words."""
+    own = getattr(problem, "title", None)
+    words = re.sub(r"(?<=[a-z])[A-Z]", lambda word: f" {word[0].lower()}", type(problem).__name__)
+    return shorten(own if isinstance(own, str) else words, 80)
 
 
 @dataclass(slots=True)
@@ -96,6 +101,7 @@ class Frame:
     tried: int = 0
     fertile: bool = False  # whether any choice was entered, or it has a better excuse
     pruned: bool = False
+    labels: dict[Cell, str] | None = None  # of its picture
 
 
 class Observer(Problem):
@@ -145,6 +151,7 @@ class Observer(Problem):
             scene = self.problem.picture((*path, choice))
         if scene and self.trail:
             scene = self.trail.onto(scene, mark=False)
+        scene = spotlight(scene, self.frame.labels, "conflict")
         self.tell(Event.REJECT, self.child(path, choice), scene=scene)
         return False
 
@@ -175,6 +182,10 @@ class DepthFirst(Observer):
         walker = Interpreter(self)
         try:
             outcome = walker.work(None, Orders(keep=int(self.goal == "first")))
+            if isinstance(outcome.error, Incomplete):  # the problem itself gave up
+                message = str(outcome.error)
+                node = self.frame.node if self.frame.node.state else self.announce(self.entered)
+                self.tell(Event.END, node, f"{message[:1].upper()}{message[1:]}.")
             if outcome.error:
                 raise outcome.error
             if outcome.too_deep:
@@ -212,13 +223,19 @@ class DepthFirst(Observer):
         node.state = brief(state)
         if self.path and event is Event.ENTER:
             self.frames[-2].fertile = True
-        self.tell(event if self.path else Event.START, node, scene=self.picture(tuple(self.path)))
+        scene = self.picture(tuple(self.path))
+        if isinstance(scene, Grid) and len(scene.labels) * len(self.path) < MOST_LABELS_KEPT:
+            self.frame.labels = dict(scene.labels)
+        if self.path:
+            scene = spotlight(scene, self.frames[-2].labels, "current")
+        self.tell(event if self.path else Event.START, node, scene=scene)
         return node
 
     def is_solution(self, state: State) -> bool:
+        own, carried = self.unwrap(state)
+        self.entered: State = own
         if not self.hooks.is_solution(state):
             return False
-        own, carried = self.unwrap(state)
         [self.frame.node.weight] = carried.get(Weighted, [1])
         node = self.announce(own)
         note = describe(self.problem.solution(tuple(self.path)))
@@ -322,9 +339,3 @@ class BreadthFirst(Observer):
 
     def is_solution(self, state: State) -> bool:
         return self.hooks.is_solution(state)
-
-
-def describe(solution: Any) -> str:
-    return (
-        shorten(" ".join(str(solution).split()), 120) if has_own_str(solution) else brief(solution)
-    )

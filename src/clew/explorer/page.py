@@ -17,7 +17,7 @@ from clew.explorer.observing import Goal, TooDeep, Walk
 from clew.explorer.recording import MAX_STEPS, Cut, Recording
 from clew.explorer.tracing import tracer_of
 from clew.problem import Problem
-from clew.results import InputError
+from clew.results import Incomplete, InputError
 from clew.search.options import Options
 
 TIMEOUT = 20.0
@@ -109,7 +109,7 @@ def explore(
     recording = Recording(max_steps, timeout)
     try:
         walk.run(recording)
-    except Cut:
+    except (Cut, Incomplete):  # either is told in the trace
         pass
     except TooDeep:
         recording.cut = "the states on its path would fill memory"

@@ -1,13 +1,25 @@
-"""A picture knows only its path. Where `revisit = False`, what the search has seen matters too."""
+"""What the explorer adds to a picture, which knows only its own path."""
 
 from dataclasses import replace
 
 from clew.scene import Cell, Color, Grid, Scene
 
 
+def spotlight(scene: Scene | None, before: dict[Cell, str] | None, color: Color) -> Scene | None:
+    """Color the one cell that a choice wrote in, unless the picture has seen to that."""
+    if not isinstance(scene, Grid) or before is None or scene.chess:
+        return scene
+    written = [cell for cell, text in scene.labels.items() if before.get(cell) != text]
+    if len(written) != 1 or {"current", "conflict"} & {*scene.colors.values()}:
+        return scene
+    return replace(scene, colors={**scene.colors, written[0]: color})
+
+
 class Trail:
-    """Shades the cells where a route has ended. `numbered` is for breadth first: it writes each
-    cell's distance, and lights the cells that wait in the queue."""
+    """For `revisit = False`. Shades the cells where a route has ended.
+
+    `numbered` is for breadth first: it writes each cell's distance, and lights those in the queue.
+    """
 
     def __init__(self, numbered: bool) -> None:
         self.numbered = numbered

@@ -57,6 +57,9 @@ class Circuit(Problem):
         labels = self.labels
         return tuple([labels[v] for v in path[:-1]])
 
+    def label(self, path: Path) -> str:
+        return str(self.labels[path[-1]])
+
     def picture(self, path: Path) -> scene.Graph:
         colors: dict[int, scene.Color] = dict.fromkeys(path, "visited")
         return self.graph.draw(colors=colors | dict.fromkeys(path[:1], "start"), lines=[list(path)])

@@ -26,7 +26,9 @@ def draw(graph: Graph) -> Drawing:
         color = graph.colors.get(vertex)
         paint = f"fill {'paper' if color is None else color}"
         drawn.append(Mark(marks.DISCS, paint, disc(x, y, RADIUS)))
-        drawn.append(label(graph.labels[vertex], x, y, 9, 2 * RADIUS - 2, color))
+        drawn.append(label(graph.labels[vertex], x, y, 9, 2 * RADIUS - 3, color))
+        if isinstance(color, int):  # for those who cannot tell the hues apart
+            drawn.append(label(str(color), x + RADIUS + 1, y - RADIUS, 5.5, RADIUS, None))
     return Drawing(bounds(places, 2.6 * RADIUS), drawn)
 
 

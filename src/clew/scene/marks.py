@@ -24,7 +24,7 @@ class Drawing(NamedTuple):
 def label(text: str, x: float, y: float, size: float, room: float, on: Color | None) -> Mark:
     """Text centered on a point, shrunk to fit the room, and readable on that color."""
     text = one_line(text)
-    size = min(size, room / (0.62 * max(len(text), 1)))
+    size = min(size, room / (0.68 * max(len(text), 1)))
     ink = "paper" if on == "wall" else "ink" if on is None or isinstance(on, str) else "black"
     return Mark(LABELS, f"text {ink}", f"{x:.1f} {y + 0.35 * size:.1f} {size:.1f}", text)
 

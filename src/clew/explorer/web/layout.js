@@ -4,6 +4,8 @@ const LETTER = 7.8; // the width of a character of a label
 const GAP = 5;
 const HEIGHT = 24;
 const LEVEL = 62;
+const WIDE = 10; // children; among more, a run of pruned or untried ones is drawn as one
+const RUN_WIDTH = 36;
 const SMALL_TREE = 400; // nodes; a larger one also folds what is finished but did not fail
 
 function clipped(text, length) {
@@ -14,17 +16,20 @@ class Layout {
   constructor(trace) {
     this.trace = trace;
     this.longest = trace.isCalls ? 30 : 14;
-    this.widths = Float32Array.from(trace.nodes.label, (text, node) => {
+    this.fullWidths = Float32Array.from(trace.nodes.label, (text, node) => {
       const verdict = trace.verdictStep[node];
       const kind = verdict < trace.length && trace.event(verdict).kind;
       const result = trace.isCalls && verdict < trace.length ? trace.note(verdict).length : 0;
       const letters = Math.min(Math.max(trace.texts[text].length, result * 0.9), this.longest);
       return Math.max(HEIGHT, letters * LETTER + (kind === "solution" ? 22 : 11));
     });
+    this.widths = this.fullWidths.slice();
+    this.run = new Int32Array(trace.size); // how many siblings each node stands for
     this.x = new Float64Array(trace.size);
     this.depth = new Int32Array(trace.size);
     this.folded = new Uint8Array(trace.size);
     this.opened = new Set(); // by hand
+    this.spread = new Set(); // parents whose runs were opened by hand
     this.folds = true;
     this.ahead = false;
   }
@@ -48,7 +53,28 @@ class Layout {
     for (let child = trace.firstChild[node]; child >= 0; child = trace.nextSibling[child]) {
       if (untriedToo || trace.firstStep[child] <= step) shown.push(child);
     }
-    return shown;
+    return this.withRuns(node, shown, step);
+  }
+
+  withRuns(parent, children, step) {
+    const { trace, run, widths } = this;
+    const wide = this.folds && trace.nodes.width[parent] > WIDE && !this.spread.has(parent);
+    const kept = [];
+    let before = "";
+    for (const child of children) {
+      const alone = !wide || this.onPath.has(child) || (this.ahead && trace.below[child]);
+      const kind = alone ? "" : trace.kind(child, step);
+      if (kind === before && (kind === "pruned" || kind === "untried")) {
+        run[kept.at(-1)]++;
+        widths[kept.at(-1)] = RUN_WIDTH;
+      } else {
+        kept.push(child);
+        run[child] = 1;
+        widths[child] = this.fullWidths[child];
+      }
+      before = kind;
+    }
+    return kept;
   }
 
   // Each node goes as far left as its level allows, with its children centered below it.

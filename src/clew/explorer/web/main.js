@@ -76,6 +76,7 @@ function play() {
 function toggle(id, setting) {
   tree.layout[setting] = !tree.layout[setting];
   tree.layout.opened.clear();
+  tree.layout.spread.clear();
   byId(id).setAttribute("aria-pressed", tree.layout[setting]);
   tree.show();
 }

@@ -1,7 +1,7 @@
 // The parts of the page that are words: counts, code, stack and legend.
 
 const MOST_FRAMES = 40;
-const MOST_CHIPS = 12;
+const CHIP_ROOM = 48; // characters
 
 function showCounts(trace, step, frames) {
   const [tests, nodes, solutions] = trace.counts.map((column) => column[step]);
@@ -44,7 +44,9 @@ function chips(trace, node, child, step) {
     const done = child === trace.steps.node[step] && !trace.stack(step).includes(child);
     row.append(element("span", trace.label(child), done ? "tried" : "taken"));
   }
-  const shown = menu.slice(next, next + MOST_CHIPS);
+  let room = CHIP_ROOM;
+  const fits = (text, at) => (room -= trace.texts[text].length + 2) > 0 || !at;
+  const shown = menu.slice(next).filter(fits);
   row.append(...shown.map((text) => element("span", trace.texts[text], "left")));
   const more = trace.nodes.width[node] - next - shown.length;
   if (more > 0) row.append(element("span", `+${commas(more)}`, "more"));
@@ -97,7 +99,7 @@ function buildLegend(trace) {
     ? { open: "running", branch: "returned", dead: "raised", "fold-plain": "folded" }
     : { branch: "branch", pruned: "pruned", dead: "dead end", solution: "solution" };
   if (!trace.isCalls) Object.assign(names, { fold: "failed subtree", untried: "untried" });
-  if (!trace.isCalls && trace.size > SMALL_TREE) names["fold-good"] = "solutions inside";
+  if (!trace.isCalls && trace.size > SMALL_TREE) names["fold-good"] = "with solutions";
   for (const [kind, name] of Object.entries(names)) {
     const y = { pruned: 7, fold: -25, "fold-good": -25, "fold-plain": -25 }[kind] ?? 0;
     const icon = graphic("svg", { viewBox: "-20 -17 40 34", class: "nodes" });

@@ -39,7 +39,7 @@ class Tree {
     const { layout, view } = this;
     const { left, right, top, bottom } = layout.box;
     const scale = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-    const whole = Math.min(1.3 * scale, width / (right - left), height / (bottom - top));
+    const whole = Math.min(1.45 * scale, width / (right - left), height / (bottom - top));
     view.zoom = this.mode === "fit" ? whole : Math.max(whole, READABLE * scale);
     const node = this.trace.steps.node[this.step];
     const [across, down] = [width / view.zoom, height / view.zoom];
@@ -113,6 +113,11 @@ class Tree {
     const { trace, layout } = this;
     const style = kind === "branch" && open ? "open" : kind;
     const place = { x, y: y + (kind === "pruned" ? 12 : 4.5) };
+    if (layout.run[node] > 1) {
+      const count = `${kind === "pruned" ? "×" : "+"}${compact(layout.run[node])}`;
+      yield graphic("text", { ...place, class: `on-${kind}`, "data-run": node }, count);
+      return;
+    }
     const text = clipped(trace.label(node), layout.longest);
     const label = graphic("text", { ...place, class: `on-${style}`, "data-node": node }, text);
     label.append(graphic("title", {}, `${trace.label(node)}\n${trace.state(node)}`));
@@ -172,7 +177,7 @@ class Tree {
     this.render();
   }
 
-  // A node leads to its step, and the triangle under it opens.
+  // A node leads to its step, and a triangle or a run opens.
   click(spot) {
     const { layout, view, trace } = this;
     const [x, y] = [view.x + spot.x / view.zoom, view.y + spot.y / view.zoom];
@@ -181,7 +186,10 @@ class Tree {
     const near = layout.nodes.filter((node) => layout.depth[node] === level);
     const node = near.reduce((a, b) => (miss(b) < miss(a) ? b : a), near[0]);
     if (node === undefined || miss(node) > 4 / view.zoom) return;
-    if (layout.folded[node] && y - level * LEVEL > HEIGHT / 2) {
+    if (layout.run[node] > 1) {
+      layout.spread.add(trace.parent[node]);
+      this.show();
+    } else if (layout.folded[node] && y - level * LEVEL > HEIGHT / 2) {
       layout.opened.add(node);
       this.show();
     } else {

@@ -72,7 +72,22 @@ class Coloring(Problem):
         return dict(zip(self.graph.labels, path, strict=False))
 
     def picture(self, path: Path) -> scene.Graph:
-        return self.graph.draw(colors=dict(enumerate(path)))
+        last, picture = len(path) - 1, self.graph.draw(colors=dict(enumerate(path)))
+        rivals = (
+            [v for v in self.neighbors[last] if v < last and path[v] == path[-1]] if path else []
+        )
+        if rivals:
+            picture.conflicts = [(rival, last) for rival in rivals]
+            picture.caption = f"Its neighbor {self.graph.labels[rivals[0]]} has that color."
+        return picture
+
+    def label(self, path: Path) -> str:
+        return f"{self.graph.labels[len(path) - 1]}={path[-1]}"
+
+    def for_view(self, goal: str | None) -> Problem:
+        if not self.limited and goal in (None, "all"):
+            raise InputError("say how many colors there are with --colors, or use --goal best")
+        return self
 
     def for_verb(self, verb: str) -> Problem:
         from clew.puzzles.color.choosing import formulation
@@ -110,6 +125,9 @@ class EveryAssignment(Backtracking):
 
     def choices(self, vertex: int) -> Iterable[int]:
         return range(self.colors if vertex < len(self.color) else 0)
+
+    def widths(self) -> list[int]:
+        return [self.colors] * len(self.color)
 
     def is_solution(self, vertex: int) -> bool:
         return vertex == len(self.color) and all(

@@ -95,6 +95,9 @@ class RightHand(OnPlan):
         walk.complains = True
         return walk
 
+    def for_view(self, goal: str | None) -> Problem:
+        return self.for_verb("best" if goal == "best" else "solve")
+
 
 @dataclass(frozen=True)
 class Flood:
@@ -156,7 +159,10 @@ class Clones(OnPlan):
         colors: dict[Cell, Color] = dict.fromkeys(numbers, "visited")
         colors.update((plan.cell(square), "current") for square in waves[-1])
         if not self.is_solution(((), waves[-1])):
-            return draw(plan, [], numbers, colors)
+            grid = draw(plan, [], numbers, colors)
+            if grid and path:
+                grid.caption = f"Clones now: {len(waves[-1])}. Moves so far: {len(numbers) - 1}."
+            return grid
         return draw(plan, [self.route(path)], numbers, colors, self.solution(path).summary())
 
     def label(self, path: Path) -> str:

@@ -114,6 +114,9 @@ class Maze(OnPlan):
             return marking.Marking(self)
         return corridors.LookAhead(self) if verb == "solutions" else counting.Frontier(self)
 
+    def for_view(self, goal: str | None) -> Problem:
+        return self.for_verb("solve") if goal in ("first", "best") else self
+
     def ladder(self) -> dict[str, Problem]:
         from clew.puzzles.maze import corridors, counting, wandering
 

@@ -56,7 +56,8 @@ class Queens(Problem):
     def picture(self, path: Path) -> Grid:
         return draw_search(self.n, self.placed, [*enumerate(self.solution(path))])
 
-    def __str__(self) -> str:
+    @property
+    def title(self) -> str:
         return f"{self.n} queens"
 
     def ladder(self) -> dict[str, Problem]:

@@ -51,6 +51,10 @@ class Walk(Problem):
     def picture(self, path: Path) -> Scene:
         return self.course.draw(path)
 
+    def label(self, path: Path) -> str:
+        place = self.course.graph.labels[path[-1]]
+        return "{},{}".format(*place) if self.course.board else str(place)
+
 
 class Tour(Walk):
     """Visit every square of a board, or every vertex of a graph, once.
