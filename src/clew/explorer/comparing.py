@@ -96,7 +96,7 @@ def estimated(name: str, problem: Problem) -> Rung | None:
     while len(reports) < PROBES and (not reports or time.perf_counter() < deadline):
         tally.paths, tally.tests = 1, 0
         try:
-            nodes, solutions, _ = estimating.probe(run, tally, root, generator)
+            nodes, solutions, *_ = estimating.probe(run, tally, root, generator)
         except LimitReached:
             return None
         reports.append((tally.paths, tally.tests, nodes, solutions))

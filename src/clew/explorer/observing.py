@@ -29,11 +29,10 @@ Code = list[tuple[str, tuple[Event, ...]]]  # each line, and the events that lig
 def depth_first_code(problem: Problem, goal: Goal) -> Code:
     found = {"all": "report", "first": "stop_with", "best": "keep_if_better"}[goal]
     seen: Code = [
-        ("    if state in seen:", (Event.SEEN,)),
-        ("        return", ()),
+        ("    if state in seen: return", (Event.SEEN,)),
         ("    seen.add(state)", ()),
     ]
-    bound: Code = [("    if bound(state) >= best_cost:", (Event.BOUND,)), ("        return", ())]
+    bound: Code = [("    if bound(state) >= best_cost: return", (Event.BOUND,))]
     return [
         ("def search(state):", (Event.START,)),
         *seen * (not problem.revisit),
@@ -227,7 +226,8 @@ class DepthFirst(Observer):
         if isinstance(scene, Grid) and len(scene.labels) * len(self.path) < MOST_LABELS_KEPT:
             self.frame.labels = dict(scene.labels)
         if self.path:
-            scene = spotlight(scene, self.frames[-2].labels, "current")
+            color = "conflict" if event is Event.SEEN else "current"
+            scene = spotlight(scene, self.frames[-2].labels, color)
         self.tell(event if self.path else Event.START, node, scene=scene)
         return node
 

@@ -114,4 +114,5 @@ def explore(
     except TooDeep:
         recording.cut = "the states on its path would fill memory"
     code = [line for line, _ in walk.code]
-    return Exploration(walk.title, SUBTITLES[walk.goal], code, recording)
+    subtitle = SUBTITLES[walk.goal] + ", breadth first" * walk.breadth_first
+    return Exploration(walk.title, subtitle, code, recording)

@@ -6,13 +6,13 @@ from clew.scene import Cell, Color, Grid, Scene
 
 
 def spotlight(scene: Scene | None, before: dict[Cell, str] | None, color: Color) -> Scene | None:
-    """Color the one cell that a choice wrote in, unless the picture has seen to that."""
-    if not isinstance(scene, Grid) or before is None or scene.chess:
+    """Color the cell of the last choice: the "current" one, or the one whose label is new."""
+    if not isinstance(scene, Grid) or scene.chess or "conflict" in scene.colors.values():
         return scene
-    written = [cell for cell, text in scene.labels.items() if before.get(cell) != text]
-    if len(written) != 1 or {"current", "conflict"} & {*scene.colors.values()}:
-        return scene
-    return replace(scene, colors={**scene.colors, written[0]: color})
+    cells = [cell for cell, own in scene.colors.items() if own == "current"]
+    if not cells and before is not None:
+        cells = [cell for cell, text in scene.labels.items() if before.get(cell) != text]
+    return replace(scene, colors={**scene.colors, cells[0]: color}) if len(cells) == 1 else scene
 
 
 class Trail:

@@ -147,6 +147,9 @@ class AnyNumbers(NeverOverpay):
         at, left = state
         return at == len(self.coins) and left == 0
 
+    def widths(self) -> list[int]:
+        return [self.supply[at] + 1 for at in range(len(self.coins))]
+
 
 class NearlyGreedy(Unmerged):
     """Keeps the first solution and the first of the fewest, and few others.

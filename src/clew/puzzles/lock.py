@@ -61,6 +61,9 @@ class Lock(Problem):
         color: Color = "finish" if right and (self.clicks or len(path) == self.dials) else "visited"
         return Grid(1, self.dials, labels, {(0, dial): color for dial in range(len(path))})
 
+    def widths(self) -> list[int] | None:
+        return None if self.clicks else [self.positions] * self.dials
+
     def ladder(self) -> dict[str, Problem]:
         return {
             name: Lock(self.dials, self.positions, combination=self.combination, clicks=clicks)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
-from clew.scene import Cell, Grid, marks
+from clew.scene import Cell, Color, Grid, marks
 from clew.scene.marks import Drawing, Mark, disc, label
 
 SIDE = 20  # of a cell
@@ -14,6 +14,7 @@ CROWN = (
     "m-5 3l-2.2-7.6 3.9 3.6-.3-5.6 2.4 4.6 1.2-5.4 1.2 5.4 2.4-4.6-.3 5.6 3.9-3.6-2.2 7.6z"
     "m-.4 1h10.8v2.4h-10.8z"
 )
+ENDS: dict[Color, str] = {"start": "S", "finish": "F"}
 TOWARD_SIDES = (0, -1), (1, 0), (0, 1), (-1, 0)
 
 
@@ -87,13 +88,19 @@ def walls(grid: Grid) -> Iterator[Mark]:
         yield Mark(marks.WALLS, "stroke wall", f"M{column * SIDE} {row * SIDE}{direction}{SIDE}")
 
 
+def stroke_for(grid: Grid, line: list[Cell]) -> str:
+    """A route among numbers is a band below them in a maze, and elsewhere a thread of beads."""
+    if len(line) < 2 or not all(cell in grid.labels for cell in line[:2]):
+        return "route"
+    return "band" if grid.walls or "wall" in grid.colors.values() else "thread"
+
+
 def routes(grid: Grid) -> Iterator[Mark]:
     for line in grid.lines:
-        numbered = len(line) > 1 and line[1] in grid.labels
+        stroke = stroke_for(grid, line)
         for one, other in pairwise(line):
-            paint = "stroke thread" if numbered else "stroke route"
-            yield Mark(marks.ROUTES, paint, segment(one, other))
-        for cell in line if numbered else ():  # keeps the line off the numbers
+            yield Mark(marks.ROUTES, f"stroke {stroke}", segment(one, other))
+        for cell in line if stroke == "thread" else ():  # keeps the line off the numbers
             color = grid.colors.get(cell, "paper")
             yield Mark(marks.DISCS, f"fill {color}", disc(*center(cell), 6))
             yield Mark(marks.RIMS, "stroke border", disc(*center(cell), 6))
@@ -111,8 +118,9 @@ def sides(grid: Grid) -> Iterator[Mark]:
 
 
 def labels(grid: Grid) -> Iterator[Mark]:
-    on_route = {cell for line in grid.lines if line[1:] and line[1] in grid.labels for cell in line}
-    for cell, text in grid.labels.items():
+    on_route = {cell for line in grid.lines if stroke_for(grid, line) == "thread" for cell in line}
+    ends = {cell: ENDS[color] for cell, color in grid.colors.items() if color in ENDS}
+    for cell, text in (ends | grid.labels).items():
         x, y = center(cell)
         if grid.chess and text == "Q":
             yield Mark(marks.LABELS, "fill ink", f"M{x} {y}{CROWN}")
@@ -120,5 +128,5 @@ def labels(grid: Grid) -> Iterator[Mark]:
             yield Mark(marks.DISCS, "fill given", disc(x, y, 2.6))
             yield label(text, x, y, 3, 4.6, None)
         else:
-            size, room = (6.5, 10.5) if cell in on_route else (11, 17)
+            size, room = (6.5, 10.5) if cell in on_route else (11, 15)
             yield label(text, x, y, size, room, grid.colors.get(cell))

@@ -36,6 +36,7 @@ STROKES = {  # color, width
     "border": ("edge", 0.6),
     "wall": ("wall", 2.2),
     "route": ("route", 3.6),
+    "band": ("route", 13),
     "thread": ("route", 1.3),
     "arc": ("route", 2.2),
     "alarm": ("alarm", 1.6),
@@ -61,6 +62,7 @@ def attributes(paint: str, dark: bool = False) -> dict[str, str]:
     if kind == "stroke":
         color, width = STROKES[name]
         ends = {"stroke-linecap": "round", "stroke-linejoin": "round"}
+        ends |= {"opacity": "0.4"} if name == "band" else {}
         return {"fill": "none", "stroke": hue(color, dark), "stroke-width": str(width), **ends}
     fill = {"fill": hue(int(name) if name.lstrip("-").isdigit() else name, dark)}
     if kind == "text":

@@ -4,7 +4,7 @@ const LETTER = 7.8; // the width of a character of a label
 const GAP = 5;
 const HEIGHT = 24;
 const LEVEL = 62;
-const WIDE = 10; // children; among more, a run of pruned or untried ones is drawn as one
+const WIDE = 10; // children; among more, a run of like leaves is drawn as one
 const RUN_WIDTH = 36;
 const SMALL_TREE = 400; // nodes; a larger one also folds what is finished but did not fail
 
@@ -63,8 +63,9 @@ class Layout {
     let before = "";
     for (const child of children) {
       const alone = !wide || this.onPath.has(child) || (this.ahead && trace.below[child]);
-      const kind = alone ? "" : trace.kind(child, step);
-      if (kind === before && (kind === "pruned" || kind === "untried")) {
+      let kind = alone ? "" : trace.kind(child, step);
+      if (kind === "dead" && trace.below[child]) kind = ""; // it has a triangle of its own
+      if (kind === before && ["pruned", "untried", "dead"].includes(kind)) {
         run[kept.at(-1)]++;
         widths[kept.at(-1)] = RUN_WIDTH;
       } else {

@@ -153,6 +153,9 @@ if (trace.cut) {
   byId("cut").hidden = false;
 }
 if (trace.isCalls) document.querySelector("#tree-panel h2").textContent = "Call tree";
+if (trace.steps.event.some((event) => trace.events[event].name === "QUEUE")) {
+  document.querySelector("#stack-panel h2").textContent = "Path to this state";
+}
 if (trace.film.back.length === 1) {
   document.querySelector("#board-panel h2").textContent = trace.isCalls ? "This call" : "Position";
 }

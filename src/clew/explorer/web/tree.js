@@ -114,7 +114,7 @@ class Tree {
     const style = kind === "branch" && open ? "open" : kind;
     const place = { x, y: y + (kind === "pruned" ? 12 : 4.5) };
     if (layout.run[node] > 1) {
-      const count = `${kind === "pruned" ? "×" : "+"}${compact(layout.run[node])}`;
+      const count = `${kind === "untried" ? "+" : "×"}${compact(layout.run[node])}`;
       yield graphic("text", { ...place, class: `on-${kind}`, "data-run": node }, count);
       return;
     }
