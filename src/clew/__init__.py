@@ -22,11 +22,15 @@ from clew.search.verbs import Search, best, count, estimate, sample, solutions, 
 if TYPE_CHECKING:
     from clew.explorer.page import explore
     from clew.explorer.tracing import traced
+    from clew.models.constraints.model import Constraints
+    from clew.models.cover.model import ExactCover
 
-_LAZY = {"explore": "clew.explorer.page", "traced": "clew.explorer.tracing"}
+_LAZY = {"Constraints": "clew.models.constraints.model", "ExactCover": "clew.models.cover.model", "explore": "clew.explorer.page", "traced": "clew.explorer.tracing"}
 
 __all__ = [
     "Best",
+    "Constraints",
+    "ExactCover",
     "Estimate",
     "Graph",
     "Grid",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
     from clew.scene import Scene
@@ -32,6 +32,9 @@ class Problem(ABC):
     merge = False  # True promises that states are hashable values, and all that hooks depend on
     revisit = True  # False keeps `solve` and `best` from entering a state twice
     threaded = False  # True says that hooks spend their time outside the GIL, and need no compiling
+    expects_one = False  # True makes `clew solve` say whether the solution is unique
+    compiles = True  # False spares the attempt, and the warning, where hooks must be interpreted
+    trusted = False  # True skips the quick audit, and hands out solutions without copying them
 
     @abstractmethod
     def start(self) -> State:
@@ -76,6 +79,10 @@ class Problem(ABC):
         """A formulation with the same answers that suits the verb of that name."""
         return self
 
+    def factors(self) -> Iterable[Problem]:
+        """Independent problems whose counts multiply to the count of this one."""
+        return [self]
+
     def ladder(self) -> dict[str, Problem]:
         """Named formulations with the same answers, from brute force to clever, for `compare`."""
         return {"as written": self}
@@ -103,6 +110,14 @@ class Wrapper(Problem):
 
     def __init__(self, inner: Problem) -> None:
         self.inner = inner
+        self.trusted, self.compiles = inner.trusted, inner.compiles
+
+
+class Shared:
+    """Data that never changes, so that every copy of a problem may hold the same object."""
+
+    def __deepcopy__(self, copies: dict[int, Any]) -> Self:
+        return self
 
 
 def defines(problem: Problem, hook: str) -> bool:

@@ -51,8 +51,12 @@ class Verb(click.Group):
 
         def run(**values: Any) -> Any:
             assert puzzle.callback and self.action.callback
-            problem = puzzle.callback(**{k: v for k, v in values.items() if k in own})
-            return self.action.callback(problem, **{k: v for k, v in values.items() if k in verbs})
+            made = puzzle.callback(**{k: v for k, v in values.items() if k in own})
+            options = {k: v for k, v in values.items() if k in verbs}
+            problems = made if isinstance(made, list) else [made]  # a file may hold many
+            if len(problems) > 1 and (options.get("output") or self.name in ("explore", "watch")):
+                raise click.UsageError(f"this takes one puzzle, and the file has {len(problems)}")
+            return max(self.action.callback(problem, **options) for problem in problems)
 
         parameters = [*puzzle.params, *(p for p in self.action.params if p.name not in own)]
         return Question(name, {"ignore_unknown_options": True}, run, parameters, puzzle.help)

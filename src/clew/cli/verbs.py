@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
@@ -133,6 +134,8 @@ def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the first solution, or prove that there is none."""
     session = Session(problem, **options)
     draws = session.draws(draw)
+    if problem.expects_one:
+        return solve_and_judge(session, draws)
     try:
         found = session.search.solve(pictures=session.pictures(draws))
     except Incomplete as limit:
@@ -143,6 +146,26 @@ def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     return session.finish(
         Exit.ANSWERED, to_text(*found) if draws else to_text(found), solution=found
     )
+
+
+def solve_and_judge(session: Session, draws: bool) -> int:
+    """Go on past the first solution, to say whether it is the only one."""
+    found: list[Any] = []
+    status, verdict = Exit.ANSWERED, "unique"
+    try:
+        found += islice(session.search.solutions(pictures=session.pictures(draws)), 2)
+    except Incomplete as limit:
+        if not found:
+            return session.give_up(limit, "there may still be a solution", solution=None)
+        say(f"incomplete (there may be another solution): {limit}")
+        status, verdict = Exit.LIMIT, "not proved unique"
+    if not found:
+        return session.finish(Exit.NO_SOLUTION, "no solution", solution=None, unique=False)
+    [first] = session.keep(found[:1], draws)
+    text = to_text(*first) + "\n" if draws else to_text(first) + " "
+    unique = None if status is Exit.LIMIT else len(found) == 1
+    text += "not unique" if found[1:] else verdict
+    return session.finish(status, text, solution=first, unique=unique)
 
 
 @verb("list")

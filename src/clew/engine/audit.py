@@ -18,6 +18,7 @@ from clew.results import ProblemError
 
 STATE = "the state"
 MIN_NODES = 150  # so that a small problem gets the same audit on a slow machine
+DIVES = 12
 MAX_TESTS = 200  # of one node's choices
 
 
@@ -94,6 +95,12 @@ class Audit:
                 return
 
     def size(self) -> float:
+        if self.problem.trusted and not self.sizes:  # nothing has been audited
+            self.began, used = time.thread_time(), private_copy(self.problem)
+            with suppress(Exception):  # the search itself raises it
+                while len(self.sizes) < DIVES and not self.out_of_time():
+                    self.dive(used, used.start())
+            self.sizes = self.sizes or [0]
         return sum(self.sizes) / max(len(self.sizes), 1)
 
     def out_of_time(self) -> bool:
@@ -236,7 +243,8 @@ def quick_audit(problem: Problem) -> Audit:
     """Raise for the mistakes that a few milliseconds show."""
     audit = Audit(problem, seconds=0.004)
     try:
-        audit.run(dives=12)
+        if not problem.trusted:
+            audit.run(DIVES)
     except ProblemError:
         raise
     except Exception:

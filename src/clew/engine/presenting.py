@@ -11,10 +11,11 @@ from clew.problem import Path, Problem
 def present(problem: Any, path: Path, with_picture: bool) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
-    try:
-        hash(solution)
-    except TypeError:
-        solution = copy.deepcopy(solution)
+    if not problem.trusted:
+        try:
+            hash(solution)
+        except TypeError:
+            solution = copy.deepcopy(solution)
     return (solution, problem.picture(path)) if with_picture else solution
 
 
@@ -25,7 +26,7 @@ class Blindfold:
     """
 
     def __init__(self, problem: Problem, steady_fields: dict[str, Any]) -> None:
-        vars(self).update(steady_fields, _problem=problem)
+        vars(self).update(steady_fields, _problem=problem, trusted=problem.trusted)
 
     def __getattr__(self, name: str) -> Any:
         function = inspect.getattr_static(self._problem, name)

@@ -83,7 +83,8 @@ class Run:
 
     def compile_price(self) -> float:
         """How long to interpret first."""
-        if self.options.engine == "python" or self.refusal or self.problem.threaded:
+        interpreted = self.problem.threaded or not self.problem.compiles
+        if self.options.engine == "python" or self.refusal or interpreted:
             return math.inf
         if self.options.engine == "compiled":
             return 0.0

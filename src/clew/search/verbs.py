@@ -1,13 +1,15 @@
 """The questions that can be asked of a problem."""
 
+import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Unpack
 
 from clew.engine.task import UNLIMITED
 from clew.problem import Problem, defines
-from clew.results import Best, Estimate, InputError, ProblemError, Stats
+from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
 from clew.search.run import Run
@@ -44,6 +46,8 @@ class Search:
 
     def count(self) -> int:
         """How many solutions there are, exactly."""
+        if defines(self.problem, "factors"):
+            return self._product()
         return counting.count(self._run("count"))
 
     def solve(self, *, pictures: bool = False) -> Any:
@@ -86,6 +90,30 @@ class Search:
         from clew.search import estimating
 
         return estimating.estimate(self._run("estimate"), seed)
+
+    def _product(self) -> int:
+        """Count one factor after another, under one set of limits."""
+        began, total, spent = time.perf_counter(), 1, Stats()
+        factors, limit = list(self.problem.factors()), self.options.max_nodes
+        for at, factor in enumerate(factors, 1):
+            left = limit and max(limit - spent.nodes, 1)
+            run = Run(factor.for_verb("count"), replace(self.options, max_nodes=left))
+            run.deadline -= run.began - began
+            run.began, self.stats = began, run.stats
+            try:
+                total *= counting.count(run)
+            except Incomplete as stop:  # nothing is certain until every factor has a solution
+                stop.found = total = total * stop.found if at == len(factors) else 0
+                if stop.limit == "max_nodes":
+                    stop.args = f"stopped by max_nodes at {limit:,}", *stop.args[1:]
+                raise
+            finally:
+                run.stats.nodes += spent.nodes
+                run.stats.tests += spent.tests
+                run.stats.solutions, spent = total, run.stats
+            if not total:
+                break
+        return total
 
     def _run(self, verb: str, pictures: bool = False) -> Run:
         # An estimate is of the count, so it uses the same formulation.

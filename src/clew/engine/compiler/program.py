@@ -29,7 +29,7 @@ from clew.engine.compiler.values import (
 )
 from clew.engine.copying import private_copy
 from clew.engine.presenting import Blindfold
-from clew.problem import Problem, defines
+from clew.problem import Problem, Shared, defines
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
@@ -197,7 +197,8 @@ class Program:
         steady = {
             name: value
             for name, value in getattr(self.problem, "__dict__", {}).items()
-            if (id(self.problem), name) not in self.facts.fields and is_constant(value)
+            if (id(self.problem), name) not in self.facts.fields
+            and (isinstance(value, Shared) or is_constant(value))
         }
         return Blindfold(self.problem, steady)
 

@@ -1,0 +1,27 @@
+import re
+
+import click
+
+from clew.puzzles.files import read_text
+from clew.puzzles.polyomino.shapes import PENTOMINOES, parse_board, parse_pieces
+from clew.puzzles.polyomino.tiling import Polyomino
+
+MAX_BYTES = 1 << 20
+
+
+@click.command()
+@click.argument("board", default="6x10")
+@click.option("--pieces", metavar="FILE", help="A drawing of the pieces. [default: pentominoes]")
+@click.option("--repeat", is_flag=True, help="Use each piece any number of times.")
+@click.option("--distinct", is_flag=True, help="Take rotations and reflections as one.")
+def puzzle(board: str, pieces: str | None, repeat: bool, distinct: bool) -> Polyomino:
+    """Tile a board with polyominoes.
+
+    BOARD is ROWSxCOLUMNS, 6x10 unless given, or a file that draws cells as # and gaps as dots.
+    """
+    drawing = PENTOMINOES if pieces is None else read_text(pieces, MAX_BYTES)
+    shapes = parse_pieces(drawing, pieces or "")
+    if size := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", board):
+        return Polyomino((int(size[1]), int(size[2])), shapes, repeat=repeat, distinct=distinct)
+    cells = parse_board(read_text(board, MAX_BYTES), sum(map(len, shapes.values())), board)
+    return Polyomino(cells, shapes, repeat=repeat, distinct=distinct)

@@ -1,0 +1,1 @@
+"""Constraints over variables with finite domains."""

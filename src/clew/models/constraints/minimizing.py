@@ -1,0 +1,79 @@
+"""Propagation with a cost, for `best`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import total_ordering
+from typing import TYPE_CHECKING, Any
+
+from clew.models.constraints.ordering import Part
+from clew.models.constraints.propagation import Position, Propagation
+from clew.models.formulation import table
+
+if TYPE_CHECKING:
+    from clew.models.constraints.model import Constraints, Objective
+
+
+class LeastSum(Propagation):
+    """The bound takes the cheaper end of each domain, and the search tries that end first."""
+
+    def __init__(
+        self, model: Constraints, domains: list[list[int]], parts: list[Part], objective: Objective
+    ) -> None:
+        super().__init__(model, domains, parts, objective.scope)
+        prices = dict(zip(objective.scope, objective.factors or (), strict=True))
+        self.prices = table(int(prices.get(variable, 0)) for variable in range(len(domains)))
+        self.amounts = table(self.numbers)
+
+    def choices(self, position: Position) -> Iterator[int]:
+        variable = position[0]
+        if variable >= 0:
+            first, last = self.store.ends(variable)
+            for step in range(last + 1 - first):
+                literal = last - step if self.prices[variable] < 0 else first + step
+                if self.store.has(literal):
+                    yield literal
+
+    def cost(self, position: Position) -> int:
+        total = 0
+        for place in range(position[2]):
+            if price := self.prices[self.order[place]]:
+                first, last = self.store.ends(self.order[place])
+                total += price * self.amounts[last if price < 0 else first]
+        return total
+
+    def bound(self, position: Position) -> int:
+        return self.cost(position)
+
+
+@total_ordering
+class Unknown:
+    """Below any cost."""
+
+    def __lt__(self, other: object) -> bool:
+        return self is not other
+
+
+UNKNOWN = Unknown()
+
+
+class LeastValue(Propagation):
+    """Any function as the cost. Its variables are assigned first, and then it is the bound."""
+
+    def __init__(
+        self, model: Constraints, domains: list[list[int]], parts: list[Part], objective: Objective
+    ) -> None:
+        super().__init__(model, domains, parts, objective.scope)
+        self.compiles, self.objective, self.variables = False, objective, model.variables
+
+    def cost(self, position: Position) -> Any:
+        literals = [self.store.ends(variable)[0] for variable in self.objective.scope]
+        return self.objective.cost(*self.variables.values_of(literals))
+
+    def bound(self, position: Position) -> Any:
+        if position[0] < 0 or any(self.store.cells[v] for v in self.objective.scope):
+            return UNKNOWN
+        try:
+            return self.cost(position)
+        except Exception:  # an error only if these values turn out to be a solution
+            return UNKNOWN

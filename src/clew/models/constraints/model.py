@@ -1,0 +1,147 @@
+"""`Constraints`: the model, and the plainest search for it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from clew.models.constraints import rules
+from clew.models.constraints.variables import Scope, Variables
+from clew.problem import Path, Problem, Shared
+from clew.results import InputError
+
+if TYPE_CHECKING:
+    from clew.models.constraints.planning import Plan
+
+
+@dataclass
+class Objective(Shared):
+    scope: Scope
+    cost: Callable[..., Any]  # of the scope's values
+    factors: tuple[int, ...] | None = None  # if it is a sum of whole numbers
+
+
+class Constraints(Problem):
+    """Give each variable one of its values so that every constraint holds.
+
+    `domains` is a dict from names to values of any type. A solution is a dict of the same names.
+
+    >>> import clew
+    >>> model = Constraints({"a": range(1, 20), "b": range(1, 20), "c": range(1, 20)})
+    >>> model.linear({"a": 1, "b": -1}, "<", 0)
+    >>> model.require(lambda a, b, c: a * a + b * b == c * c)
+    >>> clew.count(model), clew.solve(model)
+    (5, {'a': 3, 'b': 4, 'c': 5})
+    """
+
+    trusted = True
+
+    def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
+        self.variables = Variables(domains)
+        self.rules: list[rules.Rule] = []
+        self.objective: Objective | None = None
+        self.project(self.variables.names)
+
+    def require(self, predicate: Callable[..., Any], variables: Iterable[Any] | None = None) -> None:
+        """The predicate must be true of the variables, by default those its parameters name."""
+        self.rules.append(
+            rules.Predicate(self.variables, *self.variables.bind(predicate, variables))
+        )
+
+    def all_different(self, variables: Iterable[Any] | None = None) -> None:
+        """No two of the variables, by default all, are equal."""
+        names = self.variables.names if variables is None else variables
+        self.rules.append(rules.all_different(self.variables, self.variables.scope(names)))
+
+    def linear(self, terms: Mapping[Any, Any], relation: str, total: Any) -> None:
+        """`linear({"a": 2, "b": -3}, "<=", 12)` requires that 2a - 3b <= 12."""
+        self.rules.append(rules.linear(self.variables, terms, relation, total))
+
+    def table(self, variables: Iterable[Any], rows: Iterable[Iterable[Any]]) -> None:
+        """The variables' values must be one of the rows."""
+        self.rules.append(rules.table(self.variables, self.variables.scope(variables), rows))
+
+    def minimize(self, objective: Any, variables: Iterable[Any] | None = None) -> None:
+        """What `best` minimizes: a variable, terms as for `linear`, or a function of variables."""
+        if self.variables.is_name(objective):
+            scope = self.variables.scope([objective])
+            whole = self.variables.whole[scope[0]]
+            self.objective = Objective(scope, lambda value: value, (1,) if whole else None)
+        elif isinstance(objective, Mapping):
+            scope, factors = self.variables.scope(objective), tuple(objective.values())
+            whole = rules.is_whole(self.variables, scope, factors)
+            self.objective = Objective(scope, partial(total, factors), factors if whole else None)
+        elif isinstance(objective, str):
+            raise InputError(f"there is no variable named {objective!r}")
+        else:
+            self.objective = Objective(*self.variables.bind(objective, variables))
+
+    def project(self, variables: Iterable[Any]) -> None:
+        """Solutions show only these variables, and those that look alike count as one."""
+        self.shown = self.variables.scope(variables)
+        self.hides = len(self.shown) < len(self.variables.names)
+
+    def start(self) -> Path:
+        return ()
+
+    def choices(self, path: Path) -> Iterable[int]:
+        unfinished = len(path) < len(self.shown)
+        return self.variables.literals[self.shown[len(path)]] if unfinished else ()
+
+    def allows(self, path: Path, literal: int) -> bool:
+        return all(rule.verdict(row) is not False for rule, row in self.rows((*path, literal)))
+
+    def extend(self, path: Path, literal: int) -> Path:
+        return *path, literal
+
+    def is_solution(self, path: Path) -> bool:
+        return len(path) == len(self.shown) and self.has_completion(path)
+
+    def has_completion(self, path: Path) -> bool:
+        hidden = [own for v, own in enumerate(self.variables.literals) if v not in self.shown]
+        return any(self.satisfies(path + rest) for rest in product(*hidden))
+
+    def satisfies(self, path: Path) -> bool:
+        rows = self.rows(path)
+        possible = all(rule.verdict(row) is not False for rule, row in rows)
+        return possible and all(rule.holds(row) for rule, row in rows)
+
+    def rows(self, path: Path) -> list[tuple[rules.Rule, list[int]]]:
+        """The rules whose variables all have values, with those."""
+        given = {self.variables.owners[literal]: literal for literal in path}
+        ready = (rule for rule in self.rules if all(v in given for v in rule.scope))
+        return [(rule, [given[v] for v in rule.scope]) for rule in ready]
+
+    def solution(self, path: Path) -> dict[Any, Any]:
+        names = self.variables.names
+        found = dict(map(self.variables.pairs.__getitem__, sorted(path)))
+        return {names[v]: found[names[v]] for v in sorted(self.shown)} if self.hides else found
+
+    def label(self, path: Path) -> str:
+        name, value = self.variables.pairs[path[-1]]
+        return f"{name} = {value!r}"
+
+    def plan(self) -> Plan:
+        from clew.models.constraints.planning import Plan
+
+        snapshot = copy.copy(self)  # later constraints must not change a search under way
+        snapshot.rules = self.rules[:]
+        return Plan(snapshot)
+
+    def for_verb(self, verb: str) -> Problem:
+        return self.plan().formulation(verb)
+
+    def factors(self) -> Iterable[Problem]:
+        return self.plan().factors()
+
+    def ladder(self) -> dict[str, Problem]:
+        plan = self.plan()
+        return {"in the order given": plan.model, "propagation": plan.propagation(plan.parts)}
+
+
+def total(factors: tuple[Any, ...], *values: Any) -> Any:
+    return rules.dot(factors, values)

@@ -1,0 +1,138 @@
+"""Splits a model into independent parts, and picks the formulation that suits each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod
+from typing import TYPE_CHECKING
+
+from clew.models.constraints.ordering import Part, narrow_order
+from clew.models.constraints.rules import AllDifferent, Predicate, Rule
+from clew.models.constraints.sweep import CountingSweep, Sweep
+from clew.problem import Problem
+from clew.results import InputError
+
+if TYPE_CHECKING:
+    from clew.models.constraints.model import Constraints
+
+MAX_SWEPT = 10**7  # combinations in a part, for a sweep that cannot merge
+MAX_TABLE, MAX_TABLES = 200_000, 1_000_000  # calls to tabulate one predicate, and all of them
+
+
+class Plan:
+    """`domains` are what the rules on one variable leave, and `parts` hold the other rules."""
+
+    def __init__(self, model: Constraints) -> None:
+        self.model = model
+        self.domains = [list(literals) for literals in model.variables.literals]
+        rules = [rule for rule in model.rules if len(rule.scope) != 1 or not self.applies(rule)]
+        self.parts = split(len(self.domains), rules)
+        self.impossible = not all(self.domains) or any(map(self.is_hopeless, rules))
+        for rule in () if self.impossible else rules:
+            if not rule.scope:
+                rule.holds(())  # in case it raises
+
+    def applies(self, rule: Rule) -> bool:
+        (variable,) = rule.scope
+        self.domains[variable], raised = rule.sift((), 0, self.domains[variable])
+        return not raised
+
+    def is_hopeless(self, rule: Rule) -> bool:
+        if isinstance(rule, AllDifferent):
+            kinds = {rule.kinds[literal] for v in rule.scope for literal in self.domains[v]}
+            return len(kinds) < len(rule.scope)
+        return not rule.scope and rule.verdict(()) is False
+
+    def combinations(self, variables: tuple[int, ...] | list[int]) -> int:
+        return prod(len(self.domains[variable]) for variable in variables)
+
+    def formulation(self, verb: str) -> Problem:
+        if verb == "best":
+            return self.minimizing()
+        small = all(self.combinations(part.variables) <= MAX_SWEPT for part in self.parts if part.rules)
+        if self.model.hides or not (small or verb in ("count", "sample")):
+            return self.propagation(self.parts)
+        return self.sweep(self.parts, counting=verb == "count") or self.propagation(self.parts)
+
+    def factors(self) -> Iterator[Problem]:
+        shown = set(self.model.shown)
+        for part in sorted(self.parts, key=lambda part: len(part.variables)):
+            swept = shown.issuperset(part.variables) and self.sweep([part], counting=True)
+            yield swept or self.propagation([part])
+
+    def sweep(self, parts: list[Part], counting: bool) -> Problem | None:
+        order: list[int] = []
+        for part in parts:
+            if self.impossible or (own := narrow_order(part, self.domains)) is None:
+                return None
+            order += own
+        rules = [rule for part in parts for rule in part.rules]
+        return (CountingSweep if counting else Sweep)(self.model, self.domains, order, rules)
+
+    def propagation(self, parts: list[Part]) -> Problem:
+        from clew.models.constraints.propagation import Projection, Propagation
+
+        if self.impossible:
+            return Impossible()
+        cls = Projection if self.model.hides else Propagation
+        return cls(self.model, self.domains, self.tabulated(parts), self.model.shown)
+
+    def minimizing(self) -> Problem:
+        from clew.models.constraints.minimizing import LeastSum, LeastValue
+
+        if not (objective := self.model.objective):
+            raise InputError("the model has nothing to minimize: call minimize first")
+        if self.impossible:
+            return Impossible()
+        cls = LeastValue if objective.factors is None else LeastSum
+        return cls(self.model, self.domains, self.tabulated(self.parts), objective)
+
+    def tabulated(self, parts: list[Part]) -> list[Part]:
+        """Predicates as tables, which compile. If any is too large, the rest gain little."""
+        rules = [rule for part in parts for rule in part.rules if isinstance(rule, Predicate)]
+        calls = [self.combinations(rule.scope) for rule in rules]
+        if max(calls, default=0) > MAX_TABLE or sum(calls) > MAX_TABLES:
+            return parts
+        tables: dict[Rule, Rule] = {rule: rule.tabulated(self.domains) for rule in rules}
+        return [Part(part.variables, [tables.get(r, r) for r in part.rules]) for part in parts]
+
+
+class Impossible(Problem):
+    def start(self) -> int:
+        return 0
+
+    def choices(self, state: int) -> tuple[()]:
+        return ()
+
+    def extend(self, state: int, choice: int) -> int:
+        return state
+
+    def is_solution(self, state: int) -> bool:
+        return False
+
+    def cost(self, state: int) -> int:
+        return 0
+
+
+def split(size: int, rules: list[Rule]) -> list[Part]:
+    """The sets of variables that rules link, smallest first; then all that no rule mentions."""
+    leaders = list(range(size))
+
+    def leader(variable: int) -> int:
+        while leaders[variable] != variable:
+            leaders[variable] = leaders[leaders[variable]]
+            variable = leaders[variable]
+        return variable
+
+    for rule in rules:
+        for variable in rule.scope:
+            leaders[leader(variable)] = leader(rule.scope[0])
+    parts: dict[int, Part] = {}
+    for rule in rules:
+        if rule.scope:
+            parts.setdefault(leader(rule.scope[0]), Part([], [])).rules.append(rule)
+    free = Part([], [])
+    for variable in range(size):
+        parts.get(leader(variable), free).variables.append(variable)
+    linked = sorted(parts.values(), key=lambda part: len(part.variables))
+    return linked + [free] * bool(free.variables or not linked)

@@ -1,0 +1,169 @@
+"""Branches on the variable with the fewest values, and removes what each choice rules out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from clew.models.constraints.ordering import Part
+from clew.models.constraints.propagators import Calls, Exclusions, Sums, Tables, starts
+from clew.models.constraints.rules import AllDifferent, Linear, Predicate, Rule, Table
+from clew.models.constraints.store import Store
+from clew.models.formulation import Formulation, table
+
+if TYPE_CHECKING:
+    from clew.models.constraints.model import Constraints
+
+SOLVED, FAILED = -1, -2
+SPAN = 1 << 20  # more than the variables, or the values of one
+NO_RANK = 1 << 62
+Position = tuple[int, int, int]  # the variable to branch on, the trail's height, how many in all
+
+
+class Propagation(Formulation):
+    """The variables in `leading` are assigned before the others, and one part before the next."""
+
+    def __init__(
+        self, model: Constraints, domains: list[list[int]], parts: list[Part], leading: Iterable[int]
+    ) -> None:
+        super().__init__(model)
+        variables, rules = model.variables, [rule for part in parts for rule in part.rules]
+        sums = [rule for rule in rules if isinstance(rule, Linear)]
+        tables = [rule for rule in rules if isinstance(rule, Table) and len(rule.scope) != 2]
+        calls: list[Rule] = [rule for rule in rules if isinstance(rule, Predicate)]
+        pairs = [r for r in rules if isinstance(r, Table) and len(r.scope) == 2]
+        groups = [rule for rule in rules if isinstance(rule, AllDifferent)]
+        rows, literals = [len(rule.rows) for rule in tables], len(variables.values)
+        store = self.store = Store(variables, domains, rows, sum(rows))
+        self.exclusions = Exclusions(store, literals, [*pairs, *groups])
+        self.has_sums, self.has_tables, self.compiles = bool(sums), bool(tables), not calls
+        self.has_calls, self.calls = bool(calls), Calls(calls)
+        whole = [variables.whole[v] for v in variables.owners]
+        self.numbers = [int(x) if ok else 0 for x, ok in zip(variables.values, whole, strict=True)]
+        self.sums = Sums(sums, self.numbers if sums else [])
+        self.tables = Tables(tables, literals + len(domains), store.first_word[len(domains)])
+        self.chosen = table(room=len(domains))
+        # A rule waits its turn as twice its number, plus 1 for a table.
+        codes: dict[Rule, int] = {rule: 2 * at for at, rule in enumerate(sums)}
+        codes |= {rule: 2 * at + 1 for at, rule in enumerate(tables)}
+        watchers: list[list[int]] = [[] for _ in range(len(domains) + 1)]
+        degrees = [0] * len(domains)
+        for rule in rules:
+            for variable in rule.scope:
+                degrees[variable] += 1
+                watchers[variable] += [codes[rule]] if rule in codes else []
+        self.first_watcher = starts(watchers)
+        self.watchers = table(code for own in watchers for code in own)
+        self.agenda, self.is_due = table(room=len(codes)), table(room=2 * len(codes))
+        first = set(leading)
+        tiers = {v: at + len(parts) * (v not in first) for at, p in enumerate(parts) for v in p.variables}
+        order = sorted(tiers, key=lambda variable: -degrees[variable])
+        self.order, self.tiers = table(order), table(tiers[v] * SPAN for v in order)
+        for variable in order:  # so that every rule is revised once
+            self.wake_at_start(variable)
+        self.root = self.settle(0, len(order)), store.height[0], len(order)
+
+    def wake_at_start(self, variable: int) -> None:
+        store = self.store
+        word = store.first_word[variable]
+        store.changed[store.height[0]], store.before[store.height[0]] = word, store.cells[word]
+        store.height[0] += 1
+
+    def start(self) -> Position:
+        return self.root
+
+    def choices(self, position: Position) -> Iterator[int]:
+        if position[0] >= 0:
+            yield from self.store.literals(position[0])
+
+    def extend(self, position: Position, literal: int) -> Position:
+        _, height, size = position
+        self.assign(literal)
+        return self.settle(height, size), self.store.height[0], size
+
+    def retract(self, position: Position, literal: int) -> None:
+        self.store.undo(position[1])
+
+    def is_solution(self, position: Position) -> bool:
+        return position[0] == SOLVED
+
+    def assign(self, literal: int) -> None:
+        store = self.store
+        variable = store.variable_of[literal]
+        self.exclusions.apply(store, literal)
+        for word in store.words(variable):
+            store.put(word, store.bit_of[literal] if word == store.word_of[literal] else 0)
+        store.put(variable, 0)
+        if self.has_calls:
+            self.chosen[variable] = literal
+            self.calls.apply(store, self.chosen, variable)
+
+    def settle(self, height: int, size: int) -> int:
+        """Follow up the changes past a height of the trail. Return the variable to branch on."""
+        if (self.has_sums or self.has_tables) and not self.revise(height):
+            return FAILED
+        store, best = self.store, NO_RANK
+        for place in range(size):
+            if store.cells[self.order[place]]:
+                values = store.size(self.order[place])
+                best = min(best, (values + self.tiers[place] * (values > 1)) * SPAN + place)
+        if best < NO_RANK:
+            return self.order[best % SPAN] if best >= SPAN else FAILED
+        if self.has_calls:
+            self.calls.confirm(self.chosen)
+        return SOLVED
+
+    def revise(self, seen: int) -> bool:
+        """Revise the rules whose variables have changed, until none has."""
+        store, due, possible = self.store, 0, True
+        while True:
+            for change in range(seen, store.height[0] if possible else 0):
+                variable = store.owner[store.changed[change]]
+                for at in range(self.first_watcher[variable], self.first_watcher[variable + 1]):
+                    code = self.agenda[due] = self.watchers[at]
+                    due, self.is_due[code] = due + 1 - self.is_due[code], 1
+            if due == 0:
+                return possible
+            seen, due = store.height[0], due - 1
+            code = self.agenda[due]
+            self.is_due[code] = 0
+            if possible and self.has_tables and code % 2:
+                possible = self.tables.revise(store, code // 2)
+            elif possible and self.has_sums:
+                possible = self.sums.revise(store, code // 2)
+
+
+class Projection(Propagation):
+    """Branches only on the leading variables. Their values are a solution if the others can be
+    filled in somehow, which is a test of one node: the protocol has no way to cut a search short."""
+
+    def __init__(
+        self, model: Constraints, domains: list[list[int]], parts: list[Part], leading: Iterable[int]
+    ) -> None:
+        shown = set(leading)
+        super().__init__(model, domains, parts, shown)
+        self.is_shown = table(int(variable in shown) for variable in range(len(domains)))
+        self.guesses, self.heights = table(room=len(domains)), table(room=len(domains))
+
+    def start(self) -> Position:
+        self.store.undo(self.root[1])
+        return self.judged(self.root)
+
+    def extend(self, position: Position, literal: int) -> Position:
+        return self.judged(Propagation.extend(self, position, literal))
+
+    def judged(self, position: Position) -> Position:
+        (variable, height, size), store, depth = position, self.store, 0
+        if variable < 0 or self.is_shown[variable] or store.size(variable) == 1:
+            return position
+        while variable >= 0 or (variable == FAILED and depth > 0):
+            if variable >= 0:
+                self.guesses[depth], self.heights[depth] = store.ends(variable)[0], store.height[0]
+                self.assign(self.guesses[depth])
+                seen, depth = self.heights[depth], depth + 1
+            else:
+                seen, depth = self.heights[depth - 1], depth - 1
+                store.undo(seen)
+                store.remove(self.guesses[depth])
+            variable = self.settle(seen, size)
+        return variable, height, size

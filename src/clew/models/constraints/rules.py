@@ -1,0 +1,144 @@
+"""The kinds of constraint. Each judges the literals of the variables in its scope."""
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress, product, repeat, starmap
+from typing import Any
+
+from clew.models.constraints.variables import Kinds, Scope, Variables
+from clew.problem import Shared
+from clew.results import InputError
+
+Row = tuple[int, ...]  # a literal for each variable of a scope
+RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+
+
+@dataclass(eq=False)
+class Rule(Shared, ABC):
+    variables: Variables
+    scope: Scope
+
+    @abstractmethod
+    def holds(self, row: Sequence[int]) -> bool: ...
+
+    def verdict(self, row: Sequence[int]) -> bool | None:
+        """None if the rule raises, which is an error only if no other rule rejects the values."""
+        try:
+            return self.holds(row)
+        except Exception:
+            return None
+
+    def sift(self, others: Row, place: int, literals: list[int]) -> tuple[list[int], bool]:
+        """The literals that may go in at a place among the others, and whether any raised."""
+        verdicts = [self.verdict((*others[:place], x, *others[place:])) for x in literals]
+        return [*compress(literals, [v is not False for v in verdicts])], None in verdicts
+
+
+@dataclass(eq=False)
+class Predicate(Rule):
+    test: Callable[..., Any]
+
+    def holds(self, row: Sequence[int]) -> bool:
+        return bool(self.test(*self.variables.values_of(row)))
+
+    def sift(self, others: Row, place: int, literals: list[int]) -> tuple[list[int], bool]:
+        values = self.variables.values
+        columns: list[Iterable[Any]] = [repeat(values[literal]) for literal in others]
+        columns.insert(place, map(values.__getitem__, literals))
+        try:
+            return [*compress(literals, starmap(self.test, zip(*columns, strict=False)))], False
+        except Exception:
+            return super().sift(others, place, literals)
+
+    def tabulated(self, domains: list[list[int]]) -> Rule:
+        """The same rule as a table, unless it raises."""
+        columns = [domains[variable] for variable in self.scope]
+        verdicts = starmap(self.test, product(*map(self.variables.values_of, columns)))
+        try:
+            return Table(self.variables, self.scope, set(compress(product(*columns), verdicts)))
+        except Exception:
+            return self
+
+
+@dataclass(eq=False)
+class Table(Rule):
+    rows: set[Row]
+
+    def holds(self, row: Sequence[int]) -> bool:
+        return tuple(row) in self.rows
+
+
+@dataclass(eq=False)
+class AllDifferent(Rule):
+    kinds: dict[int, int]  # of each literal; the same for equal values
+
+    def holds(self, row: Sequence[int]) -> bool:
+        return len({self.kinds[literal] for literal in row}) == len(row)
+
+
+@dataclass(eq=False)
+class Linear(Rule):
+    """A sum of whole numbers times whole numbers, from `low` to `high`."""
+
+    factors: tuple[int, ...]
+    low: int
+    high: int
+
+    def holds(self, row: Sequence[int]) -> bool:
+        return bool(self.low <= dot(self.factors, self.variables.values_of(row)) <= self.high)
+
+
+def dot(factors: Iterable[Any], values: Iterable[Any]) -> Any:
+    return sum(map(operator.mul, factors, values))
+
+
+def is_whole(variables: Variables, scope: Scope, numbers: Iterable[Any]) -> bool:
+    return set(map(type, numbers)) <= {int, bool} and all(variables.whole[v] for v in scope)
+
+
+def linear(variables: Variables, terms: Mapping[Any, Any], relation: str, total: Any) -> Rule:
+    if not isinstance(terms, Mapping):
+        raise InputError("the terms must be a dict from each variable's name to its coefficient")
+    if relation not in RELATIONS:
+        raise InputError(f"the relation must be one of {', '.join(RELATIONS)}, not {relation!r}")
+    scope, factors, compare = variables.scope(terms), tuple(terms.values()), RELATIONS[relation]
+    if isinstance(total, str):
+        raise InputError(f"the total must be a number, not {total!r}: give variables as terms")
+    if relation == "!=" or not is_whole(variables, scope, [*factors, total]):
+        return Predicate(variables, scope, lambda *values: compare(dot(factors, values), total))
+    spans = [variables.values_of([*variables.literals[v][:1], *variables.literals[v][-1:]]) for v in scope]
+    reach = dot(map(abs, factors), (max(map(abs, span), default=0) for span in spans))
+    low = -reach if "<" in relation else total + (relation == ">")
+    high = reach if ">" in relation else total - (relation == "<")
+    return Linear(variables, scope, tuple(map(int, factors)), int(low), int(high))
+
+
+def all_different(variables: Variables, scope: Scope) -> Rule:
+    kinds = Kinds()
+    literals = (literal for variable in scope for literal in variables.literals[variable])
+    return AllDifferent(variables, scope, {x: kinds.number(variables.values[x]) for x in literals})
+
+
+def table(variables: Variables, scope: Scope, rows: Iterable[Iterable[Any]]) -> Rule:
+    kinds = Kinds()
+    columns: list[dict[int, list[int]]] = [{} for _ in scope]
+    for column, variable in zip(columns, scope, strict=True):
+        for literal in variables.literals[variable]:
+            column.setdefault(kinds.number(variables.values[literal]), []).append(literal)
+    found: set[Row] = set()
+    for given in rows:
+        row = list(given) if isinstance(given, Iterable) else None
+        if row is None or len(row) != len(scope):
+            raise InputError(f"the row {given!r} is not a list of {len(scope)} values")
+        pairs = zip(columns, map(kinds.number, row), strict=True)
+        found.update(product(*(column.get(kind, ()) for column, kind in pairs)))
+    return Table(variables, scope, found)

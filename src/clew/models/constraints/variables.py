@@ -1,0 +1,141 @@
+"""Variables and their values, by number. A literal is one value of one variable."""
+
+import inspect
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from clew.models.formulation import steady
+from clew.problem import Shared
+from clew.results import InputError
+
+MAX_VALUES = 1_000_000  # in all the domains together
+Scope = tuple[int, ...]
+
+
+class Kinds:
+    """Numbers values so that equal ones get the same number, even if they have no hash."""
+
+    def __init__(self) -> None:
+        self.hashed: dict[Hashable, int] = {}
+        self.others: list[Any] = []
+
+    def number(self, value: Any) -> int:
+        with suppress(TypeError):
+            return self.hashed.setdefault(value, len(self.hashed))
+        for at, other in enumerate(self.others):
+            with suppress(ValueError):  # arrays do not say whether they are equal
+                if other is value or other == value:
+                    return ~at
+        self.others.append(value)
+        return -len(self.others)
+
+
+class Variables(Shared):
+    def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
+        if not isinstance(domains, Mapping):
+            raise InputError("the domains must be a dict from each variable's name to its values")
+        self.names = list(domains)
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        self.values: list[Any] = []  # of each literal
+        self.owners: list[int] = []
+        self.literals: list[range] = []  # of each variable
+        self.whole: list[bool] = []  # whether its values are ints, which then ascend
+        for name, domain in domains.items():
+            values = distinct(name, domain, MAX_VALUES - len(self.values))
+            self.whole.append(set(map(type, values)) <= {int, bool})
+            self.literals.append(range(len(self.values), len(self.values) + len(values)))
+            self.values += sorted(values) if self.whole[-1] else values
+            self.owners += [self.numbers[name]] * len(values)
+        self.pairs = [(self.names[v], x) for v, x in zip(self.owners, self.values, strict=True)]
+
+    def is_name(self, name: object) -> bool:
+        with suppress(TypeError):
+            return name in self.numbers
+        return False
+
+    def lookup(self, names: Iterable[Any]) -> Scope:
+        """Numbers for a list of names, or for one name that is a string."""
+        alone = isinstance(names, str) and self.is_name(names)
+        names = [names] if alone else list(names)
+        for name in names:
+            if not self.is_name(name):
+                raise InputError(f"there is no variable named {name!r}")
+        return tuple(self.numbers[name] for name in names)
+
+    def scope(self, names: Iterable[Any]) -> Scope:
+        scope = self.lookup(names)
+        if len(set(scope)) < len(scope):
+            twice = next(v for at, v in enumerate(scope) if v in scope[:at])
+            raise InputError(f"the variable {self.names[twice]!r} is named twice")
+        return scope
+
+    def bind(
+        self, function: Callable[..., Any], names: Iterable[Any] | None
+    ) -> tuple[Scope, Callable[..., Any]]:
+        """A function's variables, each once, and a way to call it with their values in order."""
+        if not callable(function):
+            raise InputError(f"{function!r} is not a function: write one, as in lambda a, b: a < b")
+        title = getattr(function, "__name__", type(function).__name__)
+        try:
+            signature = inspect.signature(function)
+        except ValueError:
+            signature = None
+        if names is None:
+            return self.bind_by_name(function, title, signature)
+        given = self.lookup(names)
+        try:
+            if signature:
+                signature.bind(*given)
+        except TypeError as error:
+            raise InputError(
+                f"{title} must take one argument for each of its {len(given)} variables: {error}"
+            ) from None
+        scope = tuple(dict.fromkeys(given))
+        if scope == given:
+            return scope, function
+        places = [scope.index(variable) for variable in given]
+        return scope, lambda *values: function(*(values[place] for place in places))
+
+    def bind_by_name(
+        self, function: Callable[..., Any], title: str, signature: inspect.Signature | None
+    ) -> tuple[Scope, Callable[..., Any]]:
+        advice = "list its variables, which it then receives in that order"
+        parameters = list(signature.parameters.values()) if signature else []
+        if not signature or any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
+            raise InputError(f"{title} does not name all its parameters: {advice}")
+        for p in parameters:
+            if p.default is p.empty and p.name not in self.numbers:
+                raise InputError(
+                    f"the parameter {p.name!r} of {title} is not a variable: rename it, or {advice}"
+                )
+            if p.default is not p.empty and p.name in self.numbers:
+                raise InputError(
+                    f"the parameter {p.name!r} of {title} has a default and is also a variable: "
+                    f"{advice}"
+                )
+        wanted = [p for p in parameters if p.default is p.empty]
+        keywords = [p.name for p in wanted if p.kind is p.KEYWORD_ONLY]
+        cut = len(wanted) - len(keywords)
+
+        def call(*values: Any) -> Any:
+            return function(*values[:cut], **dict(zip(keywords, values[cut:], strict=True)))
+
+        return self.lookup([p.name for p in wanted]), call if keywords else function
+
+    def values_of(self, literals: Sequence[int]) -> list[Any]:
+        return [self.values[literal] for literal in literals]
+
+
+def distinct(name: Any, domain: Iterable[Any], room: int) -> list[Any]:
+    if not isinstance(domain, Iterable):
+        raise InputError(f"the domain of {name!r} must be a collection of values, not {domain!r}")
+    domain = domain.tolist() if hasattr(domain, "tolist") else domain
+    values = list(islice(steady(domain) if isinstance(domain, set | frozenset) else domain, room + 1))
+    if len(values) > room:
+        raise InputError(f"with {name!r}, the domains pass the limit of {MAX_VALUES:,} values")
+    if isinstance(domain, range):
+        return values
+    kinds = Kinds()
+    return list({(type(value), kinds.number(value)): value for value in values}.values())

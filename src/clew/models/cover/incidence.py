@@ -1,0 +1,138 @@
+"""Checks the items and options of an exact cover, and numbers them."""
+
+import operator
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from clew.models.formulation import steady
+from clew.problem import Shared
+from clew.results import InputError
+
+Option = Iterable[Hashable]  # or a dict from items to colors
+
+
+class OptionError(InputError):
+    """A reader can name the line of the option at this `position`."""
+
+    def __init__(self, position: int, name: object, cause: str) -> None:
+        super().__init__(position, name, cause)
+        self.position, self.name, self.cause = position, name, cause
+
+    def __str__(self) -> str:
+        return f"option {self.name!r}: {self.cause}"
+
+
+class Incidence(Shared):
+    """The primary items are numbered first. `entries[option]` maps each of an option's items to
+    its color, which is 0 for none."""
+
+    def __init__(
+        self,
+        options: Iterable[Option] | Mapping[Any, Option],
+        primary: Iterable[Hashable] | None,
+        secondary: Iterable[Hashable],
+    ) -> None:
+        named = options.items() if isinstance(options, Mapping) else enumerate(options)
+        self.names: list[Any] = []
+        listed: list[Any] = []
+        for name, option in named:
+            if not isinstance(option, Iterable):
+                raise OptionError(len(listed), name, f"{option!r} is not a collection of items")
+            self.names.append(name)
+            listed.append(option if isinstance(option, list | tuple | Mapping) else steady(option))
+        secondary = steady(secondary)
+        try:
+            if primary is None:
+                optional = set(secondary)
+                met = dict.fromkeys(item for option in listed for item in option)
+                primary = [item for item in met if item not in optional]
+            self.items = [*steady(primary), *secondary]
+            self.numbers = {item: number for number, item in enumerate(self.items)}
+        except TypeError as error:
+            raise InputError(f"items must be hashable: {error}") from None
+        if len(self.numbers) < len(self.items):
+            twice = next(item for at, item in enumerate(self.items) if self.numbers[item] != at)
+            raise InputError(f"the item {twice!r} is declared twice")
+        self.primaries = len(self.items) - len(secondary)
+        self.colors: dict[Hashable, int] = {None: 0}
+        self.entries = [self.numbered(at, option) for at, option in enumerate(listed)]
+        self.least, self.most = [1] * self.primaries, [1] * self.primaries
+        if isinstance(primary, Mapping):
+            for number, item in enumerate(primary):
+                # A bound past the number of options says no more than one just past it.
+                ends = [min(end, len(listed) + 1) for end in bounds(item, primary[item])]
+                self.least[number], self.most[number] = ends
+
+    def numbered(self, position: int, option: Any) -> dict[int, int]:
+        def error(cause: str) -> OptionError:
+            return OptionError(position, self.names[position], cause)
+
+        try:
+            entries = dict.fromkeys(map(self.numbers.__getitem__, option), 0)
+            for item, color in option.items() if isinstance(option, Mapping) else ():
+                entries[self.numbers[item]] = self.colors.setdefault(color, len(self.colors))
+                if color is not None and self.numbers[item] < self.primaries:
+                    raise error(f"the item {item!r} has a color, but it is not secondary")
+        except KeyError as unknown:
+            raise error(f"the item {unknown.args[0]!r} is unknown") from None
+        except TypeError as cause:
+            raise error(f"items and colors must be hashable: {cause}") from None
+        if len(entries) < len(option):
+            twice = next(item for at, item in enumerate(option) if item in option[:at])
+            hint = " (for rows of 0 and 1, use from_matrix)" * (set(option) <= {0, 1})
+            raise error(f"the item {twice!r} is repeated{hint}")
+        return entries
+
+    def usable(self) -> list[int]:
+        """The options that have a primary item, and none that must not be covered."""
+        barred = {item for item, most in enumerate(self.most) if not most}
+        return [
+            option
+            for option, entries in enumerate(self.entries)
+            if entries and min(entries) < self.primaries and barred.isdisjoint(entries)
+        ]
+
+    def has_multiplicities(self) -> bool:
+        return not {*self.least, *self.most} <= {1}
+
+    def is_plain(self) -> bool:
+        return len(self.colors) == 1 and not self.has_multiplicities()
+
+
+def bounds(item: Hashable, times: Any) -> tuple[int, int]:
+    if isinstance(times, range) and times.step == 1:
+        times = times.start, times.stop - 1
+    try:
+        least, most = map(operator.index, times if isinstance(times, tuple | list) else [times] * 2)
+    except (TypeError, ValueError):
+        least, most = 1, 0
+    if not 0 <= least <= most:
+        raise InputError(
+            f"the item {item!r} cannot be covered {times!r} times: "
+            "give a whole number from 0 up, or a pair of the least and the most"
+        )
+    return least, most
+
+
+def matrix_rows(matrix: Any) -> tuple[list[list[int]], range]:
+    """The columns that hold a 1 in each row, and all the columns."""
+    import numpy as np
+
+    if hasattr(matrix, "tocoo"):
+        matrix = matrix.tocoo(copy=True)
+        matrix.sum_duplicates()
+    else:
+        try:
+            matrix = np.asarray(matrix)
+        except ValueError:
+            raise InputError("the rows of a matrix must all have the same length") from None
+    if matrix.ndim != 2:
+        raise InputError(f"a matrix has two dimensions, not {matrix.ndim}")
+    places = matrix.nonzero()
+    values = matrix.data[matrix.data != 0] if hasattr(matrix, "tocoo") else matrix[places]
+    rows: list[list[int]] = [[] for _ in range(matrix.shape[0])]
+    for row, column, value in zip(*(part.tolist() for part in (*places, values)), strict=True):
+        if value != 1:
+            raise InputError(f"row {row}, column {column} of the matrix is {value!r}, not 0 or 1")
+        rows[row].append(column)
+    return rows, range(matrix.shape[1])

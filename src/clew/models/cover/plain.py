@@ -1,0 +1,83 @@
+"""The simplest ways to search for an exact cover."""
+
+from collections import Counter
+from typing import Any
+
+from clew.models.cover.model import ExactCover
+from clew.models.formulation import Formulation
+from clew.problem import Path, Problem
+from clew.scene import Scene
+
+
+class Subsets(Problem):
+    """Take or leave each option, and look at the result only at the end."""
+
+    def __init__(self, model: ExactCover) -> None:
+        self.model = model
+        self.options = model.incidence.usable()
+
+    def start(self) -> Path:
+        return ()
+
+    def choices(self, path: Path) -> Path:
+        return (True, False) if len(path) < len(self.options) else ()
+
+    def extend(self, path: Path, take: bool) -> Path:
+        return *path, take
+
+    def taken(self, path: Path) -> Path:
+        return tuple(option for option, take in zip(self.options, path, strict=False) if take)
+
+    def is_solution(self, path: Path) -> bool:
+        if len(path) < len(self.options):
+            return False
+        incidence = self.model.incidence
+        entries = [entry for o in self.taken(path) for entry in incidence.entries[o].items()]
+        uses, colors = Counter(item for item, _ in entries), dict(entries)
+        bounds = enumerate(zip(incidence.least, incidence.most, strict=True))
+        return all(least <= uses[item] <= most for item, (least, most) in bounds) and all(
+            item < incidence.primaries or uses[item] == 1 or 0 < color == colors[item]
+            for item, color in entries
+        )
+
+    def solution(self, path: Path) -> Any:
+        return self.model.solution(self.taken(path))
+
+    def picture(self, path: Path) -> Scene | None:
+        return self.model.picture(self.taken(path))
+
+    def label(self, path: Path) -> str:
+        verb = "take" if path[-1] else "leave"
+        return f"{verb} {self.model.label((self.options[len(path) - 1],))}"
+
+
+class FirstItem(Formulation):
+    """Always cover the first open item. The state is the mask of covered items, and merging those
+    counts the tilings of a narrow board however many there are. No colors or multiplicities."""
+
+    merge = True
+
+    def __init__(self, model: ExactCover) -> None:
+        super().__init__(model)
+        incidence = model.incidence
+        self.primary = (1 << incidence.primaries) - 1
+        self.masks = [sum(1 << item for item in entries) for entries in incidence.entries]
+        self.starting_at: list[list[int]] = [[] for _ in range(incidence.primaries)]
+        for option in incidence.usable():
+            self.starting_at[min(incidence.entries[option])].append(option)
+
+    def start(self) -> int:
+        return 0
+
+    def choices(self, covered: int) -> list[int]:
+        missing = self.primary ^ covered & self.primary
+        return self.starting_at[(missing ^ missing - 1).bit_length() - 1]
+
+    def allows(self, covered: int, option: int) -> bool:
+        return not covered & self.masks[option]
+
+    def extend(self, covered: int, option: int) -> int:
+        return covered | self.masks[option]
+
+    def is_solution(self, covered: int) -> bool:
+        return covered & self.primary == self.primary

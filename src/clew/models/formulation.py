@@ -1,0 +1,51 @@
+"""What the formulations of the models share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from clew.problem import Path, Problem, Shared
+from clew.scene import Scene
+
+SHORTEST_TABLE = 1 << 10
+LARGEST_INDEX = (1 << 30) - 1
+
+
+@dataclass
+class Owner(Shared):
+    model: Problem
+
+
+class Formulation(Problem):
+    """Another way to search a model. Its choices mean the same, so the model presents them."""
+
+    trusted = True
+
+    def __init__(self, model: Problem) -> None:
+        self.owner = Owner(model)
+
+    def solution(self, path: Path) -> Any:
+        return self.owner.model.solution(path)
+
+    def picture(self, path: Path) -> Scene | None:
+        return self.owner.model.picture(path)
+
+    def label(self, path: Path) -> str:
+        return self.owner.model.label(path)
+
+
+def table(numbers: Iterable[int] = (), room: int = 0, largest: int = LARGEST_INDEX) -> list[int]:
+    """The numbers in a list of a standard length and range. Compiled code depends on just those
+    two facts about a list, so inputs of about the same size share one kernel."""
+    numbers = list(numbers)
+    length = max(SHORTEST_TABLE, 1 << (max(room, len(numbers)) + 1).bit_length())
+    numbers += [0] * (length - len(numbers))
+    numbers[-1] = largest
+    return numbers
+
+
+def steady(things: Iterable[Any]) -> list[Any]:
+    """A list, in an order that is the same in every process."""
+    if not isinstance(things, set | frozenset):
+        return list(things)
+    return sorted(things, key=None if set(map(type, things)) in ({int}, {str}) else repr)

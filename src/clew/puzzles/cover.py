@@ -1,0 +1,92 @@
+"""Reads exact cover problems in the format of Knuth's DLX programs, and its dialects."""
+
+import re
+from collections.abc import Iterator
+
+from clew.models.cover.incidence import OptionError
+from clew.models.cover.model import ExactCover
+from clew.puzzles.files import File, line_error, read_text
+from clew.results import InputError
+
+# Knuth's example, from The Art of Computer Programming, 7.2.2.1.
+EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
+TIMES = r"(?P<least>\d{1,9})(?::(?P<most>\d{1,9}))?"
+MULTIPLE = [re.compile(rf"{TIMES}\|(?P<name>.+)"), re.compile(rf"(?P<name>.+)\[{TIMES}\]")]
+
+
+def read_cover(file: File) -> ExactCover:
+    """The problem in a file. Each option is named by its text."""
+    return parse_cover(read_text(file), file)
+
+
+def parse_cover(text: str, file: File = "the text") -> ExactCover:
+    """The problem in a line of items, and a line for each option.
+
+    >>> import clew
+    >>> clew.solve(parse_cover("p q | x\\np x:red\\nq x:blue\\nq x:red"))
+    ('p x:red', 'q x:red')
+    """
+    lines = list(statements(text))
+    if not lines:
+        raise InputError(f"{file} has no line of items")
+    (heading, words), *rows = lines
+    options = [option(words, file, line) for line, words in rows]
+    try:
+        cover = ExactCover(options, *items(words))
+    except OptionError as error:
+        raise line_error(file, rows[error.position][0], error.cause) from None
+    except InputError as error:
+        raise line_error(file, heading, str(error)) from None
+    cover.incidence.names = [" ".join(words) for _, words in rows]
+    return cover
+
+
+def statements(text: str) -> Iterator[tuple[int, list[str]]]:
+    """The words of each line that says something, with the number of the line where it starts."""
+    words: list[str] = []
+    start = 0
+    for number, line in enumerate(text.splitlines(), 1):
+        if not words:
+            start = number
+            if line.lstrip().startswith("|"):
+                continue
+        line = line.partition("//")[0].rstrip()
+        words += line.removesuffix("\\").split()
+        if words and not line.endswith("\\"):
+            yield start, words
+            words = []
+    if words:
+        yield start, words
+
+
+def items(words: list[str]) -> tuple[dict[str, tuple[int, int]], list[str]]:
+    bar = words.index("|") if "|" in words else len(words)
+    primary: dict[str, tuple[int, int]] = {}
+    for word in words[:bar]:
+        name, times = word, (1, 1)
+        if match := MULTIPLE[0].fullmatch(word) or MULTIPLE[1].fullmatch(word):
+            name, times = match["name"], (int(match["least"]), int(match["most"] or match["least"]))
+        if name in primary:
+            raise InputError(f"the item {name!r} is declared twice")
+        primary[name] = times
+    for name in *primary, *words[bar + 1 :]:
+        if ":" in name or "|" in name:
+            raise InputError(
+                f"{name!r} cannot name an item: one | with spaces around it comes before the "
+                "secondary items, and only primary ones take bounds, as in 2:3|C"
+            )
+    return primary, words[bar + 1 :]
+
+
+def option(words: list[str], file: File, line: int) -> list[str] | dict[str, str | None]:
+    if ":" not in "".join(words):
+        return words
+    colors: dict[str, str | None] = {}
+    for word in words:
+        item, colon, color = word.partition(":")
+        if item in colors:
+            raise line_error(file, line, f"the item {item!r} is repeated")
+        if colon and not color:
+            raise line_error(file, line, f"{word!r} has no color after its colon")
+        colors[item] = color or None
+    return colors

@@ -1,0 +1,95 @@
+"""Sets of cells: their symmetries, and how they are drawn."""
+
+from collections.abc import Iterable
+from itertools import count, product
+from string import ascii_letters
+
+from clew.puzzles.files import File
+from clew.results import InputError
+from clew.scene import Cell
+
+Shape = frozenset[Cell]
+GAPS = " .0_"
+PENTOMINOES = """
+.FF  I  L.  .N  PP  TTT  U.U  V..  W..  .X.  .Y  ZZ.
+FF.  I  L.  .N  PP  .T.  UUU  V..  WW.  XXX  YY  .Z.
+.F.  I  L.  NN  P.  .T.       VVV  .WW  .X.  .Y  .ZZ
+     I  LL  N.                               .Y
+     I
+"""
+
+
+def normalized(cells: list[Cell]) -> list[Cell]:
+    top, left = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
+    return [(row - top, column - left) for row, column in cells]
+
+
+def images(cells: list[Cell]) -> list[list[Cell]]:
+    """Where the cells go under each of the eight turns and flips, starting with none."""
+    return [
+        normalized([(down * r, across * c) for r, c in form])
+        for form in (cells, [(c, r) for r, c in cells])
+        for down, across in product((1, -1), repeat=2)
+    ]
+
+
+def orientations(shape: Iterable[Cell]) -> list[tuple[Cell, ...]]:
+    return sorted({tuple(sorted(image)) for image in images([*shape])})
+
+
+def symmetries(board: Shape) -> list[dict[Cell, Cell]]:
+    """Each different way in which a normalized board maps onto itself."""
+    cells = sorted(board)
+    moves = dict.fromkeys(tuple(image) for image in images(cells) if set(image) == board)
+    return [dict(zip(cells, image, strict=True)) for image in moves]
+
+
+def marks(drawing: str) -> dict[Cell, str]:
+    """The characters of a drawing, which may have a space after each."""
+    lines = enumerate(drawing.splitlines())
+    found = {(r, c): mark for r, line in lines for c, mark in enumerate(line) if not mark.isspace()}
+    if len({column % 2 for _, column in found}) == 1:
+        return {(row, column // 2): mark for (row, column), mark in found.items()}
+    return found
+
+
+def check_drawing(drawing: str, file: File) -> None:
+    for number, line in enumerate(drawing.splitlines(), 1):
+        if "\t" in line.rstrip():
+            raise InputError(f"{file}, line {number}: a tab has no clear width, so use spaces")
+
+
+def parse_board(drawing: str, area: int, file: File = "the board") -> Shape:
+    """Spaces and dots are gaps. But dots are the cells if there is nothing else, or if only they
+    have the pieces' `area`, as where # marks the holes."""
+    check_drawing(drawing, file)
+    found = marks(drawing)
+    cells = frozenset(cell for cell, mark in found.items() if mark not in GAPS)
+    dots = frozenset(cell for cell, mark in found.items() if mark in GAPS)
+    if not found:
+        raise InputError(f"{file} has no cells")
+    if len(kinds := sorted({found[cell] for cell in cells})) > 1:
+        raise InputError(f"{file} has both {kinds[0]!r} and {kinds[1]!r}: draw cells as #, gaps as .")
+    return dots if not cells or len(dots) == area != len(cells) else cells
+
+
+def parse_pieces(drawing: str, file: File = "the pieces") -> dict[str, Shape]:
+    """A piece is a patch of one character, named by that if it is the first with its letter."""
+    check_drawing(drawing, file)
+    left = {cell: mark for cell, mark in marks(drawing).items() if mark not in GAPS}
+    if not left:
+        raise InputError(f"{file} has no pieces")
+    used = set(left.values())
+    spare = (name for n in count() if (name := ascii_letters[n : n + 1] or str(n)) not in used)
+    pieces: dict[str, Shape] = {}
+    for first in [*left]:
+        if mark := left.pop(first, None):
+            patch = [first]
+            for r, c in patch:
+                for cell in (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1):
+                    if left.get(cell) == mark:
+                        del left[cell]
+                        patch.append(cell)
+            name = mark if mark.isalnum() and mark not in pieces else next(spare)
+            pieces[name] = frozenset(normalized(patch))
+    return dict(sorted(pieces.items()))

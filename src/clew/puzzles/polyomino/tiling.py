@@ -1,0 +1,199 @@
+"""Polyominoes as an exact cover: an option is a piece in one place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from clew.models.cover.model import ExactCover, Position
+from clew.problem import Path, Problem
+from clew.puzzles.polyomino import shapes
+from clew.puzzles.polyomino.shapes import PENTOMINOES, Shape
+from clew.results import InputError
+from clew.scene import Cell, Color, Grid
+
+MAX_CELLS, MAX_SIDE = 10_000, 1000
+MAX_WORK = 20_000_000  # cells of the board, times cells of the pieces in all their orientations
+Pieces = str | Mapping[str, Iterable[Cell]]
+Placement = tuple[str, Shape]  # the first name of a kind of piece, and where it lies
+
+
+class Polyomino(ExactCover):
+    """Tile a board with pieces, which may be turned and flipped.
+
+    board     its rows and columns, a drawing, or a collection of (row, column) cells
+    pieces    a drawing, or a dict from names to cells; each is used at most once
+    repeat    use each piece any number of times
+    distinct  take rotations and reflections of the board as one
+
+    A solution is a tuple of rows, with the name of the piece on each cell.
+
+    >>> import clew
+    >>> clew.count(Polyomino((3, 20))), clew.count(Polyomino((8, 8), "##", repeat=True))
+    (8, 12988816)
+    >>> clew.solve(Polyomino((2, 3), "AA BB\\nA  \\n\\nC"))
+    ('AAB', 'ACB')
+    """
+
+    def __init__(
+        self,
+        board: tuple[int, int] | str | Iterable[Cell] = (6, 10),
+        pieces: Pieces = PENTOMINOES,
+        *,
+        repeat: bool = False,
+        distinct: bool = False,
+    ) -> None:
+        drawn = shapes.parse_pieces(pieces) if isinstance(pieces, str) else pieces
+        self.pieces = {str(name): frozenset(map(as_cell, cells)) for name, cells in drawn.items()}
+        if not all(self.pieces.values()):
+            raise InputError("a piece must have at least one cell")
+        area = sum(map(len, self.pieces.values()))
+        self.board = as_board(board, area)
+        self.repeat, self.distinct, self.uses_all = repeat, distinct, area == len(self.board)
+        self.rows, self.columns = (max(cell[axis] for cell in self.board) + 1 for axis in (0, 1))
+        alike = defaultdict(list)
+        for name, cells in self.pieces.items():
+            alike[tuple(shapes.orientations(cells))].append(name)
+        if len(self.board) * sum(len(form) for forms in alike for form in forms) > MAX_WORK:
+            raise InputError(f"the placements may pass the limit of {MAX_WORK:,} cells in all")
+        self.names = {names[0]: names for names in alike.values()}  # of the pieces of each kind
+        self.placements = [
+            (names[0], cells)
+            for forms, names in (alike.items() if self.can_add_up() else ())
+            for form in forms
+            for cells in placed(form, self.board)
+        ]
+        self.symmetries = shapes.symmetries(self.board)
+        if distinct and self.pivot:
+            self.placements = [p for p in self.placements if p[0] != self.pivot or self.leads([p])]
+        self.compares = distinct and not self.pivot and len(self.symmetries) > 1
+        super().__init__(*self.cover())
+
+    def can_add_up(self) -> bool:
+        """Whether some of the pieces have the area of the board."""
+        areas, limit = 1, len(self.board)
+        for size in map(len, self.pieces.values()):
+            for doubling in range(limit.bit_length() if self.repeat else 1):
+                areas |= areas << (size << doubling) & (2 << limit) - 1
+        return bool(areas >> limit)
+
+    def cover(self) -> tuple[list[list[Any]], dict[Any, Any], list[str]]:
+        """The options and items. Cells go along the short side first, so that states merge."""
+        cells = sorted(self.board, key=lambda cell: cell[:: 1 if self.rows > self.columns else -1])
+        primary: dict[Any, Any] = dict.fromkeys(cells, 1)
+        if self.repeat:
+            return [sorted(shape) for _, shape in self.placements], primary, []
+        stock = {name: len(names) for name, names in self.names.items()}
+        primary |= {k: (n * self.uses_all, n) for k, n in stock.items() if self.uses_all or n > 1}
+        options = [[name, *sorted(shape)] for name, shape in self.placements]
+        return options, primary, [name for name in stock if name not in primary]
+
+    @cached_property
+    def pivot(self) -> str | None:
+        """A piece that is in every tiling once, and that every symmetry moves. Keeping one of
+        each set of its mirror images keeps one of each set of tilings."""
+        if self.repeat or not self.uses_all:
+            return None
+        places = {kind: [p for p in self.placements if p[0] == kind] for kind in self.names}
+        for kind in sorted(places, key=lambda kind: len(places[kind])):
+            mirrored = (self.images([p]) for p in places[kind])
+            if len(self.names[kind]) == 1 and all(own not in others for own, *others in mirrored):
+                return kind
+        return None
+
+    def images(self, placements: list[Placement]) -> list[list[list[Cell]]]:
+        return [
+            sorted(sorted(map(symmetry.__getitem__, cells)) for _, cells in placements)
+            for symmetry in self.symmetries
+        ]
+
+    def leads(self, placements: list[Placement]) -> bool:
+        images = self.images(placements)
+        return images[0] == min(images)
+
+    def on_path(self, path: Path) -> list[Placement]:
+        return [self.placements[option] for option in self.chosen(path)]
+
+    def is_solution(self, position: Position) -> bool:
+        covered = super().is_solution(position)
+        return covered and (not self.compares or self.leads(self.on_path(position.path)))
+
+    def tiles(self, path: Path) -> list[Placement]:
+        """Each piece on the board by its own name. Equal pieces take theirs in reading order."""
+        names = {kind: iter(names[: 0 if self.repeat else None]) for kind, names in self.names.items()}
+        in_order = sorted(self.on_path(path), key=lambda placement: min(placement[1]))
+        return [(next(names[kind], kind), cells) for kind, cells in in_order]
+
+    def solution(self, path: Path) -> tuple[str, ...]:
+        tiles = self.tiles(path)
+        if self.repeat:  # names alone would not tell two touching copies apart
+            tiles = [(f"{name}{number}", cells) for number, (name, cells) in enumerate(tiles, 1)]
+        names = {cell: name for name, cells in tiles for cell in cells}
+        gap = " " * any(len(name) != 1 for name, _ in tiles)
+        rows = ([names.get((r, c), ".") for c in range(self.columns)] for r in range(self.rows))
+        return tuple(map(gap.join, rows))
+
+    def label(self, path: Path) -> str:
+        for kind, cells in self.on_path(path[-1:]):
+            return "{} at {},{}".format(kind, *min(cells))
+        return super().label(path)
+
+    def picture(self, path: Path) -> Grid:
+        grid, tiles = Grid(self.rows, self.columns), self.tiles(path)
+        shades: dict[str, Color] = {name: at for at, name in enumerate(self.pieces)}
+        everywhere = product(range(self.rows), range(self.columns))
+        grid.colors = {cell: "hole" for cell in everywhere if cell not in self.board}
+        for number, (name, cells) in enumerate(tiles):
+            grid.labels |= dict.fromkeys(cells, name)
+            grid.colors |= dict.fromkeys(cells, number if self.repeat else shades[name])
+            for r, c in sorted(cells) if self.repeat else ():
+                around = (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)
+                grid.walls += [((r, c), cell) for cell in around if cell not in cells]
+        return grid
+
+    def for_verb(self, verb: str) -> Problem:
+        from clew.models.cover.bitsets import suits_bitsets
+        from clew.models.cover.plain import FirstItem
+        from clew.puzzles.polyomino.symmetry import Leading, Mirrored
+
+        if self.compares:
+            return Leading(self, super().for_verb(verb))
+        if self.repeat and verb in ("count", "sample"):
+            return FirstItem(self)
+        if verb == "count" and not self.distinct and self.pivot and suits_bitsets(self.incidence):
+            return Mirrored(Polyomino(self.board, self.pieces, distinct=True))
+        return super().for_verb(verb)
+
+    def ladder(self) -> dict[str, Problem]:
+        from clew.puzzles.polyomino.symmetry import Leading
+
+        rungs = super().ladder()
+        del rungs["every subset"]  # hopeless even on a small board
+        return {k: Leading(self, rung) if self.compares else rung for k, rung in rungs.items()}
+
+
+def as_cell(cell: Any) -> Cell:
+    try:
+        row, column = cell
+        return row.__index__(), column.__index__()
+    except (TypeError, ValueError, AttributeError):
+        raise InputError(f"{cell!r} is not a pair of whole numbers") from None
+
+
+def as_board(board: Any, area: int) -> Shape:
+    cells = [*(shapes.parse_board(board, area) if isinstance(board, str) else board)]
+    if cells and hasattr(cells[0], "__index__"):
+        rows, columns = as_cell(board)
+        cells = [*product(range(min(rows, MAX_SIDE + 1)), range(min(columns, MAX_SIDE + 1)))]
+    if 0 < len(cells) <= MAX_CELLS:
+        cells = shapes.normalized([*map(as_cell, cells)])
+        if max(map(max, cells)) < MAX_SIDE:
+            return frozenset(cells)
+    raise InputError(f"a board has from 1 to {MAX_CELLS:,} cells, and at most {MAX_SIDE:,} a side")
+
+
+def placed(form: tuple[Cell, ...], board: Shape) -> list[Shape]:
+    top, left = form[0]
+    moved = ([(r + row - top, c + column - left) for r, c in form] for row, column in sorted(board))
+    return [frozenset(cells) for cells in moved if board.issuperset(cells)]

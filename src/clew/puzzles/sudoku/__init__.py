@@ -1,0 +1,1 @@
+"""Sudoku, from 4 by 4 to 16 by 16."""

@@ -1,0 +1,115 @@
+"""Sudoku as an exact cover: each cell once, and each symbol once in each row, column and box."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from itertools import islice
+from typing import Any, Unpack
+
+from clew.models.cover.incidence import Incidence
+from clew.models.cover.model import ExactCover
+from clew.problem import Path, Problem
+from clew.puzzles.files import File, read_text
+from clew.puzzles.sudoku.reading import BOXES, Givens, parse_givens
+from clew.results import InputError
+from clew.scene import Cell, Color, Grid
+from clew.search.options import Keywords
+from clew.search.verbs import solutions
+
+EXAMPLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+PACKED = 9  # up to this size, a puzzle is solved before a compiler could start
+UNITS = "cell", "row", "column", "box"
+
+
+class Sudoku(ExactCover):
+    """`grid` is a line of cells, a drawn grid, or rows of numbers with 0 or None for a blank.
+    A solution is one line, in the same symbols.
+
+    >>> import clew
+    >>> puzzle = Sudoku("1... ..2. .3.. ...4")
+    >>> clew.solve(puzzle), puzzle.is_unique()
+    ('1243342143122134', True)
+    """
+
+    expects_one = True
+
+    def __init__(self, grid: str | Iterable[Any] | Givens = EXAMPLE) -> None:
+        if not isinstance(grid, Givens):
+            grid, *others = parse_givens(grid if isinstance(grid, str) else as_text(grid))
+            if others:
+                raise InputError(f"this is {1 + len(others)} puzzles, not one: use read_sudokus")
+        self.symbols, self.size = grid.symbols, len(grid.symbols)
+        # An option is a cell's number times the size, plus a symbol's.
+        self.given = [at * self.size + n for at, n in enumerate(grid.cells) if n is not None]
+        self.covered: dict[int, int] = {}  # the given option that covers each item
+        for option in self.given:
+            for unit, item in enumerate(items_of(self.size)[option]):
+                if (other := self.covered.setdefault(item, option)) != option:
+                    raise InputError(
+                        f"{grid.place}{self.label((other,))} and {self.label((option,))} "
+                        f"are in the same {UNITS[unit]}"
+                    )
+
+    @cached_property
+    def incidence(self) -> Incidence:  # type: ignore[override]
+        taken = self.covered.keys()
+        options = [items if taken.isdisjoint(items) else () for items in items_of(self.size)]
+        return Incidence(options, [i for i in range(4 * self.size**2) if i not in taken], ())
+
+    def is_unique(self, **options: Unpack[Keywords]) -> bool:
+        """Whether there is exactly one solution. The options are those of `clew.Search`."""
+        return len([*islice(solutions(self, **options), 2)]) == 1
+
+    def solution(self, path: Path) -> str:
+        symbols, size = self.symbols, self.size
+        gap = " " * (len(symbols[-1]) > 1)
+        return gap.join([symbols[option % size] for option in sorted([*self.given, *path])])
+
+    def cell(self, option: int) -> Cell:
+        return divmod(option // self.size, self.size)
+
+    def label(self, path: Path) -> str:
+        row, column = self.cell(path[-1])
+        return f"r{row + 1}c{column + 1} = {self.symbols[path[-1] % self.size]}"
+
+    def picture(self, path: Path) -> Grid:
+        size, (height, width) = self.size, BOXES[self.size]
+        labels = {self.cell(o): self.symbols[o % size] for o in (*self.given, *path)}
+        colors: dict[Cell, Color] = {self.cell(option): "given" for option in self.given}
+        walls = [((r - 1, c), (r, c)) for r in range(0, size + 1, height) for c in range(size)]
+        walls += [((r, c - 1), (r, c)) for c in range(0, size + 1, width) for r in range(size)]
+        return Grid(size, size, labels, colors, walls)
+
+    def for_verb(self, verb: str) -> Problem:
+        from clew.puzzles.sudoku.packed import Packed
+
+        quick = verb in ("solve", "solutions") and self.size <= PACKED
+        return Packed(self) if quick else super().for_verb(verb)
+
+
+@cache
+def items_of(size: int) -> list[tuple[int, ...]]:
+    """Each option's cell, and its symbol in a row, a column and a box."""
+    (height, width), area = BOXES[size], size * size
+    return [
+        (r * size + c, *(k * area + unit * size + n for k, unit in enumerate((r, c, box), 1)))
+        for r in range(size)
+        for c in range(size)
+        for box in [r // height * height + c // width]
+        for n in range(size)
+    ]
+
+
+def as_text(rows: Iterable[Any]) -> str:
+    def line(row: Any) -> str:
+        if isinstance(row, str):
+            return row
+        if not isinstance(row, Iterable):
+            raise InputError(f"a grid is text or a list of rows, and {row!r} is not a row")
+        return ",".join(str(cell or ".") for cell in row)
+
+    return "\n".join(map(line, rows))
+
+
+def read_sudokus(file: File, size: int | None = None) -> list[Sudoku]:
+    """Every puzzle in a file. `size` settles whether lines of 16 cells are puzzles or rows."""
+    return [*map(Sudoku, parse_givens(read_text(file), file, size))]

@@ -1,0 +1,111 @@
+"""Finds sudokus in text: one a line, or drawn row by row."""
+
+import re
+from collections.abc import Iterator
+from math import isqrt
+from typing import NamedTuple
+
+from clew.puzzles.files import File, line_error
+from clew.results import InputError
+
+# The height and width of a box, for each size.
+BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 10: (2, 5), 12: (3, 4), 14: (2, 7), 15: (3, 5), 16: (4, 4)}  # fmt: skip
+AREAS = {size * size for size in BOXES}
+BLANKS = {"", ".", "0", "_", "*"}
+BORDER = r"|+\u2500-\u257f"
+# Comments, rules between boxes, and titles such as "Grid 01" or "puzzle,solution"
+IDLE = re.compile(rf"\s*(#|//).*|[-=\s{BORDER}]*|\W*(grid|puzzle|sudoku|quiz).*", re.IGNORECASE)
+ONE_CELL = re.compile(r"\S?|1[0-6]")
+Row = tuple[int, list[str]]  # a line's number and its cells
+
+
+class Givens(NamedTuple):
+    cells: list[int | None]  # a place in `symbols`, or None for a blank
+    symbols: list[str]
+    place: str  # to begin a message
+
+
+def cells_in(line: str) -> list[str]:
+    line = line.upper()
+    first = re.split(r"[\s:,;]", line.strip().replace('"', ""))[0]
+    if len(first) in AREAS and not re.search(f"[{BORDER}]", first):
+        return list(first)  # what follows is its count, rating or solution
+    bars = re.sub(f"^[{BORDER}]|[{BORDER}]$", "", line.strip())
+    for fields in re.split("[,;\t]", line), re.split(f"[{BORDER}]", bars):
+        fields = [field.strip(' "[]') for field in fields]
+        if len(fields) in BOXES.keys() | AREAS and all(map(ONE_CELL.fullmatch, fields)):
+            return fields
+    words = re.findall(rf'[^\s,;"\[\]{BORDER}]+', line)
+    return words if len(words) > 9 and all(map(ONE_CELL.fullmatch, words)) else [*"".join(words)]
+
+
+def parse_givens(text: str, file: File = "the grid", size: int | None = None) -> list[Givens]:
+    """Every puzzle in a text. `size` settles what lines of 16 cells are."""
+    lines = enumerate(text.splitlines(), 1)
+    rows = [(number, cells_in(line)) for number, line in lines if not is_idle(line)]
+    if not rows:
+        raise InputError(f"{file} has no sudoku in it")
+    sixteens = [cells for _, cells in rows if len(cells) == 16]
+    small = all(BLANKS.union("1234").issuperset(cells) for cells in sixteens)
+    if small and sixteens and len(sixteens) % 16 == 0 and size is None:
+        raise InputError(f"{file} could be 4x4 puzzles or the rows of a 16x16: give --size")
+    whole_lines = AREAS if size == 4 or (small and size != 16) else AREAS - {16}
+    found = [givens(group, file) for group in groups(rows, whole_lines, file)]
+    if size and any(len(puzzle.symbols) != size for puzzle in found):
+        raise InputError(f"{file} has a puzzle that is not {size}x{size}")
+    return found
+
+
+def is_idle(line: str) -> bool:
+    """A row of blanks between bars or tabs is not idle, though it shows nothing."""
+    blank_row = not line.strip("| \t") and len(cells_in(line)) in BOXES
+    return bool(IDLE.fullmatch(line)) and not blank_row
+
+
+def groups(rows: list[Row], whole_lines: set[int], file: File) -> Iterator[list[Row]]:
+    at = 0
+    while at < len(rows):
+        line, width = rows[at][0], len(rows[at][1])
+        if width not in whole_lines and width not in BOXES:
+            raise line_error(
+                file,
+                line,
+                f"{width} cells are neither a row nor a whole grid, such as 9 or 81; "
+                "a blank is written . or 0",
+            )
+        group = rows[at : at + (1 if width in whole_lines else width)]
+        for number, cells in group:
+            if len(cells) != width:
+                raise line_error(file, number, f"this row has {len(cells)} cells, not {width}")
+        if width not in whole_lines and len(group) < width:
+            raise line_error(file, line, f"this grid has {len(group)} of its {width} rows")
+        yield group
+        at += len(group)
+
+
+def givens(rows: list[Row], file: File) -> Givens:
+    cells = [cell for _, row in rows for cell in row]
+    symbols = alphabet(cells, isqrt(len(cells)))
+    if symbols is None:
+        raise line_error(file, rows[0][0], "0 could be a symbol or a blank: write blanks as .")
+    numbers = {symbol: number for number, symbol in enumerate(symbols)}
+    for line, row in rows:
+        for cell in row:
+            if cell not in numbers and cell not in BLANKS:
+                cause = f"{cell!r} is neither a blank nor from {symbols[0]} to {symbols[-1]}"
+                raise line_error(file, line, cause)
+    return Givens([*map(numbers.get, cells)], symbols, f"{file}, line {rows[0][0]}: ")
+
+
+def alphabet(cells: list[str], size: int) -> list[str] | None:
+    """The symbols that a puzzle is written in, or None if that is ambiguous."""
+    used, digits = set(cells) - BLANKS, "0123456789ABCDEFG"
+    if size <= 9:
+        return [*digits[1 : size + 1]]
+    if used and all(map(str.isalpha, used)):
+        return [*"ABCDEFGHIJKLMNOP"[:size]]
+    if any(len(cell) > 1 for cell in used):
+        return [str(number) for number in range(1, size + 1)]
+    if digits[size] in used or not 0 < cells.count("0") <= size:
+        return [*digits[1 : size + 1]]
+    return [*digits[:size]] if BLANKS.intersection(cells) != {"0"} else None

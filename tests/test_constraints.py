@@ -1,0 +1,302 @@
+"""`Constraints`, against brute force."""
+
+import functools
+import itertools
+import json
+import math
+import operator
+import random
+from fractions import Fraction
+
+import pytest
+
+import clew
+from clew.models.constraints import ordering, planning
+from clew.models.constraints.rules import RELATIONS
+
+POOLS = [range(-3, 4), range(-40, 40), [0.5, 1, 2, Fraction(1, 3), -1.5], [0, 1, 2, 10**30]]
+TESTS = [
+    lambda *values: sum(values) % 3 != 0,
+    lambda *values: list(values) == sorted(values),
+    lambda *values: math.prod(values) < 3,
+]
+
+
+def random_model(seed, pools=POOLS):
+    """A model, its solutions by brute force, and the generator that made it."""
+    dice = random.Random(seed)
+    domains = {}
+    for name in "abcde"[: dice.choice([0, 1, 2, 3, 3, 4, 4, 5, 5])]:
+        pool = dice.choice(pools[: dice.choice([1, 1, 2, 4])])
+        size = dice.choice([0, 1, 70] + [2, 3, 4, 4] * 5)
+        wide = size == 70 and not any(len(other) > 4 for other in domains.values())
+        domains[name] = dice.sample(pool, min(size, len(pool) if wide else 4))
+    model, checks = clew.Constraints(domains), []
+    for _ in range(dice.randrange(5)):
+        scope = dice.sample(list(domains), min(len(domains), dice.choice([0, 1, 2, 2, 2, 3, 3, 4])))
+        checks.append((scope, add_rule(dice, model, scope, domains)))
+    everything = (dict(zip(domains, v, strict=True)) for v in itertools.product(*domains.values()))
+    found = [s for s in everything if all(test(*map(s.get, scope)) for scope, test in checks)]
+    return model, found, dice
+
+
+def add_rule(dice, model, scope, domains):
+    match dice.randrange(4):
+        case 0:
+            model.require(test := dice.choice(TESTS), scope)
+            return test
+        case 1:
+            model.all_different(scope)
+            return lambda *values: len(set(values)) == len(values)
+        case 2:
+            rows = [r for r in itertools.product(*map(domains.get, scope)) if dice.random() < 0.6]
+            model.table(scope, rows + rows[:1] + [["absent"] * len(scope)] * bool(scope))
+            return lambda *values: values in rows
+    factors = [dice.choice([-3, -1, -1, 0, 1, 1, 2, 2, 0.5]) for _ in scope]
+    relation, total = dice.choice(list(RELATIONS)), dice.randrange(-4, 5)
+    model.linear(dict(zip(scope, factors, strict=True)), relation, total)
+    return lambda *values: RELATIONS[relation](sum(map(operator.mul, factors, values)), total)
+
+
+def canonical(solutions):
+    return sorted(tuple(solution.items()) for solution in solutions)
+
+
+@pytest.fixture(params=["swept", "tabulated", "called"])
+def method(request, monkeypatch):
+    """Small models go to the sweep, unless the limits say otherwise."""
+    if request.param != "swept":
+        monkeypatch.setattr(ordering, "MAX_STATES", 0)
+    if request.param == "called":
+        monkeypatch.setattr(planning, "MAX_TABLE", 0)
+
+
+def check_random_model(seed, **options):
+    model, expected, dice = random_model(seed)
+    names = model.variables.names
+    found = list(clew.solutions(model, **options))
+    assert canonical(found) == canonical(expected)
+    assert clew.solve(model, **options) == (found[0] if found else None)
+    assert clew.count(model, **options) == len(expected)
+    assert clew.count(model.for_verb("count"), **options) == len(expected)
+    assert all(solution in expected for solution in clew.sample(model, 2, seed, **options))
+
+    terms = {name: dice.randrange(-2, 3) for name in names if dice.random() < 0.7}
+
+    def cost(*values):
+        return sum(map(operator.mul, terms.values(), values))
+
+    model.minimize(*dice.choice([[terms], [cost, terms]]))
+    if best := clew.best(model, **options):
+        assert best.solution in expected
+        assert best.cost == cost(*map(best.solution.get, terms))
+    costs = [cost(*map(solution.get, terms)) for solution in expected]
+    assert (best and best.cost) == min(costs, default=None)
+
+    shown = [name for name in names if dice.random() < 0.5]
+    model.project(shown)
+    views = sorted({tuple((name, solution[name]) for name in shown) for solution in expected})
+    assert canonical(clew.solutions(model, **options)) == views
+    assert clew.count(model, **options) == len(views)
+
+
+@pytest.mark.usefixtures("method")
+def test_random_models():
+    for seed in range(120):
+        check_random_model(seed, engine="python", workers=1)
+
+
+def test_the_plain_hooks_agree():
+    for seed in range(40):
+        model, expected, _ = random_model(seed)
+        plain = model.ladder()["in the order given"]
+        plain.for_verb = lambda verb, plain=plain: plain
+        assert canonical(clew.solutions(plain)) == canonical(expected)
+
+
+def queens(n, copies=1):
+    model = clew.Constraints({(k, row): range(n) for k in range(copies) for row in range(n)})
+    for k in range(copies):
+        model.all_different([(k, row) for row in range(n)])
+        for i, j in itertools.combinations(range(n), 2):
+            model.require(lambda a, b, gap=j - i: abs(a - b) != gap, [(k, i), (k, j)])
+    return model
+
+
+def mixed():
+    """Every kind of rule that compiles, with negative values and a domain of several words."""
+    model = clew.Constraints({**dict.fromkeys("abcd", range(-3, 4)), "e": range(-100, 100, 3)})
+    model.all_different("abcd")
+    model.linear({"a": 9, "b": -7, "d": 2, "e": 1}, "<", 4)
+    model.linear({"c": 20, "e": -1}, "<=", 30)
+    model.require(lambda a, b, c: (a * b + c) % 3)
+    model.require(lambda d, e: e % 4 != d)
+    everything = itertools.product(itertools.permutations(range(-3, 4), 4), range(-100, 100, 3))
+    return model, [
+        dict(zip("abcde", (a, b, c, d, e), strict=True))
+        for (a, b, c, d), e in everything
+        if 9 * a - 7 * b + 2 * d + e < 4 and 20 * c - e <= 30 and (a * b + c) % 3 and e % 4 != d
+    ]
+
+
+def test_compiled_propagation():
+    model, expected = mixed()
+    options = {"engine": "compiled", "workers": 2}
+    search = clew.Search(model.ladder()["propagation"], **options)
+    assert canonical(search.solutions()) == canonical(expected)
+    assert search.stats.walker == "compiled"
+    model.minimize({"a": 3, "e": -1})
+    assert clew.best(model, **options).cost == min(3 * s["a"] - s["e"] for s in expected)
+    model.project("ce")
+    assert clew.count(model, **options) == len({(s["c"], s["e"]) for s in expected})
+
+
+def test_independent_parts_multiply():
+    assert clew.count(queens(8, copies=5)) == 92**5
+    assert clew.count(clew.Constraints(dict.fromkeys(range(100), range(10)))) == 10**100
+
+
+def test_limits_span_the_parts():
+    search = clew.Search(queens(8), workers=1)
+    search.count()
+    with pytest.raises(clew.Incomplete, match="max_nodes") as stop:
+        clew.count(queens(8, copies=3), max_nodes=search.stats.nodes + 50, workers=1)
+    assert (stop.value.found, stop.value.stats.nodes) == (0, search.stats.nodes + 50)
+
+
+def test_narrow_models_have_counts_of_any_size():
+    path = clew.Constraints(dict.fromkeys(range(70), "rgb"))
+    for at in range(69):
+        path.require(operator.ne, [at, at + 1])
+    assert clew.count(path) == 1770887431076116955136
+    coins = clew.Constraints(dict.fromkeys(range(100), (0, 1)))
+    coins.linear(dict.fromkeys(range(100), 1), "==", 50)
+    assert clew.count(coins) == math.comb(100, 50)
+    assert sum(clew.sample(coins, seed=1)[0].values()) == 50
+
+
+def test_a_chain_is_settled_without_search():
+    model = clew.Constraints(dict.fromkeys(range(40), range(40)))
+    for at in range(39):
+        model.require(operator.gt, [at, at + 1])
+    assert clew.solve(model, max_nodes=100) == {at: 39 - at for at in range(40)}
+
+
+@pytest.mark.usefixtures("method")
+def test_the_first_solutions_arrive_at_once():
+    model = clew.Constraints(dict.fromkeys(range(12), range(10)))
+    assert len(list(itertools.islice(clew.solutions(model, max_nodes=1000), 5))) == 5
+
+
+@pytest.mark.usefixtures("method")
+def test_a_predicate_may_raise_on_values_that_another_rejects():
+    model = clew.Constraints(dict.fromkeys("abc", range(4)))
+    model.require(lambda a, b: a % b == 0)
+    model.require(lambda b: 6 // b > 0)
+    for verb in clew.count, lambda model: list(clew.solutions(model)):
+        with pytest.raises(ZeroDivisionError):
+            verb(model)
+    model.require(lambda b, c: b > c)
+    assert clew.count(model) == len(list(clew.solutions(model))) == 4 + 2 * 2 + 2 * 3
+
+
+def test_sums_with_negative_values():
+    model = clew.Constraints(dict.fromkeys("ab", (-1, 0, 1)))
+    model.linear({"a": 1, "b": 1}, "==", 0)
+    assert clew.count(model) == 3
+
+
+def test_projection():
+    model = clew.Constraints(dict.fromkeys("xyz", (False, True)))
+    model.require(lambda x, y: x == y)
+    assert clew.count(model) == 4
+    model.project(["x", "y"])
+    assert list(clew.solutions(model)) == [{"x": False, "y": False}, {"x": True, "y": True}]
+
+
+class Divides:
+    def __call__(self, a, b):
+        return a // b > 0
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [lambda a, b: a // b > 0],
+        [lambda b, a, least=0: a // b > least],
+        [lambda b, *, a: a // b > 0],
+        [lambda x, y: x // y > 0, ["a", "b"]],
+        [lambda *values: values[0] // values[2] > 0, ["a", "a", "b"]],
+        [operator.floordiv, ["a", "b"]],
+        [functools.partial(lambda least, a, b: a // b > least, 0)],
+        [Divides()],
+    ],
+)
+def test_each_way_to_give_a_predicate(arguments):
+    model = clew.Constraints(dict.fromkeys("ab", (1, 2, 4)))
+    model.require(*arguments)
+    assert canonical(clew.solutions(model)) == [
+        (("a", a), ("b", b)) for a in (1, 2, 4) for b in (1, 2, 4) if a >= b
+    ]
+
+
+@pytest.mark.usefixtures("method")
+def test_values_of_any_type_come_back_as_they_are():
+    token, row = object(), [1]
+    model = clew.Constraints({"a": [token, row, row, None], "b": [[1], token], "c": [0, False]})
+    model.all_different("ab")
+    model.table("ac", [(token, 0), ([1], 0)])
+    model.require(lambda c: c is False)
+    first, second = sorted(clew.solutions(model), key=lambda solution: solution["a"] is row)
+    assert (first["a"], second["b"]) == (token, token)
+    assert second["a"] is row
+
+
+def test_a_cost_of_any_type_prunes():
+    model = clew.Constraints({"word": ["pear", "fig", "apple"], **dict.fromkeys(range(20), "xyz")})
+    model.minimize(lambda word: (len(word), word))
+    assert clew.best(model, max_nodes=1000).cost == (3, "fig")
+    model.minimize("word")
+    assert clew.best(model, max_nodes=1000).cost == "apple"
+
+
+def test_a_later_constraint_leaves_a_search_under_way_alone():
+    model = clew.Constraints(dict.fromkeys("ab", range(3)))
+    found = clew.solutions(model)
+    model.all_different()
+    model.project("a")
+    assert (len(canonical(found)), clew.count(model)) == (9, 3)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda m: m.require(lambda p: p["a"]), "parameter 'p' of <lambda> is not a variable"),
+        (lambda m: m.require(lambda p: p, "ab"), "one argument for each of its 2 variables"),
+        (lambda m: m.require(lambda *values: True), "list its variables"),
+        (lambda m: m.require(lambda a, b=1: True), "has a default and is also a variable"),
+        (lambda m: m.require("a < b"), "is not a function"),
+        (lambda m: m.all_different(["a", "z"]), "no variable named 'z'"),
+        (lambda m: m.all_different("aa"), "'a' is named twice"),
+        (lambda m: m.linear({"a": 1}, "=", 1), "relation must be one of"),
+        (lambda m: m.linear({"a": 1}, "==", "b"), "must be a number"),
+        (lambda m: m.table("ab", [[1]]), "not a list of 2 values"),
+        (lambda m: m.minimize("z"), "no variable named 'z'"),
+        (clew.best, "nothing to minimize"),
+        (lambda m: clew.Constraints({"a": 3}), "collection of values"),
+        (lambda m: clew.Constraints({"a": range(10**12)}), "limit of 1,000,000 values"),
+    ],
+)
+def test_mistakes_are_named(mistake, message):
+    with pytest.raises(clew.InputError, match=message):
+        mistake(clew.Constraints(dict.fromkeys("ab", range(3))))
+
+
+@pytest.mark.parametrize("name", ["dedispersion", "gemm", "hotspot"])
+def test_real_tuning_spaces(corpus, name):
+    space = json.loads((corpus / "spaces" / f"{name}.json").read_text())
+    model = clew.Constraints(space["parameters"])
+    for text in space["constraints"]:
+        model.require(eval(f"lambda {', '.join(compile(text, '', 'eval').co_names)}: {text}"))
+    assert clew.count(model) == space["valid_count"]
+    assert len({tuple(s.values()) for s in clew.solutions(model)}) == space["valid_count"]

@@ -1,0 +1,224 @@
+"""`ExactCover`, against the definition."""
+
+import itertools
+import pickle
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import clew
+from clew.models.cover.bitsets import Bitsets
+from clew.models.cover.links import Links
+
+
+def brute_force(options, primary):
+    """Every subset that obeys the rules. An option with no primary item is never chosen."""
+    usable = [at for at, option in enumerate(options) if set(option) & set(primary)]
+    for size in range(len(usable) + 1):
+        for subset in itertools.combinations(usable, size):
+            entries = [entry for at in subset for entry in options[at].items()]
+            uses = Counter(item for item, _ in entries)
+            if all(least <= uses[item] <= most for item, (least, most) in primary.items()) and all(
+                color is not None and color == other
+                for (item, color), (same, other) in itertools.combinations(entries, 2)
+                if item == same and item not in primary
+            ):
+                yield subset
+
+
+@st.composite
+def covers(draw):
+    once = st.just((1, 1))
+    times = st.tuples(st.integers(0, 2), st.integers(0, 3)).map(lambda pair: tuple(sorted(pair)))
+    primary = draw(st.dictionaries(st.sampled_from("abcd"), draw(st.sampled_from([once, times]))))
+    color = st.sampled_from(draw(st.sampled_from([[None], [None, 0, "red"]])))
+    entries = {**dict.fromkeys(primary, st.none()), "x": color, "y": color}
+    return draw(st.lists(st.fixed_dictionaries({}, optional=entries), max_size=8)), primary
+
+
+@settings(max_examples=150)
+@given(covers())
+def test_every_formulation_finds_the_covers_of_the_definition(cover):
+    model = clew.ExactCover(*cover, secondary="xy")
+    expected = sorted(brute_force(*cover))
+    assert sorted(clew.solutions(model)) == expected
+    assert clew.count(model) == len(expected)
+    for name, rung in model.ladder().items():
+        assert sorted(clew.solutions(rung)) == expected, name
+    plain = type("Plain", (clew.ExactCover,), {"for_verb": clew.Problem.for_verb})
+    assert sorted(clew.solutions(plain(*cover, secondary="xy"))) == expected
+
+
+def queens(n):
+    squares = itertools.product(range(n), repeat=2)
+    options = [[("row", r), ("column", c), ("/", r + c), ("\\", r - c)] for r, c in squares]
+    return clew.ExactCover(options, secondary={item for option in options for item in option[2:]})
+
+
+def rings(length, colors):
+    """Proper colorings of a cycle. Each edge is an item, and its ends are colored items."""
+    options = [
+        {("edge", at): None, at: one, (at + 1) % length: other}
+        for at in range(length)
+        for one, other in itertools.permutations(range(colors), 2)
+    ]
+    return clew.ExactCover(options, secondary=range(length))
+
+
+def regular_graphs(vertices, degrees):
+    edges = itertools.combinations(range(vertices), 2)
+    return clew.ExactCover(edges, dict.fromkeys(range(vertices), degrees))
+
+
+@pytest.mark.parametrize(
+    ("formulation", "model", "count"),
+    [
+        (Bitsets, queens(12), 14200),
+        (Bitsets, rings(6, 9), 8**6 + 8),
+        (Links, rings(5, 6), 5**5 - 5),
+        (Links, regular_graphs(8, 3), 19355),  # OEIS A002829
+        (Links, regular_graphs(8, (0, 1)), 764),  # the involutions
+    ],
+)
+def test_compiled_and_in_several_threads(formulation, model, count):
+    search = clew.Search(formulation(model), engine="compiled", workers=3)
+    assert (search.count(), search.stats.walker) == (count, "compiled")
+
+
+@pytest.mark.parametrize("formulation", [Bitsets, Links])
+def test_the_walkers_agree_node_for_node(formulation):
+    assert "compiled" in clew.check(formulation(rings(4, 9)), max_nodes=600).walkers
+
+
+def test_a_large_sparse_cover_is_solved():
+    cells = list(itertools.product(range(60), repeat=2))
+    dominoes = [((r, c), (r + d, c + 1 - d)) for r, c in cells for d in (0, 1)]
+    dominoes = [pair for pair in dominoes if max(pair[1]) < 60]
+    model = clew.ExactCover(dominoes)
+    assert isinstance(model.for_verb("solve"), Links)
+    assert sorted(cell for at in clew.solve(model) for cell in dominoes[at]) == cells
+
+
+@pytest.mark.parametrize("rows", list(itertools.permutations([{3}, {0, 1}, {2, 4}])))
+def test_no_row_drops_out_of_a_solution(rows):
+    assert list(clew.solutions(clew.ExactCover(rows))) == [(0, 1, 2)]
+
+
+MATRIX = np.array([[0, 0, 0, 1, 0], [1, 1, 0, 0, 0], [0, 1, 1, 0, 0], [0, 0, 1, 0, 1]])
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        MATRIX,
+        np.asfortranarray(MATRIX),
+        MATRIX.repeat(2, axis=1)[:, ::2],
+        *map(MATRIX.astype, [bool, np.int8, float]),
+    ],
+)
+def test_any_layout_of_a_matrix(matrix):
+    assert list(clew.solutions(clew.ExactCover(matrix))) == [(0, 1, 3)]
+    assert clew.solve(clew.ExactCover.from_matrix(matrix.tolist())) == (0, 1, 3)
+
+
+def test_a_sparse_matrix_with_a_stored_zero():
+    sparse = pytest.importorskip("scipy.sparse")
+    for form in sparse.csr_array, sparse.csc_matrix, sparse.dok_array, sparse.lil_matrix:
+        assert clew.solve(clew.ExactCover(form(MATRIX))) == (0, 1, 3)
+    assert clew.solve(clew.ExactCover(sparse.coo_array(([0, 1], ([0, 1], [0, 0]))))) == (1,)
+
+
+def test_an_empty_column_cannot_be_covered_unless_it_is_secondary():
+    assert clew.count(clew.ExactCover(np.array([[1, 0]]))) == 0
+    assert clew.count(clew.ExactCover(np.array([[1, 0]]), secondary=[1])) == 1
+
+
+def test_names_come_back_as_the_same_objects():
+    name = object()
+    assert clew.solve(clew.ExactCover({name: [object()]}), engine="compiled") == (name,)
+
+
+def test_no_items_is_one_empty_cover():
+    assert list(clew.solutions(clew.ExactCover([]))) == [()]
+
+
+def test_sample_and_estimate():
+    assert set(clew.sample(queens(6), 60, seed=1)) == set(clew.solutions(queens(6)))
+    assert clew.estimate(queens(6), seed=1).solutions.value == pytest.approx(4, rel=0.5)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (({"p": "ab"}, "a"), "option 'p': the item 'b' is unknown"),
+        ((["aba"],), "option 0: the item 'a' is repeated"),
+        (([[0, 1, 1]],), "use from_matrix"),
+        (([{"a": "red"}],), "not secondary"),
+        ((["a"], "a", "a"), "'a' is declared twice"),
+        ((["a"], {"a": (2, 1)}), "cannot be covered"),
+        ((["a"], {"a": 1.5}), "cannot be covered"),
+        (([[[1]]],), "hashable"),
+        (([3],), "not a collection"),
+        ((np.array([[2]]),), "row 0, column 0 of the matrix is 2"),
+        ((np.array([1]),), "two dimensions"),
+    ],
+)
+def test_bad_input_is_named(arguments, message):
+    with pytest.raises(clew.InputError, match=message) as caught:
+        clew.ExactCover(*arguments)
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("| a comment\na b | x\n| another\na x:1\nb x:1\nb x:2\nb x\n", 1),
+        ("\ufeff// note\r\n\r\na \\\r\n b\\\r\n c // more\r\na\tb\r\nc\r\na b \\\r\nc", 2),
+        ("2:3|C\nC\nC\nC\n", 4),
+        ("C[2:3]\nC\nC\nC\n", 4),
+        ("2|C D[0:1]\nC\nC\nC D\n", 3),
+        ("a b\n", 0),
+    ],
+)
+def test_files_in_each_dialect(cli, tmp_path, text, count):
+    (file := tmp_path / "problem.dlx").write_bytes(text.encode())
+    assert cli("count cover", file) == (0, f"{count}\n", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a b\n\na c\n", "line 3: the item 'c' is unknown"),
+        ("a b\na \\\n a\n", "line 2: the item 'a' is repeated"),
+        ("a | x\na x:1 x:2\n", "line 2: the item 'x' is repeated"),
+        ("// note\na a\n", "line 2: the item 'a' is declared twice"),
+        ("a | a\n", "line 1: the item 'a' is declared twice"),
+        ("a\na:red\n", "line 2: the item 'a' has a color"),
+        ("a | x\na x:\n", "line 2: 'x:' has no color"),
+        ("a | b | c\n", "line 1: '|' cannot name an item"),
+        ("a | 2:3|x\n", "line 1: '2:3|x' cannot name an item"),
+        ("3:2|a\n", "line 1: the item 'a' cannot be covered"),
+        ("", "no line of items"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_line(cli, tmp_path, text, message):
+    (file := tmp_path / "problem.dlx").write_text(text)
+    status, out, err = cli("count cover", file)
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_the_example(cli):
+    assert cli("solve cover").out == "('c e', 'a d f', 'b g')\n"
+
+
+def test_one_model_answers_every_question_in_turn(corpus):
+    from clew.puzzles import read_cover
+
+    assert clew.solve(read_cover(corpus / "cover/langford_6.xc")) is None
+    model = read_cover(corpus / "cover/langford_7.xc")
+    first, found = clew.solve(model), list(clew.solutions(model))
+    assert (first, clew.count(model), len(set(found))) == (found[0], 26, 26)

@@ -1,0 +1,89 @@
+import pytest
+
+import clew
+from clew.puzzles import Polyomino
+from clew.puzzles.polyomino.shapes import PENTOMINOES, orientations, parse_pieces
+
+SCOTT = "########\n" * 3 + "###..###\n" * 2 + "########\n" * 3
+
+
+def test_the_pentominoes():
+    pieces = parse_pieces(PENTOMINOES)
+    assert "".join(pieces) == "FILNPTUVWXYZ"
+    assert len({form for piece in pieces.values() for form in orientations(piece)}) == 63
+
+
+@pytest.mark.parametrize(
+    ("board", "distinct", "total"),
+    [((3, 20), 2, 8), ((6, 10), 2339, 9356), (SCOTT, 65, 520), ((8, 8), 0, 0), ((7, 7), 0, 0)],
+)
+def test_published_pentomino_counts(board, distinct, total):
+    assert clew.count(Polyomino(board, distinct=True)) == distinct
+    assert clew.count(Polyomino(board)) == total
+
+
+def test_dominoes():
+    assert clew.count(Polyomino((10, 10), "##", repeat=True)) == 258_584_046_368
+    assert clew.count(Polyomino((4, 4), "##\n\n" * 8)) == 36  # equal pieces are a multiset
+
+
+@pytest.mark.parametrize(
+    ("board", "pieces", "repeat"),
+    [
+        ((4, 4), "##", True),
+        ((3, 3), "#  ##\n   #", True),
+        ((3, 3), "A BB CCC DD\n         D", False),
+        ((2, 3), "A BB CC DDD EE\n            E", False),
+        ((1, 6), "A BB CCC", False),
+        ((3, 5), PENTOMINOES, False),
+    ],
+)
+def test_distinct_tilings_are_one_from_each_orbit(board, pieces, repeat):
+    def orbit(solution):
+        grid = [row.split() if " " in row else row for row in solution]
+        images = []
+        for _ in range(4):
+            grid = list(zip(*grid[::-1], strict=True))
+            images += [image for image in (grid, grid[::-1]) if len(image) == board[0]]
+        return frozenset(map(pattern, images))
+
+    def pattern(grid):
+        first = {}
+        return tuple(first.setdefault(name, len(first)) for row in grid for name in row)
+
+    tiling = Polyomino(board, pieces, repeat=repeat)
+    everything = list(clew.solutions(tiling))
+    assert len(set(everything)) == clew.count(tiling) > 0
+    distinct = Polyomino(board, pieces, repeat=repeat, distinct=True)
+    orbits = set(map(orbit, everything))
+    assert set(map(orbit, clew.solutions(distinct))) == orbits
+    assert {clew.count(rung) for rung in [distinct, *distinct.ladder().values()]} == {len(orbits)}
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        SCOTT,
+        "\r\n" + SCOTT.replace("\n", "  \r\n").replace(".", " "),
+        "\n".join(" ".join(row) for row in SCOTT.split()),
+        SCOTT.translate(str.maketrans("#.", ".#")),
+        SCOTT.translate(str.maketrans("#.", "10")),
+    ],
+)
+def test_a_board_as_people_draw_it(drawing):
+    assert Polyomino(drawing).board == Polyomino(SCOTT).board
+
+
+def test_the_command_line(cli, tmp_path):
+    (board := tmp_path / "board.txt").write_text("###\n#.#\n###\n")
+    (pieces := tmp_path / "pieces.txt").write_text("AAA  B\nA    B\nA    \n\nC\n")
+    status, out, _ = cli("solve polyomino", board, "--pieces", pieces)
+    assert (status, sorted(out.split())) == (0, [*"#AAAAABBC"])
+    assert cli("count polyomino", board, "--pieces", pieces).out == "8\n"
+    assert cli("count polyomino --distinct", board, "--pieces", pieces).out == "1\n"
+    assert cli("solve polyomino 8x8").status == 1
+
+
+@pytest.mark.parametrize("board", ["0x5", "200x200", "999999999x999999999", "1x5000", "absent.txt"])
+def test_a_bad_board_is_refused(cli, board):
+    assert cli("count polyomino", board).status == 2

@@ -1,0 +1,156 @@
+import json
+import random
+
+import pytest
+
+import clew
+from clew.puzzles import Sudoku, read_sudokus
+from clew.puzzles.sudoku.grid import EXAMPLE
+from clew.puzzles.sudoku.reading import BOXES
+
+ANSWER = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
+ROWS = [EXAMPLE[at : at + 9] for at in range(0, 81, 9)]
+
+
+def obeys_the_rules(cells, size):
+    height, width = BOXES[size]
+    places = [(*divmod(at, size), cell) for at, cell in enumerate(cells)]
+    marks = {
+        mark
+        for r, c, cell in places
+        for mark in [("row", r, cell), ("column", c, cell), (r // height, c // width, cell)]
+    }
+    return len(cells) == size**2 and len(set(cells)) == size and len(marks) == 3 * size**2
+
+
+def boxed(row):
+    return "| " + " | ".join(" ".join(row[at : at + 3]) for at in (0, 3, 6)) + " |"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        EXAMPLE,
+        EXAMPLE.replace(".", "0") + f":1:{ANSWER}",
+        f"quizzes,solutions\r\n{EXAMPLE},{ANSWER}\r\n",
+        f'"{EXAMPLE}";easy',
+        f"\ufeff# a comment\n\n  {EXAMPLE}  1.2\n",
+        " ".join(ROWS),
+        ",".join(EXAMPLE),
+        "Grid 01\n" + "\n".join(ROWS).replace(".", "0"),
+        "\n".join(" ".join(row) for row in ROWS).replace(".", "_"),
+        "\n".join(",".join(row) for row in ROWS).replace(".", ""),
+        "\n".join("\t".join(row) for row in ROWS).replace(".", ""),
+        "\n".join(["+-------+-------+-------+", *map(boxed, ROWS), "-------+------"]),
+        "\n".join(["┌───┐", *map(boxed, ROWS), "└───┘"]).replace("|", "│"),
+        "\n".join("| " + " | ".join(row) + " |" for row in ROWS).replace(".", " "),
+    ],
+)
+def test_a_puzzle_as_people_write_it(cli, tmp_path, text):
+    (file := tmp_path / "puzzle.txt").write_bytes(text.encode())
+    assert cli("solve sudoku --no-draw", file) == (0, f"{ANSWER} unique\n", "")
+
+
+def test_rows_of_numbers():
+    assert clew.solve(Sudoku([[int(c) if c != "." else 0 for c in row] for row in ROWS])) == ANSWER
+
+
+def test_a_drawn_solution_reads_back(cli):
+    drawing, verdict = cli("solve sudoku").out.rstrip().rsplit("\n", 1)
+    assert (clew.solve(Sudoku(drawing)), verdict) == (ANSWER, "unique")
+
+
+def test_every_formulation_finds_the_288_small_grids():
+    puzzle = Sudoku("." * 16)
+    grids = set(clew.solutions(puzzle))
+    assert len(grids) == clew.count(puzzle) == 288
+    assert all(obeys_the_rules(grid, 4) for grid in grids)
+    for name, rung in puzzle.ladder().items():
+        assert name == "every subset" or set(clew.solutions(rung)) == grids
+
+
+def patterned(size, symbols):
+    """The rows of a valid grid, with a third of its cells blank."""
+    (height, width), dice = BOXES[size], random.Random(size)
+    return [
+        [
+            symbols[(r % height * width + r // height + c) % size] if dice.random() > 0.33 else "."
+            for c in range(size)
+        ]
+        for r in range(size)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("size", "symbols"),
+    [
+        *((size, "123456789ABCDEFG") for size in BOXES),
+        (16, "0123456789ABCDEF"),
+        (16, "ABCDEFGHIJKLMNOP"),
+        (16, [str(number) for number in range(1, 17)]),
+    ],
+)
+def test_each_size_and_alphabet(size, symbols):
+    rows = patterned(size, symbols)
+    found = clew.solve(Sudoku("\n".join(map(" ".join, rows))))
+    cells = found.split() if " " in found else found
+    assert obeys_the_rules(cells, size)
+    assert set(cells) == set(symbols[:size])
+    givens = [cell for row in rows for cell in row]
+    assert all(given in (".", cell) for given, cell in zip(givens, cells, strict=True))
+
+
+def test_a_file_of_many_gets_an_answer_for_each(cli, tmp_path):
+    (file := tmp_path / "many.txt").write_text(f"{EXAMPLE}\n{'.' * 16}\n12....3....4....\n")
+    assert cli("count sudoku", file).out == "1\n288\n0\n"
+    status, out, _ = cli("solve sudoku --no-draw", file)
+    assert status == 1
+    assert [line.lstrip("123456789 ") for line in out.splitlines()] == [
+        "unique",
+        "not unique",
+        "no solution",
+    ]
+    answers = map(json.loads, cli("solve sudoku --json", file).out.splitlines())
+    assert [answer["unique"] for answer in answers] == [True, False, False]
+
+
+def test_a_limit_never_passes_for_uniqueness(cli):
+    status, out, _ = cli("solve sudoku --json --max-nodes 17", "." * 16)
+    assert (status, json.loads(out)["unique"]) == (3, None)
+    assert obeys_the_rules(json.loads(out)["solution"], 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (EXAMPLE[:-1], "line 1: 80 cells"),
+        ("\n".join(ROWS[:8]), "8 of its 9 rows"),
+        ("\n".join([*ROWS[:8], "1234"]), "line 9: this row has 4 cells"),
+        (f"{EXAMPLE}\n{EXAMPLE[:-1]}?", "line 2: '?' is neither"),
+        ("55" + "." * 79, "r1c1 = 5 and r1c2 = 5 are in the same row"),
+        (("." * 16 + "\n") * 16, "give --size"),
+        ("# nothing", "no sudoku"),
+    ],
+)
+def test_a_bad_file_is_refused(cli, tmp_path, text, message):
+    (file := tmp_path / "puzzle.txt").write_text(text)
+    status, out, err = cli("solve sudoku", file)
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+@pytest.mark.parametrize("name", ["top95", "17clue_sample"])
+def test_hard_puzzles_have_one_solution(corpus, name):
+    file = corpus / "sudoku" / f"{name}.txt"
+    for puzzle, line in zip(read_sudokus(file), file.read_text().split(), strict=True):
+        (grid,) = clew.solutions(puzzle)
+        assert obeys_the_rules(grid, 9)
+        assert all(given in f".0{cell}" for given, cell in zip(line, grid, strict=True))
+
+
+def test_published_counts(corpus):
+    file = corpus / "sudoku/tdoku_with_counts.txt"
+    for puzzle, line in zip(read_sudokus(file), file.read_text().split(), strict=True):
+        _, count, *solution = line.split(":")
+        assert clew.count(puzzle) == int(count)
+        assert not solution or list(clew.solutions(puzzle)) == solution
