@@ -1,5 +1,8 @@
 """The classic puzzles, each an ordinary problem."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from clew.puzzles.change import Change
 from clew.puzzles.color.coloring import Coloring
 from clew.puzzles.cycles import Cycles
@@ -11,7 +14,23 @@ from clew.puzzles.tiles.board import Tiles
 from clew.puzzles.tour.walking import Tour
 from clew.puzzles.unscramble.letters import Unscramble
 
+if TYPE_CHECKING:
+    from clew.puzzles.cover import read_cover
+    from clew.puzzles.polyomino.tiling import Polyomino
+    from clew.puzzles.sudoku.grid import Sudoku, read_sudokus
+
+_LAZY = {
+    "Polyomino": "polyomino.tiling",
+    "Sudoku": "sudoku.grid",
+    "read_cover": "cover",
+    "read_sudokus": "sudoku.grid",
+}
+
 __all__ = [
+    "Polyomino",
+    "Sudoku",
+    "read_cover",
+    "read_sudokus",
     "Change",
     "Coloring",
     "Cycles",
@@ -23,3 +42,10 @@ __all__ = [
     "Tour",
     "Unscramble",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module 'clew.puzzles' has no attribute {name!r}")
+        return getattr(import_module(f"clew.puzzles.{_LAZY[name]}"), name)

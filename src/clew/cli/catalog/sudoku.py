@@ -9,7 +9,9 @@ from clew.puzzles.sudoku.reading import parse_givens
 
 @click.command()
 @click.argument("grid", default=EXAMPLE)
-@click.option("--size", type=int, metavar="N", help="4 or 16, if lines of 16 cells could be either.")
+@click.option(
+    "--size", type=int, metavar="N", help="4 or 16, if lines of 16 cells could be either."
+)
 def puzzle(grid: str, size: int | None) -> list[Sudoku]:
     """Fill in a sudoku, from 4x4 to 16x16.
 

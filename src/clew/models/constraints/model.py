@@ -46,7 +46,9 @@ class Constraints(Problem):
         self.objective: Objective | None = None
         self.project(self.variables.names)
 
-    def require(self, predicate: Callable[..., Any], variables: Iterable[Any] | None = None) -> None:
+    def require(
+        self, predicate: Callable[..., Any], variables: Iterable[Any] | None = None
+    ) -> None:
         """The predicate must be true of the variables, by default those its parameters name."""
         self.rules.append(
             rules.Predicate(self.variables, *self.variables.bind(predicate, variables))

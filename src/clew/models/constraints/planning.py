@@ -49,7 +49,9 @@ class Plan:
     def formulation(self, verb: str) -> Problem:
         if verb == "best":
             return self.minimizing()
-        small = all(self.combinations(part.variables) <= MAX_SWEPT for part in self.parts if part.rules)
+        small = all(
+            self.combinations(part.variables) <= MAX_SWEPT for part in self.parts if part.rules
+        )
         if self.model.hides or not (small or verb in ("count", "sample")):
             return self.propagation(self.parts)
         return self.sweep(self.parts, counting=verb == "count") or self.propagation(self.parts)

@@ -24,7 +24,11 @@ class Propagation(Formulation):
     """The variables in `leading` are assigned before the others, and one part before the next."""
 
     def __init__(
-        self, model: Constraints, domains: list[list[int]], parts: list[Part], leading: Iterable[int]
+        self,
+        model: Constraints,
+        domains: list[list[int]],
+        parts: list[Part],
+        leading: Iterable[int],
     ) -> None:
         super().__init__(model)
         variables, rules = model.variables, [rule for part in parts for rule in part.rules]
@@ -56,7 +60,9 @@ class Propagation(Formulation):
         self.watchers = table(code for own in watchers for code in own)
         self.agenda, self.is_due = table(room=len(codes)), table(room=2 * len(codes))
         first = set(leading)
-        tiers = {v: at + len(parts) * (v not in first) for at, p in enumerate(parts) for v in p.variables}
+        tiers = {
+            v: at + len(parts) * (v not in first) for at, p in enumerate(parts) for v in p.variables
+        }
         order = sorted(tiers, key=lambda variable: -degrees[variable])
         self.order, self.tiers = table(order), table(tiers[v] * SPAN for v in order)
         for variable in order:  # so that every rule is revised once
@@ -135,10 +141,14 @@ class Propagation(Formulation):
 
 class Projection(Propagation):
     """Branches only on the leading variables. Their values are a solution if the others can be
-    filled in somehow, which is a test of one node: the protocol has no way to cut a search short."""
+    filled in somehow. That is tested within one node, since no hook can cut a search short."""
 
     def __init__(
-        self, model: Constraints, domains: list[list[int]], parts: list[Part], leading: Iterable[int]
+        self,
+        model: Constraints,
+        domains: list[list[int]],
+        parts: list[Part],
+        leading: Iterable[int],
     ) -> None:
         shown = set(leading)
         super().__init__(model, domains, parts, shown)

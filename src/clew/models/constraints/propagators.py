@@ -33,7 +33,8 @@ class Exclusions:
             for literal, kind in rule.kinds.items():
                 equals[kind].append(literal)
             for group in equals.values():
-                runs.append(masks := {})
+                masks: Masks = {}
+                runs.append(masks)
                 for literal in group:
                     word = store.word_of[literal]
                     masks[word] = masks.get(word, FULL) ^ store.bit_of[literal]
@@ -70,7 +71,9 @@ def drop_unsupported(store: Store, masks: list[Masks]) -> None:
     while waiting:
         for literal in [*store.literals(waiting.pop())]:
             others = {store.owner[word] for word in masks[literal]}
-            fitting = {store.owner[w] for w, mask in masks[literal].items() if store.cells[w] & mask}
+            fitting = {
+                store.owner[w] for w, mask in masks[literal].items() if store.cells[w] & mask
+            }
             if fitting != others:
                 store.remove(literal)
                 waiting |= others

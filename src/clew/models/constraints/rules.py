@@ -115,7 +115,10 @@ def linear(variables: Variables, terms: Mapping[Any, Any], relation: str, total:
         raise InputError(f"the total must be a number, not {total!r}: give variables as terms")
     if relation == "!=" or not is_whole(variables, scope, [*factors, total]):
         return Predicate(variables, scope, lambda *values: compare(dot(factors, values), total))
-    spans = [variables.values_of([*variables.literals[v][:1], *variables.literals[v][-1:]]) for v in scope]
+    spans = [
+        variables.values_of([*variables.literals[v][:1], *variables.literals[v][-1:]])
+        for v in scope
+    ]
     reach = dot(map(abs, factors), (max(map(abs, span), default=0) for span in spans))
     low = -reach if "<" in relation else total + (relation == ">")
     high = reach if ">" in relation else total - (relation == "<")

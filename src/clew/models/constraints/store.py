@@ -24,9 +24,13 @@ class Store:
         self.first_literal = table([0] * size + [x for own in starts for x in own])  # of a word
         self.variable_of = table(variables.owners)  # a literal
         self.word_of = table(
-            self.first_word[v] + at // WORD for v, own in enumerate(literals) for at in range(len(own))
+            self.first_word[v] + at // WORD
+            for v, own in enumerate(literals)
+            for at in range(len(own))
         )
-        self.bit_of = table((1 << at % WORD for own in literals for at in range(len(own))), largest=FULL)
+        self.bit_of = table(
+            (1 << at % WORD for own in literals for at in range(len(own))), largest=FULL
+        )
         owners = [v for v, own in enumerate(starts) for _ in own]
         self.owner = table([size] * size + owners + [size] * len(spare))  # of a cell, or nobody
         self.cells = table([1] * size + [0] * len(owners) + spare)

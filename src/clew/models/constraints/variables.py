@@ -132,7 +132,9 @@ def distinct(name: Any, domain: Iterable[Any], room: int) -> list[Any]:
     if not isinstance(domain, Iterable):
         raise InputError(f"the domain of {name!r} must be a collection of values, not {domain!r}")
     domain = domain.tolist() if hasattr(domain, "tolist") else domain
-    values = list(islice(steady(domain) if isinstance(domain, set | frozenset) else domain, room + 1))
+    values = list(
+        islice(steady(domain) if isinstance(domain, set | frozenset) else domain, room + 1)
+    )
     if len(values) > room:
         raise InputError(f"with {name!r}, the domains pass the limit of {MAX_VALUES:,} values")
     if isinstance(domain, range):

@@ -69,7 +69,9 @@ def parse_board(drawing: str, area: int, file: File = "the board") -> Shape:
     if not found:
         raise InputError(f"{file} has no cells")
     if len(kinds := sorted({found[cell] for cell in cells})) > 1:
-        raise InputError(f"{file} has both {kinds[0]!r} and {kinds[1]!r}: draw cells as #, gaps as .")
+        raise InputError(
+            f"{file} has both {kinds[0]!r} and {kinds[1]!r}: draw cells as #, gaps as ."
+        )
     return dots if not cells or len(dots) == area != len(cells) else cells
 
 

@@ -33,7 +33,7 @@ class Polyomino(ExactCover):
     >>> clew.count(Polyomino((3, 20))), clew.count(Polyomino((8, 8), "##", repeat=True))
     (8, 12988816)
     >>> clew.solve(Polyomino((2, 3), "AA BB\\nA  \\n\\nC"))
-    ('AAB', 'ACB')
+    ('AAC', 'ABB')
     """
 
     def __init__(
@@ -121,7 +121,9 @@ class Polyomino(ExactCover):
 
     def tiles(self, path: Path) -> list[Placement]:
         """Each piece on the board by its own name. Equal pieces take theirs in reading order."""
-        names = {kind: iter(names[: 0 if self.repeat else None]) for kind, names in self.names.items()}
+        names = {
+            kind: iter(names[: 0 if self.repeat else None]) for kind, names in self.names.items()
+        }
         in_order = sorted(self.on_path(path), key=lambda placement: min(placement[1]))
         return [(next(names[kind], kind), cells) for kind, cells in in_order]
 

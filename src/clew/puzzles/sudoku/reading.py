@@ -9,7 +9,7 @@ from clew.puzzles.files import File, line_error
 from clew.results import InputError
 
 # The height and width of a box, for each size.
-BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 10: (2, 5), 12: (3, 4), 14: (2, 7), 15: (3, 5), 16: (4, 4)}  # fmt: skip
+BOXES = {h * w: (h, w) for h in (2, 3, 4) for w in range(h, 16 // h + 1)}
 AREAS = {size * size for size in BOXES}
 BLANKS = {"", ".", "0", "_", "*"}
 BORDER = r"|+\u2500-\u257f"
