@@ -25,13 +25,18 @@ if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
     from clew.models.cover.model import ExactCover
 
-_LAZY = {"Constraints": "clew.models.constraints.model", "ExactCover": "clew.models.cover.model", "explore": "clew.explorer.page", "traced": "clew.explorer.tracing"}
+_LAZY = {
+    "Constraints": "clew.models.constraints.model",
+    "ExactCover": "clew.models.cover.model",
+    "explore": "clew.explorer.page",
+    "traced": "clew.explorer.tracing",
+}
 
 __all__ = [
     "Best",
     "Constraints",
-    "ExactCover",
     "Estimate",
+    "ExactCover",
     "Graph",
     "Grid",
     "Incomplete",

@@ -251,6 +251,13 @@ MUST_COMPILE = {
             yield from (b, 1)
         return digest(both())
         """,
+        """
+        def guarded():
+            if a < 3:
+                for i in range(b):
+                    yield i
+        return digest(guarded())
+        """,
     ],
     "None or a value": [
         "found = find(a, b); return -1 if found is None else found[1]",

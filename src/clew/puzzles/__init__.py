@@ -27,20 +27,20 @@ _LAZY = {
 }
 
 __all__ = [
-    "Polyomino",
-    "Sudoku",
-    "read_cover",
-    "read_sudokus",
     "Change",
     "Coloring",
     "Cycles",
     "Lock",
     "MagicSquare",
     "Maze",
+    "Polyomino",
     "Queens",
+    "Sudoku",
     "Tiles",
     "Tour",
     "Unscramble",
+    "read_cover",
+    "read_sudokus",
 ]
 
 if not TYPE_CHECKING:

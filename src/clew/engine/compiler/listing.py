@@ -78,12 +78,19 @@ class Listing:
         ends: dict[int, int] = {}
         for at, target in self.jumps.items():
             if self.instructions[at].opname == "FOR_ITER":
-                ends[at] = max(ends.get(at, 0), target - 1)
+                ends[at] = max(ends.get(at, 0), self.end_of_body(at, target))
             elif target <= at:
                 ends[target] = max(ends.get(target, 0), at)
         for first in sorted(ends, reverse=True):
             ends[first] = max(end for other, end in ends.items() if first <= other <= ends[first])
         return ends
+
+    def end_of_body(self, first: int, after: int) -> int:
+        """A `for` loop's last instruction. Another branch's copy of `return` may follow it."""
+        body = [first]
+        for at in body:
+            body += {later for later in self.successors[at] if first < later < after} - {*body}
+        return max(body)
 
     def only_raises(self, at: int) -> bool:
         """Whether the code from here just builds an exception, which need not compile."""
