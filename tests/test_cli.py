@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+import clew
+from clew.puzzles import Queens
+
 MINE = """
 from __future__ import annotations
 from dataclasses import dataclass
@@ -139,3 +142,10 @@ def test_help(cli, line, mention):
     status, out, _ = cli(f"{line} --help")
     assert status == 0
     assert mention in out
+
+
+@pytest.mark.parametrize("flag", ["", "--json"])
+def test_long_listings_print_like_short_ones(cli, flag):
+    show = json.dumps if flag else str
+    lines = [show(solution) for solution in clew.solutions(Queens(10), engine="python")]
+    assert cli(f"list queens 10 --engine compiled {flag}").out.splitlines() == lines

@@ -3,7 +3,9 @@
 import dataclasses
 import json
 import sys
+from collections.abc import Callable
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +54,18 @@ def to_text(solution: Any, picture: Scene | None = None) -> str:
     drawing = picture and picture.text()
     text = drawing or str(solution)
     return text if text.isprintable() else printable(text)
+
+
+def to_lines(solutions: list[Any], show: Callable[[Any], str]) -> str:
+    """One solution a line. Rows of ints go through a single format call, which is much faster."""
+    row = type(solutions[0])
+    if row in (tuple, list) and show in (to_json, to_text) and set(map(type, solutions)) == {row}:
+        items = tuple(chain.from_iterable(solutions))
+        if set(map(type, items)) == {int}:
+            lengths = [*map(len, solutions)]
+            forms = {length: show(row([0] * length)).replace("0", "%d") for length in set(lengths)}
+            return "\n".join(map(forms.__getitem__, lengths)) % items
+    return "\n".join(map(show, solutions))
 
 
 def summary(stats: Stats) -> str:

@@ -11,7 +11,7 @@ from typing import Any, get_args
 import click
 
 from clew.cli.commands import verb
-from clew.cli.output import Exit, save, say, summary, to_json, to_text
+from clew.cli.output import Exit, save, say, summary, to_json, to_lines, to_text
 from clew.cli.parameters import BYTES, Output
 from clew.problem import Problem, defines
 from clew.results import Best, Incomplete, InputError, Interval
@@ -181,7 +181,7 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
     try:
         with closing(session.search.batches(pictures=draws)) as batches:
             while left and (batch := next(batches, [])[:left]):
-                print("\n".join(map(show, batch)), flush=True)
+                print(to_lines(batch, show), flush=True)
                 left -= len(batch)
     except Incomplete as stop:
         return session.give_up(stop, f"{stop.found} so far")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -36,7 +38,7 @@ class Compiled(Walker):
         self.variant = build.first
         self.depth_room, self.room = 1 << 10, 1 << 18
         self.choice_shape = build.program.shape("choice")
-        self.stand_in: object = build.program.stand_in()
+        self.stand_in: Any = build.program.stand_in()
         self.writes = not build.program.is_pure()
         self.faults = 0
         self.allocate()
@@ -209,34 +211,40 @@ class Compiled(Walker):
             keep = min(keep, 1)  # such a choice must be read before the arena is reused
         status = self.run(nodes, orders.max_depth, keep)
         self.collect(outcome)
-        spans = self.found_spans() if keep else []
+        starts = self.path_starts() if keep else []
         if orders.picks:
-            spans = [span for rank, span in enumerate(spans, before) if rank in orders.picks]
-        if spans and orders.bar:
+            starts = [at for rank, at in enumerate(starts, before) if rank in orders.picks]
+        if starts and orders.bar:
             field = self.build.field("bar", self.code.format)
             assert field
             outcome.cost = field.decode(self.heap.bytes[field.place])
-            spans, outcome.solutions = spans[-1:], []
-        if spans and not self.present(self.paths(spans), orders.pictures, outcome):
+            starts, outcome.solutions = starts[-1:], []
+        if starts and not self.present(self.paths(starts), orders.pictures, outcome):
             return False
         if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
             outcome.too_deep = orders.max_depth
         return status == Status.PAUSED and not 0 < orders.keep <= len(outcome.solutions)
 
-    def found_spans(self) -> list[tuple[int, int]]:
-        """Where each path is in `found`, which has its length and then its choices."""
-        cells, spans, end = self.found.cells, [], 0
-        for _ in range(self.control.cells[Control.KEPT]):
-            first = end + 1
-            end = first + cells[end] * self.choice_cells
-            spans.append((first, end))
-        return spans
+    def path_starts(self) -> Sequence[int]:
+        """Where each path begins in `found`, just after its length."""
+        cells, count = self.found.cells, self.control.cells[Control.KEPT]
+        stride = 1 + cells[0] * self.choice_cells
+        if cells[: count * stride : stride].tolist() == [cells[0]] * count:
+            return range(1, count * stride + 1, stride)
+        at, size = 1, self.choice_cells
+        return [1, *[at := at + cells[at - 1] * size + 1 for _ in range(count - 1)]]
 
-    def paths(self, spans: list[tuple[int, int]]) -> list[Path]:
-        if self.choice_shape is not Kind.INT or self.choice_cells > 1 or len(spans) < 100:
-            return [tuple(self.read(self.found, *span)) for span in spans]
-        words = tuple(self.read(self.found, 0, spans[-1][1]))
-        return [words[first:end] for first, end in spans]
+    def paths(self, starts: Sequence[int]) -> list[Path]:
+        cells = self.found.cells
+        if self.choice_shape is not Kind.INT or self.choice_cells > 1 or len(starts) < 100:
+            size = self.choice_cells
+            return [tuple(self.read(self.found, at, at + cells[at - 1] * size)) for at in starts]
+        used = cells[: self.control.cells[Control.FOUND]]
+        if isinstance(starts, range):
+            code = "q" if self.code.format.signed else "Q"
+            return list(struct.iter_unpack(f"8x{starts.step - 1}{code}", used))
+        words = tuple(self.code.format.unpack(used))
+        return [words[at : at + words[at - 1]] for at in starts]
 
     def present(self, paths: list[Path], pictures: bool, outcome: Outcome) -> bool:
         if not (pictures or defines(self.build.problem, "solution")):
@@ -244,7 +252,11 @@ class Compiled(Walker):
             return True
         if self.stand_in is not None:
             with suppress(Exception):
-                outcome.solutions += [present(self.stand_in, path, pictures) for path in paths]
+                solutions = [*map(self.stand_in.solution, paths)]
+                drawings = map(self.stand_in.picture, paths) if pictures else None
+                outcome.solutions += (
+                    [*zip(solutions, drawings, strict=True)] if drawings else solutions
+                )
                 return True
             self.stand_in = None
         try:
