@@ -12,6 +12,7 @@ from clew.results import (
     InputError,
     NotCompilable,
     ProblemError,
+    Progress,
     SlowSearchWarning,
     Stats,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "NotCompilable",
     "Problem",
     "ProblemError",
+    "Progress",
     "Search",
     "Sequences",
     "SlowSearchWarning",

@@ -16,6 +16,18 @@ class Stats:
     workers: int = 1
 
 
+class Progress(NamedTuple):
+    """How far a search is. `share` and `eta` are guesses, and None while there is no basis."""
+
+    share: float | None  # of the whole tree, from 0 to 1
+    eta: float | None  # seconds to go
+    solutions: int
+    nodes: int
+    rate: float  # nodes a second
+    seconds: float
+    note: str = ""  # such as the best cost so far, or the depth of a merged count
+
+
 class Best(NamedTuple):
     """A solution that is proved cheapest."""
 

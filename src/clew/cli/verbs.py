@@ -43,6 +43,9 @@ SEARCH_OPTIONS = [
         default="auto",
         help="When to compile: once it pays, never, or at once.",
     ),
+    click.option(
+        "--progress/--no-progress", default=None, help="Show a bar. [default: on a terminal]"
+    ),
 ]
 seed_option = click.option("--seed", type=int, metavar="N", help="Get the same result each time.")
 draw_option = click.option(

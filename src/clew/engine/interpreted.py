@@ -2,6 +2,7 @@
 
 import operator
 import sys
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -41,6 +42,8 @@ class Interpreter(Walker):
         self.stack: list[tuple[State, Iterator[Choice], Choice]] = []
         self.untried: Iterator[Choice] | None = None
         self.entering: Path = ()  # the choice whose hooks are running, for error messages
+        self.handed: Task | None = None  # the last `rest`, for as long as the walker stands there
+        self.shown = self.stack.copy()  # the stack as it was then
 
     @cached_property
     def problem(self) -> Problem:
@@ -71,12 +74,16 @@ class Interpreter(Walker):
             self.state = state = self.hooks.extend(state, choice)
 
     def retreat(self, depth: int) -> None:
+        self.handed = None
         while len(self.stack) > depth:
             self.state, _, choice = self.stack[-1]
             self.hooks.retract(self.state, choice)
             self.stack.pop()
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
+        if task and task is self.handed:
+            self.set_bar(orders.bar)
+            return True
         try:
             self.set_bar(None)
             self.seek(task.path if task else ())
@@ -182,10 +189,24 @@ class Interpreter(Walker):
             outcome.count += count
 
     def rest(self, outcome: Outcome) -> Task | None:
+        """On a deep path, most frames have not changed since the last time, and are not read."""
+        last, self.handed = self.handed or Task([], {}), None
         if self.untried is None:
             return None
-        levels = map(list, [*(untried for _, untried, _ in self.stack), self.untried])
-        return Task([*self.path()], {depth: rest for depth, rest in enumerate(levels) if rest})
+        stack, shown = self.stack, self.shown
+        depths = range(min(len(stack), len(last.path)))
+        kept = bisect_left(depths, True, key=lambda depth: stack[depth] is not shown[depth])
+        path, pending = last.path[:kept], last.pending.copy()
+        for depth in range(kept, len(last.path) + 1):
+            pending.pop(depth, None)
+        for depth, (state, untried, choice) in enumerate(stack[kept:], kept):
+            path.append(choice)
+            if left := list(untried):
+                pending[depth], stack[depth] = left, (state, iter(left), choice)
+        if left := list(self.untried):
+            pending[len(path)], self.untried = left, iter(left)
+        self.handed, self.shown = Task(path, pending), stack.copy()
+        return self.handed
 
     def close(self) -> None:
         """Back out to the start, for the sake of hooks that keep their board in a global."""

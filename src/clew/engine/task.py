@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import operator
 import reprlib
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 from clew.problem import Choice
@@ -98,6 +100,7 @@ class Walker(ABC):
     name: str
     stride = 1
     halted = False
+    resting = 0.0  # the seconds that it took to hand the last task back
 
     @abstractmethod
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
@@ -125,7 +128,7 @@ class Walker(ABC):
         going = self.load(task, orders, outcome)
         now = time.perf_counter()
         # A deep task is slow to load, and must not spend its life being loaded.
-        deadline = now + max(orders.seconds, min(10 * (now - began), 3))
+        deadline = now + max(orders.seconds, min(10 * (now - began + self.resting), 3))
         while going and not self.halted:
             began, left = now, orders.nodes - outcome.nodes
             before = outcome.nodes
@@ -136,13 +139,14 @@ class Walker(ABC):
             if now >= deadline or left == 0:
                 break
         outcome.rest = self.rest(outcome)
+        self.resting = time.perf_counter() - now if outcome.rest else 0.0
         return outcome
 
 
 def shared_length(first: Sequence[Choice], second: Sequence[Choice]) -> int:
     """How far two paths agree."""
-    for depth, (one, other) in enumerate(zip(first, second, strict=False)):
-        if one is not other and not surely_equal(one, other):
+    for depth in compress(count(), map(operator.is_not, first, second)):
+        if not surely_equal(first[depth], second[depth]):
             return depth
     return min(len(first), len(second))
 

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
+from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Outcome, Task, Walker
 
 # None stands for work that could not be done elsewhere, and that the caller must do itself.
@@ -26,7 +27,7 @@ class Crew(ABC):
 class Solo(Crew):
     slice_seconds = 0.01
 
-    def __init__(self, walker: Walker) -> None:
+    def __init__(self, walker: Interpreter) -> None:
         self.walker = walker
 
     def submit(self, task: Task | None, orders: Orders) -> Job:

@@ -42,7 +42,7 @@ class Report(NamedTuple):
 
 def estimate(run: Run, seed: Any) -> Estimate:
     with run.limits():
-        trial = Run(run.problem, replace(run.options, timeout=None, max_nodes=None))
+        trial = Run(run.problem, replace(run.options, timeout=None, max_nodes=None, progress=False))
         pace = time_trial(trial, run.deadline)
         total, seconds = trial.stats.solutions, trial.stats.seconds
         if pace is None and trial.stats.walker != "merged":

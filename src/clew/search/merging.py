@@ -32,7 +32,8 @@ def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged
     """Count into `run.stats`, or leave those as they were and return None."""
     before, found = replace(run.stats), run.found
     price = run.compile_price() / (10 if run.audit.size() > VAST else 1)
-    merged = attempt(run, patience, 0.0 if compile_first else price)
+    with run.meter.aside():
+        merged = attempt(run, patience, 0.0 if compile_first else price)
     if merged:
         run.stats.solutions = merged.total
     else:
@@ -98,6 +99,8 @@ def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
         run.found = max(run.found or 0, merger.total)
         if merger.levels:
             level = merger.levels[-1]
+            stats.solutions = merger.total
+            run.meter.note = f"merging {level.size:,} states at depth {level.depth}"
             gain, states, depth = (
                 max(gain, level.gain),
                 states + level.size,

@@ -33,6 +33,7 @@ class Optimizing(Schedule):
         if best is None or cost < best.cost or (cost == best.cost and self.is_early(part)):
             self.best = Best(outcome.solutions[-1], cost)
             self.run.found = Unproved(*self.best)
+            self.run.meter.note = f"best {cost}"
             self.stats.solutions += 1
             self.champion = Part(None, finished=True)
             self.parts.insert(self.parts.index(part), self.champion)

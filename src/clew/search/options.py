@@ -1,11 +1,12 @@
 """The options that every verb takes."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal, TypedDict, get_args
 
-from clew.results import InputError
+from clew.results import InputError, Progress
 
 Engine = Literal["auto", "python", "compiled"]
 MAX_DEPTH = 1_000_000
@@ -19,6 +20,7 @@ class Keywords(TypedDict, total=False):
     max_depth: int
     max_memory: int | None
     engine: Engine
+    progress: Callable[[Progress], object] | bool | None
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Options:
     max_depth: int = MAX_DEPTH
     max_memory: int | None = None
     engine: Engine = "auto"
+    progress: Callable[[Progress], object] | bool | None = None
 
     def __post_init__(self) -> None:
         for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0), ("max_memory", 1):
@@ -42,6 +45,8 @@ class Options:
             raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
         if self.engine not in get_args(Engine):
             raise InputError(f"engine must be 'auto', 'python' or 'compiled', not {self.engine!r}")
+        if not (callable(self.progress) or isinstance(self.progress, bool | None)):
+            raise InputError(f"progress must be True, False or a function, not {self.progress!r}")
 
     def worker_count(self) -> int:
         if self.workers:

@@ -20,6 +20,7 @@ from clew.engine.values import Tick
 from clew.problem import Problem
 from clew.results import Incomplete, SlowSearchWarning, Stats
 from clew.search.options import Options
+from clew.search.progress import Meter
 
 T = TypeVar("T")
 # Interpreting for about as long as a compile would take at most doubles the time.
@@ -46,6 +47,7 @@ class Run:
         self.refusal: str | None = None  # why the compiler is no use
         self.warned = False
         self.lock = threading.Lock()
+        self.meter = Meter(self.stats, options.progress)
 
     @cached_property
     def audit(self) -> Audit:
@@ -56,6 +58,8 @@ class Run:
         """Turns a limit into `Incomplete`."""
         try:
             yield
+            self.stats.seconds = time.perf_counter() - self.began
+            self.meter.finish()
         except LimitReached as limit:
             name, reached = limit.args[0], (*limit.args, None)[1]
             value = reached or getattr(self.options, name) or self.free_memory
@@ -69,6 +73,7 @@ class Run:
             raise Incomplete(message + hint, name, self.found, self.stats) from None
         finally:
             self.stats.seconds = time.perf_counter() - self.began
+            self.meter.close()
 
     def tick(self, nodes: int = 0, tests: int = 0) -> None:
         """Note some work, and raise if that passes a limit."""
@@ -76,6 +81,7 @@ class Run:
             self.stats.nodes += nodes
             self.stats.tests += tests
         self.stats.seconds = time.perf_counter() - self.began
+        self.meter.pulse()
         if time.perf_counter() > self.deadline:
             raise LimitReached("timeout")
         if self.stats.nodes > (self.options.max_nodes or math.inf):

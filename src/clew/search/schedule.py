@@ -12,10 +12,12 @@ from typing import Any
 
 from clew.engine.task import UNLIMITED, LimitReached, Orders, Outcome, Task, shared_length
 from clew.search.crews import Crew, Job
+from clew.search.forecast import Forecast
 from clew.search.run import Run
 from clew.search.staffing import Staffing
 
 SHORT_SLICE = 0.005  # seconds, while workers wait for a share
+PLUNGE = 500  # levels gained in one slice
 
 
 @dataclass(eq=False)
@@ -27,6 +29,8 @@ class Part:
     orders: Orders = field(default_factory=Orders)
     finished: bool = False
     active_depth: int = 0  # the shallowest depth that its last slice changed
+    reach: int = 0  # how many of its shallowest forks to give away whole
+    donor: Part | None = None  # until its first slice shows whether it was worth giving
     found: list[Any] = field(default_factory=list)
     failure: BaseException | None = None
 
@@ -39,6 +43,8 @@ class Schedule(ABC):
         self.parts = [Part(None)]
         self.busy_seconds = 0.0  # not counting the time that the caller keeps us waiting
         self.nodes_by_walker: Counter[str] = Counter()
+        self.plunging = False  # down a path that may have no end
+        self.forecast = Forecast(run, staffing.solo.walker)
 
     @abstractmethod
     def take(self, part: Part, outcome: Outcome) -> None:
@@ -53,7 +59,8 @@ class Schedule(ABC):
 
     def split_depth(self, part: Part) -> int | None:
         """Where to cut a part for an idle worker: by default, so as to give the largest share."""
-        return 0
+        forks = sorted(part.task.pending) if part.task and part.reach else []
+        return min(forks[: part.reach + 1][-1], part.active_depth) if forks else 0
 
     def retire(self) -> None:
         for part in self.parts:
@@ -66,11 +73,22 @@ class Schedule(ABC):
         while not all(part.finished and not part.failure for part in self.parts):
             began = time.perf_counter()
             self.run.tick()
-            self.dispatch(self.staffing.review(self.busy_seconds, self.stats.nodes))
+            nodes = self.nodes_by_walker.total()
+            self.dispatch(self.staffing.review(self.busy_seconds, nodes, self.plunging))
+            self.look_ahead()
             self.collect()
             self.busy_seconds += time.perf_counter() - began
             yield
             self.retire()
+
+    def look_ahead(self) -> None:
+        """While the workers are busy, improve the guess at what is left."""
+        if self.run.meter.wanted and not self.plunging and self.forecast.is_due(self.busy_seconds):
+            left = [part for part in self.parts if part.task and not part.finished]
+            bar = self.orders(left[0], Orders()).bar if left else None
+            build = self.staffing.build
+            self.forecast.values = self.forecast.values or bool(build and build.program.is_pure())
+            self.forecast.improve([part.task for part in left if part.task], bar)
 
     def dispatch(self, crew: Crew) -> None:
         options = self.run.options
@@ -102,7 +120,7 @@ class Schedule(ABC):
         part.task, *later = part.task.split(depth)
         if not later:
             return None
-        new = Part(later[0], active_depth=part.active_depth)
+        new = Part(later[0], active_depth=part.active_depth, donor=part)
         self.parts.insert(self.parts.index(part) + 1, new)
         return new
 
@@ -119,6 +137,7 @@ class Schedule(ABC):
 
     def record(self, part: Part, outcome: Outcome) -> None:
         stats = self.stats
+        self.run.meter.working(outcome.walker, self.staffing.crew.size)
         stats.nodes += outcome.nodes
         stats.tests += outcome.tests
         self.nodes_by_walker[outcome.walker] += outcome.nodes - (part.task is None)
@@ -127,7 +146,12 @@ class Schedule(ABC):
         self.take(part, outcome)
         if part.task and outcome.rest:
             part.active_depth = shared_length(part.task.path, outcome.rest.path)
-        part.task = outcome.rest
+        if part.donor:  # On a long spine the shallowest forks are dead ends: give more at a time.
+            most = len(part.donor.task.pending) if part.donor.task else 0
+            part.donor.reach = min(2 * part.donor.reach + 1, most) if part.finished else 0
+        before, after = (len(task.path) if task else 0 for task in (part.task, outcome.rest))
+        self.plunging = after - before > PLUNGE
+        part.task, part.donor = outcome.rest, None
         if outcome.error:
             part.failure = outcome.error
         elif outcome.too_deep is not None:

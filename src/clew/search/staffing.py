@@ -37,11 +37,13 @@ class Staffing(ExitStack):
         """A count has to finish, so its estimated size can justify a step early."""
         return self.audit.size() * seconds / nodes if self.counting and nodes > 100 else 0
 
-    def review(self, seconds: float, nodes: int) -> Crew:
+    def review(self, seconds: float, nodes: int, plunging: bool) -> Crew:
         """The crew to use, after so much searching."""
         run = self.run
         if self.build and self.build.complaint and not run.refusal:
             run.refusal, self.crew = self.build.complaint, self.solo
+        if plunging and not self.build:
+            return self.solo  # Handing over a long path takes longer than walking it.
         stake = max(seconds, self.expected_seconds(seconds, nodes) / 2)
         if run.problem.threaded:
             if self.crew is self.solo and self.size > 1 and stake > THREAD_SECONDS:

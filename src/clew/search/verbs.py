@@ -27,6 +27,8 @@ class Search:
     max_depth   likewise, in choices on one path; by default 1,000,000
     max_memory  bytes for merging; by default half of what is free
     engine      "auto" compiles once that pays; "python" never does; "compiled" does at once
+    progress    a function that takes a `Progress`, or whether to show a bar; by default a bar
+                appears after a second, on a terminal or in a notebook
 
     With `pictures=True`, a verb gives each solution as a pair of it and its `picture`.
 
@@ -68,6 +70,7 @@ class Search:
         """The solutions in lists, each as soon as it is found."""
         run = self._run("solutions", pictures)
         run.found = 0
+        run.meter.make_way_for_printing()
         return listing.batches(run, UNLIMITED)
 
     def best(self, *, pictures: bool = False) -> Best | None:

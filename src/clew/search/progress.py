@@ -1,0 +1,115 @@
+"""Tells a callback, or a bar, how far a search is."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from clew.results import Progress, Stats
+
+if TYPE_CHECKING:
+    from clew.search.bar import ProgressBar
+
+REPORT_SECONDS = 0.25
+BAR_SECONDS = 1.0  # before a bar appears
+MARKS = 2400  # reports that the rate may look back over
+
+
+def in_notebook() -> bool:
+    ipython: Any = sys.modules.get("IPython")
+    return hasattr(ipython and ipython.get_ipython(), "kernel")
+
+
+def is_watched(stream: Any) -> bool:
+    return in_notebook() or bool(getattr(stream, "isatty", bool)())
+
+
+class Meter:
+    """Reports only from the thread that runs the search, so a callback may raise to stop it."""
+
+    def __init__(self, stats: Stats, option: Callable[[Progress], object] | bool | None) -> None:
+        self.stats, self.option = stats, option
+        self.callback = option if callable(option) else None
+        self.draws = is_watched(sys.stderr) if option is None else option is True
+        self.recorded = False  # in a checkpoint
+        self.bar: ProgressBar | None = None
+        self.thread = threading.get_ident()
+        self.due = REPORT_SECONDS
+        self.total: float | None = None  # a guess at the nodes of the whole search
+        self.note = ""
+        self.marks: deque[tuple[float, int]] = deque(maxlen=MARKS)
+        self.crew: object = None
+
+    @property
+    def wanted(self) -> bool:
+        return bool(self.callback or self.draws or self.recorded)
+
+    def make_way_for_printing(self) -> None:
+        """A bar would garble the solutions that the caller prints between its updates."""
+        self.draws &= self.option is True or not is_watched(sys.stdout)
+
+    def working(self, *crew: object) -> None:
+        """The pace of an earlier crew says nothing of this one's."""
+        if crew != self.crew:
+            self.crew = crew
+            self.marks.clear()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """For a merged count, whose nodes are not those of the tree."""
+        before = self.total, self.note
+        self.total, self.crew = None, None
+        self.marks.clear()
+        yield
+        self.total, self.note = before
+        self.marks.clear()
+
+    def reading(self) -> Progress:
+        stats = self.stats
+        then, before = self.marks[len(self.marks) // 4] if self.marks else (stats.seconds, 0)
+        rate = max(stats.nodes - before, 0) / (stats.seconds - then) if stats.seconds > then else 0
+        share = eta = None
+        if self.total and self.total > stats.nodes:
+            share = stats.nodes / self.total
+            eta = (self.total - stats.nodes) / rate if rate else None
+        return Progress(share, eta, stats.solutions, stats.nodes, rate, stats.seconds, self.note)
+
+    def pulse(self) -> None:
+        seconds = self.stats.seconds
+        if (seconds < self.due and self.marks) or threading.get_ident() != self.thread:
+            return
+        self.marks.append((seconds, self.stats.nodes))
+        if seconds < self.due:
+            return
+        self.due = seconds + REPORT_SECONDS
+        if self.callback:
+            self.callback(self.reading())
+        elif self.draws and seconds >= BAR_SECONDS:
+            from clew.search.bar import ProgressBar
+
+            self.bar = self.bar or ProgressBar()
+            self.bar.show(self.reading())
+
+    def finish(self) -> None:
+        if self.callback:
+            self.callback(self.reading()._replace(share=1.0, eta=0.0))
+
+    def close(self) -> None:
+        if self.bar:
+            self.bar.close()
+            self.bar = None
+
+
+def duration(seconds: float) -> str:
+    """
+    >>> duration(75), duration(200_000), duration(1e12)
+    ('0:01:15', '2.3 days', '3.2e+04 years')
+    """
+    days, whole = seconds / 86_400, round(seconds)
+    if days < 2:
+        return f"{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}"
+    return f"{days:.1f} days" if days < 730 else f"{days / 365.25:.2g} years"
