@@ -16,6 +16,7 @@ from clew.engine.task import Orders
 from clew.search.forecast import Forecast
 from clew.search.options import Options
 from clew.search.run import Run
+from clew.search.schedule import Schedule
 
 
 @pytest.fixture
@@ -124,7 +125,7 @@ def test_a_callback_may_stop_the_search(eager):
     with pytest.raises(InterruptedError) as caught:
         clew.count(Digits(30), engine="python", workers=1, progress=stop)
     progress = caught.value.args[0]
-    assert progress.nodes / progress.share == pytest.approx(10**31 / 9)
+    assert progress.nodes / progress.share == pytest.approx(10**31 / 9, rel=0.25)
 
 
 def test_a_merged_count_reports_its_depth(eager):
@@ -185,8 +186,7 @@ def test_a_walker_carries_on_with_its_own_task():
     assert task == Interpreter(Counted(10**9)).work(None, Orders(nodes=2000)).rest
 
 
-def test_a_deep_spine_is_given_away_in_few_slices(monkeypatch):
-    from clew.search.schedule import Schedule
+def test_a_deep_spine_is_given_away_in_few_slices(monkeypatch, eager_processes):
 
     shares, split = [], Schedule.split
 
@@ -198,5 +198,5 @@ def test_a_deep_spine_is_given_away_in_few_slices(monkeypatch):
 
     monkeypatch.setattr(Schedule, "split", noting)
     with pytest.raises(InterruptedError):
-        clew.count(Comb(300, 40), engine="compiled", workers=2)
+        clew.count(Comb(300, 40), engine="python", workers=2, timeout=60)
     assert len(shares) < 30

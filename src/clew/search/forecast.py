@@ -30,7 +30,6 @@ SHARE = 0.005  # of the whole search's time
 EARLY_SHARE = 0.06  # of the time so far
 PLENTY = 5.0  # seconds of guessing, after which it only keeps up
 NARROWEST, WIDEST = 16, 512  # samples of a level
-DOUBT = 2.0  # the evidence that all of a node's choices are alike, in paths through each
 
 
 @dataclass(eq=False, slots=True)
@@ -64,7 +63,8 @@ class Forecast:
         self.bar: Bar | None = None
         self.width = NARROWEST
         self.spent = 0.0
-        self.lessons: dict[int, list[float]] = {}  # by fanout, the tree seen below each rank
+        self.lessons: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        self.tilts: dict[int, list[float]] = {}  # both by fanout, and then rank
         self.guesses: list[Guess] = []
 
     def is_due(self, seconds: float) -> bool:
@@ -97,19 +97,22 @@ class Forecast:
             for depth, leads in self.pending_leads(task):
                 forks[depth] += leads
                 yield
-        leads, followed, depth = [], list[Lead](), 0
+        leads, followed, depth = [], list[tuple[Lead, bool]](), 0
         while leads or forks:
             depth = depth + 1 if leads else min(forks)
-            sample, leads = self.sample(leads + forks.pop(depth, [])), []
+            level, leads = leads + forks.pop(depth, []), []
+            sample = self.sample(level) if len(level) > self.width else level
             for lead in sample:
                 leads += self.follow(lead)
                 yield
-            followed += sample
-        left = sum(lead.weight for lead in followed)
-        for lead in reversed(followed):  # whose weight grows to that of its subtree
+            followed += [(lead, sample is not level) for lead in sample]
+        left = sum(lead.weight for lead, _ in followed)
+        for lead, drawn in reversed(followed):  # Each weight grows to that of its subtree.
             if lead.parent:
                 lead.parent.weight += lead.weight
+            if lead.parent and drawn:  # A narrow spine says nothing of the bush at its end.
                 self.lessons[lead.fanout][lead.rank] += lead.weight / left
+        self.tilts = {fanout: tilt(seen, fanout) for fanout, seen in self.lessons.items()}
         self.conclude(Guess(done + left, done, self.width))
 
     def pending_leads(self, task: Task) -> Iterator[tuple[int, list[Lead]]]:
@@ -135,10 +138,9 @@ class Forecast:
         hooks = self.walker.hooks
         allowed = [choice for choice in list(hooks.choices(state)) if hooks.allows(state, choice)]
         fanout = len(allowed)
-        lessons = self.lessons.get(fanout) or self.lessons.setdefault(fanout, [DOUBT] * fanout)
-        unit = promise * fanout / sum(lessons) if allowed else 0
+        tilts = self.tilts.get(fanout) or [1.0] * fanout
         return [
-            Lead(weight, unit * lessons[rank], path, state, choice, rank, fanout, parent)
+            Lead(weight, promise * tilts[rank], path, state, choice, rank, fanout, parent)
             for rank, choice in enumerate(allowed)
         ]
 
@@ -156,8 +158,6 @@ class Forecast:
 
     def sample(self, leads: list[Lead]) -> list[Lead]:
         """Draw one lead from each of `width` equal stretches of the weight times the promise."""
-        if len(leads) <= self.width:
-            return leads
         sums = list(accumulate(lead.weight * lead.promise for lead in leads))
         step = sums[-1] / self.width
         points = [(stretch + self.random.random()) * step for stretch in range(self.width)]
@@ -176,6 +176,15 @@ class Forecast:
         trust = [each.width**2 / (1 - each.done / (rough + 1) + 1e-9) ** 3 for each in guesses]
         totals = [max(each.total, self.run.stats.nodes) for each in guesses]
         self.run.meter.total = sum(map(operator.mul, totals, trust)) / sum(trust)
+
+
+def tilt(seen: dict[int, float], fanout: int) -> list[float]:
+    """How much of the tree is below each rank beside the mean, less what chance would explain."""
+    mean = sum(seen.values()) / fanout or 1.0
+    ratios = [seen.get(rank, 0.0) / mean for rank in range(fanout)]
+    chi_square = mean * sum((ratio - 1) ** 2 for ratio in ratios)
+    belief = min(1 - fanout / max(chi_square, fanout), 0.95)
+    return [1 + belief * (ratio - 1) for ratio in ratios]
 
 
 def is_among(choice: Choice, choices: list[Choice]) -> bool:
