@@ -1,6 +1,8 @@
 """Writes random hook code. Loops are short and products have a small factor, so it ends."""
 
+import math
 import textwrap
+from dataclasses import dataclass, field
 
 EDGES = sorted(
     {
@@ -14,12 +16,24 @@ SCOPE = {
     "TABLE": [5, 3, 8, 1, 9, 2, 7],
     "ROWS": [(1, 2), (0, 7), (3, 3)],
     "MAP": {1: 4, 9: 0, 3: 2},
+    "WORDS": ["a", "", "abc", "ba"],
+    "math": math,
 }
 
 
+@dataclass
+class Theme:
+    """More variables, with ways to read and change them."""
+
+    start: str = ""
+    numbers: list = field(default_factory=list)
+    items: list = field(default_factory=list)
+    statements: list = field(default_factory=list)
+
+
 class Writer:
-    def __init__(self, random, constants, heap):
-        self.random, self.constants, self.heap = random, constants, heap
+    def __init__(self, random, constants, theme=None):
+        self.random, self.constants, self.theme = random, constants, theme or Theme()
         self.names = ["a", "b", "x", "y"]
 
     def pick(self, *options):
@@ -65,13 +79,13 @@ class Writer:
     def number(self, depth):
         if depth <= 0:
             return self.name(depth)
-        return self.fill(NUMBERS + HEAP_NUMBERS * self.heap, depth)
+        return self.fill(NUMBERS + self.theme.numbers * 2, depth)
 
     def test(self, depth):
         return self.fill(TESTS if depth > 0 else TESTS[:3], depth)
 
     def items(self, depth):
-        return self.fill(ITEMS + HEAP_ITEMS * self.heap, depth)
+        return self.fill(ITEMS + self.theme.items, depth)
 
     def item(self, depth):
         """A number that may use the variable of the loop around it."""
@@ -88,7 +102,7 @@ class Writer:
     def statement(self, depth, looping=False):
         kind = self.pick("if", "for", "while", "simple", "simple") if depth > 0 else "simple"
         if kind == "simple":
-            return self.fill(STATEMENTS + HEAP_STATEMENTS * self.heap, 3)
+            return self.fill(STATEMENTS + self.theme.statements * 2, 3)
         if kind == "if":
             head = f"if {self.test(2)}:"
         elif kind == "for":
@@ -103,7 +117,7 @@ class Writer:
     def function(self):
         """Statements that return a number, given `a` and `b`."""
         lines = [f"x, y, t = {self.pick('a', '0', 'True')}, {self.pick('b', '1')}, (a, b)"]
-        lines += ["u, v, g, s = [a, 1, 2], [], [[b], [2, 3]], (1,)"] * self.heap
+        lines += [self.theme.start]
         lines += [self.statement(2) for _ in range(self.random.randint(0, 3))]
         result = self.fill(["{number}", "({number} ^ x) + y", "{number} & 1023", "x & y & 255"], 4)
         return "\n".join([*lines, f"return {result}"])
@@ -122,10 +136,6 @@ NUMBERS = [
     *("sum({item} for i in {items})", "max(({item} for i in {items} if {test}), default=0)"),
     *("next((i for i in {items} if i {relation} {name}), {name})", "(lambda i: {item})({name})"),
 ]
-HEAP_NUMBERS = [
-    *("u[{few} - 2]", "len(v)", "sum(g[{name} & 1])", "len(s)", "s[-1]", "u.count({name})"),
-    *("sum(i * j for j, i in enumerate({items}))", "[{item} for i in {items}][0]"),
-]
 TESTS = [
     *("({number} {relation} {number})", "({number} {relation} {constant})", "({number} & 1 == 0)"),
     *("({test} and {test})", "({test} or {test})", "(not {number})", "({test} ^ {test})"),
@@ -137,19 +147,93 @@ ITEMS = [
     *("range({few})", "range({few})", "range({few}, 0, -1)", "range(3)", "(1, 2, 4)"),
     *("({name}, {number})", "t", "ROWS[{name} % 3]", "(i for i in range({few}) if {test})"),
 ]
-HEAP_ITEMS = ["u", "v", "s", "g[{name} & 1]", "u[{few} :: -1]", "sorted(u)", "reversed(v)"]
 STATEMENTS = [
     *["{variable} = {number}", "{variable} {operator}= {number}"] * 2,
     *("x, y = y, {number}", "{variable} = {digit}", "t = {number}, t[0]", "x, y = t"),
     "{variable} = {test}",
 ]
-HEAP_STATEMENTS = [
-    *(
-        "u[{few} - 2] = {number}",
-        "v.append({number})",
-        "x = v.pop() if v else y",
-        "u, v = v + u[:3], u",
+THEMES = {
+    "lists": Theme(
+        "u, v, g, s = [a, 1, 2], [], [[b], [2, 3]], (1,)",
+        numbers=[
+            *("u[{few} - 2]", "len(v)", "sum(g[{name} & 1])", "len(s)", "s[-1]", "u.count({name})"),
+            *("sum(i * j for j, i in enumerate({items}))", "[{item} for i in {items}][0]"),
+        ],
+        items=["u", "v", "s", "g[{name} & 1]", "u[{few} :: -1]", "sorted(u)", "reversed(v)"],
+        statements=[
+            *(
+                "u[{few} - 2] = {number}",
+                "v.append({number})",
+                "x = v.pop() if v else y",
+                "u, v = v + u[:3], u",
+            ),
+            *(
+                "g[{name} & 1] = u",
+                "g[0], g[1] = g[1], [{name}]",
+                "g[-1].append({name})",
+                "u.sort()",
+            ),
+            *(
+                "s = (*s[:4], {number})",
+                "s = t",
+                "v = [{item} for i in {items}][:9]",
+                "v.insert({few}, y)",
+            ),
+        ],
     ),
-    *("g[{name} & 1] = u", "g[0], g[1] = g[1], [{name}]", "g[-1].append({name})", "u.sort()"),
-    *("s = (*s[:4], {number})", "s = t", "v = [{item} for i in {items}][:9]", "v.insert({few}, y)"),
-]
+    "sets and dicts": Theme(
+        "s, z, d = {a, 1}, frozenset((b,)), {1: a}",
+        numbers=[
+            *("len(s)", "sum(z)", "({name} in s)", "(s {relation} z)", "max(s & z, default=2)"),
+            *("d.get({few}, {name})", "d[{few}]", "sum(i > {name} for i in s ^ z)", "len(d)"),
+            "sum(i * j for j, i in enumerate(d.values()))",
+        ],
+        items=["sorted(s)", "d", "d.values()"],
+        statements=[
+            *("s.add({number})", "s.discard({name})", "z |= {{{few}}}", "s -= z", "s = s | z"),
+            *(
+                "z = frozenset({item} for i in {items})",
+                "d[{few}] = {number}",
+                "x = d.pop({few}, y)",
+            ),
+            *("d = {{**d, {name}: y}}", "s ^= {{{few}, {name}}}"),
+        ],
+    ),
+    "None and strings": Theme(
+        "m, n, w, k = None, None, 'ab', [None, 'c']",
+        numbers=[
+            *("(m[1] if m else {name})", "(m is None)", "(m == t)", "(n is None)", "(n or 3)"),
+            *("(n == {name})", "len(w)", "ord(w[{few} - 2])", "(w {relation} WORDS[{few} - 1])"),
+            *("(w in WORDS)", "(k[{name} & 1] == WORDS[{few} - 1])", "bool(k[0])", "w.count('a')"),
+        ],
+        items=["(m or ())", "map(ord, w)"],
+        statements=[
+            *(
+                "m = None",
+                "m = {number}, {name}",
+                "m = t if {test} else m",
+                "n = {number}",
+                "n = None",
+            ),
+            *("w = WORDS[{few} - 1]", "w = w[:3] + 'abc'[{name} % 3]", "w = w[{few} :]"),
+            *("k[{name} & 1] = WORDS[{few} - 1]", "k.reverse()"),
+        ],
+    ),
+    "floats": Theme(
+        "f, h = 0, math.inf",
+        numbers=[
+            *("(f {relation} {number})", "(h {relation} {name})", "int(f * 64)", "math.floor(f)"),
+            *("(h if h < math.inf else {name})", "bool(f)", "(f / 3 {relation} h)"),
+        ],
+        statements=[
+            *(
+                "f += {name}",
+                "f = f * 0.1 - {digit}",
+                "f = {few} / {factor}",
+                "f = {number}",
+                "f = -f",
+            ),
+            *("h = min(h, {number})", "h += {digit}", "h = math.inf", "f = max(f, 0.5)"),
+        ],
+    ),
+}

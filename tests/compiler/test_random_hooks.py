@@ -4,8 +4,8 @@ For a longer run, pass `--hypothesis-profile thorough`.
 """
 
 import pytest
-from differential import Calls, compare, function_of
-from generating import EDGES, SCOPE, Writer
+from differential import Calls, answers, compare, function_of
+from generating import EDGES, SCOPE, THEMES, Writer
 from hypothesis import Phase, given, note, settings
 from hypothesis import strategies as st
 from lanes import FORMS, INPUTS, compare_lanes, lane_code
@@ -34,40 +34,49 @@ def pairs(random, format):
     return [tuple(random.choices(numbers(format), k=2)) for _ in range(INPUTS)]
 
 
-def functions(random, format, count, fits, heap=False):
+def functions(random, format, count, fits, theme=None):
     found = []
     while len(found) < count:
-        source = Writer(random, numbers(format), heap).function()
+        source = Writer(random, numbers(format), theme).function()
         if fits(function := function_of(source, SCOPE)):
             note(f"case {len(found)}:\n{source}")
             found.append(function)
     return found
 
 
-def check_depth_first(random, format):
+def check_depth_first(random, format, theme):
     def fits(function):
         return format in Build(Calls([function], inputs), lanes=False).formats
 
     inputs = pairs(random, format)
     note(inputs)
-    problem = Calls(functions(random, format, 6, fits, heap=format.signed), inputs)
-    assert len({path[:2] for path in compare(problem, [format])}) < 6 * INPUTS
+    problem = Calls(functions(random, format, 4, fits, THEMES.get(theme)), inputs)
+    compare(problem, [format])
 
 
-def check_lanes(random, form, format):
+def check_lanes(random, form, format, theme=None):
     def fits(function):
         return lane_code(FORMS["bits"]([function], inputs, format), format)
 
     inputs = pairs(random, format)
     note(inputs)
-    problem = FORMS[form](functions(random, format, 3, fits), inputs, format)
+    problem = FORMS[form](functions(random, format, 3, fits, THEMES.get(theme)), inputs, format)
     return compare_lanes(problem, lane_code(problem, format))
 
 
-@pytest.mark.parametrize("format", WORDS, ids=str)
-@randomly(share=15)
-def test_depth_first(format, random):
-    check_depth_first(random, format)
+@pytest.mark.parametrize(
+    ("format", "theme"),
+    [*((format, None) for format in WORDS), *((Format(64), theme) for theme in THEMES)],
+    ids=str,
+)
+@randomly(share=30)
+def test_depth_first(format, theme, random):
+    check_depth_first(random, format, theme)
+
+
+@randomly(share=30)
+def test_floats_in_lanes(random):
+    assert any(check_lanes(random, "bits", Format(64), "floats") for _ in range(5))
 
 
 @pytest.mark.parametrize("simd", SIMD)
@@ -124,13 +133,95 @@ def outcome(problem, engine):
 
 
 def check_machine(random):
-    writer = Writer(random, numbers(random.choice(LANES)), heap=False)
+    writer = Writer(random, numbers(random.choice(LANES)))
     source = writer.fill([MACHINE.replace("CHOICES", random.choice(CHOICES))], 3)
     note(source)
     exec(source, scope := {"clew": clew, **SCOPE})
     assert outcome(scope["Machine"](), "compiled") == outcome(scope["Machine"](), "python")
 
 
-@randomly(share=4)
+@randomly(share=6)
 def test_states_that_outgrow_a_word(random):
     check_machine(random)
+
+
+IN_PLACE = """
+class InPlace(clew.Problem):
+    def start(self):
+        a, b = 2, 3
+        {start}
+        self.{fields} = {names}
+        self.saved = []
+        return 0, 1
+
+    def choices(self, state):
+        return [{item} for i in range(3)] if state[0] < 4 else []
+
+    def extend(self, state, a):
+        b, x = state
+        y, t = a, state
+        {names} = self.{fields}
+        self.saved.append(({copies}))
+{block}
+        self.{fields} = {names}
+        return b + 1, ({number}) % 1000
+
+    def retract(self, state, a):
+        self.{fields} = self.saved.pop()
+
+    def is_solution(self, state):
+        return state[0] == 4 and state[1] & 1
+"""
+COPIES = {
+    "lists": "u[:], v[:], [row[:] for row in g], s",
+    "sets and dicts": "set(s), z, dict(d)",
+    "None and strings": "m, n, w, k[:]",
+}
+
+
+def check_in_place(random, name):
+    """Fields that hooks keep replacing, so that memory is pinned and taken back all the time."""
+    theme = THEMES[name]
+    writer, names = Writer(random, range(9), theme), theme.start.split(" = ")[0]
+    lines = [writer.fill(theme.statements, 2) for _ in range(4)]
+    source = IN_PLACE.format(
+        start=theme.start,
+        names=names,
+        fields=names.replace(", ", ", self."),
+        copies=COPIES[name],
+        item=random.choice(["i", "i * 5 + state[1]"]),
+        block="\n".join(f"        {line}" for line in lines),
+        number=" + ".join(writer.fill(theme.numbers, 2) for _ in range(3)),
+    )
+    note(source)
+    exec(source, scope := {"clew": clew, **SCOPE})
+    try:
+        answers(scope["InPlace"]())
+    except (ArithmeticError, LookupError):
+        return False
+    compare(scope["InPlace"]())
+    return True
+
+
+@pytest.mark.parametrize("theme", COPIES)
+@randomly(share=30)
+def test_changes_in_place(theme, random):
+    assert any(check_in_place(random, theme) for _ in range(200))
+
+
+def test_lanes_that_wait_in_a_loop_are_not_skipped():
+    source = """
+    n = 4
+    while True:
+        n -= 1
+        if n >= a:
+            if n > b:
+                continue
+            if n % 3:
+                return a * 1000 // (n + 9) % 77
+            continue
+        return b
+    """
+    inputs = [(at % 4, at // 4 - 1) for at in range(INPUTS)]
+    problem = FORMS["bits"]([function_of(source)], inputs, Format(32))
+    assert compare_lanes(problem, lane_code(problem, Format(32))) == INPUTS

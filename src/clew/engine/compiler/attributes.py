@@ -10,7 +10,7 @@ from collections import Counter
 from enum import EnumType
 from typing import Any
 
-from clew.engine.compiler import methods, prelude
+from clew.engine.compiler import methods, prelude, strings, tables
 from clew.engine.compiler.containers import Containers
 from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.operators import NOT_FOLDED
@@ -70,9 +70,8 @@ class Attributes(Containers):
             return Method(REPLACE, row)
         builtin = int if is_number(owner) else self.sequence_type(owner)
         if builtin and not (row and names and name in vars(row.cls)):
-            method = getattr(
-                methods, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None
-            )
+            home = tables if builtin in (*SETS, dict) else methods
+            method = getattr(home, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None)
             differs = type(owner) is Counter and name in ("copy", "update")
             if method and hasattr(builtin, name) and not differs:
                 return Method(method, owner)
@@ -160,6 +159,6 @@ class Attributes(Containers):
             before, after = values[: values.index(atom)], values[values.index(atom) + 1 :]
             key = name, before, after
             return self.tabulated(atom, key, lambda one: function(*before, one, *after))
-        if method := getattr(methods, f"str_{name}", None):
+        if method := getattr(strings, f"str_{name}", None):
             return self.call(method, text, *args)
         raise Refusal(f"uses str.{name}")

@@ -11,7 +11,7 @@ import types
 from abc import abstractmethod
 from typing import Any
 
-from clew.engine.compiler import library, methods, prelude
+from clew.engine.compiler import library, methods, prelude, strings, tables
 from clew.engine.compiler.ir import Fault
 from clew.engine.compiler.iteration import Iteration
 from clew.engine.compiler.memory import CAPACITY, ITEMS, LENGTH
@@ -47,18 +47,18 @@ INLINED: dict[Any, Any] = {
     all: library.all_true,
     any: library.any_true,
     bool: prelude.boolean,
-    chr: methods.character,
-    dict: methods.new_dict,
+    chr: strings.character,
+    dict: tables.new_dict,
     divmod: prelude.quotient_and_remainder,
     enumerate: library.enumerated,
     filter: library.filtered,
-    frozenset: functools.partial(methods.new_set, frozenset),
+    frozenset: functools.partial(tables.new_set, frozenset),
     list: functools.partial(prelude.collect, list),
     map: library.mapped,
-    ord: methods.code_point,
+    ord: strings.code_point,
     pow: library.modular_power,
     reversed: library.backward,
-    set: functools.partial(methods.new_set, set),
+    set: functools.partial(tables.new_set, set),
     sorted: library.in_order,
     sum: library.total,
     zip: library.zipped,
@@ -106,6 +106,8 @@ class Calls(Iteration):
         folds = function in FOLDED and not keywords
         if folds and (result := self.fold(function, *args)) is not NOT_FOLDED:
             return result
+        if function is set and len(args) == 1 and self.is_constant(args[0]):
+            args = (self.evaluate(frozenset, *args),)  # so that repeats are dropped only once
         if function in HANDLED:
             handler = getattr(Calls, f"builtin_{function.__name__}")
             self.bind(handler, (self, *args), keywords)
@@ -145,7 +147,7 @@ class Calls(Iteration):
         if isinstance(value, Either):
             return self.cases(value, self.builtin_int)
         if is_text(value):
-            return self.call(methods.parsed, self.code_points(value))
+            return self.call(strings.parsed, self.code_points(value))
         return self.word(
             self.truncated(value) if type(value) is Word and is_real(value) else self.number(value)
         )
@@ -159,7 +161,7 @@ class Calls(Iteration):
 
     def builtin_str(self, value: Value, /) -> Value:
         if type(value) is Word and value.kind is Kind.INT:
-            return self.call(methods.decimal, value)
+            return self.call(strings.decimal, value)
         if not is_text(value) or (type(value) is Word and value.kind is not Kind.TEXT):
             raise Refusal(f"calls str on {describe(value)}")
         return value

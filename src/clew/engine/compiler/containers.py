@@ -6,7 +6,7 @@ import operator
 from collections import Counter
 from typing import Any
 
-from clew.engine.compiler import methods, prelude
+from clew.engine.compiler import methods, prelude, strings, tables
 from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.ir import Operand
 from clew.engine.compiler.memory import LENGTH
@@ -87,7 +87,7 @@ class Containers(Operators):
         if type(container) is str and type(item) is Word:
             return self.tabulated(item, ("in", container), container.__contains__)
         if is_text(container):
-            return self.call(methods.has_part, *map(self.code_points, (container, item)))
+            return self.call(strings.has_part, *map(self.code_points, (container, item)))
         if type(container) is bytes:
             raise Refusal("searches bytes")
         return self.call(prelude.contains, container, item)
@@ -97,7 +97,7 @@ class Containers(Operators):
         """Where a key is in a set or dict, for `value_at`, or -1."""
         self.require_hashable(key)
         if not self.is_unchanged(keys):
-            return self.call(methods.search, keys, key, self.sequence_type(keys) is dict)
+            return self.call(tables.search, keys, key, self.sequence_type(keys) is dict)
         ordered, is_sorted = self.facts.memo(keys, "order", lambda: search_order(keys))
         if self.is_constant(key) or (type(key) is Word and key.kind in Kind.ATOM):
             places = self.facts.memo(keys, "places", lambda: {k: i for i, k in enumerate(ordered)})
@@ -109,6 +109,8 @@ class Containers(Operators):
             ordered = self.facts.memo(keys, "spelled", lambda: tuple(map(code_points, ordered)))
             key = self.code_points(key)
         if not is_sorted or (type(key) is Word and key.kind & Kind.ATOM):
+            if ordered[tables.LONGEST_SEARCH :]:
+                raise Refusal(f"searches {len(keys)} keys that cannot be sorted")
             return self.call(prelude.linear_position, ordered, key)
         if types == {int} and ordered[-1] - ordered[0] < len(keys) and self.is_whole(key):
             return self.call(prelude.dense_position, ordered[0], len(ordered), key)
@@ -143,10 +145,10 @@ class Containers(Operators):
         if type(index) is slice:
             return self.slice(container, index)
         if type(container) is Counter:
-            return self.call(methods.dict_get, container, index, 0)
+            return self.call(tables.dict_get, container, index, 0)
         cls = self.sequence_type(container)
         if cls is dict:
-            return self.call(methods.look_up, container, index)
+            return self.call(tables.look_up, container, index)
         if (result := self.fold(operator.getitem, container, index)) is not NOT_FOLDED:
             return result
         if type(container) in (range, Span):
@@ -197,7 +199,7 @@ class Containers(Operators):
         if container is None:
             raise self.fail()
         if cls is dict and type(index) is not slice:
-            self.call(methods.put, self.changing(container), index, value)
+            self.call(tables.put, self.changing(container), index, value)
         elif cls is not list:
             raise Refusal(f"assigns to an item of {describe(container)}")
         elif type(index) is not slice:
@@ -214,7 +216,7 @@ class Containers(Operators):
         if cls is list and type(index) is slice:
             self.set_item(container, index, ())
         elif cls in (list, dict):
-            self.call(methods.list_pop if cls is list else methods.dict_pop, container, index)
+            self.call(methods.list_pop if cls is list else tables.dict_pop, container, index)
         else:
             raise Refusal(f"deletes from {describe(container)}")
 

@@ -90,7 +90,8 @@ class Image:
         value, region = pointer.value, pointer.region.find()
         region.rely_on()
         try:
-            key = (value, repr(value)) if len(value) < 100 else id(value), region
+            shared = type(value) is not list and len(value) < 100
+            key = (value, repr(value)) if shared else id(value), region
             hash(key)
         except TypeError:
             key = id(value), region
@@ -103,16 +104,18 @@ class Image:
         return self.addresses[key]
 
     def fill(self, value: Any, region: Region, at: int) -> None:
-        whole = isinstance(region.item, Kind) and region.item in Kind.WHOLE
-        if whole and set(map(type, value)) <= {int, bool}:
+        item, width = region.item, size(region.item)
+        if (item is Kind.INT or item is Kind.BOOL) and set(map(type, value)) <= {int, bool}:
             words = list(value)
+        elif item is Kind.TEXT and set(map(type, value)) == {str}:
+            words = list(map(self.facts.atom, value))
         else:
-            words = [word for item in items_of(value) for word in self.encode(item, region.item)]
+            words = [word for one in items_of(value) for word in self.encode(one, item)]
         self.words[at : at + len(words)] = words
         self.spans[region] += at, at + len(words)
         self.seen[region, None].append(len(value))
-        for word in range(size(region.item) if words else 0):
-            column = words[word :: size(region.item)]
+        for word in range(width if words else 0):
+            column = words[word::width]
             self.seen[region, word] += min(column), max(column)
 
     def limits(self, region: Region, word: int | None) -> Limits | None:

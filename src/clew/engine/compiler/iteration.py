@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from clew.engine.compiler import methods, prelude
+from clew.engine.compiler import prelude, tables
 from clew.engine.compiler.attributes import Attributes
 from clew.engine.compiler.flow import Edge
 from clew.engine.compiler.shapes import LONGEST_ROW, regions
@@ -92,7 +92,7 @@ class Iteration(Attributes):
             table, part = items.table, items.part
             if self.is_unchanged(table):
                 return self.facts.memo(table, part, lambda: tuple(getattr(table, part)()))
-            return self.call(methods.each_entry, table, part)
+            return self.call(tables.each_entry, table, part)
         if self.has_unknown_order(items):
             raise Refusal(SET_ORDER)
         if self.sequence_type(items) not in SETS:

@@ -14,6 +14,7 @@ from clew.engine.compiler.prelude import (
     poke,
     poll,
     require,
+    type_of,
 )
 from clew.engine.compiler.values import ANYTHING
 
@@ -88,6 +89,7 @@ def zipped(first: Iterable[Any], *others: Any, strict: bool = False) -> Iterator
 
 
 def backward(sequence: Any) -> Iterator[Any]:
+    require(type_of(sequence) is not set and type_of(sequence) is not frozenset)
     return down_from(indexable(sequence), len(sequence))
 
 

@@ -83,6 +83,8 @@ class Memory(Scalars):
         self, atom: Word, key: Hashable, function: Callable[[Any], Any], item: Shape = None
     ) -> Value:
         """What a function gives for an atom, from a table of its answers for all of them."""
+        if not atom.kind & Kind.ATOM:
+            raise self.fail()
         table = self.facts.table(key, function, item)
         self.check(self.holds_atom(atom))
         at = self.offset(atom.reg, -FIRST_ATOM)

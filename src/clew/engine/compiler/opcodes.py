@@ -6,20 +6,18 @@ import sys
 from dis import Instruction
 from typing import Any
 
-from clew.engine.compiler import library, methods, prelude
+from clew.engine.compiler.displays import Displays
 from clew.engine.compiler.flow import by_cases
-from clew.engine.compiler.frames import Frame, Frames
+from clew.engine.compiler.frames import Frame
 from clew.engine.compiler.values import (
     UNBOUND,
     Cell,
     Closure,
-    Either,
     Refusal,
     Symbolic,
     Value,
     Word,
     is_real,
-    make_tuple,
     tuple_items,
 )
 
@@ -49,7 +47,7 @@ UNSUPPORTED = {
 }
 
 
-class Translator(Frames):
+class Translator(Displays):
     """A method `op_<name>` returns False if the next instruction does not follow it."""
 
     def execute(self, frame: Frame, instruction: Instruction) -> bool:
@@ -264,99 +262,6 @@ class Translator(Frames):
         if op.argrepr not in ("INTRINSIC_UNARY_POSITIVE", "INTRINSIC_LIST_TO_TUPLE"):
             raise Refusal(f"uses syntax that does not compile ({op.argrepr})")
         getattr(self, op.argrepr.replace("INTRINSIC", "op").lower())(frame, op)
-
-    # Sequences
-
-    def op_binary_subscr(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(self.item(*frame.pop(2)))
-
-    def op_binary_slice(self, frame: Frame, op: Instruction) -> None:
-        sequence, start, stop = frame.pop(3)
-        frame.stack.append(self.item(sequence, slice(start, stop)))
-
-    def op_build_slice(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(slice(*frame.pop(op.argval)))
-
-    def op_store_subscr(self, frame: Frame, op: Instruction) -> None:
-        value, container, index = frame.pop(3)
-        if isinstance(container, Either):
-            self.each_option(container, lambda option: self.set_item(option, index, value))
-        else:
-            self.set_item(container, index, value)
-
-    def op_store_slice(self, frame: Frame, op: Instruction) -> None:
-        value, container, start, stop = frame.pop(4)
-        self.set_item(container, slice(start, stop), value)
-
-    def op_delete_subscr(self, frame: Frame, op: Instruction) -> None:
-        self.delete_item(*frame.pop(2))
-
-    def op_build_tuple(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(make_tuple(frame.pop(op.argval)))
-
-    def op_build_list(self, frame: Frame, op: Instruction) -> None:
-        if op.positions in frame.listing.tuples:
-            return self.op_build_tuple(frame, op)
-        region, items = self.facts.region(self.site, list), tuple(frame.pop(op.argval))
-        return frame.stack.append(self.build(region, items) if items else self.new(region, 8))
-
-    def op_list_append(self, frame: Frame, op: Instruction) -> None:
-        item = frame.stack.pop()
-        if self.sequence_type(frame.stack[-op.argval]) is tuple:
-            frame.stack[-op.argval] = self.binary("+", frame.stack[-op.argval], make_tuple([item]))
-        else:
-            self.call(prelude.grow, frame.stack[-op.argval], item)
-
-    def op_list_extend(self, frame: Frame, op: Instruction) -> None:
-        items = frame.stack.pop()
-        target = frame.stack[-op.argval]
-        if self.sequence_type(target) is tuple:
-            frame.stack[-op.argval] = self.binary("+", target, self.call(tuple, items))
-        else:
-            self.iterate(items, lambda item: self.call(prelude.grow, target, item))
-
-    def op_list_to_tuple(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(self.call(tuple, frame.stack.pop()))
-
-    def op_unpack_sequence(self, frame: Frame, op: Instruction) -> None:
-        frame.stack += reversed(self.unpack(frame.stack.pop(), op.argval))
-
-    def op_unpack_ex(self, frame: Frame, op: Instruction) -> None:
-        after, before = divmod(op.argval, 256)
-        head, rest, tail = self.unpack(
-            self.call(library.starred, frame.stack.pop(), before, after), 3
-        )
-        frame.stack += reversed([*self.unpack(head, before), rest, *self.unpack(tail, after)])
-
-    def op_build_set(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(self.call(methods.new_set, set, make_tuple(frame.pop(op.argval))))
-
-    def op_set_add(self, frame: Frame, op: Instruction) -> None:
-        item = frame.stack.pop()
-        self.call(methods.include, frame.stack[-op.argval], item)
-
-    def op_set_update(self, frame: Frame, op: Instruction) -> None:
-        items = self.primitive_any_order(frame.stack.pop())
-        target = frame.stack[-op.argval]
-        self.iterate(items, lambda item: self.call(methods.include, target, item))
-
-    def op_build_map(self, frame: Frame, op: Instruction) -> None:
-        items = frame.pop(2 * op.argval)
-        pairs = make_tuple(map(make_tuple, zip(items[::2], items[1::2], strict=True)))
-        frame.stack.append(self.call(methods.new_dict, pairs))
-
-    def op_build_const_key_map(self, frame: Frame, op: Instruction) -> None:
-        *values, keys = frame.pop(op.argval + 1)
-        frame.stack += [item for pair in zip(keys, values, strict=True) for item in pair]
-        self.op_build_map(frame, op)
-
-    def op_map_add(self, frame: Frame, op: Instruction) -> None:
-        key, value = frame.pop(2)
-        self.call(methods.put, frame.stack[-op.argval], key, value)
-
-    def op_dict_update(self, frame: Frame, op: Instruction) -> None:
-        entries = self.call(self.attribute(frame.stack.pop(), "items"))
-        self.call(methods.put_all, frame.stack[-op.argval], entries)
 
     # Functions
 

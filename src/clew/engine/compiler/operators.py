@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from clew.engine.compiler import methods, prelude
+from clew.engine.compiler import methods, prelude, tables
 from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.memory import Memory
 from clew.engine.compiler.scalars import LONGEST_SHIFT, REAL_OPS
@@ -48,10 +48,10 @@ COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "gt", ">=": "
 IMMUTABLE = (int, bool, float, str, bytes, range, frozenset, slice, type(None))
 CONTAINERS: dict[type, type] = {cls: dict if cls in DICTS else cls for cls in (list, *SETS, *DICTS)}
 SET_OPERATORS = {
-    "|": (methods.set_union, methods.set_update),
-    "&": (methods.set_intersection, methods.set_intersection_update),
-    "-": (methods.set_difference, methods.set_difference_update),
-    "^": (methods.set_symmetric_difference, methods.set_symmetric_difference_update),
+    "|": (tables.set_union, tables.set_update),
+    "&": (tables.set_intersection, tables.set_intersection_update),
+    "-": (tables.set_difference, tables.set_difference_update),
+    "^": (tables.set_symmetric_difference, tables.set_symmetric_difference_update),
 }  # with the forms that work in place
 NOT_FOLDED = Symbolic()
 
@@ -80,7 +80,7 @@ class Operators(Memory):
             self.known_constant[id(value)] = value, False  # in case it contains itself
             inside = value.values() if type(value) in DICTS else value
             steady = not self.is_written(value)
-            if steady and set(map(type, inside)) != {int}:  # a table of numbers may be long
+            if steady and not set(map(type, inside)) <= {int, bool, str}:  # tables may be long
                 steady = all(map(self.is_constant, inside))
             self.known_constant[id(value)] = value, steady
         return self.known_constant[id(value)][1]
@@ -97,11 +97,15 @@ class Operators(Memory):
 
     def fold(self, function: Callable[..., Any], *args: Value) -> Value:
         """Compute now what cannot change. A new list is a new object each time, so it waits."""
-        if any(arg is ANYTHING for arg in args):
-            raise Unreachable
-        if not all(map(self.is_constant, reversed(args))):  # an index is quicker than its table
+        if unknown := [arg for arg in args if isinstance(arg, Symbolic)]:
+            if ANYTHING in unknown:
+                raise Unreachable
+            return NOT_FOLDED
+        if not all(map(self.is_constant, args)):
             return NOT_FOLDED
         result = self.evaluate(function, *args)
+        if type(result) is float and result != result:
+            raise self.fail()
         return NOT_FOLDED if type(result) in (list, set, *DICTS) else result
 
     def sequence_type(self, value: Value) -> type | None:
@@ -162,7 +166,7 @@ class Operators(Memory):
         elif cls is set and symbol in SET_OPERATORS and self.sequence_type(right) in SETS:
             self.call(SET_OPERATORS[symbol][1], left, right)
         elif cls is dict and symbol == "|" and type(left) is not Counter:
-            self.call(methods.dict_update, left, right)
+            self.call(tables.dict_update, left, right)
         else:
             raise Refusal(f"applies {symbol}= to {describe(left)}")
         return left
@@ -220,7 +224,7 @@ class Operators(Memory):
         if self.sequence_type(left) is self.sequence_type(right) in (list, tuple):
             return self.call(prelude.precedes, left, right, name == "le")
         if self.sequence_type(left) in SETS and self.sequence_type(right) in SETS:
-            return self.call(methods.is_subset, left, right, name == "le")
+            return self.call(tables.is_subset, left, right, name == "le")
         raise Refusal(f"puts {describe(left)} and {describe(right)} in order")
 
     def is_whole(self, value: Value) -> bool:
@@ -247,7 +251,7 @@ class Operators(Memory):
         if one is Word:
             return self.same_word(left, right)
         if one is set:
-            return self.call(methods.same_members, left, right)
+            return self.call(tables.same_members, left, right)
         first, second = as_row(left), as_row(right)
         if first is None or second is None:
             return self.call(prelude.same_items, left, right)

@@ -168,6 +168,8 @@ class Facts:
     def atom(self, value: Any) -> int:
         key = value if type(value) is str else id(value)
         if key not in self.atom_words:
+            if len(self.atoms) == ATOMS:
+                raise Refusal("uses too many strings and objects")
             self.atom_words[key] = FIRST_ATOM + len(self.atoms)
             self.atoms.append(value)
             for table in list(self.tables.values()):
@@ -190,7 +192,9 @@ class Facts:
             except Exception:
                 table.values.append(ANYTHING)
             table.defined.append(table.values[-1] is not ANYTHING)
-        self.absorb(self.region_of(table.values), map(self.shape, table.values[first:]))
+        region, added = self.region_of(table.values), table.values[first:]
+        if table.function is not code_points:  # whose layout is known
+            self.absorb(region, map(self.shape, added))
 
     def spellings(self) -> Region:
         """Where the code points of the strings that are atoms lie."""
@@ -229,6 +233,9 @@ class Facts:
             return value.kind
         if isinstance(value, Ref):
             return value.region  # type: ignore[no-any-return]
+        if cls is str:
+            self.atom(value)
+            return Kind.TEXT
         if cls is float and not math.isnan(value):
             return Kind.INFINITE if math.isinf(value) else Kind.FLOAT
         if is_atom(value):

@@ -1,0 +1,77 @@
+"""Strings as tuples of code points, for inlining. Their methods are named `str_<method>`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from clew.engine.compiler.prelude import (
+    code_points,
+    grow,
+    new,
+    require,
+    spelled,
+)
+
+ZERO = ord("0")
+
+
+def character(number: int, /) -> Any:
+    require(0 <= number < 0x110000)
+    return spelled((number | 0,))
+
+
+def code_point(text: str, /) -> Any:
+    (number,) = code_points(text)
+    return number
+
+
+def decimal(number: int) -> Any:
+    digits, rest = [abs(number) % 10 + ZERO], abs(number) // 10
+    while rest:
+        digits.append(rest % 10 + ZERO)
+        rest //= 10
+    if number < 0:
+        digits.append(ord("-"))
+    return spelled(tuple(reversed(digits)))
+
+
+def parsed(digits: Any) -> int:
+    require(digits)
+    number = 0
+    for digit in digits:
+        require(0 <= digit - ZERO < 10)
+        number = 10 * number + digit - ZERO
+    return number
+
+
+def has_part(whole: Any, part: Any) -> bool:
+    return any(occurs_at(whole, part, at) for at in range(len(whole) - len(part) + 1))
+
+
+def occurs_at(whole: Any, part: Any, start: int) -> bool:
+    inside = 0 <= start <= len(whole) - len(part)
+    return inside and all(whole[start + at] == item for at, item in enumerate(part))
+
+
+def str_startswith(text: str, part: str, /) -> bool:
+    return occurs_at(code_points(text), code_points(part), 0)
+
+
+def str_endswith(text: str, part: str, /) -> bool:
+    return occurs_at(code_points(text), code_points(part), len(text) - len(part))
+
+
+def str_count(text: str, part: str, /) -> int:
+    whole, wanted, found, at = code_points(text), code_points(part), 0, 0
+    while at <= len(whole):
+        hit = occurs_at(whole, wanted, at)
+        found, at = found + hit, at + (len(wanted) if hit and wanted else 1)
+    return found
+
+
+def str_join(separator: str, texts: Iterable[str], /) -> Any:
+    result = new(tuple, 8)
+    for at, text in enumerate(texts):
+        for part in (separator if at else "") if separator else "", text:
+            for number in code_points(part):
+                grow(result, number)
+    return spelled(result)
