@@ -83,9 +83,14 @@ class Schedule(ABC):
 
     def look_ahead(self) -> None:
         """While the workers are busy, improve the guess at what is left."""
-        if self.run.meter.wanted and not self.plunging and self.forecast.is_due(self.busy_seconds):
-            left = [part for part in self.parts if part.task and not part.finished]
-            bar = self.orders(left[0], Orders()).bar if left else None
+        if (
+            not self.run.meter.wanted
+            or self.plunging
+            or not self.forecast.is_due(self.busy_seconds)
+        ):
+            return
+        if left := [part for part in self.parts if part.task and not part.finished]:
+            bar = self.orders(left[0], Orders()).bar
             build = self.staffing.build
             self.forecast.values = self.forecast.values or bool(build and build.program.is_pure())
             self.forecast.improve([part.task for part in left if part.task], bar)
