@@ -148,6 +148,9 @@ class AnyNumbers(NeverOverpay):
         return at == len(self.coins) and left == 0
 
     def widths(self) -> list[int]:
+        return [supply + 1 for supply in self.supply]
+
+    def widths(self) -> list[int]:
         return [self.supply[at] + 1 for at in range(len(self.coins))]
 
 
