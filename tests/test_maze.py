@@ -225,3 +225,14 @@ def test_a_room_that_takes_several_stretches():
     assert cost == 2198 and route.turns == "east " + "S" * 1099 + "R" + "S" * 1098
     room[-2] = "#" * 1100
     assert clew.best(Maze("\n".join(room))) is None
+
+
+def test_a_searched_order_counts_the_same_from_either_end():
+    there = Maze.generate(18, 18, seed=4, loops=60)
+    back = Maze.generate(18, 18, seed=4, loops=60, start=(17, 17), finish=(0, 0))
+    assert clew.count(there, **PYTHON) == clew.count(back, **PYTHON) > 10**9
+
+
+def test_compare_climbs_the_ladder(cli):
+    status, out, _ = cli("compare maze --timeout 0.3")
+    assert status == 0 and "any walk" in out and "merge frontiers" in out

@@ -13,7 +13,7 @@ from typing import Any
 
 from clew.engine.copying import private_copy
 from clew.engine.task import describe, surely_equal
-from clew.problem import Choice, Problem, State, defines
+from clew.problem import Choice, Problem, State, Wrapper, defines
 from clew.results import ProblemError
 
 STATE = "the state"
@@ -183,6 +183,8 @@ class Audit:
         """Whether a field steers the search, unlike a tally of calls that a person keeps."""
         hooks = (self.problem.choices, self.problem.allows, self.problem.is_solution)
         attribute = name.removeprefix("self.")
+        if isinstance(self.problem, Wrapper) and attribute == "inner":
+            return False  # a whole problem, which may hold a set or a tally
         return name == STATE or (
             not self.is_random(name)
             and any(reads(hook.__code__, attribute) for hook in hooks if hasattr(hook, "__code__"))

@@ -150,9 +150,6 @@ class AnyNumbers(NeverOverpay):
     def widths(self) -> list[int]:
         return [supply + 1 for supply in self.supply]
 
-    def widths(self) -> list[int]:
-        return [self.supply[at] + 1 for at in range(len(self.coins))]
-
 
 class NearlyGreedy(Unmerged):
     """Keeps the first solution and the first of the fewest, and few others.

@@ -64,9 +64,6 @@ class Lock(Problem):
     def widths(self) -> list[int] | None:
         return None if self.clicks else [self.positions] * self.dials
 
-    def widths(self) -> list[int] | None:
-        return None if self.clicks else [self.positions] * self.dials
-
     def ladder(self) -> dict[str, Problem]:
         return {
             name: Lock(self.dials, self.positions, combination=self.combination, clicks=clicks)

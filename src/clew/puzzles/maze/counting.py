@@ -5,13 +5,13 @@ far meet the frontier: the junctions that have corridors both decided and undeci
 """
 
 import heapq
-from collections import Counter
-from itertools import accumulate, compress
+from itertools import compress
 from typing import NamedTuple
 
 from clew.problem import Path
 from clew.puzzles.maze.corridors import FINISH, START, Corridor, junctions
 from clew.puzzles.maze.drawing import draw
+from clew.puzzles.maze.ordering import in_narrow_order, lives
 from clew.puzzles.maze.plan import Route
 from clew.puzzles.maze.walking import OnPlan
 from clew.results import InputError
@@ -114,60 +114,6 @@ class Frontier(OnPlan):
 
     def label(self, path: Path) -> str:
         return "take" if path[-1] else "leave"
-
-
-def in_narrow_order(leading: list[list[Corridor]]) -> list[Corridor]:
-    """Each corridor once, in the best of a few orders for keeping the frontier small."""
-    corridors = [c for near in leading for c in near if c.target < c.source]
-    if not corridors:
-        return []
-    inner = range(START, len(leading))
-    neighbors = {j: {c.target for c in leading[j]} - {FINISH} for j in inner}
-    sweeps = [
-        sorted(inner, key=lambda junction: leading[junction][0].cell),
-        sorted(inner, key=lambda junction: leading[junction][0].cell[::-1]),
-    ]
-    sweeps += [sweep[::-1] for sweep in sweeps]
-    orders = sweeps + [greedy(neighbors, sweep) for sweep in [*sweeps, [*inner]]]
-    return min((arranged(corridors, order) for order in orders), key=effort)
-
-
-def greedy(neighbors: dict[int, set[int]], sweep: list[int]) -> list[int]:
-    """Grow a region by the junction that adds least to its border; ties go by the sweep."""
-    rank = {junction: at for at, junction in enumerate(sweep)}
-    growth = {junction: len(near) for junction, near in neighbors.items()}
-    heap, order = [(0, 0, sweep[0])], {}
-    while heap:
-        if (junction := heapq.heappop(heap)[2]) not in order:
-            order[junction] = True
-            for other in neighbors[junction]:
-                growth[other] -= 2
-                heapq.heappush(heap, (growth[other], rank[other], other))
-    return [*order]
-
-
-def arranged(corridors: list[Corridor], order: list[int]) -> list[Corridor]:
-    """Each junction in turn has all its remaining corridors decided."""
-    rank = {junction: at for at, junction in enumerate([*order, FINISH])}
-    return sorted(corridors, key=lambda c: sorted((rank[c.source], rank[c.target])))
-
-
-def lives(corridors: list[Corridor]) -> dict[int, list[int]]:
-    """The first and last corridor of each junction, in the order of the first."""
-    spans: dict[int, list[int]] = {}
-    for at, corridor in enumerate(corridors):
-        for junction in corridor.source, corridor.target:
-            spans.setdefault(junction, [at, at])[1] = at
-    return spans
-
-
-def effort(corridors: list[Corridor]) -> int:
-    """Each junction of the frontier about triples the states."""
-    changes = [0] * len(corridors)
-    for first, last in lives(corridors).values():
-        changes[first] += 1
-        changes[last] -= 1
-    return sum(times * 3**width for width, times in Counter(accumulate(changes)).items())
 
 
 def assign_slots(corridors: list[Corridor]) -> dict[int, int]:

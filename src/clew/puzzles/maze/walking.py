@@ -117,9 +117,6 @@ class Maze(OnPlan):
     def for_view(self, goal: str | None) -> Problem:
         return self.for_verb("solve") if goal in ("first", "best") else self
 
-    def for_view(self, goal: str | None) -> Problem:
-        return self.for_verb("solve") if goal in ("first", "best") else self
-
     def ladder(self) -> dict[str, Problem]:
         from clew.puzzles.maze import corridors, counting, wandering
 
