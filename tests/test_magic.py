@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import clew
 from clew.puzzles import MagicSquare
 from clew.puzzles.magic import five
+from clew.puzzles.magic.families import AnyMember
 from clew.puzzles.magic.geometry import symmetries
 from clew.puzzles.magic.solving import Balanced
 
@@ -55,6 +56,8 @@ def test_published_counts(n, total, distinct):
     assert len(set(filter(is_magic, all_squares(n)))) == len(all_squares(n)) == total
     assert clew.count(MagicSquare(n)) == total
     assert clew.count(MagicSquare(n, distinct=True)) == distinct
+    members = clew.solutions(AnyMember(n, given={}, distinct=True))
+    assert sorted(members) == sorted({min(images(rows)) for rows in all_squares(n)})
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 4])
@@ -72,6 +75,8 @@ def test_partly_filled_squares(n, data):
         problem = MagicSquare(n, given=numbers, distinct=distinct)
         assert sorted(clew.solutions(problem, engine="python")) == expected
         assert clew.count(problem, engine="python") == len(expected)
+        members = AnyMember(n, given=numbers, distinct=distinct)
+        assert sorted(clew.solutions(members, engine="python")) == expected
         for solver in problem, Balanced(n, given=numbers, distinct=distinct):
             assert clew.solve(solver, engine="python") in (expected or [None])
 
@@ -176,6 +181,7 @@ def test_files_as_people_write_them(text, tmp_path):
         ("8 . .\n. 5\n. . .", "line 2: this row has 2 cells"),
         ("8 . .\n. 5 .", "there are 2 rows"),
         ("8 . .\n. five .\n. . .", "line 2: 'five'"),
+        ("NaN,,\n,1,\n2,,", "line 1: 'NaN'"),
         ("8 . .\n. 8 .\n. . .", "8 is at both 0,0 and 1,1"),
         ("10 . .\n. 5 .\n. . .", "from 1 to 9"),
     ],

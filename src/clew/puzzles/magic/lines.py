@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from clew.problem import Path, bits
-from clew.puzzles.magic.geometry import Cells, ordered_pairs, symmetries
+from clew.puzzles.magic.geometry import Cells
 from clew.puzzles.magic.sheet import Sheet
 from clew.scene import Cell
 
-MAX_EXCHANGED = 9  # above this order there are too many symmetries to list
 # The step, and the free numbers as two masks, with x at bits x and n * n + 1 - x.
 Progress = tuple[int, int, int]
 Crossings = tuple[tuple[int, int], ...]  # the lines through a cell, and each one's blanks after it
@@ -82,21 +81,6 @@ class LineByLine(Sheet):
 
     def written(self, path: Path) -> dict[int, int]:
         return {at: bit.bit_length() - 1 for at, bit in zip(self.order, path, strict=False)}
-
-
-class OneOfEachFamily(LineByLine):
-    """Counts one square for all that its symmetries make of it."""
-
-    def __init__(
-        self, n: int, *, given: Mapping[Cell, int] | None = None, distinct: bool = False
-    ) -> None:
-        super().__init__(n, given=given, distinct=distinct)
-        images = symmetries(self.preset, self.n, exchanges=self.n <= MAX_EXCHANGED)
-        self.keep_in_order(ordered_pairs(images, self.order))
-        self.family = len(images) // max(len(self.images), 1)
-
-    def weight(self, state: Progress, bit: int) -> int:
-        return self.family if state[0] == 0 else 1
 
 
 def up_to(number: int) -> int:

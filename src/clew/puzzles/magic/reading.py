@@ -2,35 +2,44 @@
 
 import csv
 import re
+import unicodedata
+from typing import NamedTuple
 
 from clew.puzzles.files import File, line_error, read_text
 from clew.results import InputError
 from clew.scene import Cell
 
-MAX_BYTES = 1 << 20
+MAX_BYTES = 1 << 16
 BLANK = re.compile(r"[._?*xX\u2013\u2014-]*|0+")
 NUMBER = re.compile(r"([0-9]{1,9})(\.0+)?")
-RULE = re.compile(
-    r"[\s|:+=-]*([+=]|---.*\||\|.*---)[\s|:+=-]*"
-)  # between the rows of a drawn table
-Row = tuple[int, list[str]]  # a line's number, and its cells
+DECORATION = re.compile(r"#.*|^```.*|\]+,?|\[")
+DRAWN_RULE = re.compile(r"(?=.*[+=]|(?=.*\|).*---)[\s|:+=-]*")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    tabbed: bool
 
 
 def read_square(file: File) -> tuple[int, dict[Cell, int]]:
     """The order of the square, and its numbers."""
-    lines = enumerate(read_text(file, MAX_BYTES).splitlines(), 1)
-    bare = [(at, line.partition("#")[0]) for at, line in lines]
-    rows = [(at, split(line)) for at, line in bare if line.strip(" ") and not RULE.fullmatch(line)]
-    rows = without_margins(rows)
+    lines = unicodedata.normalize("NFKC", read_text(file, MAX_BYTES)).splitlines()
+    bare = [DECORATION.sub("", line).strip(" ") for line in lines]
+    rows = without_margins(
+        [
+            Row(at, split(line), "\t" in line)
+            for at, line in enumerate(bare, 1)
+            if line and not DRAWN_RULE.fullmatch(line)
+        ]
+    )
     if not rows:
         raise InputError(f"{file} holds no square: write a row to a line, with . for a blank")
     given, n = {}, len(rows)
-    # Editors strip the tabs at the end of a line, which only blanks can have had.
-    tabbed = any("\t\t" in line or line.startswith("\t") for _, line in bare) and any(
-        "" in cells for _, cells in rows
-    )
-    for row, (line, cells) in enumerate(rows):
-        if (len(cells) < n and not tabbed) or any(cells[n:]):
+    # Where a blank is nothing between tabs, an editor may have stripped those that end a line.
+    stripped = any(row.tabbed and "" in row.cells for row in rows)
+    for row, (line, cells, _) in enumerate(rows):
+        if (len(cells) < n and not stripped) or any(cells[n:]):
             raise line_error(file, line, f"this row has {len(cells)} cells, but there are {n} rows")
         for column, cell in enumerate(cells):
             if BLANK.fullmatch(cell):
@@ -42,36 +51,34 @@ def read_square(file: File) -> tuple[int, dict[Cell, int]]:
 
 
 def split(line: str) -> list[str]:
-    line = re.sub(r"\]+,?|\[", "", line).strip(" ")
     if line.startswith("|"):
         line = line.strip().removeprefix("|").removesuffix("|")
     for separator in ",;|\t":
         if separator in line:
-            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            if not any(re.search(r"\d\s+[\d.]", cell) for cell in cells):
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            if not any(re.search(r"[\d.]\s+[\d.]", cell) for cell in cells):
                 return [cell.strip() for cell in cells]
     return line.split()
 
 
 def without_margins(rows: list[Row]) -> list[Row]:
-    """Drop a title, a header, a line that gives the order, and a spreadsheet's spare rows."""
-    while rows and is_words(rows[0][1]):
-        rows = rows[1:]
-    if (
-        rows
-        and len(rows) > 2
-        and [*filter(None, rows[0][1])] == [str(len(rows) - 1)]
-        and len(rows[1][1]) == len(rows) - 1
-    ):
+    """Drop titles, a header, a line that gives the order, and a spreadsheet's spare rows."""
+    width = len(rows[-1].cells) if rows else 0
+    start = 0
+    for at, row in enumerate(rows):
+        if len(rows) - at == len(row.cells) == width:
+            break  # the square is complete from here, so any text is a mistake in it
+        if is_words(row.cells):
+            start = at + 1
+        elif any(row.cells):
+            break
+    rows = rows[start:]
+    if len(rows) - 1 == width > 1 and [*filter(None, rows[0].cells)] == [str(width)]:
         return rows[1:]
-    width = max((len(cells) for _, cells in rows), default=0)
-    filled = [row for row in rows if any(row[1])]
-    if len(rows) > width == len(filled):
-        return filled
-    return rows
+    filled = [row for row in rows if any(row.cells)]
+    return filled if len(rows) > width == len(filled) else rows
 
 
 def is_words(cells: list[str]) -> bool:
-    """Whether a row starts with text. One that is mostly numbers has a mistake in it instead."""
     words = [cell for cell in cells if re.search(r"[^\W\d_]", cell) and not BLANK.fullmatch(cell)]
-    return 2 * len(words) >= len([*filter(None, cells)]) and bool(words)
+    return bool(words) and 2 * len(words) >= len([*filter(None, cells)])

@@ -53,25 +53,27 @@ class MagicSquare(Sheet):
         return all(numbers[a] < numbers[b] for a, b in self.ordered if b < filled)
 
     def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.magic import five, lines, solving
+        from clew.puzzles.magic import families, five, lines, solving
 
         if type(self) is not MagicSquare or self.n <= 3:
             return self
-        if verb == "count":
-            if self.n == 5 and not self.given:
-                return five.OrderFive(self.distinct)
-            return lines.OneOfEachFamily(self.n, given=self.given, distinct=self.distinct)
-        faster = solving.Balanced if verb == "solve" and self.n > 4 else lines.LineByLine
-        return faster(self.n, given=self.given, distinct=self.distinct)
+        if verb == "count" and self.n == 5 and not self.given:
+            return five.OrderFive(self.distinct)
+        faster: dict[str, Callable[..., Problem]] = {
+            "count": families.Weighted,
+            "sample": families.AnyMember,
+            "solve": solving.Balanced if self.n > 4 else lines.LineByLine,
+        }
+        return faster.get(verb, lines.LineByLine)(self.n, given=self.given, distinct=self.distinct)
 
     def ladder(self) -> dict[str, Problem]:
-        from clew.puzzles.magic import lines
+        from clew.puzzles.magic import families, lines
 
         rungs: dict[str, Callable[..., Problem]] = {
             "every arrangement": EveryArrangement,
             "pruned by sums": InReadingOrder,
             "line by line": lines.LineByLine,
-            "with symmetry": lines.OneOfEachFamily,
+            "with symmetry": families.Weighted,
         }
         return {k: v(self.n, given=self.given, distinct=self.distinct) for k, v in rungs.items()}
 

@@ -13,7 +13,7 @@ from clew.scene import Cell
 MAX_BYTES = 1 << 20
 MAX_LINE = 2000
 MAX_HEADING = 20  # lines
-COMMENT = re.compile(r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//).*")
+COMMENT = re.compile(r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//|```).*")
 SIZE = re.compile(r"(\d{1,4})(?: ?[x ] ?(\d{1,4}))?", re.IGNORECASE)
 NUMBERED = re.compile(r"^\s*(?:\w+ ?)?\d+[.):]\s")
 NUMBERED_SIDE = re.compile(r"(edge|side)[ _]?[34d]", re.IGNORECASE)

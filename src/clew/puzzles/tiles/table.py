@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from clew.problem import Path, Problem
-from clew.puzzles.tiles.pieces import Box
+from clew.puzzles.tiles.pieces import BOTTOM, LEFT, RIGHT, TOP, Box
 from clew.scene import Cell, Grid
+
+TOPS = "↑→↓←"  # where a tile's top faces, by its turns
 
 
 class Placed(NamedTuple):
@@ -38,10 +40,17 @@ class Table(Problem):
 
     def label(self, path: Path) -> str:
         tile, turns = self.placed(path)[self.cells()[len(path) - 1]]
-        return f"tile {tile} at {90 * turns}°"
+        return f"{tile}{TOPS[turns]}"
 
     def picture(self, path: Path) -> Grid:
         placed, box = self.placed(path), self.box
         labels = {cell: f"#{tile}" for cell, (tile, _) in placed.items()}
         sides = {cell: box.labels(*how) for cell, how in placed.items()}
-        return Grid(box.rows, box.columns, labels, sides=sides)
+        laid = dict(zip(self.cells(), path, strict=False))
+        conflicts = [
+            (neighbor, (r, c))
+            for (r, c), piece in laid.items()
+            for neighbor, side, facing in (((r - 1, c), TOP, BOTTOM), ((r, c - 1), LEFT, RIGHT))
+            if neighbor in laid and box.shows[piece][side] != box.wants[laid[neighbor]][facing]
+        ]
+        return Grid(box.rows, box.columns, labels, sides=sides, conflicts=conflicts)

@@ -16,9 +16,11 @@ MAX_BYTES = 1 << 27
 ENGLISH = Path(__file__).with_name("english.txt.gz")
 # Marks on Latin and Greek letters only: in other scripts they make other letters.
 ACCENTS = re.compile("(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
-NOTES = re.compile(r"#.*|/.*")  # a comment, or a Hunspell dictionary's flags
-NUMBERS = re.compile(r"(?<![^\s,;])[-+]?\d[\d.]*%?(?![^\s,;])")
-SEPARATORS = re.compile(r"[,;\t\r\n]+")
+NOTES = re.compile(r"#.*|/.*|```.*")  # a comment, or a Hunspell dictionary's flags
+NUMBERS = re.compile(r"(?<![^\s,;])[-+]?\d[\d.]*([eE][-+]?\d+)?%?(?![^\s,;])")
+SEPARATOR = re.compile(r"[,;\t]")
+MAX_HEADING = 20  # lines
+OTHER_COLUMNS = {"count", "frequency", "freq", "rank", "id", "pos", "type", "definition", "meaning"}
 
 
 class Word(NamedTuple):
@@ -88,18 +90,33 @@ def letters_of(text: str, keep_accents: bool) -> str:
 
 
 def read_words(file: File) -> list[str]:
-    """One word a line, or lists of them. Numbers, such as frequencies, are left out."""
-    text = NOTES.sub("", read_text(file, MAX_BYTES)).replace('"', "")
-    first, _, rest = text.lstrip().partition("\n")
-    if (
-        SEPARATORS.search(first.strip())
-        and not NUMBERS.search(first)
-        and NUMBERS.search(rest.partition("\n")[0])
-    ):
-        text = rest  # a header, over rows with numbers
-    entries = [*filter(None, map(str.strip, SEPARATORS.split(NUMBERS.sub("", text))))]
-    if 2 * sum(" " in entry for entry in entries) >= len(entries):
-        entries = " ".join(entries).split()
+    """One word a line, lists of them, or a table with a column of them."""
+    text = NOTES.sub("", "\n".join(read_text(file, MAX_BYTES).splitlines())).replace('"', "")
+    lines = [line for line in text.split("\n") if line.strip()]
+    entries = named_column(lines) or every_field(lines)
     if not any(character.isalpha() for entry in entries for character in entry):
         raise InputError(f"{file} holds no words")
     return entries
+
+
+def named_column(lines: list[str]) -> list[str]:
+    for at, line in enumerate(lines[:MAX_HEADING]):
+        names = [name.strip().lower() for name in SEPARATOR.split(line)]
+        if "word" in names and OTHER_COLUMNS.intersection(names):
+            column = names.index("word")
+            rows = map(SEPARATOR.split, lines[at + 1 :])
+            return [fields[column] for fields in rows if column < len(fields)]
+    return []
+
+
+def every_field(lines: list[str]) -> list[str]:
+    """Leaves out numbers, such as frequencies, and the heading of a table that has them."""
+    numbered = [bool(NUMBERS.search(line)) for line in lines[: 5 * MAX_HEADING]]
+    if 2 * sum(numbered) > len(numbered):
+        lines = lines[numbered.index(True) :]
+    rows = NUMBERS.sub("", "\n".join(lines)).split("\n")
+    rows = [row.strip(" ,;\t") for row in rows]
+    spaced = sum(" " in row and not SEPARATOR.search(row) for row in rows)
+    text = ",".join(rows)
+    fields = SEPARATOR.split(text.replace(" ", ",") if 2 * spaced >= len(rows) else text)
+    return [*filter(None, map(str.strip, fields))]
