@@ -1,6 +1,8 @@
 """Hook code by topic. Each snippet is an expression in `a` and `b`, or statements that return."""
 
 import collections
+import copy
+import dataclasses
 import enum
 import functools
 import itertools
@@ -107,7 +109,7 @@ def find(a, b):
 
 SCOPE = {
     **{f.__name__: f for f in (spell, exact, find)},
-    **{m.__name__: m for m in (clew, functools, itertools, math, operator)},
+    **{m.__name__: m for m in (clew, copy, dataclasses, functools, itertools, math, operator)},
     **{f.__name__: f for f in (Point, Box, Color, Base, digest, helper, adder, evens)},
     "DERIVED": Derived(),
     "TABLE": [5, 3, 8, 1, 9, 2, 7],
@@ -336,6 +338,11 @@ MUST_COMPILE = {
         "functools.reduce(lambda x, y: 2 * x - y, range(a))",
         "digest(sorted(SHUFFLED, key=lambda x: x % (abs(a) + 1), reverse=b > 0))",
         "pow(a, 77, b) + math.lcm(a, b)",
+        "digest(itertools.chain.from_iterable(NESTED[a:]))",
+        "digest(map(digest, zip(*NESTED[a : b + 9 : 3])))",
+        "x = [[a], [b]]; y = copy.deepcopy(x); y[0][0] = 9; return x[0][0] + y[1][0]",
+        "x = [[a], [b]]; y = copy.copy(x); y[0][0] = 9; y.pop(); return x[0][0] + len(x)",
+        "dataclasses.replace(Box(a), height=b).area",
     ],
     "functions and records": [
         *("helper(a)", "helper(a, b, 1, 2, z=b)", "helper(*(a, b))", "adder(a)(b)"),

@@ -96,6 +96,7 @@ EXACT = {
         "x = [a]; y = x[:]; y[0] = b; return x[0]",
         "x = [[0, 0]] * 2; x[0][0] = b; return x[1][0]",
         "x = [[a], [b]]; x[0], x[1] = x[1], x[0]; return x[0][0]",
+        "x = copy.deepcopy([[0]] * 2); x[0][0] = b; return x[1][0]",
         "[b] in [[1], [2, 64], [64]]",
         "(a if b else 'a') == 'a'",
         "(a + b if b else None) is None",

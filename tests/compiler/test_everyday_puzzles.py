@@ -359,3 +359,15 @@ def test_it_compiles(problem):
 
 def test_costs_may_be_floats():
     assert clew.best(TOUR, engine="compiled") == clew.best(TOUR, engine="python")
+
+
+def test_a_bound_may_be_infinite():
+    class Pruned(SubsetSum):
+        def cost(self, state):
+            return state[1]
+
+        def bound(self, state):
+            return math.inf if state[1] > self.target else state[1]
+
+    problem = Pruned([Item(str(weight), weight) for weight in (3, 34, 4, 12, 5, 2)], 9)
+    assert repr(clew.best(problem, engine="compiled")) == repr(clew.best(problem, engine="python"))

@@ -106,10 +106,8 @@ class Build:
         self.complaint: str | None = None  # why the search fell back to the interpreter for good
 
     def fitting(self, formats: list[Format], functions: list[Function]) -> list[Format]:
-        constants = functools.cache(
-            lambda signed: Exactness(functions, signed, self.natural).constants()
-        )
-        return [f for f in formats if f.holds(self.image.extremes + constants(f.signed))]
+        numbers = self.image.extremes + Exactness(functions, self.natural).constants()
+        return [format for format in formats if format.holds(numbers)]
 
     def cells(self, shape: str, format: Format) -> int:
         return self.program.words(shape) * format.bits // 64

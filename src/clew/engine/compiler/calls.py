@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import dataclasses
 import functools
 import inspect
 import itertools
@@ -12,11 +14,12 @@ from abc import abstractmethod
 from typing import Any
 
 from clew.engine.compiler import library, methods, prelude, strings, tables
+from clew.engine.compiler.attributes import REPLACE
 from clew.engine.compiler.ir import Fault
 from clew.engine.compiler.iteration import Iteration
 from clew.engine.compiler.memory import CAPACITY, ITEMS, LENGTH
 from clew.engine.compiler.operators import NOT_FOLDED
-from clew.engine.compiler.shapes import size
+from clew.engine.compiler.shapes import Fixed, parts, size
 from clew.engine.compiler.values import (
     ANYTHING,
     DICTS,
@@ -33,6 +36,7 @@ from clew.engine.compiler.values import (
     Value,
     View,
     Word,
+    as_row,
     describe,
     is_number,
     is_real,
@@ -62,6 +66,10 @@ INLINED: dict[Any, Any] = {
     sorted: library.in_order,
     sum: library.total,
     zip: library.zipped,
+    copy.copy: library.shallow_copy,
+    copy.deepcopy: library.deep_copy,
+    dataclasses.replace: REPLACE,
+    itertools.chain.from_iterable: library.flattened,
     functools.reduce: library.reduce,
     int.bit_count: methods.int_bit_count,
     int.bit_length: methods.int_bit_length,
@@ -216,6 +224,16 @@ class Calls(Iteration):
     def primitive_type_of(self, container: Value) -> type | None:
         return self.sequence_type(container)
 
+    def primitive_address_of(self, sequence: Value) -> Word:
+        return Word(self.emit("move", self.ref(sequence).address))
+
+    def primitive_immutable(self, value: Value) -> Value:
+        for part in parts(self.facts.shape(value)):
+            is_object = isinstance(part, Kind) and part & (Kind.OBJECT | Kind.CUSTOM)
+            if is_object or isinstance(part, Fixed) or getattr(part, "type", tuple) is not tuple:
+                raise Refusal(f"copies {describe(value)}")
+        return value
+
     def primitive_is_compensated(self, total: Value, item: Value) -> bool:
         """Whether `sum` keeps track of its rounding errors, as it does for floats from 3.12 on."""
         floats = [v for v in (total, item) if is_real(v) and Kind.FLOAT in self.kind(v)]
@@ -289,8 +307,9 @@ class Calls(Iteration):
     def primitive_value_at(self, table: Value, at: Value) -> Value:
         return self.value_at(table, at)
 
-    def primitive_replace(self, row: Row, **changes: Value) -> Row:
-        names = record_fields(row.cls) or ()
-        return self.construct(
-            row.cls, names, (), dict(zip(names, row.items, strict=True)) | changes
-        )
+    def primitive_replace(self, record: Value, /, **changes: Value) -> Row:
+        row = as_row(record)
+        if not row or not (names := record_fields(row.cls)):
+            raise Refusal(f"replaces fields of {describe(record)}")
+        fields = dict(zip(names, row.items, strict=True))
+        return self.construct(row.cls, names, (), fields | changes)

@@ -55,8 +55,8 @@ class Exactness:
     That holds from node to node too, since a pushed word comes back as an input.
     """
 
-    def __init__(self, functions: list[Function], signed: bool, natural: set[Reg]) -> None:
-        self.signed, self.natural, self.functions = signed, natural, functions
+    def __init__(self, functions: list[Function], natural: set[Reg]) -> None:
+        self.natural, self.functions = natural, functions
         self.ops = [op for function in functions for op in function.ops()]
         self.wild: set[Reg | None] = set()  # a guess at those that are negative or outgrow a word
         for op in self.ops:
@@ -83,17 +83,15 @@ class Exactness:
             return [op.args[1]] if op.name == "shl" else [op.args[0]] * (op.name == "select")
         if op.name == "and":  # An exact operand from 0 up clears all that the other lost.
             masks: list[Operand] = [arg for arg in op.args if isinstance(arg, int) and arg >= 0]
-            tame = [arg for arg in op.args if self.is_natural(arg) and not self.is_wild(arg)]
+            tame: list[Operand] = [
+                arg for arg in op.args if arg in self.natural and not self.is_wild(arg)
+            ]
             return masks or tame or list(op.args)
         return list(op.args)
 
     def is_read(self, shape: str, at: int) -> bool:
         readers = [f.inputs[shape][at] for f in self.functions if shape in f.inputs]
         return shape == "choice" or not readers or any(reg in self.exact for reg in readers)
-
-    def is_natural(self, operand: Operand) -> bool:
-        """Whether it is from 0 up, provided that it is exact."""
-        return not self.signed or operand in self.natural
 
     def is_wild(self, operand: Operand) -> bool:
         return operand < 0 if isinstance(operand, int) else operand in self.wild

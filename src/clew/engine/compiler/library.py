@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from clew.engine.compiler.prelude import (
+    address_of,
     any_order,
     collect,
+    immutable,
     indexable,
     is_compensated,
     is_real,
@@ -86,6 +88,14 @@ def zipped(first: Iterable[Any], *others: Any, strict: bool = False) -> Iterator
         at += 1
     for other in others:
         require(not strict or at == len(other))
+
+
+def transposed(rows: Any) -> Iterator[Any]:
+    """`zip(*rows)`, for any number of rows."""
+    at = 0
+    while rows and all(at < len(indexable(row)) for row in rows):
+        yield collect(tuple, (indexable(row)[at] for row in rows))
+        at += 1
 
 
 def backward(sequence: Any) -> Iterator[Any]:
@@ -205,6 +215,24 @@ def merge_sort(items: Any, rank: Callable[[Any], Any], reverse: bool) -> Any:
     return items
 
 
+def shallow_copy(value: Any, /) -> Any:
+    changeable = type_of(value) is list or type_of(value) is dict
+    return value.copy() if changeable else immutable(value)
+
+
+def deep_copy(value: Any, /) -> Any:
+    """Of a list of numbers or of lists. A row that is there twice would be copied only once."""
+    if type_of(value) is not list:
+        return immutable(value)
+    for at, row in enumerate(value):
+        if type_of(row) is list:
+            require(all(address_of(row) != address_of(value[earlier]) for earlier in range(at)))
+    return [
+        [immutable(item) for item in row] if type_of(row) is list else immutable(row)
+        for row in value
+    ]
+
+
 # itertools. Recursion is fine where its depth is a constant.
 
 
@@ -216,6 +244,10 @@ def accumulate(items: Iterable[Any], /) -> Iterator[Any]:
 
 
 def chain(*parts: Iterable[Any]) -> Iterator[Any]:
+    return flattened(parts)
+
+
+def flattened(parts: Iterable[Iterable[Any]], /) -> Iterator[Any]:
     for part in parts:
         yield from part
 

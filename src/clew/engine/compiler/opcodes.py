@@ -6,6 +6,7 @@ import sys
 from dis import Instruction
 from typing import Any
 
+from clew.engine.compiler import library
 from clew.engine.compiler.displays import Displays
 from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.frames import Frame
@@ -37,6 +38,10 @@ ALIASES = {
 UNSUPPORTED = {
     "BEFORE_WITH": "uses `with`",
     "LOAD_SPECIAL": "uses `with`",
+    "CONVERT_VALUE": "formats a string",
+    "MATCH_CLASS": "matches a pattern",
+    "MATCH_MAPPING": "matches a pattern",
+    "MATCH_SEQUENCE": "matches a pattern",
     "DELETE_FAST": "deletes a variable",
     "DICT_MERGE": "passes **keywords",
     "FORMAT_VALUE": "formats a string",
@@ -305,8 +310,10 @@ class Translator(Displays):
 
     @by_cases
     def call_with(self, function: Value, args: Value) -> Value:
-        if (items := tuple_items(self.call(tuple, args))) is None:
-            raise Refusal("unpacks arguments of unknown number")
+        if (items := tuple_items(args := self.call(tuple, args))) is None:
+            if function is not zip:
+                raise Refusal("unpacks arguments of unknown number")
+            return self.call(library.transposed, args)
         return self.call(function, *items)
 
     def call_from(self, frame: Frame, function: Value, /, *args: Value, **keywords: Value) -> Value:

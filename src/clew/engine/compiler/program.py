@@ -17,12 +17,14 @@ from clew.engine.compiler.shapes import (
     Region,
     Shape,
     is_portable,
+    leaves,
     parts,
     regions,
     size,
 )
 from clew.engine.compiler.stepping import StepTranslator
 from clew.engine.compiler.values import (
+    Kind,
     Refusal,
     Unreachable,
     Value,
@@ -112,6 +114,9 @@ class Program:
             raise NotCompilable(
                 f"{name}'s states are not all tuples of one length, up to {LONGEST_ROW} numbers"
             )
+        loose = Kind.REAL | Kind.CUSTOM  # equal values of these may differ in their words
+        if step == "moves" and any(not isinstance(s, Kind) or s & loose for s in leaves(node)):
+            raise NotCompilable(f"{name}'s states hold more than whole numbers and strings")
         if not (self.problem.merge or self.is_pure()) or size(node) <= len(self.root[1]):
             raise NotCompilable(f"{name} keeps part of its state in its own fields")
         return functions
