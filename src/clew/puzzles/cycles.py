@@ -1,6 +1,7 @@
 """The simple cycles of a directed graph."""
 
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any
 
 from clew import scene
@@ -20,6 +21,7 @@ class Circuit(Problem):
 
     def __init__(self, graph: Graph, longest: int) -> None:
         self.graph, self.labels, self.longest = graph, graph.labels, longest
+        self.numbered = all(type(label) is int and label == v for v, label in enumerate(self.labels))
         self.homes = list(range(len(graph) if longest else 0))
         self.successors = [list(near) for near in graph.neighbors]
         for v in graph.loops:
@@ -54,8 +56,7 @@ class Circuit(Problem):
         return bool(made > 1 and here == home)
 
     def solution(self, path: Path) -> tuple[Any, ...]:
-        labels = self.labels
-        return tuple([labels[v] for v in path[:-1]])
+        return path[:-1] if self.numbered else itemgetter(*path)(self.labels)[:-1]
 
     def label(self, path: Path) -> str:
         return str(self.labels[path[-1]])

@@ -10,7 +10,6 @@ from clew.puzzles.graphs.graph import Graph
 
 State = tuple[int, int, int]  # the vertex to color, how many have been, and the colors used
 DONE = -1
-AWAY = 1 << 40  # taken from the urgency of a vertex that is not to be chosen
 
 
 class Dsatur(Problem):
@@ -28,9 +27,14 @@ class Dsatur(Problem):
         self.barred = [0] * self.n  # for each vertex, its neighbors' colors as bits
         self.barred_by = [0] * sum(map(len, self.neighbors))  # a trail of the vertices barred
         self.marks = [0] * (self.n + 1)  # the trail's length before each turn
-        self.urgency = [len(near) for near in self.neighbors]  # colors barred * n + uncolored
+        # Urgency has three fields: colors barred, uncolored neighbors, and the vertex, negated.
+        most = max(map(len, self.neighbors))
+        self.per_neighbor = 1 << self.n.bit_length()
+        self.per_color = self.per_neighbor << most.bit_length()
+        self.away = self.per_color * 2 * (most + 1)  # enough to make it negative
+        self.urgency = [(len(near) + 1) * self.per_neighbor - 1 - v for v, near in enumerate(self.neighbors)]
         for v in clique:
-            self.urgency[v] += self.n * self.n
+            self.urgency[v] += self.away // 2
 
     def start(self) -> Any:
         return self.most_urgent(), 0, 0
@@ -58,11 +62,11 @@ class Dsatur(Problem):
 
     def paint(self, vertex: int, turn: int, color: int) -> None:
         mark, bit = self.marks[turn], 1 << color
-        self.urgency[vertex] -= AWAY * self.n
+        self.urgency[vertex] -= self.away
         for other in self.neighbors[vertex]:
             new = ~self.barred[other] >> color & 1
             self.barred[other] |= bit
-            self.urgency[other] += new * self.n - 1
+            self.urgency[other] += new * self.per_color - self.per_neighbor
             self.barred_by[mark] = other
             mark += new
         self.marks[turn + 1] = mark
@@ -70,14 +74,14 @@ class Dsatur(Problem):
     def unpaint(self, vertex: int, turn: int, color: int) -> None:
         for mark in range(self.marks[turn], self.marks[turn + 1]):
             self.barred[self.barred_by[mark]] ^= 1 << color
-            self.urgency[self.barred_by[mark]] -= self.n
+            self.urgency[self.barred_by[mark]] -= self.per_color
         for other in self.neighbors[vertex]:
-            self.urgency[other] += 1
-        self.urgency[vertex] += AWAY * self.n
+            self.urgency[other] += self.per_neighbor
+        self.urgency[vertex] += self.away
 
     def most_urgent(self) -> int:
         best = max(self.urgency)
-        return self.urgency.index(best) if best >= 0 else DONE
+        return ~best & self.per_neighbor - 1 if best >= 0 else DONE
 
     def colored(self, path: Path) -> dict[int, int]:
         return {choice % self.n: choice // self.n for choice in path}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from clew.problem import Path
 from clew.puzzles.color.bounds import find_clique, first_fit, greedy_coloring, smallest_last
-from clew.puzzles.color.dsatur import AWAY, Dsatur
+from clew.puzzles.color.dsatur import Dsatur
 from clew.puzzles.graphs.graph import Graph, components, two_sides
 
 State = tuple[int, int, int, int]  # as for Dsatur, and then the number of colors allowed
@@ -66,9 +66,9 @@ class FewestColors(Dsatur):
 
     def set_aside(self, k: int, sign: int) -> None:
         for v in self.easy[k]:
-            self.urgency[v] -= sign * AWAY * self.n
+            self.urgency[v] -= sign * self.away
             for w in self.neighbors[v]:
-                self.urgency[w] -= sign
+                self.urgency[w] -= sign * self.per_neighbor
 
     def cost(self, state: State) -> int:
         return state[3]

@@ -21,10 +21,8 @@ class Warnsdorff(Problem):
         self.may_end, self.mirror_step = course.may_end(), course.mirror_step()
         self.ways = [len(near) for near in self.neighbors]  # to unvisited neighbors
         self.visited, self.seen = [False] * self.n, [False] * self.n
-        self.firsts = sorted(course.firsts(), key=lambda v: (v not in draft[:1], self.ways[v]))
-        self.after = [ANY] * self.n
-        for at in range(1, len(draft)):
-            self.after[draft[at - 1]] = draft[at]
+        self.draft = list(draft) or [ANY] * self.n
+        self.firsts = sorted(course.firsts(), key=lambda v: (v != self.draft[0], self.ways[v]))
 
     def start(self) -> State:
         return 0, 0, 0, self.course.last, 1
@@ -34,7 +32,7 @@ class Warnsdorff(Problem):
         if not steps:
             return self.firsts
         near = [v for v in self.neighbors[here] if ends and not self.visited[v]]
-        return sorted(near, key=lambda v: -1 if v == self.after[here] else self.ways[v])
+        return sorted(near, key=lambda v: -1 if v == self.draft[steps] else self.ways[v])
 
     def extend(self, state: State, there: int) -> State:
         here, steps, least, last, ends = state
@@ -52,7 +50,9 @@ class Warnsdorff(Problem):
             ends -= self.is_end(there, least)
         if last != ANY and (not self.is_end(last, least) or (there == last and steps + 1 < self.n)):
             ends = 0
-        return there, steps + 1, least, last, 0 if not ends or self.cuts(there) else ends
+        if ends and there != self.draft[steps] and self.cuts(there):
+            ends = 0
+        return there, steps + 1, least, last, ends
 
     def retract(self, state: State, there: int) -> None:
         self.visit(there, False)

@@ -1,0 +1,155 @@
+"""Tours, colorings and cycles against Graphillion, Gecode and NetworkX.
+
+Graphillion and NetworkX are used if they can be imported. `--peer gecode=COMMAND` takes a DIMACS
+file and prints the chromatic number. The row for the United States needs CLEW_CORPUS.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from itertools import combinations, permutations, product
+from pathlib import Path
+
+from harness import CLEW, Table, arguments, command, peer
+
+import clew
+from clew.puzzles import Cycles
+
+PATHS = """
+import sys
+from graphillion import GraphSet
+edges = [tuple(line.split()) for line in open(sys.argv[1])]
+GraphSet.set_universe(edges, traversal="as-is")
+print(GraphSet.paths(edges[0][0], edges[-1][1], is_hamilton=True).len())
+"""
+# A coloring is a set of (vertex, color) items, and the family of them grows a vertex at a time.
+COLORINGS = """
+import sys
+from graphillion import setset
+edges, k = [line.split() for line in open(sys.argv[1])], int(sys.argv[2])
+near = {}
+for u, v in edges:
+    near.setdefault(u, []).append(v)
+    near.setdefault(v, []).append(u)
+order = open(sys.argv[3]).read().split()
+setset.set_universe([(v, c) for v in order for c in range(k)])
+colorings, done = setset([set()]), set()
+for v in reversed(order):
+    grown = setset()
+    for c in range(k):
+        free = colorings
+        for w in done.intersection(near[v]):
+            free = free.non_supersets((w, c))
+        grown |= free.join(setset([{(v, c)}]))
+    colorings = grown
+    done.add(v)
+print(colorings.len())
+"""
+
+
+def board(n, is_edge):
+    """Edges between the squares of an n by n board, numbered from 1, in row order."""
+    squares = list(enumerate(product(range(n), repeat=2), 1))
+    return [
+        (u, v)
+        for (u, (r, c)), (v, (s, d)) in combinations(squares, 2)
+        if is_edge(abs(r - s), abs(c - d))
+    ]
+
+
+def king(down, right):
+    return max(down, right) == 1
+
+
+def rook(down, right):
+    return down + right == 1
+
+
+def queen(down, right):
+    return not down or not right or down == right
+
+
+def save(file, edges, top=""):
+    file.write_text(top + "".join(" ".join(map(str, edge)) + "\n" for edge in edges))
+    return file
+
+
+def peak_megabytes(*words):
+    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
+    return os.wait4(process.pid, 0)[2].ru_maxrss // 1024
+
+
+def tours(table, folder):
+    notes = []
+    for n, moves in (8, king), (13, rook):
+        name = f"{moves.__name__} tours of {n}x{n}"
+        ours = [*CLEW, "count", "tour", n, "--moves", moves.__name__, "--workers", 1]
+        ours += ["--start", "0,0", "--finish", f"{n - 1},{n - 1}"]
+        theirs = [sys.executable, "-c", PATHS, save(folder / "board", board(n, moves))]
+        table.row(name, command(*ours), "Graphillion", command(*theirs))
+        if table.wants(name):
+            notes += [f"{name}: {peak_megabytes(*ours)} MB against {peak_megabytes(*theirs)} MB"]
+    return notes
+
+
+def colorings(table, folder):
+    from clew.puzzles.graphs.ordering import narrow_order
+    from clew.puzzles.graphs.reading import as_graph
+
+    jobs = [(f"3-colorings of the {n}x{n} grid", board(n, rook), 3) for n in (8, 10)]
+    if corpus := os.environ.get("CLEW_CORPUS"):
+        lines = Path(corpus, "graphs/contiguous-usa.dat").read_text().splitlines()
+        jobs.append(("4-colorings of the US", [line.split() for line in lines], 4))
+    for name, edges, colors in jobs:
+        file = save(folder / "edges", random.Random(0).sample(edges, len(edges)))
+        graph = as_graph(edges)
+        order = narrow_order(graph.neighbors, 2).vertices
+        order_file = save(folder / "order", [[graph.labels[v] for v in order]])
+        ours = command(*CLEW, "count", "color", file, "--colors", colors, "--workers", 1)
+        theirs = command(sys.executable, "-c", COLORINGS, file, colors, order_file)
+        table.row(name, ours, "Graphillion, given clew's order", theirs)
+
+
+def chromatic_number(table, folder):
+    edges = board(8, queen)
+    file = save(folder / "queens.col", [("e", *e) for e in edges], f"p edge 64 {len(edges)}\n")
+    best = command(*CLEW, "best", "color", file, "--workers", 1)
+    gecode = peer(table.options, "gecode", file)
+    table.row("chromatic number of queen8_8", lambda: best().split()[-1], "Gecode", gecode)
+
+
+def cycles(table):
+    import networkx
+
+    chance = random.Random(0)
+    graph = networkx.DiGraph(arc for arc in permutations(range(11), 2) if chance.random() < 0.85)
+
+    def theirs():
+        return sum(1 for _ in networkx.simple_cycles(graph))
+
+    def listed():
+        return sum(1 for _ in clew.solutions(Cycles(graph), workers=1))
+
+    name = "cycles of a dense 11-vertex digraph"
+    table.row(f"{name}, counted", lambda: clew.count(Cycles(graph), workers=1), "NetworkX", theirs)
+    table.row(f"{name}, listed", listed, "NetworkX", theirs)
+
+
+def main():
+    os.environ["OMP_NUM_THREADS"] = "1"
+    table, notes = Table(arguments(__doc__)), []
+    with tempfile.TemporaryDirectory() as folder:
+        if find_spec("graphillion"):
+            notes = tours(table, Path(folder))
+            colorings(table, Path(folder))
+        chromatic_number(table, Path(folder))
+    if find_spec("networkx"):
+        cycles(table)
+    print("", *notes, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
