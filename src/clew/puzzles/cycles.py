@@ -21,7 +21,9 @@ class Circuit(Problem):
 
     def __init__(self, graph: Graph, longest: int) -> None:
         self.graph, self.labels, self.longest = graph, graph.labels, longest
-        self.numbered = all(type(label) is int and label == v for v, label in enumerate(self.labels))
+        self.numbered = all(
+            type(label) is int and label == v for v, label in enumerate(self.labels)
+        )
         self.homes = list(range(len(graph) if longest else 0))
         self.successors = [list(near) for near in graph.neighbors]
         for v in graph.loops:

@@ -1,5 +1,7 @@
 """Which formulation of coloring suits which verb and graph."""
 
+import random
+
 from clew.problem import Problem
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings, Dsatur
 from clew.puzzles.color.fewest import FewestColors
@@ -7,7 +9,8 @@ from clew.puzzles.color.frontier import ColorFrontier, CountedFrontier
 from clew.puzzles.graphs.graph import Graph
 from clew.puzzles.graphs.ordering import narrow_order
 
-WIDEST = 26  # on a wider frontier, states seldom meet and pruning matters more
+FEW_STATES = 100_000
+PROBE_EFFORT = 3_000_000  # vertices looked at
 
 
 def formulation(graph: Graph, colors: int, verb: str) -> Problem:
@@ -16,9 +19,30 @@ def formulation(graph: Graph, colors: int, verb: str) -> Problem:
     if verb == "solutions":
         return AllColorings(graph, colors)
     order = narrow_order(graph.neighbors, growth=min(max(colors - 1, 1.5), 3))
-    if order.width > WIDEST and colors > 2:
-        return (CountedColorings if verb == "count" else AllColorings)(graph, colors)
+    if order.cost > FEW_STATES:
+        # With few colors to spare, pruning leaves fewer nodes than merging would leave states.
+        pruning = CountedColorings(graph, colors)
+        if len(pruning.clique) > colors or tree_size(pruning) < order.cost:
+            return pruning if verb == "count" else AllColorings(graph, colors)
     return (CountedFrontier if verb == "count" else ColorFrontier)(graph, colors, order.vertices)
+
+
+def tree_size(problem: Dsatur) -> float:
+    """Knuth's estimate, from a few random paths. It need only be right within a few powers of ten."""
+    chance, total = random.Random(0), 0.0
+    probes = min(30, PROBE_EFFORT // problem.n**2)
+    for _ in range(probes):
+        state, width, trail = problem.start(), 1.0, []
+        while not problem.is_solution(state) and (
+            colors := [c for c in problem.choices(state) if problem.allows(state, c)]
+        ):
+            width *= len(colors)
+            total += width
+            trail.append((state, chance.choice(colors)))
+            state = problem.extend(*trail[-1])
+        for step in reversed(trail):
+            problem.retract(*step)
+    return total / probes if probes else float("inf")
 
 
 def rungs(graph: Graph, colors: int) -> dict[str, Problem]:

@@ -32,7 +32,9 @@ class Dsatur(Problem):
         self.per_neighbor = 1 << self.n.bit_length()
         self.per_color = self.per_neighbor << most.bit_length()
         self.away = self.per_color * 2 * (most + 1)  # enough to make it negative
-        self.urgency = [(len(near) + 1) * self.per_neighbor - 1 - v for v, near in enumerate(self.neighbors)]
+        self.urgency = [
+            (len(near) + 1) * self.per_neighbor - 1 - v for v, near in enumerate(self.neighbors)
+        ]
         for v in clique:
             self.urgency[v] += self.away // 2
 

@@ -9,18 +9,24 @@ from clew.puzzles.files import File, line_error
 from clew.puzzles.graphs.graph import Graph, build
 from clew.results import InputError
 
-COMMENT = re.compile(r"^(?:#|%|//).*|\s(?:#|//)(?:\s.*|$)")
+COMMENT = re.compile(r"^(?:#|%|//|```).*|\s(?:#|//)(?:\s.*|$)")
 ATTRIBUTES = re.compile(r"\s\{(?:'.*)?\}$")  # as NetworkX writes after an edge
-ARROW = re.compile(r":(?:\s|$)|-+>|→|\s--?\s")
-TIGHT_ARROW = re.compile(r":|--?")  # as in `1:2,3` and `a-b`, but also in names
+ARROW = re.compile(r":(?:\s|$)|--?>|→|\s--?\s")
+ARROWS = [
+    re.compile(rf"(.*?)(?:{ARROW.pattern})(.*)"),
+    re.compile(r"(\w+) ?:(?!//)([^:]*)"),  # 1:2,3
+    re.compile(r"(\w+)--?(\w+)"),  # a-b
+]
+BRACKETED = re.compile(r"[\[({]([^][(){}]*)[])}],?")
 INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?", re.I)
 HEADING = re.compile(
     r"(?:source|target|from|to|src|dst|dest|destination|origin|start|end|head|tail|parent|child"
-    r"|node|vertex|state|country|region|name|id|neighbou?rs?|adjacent|weight|u|v)"
+    r"|node|vertex|state|country|region|name|id|neighbou?rs?|adjacent|weight)"
     r"(?:[ _]?(?:id|name|node|[12ab]))?",
     re.I,
 )
+MAX_TITLE = 6  # lines
 PLAINLY = "give --format edges or --format adjacency"
 
 
@@ -36,8 +42,13 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
         raise InputError(f"{file} has no vertices")
     if format == "matrix" or (not format and is_matrix(rows)):
         return matrix(file, rows, directed)
-    rows = without_headings(file, rows, guess=not format)
-    if not format:
+    heading, rows = split_heading(rows)
+    if len(heading) > 2 and re.match("to|target|d[se]", heading[1], re.I):
+        format = format or "edges"
+    if not rows:
+        raise InputError(f"{file} has a heading but no vertices")
+    if not heading and not format:
+        rows = without_title(file, rows)
         check_sizes_line(file, rows)
     if (format or infer_format(file, rows)) == "edges":
         rows = [row._replace(names=row.names[:2]) for row in rows]
@@ -54,84 +65,102 @@ def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
     lines = [(at, ATTRIBUTES.sub("", COMMENT.sub("", line)).strip()) for at, line in lines]
     lines = [(at, line) for at, line in lines if line.strip(",;") and line[:4].lower() != "sep="]
     for at, line in lines:
-        if line.endswith("{") or line.startswith("<") or "\0" in line:
+        if line.endswith(("{", "[")) or line.startswith("<") or "\0" in line:
             raise line_error(file, at, "this is not DIMACS, GeoJSON or a list of edges")
-    arrow = ARROW
-    if sum(":" in line for _, line in lines) * 2 > len(lines) and not any(
-        ARROW.search(line.rstrip(":")) or line.count(":") > 1 for _, line in lines
-    ):
-        arrow = re.compile(":")
-    elif all(re.fullmatch(r"\w+--?\w+", line) for _, line in lines[len(lines) > 1 :]):
-        arrow = TIGHT_ARROW
-    parts = [arrow.split(line) for _, line in lines]
-    pointed = sum(len(part) > 1 for part in parts) * 2 > len(lines) or (
-        sum(len(part) > 1 for part in parts) >= sum(len(part[0].split()) > 1 for part in parts)
-        and not any(mark in part[0] for part in parts for mark in ",;\t")
-    )
-    if not pointed:
-        parts = [[line] for _, line in lines]
-    tails = [part[-1] for part in parts]
-    uses = {mark: sum(mark in tail for tail in tails) for mark in "\t;,"}
-    mark = max(uses, key=lambda mark: uses[mark])
-    spaced = sum(" " in tail.strip() and mark not in tail for tail in tails)
-    heads = {part[0].strip() for part in parts if len(part) > 1}
-    # After a colon, `New York` is one name if some name is known to have a space.
-    if uses[mark] <= spaced and not (heads and (uses[mark] or any(" " in head for head in heads))):
-        mark = " "
+    parts = split_at_arrows([line for _, line in lines])
+    mark = separator(parts)
     rows = []
     for (at, _), part in zip(lines, parts, strict=True):
-        if len(part) > 2:
+        if len(part) > 1 and ARROW.search(part[1]):
             raise line_error(file, at, "write one edge, or one vertex's neighbors, on a line")
         names = [name.strip().strip('"') for name in part[:-1]] + fields(file, at, part[-1], mark)
-        if "" in names[:1] and any(names):
+        if len(part) > 1 and not names[0]:
             raise line_error(file, at, "the first name is missing")
         if any(names):
             rows.append(Row(at, [name for name in names if name], len(part) > 1))
     return rows
 
 
+def split_at_arrows(lines: list[str]) -> list[list[str]]:
+    """A colon or a dash may be part of a name, so it divides lines only if most have one."""
+    for arrow in ARROWS:
+        parts = [[*m.groups()] if (m := arrow.fullmatch(line)) else [line] for line in lines]
+        divided = sum(len(part) > 1 for part in parts)
+        if divided >= max(1, sum(len(part) == 1 and has_gap(part[0]) for part in parts)):
+            return parts
+    return [[line] for line in lines]
+
+
+def has_gap(text: str) -> bool:
+    return bool(re.search(r"[\s,;]", text))
+
+
+def separator(parts: list[list[str]]) -> str:
+    """What is between names. Spaces are part of a name if anything else is."""
+    tails = [part[-1].strip() for part in parts]
+    uses = {mark: sum(mark in tail for tail in tails) for mark in "\t;,"}
+    mark = max(uses, key=lambda mark: uses[mark])
+    if heads := [part[0].strip() for part in parts if len(part) > 1]:
+        return mark if uses[mark] or any(" " in head for head in heads) else " "
+    return mark if uses[mark] >= max(1, sum(" " in t and mark not in t for t in tails)) else " "
+
+
 def fields(file: File, line: int, text: str, mark: str) -> list[str]:
     text = text.strip()
+    if match := BRACKETED.fullmatch(text):
+        text = match[1].strip().replace("'", '"')
+    if text.count('"') % 2:
+        raise line_error(file, line, "a quotation mark is not closed")
     if '"' not in text:
         names = re.split(r"[\s,;]+", text) if mark == " " else text.split(mark)
     else:
         try:
+            text = text.replace("\t", " ") if mark == " " else text
             names = next(csv.reader([text], delimiter=mark, skipinitialspace=True))
         except csv.Error as error:
             raise line_error(file, line, str(error)) from None
-    return [" ".join(name.split()) for name in (names if mark == " " else strip_margin(names))]
+    return [" ".join(name.split()) for name in names]
 
 
-def strip_margin(names: list[str]) -> list[str]:
-    """A spreadsheet's table need not begin in its first column."""
-    return names[next((at for at, name in enumerate(names) if name.strip()), 0) :]
+def is_worded(row: Row) -> bool:
+    return not all(map(NUMBER.fullmatch, row.names))
 
 
-def without_headings(file: File, rows: list[Row], guess: bool) -> list[Row]:
-    """Drop titles and a header row. Their words are in no other row, unlike most vertices."""
+def strangers(rows: list[Row]) -> list[bool]:
+    """For each row, whether it has words and no other row has them, as is so of a title."""
     uses = Counter(name for row in rows for name in set(row.names))
+    return [
+        is_worded(row) and all(uses[name] == 1 or NUMBER.fullmatch(name) for name in row.names)
+        for row in rows
+    ]
 
-    def alone(row: Row) -> bool:
-        return all(uses[name] == 1 for name in row.names)
 
-    def worded(row: Row) -> bool:
-        return not all(map(NUMBER.fullmatch, row.names))
+def split_heading(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """A row such as `from,to`, and the rows below it."""
+    for at, (row, strange) in enumerate(zip(rows[:MAX_TITLE], strangers(rows), strict=False)):
+        if strange and len(row.names) > 1 and all(map(HEADING.fullmatch, row.names[:2])):
+            return row.names, rows[at + 1 :]
+        if not strange:
+            break
+    return [], rows
 
-    top = next((at for at, row in enumerate(rows) if not (alone(row) and worded(row))), len(rows))
-    for at, row in enumerate(rows[: min(top, len(rows) - 1, 5)]):
-        if len(row.names) > 1 and all(map(HEADING.fullmatch, row.names[:2])):
-            return rows[at + 1 :]
+
+def without_title(file: File, rows: list[Row]) -> list[Row]:
+    """Words above rows of numbers are a title. Above rows of names, they might be vertices."""
+    strange = strangers(rows)
+    top = strange.index(False) if False in strange[:MAX_TITLE] else 0
     body = rows[top:]
-    if not guess or not body or top > 5:
-        return rows
-    if not any(map(worded, body)):
-        return body
+    numbered = top and not any(map(is_worded, body))
+    usual = {len(row.names) for row, odd in zip(body, strange[top:], strict=True) if odd}
     for row in rows[:top]:
-        usual = any(alone(other) and len(other.names) == len(row.names) for other in body)
-        if not (usual or row.pointed) and max(map(len, row.names)) > 3:
+        if numbered:
+            doubtful = len(row.names) == 2 and any(map(INTEGER.fullmatch, row.names))
+        else:
+            doubtful = len(row.names) not in usual and max(map(len, row.names)) > 3
+        if doubtful and not row.pointed:
             cause = f"is {' '.join(row.names)[:40]!r} a heading? If so put # before it; if not, "
             raise line_error(file, row.line, cause + PLAINLY)
-    return rows
+    return body if numbered else rows
 
 
 def check_sizes_line(file: File, rows: list[Row]) -> None:
@@ -182,19 +211,23 @@ def is_bits(row: Row) -> bool:
 
 
 def is_matrix(rows: list[Row]) -> bool:
-    return len(rows) > 2 and len(rows[-1].names) > 2 and all(is_bits(row) for row in rows[1:])
+    size = len(rows[-1].names) - (not is_bits(rows[-1]))
+    square = size > 2 and len(rows) - size in (0, 1)
+    return square and all(set(row.names[-size:]) <= {"0", "1"} for row in rows[-size:])
 
 
 def matrix(file: File, rows: list[Row], directed: bool) -> Graph:
-    size = len(rows[-1].names)
-    labels: list[str] | range = range(size)
-    if len(rows) == size + 1 and not is_bits(rows[0]):
+    """The vertices' names may be above the columns, and also before the rows."""
+    labels: list[str] | range = range(len(rows))
+    if not is_bits(rows[0]) or len(rows) == len(rows[-1].names) + 1:
         top, *rows = rows
-        labels = top.names if len(set(top.names)) == len(top.names) == size else labels
+        labels = top.names[-len(rows) :]
+        if not len(set(labels)) == len(rows) > 0:
+            raise line_error(file, top.line, f"expected a name for each of {len(rows)} columns")
+        if [row.names[0] for row in rows] == labels and len(rows[0].names) > len(rows):
+            rows = [row._replace(names=row.names[1:]) for row in rows]
     for row in rows:
         if not is_bits(row) or len(row.names) != len(rows):
-            raise line_error(
-                file, row.line, f"a matrix of {len(rows)} rows needs as many 0s and 1s"
-            )
+            raise line_error(file, row.line, f"expected {len(rows)} entries, each 0 or 1")
     ones = ((u, v) for u, row in enumerate(rows) for v, bit in enumerate(row.names) if bit == "1")
     return build(labels, ((labels[u], labels[v]) for u, v in ones), directed)

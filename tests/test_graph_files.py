@@ -1,0 +1,169 @@
+"""Graph files as people save them."""
+
+import json
+import random
+from contextlib import suppress
+
+import pytest
+
+import clew
+from clew.puzzles import Coloring
+from clew.puzzles.graphs.reading import read_graph
+from clew.puzzles.tour.board import read_board
+
+NUMBERED = [
+    "1 2\n2 3\n3 1\n3 4\n",
+    "\ufeff# edges\r\n1\t2\r\n\r\n2\t3\r\n3\t1\r\n3\t4  # a tail",
+    "My small graph\nsource;target\n1;2\n2;3\n3;1\n3;4\n;\n",
+    "A graph with 4 vertices\n1, 2\n2, 3\n3, 1\n3, 4\n2, 1\n",
+    "left right\n1 2\n2 3\n3 1\n3 4\n",
+    "1 2 0.5\n2 3 1.5\n3 1 2\n3 4 1\n",
+    "1 2 7\n2 3 8\n3 1 9\n3 4 1\n",
+    "1 2 {}\n2 3 {'weight': 3}\n3 1 {}\n3 4 {}\n",
+    "1-2\n2-3\n3-1\n3-4\n",
+    "1 -> 2\n2 -> 3\n3 -> 1, 4\n",
+    "1: 2 3\n2: 1 3\n3: 1 2 4\n4: 3\n",
+    "1:2,3\n2:3\n3:4\n4:\n",
+    "1: [2, 3]\n2: [3]\n3: [4]\n4: []\n",
+    "(1, 2)\n(2, 3)\n(3, 1)\n(3, 4)\n",
+    "1 2 3\n2 3\n3 4\n4\n",
+    "```\n1 2\n2 3\n3 1\n3 4\n```\n",
+    "[[1, 2], [2, 3], [3, 1], [3, 4]]",
+    "c a comment\np edge 4 4\ne 1 2\ne 2 3\ne 3 1\ne 3 4\n",
+    "A title\r\nP COL 4 8\r\nn 1 5\r\nE\t1\t2\r\nE 2 3\r\nE 3 1\r\nE 3 4\r\n",
+]
+NAMED = [
+    "New York,Québec\nQuébec,Guinea-Bissau\nGuinea-Bissau,New York\nGuinea-Bissau,p\n",
+    'from,to,note\n"New York",Que\u0301bec,x\nQuébec,Guinea-Bissau,y\n'
+    "Guinea-Bissau,New York,z\nGuinea-Bissau,p,x\n",
+    '"New York" Québec 3\nQuébec Guinea-Bissau 4\nGuinea-Bissau "New York" 1\nGuinea-Bissau p 2\n',
+    "New York: Québec, Guinea-Bissau\nQuébec: Guinea-Bissau\np: Guinea-Bissau\n",
+    "New York - Québec\nQuébec - Guinea-Bissau\nGuinea-Bissau - New York\nGuinea-Bissau - p\n",
+    '{"New York": ["Québec"], "Guinea-Bissau": ["New York", "Québec", "p"]}',
+]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, reader=read_graph, **options):
+        (file := tmp_path / "graph").write_bytes(text.encode())
+        return reader(file, **options)
+
+    return read
+
+
+def edges(graph):
+    return {frozenset(graph.labels[v] for v in edge) for edge in graph.edges()}
+
+
+@pytest.mark.parametrize("text", NUMBERED + NAMED)
+@pytest.mark.parametrize("reader", [read_graph, read_board])
+def test_a_triangle_with_a_tail(read, text, reader):
+    a, b, c, d = (1, 2, 3, 4) if text in NUMBERED else ("New York", "Québec", "Guinea-Bissau", "p")
+    graph = read(text, reader)
+    assert len(graph) == 4
+    assert edges(graph) == set(map(frozenset, [(a, b), (b, c), (c, a), (c, d)]))
+
+
+def test_isolated_vertices_and_matrices(read):
+    assert len(read("p edge 5 1\ne 1 2\n")) == 5
+    assert read("a b\nc\n").labels == ["a", "b", "c"]
+    assert read("0 1 0\n0 0 1\n0 0 0\n", directed=True).edges() == [(0, 1), (1, 2)]
+    assert edges(read("a,b,c\n0,1,0\n1,0,0\n0,0,0\n")) == {frozenset("ab")}
+    assert edges(read(",a,b,c\na,0,1,0\nb,1,0,0\nc,0,0,0\n")) == {frozenset("ab")}
+
+
+def test_a_format_settles_a_doubt(read):
+    text = "1 2 3\n2 3 4\n"
+    assert len(read(text, format="edges").edges()) == 2
+    assert len(read(text, format="adjacency").edges()) == 4
+    assert len(read("a A\n", format="edges")) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no vertices"),
+        ("from,to\n", "no vertices"),
+        ("1 2 3\n2 3 4\n", "line 1: is '3' a neighbor"),
+        ("4 3\n1 2\n2 3\n3 4\n", "line 1: are these the graph's sizes"),
+        ("US borders\nAL FL\nAL GA\n", "line 1: is 'US borders' a heading"),
+        ("Graph 1\n1 2\n2 3\n", "line 1: is 'Graph 1' a heading"),
+        ("AL FL\nal GA\n", "line 2: 'al' and 'AL'"),
+        ('"a\nb",c\n', "line 1: a quotation mark"),
+        ("a -> b -> c\n", "line 1: write one edge"),
+        ("graph G {\na -- b\n}\n", "line 1: this is not"),
+        ("p edge 3 2\ne 1 2\ne 2 4\n", "line 3: vertex 4"),
+        ("p edge 3 3\ne 1 2\n", "ends after 1 of the 3"),
+        ("p edge 3 1\ne 1\n", "line 2: expected"),
+        ("e 1 2\ne 2 3\ne 3 1\n", "line 1: an edge comes before"),
+        ("p band 3 1\ne 1 2 5\n", "bandwidth"),
+        ("p edge 99999999999 0\n", "the limit"),
+        ('{"a": ["b"],\n', "line 2: this is not valid JSON"),
+        ('{"type": "Topology"}', "FeatureCollection"),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_the_message_names_the_cause(read, text, message):
+    if "Topology" in text:
+        pytest.importorskip("shapely")
+    with pytest.raises(clew.InputError, match=message):
+        read(text)
+
+
+def geojson(**regions):
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"NAME": name},
+            "geometry": {"type": "Polygon", "coordinates": [[*ring, ring[0]]]},
+        }
+        for name, ring in regions.items()
+    ]
+    return json.dumps({"type": "FeatureCollection", "features": features})
+
+
+def square(x, y):
+    return [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]]
+
+
+def test_regions_that_touch_at_a_point_are_not_neighbors(read):
+    pytest.importorskip("shapely")
+    graph = read(geojson(a=square(0, 0), b=square(1, 0), c=square(1, 1), d=square(0, 1)))
+    assert edges(graph) == set(map(frozenset, ["ab", "bc", "cd", "da"]))
+    _, picture = clew.Search(Coloring(graph, 2)).solve(pictures=True)
+    assert len(picture.shapes) == len(picture.colors) == 4
+
+
+def test_a_border_need_not_have_the_same_corners_on_both_sides(read):
+    pytest.importorskip("shapely")
+    on_the_slope = [1, 0.3333333334]
+    text = geojson(
+        a=[[0, 0], [3, 0], [3, 1]],
+        b=[[0, 0], on_the_slope, [1, 2]],
+        c=[on_the_slope, [3, 1], [1, 2]],
+    )
+    assert edges(read(text)) == set(map(frozenset, ["ab", "bc", "ca"]))
+
+
+def test_the_states(corpus):
+    pytest.importorskip("shapely")
+    assert len(read_graph(corpus / "graphs/ne_110m_us_states.geojson").edges()) == 109
+
+
+def test_damaged_files_raise_only_input_errors(read):
+    chance = random.Random(0)
+    samples = [*NUMBERED, *NAMED, "3 2\n2 0 0\n1 0 3\n", "S.#\n..F\n", "0 1 0\n1 0 1\n0 1 0\n"]
+    samples += [geojson(a=square(0, 0), b=square(1, 0))] * 3
+    scraps = [*'\n\r\t ,;:"#-[]{}0123.xe²\0', "null", "NaN", "1e999", "9" * 5000, ""]
+    outcomes = set()
+    for _ in range(30_000):
+        text = chance.choice(samples)
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(text) + 1)
+            text = text[:at] + chance.choice(scraps) + text[at + chance.choice([0, 1, 1, 9]) :]
+        outcome = "refused"
+        with suppress(clew.InputError):
+            outcome = type(read(text, read_board)).__name__
+        outcomes.add(outcome)
+    assert outcomes == {"refused", "Graph", "Board"}
