@@ -39,7 +39,7 @@ def is_board_tour(tour, size, moves="king", holes=(), **ends):
 @pytest.mark.parametrize("seed", range(100))
 def test_every_verb_and_rung_agrees_with_brute_force(seed):
     chance, n = random.Random(seed), 3 + seed % 4
-    graph = {u: [v for v in range(u) if chance.random() < 0.7] for u in range(n)}
+    graph = {u: [v for v in range(u) if chance.random() < 0.5 + seed % 3 / 5] for u in range(n)}
     a, b = chance.sample(range(n), 2)
     ends = [
         {},
@@ -112,6 +112,7 @@ def test_the_formulations_compile_and_agree():
         ((3, 60), {"moves": "knight", "closed": True}),
         ((20, 20), {"moves": "rook", "start": (7, 7), "finish": (12, 3)}),
         ((20, 20), {"moves": "rook", "closed": True, "holes": [(5, 5), (12, 13)]}),
+        ((20, 41), {"holes": [(r, 20) for r in range(20) if r != 7]}),
         ((20, 20), {"finish": (9, 9), "holes": [(r, 10) for r in range(18)]}),
     ],
 )
@@ -122,6 +123,8 @@ def test_large_boards_are_solved(size, rules):
 def test_impossible_tours_are_proved_so():
     assert "color" in Tour((49, 49), moves="knight", start=(0, 1)).obstacle
     assert "1,1 cannot be reached" in Tour((3, 3), moves="knight").obstacle
+    wall = [(row, 20) for row in range(1, 30)]
+    assert "dead end" in Tour((30, 41), holes=wall, start=(5, 5), finish=(9, 9)).obstacle
     assert clew.solve(Tour((4, 12), moves="knight", closed=True), max_nodes=10**7) is None
 
 

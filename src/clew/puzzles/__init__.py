@@ -4,22 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from clew.puzzles.change import Change
-from clew.puzzles.color.coloring import Coloring
-from clew.puzzles.cycles import Cycles
 from clew.puzzles.lock import Lock
 from clew.puzzles.magic.square import MagicSquare
 from clew.puzzles.maze.walking import Maze
 from clew.puzzles.queens.board import Queens
 from clew.puzzles.tiles.board import Tiles
-from clew.puzzles.tour.walking import Tour
 from clew.puzzles.unscramble.letters import Unscramble
 
 if TYPE_CHECKING:
+    from clew.puzzles.color.coloring import Coloring
     from clew.puzzles.cover import read_cover
+    from clew.puzzles.cycles import Cycles
     from clew.puzzles.polyomino.tiling import Polyomino
     from clew.puzzles.sudoku.grid import Sudoku, read_sudokus
+    from clew.puzzles.tour.walking import Tour
 
 _LAZY = {
+    "Tour": "tour.walking",
+    "Cycles": "cycles",
+    "Coloring": "color.coloring",
     "Polyomino": "polyomino.tiling",
     "Sudoku": "sudoku.grid",
     "read_cover": "cover",

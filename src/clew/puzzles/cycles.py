@@ -125,6 +125,8 @@ class Lookahead(Circuit):
     between two cycles is polynomial. Johnson's blocking does the same by remembering failures,
     which would tie each branch to those before it; this way they can be searched in any order."""
 
+    trusted = True
+
     def __init__(self, graph: Graph, longest: int) -> None:
         super().__init__(graph, longest)
         part = strong_parts(self.successors)
@@ -185,7 +187,7 @@ class Masked(Circuit):
     """The same look ahead with sets as bits. A state is home, the latest vertex, the choices made,
     and the vertices that still have a way home. It is a value, so a count can merge."""
 
-    merge = True
+    merge = trusted = True
 
     def __init__(self, graph: Graph, longest: int) -> None:
         super().__init__(graph, longest)
@@ -206,6 +208,8 @@ class Masked(Circuit):
 
     def extend(self, state: tuple[int, int, int, int], there: int) -> tuple[int, int, int, int]:
         home, _, made, usable = state
+        if made and there == home:
+            return home, home, made + 1, 0
         home = home if made else there
         unseen = usable & ~(1 << there) & -(2 << home)
         usable = ring = 1 << home

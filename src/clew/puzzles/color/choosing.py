@@ -28,7 +28,7 @@ def formulation(graph: Graph, colors: int, verb: str) -> Problem:
 
 
 def tree_size(problem: Dsatur) -> float:
-    """Knuth's estimate, from a few random paths. It need only be right within a few powers of ten."""
+    """Knuth's estimate from a few random paths: rough, but the rivals differ by powers of ten."""
     chance, total = random.Random(0), 0.0
     probes = min(30, PROBE_EFFORT // problem.n**2)
     for _ in range(probes):

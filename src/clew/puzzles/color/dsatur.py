@@ -18,6 +18,8 @@ class Dsatur(Problem):
     A choice is `color * n + vertex`, so that a path can be read without replaying it.
     """
 
+    trusted = True
+
     def __init__(self, graph: Graph, colors: int, clique: list[int] | None = None) -> None:
         self.graph, self.colors, self.n = graph, colors, len(graph)
         self.neighbors = graph.neighbors
@@ -91,6 +93,10 @@ class Dsatur(Problem):
     def solution(self, path: Path) -> dict[Any, int]:
         color = self.colored(path)
         return {label: color[v] for v, label in enumerate(self.graph.labels)}
+
+    def label(self, path: Path) -> str:
+        color, vertex = divmod(path[-1], self.n)
+        return f"{self.graph.labels[vertex]}={color}"
 
     def picture(self, path: Path) -> scene.Graph:
         return self.graph.draw(colors=self.colored(path))

@@ -76,6 +76,9 @@ class FewestColors(Dsatur):
     def bound(self, state: State) -> int:
         return state[3]
 
+    def label(self, path: Path) -> str:
+        return super().label(path) if path[1:] else f"{path[0]} colors"
+
     def colored(self, path: Path) -> dict[int, int]:
         color = super().colored(path[1:])
         if path and len(color) + len(self.easy[path[0]]) == self.n:

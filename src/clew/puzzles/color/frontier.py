@@ -18,7 +18,7 @@ State = tuple[int, int]  # the turn, and the sets packed side by side with the l
 class ColorFrontier(Problem):
     """A choice is a place among the sorted sets. A set has a bit for each slot on the frontier."""
 
-    merge = True
+    merge = trusted = True
 
     def __init__(self, graph: Graph, colors: int, order: list[int]) -> None:
         self.graph, self.colors, self.order = graph, colors, order

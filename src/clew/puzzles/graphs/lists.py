@@ -83,16 +83,13 @@ def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
 
 def split_at_arrows(lines: list[str]) -> list[list[str]]:
     """A colon or a dash may be part of a name, so it divides lines only if most have one."""
-    for arrow in ARROWS:
-        parts = [[*m.groups()] if (m := arrow.fullmatch(line)) else [line] for line in lines]
-        divided = sum(len(part) > 1 for part in parts)
-        if divided >= max(1, sum(len(part) == 1 and has_gap(part[0]) for part in parts)):
-            return parts
-    return [[line] for line in lines]
-
-
-def has_gap(text: str) -> bool:
-    return bool(re.search(r"[\s,;]", text))
+    ways = [
+        [[*match.groups()] if (match := arrow.fullmatch(line)) else [line] for line in lines]
+        for arrow in ARROWS
+    ]
+    parts = max(ways, key=lambda parts: sum(map(len, parts)))
+    undivided = sum(len(part) == 1 and bool(re.search(r"[\s,;]", part[0])) for part in parts)
+    return parts if sum(len(part) > 1 for part in parts) >= undivided else [[x] for x in lines]
 
 
 def separator(parts: list[list[str]]) -> str:

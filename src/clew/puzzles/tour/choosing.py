@@ -66,8 +66,11 @@ class EveryOrder(Unmerged):
         super().__init__(course)
         self.route = [0] * self.n
 
+    def widths(self) -> list[int]:
+        return [len(self.firsts), *range(self.n - 1, 0, -1)]
+
     def choices(self, state: State) -> Iterable[int]:
-        return range(self.n) if state[0] else self.firsts
+        return [v for v in range(self.n) if not state[0] >> v & 1] if state[0] else self.firsts
 
     def extend(self, state: State, there: int) -> State:
         self.route[state[0].bit_count()] = there

@@ -1,10 +1,12 @@
 """What a tour is asked to do, apart from how to search for one."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from clew.puzzles.graphs.graph import Graph, components, two_sides
+from clew.puzzles.graphs.graph import Graph, Neighbors, components, two_sides
 from clew.puzzles.tour.board import Board
 from clew.scene import Cell, Color, Grid, Scene
 
@@ -76,12 +78,14 @@ class Course:
     def name(self, v: int) -> str:
         return ",".join(map(str, self.graph.labels[v])) if self.board else str(self.graph.labels[v])
 
-    def dead_ends(self) -> list[int]:
-        """Vertices with one neighbor, other than the given ends. A tour has to stop at each."""
-        given = () if self.closed else (self.first, self.last)
-        return [
-            v for v, near in enumerate(self.graph.neighbors) if len(near) == 1 and v not in given
-        ]
+    def given(self) -> list[int]:
+        return [] if self.closed else [v for v in (self.first, self.last) if v != ANY]
+
+    @cached_property
+    def dead_ends(self) -> list[list[int]]:
+        """Places with one door and no given end inside. A tour has to stop in each."""
+        given = self.given()
+        return [room for room in pockets(self.graph.neighbors) if not set(room).intersection(given)]
 
     def obstacle(self) -> str | None:
         """Why there is no tour, if that can be seen without a search."""
@@ -91,11 +95,13 @@ class Course:
         _, *others = components(neighbors)
         if others:
             return f"{self.name(others[0][0])} cannot be reached from {self.name(0)}"
-        given = [v for v in (self.first, self.last) if v != ANY]
-        if len(dead_ends := self.dead_ends()) > (0 if self.closed else 2 - len(given)):
-            return f"{self.name(dead_ends[-1])} is a dead end, and the tour cannot stop there"
+        given = self.given()
+        if len(self.dead_ends) > (0 if self.closed else 2 - len(given)):
+            where = self.name(self.dead_ends[-1][0])
+            return f"{where} is in a dead end, and the tour cannot stop there"
         if side := two_sides(neighbors):
-            ends = [1 if side[v] else -1 for v in given + dead_ends]
+            known = given + [room[0] for room in self.dead_ends if len(room) == 1]
+            ends = [1 if side[v] else -1 for v in known]
             surplus = 2 * sum(side) - n
             # The ends' colors add up to twice the surplus of one color over the other.
             if surplus if self.closed else abs(2 * surplus - sum(ends)) > 2 - len(ends):
@@ -105,3 +111,34 @@ class Course:
                     + ("in a circle" if self.closed else "from end to end")
                 )
         return None
+
+
+def pockets(neighbors: Neighbors) -> list[list[int]]:
+    """The smallest sets that one vertex cuts off from the rest of a connected graph."""
+    parts = list(blocks(neighbors))
+    uses = Counter(v for block in parts for v in block)
+    insides = [[v for v in block if uses[v] == 1] for block in parts]
+    return [room for room, block in zip(insides, parts, strict=True) if len(room) == len(block) - 1]
+
+
+def blocks(neighbors: Neighbors) -> Iterator[list[int]]:
+    """Hopcroft and Tarjan's biconnected components."""
+    depth, low = [-1] * len(neighbors), [0] * len(neighbors)
+    depth[0], waiting, stack = 0, [0], [(0, iter(neighbors[0]), 0)]
+    while stack:
+        u, rest, mark = stack[-1]
+        for v in rest:
+            if depth[v] < 0:
+                depth[v] = low[v] = len(stack)
+                stack.append((v, iter(neighbors[v]), len(waiting)))
+                waiting.append(v)
+                break
+            low[u] = min(low[u], depth[v])
+        else:
+            stack.pop()
+            if stack:
+                parent = stack[-1][0]
+                low[parent] = min(low[parent], low[u])
+                if low[u] >= depth[parent]:
+                    yield [parent, *waiting[mark:]]
+                    del waiting[mark:]

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from clew.puzzles.graphs.graph import Neighbors, spread, two_sides
 from clew.puzzles.tour.course import ANY, Course
 
-TRIES = 12
+TRIES = 16
 MAX_WORK = 40_000_000  # vertices moved or looked at, over all tries
 
 
@@ -24,7 +24,7 @@ def draft(course: Course) -> list[int]:
         lowest = [v for v in lowest if side[v] == (2 * sum(side) > len(side))]
     allowance = MAX_WORK
     for attempt in range(TRIES):
-        ends = [v for v in (course.first, course.last) if v != ANY] + course.dead_ends()
+        ends = course.given() + [chance.choice(room) for room in course.dead_ends]
         if course.closed:
             ends = [lowest[0], chance.choice(neighbors[lowest[0]])]
         first, last, *_ = [*(ends or [lowest[attempt % len(lowest)]]), ANY]

@@ -11,7 +11,7 @@ from typing import Any
 
 from clew.problem import Path, Problem
 from clew.puzzles.graphs.ordering import assign_slots, later_neighbors
-from clew.puzzles.tour.course import ANY, Course
+from clew.puzzles.tour.course import Course
 from clew.scene import Scene
 
 State = tuple[int, int]  # the turn, and the mates
@@ -27,7 +27,7 @@ class TourFrontier(Problem):
     two edges go; an edge that it has already is called `inner`.
     """
 
-    merge = True
+    merge = trusted = True
 
     def __init__(self, course: Course, order: list[int]) -> None:
         self.course, self.order, self.turns = course, order, len(order)
@@ -39,7 +39,7 @@ class TourFrontier(Problem):
         self.bits = self.inner.bit_length()
         self.field, self.top = (1 << self.bits) - 1, slots * self.bits
         self.untouched = sum(slot << slot * self.bits for slot in range(slots))
-        given = [] if course.closed else [v for v in (course.first, course.last) if v != ANY]
+        given = course.given()
         self.loose_ends = 0 if course.closed else 2 - len(given)
         self.own = [self.slot[v] for v in order]
         self.is_given = [v in given for v in order]

@@ -16,6 +16,8 @@ class Warnsdorff(Problem):
     doomed walk. If a `draft` of a tour is given, that is tried first.
     """
 
+    trusted = True
+
     def __init__(self, course: Course, draft: Sequence[int] = ()) -> None:
         self.course, self.n, self.neighbors = course, len(course.graph), course.graph.neighbors
         self.may_end, self.mirror_step = course.may_end(), course.mirror_step()
