@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
@@ -35,6 +37,14 @@ class Problem(ABC):
     expects_one = False  # True makes `clew solve` say whether the solution is unique
     compiles = True  # False spares the attempt, and the warning, where hooks must be interpreted
     trusted = False  # True skips the quick audit, and hands out solutions without copying them
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        # A dataclass would take the inherited hook for the default of a field `weight: list[int]`.
+        with suppress(NameError):  # from annotations that are evaluated lazily
+            for name in cls.__annotations__:
+                if name not in vars(cls) and getattr(cls, name, 0) is vars(Problem).get(name, ...):
+                    setattr(cls, name, field())
 
     @abstractmethod
     def start(self) -> State:
@@ -103,6 +113,10 @@ class Problem(ABC):
     def label(self, path: Path) -> str:
         """A short name for the last choice of a path, for the explorer."""
         return str(path[-1])
+
+
+FLAGS = [name for name, value in vars(Problem).items() if isinstance(value, bool)]
+HOOKS = [name for name, value in vars(Problem).items() if callable(value) and name[0] != "_"]
 
 
 class Wrapper(Problem):

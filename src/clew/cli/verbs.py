@@ -71,7 +71,7 @@ class Session:
         output: Path | None = None,
         **options: Any,
     ) -> None:
-        if output and not defines(problem, "picture"):
+        if output and not defines(Search(problem).problem, "picture"):
             raise InputError(f"{type(problem).__name__} has no picture to save")
         self.output = output
         self.search = Search(problem, **options)
@@ -137,7 +137,7 @@ def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the first solution, or prove that there is none."""
     session = Session(problem, **options)
     draws = session.draws(draw)
-    if problem.expects_one:
+    if session.search.problem.expects_one:
         return solve_and_judge(session, draws)
     try:
         found = session.search.solve(pictures=session.pictures(draws))

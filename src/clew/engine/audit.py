@@ -12,6 +12,7 @@ from types import CodeType
 from typing import Any
 
 from clew.engine.copying import private_copy
+from clew.engine.shielding import Shield
 from clew.engine.task import describe, surely_equal
 from clew.problem import Choice, Problem, State, Wrapper, defines
 from clew.results import ProblemError
@@ -108,6 +109,7 @@ class Audit:
         return time.thread_time() - self.began > patience * self.seconds
 
     def snapshot(self, problem: Problem, state: State) -> dict[str, bytes | None]:
+        problem = problem.owner if isinstance(problem, Shield) else problem
         held: Any = object.__getstate__(problem)  # a pair, if the class has slots
         parts = held if isinstance(held, tuple) else [held]
         fields = {f"self.{name}": value for part in parts for name, value in (part or {}).items()}

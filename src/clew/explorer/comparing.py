@@ -12,6 +12,7 @@ from typing import Literal
 
 from clew.engine.audit import quick_audit
 from clew.engine.copying import private_copy
+from clew.engine.shielding import shielded
 from clew.engine.task import LimitReached
 from clew.problem import Choice, Problem, State, Wrapper, defines
 from clew.results import Incomplete, ProblemError
@@ -45,10 +46,10 @@ def compare(problem: Problem, seconds: float = SECONDS) -> list[Rung]:
     """Every rung runs in the interpreter on one core, so that times differ only by the idea."""
     options = Options(workers=1, timeout=seconds, engine="python")
     rungs = []
-    for name, rung in problem.ladder().items():
+    for name, rung in shielded(problem).ladder().items():
         if not isinstance(rung, Problem):
             raise ProblemError(f"the rung {name!r} is {rung!r}, not a problem")
-        rungs.append(measure(str(name), rung, options))
+        rungs.append(measure(str(name), shielded(rung), options))
     answers = {rung.solutions for rung in rungs if rung.method == "run"}
     for measured in rungs:
         if measured.method == "computed" and len(answers) == 1:

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from clew.engine.audit import quick_audit
 from clew.engine.copying import private_copy
 from clew.engine.interpreted import Interpreter
+from clew.engine.shielding import shielded
 from clew.engine.task import Orders
 from clew.engine.values import Mover
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
@@ -68,7 +69,7 @@ class Walk:
         if goal not in (None, *get_args(Goal)):
             raise InputError(f"the goal must be 'all', 'first' or 'best', not {goal!r}")
         self.title = title(problem)
-        self.problem = problem.for_view(goal)
+        self.problem = shielded(shielded(problem).for_view(goal))
         if not isinstance(self.problem, Problem):
             raise ProblemError(f"for_view({goal!r}) returned {self.problem!r}, not a problem")
         self.goal: Goal = goal or ("all" if self.problem.revisit else "first")

@@ -51,7 +51,7 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
     from clew.engine.build import Build
     from clew.engine.compiled import Compiled
 
-    Search(problem, max_nodes=max_nodes)  # for its checks of the arguments
+    problem = Search(problem, max_nodes=max_nodes).problem  # for its checks of the arguments
     Audit(problem, seconds=1.0).run(dives=300)
     if not problem.revisit:  # whose tree has no end
         search = Search(problem, max_nodes=max_nodes)

@@ -1,12 +1,14 @@
 """The questions that can be asked of a problem."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Unpack
 
+from clew.engine.copying import private_copy
+from clew.engine.shielding import shielded
 from clew.engine.task import UNLIMITED
 from clew.problem import Problem, defines
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
@@ -42,14 +44,17 @@ class Search:
         if not isinstance(problem, Problem):
             hint = "call the class to make one" if isinstance(problem, type) else "subclass it"
             raise TypeError(f"{problem!r} is not an instance of clew.Problem: {hint}")
-        self.problem = problem
+        self.problem = shielded(problem)
         self.options = Options(**options)
         self.stats = Stats()
 
     def count(self) -> int:
         """How many solutions there are, exactly."""
         if defines(self.problem, "factors"):
-            return self._product()
+            factors = self.problem.factors()
+            factors = list(factors) if isinstance(factors, Iterable) else [factors]
+            if factors and all(isinstance(factor, Problem) for factor in factors):  # not numbers
+                return self._product(factors)
         return counting.count(self._run("count"))
 
     def solve(self, *, pictures: bool = False) -> Any:
@@ -94,13 +99,15 @@ class Search:
 
         return estimating.estimate(self._run("estimate"), seed)
 
-    def _product(self) -> int:
+    def _product(self, factors: list[Problem]) -> int:
         """Count one factor after another, under one set of limits."""
         began, total, spent = time.perf_counter(), 1, Stats()
-        factors, limit = list(self.problem.factors()), self.options.max_nodes
+        limit = self.options.max_nodes
         for at, factor in enumerate(factors, 1):
             left = limit and max(limit - spent.nodes, 1)
-            run = Run(factor.for_verb("count"), replace(self.options, max_nodes=left))
+            run = Run(
+                shielded(shielded(factor).for_verb("count")), replace(self.options, max_nodes=left)
+            )
             run.deadline -= run.began - began
             run.began, self.stats = began, run.stats
             try:
@@ -120,11 +127,13 @@ class Search:
 
     def _run(self, verb: str, pictures: bool = False) -> Run:
         # An estimate is of the count, so it uses the same formulation.
-        problem = self.problem.for_verb("count" if verb == "estimate" else verb)
+        problem = shielded(self.problem.for_verb("count" if verb == "estimate" else verb))
         if not isinstance(problem, Problem):
             raise ProblemError(f"for_verb({verb!r}) returned {problem!r}, not a problem")
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
+        if verb == "solutions":  # whose caller may change the problem between one and the next
+            problem = private_copy(problem)
         run = Run(problem, self.options, pictures)
         self.stats = run.stats
         return run

@@ -1,0 +1,106 @@
+"""A problem may use a hook's name for something of its own, as in `self.weight = [3, 5]`."""
+
+from __future__ import annotations
+
+import dis
+import inspect
+from abc import ABC
+from collections.abc import Iterator
+from contextlib import suppress
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+from clew.problem import FLAGS, HOOKS, Problem
+
+SILENT_IF_LOST = "allows", "retract", "solution", "weight"
+
+
+class Shield(Problem):
+    """Holds the real hooks of another problem, and has the defaults for the rest."""
+
+    def __init__(self, owner: Problem, hooks: dict[str, Any]) -> None:
+        self.owner = owner
+        vars(self).update(hooks)
+
+
+def shielded(problem: Problem) -> Problem:
+    """The problem itself, or a stand-in if a hook's or a flag's name means something else in it."""
+    classes = [cls for cls in type(problem).__mro__ if not is_built_in(cls)]
+    if not (classes and isinstance(problem, Problem)):
+        return problem
+    codes = [
+        (name, code)
+        for cls in classes
+        for name, method in vars(cls).items()
+        if isinstance(method, FunctionType)
+        for code in nested(method.__code__)
+        if not {*HOOKS, *FLAGS}.isdisjoint(code.co_names)
+    ]
+    # A search may assign such a field long after this look, as `start` does with a running total.
+    clash = any(
+        step.opname == "STORE_ATTR" and step.argval in (*HOOKS, *FLAGS)
+        for name, code in codes
+        if name not in ("__init__", "__post_init__")
+        for step in dis.get_instructions(code)
+    )
+    kept: dict[str, Any] = {}
+    for name in FLAGS:
+        if isinstance(flag := getattr(problem, name, None), bool):
+            kept[name] = flag
+        else:
+            clash = True
+    for name in HOOKS:
+        called = any(caller != name and name in code.co_names for caller, code in codes)
+        for hook in candidates(problem, name):
+            if getattr(hook, "__func__", None) is getattr(Problem, name):
+                break
+            if is_hook(problem, name, hook, called):
+                kept[name] = hook
+                break
+            clash = True
+    if not clash:
+        return problem
+    shield = type(type(problem).__name__, (Shield,), {"__module__": __name__})
+    shield.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]
+    return shield(problem, kept)  # type: ignore[no-any-return]
+
+
+def is_built_in(cls: type) -> bool:
+    return cls in (object, ABC) or cls.__module__.startswith("clew.")
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested(constant)
+
+
+def candidates(problem: Problem, name: str) -> Iterator[Any]:
+    """What the name gives, and then the methods that this hides."""
+    found = None
+    with suppress(Exception):  # a property that needs a search under way
+        found = getattr(problem, name)
+    yield found
+    for cls in type(problem).__mro__:
+        if isinstance(method := vars(cls).get(name), FunctionType):
+            yield MethodType(method, problem)
+
+
+def is_hook(problem: Problem, name: str, found: Any, called: bool) -> bool:
+    """`called` is whether the problem's other methods use the name, as they would a helper's."""
+    if not callable(found):
+        return False
+    if name in Problem.__abstractmethods__ or (name in SILENT_IF_LOST and not called):
+        return True  # if its parameters are wrong, Python says so
+    try:
+        signature = inspect.signature(found)
+        signature.bind(*range(getattr(Problem, name).__code__.co_argcount - 1))
+    except ValueError:  # it has no signature
+        return True
+    except TypeError:
+        return False
+    if name == "weight":  # the weight of an edge takes two arguments as well
+        extend = getattr(type(problem).extend, "__code__", Problem.extend.__code__)
+        return next(iter(signature.parameters)) in ("state", *extend.co_varnames[1:2])
+    return True

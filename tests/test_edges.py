@@ -1,0 +1,160 @@
+"""Natural code that sits close to the engine's own names and assumptions."""
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import pytest
+
+import clew
+from clew.problem import FLAGS, HOOKS
+
+ORDERS = list(permutations(range(4)))
+
+
+class Orders(clew.Problem):
+    n = 4
+
+    def start(self):
+        return 0
+
+    def choices(self, used):
+        return [item for item in range(self.n) if not used >> item & 1]
+
+    def extend(self, used, item):
+        return used | 1 << item
+
+    def is_solution(self, used):
+        return used == (1 << self.n) - 1
+
+
+@pytest.mark.parametrize("value", [[3, 5], 0, 7, None])
+@pytest.mark.parametrize("name", HOOKS + FLAGS)
+def test_a_field_may_have_the_name_of_a_hook(name, value):
+    problem = Orders()
+    setattr(problem, name, value)
+    assert clew.count(problem) == 24
+    assert list(clew.solutions(problem)) == ORDERS
+    assert clew.sample(problem, 3, seed=1) == clew.sample(Orders(), 3, seed=1)
+
+
+@pytest.mark.parametrize("name", sorted({*HOOKS, *FLAGS} - clew.Problem.__abstractmethods__))
+def test_a_helper_may_have_the_name_of_a_hook(name):
+    scope = {"Orders": Orders}
+    exec(
+        f"class Mine(Orders):\n def {name}(self, a, b, c): return a | b << c\n"
+        f" def extend(self, used, item): return self.{name}(used, 1, item)",
+        scope,
+    )
+    assert clew.count(scope["Mine"]()) == 24
+    assert list(clew.solutions(scope["Mine"]())) == ORDERS
+
+
+@dataclass
+class Knapsack(clew.Problem):
+    weight: list
+    cost: list
+    bound: int
+
+    def start(self):
+        self.solution = []
+        return 0, 0
+
+    def choices(self, state):
+        return [take for take in (0, 1) if state[1] + take * self.weight[state[0]] <= self.bound]
+
+    def extend(self, state, take):
+        return state[0] + 1, state[1] + take * self.weight[state[0]]
+
+    def is_solution(self, state):
+        return state[0] == len(self.weight)
+
+
+class Route(Orders):
+    def __init__(self):
+        self.cost = [[(3 * a + b * b) % 7 for b in range(4)] for a in range(4)]
+        self.start = 0, 0, 0
+
+    def weight(self, a, b):
+        return self.cost[a][b]
+
+    def factors(self):
+        return [2, 3]
+
+    def start(self):
+        return self.start
+
+    def choices(self, state):
+        return super().choices(state[0])
+
+    def extend(self, state, city):
+        return state[0] | 1 << city, city, state[2] + self.weight(state[1], city)
+
+    def is_solution(self, state):
+        return state[0] == 15
+
+    def cost(self, state):
+        return state[2]
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_shared_names_on_each_engine(engine):
+    problem = Knapsack([2, 3, 4], [1, 1, 1], 5)
+    assert clew.count(problem, engine=engine) == 5
+    assert list(clew.solutions(problem, engine=engine))[-1] == (1, 1, 0)
+    route = Route()
+    lengths = {order: sum(map(route.weight, (0, *order), order)) for order in ORDERS}
+    assert clew.count(route, engine=engine) == 24
+    assert tuple(clew.best(route, engine=engine)) == min(lengths.items(), key=lambda pair: pair[1])
+
+
+def test_shared_names_in_check_and_the_explorer():
+    route = Route()
+    route.picture = route.label = route.ladder = "mine"
+    assert clew.check(route).complete
+    assert clew.explore(route) is not None
+
+
+def test_a_weight_that_other_hooks_call_is_still_a_weight():
+    class Doubled(Orders):
+        def weight(self, used, item):
+            return 2
+
+        def allows(self, used, item):
+            return self.weight(used, item) > 0
+
+    assert clew.count(Doubled()) == 24 * 16
+
+
+def test_a_hook_with_the_wrong_parameters_is_not_ignored():
+    class Slip(Orders):
+        def allows(self, item):
+            return item > 0
+
+    with pytest.raises(TypeError, match="allows"):
+        clew.count(Slip())
+
+
+def test_mistakes_are_named_beside_a_shared_name():
+    class Leaky(Orders):
+        def __init__(self):
+            self.weight, self.taken = [1], []
+
+        def choices(self, used):
+            return [item for item in range(4) if item not in self.taken]
+
+        def extend(self, used, item):
+            self.taken.append(item)
+            return used | 1 << item
+
+    with pytest.raises(clew.ProblemError, match=r"self\.taken"):
+        clew.count(Leaky())
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_solutions_searches_the_problem_as_it_was(engine):
+    problem = Orders()
+    found = clew.solutions(problem, engine=engine)
+    problem.n = 3
+    first = next(found)
+    problem.n = 5
+    assert [first, *found] == ORDERS
