@@ -209,5 +209,5 @@ def test_the_command_line(cli):
     assert cli("solve magic --place 0,0=8 --place 0,1=1").out == "8 1 6\n3 5 7\n4 9 2\n"
     assert is_magic(json.loads(cli("sample magic 4 --json --place 0,0=16").out))
     assert cli("solve magic 2").status == cli("solve magic 3 --place 1,1=4").status == 1
-    for arguments in "0", "-3", "31", "--place 3,0=1", "--place 0,0", "--place 0,0=1 --place 0,0=2":
+    for arguments in "0", "-3", "21", "--place 3,0=1", "--place 0,0", "--place 0,0=1 --place 0,0=2":
         assert cli(f"solve magic {arguments}").status == 2

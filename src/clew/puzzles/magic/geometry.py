@@ -6,7 +6,7 @@ from itertools import permutations, product
 from clew.results import InputError
 from clew.scene import Cell
 
-MAX_ORDER = 30
+MAX_ORDER = 20
 Cells = tuple[int, ...]
 
 
