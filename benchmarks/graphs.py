@@ -4,11 +4,13 @@ Graphillion and NetworkX are used if they can be imported. `--peer gecode=COMMAN
 file and prints the chromatic number. The row for the United States needs CLEW_CORPUS.
 """
 
+import multiprocessing
 import os
 import random
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from importlib.util import find_spec
 from itertools import combinations, permutations, product
 from pathlib import Path
@@ -16,7 +18,9 @@ from pathlib import Path
 from harness import CLEW, Table, arguments, command, peer
 
 import clew
-from clew.puzzles import Cycles
+from clew.puzzles import Coloring, Cycles
+from clew.puzzles.graphs.ordering import narrow_order
+from clew.puzzles.graphs.reading import as_graph
 
 PATHS = """
 import sys
@@ -25,29 +29,24 @@ edges = [tuple(line.split()) for line in open(sys.argv[1])]
 GraphSet.set_universe(edges, traversal="as-is")
 print(GraphSet.paths(edges[0][0], edges[-1][1], is_hamilton=True).len())
 """
-# A coloring is a set of (vertex, color) items, and the family of them grows a vertex at a time.
-COLORINGS = """
-import sys
-from graphillion import setset
-edges, k = [line.split() for line in open(sys.argv[1])], int(sys.argv[2])
-near = {}
-for u, v in edges:
-    near.setdefault(u, []).append(v)
-    near.setdefault(v, []).append(u)
-order = open(sys.argv[3]).read().split()
-setset.set_universe([(v, c) for v in order for c in range(k)])
-colorings, done = setset([set()]), set()
-for v in reversed(order):
-    grown = setset()
-    for c in range(k):
-        free = colorings
-        for w in done.intersection(near[v]):
-            free = free.non_supersets((w, c))
-        grown |= free.join(setset([{(v, c)}]))
-    colorings = grown
-    done.add(v)
-print(colorings.len())
-"""
+
+
+def graphillion_colorings(graph, order, colors):
+    """A coloring is a set of (vertex, color) items, and their family grows a vertex at a time."""
+    from graphillion import setset
+
+    setset.set_universe([(v, color) for v in order for color in range(colors)])
+    family, done = setset([set()]), set()
+    for v in reversed(order):
+        grown = setset()
+        for color in range(colors):
+            free = family
+            for w in done.intersection(graph.neighbors[v]):
+                free = free.non_supersets((w, color))
+            grown |= free.join(setset([{(v, color)}]))
+        family = grown
+        done.add(v)
+    return family.len()
 
 
 def board(n, is_edge):
@@ -95,22 +94,30 @@ def tours(table, folder):
     return notes
 
 
-def colorings(table, folder):
-    from clew.puzzles.graphs.ordering import narrow_order
-    from clew.puzzles.graphs.reading import as_graph
+def afresh(function, *arguments):
+    """Graphillion remembers its work, so each round needs a process that has done none."""
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        return pool.apply(function, arguments)
+
+
+def count_colorings(edges, colors):
+    return clew.count(Coloring(edges, colors), workers=1)
+
+
+def colorings(table):
+    """In process. clew gets the edges shuffled, and Graphillion gets a good order for nothing."""
+    import graphillion  # noqa: F401 (before the clock starts)
 
     jobs = [(f"3-colorings of the {n}x{n} grid", board(n, rook), 3) for n in (8, 10)]
     if corpus := os.environ.get("CLEW_CORPUS"):
         lines = Path(corpus, "graphs/contiguous-usa.dat").read_text().splitlines()
         jobs.append(("4-colorings of the US", [line.split() for line in lines], 4))
     for name, edges, colors in jobs:
-        file = save(folder / "edges", random.Random(0).sample(edges, len(edges)))
         graph = as_graph(edges)
         order = narrow_order(graph.neighbors, 2).vertices
-        order_file = save(folder / "order", [[graph.labels[v] for v in order]])
-        ours = command(*CLEW, "count", "color", file, "--colors", colors, "--workers", 1)
-        theirs = command(sys.executable, "-c", COLORINGS, file, colors, order_file)
-        table.row(name, ours, "Graphillion, given clew's order", theirs)
+        ours = partial(count_colorings, random.Random(0).sample(edges, len(edges)), colors)
+        theirs = partial(afresh, graphillion_colorings, graph, order, colors)
+        table.row(name, ours, "Graphillion", theirs)
 
 
 def chromatic_number(table, folder):
@@ -144,7 +151,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         if find_spec("graphillion"):
             notes = tours(table, Path(folder))
-            colorings(table, Path(folder))
+            colorings(table)
         chromatic_number(table, Path(folder))
     if find_spec("networkx"):
         cycles(table)
