@@ -239,6 +239,7 @@ MUST_COMPILE = {
         "(None if a else b) is None",
         "(Color.RED if a else Color.GREEN) is Color.RED",
         "a + Color.GREEN.value",
+        "sum(color.value > a for color in Color)",
     ],
     "unpacking": [
         "first, *rest = TABLE[:a]; return first + digest(rest)",

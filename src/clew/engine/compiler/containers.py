@@ -227,7 +227,10 @@ class Containers(Operators):
         return ref
 
     def unpack(self, value: Value, count: int) -> list[Value]:
-        return list(tuple_items(self.exactly(value, count)) or ())
+        items = tuple_items(value)
+        if items is None or len(items) != count:
+            items = tuple_items(self.exactly(value, count))
+        return list(items or ())
 
     @by_cases
     def exactly(self, value: Value, count: int) -> Value:

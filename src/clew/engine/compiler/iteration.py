@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import EnumType
 from typing import Any
 
 from clew.engine.compiler import prelude, tables
@@ -81,11 +82,13 @@ class Iteration(Attributes):
         stream.used_in = self.block
 
     def in_order(self, items: Value) -> Value:
-        """A string, set or dict as a tuple or stream of what a loop over it sees."""
+        """A string, enum, set or dict as a tuple or stream of what a loop over it sees."""
         if is_built_text(items):
             return self.call(map, chr, self.code_points(items))
         if is_text(items) or type(items) is bytes:
             return self.letters(items)
+        if type(items) is EnumType:
+            return tuple(items)
         if self.sequence_type(items) is dict:
             items = View(items, "keys")
         if isinstance(items, View):
