@@ -266,3 +266,14 @@ def test_nested_short_loops_can_be_halted():
 @pytest.mark.filterwarnings("ignore:Bitwise inversion")
 def test_numbers_are_not_taken_for_truth_values_or_none():
     compare(Calls([function_of("~(a > 0)"), function_of("(b if a else None) is None")], ATOM_LIKE))
+
+
+def test_a_stretch_without_solutions_lists_none():
+    class Barren(Twice):
+        def choices(self, depth):
+            return self.offered if depth < 8 else ()
+
+        def is_solution(self, depth):
+            return False
+
+    assert not list(clew.solutions(Barren((-5, -6, -7)), engine="compiled", workers=1))

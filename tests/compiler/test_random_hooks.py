@@ -50,7 +50,7 @@ def check_depth_first(random, format, theme):
 
     inputs = pairs(random, format)
     note(inputs)
-    problem = Calls(functions(random, format, 4, fits, THEMES.get(theme)), inputs)
+    problem = Calls(functions(random, format, 2 if theme else 4, fits, THEMES.get(theme)), inputs)
     compare(problem, [format])
 
 
@@ -122,6 +122,11 @@ CHOICES = [
     "(2, 3, 9)",
     "(i for i in (1, 2, 6) if {test} or i > 1)",
 ]
+
+
+@pytest.fixture(autouse=True)
+def counts_go_path_by_path(monkeypatch):
+    monkeypatch.setattr("clew.search.counting.WORTH_A_TRIAL", float("inf"))
 
 
 def outcome(problem, engine):

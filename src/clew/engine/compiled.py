@@ -228,6 +228,8 @@ class Compiled(Walker):
     def path_starts(self) -> Sequence[int]:
         """Where each path begins in `found`, just after its length."""
         cells, count = self.found.cells, self.control.cells[Control.KEPT]
+        if not count:  # and `found` holds leftovers
+            return []
         stride = 1 + cells[0] * self.choice_cells
         if cells[: count * stride : stride].tolist() == [cells[0]] * count:
             return range(1, count * stride + 1, stride)
