@@ -179,6 +179,7 @@ def test_files_as_people_write_them(text, tmp_path):
         ("1 -2 3\n" + written(str), "", "line 1: a tile has 4 edges, but this line has 3"),
         (written(half, ",").replace("ant head", "ant haed", 1), "", "'ant' comes with haed, head"),
         (written(letter).replace("a", "A"), "", "--match"),
+        (written(half, ",").replace("head", "light").replace("tail", "dark"), "", "--match"),
         (written(letter), "--match opposite", "needs whole numbers"),
         (written(str), "--match case", "needs small or capital"),
         (written(str), "--board 2x4", "cannot fill a 2x4"),

@@ -15,6 +15,7 @@ Halves = dict[str, tuple[str, str]]  # each label's figure and half
 INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 HALF_NAMES = {"head", "tail", "top", "bottom", "front", "back", "left", "right", "h", "t", "+", "-"}
 HALF_WORD = re.compile("((?:head|tail|top|bottom)$|^(?:head|tail|top|bottom))", re.IGNORECASE)
+SHADES = {"light", "dark"}
 CHOOSE = "say which edges match with --match opposite, halves, case or equal"
 
 
@@ -130,6 +131,8 @@ def infer(labels: Collection[str]) -> str:
         if any(int(label) < 0 for label in named):
             return "opposite"
         doubt = "" if len(named) < 3 or not pairs_up("halves", named) else "they could be halves"
+    elif any(SHADES.intersection(parts(label)) for label in named):
+        doubt = "light and dark could be colors or halves"
     elif len(rules := [rule for rule in ("halves", "case") if pairs_up(rule, named)]) == 1:
         if rules == ["halves"] or all(len(label) == 1 for label in named):
             return rules[0]

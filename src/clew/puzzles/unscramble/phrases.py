@@ -18,8 +18,8 @@ class WordByWord(Problem):
     """A bag of letters is one number, with a field that counts each letter, the rarest lowest. The
     top bit of each field is a guard: a subtraction clears it if that letter runs out.
 
-    Words are sorted by their rarest letter, and a phrase takes them in that order. So the next word
-    lies in a short range, which ends with the words for the rarest letter left.
+    Words are sorted by their rarest letter and then longest first, and a phrase takes them in that
+    order. So the next word lies in a short range, among those for the rarest letter left.
     """
 
     merge = True
@@ -41,14 +41,16 @@ class WordByWord(Problem):
                 return sum(map(ones.__getitem__, word.letters))
             return sum(min(word.letters.count(c), have[c]) * one for c, one in ones.items())
 
-        bagged = [(self.rarest(b := bag(word)), word, b) for word in words]
-        bagged.sort()
-        ranks = [rank for rank, _, _ in bagged]
-        self.letters = [word.letters for _, word, _ in bagged]
-        self.texts = [word.text for _, word, _ in bagged]
-        self.bags = [b for _, _, b in bagged]
+        rows = sorted((self.rarest(b := bag(w)), -len(w.letters), w, b) for w in words)
+        self.letters = [word.letters for _, _, word, _ in rows]
+        self.texts = [word.text for _, _, word, _ in rows]
+        self.bags = [b for _, _, _, b in rows]
         self.lengths = [*map(len, self.letters)]
-        self.starts = [bisect_left(ranks, rank) for rank in range(len(letters) + 2)]
+        # By a letter's rank and a length, where its words of at most that length start.
+        self.starts = [
+            [bisect_left(rows, (rank, -length)) for length in range(len(rack) + 1)]
+            for rank in range(len(letters) + 1)
+        ]
 
     def rarest(self, bag: int) -> int:
         """The rank of the rarest letter in a bag; for an empty bag, one past the last."""
@@ -59,24 +61,23 @@ class WordByWord(Problem):
         return self.full, 0, self.max_words, len(self.rack)
 
     def choices(self, state: State) -> Iterable[int]:
-        return range(state[1], self.starts[self.rarest(state[0]) + 1])
+        left, first, words, length = state
+        too_short = length - 1 if words == 1 and length else 0
+        return range(first, self.starts[self.rarest(left)][too_short])
 
     def allows(self, state: State, word: int) -> bool:
         left, _, words, length = state
         if self.blanks:
             length -= self.lengths[word]
             return self.size(self.less(left, word)) <= length and (words > 1 or length == 0)
-        if words == 1:
-            return left == self.bags[word]
         return (left | self.guards) - self.bags[word] & self.guards == self.guards
 
     def extend(self, state: State, word: int) -> State:
         left, _, words, length = state
         if self.blanks:
             return self.less(left, word), word, words - 1, length - self.lengths[word]
-        left -= self.bags[word]
-        first = max(word, self.starts[self.rarest(left)])
-        return left, first, words - 1, length - self.lengths[word]
+        left, length = left - self.bags[word], length - self.lengths[word]
+        return left, max(word, self.starts[self.rarest(left)][length]), words - 1, length
 
     def is_solution(self, state: State) -> bool:
         return state[3] == 0
