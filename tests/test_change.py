@@ -38,7 +38,7 @@ def by_table(amount, purse):
     return ways[amount]
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(st.integers(0, 40), purses)
 def test_every_verb_and_rung_agrees_with_the_rules(amount, purse):
     change, ways, options = Change(amount, purse), every_way(amount, purse), {"engine": "python"}

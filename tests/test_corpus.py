@@ -10,7 +10,7 @@ import pytest
 from clew.cli.commands import PUZZLES
 
 # The rows that take over three seconds have one of these in their command.
-SLOW = "queen8_8", "queens14", "langford12", "pent6x10", "macmahon", "wordsq5", "06x06", "le450"
+SLOW = "myciel5", "le450", "06x06", "pent6x10", "macmahon", "wordsq5"
 
 
 def rows():

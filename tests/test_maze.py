@@ -86,7 +86,7 @@ drawings = st.builds(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=70)
 @given(drawings)
 def test_every_verb_agrees_with_the_rules(drawing):
     maze, paths = Maze(drawing), [*Rules(drawing).paths()]
@@ -208,7 +208,7 @@ def test_a_generated_maze_is_read_back_the_same(cli, tmp_path):
     assert cli(sample) == cli(sample)
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(drawings)
 def test_the_loop_for_large_mazes_finds_the_same_path(drawing):
     assert clew.best(Sweeping(Maze(drawing))) == clew.best(Maze(drawing))

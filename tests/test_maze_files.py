@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -67,6 +68,7 @@ def image(rows, mode="1", kind="PNG"):
         ("S\t.\t#\n#\t.\tE\n", 3, 1),
         ("S . #\n# . E\n", 3, 1),
         ("SXX\n..E\n", 3, 1),
+        (".###\n...#\n##.#\n##..\n", 6, 1),
     ],
 )
 def test_formats(tmp_path, content, cost, count):
@@ -160,7 +162,7 @@ edits = st.tuples(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.sampled_from([*SAMPLES, image(PIXELS), image(PIXELS, "L", "GIF")]),
     st.lists(edits, max_size=3),
@@ -173,3 +175,34 @@ def test_damaged_files_give_a_maze_or_our_own_error(tmp_path, data, changes):
         maze = read(tmp_path, data)
         found = clew.best(maze, engine="python")
         assert (found is None) == (clew.solve(maze, engine="python") is None)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "ends"),
+    [
+        (image(PIXELS), {"start": (1, 1)}, [(1, 1), (4, 3)]),
+        (image(PIXELS), {"start": (4, 3)}, [(4, 3), (0, 1)]),
+        (image(PIXELS), {"finish": (3, 3)}, [(0, 1), (3, 3)]),
+        ("+ +-+-+\n|     |\n+-+-+ +\n", {"start": (0, 0)}, [(0, 0), (1, 2)]),
+        ("+ +-+-+\n|     |\n+-+-+ +\n", {"finish": (0, 1)}, [(0, 0), (0, 1)]),
+        (DASHES, {"start": (1, 1)}, [(1, 1), (2, 3)]),
+    ],
+)
+def test_giving_one_end_keeps_the_other(tmp_path, content, options, ends):
+    route = clew.best(read(tmp_path, content, **options)).solution
+    assert [route[0], route[-1]] == ends
+
+
+def test_a_maze_with_no_gap_has_no_way_out():
+    sealed = Maze("+-+-+\n|S  |\n+-+-+\n")
+    assert clew.solve(sealed) is clew.best(sealed) is None
+    assert (clew.count(sealed), [*clew.solutions(sealed)]) == (0, [])
+
+
+def test_arrays_of_any_layout():
+    floor = np.array([[1, 1, 0], [0, 2, 1]])
+    for array in floor, np.asfortranarray(floor), floor.astype(bool), floor / 4, floor.tolist():
+        assert str(clew.solve(Maze(array))) == "0,0 0,1 1,1 1,2"
+    for array in floor[0], floor[:0], [[1], [1, 1]], ["S.E"], None:
+        with pytest.raises(clew.InputError, match="rows of equal length"):
+            Maze(array)

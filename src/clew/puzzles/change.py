@@ -11,6 +11,7 @@ from clew.scene import Grid
 
 US_COINS = 1, 5, 10, 25, 50, 100
 MAX_DIGITS, MAX_COINS, MAX_CHOICES = 100, 10_000, 10_000_000
+ALL_DRAWN = 12  # of more kinds of coin, a picture has only those that are used
 Coins = Iterable[int] | Mapping[int, int | None]
 Owing = tuple[int, int]  # which coin is next, and the amount left
 # Also the place of the digit, and a flag for each coin whose digits so far exceed its supply's.
@@ -78,10 +79,12 @@ class Change(Problem):
         return Handful([pair for pair in pairs if pair[1]])
 
     def picture(self, path: Path) -> Grid:
-        taken = self.solution(path)
-        rows: list[list[Any]] = [[number, "x", coin, "=", number * coin] for coin, number in taken]
-        if left := self.amount - sum(row[-1] for row in rows):
-            rows.append(["", "", "left", "=", left])
+        numbers = dict(self.solution(path))
+        shown = self.coins if len(self.coins) <= ALL_DRAWN else numbers
+        rows: list[list[Any]] = [
+            [numbers.get(coin, 0), "x", coin, "=", numbers.get(coin, 0) * coin] for coin in shown
+        ]
+        rows.append(["left", "", "", "=", self.amount - sum(row[-1] for row in rows)])
         labels = {(r, c): str(item) for r, row in enumerate(rows) for c, item in enumerate(row)}
         return Grid(len(rows), 5, labels)
 

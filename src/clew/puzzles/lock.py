@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from clew.problem import Path, Problem
 from clew.results import InputError
-from clew.scene import Color, Grid
+from clew.scene import Cell, Color, Grid
 
 MAX_DIALS, MAX_POSITIONS = 1000, 1_000_000
 Setting = tuple[int, int]  # how many dials are set, and their positions as the digits of a number
@@ -57,9 +57,12 @@ class Lock(Problem):
     def picture(self, path: Path) -> Grid:
         labels = {(0, dial): "?" for dial in range(self.dials)}
         labels |= {(0, dial): str(position) for dial, position in enumerate(path)}
-        right = tuple(path) == self.combination[: len(path)]
-        color: Color = "finish" if right and (self.clicks or len(path) == self.dials) else "visited"
-        return Grid(1, self.dials, labels, {(0, dial): color for dial in range(len(path))})
+        tells = self.clicks or tuple(path) == self.combination
+        colors: dict[Cell, Color] = {
+            (0, dial): "finish" if tells and position == self.combination[dial] else "visited"
+            for dial, position in enumerate(path)
+        }
+        return Grid(1, self.dials, labels, colors)
 
     def widths(self) -> list[int] | None:
         return None if self.clicks else [self.positions] * self.dials

@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from clew.problem import Path
 from clew.puzzles.maze.corridors import FINISH, START, Corridor, junctions
-from clew.puzzles.maze.drawing import draw
+from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.ordering import in_narrow_order, lives
 from clew.puzzles.maze.plan import Route
 from clew.puzzles.maze.walking import OnPlan
 from clew.results import InputError
-from clew.scene import Grid
 
 # Each junction of the frontier has a slot, which holds one of these. A piece of path that is tied
 # to the start or the finish has one loose end, and any other piece has two, which name each other.
@@ -108,7 +107,7 @@ class Frontier(OnPlan):
             onward[here].remove(corridor)
         return self.plan.route(b"".join(ways))
 
-    def scene(self, path: Path) -> Grid | None:
+    def scene(self, path: Path) -> Report | None:
         taken = compress(self.corridors, path)
         return draw(self.plan, [Route(c.cell, c.ways) for c in taken])
 

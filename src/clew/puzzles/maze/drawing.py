@@ -16,9 +16,10 @@ class Report(Grid):
     """A picture whose text has a line under it."""
 
     note: str = ""
+    printed: bool = True  # or else it has no text, and the solution is printed instead
 
     def text(self) -> str:
-        drawing = super().text()
+        drawing = super().text() if self.printed else ""
         return drawing and f"{drawing}\n{self.note}".rstrip("\n")
 
 
@@ -28,7 +29,7 @@ def draw(
     labels: dict[Cell, str] | None = None,
     colors: dict[Cell, Color] | None = None,
     note: str = "",
-) -> Grid | None:
+) -> Report | None:
     if plan.rows * plan.columns > MAX_DRAWN:
         return None
     grid = Report(plan.rows, plan.columns, lines=[[*line] for line in lines], note=note)

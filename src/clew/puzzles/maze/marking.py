@@ -18,7 +18,7 @@ class Marking(OnPlan):
         super().__init__(maze)
         plan = self.plan
         self.floor, self.width, self.scale = packed(plan.floor), plan.width, plan.scale
-        self.first, self.last = min(plan.finishes), max(plan.finishes)
+        self.first, self.last = min(plan.finishes, default=0), max(plan.finishes, default=0)
         finishes = bytearray(self.last - self.first + 1)
         for square in plan.finishes:
             finishes[square - self.first] = 1

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from clew.problem import Path, Problem
-from clew.puzzles.maze.drawing import draw
+from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.marking import Marking
 from clew.puzzles.maze.plan import COMPASS, NORTH, WAYS, Route
 from clew.puzzles.maze.walking import OnPlan
 from clew.results import Incomplete, InputError, Stats
-from clew.scene import Cell, Color, Grid
+from clew.scene import Cell, Color
 
 Walker = tuple[int, int, int]  # a square, the way it was entered, and the moves so far
 Wave = tuple[int, ...]  # squares
@@ -80,7 +80,7 @@ class RightHand(OnPlan):
         )
         raise Incomplete(message, "method", None, Stats(nodes=moves + 1))
 
-    def scene(self, path: Path) -> Grid | None:
+    def scene(self, path: Path) -> Report | None:
         route = self.route(path)
         arrow = {route[-1]: "^>v<"[path[-1]]} if path and not self.plan.is_finish(route[-1]) else {}
         note = f"{route.moves} moves, through {len(set(route))} cells"
@@ -146,14 +146,15 @@ class Clones(OnPlan):
         plan, waves = self.plan, [(self.plan.start,), *path]
         squares = [min(plan.finishes.intersection(waves.pop()))]
         for wave in reversed(waves):
-            squares.append(next(here for here in wave if squares[-1] in plan.onward(here)))
+            near = (here for here in wave if abs(here - squares[-1]) // plan.scale in plan.steps)
+            squares.append(next(here for here in near if squares[-1] in plan.onward(here)))
         return plan.route(plan.ways(squares[::-1]))
 
     def solution(self, path: Path) -> Flood:
         sizes = [*map(len, path)]
         return Flood(super().solution(path), len(path), sum(sizes), max(sizes, default=1))
 
-    def scene(self, path: Path) -> Grid | None:
+    def scene(self, path: Path) -> Report | None:
         plan, waves = self.plan, [(self.plan.start,), *path]
         numbers = {plan.cell(s): str(step) for step, wave in enumerate(waves) for s in wave}
         colors: dict[Cell, Color] = dict.fromkeys(numbers, "visited")

@@ -10,7 +10,7 @@ from clew.engine.values import Link, unwind
 from clew.problem import bits
 from clew.puzzles.maze.corridors import FINISH, START, Corridor
 
-MIN_BREADTH, MAX_BREADTH, MAX_BEAM_STEPS = 10, 100, 200_000
+MIN_BREADTH, MAX_BEAM_STEPS = 10, 200_000
 HOPELESS = 3**40  # effort
 
 
@@ -39,10 +39,10 @@ def in_narrow_order(leading: list[list[Corridor]]) -> list[Corridor]:
     orders = sweeps + [greedy(neighbors, sweep) for sweep in [*sweeps, [*inner]]]
     best = min((arranged(corridors, order) for order in orders), key=effort)
     # Search for a better order for a fraction of the time that this one would take.
-    breadth = min(effort(best) // 500, MAX_BEAM_STEPS) // len(inner)
+    breadth = min(effort(best) // 20_000, MAX_BEAM_STEPS) // len(inner)
     if breadth < MIN_BREADTH or effort(best) > HOPELESS:
         return best
-    found = arranged(corridors, beam_search(neighbors, min(breadth, MAX_BREADTH)))
+    found = arranged(corridors, beam_search(neighbors, breadth))
     return found if 5 * effort(found) < effort(best) else best  # a sweep does better than it looks
 
 

@@ -1,5 +1,6 @@
 """A maze as it was drawn, and how its start and finishes are found."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import groupby
@@ -7,6 +8,9 @@ from itertools import groupby
 from clew.puzzles.maze.plan import EAST, MOVES, NORTH, SOUTH, WEST, Plan
 from clew.results import InputError
 from clew.scene import Cell
+
+Pair = tuple[Cell | None, list[Cell]]  # the start and the finishes, as far as they are known
+Settled = tuple[Plan, Cell, list[Cell]]
 
 
 class Ends(Enum):
@@ -53,44 +57,54 @@ class Sketch:
             raise InputError(f"{self.name}: the {end} {row},{column} is inside a wall")
         return cell
 
-    def between_lines(
-        self, plan: Plan, start: Cell | None, finishes: list[Cell]
-    ) -> tuple[Plan, Cell, list[Cell]]:
+    def between_lines(self, plan: Plan, start: Cell | None, finishes: list[Cell]) -> Settled:
         """Gaps in the outer wall are the way in and out, and all but finishes are closed."""
         inward = gaps(plan)
-        unused = [cell for cell in inward if cell not in (start, self.start, *finishes)]
-        if start is None and len(unused) == (1 if finishes else 2):
-            start = unused.pop(0)
-        elif start is None and not inward and self.ends is Ends.EITHER:
-            start, finishes = (0, 0), finishes or [(plan.rows - 1, plan.columns - 1)]
+        start, finishes = self.by_openings([[cell] for cell in sorted(inward)], start, finishes)
+        if not inward:
+            start, finishes = self.by_corners(plan, start, finishes)
         if start is None:
             raise self.missing("start")
-        if not (finishes := finishes or unused):
+        if not (finishes or self.start):  # With a marked start, it is a maze with no way out.
             raise self.missing("finish")
         floor = bytearray(plan.floor)
         for outside in inward.keys() - finishes:
             floor[(plan.square(outside) + plan.square(inward[outside])) // 2] = 0
         return replace(plan, floor=bytes(floor)), inward.get(start, start), finishes
 
-    def among_blocks(
-        self, plan: Plan, start: Cell | None, finishes: list[Cell]
-    ) -> tuple[Plan, Cell, list[Cell]]:
-        if start and finishes:
-            return plan, start, finishes
-        if self.ends in (Ends.OPENINGS, Ends.EITHER):
+    def among_blocks(self, plan: Plan, start: Cell | None, finishes: list[Cell]) -> Settled:
+        if not (start and finishes) and self.ends in (Ends.OPENINGS, Ends.EITHER):
             framed, runs = openings(plan)
-            unused = [run for run in runs if start not in run and set(run).isdisjoint(finishes)]
-            if start and unused:
-                return framed, start, [cell for run in unused for cell in run]
-            if not start and len(unused) == (1 if finishes else 2):
-                return framed, unused[0][0], finishes or unused[1]
-        # Somebody who marks one end would have marked a corner too.
-        marked = self.start or self.finishes
+            corners = [(0, 0), (plan.rows - 1, plan.columns - 1)]
+            cornered = self.ends is Ends.EITHER and not (self.start or self.finishes)
+            if are_floor(framed, [start, *finishes]) and not (
+                cornered and are_floor(framed, corners)
+            ):
+                first, last = self.by_openings(runs, start, finishes)
+                if first and last:
+                    return framed, first, last
+        start, finishes = self.by_corners(plan, start, finishes)
+        if not (start and finishes):
+            raise self.missing("finish" if start else "start")
+        return plan, start, finishes
+
+    def by_openings(self, runs: list[list[Cell]], start: Cell | None, finishes: list[Cell]) -> Pair:
+        """A marked start may leave by any opening. Else there are just two, in reading order."""
+        taken = {start, self.start, *finishes, *self.finishes}
+        unused = [run for run in runs if taken.isdisjoint(run)]
+        if self.start or (start and len(runs) != 2):
+            return start, finishes or [cell for run in unused for cell in run]
+        if unused and (len(runs) == 2 or (finishes and len(unused) == 1)):
+            return start or unused[0][0], finishes or unused[-1]
+        return start, finishes
+
+    def by_corners(self, plan: Plan, start: Cell | None, finishes: list[Cell]) -> Pair:
+        marked = self.start or self.finishes  # Whoever marks one end would mark a corner too.
         if self.ends is Ends.CORNERS or (self.ends is Ends.EITHER and not marked):
-            first, last = (0, 0), (plan.rows - 1, plan.columns - 1)
-            start = start or self.checked(plan, "start", first)
-            return plan, start, finishes or [self.checked(plan, "finish", last)]
-        raise self.missing("finish" if start else "start")
+            start = start or self.checked(plan, "start", (0, 0))
+            last = plan.rows - 1, plan.columns - 1
+            return start, finishes or [self.checked(plan, "finish", last)]
+        return start, finishes
 
     def missing(self, end: str) -> InputError:
         return InputError(f"{self.name} does not show where the {end} is: give --{end} ROW,COL")
@@ -98,6 +112,10 @@ class Sketch:
 
 def is_inside(plan: Plan, cell: Cell) -> bool:
     return 0 <= cell[0] < plan.rows and 0 <= cell[1] < plan.columns
+
+
+def are_floor(plan: Plan, cells: Iterable[Cell | None]) -> bool:
+    return all(plan.floor[plan.square(cell)] for cell in cells if cell)
 
 
 def gaps(plan: Plan) -> dict[Cell, Cell]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path as FilePath
 from typing import Any, Literal, get_args
 
 from clew.problem import Path, Problem
 from clew.puzzles.files import File
+from clew.puzzles.maze.drawing import Report, draw, to_text
 from clew.puzzles.maze.plan import Plan, Route
 from clew.results import InputError
 from clew.scene import Cell, Grid
@@ -42,11 +44,10 @@ class OnPlan(Problem):
         return self.route(path).turns if self.style == "turns" else self.route(path)
 
     def picture(self, path: Path) -> Grid | None:
-        return self.scene(path) if self.style == "maze" else None
+        scene = self.scene(path)
+        return scene and replace(scene, printed=self.style == "maze")
 
-    def scene(self, path: Path) -> Grid | None:
-        from clew.puzzles.maze.drawing import draw
-
+    def scene(self, path: Path) -> Report | None:
         route = self.route(path)
         return draw(self.plan, [route], colors={route[-1]: "current"})
 
@@ -54,8 +55,8 @@ class OnPlan(Problem):
 class Maze(OnPlan):
     """Go from the start to a finish, never entering a cell twice. A solution is a `Route`.
 
-    `maze` is a drawing, or rows of values that are true for floor. With the `style` "cells" there
-    is no picture, and with "turns" a solution is also its `Route.turns`.
+    `maze` is a drawing, or rows of values that are true for floor. With the `style` "cells" a
+    picture has no text, and with "turns" a solution is also just its `Route.turns`.
 
     >>> import clew
     >>> clew.count(Maze()), clew.best(Maze()).cost
@@ -145,8 +146,6 @@ class Maze(OnPlan):
         return cls(carve(rows, columns, seed, loops), **options)
 
     def __str__(self) -> str:
-        from clew.puzzles.maze.drawing import to_text
-
         return to_text(self.plan)
 
     def save(self, file: File) -> None:
