@@ -167,3 +167,10 @@ found.close()
 """
     early, late = map(int, python(stdin=script).out.split())
     assert late - early < 50  # MB; holding them all would take 85
+
+
+def test_an_answer_that_stdout_cannot_encode_is_escaped(python, tmp_path):
+    (tmp_path / "words").write_text("café\n", encoding="utf-8")
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    result = python("-m", "clew", "list", "unscramble", "face", "--words", "words", env=ascii_only)
+    assert (result.status, result.out) == (0, "caf\\xe9\n")

@@ -1,5 +1,6 @@
 """The command line: `clew VERB PUZZLE ARGS [OPTIONS]`."""
 
+import io
 import os
 import sys
 import threading
@@ -33,6 +34,8 @@ def clew() -> None:
 def main(args: list[str] | None = None) -> NoReturn:
     sys.set_int_max_str_digits(0)  # a count may have any length
     warnings.showwarning = show_warning
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = run(sys.argv[1:] if args is None else args)
         sys.stdout.flush()
