@@ -30,3 +30,6 @@ def copy_flat_sequences(value: Any, copies: dict[int, Any], levels: int = 3) -> 
         elif levels:
             for item in value:
                 copy_flat_sequences(item, copies, levels - 1)
+    elif levels and not (callable(value) or hasattr(value, "__deepcopy__")):
+        for field in getattr(value, "__dict__", {}).values():
+            copy_flat_sequences(field, copies, levels - 1)

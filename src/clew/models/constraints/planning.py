@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from clew.models.constraints.ordering import Part, narrow_order
 from clew.models.constraints.rules import AllDifferent, Predicate, Rule
-from clew.models.constraints.sweep import CountingSweep, Sweep
+from clew.models.constraints.sweep import CountingSweep, ListingSweep, Sweep
 from clew.problem import Problem
 from clew.results import InputError
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
+SWEEPS = {"count": CountingSweep, "sample": Sweep}
 MAX_SWEPT = 10**7  # combinations in a part, for a sweep that cannot merge
 MAX_TABLE, MAX_TABLES = 200_000, 1_000_000  # calls to tabulate one predicate, and all of them
 
@@ -54,22 +55,23 @@ class Plan:
         )
         if self.model.hides or not (small or verb in ("count", "sample")):
             return self.propagation(self.parts)
-        return self.sweep(self.parts, counting=verb == "count") or self.propagation(self.parts)
+        return self.sweep(self.parts, SWEEPS.get(verb, ListingSweep)) or self.propagation(self.parts)
 
     def factors(self) -> Iterator[Problem]:
         shown = set(self.model.shown)
         for part in sorted(self.parts, key=lambda part: len(part.variables)):
-            swept = shown.issuperset(part.variables) and self.sweep([part], counting=True)
+            swept = shown.issuperset(part.variables) and self.sweep([part], CountingSweep)
             yield swept or self.propagation([part])
 
-    def sweep(self, parts: list[Part], counting: bool) -> Problem | None:
+    def sweep(self, parts: list[Part], cls: type[Sweep]) -> Problem | None:
         order: list[int] = []
         for part in parts:
             if self.impossible or (own := narrow_order(part, self.domains)) is None:
                 return None
             order += own
+        order.sort(key=lambda variable: len(self.domains[variable]) > 1)  # constants go first
         rules = [rule for part in parts for rule in part.rules]
-        return (CountingSweep if counting else Sweep)(self.model, self.domains, order, rules)
+        return cls(self.model, self.domains, order, rules)
 
     def propagation(self, parts: list[Part]) -> Problem:
         from clew.models.constraints.propagation import Projection, Propagation

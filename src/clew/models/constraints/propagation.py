@@ -66,14 +66,8 @@ class Propagation(Formulation):
         order = sorted(tiers, key=lambda variable: -degrees[variable])
         self.order, self.tiers = table(order), table(tiers[v] * SPAN for v in order)
         for variable in order:  # so that every rule is revised once
-            self.wake_at_start(variable)
+            store.touch(variable)
         self.root = self.settle(0, len(order)), store.height[0], len(order)
-
-    def wake_at_start(self, variable: int) -> None:
-        store = self.store
-        word = store.first_word[variable]
-        store.changed[store.height[0]], store.before[store.height[0]] = word, store.cells[word]
-        store.height[0] += 1
 
     def start(self) -> Position:
         return self.root
@@ -120,18 +114,18 @@ class Propagation(Formulation):
         return SOLVED
 
     def revise(self, seen: int) -> bool:
-        """Revise the rules whose variables have changed, until none has."""
-        store, due, possible = self.store, 0, True
+        """Revise the rules whose variables have changed, in turn, until none has."""
+        store, first, end, possible = self.store, 0, 0, True
         while True:
             for change in range(seen, store.height[0] if possible else 0):
-                variable = store.owner[store.changed[change]]
-                for at in range(self.first_watcher[variable], self.first_watcher[variable + 1]):
-                    code = self.agenda[due] = self.watchers[at]
-                    due, self.is_due[code] = due + 1 - self.is_due[code], 1
-            if due == 0:
+                if self.has_tables or store.moved_an_end(change):
+                    variable = store.owner[store.changed[change]]
+                    for at in range(self.first_watcher[variable], self.first_watcher[variable + 1]):
+                        code = self.agenda[end % len(self.agenda)] = self.watchers[at]
+                        end, self.is_due[code] = end + 1 - self.is_due[code], 1
+            if first == end:
                 return possible
-            seen, due = store.height[0], due - 1
-            code = self.agenda[due]
+            code, seen, first = self.agenda[first % len(self.agenda)], store.height[0], first + 1
             self.is_due[code] = 0
             if possible and self.has_tables and code % 2:
                 possible = self.tables.revise(store, code // 2)

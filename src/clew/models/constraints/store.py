@@ -1,6 +1,6 @@
 """The domains as bitsets, with a trail to undo their changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from clew.models.constraints.variables import Variables
@@ -20,6 +20,7 @@ class Store:
     ) -> None:
         size, literals = len(domains), variables.literals
         starts = [own[::WORD] for own in literals]
+        self.is_small = all(len(own) == 1 for own in starts)
         self.first_word = table(accumulate(map(len, starts), initial=size))
         self.first_literal = table([0] * size + [x for own in starts for x in own])  # of a word
         self.variable_of = table(variables.owners)  # a literal
@@ -48,12 +49,19 @@ class Store:
     def narrow(self, word: int, mask: int) -> None:
         self.put(word, self.cells[word] & mask)
 
+    def touch(self, variable: int) -> None:
+        """Put a domain on the trail as if it had lost an end. This must never be undone."""
+        self.changed[self.height[0]], self.before[self.height[0]] = self.first_word[variable], 0
+        self.height[0] += 1
+
     def undo(self, height: int) -> None:
         for at in range(self.height[0] - 1, height - 1, -1):
             self.cells[self.changed[at]] = self.before[at]
         self.height[0] = height
 
-    def words(self, variable: int) -> range:
+    def words(self, variable: int) -> Iterable[int]:
+        if self.is_small:  # which compiles to no loop at all
+            return (self.first_word[variable],)
         return range(self.first_word[variable], self.first_word[variable + 1])
 
     def literals(self, variable: int) -> Iterator[int]:
@@ -82,6 +90,11 @@ class Store:
                 if first < 0:
                     first = self.first_literal[word] + (mask & -mask).bit_length() - 1
         return first, last
+
+    def moved_an_end(self, change: int) -> bool:
+        """Whether a change on the trail may have taken a domain's first or last literal."""
+        old, new = self.before[change], self.cells[self.changed[change]]
+        return (old ^ new > new) | (old & -old & new == 0)
 
     def keep(self, variable: int, start: int, stop: int) -> None:
         """Narrow a domain to the literals from `start` up to `stop`."""

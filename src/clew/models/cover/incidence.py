@@ -36,10 +36,12 @@ class Incidence(Shared):
         self.names: list[Any] = []
         listed: list[Any] = []
         for name, option in named:
-            if not isinstance(option, Iterable):
-                raise OptionError(len(listed), name, f"{option!r} is not a collection of items")
+            if type(option) not in (list, tuple, dict):
+                if not isinstance(option, Iterable):
+                    raise OptionError(len(listed), name, f"{option!r} is not a collection of items")
+                option = dict(option) if isinstance(option, Mapping) else steady(option)
             self.names.append(name)
-            listed.append(option if isinstance(option, list | tuple | Mapping) else steady(option))
+            listed.append(option)
         secondary = steady(secondary)
         try:
             if primary is None:
@@ -69,7 +71,7 @@ class Incidence(Shared):
 
         try:
             entries = dict.fromkeys(map(self.numbers.__getitem__, option), 0)
-            for item, color in option.items() if isinstance(option, Mapping) else ():
+            for item, color in option.items() if type(option) is dict else ():
                 entries[self.numbers[item]] = self.colors.setdefault(color, len(self.colors))
                 if color is not None and self.numbers[item] < self.primaries:
                     raise error(f"the item {item!r} has a color, but it is not secondary")

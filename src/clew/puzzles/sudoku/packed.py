@@ -4,65 +4,94 @@ Each item has a field with a bit for each of its options, and a guard bit above 
 1 from every field borrows the guards of just the empty ones.
 """
 
-from functools import cache
+from functools import cache, reduce
+from typing import Any
 
 from clew.models.formulation import Formulation
-from clew.problem import Shared
+from clew.problem import Path, Shared, bits
 from clew.puzzles.sudoku.grid import Sudoku, items_of
+from clew.scene import Scene
 
-Position = tuple[int, int]  # the options that are still possible, and the guards of the open items
+# The options that are still possible, the guards of the open items, and the options placed.
+Position = tuple[int, int, Path]
 
 
 class Fields(Shared):
     def __init__(self, size: int) -> None:
-        items, width = items_of(size), size + 1
-        self.options: list[list[int]] = [[] for _ in range(4 * size * size)]  # of each item
+        items, width, count = items_of(size), size + 1, 4 * size * size
+        self.size, self.one = size, (1 << size) - 1
+        self.options = [0] * (count * width)  # of each bit
+        members: list[list[int]] = [[] for _ in range(count)]
         marks = [0] * len(items)
         for option, own in enumerate(items):
             for item in own:
-                marks[option] |= 1 << item * width + len(self.options[item])
-                self.options[item].append(option)
-        self.ones = sum(1 << item * width for item in range(len(self.options)))
-        self.guards = self.ones << size
-        self.everything = self.guards - self.ones
-        rivals = [{other for item in own for other in self.options[item]} for own in items]
+                self.options[place := item * width + len(members[item])] = option
+                marks[option] |= 1 << place
+                members[item].append(option)
+        self.guards = sum(1 << item * width + size for item in range(count))
+        self.everything = self.guards - (self.guards >> size)
+        rivals = [{other for item in own for other in members[item]} for own in items]
+        # What each option spares of the others, and leaves open of the items.
         self.spares = [self.everything - sum(marks[other] for other in own) for own in rivals]
         self.leaves = [self.guards - sum(1 << i * width + size for i in own) for own in items]
-        self.size = size
 
 
 fields_of = cache(Fields)
 
 
 class Packed(Formulation):
+    """A choice is a guess. Each is followed by all the naked and hidden singles."""
+
     compiles = False
 
     def __init__(self, puzzle: Sudoku) -> None:
         super().__init__(puzzle)
-        self.fields = fields_of(puzzle.size)
-        self.root = self.fields.everything, self.fields.guards
-        for option in puzzle.given:
-            self.root = self.extend(self.root, option)
+        self.fields, self.given = fields_of(puzzle.size), puzzle.given
 
     def start(self) -> Position:
-        return self.root
+        live, open = self.fields.everything, self.fields.guards
+        for option in self.given:
+            live, open = live & self.fields.spares[option], open & self.fields.leaves[option]
+        return self.settle(live, open, ())
 
     def choices(self, position: Position) -> list[int]:
-        fields, (live, open) = self.fields, position
-        rest, less = live, (live | open) - (ones := open >> fields.size)
-        if less & open != open:
+        fields, (live, open, _) = self.fields, position
+        if not live:
             return []
-        while (more := less & open) == open:  # take one option from each item, until one runs out
+        rest, ones = live, open >> fields.size
+        while (less := (rest | open) - ones) & open == open:  # until an item runs out of options
             rest &= less
-            less = (rest | open) - ones
-        item, _ = divmod((more ^ open).bit_length() - 1, fields.size + 1)
-        mask = live >> item * (fields.size + 1) & (1 << fields.size) - 1
-        if not mask & mask - 1:
-            return [fields.options[item][mask.bit_length() - 1]]
-        return [option for at, option in enumerate(fields.options[item]) if mask >> at & 1]
+        tightest = open ^ less & open
+        first = (tightest & -tightest).bit_length() - 1 - fields.size
+        return [fields.options[first + bit.bit_length() - 1] for bit in bits(live >> first & fields.one)]
 
     def extend(self, position: Position, option: int) -> Position:
-        return position[0] & self.fields.spares[option], position[1] & self.fields.leaves[option]
+        live, open, placed = position
+        fields = self.fields
+        return self.settle(live & fields.spares[option], open & fields.leaves[option], (*placed, option))
+
+    def settle(self, live: int, open: int, earlier: Path) -> Position:
+        fields, placed = self.fields, [*earlier]
+        size, options, spares, leaves = fields.size, fields.options, fields.spares, fields.leaves
+        while (less := (live | open) - (ones := open >> size)) & open == open:
+            lonely = open ^ ((live & less | open) - ones) & open
+            if not lonely:
+                return live, open, tuple(placed)
+            singles = live & lonely - (lonely >> size)
+            while singles:
+                placed.append(option := options[singles.bit_length() - 1])
+                live, singles = live & spares[option], singles & spares[option]
+                open &= leaves[option]
+        return 0, fields.guards, tuple(placed)
 
     def is_solution(self, position: Position) -> bool:
         return not position[1]
+
+    def placed(self, path: Path) -> Path:
+        return reduce(self.extend, path, self.start())[2]
+
+    def solution(self, path: Path) -> Any:
+        return super().solution(self.placed(path))
+
+    def picture(self, path: Path) -> Scene | None:
+        return super().picture(self.placed(path))
