@@ -69,7 +69,10 @@ def sudokus_xcover(file):
 
     places = [(r, c, r // 3 * 3 + c // 3) for r in range(9) for c in range(9)]
     options = [
-        {str(n + 1): [9 * r + c, 81 + 9 * r + n, 162 + 9 * c + n, 243 + 9 * b + n] for n in range(9)}
+        {
+            str(n + 1): [9 * r + c, 81 + 9 * r + n, 162 + 9 * c + n, 243 + 9 * b + n]
+            for n in range(9)
+        }
         for r, c, b in places
     ]
     unique = 0

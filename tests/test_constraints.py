@@ -11,7 +11,7 @@ from fractions import Fraction
 import pytest
 
 import clew
-from clew.models.constraints import ordering, planning
+from clew.models.constraints import bundling, ordering, planning
 from clew.models.constraints.rules import RELATIONS
 
 POOLS = [range(-3, 4), range(-40, 40), [0.5, 1, 2, Fraction(1, 3), -1.5], [0, 1, 2, 10**30]]
@@ -65,6 +65,7 @@ def canonical(solutions):
 @pytest.fixture(params=["swept", "tabulated", "called"])
 def method(request, monkeypatch):
     """Small models go to the sweep, unless the limits say otherwise."""
+    monkeypatch.setattr(bundling, "MAX_BUNDLE", 10)
     if request.param != "swept":
         monkeypatch.setattr(ordering, "MAX_STATES", 0)
     if request.param == "called":
@@ -110,7 +111,6 @@ def test_the_plain_hooks_agree():
     for seed in range(40):
         model, expected, _ = random_model(seed)
         plain = model.ladder()["in the order given"]
-        plain.for_verb = lambda verb, plain=plain: plain
         assert canonical(clew.solutions(plain)) == canonical(expected)
 
 

@@ -93,6 +93,10 @@ class Problem(ABC):
         """Independent problems whose counts multiply to the count of this one."""
         return [self]
 
+    def bundled(self) -> Problem | None:
+        """A formulation whose solutions are lists of this one's, if that makes listing faster."""
+        return None
+
     def ladder(self) -> dict[str, Problem]:
         """Named formulations with the same answers, from brute force to clever, for `compare`."""
         return {"as written": self}

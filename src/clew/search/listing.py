@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from clew.engine.task import Orders, Outcome
@@ -56,11 +57,12 @@ class Listing(Schedule):
                 raise failure
 
 
-def batches(run: Run, wanted: int) -> Generator[list[Any], None, None]:
+def batches(run: Run, wanted: int, bundled: bool = False) -> Generator[list[Any], None, None]:
     with run.limits(), Staffing(run, run.problem, counting=False) as staffing:
         listing = Listing(run, staffing, wanted)
         for _ in listing.rounds():
             if solutions := listing.release()[:wanted]:
+                solutions = [*chain.from_iterable(solutions)] if bundled else solutions
                 run.stats.solutions += len(solutions)
                 run.found = run.stats.solutions
                 run.stats.seconds = max(run.stats.seconds, listing.busy_seconds)

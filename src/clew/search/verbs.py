@@ -73,10 +73,15 @@ class Search:
 
     def batches(self, *, pictures: bool = False) -> Generator[list[Any], None, None]:
         """The solutions in lists, each as soon as it is found."""
-        run = self._run("solutions", pictures)
+        if bundled := None if pictures else self.problem.bundled():
+            # Solutions that are made in bulk cost less than sending them between processes.
+            run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
+            self.stats = run.stats
+        else:
+            run = self._run("solutions", pictures)
         run.found = 0
         run.meter.make_way_for_printing()
-        return listing.batches(run, UNLIMITED)
+        return listing.batches(run, UNLIMITED, bundled is not None)
 
     def best(self, *, pictures: bool = False) -> Best | None:
         """The first of the cheapest solutions, with its cost; or None when there is none."""

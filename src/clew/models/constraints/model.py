@@ -140,9 +140,24 @@ class Constraints(Problem):
     def factors(self) -> Iterable[Problem]:
         return self.plan().factors()
 
+    def bundled(self) -> Problem | None:
+        return self.plan().bundled()
+
     def ladder(self) -> dict[str, Problem]:
         plan = self.plan()
-        return {"in the order given": plan.model, "propagation": plan.propagation(plan.parts)}
+        return {
+            "in the order given": AsWritten(plan.model),
+            "propagation": plan.propagation(plan.parts),
+        }
+
+
+class AsWritten(Constraints):
+    """A model that is searched by its own hooks."""
+
+    def __init__(self, model: Constraints) -> None:
+        vars(self).update(vars(model))
+
+    for_verb, factors, bundled = Problem.for_verb, Problem.factors, Problem.bundled
 
 
 def total(factors: tuple[Any, ...], *values: Any) -> Any:

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from math import prod
 from typing import TYPE_CHECKING
 
+from clew.models.constraints.bundling import BundlingSweep
 from clew.models.constraints.ordering import Part, narrow_order
 from clew.models.constraints.rules import AllDifferent, Predicate, Rule
-from clew.models.constraints.sweep import CountingSweep, ListingSweep, Sweep
+from clew.models.constraints.sweep import CountingSweep, Sweep
 from clew.problem import Problem
 from clew.results import InputError
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
-SWEEPS = {"count": CountingSweep, "sample": Sweep}
 MAX_SWEPT = 10**7  # combinations in a part, for a sweep that cannot merge
 MAX_TABLE, MAX_TABLES = 200_000, 1_000_000  # calls to tabulate one predicate, and all of them
 
@@ -50,12 +50,18 @@ class Plan:
     def formulation(self, verb: str) -> Problem:
         if verb == "best":
             return self.minimizing()
-        small = all(
-            self.combinations(part.variables) <= MAX_SWEPT for part in self.parts if part.rules
-        )
-        if self.model.hides or not (small or verb in ("count", "sample")):
-            return self.propagation(self.parts)
-        return self.sweep(self.parts, SWEEPS.get(verb, ListingSweep)) or self.propagation(self.parts)
+        merges = verb in ("count", "sample") and not self.model.hides
+        cls = CountingSweep if verb == "count" else Sweep
+        swept = (merges or self.is_small()) and self.sweep(self.parts, cls)
+        return swept or self.propagation(self.parts)
+
+    def bundled(self) -> Problem | None:
+        return self.sweep(self.parts, BundlingSweep) if self.is_small() else None
+
+    def is_small(self) -> bool:
+        """Whether a sweep will do even though it cannot merge."""
+        sizes = (self.combinations(part.variables) for part in self.parts if part.rules)
+        return not self.model.hides and max(sizes, default=0) <= MAX_SWEPT
 
     def factors(self) -> Iterator[Problem]:
         shown = set(self.model.shown)

@@ -6,21 +6,20 @@ not of solutions. Each verdict is kept, and a predicate is asked only about valu
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from itertools import accumulate, combinations
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from clew.models.constraints.rules import AllDifferent, Linear, Row, Rule
 from clew.models.formulation import Formulation
-from clew.problem import Path, Shared
+from clew.problem import Shared
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
-LONGEST_MENU, KEPT_ROWS = 256, 1 << 18
+T = TypeVar("T")
 Memory = tuple[int, ...]  # literals and unfinished sums
 Picker = Callable[[Memory], Memory]
 Sifted = tuple[list[int], bool]  # the literals that pass, and whether a rule raised on any
@@ -75,7 +74,7 @@ class Step:
         return None
 
 
-class Steps(Shared, list[Step]):
+class SharedList(Shared, list[T]):
     pass
 
 
@@ -92,7 +91,7 @@ class Sweep(Formulation):
     def start(self) -> Position:
         return 0, (), None
 
-    def choices(self, position: Position) -> Iterable[Any]:
+    def choices(self, position: Position) -> list[int]:
         return self.steps[position[0]].sift(position[1])[0]
 
     def extend(self, position: Position, literal: int) -> Position:
@@ -125,57 +124,13 @@ class CountingSweep(Sweep):
         return 1 if raised else len(literals)
 
 
-class ListingSweep(Sweep):
-    """A choice is a row of values for several variables, since a listing spends its time on the
-    few nodes around each solution. The latest rows are kept, and so is each one's dict."""
-
-    def __init__(
-        self, model: Constraints, domains: list[list[int]], order: list[int], rules: list[Rule]
-    ) -> None:
-        super().__init__(model, domains, order, rules)
-        self.blank, pairs = dict.fromkeys(model.variables.names), model.variables.pairs
-        self.piece = lru_cache(KEPT_ROWS)(lambda row: dict(map(pairs.__getitem__, row)))
-        self.rows = lru_cache(KEPT_ROWS // LONGEST_MENU)(self.rows_from)
-        self.stops, stop, size = [0] * len(order), len(order), 1
-        for depth in reversed(range(len(order))):
-            size *= len(domains[order[depth]])
-            if size > LONGEST_MENU:
-                stop, size = depth + 1, len(domains[order[depth]])
-            self.stops[depth] = stop
-
-    def rows_from(self, start: Position) -> dict[Row, Position]:
-        rows: dict[Row, Position] = {(): start}
-        for step in self.steps[start[0] : self.stops[start[0]]]:
-            rows = {
-                (*row, literal): Sweep.extend(self, position, literal)
-                for row, position in rows.items()
-                for literal in step.sift(position[1])[0]
-            }
-        return rows
-
-    def choices(self, position: Position) -> Iterable[Any]:
-        return self.rows(position)
-
-    def extend(self, position: Position, row: Any) -> Position:
-        return self.rows(position)[row]
-
-    def solution(self, path: Path) -> dict[Any, Any]:
-        found = self.blank.copy()
-        for row in path:
-            found |= self.piece(row)
-        return found
-
-    def label(self, path: Path) -> str:
-        return ", ".join(self.owner.model.label((literal,)) for literal in path[-1])
-
-
 def picker(places: list[int]) -> Picker:
     if len(places) > 1:
         return itemgetter(*places)
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
-def lay_out(domains: list[list[int]], order: list[int], rules: list[Rule]) -> Steps:
+def lay_out(domains: list[list[int]], order: list[int], rules: list[Rule]) -> list[Step]:
     depths = {variable: depth for depth, variable in enumerate(order)}
     due: list[list[Rule | Term]] = [[] for _ in order]
     last_use: dict[Hashable, int] = dict(depths.items())
@@ -187,7 +142,7 @@ def lay_out(domains: list[list[int]], order: list[int], rules: list[Rule]) -> St
         else:
             due[end].append(rule)
             last_use |= {variable: max(end, last_use[variable]) for variable in rule.scope}
-    steps = Steps()
+    steps = SharedList[Step]()
     places: dict[Hashable, int] = {}  # in the memory, of each variable and sum
     for depth, variable in enumerate(order):
         step, read = Step(domains[variable]), set[int]()

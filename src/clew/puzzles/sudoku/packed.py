@@ -63,12 +63,16 @@ class Packed(Formulation):
             rest &= less
         tightest = open ^ less & open
         first = (tightest & -tightest).bit_length() - 1 - fields.size
-        return [fields.options[first + bit.bit_length() - 1] for bit in bits(live >> first & fields.one)]
+        return [
+            fields.options[first + bit.bit_length() - 1] for bit in bits(live >> first & fields.one)
+        ]
 
     def extend(self, position: Position, option: int) -> Position:
         live, open, placed = position
         fields = self.fields
-        return self.settle(live & fields.spares[option], open & fields.leaves[option], (*placed, option))
+        return self.settle(
+            live & fields.spares[option], open & fields.leaves[option], (*placed, option)
+        )
 
     def settle(self, live: int, open: int, earlier: Path) -> Position:
         fields, placed = self.fields, [*earlier]
