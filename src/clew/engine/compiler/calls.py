@@ -198,10 +198,20 @@ class Calls(Iteration):
         return self.tabulated(atom, (isinstance, classes), lambda one: isinstance(one, classes))
 
     def builtin_min(self, *args: Value, key: Value = None, **default: Value) -> Value:
-        return self.call(library.extreme, False, make_tuple(args), key, *self.default(**default))
+        return self.extreme(False, args, key, self.default(**default))
 
     def builtin_max(self, *args: Value, key: Value = None, **default: Value) -> Value:
-        return self.call(library.extreme, True, make_tuple(args), key, *self.default(**default))
+        return self.extreme(True, args, key, self.default(**default))
+
+    def extreme(
+        self, most: bool, args: tuple[Value, ...], key: Value, default: list[Value]
+    ) -> Value:
+        words = [arg for arg in args if isinstance(arg, Word) and arg.kind is Kind.INT]
+        ints = len(words) + sum(type(arg) is int for arg in args)
+        if words and ints == len(args) == 2 and key is None and not default:
+            x, y = map(self.number, args)  # the usual case, in two ops and with no branch
+            return Word(self.emit("select", self.emit("lt", x, y), *((y, x) if most else (x, y))))
+        return self.call(library.extreme, most, make_tuple(args), key, *default)
 
     def default(self, **keywords: Value) -> list[Value]:
         if keywords.keys() - {"default"}:

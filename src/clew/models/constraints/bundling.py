@@ -12,7 +12,7 @@ from clew.problem import Path
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
-MAX_BUNDLE, MAX_KEPT = 4096, 4096  # solutions, and positions
+MAX_BUNDLE, MAX_KEPT = 4096, 1 << 20  # solutions
 
 
 class BundlingSweep(Sweep):
@@ -31,6 +31,7 @@ class BundlingSweep(Sweep):
         pairs = [[self.variables.pairs[x] for x in domains[v]] for v in order[self.cut :]]
         self.endings = SharedList(map(dict, product(*pairs)))
         self.known: dict[Position, list[int]] = {}
+        self.kept = 0
         self.places: list[int] = []  # of the endings of the latest position
 
     def start(self) -> Position:
@@ -61,8 +62,9 @@ class BundlingSweep(Sweep):
                 for literal in group
                 for place in ahead
             ]
-            if len(self.known) > MAX_KEPT:
-                self.known.clear()
+            self.kept += len(places) + 8
+            if self.kept > MAX_KEPT:
+                self.known, self.kept = {}, 0
             self.known[position] = places
         return places
 
