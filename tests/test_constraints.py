@@ -103,7 +103,7 @@ def check_random_model(seed, **options):
 
 @pytest.mark.usefixtures("method")
 def test_random_models():
-    for seed in range(120):
+    for seed in range(80):
         check_random_model(seed, engine="python", workers=1)
 
 

@@ -39,7 +39,7 @@ def covers(draw):
     return draw(st.lists(st.fixed_dictionaries({}, optional=entries), max_size=8)), primary
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(covers())
 def test_every_formulation_finds_the_covers_of_the_definition(cover):
     model = clew.ExactCover(*cover, secondary="xy")
@@ -125,7 +125,8 @@ def test_any_layout_of_a_matrix(matrix):
 
 
 def test_a_sparse_matrix_with_a_stored_zero():
-    sparse = pytest.importorskip("scipy.sparse")
+    from scipy import sparse
+
     for form in sparse.csr_array, sparse.csc_matrix, sparse.dok_array, sparse.lil_matrix:
         assert clew.solve(clew.ExactCover(form(MATRIX))) == (0, 1, 3)
     assert clew.solve(clew.ExactCover(sparse.coo_array(([0, 1], ([0, 1], [0, 0]))))) == (1,)

@@ -12,6 +12,9 @@ PRINTED = {
     "langford": "[4, 1, 3, 1, 2, 4, 3, 2]\n17792 for 11",
     "queens_in_place": "(0, 4, 7, 5, 2, 6, 1, 3)\n92\n",
     "sliding": "6 moves: up up right down down right\n",
+    "send_more_money": "9567 + 1085 = 10652\n",
+    "tuning_space": "18970 configurations",
+    "zebra": "The Japanese owns the zebra.\nThe Norwegian drinks water.\n",
 }
 
 

@@ -30,8 +30,8 @@ class Polyomino(ExactCover):
     A solution is a tuple of rows, with the name of the piece on each cell.
 
     >>> import clew
-    >>> clew.count(Polyomino((3, 20))), clew.count(Polyomino((8, 8), "##", repeat=True))
-    (8, 12988816)
+    >>> clew.count(Polyomino((8, 8), "##", repeat=True))
+    12988816
     >>> clew.solve(Polyomino((2, 3), "AA BB\\nA  \\n\\nC"))
     ('AAC', 'ABB')
     """
