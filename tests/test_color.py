@@ -105,6 +105,9 @@ def test_an_easy_part_is_not_searched_again_for_a_hard_one():
     wheel = [*pairwise([*"abcde", "a"]), *(("hub", v) for v in "abcde")]
     easy = [(u, v) for u in range(30) for v in range(30, 60)]
     assert clew.best(Coloring(easy + wheel), max_nodes=1000).cost == 4
+    fan = [("top", v) for v in range(60)] + [(v, v + 1) for v in range(0, 60, 2)]
+    assert list(clew.solutions(Coloring(wheel + fan, 3), max_nodes=1000)) == []
+    assert list(clew.solutions(Coloring(fan + wheel, 3), max_nodes=1000)) == []
 
 
 def test_a_loop_is_named(cli, tmp_path):

@@ -3,6 +3,7 @@
 import random
 
 from clew.problem import Problem
+from clew.puzzles.color.bounds import find_clique
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings, Dsatur
 from clew.puzzles.color.fewest import FewestColors
 from clew.puzzles.color.frontier import ColorFrontier, CountedFrontier
@@ -17,14 +18,24 @@ def formulation(graph: Graph, colors: int, verb: str) -> Problem:
     if verb in ("best", "solve"):
         return FewestColors(graph, colors, prove=verb == "best")
     if verb == "solutions":
-        return AllColorings(graph, colors)
+        return AllColorings(graph, colors, hard_clique(graph, colors))
     order = narrow_order(graph.neighbors, growth=min(max(colors - 1, 1.5), 3))
     if order.cost > FEW_STATES:
         # With few colors to spare, pruning leaves fewer nodes than merging would leave states.
-        pruning = CountedColorings(graph, colors)
+        pruning = CountedColorings(graph, colors, hard_clique(graph, colors))
         if len(pruning.clique) > colors or tree_size(pruning) < order.cost:
-            return pruning if verb == "count" else AllColorings(graph, colors)
+            return pruning if verb == "count" else AllColorings(graph, colors, pruning.clique)
     return (CountedFrontier if verb == "count" else ColorFrontier)(graph, colors, order.vertices)
+
+
+def hard_clique(graph: Graph, colors: int) -> list[int]:
+    """Where to begin. If some part may have no coloring, that should show before the easy parts
+    multiply the work."""
+    bounds = FewestColors(graph, colors, prove=False)
+    hard = {v for part in bounds.hard_parts(colors) for v in part}
+    if not hard or len(bounds.clique) > colors:
+        return bounds.clique
+    return find_clique(graph.neighbors, [v for v in bounds.order if v in hard])
 
 
 def tree_size(problem: Dsatur) -> float:
