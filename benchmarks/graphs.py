@@ -95,7 +95,7 @@ def tours(table, folder):
 
 
 def afresh(function, *arguments):
-    """Graphillion remembers its work, so each round needs a process that has done none."""
+    """Graphillion remembers its work, so each round runs in a fork, whose cost is included."""
     with multiprocessing.get_context("fork").Pool(1) as pool:
         return pool.apply(function, arguments)
 

@@ -161,6 +161,12 @@ def test_board_files(cli, tmp_path, text):
     assert cli("count tour --moves rook", file).out == "2\n"
 
 
+def test_zeros_and_ones_are_a_board_unless_they_could_be_a_matrix(cli, tmp_path):
+    for text, count in ("0 0 0\n0 1 0\n0 0 0\n", "1\n"), ("0 1 1\n1 0 0\n1 0 0\n", "0\n"):
+        (file := tmp_path / "board").write_text(text)
+        assert cli("count tour --closed", file).out == count
+
+
 def test_graph_files(cli, tmp_path):
     (file := tmp_path / "graph").write_text("0 1\n1 2\n2 3\n3 0\n")
     assert cli("list tour --start 1 --finish 0", file).out == "(1, 2, 3, 0)\n"
@@ -172,6 +178,7 @@ def test_graph_files(cli, tmp_path):
     ("text", "message"),
     [
         ("S..\n.S.\n", "line 2: a second start"),
+        ("#S #\n# F#\n", "line 1: is a space a square"),
         ("S..\n..\n", "line 2: this row has 2"),
         ("S..\n.?.\n", "line 2: '?'"),
         ("3 4\n2 0 0 0\n0 0 0 0\n0 0 3 1\n", "line 1: this says 3 wide"),

@@ -10,7 +10,7 @@ from clew.puzzles.graphs.graph import Graph, build
 from clew.results import InputError
 
 COMMENT = re.compile(r"^(?:#|%|//|```).*|\s(?:#|//)(?:\s.*|$)")
-ATTRIBUTES = re.compile(r"\s\{(?:'.*)?\}$")  # as NetworkX writes after an edge
+ATTRIBUTES = re.compile(r"\s\{(?:'[^{}]*)?\}$")  # as NetworkX writes after an edge
 ARROW = re.compile(r":(?:\s|$)|--?>|→|\s--?\s")
 ARROWS = [
     re.compile(rf"(.*?)(?:{ARROW.pattern})(.*)"),
@@ -83,6 +83,8 @@ def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
 
 def split_at_arrows(lines: list[str]) -> list[list[str]]:
     """A colon or a dash may be part of a name, so it divides lines only if most have one."""
+    if not re.search("[-:→]", "".join(lines)):
+        return [[line] for line in lines]
     ways = [
         [[*match.groups()] if (match := arrow.fullmatch(line)) else [line] for line in lines]
         for arrow in ARROWS
@@ -126,19 +128,16 @@ def is_worded(row: Row) -> bool:
 def strangers(rows: list[Row]) -> list[bool]:
     """For each row, whether it has words and no other row has them, as is so of a title."""
     uses = Counter(name for row in rows for name in set(row.names))
-    return [
-        is_worded(row) and all(uses[name] == 1 or NUMBER.fullmatch(name) for name in row.names)
-        for row in rows
-    ]
+    common = {name for name, count in uses.items() if count > 1 and not NUMBER.fullmatch(name)}
+    return [common.isdisjoint(row.names) and is_worded(row) for row in rows]
 
 
 def split_heading(rows: list[Row]) -> tuple[list[str], list[Row]]:
     """A row such as `from,to`, and the rows below it."""
-    for at, (row, strange) in enumerate(zip(rows[:MAX_TITLE], strangers(rows), strict=False)):
-        if strange and len(row.names) > 1 and all(map(HEADING.fullmatch, row.names[:2])):
+    for at, row in enumerate(rows[:MAX_TITLE]):
+        named = len(row.names) > 1 and all(map(HEADING.fullmatch, row.names[:2]))
+        if named and all(strangers(rows)[: at + 1]):
             return row.names, rows[at + 1 :]
-        if not strange:
-            break
     return [], rows
 
 

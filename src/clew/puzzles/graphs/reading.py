@@ -11,6 +11,7 @@ from clew.puzzles.graphs.graph import Graph, from_object
 from clew.results import InputError
 
 FORMATS = ("edges", "adjacency", "matrix")
+MAX_BYTES = 1 << 27
 
 
 def as_graph(source: Any, directed: bool = False) -> Graph:
@@ -39,7 +40,7 @@ def read_graph(file: File, *, directed: bool = False, format: str | None = None)
 
     A `format` from FORMATS settles what a plain list is, and takes its names as they stand.
     """
-    return parse_graph(file, read_text(file), directed, format)
+    return parse_graph(file, read_text(file, MAX_BYTES), directed, format)
 
 
 def parse_graph(file: File, text: str, directed: bool, format: str | None) -> Graph:

@@ -6,7 +6,7 @@ from typing import Any
 
 from clew.puzzles.files import File, line_error, read_text
 from clew.puzzles.graphs.graph import MAX_VERTICES, Graph
-from clew.puzzles.graphs.reading import parse_graph
+from clew.puzzles.graphs.reading import MAX_BYTES, parse_graph
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -63,7 +63,7 @@ class Board:
 
 def read_board(file: File, format: str | None = None) -> Board | Graph:
     """Read a duct file, a drawn grid or a graph."""
-    text = read_text(file)
+    text = read_text(file, MAX_BYTES)
     lines = [(at, line.strip()) for at, line in enumerate(text.upper().splitlines(), 1)]
     lines = [(at, line) for at, line in lines if GAP.sub("", line)]
     if not format:
@@ -75,7 +75,7 @@ def read_board(file: File, format: str | None = None) -> Board | Graph:
         drawn = after_title(drawn, r'[.#XSFE\s,;"]+')
         marks = "".join(GAP.sub("", line) for _, line in drawn)
         if re.search("[.#]", marks) and 2 * sum(map(marks.count, DRAWN_MARKS)) > len(marks):
-            return parse_grid(file, [(at, GAP.sub("", line)) for at, line in drawn], DRAWN_MARKS)
+            return parse_drawing(file, drawn)
     return parse_graph(file, text, False, format)
 
 
@@ -96,13 +96,20 @@ def is_ducts(lines: Lines) -> bool:
     sizes, rows = re.findall("[0-9]+", lines[0][1]), [GAP.sub("", line) for _, line in lines[1:]]
     digits = "".join(rows)
     if len(sizes) != 2 or max(map(len, sizes)) > 9:
-        digits += "".join(sizes)
+        rows, digits = ["".join(sizes), *rows], "".join(sizes) + digits
+        if set(digits) <= set("01") and all(len(row) == len(rows[0]) > 2 for row in rows):
+            return not is_adjacency_matrix(rows)
         return set(digits) <= set(DUCT_MARKS) and digits.count("2") == 1 < digits.count("0")
     fits = int(sizes[0]) * int(sizes[1]) == len(digits) and set(digits) <= set(DUCT_MARKS)
     if fits and digits.count("2") == digits.count("3") == 1:
         return True
     words = [GAP.split(line.strip()) for _, line in lines[1:]]
     return any(row.count("0") > 1 or any(word[:2] == "00" for word in row) for row in words)
+
+
+def is_adjacency_matrix(rows: list[str]) -> bool:
+    symmetric = rows == ["".join(column) for column in zip(*rows, strict=True)]
+    return symmetric and "1" in "".join(rows) and all(row[v] == "0" for v, row in enumerate(rows))
 
 
 def parse_ducts(file: File, lines: Lines) -> Board:
@@ -119,6 +126,16 @@ def parse_ducts(file: File, lines: Lines) -> Board:
         cause = f"this says {width} wide and {height} high, but below is {board.columns} by "
         raise line_error(file, lines[0][0], cause + str(board.rows))
     return board
+
+
+def parse_drawing(file: File, lines: Lines) -> Board:
+    """Spaces may stand between squares. In a maze they are squares, which would be misread."""
+    dotted = any("." in line for _, line in lines)
+    for at, line in lines:
+        uneven = re.search(r'[^\s,;"]{2}', line) and " " in line
+        if uneven or ("  " in line and not dotted):
+            raise line_error(file, at, "is a space a square here? Write each open square as a dot")
+    return parse_grid(file, [(at, GAP.sub("", line)) for at, line in lines], DRAWN_MARKS)
 
 
 def parse_grid(file: File, rows: Lines, meanings: dict[str, str]) -> Board:
