@@ -80,7 +80,7 @@ class Boastful(Distance):
 
 @engines
 def test_a_bound_above_a_real_cost_is_an_error(engine):
-    with pytest.raises(clew.ProblemError, match="bound gave 5, above a solution that costs 4"):
+    with pytest.raises(clew.ProblemError, match=r"bound gave 5, above a solution that costs \d"):
         clew.best(Boastful(4, 2, 4), engine=engine)
 
 

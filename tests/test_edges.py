@@ -1,5 +1,7 @@
 """Natural code that sits close to the engine's own names and assumptions."""
 
+import subprocess
+import sys
 from dataclasses import dataclass
 from itertools import permutations
 
@@ -158,3 +160,153 @@ def test_solutions_searches_the_problem_as_it_was(engine):
     first = next(found)
     problem.n = 5
     assert [first, *found] == ORDERS
+
+
+EMPTY = object()
+
+
+class Seats(Orders):
+    """The orders again, kept in place."""
+
+    def __init__(self):
+        self.taken = []
+
+    def choices(self, depth):
+        return [item for item in range(4) if self.is_free(item)]
+
+    def is_free(self, item):
+        return item not in self.taken
+
+    def extend(self, depth, item):
+        self.taken.append(item)
+        return depth + 1
+
+    def retract(self, depth, item):
+        self.taken.pop()
+
+    def is_solution(self, depth):
+        return depth == 4
+
+
+def tied(problem):
+    taken, index = problem.taken, problem.taken.count
+
+    def absent(item):
+        return item not in taken
+
+    rules = (lambda item: absent(item),)
+    return [
+        lambda item: item not in problem.taken,
+        lambda item, taken=taken: item not in taken,
+        lambda item: not index(item),
+        lambda item: all(rule(item) for rule in rules),
+        absent,
+    ]
+
+
+@pytest.mark.parametrize("which", range(5))
+def test_a_function_in_a_field_sees_the_copy_that_is_searched(which):
+    problem = Seats()
+    problem.is_free = tied(problem)[which]
+    assert list(clew.solutions(problem)) == ORDERS
+    assert problem.taken == []
+
+
+def test_a_bound_method_in_a_field_changes_the_copy():
+    class Quick(Seats):
+        def __init__(self):
+            self.taken = []
+            self.push = self.taken.append
+
+        def extend(self, depth, item):
+            self.push(item)
+            return depth + 1
+
+    assert clew.count(Quick()) == 24
+
+
+def test_a_sentinel_keeps_its_identity():
+    class Slots(Seats):
+        def __init__(self):
+            self.slots = [EMPTY] * 4
+
+        def is_free(self, item):
+            return self.slots[item] is EMPTY
+
+        def extend(self, depth, item):
+            self.slots[item] = depth
+            return depth + 1
+
+        def retract(self, depth, item):
+            self.slots[item] = EMPTY
+
+    assert clew.count(Slots()) == 24
+
+
+class Plan:
+    def __init__(self, seats):
+        self.seats = seats
+
+    def __iter__(self):
+        return iter(self.seats)
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+@pytest.mark.parametrize("wrap", [Plan, iter, lambda seats: (seat for seat in seats)])
+def test_a_solution_does_not_change_with_the_board(wrap, engine):
+    class Shown(Seats):
+        def solution(self, path):
+            return wrap(self.taken)
+
+    assert [*map(tuple, list(clew.solutions(Shown(), engine=engine)))] == ORDERS
+
+
+def test_a_cost_does_not_change_with_the_board():
+    class Ranked(Seats):
+        def choices(self, depth):
+            return super().choices(depth)[::-1]
+
+        def cost(self, depth):
+            return self.taken
+
+    assert tuple(clew.best(Ranked())) == ((0, 1, 2, 3), [0, 1, 2, 3])
+
+
+def test_a_bound_that_only_rounds_up_is_explained():
+    class Rounded(Orders):
+        def cost(self, used):
+            return 0.3
+
+        def bound(self, used):
+            return 0.1 + 0.2
+
+    with pytest.raises(clew.ProblemError, match="floats round"):
+        clew.best(Rounded())
+
+
+def test_merging_a_board_that_is_not_in_the_state_is_named():
+    class Apart(Seats):
+        merge = True
+
+        def allows(self, depth, item):
+            return not self.taken or abs(self.taken[-1] - item) > 1
+
+    with pytest.raises(clew.ProblemError, match="state must hold all"):
+        clew.count(Apart())
+
+
+def test_endless_states_stop_at_max_memory_in_the_interpreter():
+    script = """if True:
+        import clew
+        class Up(clew.Problem):
+            revisit = False
+            start = lambda self: 0
+            choices = lambda self, state: [1]
+            extend = lambda self, state, step: state + step
+            is_solution = lambda self, state: False
+        try:
+            clew.best(Up(), engine="python", max_memory=10**6, max_nodes=10**6)
+        except clew.Incomplete as stop:
+            print(stop.limit)
+    """  # in a fresh process, which has no freed memory to use up first
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "max_memory\n"

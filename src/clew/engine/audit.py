@@ -14,6 +14,7 @@ from typing import Any
 from clew.engine.copying import private_copy
 from clew.engine.shielding import Shield
 from clew.engine.task import describe, surely_equal
+from clew.engine.wrappers import hashable
 from clew.problem import Choice, Problem, State, Wrapper, defines
 from clew.results import ProblemError
 
@@ -75,6 +76,7 @@ class Audit:
         self.random = random.Random(0)
         self.sizes: list[float] = []  # Knuth's estimates of the number of nodes
         self.order_may_drift = False  # a set that is changed in place need not regain its order
+        self.met: dict[tuple[int, State], View] = {}  # for `merge = True`
 
     def run(self, dives: int) -> None:
         used = private_copy(self.problem)
@@ -156,6 +158,8 @@ class Audit:
                         "return the new state, even if it is the old one changed in place"
                     )
                 views.append(look(problem, states[-1], path))
+                if problem.merge:
+                    self.meet(states[-1], path, views[-1])
                 width *= len(view.allowed)
                 size += width
         finally:
@@ -163,6 +167,16 @@ class Audit:
                 problem.retract(state, choice)
         self.sizes.append(size)
         return positions, views
+
+    def meet(self, state: State, path: list[Choice], view: View) -> None:
+        """Equal states must look alike, however they were reached."""
+        first = self.met.setdefault((len(path), hashable(state, "merge = True")), view)
+        whole = len(view.offered) <= MAX_TESTS
+        if first.solved != view.solved or (whole and len(first.allowed) != len(view.allowed)):
+            raise ProblemError(
+                f"merge = True, but the state on the path {describe(path)} has other choices "
+                "on another path: the state must hold all that the hooks depend on"
+            )
 
     def compare(
         self, used: Problem, root: State, route: list[int], views: list[View], changed: list[str]

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+from collections.abc import Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
@@ -12,11 +13,21 @@ def present(problem: Any, path: Path, with_picture: bool) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
     if not problem.trusted:
-        try:
-            hash(solution)
-        except TypeError:
-            solution = copy.deepcopy(solution)
+        solution = detached(solution)
     return (solution, problem.picture(path)) if with_picture else solution
+
+
+def detached(solution: Any) -> Any:
+    if type(solution) is not tuple:
+        if isinstance(solution, Iterator):  # which would read the board too late
+            return iter(copy.deepcopy([*solution]))
+        if type(solution).__hash__ is object.__hash__:  # such a hash says nothing of the contents
+            return copy.deepcopy(solution)
+    try:
+        hash(solution)
+    except TypeError:
+        return copy.deepcopy(solution)
+    return solution
 
 
 class Blindfold:

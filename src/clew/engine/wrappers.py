@@ -1,5 +1,6 @@
 """Problems made of other problems, so that every walker gains a verb without knowing it."""
 
+import math
 import operator
 from collections.abc import Iterable
 from typing import Any
@@ -81,17 +82,17 @@ class Bounded(Carrying):
         state = self.inner.start()
         if self.inner.is_solution(state):
             return state, True, self.inner.cost(state)
-        return state, False, self.inner.bound(state) if self.has_bound else 0
+        return state, False, kept(self.inner.bound(state)) if self.has_bound else 0
 
     def extend(self, state: Wrapped, choice: Choice) -> Wrapped:
         child, floor = self.inner.extend(state[0], choice), state[2]
         if self.inner.is_solution(child):
-            cost = self.inner.cost(child)
+            cost = kept(self.inner.cost(child))
             if self.has_bound and cost < floor:
-                raise ProblemError(f"bound gave {floor!r}, above a solution that costs {cost!r}")
+                raise overestimate(floor, cost)
             return child, True, cost
         if self.has_bound and self.beats(floor):
-            floor = max(floor, self.inner.bound(child))
+            floor = max(floor, kept(self.inner.bound(child)))
         return child, False, floor
 
     def beats(self, cost: Any) -> bool:
@@ -107,6 +108,17 @@ class Bounded(Carrying):
             return False
         self.has_bar, self.bar, self.ties = True, state[2], False
         return True
+
+
+def kept(cost: Any) -> Any:
+    """A cost may be a list that the search goes on to change."""
+    return cost[:] if isinstance(cost, list) else cost
+
+
+def overestimate(bound: Any, cost: Any) -> ProblemError:
+    rounding = isinstance(bound, float) and isinstance(cost, float) and math.isclose(bound, cost)
+    hint = ": floats round, so take a margin such as 1e-9 off the bound" if rounding else ""
+    return ProblemError(f"bound gave {bound!r}, above a solution that costs {cost!r}{hint}")
 
 
 class Once(Carrying):

@@ -6,12 +6,14 @@ from typing import Any
 from clew.engine.copying import private_copy
 from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
-from clew.engine.task import UNLIMITED, Orders, Outcome
+from clew.engine.task import UNLIMITED, LimitReached, Orders, Outcome
 from clew.engine.values import Mover, Tick, Unfit
 from clew.engine.wrappers import Bounded, Once, hashable
 from clew.problem import Path, Problem, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
 from clew.search.run import Run, WorthCompiling
+
+WEIGHING_STRIDE = 20_000  # nodes between looks at the memory in use
 
 
 def solve(run: Run) -> list[Any]:
@@ -24,7 +26,7 @@ def best(run: Run) -> Best | None:
     with run.limits():
         if defines(run.problem, "cost"):
             outcome = walk(
-                run, Bounded(Once(run.problem)), UNLIMITED, run.impatient_tick(float("inf"))
+                run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, float("inf"))
             )
             return Best(outcome.solutions[-1], outcome.cost) if outcome.solutions else None
         if defines(run.problem, "retract"):
@@ -57,7 +59,7 @@ def presented(run: Run, problem: Problem, path: Path | None) -> list[tuple[Any, 
 
 
 def interpreted(run: Run, shortest: bool, price: float) -> list[tuple[Any, int]]:
-    tick = run.impatient_tick(price)
+    tick = thrifty_tick(run, price)
     run.stats.nodes, run.stats.tests, run.stats.walker = int(shortest), 0, "interpreted"
     if shortest:
         mover = Mover(private_copy(run.problem))
@@ -65,6 +67,24 @@ def interpreted(run: Run, shortest: bool, price: float) -> list[tuple[Any, int]]
         mover.report(run.tick)
         return presented(run, mover.problem, path)
     return [(solution, 0) for solution in walk(run, Once(run.problem), 1, tick).solutions]
+
+
+def thrifty_tick(run: Run, price: float) -> Tick:
+    """A tick that also stops the interpreter before the states it has seen fill the memory."""
+    plain, due, least = run.impatient_tick(price), WEIGHING_STRIDE, UNLIMITED
+
+    def tick(nodes: int, tests: int) -> None:
+        nonlocal due, least
+        plain(nodes, tests)
+        if run.stats.nodes > due:
+            import psutil
+
+            used = psutil.Process().memory_info().rss
+            due, least = run.stats.nodes + WEIGHING_STRIDE, min(least, used)
+            if used - least > run.free_memory:
+                raise LimitReached("max_memory")
+
+    return tick
 
 
 def walk(run: Run, problem: Problem, keep: int, tick: Tick) -> Outcome:
