@@ -21,7 +21,8 @@ def detached(solution: Any) -> Any:
     if type(solution) is not tuple:
         if isinstance(solution, Iterator):  # which would read the board too late
             return iter(copy.deepcopy([*solution]))
-        if type(solution).__hash__ is object.__hash__:  # such a hash says nothing of the contents
+        cls: Any = type(solution)
+        if cls.__hash__ is object.__hash__:  # such a hash says nothing of the contents
             return copy.deepcopy(solution)
     try:
         hash(solution)
