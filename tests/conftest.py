@@ -49,12 +49,6 @@ class Result(NamedTuple):
     err: str
 
 
-@pytest.fixture(autouse=True)
-def doctests_write_to_a_scratch_folder(request):
-    if isinstance(request.node, pytest.DoctestItem):
-        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
-
-
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of real puzzle files with known answers."""

@@ -101,7 +101,7 @@ class Problem(ABC):
         """Named formulations with the same answers, from brute force to clever, for `compare`."""
         return {"as written": self}
 
-    def widths(self) -> list[int] | None:
+    def tree_widths(self) -> list[int] | None:
         """For a rung of brute force: how many choices every node has at each depth, if that is
         all there is to its tree. `compare` then computes what it could never run."""
         return None

@@ -82,7 +82,7 @@ def measure(name: str, problem: Problem, options: Options) -> Rung:
 
 
 def computed(name: str, problem: Problem) -> Rung | None:
-    if (widths := problem.widths()) is None:
+    if (widths := problem.tree_widths()) is None:
         return None
     levels = [*accumulate(widths, operator.mul, initial=1)]
     return Rung(name, "computed", levels[-1], sum(levels) - 1, sum(levels), None, None)

@@ -111,7 +111,8 @@ class Observer(Problem):
         self.goal, self.viewer = walk.goal, viewer
         self.lines = {event: at for at, (_, events) in enumerate(walk.code) for event in events}
         self.hooks = self.problem = private_copy(walk.problem)
-        self.draws, self.labels = defines(self.problem, "picture"), defines(self.problem, "label")
+        self.draws = defines(self.problem, "picture")
+        self.labels = defines(self.problem, "label") and callable(self.problem.label)  # no field
         self.trail = None if self.problem.revisit else Trail(numbered=walk.breadth_first)
         self.found = 0
         self.frame = Frame(Node(None, "start"))

@@ -80,6 +80,9 @@ class Sequences(Problem):
     def solution(self, path: Path) -> Prefix:
         return tuple([self.pool[choice] for choice in path if choice != STOP])
 
+    def label(self, path: Path) -> str:
+        return "stop" if path[-1] == STOP else str(self.pool[path[-1]])
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Sequences":
         """Nothing here changes, and solutions should hold the caller's own items."""
         return self

@@ -150,7 +150,7 @@ class AnyNumbers(NeverOverpay):
         at, left = state
         return at == len(self.coins) and left == 0
 
-    def widths(self) -> list[int]:
+    def tree_widths(self) -> list[int]:
         return [supply + 1 for supply in self.supply]
 
 

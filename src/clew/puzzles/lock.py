@@ -64,7 +64,7 @@ class Lock(Problem):
         }
         return Grid(1, self.dials, labels, colors)
 
-    def widths(self) -> list[int] | None:
+    def tree_widths(self) -> list[int] | None:
         return None if self.clicks else [self.positions] * self.dials
 
     def ladder(self) -> dict[str, Problem]:

@@ -10,7 +10,7 @@ from clew.scene.layout import arrange
 from clew.scene.marks import Drawing, Mark, disc, label
 
 RADIUS = 10
-SPACING = 44  # between the centers of typical nearest neighbors
+SPACING = 38  # between the centers of typical nearest neighbors
 MAP_SIDE = 400
 Ring = tuple[Point, ...]
 
@@ -95,8 +95,8 @@ def draw_map(graph: Graph, shapes: list[list[list[Point]]]) -> Drawing:
         layer = marks.FILLS - room / (2 * MAP_SIDE)
         drawn.append(Mark(layer, f"fill {'paper' if color is None else color}", outline))
         drawn.append(Mark(marks.RULES, "stroke border", outline))
-        if room > 1.5 * len(graph.labels[vertex]):
-            drawn.append(label(graph.labels[vertex], x, y, 8, room, color))
+        if room > 1.1 * len(graph.labels[vertex]):
+            drawn.append(label(graph.labels[vertex], x, y, 5.5, room, color))
     return Drawing(box, drawn)
 
 
@@ -124,7 +124,7 @@ def outlines(held: Held) -> tuple[tuple[float, ...], list[tuple[str, Point, floa
         rings = [[complex(x - left, y - top) * scale for x, y in ring] for ring in shape if ring]
         outline = "".join("M" + " ".join(thinned(ring)) + "z" for ring in rings)
         area, middle = max(map(centroid, rings), key=lambda pair: pair[0], default=(0, 0j))
-        regions.append((outline, (middle.real, middle.imag), 0.9 * math.sqrt(area)))
+        regions.append((outline, (middle.real, middle.imag), 0.8 * math.sqrt(area)))
     return (-4, -4, round((right - left) * scale) + 8, round((bottom - top) * scale) + 8), regions
 
 

@@ -1,11 +1,12 @@
 """The marks of a `Grid`."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import groupby, pairwise
 
 from clew.scene import Cell, Color, Grid, marks
-from clew.scene.marks import Drawing, Mark, disc, label
+from clew.scene.marks import Drawing, Mark, disc, label, remembered
 
 SIDE = 20  # of a cell
 MOST_RULED = 150  # rows or columns; more rules than this only turn the board gray
@@ -43,10 +44,6 @@ def block(row: int, column: int, length: int = 1) -> str:
     return f"M{column * SIDE} {row * SIDE}h{length * SIDE}v{SIDE}h{-length * SIDE}z"
 
 
-def segment(one: Cell, other: Cell) -> str:
-    return "M{} {}L{} {}".format(*center(one), *center(other))
-
-
 def board(grid: Grid) -> Iterator[Mark]:
     width, height = grid.columns * SIDE, grid.rows * SIDE
     outline = f"M0 0h{width}v{height}H0z"
@@ -67,25 +64,39 @@ def board(grid: Grid) -> Iterator[Mark]:
         yield Mark(layer, "stroke border" if grid.sides else "stroke rule", across + down)
 
 
-def fills(grid: Grid) -> Iterator[Mark]:
-    colors = grid.colors
-    for (row, column), color in colors.items():
-        if color == "attacked":
-            yield Mark(marks.FILLS, "fill attacked", disc(*center((row, column)), 2))
-        elif color != "wall":
-            yield Mark(marks.FILLS, f"fill {color}", block(row, column))
-        elif colors.get((row, column - 1)) != "wall":
-            length = 1
-            while colors.get((row, column + length)) == "wall":
-                length += 1
-            yield Mark(marks.FILLS, "fill wall", block(row, column, length))
+def fills(grid: Grid) -> list[Mark]:
+    blocks = tuple([cell for cell, color in grid.colors.items() if color == "wall"])
+    return [fill(*pair) for pair in grid.colors.items() if pair[1] != "wall"] + solid(blocks)
 
 
-def walls(grid: Grid) -> Iterator[Mark]:
-    for one, other in grid.walls:
+@remembered
+def fill(cell: Cell, color: Color) -> Mark:
+    shape = disc(*center(cell), 2) if color == "attacked" else block(*cell)
+    return Mark(marks.FILLS, f"fill {color}", shape)
+
+
+@lru_cache(1)
+def solid(cells: tuple[Cell, ...]) -> list[Mark]:
+    """Walls seldom change, so each row of them is one mark."""
+    rows: dict[int, list[str]] = defaultdict(list)
+    for (row, _), run in groupby(enumerate(sorted(cells)), lambda p: (p[1][0], p[1][1] - p[0])):
+        columns = [column for _, (_, column) in run]
+        rows[row].append(block(row, columns[0], len(columns)))
+    return [Mark(marks.FILLS, "fill wall", "".join(shapes)) for shapes in rows.values()]
+
+
+def walls(grid: Grid) -> list[Mark]:
+    return fences(tuple(grid.walls))
+
+
+@lru_cache(1)
+def fences(pairs: tuple[tuple[Cell, Cell], ...]) -> list[Mark]:
+    rows: dict[int, list[str]] = defaultdict(list)
+    for one, other in pairs:
         row, column = max(one, other)
         direction = "v" if one[0] == other[0] else "h"
-        yield Mark(marks.WALLS, "stroke wall", f"M{column * SIDE} {row * SIDE}{direction}{SIDE}")
+        rows[row].append(f"M{column * SIDE} {row * SIDE}{direction}{SIDE}")
+    return [Mark(marks.WALLS, "stroke wall", "".join(shapes)) for shapes in rows.values()]
 
 
 def stroke_for(grid: Grid, line: list[Cell]) -> str:
@@ -99,13 +110,22 @@ def routes(grid: Grid) -> Iterator[Mark]:
     for line in grid.lines:
         stroke = stroke_for(grid, line)
         for one, other in pairwise(line):
-            yield Mark(marks.ROUTES, f"stroke {stroke}", segment(one, other))
-        for cell in line if stroke == "thread" else ():  # keeps the line off the numbers
-            color = grid.colors.get(cell, "paper")
-            yield Mark(marks.DISCS, f"fill {color}", disc(*center(cell), 6))
-            yield Mark(marks.RIMS, "stroke border", disc(*center(cell), 6))
+            yield segment(marks.ROUTES, stroke, one, other)
+        for cell in line if stroke == "thread" else ():
+            yield from bead(cell, grid.colors.get(cell, "paper"))
     for one, other in grid.conflicts:
-        yield Mark(marks.ALARMS, "stroke alarm", segment(one, other))
+        yield segment(marks.ALARMS, "alarm", one, other)
+
+
+@remembered
+def segment(layer: int, stroke: str, one: Cell, other: Cell) -> Mark:
+    return Mark(layer, f"stroke {stroke}", "M{} {}L{} {}".format(*center(one), *center(other)))
+
+
+@remembered
+def bead(cell: Cell, color: Color) -> tuple[Mark, Mark]:
+    shape = disc(*center(cell), 6)
+    return Mark(marks.DISCS, f"fill {color}", shape), Mark(marks.RIMS, "stroke border", shape)
 
 
 def sides(grid: Grid) -> Iterator[Mark]:

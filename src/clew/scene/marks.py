@@ -6,6 +6,7 @@ from typing import NamedTuple
 from clew.scene import Color, one_line
 
 PAPER, SQUARES, FILLS, RULES, WALLS, ROUTES, DISCS, RIMS, ALARMS, LABELS = range(10)
+remembered = lru_cache(1 << 14)  # the explorer draws the same marks over and over
 
 
 class Mark(NamedTuple):
@@ -20,7 +21,7 @@ class Drawing(NamedTuple):
     marks: list[Mark]
 
 
-@lru_cache(4096)  # the explorer draws the same few over and over
+@remembered
 def label(text: str, x: float, y: float, size: float, room: float, on: Color | None) -> Mark:
     """Text centered on a point, shrunk to fit the room, and readable on that color."""
     text = one_line(text)
@@ -29,7 +30,7 @@ def label(text: str, x: float, y: float, size: float, room: float, on: Color | N
     return Mark(LABELS, f"text {ink}", f"{x:.1f} {y + 0.35 * size:.1f} {size:.1f}", text)
 
 
-@lru_cache(4096)
+@remembered
 def disc(x: float, y: float, radius: float) -> str:
     arc = f"a{radius:g} {radius:g} 0 1 0"
     return f"M{x - radius:.1f} {y:.1f}{arc} {2 * radius:g} 0{arc} {-2 * radius:g} 0z"

@@ -20,7 +20,7 @@ COLORS = {  # light, dark
     "black": ("#1d2530", "#11151c"),
     "route": ("#d9480f", "#ff9558"),
     "alarm": ("#d6223c", "#ff6b7d"),
-    "wall": ("#3a4454", "#7c89a0"),
+    "wall": ("#3a4454", "#69768d"),
     "hole": ("#8e97a5", "#0d1016"),
     "given": ("#dde3ec", "#3c4759"),
     "visited": ("#dbe7f6", "#2a3d58"),

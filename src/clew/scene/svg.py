@@ -7,7 +7,7 @@ from clew.results import ProblemError
 from clew.scene import Graph, Grid, Scene, graphs, grids, paint
 from clew.scene.marks import Drawing
 
-MARKS_A_PATH = 20_000  # XML parsers refuse an attribute of many megabytes
+LONGEST_PATH = 1 << 20  # XML parsers refuse an attribute of many megabytes
 
 
 def draw(scene: Scene) -> Drawing:
@@ -55,7 +55,8 @@ def elements(drawing: Drawing) -> str:
                 lines.append(f'<text x="{x}" y="{y}" font-size="{size}">{escape(mark.text)}</text>')
             lines.append("</g>")
         else:
-            for at in range(0, len(alike), MARKS_A_PATH):
-                data = "".join(mark.shape for mark in alike[at : at + MARKS_A_PATH])
+            many = LONGEST_PATH // max(1, *(len(mark.shape) for mark in alike)) + 1
+            for at in range(0, len(alike), many):
+                data = "".join(mark.shape for mark in alike[at : at + many])
                 lines.append(f'<path {style} d="{data}"/>')
     return "".join(line + "\n" for line in lines)

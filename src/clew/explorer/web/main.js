@@ -81,6 +81,10 @@ function toggle(id, setting) {
   tree.show();
 }
 
+function enlarge() {
+  byId("enlarge").setAttribute("aria-pressed", document.body.classList.toggle("large"));
+}
+
 function setTheme(wanted) {
   dark = wanted;
   document.documentElement.className = dark ? "dark" : "";
@@ -98,8 +102,8 @@ function saveTree() {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-function followLink() {
-  const wanted = Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 1) - 1;
+function followLink(address) {
+  const wanted = Number(/#step=(\d+)$/.exec(address)?.[1] ?? 1) - 1;
   if (wanted !== step) jump(wanted);
 }
 
@@ -119,6 +123,7 @@ const ACTIONS = {
   "zoom-in": [["+", "="], () => tree.zoom(1.3)],
   "zoom-out": [["-"], () => tree.zoom(1 / 1.3)],
   fit: [["0"], () => Object.assign(tree, { mode: tree.mode === "follow" ? "fit" : "follow" }).render()],
+  enlarge: [["b"], enlarge],
   theme: [["d"], () => setTheme(!dark)],
   save: [[], saveTree],
 };
@@ -144,7 +149,7 @@ for (const [id, [, action]] of Object.entries(ACTIONS)) {
 byId("speed").append(...SPEEDS.map((n) => new Option(`${commas(n)} / s`, n, false, n === 2)));
 byId("scrub").oninput = (event) => jump(event.target.value - 1);
 addEventListener("keydown", onKey);
-addEventListener("hashchange", followLink);
+addEventListener("hashchange", (event) => followLink(event.newURL));
 prefersDark.onchange = () => setTheme(prefersDark.matches);
 
 if (trace.cut) {
@@ -158,6 +163,7 @@ if (trace.steps.event.some((event) => trace.events[event].name === "QUEUE")) {
 }
 if (trace.film.back.length === 1) {
   document.querySelector("#board-panel h2").textContent = trace.isCalls ? "This call" : "Position";
+  byId("enlarge").hidden = true;
 }
 document.body.className = trace.isCalls ? "calls" : "search";
 byId("next-solution").hidden = trace.isCalls;
@@ -166,4 +172,4 @@ buildLegend(trace);
 buildTrack(trace);
 setTheme(dark);
 show(0);
-followLink();
+followLink(location.hash);

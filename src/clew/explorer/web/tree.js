@@ -35,6 +35,12 @@ class Tree {
     this.render();
   }
 
+  // Far out, only the width keeps shrinking, or a wide tree would flatten to a line.
+  get zoomY() {
+    const { top, bottom } = this.layout.box;
+    return Math.max(this.view.zoom, Math.min(LEGIBLE, this.svg.clientHeight / (bottom - top)));
+  }
+
   aim(width, height) {
     const { layout, view } = this;
     const { left, right, top, bottom } = layout.box;
@@ -42,7 +48,7 @@ class Tree {
     const whole = Math.min(1.45 * scale, width / (right - left), height / (bottom - top));
     view.zoom = this.mode === "fit" ? whole : Math.max(whole, READABLE * scale);
     const node = this.trace.steps.node[this.step];
-    const [across, down] = [width / view.zoom, height / view.zoom];
+    const [across, down] = [width / view.zoom, height / this.zoomY];
     // The view moves only when the current node nears its edge.
     const track = (now, at, size, least, most) => {
       const near = Math.min(Math.max(now, at - 0.75 * size), at - 0.25 * size);
@@ -58,9 +64,9 @@ class Tree {
     if (!width || !height) return;
     if (this.mode !== "free") this.aim(width, height);
     const { x, y, zoom } = this.view;
-    const window = { left: x, right: x + width / zoom, top: y, bottom: y + height / zoom };
+    const window = { left: x, right: x + width / zoom, top: y, bottom: y + height / this.zoomY };
     const scene = this.draw(window, zoom, zoom >= LEGIBLE);
-    scene.setAttribute("transform", `scale(${zoom}) translate(${-x} ${-y})`);
+    scene.setAttribute("transform", `scale(${zoom} ${this.zoomY}) translate(${-x} ${-y})`);
     this.svg.replaceChildren(scene);
     byId("fit").textContent = this.mode === "follow" ? "Fit" : "Follow";
   }
@@ -153,7 +159,7 @@ class Tree {
       if ((travel += apart(before, now)) < 6) return;
       const other = [...pointers.values()].find((place) => place !== now);
       view.x -= (now.x - before.x) / view.zoom / pointers.size;
-      view.y -= (now.y - before.y) / view.zoom / pointers.size;
+      view.y -= (now.y - before.y) / this.zoomY / pointers.size;
       this.zoom(other ? apart(now, other) / apart(before, other) || 1 : 1, now);
     };
     svg.onpointercancel = (event) => pointers.delete(event.pointerId);
@@ -171,8 +177,9 @@ class Tree {
     const { view } = this;
     const zoom = Math.min(4, Math.max(1e-5, view.zoom * factor));
     view.x += x / view.zoom - x / zoom;
-    view.y += y / view.zoom - y / zoom;
+    view.y += y / this.zoomY;
     view.zoom = zoom;
+    view.y -= y / this.zoomY;
     this.mode = "free";
     this.render();
   }
@@ -180,7 +187,7 @@ class Tree {
   // A node leads to its step, and a triangle or a run opens.
   click(spot) {
     const { layout, view, trace } = this;
-    const [x, y] = [view.x + spot.x / view.zoom, view.y + spot.y / view.zoom];
+    const [x, y] = [view.x + spot.x / view.zoom, view.y + spot.y / this.zoomY];
     const level = Math.floor((y + 20) / LEVEL);
     const miss = (node) => Math.abs(layout.x[node] - x) - layout.widths[node] / 2;
     const near = layout.nodes.filter((node) => layout.depth[node] === level);

@@ -126,7 +126,7 @@ class EveryAssignment(Backtracking):
     def choices(self, vertex: int) -> Iterable[int]:
         return range(self.colors if vertex < len(self.color) else 0)
 
-    def widths(self) -> list[int]:
+    def tree_widths(self) -> list[int]:
         return [self.colors] * len(self.color)
 
     def is_solution(self, vertex: int) -> bool:

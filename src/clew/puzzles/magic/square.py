@@ -100,5 +100,5 @@ class EveryArrangement(MagicSquare):
     def is_solution(self, numbers: Numbers) -> bool:
         return len(numbers) == self.size and self.is_promising(numbers)
 
-    def widths(self) -> list[int]:
+    def tree_widths(self) -> list[int]:
         return [1 if given else self.preset[at:].count(0) for at, given in enumerate(self.preset)]

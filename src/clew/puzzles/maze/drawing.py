@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from clew.puzzles.maze.plan import MOVES, Plan
@@ -37,16 +38,26 @@ def draw(
     colors |= {plan.cell(square): "finish" for square in sorted(plan.finishes)}
     grid.labels = {cell: label for cell, label in (labels or {}).items() if is_inside(plan, cell)}
     grid.colors = {cell: color for cell, color in colors.items() if is_inside(plan, cell)}
+    blocks, walls = structure(plan)
+    grid.colors |= blocks
+    grid.walls += walls
+    return grid
+
+
+@lru_cache(1)  # the explorer draws one maze thousands of times
+def structure(plan: Plan) -> tuple[dict[Cell, Color], list[tuple[Cell, Cell]]]:
+    blocks: dict[Cell, Color] = {}
+    walls = []
     for cell in product(range(plan.rows), range(plan.columns)):
         square = plan.square(cell)
         if not plan.floor[square]:
-            grid.colors[cell] = "wall"
+            blocks[cell] = "wall"
         elif plan.scale == 2:
             for (down, across), step in zip(MOVES, plan.steps, strict=True):
                 other = cell[0] + down, cell[1] + across
                 if not plan.floor[square + step] and (step > 0 or not is_inside(plan, other)):
-                    grid.walls.append((cell, other))
-    return grid
+                    walls.append((cell, other))
+    return blocks, walls
 
 
 def to_text(plan: Plan) -> str:

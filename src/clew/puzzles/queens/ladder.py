@@ -6,6 +6,7 @@ from itertools import combinations
 
 from clew.problem import Path, Problem
 from clew.puzzles.queens.board import Queens, attacks, draw_search
+from clew.puzzles.queens.counting import BorderFirst
 from clew.puzzles.queens.distinct import DistinctQueens
 from clew.results import InputError
 from clew.scene import Cell, Grid
@@ -53,7 +54,7 @@ class AnySquare(Problem):
     def solution(self, path: Path) -> tuple[int, ...]:
         return tuple(column for _, column in path)
 
-    def widths(self) -> list[int] | None:
+    def tree_widths(self) -> list[int] | None:
         return [self.n**2] * self.n
 
     def picture(self, path: Path) -> Grid:
@@ -69,7 +70,7 @@ class DistinctSquares(AnySquare):
     def squares(self, state: Squares) -> list[Cell]:
         return [square for square in super().squares(state) if square not in state]
 
-    def widths(self) -> list[int] | None:
+    def tree_widths(self) -> list[int] | None:
         return [self.n**2 - queens for queens in range(self.n)]
 
 
@@ -79,7 +80,7 @@ class OnePerRow(AnySquare):
     def squares(self, state: Squares) -> list[Cell]:
         return [(len(state), column) for column in range(self.n)]
 
-    def widths(self) -> list[int] | None:
+    def tree_widths(self) -> list[int] | None:
         return [self.n] * self.n
 
 
@@ -90,7 +91,7 @@ class Permutations(OnePerRow):
         taken = self.solution(state)
         return [square for square in super().squares(state) if square[1] not in taken]
 
-    def widths(self) -> list[int] | None:
+    def tree_widths(self) -> list[int] | None:
         return [*range(self.n, 0, -1)]
 
 
@@ -104,7 +105,7 @@ class Pruned(OnePerRow):
     def is_solution(self, state: Squares) -> bool:
         return len(state) == self.n and self.is_wanted(state)
 
-    def widths(self) -> list[int] | None:
+    def tree_widths(self) -> list[int] | None:
         return None
 
 
@@ -119,6 +120,6 @@ def rungs(queens: Queens) -> dict[str, Problem]:
         "pruned": Pruned(queens),
         "bitmasks": queens.for_verb("solutions"),
     }
-    if not queens.distinct and (symmetric := queens.for_verb("count")) is not queens:
-        ladder["symmetry"] = symmetric
+    if queens.n > 3 and not (queens.distinct or queens.placed):
+        ladder["symmetry"] = BorderFirst(queens.n)
     return ladder

@@ -66,7 +66,7 @@ class EveryOrder(Unmerged):
         super().__init__(course)
         self.route = [0] * self.n
 
-    def widths(self) -> list[int]:
+    def tree_widths(self) -> list[int]:
         return [len(self.firsts), *range(self.n - 1, 0, -1)]
 
     def choices(self, state: State) -> Iterable[int]:

@@ -1,0 +1,9 @@
+"""For the doctests, which lie outside tests/."""
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def doctests_write_to_a_scratch_folder(request):
+    if isinstance(request.node, pytest.DoctestItem):
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))

@@ -1,0 +1,62 @@
+"""The animation in a terminal."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from clew.explorer import terminal
+
+
+def test_a_pipe_gets_plain_frames(cli):
+    status, out, _ = cli("watch queens 4 --delay 0")
+    assert status == 0 and "\x1b" not in out
+    assert "step 84: 60 tests, 17 nodes, 2 solutions" in out
+    frame = out[out.index("step 4:") : out.index("4 queens  step 5:")].splitlines()
+    assert frame[1].endswith("The queen at 0,0 attacks that square.")
+    assert frame[3:7] == [
+        "Q . . .       0 start  ()  left: 0,1 0,2 0,3",
+        "x Q . .       1 0,0  ((0, 0),)  left: 1,2 1,3",
+        "x . x .",
+        "x . . x",
+    ]
+
+
+def test_labels_have_no_power_over_the_terminal(cli, tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("from clew.puzzles import *\np = Coloring([('\\x1b[2J', 'b')], colors=2)\n")
+    out = cli("watch --delay 0", f"{file}:p").out
+    assert "\x1b" not in out and "\\x1b[2J" in out
+
+
+@pytest.mark.parametrize("delay", ["-1", "nan", "inf"])
+def test_a_bad_delay(cli, delay):
+    assert cli(f"watch queens --delay={delay}").status == 2
+
+
+def test_ctrl_c_restores_the_terminal():
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "clew", "watch", "queens", "--delay", "0.01"],
+        stdout=theirs,
+        stderr=theirs,
+        env={**os.environ, "TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    os.close(theirs)
+    seen = b""
+    try:
+        while b"step 3" not in seen:
+            seen += os.read(ours, 4096)
+        process.send_signal(signal.SIGINT)
+        while b"interrupted" not in seen:
+            seen += os.read(ours, 4096)
+        assert process.wait(30) == 130
+    finally:
+        process.kill()
+        os.close(ours)
+    assert seen.decode().startswith(terminal.ENTER_SCREEN)
+    assert "8 queens" in seen.decode().split(terminal.LEAVE_SCREEN)[1]
