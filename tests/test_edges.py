@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, repeat
 
 import pytest
 
@@ -310,3 +310,12 @@ def test_endless_states_stop_at_max_memory_in_the_interpreter():
             print(stop.limit)
     """  # in a fresh process, which has no freed memory to use up first
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "max_memory\n"
+
+
+def test_endless_choices_are_named_before_they_fill_the_memory():
+    class Endless(Orders):
+        def choices(self, used):
+            return repeat(0)
+
+    with pytest.raises(clew.ProblemError, match="give them an end"):
+        clew.solve(Endless())

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 from types import CodeType
 from typing import Any
 
@@ -21,6 +21,7 @@ from clew.results import ProblemError
 STATE = "the state"
 MIN_NODES = 150  # so that a small problem gets the same audit on a slow machine
 DIVES = 12
+MAX_CHOICES = 10_000_000  # of one node
 MAX_TESTS = 200  # of one node's choices
 
 
@@ -53,7 +54,12 @@ def look(problem: Problem, state: State, path: list[Choice]) -> View:
     choices: Any = problem.choices(state)
     if choices is None:
         raise ProblemError(f"choices returned None on the path {describe(path)}: return a list")
-    offered = list(choices)
+    offered = list(islice(choices, MAX_CHOICES + 1))
+    if len(offered) > MAX_CHOICES:
+        raise ProblemError(
+            f"choices offers more than {MAX_CHOICES:,} on the path {describe(path)}: "
+            "they are all listed before one is tried, so give them an end"
+        )
     with suppress(TypeError):  # unhashable choices
         if len(set(offered)) < len(offered):
             repeated = Counter(offered).most_common(1)[0][0]
