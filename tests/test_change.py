@@ -93,6 +93,7 @@ def test_nothing_is_paid_one_way_and_is_not_no_solution(cli):
 def test_the_fewest_where_greed_fails_or_amounts_are_huge():
     assert clew.best(Change(6249, [186, 419, 83, 408])).cost == 20
     assert clew.best(Change(9864, range(411, 423))).cost == 24
+    assert clew.best(Change(10**6 + 1, range(995, 1001)), max_nodes=10**6).cost == 1001
     assert clew.best(Change(10**30 + 30, [1, 10, 25])).cost == 10**30 // 25 + 3
     assert clew.solve(Change(10**30 + 1, [2, 4, 6, 10])) is None
 

@@ -52,16 +52,23 @@ class Change(Problem):
         return 0, self.amount
 
     def choices(self, state: Any) -> range:
-        at, left = state[:2]
-        if at == len(self.coins):
-            return range(0)
-        most = min(self.supply[at], left // self.coins[at])
-        least = max(0, -((self.worth[at] - left) // self.coins[at]))
+        most, least = self.limits(state)
         return range(most, least - 1, -1)
 
-    def allows(self, state: Any, number: int) -> bool:
+    def limits(self, state: Any) -> tuple[int, int]:
+        """The most of the next coin that fit, and the least that leave no more than the rest."""
         at, left = state[:2]
-        return not self.divisor[at] or not (left - number * self.coins[at]) % self.divisor[at]
+        if at == len(self.coins):
+            return -1, 0
+        coin = self.coins[at]
+        return min(self.supply[at], left // coin), max(0, -((self.worth[at] - left) // coin))
+
+    def allows(self, state: Any, number: int) -> bool:
+        at, left = state[0], state[1] - number * self.coins[state[0]]
+        if at + 1 == len(self.coins):
+            return True  # `choices` has left nothing
+        fewest = -(-left // self.coins[at + 1])  # and even the smallest coins must not overpay
+        return bool(left % self.divisor[at] == 0 and fewest * self.coins[-1] <= left)
 
     def extend(self, state: Any, number: int) -> Any:
         at, left = state
@@ -164,8 +171,10 @@ class NearlyGreedy(Unmerged):
     revisit = False
 
     def choices(self, state: Any) -> range:
-        numbers, following = Change.choices(self, state), state[0] + 1
-        return numbers[: self.coins[following] + 1] if following < len(self.coins) else numbers
+        at, (most, least) = state[0], self.limits(state)
+        if at + 1 < len(self.coins):
+            least = max(least, most - self.coins[at + 1])
+        return range(most, least - 1, -1)
 
 
 class Fewest(NearlyGreedy):
