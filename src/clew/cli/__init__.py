@@ -11,12 +11,16 @@ from typing import Any, NoReturn
 import click
 
 from clew.cli.output import Exit, say
+from clew.cli.status import status as status_command
 from clew.cli.verbs import VERBS
 from clew.cli.viewing import VIEWS
 from clew.results import InputError, ProblemError
 
 
-@click.group(commands=[*VERBS, *VIEWS], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[*VERBS, *VIEWS, status_command],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="clew")
 def clew() -> None:
     """Ask a question of a puzzle: one from the catalog, or your own as FILE.py:CLASS.

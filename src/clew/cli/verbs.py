@@ -47,6 +47,9 @@ SEARCH_OPTIONS = [
         "--progress/--no-progress", default=None, help="Show a bar. [default: on a terminal]"
     ),
 ]
+checkpoint_option = click.option(
+    "--checkpoint", metavar="FILE", help="Keep the run in this file, and resume from it."
+)
 seed_option = click.option("--seed", type=int, metavar="N", help="Get the same result each time.")
 draw_option = click.option(
     "--draw/--no-draw", default=None, help="Show pictures, or each solution on one line."
@@ -118,6 +121,7 @@ class Session:
 
 
 @verb("count")
+@checkpoint_option
 @search_options
 def count(problem: Problem, **options: Any) -> int:
     """Count the solutions exactly."""
@@ -194,6 +198,7 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
 
 
 @verb("best")
+@checkpoint_option
 @output_option
 @draw_option
 @search_options

@@ -8,7 +8,8 @@ from clew.engine.abi import Control, Status
 from clew.engine.build import Build, Code
 from clew.engine.compiler.ir import Fault
 from clew.engine.compiler.module import Module
-from clew.engine.compiler.shapes import size
+from clew.engine.compiler.shapes import RowShape, Shape, size
+from clew.engine.compiler.values import Kind, Refusal
 from clew.engine.native import Array
 from clew.engine.values import Unfit
 from clew.problem import Problem
@@ -23,9 +24,12 @@ class Again(Exception):
 class Flat:
     """`room` is how many children one state may have, and how many cells the arena has."""
 
-    def __init__(self, problem: Problem, step: str) -> None:
+    def __init__(self, problem: Problem, step: str, exact: bool = False) -> None:
+        """With `exact`, no word of a state may wrap, so that keys can be saved as states."""
         self.build = Build(problem, flat=step)
         self.program, self.image = self.build.program, self.build.image
+        for function in self.program.flat:
+            function.exact_nodes = exact
         self.formats = self.build.fitting(self.build.formats, self.program.flat)
         self.room = 1 << 14
         self.controls: list[Array] = []
@@ -56,6 +60,45 @@ class Flat:
         bits, node = self.formats[0].bits, self.program.shape("node")
         words = self.image.encode(state, node.items[0])  # type: ignore[union-attr]
         return b"".join((word % (1 << bits)).to_bytes(bits // 8, "little") for word in words)
+
+    @property
+    def state_shape(self) -> Shape:
+        node: Any = self.program.shape("node")
+        return node.items[0]  # type: ignore[no-any-return]
+
+    def exact_key(self, state: Any) -> bytes:
+        """The key of a state that another walker reached."""
+        known = len(self.image.words)
+        try:
+            words = self.image.encode(state, self.state_shape)
+        except (Refusal, AttributeError, TypeError, ValueError):
+            raise Unfit("a saved state has another shape") from None
+        if len(self.image.words) > known:
+            raise Unfit("a saved state holds a table that the compiler has not seen")
+        if self.formats[0].holds(words):
+            return self.formats[0].pack(words)
+        if not self.formats[1:]:
+            raise Unfit("its numbers are too wide")
+        del self.formats[0]
+        raise Again
+
+    def state(self, key: memoryview) -> Any:
+        format, heap = self.formats[0], memoryview(self.code.heap).cast("q")
+        return self.image.decode(iter(format.unpack(key)), self.state_shape, heap, format)
+
+    @property
+    def template(self) -> Any:
+        """The state as nested lists of "int" and "bool", if it is made of nothing else."""
+
+        def outline(shape: Shape) -> Any:
+            if isinstance(shape, RowShape) and shape.cls is tuple:
+                items = [*map(outline, shape.items)]
+                return None if None in items else items
+            if isinstance(shape, Kind) and shape in Kind.WHOLE:
+                return "bool" if shape is Kind.BOOL else "int"
+            return None
+
+        return outline(self.state_shape)
 
     def machine(self) -> tuple[Array, Array]:
         """A thread's own control cells and heap."""

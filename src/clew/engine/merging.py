@@ -61,20 +61,23 @@ class Merger(ABC):
 
 
 class InterpretedMerger(Merger):
+    """A level is the first `size` of two lists, states and counts, which a step leaves intact."""
+
     def __init__(self, problem: Problem, *args: Any) -> None:
         super().__init__(*args)
         self.mover = Mover(private_copy(problem))
         root = hashable(self.mover.problem.start(), "merge = True")
         self.total = int(bool(self.mover.problem.is_solution(root)))
-        self.levels = [] if self.total else [Level(0, 1, 0, {root: 1})]
+        self.levels = [] if self.total else [Level(0, 1, 0, ([root], [1]))]
 
     def step(self, level: Level, room: int) -> Step:
-        parents, moves = level.data, self.mover.moves
+        (states, counts), left, moves = level.data, level.size, self.mover.moves
         children: dict[State, int] = {}
-        each = weight_in_bytes(*next(iter(parents.items())))
+        each = weight_in_bytes(states[0], counts[0])
         most, solutions, made = max(SMALLEST_LEVEL, room // each), 0, 0
-        while parents and len(children) < most:
-            state, count = parents.popitem()
+        while left and len(children) < most:
+            left -= 1
+            state, count = states[left], counts[left]
             try:
                 for _, child, weight, solved in moves(state):
                     if solved:
@@ -88,9 +91,10 @@ class InterpretedMerger(Merger):
             if self.mover.tests > 64:
                 self.mover.report(self.tick)
         self.mover.report(self.tick)
-        rest = Level(level.depth, len(parents), level.bytes, parents, level.gain)
+        rest = Level(level.depth, left, level.bytes, level.data, level.gain)
+        data = list(children), list(children.values())
         return Step(
-            Level(level.depth + 1, len(children), len(children) * each, children),
+            Level(level.depth + 1, len(children), len(children) * each, data),
             rest,
             solutions,
             made,

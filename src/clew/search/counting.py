@@ -28,7 +28,14 @@ class Counting(Schedule):
     def finish(self) -> Merged | None:
         """Count into `stats.solutions`. Return the merged count's details, if that won."""
         run, staffing = self.run, self.staffing
-        run.found = 0
+        run.found = self.stats.solutions
+        if not self.parts:  # as from a finished checkpoint
+            return None
+        if run.checkpoint and (saved := run.checkpoint.entry["merging"]):
+            large = sum(level["size"] for level in saved["levels"]) > FIRST_PATIENCE
+            at_once = large and run.compile_price() < float("inf")
+            if merged := merged_count(run, saved["patience"], compile_first=at_once):
+                return merged
         least = run.audit.size() * BATCHED_NODE_SECONDS
         if run.problem.merge and (
             merged := merged_count(run, patience_for(run, least, "compiled"))

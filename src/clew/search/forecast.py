@@ -130,12 +130,13 @@ class Forecast:
         self.walker.set_bar(None)
         self.walker.seek(path)
         self.walker.set_bar(self.bar)
-        return self.walker.state
+        weighted = self.walker.hooks is not self.walker.problem  # weights add no nodes
+        return self.walker.state[0] if weighted else self.walker.state
 
     def offer(
         self, path: list[Choice], state: State, weight: float, promise: float, parent: Lead | None
     ) -> list[Lead]:
-        hooks = self.walker.hooks
+        hooks = self.walker.problem
         allowed = [choice for choice in list(hooks.choices(state)) if hooks.allows(state, choice)]
         fanout = len(allowed)
         tilts = self.tilts.get(fanout) or [1.0] * fanout
@@ -145,7 +146,7 @@ class Forecast:
         ]
 
     def follow(self, lead: Lead) -> list[Lead]:
-        hooks, state = self.walker.hooks, lead.state
+        hooks, state = self.walker.problem, lead.state
         if not self.values:
             state = self.stand(lead.path)
             list(hooks.choices(state))  # for what that notes down for `extend`

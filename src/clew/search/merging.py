@@ -39,6 +39,8 @@ def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged
     else:
         vars(run.stats).update(vars(before))
         run.found = found
+    if run.checkpoint:
+        run.checkpoint.end_merging(won=bool(merged))
     return merged
 
 
@@ -71,7 +73,10 @@ def compiled(run: Run, patience: int) -> Merged | None:
     from clew.engine.flat import Again, Flat
     from clew.engine.merging_compiled import CompiledMerger
 
-    flat, workers = Flat(run.problem, "successors"), run.options.worker_count()
+    flat, workers = (
+        Flat(run.problem, "successors", exact=bool(run.checkpoint)),
+        run.options.worker_count(),
+    )
     if flat.program.problem.is_solution(flat.program.root[0]):
         return interpreted(run, patience, float("inf"))
 
@@ -92,7 +97,11 @@ def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
     stats = run.stats
     stats.nodes, stats.tests, stats.walker = 1, 0, "merged"
     gain, states, depth = 1.0, 1, 0
+    if run.checkpoint:
+        gain = run.checkpoint.resume(merger)
     while merger.levels:
+        if run.checkpoint:
+            run.checkpoint.note_merger(merger, patience, gain)
         if stats.nodes > patience and gain < gain_needed(stats.nodes):
             return None
         merger.advance()

@@ -21,6 +21,7 @@ class Keywords(TypedDict, total=False):
     max_memory: int | None
     engine: Engine
     progress: Callable[[Progress], object] | bool | None
+    checkpoint: str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Options:
     max_memory: int | None = None
     engine: Engine = "auto"
     progress: Callable[[Progress], object] | bool | None = None
+    checkpoint: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0), ("max_memory", 1):
@@ -47,6 +49,8 @@ class Options:
             raise InputError(f"engine must be 'auto', 'python' or 'compiled', not {self.engine!r}")
         if not (callable(self.progress) or isinstance(self.progress, bool | None)):
             raise InputError(f"progress must be True, False or a function, not {self.progress!r}")
+        if not isinstance(self.checkpoint, str | os.PathLike | None) or self.checkpoint == "":
+            raise InputError(f"checkpoint must be a file's name, not {self.checkpoint!r}")
 
     def worker_count(self) -> int:
         if self.workers:

@@ -12,7 +12,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engine.audit import Audit, quick_audit
 from clew.engine.task import LimitReached
@@ -21,6 +21,9 @@ from clew.problem import Problem
 from clew.results import Incomplete, SlowSearchWarning, Stats
 from clew.search.options import Options
 from clew.search.progress import Meter
+
+if TYPE_CHECKING:
+    from clew.search.saving.checkpoint import Checkpoint
 
 T = TypeVar("T")
 # Interpreting for about as long as a compile would take at most doubles the time.
@@ -48,6 +51,7 @@ class Run:
         self.warned = False
         self.lock = threading.Lock()
         self.meter = Meter(self.stats, options.progress)
+        self.checkpoint: Checkpoint | None = None
 
     @cached_property
     def audit(self) -> Audit:

@@ -8,13 +8,16 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clew.engine.task import UNLIMITED, LimitReached, Orders, Outcome, Task, shared_length
 from clew.search.crews import Crew, Job
 from clew.search.forecast import Forecast
 from clew.search.run import Run
 from clew.search.staffing import Staffing
+
+if TYPE_CHECKING:
+    from clew.search.saving.checkpoint import Checkpoint
 
 SHORT_SLICE = 0.005  # seconds, while workers wait for a share
 PLUNGE = 500  # levels gained in one slice
@@ -34,13 +37,19 @@ class Part:
     found: list[Any] = field(default_factory=list)
     failure: BaseException | None = None
 
+    def is_sound(self) -> bool:
+        """Whether its task is still all that is left of it."""
+        return not self.failure or (
+            isinstance(self.failure, LimitReached) and self.failure.args == ("max_nodes",)
+        )
+
 
 class Schedule(ABC):
     """`parts` covers all that is left of the search, in depth-first order."""
 
     def __init__(self, run: Run, staffing: Staffing) -> None:
         self.run, self.staffing, self.stats = run, staffing, run.stats
-        self.parts = [Part(None)]
+        self.parts = [*map(Part, run.checkpoint.standing.tasks if run.checkpoint else [None])]
         self.busy_seconds = 0.0  # not counting the time that the caller keeps us waiting
         self.nodes_by_walker: Counter[str] = Counter()
         self.plunging = False  # down a path that may have no end
@@ -70,16 +79,24 @@ class Schedule(ABC):
 
     def rounds(self) -> Iterator[None]:
         """Search to the end, pausing each time that work comes back."""
+        checkpoint = self.run.checkpoint
         while not all(part.finished and not part.failure for part in self.parts):
             began = time.perf_counter()
             self.run.tick()
             nodes = self.nodes_by_walker.total()
             self.dispatch(self.staffing.review(self.busy_seconds, nodes, self.plunging))
             self.look_ahead()
+            if checkpoint:
+                checkpoint.save_if_due()
             self.collect()
+            if checkpoint and all(part.is_sound() for part in self.parts):
+                self.note(checkpoint)
             self.busy_seconds += time.perf_counter() - began
             yield
             self.retire()
+
+    def note(self, checkpoint: Checkpoint) -> None:
+        checkpoint.note([part.task for part in self.parts if not part.finished])
 
     def look_ahead(self) -> None:
         """While the workers are busy, improve the guess at what is left."""

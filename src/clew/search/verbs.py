@@ -1,11 +1,13 @@
 """The questions that can be asked of a problem."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from numbers import Integral
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from clew.engine.copying import private_copy
 from clew.engine.shielding import shielded
@@ -15,6 +17,9 @@ from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, S
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
 from clew.search.run import Run
+
+if TYPE_CHECKING:
+    from clew.search.saving.checkpoint import Checkpoint
 
 MAX_SAMPLES = 10_000_000
 Seed = int | str | bytes | None
@@ -31,6 +36,7 @@ class Search:
     engine      "auto" compiles once that pays; "python" never does; "compiled" does at once
     progress    a function that takes a `Progress`, or whether to show a bar; by default a bar
                 appears after a second, on a terminal or in a notebook
+    checkpoint  a file that keeps a count or `best`, so that asking again resumes it
 
     With `pictures=True`, a verb gives each solution as a pair of it and its `picture`.
 
@@ -50,12 +56,22 @@ class Search:
 
     def count(self) -> int:
         """How many solutions there are, exactly."""
+        with self._checkpoint("count") as checkpoint:
+            if checkpoint and (finished := checkpoint.answer()):
+                self.stats = finished
+                return finished.solutions
+            total = self._count(checkpoint)
+            if checkpoint:
+                checkpoint.conclude(total)
+            return total
+
+    def _count(self, checkpoint: Checkpoint | None) -> int:
         if defines(self.problem, "factors"):
             factors = self.problem.factors()
             factors = list(factors) if isinstance(factors, Iterable) else [factors]
             if factors and all(isinstance(factor, Problem) for factor in factors):  # not numbers
-                return self._product(factors)
-        return counting.count(self._run("count"))
+                return self._product(factors, checkpoint)
+        return counting.count(self._run("count", checkpoint=checkpoint))
 
     def solve(self, *, pictures: bool = False) -> Any:
         """The first solution, or None when there is none."""
@@ -87,8 +103,12 @@ class Search:
         """The first of the cheapest solutions, with its cost; or None when there is none."""
         from clew.search import optimizing, visiting
 
-        run = self._run("best", pictures)
-        return optimizing.best(run) if run.problem.revisit else visiting.best(run)
+        with self._checkpoint("best") as checkpoint:
+            run = self._run("best", pictures, checkpoint)
+            found = optimizing.best(run) if run.problem.revisit else visiting.best(run)
+            if checkpoint:
+                checkpoint.conclude(int(found is not None))
+            return found
 
     def sample(self, k: int = 1, seed: Seed = None, *, pictures: bool = False) -> list[Any]:
         """k solutions, each drawn independently and exactly uniformly; [] when there is none."""
@@ -104,15 +124,26 @@ class Search:
 
         return estimating.estimate(self._run("estimate"), seed)
 
-    def _product(self, factors: list[Problem]) -> int:
+    def _checkpoint(self, verb: str) -> AbstractContextManager[Checkpoint | None]:
+        if self.options.checkpoint is None:
+            return nullcontext()
+        from clew.search.saving.checkpoint import opened
+
+        return opened(self.options.checkpoint, self.problem, verb)
+
+    def _product(self, factors: list[Problem], checkpoint: Checkpoint | None) -> int:
         """Count one factor after another, under one set of limits."""
         began, total, spent = time.perf_counter(), 1, Stats()
         limit = self.options.max_nodes
         for at, factor in enumerate(factors, 1):
             left = limit and max(limit - spent.nodes, 1)
-            run = Run(
-                shielded(shielded(factor).for_verb("count")), replace(self.options, max_nodes=left)
-            )
+            problem = shielded(shielded(factor).for_verb("count"))
+            if checkpoint:
+                problem = checkpoint.formulation(shielded(factor), problem, len(factors))
+            run = Run(problem, replace(self.options, max_nodes=left))
+            if checkpoint:
+                checkpoint.attach(run)
+                limit = limit and limit + run.stats.nodes
             run.deadline -= run.began - began
             run.began, self.stats = began, run.stats
             try:
@@ -130,7 +161,7 @@ class Search:
                 break
         return total
 
-    def _run(self, verb: str, pictures: bool = False) -> Run:
+    def _run(self, verb: str, pictures: bool = False, checkpoint: Checkpoint | None = None) -> Run:
         # An estimate is of the count, so it uses the same formulation.
         problem = shielded(self.problem.for_verb("count" if verb == "estimate" else verb))
         if not isinstance(problem, Problem):
@@ -139,7 +170,15 @@ class Search:
             raise InputError(f"{type(self.problem).__name__} {reason}")
         if verb == "solutions":  # whose caller may change the problem between one and the next
             problem = private_copy(problem)
+        if self.options.checkpoint and not checkpoint:
+            raise InputError(f"only count and best can have a checkpoint, not {verb}")
+        if checkpoint and not problem.revisit:
+            raise InputError("a checkpoint cannot hold the visited states of revisit = False")
+        if checkpoint:
+            problem = checkpoint.formulation(self.problem, problem, factors=1)
         run = Run(problem, self.options, pictures)
+        if checkpoint:
+            checkpoint.attach(run)
         self.stats = run.stats
         return run
 

@@ -90,6 +90,8 @@ class Exactness:
         return list(op.args)
 
     def is_read(self, shape: str, at: int) -> bool:
+        if shape == "node" and any(f.exact_nodes for f in self.functions):
+            return True
         readers = [f.inputs[shape][at] for f in self.functions if shape in f.inputs]
         return shape == "choice" or not readers or any(reg in self.exact for reg in readers)
 

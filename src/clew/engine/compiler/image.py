@@ -161,4 +161,4 @@ class Image:
         if shape & Kind.REAL:
             (real,) = struct.unpack("d", struct.pack("q", word))
             return real if Kind.FLOAT in shape or math.isinf(real) else int(real)
-        return bool(word) if Kind.BOOL in shape else word
+        return bool(word) if Kind.BOOL in shape and word in (0, 1) else word

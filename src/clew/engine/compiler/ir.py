@@ -96,6 +96,7 @@ class Function:
     name: str
     inputs: dict[str, list[Reg]]  # by the name of their shape
     blocks: list[Block]
+    exact_nodes: bool = False  # even in the bits that no hook reads at this width
 
     def ops(self) -> list[Op]:
         return [op for block in self.blocks for op in block.ops]

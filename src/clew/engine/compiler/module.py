@@ -49,6 +49,7 @@ class Module:
         for function in self.functions:
             rows += [
                 function.name,
+                function.exact_nodes,
                 *(named(shape, *regs) for shape, regs in function.inputs.items()),
             ]
             for block in function.blocks:

@@ -1,0 +1,372 @@
+"""Keeps a run in a file, about once a second and whenever it stops.
+
+The search notes where it stands at moments when that is consistent, and only such notes are saved.
+So it does not matter where an interrupt lands, and no task is ever counted twice.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from clew.engine.merging import Level, Merger
+from clew.engine.shielding import shielded
+from clew.engine.task import Task
+from clew.problem import Path, Problem, defines
+from clew.results import InputError, Stats
+from clew.search.saving import fingerprint as prints
+from clew.search.saving import levels
+from clew.search.saving.codec import Codec, NotData
+from clew.search.saving.store import Record, Store
+
+if TYPE_CHECKING:
+    from clew.search.run import Run
+
+SAVE_SECONDS = 0.8
+THRIFT = 60  # seconds of searching for each second of saving
+TOTALS = "solutions", "nodes", "tests"
+
+
+class Champion(NamedTuple):
+    path: Path
+    cost: str
+    position: int  # how many tasks come before it
+
+
+@dataclass
+class Standing:
+    """The totals of all that is not in the tasks. A task of None is the whole search."""
+
+    stats: Stats
+    tasks: list[Task | None]
+    champion: Champion | None = None
+
+
+@dataclass
+class Merging:
+    """A merged count, which may yet be dropped for the tasks."""
+
+    stats: Stats
+    merger: Merger
+    levels: list[Level]
+    patience: int
+    gain: float
+
+
+class Terminated(BaseException):
+    """SIGTERM came."""
+
+
+@contextmanager
+def terminating_gently() -> Iterator[None]:
+    """Unwind on SIGTERM and then die of it, unless the program has its own plan for that."""
+    main, process = threading.current_thread() is threading.main_thread(), os.getpid()
+    if not main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
+        yield
+        return
+
+    def die() -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+        os._exit(128 + signal.SIGTERM)  # The first process of a container ignores the signal.
+
+    def stop(*_: object) -> None:
+        if os.getpid() != process:  # a forked worker
+            die()
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise Terminated
+
+    signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    except Terminated:
+        die()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+@contextmanager
+def opened(file: str | os.PathLike[str], problem: Problem, verb: str) -> Iterator[Checkpoint]:
+    with ExitStack() as stack:
+        stack.enter_context(terminating_gently())
+        checkpoint = Checkpoint(stack.enter_context(Store(file)), problem, verb)
+        stack.callback(checkpoint.close)
+        yield checkpoint
+
+
+class Checkpoint:
+    """A run is one search, or one for each factor. `entry` is the record of the present one."""
+
+    def __init__(self, store: Store, problem: Problem, verb: str) -> None:
+        self.store, self.problem, self.verb = store, problem, verb
+        self.lock = threading.RLock()
+        self.begun, self.changed, self.closed = 0, False, False
+        self.saved_at, self.pause = time.perf_counter(), 0.0
+        saved = store.open(writing=True)
+        self.codec = Codec()
+        question = prints.rules_and_data(problem, self.codec)
+        title = type(problem).__name__
+        self.record: Record = saved or {
+            "verb": verb,
+            "problem": title,
+            "question": question,
+            "factors": 1,
+            "searches": [],
+            "answer": None,
+        }
+        with store.distrusting():
+            if self.record["verb"] != verb:
+                raise store.refusal(f"holds a run of {self.record['verb']}, not of {verb}")
+            if part := prints.difference(self.record["question"], question):
+                raise self.mismatch(part)
+
+    def mismatch(self, part: str) -> InputError:
+        what = "tree of choices" if part.startswith("path") or part == prints.STATES else part
+        return self.store.refusal(
+            f"belongs to another problem ({self.record['problem']}): its {what} differs"
+        )
+
+    def answer(self) -> Stats | None:
+        """A finished count of one of clew's own problems, however that is searched today."""
+        if self.record["answer"] is None or not prints.is_ours(self.problem):
+            return None
+        with self.store.distrusting():
+            each = [self.stats_of(entry) for entry in self.record["searches"]] or [Stats()]
+            nodes, tests = sum(one.nodes for one in each), sum(one.tests for one in each)
+            answer = Codec().decode(self.record["answer"])
+            return replace(each[-1], solutions=answer, nodes=nodes, tests=tests)
+
+    def stats_of(self, entry: Record) -> Stats:
+        totals: Any = {name: int(Codec().decode(entry[name])) for name in TOTALS}
+        return Stats(**totals, walker=str(entry["walker"]))
+
+    def formulation(self, asked: Problem, usual: Problem, factors: int) -> Problem:
+        """Move on to the next search, and give the form of the problem that it was begun in."""
+        with self.lock:
+            if self.begun:
+                self.store_standing()
+            self.begun += 1
+            self.standing = Standing(Stats(), [None])
+            self.merging: Merging | None = None
+            searches, self.noted = self.record["searches"], False
+            if self.begun > len(searches):
+                self.entry = self.new_entry(usual)
+                self.record["factors"] = factors
+                searches.append(self.entry)
+                return usual
+            self.entry = searches[self.begun - 1]
+        problem = self.recognize(asked, usual)
+        with self.store.distrusting():
+            self.load()
+        return problem
+
+    def fingerprint(self, problem: Problem, dives: int) -> prints.Fingerprint:
+        """Our own formulations are known by their behavior alone, so their code may improve."""
+        codec, self.codec.learning = self.codec, True
+        codec.classes |= prints.codec_for(problem).classes
+        ours = prints.is_ours(self.problem) and prints.is_ours(problem)
+        rules = {} if ours or problem is self.problem else prints.rules_and_data(problem, codec)
+        found = rules | prints.behavior(problem, codec, max(dives, prints.FEWEST_DIVES))
+        codec.learning = False
+        return found
+
+    def new_entry(self, problem: Problem) -> Record:
+        found = self.fingerprint(problem, 0)
+        # A part that the dives have changed leads to a cache or a counter, and proves nothing.
+        if self.begun == 1:
+            after = prints.rules_and_data(self.problem, Codec())
+            self.record["question"] = {
+                k: v for k, v in self.record["question"].items() if after.get(k) == v
+            }
+        entry = {"formulation": type(problem).__name__, "fingerprint": found, "merging": None}
+        return entry | {"seconds": 0.0, "share": None, "eta": None} | self.encoded(self.standing)
+
+    def recognize(self, asked: Problem, usual: Problem) -> Problem:
+        with self.store.distrusting():
+            saved, name = dict(self.entry["fingerprint"]), self.entry["formulation"]
+            if not self.entry["merging"]:
+                saved.pop(prints.STATES, None)
+        part = None
+        for problem in map(shielded, formulations(asked, usual)):
+            if type(problem).__name__ == name:
+                differs = prints.difference(
+                    saved, self.fingerprint(problem, prints.dives_in(saved))
+                )
+                if not differs:
+                    return problem
+                part = part or differs
+        if prints.is_ours(self.problem) and self.record["clew"] != release():
+            raise self.store.refusal(
+                f"was begun as a {name}, which this release searches in another way: "
+                f"finish it with clew {self.record['clew']}"
+            )
+        raise self.mismatch(part or "formulation")
+
+    def load(self) -> None:
+        entry, decode = self.entry, self.codec.decode
+        tasks = [
+            task
+            and Task(
+                [*decode(task["path"])],
+                {int(depth): [*decode(left)] for depth, left in task["pending"].items()},
+            )
+            for task in entry["tasks"]
+        ]
+        best = entry["best"]
+        champion = best and Champion(decode(best["path"]), best["cost"], int(best["position"]))
+        self.standing = Standing(self.stats_of(entry), tasks, champion)
+        for level in entry["merging"]["levels"] if entry["merging"] else ():
+            for _ in self.store.chunks(level["chunks"]):  # A damaged file is to stay untouched.
+                pass
+
+    def attach(self, run: Run) -> None:
+        """Start a run where the file left off. Its limits count from there."""
+        self.run, self.seconds_before = run, self.entry["seconds"]
+        run.checkpoint, run.meter.recorded = self, True
+        vars(run.stats).update(vars(self.standing.stats))
+        if run.options.max_nodes:
+            nodes = self.stats_of(self.entry["merging"] or self.entry).nodes
+            run.options = replace(run.options, max_nodes=run.options.max_nodes + nodes)
+
+    def note(self, tasks: list[Task | None], best: tuple[Path, str, int] | None = None) -> None:
+        self.standing = Standing(replace(self.run.stats), tasks, best and Champion(*best))
+        self.changed = self.noted = True
+
+    def note_merger(self, merger: Merger, patience: int, gain: float) -> None:
+        with self.lock:
+            stats = replace(self.run.stats, solutions=merger.total)
+            self.merging = Merging(stats, merger, merger.levels.copy(), patience, gain)
+            self.changed = self.noted = True
+            self.save_if_due(THRIFT * levels.seconds_to_save(merger))
+
+    def end_merging(self, won: bool) -> None:
+        with self.lock:
+            if won:
+                self.note([])
+            self.merging = self.entry["merging"] = None
+
+    def resume(self, merger: Merger) -> float:
+        """Give a new merger the saved levels, if there are any. Return their gain."""
+        with self.lock, self.store.distrusting():
+            if not (saved := self.entry["merging"]):
+                return 1.0
+            merger.levels = [
+                levels.unpack(merger, level, self.store.chunks(level["chunks"]), self.codec)
+                for level in saved["levels"]
+            ]
+            stats = self.stats_of(saved)
+            merger.total = stats.solutions
+            self.run.stats.nodes, self.run.stats.tests = stats.nodes, stats.tests
+            return float(saved["gain"])
+
+    def conclude(self, answer: Any) -> None:
+        """The count, or for `best` the number of solutions that it has: 1 or 0."""
+        if self.record["answer"] is None:
+            self.record["answer"], self.changed = Codec().encode(answer), True
+
+    def save_if_due(self, pause: float = 0.0) -> None:
+        if time.perf_counter() - self.saved_at >= max(pause, self.pause):
+            self.save()
+
+    def save(self) -> None:
+        with self.lock:
+            if self.closed or not self.changed:
+                return
+            # Threads search on while tasks are saved, but a merged count waits for the disk.
+            clock = time.perf_counter if self.merging else time.thread_time
+            began = clock()
+            if self.begun:
+                self.store_standing()
+            keep = bool(self.begun and self.entry["merging"] and not self.merging)
+            self.store.write(self.compose, keep_chunks=keep)
+            if self.begun:
+                self.entry["merging"] = self.written
+            self.changed, self.saved_at = False, time.perf_counter()
+            self.pause = max(SAVE_SECONDS, THRIFT * (clock() - began))
+
+    def close(self) -> None:
+        with self.lock:
+            try:
+                self.save()
+            finally:
+                self.closed = True
+            if self.record["answer"] is not None and self.pause:
+                self.store.shrink()
+
+    def store_standing(self) -> None:
+        if self.noted:
+            progress = self.run.meter.reading()
+            self.entry |= self.encoded(self.standing) | {
+                "seconds": self.seconds_before + progress.seconds,
+                "share": progress.share or self.entry["share"],
+                "eta": progress.eta or self.entry["eta"],
+            }
+
+    def encoded(self, standing: Standing) -> Record:
+        def values(choices: Any) -> Any:
+            return self.codec.encode(tuple(choices))
+
+        tasks = [
+            task
+            and {
+                "path": values(task.path),
+                "pending": {d: values(c) for d, c in task.pending.items()},
+            }
+            for task in standing.tasks
+        ]
+        best = standing.champion and standing.champion._asdict() | {
+            "path": values(standing.champion.path)
+        }
+        return self.totals(standing.stats) | {"tasks": tasks, "best": best}
+
+    def totals(self, stats: Stats) -> Record:
+        totals = {name: self.codec.encode(getattr(stats, name)) for name in TOTALS}
+        return totals | {"walker": stats.walker}
+
+    def compose(self) -> Record:
+        """The record to write. Its own list of chunks changes only once they are safely written."""
+        record = self.record | {"clew": release(), "saved": time.time()}
+        if not self.begun:
+            return record
+        self.written = self.entry["merging"]
+        if merging := self.merging:
+            try:
+                stored = [self.store_level(merging.merger, level) for level in merging.levels]
+                details = {"patience": merging.patience, "gain": merging.gain, "levels": stored}
+                self.written = self.totals(merging.stats) | details
+            except NotData:
+                if self.run.problem.merge:
+                    raise
+                self.written = None  # Merging was our own idea, and the tasks are still saved.
+        searches = record["searches"].copy()
+        searches[self.begun - 1] = self.entry | {"merging": self.written}
+        return record | {"searches": searches}
+
+    def store_level(self, merger: Merger, level: Level) -> Record:
+        layout = levels.layout_of(merger, level)
+        chunks = [*map(self.store.add_chunk, levels.pack(merger, level, layout, self.codec))]
+        about = {"depth": level.depth, "size": level.size, "gain": level.gain, "layout": layout}
+        return about | {"count_bits": levels.count_bits(merger, level), "chunks": chunks}
+
+
+def formulations(asked: Problem, usual: Problem) -> Iterator[Problem]:
+    """Today's first. One that a release replaces stays on the ladder, for the runs begun in it."""
+    yield usual
+    yield asked
+    if defines(asked, "ladder"):
+        with suppress(InputError):
+            yield from asked.ladder().values()
+
+
+def release() -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    with suppress(PackageNotFoundError):
+        return version("clew")
+    return "unknown"

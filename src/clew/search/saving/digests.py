@@ -1,0 +1,197 @@
+"""Digests of any Python value, and of all the user's code and data that it leads to."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import inspect
+import os
+import sys
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from enum import Enum
+from numbers import Number
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from clew.problem import FLAGS, HOOKS
+from clew.search.saving import sources
+from clew.search.saving.codec import fields
+
+# These do not shape the tree; what `for_verb` and `factors` return gets a digest of its own.
+SHAPING = "start choices allows extend retract is_solution weight cost bound revisit"
+BYSTANDERS = {*HOOKS, *FLAGS} - {*SHAPING.split()}
+MACHINERY = {"__init__", "__post_init__", "__new__", "__repr__", "__str__", "__annotate__"}
+MACHINERY |= {"__annotate_func__", "_abc_impl", "_is_protocol"}
+TOOLS = {"logging", "threading", "typing", "io", "_io", "rich", "tqdm"}  # hold no puzzle's data
+PYTHON = "bytecode {}.{}".format(*sys.version_info)
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def package(thing: Any) -> str:
+    return (getattr(thing, "__module__", None) or "").partition(".")[0]
+
+
+def is_installed(module: Any) -> bool:
+    """Whether a module is part of Python, clew or a library, rather than the user's own."""
+    name, file = getattr(module, "__name__", ""), getattr(module, "__file__", None) or ""
+    if name == "__main__" or not name:
+        return False
+    folders = os.path.dirname(os.__file__), os.path.dirname(sys.modules["clew"].__file__ or "")
+    inside = file.startswith(tuple(folder + os.sep for folder in folders))
+    return inside or "-packages" + os.sep in file or (not file and name in sys.stdlib_module_names)
+
+
+def data_of(value: object) -> dict[str, Any]:
+    """An object's fields, without those that are only filled in on demand."""
+    return {
+        name: item
+        for name, item in sorted(fields(value).items())
+        if not isinstance(inspect.getattr_static(type(value), name, 0), functools.cached_property)
+        and not name.startswith("__")
+    }
+
+
+class Digester:
+    """`home` is the problem, whose parts have digests of their own."""
+
+    def __init__(self, home: object) -> None:
+        self.home = home
+        self.classes: set[type] = set()
+        self.variables: dict[str, Any] = {}  # data that code refers to, which is digested apart
+
+    def is_users(self, thing: Any) -> bool:
+        name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
+        own = name.partition(".")[0] == package(type(self.home)) != "clew"
+        return own or not is_installed(sys.modules.get(name))
+
+    def members(self, cls: type) -> Iterator[tuple[str, Any]]:
+        """A class's methods and constants. Those that a problem has from clew are just None."""
+        mentioned = {
+            name
+            for base in filter(self.is_users, cls.__mro__)
+            for caller, method in vars(base).items()
+            if isinstance(method, FunctionType) and caller not in BYSTANDERS | MACHINERY
+            for code in sources.codes(method.__code__)
+            for name in code.co_names
+        }
+        for name in sorted(set(dir(cls)) - MACHINERY - (BYSTANDERS - mentioned)):
+            owner = next((base for base in cls.__mro__ if name in vars(base)), object)
+            member = vars(owner).get(name)
+            for inside in "fget", "func", "__func__":
+                member = getattr(member, inside, member) if hasattr(member, "__get__") else member
+            if name.startswith("__"):  # Python adds more of these in each version
+                file = member.__code__.co_filename if isinstance(member, FunctionType) else "<"
+                if not file.startswith("<") and self.is_users(member):
+                    yield name, member
+            elif not self.is_users(owner):
+                if package(owner) == "clew" and cls is type(self.home):
+                    yield name, None
+            elif callable(member) or not hasattr(member, "__get__"):
+                yield name, member
+
+    def __call__(self, value: Any) -> dict[str, str]:
+        """By kind: "data", or for a value with code in it "source" and this Python's bytecode."""
+        self.queue: deque[Any] = deque()
+        self.numbers: dict[int, tuple[int, Any]] = {}
+        self.code: list[tuple[CodeType, dict[str, Any]]] = []
+        self.open: list[int] = []
+        lines = [self.text(value)]
+        while self.queue:  # so that linked objects need no deep recursion
+            lines.append(self.text(self.contents(self.queue.popleft())))
+        data = digest("\n".join(lines))
+        if not self.code:
+            return {"data": data}
+        syntax = [sources.syntax(*each) for each in self.code]
+        source = {} if None in syntax else {"source": digest(f"{data}{syntax!a}")}
+        compiled = [sources.bytecode(code) for code, _ in self.code]
+        return {**source, PYTHON: digest(f"{data}{compiled!a}")}
+
+    def text(self, value: Any, follow: bool = True) -> str:
+        if isinstance(value, Enum):
+            self.classes.add(type(value))
+            return f"{type(value).__name__}:{self.text(value.value, follow)}"
+        if isinstance(value, int):
+            return hex(value)
+        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+            return self.text(value.tolist(), follow)
+        if value is None or isinstance(value, Number | str | bytes | bytearray | range):
+            return ascii(value)
+        if isinstance(value, os.PathLike):
+            return ascii(os.fspath(value))
+        if value is self.home or id(value) in self.open:
+            return "self"
+        if isinstance(value, list | tuple | deque | set | frozenset | Mapping):
+            self.open.append(id(value))
+            self.classes.add(type(value))
+            items = value.items() if isinstance(value, Mapping) else value
+            if isinstance(value, set | frozenset | Mapping):  # whose order differs from run to run
+                items = sorted(items, key=lambda item: self.rank(value, item))
+            text = f"[{','.join([self.text(item, follow) for item in items])}]"
+            self.open.pop()
+            return text
+        if not follow:
+            return str(getattr(value, "__name__", type(value).__name__))
+        if id(value) not in self.numbers:
+            self.numbers[id(value)] = len(self.numbers), value
+            self.queue.append(value)
+        return f"#{self.numbers[id(value)][0]}"
+
+    def rank(self, collection: Any, item: Any) -> str:
+        key = item[0] if isinstance(collection, Mapping) else item
+        held = data_of(key) if hasattr(key, "__dict__") or hasattr(key, "__slots__") else ()
+        return self.text((key, () if callable(key) else held), follow=False)
+
+    def contents(self, value: Any) -> Any:
+        """All that an object is, in plainer terms."""
+        if isinstance(value, type):
+            self.classes.add(value)
+            return value.__name__, self.is_users(value) and dict(self.members(value))
+        if isinstance(value, ModuleType):
+            return value.__name__
+        if isinstance(value, MethodType):
+            return value.__func__, value.__self__
+        if isinstance(value, functools.partial):
+            return value.func, value.args, value.keywords
+        if isinstance(value, FunctionType) and self.is_users(value):
+            self.code.append((value.__code__, value.__globals__))
+            return self.surroundings(value)
+        if wrapped := callable(value) and inspect.getattr_static(value, "__wrapped__", None):
+            return wrapped
+        if isinstance(value, FunctionType):  # from a library, perhaps around the user's own
+            return value.__name__, [*inspect.getclosurevars(value).nonlocals.values()]
+        if inspect.isbuiltin(value):
+            owner = value.__self__
+            return value.__name__, None if isinstance(owner, ModuleType) else owner
+        if hasattr(value, "__dict__") or hasattr(value, "__slots__"):
+            tool = package(type(value)) in TOOLS
+            return type(value), not tool and data_of(value)
+        with suppress(Exception):  # such as an array, a pattern or an itemgetter
+            return type(value), value.__reduce_ex__(2)[1:3]
+        return type(value)
+
+    def surroundings(self, function: FunctionType) -> Any:
+        names = {name for code in sources.codes(function.__code__) for name in code.co_names}
+        seen = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or (), strict=True
+        ):
+            with suppress(ValueError):  # an empty cell
+                seen[name] = cell.cell_contents
+        modules = [*seen.items()]
+        for prefix, module in modules:  # which grows
+            if isinstance(module, ModuleType) and self.is_users(module) and prefix.count(".") < 4:
+                found = {f"{prefix}.{n}": vars(module)[n] for n in names & vars(module).keys()}
+                seen |= found
+                modules += found.items()
+        for name, item in sorted(seen.items()):
+            if not (callable(item) or isinstance(item, ModuleType)):
+                label = f"variable `{name}`"
+                while self.variables.setdefault(label, item) is not item:
+                    label += "'"
+                seen[name] = label
+        return {**seen, "": (function.__defaults__, function.__kwdefaults__)}

@@ -1,0 +1,125 @@
+"""Tells whether a saved run belongs to a problem.
+
+A fingerprint has named parts: fields, hooks, and what some fixed paths through the tree look like.
+Only the parts that both sides have are compared, so a release may add or drop a field of its own.
+"""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from clew.engine.copying import private_copy
+from clew.engine.shielding import Shield
+from clew.engine.task import describe
+from clew.problem import Choice, Problem, State, defines
+from clew.search.saving.codec import Codec, NotData, dumps
+from clew.search.saving.digests import Digester, data_of, digest, package
+
+Fingerprint = dict[str, dict[str, str]]
+FEWEST_DIVES, MOST_DIVES, DIVE_SECONDS = 2, 32, 0.02
+DIVE_DEPTH = 200
+STATES = "states"  # the part that matters only where states were saved
+
+
+def is_ours(value: object) -> bool:
+    return package(type(unshielded(value))) == "clew"
+
+
+def unshielded(value: Any) -> Any:
+    return value.owner if isinstance(value, Shield) else value
+
+
+def codec_for(problem: Problem) -> Codec:
+    """One that knows the classes that are defined beside a problem."""
+    codec = Codec()
+    for base in reversed(type(unshielded(problem)).__mro__[:-1]):
+        for scope in sys.modules.get(base.__module__), base:
+            found = [
+                item for item in getattr(scope, "__dict__", {}).values() if isinstance(item, type)
+            ]
+            codec.classes |= {cls.__name__: cls for cls in found}
+    return codec
+
+
+def rules_and_data(problem: Problem, codec: Codec) -> Fingerprint:
+    problem = unshielded(problem)
+    digester = Digester(problem)
+    parts: dict[str, Any] = {"class": type(problem).__name__}
+    if not is_ours(problem):
+        parts |= {f"`{name}`": member for name, member in digester.members(type(problem))}
+    parts |= {f"`{name}`": value for name, value in named_fields(problem)}
+    found = {name: digester(value) for name, value in parts.items()}
+    while waiting := [name for name in digester.variables if name not in found]:
+        found |= {name: digester(digester.variables[name]) for name in waiting}
+    codec.classes |= {cls.__name__: cls for cls in digester.classes}
+    return found
+
+
+def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
+    for name, item in data_of(value).items():
+        if levels and is_ours(item) and hasattr(item, "__dict__") and not isinstance(item, tuple):
+            yield name, type(item).__name__
+            yield from ((f"{name}.{more}", held) for more, held in named_fields(item, levels - 1))
+        else:
+            yield name, item
+
+
+def behavior(problem: Problem, codec: Codec, dives: int = FEWEST_DIVES) -> Fingerprint:
+    """At least so many dives, and more while they are cheap."""
+    found: Fingerprint = {"class": {"data": digest(type(problem).__name__)}}
+    began, ends = time.perf_counter(), []
+    problem = private_copy(problem)
+    for number in range(MOST_DIVES):
+        if number >= dives and time.perf_counter() > began + DIVE_SECONDS:
+            break
+        seen, end = dive(problem, codec, number)
+        ends.append(end)
+        found[f"path {number}"] = {"data": digest(seen if is_ours(problem) else seen + end)}
+    found[STATES] = {"data": digest(dumps(ends[:FEWEST_DIVES]))}
+    return found
+
+
+def dive(problem: Problem, codec: Codec, seed: int) -> tuple[str, str]:
+    """What is met on one path, which the order of choices does not affect, and its last state."""
+    seen, steps, state = list[Any](), list[tuple[State, Choice]](), problem.start()
+    try:
+        while not (solved := problem.is_solution(state)) and len(steps) < DIVE_DEPTH:
+            offered = [each for each in list(problem.choices(state)) if problem.allows(state, each)]
+            allowed = {dumps(codec.encode(choice)): choice for choice in offered}
+            seen.append(names := sorted(allowed))
+            if not names:
+                break
+            choice = allowed[names[int(digest(f"{seed} {len(steps)}"), 16) % len(names)]]
+            seen.append(hex(problem.weight(state, choice)))
+            steps.append((state, choice))
+            state = problem.extend(state, choice)
+        seen.append(bool(solved))
+        end = ""
+        with suppress(NotData, RecursionError):
+            if solved and defines(problem, "cost"):
+                seen.append(codec.encode(problem.cost(state)))
+            end = dumps(codec.encode(state))
+        for parent, choice in reversed(steps):
+            problem.retract(parent, choice)
+    except Exception as error:
+        error.add_note(f"clew: raised on the path {describe([choice for _, choice in steps])}")
+        raise
+    return dumps(seen), end
+
+
+def dives_in(fingerprint: Fingerprint) -> int:
+    return sum(name.startswith("path ") for name in fingerprint)
+
+
+def difference(saved: Fingerprint, present: Fingerprint) -> str | None:
+    """The name of the first part that differs."""
+    for name, theirs in saved.items():
+        ours = present.get(name, theirs)
+        kind = next((kind for kind in ours if kind in theirs), None)
+        if ours[kind] != theirs[kind] if kind else "data" in {*ours, *theirs}:
+            return name
+    return None

@@ -1,0 +1,118 @@
+"""The problems of the sample checkpoints. Their rules must never change.
+
+`python stored.py` writes the samples of the present format that are missing.
+"""
+
+import enum
+from contextlib import suppress
+from dataclasses import dataclass
+from math import comb
+from pathlib import Path
+from typing import NamedTuple
+
+import clew
+from clew.puzzles import Queens
+from clew.search.saving.store import VERSION
+
+SIDE = 9
+
+
+class Step(enum.Enum):
+    EAST = 1, 0
+    NORTH = 0, 1
+    BOTH = 1, 1
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+
+class Delannoy(clew.Problem):
+    """King's paths across a board, with an enum for choices and a named tuple for states."""
+
+    def __init__(self, side, merge=False):
+        self.side, self.merge = side, merge
+
+    def start(self):
+        return Point(0, 0)
+
+    def choices(self, point):
+        return list(Step)
+
+    def allows(self, point, step):
+        return max(a + b for a, b in zip(point, step.value, strict=True)) <= self.side
+
+    def extend(self, point, step):
+        return Point(point.x + step.value[0], point.y + step.value[1])
+
+    def is_solution(self, point):
+        return f"{point.x:>{SIDE}} {point.y}".split() == [str(self.side)] * 2
+
+
+@dataclass
+class Dice(clew.Problem):
+    """Throws of n dice that total 3n."""
+
+    n: int
+    merge = True
+
+    def start(self):
+        return 0, -3 * self.n, False
+
+    def choices(self, state):
+        return range(1, 7 if state[0] < self.n else 0)
+
+    def extend(self, state, pips):
+        return state[0] + 1, state[1] + pips, pips > 3
+
+    def is_solution(self, state):
+        return state[0] == self.n and state[1] == 0
+
+
+@dataclass
+class Coins(clew.Problem):
+    """The fewest coins, with many ties and no bound."""
+
+    amount: int
+    coins: tuple = (2, 3, 5, 7)
+
+    def start(self):
+        return self.amount, 0
+
+    def choices(self, state):
+        return [coin for coin in self.coins if coin <= state[0]]
+
+    def extend(self, state, coin):
+        return state[0] - coin, state[1] + 1
+
+    def is_solution(self, state):
+        return state[0] == 0
+
+    def cost(self, state):
+        return state[1]
+
+    def solution(self, path):
+        return "+".join(map(str, path))
+
+
+def dice(n):
+    """The count, by inclusion and exclusion."""
+    return sum((-1) ** k * comb(n, k) * comb(3 * n - 6 * k - 1, n - 1) for k in range(n // 3 + 1))
+
+
+# By name: the verb, the problem, where to stop it, and the answer.
+SAMPLES = {
+    "tasks": ("count", Delannoy(6), {"max_nodes": 9000}, 8989),
+    "states": ("count", Delannoy(30, merge=True), {"max_nodes": 9000}, 9642641465118083682429),
+    "words": ("count", Dice(60), {"max_nodes": 25_000, "engine": "compiled"}, dice(60)),
+    "best": ("best", Coins(24), {"max_nodes": 2000}, ("3+7+7+7", 4)),
+    "queens": ("count", Queens(13), {"max_nodes": 4}, 73712),
+    "finished": ("count", Queens(9), {}, 352),
+}
+
+if __name__ == "__main__":
+    for name, (verb, problem, options, _) in SAMPLES.items():
+        if not (file := Path(__file__).with_name(f"{name}.v{VERSION}.sqlite")).exists():
+            with suppress(clew.Incomplete):
+                getattr(clew, verb)(problem, checkpoint=file, **{"engine": "python"} | options)
