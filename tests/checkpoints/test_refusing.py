@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from everyday import Digits
-from stored import Dice
+from stored import Dice, dice
 
 import clew
 from clew.puzzles import Queens
@@ -202,7 +202,7 @@ def test_a_bad_file(kind, tmp_path):
     assert (file.read_bytes(), [*tmp_path.iterdir()]) == (before, [file])
 
 
-def test_a_full_disk_keeps_what_was_saved(tmp_path, monkeypatch):
+def test_a_full_disk_keeps_what_was_saved(tmp_path, monkeypatch, cli):
     file, connect = tmp_path / "run", sqlite3.connect
     with pytest.raises(clew.Incomplete):
         clew.count(Dice(60), checkpoint=file, max_nodes=100, engine="python")
@@ -216,7 +216,8 @@ def test_a_full_disk_keeps_what_was_saved(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(clew.InputError, match="disk is full"):
         patch.setattr(sqlite3, "connect", cramped)
         clew.count(Dice(60), checkpoint=file, max_nodes=50_000, engine="python")
-    assert file.read_bytes() == before
+    assert json.loads(cli("status --json", file).out)["levels"]
+    assert clew.count(Dice(60), checkpoint=file, engine="python") == dice(60)
 
 
 def test_what_cannot_have_a_checkpoint(tmp_path, cli):

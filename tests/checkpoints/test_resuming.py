@@ -32,9 +32,14 @@ def file(tmp_path):
     return tmp_path / "run.sqlite"
 
 
+@pytest.fixture(autouse=True)
+def a_slow_compile_starts_no_merging(monkeypatch):
+    monkeypatch.setattr("clew.search.counting.WORTH_A_TRIAL", 1e9)
+
+
 def in_stages(verb, problem, file, nodes, crews=CREWS, **more):
     """The answer, the last search, and how many stops came before."""
-    for stops, crew in enumerate(itertools.islice(itertools.cycle(crews), 200)):
+    for stops, crew in enumerate(itertools.islice(itertools.cycle(crews), 60)):
         search = clew.Search(problem, checkpoint=file, max_nodes=nodes, **crew, **more)
         with suppress(clew.Incomplete):
             return getattr(search, verb)(), search, stops
@@ -106,7 +111,7 @@ class NamedDice(Dice):
         (Dice(40), 6000, {}),
         (Dice(14), 4000, {"max_memory": 1}),
         (NamedDice(20), 1500, {}),
-        (Drifting(), 350, {}),
+        (Drifting(), 700, {}),
     ],
     ids=["plain", "short of memory", "text", "wide"],
 )

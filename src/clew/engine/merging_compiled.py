@@ -72,10 +72,13 @@ class CompiledMerger(Merger):
 
     def step(self, level: Level, room: int) -> Step:
         while True:
+            self.ticked: list[tuple[int, int]] = []
             try:
                 step = self.expand(level, room)
                 break
             except Overflow:
+                for nodes, tests in self.ticked:  # They are about to be counted again.
+                    self.tick(-nodes, -tests)
                 level = self.with_another_limb(level)
         if not step.rest:
             self.spare = [*{piece.array for piece in level.data[0]}, *self.spare][
@@ -149,6 +152,7 @@ class CompiledMerger(Merger):
                 break
             first = control[Control.FIRST]
             hand.todo[:1] = [Piece(array, first, last)] if first < last or hand.is_behind() else []
+            self.ticked.append((control[Control.NODES], control[Control.TESTS]))
             self.tick(control[Control.NODES], control[Control.TESTS])
             if hand.is_behind():
                 break
