@@ -7,7 +7,7 @@ import pytest
 
 import clew
 from clew.explorer import comparing
-from clew.puzzles import Change, Coloring, Lock, MagicSquare, Queens
+from clew.puzzles import Change, Coloring, Lock, MagicSquare, Maze, Queens
 from clew.search.options import Options
 
 
@@ -68,18 +68,22 @@ def test_the_rungs_of_queens_agree(options):
         assert clew.count(rung, engine="python") == clew.count(problem)
 
 
-def test_an_estimate_is_near_the_truth():
+def test_an_estimate_is_near_the_truth_or_says_that_it_may_not_be(monkeypatch):
+    monkeypatch.setattr(comparing, "PROBE_SECONDS", 60)
+    monkeypatch.setattr(comparing, "PROBES", 500)
     guess = comparing.estimated("", Queens(8).ladder()["pruned"])
     assert guess.tests == pytest.approx(15720, rel=0.3)
     assert guess.nodes == pytest.approx(2057, rel=0.3)
     assert guess.candidates == pytest.approx(736, rel=0.3)
+    assert not guess.lopsided
+    assert comparing.estimated("", Maze.generate(30, 30, seed=1, loops=90)).lopsided
 
 
 def test_what_was_not_run_never_looks_exact(cli, monkeypatch):
     monkeypatch.setattr(comparing, "PROBES", 20)
     lines = cli("compare queens 20 --timeout 0.02").out.splitlines()
     pruned = next(line for line in lines if line.startswith("pruned")).split()
-    assert pruned[-1] == "estimated" and all(cell[0] in "~-" for cell in pruned[1:6])
+    assert "estimated" in "".join(pruned) and all(cell[0] in "~-" for cell in pruned[1:6])
 
 
 def test_bad_input(cli):

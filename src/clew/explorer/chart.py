@@ -34,9 +34,13 @@ def number(rung: Rung, value: int | None) -> str:
 def duration(rung: Rung) -> str:
     if rung.seconds is None:
         return "-"
-    unit, size = next((pair for pair in UNITS if rung.seconds >= 1.5 * pair[1]), UNITS[-1])
+    unit, size = next((pair for pair in UNITS if rung.seconds >= pair[1]), UNITS[-1])
     value = float(f"{rung.seconds / size:.2g}")
     return f"{ {'run': '', 'stopped': '>'}.get(rung.method, '~') }{value:g} {unit}"
+
+
+def method_of(rung: Rung) -> str:
+    return rung.method + ", may be far more" * rung.lopsided
 
 
 def table(rungs: Sequence[Rung]) -> str:
@@ -44,7 +48,7 @@ def table(rungs: Sequence[Rung]) -> str:
     for rung in rungs:
         counts = rung.candidates, rung.tests, rung.nodes, rung.solutions
         numbers = [number(rung, count) for count in counts]
-        rows.append([shorten(rung.name, 60), *numbers, duration(rung), rung.method])
+        rows.append([shorten(rung.name, 60), *numbers, duration(rung), method_of(rung)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), method]).rstrip()
@@ -77,10 +81,10 @@ def chart(title: str, rungs: Sequence[Rung]) -> str:
         parts += [
             f'<rect x="{LEFT}" y="{y}" width="{length:.1f}" height="26" rx="3" fill="{color}"/>',
             text(LEFT - 12, y + 18, shorten(rung.name, 28), 'text-anchor="end" font-weight="600"'),
-            text(LEFT + length + 8, y + 18, f"{tests} ({rung.method}), {duration(rung)}"),
+            text(LEFT + length + 8, y + 18, f"{tests} ({method_of(rung)}), {duration(rung)}"),
         ]
     style = f'font-family="{paint.FONT}" font-size="14" fill="{paint.hue("ink")}"'
-    return frame(LEFT + BARS + 330, bottom + 40, "\n".join([f"<g {style}>", *parts, "</g>\n"]), 1)
+    return frame(LEFT + BARS + 400, bottom + 40, "\n".join([f"<g {style}>", *parts, "</g>\n"]), 1)
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:

@@ -40,6 +40,7 @@ class Rung:
     nodes: int
     solutions: int | None
     seconds: float | None
+    lopsided: bool = False  # an estimate that rests on a few probes, and may fall far short
 
 
 def compare(problem: Problem, seconds: float = SECONDS) -> list[Rung]:
@@ -103,7 +104,10 @@ def estimated(name: str, problem: Problem) -> Rung | None:
         reports.append((tally.paths, tally.tests, nodes, solutions))
     paths, tests, nodes, solutions = (sum(c) // len(reports) for c in zip(*reports, strict=True))
     hits = sum(bool(report[3]) for report in reports)  # a few lucky probes say nothing
-    return Rung(name, "estimated", paths, tests, nodes, solutions if hits >= 10 else None, None)
+    guess = Rung(name, "estimated", paths, tests, nodes, solutions if hits >= 10 else None, None)
+    sizes = sorted(report[2] for report in reports)
+    guess.lopsided = sizes[0] < sizes[-1] and 2 * sum(sizes[-3:]) > sum(sizes)
+    return guess
 
 
 class Plain(Wrapper):
