@@ -90,21 +90,20 @@ def compare_lanes(problem, code):
     heap.bytes[: len(code.heap)] = code.heap
 
     def answered(masks):
-        """Whether the kernel got through the inputs that `masks` picks for each case."""
-        nodes = code.module.source.pack([w for case in masks for w in (case, masks[case], 0)])
+        """Whether the kernel got through some pairs of a case and a mask of its inputs."""
+        nodes = code.module.source.pack([word for pair in masks for word in (*pair, 0)])
         seeds.bytes[: len(nodes)] = nodes
         control.cells[Control.KEPT], control.cells[Control.BUDGET] = len(masks), 10**6
         control.cells[Control.DEPTH_LIMIT] = 4
         if code.run(control, heap, seeds, levels, sizes) != Status.DONE:
             return False
-        assert not any(masks[case] & ~problem.agreeing[case] for case in masks), f"no fault {masks}"
-        assert control.cells[Control.LOW] == sum(map(int.bit_count, masks.values())), masks
+        assert not any(mask & ~problem.agreeing[case] for case, mask in masks), f"no fault {masks}"
+        assert control.cells[Control.LOW] == sum(mask.bit_count() for _, mask in masks), masks
         return True
 
-    passing = {
-        case: sum(answered({case: 1 << at}) << at for at in range(INPUTS))
-        for case in range(len(problem.agreeing))
-    }
-    assert all(answered({case: mask}) for case, mask in passing.items()), "lanes disturb each other"
-    assert answered(passing), "lanes disturb each other"
-    return sum(map(int.bit_count, passing.values()))
+    cases = range(len(problem.agreeing))
+    passing = [(c, 1 << at) for c in cases for at in range(INPUTS) if answered([(c, 1 << at)])]
+    whole = [(case, sum(bit for c, bit in passing if c == case)) for case in cases]
+    mixed = sorted(passing, key=lambda pair: pair[1])
+    assert all(map(answered, (passing, mixed, whole))), "lanes disturb each other"
+    return len(passing)

@@ -216,16 +216,14 @@ def test_changes_in_place(theme, random):
 
 def test_lanes_that_wait_in_a_loop_are_not_skipped():
     source = """
-    n = 4
     while True:
-        n -= 1
-        if n >= a:
-            if n > b:
+        if a & 1:
+            if b > 0:
+                a -= 1
                 continue
-            if n % 3:
-                return a * 1000 // (n + 9) % 77
-            continue
-        return b
+            b = 1000 // (b + 9) % 77
+        if b != 99:
+            return b
     """
     inputs = [(at % 4, at // 4 - 1) for at in range(INPUTS)]
     problem = FORMS["bits"]([function_of(source)], inputs, Format(32))
