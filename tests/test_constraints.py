@@ -175,6 +175,19 @@ def test_narrow_models_have_counts_of_any_size():
     assert sum(clew.sample(coins, seed=1)[0].values()) == 50
 
 
+def test_wide_domains():
+    model = clew.Constraints(dict.fromkeys("abc", range(0, 3000, 3)))
+    model.linear({"a": 1, "b": 2, "c": 3}, "==", 9000)
+    model.linear({"a": 1, "b": -1}, ">=", 2400)
+    model.all_different()
+    rows = [
+        (a, b, (9000 - a - 2 * b) // 3) for b in range(0, 600, 3) for a in range(b + 2400, 3000, 3)
+    ]
+    rows = [row for row in rows[::7] if row[2] % 3 == 0 and len(set(row)) == 3]
+    model.table("abc", [*rows, (0, 3, 6), (2997, 0, 0)])
+    assert sorted(tuple(found.values()) for found in clew.solutions(model)) == sorted(rows) != []
+
+
 def test_a_chain_is_settled_without_search():
     model = clew.Constraints(dict.fromkeys(range(40), range(40)))
     for at in range(39):

@@ -19,6 +19,6 @@ def puzzle(grid: str, size: int | None) -> list[Sudoku]:
     on a line or drawn. Without it, the puzzle is an easy example.
     """
     looks_like_a_name = re.search(r"/|\.(txt|csv|sdk|sdm|ss)$", grid, re.IGNORECASE)
-    if os.path.exists(grid) or looks_like_a_name or len(grid) < 16:
+    if os.path.exists(grid) or looks_like_a_name or (len(grid) < 16 and grid.strip(".0123456789")):
         return read_sudokus(grid, size)
     return [*map(Sudoku, parse_givens(grid, size=size))]

@@ -137,6 +137,9 @@ class Constraints(Problem):
     def for_verb(self, verb: str) -> Problem:
         return self.plan().formulation(verb)
 
+    def for_view(self, goal: str | None) -> Problem:
+        return self.for_verb("best" if goal == "best" else "solutions")
+
     def factors(self) -> Iterable[Problem]:
         return self.plan().factors()
 

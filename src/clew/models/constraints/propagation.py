@@ -88,15 +88,12 @@ class Propagation(Formulation):
         return position[0] == SOLVED
 
     def assign(self, literal: int) -> None:
-        store = self.store
-        variable = store.variable_of[literal]
-        self.exclusions.apply(store, literal)
-        for word in store.words(variable):
-            store.put(word, store.bit_of[literal] if word == store.word_of[literal] else 0)
-        store.put(variable, 0)
+        self.exclusions.apply(self.store, literal)
+        self.store.fix(literal)
         if self.has_calls:
+            variable = self.store.variable_of[literal]
             self.chosen[variable] = literal
-            self.calls.apply(store, self.chosen, variable)
+            self.calls.apply(self.store, self.chosen, variable)
 
     def settle(self, height: int, size: int) -> int:
         """Follow up the changes past a height of the trail. Return the variable to branch on."""

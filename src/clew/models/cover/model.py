@@ -112,6 +112,9 @@ class ExactCover(Problem):
 
         return Bitsets(self) if suits_bitsets(self.incidence) else Links(self)
 
+    def for_view(self, goal: str | None) -> Problem:
+        return self.for_verb("solutions")
+
     def ladder(self) -> dict[str, Problem]:
         from clew.models.cover.bitsets import Bitsets, fits_bitsets
         from clew.models.cover.links import Links

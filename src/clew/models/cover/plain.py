@@ -25,6 +25,9 @@ class Subsets(Problem):
     def extend(self, path: Path, take: bool) -> Path:
         return *path, take
 
+    def widths(self) -> list[int]:
+        return [2] * len(self.options)
+
     def taken(self, path: Path) -> Path:
         return tuple(option for option, take in zip(self.options, path, strict=False) if take)
 

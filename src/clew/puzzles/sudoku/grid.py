@@ -85,6 +85,9 @@ class Sudoku(ExactCover):
         quick = verb in ("solve", "solutions") and self.size <= PACKED
         return Packed(self) if quick else super().for_verb(verb)
 
+    def for_view(self, goal: str | None) -> Problem:
+        return super().for_verb("solutions")  # a cell at a time
+
 
 @cache
 def items_of(size: int) -> list[tuple[int, ...]]:
