@@ -46,6 +46,7 @@ SEARCH_OPTIONS = [
     click.option(
         "--progress/--no-progress", default=None, help="Show a bar. [default: on a terminal]"
     ),
+    click.option("--cluster", metavar="ADDRESS", help="Search on this Dask scheduler's workers."),
 ]
 checkpoint_option = click.option(
     "--checkpoint", metavar="FILE", help="Keep the run in this file, and resume from it."

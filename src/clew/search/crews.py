@@ -15,9 +15,13 @@ Job = Future[Outcome | None]
 class Crew(ABC):
     size = 1
     slice_seconds = 0.1  # how long a worker keeps a task
+    reserve = 0  # parts to hold ready, where a worker would wait long for another's to be split
 
     @abstractmethod
     def submit(self, task: Task | None, orders: Orders) -> Job: ...
+
+    def check(self) -> None:  # noqa: B027 (optional)
+        """Raise if no more work can come back."""
 
     @abstractmethod
     def close(self) -> None:

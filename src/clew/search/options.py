@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Literal, TypedDict, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 from clew.results import InputError, Progress
 
@@ -22,6 +22,7 @@ class Keywords(TypedDict, total=False):
     engine: Engine
     progress: Callable[[Progress], object] | bool | None
     checkpoint: str | os.PathLike[str] | None
+    cluster: Any
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Options:
     engine: Engine = "auto"
     progress: Callable[[Progress], object] | bool | None = None
     checkpoint: str | os.PathLike[str] | None = None
+    cluster: Any = None  # a Dask client, or a scheduler's address
 
     def __post_init__(self) -> None:
         for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0), ("max_memory", 1):

@@ -66,6 +66,10 @@ class Run:
             self.meter.finish()
         except LimitReached as limit:
             name, reached = limit.args[0], (*limit.args, None)[1]
+            if name == "cluster":
+                raise Incomplete(
+                    "lost the cluster's scheduler", name, self.found, self.stats
+                ) from None
             value = reached or getattr(self.options, name) or self.free_memory
             message = (
                 f"stopped by {name} at {value:,g}"

@@ -19,7 +19,7 @@ from clew.search.staffing import Staffing
 if TYPE_CHECKING:
     from clew.search.saving.checkpoint import Checkpoint
 
-SHORT_SLICE = 0.005  # seconds, while workers wait for a share
+HURRY = 20  # how much shorter a slice is while workers wait for a share
 PLUNGE = 500  # levels gained in one slice
 
 
@@ -116,12 +116,14 @@ class Schedule(ABC):
         options = self.run.options
         running = [part for part in self.parts if part.job]
         idle = crew.size - len(running)
-        ready = self.ready()[: max(idle, 0)]
+        wanted = idle + crew.reserve if idle > 0 else 0
+        ready = self.ready()[:wanted]
         for part in ready:  # which grows as parts are split
             for _ in range(2):
-                if len(ready) < idle and (later := self.split(part)):
+                if len(ready) < wanted and (later := self.split(part)):
                     ready.append(later)
-        seconds = crew.slice_seconds if len(ready) == idle else SHORT_SLICE
+        seconds = crew.slice_seconds / (1 if len(ready) >= idle else HURRY)
+        del ready[max(idle, 0) :]
         seconds = min(seconds, self.run.deadline - time.perf_counter())
         nodes = UNLIMITED
         if options.max_nodes:

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from clew.engine.interpreted import Interpreter
+from clew.engine.task import Walker
 from clew.problem import Problem
 from clew.results import NotCompilable
 from clew.search.crews import Crew, Solo, Threads
@@ -17,6 +18,13 @@ if TYPE_CHECKING:
 PROCESS_SECONDS = 0.1  # of interpreting, before more processes are worth starting
 THREAD_SECONDS = 0.02
 MAX_BOUNCES = 3
+
+
+def walker_for(build: Build) -> Walker:
+    from clew.engine.batched import Batched
+    from clew.engine.compiled import Compiled
+
+    return (Batched if build.batched(build.formats[0]) else Compiled)(build)
 
 
 class Staffing(ExitStack):
@@ -32,6 +40,12 @@ class Staffing(ExitStack):
         self.tried_processes = False
         self.bounces = 0
         self.callback(self.solo.close)
+        self.client = None
+        if run.options.cluster is not None:
+            from clew.search.cluster import connected
+
+            client = self.enter_context(connected(run.options.cluster))
+            self.client = None if in_turn else client
 
     def expected_seconds(self, seconds: float, nodes: int) -> float:
         """A count has to finish, so its estimated size can justify a step early."""
@@ -40,12 +54,16 @@ class Staffing(ExitStack):
     def review(self, seconds: float, nodes: int, plunging: bool) -> Crew:
         """The crew to use, after so much searching."""
         run = self.run
+        self.crew.check()
         if self.build and self.build.complaint and not run.refusal:
             run.refusal, self.crew = self.build.complaint, self.solo
         if plunging and not self.build:
             return self.solo  # Handing over a long path takes longer than walking it.
         stake = max(seconds, self.expected_seconds(seconds, nodes) / 2)
-        if run.problem.threaded:
+        if self.client:
+            if self.crew is self.solo and stake >= min(PROCESS_SECONDS, run.compile_price()):
+                self.join_cluster()
+        elif run.problem.threaded:
             if self.crew is self.solo and self.size > 1 and stake > THREAD_SECONDS:
                 self.hire(Threads(lambda: Interpreter(self.problem), self.size))
         elif not (self.build or run.refusal or run.options.engine == "python"):
@@ -57,9 +75,7 @@ class Staffing(ExitStack):
         return self.crew
 
     def compile(self) -> None:
-        from clew.engine.batched import Batched
         from clew.engine.build import Build
-        from clew.engine.compiled import Compiled
 
         self.solo.close()
         try:
@@ -69,8 +85,22 @@ class Staffing(ExitStack):
                 raise
             self.run.refusal = str(error)
         else:
-            walker = Batched if build.batched(build.formats[0]) else Compiled
-            self.hire(Threads(lambda: walker(build), self.size))
+            build.batched(build.formats[0])  # once, before threads race for it
+            if not self.client:
+                self.hire(Threads(lambda: walker_for(build), self.size))
+
+    def join_cluster(self) -> None:
+        from clew.search.cluster import Cluster
+        from clew.search.outposts import Brief
+        from clew.search.saving.codec import Codec
+        from clew.search.saving.fingerprint import behavior
+
+        if self.run.compile_price() < float("inf"):
+            self.compile()  # which only translates, and so tells whether the workers can
+        self.solo.close()
+        plain = self.run.problem
+        build = {"lanes": self.counting, "keeps": self.keeps} if self.build else None
+        self.hire(Cluster(self.client, Brief(self.problem, plain, behavior(plain, Codec()), build)))
 
     def start_processes(self) -> None:
         if self.size > 1 and not self.tried_processes:

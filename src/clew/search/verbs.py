@@ -37,6 +37,7 @@ class Search:
     progress    a function that takes a `Progress`, or whether to show a bar; by default a bar
                 appears after a second, on a terminal or in a notebook
     checkpoint  a file that keeps a count or `best`, so that asking again resumes it
+    cluster     a Dask `Client`, or a scheduler's address, whose workers do the searching
 
     With `pictures=True`, a verb gives each solution as a pair of it and its `picture`.
 

@@ -344,7 +344,7 @@ class Checkpoint:
                 if self.run.problem.merge:
                     raise
                 self.written = None  # Merging was our own idea, and the tasks are still saved.
-        searches = record["searches"].copy()
+        searches = self.record["searches"].copy()
         searches[self.begun - 1] = self.entry | {"merging": self.written}
         return record | {"searches": searches}
 

@@ -1,0 +1,84 @@
+"""What runs on a Dask worker: it keeps a walker for each thread, for the last few searches."""
+
+from __future__ import annotations
+
+import pickle
+import sys
+import threading
+import traceback
+from typing import TYPE_CHECKING, NamedTuple
+
+import cloudpickle
+
+from clew.engine.interpreted import Interpreter
+from clew.engine.task import Walker
+from clew.problem import Problem
+from clew.results import InputError, ProblemError
+from clew.search.saving import fingerprint
+from clew.search.saving.checkpoint import release
+from clew.search.saving.codec import Codec
+from clew.search.staffing import walker_for
+
+if TYPE_CHECKING:
+    from clew.engine.build import Build
+
+KEPT = 4  # searches
+VERSIONS = "Python {}.{} and clew {}".format(*sys.version_info[:2], release())
+
+
+class Brief(NamedTuple):
+    problem: Problem  # perhaps in a wrapper for the verb
+    plain: Problem
+    behavior: fingerprint.Fingerprint
+    build: dict[str, bool] | None  # the options of its `Build`, if it compiles
+
+
+class Outpost:
+    def __init__(self, pickled: bytes) -> None:
+        self.pickled, self.lock = pickled, threading.Lock()
+        self.walkers: dict[int, Walker] = {}
+        self.build: Build | None = None
+
+    def walker(self) -> Walker:
+        thread = threading.get_ident()
+        with self.lock:
+            if thread not in self.walkers:
+                self.walkers[thread] = self.hire()
+        return self.walkers[thread]
+
+    def hire(self) -> Walker:
+        brief: Brief = pickle.loads(self.pickled)
+        if not self.walkers:
+            seen = fingerprint.behavior(brief.plain, Codec(), fingerprint.dives_in(brief.behavior))
+            if fingerprint.difference(brief.behavior, seen):
+                raise ProblemError(
+                    f"{type(brief.plain).__name__} has another tree on a worker: its hooks must "
+                    "not depend on the machine, or on the order of a set of strings"
+                )
+        if brief.build is None:
+            return Interpreter(brief.problem)
+        from clew.engine.build import Build
+
+        self.build = self.build or Build(brief.problem, **brief.build)  # type: ignore[arg-type]
+        return walker_for(self.build)
+
+
+outposts: dict[str, Outpost] = {}
+outposts_lock = threading.Lock()
+
+
+def work(search: str, versions: str, brief: bytes | None, message: bytes) -> bytes | None:
+    """A pickled outcome, or None to ask for the brief."""
+    if versions != VERSIONS:
+        raise InputError(f"a worker has {VERSIONS}, but the client has {versions}")
+    with outposts_lock:
+        if not (outpost := outposts.pop(search, None) or (brief and Outpost(brief))):
+            return None
+        outposts[search] = outpost
+        for stale in list(outposts)[:-KEPT]:
+            del outposts[stale]
+    outcome = outpost.walker().work(*pickle.loads(message))
+    if outcome.error:
+        frames = "".join(traceback.format_tb(outcome.error.__traceback__)).rstrip()
+        outcome.error.add_note(f"clew: on a worker, at\n{frames}")
+    return bytes(cloudpickle.dumps(outcome))
