@@ -319,3 +319,46 @@ def test_endless_choices_are_named_before_they_fill_the_memory():
 
     with pytest.raises(clew.ProblemError, match="give them an end"):
         clew.solve(Endless())
+
+
+class City:
+    pass
+
+
+CITIES = [City() for _ in range(4)]
+CAPITAL = CITIES[2]
+
+
+class Trips(clew.Problem):
+    def __init__(self):
+        self.cities = CITIES
+
+    def start(self):
+        return ()
+
+    def choices(self, trip):
+        return [city for city in self.cities if city not in trip]
+
+    def allows(self, trip, city):
+        return bool(trip) or city is CAPITAL
+
+    def extend(self, trip, city):
+        return (*trip, city)
+
+    def is_solution(self, trip):
+        return len(trip) == 4
+
+
+def test_objects_known_by_identity_stay_the_callers():
+    assert clew.count(Trips()) == 6
+    assert clew.solve(Trips()) == (CAPITAL, *CITIES[:2], CITIES[3])
+
+
+def test_a_forgotten_return_is_named():
+    class Forgetful(Trips):
+        def allows(self, trip, city):  # noqa: RET503
+            if city is CAPITAL:
+                return False
+
+    with pytest.raises(clew.ProblemError, match="allows can only return None or False"):
+        clew.count(Forgetful())

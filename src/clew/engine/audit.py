@@ -1,6 +1,7 @@
 """Finds the usual mistakes in a problem's hooks, by diving down random paths."""
 
 import dis
+import inspect
 import pickle
 import random
 import time
@@ -263,11 +264,31 @@ def same_views(first: list[View], second: list[View]) -> bool:
     return len(first) == len(second) and all(map(View.matches, first, second))
 
 
+def check_returns(problem: Problem) -> None:
+    """Name a test that can only give None or False, because its last `return` is missing."""
+    for name in "allows", "is_solution":
+        code = getattr(getattr(problem, name), "__code__", None)
+        if code is None or code.co_flags & inspect.CO_GENERATOR:
+            continue
+        steps = [*dis.get_instructions(code)]
+        results = [
+            last if last.opname == "RETURN_CONST" else before
+            for before, last in pairwise(steps)
+            if last.opname in ("RETURN_VALUE", "RETURN_CONST")
+            and not (last.is_jump_target and last.opname == "RETURN_VALUE")
+        ]
+        returns = sum(step.opname in ("RETURN_VALUE", "RETURN_CONST") for step in steps)
+        constants = {step.argrepr if step.opname.endswith("_CONST") else "?" for step in results}
+        if len(results) == returns and constants - {"False"} == {"None"}:
+            raise ProblemError(f"{name} can only return None or False: it needs a `return True`")
+
+
 def quick_audit(problem: Problem) -> Audit:
     """Raise for the mistakes that a few milliseconds show."""
     audit = Audit(problem, seconds=0.004)
     try:
         if not problem.trusted:
+            check_returns(problem)
             audit.run(DIVES)
     except ProblemError:
         raise

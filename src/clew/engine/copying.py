@@ -6,6 +6,7 @@ from contextlib import suppress
 from types import BuiltinMethodType, CellType, FunctionType, MethodWrapperType
 from typing import Any
 
+from clew.engine import identities
 from clew.problem import Problem
 from clew.results import ProblemError
 
@@ -21,17 +22,35 @@ def private_copy(problem: Problem, copies: dict[int, Any] | None = None) -> Prob
     flat = dict(copies)
     try:
         twin = copy.deepcopy(problem, copies)
+        if found := identities.tokens(copies):
+            named = identities.named_by_hooks(problem)
+            if shared := {id(token): token for token in found if id(token) in named}:
+                flat |= shared
+                copies.clear()
+                copies.update(flat)
+                twin = copy.deepcopy(problem, copies)
         if strays := [value for value in suspects(copies) if is_miscopied(value, copies)]:
             first = dict(copies)
             copies.clear()
             copies.update(flat)
             copy_by_hand(strays, first, copies)
             twin = copy.deepcopy(problem, copies)
+        identities.remember(copies)
         return twin
     except TypeError as error:
         raise ProblemError(
-            f"a search runs on a deep copy of {type(problem).__name__}, which failed: {error}"
+            f"a search runs on a deep copy of {type(problem).__name__}, which failed"
+            f"{culprit(problem)}: {error}"
         ) from error
+
+
+def culprit(problem: Problem) -> str:
+    for name, value in getattr(problem, "__dict__", {}).items():
+        try:
+            copy.deepcopy(value)
+        except TypeError:
+            return f" at self.{name}"
+    return ""
 
 
 def copy_flat_sequences(value: Any, copies: dict[int, Any], levels: int = 3) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from types import FunctionType, MethodType
 from typing import Any
 
+from clew.engine.identities import with_originals
 from clew.problem import Path, Problem
 
 
@@ -13,7 +14,7 @@ def present(problem: Any, path: Path, with_picture: bool) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
     if not problem.trusted:
-        solution = detached(solution)
+        solution = detached(with_originals(solution, path))
     return (solution, problem.picture(path)) if with_picture else solution
 
 

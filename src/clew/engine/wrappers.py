@@ -112,6 +112,8 @@ class Bounded(Carrying):
 
 def kept(cost: Any) -> Any:
     """A cost may be a list that the search goes on to change."""
+    if cost is None or cost != cost:
+        raise ProblemError(f"cost or bound returned {cost}, which cannot be compared")
     return cost[:] if isinstance(cost, list) else cost
 
 
