@@ -25,7 +25,7 @@ class Subsets(Problem):
     def extend(self, path: Path, take: bool) -> Path:
         return *path, take
 
-    def widths(self) -> list[int]:
+    def tree_widths(self) -> list[int]:
         return [2] * len(self.options)
 
     def taken(self, path: Path) -> Path:
