@@ -14,7 +14,7 @@ AREAS = {size * size for size in BOXES}
 BLANKS = {"", ".", "0", "_", "*"}
 BORDER = r"|+\u2500-\u257f"
 # Comments, rules between boxes, and titles such as "Grid 01" or "puzzle,solution"
-IDLE = re.compile(rf"\s*(#|//).*|[-=\s{BORDER}]*|\W*(grid|puzzle|sudoku|quiz).*", re.IGNORECASE)
+IDLE = re.compile(rf"\s*(#|//|```).*|[-=\s{BORDER}]*|\W*(grid|puzzle|sudoku|quiz).*", re.IGNORECASE)
 ONE_CELL = re.compile(r"\S?|1[0-6]")
 Row = tuple[int, list[str]]  # a line's number and its cells
 
@@ -30,11 +30,13 @@ def cells_in(line: str) -> list[str]:
     first = re.split(r"[\s:,;]", line.strip().replace('"', ""))[0]
     if len(first) in AREAS and not re.search(f"[{BORDER}]", first):
         return list(first)  # what follows is its count, rating or solution
+    fields = [re.sub(r"(?<=\d)\.0$", "", f.strip(' "[]')) for f in re.split("[,;\t]", line)]
+    if len(fields) in BOXES.keys() | AREAS and max(map(len, fields)) < len(fields):
+        return fields
     bars = re.sub(f"^[{BORDER}]|[{BORDER}]$", "", line.strip())
-    for fields in re.split("[,;\t]", line), re.split(f"[{BORDER}]", bars):
-        fields = [field.strip(' "[]') for field in fields]
-        if len(fields) in BOXES.keys() | AREAS and all(map(ONE_CELL.fullmatch, fields)):
-            return fields
+    fields = [field.strip() for field in re.split(f"[{BORDER}]", bars)]
+    if len(fields) in BOXES and all(map(ONE_CELL.fullmatch, fields)):
+        return fields
     words = re.findall(rf'[^\s,;"\[\]{BORDER}]+', line)
     return words if len(words) > 9 and all(map(ONE_CELL.fullmatch, words)) else [*"".join(words)]
 
@@ -45,6 +47,10 @@ def parse_givens(text: str, file: File = "the grid", size: int | None = None) ->
     rows = [(number, cells_in(line)) for number, line in lines if not is_idle(line)]
     if not rows:
         raise InputError(f"{file} has no sudoku in it")
+    if len(rows) % len(rows[0][1] or [0]) and all(
+        cells[-1:] == [""] and len(cells) in BOXES for _, cells in rows
+    ):  # each row ends with a separator
+        rows = [(number, cells[:-1]) for number, cells in rows]
     sixteens = [cells for _, cells in rows if len(cells) == 16]
     small = all(BLANKS.union("1234").issuperset(cells) for cells in sixteens)
     if small and sixteens and len(sixteens) % 16 == 0 and size is None:
@@ -76,7 +82,8 @@ def groups(rows: list[Row], whole_lines: set[int], file: File) -> Iterator[list[
         group = rows[at : at + (1 if width in whole_lines else width)]
         for number, cells in group:
             if len(cells) != width:
-                raise line_error(file, number, f"this row has {len(cells)} cells, not {width}")
+                cause = f"this row has {len(cells)} cells, and line {line} has {width}"
+                raise line_error(file, number, cause)
         if width not in whole_lines and len(group) < width:
             raise line_error(file, line, f"this grid has {len(group)} of its {width} rows")
         yield group
