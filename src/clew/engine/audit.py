@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import math
 import pickle
 import random
 import time
@@ -147,7 +148,8 @@ class Audit:
                 view, state = views[-1], states[-1]
                 if route is None:
                     if positions and self.out_of_time():
-                        size = float("inf")
+                        # A dive that is cut short says nothing, unless no dive can get through.
+                        size = self.size() if self.sizes else size if len(path) < 30 else math.inf
                         break
                     position = self.random.choice(view.allowed)
                 elif len(path) < len(route) and route[len(path)] in view.allowed:

@@ -48,17 +48,23 @@ def estimate(run: Run, seed: Any) -> Estimate:
         if pace is None and trial.stats.walker != "merged":
             return Estimate(exactly(trial.stats.nodes), exactly(total), exactly(seconds), 0)
         reports = probes(run, seed)
-        nodes, solutions, _, nanoseconds = map(interval, zip(*reports, strict=True))
+        nodes, solutions = interval([report.nodes for report in reports]), solutions_in(reports)
         if pace is None:
             return Estimate(nodes, exactly(total), exactly(seconds), len(reports))
-        if not solutions.high:  # No probe met a solution. Three in as many again might have.
-            solutions = Interval(0, 0, -(-3 * max(r.paths for r in reports) // len(reports)))
         work = nodes
         if run.problem.threaded:  # The probes ran the very code that a count would.
-            work, pace = nanoseconds, 1e-9 / run.options.worker_count()
+            work = interval([report.nanoseconds for report in reports])
+            pace = 1e-9 / run.options.worker_count()
         factors = pace, pace / SPEED_DOUBT, pace * SPEED_DOUBT
         times = [min(size, 10**300) * factor for size, factor in zip(work, factors, strict=True)]
         return Estimate(nodes, solutions, Interval(*times), len(reports))
+
+
+def solutions_in(reports: list[Report]) -> Interval:
+    if any(report.solutions for report in reports):
+        return interval([report.solutions for report in reports])
+    # No probe met a solution, but three in as many again might have.
+    return Interval(0, 0, -(-3 * max(report.paths for report in reports) // len(reports)))
 
 
 def exactly(value: float) -> Interval:
