@@ -118,6 +118,10 @@ class Problem(ABC):
         """A short name for the last choice of a path, for the explorer."""
         return str(path[-1])
 
+    def state_label(self, path: Path) -> str | None:
+        """Words for the explorer to show in place of the state that a path reaches."""
+        return None
+
 
 FLAGS = [name for name, value in vars(Problem).items() if isinstance(value, bool)]
 HOOKS = [name for name, value in vars(Problem).items() if callable(value) and name[0] != "_"]

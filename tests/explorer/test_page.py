@@ -219,3 +219,16 @@ def test_two_pages_in_one_notebook(show, tab, tmp_path):
     second.locator("#next-solution").click()
     expect(second.locator("#sentence")).to_have_text("A solution: (1, 3, 0, 2)")
     expect(first.locator("#link")).to_have_text("step 1 of 5")
+
+
+def test_a_dead_end_has_no_choices_left(show):
+    shown = show(clew.explore(Queens(4)), "#step=10").evaluate(SHOWN)
+    assert shown["sentence"].startswith("A dead end") and shown["left"] == []
+
+
+@pytest.mark.parametrize("options", [{"goal": "first"}, {"max_steps": 5}])
+def test_the_tree_offers_the_choices_that_the_trace_never_reaches(show, options):
+    page = show(clew.explore(Queens(4), **options))
+    assert page.locator("#tree .on-untried").count() == 4
+    click(page, "#tree .on-untried:has-text('0,3')")
+    assert step(page) == 1

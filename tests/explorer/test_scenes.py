@@ -113,3 +113,9 @@ def test_output_never_overwrites_another_kind_of_file(cli, tmp_path):
     assert "no folder" in cli("solve queens 4 --output", tmp_path / "no" / "a.svg").err
     assert cli("solve queens 3 --output", tmp_path / "a.svg").status == 1
     assert not (tmp_path / "a.svg").exists()
+
+
+def test_a_conflict_between_tiles_goes_around_their_labels():
+    sides = dict.fromkeys([(0, 0), (0, 1)], ("a", "b", "c", "d"))
+    drawing = clew.Grid(1, 2, sides=sides, conflicts=[((0, 0), (0, 1))]).svg()
+    assert 'd="M10 10l10 -10 10 10 -10 10z"' in drawing and "M10 10L30 10" not in drawing

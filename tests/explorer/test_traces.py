@@ -222,3 +222,26 @@ def test_importing_clew_does_not_import_the_explorer(python):
         print([name for name in sys.modules if "explorer" in name], "explore" in dir(clew))
     """
     assert python(stdin=script).out == "[] True\n"
+
+
+def test_a_hook_that_raises_leaves_the_page_of_the_steps_before(cli, tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "import clew\np = clew.Sequences('ab', 2, allows=lambda s, x: 1 / (s != ('b',)))\n"
+    )
+    status, _, err = cli("explore --output", tmp_path / "a.dot", f"{file}:p")
+    assert status == 2 and "Traceback" in err
+    assert "cut after 10 steps: the next step raised ZeroDivisionError" in err
+    assert "cut after 10 steps" in (tmp_path / "a.dot").read_text()
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "first", "second"),
+    [
+        ("sudoku", "51 empty", "50 empty"),
+        ("polyomino 3x20", "60 empty", "55 empty"),
+        ("cover", "to cover: a b c d e f g", "to cover: b c e f"),
+    ],
+)
+def test_exact_covers_tell_their_states_in_words(cli, puzzle, first, second):
+    out = cli(f"watch {puzzle} --delay 0 --max-steps 2").out
+    assert f"start  {first}" in out and f"  {second}" in out

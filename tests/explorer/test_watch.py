@@ -60,3 +60,9 @@ def test_ctrl_c_restores_the_terminal():
         os.close(ours)
     assert seen.decode().startswith(terminal.ENTER_SCREEN)
     assert "8 queens" in seen.decode().split(terminal.LEAVE_SCREEN)[1]
+
+
+def test_a_frame_that_has_tried_everything_has_nothing_left(cli):
+    frames = cli("watch queens 4 --delay 0").out.split("4 queens")
+    assert "dead end" in frames[10] and "left: 1,3" in frames[10] and "left: 2," not in frames[10]
+    assert "left:" not in frames[84]

@@ -68,13 +68,15 @@ def explore(problem: Any, output: Path | None, **options: Any) -> int:
     """Step through the search in a browser: board, decision tree and call stack."""
     from clew.explorer import page
 
-    exploration = page.explore(problem, **{k: v for k, v in options.items() if v is not None})
+    exploration = page.record(problem, **{k: v for k, v in options.items() if v is not None})
     if cut := exploration.recording.cut:
         say(f"the trace is cut after {len(exploration.recording.steps):,} steps: {cut}")
     if output:
         save(output, exploration.text_for(output))
     else:
         open_in_browser(exploration.html())
+    if exploration.error:
+        raise exploration.error
     return Exit.ANSWERED
 
 

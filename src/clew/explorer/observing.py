@@ -113,6 +113,7 @@ class Observer(Problem):
         self.hooks = self.problem = private_copy(walk.problem)
         self.draws = defines(self.problem, "picture")
         self.labels = defines(self.problem, "label") and callable(self.problem.label)  # no field
+        self.words = defines(self.problem, "state_label")
         self.trail = None if self.problem.revisit else Trail(numbered=walk.breadth_first)
         self.found = 0
         self.frame = Frame(Node(None, "start"))
@@ -131,6 +132,10 @@ class Observer(Problem):
         if self.labels:
             return shorten(str(self.problem.label((*path, choice))), 60)
         return shorten(choice if isinstance(choice, str) else brief(choice), 60)
+
+    def state_text(self, path: Path, state: State) -> str:
+        words = self.problem.state_label(path) if self.words else None
+        return brief(state) if words is None else shorten(str(words), 160)
 
     def offer(self, node: Node, path: Path, state: State) -> list[Choice]:
         offered = list(self.hooks.choices(state))
@@ -221,7 +226,7 @@ class DepthFirst(Observer):
 
     def announce(self, state: State, event: Event = Event.ENTER) -> Node:
         node = self.frame.node
-        node.state = brief(state)
+        node.state = self.state_text(tuple(self.path), state)
         if self.path and event is Event.ENTER:
             self.frames[-2].fertile = True
         scene = self.picture(tuple(self.path))
@@ -294,7 +299,7 @@ class TooDeep(Exception):
 class BreadthFirst(Observer):
     def run(self) -> None:
         self.root = hashable(self.hooks.start(), "revisit = False")
-        self.frame.node.state = brief(self.root)
+        self.frame.node.state = self.state_text((), self.root)
         self.known = {self.root: self.frame.node}
         self.choice_of: dict[Node, Choice] = {}
         self.path: Path = ()
@@ -329,7 +334,7 @@ class BreadthFirst(Observer):
     def extend(self, state: State, choice: Choice) -> State:
         self.last = node = self.child(self.path, choice)
         child = hashable(self.hooks.extend(state, choice), "revisit = False")
-        node.state = brief(child)
+        node.state = self.state_text((*self.path, choice), child)
         new = child not in self.known
         if new:
             self.known[child], self.choice_of[node] = node, choice

@@ -12,7 +12,7 @@ from string import Template
 from typing import Any
 
 from clew.explorer.dot import to_dot
-from clew.explorer.events import plural
+from clew.explorer.events import brief, plural
 from clew.explorer.observing import Goal, TooDeep, Walk
 from clew.explorer.recording import MAX_STEPS, Cut, Recording
 from clew.explorer.tracing import tracer_of
@@ -30,6 +30,7 @@ class Exploration:
 
     def __init__(self, title: str, subtitle: str, code: list[str], recording: Recording) -> None:
         self.title, self.subtitle, self.code, self.recording = title, subtitle, code, recording
+        self.error: Exception | None = None  # from a hook, which cut the trace
 
     @property
     def complete(self) -> bool:
@@ -97,6 +98,19 @@ def explore(
     >>> explore(Queens(4))
     <Exploration of 4 queens: 84 steps>
     """
+    exploration = record(problem, goal, max_steps, timeout)
+    if exploration.error:
+        raise exploration.error
+    return exploration
+
+
+def record(
+    problem: Problem | Callable[..., Any],
+    goal: Goal | None = None,
+    max_steps: int = MAX_STEPS,
+    timeout: float | None = TIMEOUT,
+) -> Exploration:
+    """As `explore`, but the steps that led up to an error are kept."""
     if tracer := tracer_of(problem):
         if not (tracer.latest and (steps := tracer.latest.recording.steps)):
             raise InputError(f"call {tracer.name} first: explore shows its latest call")
@@ -107,12 +121,16 @@ def explore(
     Options(timeout=timeout)  # for its check of the argument
     walk = Walk(problem, goal)  # type: ignore[arg-type]
     recording = Recording(max_steps, timeout)
+    subtitle = SUBTITLES[walk.goal] + ", breadth first" * walk.breadth_first
+    exploration = Exploration(walk.title, subtitle, [line for line, _ in walk.code], recording)
     try:
         walk.run(recording)
     except (Cut, Incomplete):  # either is told in the trace
         pass
     except TooDeep:
         recording.cut = "the states on its path would fill memory"
-    code = [line for line, _ in walk.code]
-    subtitle = SUBTITLES[walk.goal] + ", breadth first" * walk.breadth_first
-    return Exploration(walk.title, subtitle, code, recording)
+    except Exception as error:
+        if not recording.steps:
+            raise
+        exploration.error, recording.cut = error, f"the next step raised {brief(error)}"
+    return exploration

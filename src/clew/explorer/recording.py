@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import Any
 
 from clew.explorer.events import LEAVING, Event, Node, Step
@@ -13,6 +14,7 @@ from clew.scene.svg import draw
 
 MAX_STEPS, MOST_STEPS = 100_000, 2_000_000  # by default, and at most
 MAX_CHARACTERS = 16_000_000  # of text and marks, which compress to about a fifth
+MOST_UNTRIED = 20_000
 EVENTS = {event: number for number, event in enumerate(Event)}
 
 
@@ -114,9 +116,17 @@ class Recording:
         if self.cut:
             raise Cut(self.cut)
 
+    def untried(self) -> Iterator[Node]:
+        """The choices that were still on offer when the trace ended."""
+        tried = {node.parent: node.rank + 1 for node in self.frame_of}
+        for node in self.steps[-1].node.lineage():
+            for rank in range(tried.get(node, 0), node.width):
+                yield Node(node, node.menu[rank] if rank < len(node.menu) else "…", rank=rank)
+
     def data(self) -> dict[str, Any]:
         """Columns hold differences where they can, since those compress well."""
-        nodes, texts, menus = [*self.frame_of], self.texts, Table()
+        nodes = [*self.frame_of, *islice(self.untried(), MOST_UNTRIED)]
+        texts, menus = self.texts, Table()
         number = {node: at for at, node in enumerate(nodes)}
         return {
             "events": [

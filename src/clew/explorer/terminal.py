@@ -11,7 +11,8 @@ from clew.explorer.observing import Walk
 from clew.scene import Color, Scene, one_line
 from clew.scene.text import Line, spans
 
-ENTER_SCREEN, LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"
+# Another screen, with no cursor and no wrapping: only the terminal knows how wide a label is.
+ENTER_SCREEN, LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 HOME, CLEAR_LINE, CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 STYLES: dict[Color | None, str] = {  # the terminal's own colors, which suit its background
     **dict.fromkeys(["wall", "hole", "visited", "quiet"], "2"),
@@ -25,6 +26,7 @@ STYLES: dict[Color | None, str] = {  # the terminal's own colors, which suit its
 }
 BACKGROUNDS = 43, 44, 42, 41, 45, 46, 103, 104, 102, 101, 105, 106
 SOLUTION_PAUSE = 4  # in delays
+SPENT = Event.DEAD_END, Event.END  # these leave their node no choice to try
 
 
 class Watcher:
@@ -46,8 +48,7 @@ class Watcher:
         self.scenes = {node: self.scenes.get(node) for node in stack} | {step.shown: scene}
         self.frame = self.compose(step, stack, scene)
         if self.live:
-            columns, rows = shutil.get_terminal_size()
-            lines = [self.render(clip(line, columns - 1)) for line in self.frame[:rows]]
+            lines = map(self.render, self.frame[: shutil.get_terminal_size().lines])
             sys.stdout.write(HOME + (CLEAR_LINE + "\n").join(lines) + CLEAR_LINE + CLEAR_BELOW)
         else:
             self.print()
@@ -83,7 +84,7 @@ class Watcher:
         latest = [*stack[1:], step.node if step.node is not stack[-1] else None]
         for depth in range(max(0, len(stack) - room), len(stack)):
             node, child = stack[depth], latest[depth]
-            tried = child.rank + 1 if child else 0
+            tried = child.rank + 1 if child else node.width * (step.event in SPENT)
             left = " ".join(node.menu[tried:]) + " …" * (node.width > len(node.menu))
             yield [
                 (f"{depth:>3} ", "quiet"),
@@ -100,14 +101,6 @@ def painted(text: str, color: Color | None) -> str:
     numbered = isinstance(color, int) and f"30;{BACKGROUNDS[color % len(BACKGROUNDS)]}"
     style = numbered or STYLES.get(color)
     return f"\x1b[{style}m{text}\x1b[0m" if style else text
-
-
-def clip(line: Line, room: int) -> Line:
-    clipped = []
-    for text, color in line:
-        clipped.append((text[: max(room, 0)], color))
-        room -= len(text)
-    return clipped
 
 
 @contextmanager

@@ -33,6 +33,9 @@ class Formulation(Problem):
     def label(self, path: Path) -> str:
         return self.owner.model.label(path)
 
+    def state_label(self, path: Path) -> str | None:
+        return self.owner.model.state_label(path)
+
 
 def table(numbers: Iterable[int] = (), room: int = 0, largest: int = LARGEST_INDEX) -> list[int]:
     """The numbers in a list of a standard length and range. Compiled code depends on just those

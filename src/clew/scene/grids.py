@@ -114,7 +114,15 @@ def routes(grid: Grid) -> Iterator[Mark]:
         for cell in line if stroke == "thread" else ():
             yield from bead(cell, grid.colors.get(cell, "paper"))
     for one, other in grid.conflicts:
-        yield segment(marks.ALARMS, "alarm", one, other)
+        yield clash(one, other) if grid.sides else segment(marks.ALARMS, "alarm", one, other)
+
+
+def clash(one: Cell, other: Cell) -> Mark:
+    """Tiles disagree at the sides that meet, so this frames those two labels."""
+    (x, y), (x2, y2) = center(one), center(other)
+    mx, my, half = (x + x2) / 2, (y + y2) / 2, SIDE // 2
+    diamond = f"M{mx - half:g} {my:g}l{half} -{half} {half} {half} -{half} {half}z"
+    return Mark(marks.ROUTES, "stroke clash", diamond)
 
 
 @remembered

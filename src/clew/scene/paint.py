@@ -40,6 +40,7 @@ STROKES = {  # color, width
     "thread": ("route", 1.3),
     "arc": ("route", 2.2),
     "alarm": ("alarm", 1.6),
+    "clash": ("alarm", 0.7),
 }
 FONT = "system-ui,-apple-system,'Segoe UI',Roboto,sans-serif"
 

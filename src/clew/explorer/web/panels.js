@@ -56,7 +56,7 @@ function chips(trace, node, child, step) {
 function showStack(trace, step, frames, goTo) {
   const rows = [];
   const latest = trace.steps.node[step];
-  const over = trace.event(step).name === "END" && !trace.cut && frames.length === 1;
+  const spent = ["DEAD_END", "END"].includes(trace.event(step).name); // no choice is left on top
   for (let depth = frames.length - 1; depth >= 0 && rows.length < MOST_FRAMES; depth--) {
     const node = frames[depth];
     const child = frames[depth + 1] ?? (latest === node ? undefined : latest);
@@ -64,7 +64,7 @@ function showStack(trace, step, frames, goTo) {
     const name = trace.isCalls ? trace.label(node).split("(")[0] : trace.label(node);
     row.append(element("span", depth, "depth"), element("b", name, "name"));
     row.append(Object.assign(element("code", trace.state(node)), { title: trace.state(node) }));
-    if (!trace.isCalls && !over) row.append(chips(trace, node, child, step));
+    if (!trace.isCalls && !(spent && node === latest)) row.append(chips(trace, node, child, step));
     row.onclick = () => goTo(trace.firstStep[node]);
     rows.push(row);
   }

@@ -75,7 +75,7 @@ class Trace {
       const parent = this.parent[node];
       this.nextSibling[node] = this.firstChild[parent];
       this.firstChild[parent] = node;
-      this.below[parent] += this.below[node] + 1;
+      this.below[parent] += this.below[node] + (this.firstStep[node] < this.length);
       this.solutionsBelow[parent] += this.solutionsBelow[node];
       this.lastStep[parent] = Math.max(this.lastStep[parent], this.lastStep[node]);
     }

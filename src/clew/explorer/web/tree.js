@@ -199,7 +199,7 @@ class Tree {
     } else if (layout.folded[node] && y - level * LEVEL > HEIGHT / 2) {
       layout.opened.add(node);
       this.show();
-    } else {
+    } else if (trace.firstStep[node] < trace.length) {
       const solved = trace.kind(node, trace.length - 1) === "solution";
       this.goTo(solved ? trace.verdictStep[node] : trace.firstStep[node]);
     }

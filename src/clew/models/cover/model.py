@@ -106,6 +106,12 @@ class ExactCover(Problem):
             return str(names[0])
         return f"no more {self.incidence.items[path[-1] - len(self.incidence.names)]}"
 
+    def state_label(self, path: Path) -> str:
+        incidence, options = self.incidence, len(self.incidence.names)
+        uses = Counter(item for o in path if o < options for item in incidence.entries[o])
+        wanting = [incidence.items[i] for i, least in enumerate(incidence.least) if uses[i] < least]
+        return f"to cover: {' '.join(map(str, wanting)) or 'nothing'}"
+
     def for_verb(self, verb: str) -> Problem:
         from clew.models.cover.bitsets import Bitsets, suits_bitsets
         from clew.models.cover.links import Links

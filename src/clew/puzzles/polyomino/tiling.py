@@ -141,6 +141,9 @@ class Polyomino(ExactCover):
             return "{} at {},{}".format(kind, *min(cells))
         return super().label(path)
 
+    def state_label(self, path: Path) -> str:
+        return f"{len(self.board) - sum(len(cells) for _, cells in self.on_path(path))} empty"
+
     def picture(self, path: Path) -> Grid:
         grid, tiles = Grid(self.rows, self.columns), self.tiles(path)
         shades: dict[str, Color] = {name: at for at, name in enumerate(self.pieces)}

@@ -71,6 +71,9 @@ class Sudoku(ExactCover):
         row, column = self.cell(path[-1])
         return f"r{row + 1}c{column + 1} = {self.symbols[path[-1] % self.size]}"
 
+    def state_label(self, path: Path) -> str:
+        return f"{self.size**2 - len(self.given) - len(path)} empty"
+
     def picture(self, path: Path) -> Grid:
         size, (height, width) = self.size, BOXES[self.size]
         labels = {self.cell(o): self.symbols[o % size] for o in (*self.given, *path)}
