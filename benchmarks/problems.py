@@ -219,7 +219,7 @@ class LatinInPlace(clew.Problem):
 
 @dataclass
 class GridPaths(clew.Problem):
-    """Simple paths between opposite corners of an n by n grid, a vertex at a time.
+    """Simple paths between opposite corners of an grid of up to 15 by 15, a vertex at a time.
 
     The frontier has two bits for each of the n + 1 edges that cross it: 0 for unused, and 1 or 2
     for the left or right end of a piece of path. The piece from the start has just a right end.
@@ -229,40 +229,39 @@ class GridPaths(clew.Problem):
     merge = True
 
     def start(self):
-        return 0, 2  # the vertex, and the frontier with an edge that leads into the start
+        return 2 << 8  # the frontier, with an edge that leads into the start, above the vertex
 
     def choices(self, state):
-        vertex, frontier = state
+        """The frontiers that can follow this vertex."""
+        frontier, vertex = divmod(state, 256)
         row, column = divmod(vertex, self.n)
-        entering = frontier >> 2 * column & 15
-        down, right = row < self.n - 1, column < self.n - 1
-        if entering == 0:
-            return clew.bits(SKIP * (down or right) | BOTH * (down and right))
-        if entering & 3 and entering >> 2:
-            return clew.bits(SKIP * (entering != 0b1001 and (down or right)))
-        return clew.bits(DOWN * (down or not right) | RIGHT * right)
-
-    def extend(self, state, way):
-        vertex, frontier = state
-        column = vertex % self.n
-        at = 2 * column
+        down, right, at = row < self.n - 1, column < self.n - 1, 2 * column
         entering = frontier >> at & 15
         frontier ^= entering << at
-        end = (entering | entering >> 2) & 3
-        frontier |= (
-            0b1001 if way == BOTH else end if way == DOWN else end << 2 if way == RIGHT else 0
-        ) << at
-        if entering == 0b0101:
-            frontier ^= 3 << partner(frontier, at + 2, 2)
-        elif entering == 0b1010:
-            frontier ^= 3 << partner(frontier, at, -2)
-        return vertex + 1, frontier << 2 if column == self.n - 1 else frontier
+        if entering & 3 and entering >> 2:  # two pieces meet
+            if entering == 0b0101:
+                frontier ^= 3 << partner(frontier, at + 2, 2)
+            elif entering == 0b1010:
+                frontier ^= 3 << partner(frontier, at, -2)
+            if entering != 0b1001 and (down or right):
+                yield frontier
+        elif entering:  # one goes on
+            end = (entering | entering >> 2) & 3
+            if down or not right:
+                yield frontier | end << at
+            if right:
+                yield frontier | end << at + 2
+        elif down or right:  # pass by, or begin a new one
+            yield frontier
+            if down and right:
+                yield frontier | 0b1001 << at
+
+    def extend(self, state, frontier):
+        vertex = state % 256 + 1
+        return (frontier << 2 if vertex % self.n == 0 else frontier) << 8 | vertex
 
     def is_solution(self, state):
-        return state[0] == self.n * self.n
-
-
-SKIP, DOWN, RIGHT, BOTH = 1, 2, 4, 8
+        return state % 256 == self.n * self.n
 
 
 def partner(frontier, at, step):
