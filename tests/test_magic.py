@@ -162,6 +162,9 @@ def test_order_five_compiles():
         "A,B,C,D\n16,,,13\n,10,11,\n9,,,\n,15,14,\n,,,\n",
         '16;;;13;\n;"10";11.0;;\n9;;;;\n;15;14;;\n',
         "16\t\t\t13\n\t10\t11\t\n9\t\t\t\n\t15\t14\t\n",
+        "4 4\n1.6E+01 0.0 0E+00 13\n. 1E+01 11 .\n9E+00 . . .\n. 15 14 .\n",
+        "0,1,2,3\n16,,,13\n,10,11,\n9,,,\n,15,14,\n",
+        "[[16, 0, 0, 13], [0, 10, 11, 0], [9, 0, 0, 0], [0, 15, 14, 0]]",
         "16\t\t\t13\n\t10\t11\n9\n\t15\t14\n",
         "[[16, 0, 0, 13],\n [0, 10, 11, 0],\n [9, 0, 0, 0],\n [0, 15, 14, 0]]",
         "+--+\n|16|  |  |13|\n+--+\n|  |10|11|  |\n| 9|  |  |  |\n|  |15|14|  |\n+--+",
@@ -183,6 +186,9 @@ def test_files_as_people_write_them(text, tmp_path):
         ("8 . .\n. five .\n. . .", "line 2: 'five'"),
         ("NaN,,\n,1,\n2,,", "line 1: 'NaN'"),
         ("8 . .\n. 8 .\n. . .", "8 is at both 0,0 and 1,1"),
+        ("8,,#REF!\n,5,\n,,", "line 1: '#REF!'"),
+        ("8 . .\n. 1.5E+00 .\n. . .", "line 2: '1.5E+00'"),
+        ("1\t2\n\n\t5\n\t\t7\n", "line 2: this empty line could be a row"),
         ("10 . .\n. 5 .\n. . .", "from 1 to 9"),
     ],
 )
@@ -211,3 +217,7 @@ def test_the_command_line(cli):
     assert cli("solve magic 2").status == cli("solve magic 3 --place 1,1=4").status == 1
     for arguments in "0", "-3", "21", "--place 3,0=1", "--place 0,0", "--place 0,0=1 --place 0,0=2":
         assert cli(f"solve magic {arguments}").status == 2
+
+
+def test_the_order_as_a_board(cli):
+    assert cli("count magic 3x3").out.strip() == "8"

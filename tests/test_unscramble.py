@@ -80,6 +80,14 @@ def test_other_languages():
         "Words\r\rmot;nombre\rstop;1E+02\rpost;80\rdrow;1\r",
         "Word,POS,Definition\nstop,verb,halt\npost,noun,mail\ndrow,noun,an elf\n",
         "stop\tto halt\npost\tthe mail\ndrow\tan elf\n",
+        "stop\tto halt\npost\tmail\ndrow\tan elf\n",
+        "Tournament list\nDROW dark elf [n]\nPOST to mail [v]\nSTOP to halt [v]\n",
+        "stop - halt\npost - mail\ndrow: dark elf\n",
+        "word,translation\nstop,halt\npost,mail\ndrow,elfe\n",
+        '["stop", "post", "drow"]',
+        "['stop', 'post', 'drow']",
+        '{\n "stop": 1,\n "post": 1,\n "drow": 1\n}',
+        "stop|post|drow",
         "stop 120\npost 80\ndrow 1\n",
         "1\tstop\t0.5\n2\tpost\t0.3\n3\tdrow\t0.1\n",
         "3\nstop/SG\npost/MD\ndrow\n",
@@ -111,3 +119,9 @@ def test_the_command_line(cli, tmp_path):
     (empty := tmp_path / "empty.txt").touch()
     for arguments in "''", "r2d2", "a" * 101, "ab --max-words 0", f"ab --words {empty}":
         assert cli(f"solve unscramble {arguments}").status == 2
+
+
+@pytest.mark.parametrize("letters", ["p_os", "p*os"])
+def test_other_signs_for_a_blank_are_not_dropped(letters):
+    with pytest.raises(clew.InputError, match=r"write \? for a blank"):
+        Unscramble(letters)

@@ -1,5 +1,6 @@
 """What every file reader shares."""
 
+import re
 from os import PathLike
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from clew.results import InputError
 
 File = str | PathLike[str]
 MAX_BYTES = 1 << 28
+SPREADSHEET_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0+|(\.[0-9]{1,18})?[eE]\+0?[0-8])")
 
 
 def read_bytes(file: File, limit: int = MAX_BYTES) -> bytes:
@@ -30,6 +32,13 @@ def decode(file: File, data: bytes) -> str:
 
 def read_text(file: File, limit: int = MAX_BYTES) -> str:
     return decode(file, read_bytes(file, limit))
+
+
+def plain_number(field: str) -> str:
+    """A whole number that a spreadsheet wrote as 16.0 or 1.6E+01 is 16. All else stays as it is."""
+    if SPREADSHEET_NUMBER.fullmatch(field) and (number := float(field)).is_integer():
+        return str(int(number))
+    return field
 
 
 def line_error(file: File, line: int, cause: str) -> InputError:

@@ -20,8 +20,8 @@ def puzzle(square: str, distinct: bool, place: tuple[str, ...]) -> MagicSquare:
     The numbers are 1 to N*N, and N is 3 unless given. FILE is a partly filled square, a row to a
     line, with . for a blank. Rows and columns count from 0.
     """
-    is_order = re.fullmatch(r"[-+]?\d{1,100}", square)
-    begun = MagicSquare(int(square)) if is_order else MagicSquare.read(square)
+    is_order = re.fullmatch(r"([-+]?\d{1,100})([xX]\1)?", square)
+    begun = MagicSquare(int(is_order[1])) if is_order else MagicSquare.read(square)
     given = begun.given
     for cell, number in map(placement, place):
         if given.setdefault(cell, number) != number:

@@ -5,14 +5,16 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from clew.puzzles.files import File, line_error, read_text
+from clew.puzzles.files import File, line_error, plain_number, read_text
 from clew.results import InputError
 from clew.scene import Cell
 
 MAX_BYTES = 1 << 16
 BLANK = re.compile(r"[._?*xX\u2013\u2014-]*|0+")
-NUMBER = re.compile(r"([0-9]{1,9})(\.0+)?")
-DECORATION = re.compile(r"#.*|^```.*|\]+,?|\[")
+NUMBER = re.compile(r"[0-9]{1,9}")
+# A spreadsheet's #N/A or #REF! begins no comment.
+DECORATION = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^```.*|\]+,?|\[")
+BETWEEN_LISTS = re.compile(r"\] *, *\[")
 DRAWN_RULE = re.compile(r"(?=.*[+=]|(?=.*\|).*---)[\s|:+=-]*")
 
 
@@ -25,11 +27,15 @@ class Row(NamedTuple):
 def read_square(file: File) -> tuple[int, dict[Cell, int]]:
     """The order of the square, and its numbers."""
     lines = unicodedata.normalize("NFKC", read_text(file, MAX_BYTES)).splitlines()
-    bare = [DECORATION.sub("", line).strip(" ") for line in lines]
+    bare = [
+        (at, part.strip(" "))
+        for at, line in enumerate(lines, 1)
+        for part in DECORATION.sub("", BETWEEN_LISTS.sub("\n", line)).split("\n")
+    ]
     rows = without_margins(
         [
             Row(at, split(line), "\t" in line)
-            for at, line in enumerate(bare, 1)
+            for at, line in bare
             if line and not DRAWN_RULE.fullmatch(line)
         ]
     )
@@ -38,15 +44,19 @@ def read_square(file: File) -> tuple[int, dict[Cell, int]]:
     given, n = {}, len(rows)
     # Where a blank is nothing between tabs, an editor may have stripped those that end a line.
     stripped = any(row.tabbed and "" in row.cells for row in rows)
+    if stripped and any(len(row.cells) < n for row in rows):
+        for at in range(rows[0].line, rows[-1].line):
+            if not lines[at - 1].strip(" "):
+                raise line_error(file, at, "this empty line could be a row: write . for its blanks")
     for row, (line, cells, _) in enumerate(rows):
         if (len(cells) < n and not stripped) or any(cells[n:]):
             raise line_error(file, line, f"this row has {len(cells)} cells, but there are {n} rows")
         for column, cell in enumerate(cells):
             if BLANK.fullmatch(cell):
                 continue
-            if not (number := NUMBER.fullmatch(cell)):
+            if not NUMBER.fullmatch(cell):
                 raise line_error(file, line, f"{cell!r} is neither a whole number nor a blank (.)")
-            given[row, column] = int(number[1])
+            given[row, column] = int(cell)
     return n, given
 
 
@@ -57,8 +67,8 @@ def split(line: str) -> list[str]:
         if separator in line:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if not any(re.search(r"[\d.]\s+[\d.]", cell) for cell in cells):
-                return [cell.strip() for cell in cells]
-    return line.split()
+                return [plain_number(cell.strip()) for cell in cells]
+    return [*map(plain_number, line.split())]
 
 
 def without_margins(rows: list[Row]) -> list[Row]:
@@ -73,8 +83,11 @@ def without_margins(rows: list[Row]) -> list[Row]:
         elif any(row.cells):
             break
     rows = rows[start:]
-    if len(rows) - 1 == width > 1 and [*filter(None, rows[0].cells)] == [str(width)]:
-        return rows[1:]
+    if len(rows) - 1 == width > 1:
+        order, numbers = str(width), [*map(str, range(width + 1))]
+        sizes_and_headers = [order], [order, order], numbers[:-1], numbers[1:]
+        if [*filter(None, rows[0].cells)] in sizes_and_headers:
+            return rows[1:]
     filled = [row for row in rows if any(row.cells)]
     return filled if len(rows) > width == len(filled) else rows
 

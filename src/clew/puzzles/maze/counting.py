@@ -127,9 +127,8 @@ def assign_slots(corridors: list[Corridor]) -> dict[int, int]:
 def steps(corridors: list[Corridor], slots: dict[int, int], size: int) -> list[Step]:
     entering, leaving = [0] * len(corridors), [0] * len(corridors)
     for junction, (first, last) in lives(corridors).items():
-        entering[first] |= (TIED if junction in (START, FINISH) else UNUSED) << size * slots[
-            junction
-        ]
+        if junction in (START, FINISH):
+            entering[first] |= TIED << size * slots[junction]
         leaving[last] |= 1 << size * slots[junction]
     return [
         Step(slots[corridor.source], slots[corridor.target], entering[at], leaving[at])

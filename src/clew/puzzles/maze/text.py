@@ -15,6 +15,7 @@ BLOCKS, FLOORS = "#@X*", " .-_"
 MARK = re.compile(f"[{STARTS}{FINISHES}]")
 SIZE = re.compile(r"\s*\d+([\s,;X]+\d+){0,5}[\s,;]*")
 DRAWN = dict.fromkeys(map(ord, STARTS + FINISHES + BLOCKS + FLOORS + "+|O"))
+EMPTY_ROW = "this empty line could be a row of floor: delete it, or fill it with dots"
 RULE = re.compile(r"\s*(```|[=~]{3,})\s*")
 
 
@@ -24,16 +25,22 @@ class Line(NamedTuple):
 
 
 def parse(name: str, text: str) -> Sketch:
-    lines = drawing(name, text.upper().replace("█", "#").replace("\xa0", " ").replace("·", "."))
+    text = text.upper().replace("█", "#").replace("\xa0", " ").replace("·", ".")
+    everything = [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
+    lines = without_underlines(drawing(name, everything))
     check_size(name, len(lines), max(len(line.text) for line in lines))
     if next(line.text for line in lines if line.text.strip()).lstrip()[0] in "+O":
         return with_lines(name, lines)
-    return with_blocks(name, unseparated(lines))
+    check_skipped(name, lines, everything)
+    sketch = with_blocks(name, unseparated(lines))
+    numbers = " ".join(line.text for line in everything if SIZE.fullmatch(line.text))
+    if len(re.findall(r"\d+", numbers)) > 3:  # more than a size: they may well be the ends
+        sketch.ends = Ends.UNKNOWN
+    return sketch
 
 
-def drawing(name: str, text: str) -> list[Line]:
+def drawing(name: str, lines: list[Line]) -> list[Line]:
     """The lines of the maze, without the titles, comments and empty lines around them."""
-    lines = [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
     lines = without_comments([line for line in lines if not RULE.fullmatch(line.text)])
     runs = [[*run] for prose, run in groupby(lines, lambda line: is_prose(line.text)) if not prose]
     runs = [run for run in runs if any(line.text.strip(" \t,;") for line in run)]
@@ -45,6 +52,44 @@ def drawing(name: str, text: str) -> list[Line]:
     width = max(len(runs[0][at].text) for at in drawn)
     kept = [at for at, line in enumerate(runs[0]) if line.text == " " * width] + drawn
     return runs[0][min(kept) : max(kept) + 1]
+
+
+def without_underlines(lines: list[Line]) -> list[Line]:
+    """Dashes above or below a drawing are a row of it only where its floor is dashes too."""
+    drawn = [at for at, line in enumerate(lines) if line.text.strip("- ")]
+    inner = lines[drawn[0] : drawn[-1] + 1] if drawn else []
+    edges = lines[0].text + lines[-1].text
+    if "-" not in edges or len(inner) == len(lines):
+        return lines
+    text = "\n".join(line.text.strip() for line in inner)
+    other_floor = "-" not in text and re.search("[ ._]", text)
+    return inner if other_floor or text.startswith(("+", "O")) else lines
+
+
+def check_skipped(name: str, lines: list[Line], everything: list[Line]) -> None:
+    """A row with a note after it, a slip in it or nothing in its fields must not just vanish."""
+    kept, first, last = {line.number for line in lines}, lines[0], lines[-1]
+    width = max(len(line.text.rstrip()) for line in lines)
+    for number, text in everything[max(first.number - 2, 0) : last.number + 1]:
+        if number in kept:
+            continue
+        row, beside = text[:width], first if number < first.number else last
+        if len(text.rstrip()) > width > 2 and row[-1] in BLOCKS + "." and text[width].isspace():
+            if not row.translate(DRAWN):
+                raise line_error(name, number, "there is text after this row of the maze")
+        elif len(text) == width and text.strip(" ,;\t"):
+            squares = sum(map(text.count, BLOCKS + ".-_"))
+            if 2 * squares >= width and has_words(text):
+                raise line_error(name, number, "this looks like a row of the maze, with a mistake")
+        elif not text.strip(" ,;\t") and is_open_row(text.strip(" "), beside.text):
+            raise line_error(name, number, EMPTY_ROW)
+
+
+def is_open_row(separators: str, beside: str) -> bool:
+    """Whether empty fields could be floor, as they are next to a row that is no outer wall."""
+    fields = beside.split(separators[0]) if separators else []
+    walls = sum(field.strip(' "') in [*BLOCKS] for field in fields)
+    return len(fields) == len(separators) + 1 and "." not in beside and walls < len(fields) - 1
 
 
 def without_comments(lines: list[Line]) -> list[Line]:
@@ -89,6 +134,11 @@ def unseparated(lines: list[Line]) -> list[Line]:
         spaced = [Line(number, text.strip()[::2]) for number, text in lines]
         if any(floor in text for _, text in spaced for floor in FLOORS[1:]):
             return spaced
+    if len(texts) > 2 and all(not text[1::2].strip() for text in texts):
+        # Floor is a space too, so only an outer wall with a space after each block shows it.
+        sides = texts[0][::2], texts[-1][::2], "".join(text[0] for text in texts)
+        if all(2 * sum(map(side.count, BLOCKS)) > len(side) > 2 for side in sides):
+            return [Line(number, text[::2]) for number, text in lines]
     return lines
 
 
@@ -122,8 +172,7 @@ def without_empty_rows(name: str, lines: list[Line], wall: str) -> list[Line]:
     unbordered = sum(not line.text.startswith(wall) for line in drawn)
     double_spaced = len(empty) > 1 and empty == lines[1::2]
     if empty and not double_spaced and (unbordered > 2 or len(drawn) < 5 or is_open(drawn, wall)):
-        cause = "this empty line could be a row of floor: delete it, or fill it with dots"
-        raise line_error(name, empty[0].number, cause)
+        raise line_error(name, empty[0].number, EMPTY_ROW)
     dropped = set(empty)
     return [line for line in lines if line not in dropped]
 

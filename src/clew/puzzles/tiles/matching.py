@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Hashable
 from typing import Literal
 
+from clew.puzzles.files import plain_number
 from clew.results import InputError
 
 Match = Literal["opposite", "halves", "case", "equal"]
@@ -15,14 +16,14 @@ Halves = dict[str, tuple[str, str]]  # each label's figure and half
 INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 HALF_NAMES = {"head", "tail", "top", "bottom", "front", "back", "left", "right", "h", "t", "+", "-"}
 HALF_WORD = re.compile("((?:head|tail|top|bottom)$|^(?:head|tail|top|bottom))", re.IGNORECASE)
+TYPESET = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{PRIME}\u2019", "--''")
 SHADES = {"light", "dark"}
 CHOOSE = "say which edges match with --match opposite, halves, case or equal"
 
 
 def tidy(label: object) -> str:
-    return " ".join(
-        unicodedata.normalize("NFKC", str(label)).replace("\N{MINUS SIGN}", "-").split()
-    )
+    text = unicodedata.normalize("NFKC", str(label)).translate(TYPESET)
+    return plain_number(" ".join(text.split()))
 
 
 def opposite(labels: Collection[str]) -> Edges:
@@ -84,6 +85,8 @@ def parts(label: str) -> list[str]:
 
 def splittings(labels: Collection[str]) -> list[Halves]:
     """The labels as a figure and then a half, and the other way round."""
+    if any(label.endswith("'") for label in labels):  # as in A and A'
+        return [{x: (x.rstrip("'"), "a prime" if x[-1] == "'" else "no prime") for x in labels}]
     split = {label: parts(label) for label in labels}
     if any(len(words) < 2 for words in split.values()):
         return []
@@ -131,6 +134,9 @@ def infer(labels: Collection[str]) -> str:
         if any(int(label) < 0 for label in named):
             return "opposite"
         doubt = "" if len(named) < 3 or not pairs_up("halves", named) else "they could be halves"
+    elif any(INTEGER.fullmatch(label) and int(label) < 0 for label in named):
+        stray = next(label for label in named if not INTEGER.fullmatch(label))
+        doubt = f"some are negative numbers, but {stray!r} is no whole number"
     elif any(SHADES.intersection(parts(label)) for label in named):
         doubt = "light and dark could be colors or halves"
     elif len(rules := [rule for rule in ("halves", "case") if pairs_up(rule, named)]) == 1:

@@ -15,13 +15,15 @@ MAX_LINE = 2000
 MAX_HEADING = 20  # lines
 COMMENT = re.compile(r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//|```).*")
 SIZE = re.compile(r"(\d{1,4})(?: ?[x ] ?(\d{1,4}))?", re.IGNORECASE)
+BRACKETS = re.compile(r"(\(\d{1,3}\))|[\[\](){}]")  # but (3) may be -3, so it is not 3
 NUMBERED = re.compile(r"^\s*(?:\w+ ?)?\d+[.):]\s")
 NUMBERED_SIDE = re.compile(r"(edge|side)[ _]?[34d]", re.IGNORECASE)
-SIDE_NAMES = [
+SIDE_NAMES: list[tuple[str, ...]] = [
     ("top", "right", "bottom", "left"),
     ("north", "east", "south", "west"),
     ("up", "right", "down", "left"),
 ]
+SIDE_NAMES += [tuple(name[0] for name in names) for names in SIDE_NAMES]
 
 
 class Row(NamedTuple):
@@ -40,31 +42,55 @@ def read_tiles(file: File, board: Cell | None) -> tuple[list[list[str]], Cell | 
         rows = [Row(at, [*f[0]] if len(f) == 1 and len(f[0]) == 4 else f) for at, f in rows]
     start = first_tile(rows)
     heading, rows = rows[:start], rows[start:]
-    columns = next(filter(None, (side_columns(row.fields) for row in heading)), None)
+    named = next(filter(None, (side_columns(row.fields) for row in heading)), None)
     for row in heading:
         if size := SIZE.fullmatch(" ".join(row.fields)):
             board = board or stated_board(int(size[1]), size[2], len(rows))
     if not rows:
         raise InputError(f"{file} holds no tiles: write one a line, as its four edges clockwise")
+    if not named:
+        rows = without_last_numbers(rows)
+    columns = named or ([1, 2, 3, 4] if have_names(rows) else None)
+    tiles = [edges(file, row, columns, exactly=not heading) for row in rows]
+    if not named and (order := commented_order(lines[: rows[0].line])):
+        tiles = [[tile[at] for at in order] for tile in tiles]
+    return tiles, board
+
+
+def have_names(rows: list[Row]) -> bool:
+    """Whether there are five columns, with a name or number first."""
     names = {row.fields[0] for row in rows}
-    if (
-        not columns
-        and len(names) == len(rows)
-        and sum(len(r.fields) == 5 for r in rows) > len(rows) / 2
-    ):
-        columns = [1, 2, 3, 4]
-    return [edges(file, row, columns, exactly=not heading) for row in rows], board
+    return len(names) == len(rows) < 2 * sum(len(row.fields) == 5 for row in rows)
+
+
+def without_last_numbers(rows: list[Row]) -> list[Row]:
+    """Drop a fifth column that numbers the tiles, unless the first does too."""
+    numberings = [[[str(first + at)] for at in range(len(rows))] for first in (0, 1)]
+    firsts, lasts = [row.fields[:1] for row in rows], [row.fields[4:] for row in rows]
+    if lasts in numberings and firsts not in numberings:
+        return [Row(line, fields[:4]) for line, fields in rows]
+    return rows
+
+
+def commented_order(lines: list[str]) -> list[int] | None:
+    """The order of the edges, from a comment that just names the four sides."""
+    for line in lines:
+        if comment := COMMENT.search(line):
+            words = re.findall(r"[^\s,;#]+", comment[0].rpartition(":")[2].lstrip(" /"))
+            if len(words) == 4 and (order := side_columns(words)):
+                return order
+    return None
 
 
 def split(file: File, at: int, line: str) -> list[str]:
     if len(line) > MAX_LINE:
         raise line_error(file, at, f"this line is over the limit of {MAX_LINE:,} characters")
     line = NUMBERED.sub("", COMMENT.sub("", line))
-    line = re.sub(r"[\[\](){}]", "", line)
+    line = BRACKETS.sub(r"\1", line)
     for separator in ",;|\t":
         if separator in line.strip():
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            fields = [tidy(cell).strip("'") for cell in cells]
+            fields = [*map(unquoted, cells)]
             while fields and not fields[-1]:
                 fields.pop()
             while fields and not fields[0] and (len(fields) > 4 or separator != ","):
@@ -72,7 +98,13 @@ def split(file: File, at: int, line: str) -> list[str]:
             if len(fields) != 1:
                 return fields
             line = fields[0]
-    return [field.strip("'\"") for field in tidy(line).split()]
+    return [*map(unquoted, tidy(line).replace('"', "").split())]
+
+
+def unquoted(field: str) -> str:
+    """A quote only at the end is a prime."""
+    field = tidy(field)
+    return tidy(field[1:].removesuffix("'")) if field.startswith("'") else field
 
 
 def in_twos(words: list[str]) -> list[str]:
@@ -85,9 +117,6 @@ def side_columns(header: list[str]) -> list[int] | None:
     for names in SIDE_NAMES:
         if set(names) <= set(words):
             return [*map(words.index, names)]
-        initials = [name[0] for name in names]
-        if names[0] == "north" and set(initials) <= set(words):
-            return [*map(words.index, initials)]
     return None
 
 

@@ -137,6 +137,6 @@ def rack_of(text: str, keep_accents: bool) -> str:
     rack = "".join(sorted(letters_of(text, keep_accents))) + BLANK * text.count(BLANK)
     if not 1 <= len(rack) <= MAX_LETTERS:
         raise InputError(f"there must be from 1 to {MAX_LETTERS} letters, not {len(rack)}")
-    if digit := next(filter(str.isdigit, rack), None):
-        raise InputError(f"{digit} is not a letter; write ? for a blank")
+    if stray := next((c for c in rack + text if c.isdigit() or c in "_*"), None):
+        raise InputError(f"{stray} is not a letter; write ? for a blank")
     return rack

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +19,14 @@ ENGLISH = Path(__file__).with_name("english.txt.gz")
 ACCENTS = re.compile("(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
 NOTES = re.compile(r"#.*|/.*|```.*")  # a comment, or a Hunspell dictionary's flags
 NUMBERS = re.compile(r"(?<![^\s,;])[-+]?\d[\d.]*([eE][-+]?\d+)?%?(?![^\s,;])")
-SEPARATOR = re.compile(r"[,;\t]")
+SEPARATOR = re.compile(r"[,;|\t]")
+QUOTES = re.compile(r"""(?<!\w)'([^'\s]+)'(?!\w)|":|["\[\]{}]""")  # as in JSON and Python lists
+# A headword and its definition: set off by a separator, a dash or a colon, or by its capitals.
+DEFINED = re.compile(
+    r"[^\s\d,;|]+([,;|\t].*[^\W\d] [^\W\d]|(:| +[-\u2013\u2014=]) +\w)|[A-Z]{2,}[ \t].*[a-z]"
+)
 MAX_HEADING = 20  # lines
+MAX_ENTRY = 200  # characters that are enough to know a definition by
 OTHER_COLUMNS = {"count", "frequency", "freq", "rank", "id", "pos", "type", "definition", "meaning"}
 
 
@@ -91,9 +98,10 @@ def letters_of(text: str, keep_accents: bool) -> str:
 
 def read_words(file: File) -> list[str]:
     """One word a line, lists of them, or a table with a column of them."""
-    text = NOTES.sub("", "\n".join(read_text(file, MAX_BYTES).splitlines())).replace('"', "")
+    text = NOTES.sub("", "\n".join(read_text(file, MAX_BYTES).splitlines()))
+    text = QUOTES.sub(r"\1", text)
     lines = [line for line in text.split("\n") if line.strip()]
-    entries = named_column(lines) or every_field(lines)
+    entries = named_column(lines) or headwords(lines) or every_field(lines)
     if not any(character.isalpha() for entry in entries for character in entry):
         raise InputError(f"{file} holds no words")
     return entries
@@ -102,11 +110,25 @@ def read_words(file: File) -> list[str]:
 def named_column(lines: list[str]) -> list[str]:
     for at, line in enumerate(lines[:MAX_HEADING]):
         names = [name.strip().lower() for name in SEPARATOR.split(line)]
-        if "word" in names and OTHER_COLUMNS.intersection(names):
+        heads_table = names[0] == "word" and len(names) == 2 and at == 0 < len(lines) - 1
+        if "word" in names and (heads_table or OTHER_COLUMNS.intersection(names)):
             column = names.index("word")
             rows = map(SEPARATOR.split, lines[at + 1 :])
             return [fields[column] for fields in rows if column < len(fields)]
     return []
+
+
+def headwords(lines: list[str]) -> list[str]:
+    """The first word of each line, where most lines go on to define it."""
+    sample = lines[: 5 * MAX_HEADING]
+    if not 2 * sum(map(is_defined, sample)) > len(sample) > 1:
+        return []
+    rest = dropwhile(lambda line: " " in line.strip() and not is_defined(line), lines)  # a title
+    return [re.split(r"[\s,;|:]", line.strip(), maxsplit=1)[0] for line in rest]
+
+
+def is_defined(line: str) -> bool:
+    return bool(DEFINED.match(line.strip()[:MAX_ENTRY]))
 
 
 def every_field(lines: list[str]) -> list[str]:
