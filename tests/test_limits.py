@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+import threading
 import time
 from dataclasses import dataclass
 
@@ -156,3 +157,20 @@ def test_a_bad_option_is_refused_at_once(name, value):
 @pytest.mark.parametrize("name", ["max_nodes", "max_depth", "timeout"])
 def test_a_huge_limit_is_no_limit(name, options):
     assert clew.count(BitQueens(8), **{name: 10**30}, **options) == 92
+
+
+def test_the_timeout_covers_a_slow_for_verb(monkeypatch):
+    monkeypatch.setattr("clew.search.preparing.GRACE_SECONDS", 0.01)
+    release = threading.Event()
+
+    class Slow(BitQueens):
+        def for_verb(self, verb):
+            release.wait(30)
+            return self
+
+    try:
+        stops = [stopped(verb, Slow(4), timeout=0.01) for verb in (clew.count, clew.solve)]
+    finally:
+        release.set()
+    assert [(stop.limit, stop.found) for stop in stops] == [("timeout", 0), ("timeout", None)]
+    assert clew.count(Slow(4), timeout=30) == 2

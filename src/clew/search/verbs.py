@@ -16,6 +16,7 @@ from clew.problem import Problem, defines
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
+from clew.search.preparing import GRACE_SECONDS, formulation
 from clew.search.run import Run
 
 if TYPE_CHECKING:
@@ -138,7 +139,7 @@ class Search:
         limit = self.options.max_nodes
         for at, factor in enumerate(factors, 1):
             left = limit and max(limit - spent.nodes, 1)
-            problem = shielded(shielded(factor).for_verb("count"))
+            problem = shielded(formulation(shielded(factor), "count", self.options.timeout))
             if checkpoint:
                 problem = checkpoint.formulation(shielded(factor), problem, len(factors))
             run = Run(problem, replace(self.options, max_nodes=left))
@@ -164,7 +165,8 @@ class Search:
 
     def _run(self, verb: str, pictures: bool = False, checkpoint: Checkpoint | None = None) -> Run:
         # An estimate is of the count, so it uses the same formulation.
-        problem = shielded(self.problem.for_verb("count" if verb == "estimate" else verb))
+        began, asked = time.perf_counter(), "count" if verb == "estimate" else verb
+        problem = shielded(formulation(self.problem, asked, self.options.timeout))
         if not isinstance(problem, Problem):
             raise ProblemError(f"for_verb({verb!r}) returned {problem!r}, not a problem")
         if reason := objection(problem, verb):
@@ -178,6 +180,7 @@ class Search:
         if checkpoint:
             problem = checkpoint.formulation(self.problem, problem, factors=1)
         run = Run(problem, self.options, pictures)
+        run.deadline -= max(run.began - began - GRACE_SECONDS, 0)
         if checkpoint:
             checkpoint.attach(run)
         self.stats = run.stats
