@@ -151,3 +151,14 @@ def test_the_command_line_calls_it(cli, tmp_path):
     assert result.status == 0 and "ZeroDivisionError" in result.err
     assert "down(0)" in (tmp_path / "a.dot").read_text()
     assert cli("explore", f"{file}:down").status == 2
+
+
+def test_the_command_line_cuts_a_function_and_misses_the_decorator(cli, tmp_path):
+    fib = "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\n"
+    (file := tmp_path / "mine.py").write_text(f"import clew\ndef bare(): pass\n@clew.traced\n{fib}")
+    output = tmp_path / "a.dot"
+    status, _, err = cli("explore --max-steps 7 --output", output, f"{file}:fib", "10")
+    assert status == 0 and "cut after 7 steps" in err
+    assert cli("explore --max-steps 0 --output", output, f"{file}:fib", "10").status == 2
+    status, _, err = cli("explore --output", output, f"{file}:bare")
+    assert status == 2 and "mark it @clew.traced" in err

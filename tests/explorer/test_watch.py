@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
+import clew
 from clew.explorer import terminal
+from clew.explorer.observing import Walk
 
 
 def test_a_pipe_gets_plain_frames(cli):
@@ -66,3 +68,16 @@ def test_a_frame_that_has_tried_everything_has_nothing_left(cli):
     frames = cli("watch queens 4 --delay 0").out.split("4 queens")
     assert "dead end" in frames[10] and "left: 1,3" in frames[10] and "left: 2," not in frames[10]
     assert "left:" not in frames[84]
+
+
+def test_a_tall_board_scrolls_to_the_change(monkeypatch, capsys):
+    class Falling(clew.Sequences):
+        def picture(self, path):
+            return clew.Grid(40, 1, {(len(path), 0): "o"})
+
+    monkeypatch.setenv("LINES", "12")
+    walk = Walk(Falling([0], 39))
+    walk.run(terminal.Watcher(walk, 0, live=True, colored=False))
+    frames = [frame.split("\n") for frame in capsys.readouterr().out.split(terminal.HOME)[1:]]
+    assert len(frames) == 81
+    assert all(len(lines) == 12 and "o" in [line[0] for line in lines[3:]] for lines in frames)

@@ -1,5 +1,6 @@
 """The verbs that show a search: `explore`, `watch` and `compare`."""
 
+import inspect
 import os
 import sys
 from collections.abc import Callable, Generator
@@ -34,13 +35,20 @@ class TakesFunctions(Verb):
 
 
 def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
+    from clew.explorer.recording import checked_steps
     from clew.explorer.tracing import tracer_of
 
     found = loading.find(name)
-    if not (tracer := tracer_of(found)):
+    if not (tracer_of(found) or inspect.isfunction(found)):
         return loading.construct(found, name, texts)
     args, keywords = loading.arguments(found, name, texts)
+    if not (tracer := tracer_of(found)):
+        if isinstance(problem := found(*args, **keywords), Problem):
+            return problem
+        raise InputError(f"{name} returns no clew.Problem: to see its calls, mark it @clew.traced")
     tracer.latest = None  # the file may have made calls of its own
+    if (max_steps := click.get_current_context().params["max_steps"]) is not None:
+        tracer.max_steps = checked_steps(max_steps)
     try:
         result = found(*args, **keywords)
         for _ in result if isinstance(result, Generator) else ():

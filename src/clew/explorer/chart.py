@@ -19,7 +19,7 @@ UNITS = (
     ("ms", 0.001),
 )
 BAR_COLORS = {"run": "#2f74d0", "computed": "#9cc2f2", "estimated": "#cdd3dc", "stopped": "#f2b544"}
-LEFT, BARS, ROW, TOP = 230, 470, 38, 76
+LEFT, BARS, ROW, TOP = 300, 470, 38, 76
 LONGEST_EXACT = 10**24
 
 

@@ -77,9 +77,7 @@ class Recording:
     """A viewer that keeps the steps that it is shown, and raises `Cut` when it is full."""
 
     def __init__(self, max_steps: int = MAX_STEPS, timeout: float | None = None) -> None:
-        if not hasattr(max_steps, "__index__") or not 1 <= max_steps <= MOST_STEPS:
-            raise InputError(f"max_steps must be from 1 to {MOST_STEPS:,}, not {max_steps!r}")
-        self.max_steps, self.timeout = max_steps, timeout
+        self.max_steps, self.timeout = checked_steps(max_steps), timeout
         self.deadline = time.perf_counter() + (timeout or math.inf)
         self.room = MAX_CHARACTERS * max(1, max_steps / MAX_STEPS)
         self.steps: list[Step] = []
@@ -154,6 +152,12 @@ class Recording:
             "film": self.film.data(),
             "cut": self.cut,
         }
+
+
+def checked_steps(max_steps: int) -> int:
+    if not hasattr(max_steps, "__index__") or not 1 <= max_steps <= MOST_STEPS:
+        raise InputError(f"max_steps must be from 1 to {MOST_STEPS:,}, not {max_steps!r}")
+    return max_steps
 
 
 def differences(numbers: list[int]) -> list[int]:

@@ -11,7 +11,7 @@ from clew.explorer.observing import Walk
 from clew.scene import Color, Scene, one_line
 from clew.scene.text import Line, spans
 
-# Another screen, with no cursor and no wrapping: only the terminal knows how wide a label is.
+# Another screen, with no cursor and no wrapping, which double-width letters would cause.
 ENTER_SCREEN, LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 HOME, CLEAR_LINE, CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 STYLES: dict[Color | None, str] = {  # the terminal's own colors, which suit its background
@@ -26,6 +26,7 @@ STYLES: dict[Color | None, str] = {  # the terminal's own colors, which suit its
 }
 BACKGROUNDS = 43, 44, 42, 41, 45, 46, 103, 104, 102, 101, 105, 106
 SOLUTION_PAUSE = 4  # in delays
+HEADING = 3  # lines above the board
 SPENT = Event.DEAD_END, Event.END  # these leave their node no choice to try
 
 
@@ -37,6 +38,8 @@ class Watcher:
         self.steps = self.tests = self.nodes = self.solutions = 0
         self.scenes: dict[Node, Scene | None] = {}  # of the frames on the stack
         self.frame: list[Line] = []
+        self.board: list[Line] = []
+        self.top = 0  # the first line of the board that is in view
 
     def __call__(self, step: Step) -> None:
         self.steps += 1
@@ -48,7 +51,8 @@ class Watcher:
         self.scenes = {node: self.scenes.get(node) for node in stack} | {step.shown: scene}
         self.frame = self.compose(step, stack, scene)
         if self.live:
-            lines = map(self.render, self.frame[: shutil.get_terminal_size().lines])
+            columns = shutil.get_terminal_size().columns
+            lines = [self.render(clip(line, columns - 1)) for line in self.frame]
             sys.stdout.write(HOME + (CLEAR_LINE + "\n").join(lines) + CLEAR_LINE + CLEAR_BELOW)
         else:
             self.print()
@@ -62,8 +66,9 @@ class Watcher:
     def compose(self, step: Step, stack: list[Node], scene: Scene | None) -> list[Line]:
         counts = (self.tests, "test"), (self.nodes, "node"), (self.solutions, "solution")
         summary = ", ".join(plural(*count) for count in counts)
-        board = spans(scene) if scene else []
-        calls = [*self.stack_lines(step, stack, max(len(board), 10))]
+        room = max(shutil.get_terminal_size().lines - HEADING, 1) if self.live else sys.maxsize
+        board = self.in_view(spans(scene) if scene else [], room)
+        calls = [*self.stack_lines(step, stack, min(max(len(board), 10), room))]
         width = max((sum(len(text) for text, _ in line) for line in board), default=-4) + 4
         if width + 30 > shutil.get_terminal_size().columns:
             calls = []
@@ -79,6 +84,15 @@ class Watcher:
             [],
             *body,
         ]
+
+    def in_view(self, board: list[Line], room: int) -> list[Line]:
+        """A board that is taller than the terminal scrolls to the lines that change."""
+        pairs = enumerate(zip(board, self.board, strict=False))
+        changed = [row for row, (new, old) in pairs if new != old]
+        if changed and not self.top <= changed[0] <= changed[-1] < self.top + room:
+            self.top = changed[len(changed) // 2] - room // 2
+        self.board, self.top = board, max(0, min(self.top, len(board) - room))
+        return board[self.top : self.top + room]
 
     def stack_lines(self, step: Step, stack: list[Node], room: int) -> Iterator[Line]:
         latest = [*stack[1:], step.node if step.node is not stack[-1] else None]
@@ -101,6 +115,14 @@ def painted(text: str, color: Color | None) -> str:
     numbered = isinstance(color, int) and f"30;{BACKGROUNDS[color % len(BACKGROUNDS)]}"
     style = numbered or STYLES.get(color)
     return f"\x1b[{style}m{text}\x1b[0m" if style else text
+
+
+def clip(line: Line, room: int) -> Line:
+    clipped = []
+    for text, color in line:
+        clipped.append((text[: max(room, 0)], color))
+        room -= len(text)
+    return clipped
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from types import CodeType, FrameType
 from typing import Any, TypeVar, cast, overload
 
 from clew.explorer.events import Event, Node, Step, brief, shorten
-from clew.explorer.recording import MAX_STEPS, Cut, Recording
+from clew.explorer.recording import MAX_STEPS, Cut, Recording, checked_steps
 from clew.scene import Scene, one_line
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -204,8 +204,7 @@ def traced(
     def decorate(function: F) -> F:
         if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
             raise TypeError("clew.traced cannot follow an async function")
-        Recording(max_steps)  # for its check of the argument
-        tracer = Tracer(function, picture, max_steps)
+        tracer = Tracer(function, picture, checked_steps(max_steps))
         wrapper = (generating if inspect.isgeneratorfunction(function) else plain)(tracer)
         vars(functools.update_wrapper(wrapper, function))["tracer"] = tracer
         return cast(F, wrapper)
