@@ -88,9 +88,9 @@ def by_value(value: object, problem: Problem) -> bytes:
                     cloudpickle.unregister_pickle_by_value(module)
 
 
-def pace_for(threads: int, seconds: float) -> float:
-    """How long a slice is, so far into a search. At its end, workers idle for part of one."""
-    return min(max(SLICE_SECONDS, threads / SLICES_A_SECOND), max(seconds / 10, 0.2))
+def plan_for(threads: int) -> tuple[float, int]:
+    """The seconds of a slice, and the parts in reserve."""
+    return max(SLICE_SECONDS, threads / SLICES_A_SECOND), 2 + threads // 16
 
 
 @dataclass(eq=False)
@@ -110,7 +110,6 @@ class Cluster(Crew):
         self.slices: set[Slice] = set()
         self.deaths = 0  # since a slice last came back
         self.lost, self.closed = False, threading.Event()
-        self.began = time.perf_counter()
         if not self.take_stock():
             warnings.warn("the cluster has no workers yet: waiting for some", stacklevel=1)
         threading.Thread(target=self.watch, name="clew-cluster", daemon=True).start()
@@ -120,8 +119,8 @@ class Cluster(Crew):
             threads = sum(self.client.nthreads().values())
         except Exception:  # Dask has many ways to say that the scheduler is gone.
             threads, self.lost = self.size, self.client.status != "running"
-        self.size = self.reserve = max(threads, 1)
-        self.slice_seconds = pace_for(self.size, time.perf_counter() - self.began)
+        self.size = max(threads, 1)
+        self.slice_seconds, self.reserve = plan_for(self.size)
         return int(threads)
 
     def watch(self) -> None:

@@ -101,7 +101,7 @@ class Schedule(ABC):
     def look_ahead(self) -> None:
         """While the workers are busy, improve the guess at what is left."""
         if (
-            not self.run.meter.wanted
+            not (self.run.meter.wanted or self.staffing.crew.reserve)
             or self.plunging
             or not self.forecast.is_due(self.busy_seconds)
         ):
@@ -116,14 +116,13 @@ class Schedule(ABC):
         options = self.run.options
         running = [part for part in self.parts if part.job]
         idle = crew.size - len(running)
-        wanted = idle + crew.reserve if idle > 0 else 0
-        ready = self.ready()[:wanted]
-        for part in ready:  # which grows as parts are split
-            for _ in range(2):
-                if len(ready) < wanted and (later := self.split(part)):
-                    ready.append(later)
-        seconds = crew.slice_seconds / (1 if len(ready) >= idle else HURRY)
-        del ready[max(idle, 0) :]
+        if idle <= 0:
+            return
+        ready = self.shares(idle, crew.reserve)
+        seconds = (
+            self.slice_seconds(crew, running) if len(ready) >= idle else crew.slice_seconds / HURRY
+        )
+        del ready[idle:]
         seconds = min(seconds, self.run.deadline - time.perf_counter())
         nodes = UNLIMITED
         if options.max_nodes:
@@ -136,6 +135,18 @@ class Schedule(ABC):
                 part.job = crew.submit(part.task, part.orders)
                 nodes -= share if nodes < UNLIMITED else 0
         self.stats.workers = max(self.stats.workers, len(running) + len(ready))
+
+    def shares(self, idle: int, reserve: int) -> list[Part]:
+        """Parts for the idle workers, and then some in reserve."""
+        ready = self.ready()[: idle + reserve]
+        for part in ready:  # which grows as parts are split
+            for _ in range(2):
+                if len(ready) < idle + reserve and (later := self.split(part)):
+                    ready.append(later)
+        return ready
+
+    def slice_seconds(self, crew: Crew, running: list[Part]) -> float:
+        return crew.slice_seconds
 
     def split(self, part: Part) -> Part | None:
         depth = self.split_depth(part)

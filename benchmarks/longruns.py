@@ -1,0 +1,161 @@
+"""What progress, checkpoints and clusters cost, how good the ETA is, and a simulated cluster.
+
+The sections are "cost", "eta", "dask" and "simulation". The last two run only when named.
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import HERE, Table, arguments
+
+import clew
+from clew.puzzles import MagicSquare, Queens
+
+sys.path += [str(HERE.parent / "tests"), str(HERE.parent / "tests" / "checkpoints")]
+from everyday import BitQueens
+from faults import Sums
+from loopback import Loopback
+
+CORES = 1000
+
+
+@dataclass
+class Lopsided(clew.Problem):
+    """Sums of 1, 4 and 9, with a hash that keeps states apart. Each first branch holds 70%."""
+
+    n: int
+
+    def start(self):
+        return self.n, 1
+
+    def choices(self, state):
+        return range(1, 4)
+
+    def allows(self, state, root):
+        return root * root <= state[0]
+
+    def extend(self, state, root):
+        return state[0] - root * root, (state[1] * 31 + root) & 0xFFFFFF
+
+    def is_solution(self, state):
+        return state[0] == 0
+
+
+def checkpointed(problem):
+    with tempfile.TemporaryDirectory() as folder:
+        return clew.count(problem, checkpoint=Path(folder, "run"), progress=False)
+
+
+def cost(options):
+    table, board, sums = Table(options), BitQueens(17), Sums(500)
+
+    def plain(problem):
+        return lambda: clew.count(problem, progress=False)
+
+    table.row("cost of progress", lambda: clew.count(board, progress=id), "none", plain(board))
+    table.row("cost of a checkpoint", lambda: checkpointed(board), "none", plain(board))
+    table.row("cost of a merged checkpoint", lambda: checkpointed(sums), "none", plain(sums))
+
+
+def eta(options):
+    print("| Work | Time | ETA over the truth, at 10% | 25% | 50% |\n|---|---|---|---|---|")
+    for name, problem in [
+        ("19 queens", Queens(19)),
+        ("17 queens, row by row", BitQueens(17)),
+        ("magic squares of order 5", MagicSquare(5)),
+        ("lopsided tree", Lopsided(65)),
+    ]:
+        warm_up(problem, workers=1)
+        clew.count(problem, workers=1, progress=(reports := []).append)
+        whole, cells = reports[-1].seconds, []
+        for share in 0.1, 0.25, 0.5:
+            report = next(report for report in reports if report.seconds >= share * whole)
+            cells.append(f"{report.eta / (whole - report.seconds):.2f}" if report.eta else "none")
+        print(f"| {name} | {whole:.1f} s | {' | '.join(cells)} |", flush=True)
+
+
+def warm_up(problem, **options):
+    """Fill the cache of compiled code."""
+
+    def stop(progress):
+        if progress.seconds > 1 and progress.rate:
+            raise InterruptedError
+
+    try:
+        clew.count(problem, engine="compiled", progress=stop, **options)
+    except InterruptedError:
+        return
+
+
+def dask(options, client):
+    board = BitQueens(18)
+    Table(options).row(
+        "dask: 18 queens row by row, on two workers",
+        lambda: clew.count(board, cluster=client, progress=False),
+        "two threads",
+        lambda: clew.count(board, workers=2, progress=False),
+    )
+
+
+def simulation(client):
+    from simulation import level, measure, simulate
+
+    executor, trips = client.get_executor(pure=False), []
+    for _ in range(30):
+        began = time.perf_counter()
+        executor.submit(len, b"").result()
+        trips.append(time.perf_counter() - began)
+    began = time.process_time()
+    for job in [executor.submit(len, bytes(2000)) for _ in range(500)]:
+        job.result()
+    overhead, latency = (time.process_time() - began) / 500, statistics.median(trips)
+    print(
+        f"SIMULATION of {CORES:,} cores whose code is compiled already, from task times measured "
+        f"here. A Dask task took {overhead * 1000:.2f} ms of the client's time, and "
+        f"{latency * 1000:.1f} ms there and back.\n\n"
+        "| Work | Subtrees timed | One core | Simulated | Efficiency |\n|---|---|---|---|---|"
+    )
+    for name, problem in [
+        ("21 queens, row by row", BitQueens(21)),
+        ("21 queens, as the catalog counts them", Queens(21).for_verb("count")),
+        ("22 queens, row by row", BitQueens(22)),
+    ]:
+        paths = level(problem, 200_000)
+        times = measure(problem, paths, seconds=3)
+        alone, together = simulate(paths, times, CORES, overhead, latency)
+        print(
+            f"| {name} | {len(times)} of {len(paths):,} | {alone:,.0f} s | {together:.1f} s "
+            f"| {alone / CORES / together:.0%} |",
+            flush=True,
+        )
+
+
+def main():
+    options = arguments(__doc__)
+    sections, options.only = options.only or ["cost", "eta"], []
+    for section in cost, eta:
+        if section.__name__ in sections:
+            section(options)
+            print()
+    if {"dask", "simulation"} & {*sections}:
+        from distributed import Client
+
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Loopback(folder) as cluster,
+            Client(cluster.address) as client,
+        ):
+            cluster.worker(), cluster.worker()
+            client.wait_for_workers(2)
+            if "dask" in sections:
+                dask(options, client)
+            if "simulation" in sections:
+                simulation(client)
+
+
+if __name__ == "__main__":
+    main()
