@@ -217,6 +217,7 @@ def test_a_signal_saves_first(number, status, file, cli):
     assert [*file.parent.iterdir()] == [file]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="fork")
 def test_kills_at_random_moments(python):
     script = f"""
