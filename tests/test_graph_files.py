@@ -20,6 +20,10 @@ NUMBERED = [
     "1 2 0.5\n2 3 1.5\n3 1 2\n3 4 1\n",
     "1 2 7\n2 3 8\n3 1 9\n3 4 1\n",
     "1 2 {}\n2 3 {'weight': 3}\n3 1 {}\n3 4 {}\n",
+    "1|2\n2|3\n3|1\n3|4\n",
+    "1.0,2\n2E+00,3\n3,1\n3.0,4.0\n",
+    "id,source,target\n7,1,2\n8,2,3\n9,3,1\n10,3,4\n",
+    ",source,target,weight\n0,1,2,5\n1,2,3,5\n2,3,1,5\n3,3,4,5\n",
     "1-2\n2-3\n3-1\n3-4\n",
     "1 -> 2\n2 -> 3\n3 -> 1, 4\n",
     "1: 2 3\n2: 1 3\n3: 1 2 4\n4: 3\n",
@@ -73,6 +77,11 @@ def test_isolated_vertices_and_matrices(read):
     assert edges(read(",a,b,c\na,0,1,0\nb,1,0,0\nc,0,0,0\n")) == {frozenset("ab")}
 
 
+def test_a_header_gives_the_direction_and_bits_need_no_spaces(read):
+    assert read("target,source\n0,1\n1,2\n", directed=True).edges() == [(1, 0), (2, 1)]
+    assert read("010\n001\n000\n", directed=True).edges() == [(0, 1), (1, 2)]
+
+
 def test_a_format_settles_a_doubt(read):
     text = "1 2 3\n2 3 4\n"
     assert len(read(text, format="edges").edges()) == 2
@@ -91,6 +100,8 @@ def test_a_format_settles_a_doubt(read):
         ("Graph 1\n1 2\n2 3\n", "line 1: is 'Graph 1' a heading"),
         ("AL FL\nal GA\n", "line 2: 'al' and 'AL'"),
         ('"a\nb",c\n', "line 1: a quotation mark"),
+        ("a <-> b\nb <-> c\n", "line 1: write ->, - or : instead of <-"),
+        ("0,5,0\n5,0,2\n0,2,0\n", "line 1: is this a matrix of weights"),
         ("a -> b -> c\n", "line 1: write one edge"),
         ("graph G {\na -- b\n}\n", "line 1: this is not"),
         ("p edge 3 2\ne 1 2\ne 2 4\n", "line 3: vertex 4"),

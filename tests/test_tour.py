@@ -153,6 +153,8 @@ def test_tiny_graphs_and_mixed_labels():
         "# ducts\n4 3\n2 0 0 0 0 0 0 0 0 0 3 1",
         "2000\n0000\n0031\n",
         "S...\n....\n..F#\n",
+        "S...  # the door\n....\n..F#\n",
+        "```\n2.0,0.0,0.0,0.0\n0,0,0,0\n0,0,3E+00,1\n```\n",
         "# my board\nA small room\ns . . .\n. . . .\n. . e x",
     ],
 )
@@ -179,6 +181,7 @@ def test_graph_files(cli, tmp_path):
     [
         ("S..\n.S.\n", "line 2: a second start"),
         ("#S #\n# F#\n", "line 1: is a space a square"),
+        ("S,,\n,#,\n,,F\n", "line 1: is an empty field a square"),
         ("S..\n..\n", "line 2: this row has 2"),
         ("S..\n.?.\n", "line 2: '?'"),
         ("3 4\n2 0 0 0\n0 0 0 0\n0 0 3 1\n", "line 1: this says 3 wide"),

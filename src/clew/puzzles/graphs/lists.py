@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from clew.puzzles.files import File, line_error
+from clew.puzzles.files import File, line_error, plain_number
 from clew.puzzles.graphs.graph import Graph, build
 from clew.results import InputError
 
@@ -26,6 +26,9 @@ HEADING = re.compile(
     r"(?:[ _]?(?:id|name|node|[12ab]))?",
     re.I,
 )
+TAIL = re.compile("source|from|src|origin", re.I)
+HEAD = re.compile("target|to(id|name|node|(?![a-z]))|dst|dest", re.I)
+OTHER_ARROW = re.compile(r"<[-=]|=>|[←↔⇒]|\s[=\u2013\u2014]\s")
 MAX_TITLE = 6  # lines
 PLAINLY = "give --format edges or --format adjacency"
 
@@ -40,10 +43,17 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
     rows = split(file, lines)
     if not rows:
         raise InputError(f"{file} has no vertices")
+    if len(rows) > 2 and all(len(r.names) == 1 and len(r.names[0]) == len(rows) for r in rows):
+        bits = [row._replace(names=[*row.names[0]]) for row in rows]
+        rows = bits if all(map(is_bits, bits)) else rows
     if format == "matrix" or (not format and is_matrix(rows)):
         return matrix(file, rows, directed)
+    if not format and is_weight_matrix(rows):
+        cause = "is this a matrix of weights? If so write 1 for each edge; if not, "
+        raise line_error(file, rows[0].line, cause + PLAINLY)
     heading, rows = split_heading(rows)
-    if len(heading) > 2 and re.match("to|target|d[se]", heading[1], re.I):
+    rows = by_heading(file, heading, rows)
+    if len(heading) > 2 and any(map(HEAD.match, heading)):
         format = format or "edges"
     if not rows:
         raise InputError(f"{file} has a heading but no vertices")
@@ -55,10 +65,29 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
     if not format:
         check_case(file, rows)
     names = dict.fromkeys(name for row in rows for name in row.names)
-    numbered = all(map(INTEGER.fullmatch, names))
-    label = {name: int(name) if numbered else name for name in names}
+    numbered = all(INTEGER.fullmatch(plain_number(name)) for name in names)
+    label = {name: int(plain_number(name)) if numbered else name for name in names}
     edges = ((label[row.names[0]], label[name]) for row in rows for name in row.names[1:])
     return build(sorted(label.values()) if numbered else names, edges, directed)
+
+
+def by_heading(file: File, heading: list[str], rows: list[Row]) -> list[Row]:
+    """Each edge's source and then its target, wherever a heading puts them."""
+    tails, heads = ([at for at, n in enumerate(heading) if end.match(n)] for end in (TAIL, HEAD))
+    if not (tails and heads):
+        return rows
+    # pandas numbers the rows, in a column with no heading.
+    indexed = all(
+        len(row.names) == len(heading) + 1 and row.names[0] == str(at)
+        for at, row in enumerate(rows)
+    )
+    columns = [tails[0] + indexed, heads[0] + indexed]
+    if columns == [0, 1]:
+        return rows
+    for row in rows:
+        if len(row.names) != len(heading) + indexed:
+            raise line_error(file, row.line, f"expected a value in each of {len(heading)} columns")
+    return [row._replace(names=[row.names[at] for at in columns]) for row in rows]
 
 
 def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
@@ -67,6 +96,8 @@ def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
     for at, line in lines:
         if line.endswith(("{", "[")) or line.startswith("<") or "\0" in line:
             raise line_error(file, at, "this is not DIMACS, GeoJSON or a list of edges")
+        if (arrow := OTHER_ARROW.search(line)) and not re.search('[",;\t]', line[:-1]):
+            raise line_error(file, at, f"write ->, - or : instead of {arrow[0].strip()}")
     parts = split_at_arrows([line for _, line in lines])
     mark = separator(parts)
     rows = []
@@ -97,7 +128,7 @@ def split_at_arrows(lines: list[str]) -> list[list[str]]:
 def separator(parts: list[list[str]]) -> str:
     """What is between names. Spaces are part of a name if anything else is."""
     tails = [part[-1].strip() for part in parts]
-    uses = {mark: sum(mark in tail for tail in tails) for mark in "\t;,"}
+    uses = {mark: sum(mark in tail for tail in tails) for mark in "\t;,|"}
     mark = max(uses, key=lambda mark: uses[mark])
     if heads := [part[0].strip() for part in parts if len(part) > 1]:
         return mark if uses[mark] or any(" " in head for head in heads) else " "
@@ -210,6 +241,13 @@ def is_matrix(rows: list[Row]) -> bool:
     size = len(rows[-1].names) - (not is_bits(rows[-1]))
     square = size > 2 and len(rows) - size in (0, 1)
     return square and all(set(row.names[-size:]) <= {"0", "1"} for row in rows[-size:])
+
+
+def is_weight_matrix(rows: list[Row]) -> bool:
+    return len(rows) > 2 and all(
+        len(row.names) == len(rows) and row.names[at] in ("0", "0.0") and not is_worded(row)
+        for at, row in enumerate(rows)
+    )
 
 
 def matrix(file: File, rows: list[Row], directed: bool) -> Graph:

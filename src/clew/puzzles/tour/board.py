@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from clew.puzzles.files import File, line_error, read_text
+from clew.puzzles.files import File, line_error, plain_number, read_text
 from clew.puzzles.graphs.graph import MAX_VERTICES, Graph
 from clew.puzzles.graphs.reading import MAX_BYTES, parse_graph
 from clew.results import InputError
@@ -19,6 +19,8 @@ MOVES = {
 DUCT_MARKS = {"0": "open", "1": "hole", "2": "start", "3": "finish"}
 DRAWN_MARKS = {".": "open", "#": "hole", "X": "hole", "S": "start", "F": "finish", "E": "finish"}
 GAP = re.compile(r'[\s,;"]+')
+DECIMAL = re.compile(r"(?<![\w.])[0-9][.E][0-9E+]+")
+NOTE = re.compile(r"(?<=\S)\s+(#|//)\s*[^\W_]{3}.*")
 Lines = list[tuple[int, str]]
 
 
@@ -65,13 +67,15 @@ def read_board(file: File, format: str | None = None) -> Board | Graph:
     """Read a duct file, a drawn grid or a graph."""
     text = read_text(file, MAX_BYTES)
     lines = [(at, line.strip()) for at, line in enumerate(text.upper().splitlines(), 1)]
-    lines = [(at, line) for at, line in lines if GAP.sub("", line)]
+    lines = [(at, line) for at, line in lines if GAP.sub("", line) and line[:3] != "```"]
     if not format:
         ducts = [(at, re.sub(r"#.*", "", line)) for at, line in lines if line[0] != "#"]
+        ducts = [(at, DECIMAL.sub(lambda n: plain_number(n[0]), line)) for at, line in ducts]
         ducts = after_title(ducts, r'[0-9\s,;"X]+')
         if is_ducts(ducts):
             return parse_ducts(file, ducts)
-        drawn = [(at, line) for at, line in lines if not re.match(r"#.*[^\W_]{3}", line)]
+        drawn = [(at, NOTE.sub("", line)) for at, line in lines]
+        drawn = [(at, line) for at, line in drawn if not re.match(r"#.*[^\W_]{3}", line)]
         drawn = after_title(drawn, r'[.#XSFE\s,;"]+')
         marks = "".join(GAP.sub("", line) for _, line in drawn)
         if re.search("[.#]", marks) and 2 * sum(map(marks.count, DRAWN_MARKS)) > len(marks):
@@ -133,6 +137,8 @@ def parse_drawing(file: File, lines: Lines) -> Board:
     dotted = any("." in line for _, line in lines)
     for at, line in lines:
         uneven = re.search(r'[^\s,;"]{2}', line) and " " in line
+        if re.search(r"^[,;]|[,;]\s*[,;]\s*[^\s,;]", line) or (not dotted and line[-1] in ",;"):
+            raise line_error(file, at, "is an empty field a square? Write each open one as a dot")
         if uneven or ("  " in line and not dotted):
             raise line_error(file, at, "is a space a square here? Write each open square as a dot")
     return parse_grid(file, [(at, GAP.sub("", line)) for at, line in lines], DRAWN_MARKS)
