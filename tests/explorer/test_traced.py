@@ -162,3 +162,11 @@ def test_the_command_line_cuts_a_function_and_misses_the_decorator(cli, tmp_path
     assert cli("explore --max-steps 0 --output", output, f"{file}:fib", "10").status == 2
     status, _, err = cli("explore --output", output, f"{file}:bare")
     assert status == 2 and "mark it @clew.traced" in err
+
+
+def test_a_first_picture_that_raises_is_not_blamed_on_the_function(cli, tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "import clew\n@clew.traced(picture=lambda: 1 / 0)\ndef f(): pass\n"
+    )
+    status, _, err = cli("explore --output", tmp_path / "a.dot", f"{file}:f")
+    assert status == 2 and "<lambda>" in err and "f raised" not in err

@@ -81,3 +81,11 @@ def test_a_tall_board_scrolls_to_the_change(monkeypatch, capsys):
     frames = [frame.split("\n") for frame in capsys.readouterr().out.split(terminal.HOME)[1:]]
     assert len(frames) == 81
     assert all(len(lines) == 12 and "o" in [line[0] for line in lines[3:]] for lines in frames)
+
+
+def test_a_picture_that_is_no_scene_is_named(cli, tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "import clew\nclass P(clew.Sequences):\n    def picture(self, path): return 'Q..'\n"
+    )
+    status, _, err = cli("watch --delay 0", f"{file}:P", "ab", "1")
+    assert status == 2 and "not a clew.Grid" in err and "Traceback" not in err

@@ -55,6 +55,8 @@ def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
             if not tracer.latest or tracer.latest.recording.cut:
                 break
     except Exception as error:  # the page shows how it came about
+        if not (tracer.latest and tracer.latest.recording.steps):
+            raise  # from the first picture, before the function began
         say(f"warning: {tracer.name} raised {error!r}")
     return found
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from clew.results import ProblemError
+
 Cell = tuple[int, int]
 Point = tuple[float, float]  # x to the right and y downward, at any scale
 # A number in the palette, from 0 up, or one of
@@ -14,15 +16,14 @@ class Drawable:
         """The scene in characters, or "" if no terminal could show it."""
         from clew.scene.text import spans
 
-        assert isinstance(self, Grid | Graph)
-        return "\n".join("".join(text for text, _ in line).rstrip() for line in spans(self))
+        lines = spans(checked(self))
+        return "\n".join("".join(text for text, _ in line).rstrip() for line in lines)
 
     def svg(self) -> str:
         """The scene as an SVG document."""
         from clew.scene.svg import document
 
-        assert isinstance(self, Grid | Graph)
-        return document(self)
+        return document(checked(self))
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -70,6 +71,12 @@ class Graph(Drawable):
 
 
 Scene = Grid | Graph
+
+
+def checked(scene: object) -> Scene:
+    if not isinstance(scene, Grid | Graph):
+        raise ProblemError(f"picture returned {scene!r}, not a clew.Grid or clew.Graph")
+    return scene
 
 
 def printable(text: str) -> str:

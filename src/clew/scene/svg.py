@@ -3,19 +3,15 @@
 from html import escape
 from itertools import groupby
 
-from clew.results import ProblemError
-from clew.scene import Graph, Grid, Scene, graphs, grids, paint
+from clew.scene import Grid, Scene, checked, graphs, grids, paint
 from clew.scene.marks import Drawing
 
 LONGEST_PATH = 1 << 20  # XML parsers refuse an attribute of many megabytes
 
 
 def draw(scene: Scene) -> Drawing:
-    if isinstance(scene, Grid):
-        return grids.draw(scene)
-    if isinstance(scene, Graph):
-        return graphs.draw(scene)
-    raise ProblemError(f"picture returned {scene!r}, not a clew.Grid or clew.Graph")
+    scene = checked(scene)
+    return grids.draw(scene) if isinstance(scene, Grid) else graphs.draw(scene)
 
 
 def document(*scenes: Scene) -> str:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from clew.scene import Cell, Color, Graph, Grid, Scene, one_line
+from clew.scene import Cell, Color, Graph, Grid, Scene, checked, one_line
 
 WIDEST = 120  # cells
 Span = tuple[str, Color | None]
@@ -20,7 +20,7 @@ SYMBOLS: dict[Color | None, str] = {
 
 
 def spans(scene: Scene) -> list[Line]:
-    if isinstance(scene, Graph):
+    if isinstance(scene := checked(scene), Graph):
         return listing(scene)
     if scene.columns > WIDEST:
         return []
