@@ -28,6 +28,7 @@ HABITS = {
     "empty lines around": lambda text: f"\n\n{text}\n\n",
     "double spaced": lambda text: text.replace("\n", "\n\n"),
     "title": lambda text: "Maze 3: the café\n=====\n\n" + text + "Drawn in May\n",
+    "banner": lambda text: "####### Maze 1 #######\n" + text,
     "size": lambda text: "7 7\n" + text,
     "comments": lambda text: "# a maze\n#\n" + text.replace("\n", "\n// row two\n", 1) + "# end",
     "lower case": str.lower,

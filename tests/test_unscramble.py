@@ -87,6 +87,7 @@ def test_other_languages():
         '["stop", "post", "drow"]',
         "['stop', 'post', 'drow']",
         '{\n "stop": 1,\n "post": 1,\n "drow": 1\n}',
+        "stop, ice cream, post\ndrow, hot dog, post\n",
         "stop|post|drow",
         "stop 120\npost 80\ndrow 1\n",
         "1\tstop\t0.5\n2\tpost\t0.3\n3\tdrow\t0.1\n",

@@ -75,7 +75,7 @@ def check_skipped(name: str, lines: list[Line], everything: list[Line]) -> None:
             continue
         row, beside = text[:width], first if number < first.number else last
         if len(text.rstrip()) > width > 2 and row[-1] in BLOCKS + "." and text[width].isspace():
-            if not row.translate(DRAWN):
+            if not row.translate(DRAWN) and not text.rstrip().endswith(row[0] * 2):  # a banner does
                 raise line_error(name, number, "there is text after this row of the maze")
         elif len(text) == width and text.strip(" ,;\t"):
             squares = sum(map(text.count, BLOCKS + ".-_"))

@@ -23,7 +23,8 @@ SEPARATOR = re.compile(r"[,;|\t]")
 QUOTES = re.compile(r"""(?<!\w)'([^'\s]+)'(?!\w)|":|["\[\]{}]""")  # as in JSON and Python lists
 # A headword and its definition: set off by a separator, a dash or a colon, or by its capitals.
 DEFINED = re.compile(
-    r"[^\s\d,;|]+([,;|\t].*[^\W\d] [^\W\d]|(:| +[-\u2013\u2014=]) +\w)|[A-Z]{2,}[ \t].*[a-z]"
+    r"[^\s\d,;|]+([|\t].*[^\W\d] [^\W\d]|[,;].*[^\W\d] [^\W\d][^,;]*$"
+    r"|(:| +[-\u2013\u2014=]) +\w)|[A-Z]{2,}[ \t].*[a-z]"
 )
 MAX_HEADING = 20  # lines
 MAX_ENTRY = 200  # characters that are enough to know a definition by
