@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 REPORT_SECONDS = 0.25
 BAR_SECONDS = 1.0  # before a bar appears
+TRIAL_SECONDS = 5.0  # for which a trial of merging is not worth a mention
 MARKS = 2400  # reports that the rate may look back over
 
 
@@ -43,6 +44,7 @@ class Meter:
         self.note = ""
         self.marks: deque[tuple[float, int]] = deque(maxlen=MARKS)
         self.crew: object = None
+        self.held: Progress | None = None
 
     @property
     def wanted(self) -> bool:
@@ -61,15 +63,17 @@ class Meter:
     @contextmanager
     def aside(self) -> Iterator[None]:
         """For a merged count, whose nodes are not those of the tree."""
-        before = self.total, self.note
+        before, self.held = (self.total, self.note), self.reading() if self.total else None
         self.total, self.crew = None, None
         self.marks.clear()
         yield
-        self.total, self.note = before
+        (self.total, self.note), self.held = before, None
         self.marks.clear()
 
     def reading(self) -> Progress:
         stats = self.stats
+        if self.held and stats.seconds < self.held.seconds + TRIAL_SECONDS:
+            return self.held._replace(seconds=stats.seconds)
         then, before = self.marks[len(self.marks) // 4] if self.marks else (stats.seconds, 0)
         rate = max(stats.nodes - before, 0) / (stats.seconds - then) if stats.seconds > then else 0
         share = eta = None
