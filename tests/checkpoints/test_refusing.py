@@ -131,6 +131,20 @@ def test_the_rules_of_a_ready_made_problem(tmp_path):
         count(rules[1])
 
 
+def test_the_rules_of_a_model(tmp_path):
+    def count(odd, **options):
+        model = clew.Constraints({name: range(6) for name in "abcdef"})
+        model.require(lambda a, b, c: (a, b, c) != odd)
+        model.all_different(["d", "e", "f"])
+        return clew.count(model, checkpoint=tmp_path / "run", **options)
+
+    with pytest.raises(clew.Incomplete):
+        count((5, 5, 4), max_nodes=20)
+    with pytest.raises(clew.InputError, match="`odd` differs"):
+        count((5, 5, 3))
+    assert count((5, 5, 4)) == count((5, 5, 4), max_nodes=1) == 215 * 120
+
+
 def test_a_release_that_changes_a_formulation(tmp_path, monkeypatch):
     file, done, old = tmp_path / "run", tmp_path / "done", Queens(9).for_verb("count")
     with pytest.raises(clew.Incomplete):

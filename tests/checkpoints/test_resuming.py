@@ -151,6 +151,21 @@ def test_a_product_of_factors(file):
     assert stops > 4
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "count change 10.00",
+        "count maze --generate 8x8 --loops 10 --seed 1",
+        "count sudoku ................",
+        "count tour 4x4 --start 0,0 --finish 3,3",
+        "count queens 8 --distinct",
+    ],
+)
+def test_the_catalog_resumes(question, file, cli):
+    assert cli(question, "--checkpoint", file, "--max-nodes", 40).status == 3
+    assert cli(question, "--checkpoint", file) == cli(question)
+
+
 def test_a_finished_file_answers_without_a_search(file):
     assert clew.count(Digits(3), checkpoint=file) == 1000
     before = file.read_bytes()

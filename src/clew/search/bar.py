@@ -22,12 +22,13 @@ def caption(progress: Progress) -> str:
     '25.0%  ETA 0:01:30  1,234 solutions  31M nodes/s'
     """
     count = progress.solutions
+    shown = f"{count:,}" if count < 10**15 else f"{Decimal(count):.3g}"
     power = sum(progress.rate >= 999.5 * 1000**step for step in range(4))
     words = [
         "" if progress.share is None else f"{min(progress.share, 0.999):.1%}",
         duration(progress.seconds) if progress.eta is None else f"ETA {duration(progress.eta)}",
         printable(progress.note),
-        f"{count:,} solutions" if count < 10**15 else f"{Decimal(count):.3g} solutions",
+        f"{shown} solutions" if count or not progress.note else "",
         f"{progress.rate / 1000**power:.3g}{' kMGT'[power].strip()} nodes/s",
     ]
     return "  ".join(filter(None, words))
