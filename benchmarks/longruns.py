@@ -51,13 +51,13 @@ def checkpointed(problem):
 
 
 def cost(options):
-    table, board, sums = Table(options), BitQueens(17), Sums(500)
+    table, tree, sums = Table(options), Lopsided(65), Sums(800)
 
     def plain(problem):
         return lambda: clew.count(problem, progress=False)
 
-    table.row("cost of progress", lambda: clew.count(board, progress=id), "none", plain(board))
-    table.row("cost of a checkpoint", lambda: checkpointed(board), "none", plain(board))
+    table.row("cost of progress", lambda: clew.count(tree, progress=id), "none", plain(tree))
+    table.row("cost of a checkpoint", lambda: checkpointed(tree), "none", plain(tree))
     table.row("cost of a merged checkpoint", lambda: checkpointed(sums), "none", plain(sums))
 
 
@@ -65,12 +65,12 @@ def eta(options):
     print("| Work | Time | ETA over the truth, at 10% | 25% | 50% |\n|---|---|---|---|---|")
     for name, problem in [
         ("19 queens", Queens(19)),
-        ("17 queens, row by row", BitQueens(17)),
+        ("18 queens, row by row", BitQueens(18)),
         ("magic squares of order 5", MagicSquare(5)),
-        ("lopsided tree", Lopsided(65)),
+        ("lopsided tree", Lopsided(67)),
     ]:
-        warm_up(problem, workers=1)
-        clew.count(problem, workers=1, progress=(reports := []).append)
+        warm_up(problem)
+        clew.count(problem, progress=(reports := []).append)
         whole, cells = reports[-1].seconds, []
         for share in 0.1, 0.25, 0.5:
             report = next(report for report in reports if report.seconds >= share * whole)
@@ -92,12 +92,12 @@ def warm_up(problem, **options):
 
 
 def dask(options, client):
-    board = BitQueens(18)
+    tree = Lopsided(71)
     Table(options).row(
-        "dask: 18 queens row by row, on two workers",
-        lambda: clew.count(board, cluster=client, progress=False),
+        "dask: a lopsided tree, on two workers",
+        lambda: clew.count(tree, cluster=client, progress=False),
         "two threads",
-        lambda: clew.count(board, workers=2, progress=False),
+        lambda: clew.count(tree, workers=2, progress=False),
     )
 
 

@@ -98,7 +98,7 @@ class Replay(Crew):
         return job
 
     def deliver(self):
-        self.now = max(self.now, self.events[0][0])
+        self.now = max(self.now, self.events[0][0] if self.events else 0)
         while self.events and self.events[0][0] <= self.now:
             _, _, job, outcome = heapq.heappop(self.events)
             job.set_result(outcome)

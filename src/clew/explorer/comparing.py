@@ -92,7 +92,7 @@ def computed(name: str, problem: Problem) -> Rung | None:
 def estimated(name: str, problem: Problem) -> Rung | None:
     """The mean of Knuth's random probes."""
     tally, generator = Tally(private_copy(problem)), random.Random(0)
-    run = Run(problem, Options())
+    run = Run(problem, Options(progress=False))
     deadline, root = time.perf_counter() + PROBE_SECONDS, tally.start()
     reports: list[tuple[int, int, int, int]] = []
     while len(reports) < PROBES and (not reports or time.perf_counter() < deadline):

@@ -90,7 +90,7 @@ def by_value(value: object, problem: Problem) -> bytes:
 
 def plan_for(threads: int) -> tuple[float, int]:
     """The seconds of a slice, and the parts in reserve."""
-    return max(SLICE_SECONDS, threads / SLICES_A_SECOND), 2 + threads // 16
+    return max(SLICE_SECONDS, threads / SLICES_A_SECOND), 2 + threads // 4
 
 
 @dataclass(eq=False)

@@ -18,7 +18,7 @@ WORTH_A_TRIAL = 3.0  # seconds of counting path by path
 PATIENCE_PER_SECOND = {"interpreted": 10_000, "compiled": 300_000}  # about 2% of the time
 MAX_PATIENCE = 1 << 19  # without `merge = True`, so that memory stays flat where states never meet
 BATCHED_NODE_SECONDS = 5e-10
-FLOOR = 8  # how much shorter the last slices on a cluster are
+FLOOR = 3  # how much shorter the last slices on a cluster are
 
 
 def patience_for(run: Run, seconds: float, walker: str) -> int:
