@@ -16,7 +16,7 @@ from clew.problem import Problem, defines
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
-from clew.search.preparing import GRACE_SECONDS, formulation
+from clew.search.preparing import GRACE_SECONDS, formulation, prepared
 from clew.search.run import Run
 
 if TYPE_CHECKING:
@@ -69,8 +69,7 @@ class Search:
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
         if defines(self.problem, "factors"):
-            factors = self.problem.factors()
-            factors = list(factors) if isinstance(factors, Iterable) else [factors]
+            factors = prepared(self._factors, "count", self.options.timeout)
             if factors and all(isinstance(factor, Problem) for factor in factors):  # not numbers
                 return self._product(factors, checkpoint)
         return counting.count(self._run("count", checkpoint=checkpoint))
@@ -91,7 +90,9 @@ class Search:
 
     def batches(self, *, pictures: bool = False) -> Generator[list[Any], None, None]:
         """The solutions in lists, each as soon as it is found."""
-        if bundled := None if pictures else self.problem.bundled():
+        bundles = defines(self.problem, "bundled") and not pictures
+        timeout = self.options.timeout
+        if bundled := prepared(self.problem.bundled, "solutions", timeout) if bundles else None:
             # Solutions that are made in bulk cost less than sending them between processes.
             run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
             self.stats = run.stats
@@ -132,6 +133,10 @@ class Search:
         from clew.search.saving.checkpoint import opened
 
         return opened(self.options.checkpoint, self.problem, verb)
+
+    def _factors(self) -> list[Problem]:
+        factors = self.problem.factors()
+        return list(factors) if isinstance(factors, Iterable) else [factors]
 
     def _product(self, factors: list[Problem], checkpoint: Checkpoint | None) -> int:
         """Count one factor after another, under one set of limits."""
