@@ -6,6 +6,7 @@ import json
 import math
 import operator
 import random
+import threading
 from fractions import Fraction
 
 import pytest
@@ -294,6 +295,10 @@ def test_a_later_constraint_leaves_a_search_under_way_alone():
         (lambda m: m.linear({"a": 1}, "=", 1), "relation must be one of"),
         (lambda m: m.linear({"a": 1}, "==", "b"), "must be a number"),
         (lambda m: m.table("ab", [[1]]), "not a list of 2 values"),
+        (lambda m: m.table("ab", [{"a": 1, "c": 1}]), "not a list of 2 values"),
+        (lambda m: m.table("ab", [{1, 2}]), "a set has no order"),
+        (lambda m: m.table({"a", "b"}, [[1, 2]]), "a set has no order"),
+        (lambda m: m.require(operator.lt, {"a", "b"}), "a set has no order"),
         (lambda m: m.minimize("z"), "no variable named 'z'"),
         (clew.best, "nothing to minimize"),
         (lambda m: clew.Constraints({"a": 3}), "collection of values"),
@@ -313,3 +318,82 @@ def test_real_tuning_spaces(corpus, name):
         model.require(eval(f"lambda {', '.join(compile(text, '', 'eval').co_names)}: {text}"))
     assert clew.count(model) == space["valid_count"]
     assert len({tuple(s.values()) for s in clew.solutions(model)}) == space["valid_count"]
+
+
+def add_pigeons(model, names):
+    for pair in itertools.combinations(names, 2):
+        model.require(operator.ne, pair)
+
+
+def test_limits_reach_the_hidden_variables():
+    model = clew.Constraints({"shown": range(2), **dict.fromkeys(range(15), range(14))})
+    add_pigeons(model, range(15))
+    model.project(["shown"])
+    for verb in clew.count, clew.solve:
+        for limit in {"timeout": 0.05}, {"max_nodes": 10}:
+            with pytest.raises(clew.Incomplete):
+                verb(model, engine="python", workers=1, **limit)
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_a_long_search_among_hidden_variables(engine):
+    model = clew.Constraints({"holes": range(4, 8), **dict.fromkeys(range(6), range(7))})
+    add_pigeons(model, range(6))
+    for pigeon in range(6):
+        model.require(operator.lt, [pigeon, "holes"])
+    model.project(["holes"])
+    assert list(clew.solutions(model, engine=engine)) == [{"holes": 6}, {"holes": 7}]
+
+
+def test_a_retracted_stretch_of_that_search_can_be_taken_again():
+    model = clew.Constraints(dict.fromkeys(range(7), range(6)))
+    add_pigeons(model, range(7))
+    model.project([])
+    problem = model.for_verb("solve")
+    state, length = problem.start(), 0
+    while choices := list(problem.choices(state)):
+        first = problem.extend(state, *choices)
+        problem.retract(state, *choices)
+        state, length = problem.extend(state, *choices), length + 1
+        assert state == first
+    assert length > 3
+    assert not problem.is_solution(state)
+
+
+@pytest.mark.usefixtures("method")
+@pytest.mark.parametrize("pigeons", [7, 8])
+def test_a_later_part_with_no_solution_is_searched_once(pigeons):
+    names = [f"pigeon {number}" for number in range(pigeons)]
+    model = clew.Constraints(
+        dict.fromkeys(range(6), range(10)) | dict.fromkeys(names, range(pigeons - 1))
+    )
+    model.all_different(range(6))
+    add_pigeons(model, names)
+    model.minimize(names[0])
+    options = {"max_nodes": 20_000, "engine": "python", "workers": 1}
+    assert clew.solve(model, **options) is clew.best(model, **options) is None
+    assert list(clew.solutions(model, **options)) == []
+
+
+@pytest.mark.parametrize("verb", [clew.count, clew.solutions])
+def test_timeout_does_not_wait_for_preparation(verb):
+    released = threading.Event()
+    model = clew.Constraints({"a": [0]})
+    model.require(lambda a: released.wait(30))
+    with pytest.raises(clew.Incomplete, match="while preparing"):
+        verb(model, timeout=0.01)
+    released.set()
+
+
+def test_a_sparse_table_over_wide_domains():
+    model = clew.Constraints(dict.fromkeys("ab", range(10_000)))
+    model.table("ab", [(a, a * a) for a in range(10_000)])
+    assert clew.count(model) == 100
+    model.minimize({"a": 1, "b": -1})
+    assert clew.best(model, engine="python").solution == {"a": 99, "b": 9801}
+
+
+def test_rows_by_name():
+    model = clew.Constraints(dict.fromkeys("ab", range(3)))
+    model.table("ab", [{"b": 1, "a": 2}])
+    assert list(clew.solutions(model)) == [{"a": 2, "b": 1}]

@@ -10,7 +10,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from clew.models.constraints import rules
-from clew.models.constraints.variables import Scope, Variables
+from clew.models.constraints.variables import Scope, Variables, ordered
 from clew.problem import Path, Problem, Shared
 from clew.results import InputError
 
@@ -65,7 +65,9 @@ class Constraints(Problem):
 
     def table(self, variables: Iterable[Any], rows: Iterable[Iterable[Any]]) -> None:
         """The variables' values must be one of the rows."""
-        self.rules.append(rules.table(self.variables, self.variables.scope(variables), rows))
+        self.rules.append(
+            rules.table(self.variables, self.variables.scope(ordered(variables)), rows)
+        )
 
     def minimize(self, objective: Any, variables: Iterable[Any] | None = None) -> None:
         """What `best` minimizes: a variable, terms as for `linear`, or a function of variables."""
@@ -84,7 +86,7 @@ class Constraints(Problem):
 
     def project(self, variables: Iterable[Any]) -> None:
         """Solutions show only these variables, and those that look alike count as one."""
-        self.shown = self.variables.scope(variables)
+        self.shown = dict.fromkeys(self.variables.scope(variables))
         self.hides = len(self.shown) < len(self.variables.names)
 
     def start(self) -> Path:
@@ -92,7 +94,7 @@ class Constraints(Problem):
 
     def choices(self, path: Path) -> Iterable[int]:
         unfinished = len(path) < len(self.shown)
-        return self.variables.literals[self.shown[len(path)]] if unfinished else ()
+        return self.variables.literals[[*self.shown][len(path)]] if unfinished else ()
 
     def allows(self, path: Path, literal: int) -> bool:
         return all(rule.verdict(row) is not False for rule, row in self.rows((*path, literal)))
@@ -119,9 +121,9 @@ class Constraints(Problem):
         return [(rule, [given[v] for v in rule.scope]) for rule in ready]
 
     def solution(self, path: Path) -> dict[Any, Any]:
-        names = self.variables.names
-        found = dict(map(self.variables.pairs.__getitem__, sorted(path)))
-        return {names[v]: found[names[v]] for v in sorted(self.shown)} if self.hides else found
+        if self.hides:
+            path = tuple(x for x in path if self.variables.owners[x] in self.shown)
+        return dict(map(self.variables.pairs.__getitem__, sorted(path)))
 
     def label(self, path: Path) -> str:
         name, value = self.variables.pairs[path[-1]]

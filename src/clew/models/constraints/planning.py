@@ -11,12 +11,14 @@ from clew.models.constraints.ordering import Part, narrow_order
 from clew.models.constraints.rules import AllDifferent, Predicate, Rule
 from clew.models.constraints.sweep import CountingSweep, Sweep
 from clew.problem import Problem
-from clew.results import InputError
+from clew.results import Incomplete, InputError
+from clew.search.verbs import solve
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
 MAX_SWEPT = 10**7  # combinations in a part, for a sweep that cannot merge
+MAX_REPEATS, PROBE_NODES = 1000, 2000  # see `probe`
 MAX_TABLE, MAX_TABLES = 200_000, 1_000_000  # calls to tabulate one predicate, and all of them
 
 
@@ -52,11 +54,42 @@ class Plan:
             return self.minimizing()
         merges = verb in ("count", "sample") and not self.model.hides
         cls = CountingSweep if verb == "count" else Sweep
-        swept = (merges or self.is_small()) and self.sweep(self.parts, cls)
+        if merges and (swept := self.sweep(self.parts, cls)):
+            return swept
+        self.probe()
+        swept = self.sweep(self.parts, cls) if not merges and self.is_small() else None
         return swept or self.propagation(self.parts)
 
     def bundled(self) -> Problem | None:
-        return self.sweep(self.parts, BundlingSweep) if self.is_small() else None
+        if not self.is_small():
+            return None
+        self.probe()
+        return self.sweep(self.parts, BundlingSweep)
+
+    def probe(self) -> None:
+        """A part with no solution would fail anew under each solution of the parts before it.
+        So have a short look at each part alone, and put first those that remain in doubt."""
+        linked = [part for part in self.parts if part.rules]
+        if self.combinations([v for part in linked[:-1] for v in part.variables]) <= MAX_REPEATS:
+            return
+        doubtful = []
+        for part in linked:
+            if self.impossible:
+                return
+            small = self.combinations(part.variables) <= MAX_SWEPT
+            alone = (small and self.sweep([part], Sweep)) or self.untabulated(part)
+            nodes = PROBE_NODES + len(part.variables)
+            try:
+                found = solve(alone, max_nodes=nodes, workers=1, engine="python", progress=False)
+                self.impossible = found is None
+            except Incomplete:
+                doubtful.append(part)
+        self.parts.sort(key=lambda part: part not in doubtful)
+
+    def untabulated(self, part: Part) -> Problem:
+        from clew.models.constraints.propagation import Propagation
+
+        return Propagation(self.model, self.domains, [part], ())
 
     def is_small(self) -> bool:
         """Whether a sweep will do even though it cannot merge."""
@@ -92,6 +125,7 @@ class Plan:
 
         if not (objective := self.model.objective):
             raise InputError("the model has nothing to minimize: call minimize first")
+        self.probe()
         if self.impossible:
             return Impossible()
         cls = LeastValue if objective.factors is None else LeastSum

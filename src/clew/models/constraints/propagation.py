@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.propagators import Calls, Exclusions, Sums, Tables, starts
 from clew.models.constraints.rules import AllDifferent, Linear, Predicate, Rule, Table
 from clew.models.constraints.store import Store
 from clew.models.formulation import Formulation, table
+from clew.problem import Path
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
@@ -17,7 +18,14 @@ if TYPE_CHECKING:
 SOLVED, FAILED = -1, -2
 SPAN = 1 << 20  # more than the variables, or the values of one
 NO_RANK = 1 << 62
+GO_ON, STEPS = -1, 64  # the choice that takes more steps among hidden variables, and how many
+MAX_PAIRS = 10**7  # combinations of two variables, for a mask of the partners of each value
 Position = tuple[int, int, int]  # the variable to branch on, the trail's height, how many in all
+
+
+def is_pair(rule: Table) -> bool:
+    sizes = [len(rule.variables.literals[variable]) for variable in rule.scope]
+    return len(sizes) == 2 and sizes[0] * sizes[1] <= MAX_PAIRS
 
 
 class Propagation(Formulation):
@@ -33,9 +41,9 @@ class Propagation(Formulation):
         super().__init__(model)
         variables, rules = model.variables, [rule for part in parts for rule in part.rules]
         sums = [rule for rule in rules if isinstance(rule, Linear)]
-        tables = [rule for rule in rules if isinstance(rule, Table) and len(rule.scope) != 2]
+        tables = [rule for rule in rules if isinstance(rule, Table) and not is_pair(rule)]
         calls: list[Rule] = [rule for rule in rules if isinstance(rule, Predicate)]
-        pairs = [r for r in rules if isinstance(r, Table) and len(r.scope) == 2]
+        pairs = [r for r in rules if isinstance(r, Table) and is_pair(r)]
         groups = [rule for rule in rules if isinstance(rule, AllDifferent)]
         rows, literals = [len(rule.rows) for rule in tables], len(variables.values)
         store = self.store = Store(variables, domains, rows, sum(rows))
@@ -132,7 +140,8 @@ class Propagation(Formulation):
 
 class Projection(Propagation):
     """Branches only on the leading variables. Their values are a solution if the others can be
-    filled in somehow. That is tested within one node, since no hook can cut a search short."""
+    filled in somehow. No hook can cut a search short, so that search is a chain of nodes with one
+    choice each, `GO_ON`. Their variable is `FAILED` minus the steps taken so far."""
 
     def __init__(
         self,
@@ -145,19 +154,39 @@ class Projection(Propagation):
         super().__init__(model, domains, parts, shown)
         self.is_shown = table(int(variable in shown) for variable in range(len(domains)))
         self.guesses, self.heights = table(room=len(domains)), table(room=len(domains))
+        self.paused = table()  # the next variable, how many guesses stand, and the first variable
 
     def start(self) -> Position:
         self.store.undo(self.root[1])
         return self.judged(self.root)
 
+    def choices(self, position: Position) -> Iterator[int]:
+        if position[0] >= 0:
+            yield from self.store.literals(position[0])
+        elif position[0] < FAILED:
+            yield GO_ON
+
     def extend(self, position: Position, literal: int) -> Position:
-        return self.judged(Propagation.extend(self, position, literal))
+        return self.judged(
+            position if literal == GO_ON else Propagation.extend(self, position, literal)
+        )
 
     def judged(self, position: Position) -> Position:
         (variable, height, size), store, depth = position, self.store, 0
-        if variable < 0 or self.is_shown[variable] or store.size(variable) == 1:
+        steps = max(FAILED - variable, 0)
+        limit = steps + STEPS + steps // 1024  # so that no chain is very deep
+        if steps and store.height[0] > height:
+            variable, depth = self.paused[0], self.paused[1]
+        elif steps:  # they have been retracted
+            variable, steps = self.paused[2], 0
+        elif variable < 0 or self.is_shown[variable] or store.size(variable) == 1:
             return position
+        else:
+            self.paused[2] = variable
         while variable >= 0 or (variable == FAILED and depth > 0):
+            if steps == limit:
+                self.paused[0], self.paused[1] = variable, depth
+                return FAILED - steps, height, size
             if variable >= 0:
                 self.guesses[depth], self.heights[depth] = store.ends(variable)[0], store.height[0]
                 self.assign(self.guesses[depth])
@@ -166,5 +195,11 @@ class Projection(Propagation):
                 seen, depth = self.heights[depth - 1], depth - 1
                 store.undo(seen)
                 store.remove(self.guesses[depth])
-            variable = self.settle(seen, size)
+            variable, steps = self.settle(seen, size), steps + 1
         return variable, height, size
+
+    def solution(self, path: Path) -> Any:
+        return super().solution(tuple(literal for literal in path if literal != GO_ON))
+
+    def label(self, path: Path) -> str:
+        return "fill in the others" if path[-1] == GO_ON else super().label(path)

@@ -2,12 +2,13 @@
 
 import operator
 from abc import ABC, abstractmethod
+from bisect import bisect, bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, product, repeat, starmap
-from typing import Any
+from typing import Any, NamedTuple
 
-from clew.models.constraints.variables import Kinds, Scope, Variables
+from clew.models.constraints.variables import Kinds, Scope, Variables, ordered
 from clew.problem import Shared
 from clew.results import InputError
 
@@ -77,6 +78,23 @@ class Table(Rule):
         return tuple(row) in self.rows
 
 
+class Index(NamedTuple):
+    """The literals of one variable of a table, by those of the others."""
+
+    partners: dict[Row, list[int]]
+
+    @classmethod
+    def of(cls, rule: Table, place: int) -> "Index":
+        partners: dict[Row, list[int]] = {}
+        for row in sorted(rule.rows):
+            partners.setdefault(row[:place] + row[place + 1 :], []).append(row[place])
+        return cls(partners)
+
+    def sift(self, others: Row, place: int, literals: list[int]) -> tuple[list[int], bool]:
+        fitting = self.partners.get(others, ())
+        return [x for x in fitting if bisect_left(literals, x) < bisect(literals, x)], False
+
+
 @dataclass(eq=False)
 class AllDifferent(Rule):
     kinds: dict[int, int]  # of each literal; the same for equal values
@@ -139,7 +157,10 @@ def table(variables: Variables, scope: Scope, rows: Iterable[Iterable[Any]]) -> 
             column.setdefault(kinds.number(variables.values[literal]), []).append(literal)
     found: set[Row] = set()
     for given in rows:
-        row = list(given) if isinstance(given, Iterable) else None
+        row = list(ordered(given)) if isinstance(given, Iterable) else None
+        if isinstance(given, Mapping):
+            names = [variables.names[variable] for variable in scope]
+            row = [given[name] for name in names if name in given]
         if row is None or len(row) != len(scope):
             raise InputError(f"the row {given!r} is not a list of {len(scope)} values")
         pairs = zip(columns, map(kinds.number, row), strict=True)

@@ -12,7 +12,7 @@ from itertools import accumulate, combinations
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from clew.models.constraints.rules import AllDifferent, Linear, Row, Rule
+from clew.models.constraints.rules import AllDifferent, Index, Linear, Row, Rule, Table
 from clew.models.formulation import Formulation
 from clew.problem import Shared
 
@@ -40,7 +40,7 @@ class Term(NamedTuple):
 
 
 class Check(NamedTuple):
-    rule: Rule | Term
+    rule: Rule | Term | Index
     others: Picker
     place: int
     key: Picker  # all that this check and those before it depend on
@@ -156,7 +156,8 @@ def lay_out(domains: list[list[int]], order: list[int], rules: list[Rule]) -> li
                 place = test.scope.index(variable)
                 others = [places[v] for v in test.scope if v != variable]
             read.update(others)
-            step.checks.append(Check(test, picker(others), place, picker(sorted(read)), {}))
+            judge = Index.of(test, place) if isinstance(test, Table) else test
+            step.checks.append(Check(judge, picker(others), place, picker(sorted(read)), {}))
         kept = {key: place for key, place in longer.items() if last_use[key] > depth}
         step.carry = picker(list(kept.values()))
         step.forgets = all(place < len(places) for place in kept.values())

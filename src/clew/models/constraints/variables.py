@@ -58,7 +58,7 @@ class Variables(Shared):
     def lookup(self, names: Iterable[Any]) -> Scope:
         """Numbers for a list of names, or for one name that is a string."""
         alone = isinstance(names, str) and self.is_name(names)
-        names = [names] if alone else list(names)
+        names = [names] if alone else steady(names)
         for name in names:
             if not self.is_name(name):
                 raise InputError(f"there is no variable named {name!r}")
@@ -84,7 +84,7 @@ class Variables(Shared):
             signature = None
         if names is None:
             return self.bind_by_name(function, title, signature)
-        given = self.lookup(names)
+        given = self.lookup(ordered(names))
         try:
             if signature:
                 signature.bind(*given)
@@ -126,6 +126,13 @@ class Variables(Shared):
 
     def values_of(self, literals: Sequence[int]) -> list[Any]:
         return [self.values[literal] for literal in literals]
+
+
+def ordered(things: Iterable[Any]) -> Iterable[Any]:
+    """Names or values that are matched with others by position."""
+    if isinstance(things, set | frozenset) and len(things) > 1:
+        raise InputError(f"a set has no order, so make a list of {things!r}")
+    return things
 
 
 def distinct(name: Any, domain: Iterable[Any], room: int) -> list[Any]:
