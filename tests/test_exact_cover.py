@@ -163,6 +163,9 @@ def test_sample_and_estimate():
         ((["a"], {"a": 1.5}), "cannot be covered"),
         (([[[1]]],), "hashable"),
         (([3],), "not a collection"),
+        (("cover.txt",), "must be a list, a dict or a matrix"),
+        (([[0]], 1), "primary must be a collection"),
+        ((np.eye(2), None, 1), "secondary must be a collection"),
         ((np.array([[2]]),), "row 0, column 0 of the matrix is 2"),
         ((np.array([1]),), "two dimensions"),
     ],
@@ -223,3 +226,9 @@ def test_one_model_answers_every_question_in_turn(corpus):
     model = read_cover(corpus / "cover/langford_7.xc")
     first, found = clew.solve(model), list(clew.solutions(model))
     assert (first, clew.count(model), len(set(found))) == (found[0], 26, 26)
+
+
+def test_one_item_needs_no_list():
+    options = [["first"], ["first", "spare"]]
+    assert clew.count(clew.ExactCover(options, secondary="spare")) == 2
+    assert clew.count(clew.ExactCover(options, "first", "spare")) == 2

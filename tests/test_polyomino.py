@@ -87,3 +87,23 @@ def test_the_command_line(cli, tmp_path):
 @pytest.mark.parametrize("board", ["0x5", "200x200", "999999999x999999999", "1x5000", "absent.txt"])
 def test_a_bad_board_is_refused(cli, board):
     assert cli("count polyomino", board).status == 2
+
+
+def test_holes_with_the_area_of_a_repeated_piece_stay_holes():
+    assert clew.count(Polyomino("..##\n####\n", "##", repeat=True)) == 2
+
+
+def test_a_board_that_reads_both_ways_is_refused():
+    drawing = "####......\n" * 10
+    with pytest.raises(clew.InputError, match="draw the gaps as spaces"):
+        Polyomino(drawing)
+    assert Polyomino(drawing.replace(".", " ")).board == Polyomino("10x4").board
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    ["# dominoes\n##", "Pieces\n\nLL\nL", "L\n##\n#", "L:\nLL\nL", "#-\n##", "1,0\n1,1"],
+)
+def test_text_is_not_taken_for_pieces(pieces):
+    with pytest.raises(clew.InputError, match=r"line 1: .* looks like text"):
+        Polyomino((2, 3), pieces)

@@ -166,3 +166,14 @@ def test_published_counts(corpus):
         assert len(set(found)) == int(count)
         assert found[: len(solution)] == solution
         assert len(found) not in range(1, 20) or clew.count(puzzle) == len(found)
+
+
+@pytest.mark.parametrize("size", [4, 6, 8, 9, 16])
+def test_a_separator_after_every_cell(size):
+    rows = [",".join(row) for row in patterned(size, "123456789ABCDEFG")]
+    ragged = "".join(f"{row},\n" for row in rows).replace(".", "")
+    assert Sudoku(ragged).given == Sudoku("\n".join(rows)).given
+
+
+def test_a_blank_last_column_is_not_a_separator():
+    assert Sudoku("1,,,\n,,2E+00,\n,3.0,,\n,,,").given == Sudoku("1... ..2. .3.. ....").given

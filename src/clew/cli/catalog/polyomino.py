@@ -1,9 +1,7 @@
-import re
-
 import click
 
 from clew.puzzles.files import read_text
-from clew.puzzles.polyomino.shapes import PENTOMINOES, parse_board, parse_pieces
+from clew.puzzles.polyomino.shapes import PENTOMINOES, parse_board, parse_pieces, parse_size
 from clew.puzzles.polyomino.tiling import Polyomino
 
 MAX_BYTES = 1 << 20
@@ -21,7 +19,7 @@ def puzzle(board: str, pieces: str | None, repeat: bool, distinct: bool) -> Poly
     """
     drawing = PENTOMINOES if pieces is None else read_text(pieces, MAX_BYTES)
     shapes = parse_pieces(drawing, pieces or "")
-    if size := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", board):
-        return Polyomino((int(size[1]), int(size[2])), shapes, repeat=repeat, distinct=distinct)
-    cells = parse_board(read_text(board, MAX_BYTES), sum(map(len, shapes.values())), board)
-    return Polyomino(cells, shapes, repeat=repeat, distinct=distinct)
+    area = parse_size(board) or parse_board(
+        read_text(board, MAX_BYTES), shapes.values(), repeat, board
+    )
+    return Polyomino(area, shapes, repeat=repeat, distinct=distinct)

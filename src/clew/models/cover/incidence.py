@@ -32,6 +32,8 @@ class Incidence(Shared):
         primary: Iterable[Hashable] | None,
         secondary: Iterable[Hashable],
     ) -> None:
+        if not isinstance(options, Iterable) or isinstance(options, str):
+            raise InputError(f"the options must be a list, a dict or a matrix, not {options!r}")
         named = options.items() if isinstance(options, Mapping) else enumerate(options)
         self.names: list[Any] = []
         listed: list[Any] = []
@@ -42,13 +44,13 @@ class Incidence(Shared):
                 option = dict(option) if isinstance(option, Mapping) else steady(option)
             self.names.append(name)
             listed.append(option)
-        secondary = steady(secondary)
+        secondary = declared("secondary", secondary, listed)
         try:
             if primary is None:
                 optional = set(secondary)
                 met = dict.fromkeys(item for option in listed for item in option)
                 primary = [item for item in met if item not in optional]
-            self.items = [*steady(primary), *secondary]
+            self.items = [*declared("primary", primary, listed), *secondary]
             self.numbers = {item: number for number, item in enumerate(self.items)}
         except TypeError as error:
             raise InputError(f"items must be hashable: {error}") from None
@@ -116,8 +118,18 @@ def bounds(item: Hashable, times: Any) -> tuple[int, int]:
     return least, most
 
 
-def matrix_rows(matrix: Any) -> tuple[list[list[int]], range]:
-    """The columns that hold a 1 in each row, and all the columns."""
+def declared(kind: str, items: Iterable[Hashable], options: Iterable[Option] = ()) -> list[Any]:
+    """A string is its letters, unless it is an item itself."""
+    if not isinstance(items, Iterable):
+        raise InputError(f"{kind} must be a collection of items, not {items!r}")
+    alone = isinstance(items, str) and any(items in option for option in options)
+    return [items] if alone else steady(items)
+
+
+def matrix_cover(
+    matrix: Any, primary: Iterable[Hashable] | None, secondary: Iterable[Hashable]
+) -> tuple[list[list[int]], Iterable[Hashable], list[Hashable]]:
+    """The columns that hold a 1 in each row, then the primary and the secondary columns."""
     import numpy as np
 
     if hasattr(matrix, "tocoo"):
@@ -137,4 +149,7 @@ def matrix_rows(matrix: Any) -> tuple[list[list[int]], range]:
         if value != 1:
             raise InputError(f"row {row}, column {column} of the matrix is {value!r}, not 0 or 1")
         rows[row].append(column)
-    return rows, range(matrix.shape[1])
+    secondary = declared("secondary", secondary)
+    if primary is None:
+        primary = sorted(set(range(matrix.shape[1])).difference(secondary))
+    return rows, primary, secondary

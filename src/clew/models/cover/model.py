@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
-from clew.models.cover.incidence import Incidence, Option, matrix_rows
+from clew.models.cover.incidence import Incidence, Option, matrix_cover
 from clew.problem import Path, Problem
 
 
@@ -41,9 +41,7 @@ class ExactCover(Problem):
         secondary: Iterable[Hashable] = (),
     ) -> None:
         if hasattr(options, "ndim"):
-            secondary = list(secondary)
-            options, columns = matrix_rows(options)
-            primary = [c for c in columns if c not in secondary] if primary is None else primary
+            options, primary, secondary = matrix_cover(options, primary, secondary)
         self.incidence = Incidence(options, primary, secondary)
 
     @classmethod
@@ -51,10 +49,7 @@ class ExactCover(Problem):
         cls, matrix: Any, primary: Iterable[int] | None = None, secondary: Iterable[int] = ()
     ) -> Self:
         """Rows are options and columns are items, in nested lists, NumPy or SciPy sparse."""
-        rows, columns = matrix_rows(matrix)
-        secondary = list(secondary)
-        primary = [c for c in columns if c not in secondary] if primary is None else primary
-        return cls(rows, primary, secondary)
+        return cls(*matrix_cover(matrix, primary, secondary))
 
     def start(self) -> Position:
         return Position(tuple(self.incidence.usable()), (0,) * self.incidence.primaries, ())

@@ -1,15 +1,17 @@
 """Sets of cells: their symmetries, and how they are drawn."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from itertools import count, product
 from string import ascii_letters
 
-from clew.puzzles.files import File
+from clew.puzzles.files import File, line_error
 from clew.results import InputError
 from clew.scene import Cell
 
 Shape = frozenset[Cell]
 GAPS = " .0_"
+PUNCTUATION = ",;:-=|/()[]\"'"
 PENTOMINOES = """
 .FF  I  L.  .N  PP  TTT  U.U  V..  W..  .X.  .Y  ZZ.
 FF.  I  L.  .N  PP  .T.  UUU  V..  WW.  XXX  YY  .Z.
@@ -56,12 +58,28 @@ def marks(drawing: str) -> dict[Cell, str]:
 def check_drawing(drawing: str, file: File) -> None:
     for number, line in enumerate(drawing.splitlines(), 1):
         if "\t" in line.rstrip():
-            raise InputError(f"{file}, line {number}: a tab has no clear width, so use spaces")
+            raise line_error(file, number, "a tab has no clear width, so use spaces")
 
 
-def parse_board(drawing: str, area: int, file: File = "the board") -> Shape:
-    """Spaces and dots are gaps. But dots are the cells if there is nothing else, or if only they
-    have the pieces' `area`, as where # marks the holes."""
+def parse_size(text: str) -> tuple[int, int] | None:
+    size = re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", text)
+    return (int(size[1]), int(size[2])) if size else None
+
+
+def can_add_up(pieces: Iterable[Shape], area: int, repeat: bool) -> bool:
+    """Whether some of the pieces have an area between them."""
+    areas = 1
+    for size in map(len, pieces):
+        for doubling in range(area.bit_length() if repeat else 1):
+            areas |= areas << (size << doubling) & (2 << area) - 1
+    return bool(areas >> area)
+
+
+def parse_board(
+    drawing: str, pieces: Collection[Shape], repeat: bool, file: File = "the board"
+) -> Shape:
+    """Spaces and dots are gaps. But dots are the cells if there is nothing else, or if the pieces
+    fill just them, as where # marks the holes."""
     check_drawing(drawing, file)
     found = marks(drawing)
     cells = frozenset(cell for cell, mark in found.items() if mark not in GAPS)
@@ -72,7 +90,14 @@ def parse_board(drawing: str, area: int, file: File = "the board") -> Shape:
         raise InputError(
             f"{file} has both {kinds[0]!r} and {kinds[1]!r}: draw cells as #, gaps as ."
         )
-    return dots if not cells or len(dots) == area != len(cells) else cells
+    if not cells or repeat or not len(dots) == sum(map(len, pieces)) != len(cells):
+        return cells or dots
+    if can_add_up(pieces, len(cells), repeat):
+        raise InputError(
+            f"in {file}, the pieces could fill the {kinds[0]!r} or what is around them: "
+            "draw the gaps as spaces"
+        )
+    return dots
 
 
 def parse_pieces(drawing: str, file: File = "the pieces") -> dict[str, Shape]:
@@ -84,6 +109,7 @@ def parse_pieces(drawing: str, file: File = "the pieces") -> dict[str, Shape]:
     used = set(left.values())
     spare = (name for n in count() if (name := ascii_letters[n : n + 1] or str(n)) not in used)
     pieces: dict[str, Shape] = {}
+    singles: dict[Cell, str] = {}
     for first in [*left]:
         if mark := left.pop(first, None):
             patch = [first]
@@ -94,4 +120,21 @@ def parse_pieces(drawing: str, file: File = "the pieces") -> dict[str, Shape]:
                         patch.append(cell)
             name = mark if mark.isalnum() and mark not in pieces else next(spare)
             pieces[name] = frozenset(normalized(patch))
+            singles |= {first: mark} if len(patch) == 1 else {}
+    refuse_text(marks(drawing), singles, file)
     return dict(sorted(pieces.items()))
+
+
+def refuse_text(found: dict[Cell, str], singles: dict[Cell, str], file: File) -> None:
+    """A title, a label or a rule would pass for more pieces, most of them `singles` of one cell."""
+    drawn = {mark for cell, mark in found.items() if cell not in singles and mark not in GAPS}
+    unnamed = bool(drawn) and not any(map(str.isalnum, drawn))
+    for (row, column), mark in found.items():
+        single = (row, column) in singles
+        in_a_word = single and (row, column + 1) in singles
+        if mark in PUNCTUATION or in_a_word or (single and unnamed and mark.isalnum()):
+            cause = (
+                f"{mark!r} looks like text, not a piece: leave out titles and labels, "
+                "draw gaps as spaces or dots, and keep pieces of one cell apart"
+            )
+            raise line_error(file, row + 1, cause)

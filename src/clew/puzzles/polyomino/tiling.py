@@ -45,11 +45,17 @@ class Polyomino(ExactCover):
         distinct: bool = False,
     ) -> None:
         drawn = shapes.parse_pieces(pieces) if isinstance(pieces, str) else pieces
+        if not isinstance(drawn, Mapping):
+            raise InputError("the pieces must be one drawing, or a dict from names to cells")
         self.pieces = {str(name): frozenset(map(as_cell, cells)) for name, cells in drawn.items()}
         if not all(self.pieces.values()):
             raise InputError("a piece must have at least one cell")
         area = sum(map(len, self.pieces.values()))
-        self.board = as_board(board, area)
+        if isinstance(board, str):
+            board = shapes.parse_size(board) or shapes.parse_board(
+                board, self.pieces.values(), repeat
+            )
+        self.board = as_board(board)
         self.repeat, self.distinct, self.uses_all = repeat, distinct, area == len(self.board)
         self.rows, self.columns = (max(cell[axis] for cell in self.board) + 1 for axis in (0, 1))
         alike = defaultdict(list)
@@ -58,9 +64,10 @@ class Polyomino(ExactCover):
         if len(self.board) * sum(len(form) for forms in alike for form in forms) > MAX_WORK:
             raise InputError(f"the placements may pass the limit of {MAX_WORK:,} cells in all")
         self.names = {names[0]: names for names in alike.values()}  # of the pieces of each kind
+        fillable = shapes.can_add_up(self.pieces.values(), len(self.board), repeat)
         self.placements = [
             (names[0], cells)
-            for forms, names in (alike.items() if self.can_add_up() else ())
+            for forms, names in (alike.items() if fillable else ())
             for form in forms
             for cells in placed(form, self.board)
         ]
@@ -69,14 +76,6 @@ class Polyomino(ExactCover):
             self.placements = [p for p in self.placements if p[0] != self.pivot or self.leads([p])]
         self.compares = distinct and not self.pivot and len(self.symmetries) > 1
         super().__init__(*self.cover())
-
-    def can_add_up(self) -> bool:
-        """Whether some of the pieces have the area of the board."""
-        areas, limit = 1, len(self.board)
-        for size in map(len, self.pieces.values()):
-            for doubling in range(limit.bit_length() if self.repeat else 1):
-                areas |= areas << (size << doubling) & (2 << limit) - 1
-        return bool(areas >> limit)
 
     def cover(self) -> tuple[list[list[Any]], dict[Any, Any], list[str]]:
         """The options and items. Cells go along the short side first, so that states merge."""
@@ -186,8 +185,10 @@ def as_cell(cell: Any) -> Cell:
         raise InputError(f"{cell!r} is not a pair of whole numbers") from None
 
 
-def as_board(board: Any, area: int) -> Shape:
-    cells = [*(shapes.parse_board(board, area) if isinstance(board, str) else board)]
+def as_board(board: Any) -> Shape:
+    if not isinstance(board, Iterable):
+        raise InputError(f"a board is (rows, columns), a drawing or some cells, not {board!r}")
+    cells = [*board]
     if cells and hasattr(cells[0], "__index__"):
         rows, columns = as_cell(board)
         cells = [*product(range(min(rows, MAX_SIDE + 1)), range(min(columns, MAX_SIDE + 1)))]

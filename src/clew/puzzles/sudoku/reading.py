@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import NamedTuple
 
-from clew.puzzles.files import File, line_error
+from clew.puzzles.files import File, line_error, plain_number
 from clew.results import InputError
 
 # The height and width of a box, for each size.
@@ -15,6 +15,7 @@ BLANKS = {"", ".", "0", "_", "*"}
 BORDER = r"|+\u2500-\u257f"
 # Comments, rules between boxes, and titles such as "Grid 01" or "puzzle,solution"
 IDLE = re.compile(rf"\s*(#|//|```).*|[-=\s{BORDER}]*|\W*(grid|puzzle|sudoku|quiz).*", re.IGNORECASE)
+SEPARATOR = re.compile("[,;\t]")
 ONE_CELL = re.compile(r"\S?|1[0-6]")
 Row = tuple[int, list[str]]  # a line's number and its cells
 
@@ -30,7 +31,7 @@ def cells_in(line: str) -> list[str]:
     first = re.split(r"[\s:,;]", line.strip().replace('"', ""))[0]
     if len(first) in AREAS and not re.search(f"[{BORDER}]", first):
         return list(first)  # what follows is its count, rating or solution
-    fields = [re.sub(r"(?<=\d)\.0$", "", f.strip(' "[]')) for f in re.split("[,;\t]", line)]
+    fields = [plain_number(field.strip(' "[]')) for field in SEPARATOR.split(line)]
     if len(fields) in BOXES.keys() | AREAS and max(map(len, fields)) < len(fields):
         return fields
     bars = re.sub(f"^[{BORDER}]|[{BORDER}]$", "", line.strip())
@@ -43,14 +44,13 @@ def cells_in(line: str) -> list[str]:
 
 def parse_givens(text: str, file: File = "the grid", size: int | None = None) -> list[Givens]:
     """Every puzzle in a text. `size` settles what lines of 16 cells are."""
-    lines = enumerate(text.splitlines(), 1)
-    rows = [(number, cells_in(line)) for number, line in lines if not is_idle(line)]
-    if not rows:
+    lines = {
+        n: line.rstrip(" ") for n, line in enumerate(text.splitlines(), 1) if not is_idle(line)
+    }
+    if not lines:
         raise InputError(f"{file} has no sudoku in it")
-    if len(rows) % len(rows[0][1] or [0]) and all(
-        cells[-1:] == [""] and len(cells) in BOXES for _, cells in rows
-    ):  # each row ends with a separator
-        rows = [(number, cells[:-1]) for number, cells in rows]
+    end = -1 if end_with_separators([*lines.values()]) else None
+    rows = [(number, cells_in(line[:end])) for number, line in lines.items()]
     sixteens = [cells for _, cells in rows if len(cells) == 16]
     small = all(BLANKS.union("1234").issuperset(cells) for cells in sixteens)
     if small and sixteens and len(sixteens) % 16 == 0 and size is None:
@@ -60,6 +60,13 @@ def parse_givens(text: str, file: File = "the grid", size: int | None = None) ->
     if size and any(len(puzzle.symbols) != size for puzzle in found):
         raise InputError(f"{file} has a puzzle that is not {size}x{size}")
     return found
+
+
+def end_with_separators(lines: list[str]) -> bool:
+    """Whether a separator follows every cell, as opposed to the last column being blank."""
+    counts = {len(SEPARATOR.findall(line)) if SEPARATOR.match(line[-1]) else 0 for line in lines}
+    size = counts.pop()
+    return not counts and size in BOXES and len(lines) % size == 0
 
 
 def is_idle(line: str) -> bool:
