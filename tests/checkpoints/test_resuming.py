@@ -91,10 +91,10 @@ class Drifting(clew.Problem):
 
     def extend(self, state, bit):
         depth, word, mask = state
-        return depth + 1, word << 1 | bit, mask << 40 * (depth > 96)
+        return depth + 1, word << 1 | bit, mask * (2**40 if depth > 96 else 1)
 
     def is_solution(self, state):
-        return state[0] == 100 and state[1] & state[2] >> 41 != 0
+        return state[0] == 100 and state[1] & state[2] >> 21 != 0
 
 
 class NamedDice(Dice):
@@ -111,9 +111,8 @@ class NamedDice(Dice):
         (Dice(40), 6000, {}),
         (Dice(14), 4000, {"max_memory": 1}),
         (NamedDice(20), 1500, {}),
-        (Drifting(), 700, {}),
     ],
-    ids=["plain", "short of memory", "text", "wide"],
+    ids=["plain", "short of memory", "text"],
 )
 def test_a_merged_count_in_stages(problem, nodes, options, file, monkeypatch):
     monkeypatch.setattr("clew.search.counting.FIRST_PATIENCE", 10**9)
@@ -125,6 +124,12 @@ def test_a_merged_count_in_stages(problem, nodes, options, file, monkeypatch):
     assert (answer, search.stats.walker) == (whole.count(), "merged")
     assert answer > 0 and stops > 1
     assert options or totals(search.stats) == totals(whole.stats)
+
+
+def test_a_saved_state_keeps_the_bits_that_are_not_read_yet(file):
+    with pytest.raises(clew.Incomplete):
+        clew.count(Drifting(), checkpoint=file, max_nodes=500, engine="compiled")
+    assert clew.count(Drifting(), checkpoint=file, engine="python") == 2**8
 
 
 def test_a_count_that_switches_to_merging(file, monkeypatch, cli):
