@@ -9,6 +9,7 @@ import random
 import threading
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import clew
@@ -299,6 +300,10 @@ def test_a_later_constraint_leaves_a_search_under_way_alone():
         (lambda m: m.table("ab", [{1, 2}]), "a set has no order"),
         (lambda m: m.table({"a", "b"}, [[1, 2]]), "a set has no order"),
         (lambda m: m.require(operator.lt, {"a", "b"}), "a set has no order"),
+        (lambda m: m.linear({"a": "b"}, "<", 1), "a coefficient must be a number"),
+        (lambda m: clew.Constraints({"a": "x"}).minimize({"a": 1}), "cannot be added"),
+        (lambda m: m.project("about"), "no variable named 'about'"),
+        (lambda m: m.project(7), "no variable named 7"),
         (lambda m: m.minimize("z"), "no variable named 'z'"),
         (clew.best, "nothing to minimize"),
         (lambda m: clew.Constraints({"a": 3}), "collection of values"),
@@ -329,6 +334,7 @@ def test_limits_reach_the_hidden_variables():
     model = clew.Constraints({"shown": range(2), **dict.fromkeys(range(15), range(14))})
     add_pigeons(model, range(15))
     model.project(["shown"])
+    assert list(model.ladder()) == ["propagation"]
     for verb in clew.count, clew.solve:
         for limit in {"timeout": 0.05}, {"max_nodes": 10}:
             with pytest.raises(clew.Incomplete):
@@ -397,3 +403,21 @@ def test_rows_by_name():
     model = clew.Constraints(dict.fromkeys("ab", range(3)))
     model.table("ab", [{"b": 1, "a": 2}])
     assert list(clew.solutions(model)) == [{"a": 2, "b": 1}]
+
+
+def test_numpy_coefficients_do_not_wrap():
+    model = clew.Constraints(dict.fromkeys("ab", (1, 100)))
+    terms = dict.fromkeys("ab", np.int8(2))
+    model.linear(terms, ">", np.int16(150))
+    model.minimize(terms)
+    assert (clew.count(model), clew.best(model).cost) == (3, 202)
+
+
+@pytest.mark.parametrize("total", [2.5, 3.0, -0.5, math.inf, math.nan])
+@pytest.mark.parametrize("relation", RELATIONS)
+def test_a_total_that_is_a_float(relation, total):
+    model = clew.Constraints(dict.fromkeys("ab", range(-3, 4)))
+    model.linear({"a": 1, "b": 2}, relation, total)
+    sums = [a + 2 * b for a, b in itertools.product(range(-3, 4), repeat=2)]
+    expected = sum(RELATIONS[relation](value, total) for value in sums)
+    assert {clew.count(form) for form in [model, *model.ladder().values()]} == {expected}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from clew.models.constraints import rules
@@ -16,6 +17,8 @@ from clew.results import InputError
 
 if TYPE_CHECKING:
     from clew.models.constraints.planning import Plan
+
+MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
 
 
 @dataclass
@@ -76,7 +79,7 @@ class Constraints(Problem):
             whole = self.variables.whole[scope[0]]
             self.objective = Objective(scope, lambda value: value, (1,) if whole else None)
         elif isinstance(objective, Mapping):
-            scope, factors = self.variables.scope(objective), tuple(objective.values())
+            scope, factors = rules.coefficients(self.variables, objective)
             whole = rules.is_whole(self.variables, scope, factors)
             self.objective = Objective(scope, partial(total, factors), factors if whole else None)
         elif isinstance(objective, str):
@@ -105,9 +108,11 @@ class Constraints(Problem):
     def is_solution(self, path: Path) -> bool:
         return len(path) == len(self.shown) and self.has_completion(path)
 
+    def hidden(self) -> list[range]:
+        return [own for v, own in enumerate(self.variables.literals) if v not in self.shown]
+
     def has_completion(self, path: Path) -> bool:
-        hidden = [own for v, own in enumerate(self.variables.literals) if v not in self.shown]
-        return any(self.satisfies(path + rest) for rest in product(*hidden))
+        return any(self.satisfies(path + rest) for rest in product(*self.hidden()))
 
     def satisfies(self, path: Path) -> bool:
         rows = self.rows(path)
@@ -150,10 +155,13 @@ class Constraints(Problem):
 
     def ladder(self) -> dict[str, Problem]:
         plan = self.plan()
-        return {
+        rungs = {
             "in the order given": AsWritten(plan.model),
             "propagation": plan.propagation(plan.parts),
         }
+        if prod(map(len, self.hidden())) > MAX_HIDDEN:
+            del rungs["in the order given"]
+        return rungs
 
 
 class AsWritten(Constraints):

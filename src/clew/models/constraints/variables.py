@@ -56,8 +56,11 @@ class Variables(Shared):
         return False
 
     def lookup(self, names: Iterable[Any]) -> Scope:
-        """Numbers for a list of names, or for one name that is a string."""
-        alone = isinstance(names, str) and self.is_name(names)
+        """Numbers for a list of names, or for one name. A string may be several of one letter."""
+        if isinstance(names, str):
+            alone = self.is_name(names) or not all(map(self.is_name, names))
+        else:
+            alone = not isinstance(names, Iterable)
         names = [names] if alone else steady(names)
         for name in names:
             if not self.is_name(name):

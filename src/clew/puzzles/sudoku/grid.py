@@ -113,7 +113,7 @@ def as_text(rows: Iterable[Any]) -> str:
             raise InputError(f"a grid is text or a list of rows, and {row!r} is not a row")
         return ",".join(str(cell or ".") for cell in row)
 
-    return "\n".join(map(line, rows))
+    return "\n".join(map(line, rows if isinstance(rows, Iterable) else [rows]))
 
 
 def read_sudokus(file: File, size: int | None = None) -> list[Sudoku]:

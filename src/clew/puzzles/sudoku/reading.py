@@ -106,7 +106,7 @@ def givens(rows: list[Row], file: File) -> Givens:
     for line, row in rows:
         for cell in row:
             if cell not in numbers and cell not in BLANKS:
-                cause = f"{cell!r} is neither a blank nor from {symbols[0]} to {symbols[-1]}"
+                cause = f"{cell!r} is neither a blank (.) nor from {symbols[0]} to {symbols[-1]}"
                 raise line_error(file, line, cause)
     return Givens([*map(numbers.get, cells)], symbols, f"{file}, line {rows[0][0]}: ")
 
