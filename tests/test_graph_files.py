@@ -94,6 +94,11 @@ def test_a_format_settles_a_doubt(read):
     [
         ("", "no vertices"),
         ("from,to\n", "no vertices"),
+        ("u,v\na,b\nb,c\n", "line 1: is 'u v' a heading"),
+        ("A-B,5\nB-C,7\n", "line 1: is '5' the weight"),
+        ("a: b\nb: none\n", "line 2: does 'none' mean"),
+        ("a b\nb c\nEOF\n", "line 3: does 'EOF' mark the end"),
+        ("Québec,a\nQuebec,b\na,b\n", "line 2: .* differ only in case or accents"),
         ("1 2 3\n2 3 4\n", "line 1: is '3' a neighbor"),
         ("4 3\n1 2\n2 3\n3 4\n", "line 1: are these the graph's sizes"),
         ("US borders\nAL FL\nAL GA\n", "line 1: is 'US borders' a heading"),

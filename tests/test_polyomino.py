@@ -57,7 +57,8 @@ def test_distinct_tilings_are_one_from_each_orbit(board, pieces, repeat):
     distinct = Polyomino(board, pieces, repeat=repeat, distinct=True)
     orbits = set(map(orbit, everything))
     assert set(map(orbit, clew.solutions(distinct))) == orbits
-    assert {clew.count(rung) for rung in [distinct, *distinct.ladder().values()]} == {len(orbits)}
+    _brute_force, *rungs = distinct.ladder().values()
+    assert {clew.count(rung) for rung in [distinct, *rungs]} == {len(orbits)}
 
 
 @pytest.mark.parametrize(

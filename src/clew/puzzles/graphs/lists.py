@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ HEADING = re.compile(
 TAIL = re.compile("source|from|src|origin", re.I)
 HEAD = re.compile("target|to(id|name|node|(?![a-z]))|dst|dest", re.I)
 OTHER_ARROW = re.compile(r"<[-=]|=>|[←↔⇒]|\s[=\u2013\u2014]\s")
+LETTER_HEADINGS = "u v", "x y", "i j", "s t"
+NO_NEIGHBOR = re.compile(r"\(?(?:none|null|nil|nan|n/a|[-\u2013\u2014∅])\)?", re.I)
 MAX_TITLE = 6  # lines
 PLAINLY = "give --format edges or --format adjacency"
 
@@ -64,6 +67,7 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
         rows = [row._replace(names=row.names[:2]) for row in rows]
     if not format:
         check_case(file, rows)
+        check_names(file, rows, headed=bool(heading))
     names = dict.fromkeys(name for row in rows for name in row.names)
     numbered = all(INTEGER.fullmatch(plain_number(name)) for name in names)
     label = {name: int(plain_number(name)) if numbered else name for name in names}
@@ -228,9 +232,36 @@ def check_case(file: File, rows: list[Row]) -> None:
     spelling: dict[str, str] = {}
     for row in rows:
         for name in row.names:
-            if (first := spelling.setdefault(name.casefold(), name)) != name:
-                cause = f"{name!r} and {first!r} differ only in case. If they are two vertices, "
+            if (first := spelling.setdefault(skeleton(name), name)) != name:
+                cause = f"{name!r} and {first!r} differ only in case or accents. If they are two, "
                 raise line_error(file, row.line, cause + PLAINLY)
+
+
+def skeleton(name: str) -> str:
+    if name.isascii():
+        return name.lower()
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
+
+
+def check_names(file: File, rows: list[Row], headed: bool) -> None:
+    """Words that are more likely notes than vertices."""
+
+    def doubt(row: Row, question: str) -> InputError:
+        return line_error(file, row.line, f"{question}? If so take it out; if not, {PLAINLY}")
+
+    top = rows[0]
+    lettered = " ".join(top.names).lower() in LETTER_HEADINGS and not (headed or top.pointed)
+    if lettered and len(rows) > 1 and strangers(rows)[0]:
+        raise doubt(top, f"is {' '.join(top.names)!r} a heading")
+    if all(
+        len(r.names) == 2 and "-" in r.names[0][1:] and NUMBER.fullmatch(r.names[1]) for r in rows
+    ):
+        raise doubt(top, f"is {top.names[1]!r} the weight of the edge {top.names[0]!r}")
+    for row in rows:
+        if len(row.names) == 2 and NO_NEIGHBOR.fullmatch(row.names[1]):
+            raise doubt(row, f"does {row.names[1]!r} mean that there is no neighbor")
+    if [name.lower() for name in rows[-1].names] in (["eof"], ["end"]) and strangers(rows)[-1]:
+        raise doubt(rows[-1], f"does {rows[-1].names[0]!r} mark the end")
 
 
 def is_bits(row: Row) -> bool:

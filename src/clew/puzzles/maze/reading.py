@@ -13,6 +13,7 @@ from clew.puzzles.maze.sketch import Ends, Sketch
 from clew.results import InputError
 
 IMAGES = {b"\x89PNG": "PNG", b"GIF8": "GIF", b"\xff\xd8\xff": "JPEG", b"BM": "BMP"}
+IMAGES |= {b"II*\0": "TIFF", b"MM\0*": "TIFF", b"RIFF": "WEBP"}
 MAP_HEADER = re.compile(
     r"^\s*height\s+(\d{1,9})\s*\n\s*width\s+(\d{1,9})\s*\n\s*map[^\S\n]*$", re.I | re.M
 )

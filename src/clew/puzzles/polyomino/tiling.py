@@ -173,7 +173,6 @@ class Polyomino(ExactCover):
         from clew.puzzles.polyomino.symmetry import Leading
 
         rungs = super().ladder()
-        del rungs["every subset"]  # hopeless even on a small board
         return {k: Leading(self, rung) if self.compares else rung for k, rung in rungs.items()}
 
 
