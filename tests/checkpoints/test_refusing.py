@@ -121,6 +121,59 @@ def test_another_order_of_sets(python, how, tmp_path):
     assert run("2", None).out == "2186\n"
 
 
+INDIRECT = """
+import collections, enum, typing, clew
+
+class Helper:
+    def __init__(self): self.word = {helper}
+
+class Kind(enum.Enum):
+    ONE = 1
+    def word(self): return {enum}
+
+class Row(typing.NamedTuple):
+    size: int
+    def word(self): return {row}
+
+class Bag(list): pass
+
+class Base(clew.Problem):
+    def is_solution(self, state): return len(state) == 5 and state != {base}
+
+class Fives(Base):
+    def __init__(self):
+        self.kind, self.row, self.bag = Kind.ONE, Row(1), Bag()
+        self.bag.word, self.table = {bag}, collections.defaultdict(lambda: {default})
+    def start(self): return ""
+    def choices(self, state): return "abcd" if len(state) < 5 else ""
+    def extend(self, state, letter): return state + letter
+    def is_solution(self, state):
+        from local_rules import WORD
+        words = Helper().word, self.kind.word(), self.row.word(), self.bag.word, self.table[0]
+        return super().is_solution(state) and state not in (*words, WORD)
+"""
+WAYS = "helper", "enum", "row", "base", "bag", "default", "imported"
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_rule_that_is_reached_indirectly(way, tmp_path, monkeypatch):
+    def count(word):
+        words = dict.fromkeys(WAYS, "''") | {way: repr(word)}
+        (tmp_path / "local_rules.py").write_text(f"WORD = {words['imported']}")
+        (tmp_path / "fives.py").write_text(INDIRECT.format(**words))
+        try:
+            return clew.count(__import__("fives").Fives(), checkpoint=tmp_path / "run")
+        finally:
+            for name in "fives", "local_rules":
+                sys.modules.pop(name, None)
+
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    assert count("z") == count("z") == 4**5
+    with pytest.raises(clew.InputError, match="another problem"):
+        count("abcda")
+
+
 def test_the_rules_of_a_ready_made_problem(tmp_path):
     def count(rule):
         return clew.count(clew.Sequences(range(9), 3, accept=rule), checkpoint=tmp_path / "run")

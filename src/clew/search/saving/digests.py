@@ -7,7 +7,7 @@ import hashlib
 import inspect
 import os
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
@@ -22,8 +22,9 @@ from clew.search.saving.codec import fields
 # These do not shape the tree; what `for_verb` and `factors` return gets a digest of its own.
 SHAPING = "start choices allows extend retract is_solution weight cost bound revisit"
 BYSTANDERS = {*HOOKS, *FLAGS} - {*SHAPING.split()}
-MACHINERY = {"__init__", "__post_init__", "__new__", "__repr__", "__str__", "__annotate__"}
-MACHINERY |= {"__annotate_func__", "_abc_impl", "_is_protocol"}
+MACHINERY = {"__repr__", "__str__", "__annotate__", "__annotate_func__"}
+MACHINERY |= {"_abc_impl", "_is_protocol"}
+MAKERS = {"__init__", "__post_init__", "__new__"}  # a problem's fields show what its own have done
 TOOLS = {"logging", "threading", "typing", "io", "_io", "rich", "tqdm"}  # hold no puzzle's data
 PYTHON = "bytecode {}.{}".format(*sys.version_info)
 
@@ -56,6 +57,13 @@ def data_of(value: object) -> dict[str, Any]:
     }
 
 
+def unbound(member: Any) -> Any:
+    """The function inside a property, a class method or the like."""
+    for inside in "fget", "func", "__func__":
+        member = getattr(member, inside, member) if hasattr(member, "__get__") else member
+    return member
+
+
 class Digester:
     """`home` is the problem, whose parts have digests of their own."""
 
@@ -71,19 +79,18 @@ class Digester:
 
     def members(self, cls: type) -> Iterator[tuple[str, Any]]:
         """A class's methods and constants. Those that a problem has from clew are just None."""
+        skipped = MACHINERY | MAKERS if cls is type(self.home) else MACHINERY
         mentioned = {
             name
             for base in filter(self.is_users, cls.__mro__)
             for caller, method in vars(base).items()
-            if isinstance(method, FunctionType) and caller not in BYSTANDERS | MACHINERY
+            if isinstance(method, FunctionType) and caller not in BYSTANDERS | skipped
             for code in sources.codes(method.__code__)
             for name in code.co_names
         }
-        for name in sorted(set(dir(cls)) - MACHINERY - (BYSTANDERS - mentioned)):
+        for name in sorted(set(dir(cls)) - skipped - (BYSTANDERS - mentioned)):
             owner = next((base for base in cls.__mro__ if name in vars(base)), object)
-            member = vars(owner).get(name)
-            for inside in "fget", "func", "__func__":
-                member = getattr(member, inside, member) if hasattr(member, "__get__") else member
+            member = unbound(vars(owner).get(name))
             if name.startswith("__"):  # Python adds more of these in each version
                 file = member.__code__.co_filename if isinstance(member, FunctionType) else "<"
                 if not file.startswith("<") and self.is_users(member):
@@ -93,6 +100,27 @@ class Digester:
                     yield name, None
             elif callable(member) or not hasattr(member, "__get__"):
                 yield name, member
+        for base in filter(self.is_users, cls.__mro__[1:]):  # what `super()` reaches
+            for name in sorted(mentioned & vars(base).keys() - skipped):
+                if vars(base)[name] is not inspect.getattr_static(cls, name):
+                    yield f"{base.__name__}.{name}", unbound(vars(base)[name])
+
+    def extras(self, value: Any, follow: bool) -> str:
+        """What an enum or a collection has besides its value: the user's methods and fields."""
+        found: dict[str, Any] = {
+            f"{base.__name__}.{name}": method
+            for base in filter(self.is_users, type(value).__mro__[:-1])
+            for name, member in vars(base).items()
+            if isinstance(method := unbound(member), FunctionType)
+            and method.__module__ == base.__module__
+            and name not in MACHINERY
+            and method.__code__.co_filename != "<string>"
+        }
+        if isinstance(value, defaultdict):
+            found["default"] = value.default_factory
+        if not isinstance(value, Enum) and self.is_users(type(value)):
+            found |= data_of(value)
+        return self.text(found, follow) if found else ""
 
     def __call__(self, value: Any) -> dict[str, str]:
         """By kind: "data", or for a value with code in it "source" and this Python's bytecode."""
@@ -114,7 +142,9 @@ class Digester:
     def text(self, value: Any, follow: bool = True) -> str:
         if isinstance(value, Enum):
             self.classes.add(type(value))
-            return f"{type(value).__name__}:{self.text(value.value, follow)}"
+            return f"{type(value).__name__}:{self.text(value.value, follow)}" + self.extras(
+                value, follow
+            )
         if isinstance(value, int):
             return hex(value)
         if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
@@ -132,6 +162,8 @@ class Digester:
             if isinstance(value, set | frozenset | Mapping):  # whose order differs from run to run
                 items = sorted(items, key=lambda item: self.rank(value, item))
             text = f"[{','.join([self.text(item, follow) for item in items])}]"
+            if type(value).__module__ != "builtins":
+                text += self.extras(value, follow)
             self.open.pop()
             return text
         if not follow:
@@ -182,6 +214,11 @@ class Digester:
         ):
             with suppress(ValueError):  # an empty cell
                 seen[name] = cell.cell_contents
+        for name, attributes, level in sources.imports(function.__code__):
+            with suppress(ImportError):
+                module = __import__(name, function.__globals__, None, attributes, level)
+                if self.is_users(module):
+                    seen[module.__name__] = module
         modules = [*seen.items()]
         for prefix, module in modules:  # which grows
             if isinstance(module, ModuleType) and self.is_users(module) and prefix.count(".") < 4:

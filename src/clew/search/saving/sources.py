@@ -34,6 +34,17 @@ def bytecode(code: CodeType) -> str:
     return repr([(step.opname, operand(step.argval)) for step in dis.get_instructions(code)])
 
 
+def imports(code: CodeType) -> Iterator[tuple[str, Any, int]]:
+    """The module, the names from it, and the number of dots, for each import in a function."""
+    import dis
+
+    for inner in codes(code):
+        steps = [step for step in dis.get_instructions(inner) if step.opname != "EXTENDED_ARG"]
+        for at, step in enumerate(steps):
+            if step.opname == "IMPORT_NAME":
+                yield step.argval, steps[at - 1].argval, steps[at - 2].argval
+
+
 def syntax(code: CodeType, namespace: dict[str, Any]) -> str | None:
     """The same in every Python. None if there is no source, or it was edited after it ran."""
     linecache.checkcache(code.co_filename)
