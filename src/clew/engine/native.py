@@ -16,8 +16,8 @@ import sys
 import tempfile
 import threading
 from array import array
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -155,11 +155,31 @@ def link(name: str, plan: Module, target: Target) -> Any:
     return module
 
 
+@contextmanager
+def keeping_interrupts() -> Iterator[None]:
+    """Python drops what a signal raises in one of LLVM's callbacks, so raise that afterward."""
+    usual, thread, dropped = sys.unraisablehook, threading.get_ident(), list[BaseException]()
+
+    def notice(event: Any) -> None:
+        if threading.get_ident() == thread and not issubclass(event.exc_type, Exception):
+            dropped.append(event.exc_value)
+        else:
+            usual(event)
+
+    sys.unraisablehook = notice
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+        if dropped:
+            raise dropped[0]
+
+
 class Kernel:
     """Machine code that takes the addresses of its arrays, and runs without the GIL."""
 
     def __init__(self, name: str, plan: Module) -> None:
-        with LOCK:
+        with LOCK, keeping_interrupts():
             chosen = target()
             code = cached(
                 [name, kernel_hash(name), source_hash("compiler/*.py"), chosen, plan.text()],
