@@ -69,7 +69,7 @@ def main():
                 command(c, cls.__name__, *args),
             )
         queens = partial(command, *CLEW, "count", "queens")
-        for n, rival in (17, "takaken"), (17, "kluev"), (18, "kluev"):
+        for n, rival in (17, "kluev"), (18, "kluev"):
             table.row(
                 f"`count queens {n}`", queens(n, "--workers", 1), rival, peer(options, rival, n)
             )

@@ -362,3 +362,16 @@ def test_a_forgotten_return_is_named():
 
     with pytest.raises(clew.ProblemError, match="allows can only return None or False"):
         clew.count(Forgetful())
+
+
+def test_a_negative_mask_is_reported_with_its_path():
+    class Unmasked(Trips):
+        def choices(self, trip):
+            return clew.bits(-1 if trip == (2, 1) else 3 * (len(trip) < 2))
+
+        def allows(self, trip, bit):
+            return True
+
+    with pytest.raises(ValueError, match="never ends") as caught:
+        clew.count(Unmasked(), engine="python")
+    assert caught.value.__notes__ == ["clew: raised on the path (2, 1)"]

@@ -5,6 +5,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from types import GeneratorType
 
 from clew.engine.copying import private_copy
 from clew.engine.presenting import present
@@ -19,10 +20,11 @@ from clew.engine.task import (
     shared_length,
 )
 from clew.engine.wrappers import Bounded, Weighted
-from clew.problem import Choice, Path, Problem, State, defines
+from clew.problem import Choice, Path, Problem, State, bits, defines
 
 MAX_STACK_BYTES = 1 << 30
 NOTHING: Iterator[Choice] = iter(())
+BITS = bits.__code__
 TAKEN = operator.itemgetter(2)
 
 
@@ -167,9 +169,13 @@ class Interpreter(Walker):
                                 stack.append((state, untried, choice))
                                 self.state, self.untried = child, NOTHING
                                 return False
-                    elif offered := [*choices(child)]:
+                    else:
+                        offered = choices(child)
+                        # Nothing can change what `bits` will yield, so it needs no snapshot.
+                        if type(offered) is not GeneratorType or offered.gi_code is not BITS:
+                            offered = iter([*offered])
                         stack.append((state, untried, choice))
-                        state, untried = child, iter(offered)
+                        state, untried = child, offered
                         break
                     if retract:
                         retract(state, choice)
@@ -181,7 +187,8 @@ class Interpreter(Walker):
                     if retract:
                         retract(state, choice)
         except BaseException:
-            self.state, self.entering = state, (choice,)
+            bits_raised = getattr(untried, "gi_frame", True) is None
+            self.state, self.entering = state, () if bits_raised else (choice,)
             raise
         finally:
             outcome.nodes += granted - left
