@@ -313,3 +313,54 @@ def test_what_cannot_have_a_checkpoint(tmp_path, cli):
 def test_status(cli):
     lines = cli("status", Path(__file__).with_name("best.v1.sqlite")).out.splitlines()
     assert lines[:3] == ["run        best Coins", "state      unfinished", "best cost  6 so far"]
+
+
+LAZY = """
+import functools, pathlib, types
+import clew
+
+FILE = pathlib.Path(__file__).with_name("banned.txt")
+G = types.SimpleNamespace(calls=0, bad="none")
+
+@functools.cache
+def load():
+    return FILE.read_text().split()
+
+class Words(clew.Problem):
+    @functools.cached_property
+    def banned(self):
+        return FILE.read_text().split()
+
+    def start(self):
+        return ""
+
+    def choices(self, word):
+        return "abcd"
+
+    def allows(self, word, letter):
+        G.calls += 1
+        return word + letter not in SOURCE
+
+    def extend(self, word, letter):
+        return word + letter
+
+    def is_solution(self, word):
+        return len(word) == 6
+"""
+
+
+@pytest.mark.parametrize("source", ["self.banned", "load()", "[G.bad]"])
+def test_data_that_is_loaded_late_or_kept_beside_a_counter(cli, tmp_path, source):
+    def count(word):
+        text = LAZY.replace("SOURCE", source)
+        if source == "load()":
+            text = text.replace("@functools.cached_property", "")
+        (tmp_path / "lazy.py").write_text(text.replace("none", word if "G" in source else ""))
+        (tmp_path / "banned.txt").write_text("" if "G" in source else word)
+        try:
+            return cli("count", f"{tmp_path / 'lazy.py'}:Words", "--checkpoint", tmp_path / "run")
+        finally:
+            sys.modules.pop("lazy")
+
+    assert count("x")[:2] == count("x")[:2] == (0, "4096\n")
+    assert count("abcdab").status == 2

@@ -21,7 +21,7 @@ from clew.engine.task import Task
 from clew.problem import Path, Problem, defines
 from clew.results import InputError, Stats
 from clew.search.saving import fingerprint as prints
-from clew.search.saving import levels
+from clew.search.saving import inputs, levels
 from clew.search.saving.codec import Codec, NotData
 from clew.search.saving.store import Record, Store
 
@@ -110,7 +110,9 @@ class Checkpoint:
         self.saved_at, self.pause = time.perf_counter(), 0.0
         saved = store.open(writing=True)
         self.codec = Codec()
-        question = prints.rules_and_data(problem, self.codec)
+        self.files: list[str] = []
+        with self.noting_files():
+            question = prints.rules_and_data(problem, self.codec)
         title = type(problem).__name__
         self.record: Record = saved or {
             "verb": verb,
@@ -123,8 +125,16 @@ class Checkpoint:
         with store.distrusting():
             if self.record["verb"] != verb:
                 raise store.refusal(f"holds a run of {self.record['verb']}, not of {verb}")
+            named = [part for part in self.record["question"] if part.startswith(inputs.FILE)]
+            question = question | inputs.file_parts(n.removeprefix(inputs.FILE) for n in named)
             if part := prints.difference(self.record["question"], question):
                 raise self.mismatch(part)
+
+    @contextmanager
+    def noting_files(self) -> Iterator[None]:
+        with inputs.noting_files() as names:
+            yield
+        self.files += [] if prints.is_ours(self.problem) else names
 
     def mismatch(self, part: str) -> InputError:
         what = "tree of choices" if part.startswith("path") or part == prints.STATES else part
@@ -177,13 +187,15 @@ class Checkpoint:
         return found
 
     def new_entry(self, problem: Problem) -> Record:
-        found = self.fingerprint(problem, 0)
+        with self.noting_files():
+            found = self.fingerprint(problem, 0)
         # A part that the dives have changed leads to a cache or a counter, and proves nothing.
         if self.begun == 1:
             after = prints.rules_and_data(self.problem, Codec())
             self.record["question"] = {
                 k: v for k, v in self.record["question"].items() if after.get(k) == v
             }
+        self.record["question"] |= inputs.file_parts(self.files)
         entry = {"formulation": type(problem).__name__, "fingerprint": found, "merging": None}
         return entry | {"seconds": 0.0, "share": None, "eta": None} | self.encoded(self.standing)
 

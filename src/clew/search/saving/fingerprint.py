@@ -16,12 +16,14 @@ from clew.engine.copying import private_copy
 from clew.engine.shielding import Shield
 from clew.engine.task import describe
 from clew.problem import Choice, Problem, State, defines
+from clew.search.saving import inputs
 from clew.search.saving.codec import Codec, NotData, dumps
-from clew.search.saving.digests import Digester, data_of, digest, package
+from clew.search.saving.digests import TOOLS, Digester, data_of, digest, package
 
 Fingerprint = dict[str, dict[str, str]]
 FEWEST_DIVES, MOST_DIVES, DIVE_SECONDS = 2, 32, 0.02
 DIVE_DEPTH = 200
+MOST_PIECES = 50
 STATES = "states"  # the part that matters only where states were saved
 
 
@@ -51,12 +53,23 @@ def rules_and_data(problem: Problem, codec: Codec) -> Fingerprint:
     parts: dict[str, Any] = {"class": type(problem).__name__}
     if not is_ours(problem):
         parts |= {f"`{name}`": member for name, member in digester.members(type(problem))}
+        parts |= {f"value of `{name}`": value for name, value in inputs.cached_values(problem)}
     parts |= {f"`{name}`": value for name, value in named_fields(problem)}
     found = {name: digester(value) for name, value in parts.items()}
     while waiting := [name for name in digester.variables if name not in found]:
-        found |= {name: digester(digester.variables[name]) for name in waiting}
+        for name in waiting:
+            found[name] = digester(variable := digester.variables[name])
+            # Piece by piece too, since the whole proves nothing if one piece is a counter.
+            found |= {f"{name} at {key}": digester(piece) for key, piece in pieces(variable)}
     codec.classes |= {cls.__name__: cls for cls in digester.classes}
     return found
+
+
+def pieces(variable: Any) -> list[tuple[str, Any]]:
+    held = variable if isinstance(variable, dict) else getattr(variable, "__dict__", {})
+    plain = not isinstance(variable, dict) or not {*map(type, held)} - {str}
+    fits = plain and len(held) <= MOST_PIECES and package(type(variable)) not in TOOLS
+    return [*held.items()] if fits else []
 
 
 def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
