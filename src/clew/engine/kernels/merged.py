@@ -8,7 +8,7 @@ from numba import int64
 from numba.extending import register_jitable
 
 from clew.engine.abi import LOW_BITS, Control, Status, Tally
-from clew.engine.kernels.cells import add_multiple, copy, hashed, multiply_add, pointer, same
+from clew.engine.kernels.cells import MIX, add_multiple, copy, hashed, multiply_add, pointer, same
 from clew.engine.kernels.hooks import Cells, hook, layout, moved
 
 successors = hook("successors")
@@ -26,7 +26,8 @@ def _stage(
     placed, stride, spilled = control[Control.KEPT.value], 8 * (key_cells + limbs), 0
     while placed < control[Control.FOUND.value]:
         child = moved(work, 8 * placed * node_cells)
-        shard = hashed(child, key_cells) >> 44 & shards - 1
+        # Mixed once more, or the children of one shard's parents would crowd into a few shards.
+        shard = hashed(child, key_cells) * MIX >> 44 & shards - 1
         if sizes[shard] == capacity:
             break
         record = moved(out, (shard * capacity + sizes[shard]) * stride)
