@@ -28,6 +28,7 @@ FIRST_SECONDS = 0.3  # of searching, before any guess
 PORTION = 0.008  # seconds of guessing at a time
 SHARE = 0.005  # of the whole search's time
 EARLY_SHARE = 0.06  # of the time so far
+FIRST_GUESSES = 6
 PLENTY = 5.0  # seconds of guessing, after which it only keeps up
 NARROWEST, WIDEST = 16, 512  # samples of a level
 
@@ -70,7 +71,11 @@ class Forecast:
     def is_due(self, seconds: float) -> bool:
         if seconds < FIRST_SECONDS or self.run.audit.order_may_drift:
             return False
-        whole = seconds + (self.run.meter.reading().eta or (1 if self.guesses else 9) * seconds)
+        whole = seconds + (self.run.meter.reading().eta or seconds)
+        if (
+            len(self.guesses) < FIRST_GUESSES
+        ):  # which tend to fall short, and would cut their budget
+            whole = max(whole, EARLY_SHARE / SHARE * seconds)
         allowed = min(EARLY_SHARE * seconds, SHARE * whole, PLENTY + SHARE * seconds / 2)
         return self.spent < allowed
 
