@@ -64,7 +64,11 @@ class Store(ExitStack):
             if not self.path.exists():
                 self.callback(self.remove_if_empty)
             self.db = sqlite3.connect(
-                address, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+                address,
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
             )
             self.enter_context(closing(self.db))
             self.db.execute("PRAGMA trusted_schema = OFF")
@@ -84,7 +88,7 @@ class Store(ExitStack):
         """A lock on a second file leaves the first free for `clew status`. It dies with us."""
         path = self.path.with_name(f"{self.path.name}-lock")
         with self.explaining(), ExitStack() as held:
-            lock = sqlite3.connect(path, 0, isolation_level=None, check_same_thread=False)
+            lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
             held.enter_context(closing(lock))
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
