@@ -1,7 +1,9 @@
 """Every walker searches its own deep copy, so the caller's problem never changes."""
 
 import copy
+import functools
 import gc
+import importlib.util
 from contextlib import suppress
 from types import BuiltinMethodType, CellType, FunctionType, MethodWrapperType
 from typing import Any
@@ -34,7 +36,7 @@ def private_copy(problem: Problem, copies: dict[int, Any] | None = None) -> Prob
             copies.clear()
             copies.update(flat)
             copy_by_hand(strays, first, copies)
-            twin = copy.deepcopy(problem, copies)
+            twin = attentive_deepcopy()(problem, copies)
         identities.remember(copies)
         return twin
     except TypeError as error:
@@ -42,6 +44,19 @@ def private_copy(problem: Problem, copies: dict[int, Any] | None = None) -> Prob
             f"a search runs on a deep copy of {type(problem).__name__}, which failed"
             f"{culprit(problem)}: {error}"
         ) from error
+
+
+@functools.cache
+def attentive_deepcopy() -> Any:
+    """From Python 3.14, `deepcopy` returns a function as it is, even if its memo has a copy."""
+    if not hasattr(copy, "_atomic_types"):
+        return copy.deepcopy
+    module: Any = importlib.util.module_from_spec(vars(copy)["__spec__"])
+    module.__spec__.loader.exec_module(module)  # our own, so that others keep the usual one
+    for cls in MISCOPIED & module._atomic_types:
+        module._deepcopy_dispatch[cls] = lambda value, memo: value
+    module._atomic_types = module._atomic_types - MISCOPIED
+    return module.deepcopy
 
 
 def culprit(problem: Problem) -> str:
@@ -122,7 +137,7 @@ def copy_by_hand(strays: list[Any], first: dict[int, Any], copies: dict[int, Any
         return cell
 
     def own(value: Any) -> Any:
-        return copy.deepcopy(value, copies) if id(value) in copied else value
+        return attentive_deepcopy()(value, copies) if id(value) in copied else value
 
     functions = [stray for stray in strays if type(stray) is FunctionType]
     copies.update({id(stray): stray for stray in strays if type(stray) is object})
