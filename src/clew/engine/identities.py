@@ -2,10 +2,11 @@
 
 import copy
 from contextlib import suppress
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from clew.engine.shielding import codes
 from clew.problem import Path, Problem
 
 ORIGINALS: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()  # by their copies
@@ -52,14 +53,10 @@ def named_by_hooks(problem: Problem) -> set[int]:
             continue
         seen.add(id(value))
         if isinstance(value, FunctionType) and not str(value.__module__).startswith("clew."):
-            waiting += [value.__globals__.get(name) for name in names(value.__code__)]
+            names = (name for code in codes(value.__code__) for name in code.co_names)
+            waiting += map(value.__globals__.get, names)
         elif isinstance(value, dict):
             waiting += [*value, *value.values()]
         elif isinstance(value, list | tuple | set | frozenset):
             waiting += value
     return seen
-
-
-def names(code: CodeType) -> list[str]:
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return [*code.co_names, *(name for nested in inner for name in names(nested))]

@@ -28,18 +28,18 @@ def shielded(problem: Problem) -> Problem:
     classes = [cls for cls in type(problem).__mro__ if not is_built_in(cls)]
     if not (classes and isinstance(problem, Problem)):
         return problem
-    codes = [
+    methods = [
         (name, code)
         for cls in classes
         for name, method in vars(cls).items()
         if isinstance(method, FunctionType)
-        for code in nested(method.__code__)
+        for code in codes(method.__code__)
         if not {*HOOKS, *FLAGS}.isdisjoint(code.co_names)
     ]
     # A search may assign such a field long after this look, as `start` does with a running total.
     clash = any(
         step.opname == "STORE_ATTR" and step.argval in (*HOOKS, *FLAGS)
-        for name, code in codes
+        for name, code in methods
         if name not in ("__init__", "__post_init__")
         for step in dis.get_instructions(code)
     )
@@ -50,7 +50,7 @@ def shielded(problem: Problem) -> Problem:
         else:
             clash = True
     for name in HOOKS:
-        called = any(caller != name and name in code.co_names for caller, code in codes)
+        called = any(caller != name and name in code.co_names for caller, code in methods)
         for hook in candidates(problem, name):
             if getattr(hook, "__func__", None) is getattr(Problem, name):
                 break
@@ -69,11 +69,12 @@ def is_built_in(cls: type) -> bool:
     return cls in (object, ABC) or cls.__module__.startswith("clew.")
 
 
-def nested(code: CodeType) -> Iterator[CodeType]:
+def codes(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from nested(constant)
+            yield from codes(constant)
 
 
 def candidates(problem: Problem, name: str) -> Iterator[Any]:

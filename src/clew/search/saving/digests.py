@@ -15,6 +15,7 @@ from numbers import Number
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from clew.engine.shielding import codes
 from clew.problem import FLAGS, HOOKS
 from clew.search.saving import sources
 from clew.search.saving.codec import fields
@@ -85,7 +86,7 @@ class Digester:
             for base in filter(self.is_users, cls.__mro__)
             for caller, method in vars(base).items()
             if isinstance(method, FunctionType) and caller not in BYSTANDERS | skipped
-            for code in sources.codes(method.__code__)
+            for code in codes(method.__code__)
             for name in code.co_names
         }
         for name in sorted(set(dir(cls)) - skipped - (BYSTANDERS - mentioned)):
@@ -207,7 +208,7 @@ class Digester:
         return type(value)
 
     def surroundings(self, function: FunctionType) -> Any:
-        names = {name for code in sources.codes(function.__code__) for name in code.co_names}
+        names = {name for code in codes(function.__code__) for name in code.co_names}
         seen = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
         for name, cell in zip(
             function.__code__.co_freevars, function.__closure__ or (), strict=True

@@ -11,15 +11,10 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+from clew.engine.shielding import codes
+
 IGNORED = {"ctx", "kind", "annotation", "returns", "type_comment", "type_params", "simple"}
 Definition = ast.FunctionDef | ast.Lambda
-
-
-def codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes(constant)
 
 
 def bytecode(code: CodeType) -> str:
