@@ -37,7 +37,11 @@ def level(problem, least):
 
 def measure(problem, paths, seconds):
     """The CPU time of random subtrees, for about so long."""
-    walker = Interpreter(problem) if problem.threaded else walker_for(Build(problem, lanes=True))
+    walker = (
+        Interpreter(problem)
+        if getattr(problem, "runs", "") == "threaded"
+        else walker_for(Build(problem, lanes=True))
+    )
     generator, times = random.Random(0), []
     while sum(times[1:]) < seconds:
         *path, choice = generator.choice(paths)

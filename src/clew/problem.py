@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import field
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 if TYPE_CHECKING:
     from clew.scene import Scene
@@ -33,10 +33,6 @@ class Problem(ABC):
 
     merge = False  # True promises that states are hashable values, and all that hooks depend on
     revisit = True  # False keeps `solve` and `best` from entering a state twice
-    threaded = False  # True says that hooks spend their time outside the GIL, and need no compiling
-    expects_one = False  # True makes `clew solve` say whether the solution is unique
-    compiles = True  # False spares the attempt, and the warning, where hooks must be interpreted
-    trusted = False  # True skips the quick audit, and hands out solutions without copying them
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -89,14 +85,6 @@ class Problem(ABC):
         """A formulation with the same answers that suits the verb of that name."""
         return self
 
-    def factors(self) -> Iterable[Problem]:
-        """Independent problems whose counts multiply to the count of this one."""
-        return [self]
-
-    def bundled(self) -> Problem | None:
-        """A formulation whose solutions are lists of this one's, if that makes listing faster."""
-        return None
-
     def ladder(self) -> dict[str, Problem]:
         """Named formulations with the same answers, from brute force to clever, for `compare`."""
         return {"as written": self}
@@ -127,12 +115,30 @@ FLAGS = [name for name, value in vars(Problem).items() if isinstance(value, bool
 HOOKS = [name for name, value in vars(Problem).items() if callable(value) and name[0] != "_"]
 
 
+class Tuned(Problem):
+    """One of clew's own problems, which can tell the engine more about itself.
+
+    It is spared the quick audit, and its solutions are handed out without being copied.
+    """
+
+    # "threaded" is for hooks that spend their time outside the GIL. Only "compiled" ever compiles.
+    runs: Literal["compiled", "interpreted", "threaded"] = "compiled"
+    expects_one = False  # True makes `clew solve` say whether the solution is unique
+
+    def factors(self) -> Iterable[Problem]:
+        """Independent problems whose counts multiply to the count of this one, if it has such."""
+        return []
+
+    def bundled(self) -> Problem | None:
+        """A formulation whose solutions are lists of this one's, if that makes listing faster."""
+        return None
+
+
 class Wrapper(Problem):
     """Passes hooks on to another problem, and so defines just those that the other does."""
 
     def __init__(self, inner: Problem) -> None:
         self.inner = inner
-        self.trusted, self.compiles = inner.trusted, inner.compiles
 
 
 class Shared:
@@ -147,6 +153,13 @@ def defines(problem: Problem, hook: str) -> bool:
     if isinstance(problem, Wrapper):
         return defines(problem.inner, hook)
     return getattr(getattr(problem, hook), "__func__", None) is not getattr(Problem, hook)
+
+
+def tuned(problem: Problem) -> Tuned | None:
+    """The problem, or the one that it wraps, if that is one of clew's own."""
+    if isinstance(problem, Wrapper):
+        return tuned(problem.inner)
+    return problem if isinstance(problem, Tuned) else None
 
 
 def bits(mask: int) -> Iterator[int]:

@@ -147,7 +147,7 @@ def test_a_count_that_switches_to_merging(file, monkeypatch, cli):
 
 
 def test_a_product_of_factors(file):
-    class Boards(BitQueens):
+    class Boards(BitQueens, clew.problem.Tuned):
         def factors(self):
             return [BitQueens(n) for n in (6, 7, 8)]
 

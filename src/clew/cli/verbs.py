@@ -13,7 +13,7 @@ import click
 from clew.cli.commands import verb
 from clew.cli.output import Exit, save, say, summary, to_json, to_lines, to_text
 from clew.cli.parameters import BYTES, Output
-from clew.problem import Problem, defines
+from clew.problem import Problem, Tuned, defines
 from clew.results import Best, Incomplete, InputError, Interval
 from clew.search.options import MAX_DEPTH, Engine
 from clew.search.verbs import Search
@@ -142,7 +142,7 @@ def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the first solution, or prove that there is none."""
     session = Session(problem, **options)
     draws = session.draws(draw)
-    if session.search.problem.expects_one:
+    if isinstance(problem, Tuned) and problem.expects_one:
         return solve_and_judge(session, draws)
     try:
         found = session.search.solve(pictures=session.pictures(draws))

@@ -17,7 +17,7 @@ from clew.engine.copying import private_copy
 from clew.engine.shielding import Shield
 from clew.engine.task import describe, surely_equal
 from clew.engine.wrappers import hashable
-from clew.problem import Choice, Problem, State, Wrapper, defines
+from clew.problem import Choice, Problem, State, Wrapper, defines, tuned
 from clew.results import ProblemError
 
 STATE = "the state"
@@ -106,7 +106,7 @@ class Audit:
                 return
 
     def size(self) -> float:
-        if self.problem.trusted and not self.sizes:  # nothing has been audited
+        if tuned(self.problem) and not self.sizes:  # nothing has been audited
             self.began, used = time.thread_time(), private_copy(self.problem)
             with suppress(Exception):  # the search itself raises it
                 while len(self.sizes) < DIVES and not self.out_of_time():
@@ -289,7 +289,7 @@ def quick_audit(problem: Problem) -> Audit:
     """Raise for the mistakes that a few milliseconds show."""
     audit = Audit(problem, seconds=0.004)
     try:
-        if not problem.trusted:
+        if not tuned(problem):
             check_returns(problem)
             audit.run(DIVES)
     except ProblemError:

@@ -7,13 +7,13 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from clew.engine.identities import with_originals
-from clew.problem import Path, Problem
+from clew.problem import Path, Problem, tuned
 
 
 def present(problem: Any, path: Path, with_picture: bool) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
-    if not problem.trusted:
+    if not tuned(problem):
         solution = detached(with_originals(solution, path))
     return (solution, problem.picture(path)) if with_picture else solution
 
@@ -39,7 +39,7 @@ class Blindfold:
     """
 
     def __init__(self, problem: Problem, steady_fields: dict[str, Any]) -> None:
-        vars(self).update(steady_fields, _problem=problem, trusted=problem.trusted)
+        vars(self).update(steady_fields, _problem=problem)
 
     def __getattr__(self, name: str) -> Any:
         function = inspect.getattr_static(self._problem, name)

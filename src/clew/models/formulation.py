@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from clew.problem import Path, Problem, Shared
+from clew.problem import Path, Problem, Shared, Tuned
 from clew.scene import Scene
 
 SHORTEST_TABLE = 1 << 10
@@ -16,10 +16,8 @@ class Owner(Shared):
     model: Problem
 
 
-class Formulation(Problem):
+class Formulation(Tuned):
     """Another way to search a model. Its choices mean the same, so the model presents them."""
-
-    trusted = True
 
     def __init__(self, model: Problem) -> None:
         self.owner = Owner(model)

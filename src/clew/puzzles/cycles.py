@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from clew import scene
-from clew.problem import Path, Problem, bits
+from clew.problem import Path, Problem, Tuned, bits
 from clew.puzzles.graphs.graph import Graph, Neighbors, spread
 from clew.puzzles.graphs.reading import as_graph, is_directed
 from clew.results import InputError
@@ -120,12 +120,10 @@ class EverySequence(Circuit):
         )
 
 
-class Lookahead(Circuit):
+class Lookahead(Circuit, Tuned):
     """Steps only where there is still a way home, so every branch ends in a cycle and the time
     between two cycles is polynomial. Johnson's blocking does the same by remembering failures,
     which would tie each branch to those before it; this way they can be searched in any order."""
-
-    trusted = True
 
     def __init__(self, graph: Graph, longest: int) -> None:
         super().__init__(graph, longest)
@@ -183,11 +181,11 @@ class Lookahead(Circuit):
             distance[v] = 0
 
 
-class Masked(Circuit):
+class Masked(Circuit, Tuned):
     """The same look ahead with sets as bits. A state is home, the latest vertex, the choices made,
     and the vertices that still have a way home. It is a value, so a count can merge."""
 
-    merge = trusted = True
+    merge = True
 
     def __init__(self, graph: Graph, longest: int) -> None:
         super().__init__(graph, longest)

@@ -52,7 +52,7 @@ def estimate(run: Run, seed: Any) -> Estimate:
         if pace is None:
             return Estimate(nodes, exactly(total), exactly(seconds), len(reports))
         work = nodes
-        if run.problem.threaded:  # The probes ran the very code that a count would.
+        if run.runs == "threaded":  # The probes ran the very code that a count would.
             work = interval([report.nanoseconds for report in reports])
             pace = 1e-9 / run.options.worker_count()
         factors = pace, pace / SPEED_DOUBT, pace * SPEED_DOUBT

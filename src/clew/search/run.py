@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from clew.engine.audit import Audit, quick_audit
 from clew.engine.task import LimitReached
 from clew.engine.values import Tick
-from clew.problem import Problem
+from clew.problem import Problem, tuned
 from clew.results import Incomplete, SlowSearchWarning, Stats
 from clew.search.options import Options
 from clew.search.progress import Meter
@@ -43,6 +43,7 @@ class WorthCompiling(Exception):
 class Run:
     def __init__(self, problem: Problem, options: Options, pictures: bool = False) -> None:
         self.problem, self.options, self.pictures = problem, options, pictures
+        self.runs = own.runs if (own := tuned(problem)) else "compiled"
         self.stats = Stats()
         self.began = time.perf_counter()
         self.deadline = self.began + (options.timeout or math.inf)
@@ -97,8 +98,7 @@ class Run:
 
     def compile_price(self) -> float:
         """How long to interpret first."""
-        interpreted = self.problem.threaded or not self.problem.compiles
-        if self.options.engine == "python" or self.refusal or interpreted:
+        if self.options.engine == "python" or self.refusal or self.runs != "compiled":
             return math.inf
         if self.options.engine == "compiled":
             return 0.0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
@@ -63,10 +64,10 @@ class Staffing(ExitStack):
         if self.client:
             if self.crew is self.solo and stake >= min(PROCESS_SECONDS, run.compile_price()):
                 self.join_cluster()
-        elif run.problem.threaded:
+        elif run.runs == "threaded":
             if self.crew is self.solo and self.size > 1 and stake > THREAD_SECONDS:
                 self.hire(Threads(lambda: Interpreter(self.problem), self.size))
-        elif not (self.build or run.refusal or run.options.engine == "python"):
+        elif not self.build and run.compile_price() < math.inf:
             if stake >= run.compile_price():
                 self.compile()
         elif self.crew is self.solo and stake > PROCESS_SECONDS:
@@ -95,7 +96,7 @@ class Staffing(ExitStack):
         from clew.search.saving.codec import Codec
         from clew.search.saving.fingerprint import behavior
 
-        if self.run.compile_price() < float("inf"):
+        if self.run.compile_price() < math.inf:
             self.compile()  # which only translates, and so tells whether the workers can
         self.solo.close()
         plain = self.run.problem

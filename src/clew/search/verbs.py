@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from numbers import Integral
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from clew.engine.copying import private_copy
 from clew.engine.shielding import shielded
 from clew.engine.task import UNLIMITED
-from clew.problem import Problem, defines
+from clew.problem import Problem, defines, tuned
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
@@ -68,10 +68,9 @@ class Search:
             return total
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
-        if defines(self.problem, "factors"):
-            factors = prepared(self._factors, "count", self.options.timeout)
-            if factors and all(isinstance(factor, Problem) for factor in factors):  # not numbers
-                return self._product(factors, checkpoint)
+        own = tuned(self.problem)
+        if own and (factors := prepared(lambda: [*own.factors()], "count", self.options.timeout)):
+            return self._product(factors, checkpoint)
         return counting.count(self._run("count", checkpoint=checkpoint))
 
     def solve(self, *, pictures: bool = False) -> Any:
@@ -90,9 +89,8 @@ class Search:
 
     def batches(self, *, pictures: bool = False) -> Generator[list[Any], None, None]:
         """The solutions in lists, each as soon as it is found."""
-        bundles = defines(self.problem, "bundled") and not pictures
-        timeout = self.options.timeout
-        if bundled := prepared(self.problem.bundled, "solutions", timeout) if bundles else None:
+        own = None if pictures else tuned(self.problem)
+        if bundled := prepared(own.bundled, "solutions", self.options.timeout) if own else None:
             # Solutions that are made in bulk cost less than sending them between processes.
             run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
             self.stats = run.stats
@@ -133,10 +131,6 @@ class Search:
         from clew.search.saving.checkpoint import opened
 
         return opened(self.options.checkpoint, self.problem, verb)
-
-    def _factors(self) -> list[Problem]:
-        factors = self.problem.factors()
-        return list(factors) if isinstance(factors, Iterable) else [factors]
 
     def _product(self, factors: list[Problem], checkpoint: Checkpoint | None) -> int:
         """Count one factor after another, under one set of limits."""

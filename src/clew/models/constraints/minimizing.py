@@ -64,7 +64,7 @@ class LeastValue(Propagation):
         self, model: Constraints, domains: list[list[int]], parts: list[Part], objective: Objective
     ) -> None:
         super().__init__(model, domains, parts, objective.scope)
-        self.compiles, self.objective, self.variables = False, objective, model.variables
+        self.runs, self.objective, self.variables = "interpreted", objective, model.variables
 
     def cost(self, position: Position) -> Any:
         literals = [self.store.ends(variable)[0] for variable in self.objective.scope]

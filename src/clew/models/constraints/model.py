@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from clew.models.constraints import rules
 from clew.models.constraints.variables import Scope, Variables, ordered
-from clew.problem import Path, Problem, Shared
+from clew.problem import Path, Problem, Shared, Tuned
 from clew.results import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Objective(Shared):
     factors: tuple[int, ...] | None = None  # if it is a sum of whole numbers
 
 
-class Constraints(Problem):
+class Constraints(Tuned):
     """Give each variable one of its values so that every constraint holds.
 
     `domains` is a dict from names to values of any type. A solution is a dict of the same names.
@@ -40,8 +40,6 @@ class Constraints(Problem):
     >>> clew.count(model), clew.solve(model)
     (5, {'a': 3, 'b': 4, 'c': 5})
     """
-
-    trusted = True
 
     def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
         self.variables = Variables(domains)
@@ -170,7 +168,7 @@ class AsWritten(Constraints):
     def __init__(self, model: Constraints) -> None:
         vars(self).update(vars(model))
 
-    for_verb, factors, bundled = Problem.for_verb, Problem.factors, Problem.bundled
+    for_verb, factors, bundled = Problem.for_verb, Tuned.factors, Tuned.bundled
 
 
 def total(factors: tuple[Any, ...], *values: Any) -> Any:

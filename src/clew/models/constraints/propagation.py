@@ -48,7 +48,8 @@ class Propagation(Formulation):
         rows, literals = [len(rule.rows) for rule in tables], len(variables.values)
         store = self.store = Store(variables, domains, rows, sum(rows))
         self.exclusions = Exclusions(store, literals, [*pairs, *groups])
-        self.has_sums, self.has_tables, self.compiles = bool(sums), bool(tables), not calls
+        self.has_sums, self.has_tables = bool(sums), bool(tables)
+        self.runs = "interpreted" if calls else "compiled"
         self.has_calls, self.calls = bool(calls), Calls(calls)
         whole = [variables.whole[v] for v in variables.owners]
         self.numbers = [int(x) if ok else 0 for x, ok in zip(variables.values, whole, strict=True)]

@@ -80,7 +80,7 @@ class SharedList(Shared, list[T]):
 
 class Sweep(Formulation):
     merge = True
-    compiles = False
+    runs = "interpreted"
 
     def __init__(
         self, model: Constraints, domains: list[list[int]], order: list[int], rules: list[Rule]

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from clew.models.cover.incidence import Incidence, Option, matrix_cover
-from clew.problem import Path, Problem
+from clew.problem import Path, Problem, Tuned
 
 
 class Position(NamedTuple):
@@ -16,7 +16,7 @@ class Position(NamedTuple):
     path: Path
 
 
-class ExactCover(Problem):
+class ExactCover(Tuned):
     """Choose options that cover each primary item once, and each secondary item at most once.
 
     options     a list of options, or a dict of them by name; each is a collection of items, or a

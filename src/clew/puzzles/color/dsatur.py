@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from clew import scene
-from clew.problem import Path, Problem
+from clew.problem import Path, Tuned
 from clew.puzzles.color.bounds import find_clique, smallest_last
 from clew.puzzles.graphs.graph import Graph
 
@@ -12,13 +12,11 @@ State = tuple[int, int, int]  # the vertex to color, how many have been, and the
 DONE = -1
 
 
-class Dsatur(Problem):
+class Dsatur(Tuned):
     """Ties go to the vertex with the most uncolored neighbors. A clique is colored first.
 
     A choice is `color * n + vertex`, so that a path can be read without replaying it.
     """
-
-    trusted = True
 
     def __init__(self, graph: Graph, colors: int, clique: list[int] | None = None) -> None:
         self.graph, self.colors, self.n = graph, colors, len(graph)

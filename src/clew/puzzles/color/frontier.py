@@ -8,17 +8,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from clew import scene
-from clew.problem import Path, Problem
+from clew.problem import Path, Tuned
 from clew.puzzles.graphs.graph import Graph
 from clew.puzzles.graphs.ordering import assign_slots, later_neighbors
 
 State = tuple[int, int]  # the turn, and the sets packed side by side with the largest lowest
 
 
-class ColorFrontier(Problem):
+class ColorFrontier(Tuned):
     """A choice is a place among the sorted sets. A set has a bit for each slot on the frontier."""
 
-    merge = trusted = True
+    merge = True
 
     def __init__(self, graph: Graph, colors: int, order: list[int]) -> None:
         self.graph, self.colors, self.order = graph, colors, order

@@ -10,7 +10,7 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from clew.problem import Path
+from clew.problem import Path, Tuned
 from clew.puzzles.maze.plan import Plan, Route
 from clew.puzzles.maze.walking import OnPlan
 
@@ -23,11 +23,11 @@ WIDTH, SCALE, HEAD, TAIL, MOVES = range(5)  # the kernel's orders
 GOING, ARRIVED, SEALED = range(3)
 
 
-class Sweeping(OnPlan):
+class Sweeping(OnPlan, Tuned):
     """A choice is to flood one more stretch of cells, and the state counts those."""
 
     revisit = False
-    threaded = True
+    runs = "threaded"
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)

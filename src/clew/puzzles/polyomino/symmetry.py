@@ -26,7 +26,7 @@ class Mirrored(Bitsets):
 class Leading(Formulation):
     """Keeps the tilings that come first among their mirror images, where no piece is a pivot."""
 
-    compiles = False
+    runs = "interpreted"
 
     def __init__(self, tiling: Polyomino, inner: Problem) -> None:
         super().__init__(tiling)

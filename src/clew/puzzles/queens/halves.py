@@ -17,7 +17,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from clew.problem import Problem
+from clew.problem import Tuned
 
 if TYPE_CHECKING:
     from clew.engine.native import Array, Kernel
@@ -26,10 +26,10 @@ SIZES = range(12, 23)  # beyond these, a half's diagonals outgrow a word
 Decided = tuple[int, int, int]  # the middle queen's column, a column set so far, columns to go
 
 
-class Halves(Problem):
+class Halves(Tuned):
     """Choices settle the middle queen and most columns; the last one's weight is their count."""
 
-    threaded = True
+    runs = "threaded"
 
     def __init__(self, n: int) -> None:
         self.n = n

@@ -42,7 +42,7 @@ fields_of = cache(Fields)
 class Packed(Formulation):
     """A choice is a guess. Each is followed by all the naked and hidden singles."""
 
-    compiles = False
+    runs = "interpreted"
 
     def __init__(self, puzzle: Sudoku) -> None:
         super().__init__(puzzle)

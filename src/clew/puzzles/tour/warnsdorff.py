@@ -3,20 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from clew.problem import Path, Problem
+from clew.problem import Path, Tuned
 from clew.puzzles.tour.course import ANY, Course
 from clew.scene import Scene
 
 State = tuple[int, int, int, int, int]
 
 
-class Warnsdorff(Problem):
+class Warnsdorff(Tuned):
     """A state has the current vertex, the steps taken, the least end allowed, the end that a dead
     end has forced (or ANY), and how many unvisited vertices could be the end, which is 0 for a
     doomed walk. If a `draft` of a tour is given, that is tried first.
     """
-
-    trusted = True
 
     def __init__(self, course: Course, draft: Sequence[int] = ()) -> None:
         self.course, self.n, self.neighbors = course, len(course.graph), course.graph.neighbors
