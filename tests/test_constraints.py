@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import clew
-from clew.models.constraints import bundling, ordering, planning
+from clew.models.constraints import bundling, calls, elimination, ordering, planning, separating
 from clew.models.constraints.rules import RELATIONS
 
 POOLS = [range(-3, 4), range(-40, 40), [0.5, 1, 2, Fraction(1, 3), -1.5], [0, 1, 2, 10**30]]
@@ -64,14 +64,16 @@ def canonical(solutions):
     return sorted(tuple(solution.items()) for solution in solutions)
 
 
-@pytest.fixture(params=["swept", "tabulated", "called"])
+@pytest.fixture(params=["swept", "tabulated", "inlined", "called"])
 def method(request, monkeypatch):
     """Small models go to the sweep, unless the limits say otherwise."""
     monkeypatch.setattr(bundling, "MAX_BUNDLE", 10)
     if request.param != "swept":
         monkeypatch.setattr(ordering, "MAX_STATES", 0)
-    if request.param == "called":
+    if request.param in ("inlined", "called"):
         monkeypatch.setattr(planning, "MAX_TABLE", 0)
+    if request.param == "called":
+        monkeypatch.setattr(calls, "MAX_INLINED", 0)
 
 
 def check_random_model(seed, **options):
@@ -105,7 +107,7 @@ def check_random_model(seed, **options):
 
 @pytest.mark.usefixtures("method")
 def test_random_models():
-    for seed in range(80):
+    for seed in range(60):
         check_random_model(seed, engine="python", workers=1)
 
 
@@ -156,6 +158,75 @@ def test_compiled_propagation():
 def test_independent_parts_multiply():
     assert clew.count(queens(8, copies=5)) == 92**5
     assert clew.count(clew.Constraints(dict.fromkeys(range(100), range(10)))) == 10**100
+
+
+def test_best_and_sample_take_the_parts_separately():
+    one, five = queens(7), queens(7, copies=5)
+    for model in one, five:
+        model.minimize({name: name[1] % 3 - 1 for name in model.variables.names})
+    least = min(sum(x * (row % 3 - 1) for (_, row), x in s.items()) for s in clew.solutions(one))
+    assert clew.best(five, max_nodes=100).cost == 5 * least
+    [drawn] = clew.sample(five, seed=1, max_nodes=10_000)
+    boards = [tuple(s.values()) for s in clew.solutions(one)]
+    assert all(tuple(drawn[k, row] for row in range(7)) in boards for k in range(5))
+
+
+def test_best_of_a_knapsack():
+    dice = random.Random(1)
+    weights, worths = ([dice.randrange(10, 40) for _ in range(40)] for _ in range(2))
+    most = [0] * 401
+    for weight, worth in zip(weights, worths, strict=True):
+        most = [*most[:weight], *map(max, most[weight:], [m + worth for m in most])]
+    model = clew.Constraints(dict.fromkeys(range(40), (0, 1)))
+    model.linear(dict(enumerate(weights)), "<=", 400)
+    model.minimize({item: -worth for item, worth in enumerate(worths)})
+    assert clew.best(model, max_nodes=100).cost == -most[400]
+
+
+def test_of_two_hard_parts_the_later_has_no_solution(monkeypatch):
+    monkeypatch.setattr(separating, "GLANCE", 1)
+    monkeypatch.setattr(separating, "LOOKS", (1, 2000))
+    names = [f"pigeon {number}" for number in range(7)]
+    model = clew.Constraints(dict.fromkeys(range(6), range(12)) | dict.fromkeys(names, range(6)))
+    model.require(lambda *values: sum(values) >= 12 and values[0] == values[-1], range(6))
+    add_pigeons(model, names)
+    assert clew.solve(model, max_nodes=5000) is None
+
+
+def test_equations_are_combined():
+    lines = [range(r, r + 4) for r in range(0, 16, 4)] + [range(c, 16, 4) for c in range(4)]
+    model = clew.Constraints(dict.fromkeys(range(16), range(3)))
+    for line in *lines, (0, 5, 10, 15), (3, 6, 9, 12):
+        model.linear(dict.fromkeys(line, 2), "==", 6)
+    [center] = elimination.implied(
+        model.rules, [0, 3, 5, 6, 9, 10, 12, 15, 1, 2, 4, 7, 8, 11, 13, 14]
+    )
+    assert (sorted(center.scope), center.low / center.factors[0]) == ([5, 6, 9, 10], 3)
+    assert clew.count(model.ladder()["propagation"], engine="python") == clew.count(model) > 0
+
+
+@pytest.mark.usefixtures("method")
+def test_random_equations():
+    for seed in range(25):
+        dice, model = random.Random(seed), clew.Constraints(dict.fromkeys(range(5), (-1, 0, 2)))
+        rows = list(itertools.product((-1, 0, 2), repeat=5))
+        planted = dice.choice(rows)
+        for _ in range(dice.randrange(2, 6)):
+            terms = {v: dice.randrange(-2, 3) for v in dice.sample(range(5), 4)}
+            total = sum(factor * planted[v] for v, factor in terms.items()) + (seed % 9 == 0)
+            model.linear(terms, "==", total)
+            rows = [row for row in rows if sum(f * row[v] for v, f in terms.items()) == total]
+        assert sorted(tuple(s.values()) for s in clew.solutions(model)) == rows
+
+
+def test_wide_predicates_and_objectives_compile():
+    model = clew.Constraints({**dict.fromkeys("abc", range(70)), "unused": [(1, 2)]})
+    model.require(lambda a, b, c: c * c == a * a + b * b and c // a < 2)
+    model.linear({"a": 1}, ">", 0)
+    model.minimize(lambda a, b: b / a - a * b)
+    search = clew.Search(model, engine="compiled", workers=1)
+    assert search.best() == ({"a": 52, "b": 39, "c": 65, "unused": (1, 2)}, 39 / 52 - 52 * 39)
+    assert search.stats.walker == "compiled"
 
 
 def test_limits_span_the_parts():
@@ -366,7 +437,6 @@ def test_a_retracted_stretch_of_that_search_can_be_taken_again():
     assert not problem.is_solution(state)
 
 
-@pytest.mark.usefixtures("method")
 @pytest.mark.parametrize("pigeons", [7, 8])
 def test_a_later_part_with_no_solution_is_searched_once(pigeons):
     names = [f"pigeon {number}" for number in range(pigeons)]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import total_ordering
 from typing import TYPE_CHECKING, Any
 
+from clew.models.constraints.calls import Values, can_inline
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.propagation import Position, Propagation
 from clew.models.formulation import table
@@ -48,7 +51,7 @@ class LeastSum(Propagation):
 
 @total_ordering
 class Unknown:
-    """Below any cost."""
+    """Below any cost, where costs are not numbers."""
 
     def __lt__(self, other: object) -> bool:
         return self is not other
@@ -64,16 +67,22 @@ class LeastValue(Propagation):
         self, model: Constraints, domains: list[list[int]], parts: list[Part], objective: Objective
     ) -> None:
         super().__init__(model, domains, parts, objective.scope)
-        self.runs, self.objective, self.variables = "interpreted", objective, model.variables
+        self.objective, self.values = objective, Values(model.variables, [objective.scope])
+        self.unknown: Any = UNKNOWN
+        with suppress(Exception):
+            if can_inline([objective.scope]) and type(self.cost(self.root)) in (int, float):
+                self.unknown = -math.inf
+        if self.unknown is UNKNOWN:
+            self.runs = "interpreted"
 
     def cost(self, position: Position) -> Any:
-        literals = [self.store.ends(variable)[0] for variable in self.objective.scope]
-        return self.objective.cost(*self.variables.values_of(literals))
+        values = tuple(self.values.of[self.store.ends(v)[0]] for v in self.objective.scope)
+        return self.objective.cost(*values)
 
     def bound(self, position: Position) -> Any:
         if position[0] < 0 or any(self.store.cells[v] for v in self.objective.scope):
-            return UNKNOWN
+            return self.unknown
         try:
             return self.cost(position)
         except Exception:  # an error only if these values turn out to be a solution
-            return UNKNOWN
+            return self.unknown

@@ -143,7 +143,8 @@ class Constraints(Tuned):
         return self.plan().formulation(verb)
 
     def for_view(self, goal: str | None) -> Problem:
-        return self.for_verb("best" if goal == "best" else "solutions")
+        plan = self.plan()
+        return plan.minimizing(separately=False) if goal == "best" else plan.formulation("solve")
 
     def factors(self) -> Iterable[Problem]:
         return self.plan().factors()

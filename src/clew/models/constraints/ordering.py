@@ -16,9 +16,9 @@ class Part(NamedTuple):
     rules: list[Rule]
 
 
-def narrow_order(part: Part, domains: list[list[int]]) -> list[int] | None:
-    """An order with few states at each depth, if a greedy choice finds one. A state holds each
-    value that a later rule needs, and each unfinished sum."""
+def narrow_order(part: Part, domains: list[list[int]], insist: bool = False) -> list[int] | None:
+    """An order with few states at each depth, if a greedy choice finds one, or if we `insist`,
+    however many. A state holds each value that a later rule needs, and each unfinished sum."""
     waiting: dict[int, set[int]] = {v: set() for v in part.variables}  # its unplaced neighbors
     sums: dict[int, list[tuple[Linear, int]]] = {v: [] for v in part.variables}
     for rule in part.rules:
@@ -57,7 +57,7 @@ def narrow_order(part: Part, domains: list[list[int]]) -> list[int] | None:
             if totals[rule].terms == len(rule.scope):
                 del totals[rule]
         states = prod(len(domains[v]) for v in held) * prod(t.size for t in totals.values())
-        if states > MAX_STATES:
+        if states > MAX_STATES and not insist:
             return None
     return order
 

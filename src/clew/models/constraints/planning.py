@@ -11,14 +11,13 @@ from clew.models.constraints.ordering import Part, narrow_order
 from clew.models.constraints.rules import AllDifferent, Predicate, Rule
 from clew.models.constraints.sweep import CountingSweep, Sweep
 from clew.problem import Problem
-from clew.results import Incomplete, InputError
-from clew.search.verbs import solve
+from clew.results import InputError
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
 MAX_SWEPT = 10**7  # combinations in a part, for a sweep that cannot merge
-MAX_REPEATS, PROBE_NODES = 1000, 2000  # see `probe`
+MAX_REPEATS = 1000  # of the search of one part, under the solutions of those before it
 MAX_TABLE, MAX_TABLES = 200_000, 1_000_000  # calls to tabulate one predicate, and all of them
 
 
@@ -54,7 +53,10 @@ class Plan:
             return self.minimizing()
         merges = verb in ("count", "sample") and not self.model.hides
         cls = CountingSweep if verb == "count" else Sweep
-        if merges and (swept := self.sweep(self.parts, cls)):
+        # Only a sweep merges where one part ends, and so spares searching the next anew.
+        repeats = prod(sorted(self.combinations(part.variables) for part in self.parts)[:-1])
+        insist = verb == "sample" and repeats > MAX_SWEPT
+        if merges and (swept := self.sweep(self.parts, cls, insist)):
             return swept
         self.probe()
         swept = self.sweep(self.parts, cls) if not merges and self.is_small() else None
@@ -67,29 +69,11 @@ class Plan:
         return self.sweep(self.parts, BundlingSweep)
 
     def probe(self) -> None:
-        """A part with no solution would fail anew under each solution of the parts before it.
-        So have a short look at each part alone, and put first those that remain in doubt."""
         linked = [part for part in self.parts if part.rules]
-        if self.combinations([v for part in linked[:-1] for v in part.variables]) <= MAX_REPEATS:
-            return
-        doubtful = []
-        for part in linked:
-            if self.impossible:
-                return
-            small = self.combinations(part.variables) <= MAX_SWEPT
-            alone = (small and self.sweep([part], Sweep)) or self.untabulated(part)
-            nodes = PROBE_NODES + len(part.variables)
-            try:
-                found = solve(alone, max_nodes=nodes, workers=1, engine="python", progress=False)
-                self.impossible = found is None
-            except Incomplete:
-                doubtful.append(part)
-        self.parts.sort(key=lambda part: part not in doubtful)
+        if self.combinations([v for part in linked[:-1] for v in part.variables]) > MAX_REPEATS:
+            from clew.models.constraints.separating import put_doubtful_first
 
-    def untabulated(self, part: Part) -> Problem:
-        from clew.models.constraints.propagation import Propagation
-
-        return Propagation(self.model, self.domains, [part], ())
+            put_doubtful_first(self, linked)
 
     def is_small(self) -> bool:
         """Whether a sweep will do even though it cannot merge."""
@@ -102,10 +86,10 @@ class Plan:
             swept = shown.issuperset(part.variables) and self.sweep([part], CountingSweep)
             yield swept or self.propagation([part])
 
-    def sweep(self, parts: list[Part], cls: type[Sweep]) -> Problem | None:
+    def sweep(self, parts: list[Part], cls: type[Sweep], insist: bool = False) -> Sweep | None:
         order: list[int] = []
         for part in parts:
-            if self.impossible or (own := narrow_order(part, self.domains)) is None:
+            if self.impossible or (own := narrow_order(part, self.domains, insist)) is None:
                 return None
             order += own
         order.sort(key=lambda variable: len(self.domains[variable]) > 1)  # constants go first
@@ -120,24 +104,31 @@ class Plan:
         cls = Projection if self.model.hides else Propagation
         return cls(self.model, self.domains, self.tabulated(parts), self.model.shown)
 
-    def minimizing(self) -> Problem:
+    def minimizing(self, separately: bool = True) -> Problem:
         from clew.models.constraints.minimizing import LeastSum, LeastValue
+        from clew.models.constraints.separating import fix_cheapest
 
         if not (objective := self.model.objective):
             raise InputError("the model has nothing to minimize: call minimize first")
         self.probe()
+        if separately and objective.factors is not None:
+            fix_cheapest(self, objective)
         if self.impossible:
             return Impossible()
         cls = LeastValue if objective.factors is None else LeastSum
         return cls(self.model, self.domains, self.tabulated(self.parts), objective)
 
     def tabulated(self, parts: list[Part]) -> list[Part]:
-        """Predicates as tables, which compile. If any is too large, the rest gain little."""
+        """Predicates as tables, which prune sooner. That gains little unless the rest compile."""
+        from clew.models.constraints.calls import can_inline
+
         rules = [rule for part in parts for rule in part.rules if isinstance(rule, Predicate)]
-        calls = [self.combinations(rule.scope) for rule in rules]
-        if max(calls, default=0) > MAX_TABLE or sum(calls) > MAX_TABLES:
+        calls = {rule: self.combinations(rule.scope) for rule in rules}
+        small = [rule for rule in rules if calls[rule] <= MAX_TABLE]
+        large = [rule.scope for rule in rules if calls[rule] > MAX_TABLE]
+        if sum(map(calls.__getitem__, small)) > MAX_TABLES or not can_inline(large):
             return parts
-        tables: dict[Rule, Rule] = {rule: rule.tabulated(self.domains) for rule in rules}
+        tables: dict[Rule, Rule] = {rule: rule.tabulated(self.domains) for rule in small}
         return [Part(part.variables, [tables.get(r, r) for r in part.rules]) for part in parts]
 
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from clew.models.constraints.calls import Calls, InlinedCalls, can_inline
+from clew.models.constraints.elimination import implied
 from clew.models.constraints.ordering import Part
-from clew.models.constraints.propagators import Calls, Exclusions, Sums, Tables, starts
+from clew.models.constraints.propagators import Exclusions, Sums, Tables, starts
 from clew.models.constraints.rules import AllDifferent, Linear, Predicate, Rule, Table
 from clew.models.constraints.store import Store
 from clew.models.formulation import Formulation, table
@@ -40,17 +43,26 @@ class Propagation(Formulation):
     ) -> None:
         super().__init__(model)
         variables, rules = model.variables, [rule for part in parts for rule in part.rules]
+        first, degrees = set(leading), Counter(v for rule in rules for v in rule.scope)
+        tiers = {
+            v: at + len(parts) * (v not in first) for at, p in enumerate(parts) for v in p.variables
+        }
+        order = sorted(tiers, key=lambda variable: -degrees[variable])
+        self.order, self.tiers = table(order), table(tiers[v] * SPAN for v in order)
         sums = [rule for rule in rules if isinstance(rule, Linear)]
+        sums += implied(sums, order)
         tables = [rule for rule in rules if isinstance(rule, Table) and not is_pair(rule)]
-        calls: list[Rule] = [rule for rule in rules if isinstance(rule, Predicate)]
+        calls = [rule for rule in rules if isinstance(rule, Predicate)]
         pairs = [r for r in rules if isinstance(r, Table) and is_pair(r)]
         groups = [rule for rule in rules if isinstance(rule, AllDifferent)]
         rows, literals = [len(rule.rows) for rule in tables], len(variables.values)
         store = self.store = Store(variables, domains, rows, sum(rows))
         self.exclusions = Exclusions(store, literals, [*pairs, *groups])
         self.has_sums, self.has_tables = bool(sums), bool(tables)
-        self.runs = "interpreted" if calls else "compiled"
-        self.has_calls, self.calls = bool(calls), Calls(calls)
+        inlines = can_inline([rule.scope for rule in calls])
+        self.runs = "compiled" if inlines else "interpreted"
+        self.has_calls = bool(calls)
+        self.calls = InlinedCalls(variables, calls) if inlines else Calls(calls)
         whole = [variables.whole[v] for v in variables.owners]
         self.numbers = [int(x) if ok else 0 for x, ok in zip(variables.values, whole, strict=True)]
         self.sums = Sums(sums, self.numbers if sums else [])
@@ -60,20 +72,12 @@ class Propagation(Formulation):
         codes: dict[Rule, int] = {rule: 2 * at for at, rule in enumerate(sums)}
         codes |= {rule: 2 * at + 1 for at, rule in enumerate(tables)}
         watchers: list[list[int]] = [[] for _ in range(len(domains) + 1)]
-        degrees = [0] * len(domains)
-        for rule in rules:
+        for rule, code in codes.items():
             for variable in rule.scope:
-                degrees[variable] += 1
-                watchers[variable] += [codes[rule]] if rule in codes else []
+                watchers[variable].append(code)
         self.first_watcher = starts(watchers)
         self.watchers = table(code for own in watchers for code in own)
         self.agenda, self.is_due = table(room=len(codes)), table(room=2 * len(codes))
-        first = set(leading)
-        tiers = {
-            v: at + len(parts) * (v not in first) for at, p in enumerate(parts) for v in p.variables
-        }
-        order = sorted(tiers, key=lambda variable: -degrees[variable])
-        self.order, self.tiers = table(order), table(tiers[v] * SPAN for v in order)
         for variable in order:  # so that every rule is revised once
             store.touch(variable)
         self.root = self.settle(0, len(order)), store.height[0], len(order)
@@ -123,7 +127,7 @@ class Propagation(Formulation):
         """Revise the rules whose variables have changed, in turn, until none has."""
         store, first, end, possible = self.store, 0, 0, True
         while True:
-            for change in range(seen, store.height[0] if possible else 0):
+            for change in range(store.height[0] - 1 if possible else -1, seen - 1, -1):
                 if self.has_tables or store.moved_an_end(change):
                     variable = store.owner[store.changed[change]]
                     for at in range(self.first_watcher[variable], self.first_watcher[variable + 1]):

@@ -1,14 +1,13 @@
-"""What each kind of rule removes from the domains. All but `Calls` keep their rules in flat
-tables, so the same compiled code serves any model."""
+"""What each kind of rule removes from the domains. The rules are kept in flat tables, so the
+same compiled code serves any model."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 
-from clew.models.constraints.rules import AllDifferent, Linear, Rule, Table
+from clew.models.constraints.rules import AllDifferent, Linear, Table
 from clew.models.constraints.store import FULL, Store
 from clew.models.formulation import table
-from clew.problem import Shared
 
 Masks = dict[int, int]  # by word
 
@@ -161,31 +160,3 @@ class Tables:
                 store.narrow(word, self.supported[word])
                 self.supported[word] = 0
         return stop > start
-
-
-class Calls(Shared):
-    """Predicates that stay in Python. Each is asked once it has one variable left."""
-
-    def __init__(self, rules: list[Rule]) -> None:
-        self.rules_of: dict[int, list[Rule]] = defaultdict(list)
-        self.doubtful = dict.fromkeys(rule for rule in rules if len(rule.scope) == 1)
-        for rule in rules:
-            for variable in rule.scope:
-                self.rules_of[variable].append(rule)
-
-    def apply(self, store: Store, chosen: list[int], variable: int) -> None:
-        for rule in self.rules_of[variable]:
-            left = [v for v in rule.scope if store.cells[v]]
-            if len(left) == 1:
-                others = tuple([chosen[v] for v in rule.scope if v != left[0]])
-                literals = [*store.literals(left[0])]
-                kept, raised = rule.sift(others, rule.scope.index(left[0]), literals)
-                for literal in sorted(set(literals).difference(kept)):
-                    store.remove(literal)
-                if raised:
-                    self.doubtful[rule] = None
-
-    def confirm(self, chosen: list[int]) -> None:
-        """Raise what a predicate raises on values that nothing else has rejected."""
-        for rule in self.doubtful:
-            rule.holds([chosen[v] for v in rule.scope])

@@ -57,7 +57,7 @@ class Predicate(Rule):
         columns: list[Iterable[Any]] = [repeat(values[literal]) for literal in others]
         columns.insert(place, map(values.__getitem__, literals))
         try:
-            return [*compress(literals, starmap(self.test, zip(*columns)))], False  # noqa: B905
+            return [*compress(literals, map(self.test, *columns))], False
         except Exception:
             return super().sift(others, place, literals)
 

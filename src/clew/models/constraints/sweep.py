@@ -1,7 +1,7 @@
 """Takes the variables in a fixed order, and remembers only what later rules need.
 
 States that remember the same merge, so a count takes time in proportion to the number of states,
-not of solutions. Each verdict is kept, and a predicate is asked only about values that come up.
+not of solutions. Verdicts are kept, and a predicate is asked only about values that come up.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from clew.problem import Shared
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
+MAX_KNOWN = 200_000  # verdicts of one check
 T = TypeVar("T")
 Memory = tuple[int, ...]  # literals and unfinished sums
 Picker = Callable[[Memory], Memory]
@@ -61,6 +62,8 @@ class Step:
         for rule, others, place, key, known in self.checks:
             if (sifted := known.get(seen := key(memory))) is None:
                 literals, raised = rule.sift(others(memory), place, found[0])
+                if len(known) > MAX_KNOWN:
+                    known.clear()
                 sifted = known[seen] = literals, raised or found[1]
                 self.has_raised |= raised
             found = sifted

@@ -1,0 +1,124 @@
+"""Looks at independent parts alone, before a search that takes them one inside another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from clew.models.constraints.minimizing import LeastSum
+from clew.models.constraints.ordering import Part
+from clew.models.constraints.planning import MAX_SWEPT, Plan
+from clew.models.constraints.propagation import Propagation
+from clew.models.constraints.sweep import Position, Sweep
+from clew.problem import Path, Problem
+from clew.results import Incomplete
+from clew.search.verbs import Search
+
+if TYPE_CHECKING:
+    from clew.models.constraints.model import Objective
+
+GLANCE = 2000  # nodes, in the interpreter
+LOOKS = GLANCE, 200_000, 20_000_000
+MAX_STEPS = 2_000_000  # for `cheapest`
+
+
+def undecided(plan: Plan, parts: list[Part], decide: Callable[[Part, int], None]) -> list[Part]:
+    """Look ever longer at each part, until at most one is left. `decide` takes a number of nodes,
+    and raises `Incomplete` if they are too few."""
+    waiting = dict(enumerate(parts))
+    for nodes in LOOKS:
+        for at, part in [*waiting.items()]:
+            if not plan.impossible and (len(waiting) > 1 or nodes == GLANCE):
+                with suppress(Incomplete):
+                    decide(part, nodes)
+                    del waiting[at]
+    return [*waiting.values()]
+
+
+def look(problem: Problem, part: Part, nodes: int) -> Search:
+    return Search(
+        problem,
+        max_nodes=nodes + len(part.variables),
+        workers=1,
+        engine="python" if nodes == GLANCE else "auto",
+        progress=False,
+    )
+
+
+def put_doubtful_first(plan: Plan, parts: list[Part]) -> None:
+    """A part with no solution would fail anew under each solution of the parts before it."""
+
+    def decide(part: Part, nodes: int) -> None:
+        small = nodes == GLANCE and plan.combinations(part.variables) <= MAX_SWEPT
+        alone = (small and plan.sweep([part], Sweep)) or Propagation(
+            plan.model, plan.domains, [part] if nodes == GLANCE else plan.tabulated([part]), ()
+        )
+        plan.impossible = look(alone, part, nodes).solve() is None
+
+    doubtful = undecided(plan, parts, decide)
+    plan.parts.sort(key=lambda part: part not in doubtful)
+
+
+class LeastLiterals(LeastSum):
+    solution = Problem.solution
+
+
+def fix_cheapest(plan: Plan, objective: Objective) -> None:
+    """A sum is least where each part's share is, so leave each part only its cheapest values."""
+    variables = plan.model.variables
+    factors = dict(zip(objective.scope, objective.factors or (), strict=True))
+    prices = {x: f * variables.values[x] for v, f in factors.items() for x in plan.domains[v]}
+
+    def fix(literals: Path | None) -> None:
+        plan.impossible = literals is None
+        for literal in literals or ():
+            plan.domains[variables.owners[literal]] = [literal]
+
+    def is_swept(part: Part, steps: int) -> bool:
+        with suppress(TooWide):
+            if sweep := plan.sweep([part], Sweep):
+                fix(cheapest(sweep, prices, steps))
+                return True
+        return False
+
+    def decide(part: Part, nodes: int) -> None:
+        if nodes == GLANCE and is_swept(part, 10 * GLANCE):
+            return
+        alone = LeastLiterals(plan.model, plan.domains, plan.tabulated([part]), objective)
+        try:
+            found = look(alone, part, nodes).best()
+            fix(found and found.solution)
+        except Incomplete:
+            if nodes != GLANCE or not is_swept(part, MAX_STEPS):
+                raise
+
+    priced = [p for p in plan.parts if p.rules and not factors.keys().isdisjoint(p.variables)]
+    if len(priced) > 1 or plan.sweep(priced, Sweep):
+        undecided(plan, priced, decide)
+
+
+class TooWide(Exception):
+    pass
+
+
+def cheapest(sweep: Sweep, prices: dict[int, int], steps: int) -> Path | None:
+    """Dynamic programming: of the ways to each position, only the cheapest matters."""
+    level: dict[Position, tuple[int, Any]] = {sweep.start(): (0, None)}
+    for step in sweep.steps:
+        if (steps := steps - len(level) * len(step.literals)) < 0:
+            raise TooWide
+        above, level = level, {}
+        for position, (cost, way) in above.items():
+            for literal in sweep.choices(position):
+                child, total = sweep.extend(position, literal), cost + prices.get(literal, 0)
+                if child not in level or total < level[child][0]:
+                    level[child] = total, (literal, way)
+    ends = [end for position, end in level.items() if sweep.is_solution(position)]
+    if not ends:
+        return None
+    literals, way = [], min(ends, key=lambda end: end[0])[1]
+    while way:
+        literal, way = way
+        literals.append(literal)
+    return tuple(literals)
