@@ -23,6 +23,7 @@ def test_published_pentomino_counts(board, distinct, total):
 
 
 def test_dominoes():
+    assert clew.count(Polyomino((6, 6), "##", repeat=True, distinct=True), engine="compiled") == 930
     assert clew.count(Polyomino((10, 10), "##", repeat=True)) == 258_584_046_368
     assert clew.count(Polyomino((4, 4), "##\n\n" * 8)) == 36  # equal pieces are a multiset
 
@@ -56,8 +57,9 @@ def test_distinct_tilings_are_one_from_each_orbit(board, pieces, repeat):
     assert len(set(everything)) == clew.count(tiling) > 0
     distinct = Polyomino(board, pieces, repeat=repeat, distinct=True)
     orbits = set(map(orbit, everything))
-    assert set(map(orbit, clew.solutions(distinct))) == orbits
-    _brute_force, *rungs = distinct.ladder().values()
+    assert set(map(orbit, leading := set(clew.solutions(distinct)))) == orbits
+    assert len(leading) == len(orbits)
+    rungs = [rung for name, rung in distinct.ladder().items() if name != "every subset"]
     assert {clew.count(rung) for rung in [distinct, *rungs]} == {len(orbits)}
 
 

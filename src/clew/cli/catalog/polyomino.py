@@ -8,14 +8,14 @@ MAX_BYTES = 1 << 20
 
 
 @click.command()
-@click.argument("board", default="6x10")
+@click.argument("board", default="4x5")
 @click.option("--pieces", metavar="FILE", help="A drawing of the pieces. [default: pentominoes]")
 @click.option("--repeat", is_flag=True, help="Use each piece any number of times.")
 @click.option("--distinct", is_flag=True, help="Take rotations and reflections as one.")
 def puzzle(board: str, pieces: str | None, repeat: bool, distinct: bool) -> Polyomino:
     """Tile a board with polyominoes.
 
-    BOARD is ROWSxCOLUMNS, 6x10 unless given, or a file that draws cells as # and gaps as dots.
+    BOARD is ROWSxCOLUMNS, 4x5 unless given, or a file that draws cells as # and gaps as dots.
     """
     drawing = PENTOMINOES if pieces is None else read_text(pieces, MAX_BYTES)
     shapes = parse_pieces(drawing, pieces or "")

@@ -110,7 +110,10 @@ class ExactCover(Tuned):
     def for_verb(self, verb: str) -> Problem:
         from clew.models.cover.bitsets import Bitsets, suits_bitsets
         from clew.models.cover.links import Links
+        from clew.models.cover.plain import FirstItem, is_narrow
 
+        if verb in ("count", "sample") and is_narrow(self.incidence):
+            return FirstItem(self)
         return Bitsets(self) if suits_bitsets(self.incidence) else Links(self)
 
     def for_view(self, goal: str | None) -> Problem:

@@ -1,12 +1,17 @@
 """The simplest ways to search for an exact cover."""
 
 from collections import Counter
+from itertools import accumulate
 from typing import Any
 
+from clew.models.cover.incidence import Incidence
 from clew.models.cover.model import ExactCover
 from clew.models.formulation import Formulation
 from clew.problem import Path, Problem
 from clew.scene import Scene
+
+MAX_FRONTIER = 16  # items
+MAX_BITS = 1 << 28  # in the masks of all the options
 
 
 class Subsets(Problem):
@@ -52,6 +57,22 @@ class Subsets(Problem):
     def label(self, path: Path) -> str:
         verb = "take" if path[-1] else "leave"
         return f"{verb} {self.model.label((self.options[len(path) - 1],))}"
+
+
+def is_narrow(incidence: Incidence) -> bool:
+    """Whether `FirstItem` has few states: each first open item has few after it that an earlier
+    option could have covered."""
+    if not incidence.is_plain() or len(incidence.items) * len(incidence.entries) > MAX_BITS:
+        return False
+    earliest = [*range(len(incidence.items))]  # the first item of any option that has each item
+    for entries in filter(None, incidence.entries):
+        first = min(entries)
+        for item in entries:
+            if first < earliest[item]:
+                earliest[item] = first
+    arrivals = Counter(first for item, first in enumerate(earliest) if first < item)
+    changes = (arrivals[item] - (first < item) for item, first in enumerate(earliest))
+    return max(accumulate(changes), default=0) <= MAX_FRONTIER
 
 
 class FirstItem(Formulation):

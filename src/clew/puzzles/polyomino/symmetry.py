@@ -1,14 +1,11 @@
 """Formulations that use the symmetries of the board."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
 
 from clew.models.cover.bitsets import Bitsets, Position
 from clew.models.formulation import Formulation, table
-from clew.problem import Path, Problem
+from clew.problem import Problem, State
 from clew.puzzles.polyomino.tiling import Polyomino
-
-Traced = tuple[Any, Path]
 
 
 class Mirrored(Bitsets):
@@ -24,30 +21,55 @@ class Mirrored(Bitsets):
 
 
 class Leading(Formulation):
-    """Keeps the tilings that come first among their mirror images, where no piece is a pivot."""
+    """Keeps the tilings that come first among their mirror images, where no piece is a pivot.
 
-    runs = "interpreted"
+    This is `Polyomino.leads` in tables. A tile is known by its rank among all, and `tiles` has the
+    one that was last laid on each cell.
+    """
 
     def __init__(self, tiling: Polyomino, inner: Problem) -> None:
         super().__init__(tiling)
         self.inner = inner
+        cells = {cell: at for at, cell in enumerate(sorted(tiling.board))}
+        shapes = [shape for _, shape in tiling.placements]
+        ranked = sorted(shapes, key=sorted)
+        ranks = {shape: rank for rank, shape in enumerate(ranked)}
+        self.ranks = [ranks[shape] for shape in shapes]
+        self.cells_of = [[cells[cell] for cell in shape] for shape in shapes]
+        self.tiles = [0] * len(cells)
+        # For each symmetry, the cell that moves to each cell, and the tile that each one becomes.
+        self.mirrors = [
+            (
+                [cells[cell] for cell in sorted(cells, key=moved.__getitem__)],
+                [ranks[frozenset(map(moved.__getitem__, shape))] for shape in ranked],
+            )
+            for moved in tiling.symmetries[1:]
+        ]
 
-    def start(self) -> Traced:
-        return self.inner.start(), ()
+    def start(self) -> State:
+        return self.inner.start()
 
-    def choices(self, state: Traced) -> Iterable[int]:
-        return () if self.inner.is_solution(state[0]) else self.inner.choices(state[0])
+    def choices(self, state: State) -> Iterator[int]:
+        if not self.inner.is_solution(state):
+            yield from self.inner.choices(state)
 
-    def allows(self, state: Traced, option: int) -> bool:
-        return self.inner.allows(state[0], option)
+    def allows(self, state: State, option: int) -> bool:
+        return self.inner.allows(state, option)
 
-    def extend(self, state: Traced, option: int) -> Traced:
-        return self.inner.extend(state[0], option), (*state[1], option)
+    def extend(self, state: State, option: int) -> State:
+        if option < len(self.ranks):
+            for cell in self.cells_of[option]:
+                self.tiles[cell] = self.ranks[option]
+        return self.inner.extend(state, option)
 
-    def retract(self, state: Traced, option: int) -> None:
-        self.inner.retract(state[0], option)
+    def retract(self, state: State, option: int) -> None:
+        self.inner.retract(state, option)
 
-    def is_solution(self, state: Traced) -> bool:
-        tiling = self.owner.model
-        assert isinstance(tiling, Polyomino)
-        return self.inner.is_solution(state[0]) and tiling.leads(tiling.on_path(state[1]))
+    def is_solution(self, state: State) -> bool:
+        return self.inner.is_solution(state) and all(self.leads(*m) for m in self.mirrors)
+
+    def leads(self, sources: list[int], images: list[int]) -> bool:
+        for cell, source in enumerate(sources):
+            if (image := images[self.tiles[source]]) != self.tiles[cell]:
+                return self.tiles[cell] < image
+        return True

@@ -38,7 +38,7 @@ class Polyomino(ExactCover):
 
     def __init__(
         self,
-        board: tuple[int, int] | str | Iterable[Cell] = (6, 10),
+        board: tuple[int, int] | str | Iterable[Cell] = (4, 5),
         pieces: Pieces = PENTOMINOES,
         *,
         repeat: bool = False,
@@ -162,7 +162,7 @@ class Polyomino(ExactCover):
         from clew.puzzles.polyomino.symmetry import Leading, Mirrored
 
         if self.compares:
-            return Leading(self, super().for_verb(verb))
+            return Leading(self, super().for_verb("solutions"))
         if self.repeat and verb in ("count", "sample"):
             return FirstItem(self)
         if verb == "count" and not self.distinct and self.pivot and suits_bitsets(self.incidence):
@@ -173,7 +173,10 @@ class Polyomino(ExactCover):
         from clew.puzzles.polyomino.symmetry import Leading
 
         rungs = super().ladder()
-        return {k: Leading(self, rung) if self.compares else rung for k, rung in rungs.items()}
+        if not self.compares:
+            return rungs
+        del rungs["every subset"]  # whose choices are not placements
+        return {name: Leading(self, rung) for name, rung in rungs.items()}
 
 
 def as_cell(cell: Any) -> Cell:

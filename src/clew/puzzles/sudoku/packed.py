@@ -4,7 +4,7 @@ Each item has a field with a bit for each of its options, and a guard bit above 
 1 from every field borrows the guards of just the empty ones.
 """
 
-from functools import cache, reduce
+from functools import cache, lru_cache
 from typing import Any
 
 from clew.models.formulation import Formulation
@@ -91,11 +91,12 @@ class Packed(Formulation):
     def is_solution(self, position: Position) -> bool:
         return not position[1]
 
-    def placed(self, path: Path) -> Path:
-        return reduce(self.extend, path, self.start())[2]
+    @lru_cache(128)  # noqa: B019 (small; one solution's path is mostly that of the last)
+    def reached(self, path: Path) -> Position:
+        return self.extend(self.reached(path[:-1]), path[-1]) if path else self.start()
 
     def solution(self, path: Path) -> Any:
-        return super().solution(self.placed(path))
+        return super().solution(self.reached(path)[2])
 
     def picture(self, path: Path) -> Scene | None:
-        return super().picture(self.placed(path))
+        return super().picture(self.reached(path)[2])
