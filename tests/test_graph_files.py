@@ -32,7 +32,15 @@ NUMBERED = [
     "(1, 2)\n(2, 3)\n(3, 1)\n(3, 4)\n",
     "1 2 3\n2 3\n3 4\n4\n",
     "```\n1 2\n2 3\n3 1\n3 4\n```\n",
-    "[[1, 2], [2, 3], [3, 1], [3, 4]]",
+    "```json\n[[1, 2], [2, 3], [3, 1], [3, 4]]\n```",
+    "| from | to |\n|---|---|\n| 1 | 2 |\n| 2 | 3 |\n| 3 | 1 |\n| 3 | 4 |\n",
+    "sep=,\n\uff11\uff0c2\n2,3\n3,1\n3,4\n",
+    json.dumps(
+        {
+            "nodes": [{"id": v} for v in (1, 2, 3, 4)],
+            "links": [{"source": u, "target": v} for u, v in [(1, 2), (2, 3), (3, 1), (3, 4)]],
+        }
+    ),
     "c a comment\np edge 4 4\ne 1 2\ne 2 3\ne 3 1\ne 3 4\n",
     "A title\r\nP COL 4 8\r\nn 1 5\r\nE\t1\t2\r\nE 2 3\r\nE 3 1\r\nE 3 4\r\n",
 ]
@@ -74,7 +82,7 @@ def test_isolated_vertices_and_matrices(read):
     assert read("a b\nc\n").labels == ["a", "b", "c"]
     assert read("0 1 0\n0 0 1\n0 0 0\n", directed=True).edges() == [(0, 1), (1, 2)]
     assert edges(read("a,b,c\n0,1,0\n1,0,0\n0,0,0\n")) == {frozenset("ab")}
-    assert edges(read(",a,b,c\na,0,1,0\nb,1,0,0\nc,0,0,0\n")) == {frozenset("ab")}
+    assert edges(read(",a,b,c\na,0,1.0,0\nb,1,0,0\nc,0,0,0.0\n")) == {frozenset("ab")}
 
 
 def test_a_header_gives_the_direction_and_bits_need_no_spaces(read):
@@ -98,7 +106,16 @@ def test_a_format_settles_a_doubt(read):
         ("A-B,5\nB-C,7\n", "line 1: is '5' the weight"),
         ("a: b\nb: none\n", "line 2: does 'none' mean"),
         ("a b\nb c\nEOF\n", "line 3: does 'EOF' mark the end"),
-        ("Québec,a\nQuebec,b\na,b\n", "line 2: .* differ only in case or accents"),
+        ("Québec,a\nQuebec,b\na,b\n", "line 2: .* differ only in case, accents"),
+        ("from,to,km\nOhio,Utah,5\nOHIO,Iowa,7\n", "line 3: 'OHIO' and 'Ohio'"),
+        ("from,to,km\nOhio,Utah,5\nIowa,,7\n", "line 3: an end of this edge is missing"),
+        ("from,to\n1,2\n#N/A,3\n", "line 3: is '#N/A' a note"),
+        ("Australia\nWA: NT\nNT: SA\nT:\n", "line 1: is 'Australia' a heading"),
+        ("Homework 3: maps\nWA: NT\nNT: SA\n", "line 1: is 'Homework 3 maps' a heading"),
+        ("WA: NT and SA\nNT: SA\n", "line 1: is 'and' a note"),
+        ("A-B B-C\nC-D D-A\n", "line 1: is 'A-B' an edge"),
+        ("1 2\n2 3\n0 0\n", "line 3: does '0 0' mark the end"),
+        ("1\0 \0002\0", "line 1: this is not UTF-8"),
         ("1 2 3\n2 3 4\n", "line 1: is '3' a neighbor"),
         ("4 3\n1 2\n2 3\n3 4\n", "line 1: are these the graph's sizes"),
         ("US borders\nAL FL\nAL GA\n", "line 1: is 'US borders' a heading"),

@@ -163,6 +163,8 @@ def test_order_five_compiles():
         '16;;;13;\n;"10";11.0;;\n9;;;;\n;15;14;;\n',
         "16\t\t\t13\n\t10\t11\t\n9\t\t\t\n\t15\t14\t\n",
         "4 4\n1.6E+01 0.0 0E+00 13\n. 1E+01 11 .\n9E+00 . . .\n. 15 14 .\n",
+        "16 . . 13 // top\n. 10 11 .\n9 . . .\n. 15 14 .\nThe sum is 34\n",
+        "┌──┐\n│16│ │ │13│\n│ │10│11│ │\n│9│ │ │ │\n│ │15│14│ │\n└──┘\n",
         "0,1,2,3\n16,,,13\n,10,11,\n9,,,\n,15,14,\n",
         "[[16, 0, 0, 13], [0, 10, 11, 0], [9, 0, 0, 0], [0, 15, 14, 0]]",
         "16\t\t\t13\n\t10\t11\n9\n\t15\t14\n",
@@ -185,11 +187,11 @@ def test_files_as_people_write_them(text, tmp_path):
         ("8 . .\n. 5 .", "there are 2 rows"),
         ("8 . .\n. five .\n. . .", "line 2: 'five'"),
         ("NaN,,\n,1,\n2,,", "line 1: 'NaN'"),
-        ("8 . .\n. 8 .\n. . .", "8 is at both 0,0 and 1,1"),
+        ("8 . .\n. 8 .\n. . .", "line 2: 8 is at both 0,0 and 1,1"),
         ("8,,#REF!\n,5,\n,,", "line 1: '#REF!'"),
         ("8 . .\n. 1.5E+00 .\n. . .", "line 2: '1.5E+00'"),
         ("1\t2\n\n\t5\n\t\t7\n", "line 2: this empty line could be a row"),
-        ("10 . .\n. 5 .\n. . .", "from 1 to 9"),
+        ("10 . .\n. 5 .\n. . .", "line 1: 0,0 holds 10, but the numbers go from 1 to 9"),
     ],
 )
 def test_bad_files(text, message, tmp_path, cli):

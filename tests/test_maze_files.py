@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from textwrap import indent
 
 import numpy as np
 import pytest
@@ -32,6 +33,8 @@ HABITS = {
     "size": lambda text: "7 7\n" + text,
     "comments": lambda text: "# a maze\n#\n" + text.replace("\n", "\n// row two\n", 1) + "# end",
     "lower case": str.lower,
+    "indented": lambda text: indent(text, "    ", bool),
+    "indented by a tab": lambda text: indent(text, "\t", bool),
 }
 
 
@@ -88,6 +91,11 @@ def test_habits_change_nothing(tmp_path, clean, habit):
     assert read(tmp_path, HABITS[habit](clean)).plan == Maze(clean).plan
 
 
+def test_spaces_outside_a_wall_are_no_way_round():
+    assert clew.solve(Maze("###  \n# S  \n###  \n# E  \n###  \n")) is None
+    assert Maze(BLOCKS.replace("\n", " \n")).plan == Maze(BLOCKS).plan
+
+
 def test_stripped_spaces_are_floor_unless_a_whole_row_is_lost():
     assert Maze(UNBORDERED.replace(" \n", "\n", 2)).plan == Maze(UNBORDERED).plan
     assert Maze("+-+\n|S|\n+ +\n\n+-+\n").plan == Maze("+-+\n|S|\n+ +\n   \n+-+\n").plan
@@ -130,7 +138,7 @@ def test_a_finish_that_is_given_closes_the_exits():
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        (BLOCKS, "--start 2,3", "the start 2,3 is inside a wall"),
+        (BLOCKS, "--start 2,3", "line 3: the start 2,3 is inside a wall"),
         (BLOCKS, "--finish 7,0", "the finish 7,0 is outside the maze"),
         (BLOCKS, "--start -1,0", "outside the maze"),
         (BLOCKS.replace("B", "S"), "", "line 7: there are two starts, at 0,1 and 6,5"),
@@ -138,6 +146,9 @@ def test_a_finish_that_is_given_closes_the_exits():
         (BLOCKS.replace("# ### #", "# #z# #"), "", "line 3: 'Z' in column 4"),
         (BLOCKS.replace("# ### #", "what is this"), "", "line 3: there is text"),
         ("@-\n--\n", "", "the start 0,0 is inside a wall"),
+        (BLOCKS + "\n#######\n#     #\n#######", "", "line 9: does a second maze begin here"),
+        ("   A #\n   # #\n #   B\n", "", "line 1: is the space that begins every row floor"),
+        ("#    B  # the exit\n# ###\n#   #\nA # #\n", "", "line 1: there is text after this row"),
         ("--@\n--\n", "", "line 2: this row has 2 squares"),
         (BLOCKS.replace("B#", "B# // exit"), "", "line 7: there is text after this row"),
         (BLOCKS.replace("#   # #", "#   # # a fork"), "", "line 4: there is text after this row"),

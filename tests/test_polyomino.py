@@ -67,6 +67,8 @@ def test_distinct_tilings_are_one_from_each_orbit(board, pieces, repeat):
     "drawing",
     [
         SCOTT,
+        f"Dana Scott's board\n8x8\n{SCOTT}# the hole is in the middle\n",
+        "\n".join("\t" + ",".join(row).replace(".", "") for row in SCOTT.split()),
         "\r\n" + SCOTT.replace("\n", "  \r\n").replace(".", " "),
         "\n".join(" ".join(row) for row in SCOTT.split()),
         SCOTT.translate(str.maketrans("#.", ".#")),
@@ -75,6 +77,14 @@ def test_distinct_tilings_are_one_from_each_orbit(board, pieces, repeat):
 )
 def test_a_board_as_people_draw_it(drawing):
     assert Polyomino(drawing).board == Polyomino(SCOTT).board
+
+
+def test_titles_are_no_pieces_and_empty_lines_cut_nothing():
+    assert parse_pieces("Pieces\n# one tromino\nLL\nL\n") == parse_pieces("LL\nL")
+    with pytest.raises(clew.InputError, match="line 2: this line cuts the piece L"):
+        parse_pieces("LL TTT\n\nL   T\n")
+    with pytest.raises(clew.InputError, match="line 2: is this line a row of gaps"):
+        Polyomino(SCOTT.replace("\n", "\n\n"))
 
 
 def test_the_command_line(cli, tmp_path):
@@ -105,7 +115,7 @@ def test_a_board_that_reads_both_ways_is_refused():
 
 @pytest.mark.parametrize(
     "pieces",
-    ["# dominoes\n##", "Pieces\n\nLL\nL", "L\n##\n#", "L:\nLL\nL", "#-\n##", "1,0\n1,1"],
+    ["## # dominoes", "L\n##\n#", "L:\nLL\nL", "#-\n##", "1,0\n1,1"],
 )
 def test_text_is_not_taken_for_pieces(pieces):
     with pytest.raises(clew.InputError, match=r"line 1: .* looks like text"):

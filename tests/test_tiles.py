@@ -181,7 +181,7 @@ def test_files_as_people_write_them(text, tmp_path):
     ("text", "options", "message"),
     [
         ("", "", "holds no tiles"),
-        (written(str).rpartition("\n")[0], "", "8 tiles make no square"),
+        (written(str).rpartition("\n")[0], "", "line 8: 8 tiles make no square"),
         ("3 3\n" + written(str).rpartition("\n")[0], "", "8 tiles, which cannot fill a 3x3"),
         (written(str) + " 1", "", "line 9: a tile has 4 edges, but this line has 5"),
         ("1 -2 3\n" + written(str), "", "line 1: a tile has 4 edges, but this line has 3"),
@@ -189,6 +189,9 @@ def test_files_as_people_write_them(text, tmp_path):
         (written(letter).replace("a", "A"), "", "--match"),
         (written(half, ",").replace("head", "light").replace("tail", "dark"), "", "--match"),
         (written(str).replace(" 1", " l", 1), "", "'l' is no whole number"),
+        (written(str).replace("4 4", "4 x"), "", "line 6: the rule"),
+        (written(str).replace("4 4", "4 x"), "--match opposite", "line 6: --match opposite"),
+        (written(half, ",").replace("damselfly head", "damselfly haed", 1), "", "line 5: the"),
         (written(lambda x: f"({-x})" if x < 0 else str(x)), "", "--match"),
         (written(letter), "--match opposite", "needs whole numbers"),
         (written(str), "--match case", "needs small or capital"),

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import clew
 from clew.puzzles import Unscramble
-from clew.puzzles.unscramble.words import ENGLISH, read_words
+from clew.puzzles.unscramble.reading import read_words
+from clew.puzzles.unscramble.words import ENGLISH
 
 
 def is_anagram(phrase, letters):
@@ -87,7 +88,16 @@ def test_other_languages():
         '["stop", "post", "drow"]',
         "['stop', 'post', 'drow']",
         '{\n "stop": 1,\n "post": 1,\n "drow": 1\n}',
-        "stop, ice cream, post\ndrow, hot dog, post\n",
+        "stop, ice cream, post\ndrow, post\n",
+        "stop,verb\npost,noun\ndrow,noun\n",
+        "My words\nstop\tV\t9\npost\tN\t5\ndrow\tN\t1\n",
+        "stop,easy\npost,easy\ndrow,easy\n",
+        "Report\n\ntag;word;note\nverb;stop;seen\nnoun;post;\nnoun;drow;rare\n",
+        "List\n----\nVerb:\n1) stop (verb)\n- post\n* drow\n",
+        "Word\nstop\npost\ndrow\n",
+        'words = ["stop", "post", "drow"]',
+        '{"words": ["stop", "post", "drow"]}',
+        '[{"word": "stop", "pos": "verb"}, {"word": "post"}, {"word": "drow"}]',
         "stop|post|drow",
         "stop 120\npost 80\ndrow 1\n",
         "1\tstop\t0.5\n2\tpost\t0.3\n3\tdrow\t0.1\n",
@@ -97,6 +107,19 @@ def test_other_languages():
 def test_lists_as_people_write_them(text, tmp_path):
     (file := tmp_path / "words.txt").write_bytes(text.encode())
     assert anagrams("????", words=read_words(file)) == ["drow", "post", "stop"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("# French\nstop,halte\npost,poste\n", "line 2: is 'halte' a word, or a note on 'stop'"),
+        ("word\nstop\npost\n", "line 1: is 'word' a heading"),
+    ],
+)
+def test_a_list_that_reads_two_ways_is_refused(text, message, tmp_path):
+    (file := tmp_path / "words.txt").write_text(text)
+    with pytest.raises(clew.InputError, match=message):
+        read_words(file)
 
 
 @given(

@@ -10,6 +10,8 @@ from clew.results import InputError
 
 # Knuth's example, from The Art of Computer Programming, 7.2.2.1.
 EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
+COMMENT = re.compile("//.*")
+HASH_COMMENT = re.compile(r"//.*|(?<!\S)#(?!\S).*")
 TIMES = r"(?P<least>\d{1,9})(?::(?P<most>\d{1,9}))?"
 MULTIPLE = [re.compile(rf"{TIMES}\|(?P<name>.+)"), re.compile(rf"(?P<name>.+)\[{TIMES}\]")]
 
@@ -26,22 +28,35 @@ def parse_cover(text: str, file: File = "the text") -> ExactCover:
     >>> clew.solve(parse_cover("p q | x\\np x:red\\nq x:blue\\nq x:red"))
     ('p x:red', 'q x:red')
     """
-    lines = list(statements(text))
+    lines = list(statements(text, COMMENT))
+    if "#" in text and not has_item_hash(lines):
+        lines = list(statements(text, HASH_COMMENT))
     if not lines:
         raise InputError(f"{file} has no line of items")
+    if len(lines[0][1]) == 1 or any(word[-1] in ",;" for word in lines[0][1]):
+        lines = [(at, re.findall("[^,; ]+", " ".join(words))) for at, words in lines]
     (heading, words), *rows = lines
+    rows = [row for row in rows if row[1]]
     options = [option(words, file, line) for line, words in rows]
     try:
         cover = ExactCover(options, *items(words))
     except OptionError as error:
-        raise line_error(file, rows[error.position][0], error.cause) from None
+        cause = f"{error.cause} (the items are on line {heading})"
+        raise line_error(file, rows[error.position][0], cause) from None
     except InputError as error:
         raise line_error(file, heading, str(error)) from None
     cover.incidence.names = [" ".join(words) for _, words in rows]
     return cover
 
 
-def statements(text: str) -> Iterator[tuple[int, list[str]]]:
+def has_item_hash(lines: list[tuple[int, list[str]]]) -> bool:
+    """Whether a lone # is an item, as Knuth allows: an option has it among declared items."""
+    declared = set(re.split(r"[ |\[]", " ".join(lines[0][1]))) if lines else set()
+    options = ({word.partition(":")[0] for word in words} for _, words in lines[1:])
+    return any({"#"} < names <= declared for names in options)
+
+
+def statements(text: str, comment: re.Pattern[str]) -> Iterator[tuple[int, list[str]]]:
     """The words of each line that says something, with the number of the line where it starts."""
     words: list[str] = []
     start = 0
@@ -50,7 +65,7 @@ def statements(text: str) -> Iterator[tuple[int, list[str]]]:
             start = number
             if line.lstrip().startswith("|"):
                 continue
-        line = line.partition("//")[0].rstrip()
+        line = comment.sub("", line).rstrip()
         words += line.removesuffix("\\").split()
         if words and not line.endswith("\\"):
             yield start, words

@@ -1,6 +1,9 @@
 """What every file reader shares."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -9,6 +12,10 @@ from clew.results import InputError
 File = str | PathLike[str]
 MAX_BYTES = 1 << 28
 SPREADSHEET_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0+|(\.[0-9]{1,18})?[eE]\+0?[0-8])")
+HASH = r"#(?!N/A|[A-Z/0]+[!?])"  # begins a comment, unlike a spreadsheet's #N/A or #REF!
+WRAPPING = re.compile(r'^(?:```.*|"?sep=."?)$', re.MULTILINE)  # from Markdown and from Excel
+# Spaces pasted from a page, and digits, letters and separators from an East Asian keyboard
+WIDE = re.compile("[\xa0\u3000\uff0c\uff10-\uff1b\uff21-\uff3a\uff41-\uff5a]")
 
 
 def read_bytes(file: File, limit: int = MAX_BYTES) -> bytes:
@@ -23,11 +30,20 @@ def read_bytes(file: File, limit: int = MAX_BYTES) -> bytes:
 
 
 def decode(file: File, data: bytes) -> str:
+    """The text, without what only tells how it was saved. Its lines keep their numbers."""
     try:
-        return data.decode("utf-8-sig")
+        text, flaw = data.decode("utf-8-sig"), data.find(0)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise line_error(file, line, "this is not UTF-8 text; save it as that") from None
+        flaw = error.start
+    if flaw >= 0:
+        line = data.count(b"\n", 0, flaw) + 1
+        raise line_error(file, line, "this is not UTF-8 text; save it as that")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    if not text.isascii():
+        text = WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    if "```" in text or "sep=" in text:
+        text = WRAPPING.sub("", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def read_text(file: File, limit: int = MAX_BYTES) -> str:
@@ -43,3 +59,13 @@ def plain_number(field: str) -> str:
 
 def line_error(file: File, line: int, cause: str) -> InputError:
     return InputError(f"{file}, line {line}: {cause}")
+
+
+@contextmanager
+def blaming(file: File, line: int | None = None) -> Iterator[None]:
+    """Say where the input is that some check, which knows nothing of files, refuses."""
+    try:
+        yield
+    except InputError as error:
+        place = file if line is None else f"{file}, line {line}"
+        raise InputError(f"{place}: {error}") from None

@@ -6,17 +6,18 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from clew.puzzles.files import File, line_error, plain_number
+from clew.puzzles.files import HASH, File, line_error, plain_number
 from clew.puzzles.graphs.graph import Graph, build
 from clew.results import InputError
 
-COMMENT = re.compile(r"^(?:#|%|//|```).*|\s(?:#|//)(?:\s.*|$)")
+COMMENT = re.compile(rf"^(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)|^[-=|+:\s]{{3,}}$")  # or a rule
 ATTRIBUTES = re.compile(r"\s\{(?:'[^{}]*)?\}$")  # as NetworkX writes after an edge
 ARROW = re.compile(r":(?:\s|$)|--?>|→|\s--?\s")
+DASHED = re.compile(r"(\w+)--?(\w+)")
 ARROWS = [
     re.compile(rf"(.*?)(?:{ARROW.pattern})(.*)"),
     re.compile(r"(\w+) ?:(?!//)([^:]*)"),  # 1:2,3
-    re.compile(r"(\w+)--?(\w+)"),  # a-b
+    DASHED,
 ]
 BRACKETED = re.compile(r"[\[({]([^][(){}]*)[])}],?")
 INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
@@ -30,8 +31,10 @@ HEADING = re.compile(
 TAIL = re.compile("source|from|src|origin", re.I)
 HEAD = re.compile("target|to(id|name|node|(?![a-z]))|dst|dest", re.I)
 OTHER_ARROW = re.compile(r"<[-=]|=>|[←↔⇒]|\s[=\u2013\u2014]\s")
-LETTER_HEADINGS = "u v", "x y", "i j", "s t"
+LETTER_HEADING = re.compile(r"u v|x y|i j|s t|(\w)1 \1[2]", re.I)
 NO_NEIGHBOR = re.compile(r"\(?(?:none|null|nil|nan|n/a|[-\u2013\u2014∅])\)?", re.I)
+NO_NAME = re.compile(r"and|&|#.*|[-*•] .*|vertices|nodes|edges", re.I)
+LAST_ROW = re.compile(r"eof|end|total( .*)?|0 0|-1( -1)?", re.I)
 MAX_TITLE = 6  # lines
 PLAINLY = "give --format edges or --format adjacency"
 
@@ -40,6 +43,7 @@ class Row(NamedTuple):
     line: int
     names: list[str]
     pointed: bool  # a colon or an arrow follows the first name
+    spread: int  # the column of the second name, in a table that may have empty cells
 
 
 def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str | None) -> Graph:
@@ -48,7 +52,7 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
         raise InputError(f"{file} has no vertices")
     if len(rows) > 2 and all(len(r.names) == 1 and len(r.names[0]) == len(rows) for r in rows):
         bits = [row._replace(names=[*row.names[0]]) for row in rows]
-        rows = bits if all(map(is_bits, bits)) else rows
+        rows = bits if all(are_bits(row.names) for row in bits) else rows
     if format == "matrix" or (not format and is_matrix(rows)):
         return matrix(file, rows, directed)
     if not format and is_weight_matrix(rows):
@@ -56,15 +60,14 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
         raise line_error(file, rows[0].line, cause + PLAINLY)
     heading, rows = split_heading(rows)
     rows = by_heading(file, heading, rows)
-    if len(heading) > 2 and any(map(HEAD.match, heading)):
-        format = format or "edges"
     if not rows:
         raise InputError(f"{file} has a heading but no vertices")
     if not heading and not format:
         rows = without_title(file, rows)
         check_sizes_line(file, rows)
-    if (format or infer_format(file, rows)) == "edges":
-        rows = [row._replace(names=row.names[:2]) for row in rows]
+    tabled = len(heading) > 2 and any(map(HEAD.match, heading))
+    if (format or ("edges" if tabled else infer_format(file, rows))) == "edges":
+        rows = without_weights(file, rows)
     if not format:
         check_case(file, rows)
         check_names(file, rows, headed=bool(heading))
@@ -73,6 +76,15 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
     label = {name: int(plain_number(name)) if numbered else name for name in names}
     edges = ((label[row.names[0]], label[name]) for row in rows for name in row.names[1:])
     return build(sorted(label.values()) if numbered else names, edges, directed)
+
+
+def without_weights(file: File, rows: list[Row]) -> list[Row]:
+    """An empty cell must not let a weight take the place of a name."""
+    spread = min((row.spread for row in rows if row.names[1:]), default=0)
+    for row in rows:
+        if row.spread > spread:
+            raise line_error(file, row.line, "an end of this edge is missing")
+    return [row._replace(names=row.names[:2]) for row in rows]
 
 
 def by_heading(file: File, heading: list[str], rows: list[Row]) -> list[Row]:
@@ -96,9 +108,9 @@ def by_heading(file: File, heading: list[str], rows: list[Row]) -> list[Row]:
 
 def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
     lines = [(at, ATTRIBUTES.sub("", COMMENT.sub("", line)).strip()) for at, line in lines]
-    lines = [(at, line) for at, line in lines if line.strip(",;") and line[:4].lower() != "sep="]
+    lines = [(at, line) for at, line in lines if line.strip(",;")]
     for at, line in lines:
-        if line.endswith(("{", "[")) or line.startswith("<") or "\0" in line:
+        if line.endswith(("{", "[")) or line.startswith("<"):
             raise line_error(file, at, "this is not DIMACS, GeoJSON or a list of edges")
         if (arrow := OTHER_ARROW.search(line)) and not re.search('[",;\t]', line[:-1]):
             raise line_error(file, at, f"write ->, - or : instead of {arrow[0].strip()}")
@@ -111,8 +123,9 @@ def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
         names = [name.strip().strip('"') for name in part[:-1]] + fields(file, at, part[-1], mark)
         if len(part) > 1 and not names[0]:
             raise line_error(file, at, "the first name is missing")
-        if any(names):
-            rows.append(Row(at, [name for name in names if name], len(part) > 1))
+        if filled := [column for column, name in enumerate(names) if name]:
+            spread = [*filled, filled[0] + 1][1] if mark in ",;" else 0
+            rows.append(Row(at, [*filter(None, names)], len(part) > 1, spread))
     return rows
 
 
@@ -182,13 +195,16 @@ def without_title(file: File, rows: list[Row]) -> list[Row]:
     top = strange.index(False) if False in strange[:MAX_TITLE] else 0
     body = rows[top:]
     numbered = top and not any(map(is_worded, body))
-    usual = {len(row.names) for row, odd in zip(body, strange[top:], strict=True) if odd}
+    usual = {(len(r.names), r.pointed) for r, odd in zip(body, strange[top:], strict=True) if odd}
+    spaced = top and any(" " in name for row in body for name in row.names)
     for row in rows[:top]:
-        if numbered:
+        if row.pointed:  # as in `Homework 3: maps`
+            doubtful = not (numbered or spaced) and " " in row.names[0]
+        elif numbered:
             doubtful = len(row.names) == 2 and any(map(INTEGER.fullmatch, row.names))
         else:
-            doubtful = len(row.names) not in usual and max(map(len, row.names)) > 3
-        if doubtful and not row.pointed:
+            doubtful = (len(row.names), False) not in usual and max(map(len, row.names)) > 3
+        if doubtful:
             cause = f"is {' '.join(row.names)[:40]!r} a heading? If so put # before it; if not, "
             raise line_error(file, row.line, cause + PLAINLY)
     return body if numbered else rows
@@ -233,11 +249,12 @@ def check_case(file: File, rows: list[Row]) -> None:
     for row in rows:
         for name in row.names:
             if (first := spelling.setdefault(skeleton(name), name)) != name:
-                cause = f"{name!r} and {first!r} differ only in case or accents. If they are two, "
-                raise line_error(file, row.line, cause + PLAINLY)
+                cause = f"{name!r} and {first!r} differ only in case, accents or a dot. "
+                raise line_error(file, row.line, f"{cause}If they are two, {PLAINLY}")
 
 
 def skeleton(name: str) -> str:
+    name = name.removesuffix(".")
     if name.isascii():
         return name.lower()
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
@@ -249,29 +266,36 @@ def check_names(file: File, rows: list[Row], headed: bool) -> None:
     def doubt(row: Row, question: str) -> InputError:
         return line_error(file, row.line, f"{question}? If so take it out; if not, {PLAINLY}")
 
-    top = rows[0]
-    lettered = " ".join(top.names).lower() in LETTER_HEADINGS and not (headed or top.pointed)
+    top, last = rows[0], rows[-1]
+    lettered = LETTER_HEADING.fullmatch(" ".join(top.names)) and not (headed or top.pointed)
     if lettered and len(rows) > 1 and strangers(rows)[0]:
         raise doubt(top, f"is {' '.join(top.names)!r} a heading")
     if all(
         len(r.names) == 2 and "-" in r.names[0][1:] and NUMBER.fullmatch(r.names[1]) for r in rows
     ):
         raise doubt(top, f"is {top.names[1]!r} the weight of the edge {top.names[0]!r}")
-    for row in rows:
-        if len(row.names) == 2 and NO_NEIGHBOR.fullmatch(row.names[1]):
-            raise doubt(row, f"does {row.names[1]!r} mean that there is no neighbor")
-    if [name.lower() for name in rows[-1].names] in (["eof"], ["end"]) and strangers(rows)[-1]:
-        raise doubt(rows[-1], f"does {rows[-1].names[0]!r} mark the end")
+    first = {name: row for row in reversed(rows) for name in row.names}
+    for name, row in reversed(first.items()):
+        if NO_NEIGHBOR.fullmatch(name):
+            raise doubt(row, f"does {name!r} mean that there is no neighbor")
+        if NO_NAME.fullmatch(name):
+            raise doubt(row, f"is {name[:40]!r} a note or a mark")
+    ends = {end for name in first for end in name.split("-")}
+    if len(ends) <= len(first) and all(map(DASHED.fullmatch, first)):
+        cause = f"is {top.names[0]!r} an edge? If so write one to a line; if not, {PLAINLY}"
+        raise line_error(file, top.line, cause)
+    if LAST_ROW.fullmatch(" ".join(last.names)) and all(first[n] is last for n in last.names):
+        raise doubt(last, f"does {' '.join(last.names)[:40]!r} mark the end")
 
 
-def is_bits(row: Row) -> bool:
-    return set(row.names) <= {"0", "1"}
+def are_bits(names: list[str]) -> bool:
+    return {*map(plain_number, {*names})} <= {"0", "1"}
 
 
 def is_matrix(rows: list[Row]) -> bool:
-    size = len(rows[-1].names) - (not is_bits(rows[-1]))
+    size = len(rows[-1].names) - (not are_bits(rows[-1].names))
     square = size > 2 and len(rows) - size in (0, 1)
-    return square and all(set(row.names[-size:]) <= {"0", "1"} for row in rows[-size:])
+    return square and all(are_bits(row.names[-size:]) for row in rows[-size:])
 
 
 def is_weight_matrix(rows: list[Row]) -> bool:
@@ -284,7 +308,7 @@ def is_weight_matrix(rows: list[Row]) -> bool:
 def matrix(file: File, rows: list[Row], directed: bool) -> Graph:
     """The vertices' names may be above the columns, and also before the rows."""
     labels: list[str] | range = range(len(rows))
-    if not is_bits(rows[0]) or len(rows) == len(rows[-1].names) + 1:
+    if not are_bits(rows[0].names) or len(rows) == len(rows[-1].names) + 1:
         top, *rows = rows
         labels = top.names[-len(rows) :]
         if not len(set(labels)) == len(rows) > 0:
@@ -292,7 +316,7 @@ def matrix(file: File, rows: list[Row], directed: bool) -> Graph:
         if [row.names[0] for row in rows] == labels and len(rows[0].names) > len(rows):
             rows = [row._replace(names=row.names[1:]) for row in rows]
     for row in rows:
-        if not is_bits(row) or len(row.names) != len(rows):
+        if not are_bits(row.names) or len(row.names) != len(rows):
             raise line_error(file, row.line, f"expected {len(rows)} entries, each 0 or 1")
-    ones = ((u, v) for u, row in enumerate(rows) for v, bit in enumerate(row.names) if bit == "1")
+    ones = ((u, v) for u, row in enumerate(rows) for v, bit in enumerate(row.names) if float(bit))
     return build(labels, ((labels[u], labels[v]) for u, v in ones), directed)

@@ -1,11 +1,10 @@
 """Reads a graph from a file, going by its content."""
 
 import json
-import unicodedata
 from os import PathLike
 from typing import Any
 
-from clew.puzzles.files import File, line_error, read_text
+from clew.puzzles.files import File, blaming, line_error, read_text
 from clew.puzzles.graphs import dimacs, lists
 from clew.puzzles.graphs.graph import Graph, from_object
 from clew.results import InputError
@@ -46,7 +45,6 @@ def read_graph(file: File, *, directed: bool = False, format: str | None = None)
 def parse_graph(file: File, text: str, directed: bool, format: str | None) -> Graph:
     if format not in (None, *FORMATS):
         raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
-    text = unicodedata.normalize("NFC", text)
     if text.lstrip().startswith(("{", "[")):
         return parse_json(file, text, directed)
     lines = [(at, line.strip()) for at, line in enumerate(text.splitlines(), 1)]
@@ -62,17 +60,28 @@ def parse_json(file: File, text: str, directed: bool) -> Graph:
         raise line_error(file, error.lineno, f"this is not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{file}: this JSON is nested too deeply or has a huge number") from None
-    try:
+    with blaming(file):
         if not isinstance(data, dict):
             return from_object(data, directed)
         if isinstance(data.get("type"), str):
             from clew.puzzles.graphs import geojson
 
             return as_graph(geojson.regions(data), directed)
+        if "nodes" in data and data.keys() & {"links", "edges"}:
+            return from_object(node_links(data), directed)
         # JSON's keys are always text, so the neighbors must be too.
         return from_object({u: as_keys(near) for u, near in data.items()}, directed)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+
+
+def node_links(data: dict[str, Any]) -> dict[Any, list[Any]]:
+    """Each vertex's neighbors, from what NetworkX and D3 write."""
+    try:
+        near: dict[Any, list[Any]] = {node["id"]: [] for node in data["nodes"]}
+        for link in data.get("links") or data.get("edges", ()):
+            near[link["source"]].append(link["target"])
+    except (KeyError, TypeError):
+        raise InputError("each node needs an id, and each link two as source and target") from None
+    return near
 
 
 def as_keys(near: Any) -> Any:

@@ -2,20 +2,19 @@
 
 import csv
 import re
-import unicodedata
 from typing import NamedTuple
 
-from clew.puzzles.files import File, line_error, plain_number, read_text
+from clew.puzzles.files import HASH, File, blaming, line_error, plain_number, read_text
+from clew.puzzles.magic.geometry import check_given
 from clew.results import InputError
 from clew.scene import Cell
 
 MAX_BYTES = 1 << 16
 BLANK = re.compile(r"[._?*xX\u2013\u2014-]*|0+")
 NUMBER = re.compile(r"[0-9]{1,9}")
-# A spreadsheet's #N/A or #REF! begins no comment.
-DECORATION = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^```.*|\]+,?|\[")
+DECORATION = re.compile(rf"({HASH}|//).*|\]+,?|\[")
 BETWEEN_LISTS = re.compile(r"\] *, *\[")
-DRAWN_RULE = re.compile(r"(?=.*[+=]|(?=.*\|).*---)[\s|:+=-]*")
+DRAWN_RULE = re.compile(r"(?=.*[+=]|(?=.*\|).*---)[\s|:+=-]*|.*[─━═].*")
 
 
 class Row(NamedTuple):
@@ -26,7 +25,7 @@ class Row(NamedTuple):
 
 def read_square(file: File) -> tuple[int, dict[Cell, int]]:
     """The order of the square, and its numbers."""
-    lines = unicodedata.normalize("NFKC", read_text(file, MAX_BYTES)).splitlines()
+    lines = re.sub("[│┃║]", "|", read_text(file, MAX_BYTES)).splitlines()
     bare = [
         (at, part.strip(" "))
         for at, line in enumerate(lines, 1)
@@ -49,6 +48,8 @@ def read_square(file: File) -> tuple[int, dict[Cell, int]]:
             if not lines[at - 1].strip(" "):
                 raise line_error(file, at, "this empty line could be a row: write . for its blanks")
     for row, (line, cells, _) in enumerate(rows):
+        if n == 3 and len(cells) == 1 and len(cells[0]) == n:  # digits need nothing between them
+            cells = [*cells[0]]
         if (len(cells) < n and not stripped) or any(cells[n:]):
             raise line_error(file, line, f"this row has {len(cells)} cells, but there are {n} rows")
         for column, cell in enumerate(cells):
@@ -57,6 +58,8 @@ def read_square(file: File) -> tuple[int, dict[Cell, int]]:
             if not NUMBER.fullmatch(cell):
                 raise line_error(file, line, f"{cell!r} is neither a whole number nor a blank (.)")
             given[row, column] = int(cell)
+        with blaming(file, line):
+            check_given(n, given)
     return n, given
 
 
@@ -72,7 +75,9 @@ def split(line: str) -> list[str]:
 
 
 def without_margins(rows: list[Row]) -> list[Row]:
-    """Drop titles, a header, a line that gives the order, and a spreadsheet's spare rows."""
+    """Drop titles, notes below, a line that gives the order, and a spreadsheet's spare rows."""
+    while len(rows) > 1 and is_words(rows[-1].cells) and len(rows) != len(rows[0].cells):
+        rows = rows[:-1]
     width = len(rows[-1].cells) if rows else 0
     start = 0
     for at, row in enumerate(rows):

@@ -8,7 +8,6 @@ from clew.problem import Problem
 from clew.puzzles.files import File
 from clew.puzzles.magic.reading import read_square
 from clew.puzzles.magic.sheet import Numbers, Sheet
-from clew.results import InputError
 
 
 class MagicSquare(Sheet):
@@ -81,10 +80,7 @@ class MagicSquare(Sheet):
     def read(cls, file: File, *, distinct: bool = False) -> MagicSquare:
         """The partly filled square in a file, a row to a line."""
         n, given = read_square(file)
-        try:
-            return cls(n, given=given, distinct=distinct)
-        except InputError as error:
-            raise InputError(f"{file}: {error}") from None
+        return cls(n, given=given, distinct=distinct)
 
 
 class InReadingOrder(MagicSquare):

@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from clew.puzzles.files import File, decode, line_error, read_bytes, read_text
+from clew.puzzles.files import File, blaming, decode, line_error, read_bytes, read_text
 from clew.puzzles.maze import text
 from clew.puzzles.maze.plan import MAX_SQUARES, check_size
 from clew.puzzles.maze.sketch import Ends, Sketch
@@ -33,7 +33,6 @@ def read(file: File, scenario: int | None = None) -> Sketch:
 
 
 def from_text(name: str, content: str) -> Sketch:
-    content = content.replace("\r\n", "\n").replace("\r", "\n")
     if header := MAP_HEADER.search(content[:2000]):
         return from_map(name, content, header)
     return text.parse(name, content)
@@ -43,15 +42,18 @@ def from_map(name: str, content: str, header: re.Match[str]) -> Sketch:
     """A map of the Moving AI benchmarks."""
     height, width = int(header[1]), int(header[2])
     check_size(name, height, width)
-    first, squares = content.count("\n", 0, header.end()) + 1, []
+    first, squares, lines = content.count("\n", 0, header.end()) + 1, [], []
     for number, line in enumerate(content[header.end() :].upper().split("\n"), first):
         if (row := line.strip()) and not row.startswith("#"):
             if len(row) != width or row.strip(".GS@OTW"):
                 raise line_error(name, number, f"a row must be {width} of the squares .GS@OTW")
             squares.append(row.encode().translate(TERRAIN))
+            lines.append(number)
     if not squares or len(squares) != height:
-        raise InputError(f"{name} has {len(squares)} rows, and its header says {height}")
-    return Sketch(name, squares, 1, Ends.UNKNOWN)
+        raise line_error(
+            name, first, f"the map has {len(squares)} rows, and its header says {height}"
+        )
+    return Sketch(name, squares, 1, Ends.UNKNOWN, lines=lines)
 
 
 def from_scenario(file: Path, content: str, wanted: int | None) -> Sketch:
@@ -62,13 +64,14 @@ def from_scenario(file: Path, content: str, wanted: int | None) -> Sketch:
     if wanted is None or not 0 <= wanted < len(lines):
         raise InputError(f"{file} has {len(lines)} scenarios: choose one with --scenario N, from 0")
     number, line = lines[wanted]
-    if len(line) > 1000 or not (match := SCENARIO.fullmatch(line)) or "\0" in line:
+    if len(line) > 1000 or not (match := SCENARIO.fullmatch(line)):
         raise line_error(file, number, "a scenario has nine fields, with the map's name second")
     beside = file.parent / PureWindowsPath(match[1]).name
     sketch = from_text(str(beside), read_text(beside))
     x, y, to_x, to_y = map(int, match.groups()[1:])
-    plan = sketch.plan((y, x), (to_y, to_x))  # refuses ends that are not on the floor
-    sketch.start, sketch.finishes = plan.cell(plan.start), [(to_y, to_x)]
+    with blaming(file, number):
+        sketch.plan((y, x), (to_y, to_x))  # refuses ends that are not on the floor
+    sketch.start, sketch.finishes = (y, x), [(to_y, to_x)]
     return sketch
 
 

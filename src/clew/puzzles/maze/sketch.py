@@ -32,6 +32,7 @@ class Sketch:
     ends: Ends
     start: Cell | None = None
     finishes: list[Cell] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # of the file, for each row of blocks
 
     def plan(self, start: Cell | None = None, finish: Cell | None = None) -> Plan:
         width = len(self.squares[0]) + 2
@@ -54,7 +55,8 @@ class Sketch:
                 f"from 0,0 to {plan.rows - 1},{plan.columns - 1}"
             )
         if is_inside(plan, cell) and not plan.floor[plan.square(cell)]:
-            raise InputError(f"{self.name}: the {end} {row},{column} is inside a wall")
+            place = f"{self.name}, line {self.lines[row]}" if self.lines else self.name
+            raise InputError(f"{place}: the {end} {row},{column} is inside a wall")
         return cell
 
     def between_lines(self, plan: Plan, start: Cell | None, finishes: list[Cell]) -> Settled:

@@ -14,9 +14,10 @@ STARTS, FINISHES = "SA", "EBGF"
 BLOCKS, FLOORS = "#@X*", " .-_"
 MARK = re.compile(f"[{STARTS}{FINISHES}]")
 SIZE = re.compile(r"\s*\d+([\s,;X]+\d+){0,5}[\s,;]*")
-DRAWN = dict.fromkeys(map(ord, STARTS + FINISHES + BLOCKS + FLOORS + "+|O"))
+DRAWN = dict.fromkeys(map(ord, STARTS + FINISHES + BLOCKS + FLOORS + "+|O,;\t"))
 EMPTY_ROW = "this empty line could be a row of floor: delete it, or fill it with dots"
-RULE = re.compile(r"\s*(```|[=~]{3,})\s*")
+NOTE = re.compile(r"\s(?:#|//|<-+) ?[^\W_]{2}")
+RULE = re.compile(r"\s*[=~]{3,}\s*")
 
 
 class Line(NamedTuple):
@@ -25,14 +26,16 @@ class Line(NamedTuple):
 
 
 def parse(name: str, text: str) -> Sketch:
-    text = text.upper().replace("█", "#").replace("\xa0", " ").replace("·", ".")
+    text = text.upper().replace("█", "#").replace("·", ".")
     everything = [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
     lines = without_underlines(drawing(name, everything))
     check_size(name, len(lines), max(len(line.text) for line in lines))
     if next(line.text for line in lines if line.text.strip()).lstrip()[0] in "+O":
-        return with_lines(name, lines)
+        check_single(name, lines, "+O-")
+        return with_lines(name, unindented(name, lines))
     check_skipped(name, lines, everything)
-    sketch = with_blocks(name, unseparated(lines))
+    check_single(name, lines, BLOCKS)
+    sketch = with_blocks(name, unseparated(unindented(name, lines)))
     numbers = " ".join(line.text for line in everything if SIZE.fullmatch(line.text))
     if len(re.findall(r"\d+", numbers)) > 3:  # more than a size: they may well be the ends
         sketch.ends = Ends.UNKNOWN
@@ -73,16 +76,49 @@ def check_skipped(name: str, lines: list[Line], everything: list[Line]) -> None:
     for number, text in everything[max(first.number - 2, 0) : last.number + 1]:
         if number in kept:
             continue
-        row, beside = text[:width], first if number < first.number else last
-        if len(text.rstrip()) > width > 2 and row[-1] in BLOCKS + "." and text[width].isspace():
-            if not row.translate(DRAWN) and not text.rstrip().endswith(row[0] * 2):  # a banner does
-                raise line_error(name, number, "there is text after this row of the maze")
-        elif len(text) == width and text.strip(" ,;\t"):
+        beside = first if number < first.number else last
+        if is_noted_row(text.rstrip(), width):
+            raise line_error(name, number, "there is text after this row of the maze")
+        if len(text) == width and text.strip(" ,;\t"):
             squares = sum(map(text.count, BLOCKS + ".-_"))
             if 2 * squares >= width and has_words(text):
                 raise line_error(name, number, "this looks like a row of the maze, with a mistake")
         elif not text.strip(" ,;\t") and is_open_row(text.strip(" "), beside.text):
             raise line_error(name, number, EMPTY_ROW)
+
+
+def is_noted_row(text: str, width: int) -> bool:
+    """Whether squares come first, up to a comment or to a wall at the maze's right side."""
+    row = NOTE.split(text)[0]
+    if row == text or len(row) < 3:
+        row = text[:width]
+        if not (len(text) > width > 2 and row[-1] in BLOCKS + "." and text[width].isspace()):
+            return False
+    return not row.translate(DRAWN) and not text.endswith(row[0] * 2)  # as a banner does
+
+
+def check_single(name: str, lines: list[Line], walls: str) -> None:
+    """An empty line between two outer walls parts two mazes, unless all rows are so parted."""
+
+    def is_outer_wall(text: str) -> bool:
+        return 5 * sum(map(text.count, walls)) >= 4 * len(text.strip()) > 8
+
+    drawn = [(at, line) for at, line in enumerate(lines) if line.text.strip()]
+    parted = [(above, line) for (a, above), (b, line) in pairwise(drawn) if b > a + 1]
+    for above, line in parted if len(parted) < len(drawn) - 1 else ():
+        if is_outer_wall(above.text) and is_outer_wall(line.text):
+            cause = "does a second maze begin here? Keep one to a file, with no empty line in it"
+            raise line_error(name, line.number, cause)
+
+
+def unindented(name: str, lines: list[Line]) -> list[Line]:
+    """Space to the left of a wall is a margin. Beside open floor, it could be more floor."""
+    drawn = [line for line in lines if line.text.strip()]
+    margin = min(len(text) - len(text.lstrip()) for _, text in drawn)
+    if margin and 2 * sum(line.text[margin] == " " for line in drawn) > len(drawn):
+        cause = "is the space that begins every row floor? Take it out, or write floor as dots"
+        raise line_error(name, drawn[0].number, cause)
+    return [Line(number, text[margin:]) for number, text in lines]
 
 
 def is_open_row(separators: str, beside: str) -> bool:
@@ -153,15 +189,24 @@ def with_blocks(name: str, lines: list[Line]) -> Sketch:
                 raise line_error(name, number, cause)
     else:
         lines = without_empty_rows(name, lines, wall)
-    width = max(len(line.text) for line in lines)
+    width = width_of(lines, wall)
     squares = [
-        floor_of(name, Line(number, text.ljust(width)), wall, FLOORS) for number, text in lines
+        floor_of(name, Line(at, text[:width].ljust(width)), wall, FLOORS) for at, text in lines
     ]
-    sketch = Sketch(name, squares, 1, Ends.CORNERS if wall == "@" else Ends.EITHER)
+    ends = Ends.CORNERS if wall == "@" else Ends.EITHER
+    sketch = Sketch(name, squares, 1, ends, lines=[line.number for line in lines])
     for row, line in enumerate(lines):
         for match in MARK.finditer(line.text):
             mark(sketch, line, match[0], (row, match.start()))
     return sketch
+
+
+def width_of(lines: list[Line], wall: str) -> int:
+    """Trailing spaces are floor, except outside a wall that has one gap at most."""
+    width = max(len(line.text.rstrip()) for line in lines)
+    side = "".join(line.text[width - 1 : width] or " " for line in lines)
+    walled = side.count(" ") < 2 and 2 * side.count(wall) > len(side)
+    return width if walled else max(len(line.text) for line in lines)
 
 
 def without_empty_rows(name: str, lines: list[Line], wall: str) -> list[Line]:
@@ -186,9 +231,9 @@ def is_open(lines: list[Line], wall: str) -> bool:
 def with_lines(name: str, lines: list[Line]) -> Sketch:
     drawn = [line for line in lines if line.text.strip()]
     top = drawn[0].text.rstrip()
-    indent, post = len(top) - len(top.lstrip()), top.lstrip()[0]
-    pitch = top.find(post, indent + 1) - indent
-    if pitch < 2 or (len(top) - indent - 1) % pitch:
+    post = top.lstrip()[0]
+    pitch = top.find(post, 1)
+    if pitch < 2 or top[0] != post or (len(top) - 1) % pitch:
         raise line_error(
             name, drawn[0].number, f"the top wall needs a {post.lower()} at each corner"
         )
@@ -196,9 +241,9 @@ def with_lines(name: str, lines: list[Line]) -> Sketch:
     sketch = Sketch(name, [], 2, Ends.EITHER)
     for y, line in enumerate(rows):
         text = line.text.rstrip()
-        if text[:indent].strip() or len(text) > len(top) or (y % 2 == 0 and len(text) < len(top)):
+        if len(text) > len(top) or (y % 2 == 0 and len(text) < len(top)):
             raise line_error(name, line.number, "this line is not as wide as the top wall")
-        line = Line(line.number, text.ljust(len(top))[indent:])
+        line = Line(line.number, text.ljust(len(top)))
         sketch.squares.append((cell_row if y % 2 else wall_row)(name, line, pitch, post))
         for match in MARK.finditer(line.text):
             x = 2 * (match.start() // pitch) + bool(match.start() % pitch)

@@ -1,9 +1,11 @@
 """Sets of cells: their symmetries, and how they are drawn."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import count, product
 from string import ascii_letters
+from textwrap import dedent
 
 from clew.puzzles.files import File, line_error
 from clew.results import InputError
@@ -12,6 +14,9 @@ from clew.scene import Cell
 Shape = frozenset[Cell]
 GAPS = " .0_"
 PUNCTUATION = ",;:-=|/()[]\"'"
+# A comment or a title has a word of letters that differ, which no row of pieces begins with.
+WORD = r"([^\W\d_])(?!\1)([^\W\d_])(?!\1|\2)[^\W\d_]"
+TEXT = re.compile(rf"\s*(?://|(?:# ?(?=\w)|(?=[A-Z][a-z])).*?{WORD}|\d+ ?x ?\d+\s*$)")
 PENTOMINOES = """
 .FF  I  L.  .N  PP  TTT  U.U  V..  W..  .X.  .Y  ZZ.
 FF.  I  L.  .N  PP  .T.  UUU  V..  WW.  XXX  YY  .Z.
@@ -46,19 +51,43 @@ def symmetries(board: Shape) -> list[dict[Cell, Cell]]:
     return [dict(zip(cells, image, strict=True)) for image in moves]
 
 
-def marks(drawing: str) -> dict[Cell, str]:
-    """The characters of a drawing, which may have a space after each."""
-    lines = enumerate(drawing.splitlines())
-    found = {(r, c): mark for r, line in lines for c, mark in enumerate(line) if not mark.isspace()}
+def marks(drawing: str, file: File) -> dict[Cell, str]:
+    """The characters of a drawing, by line and column from 0. Each may have a space after it."""
+    lines = dedent("\n".join("" if TEXT.match(x) else x for x in drawing.splitlines())).split("\n")
+    for number, line in enumerate(lines, 1):
+        if "\t" in line.rstrip():
+            raise line_error(file, number, "a tab has no clear width, so use spaces")
+    found = {
+        (row, column): mark
+        for row, line in enumerate(lines)
+        for column, mark in enumerate(line)
+        if not mark.isspace()
+    }
     if len({column % 2 for _, column in found}) == 1:
         return {(row, column // 2): mark for (row, column), mark in found.items()}
     return found
 
 
-def check_drawing(drawing: str, file: File) -> None:
-    for number, line in enumerate(drawing.splitlines(), 1):
-        if "\t" in line.rstrip():
-            raise line_error(file, number, "a tab has no clear width, so use spaces")
+def board_marks(drawing: str, file: File) -> dict[Cell, str]:
+    """A board is in one case and one piece, and may come from a spreadsheet."""
+    lines = [line if TEXT.match(line) else line.upper() for line in drawing.splitlines()]
+    for at, line in enumerate(lines):
+        fields = [field.strip(' \t"') or "." for field in re.split("[,;]", line)]
+        if 1 == max(map(len, fields)) < len(fields):
+            lines[at] = " ".join(fields)
+    found = marks("\n".join(lines), file)
+    if not (rows := {row for row, _ in found}):
+        raise InputError(f"{file} has no cells")
+    if empty := {*range(min(rows), max(rows))} - rows:
+        cause = "is this line a row of gaps? Fill it with dots, or take it out"
+        raise line_error(file, min(empty) + 1, cause)
+    kinds = Counter(mark for mark in found.values() if mark not in GAPS)
+    usual = max(kinds, key=kinds.__getitem__, default="")
+    for (row, _), mark in found.items():
+        if mark not in GAPS + usual:
+            cause = f"there are both {usual!r} and {mark!r}: draw cells as #, gaps as ."
+            raise line_error(file, row + 1, cause)
+    return found
 
 
 def parse_size(text: str) -> tuple[int, int] | None:
@@ -80,33 +109,27 @@ def parse_board(
 ) -> Shape:
     """Spaces and dots are gaps. But dots are the cells if there is nothing else, or if the pieces
     fill just them, as where # marks the holes."""
-    check_drawing(drawing, file)
-    found = marks(drawing)
+    found = board_marks(drawing, file)
     cells = frozenset(cell for cell, mark in found.items() if mark not in GAPS)
     dots = frozenset(cell for cell, mark in found.items() if mark in GAPS)
-    if not found:
-        raise InputError(f"{file} has no cells")
-    if len(kinds := sorted({found[cell] for cell in cells})) > 1:
-        raise InputError(
-            f"{file} has both {kinds[0]!r} and {kinds[1]!r}: draw cells as #, gaps as ."
-        )
     if not cells or repeat or not len(dots) == sum(map(len, pieces)) != len(cells):
         return cells or dots
     if can_add_up(pieces, len(cells), repeat):
-        raise InputError(
-            f"in {file}, the pieces could fill the {kinds[0]!r} or what is around them: "
-            "draw the gaps as spaces"
-        )
+        row, column = min(cells)
+        cause = f"the pieces could fill the {found[row, column]!r} or what is around them"
+        raise line_error(file, row + 1, f"{cause}: draw the gaps as spaces")
     return dots
 
 
 def parse_pieces(drawing: str, file: File = "the pieces") -> dict[str, Shape]:
     """A piece is a patch of one character, named by that if it is the first with its letter."""
-    check_drawing(drawing, file)
-    left = {cell: mark for cell, mark in marks(drawing).items() if mark not in GAPS}
+    found = marks(drawing, file)
+    left = {cell: mark for cell, mark in found.items() if mark not in GAPS}
     if not left:
         raise InputError(f"{file} has no pieces")
     used = set(left.values())
+    if len(used) > 1:
+        refuse_cuts(left, file)
     spare = (name for n in count() if (name := ascii_letters[n : n + 1] or str(n)) not in used)
     pieces: dict[str, Shape] = {}
     singles: dict[Cell, str] = {}
@@ -121,8 +144,17 @@ def parse_pieces(drawing: str, file: File = "the pieces") -> dict[str, Shape]:
             name = mark if mark.isalnum() and mark not in pieces else next(spare)
             pieces[name] = frozenset(normalized(patch))
             singles |= {first: mark} if len(patch) == 1 else {}
-    refuse_text(marks(drawing), singles, file)
+    refuse_text(found, singles, file)
     return dict(sorted(pieces.items()))
+
+
+def refuse_cuts(found: dict[Cell, str], file: File) -> None:
+    """Where letters name the pieces, one that goes on below an empty line was meant as one."""
+    rows = {row for row, _ in found}
+    for (row, column), mark in found.items():
+        if row + 1 not in rows and mark.isalpha() and found.get((row + 2, column)) == mark:
+            cause = f"this line cuts the piece {mark} in two: take it out, or rename one part"
+            raise line_error(file, row + 2, cause)
 
 
 def refuse_text(found: dict[Cell, str], singles: dict[Cell, str], file: File) -> None:

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import NamedTuple
 
-from clew.puzzles.files import File, line_error, plain_number
+from clew.puzzles.files import HASH, File, line_error, plain_number
 from clew.results import InputError
 
 # The height and width of a box, for each size.
 BOXES = {h * w: (h, w) for h in (2, 3, 4) for w in range(h, 16 // h + 1)}
 AREAS = {size * size for size in BOXES}
-BLANKS = {"", ".", "0", "_", "*"}
+BLANKS = {"", ".", "0", "_", "*", "-", "?", "X"}
 BORDER = r"|+\u2500-\u257f"
-# Comments, rules between boxes, and titles such as "Grid 01" or "puzzle,solution"
-IDLE = re.compile(rf"\s*(#|//|```).*|[-=\s{BORDER}]*|\W*(grid|puzzle|sudoku|quiz).*", re.IGNORECASE)
+COMMENT = re.compile(rf"(^|\s)({HASH}|//).*")
+# Rules between boxes, and titles such as "Grid 01" or "puzzle,solution"
+IDLE = re.compile(rf"[-=\s{BORDER}]*|\W*(grid|puzzle|sudoku|quiz).*", re.IGNORECASE)
+LETTER = re.compile(r"[^\W\d_xX]")
 SEPARATOR = re.compile("[,;\t]")
 ONE_CELL = re.compile(r"\S?|1[0-6]")
 Row = tuple[int, list[str]]  # a line's number and its cells
@@ -28,9 +30,13 @@ class Givens(NamedTuple):
 
 def cells_in(line: str) -> list[str]:
     line = line.upper()
-    first = re.split(r"[\s:,;]", line.strip().replace('"', ""))[0]
-    if len(first) in AREAS and not re.search(f"[{BORDER}]", first):
-        return list(first)  # what follows is its count, rating or solution
+    for at, word in enumerate(re.split(r"[\s:,;]", line.strip().replace('"', ""))):
+        if (
+            len(word) in AREAS
+            and (at == 0 or len(word) > 16)
+            and not re.search(f"[{BORDER}]", word)
+        ):
+            return list(word)  # the rest is its name, count, rating or solution
     fields = [plain_number(field.strip(' "[]')) for field in SEPARATOR.split(line)]
     if len(fields) in BOXES.keys() | AREAS and max(map(len, fields)) < len(fields):
         return fields
@@ -44,13 +50,12 @@ def cells_in(line: str) -> list[str]:
 
 def parse_givens(text: str, file: File = "the grid", size: int | None = None) -> list[Givens]:
     """Every puzzle in a text. `size` settles what lines of 16 cells are."""
-    lines = {
-        n: line.rstrip(" ") for n, line in enumerate(text.splitlines(), 1) if not is_idle(line)
-    }
+    bare = enumerate((COMMENT.sub("", line) for line in text.splitlines()), 1)
+    lines = {number: line.rstrip(" ") for number, line in bare if not is_idle(line)}
     if not lines:
         raise InputError(f"{file} has no sudoku in it")
     end = -1 if end_with_separators([*lines.values()]) else None
-    rows = [(number, cells_in(line[:end])) for number, line in lines.items()]
+    rows = [(number, cells) for number, line in lines.items() if (cells := cells_in(line[:end]))]
     sixteens = [cells for _, cells in rows if len(cells) == 16]
     small = all(BLANKS.union("1234").issuperset(cells) for cells in sixteens)
     if small and sixteens and len(sixteens) % 16 == 0 and size is None:
@@ -72,7 +77,18 @@ def end_with_separators(lines: list[str]) -> bool:
 def is_idle(line: str) -> bool:
     """A row of blanks between bars or tabs is not idle, though it shows nothing."""
     blank_row = not line.strip("| \t") and len(cells_in(line)) in BOXES
-    return bool(IDLE.fullmatch(line)) and not blank_row
+    return (bool(IDLE.fullmatch(line)) and not blank_row) or is_prose(line.strip(" ,;\t"))
+
+
+def is_prose(line: str) -> bool:
+    """Mostly letters, and not those of a large grid, which end at P."""
+    letters = "".join(LETTER.findall(line)).upper()
+    if len(letters) < 3 or 2 * len(letters) <= len(line):
+        return False
+    cells = len(cells_in(line))
+    if cells in AREAS - {16}:
+        return False
+    return cells < 10 or max(letters) > "P" or (cells not in BOXES and " " in line)
 
 
 def groups(rows: list[Row], whole_lines: set[int], file: File) -> Iterator[list[Row]]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from clew.problem import Problem
-from clew.puzzles.files import File
-from clew.puzzles.tiles.matching import Match
+from clew.puzzles.files import File, line_error
+from clew.puzzles.tiles.matching import LabelError, Match
 from clew.puzzles.tiles.pieces import Box
 from clew.puzzles.tiles.reading import read_tiles
 from clew.puzzles.tiles.table import Table
@@ -100,11 +100,16 @@ class Tiles(Table):
         distinct: bool = True,
     ) -> Tiles:
         """The tiles in a file, one a line."""
-        tiles, size = read_tiles(file, board)
+        rows, size = read_tiles(file, board)
+        tiles = [row.fields for row in rows]
         try:
             return cls(tiles, match=match, board=size, border=border, distinct=distinct)
-        except InputError as error:
-            raise InputError(f"{file}: {error}") from None
+        except (
+            InputError
+        ) as error:  # about one label, or else about the set that the file ends with
+            label = error.label if isinstance(error, LabelError) else None
+            line = next((row for row in rows if label in row.fields), rows[-1]).line
+            raise line_error(file, line, str(error)) from None
 
 
 class InReadingOrder(Tiles):

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Hashable
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Literal
 
 from clew.puzzles.files import plain_number
@@ -21,6 +22,18 @@ SHADES = {"light", "dark"}
 CHOOSE = "say which edges match with --match opposite, halves, case or equal"
 
 
+class LabelError(InputError):
+    """A reader can name the first line that has this `label`."""
+
+    label = ""
+
+
+def refusal(label: str, cause: str) -> LabelError:
+    error = LabelError(cause)
+    error.label = label
+    return error
+
+
 def tidy(label: object) -> str:
     text = unicodedata.normalize("NFKC", str(label)).translate(TYPESET)
     return plain_number(" ".join(text.split()))
@@ -29,14 +42,14 @@ def tidy(label: object) -> str:
 def opposite(labels: Collection[str]) -> Edges:
     for label in labels:
         if not INTEGER.fullmatch(label):
-            raise InputError(f"--match opposite needs whole numbers, and {label!r} is not one")
+            raise refusal(label, f"--match opposite needs whole numbers, and {label!r} is not one")
     return {label: (int(label), -int(label)) for label in labels}
 
 
 def case(labels: Collection[str]) -> Edges:
     for label in labels:
         if label.islower() == label.isupper() and label != "0":
-            raise InputError(f"--match case needs small or capital letters, unlike {label!r}")
+            raise refusal(label, f"--match case needs small or capital letters, unlike {label!r}")
     return {label: (label, label.swapcase()) for label in labels}
 
 
@@ -55,9 +68,10 @@ def halves(labels: Collection[str]) -> Edges:
     if len(ways) > 1 and len(named) > 2:
         ways = [way for way in ways if {half for _, half in way.values()} <= HALF_NAMES] or ways
     if not ways:
-        raise InputError(f"the edges are not halves of figures, as `ant head` is{oddity(named)}")
+        label, oddity = odd_one(named)
+        raise refusal(label, f"the edges are not halves of figures, as `ant head` is{oddity}")
     if len({frozenset(map(frozenset, mates(way).items())) for way in ways}) > 1:
-        raise InputError("which part of an edge is its half is unclear: name them head and tail")
+        raise refusal(named[0], f"which part of {named[0]!r} is the half? Name them head and tail")
     mate = mates(ways[0])
     return {label: (half, mate[half]) for label, half in ways[0].items()} | equal(["0"])
 
@@ -111,12 +125,20 @@ def mates(way: Halves) -> dict[tuple[str, str], tuple[str, str]]:
     }
 
 
-def oddity(labels: Collection[str]) -> str:
-    """What keeps labels from being halves, by the reading that comes nearest."""
+def odd_one(labels: Sequence[str]) -> tuple[str, str]:
+    """The label that keeps these from being halves, by the reading that comes nearest, and why."""
     if not (ways := splittings(labels)):
-        return f": {next(label for label in labels if len(parts(label)) < 2)!r} has one part"
-    odd = min(([f for f in figures(way).items() if len(f[1]) != 2] for way in ways), key=len)
-    return f": {odd[0][0]!r} comes with {', '.join(sorted(odd[0][1]))}" if odd else ""
+        label = next(label for label in labels if len(parts(label)) < 2)
+        return label, f": {label!r} has one part"
+    way, odd = min(
+        ((way, [pair for pair in figures(way).items() if len(pair[1]) != 2]) for way in ways),
+        key=lambda reading: len(reading[1]),
+    )
+    if not odd:
+        return labels[0], ""
+    (figure, its_halves), uses = odd[0], Counter(half for _, half in way.values())
+    label = min((x for x in labels if way[x][0] == figure), key=lambda x: uses[way[x][1]])
+    return label, f": {figure!r} comes with {', '.join(sorted(its_halves))}"
 
 
 def pairs_up(rule: str, labels: Collection[str]) -> bool:
@@ -130,6 +152,7 @@ def pairs_up(rule: str, labels: Collection[str]) -> bool:
 def infer(labels: Collection[str]) -> str:
     """The one rule that the labels suggest."""
     named = [label for label in labels if label != "0"]
+    stray = next(iter(named), "")
     if all(INTEGER.fullmatch(label) for label in named):
         if any(int(label) < 0 for label in named):
             return "opposite"
@@ -146,13 +169,14 @@ def infer(labels: Collection[str]) -> str:
     elif rules:
         doubt = "they pair up both as halves and by letter case"
     elif any(map(looks_halved, named)):
-        doubt = f"they look like halves but do not pair up{oddity(named)}"
-    elif lone := mixed_case(named):
-        doubt = f"letter case seems to matter, but {lone!r} has no partner"
+        stray, oddity = odd_one(named)
+        doubt = f"they look like halves but do not pair up{oddity}"
+    elif stray := mixed_case(named):
+        doubt = f"letter case seems to matter, but {stray!r} has no partner"
     else:
         doubt = ""
     if doubt:
-        raise InputError(f"the rule for these edges is unclear, as {doubt}; {CHOOSE}")
+        raise refusal(stray, f"the rule for these edges is unclear, as {doubt}; {CHOOSE}")
     return "equal"
 
 

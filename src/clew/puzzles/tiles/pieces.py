@@ -28,7 +28,7 @@ class Box:
         self.tiles = [tuple(map(tidy, tile)) for tile in tiles]
         self.size, self.distinct = len(self.tiles), distinct
         self.rows, self.columns = checked_board(self.tiles, board)
-        labels = sorted({label for tile in self.tiles for label in tile})
+        labels = [*dict.fromkeys(label for tile in self.tiles for label in tile)]
         self.match = match or infer(labels)
         if self.match not in RULES:
             raise InputError(f"the rule must be one of {', '.join(RULES)}, not {match!r}")

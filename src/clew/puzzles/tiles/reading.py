@@ -13,7 +13,9 @@ from clew.scene import Cell
 MAX_BYTES = 1 << 20
 MAX_LINE = 2000
 MAX_HEADING = 20  # lines
-COMMENT = re.compile(r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//|```).*")
+COMMENT = re.compile(
+    r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//).*|^[-=_|+:\s]{3,}$"
+)  # or a rule
 SIZE = re.compile(r"(\d{1,4})(?: ?[x ] ?(\d{1,4}))?", re.IGNORECASE)
 BRACKETS = re.compile(r"(\(\d{1,3}\))|[\[\](){}]")  # but (3) may be -3, so it is not 3
 NUMBERED = re.compile(r"^\s*(?:\w+ ?)?\d+[.):]\s")
@@ -31,8 +33,8 @@ class Row(NamedTuple):
     fields: list[str]
 
 
-def read_tiles(file: File, board: Cell | None) -> tuple[list[list[str]], Cell | None]:
-    """The tiles, and the board's size if it is known."""
+def read_tiles(file: File, board: Cell | None) -> tuple[list[Row], Cell | None]:
+    """The tiles' lines and edges, and the board's size if it is known."""
     lines = read_text(file, MAX_BYTES).splitlines()
     rows = [Row(at, split(file, at, line)) for at, line in enumerate(lines, 1)]
     rows = [row for row in rows if row.fields]
@@ -54,7 +56,7 @@ def read_tiles(file: File, board: Cell | None) -> tuple[list[list[str]], Cell | 
     tiles = [edges(file, row, columns, exactly=not heading) for row in rows]
     if not named and (order := commented_order(lines[: rows[0].line])):
         tiles = [[tile[at] for at in order] for tile in tiles]
-    return tiles, board
+    return [Row(row.line, tile) for row, tile in zip(rows, tiles, strict=True)], board
 
 
 def have_names(rows: list[Row]) -> bool:

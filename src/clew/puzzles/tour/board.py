@@ -1,10 +1,11 @@
 """Boards, and the files that describe them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from clew.puzzles.files import File, line_error, plain_number, read_text
+from clew.puzzles.files import HASH, File, line_error, plain_number, read_text
 from clew.puzzles.graphs.graph import MAX_VERTICES, Graph
 from clew.puzzles.graphs.reading import MAX_BYTES, parse_graph
 from clew.results import InputError
@@ -67,9 +68,9 @@ def read_board(file: File, format: str | None = None) -> Board | Graph:
     """Read a duct file, a drawn grid or a graph."""
     text = read_text(file, MAX_BYTES)
     lines = [(at, line.strip()) for at, line in enumerate(text.upper().splitlines(), 1)]
-    lines = [(at, line) for at, line in lines if GAP.sub("", line) and line[:3] != "```"]
+    lines = [(at, line) for at, line in lines if GAP.sub("", line) and line[:2] != "//"]
     if not format:
-        ducts = [(at, re.sub(r"#.*", "", line)) for at, line in lines if line[0] != "#"]
+        ducts = [(at, bare) for at, line in lines if (bare := re.sub(f"{HASH}.*", "", line))]
         ducts = [(at, DECIMAL.sub(lambda n: plain_number(n[0]), line)) for at, line in ducts]
         ducts = after_title(ducts, r'[0-9\s,;"X]+')
         if is_ducts(ducts):
@@ -80,22 +81,34 @@ def read_board(file: File, format: str | None = None) -> Board | Graph:
         marks = "".join(GAP.sub("", line) for _, line in drawn)
         if re.search("[.#]", marks) and 2 * sum(map(marks.count, DRAWN_MARKS)) > len(marks):
             return parse_drawing(file, drawn)
-    return parse_graph(file, text, False, format)
+    graph = parse_graph(file, text, False, format)
+    if not format and not any(graph.neighbors) and text.lstrip()[0] not in "{[cp":
+        cause = "this is neither a graph with edges nor a board: draw squares as . and holes as #"
+        raise line_error(file, lines[0][0] if lines else 1, cause)
+    return graph
 
 
 def after_title(lines: Lines, pattern: str) -> Lines:
-    """From the first line that fits the pattern, if only a few lines of words are above it."""
+    """From the first line that fits the pattern, below a few lines of words or sizes."""
     for top, (_, line) in enumerate(lines[:6]):
         if re.fullmatch(pattern, line):
             return lines[top:]
-        if not re.search(r"[^\W\d_]{3}", line):
+        fields = GAP.split(line.strip(",;"))
+        if 2 * fields.count("0") >= len(fields):  # a row with a slip in it
+            break
+        if not re.search(r"[^\W\d_]{3}|^[0-9]+[\sX,;]+[0-9]+[,;]*$", line):
             break
     return lines
 
 
 def is_ducts(lines: Lines) -> bool:
     """In a list of edges or neighbors, 0 does not come twice on a line."""
-    if len(lines) < 2 or not re.fullmatch(r'[0-9\s,;"X]+', lines[0][1]):
+    if len(lines) < 2:
+        return False
+    fields = Counter(field for _, line in lines[:1000] for field in GAP.split(line))
+    if 2 * fields["0"] > fields.total() and fields["2"] + fields["3"] in (1, 2, 3, 4):
+        return True  # even with a slip in it
+    if not re.fullmatch(r'[0-9\s,;"X]+', lines[0][1]):
         return False
     sizes, rows = re.findall("[0-9]+", lines[0][1]), [GAP.sub("", line) for _, line in lines[1:]]
     digits = "".join(rows)
@@ -120,7 +133,7 @@ def parse_ducts(file: File, lines: Lines) -> Board:
     """The width and height, then 0 to visit, 1 for a hole, 2 for the start and 3 for the finish."""
     sizes = re.findall("[0-9]+", lines[0][1])
     rows = [(at, GAP.sub("", line)) for at, line in lines]
-    if len(sizes) != 2 or max(map(len, sizes)) > 9:
+    if len(sizes) != 2 or max(map(len, sizes)) > 9 or "0" in sizes:
         return parse_grid(file, rows, DUCT_MARKS)
     (width, height), rows = map(int, sizes), rows[1:]
     if len(rows) == 1 and len(rows[0][1]) == width * height:

@@ -134,7 +134,7 @@ def rack_of(text: str, keep_accents: bool) -> str:
     """The letters of a text in order, with its blanks."""
     if len(text) > 10 * MAX_LETTERS:
         raise InputError(f"the text is over the limit of {MAX_LETTERS} letters")
-    rack = "".join(sorted(letters_of(text, keep_accents))) + BLANK * text.count(BLANK)
+    rack = "".join(sorted(letters_of(text, keep_accents))).strip() + BLANK * text.count(BLANK)
     if not 1 <= len(rack) <= MAX_LETTERS:
         raise InputError(f"there must be from 1 to {MAX_LETTERS} letters, not {len(rack)}")
     if stray := next((c for c in rack + text if c.isdigit() or c in "_*"), None):
