@@ -87,6 +87,12 @@ def test_titles_are_no_pieces_and_empty_lines_cut_nothing():
         Polyomino(SCOTT.replace("\n", "\n\n"))
 
 
+def test_each_placement_has_its_own_label():
+    tiling = Polyomino((3, 5))
+    labels = {tiling.label((option,)) for option in range(len(tiling.placements))}
+    assert len(labels) == len(tiling.placements) and {"X at 0,1", "F/3 at 0,1"} <= labels
+
+
 def test_the_command_line(cli, tmp_path):
     (board := tmp_path / "board.txt").write_text("###\n#.#\n###\n")
     (pieces := tmp_path / "pieces.txt").write_text("AAA  B\nA    B\nA    \n\nC\n")

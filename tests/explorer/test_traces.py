@@ -146,11 +146,10 @@ def test_a_right_hand_that_circles_does_not_claim_that_there_is_no_path():
 def test_every_picture_can_be_rebuilt_from_the_film():
     for problem, goal in (Queens(5), "all"), (Maze(), "first"), (Maze(), "best"):
         recording = clew.explore(problem, goal=goal).recording
-        marks = [*recording.film.marks]
         for step, frame in [*zip(steps_of(problem, goal), recording.frames, strict=True)][::-3]:
             if step.scene:
                 recording.film.seek(frame)
-                shown = {marks[at] for at in recording.film.shown if marks[at].paint != "box"}
+                shown = {mark for mark in recording.film.shown if mark.paint != "box"}
                 assert {m for m in shown if m.paint != "caption"} == set(draw(step.scene).marks)
 
 

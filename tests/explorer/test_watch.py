@@ -70,17 +70,19 @@ def test_a_frame_that_has_tried_everything_has_nothing_left(cli):
     assert "left:" not in frames[84]
 
 
-def test_a_tall_board_scrolls_to_the_change(monkeypatch, capsys):
+def test_a_large_board_scrolls_to_the_change(monkeypatch, capsys):
     class Falling(clew.Sequences):
         def picture(self, path):
-            return clew.Grid(40, 1, {(len(path), 0): "o"})
+            return clew.Grid(40, 130, {(len(path), 3 * len(path)): "o"})
 
     monkeypatch.setenv("LINES", "12")
+    monkeypatch.setenv("COLUMNS", "40")
     walk = Walk(Falling([0], 39))
     walk.run(terminal.Watcher(walk, 0, live=True, colored=False))
     frames = [frame.split("\n") for frame in capsys.readouterr().out.split(terminal.HOME)[1:]]
     assert len(frames) == 81
-    assert all(len(lines) == 12 and "o" in [line[0] for line in lines[3:]] for lines in frames)
+    assert all(len(lines) == 12 and "o" in "".join(lines[3:]) for lines in frames)
+    assert max(len(line) for lines in frames for line in lines[:-1]) < 40 + len(terminal.CLEAR_LINE)
 
 
 def test_a_picture_that_is_no_scene_is_named(cli, tmp_path):

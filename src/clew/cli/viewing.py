@@ -73,7 +73,7 @@ def function_verb(action: Callable[..., int]) -> Verb:
 )
 @goal_option
 @click.option("--max-steps", type=int, metavar="N", help="Cut the trace here. [default: 100000]")
-@click.option("--timeout", type=float, metavar="SECONDS", help="Or after this long. [default: 30]")
+@click.option("--timeout", type=float, metavar="SECONDS", help="Or after this long. [default: 10]")
 def explore(problem: Any, output: Path | None, **options: Any) -> int:
     """Step through the search in a browser: board, decision tree and call stack."""
     from clew.explorer import page

@@ -20,7 +20,7 @@ from clew.problem import Problem
 from clew.results import Incomplete, InputError
 from clew.search.options import Options
 
-TIMEOUT = 30.0
+TIMEOUT = 10.0
 SCRIPTS = "trace", "board", "layout", "tree", "panels", "main"
 SUBTITLES = {"all": "every solution", "first": "the first solution", "best": "the best solution"}
 

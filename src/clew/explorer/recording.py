@@ -38,8 +38,9 @@ class Film:
     def __init__(self) -> None:
         self.marks, self.changes = Table(), Table({(): 0})
         self.bases = [0]
-        self.toggles: list[tuple[int, ...]] = [()]
-        self.at, self.shown = 0, set[int]()
+        self.toggles: list[tuple[Mark, ...]] = [()]
+        self.change = [0]  # of each frame
+        self.at, self.shown = 0, set[Mark]()
 
     def seek(self, frame: int) -> None:
         here, self.at = self.at, frame
@@ -50,13 +51,13 @@ class Film:
 
     def add(self, scene: Scene, base: int) -> int:
         box, marks = draw(scene)
-        marks.append(Mark(0, "box", " ".join(f"{number:g}" for number in box)))
+        marks.append(Mark(0, "box", "{:g} {:g} {:g} {:g}".format(*box)))
         if scene.caption:
             marks.append(Mark(0, "caption", "", one_line(scene.caption)))
-        wanted = set(map(self.marks.__getitem__, marks))
+        wanted = set(marks)
         self.seek(base)
         toggled = tuple(sorted(wanted ^ self.shown))
-        self.changes[toggled]
+        self.change.append(self.changes[tuple(map(self.marks.__getitem__, toggled))])
         self.bases.append(base)
         self.toggles.append(toggled)
         self.at, self.shown = len(self.bases) - 1, wanted
@@ -68,7 +69,7 @@ class Film:
             "marks": [*self.marks],
             "paints": {n: [paint.attributes(n), paint.attributes(n, True)] for n in sorted(names)},
             "changes": [*self.changes],
-            "change": [self.changes[toggled] for toggled in self.toggles],
+            "change": self.change,
             "back": [frame - base for frame, base in enumerate(self.bases)],
         }
 

@@ -3,13 +3,14 @@
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 
 from clew.explorer.events import Event, Node, Step, plural, shorten
 from clew.explorer.observing import Walk
 from clew.scene import Color, Scene, one_line
-from clew.scene.text import Line, spans
+from clew.scene.text import WIDEST, Line, Span, spans
 
 # Another screen, with no cursor and no wrapping, which double-width letters would cause.
 ENTER_SCREEN, LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
@@ -26,6 +27,7 @@ STYLES: dict[Color | None, str] = {  # the terminal's own colors, which suit its
 }
 BACKGROUNDS = 43, 44, 42, 41, 45, 46, 103, 104, 102, 101, 105, 106
 SOLUTION_PAUSE = 4  # in delays
+WIDEST_SCROLLED = 500  # cells
 HEADING = 3  # lines above the board
 SPENT = Event.DEAD_END, Event.END  # these leave their node no choice to try
 
@@ -39,7 +41,7 @@ class Watcher:
         self.scenes: dict[Node, Scene | None] = {}  # of the frames on the stack
         self.frame: list[Line] = []
         self.board: list[Line] = []
-        self.top = 0  # the first line of the board that is in view
+        self.top = self.left = 0  # the first line and column of the board that are in view
 
     def __call__(self, step: Step) -> None:
         self.steps += 1
@@ -52,7 +54,7 @@ class Watcher:
         self.frame = self.compose(step, stack, scene)
         if self.live:
             columns = shutil.get_terminal_size().columns
-            lines = [self.render(clip(line, columns - 1)) for line in self.frame]
+            lines = [self.render(crop(line, 0, columns - 1)) for line in self.frame]
             sys.stdout.write(HOME + (CLEAR_LINE + "\n").join(lines) + CLEAR_LINE + CLEAR_BELOW)
         else:
             self.print()
@@ -66,16 +68,18 @@ class Watcher:
     def compose(self, step: Step, stack: list[Node], scene: Scene | None) -> list[Line]:
         counts = (self.tests, "test"), (self.nodes, "node"), (self.solutions, "solution")
         summary = ", ".join(plural(*count) for count in counts)
-        room = max(shutil.get_terminal_size().lines - HEADING, 1) if self.live else sys.maxsize
-        board = self.in_view(spans(scene) if scene else [], room)
+        columns, lines = shutil.get_terminal_size()
+        room = max(lines - HEADING, 1) if self.live else sys.maxsize
+        board = spans(scene, WIDEST_SCROLLED if self.live else WIDEST) if scene else []
+        if self.live:
+            board = self.in_view(board, room, columns - 1)
         calls = [*self.stack_lines(step, stack, min(max(len(board), 10), room))]
-        width = max((sum(len(text) for text, _ in line) for line in board), default=-4) + 4
-        if width + 30 > shutil.get_terminal_size().columns:
+        width = max(map(length, board), default=-4) + 4
+        if width + 30 > columns:
             calls = []
         body = [
-            [*left, (" " * (width - sum(len(text) for text, _ in left)), None), *right]
-            for row in range(max(len(board), len(calls)))
-            for left, right in [((board[row:] or [[]])[0], (calls[row:] or [[]])[0])]
+            [*left, (" " * (width - length(left)), None), *right]
+            for left, right in zip_longest(board, calls, fillvalue=list[Span]())
         ]
         caption = one_line(scene.caption) if scene and step.scene else ""
         return [
@@ -85,14 +89,16 @@ class Watcher:
             *body,
         ]
 
-    def in_view(self, board: list[Line], room: int) -> list[Line]:
-        """A board that is taller than the terminal scrolls to the lines that change."""
-        pairs = enumerate(zip(board, self.board, strict=False))
-        changed = [row for row, (new, old) in pairs if new != old]
-        if changed and not self.top <= changed[0] <= changed[-1] < self.top + room:
-            self.top = changed[len(changed) // 2] - room // 2
-        self.board, self.top = board, max(0, min(self.top, len(board) - room))
-        return board[self.top : self.top + room]
+    def in_view(self, board: list[Line], lines: int, columns: int) -> list[Line]:
+        """A board that is larger than the terminal scrolls to what changes."""
+        rows = changes(board, self.board)
+        places = {
+            at for row in rows for at in changes(letters(board[row]), letters(self.board[row]))
+        }
+        self.board = board
+        self.top = scrolled(self.top, lines, len(board), rows)
+        self.left = scrolled(self.left, columns, max(map(length, board), default=0), sorted(places))
+        return [crop(line, self.left, columns) for line in board[self.top : self.top + lines]]
 
     def stack_lines(self, step: Step, stack: list[Node], room: int) -> Iterator[Line]:
         latest = [*stack[1:], step.node if step.node is not stack[-1] else None]
@@ -117,12 +123,31 @@ def painted(text: str, color: Color | None) -> str:
     return f"\x1b[{style}m{text}\x1b[0m" if style else text
 
 
-def clip(line: Line, room: int) -> Line:
-    clipped = []
+def length(line: Line) -> int:
+    return sum(len(text) for text, _ in line)
+
+
+def letters(line: Line) -> Line:
+    return [(letter, color) for text, color in line for letter in text]
+
+
+def changes(new: Sequence[object], old: Sequence[object]) -> list[int]:
+    return [at for at, (one, other) in enumerate(zip(new, old, strict=False)) if one != other]
+
+
+def scrolled(first: int, room: int, size: int, changed: list[int]) -> int:
+    if changed and not first <= changed[0] <= changed[-1] < first + room:
+        first = changed[len(changed) // 2] - room // 2
+    return max(0, min(first, size - room))
+
+
+def crop(line: Line, start: int, room: int) -> Line:
+    cropped = []
     for text, color in line:
-        clipped.append((text[: max(room, 0)], color))
-        room -= len(text)
-    return clipped
+        if seen := text[max(start, 0) : max(start + room, 0)]:
+            cropped.append((seen, color))
+        start -= len(text)
+    return cropped
 
 
 @contextmanager

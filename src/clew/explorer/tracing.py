@@ -70,13 +70,11 @@ class Tracer:
         self.code: CodeType | None = getattr(inspect.unwrap(function), "__code__", None)
         self.latest: Calls | None = None
 
-    def wanted(self) -> bool:
-        return not (RUNNING.busy or (RUNNING.call and RUNNING.call.calls.recording.cut))
-
 
 class Call:
+    """While a `with` block runs its code, it is the caller of any other."""
+
     def __init__(self, tracer: Tracer, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
-        self.tracer, self.args, self.keywords = tracer, args, keywords
         self.bound = tracer.signature.bind(*args, **keywords).arguments
         caller = RUNNING.call
         self.calls: Calls = caller.calls if caller else Calls(tracer.max_steps)
@@ -104,9 +102,14 @@ class Call:
                 note += f", leaving {', '.join(sorted(new))}"
             self.calls.tell(Step(event, self.node, self.line, note))
 
-    def fail(self, error: BaseException) -> None:
-        with suppress(RecursionError):  # the deepest frames have no room left to tell of it
-            self.tell(Event.RAISE, error)
+    def __enter__(self) -> None:
+        self.caller, RUNNING.call = RUNNING.call, self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        RUNNING.call = self.caller
+        if error is not None:
+            with suppress(RecursionError):  # the deepest frames have no room left to tell of it
+                self.tell(Event.RAISE, error)
 
 
 @contextmanager
@@ -120,7 +123,7 @@ def quietly() -> Iterator[None]:
 
 def begin(tracer: Tracer, args: tuple[Any, ...], keywords: dict[str, Any]) -> Call | None:
     """None if this call goes unrecorded. Python itself complains of arguments that do not fit."""
-    if not tracer.wanted():
+    if RUNNING.busy or (RUNNING.call and RUNNING.call.calls.recording.cut):
         return None
     try:
         tracer.signature.bind(*args, **keywords)
@@ -133,14 +136,8 @@ def plain(tracer: Tracer) -> Callable[..., Any]:
     def wrapper(*args: Any, **keywords: Any) -> Any:
         if not (call := begin(tracer, args, keywords)):
             return tracer.function(*args, **keywords)
-        caller, RUNNING.call = RUNNING.call, call
-        try:
+        with call:
             result = tracer.function(*args, **keywords)
-        except BaseException as error:
-            call.fail(error)
-            raise
-        finally:
-            RUNNING.call = caller
         call.tell(Event.RETURN, result)
         return result
 
@@ -154,17 +151,12 @@ def generating(tracer: Tracer) -> Callable[..., Any]:
             return (yield from generator)
         resume, sent = generator.send, None
         while True:
-            caller, RUNNING.call = RUNNING.call, call
-            try:
-                value = resume(sent)
-            except StopIteration as stop:
-                call.tell(Event.RETURN, stop.value)
-                return stop.value
-            except BaseException as error:
-                call.fail(error)
-                raise
-            finally:
-                RUNNING.call = caller
+            with call:
+                try:
+                    value = resume(sent)
+                except StopIteration as stop:
+                    call.tell(Event.RETURN, stop.value)
+                    return stop.value
             call.tell(Event.YIELD, value)
             try:
                 resume, sent = generator.send, (yield value)

@@ -2,46 +2,58 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from clew.scene import Graph, Point, marks
+from clew.scene import Color, Graph, Point, marks
 from clew.scene.layout import arrange
-from clew.scene.marks import Drawing, Mark, disc, label
+from clew.scene.marks import Drawing, Mark, disc, filled, label, latest, remembered
 
 RADIUS = 10
 SPACING = 38  # between the centers of typical nearest neighbors
 MAP_SIDE = 400
-Ring = tuple[Point, ...]
+MOST_JOINED = 64  # shapes in one mark
+Region = tuple[str, Point, float]  # its path data, its middle, and the room for a label
 
 
 def draw(graph: Graph) -> Drawing:
+    colors = map(graph.colors.get, range(len(graph.labels)))
     if graph.shapes:
-        return draw_map(graph, graph.shapes)
-    edges = tuple((one, other) for one, other in graph.edges)
-    given = graph.places and tuple((x, y) for x, y in graph.places)
-    places, background = diagram(len(graph.labels), edges, graph.directed, given or None)
-    drawn = [*background, *highlights(graph, places, RADIUS)]
-    for vertex, (x, y) in enumerate(places):
-        color = graph.colors.get(vertex)
-        paint = f"fill {'paper' if color is None else color}"
-        drawn.append(Mark(marks.DISCS, paint, disc(x, y, RADIUS)))
-        drawn.append(label(graph.labels[vertex], x, y, 9, 2 * RADIUS - 3, color))
-        if isinstance(color, int):  # for those who cannot tell the hues apart
-            drawn.append(label(str(color), x + RADIUS + 1, y - RADIUS, 5.5, RADIUS, None))
-    return Drawing(bounds(places, 2.6 * RADIUS), drawn)
+        (box, borders), regions = outlines(graph.shapes)
+        lines = highlights(graph, [middle for _, middle, _ in regions], 0)
+        return Drawing(box, [*borders, *lines, *chain(*map(region, regions, graph.labels, colors))])
+    edges, given = [*map(tuple, graph.edges)], [*map(tuple, graph.places or ())]
+    (box, background), places = diagram(len(graph.labels), edges, graph.directed, given)
+    lines = highlights(graph, places, RADIUS)
+    return Drawing(box, [*background, *lines, *chain(*map(vertex, places, graph.labels, colors))])
 
 
-@lru_cache(4)  # the explorer draws one graph thousands of times
+@remembered
+def vertex(place: Point, text: str, color: Color | None) -> list[Mark]:
+    x, y = place
+    drawn = [
+        Mark(marks.DISCS, filled(color), disc(x, y, RADIUS)),
+        label(text, x, y, 9, 2 * RADIUS - 3, color),
+    ]
+    if isinstance(color, int):  # for those who cannot tell the hues apart
+        drawn.append(label(str(color), x + RADIUS + 1, y - RADIUS, 5.5, RADIUS, None))
+    return drawn
+
+
+@latest
 def diagram(
-    size: int, edges: tuple[tuple[int, int], ...], directed: bool, given: Ring | None
-) -> tuple[list[Point], list[Mark]]:
+    size: int, edges: list[tuple[int, int]], directed: bool, given: list[Point]
+) -> tuple[Drawing, list[Point]]:
+    """What does not change as the graph is colored, and the places of its vertices."""
     places = spread(given or arrange(size, edges))
-    drawn = [Mark(marks.RIMS, "stroke edge", disc(x, y, RADIUS)) for x, y in places]
-    for one, other in edges:
-        shape = link(places[one], places[other], directed, RADIUS)
-        drawn.append(Mark(marks.RULES, "stroke edge", shape))
-    return places, drawn
+    rims = [disc(x, y, RADIUS) for x, y in places]
+    links = [link(places[one], places[other], directed, RADIUS) for one, other in edges]
+    drawn = [*joined(marks.RIMS, "stroke edge", rims), *joined(marks.RULES, "stroke edge", links)]
+    return Drawing(bounds(places, 2.6 * RADIUS), drawn), places
+
+
+def joined(layer: int, paint: str, shapes: list[str]) -> Iterator[Mark]:
+    for at in range(0, len(shapes), MOST_JOINED):
+        yield Mark(layer, paint, "".join(shapes[at : at + MOST_JOINED]))
 
 
 def spread(places: Sequence[Point]) -> list[Point]:
@@ -86,46 +98,29 @@ def highlights(graph: Graph, places: Sequence[Point], radius: float) -> Iterator
             yield Mark(layer, paint, link(places[one], places[other], graph.directed, radius))
 
 
-def draw_map(graph: Graph, shapes: list[list[list[Point]]]) -> Drawing:
-    box, regions = outlines(Held(shapes))
-    drawn = [*highlights(graph, [middle for _, middle, _ in regions], 0)]
-    for vertex, (outline, (x, y), room) in enumerate(regions):
-        color = graph.colors.get(vertex)
-        # Small regions go on top, since one may lie inside another.
-        layer = marks.FILLS - room / (2 * MAP_SIDE)
-        drawn.append(Mark(layer, f"fill {'paper' if color is None else color}", outline))
-        drawn.append(Mark(marks.RULES, "stroke border", outline))
-        if room > 1.1 * len(graph.labels[vertex]):
-            drawn.append(label(graph.labels[vertex], x, y, 5.5, room, color))
-    return Drawing(box, drawn)
+@remembered
+def region(shape: Region, text: str, color: Color | None) -> list[Mark]:
+    outline, (x, y), room = shape
+    # Small regions go on top, since one may lie inside another.
+    fill = Mark(marks.FILLS - room / (2 * MAP_SIDE), filled(color), outline)
+    return [fill, label(text, x, y, 5.5, room, color)] if room > 1.1 * len(text) else [fill]
 
 
-class Held:
-    """Lets a cache know a map without hashing all of its points."""
-
-    def __init__(self, shapes: list[list[list[Point]]]) -> None:
-        self.shapes = shapes
-
-    def __hash__(self) -> int:
-        return len(self.shapes)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Held) and self.shapes == other.shapes
-
-
-@lru_cache(2)
-def outlines(held: Held) -> tuple[tuple[float, ...], list[tuple[str, Point, float]]]:
-    """The map's box, and each region's path data, middle and room for a label."""
-    points = [point for rings in held.shapes for ring in rings for point in ring] or [(0, 0)]
+@latest
+def outlines(shapes: list[list[list[Point]]]) -> tuple[Drawing, list[Region]]:
+    """A map's borders, and its regions."""
+    points = [point for rings in shapes for ring in rings for point in ring] or [(0, 0)]
     (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
     scale = MAP_SIDE / (max(right - left, bottom - top) or 1)
     regions = []
-    for shape in held.shapes:
+    for shape in shapes:
         rings = [[complex(x - left, y - top) * scale for x, y in ring] for ring in shape if ring]
         outline = "".join("M" + " ".join(thinned(ring)) + "z" for ring in rings)
         area, middle = max(map(centroid, rings), key=lambda pair: pair[0], default=(0, 0j))
         regions.append((outline, (middle.real, middle.imag), 0.8 * math.sqrt(area)))
-    return (-4, -4, round((right - left) * scale) + 8, round((bottom - top) * scale) + 8), regions
+    box = -4, -4, round((right - left) * scale) + 8, round((bottom - top) * scale) + 8
+    borders = joined(marks.RULES, "stroke border", [outline for outline, _, _ in regions])
+    return Drawing(box, [*borders]), regions
 
 
 def thinned(ring: list[complex]) -> Iterator[str]:

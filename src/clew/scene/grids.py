@@ -1,12 +1,12 @@
 """The marks of a `Grid`."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, groupby, repeat
 
 from clew.scene import Cell, Color, Grid, marks
-from clew.scene.marks import Drawing, Mark, disc, label, remembered
+from clew.scene.marks import Drawing, Mark, disc, filled, label, latest, remembered
 
 SIDE = 20  # of a cell
 MOST_RULED = 150  # rows or columns; more rules than this only turn the board gray
@@ -21,7 +21,26 @@ TOWARD_SIDES = (0, -1), (1, 0), (0, 1), (-1, 0)
 
 def draw(grid: Grid) -> Drawing:
     box = -2, -2, grid.columns * SIDE + 4, grid.rows * SIDE + 4
-    drawn = [mark for part in (board, fills, walls, routes, sides, labels) for mark in part(grid)]
+    blocks = [cell for cell, color in grid.colors.items() if color == "wall"]
+    colors = grid.colors
+    if blocks:
+        colors = {cell: color for cell, color in colors.items() if color != "wall"}
+    strokes = [stroke_for(grid, line, bool(blocks or grid.walls)) for line in grid.lines]
+    threads = (line for line, own in zip(grid.lines, strokes, strict=True) if own == "thread")
+    beads = dict.fromkeys(chain(*threads))
+    drawn = [
+        *board(grid.rows, grid.columns, grid.chess, *map(bool, (grid.walls, blocks, grid.sides))),
+        *map(fill, colors, colors.values()),
+        *solid(blocks),
+        *fences(grid.walls),
+        *chain(*map(route, strokes, grid.lines)),
+        *chain(*map(bead, beads, map(colors.get, beads))),
+        *(clash(*pair) if grid.sides else segment("alarm", *pair) for pair in grid.conflicts),
+        *chain(
+            *map(sides, grid.sides, map(tuple, grid.sides.values()), map(colors.get, grid.sides))
+        ),
+        *labels(grid, colors, beads),
+    ]
     if grid.chess and max(grid.rows, grid.columns) <= MOST_NUMBERED:
         box = -10, -10, box[2] + 8, box[3] + 8
         drawn += coordinates(grid.rows, grid.columns)
@@ -44,29 +63,26 @@ def block(row: int, column: int, length: int = 1) -> str:
     return f"M{column * SIDE} {row * SIDE}h{length * SIDE}v{SIDE}h{-length * SIDE}z"
 
 
-def board(grid: Grid) -> Iterator[Mark]:
-    width, height = grid.columns * SIDE, grid.rows * SIDE
+@remembered
+def board(
+    rows: int, columns: int, chess: bool, has_walls: bool, has_blocks: bool, has_sides: bool
+) -> list[Mark]:
+    width, height = columns * SIDE, rows * SIDE
     outline = f"M0 0h{width}v{height}H0z"
-    yield Mark(marks.PAPER, "fill paper", outline)
-    if not grid.walls:
-        yield Mark(marks.RULES, "stroke border", outline)
-    if max(grid.rows, grid.columns) > MOST_RULED:
-        return
-    if grid.chess:
+    drawn = [Mark(marks.PAPER, "fill paper", outline)]
+    if not has_walls:
+        drawn.append(Mark(marks.RULES, "stroke border", outline))
+    if max(rows, columns) > MOST_RULED:
+        return drawn
+    if chess:
         # Stripes that wind opposite ways cancel where they cross.
-        across = "".join(block(row, 0, grid.columns) for row in range(1, grid.rows, 2))
+        across = "".join(block(row, 0, columns) for row in range(1, rows, 2))
         down = "".join(f"M{x} 0v{height}h{SIDE}V0z" for x in range(SIDE, width, 2 * SIDE))
-        yield Mark(marks.SQUARES, "fill square", across + down)
-    else:
-        across = "".join(f"M0 {y}h{width}" for y in range(SIDE, height, SIDE))
-        down = "".join(f"M{x} 0v{height}" for x in range(SIDE, width, SIDE))
-        layer = marks.SQUARES if "wall" in grid.colors.values() else marks.RULES
-        yield Mark(layer, "stroke border" if grid.sides else "stroke rule", across + down)
-
-
-def fills(grid: Grid) -> list[Mark]:
-    blocks = tuple([cell for cell, color in grid.colors.items() if color == "wall"])
-    return [fill(*pair) for pair in grid.colors.items() if pair[1] != "wall"] + solid(blocks)
+        return [*drawn, Mark(marks.SQUARES, "fill square", across + down)]
+    across = "".join(f"M0 {y}h{width}" for y in range(SIDE, height, SIDE))
+    down = "".join(f"M{x} 0v{height}" for x in range(SIDE, width, SIDE))
+    layer = marks.SQUARES if has_blocks else marks.RULES
+    return [*drawn, Mark(layer, "stroke border" if has_sides else "stroke rule", across + down)]
 
 
 @remembered
@@ -75,8 +91,8 @@ def fill(cell: Cell, color: Color) -> Mark:
     return Mark(marks.FILLS, f"fill {color}", shape)
 
 
-@lru_cache(1)
-def solid(cells: tuple[Cell, ...]) -> list[Mark]:
+@latest
+def solid(cells: list[Cell]) -> list[Mark]:
     """Walls seldom change, so each row of them is one mark."""
     rows: dict[int, list[str]] = defaultdict(list)
     for (row, _), run in groupby(enumerate(sorted(cells)), lambda p: (p[1][0], p[1][1] - p[0])):
@@ -85,12 +101,8 @@ def solid(cells: tuple[Cell, ...]) -> list[Mark]:
     return [Mark(marks.FILLS, "fill wall", "".join(shapes)) for shapes in rows.values()]
 
 
-def walls(grid: Grid) -> list[Mark]:
-    return fences(tuple(grid.walls))
-
-
-@lru_cache(1)
-def fences(pairs: tuple[tuple[Cell, Cell], ...]) -> list[Mark]:
+@latest
+def fences(pairs: list[tuple[Cell, Cell]]) -> list[Mark]:
     rows: dict[int, list[str]] = defaultdict(list)
     for one, other in pairs:
         row, column = max(one, other)
@@ -99,22 +111,15 @@ def fences(pairs: tuple[tuple[Cell, Cell], ...]) -> list[Mark]:
     return [Mark(marks.WALLS, "stroke wall", "".join(shapes)) for shapes in rows.values()]
 
 
-def stroke_for(grid: Grid, line: list[Cell]) -> str:
+def stroke_for(grid: Grid, line: list[Cell], in_maze: bool) -> str:
     """A route among numbers is a band below them in a maze, and elsewhere a thread of beads."""
     if len(line) < 2 or not all(cell in grid.labels for cell in line[:2]):
         return "route"
-    return "band" if grid.walls or "wall" in grid.colors.values() else "thread"
+    return "band" if in_maze else "thread"
 
 
-def routes(grid: Grid) -> Iterator[Mark]:
-    for line in grid.lines:
-        stroke = stroke_for(grid, line)
-        for one, other in pairwise(line):
-            yield segment(marks.ROUTES, stroke, one, other)
-        for cell in line if stroke == "thread" else ():
-            yield from bead(cell, grid.colors.get(cell, "paper"))
-    for one, other in grid.conflicts:
-        yield clash(one, other) if grid.sides else segment(marks.ALARMS, "alarm", one, other)
+def route(stroke: str, line: list[Cell]) -> Iterator[Mark]:
+    return map(segment, repeat(stroke), line, line[1:])
 
 
 def clash(one: Cell, other: Cell) -> Mark:
@@ -126,35 +131,42 @@ def clash(one: Cell, other: Cell) -> Mark:
 
 
 @remembered
-def segment(layer: int, stroke: str, one: Cell, other: Cell) -> Mark:
+def segment(stroke: str, one: Cell, other: Cell) -> Mark:
+    layer = marks.ALARMS if stroke == "alarm" else marks.ROUTES
     return Mark(layer, f"stroke {stroke}", "M{} {}L{} {}".format(*center(one), *center(other)))
 
 
 @remembered
-def bead(cell: Cell, color: Color) -> tuple[Mark, Mark]:
+def bead(cell: Cell, color: Color | None) -> tuple[Mark, Mark]:
     shape = disc(*center(cell), 6)
-    return Mark(marks.DISCS, f"fill {color}", shape), Mark(marks.RIMS, "stroke border", shape)
+    return Mark(marks.DISCS, filled(color), shape), Mark(marks.RIMS, "stroke border", shape)
 
 
-def sides(grid: Grid) -> Iterator[Mark]:
-    for cell, texts in grid.sides.items():
-        x, y = center(cell)
-        yield Mark(marks.RULES, "stroke rule", f"M{x - 10} {y - 10}l20 20m0-20l-20 20")
-        for text, (dx, dy) in zip(texts, TOWARD_SIDES, strict=False):
-            room = 6.4 if dx else 11
-            yield label(text, x + 6.5 * dx, y + 7 * dy, 3.6, room, grid.colors.get(cell))
+@remembered
+def sides(cell: Cell, texts: tuple[str, ...], on: Color | None) -> list[Mark]:
+    x, y = center(cell)
+    return [Mark(marks.RULES, "stroke rule", f"M{x - 10} {y - 10}l20 20m0-20l-20 20")] + [
+        label(text, x + 6.5 * dx, y + 7 * dy, 3.6, 6.4 if dx else 11, on)
+        for text, (dx, dy) in zip(texts, TOWARD_SIDES, strict=False)
+    ]
 
 
-def labels(grid: Grid) -> Iterator[Mark]:
-    on_route = {cell for line in grid.lines if stroke_for(grid, line) == "thread" for cell in line}
-    ends = {cell: ENDS[color] for cell, color in grid.colors.items() if color in ENDS}
-    for cell, text in (ends | grid.labels).items():
-        x, y = center(cell)
-        if grid.chess and text == "Q":
-            yield Mark(marks.LABELS, "fill ink", f"M{x} {y}{CROWN}")
-        elif cell in grid.sides:
-            yield Mark(marks.DISCS, "fill given", disc(x, y, 2.6))
-            yield label(text, x, y, 3, 4.6, None)
-        else:
-            size, room = (6.5, 10.5) if cell in on_route else (11, 15)
-            yield label(text, x, y, size, room, grid.colors.get(cell))
+def labels(grid: Grid, colors: dict[Cell, Color], beads: dict[Cell, None]) -> Iterable[Mark]:
+    texts = grid.labels
+    if not ENDS.keys().isdisjoint(colors.values()):
+        texts = {cell: ENDS[color] for cell, color in colors.items() if color in ENDS} | texts
+    styles = dict.fromkeys(beads, "bead") | dict.fromkeys(grid.sides, "tile")
+    usual = repeat("chess" if grid.chess else "plain")
+    ons = map(grid.colors.get, texts)
+    return chain(*map(lettering, texts, texts.values(), map(styles.get, texts, usual), ons))
+
+
+@remembered
+def lettering(cell: Cell, text: str, style: str, on: Color | None) -> list[Mark]:
+    x, y = center(cell)
+    if style == "chess" and text == "Q":
+        return [Mark(marks.LABELS, "fill ink", f"M{x} {y}{CROWN}")]
+    if style == "tile":
+        return [Mark(marks.DISCS, "fill given", disc(x, y, 2.6)), label(text, x, y, 3, 4.6, None)]
+    size, room = (6.5, 10.5) if style == "bead" else (11, 15)
+    return [label(text, x, y, size, room, on)]

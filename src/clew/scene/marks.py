@@ -1,12 +1,30 @@
 """A drawing is a set of small marks, so that two similar scenes differ in few of them."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable
+from copy import copy
+from functools import lru_cache, wraps
+from typing import Any, NamedTuple, TypeVar
 
 from clew.scene import Color, one_line
 
+T = TypeVar("T")
 PAPER, SQUARES, FILLS, RULES, WALLS, ROUTES, DISCS, RIMS, ALARMS, LABELS = range(10)
 remembered = lru_cache(1 << 14)  # the explorer draws the same marks over and over
+
+
+def latest(function: Callable[..., T]) -> Callable[..., T]:
+    """Remembers the latest call, for long lists that are quicker to compare than to hash."""
+    kept: list[Any] = [None, None]
+
+    @wraps(function)
+    def remembering(*arguments: Any) -> T:
+        before, result = kept
+        if arguments != before:
+            result = function(*arguments)
+            kept[:] = tuple(map(copy, arguments)), result
+        return result  # type: ignore[no-any-return]
+
+    return remembering
 
 
 class Mark(NamedTuple):
@@ -21,7 +39,6 @@ class Drawing(NamedTuple):
     marks: list[Mark]
 
 
-@remembered
 def label(text: str, x: float, y: float, size: float, room: float, on: Color | None) -> Mark:
     """Text centered on a point, shrunk to fit the room, and readable on that color."""
     text = one_line(text)
@@ -30,7 +47,10 @@ def label(text: str, x: float, y: float, size: float, room: float, on: Color | N
     return Mark(LABELS, f"text {ink}", f"{x:.1f} {y + 0.35 * size:.1f} {size:.1f}", text)
 
 
-@remembered
+def filled(color: Color | None) -> str:
+    return f"fill {'paper' if color is None else color}"
+
+
 def disc(x: float, y: float, radius: float) -> str:
     arc = f"a{radius:g} {radius:g} 0 1 0"
     return f"M{x - radius:.1f} {y:.1f}{arc} {2 * radius:g} 0{arc} {-2 * radius:g} 0z"

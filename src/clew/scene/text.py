@@ -19,10 +19,10 @@ SYMBOLS: dict[Color | None, str] = {
 }
 
 
-def spans(scene: Scene) -> list[Line]:
+def spans(scene: Scene, widest: int = WIDEST) -> list[Line]:
     if isinstance(scene := checked(scene), Graph):
         return listing(scene)
-    if scene.columns > WIDEST:
+    if scene.columns > widest:
         return []
     if scene.sides:
         return tiles(scene)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
@@ -64,10 +64,11 @@ class Polyomino(ExactCover):
         if len(self.board) * sum(len(form) for forms in alike for form in forms) > MAX_WORK:
             raise InputError(f"the placements may pass the limit of {MAX_WORK:,} cells in all")
         self.names = {names[0]: names for names in alike.values()}  # of the pieces of each kind
+        self.forms = {names[0]: forms for forms, names in alike.items()}
         fillable = shapes.can_add_up(self.pieces.values(), len(self.board), repeat)
         self.placements = [
-            (names[0], cells)
-            for forms, names in (alike.items() if fillable else ())
+            (kind, cells)
+            for kind, forms in (self.forms.items() if fillable else ())
             for form in forms
             for cells in placed(form, self.board)
         ]
@@ -137,7 +138,9 @@ class Polyomino(ExactCover):
 
     def label(self, path: Path) -> str:
         for kind, cells in self.on_path(path[-1:]):
-            return "{} at {},{}".format(kind, *min(cells))
+            forms, form = self.forms[kind], tuple(shapes.normalized(sorted(cells)))
+            turned = f"/{forms.index(form) + 1}" * (len(forms) > 1)
+            return "{}{} at {},{}".format(kind, turned, *min(cells))
         return super().label(path)
 
     def state_label(self, path: Path) -> str:
@@ -151,9 +154,7 @@ class Polyomino(ExactCover):
         for number, (name, cells) in enumerate(tiles):
             grid.labels |= dict.fromkeys(cells, name)
             grid.colors |= dict.fromkeys(cells, number if self.repeat else shades[name])
-            for r, c in sorted(cells) if self.repeat else ():
-                around = (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)
-                grid.walls += [((r, c), cell) for cell in around if cell not in cells]
+            grid.walls += outline(cells) if self.repeat else ()
         return grid
 
     def for_verb(self, verb: str) -> Problem:
@@ -199,6 +200,16 @@ def as_board(board: Any) -> Shape:
         if max(map(max, cells)) < MAX_SIDE:
             return frozenset(cells)
     raise InputError(f"a board has from 1 to {MAX_CELLS:,} cells, and at most {MAX_SIDE:,} a side")
+
+
+@lru_cache(MAX_CELLS)
+def outline(cells: Shape) -> list[tuple[Cell, Cell]]:
+    return [
+        ((r, c), other)
+        for r, c in sorted(cells)
+        for other in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))
+        if other not in cells
+    ]
 
 
 def placed(form: tuple[Cell, ...], board: Shape) -> list[Shape]:
