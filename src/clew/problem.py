@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import field
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -160,6 +160,19 @@ def tuned(problem: Problem) -> Tuned | None:
     if isinstance(problem, Wrapper):
         return tuned(problem.inner)
     return problem if isinstance(problem, Tuned) else None
+
+
+def choice_by_choice(of_choice: Callable[[Any, Choice], Any]) -> Callable[[Any, Path], Any]:
+    """Makes the hook `solution` out of a method that gives one item of it for one choice.
+
+    A compiled walker then calls that once for each distinct choice, and not for each solution.
+    """
+
+    def solution(self: Problem, path: Path) -> tuple[Any, ...]:
+        return tuple([of_choice(self, choice) for choice in path])
+
+    vars(solution)["of_choice"] = of_choice
+    return solution
 
 
 def bits(mask: int) -> Iterator[int]:

@@ -3,11 +3,10 @@
 import dataclasses
 import json
 import sys
-from collections.abc import Callable
 from enum import IntEnum
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from clew.results import InputError, Stats
 from clew.scene import Scene, printable
@@ -56,16 +55,35 @@ def to_text(solution: Any, picture: Scene | None = None) -> str:
     return text if text.isprintable() else printable(text)
 
 
-def to_lines(solutions: list[Any], show: Callable[[Any], str]) -> str:
-    """One solution a line. Rows of ints go through a single format call, which is much faster."""
-    row = type(solutions[0])
-    if row in (tuple, list) and show in (to_json, to_text) and set(map(type, solutions)) == {row}:
-        items = tuple(chain.from_iterable(solutions))
-        if set(map(type, items)) == {int}:
-            lengths = [*map(len, solutions)]
-            forms = {length: show(row([0] * length)).replace("0", "%d") for length in set(lengths)}
-            return "\n".join(map(forms.__getitem__, lengths)) % items
-    return "\n".join(map(show, solutions))
+class Lines(NamedTuple):
+    """Prints solutions as `to_json` or `to_text` does, but many at a time."""
+
+    as_json: bool
+
+    def lines(self, solutions: list[Any]) -> list[str]:
+        kinds = set(map(type, solutions))
+        if kinds == {tuple} or kinds == {list}:
+            items = tuple(chain.from_iterable(solutions))
+            if set(map(type, items)) == {int}:  # one call formats them all
+                lengths = [*map(len, solutions)]
+                forms = {n: self.form(type(solutions[0]), n, "%d") for n in set(lengths)}
+                return ("\n".join(map(forms.__getitem__, lengths)) % items).split("\n")
+        if self.as_json:
+            return [*map(to_json, solutions)]
+        lines = [*map(str, solutions)]
+        return lines if all(map(str.isprintable, lines)) else [*map(printable, lines)]
+
+    def spell(self, item: Any) -> str:
+        return to_json(item) if self.as_json else to_text(repr(item))
+
+    def joined(self, rows: list[tuple[str, ...]]) -> list[str]:
+        if 1 in map(len, rows):
+            return [self.form(tuple, len(row), "%s") % row for row in rows]
+        before, after = "[]" if self.as_json else "()"
+        return [f"{before}{items}{after}" for items in map(", ".join, rows)]
+
+    def form(self, cls: type, length: int, field: str) -> str:
+        return (to_json if self.as_json else str)(cls([0] * length)).replace("0", field)
 
 
 def summary(stats: Stats) -> str:

@@ -11,7 +11,7 @@ from typing import Any, get_args
 import click
 
 from clew.cli.commands import verb
-from clew.cli.output import Exit, save, say, summary, to_json, to_lines, to_text
+from clew.cli.output import Exit, Lines, save, say, summary, to_json, to_text
 from clew.cli.parameters import BYTES, Output
 from clew.problem import Problem, Tuned, defines
 from clew.results import Best, Incomplete, InputError, Interval
@@ -99,12 +99,6 @@ class Session:
         save(self.output, document(*[picture for _, picture in found]))
         return found if draws else [solution for solution, _ in found]
 
-    def line(self, draws: bool) -> Callable[[Any], str]:
-        """How to show one of many solutions."""
-        return (
-            to_json if self.as_json else (lambda pair: to_text(*pair) + "\n") if draws else to_text
-        )
-
     def finish(self, status: Exit, text: str | None = None, **fields: Any) -> int:
         if self.as_json and fields:
             print(to_json({**fields, "complete": status != Exit.LIMIT, "stats": self.search.stats}))
@@ -119,6 +113,11 @@ class Session:
     def give_up(self, limit: Incomplete, found: str, /, **fields: Any) -> int:
         say(f"incomplete ({found}): {limit}")
         return self.finish(Exit.LIMIT, **fields)
+
+
+def drawn(pairs: list[Any]) -> list[str]:
+    """Pictures of solutions, each with a blank line after it."""
+    return [to_text(*pair) + "\n" for pair in pairs]
 
 
 @verb("count")
@@ -184,12 +183,12 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
     """List the solutions as they are found: drawn in a terminal, one a line in a pipe."""
     session = Session(problem, **options)
     draws = session.draws(draw, default=sys.stdout.isatty())
-    show = session.line(draws)
+    printer = None if draws else Lines(session.as_json)
     left = sys.maxsize if limit is None else limit
     try:
-        with closing(session.search.batches(pictures=draws)) as batches:
+        with closing(session.search.batches(pictures=draws, printer=printer)) as batches:
             while left and (batch := next(batches, [])[:left]):
-                print(to_lines(batch, show), flush=True)
+                print("\n".join(drawn(batch) if draws else batch), flush=True)
                 left -= len(batch)
     except Incomplete as stop:
         return session.give_up(stop, f"{stop.found} so far")
@@ -249,7 +248,7 @@ def sample(problem: Problem, k: int, seed: int | None, draw: bool | None, **opti
         )
     except Incomplete as limit:
         return session.give_up(limit, "nothing drawn")
-    text = "\n".join(map(session.line(draws), found)).rstrip("\n")
+    text = "\n".join(drawn(found) if draws else Lines(session.as_json).lines(found)).rstrip("\n")
     return session.finish(Exit.ANSWERED, text) if found else session.finish(Exit.NO_SOLUTION)
 
 

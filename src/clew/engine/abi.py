@@ -17,8 +17,9 @@ class Control(IntEnum):
     KEEP = auto()  # how many paths or nodes to put in `found`
     CUT = auto()  # from this depth on, nodes go in `found` instead of being searched
     KEPT = auto()
-    FOUND = auto()  # cells used
+    FOUND = auto()  # how much of `found` is used
     FOUND_ROOM = auto()
+    SLOTS = auto()  # for choices that have been written once; 0 writes each one in full
     TESTS = auto()
     NODES = auto()
     LOW = auto()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import struct
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -15,6 +13,7 @@ from clew.engine.compiler.shapes import regions
 from clew.engine.compiler.values import Kind
 from clew.engine.interpreted import Interpreter
 from clew.engine.native import Array
+from clew.engine.paths import SLOTS, PathReader
 from clew.engine.presenting import present
 from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Task, Walker, disagreement
 from clew.engine.wrappers import Bounded
@@ -38,8 +37,14 @@ class Compiled(Walker):
         self.variant = build.first
         self.depth_room, self.room = 1 << 10, 1 << 18
         self.choice_shape = build.program.shape("choice")
+        held = regions(self.choice_shape)
+        self.fleeting = any(region.allocated for region in held)  # gone when the arena is reused
+        shareable = not self.fleeting and all(region.type is tuple for region in held)
+        self.control.cells[Control.SLOTS] = SLOTS * shareable
         self.stand_in: Any = build.program.stand_in()
         self.writes = not build.program.is_pure()
+        self.of_choice = getattr(build.problem.solution, "of_choice", None)
+        self.by_choice = bool(self.of_choice) or not defines(build.problem, "solution")
         self.faults = 0
         self.allocate()
 
@@ -48,9 +53,9 @@ class Compiled(Walker):
         self.node_cells, cursor_cells, self.choice_cells = self.code.module.layout[:3]
         self.frame_cells = Frame.NODE + self.node_cells + cursor_cells + self.choice_cells
         self.frames = Array((self.depth_room + 2) * self.frame_cells)
-        self.found = Array(
-            FOUND_CELLS + self.node_cells + (self.depth_room + READ) * self.choice_cells
-        )
+        longest = (self.depth_room + READ) * (self.choice_cells + 2)  # of a path as it is written
+        self.found = Array(FOUND_CELLS + self.node_cells + longest)
+        self.reader = PathReader(self.choice_cells, self.item)
         self.heap = Array(len(self.code.heap) // 8 + self.room)
         self.heap.bytes[: len(self.code.heap)] = self.code.heap
 
@@ -65,6 +70,7 @@ class Compiled(Walker):
         if task is None or self.build.complaint:
             return self.interpreter.work(task, orders if task else replace(orders, nodes=1))
         self.status: int = Status.DONE
+        self.orders = orders  # whose pictures and printer stay the same for the whole search
         outcome = super().work(task, orders)
         if self.status < Status.FAULT or self.halted or self.recover(outcome):
             return outcome
@@ -108,7 +114,9 @@ class Compiled(Walker):
         control[Control.BUDGET] = min(budget, MAX_BUDGET)
         control[Control.DEPTH_LIMIT] = min(limit, self.depth_room)
         control[Control.KEEP], control[Control.CUT] = keep, cut
-        self.status = self.code.run(self.control, self.heap, self.frames, self.found)
+        self.status = self.code.run(
+            self.control, self.heap, self.frames, self.found, self.reader.seen
+        )
         return self.status
 
     def restart(self) -> None:
@@ -118,7 +126,7 @@ class Compiled(Walker):
         words = len(self.build.image.words)
         control[Control.ARENA_TOP] = control[Control.ARENA_FLOOR] = words
         control[Control.ARENA_END] = words + self.room * 64 // format.bits
-        control[Control.FOUND_ROOM] = FOUND_CELLS
+        control[Control.FOUND_ROOM] = 8 * FOUND_CELLS
         control[Control.DEPTH] = -1
         root = bytes(8 * Frame.NODE) + format.pack(self.build.image.root)
         self.frames.bytes[: len(root)] = root
@@ -175,8 +183,8 @@ class Compiled(Walker):
         bottom, control[Control.DEPTH] = control[Control.DEPTH], depth
         for done in range(0, count, READ):
             control[Control.BUDGET], control[Control.DEPTH_LIMIT] = min(READ, count - done), -1
-            self.code.run(self.control, self.heap, self.frames, self.found)
-            choices += self.read(self.found, 0, control[Control.BUDGET] * self.choice_cells)
+            self.code.run(self.control, self.heap, self.frames, self.found, self.reader.seen)
+            choices += self.read(self.found.cells[: control[Control.BUDGET] * self.choice_cells])
         control[Control.DEPTH] = bottom
         return choices
 
@@ -187,14 +195,14 @@ class Compiled(Walker):
         self.frames.bytes[frame] = before
         return choices
 
-    def read(self, array: Array, first: int, end: int) -> list[Choice]:
+    def read(self, cells: memoryview) -> list[Choice]:
         """The choices in a stretch of cells."""
         format = self.code.format
-        words = format.unpack(array.cells[first:end])
+        words = format.unpack(cells)
         if self.choice_shape is Kind.INT:
             return words
         stream, decode = iter(words), self.build.image.decode
-        count = (end - first) // self.choice_cells
+        count = cells.nbytes // (8 * self.choice_cells)
         return [decode(stream, self.choice_shape, self.heap.cells, format) for _ in range(count)]
 
     def collect(self, outcome: Outcome) -> None:
@@ -207,75 +215,61 @@ class Compiled(Walker):
         keep, before = orders.keep and orders.keep - len(outcome.solutions), outcome.count
         if orders.picks:
             keep = min(max(orders.picks) + 1 - before, FOUND_CELLS)
-        if regions(self.choice_shape) and self.code.module.layout[3]:
-            keep = min(keep, 1)  # such a choice must be read before the arena is reused
-        status = self.run(nodes, orders.max_depth, keep)
+        status = self.run(nodes, orders.max_depth, min(keep, 1) if self.fleeting else keep)
         self.collect(outcome)
-        starts = self.path_starts() if keep else []
+        used = self.control.cells[Control.FOUND]
+        paths = self.reader.read(self.found.bytes[:used]) if used else []
         if orders.picks:
-            starts = [at for rank, at in enumerate(starts, before) if rank in orders.picks]
-        if starts and orders.bar:
+            paths = [path for rank, path in enumerate(paths, before) if rank in orders.picks]
+        if paths and orders.bar:
             field = self.build.field("bar", self.code.format)
             assert field
             outcome.cost = field.decode(self.heap.bytes[field.place])
-            starts, outcome.solutions = starts[-1:], []
-        if starts and not self.present(self.paths(starts), orders.pictures, outcome):
-            return False
+            paths, outcome.solutions = paths[-1:], []
+        if paths and self.by_choice and not orders.pictures:
+            outcome.solutions += orders.printer.joined(paths) if orders.printer else paths
+        elif paths:
+            solutions = self.present(paths, orders.pictures, outcome)
+            outcome.solutions += orders.printer.lines(solutions) if orders.printer else solutions
+            if outcome.error:
+                return False
         if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
             outcome.too_deep = orders.max_depth
         return status == Status.PAUSED and not 0 < orders.keep <= len(outcome.solutions)
 
-    def path_starts(self) -> Sequence[int]:
-        """Where each path begins in `found`, just after its length."""
-        cells, count = self.found.cells, self.control.cells[Control.KEPT]
-        if not count:  # and `found` holds leftovers
-            return []
-        stride = 1 + cells[0] * self.choice_cells
-        if cells[: count * stride : stride].tolist() == [cells[0]] * count:
-            return range(1, count * stride + 1, stride)
-        at, size = 1, self.choice_cells
-        return [1, *[at := at + cells[at - 1] * size + 1 for _ in range(count - 1)]]
+    def item(self, cells: memoryview) -> Any:
+        """A choice, or what it adds to a solution or a line if those are made choice by choice."""
+        [item] = self.read(cells)
+        if not self.by_choice or self.orders.pictures:
+            return item
+        if self.of_choice:
+            item = self.of_choice(self.build.problem, item)
+        return self.orders.printer.spell(item) if self.orders.printer else item
 
-    def paths(self, starts: Sequence[int]) -> list[Path]:
-        cells = self.found.cells
-        if self.choice_shape is not Kind.INT or self.choice_cells > 1 or len(starts) < 100:
-            size = self.choice_cells
-            return [tuple(self.read(self.found, at, at + cells[at - 1] * size)) for at in starts]
-        used = cells[: self.control.cells[Control.FOUND]]
-        if isinstance(starts, range):
-            code = "q" if self.code.format.signed else "Q"
-            return list(struct.iter_unpack(f"8x{starts.step - 1}{code}", used))
-        words = tuple(self.code.format.unpack(used))
-        return [words[at : at + words[at - 1]] for at in starts]
-
-    def present(self, paths: list[Path], pictures: bool, outcome: Outcome) -> bool:
-        if not (pictures or defines(self.build.problem, "solution")):
-            outcome.solutions += paths
-            return True
+    def present(self, paths: list[Path], pictures: bool, outcome: Outcome) -> list[Any]:
+        """The solutions, up to one whose hook raises."""
         if self.stand_in is not None:
             with suppress(Exception):
                 solutions = [*map(self.stand_in.solution, paths)]
                 drawings = map(self.stand_in.picture, paths) if pictures else None
-                outcome.solutions += (
-                    [*zip(solutions, drawings, strict=True)] if drawings else solutions
-                )
-                return True
+                return [*zip(solutions, drawings, strict=True)] if drawings else solutions
             self.stand_in = None
+        solutions, interpreter = [], self.interpreter
         try:
-            self.interpreter.set_bar(None)
+            interpreter.set_bar(None)
             for path in paths:
-                self.interpreter.seek(path)
-                outcome.solutions.append(present(self.interpreter.problem, path, pictures))
+                interpreter.seek(path, offering=False)  # `choices` compiles, so it writes nothing
+                solutions.append(present(interpreter.problem, path, pictures))
         except Exception as error:
-            return self.interpreter.fail(error, outcome)
-        return True
+            interpreter.fail(error, outcome)
+        return solutions
 
     def rest(self, outcome: Outcome) -> Task | None:
         if self.unloaded or outcome.error:
             return None if outcome.error else self.unloaded
         bottom, retry = self.control.cells[Control.DEPTH], self.control.cells[Control.RETRY]
         ends = [(depth + 1) * self.frame_cells for depth in range(bottom + retry)]
-        path = [self.read(self.frames, end - self.choice_cells, end)[0] for end in ends]
+        path = [self.read(self.frames.cells[end - self.choice_cells : end])[0] for end in ends]
         pending = {}
         for depth in range(bottom + 1):
             again = [path.pop()] if retry and depth == bottom else []

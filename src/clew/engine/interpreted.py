@@ -62,16 +62,25 @@ class Interpreter(Walker):
     def path(self) -> Path:
         return tuple(map(TAKEN, self.stack))
 
-    def seek(self, path: Sequence[Choice]) -> None:
-        """Retract and extend until the problem stands at the end of a path."""
+    def work(self, task: Task | None, orders: Orders) -> Outcome:
+        outcome = super().work(task, orders)
+        if orders.printer:
+            outcome.solutions = orders.printer.lines(outcome.solutions)
+        return outcome
+
+    def seek(self, path: Sequence[Choice], offering: bool = True) -> None:
+        """Retract and extend until the problem stands at the end of a path.
+
+        Offering the choices on the way repeats whatever that hook notes down for `extend`.
+        """
         self.retreat(shared_length(self.path(), path))
         state = self.state
         for choice in path[len(self.stack) :]:
-            # Asking for the choices repeats whatever that hook notes down for `extend`.
-            offered = list(self.hooks.choices(state))
-            comparable = type(choice) in (int, bool, str)  # others may be new objects each time
-            if comparable and choice not in offered:
-                raise disagreement(self.path(), choice)
+            if offering:
+                offered = list(self.hooks.choices(state))
+                comparable = type(choice) in (int, bool, str)  # others may be new objects each time
+                if comparable and choice not in offered:
+                    raise disagreement(self.path(), choice)
             self.stack.append((state, NOTHING, choice))
             self.state = state = self.hooks.extend(state, choice)
 

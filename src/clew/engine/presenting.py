@@ -4,27 +4,50 @@ import copy
 import inspect
 from collections.abc import Iterator
 from types import FunctionType, MethodType
-from typing import Any
+from typing import Any, Protocol
 
 from clew.engine.identities import with_originals
 from clew.problem import Path, Problem, tuned
 
+ATOMS = frozenset([int, bool, float, str, type(None)])
 
-def present(problem: Any, path: Path, with_picture: bool) -> Any:
+
+class Printer(Protocol):
+    """Makes a line of each solution. A compiled walker spells a choice once for all its paths."""
+
+    def lines(self, solutions: list[Any]) -> list[str]: ...
+
+    def spell(self, item: Any) -> str: ...
+
+    def joined(self, rows: list[tuple[str, ...]]) -> list[str]:
+        """The lines of tuples whose items are already spelled."""
+
+
+def present(problem: Problem, path: Path, with_picture: bool) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
-    if not tuned(problem):
+    if not (is_flat(solution, tuple) or tuned(problem)):
         solution = detached(with_originals(solution, path))
     return (solution, problem.picture(path)) if with_picture else solution
 
 
+def is_flat(value: Any, cls: type) -> bool:
+    return type(value) is cls and ATOMS.issuperset(map(type, value))  # type: ignore[call-overload]
+
+
 def detached(solution: Any) -> Any:
-    if type(solution) is not tuple:
-        if isinstance(solution, Iterator):  # which would read the board too late
-            return iter(copy.deepcopy([*solution]))
-        cls: Any = type(solution)
-        if cls.__hash__ is object.__hash__:  # such a hash says nothing of the contents
-            return copy.deepcopy(solution)
+    """A copy of whatever could still change. The usual rows and boards are spared `deepcopy`."""
+    cls: Any = type(solution)
+    if is_flat(solution, list):
+        return solution[:]
+    if cls is list and all(is_flat(row, list) or is_flat(row, tuple) for row in solution):
+        return [row[:] for row in solution]
+    if cls is dict and is_flat((*solution, *solution.values()), tuple):
+        return solution.copy()
+    if isinstance(solution, Iterator):  # which would read the board too late
+        return iter(copy.deepcopy([*solution]))
+    if cls.__hash__ is object.__hash__:  # such a hash says nothing of the contents
+        return copy.deepcopy(solution)
     try:
         hash(solution)
     except TypeError:

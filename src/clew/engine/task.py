@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import Any, NamedTuple
 
+from clew.engine.presenting import Printer
 from clew.problem import Choice
 from clew.results import ProblemError
 
@@ -66,6 +67,7 @@ class Orders:
     seconds: float = math.inf
     max_depth: int = UNLIMITED
     pictures: bool = False  # pair each solution with its picture
+    printer: Printer | None = None  # return a line of text for each solution
     picks: frozenset[int] | None = None  # return only the solutions with so many before them
     bar: Bar | None = None  # for a `Bounded` problem; only the last solution need be returned
 

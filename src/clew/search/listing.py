@@ -1,8 +1,7 @@
 """`solve` and `solutions`: results in depth-first order, whatever order the workers finish in."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from clew.engine.task import Orders, Outcome
@@ -10,6 +9,7 @@ from clew.search.run import Run
 from clew.search.schedule import Part, Schedule
 from clew.search.staffing import Staffing
 
+Unpack = Callable[[list[Any]], list[Any]]  # takes bundles of solutions apart
 MAX_BATCH = 1 << 14  # solutions from one slice of work
 MAX_WAITING = 1 << 16  # solutions found ahead of their turn
 
@@ -20,7 +20,7 @@ class Listing(Schedule):
         self.wanted, self.batch = wanted, 1
 
     def orders(self, part: Part, limits: Orders) -> Orders:
-        return replace(limits, keep=min(self.wanted, self.batch))
+        return replace(limits, keep=min(self.wanted, self.batch), printer=self.run.printer)
 
     def take(self, part: Part, outcome: Outcome) -> None:
         part.found += outcome.solutions
@@ -57,12 +57,14 @@ class Listing(Schedule):
                 raise failure
 
 
-def batches(run: Run, wanted: int, bundled: bool = False) -> Generator[list[Any], None, None]:
+def batches(
+    run: Run, wanted: int, unpack: Unpack | None = None
+) -> Generator[list[Any], None, None]:
     with run.limits(), Staffing(run, run.problem, counting=False) as staffing:
         listing = Listing(run, staffing, wanted)
         for _ in listing.rounds():
             if solutions := listing.release()[:wanted]:
-                solutions = [*chain.from_iterable(solutions)] if bundled else solutions
+                solutions = unpack(solutions) if unpack else solutions
                 run.stats.solutions += len(solutions)
                 run.found = run.stats.solutions
                 run.stats.seconds = max(run.stats.seconds, listing.busy_seconds)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engine.audit import Audit, quick_audit
+from clew.engine.presenting import Printer
 from clew.engine.task import LimitReached
 from clew.engine.values import Tick
 from clew.problem import Problem, tuned
@@ -44,6 +45,7 @@ class Run:
     def __init__(self, problem: Problem, options: Options, pictures: bool = False) -> None:
         self.problem, self.options, self.pictures = problem, options, pictures
         self.runs = own.runs if (own := tuned(problem)) else "compiled"
+        self.printer: Printer | None = None
         self.stats = Stats()
         self.began = time.perf_counter()
         self.deadline = self.began + (options.timeout or math.inf)

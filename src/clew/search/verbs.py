@@ -6,10 +6,12 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
+from itertools import chain
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Unpack
 
 from clew.engine.copying import private_copy
+from clew.engine.presenting import Printer
 from clew.engine.shielding import shielded
 from clew.engine.task import UNLIMITED
 from clew.problem import Problem, defines, tuned
@@ -87,8 +89,15 @@ class Search:
         """The solutions, lazily, in depth-first order whatever the number of workers."""
         return one_by_one(self.batches(pictures=pictures))
 
-    def batches(self, *, pictures: bool = False) -> Generator[list[Any], None, None]:
-        """The solutions in lists, each as soon as it is found."""
+    def batches(
+        self, *, pictures: bool = False, printer: Printer | None = None
+    ) -> Generator[list[Any], None, None]:
+        """The solutions in lists, each as soon as it is found; with a printer, their lines."""
+
+        def unpack(bundles: list[list[Any]]) -> list[Any]:
+            solutions = [*chain.from_iterable(bundles)]
+            return printer.lines(solutions) if printer else solutions
+
         own = None if pictures else tuned(self.problem)
         if bundled := prepared(own.bundled, "solutions", self.options.timeout) if own else None:
             # Solutions that are made in bulk cost less than sending them between processes.
@@ -96,9 +105,10 @@ class Search:
             self.stats = run.stats
         else:
             run = self._run("solutions", pictures)
+            run.printer = printer
         run.found = 0
         run.meter.make_way_for_printing()
-        return listing.batches(run, UNLIMITED, bundled is not None)
+        return listing.batches(run, UNLIMITED, unpack if bundled else None)
 
     def best(self, *, pictures: bool = False) -> Best | None:
         """The first of the cheapest solutions, with its cost; or None when there is none."""

@@ -1,14 +1,16 @@
 """The compiled depth-first loop."""
 
 from clew.engine.abi import Control, Frame, Status, Tally
+from clew.engine.kernels.cells import copy
 from clew.engine.kernels.hooks import Cells, hook, layout, moved
+from clew.engine.kernels.paths import write_path
 
 expand, take, enter, retract = map(hook, ("expand", "take", "enter", "retract"))
 LEFT, ARENA_TOP, ARENA_END, NODE = map(int, Frame)
 STATUS, _, _, TESTS, NODES, LOW, HIGH, SOLVED, OPEN = map(int, Tally)
 
 
-def depth_first(control: Cells, heap: Cells, frames: Cells, found: Cells) -> int:
+def depth_first(control: Cells, heap: Cells, frames: Cells, found: Cells, seen: Cells) -> int:
     """Search on from `control[DEPTH]`, which is -1 before the root has been expanded.
 
     A frame holds a node, a cursor over its LEFT untried choices, and the choice taken from it.
@@ -83,16 +85,12 @@ def depth_first(control: Cells, heap: Cells, frames: Cells, found: Cells) -> int
         opening = told[OPEN] != 0
         if keeps and keep:
             if opening and depth >= cut:
-                for cell in range(node_cells):
-                    found[used + cell] = child[cell]
-                opening, kept, used = False, kept + 1, used + node_cells
+                copy(moved(found, used), child, node_cells)
+                opening, kept, used = False, kept + 1, used + 8 * node_cells
             elif told[SOLVED] and cut > limit:
-                found[used] = depth
-                for level in range(depth):
-                    taken = moved(frames, level * stride + to_choice)
-                    for cell in range(choice_cells):
-                        found[used + 1 + level * choice_cells + cell] = taken[cell]
-                kept, used = kept + 1, used + 1 + depth * choice_cells
+                first, slots = moved(frames, to_choice), control[Control.SLOTS.value]
+                used = write_path(found, used, first, stride, depth, choice_cells, seen, slots)
+                kept += 1
             if kept == keep or used > control[Control.FOUND_ROOM.value]:
                 break
     frame[LEFT] = left

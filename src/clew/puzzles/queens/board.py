@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from clew.problem import Path, Problem, bits
+from clew.problem import Path, Problem, bits, choice_by_choice
 from clew.results import InputError
 from clew.scene import Cell, Grid
 
@@ -50,8 +50,9 @@ class Queens(Problem):
     def is_solution(self, state: Attacks) -> bool:
         return state[0] == self.n
 
-    def solution(self, path: Path) -> tuple[int, ...]:
-        return tuple([bit.bit_length() - 1 for bit in path])
+    @choice_by_choice
+    def solution(self, bit: int) -> int:
+        return bit.bit_length() - 1  # the column
 
     def picture(self, path: Path) -> Grid:
         return draw_search(self.n, self.placed, [*enumerate(self.solution(path))])

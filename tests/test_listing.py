@@ -1,0 +1,76 @@
+"""A compiled walker's paths and lines are those of the interpreter."""
+
+import json
+from itertools import product
+
+import pytest
+
+import clew
+from clew.cli.output import Lines
+from clew.engine import compiled
+from clew.puzzles import Queens
+
+
+class Rows(clew.Problem):
+    """Rows of up to four items, which end at the last kind of item."""
+
+    def __init__(self, items):
+        self.items = items
+
+    def start(self):
+        return 0
+
+    def choices(self, length):
+        return self.items
+
+    def extend(self, length, item):
+        return 4 if item == self.items[-1] else length + 1
+
+    def is_solution(self, length):
+        return length == 4
+
+
+class Built(Rows):
+    """Its choices are made during the search, so equal addresses hold different things."""
+
+    def choices(self, length):
+        return [[n] * (length + 1) for n in self.items]
+
+    def extend(self, length, item):
+        return length + 1
+
+
+def lines(problem, as_json, engine):
+    batches = clew.Search(problem, engine=engine).batches(printer=Lines(as_json))
+    return [line for batch in batches for line in batch]
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        Rows([0, -1, 1 << 70, 7]),
+        Rows(["a", "it's", "%s", "é\n\x1b"]),
+        Rows([(0, -1), (-1, 0), (0, 0)]),
+        Built([1, 2, 3]),
+        Queens(7),
+    ],
+)
+def test_solutions_and_their_lines(problem):
+    expected = list(clew.solutions(problem, engine="python"))
+    assert list(clew.solutions(problem, engine="compiled")) == expected
+    for engine in "python", "compiled":
+        assert lines(problem, False, engine) == [*map(str, expected)]
+        assert lines(problem, True, engine) == [*map(json.dumps, expected)]
+
+
+def test_more_choices_than_the_reader_remembers(monkeypatch):
+    monkeypatch.setattr(compiled, "SLOTS", 4)
+    items = [*range(9), 1 << 70]
+    found = clew.solutions(Rows(items), engine="compiled")
+    assert [row for row in found if items[-1] not in row] == [*product(range(9), repeat=4)]
+
+
+def test_lists_among_the_choices_are_not_shared():
+    first, second, *_ = clew.solutions(Rows([[1], [2, 3]]), engine="compiled")
+    first[0].append(9)
+    assert second == ([1], [1], [1], [2, 3])
