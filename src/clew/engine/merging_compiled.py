@@ -13,7 +13,10 @@ from clew.engine.flat import Flat
 from clew.engine.merging import SMALLEST_LEVEL, Level, Merger, Step
 from clew.engine.native import Array
 
-SHARD = 1 << 12  # records that are merged through one table
+# Left in the order they were made, states are like their neighbors, so the hooks' branches are
+# predictable. Shards lose that order, and are for several workers or for more than the cache holds.
+IN_ORDER = 1 << 23  # bytes
+SHARD = 1 << 13  # records
 MAX_SHARDS = 1 << 10
 WORTH_SHARING = 1 << 12  # parents
 STRIDE = 1 << 21  # nodes between looks at the clock
@@ -45,8 +48,8 @@ class Hand:
         return bool(self.control.cells[Control.KEPT] < self.control.cells[Control.FOUND])
 
 
-def at_least(array: Array, cells: int) -> Array:
-    return array if len(array.cells) >= cells else Array(2 * cells)
+def at_least(array: Array, cells: int, dense: bool = False) -> Array:
+    return array if len(array.cells) >= cells else Array(2 * cells, dense)
 
 
 class CompiledMerger(Merger):
@@ -106,7 +109,8 @@ class CompiledMerger(Merger):
             hand.todo, hand.control.cells[Control.FOUND] = share, 0
         most = max(SMALLEST_LEVEL, room // record_bytes)
         expected = min(int(level.size * self.fanout), 4 * level.size + SHARD, most)
-        shards = min(MAX_SHARDS, 1 << max(expected // SHARD, 4 * crew - 4).bit_length())
+        in_order = crew == 1 and expected * record_bytes <= IN_ORDER
+        shards = 1 if in_order else crew * (1 + min(expected // SHARD, MAX_SHARDS) // crew)
         merged: list[tuple[Array, list[int]]] = []
         size = made = solutions = 0
         while any(hand.is_behind() or (hand.todo and size < most) for hand in hands):
@@ -190,7 +194,7 @@ class CompiledMerger(Merger):
 
         def merge(hand: Hand, span: tuple[int, int], out: Array) -> int:
             control = hand.control.cells
-            hand.table = at_least(hand.table, 6 * max(loads) + 16)
+            hand.table = at_least(hand.table, 4 * max(loads) + 16, dense=True)
             control[Control.FIRST], control[Control.LAST] = span
             control[Control.KEEP] = len(runs[0])
             return self.code.run(hand.control, hand.heap, sources, out, hand.sizes, hand.table)

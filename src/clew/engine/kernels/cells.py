@@ -7,6 +7,7 @@ from numba import types
 from numba.extending import intrinsic, register_jitable
 
 from clew.engine.kernels.hooks import CELLS, Cells
+from clew.engine.kernels.vectors import llvm
 
 MIX = -0x61C8864680B583EB  # 2**64 over the golden ratio
 
@@ -18,11 +19,23 @@ def _pointer(typing: Any, address: Any) -> Any:
     return CELLS(types.int64), codegen
 
 
-def _as_bytes(typing: Any, cells: Any) -> Any:
-    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.bitcast(args[0], context.get_value_type(signature.return_type))
+def viewed_as(item: Any) -> Any:
+    def view(typing: Any, cells: Any) -> Any:
+        def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.bitcast(args[0], context.get_value_type(signature.return_type))
 
-    return types.CPointer(types.int8)(CELLS), codegen
+        return types.CPointer(item)(CELLS), codegen
+
+    return intrinsic(view)
+
+
+def _prefetch(typing: Any, cells: Any) -> Any:
+    def codegen(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        manner = [ir.IntType(32)(flag) for flag in (1, 3, 1)]  # to write, to keep, and data
+        llvm(builder, "prefetch.p0", ir.VoidType(), args[0], *manner)
+        return args[0]
+
+    return CELLS(CELLS), codegen
 
 
 def _multiply_add(typing: Any, x: Any, y: Any, first: Any, second: Any) -> Any:
@@ -39,7 +52,8 @@ def _multiply_add(typing: Any, x: Any, y: Any, first: Any, second: Any) -> Any:
 
 
 pointer = intrinsic(_pointer)
-as_bytes = intrinsic(_as_bytes)
+prefetch = intrinsic(_prefetch)
+as_bytes, as_halves = viewed_as(types.int8), viewed_as(types.int32)
 multiply_add = intrinsic(_multiply_add)  # the low and high limbs of x * y + first + second
 
 

@@ -1,19 +1,31 @@
 """The merged loop: takes one level of states to the next, adding the counts of equal states.
 
 A record is a state followed by its count. Children are first scattered into shards by their
-hash, and then each shard is gathered through a table small enough to stay in the cache.
+hash, and then each shard is gathered through a table, and keeps the order of first arrival.
 """
 
 from numba import int64
 from numba.extending import register_jitable
 
 from clew.engine.abi import LOW_BITS, Control, Status, Tally
-from clew.engine.kernels.cells import MIX, add_multiple, copy, hashed, multiply_add, pointer, same
+from clew.engine.kernels.cells import (
+    MIX,
+    add_multiple,
+    as_halves,
+    copy,
+    hashed,
+    multiply_add,
+    pointer,
+    prefetch,
+    same,
+)
 from clew.engine.kernels.hooks import Cells, hook, layout, moved
 
 successors = hook("successors")
 STATUS, OUT, _, TESTS, NODES, LOW, HIGH, _, _ = map(int, Tally)
 BATCH = 256
+AHEAD = 32  # records between asking for a slot of the table and needing it
+MARK = (1 << 31) - 1
 
 
 def _stage(
@@ -27,7 +39,7 @@ def _stage(
     while placed < control[Control.FOUND.value]:
         child = moved(work, 8 * placed * node_cells)
         # Mixed once more, or the children of one shard's parents would crowd into a few shards.
-        shard = hashed(child, key_cells) * MIX >> 44 & shards - 1
+        shard = multiply_add(hashed(child, key_cells) * MIX, shards, 0, 0)[1] if shards > 1 else 0
         if sizes[shard] == capacity:
             break
         record = moved(out, (shard * capacity + sizes[shard]) * stride)
@@ -42,35 +54,41 @@ def _stage(
 
 
 def _gather(
-    control: Cells, sources: Cells, out: Cells, sizes: Cells, table: Cells, limbs: int
+    control: Cells, sources: Cells, out: Cells, sizes: Cells, work: Cells, limbs: int
 ) -> int:
     """Merge shards FIRST up to LAST into `out`, one after another. For each shard, `sources`
-    has the address and size of KEEP runs of records."""
+    has the address and size of KEEP runs of records. A mark in the table is an entry's place,
+    from 1, under more bits of its hash, which spare a look at most entries that differ."""
     key_cells, runs = layout()[0], control[Control.KEEP.value]
-    stride, spilled = 8 * (key_cells + limbs), 0
+    stride, spilled, table = 8 * (key_cells + limbs), 0, as_halves(work)
     for shard in range(control[Control.FIRST.value], control[Control.LAST.value]):
         records, mask, size = 0, 15, 0
         for run in range(shard * runs, (shard + 1) * runs):
             records += sources[2 * run + 1]
-        while mask < 3 * records:
+        while mask < 4 * records:
             mask += mask + 1
         for slot in range(mask + 1):
             table[slot] = 0
         for run in range(shard * runs, (shard + 1) * runs):
-            for number in range(sources[2 * run + 1]):
+            first, length = pointer(sources[2 * run]), sources[2 * run + 1]
+            for number in range(length):
+                if number + AHEAD < length:
+                    later = hashed(moved(first, (number + AHEAD) * stride), key_cells)
+                    prefetch(moved(work, 4 * (later & mask)))
                 # Enter it as new, and then add to whichever entry it has: whether a state is new
-                # is a coin toss, which must not be a branch.
-                record = pointer(sources[2 * run] + number * stride)
-                slot = hashed(record, key_cells) & mask
+                # may be a coin toss, which must not be a branch.
+                record = moved(first, number * stride)
+                mixed = hashed(record, key_cells) & MARK
+                slot, tag = mixed & mask, mixed & ~mask
                 copy(moved(out, size * stride), record, key_cells)
                 while True:
                     fresh = table[slot] == 0
-                    place = table[slot] + (size + 1) * fresh
-                    entry = moved(out, (place - 1) * stride)
-                    if same(entry, record, key_cells):
+                    mark = table[slot] | (tag | size + 1) * fresh
+                    entry = moved(out, ((mark & mask) - 1) * stride)
+                    if mark ^ tag <= mask and same(entry, record, key_cells):
                         break
                     slot = slot + 1 & mask
-                table[slot], size, carry = place, size + fresh, 0
+                table[slot], size, carry = mark, size + fresh, 0
                 for limb in range(key_cells, key_cells + limbs):
                     entry[limb], carry = multiply_add(
                         entry[limb] & fresh - 1, 1, record[limb], carry
