@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from clew.problem import Problem
-from clew.puzzles.graphs.ordering import Order, narrow_order
+from clew.puzzles.graphs.ordering import Order, measure, narrow_order
 from clew.puzzles.tour.course import Course
 from clew.puzzles.tour.drafting import draft
 from clew.puzzles.tour.frontier import TourFrontier
@@ -11,6 +11,8 @@ from clew.puzzles.tour.walking import State, Walk
 from clew.puzzles.tour.warnsdorff import Warnsdorff
 
 GROWTH = 3.5  # about how the states multiply with each vertex more on the frontier
+ROOK_GROWTH = 2.5  # along a row, where each of them has just one edge decided
+WORTH_A_SEARCH = 1e7  # states
 WIDEST_COUNT, WIDEST_PROOF = 20, 13
 
 
@@ -32,10 +34,18 @@ def formulation(course: Course, verb: str) -> Problem:
 
 
 def sweep(course: Course) -> Order:
-    hints = [list(range(len(course.graph)))]
+    """Row by row or column by column, unless holes or a knight's moves may allow much better."""
+    neighbors, labels = course.graph.neighbors, course.graph.labels
+    lines = [list(range(len(labels)))]
     if course.board:
-        hints.append(sorted(hints[0], key=lambda v: course.graph.labels[v][::-1]))
-    return narrow_order(course.graph.neighbors, GROWTH, hints)
+        lines.append(sorted(lines[0], key=lambda v: labels[v][::-1]))
+    if not course.board or course.moves == "knight":
+        return narrow_order(neighbors, GROWTH, lines)
+    growth = ROOK_GROWTH if course.moves == "rook" else GROWTH
+    straight = min(measure(neighbors, order, growth) for order in lines)
+    if course.board.holes and straight.cost > WORTH_A_SEARCH:
+        return min(straight, narrow_order(neighbors, GROWTH))
+    return straight
 
 
 def rungs(course: Course) -> dict[str, Problem]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from clew.problem import Shared
 from clew.puzzles.graphs.graph import Graph, Neighbors, components, two_sides
 from clew.puzzles.tour.board import Board
 from clew.scene import Cell, Color, Grid, Scene
@@ -14,19 +15,17 @@ ANY = -1  # for an end that is not given
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class Course(Shared):
     """A search goes from `first` to `last`. If only one end is given then that is `first`, and
     `backward` says whether it is really the finish. A closed tour always has a `first`."""
 
     graph: Graph
     board: Board | None
+    moves: str | None  # on a board
     first: int
     last: int
-    closed: bool
-    backward: bool
-
-    def __deepcopy__(self, memo: Any) -> "Course":
-        return self
+    closed: bool = False
+    backward: bool = False
 
     def mirror_step(self) -> int:
         """Of a tour and its reverse, keep the one that ends on a higher vertex than this step."""

@@ -85,12 +85,12 @@ class Tour(Walk):
             board = replace(board, holes=board.holes | {board.square(c, "hole") for c in holes})
             start = board.start if start is None else board.square(start, "start")
             finish = board.finish if finish is None else board.square(finish, "finish")
-            graph = board.graph(moves or "king")
+            graph = board.graph(moves := moves or "king")
         elif moves or holes:
             raise InputError("moves and holes are for a board; a graph's edges are its moves")
         else:
             board, graph = None, board
-        course = plan(graph, board, start, finish, closed)
+        course = plan(graph, board, moves, start, finish, closed)
         self.obstacle = course.obstacle()
         super().__init__(course, possible=not self.obstacle)
 
@@ -122,7 +122,9 @@ def as_board(board: Any) -> Board | Graph:
     return as_graph(board)
 
 
-def plan(graph: Graph, board: Board | None, start: Any, finish: Any, closed: bool) -> Course:
+def plan(
+    graph: Graph, board: Board | None, moves: str | None, start: Any, finish: Any, closed: bool
+) -> Course:
     def number(label: Any, role: str) -> int:
         if label is None or label in graph.labels:
             return ANY if label is None else graph.labels.index(label)
@@ -134,9 +136,9 @@ def plan(graph: Graph, board: Board | None, start: Any, finish: Any, closed: boo
     if closed:
         if last not in (ANY, first):
             raise InputError("a closed tour finishes where it starts, so it takes no other finish")
-        return Course(graph, board, max(first, 0), ANY, bool(graph), False)
+        return Course(graph, board, moves, max(first, 0), ANY, closed=bool(graph))
     if first == last != ANY and len(graph) > 1:
         raise InputError("the start is also the finish: ask for a closed tour (--closed)")
     if first == ANY != last:
-        return Course(graph, board, last, ANY, False, True)
-    return Course(graph, board, first, last, False, False)
+        return Course(graph, board, moves, last, ANY, backward=True)
+    return Course(graph, board, moves, first, last)
