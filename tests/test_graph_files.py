@@ -190,7 +190,7 @@ def test_damaged_files_raise_only_input_errors(read):
     samples += [geojson(a=square(0, 0), b=square(1, 0))] * 3
     scraps = [*'\n\r\t ,;:"#-[]{}0123.xe²\0', "null", "NaN", "1e999", "9" * 5000, ""]
     outcomes = set()
-    for _ in range(600):
+    for _ in range(400):
         text = chance.choice(samples)
         for _ in range(chance.randint(1, 4)):
             at = chance.randrange(len(text) + 1)

@@ -11,7 +11,7 @@ from clew.puzzles import MagicSquare
 from clew.puzzles.magic import five
 from clew.puzzles.magic.families import AnyMember
 from clew.puzzles.magic.geometry import symmetries
-from clew.puzzles.magic.solving import Balanced
+from clew.puzzles.magic.solving import Balanced, Guided
 
 DURER = ((16, 3, 2, 13), (5, 10, 11, 8), (9, 6, 7, 12), (4, 15, 14, 1))
 
@@ -75,8 +75,9 @@ def test_partly_filled_squares(n, data):
         problem = MagicSquare(n, given=numbers, distinct=distinct)
         assert sorted(clew.solutions(problem, engine="python")) == expected
         assert clew.count(problem, engine="python") == len(expected)
-        members = AnyMember(n, given=numbers, distinct=distinct)
-        assert sorted(clew.solutions(members, engine="python")) == expected
+        for formulation in AnyMember, Guided:
+            other = formulation(n, given=numbers, distinct=distinct)
+            assert sorted(clew.solutions(other, engine="python")) == expected
         for solver in problem, Balanced(n, given=numbers, distinct=distinct):
             assert clew.solve(solver, engine="python") in (expected or [None])
 
@@ -99,6 +100,11 @@ def test_large_squares(n):
     rows = clew.solve(MagicSquare(n, given=numbers))
     assert is_magic(rows)
     assert has(rows, numbers)
+
+
+def test_a_list_of_large_squares_begins_at_once():
+    found = [*itertools.islice(clew.solutions(MagicSquare(8), engine="python"), 3)]
+    assert len(set(filter(is_magic, found))) == 3 and found[0] == clew.solve(MagicSquare(8))
 
 
 def test_the_number_of_symmetries():

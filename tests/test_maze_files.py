@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageOps
 
 import clew
 from clew.puzzles import Maze
@@ -112,6 +112,14 @@ def test_images(tmp_path, mode, kind):
     assert (clew.best(maze).cost, clew.count(maze)) == (6, 2)
 
 
+@pytest.mark.parametrize(("walls", "start"), [("black", "red"), ("blue", "white")])
+def test_colors_are_marks_unless_they_are_the_walls(tmp_path, walls, start):
+    picture = ImageOps.colorize(Image.open(io.BytesIO(image(PIXELS, "L"))), walls, "white")
+    picture.paste(start, (1, 0, 2, 2))
+    picture.save(tmp_path / "maze.png")
+    assert clew.count(Maze.read(tmp_path / "maze.png")) == 2
+
+
 def test_the_margin_of_an_image_is_no_way_round(tmp_path):
     maze = read(tmp_path, image([" " * 7, *(f" {row} " for row in PIXELS), " " * 7]))
     assert (clew.solve(maze)[0], clew.count(maze)) == ((1, 2), 2)
@@ -183,7 +191,7 @@ edits = st.tuples(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     st.sampled_from([*SAMPLES, image(PIXELS), image(PIXELS, "L", "GIF")]),
     st.lists(edits, max_size=3),

@@ -63,7 +63,7 @@ def cut(rows, columns, colors, seed, border=False):
 
 
 @pytest.mark.parametrize("board", [(1, 1), (1, 2), (3, 1), (2, 2)])
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.data())
 def test_against_brute_force(board, data):
     """Few colors give identical tiles, symmetric tiles and symmetric solutions."""

@@ -57,6 +57,13 @@ def plain_number(field: str) -> str:
     return field
 
 
+def folded(name: str) -> str:
+    """Without case or accents."""
+    if name.isascii():
+        return name.lower()
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
+
+
 def line_error(file: File, line: int, cause: str) -> InputError:
     return InputError(f"{file}, line {line}: {cause}")
 

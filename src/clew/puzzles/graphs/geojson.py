@@ -1,5 +1,6 @@
 """A map in GeoJSON. Regions are neighbors if they share a stretch of border, not just points."""
 
+import warnings
 from collections import Counter
 from math import cos, radians
 from typing import Any
@@ -37,7 +38,8 @@ def area(feature: Any, number: int) -> Any:
     from shapely.geometry import shape
 
     try:
-        region = shape(feature["geometry"])
+        with warnings.catch_warnings(action="error", category=RuntimeWarning):  # of a NaN
+            region = shape(feature["geometry"])
         if not all(abs(x) < 1e15 for x in shapely.get_coordinates(region).flat):
             raise ValueError("a coordinate is out of range")
         parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(region)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from clew import scene
+from clew.problem import Shared
 from clew.results import InputError
 
 MAX_VERTICES = 500_000
@@ -15,7 +16,7 @@ Neighbors = list[list[int]]
 
 
 @dataclass(eq=False, repr=False)
-class Graph:
+class Graph(Shared):
     """Vertex v is called `labels[v]`. An edge from v to itself is in `loops`, not `neighbors`."""
 
     labels: list[Any]
@@ -30,9 +31,6 @@ class Graph:
 
     def __repr__(self) -> str:
         return f"<graph of {len(self)} vertices>"
-
-    def __deepcopy__(self, memo: Any) -> Graph:
-        return self  # nothing changes a graph, so searches can share it
 
     def edges(self) -> list[tuple[int, int]]:
         return [

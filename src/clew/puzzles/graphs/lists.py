@@ -2,11 +2,10 @@
 
 import csv
 import re
-import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from clew.puzzles.files import HASH, File, line_error, plain_number
+from clew.puzzles.files import HASH, File, folded, line_error, plain_number
 from clew.puzzles.graphs.graph import Graph, build
 from clew.results import InputError
 
@@ -33,7 +32,8 @@ HEAD = re.compile("target|to(id|name|node|(?![a-z]))|dst|dest", re.I)
 OTHER_ARROW = re.compile(r"<[-=]|=>|[←↔⇒]|\s[=\u2013\u2014]\s")
 LETTER_HEADING = re.compile(r"u v|x y|i j|s t|(\w)1 \1[2]", re.I)
 NO_NEIGHBOR = re.compile(r"\(?(?:none|null|nil|nan|n/a|[-\u2013\u2014∅])\)?", re.I)
-NO_NAME = re.compile(r"and|&|#.*|[-*•] .*|vertices|nodes|edges", re.I)
+NO_NAME = re.compile(r"&|#.*|[-*•] .*")
+PROSE = {"and", "vertices", "nodes", "edges"}  # in a line with a colon
 LAST_ROW = re.compile(r"eof|end|total( .*)?|0 0|-1( -1)?", re.I)
 MAX_TITLE = 6  # lines
 PLAINLY = "give --format edges or --format adjacency"
@@ -63,15 +63,18 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
     if not rows:
         raise InputError(f"{file} has a heading but no vertices")
     if not heading and not format:
-        rows = without_title(file, rows)
+        rows = without_title(file, rows) if is_worded(rows[0]) else rows
         check_sizes_line(file, rows)
     tabled = len(heading) > 2 and any(map(HEAD.match, heading))
     if (format or ("edges" if tabled else infer_format(file, rows))) == "edges":
         rows = without_weights(file, rows)
+    names: dict[str, Row] = {}  # with the row where each comes first
+    for row in rows:
+        for name in row.names:
+            names.setdefault(name, row)
     if not format:
-        check_case(file, rows)
-        check_names(file, rows, headed=bool(heading))
-    names = dict.fromkeys(name for row in rows for name in row.names)
+        check_case(file, names)
+        check_names(file, rows, names, headed=bool(heading))
     numbered = all(INTEGER.fullmatch(plain_number(name)) for name in names)
     label = {name: int(plain_number(name)) if numbered else name for name in names}
     edges = ((label[row.names[0]], label[name]) for row in rows for name in row.names[1:])
@@ -109,6 +112,8 @@ def by_heading(file: File, heading: list[str], rows: list[Row]) -> list[Row]:
 def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
     lines = [(at, ATTRIBUTES.sub("", COMMENT.sub("", line)).strip()) for at, line in lines]
     lines = [(at, line) for at, line in lines if line.strip(",;")]
+    if not re.search(r"[^0-9 \t]", "".join(line for _, line in lines)):  # as the largest files are
+        return [Row(at, line.split(), False, 0) for at, line in lines]
     for at, line in lines:
         if line.endswith(("{", "[")) or line.startswith("<"):
             raise line_error(file, at, "this is not DIMACS, GeoJSON or a list of edges")
@@ -244,23 +249,15 @@ def infer_format(file: File, rows: list[Row]) -> str:
     raise line_error(file, long[0].line, cause + PLAINLY)
 
 
-def check_case(file: File, rows: list[Row]) -> None:
+def check_case(file: File, first: dict[str, Row]) -> None:
     spelling: dict[str, str] = {}
-    for row in rows:
-        for name in row.names:
-            if (first := spelling.setdefault(skeleton(name), name)) != name:
-                cause = f"{name!r} and {first!r} differ only in case, accents or a dot. "
-                raise line_error(file, row.line, f"{cause}If they are two, {PLAINLY}")
+    for name, row in first.items():
+        if (other := spelling.setdefault(folded(name.removesuffix(".")), name)) != name:
+            cause = f"{name!r} and {other!r} differ only in case, accents or a dot. "
+            raise line_error(file, row.line, f"{cause}If they are two, {PLAINLY}")
 
 
-def skeleton(name: str) -> str:
-    name = name.removesuffix(".")
-    if name.isascii():
-        return name.lower()
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
-
-
-def check_names(file: File, rows: list[Row], headed: bool) -> None:
+def check_names(file: File, rows: list[Row], first: dict[str, Row], headed: bool) -> None:
     """Words that are more likely notes than vertices."""
 
     def doubt(row: Row, question: str) -> InputError:
@@ -274,11 +271,10 @@ def check_names(file: File, rows: list[Row], headed: bool) -> None:
         len(r.names) == 2 and "-" in r.names[0][1:] and NUMBER.fullmatch(r.names[1]) for r in rows
     ):
         raise doubt(top, f"is {top.names[1]!r} the weight of the edge {top.names[0]!r}")
-    first = {name: row for row in reversed(rows) for name in row.names}
-    for name, row in reversed(first.items()):
+    for name, row in first.items():
         if NO_NEIGHBOR.fullmatch(name):
             raise doubt(row, f"does {name!r} mean that there is no neighbor")
-        if NO_NAME.fullmatch(name):
+        if NO_NAME.fullmatch(name) or (row.pointed and name.lower() in PROSE):
             raise doubt(row, f"is {name[:40]!r} a note or a mark")
     ends = {end for name in first for end in name.split("-")}
     if len(ends) <= len(first) and all(map(DASHED.fullmatch, first)):

@@ -1,4 +1,4 @@
-"""The lines and symmetries of a square, whose cells are numbered in reading order."""
+"""The lines, symmetries and given numbers of a square, with cells numbered in reading order."""
 
 from collections.abc import Mapping
 from itertools import permutations, product

@@ -75,7 +75,7 @@ def split(line: str) -> list[str]:
 
 
 def without_margins(rows: list[Row]) -> list[Row]:
-    """Drop titles, notes below, a line that gives the order, and a spreadsheet's spare rows."""
+    """Drop words above and below, a line that gives the order, and a spreadsheet's spare rows."""
     while len(rows) > 1 and is_words(rows[-1].cells) and len(rows) != len(rows[0].cells):
         rows = rows[:-1]
     width = len(rows[-1].cells) if rows else 0

@@ -1,18 +1,22 @@
-"""Finding one large magic square."""
+"""Finding large magic squares."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
-from clew.problem import Path, Problem, bits
+from clew.problem import Path, Tuned, bits
 from clew.puzzles.magic.lines import LineByLine, Progress
 from clew.puzzles.magic.sheet import Square
+from clew.results import Incomplete
 from clew.scene import Cell, Grid
+from clew.search.verbs import solve
 
 ENDGAME = 15  # the blanks that the first attempts search in full
 PATIENCE = 60  # attempts, before the endgame grows by a blank
+GUIDE_NODES = 5_000_000
 State = tuple[int, Progress]  # the attempt comes first
 
 
-class Balanced(Problem):
+class Balanced(Tuned):
     """Tries first the numbers that keep each line's average near the middle, and spends the
     extreme ones early. Those left for the end are then close together, with many ways to fit.
 
@@ -78,3 +82,31 @@ class Balanced(Problem):
 
     def picture(self, path: Path) -> Grid:
         return self.square.draw(self.solution(path))
+
+
+class Guided(LineByLine):
+    """Lists all squares, starting from one that is known. In plain order, a large square would
+    begin with the small numbers, and it could take years to back up to them.
+
+    The choice 1, which stands for no number, is the known square's number.
+    """
+
+    def __init__(self, n: int, *, given: Mapping[Cell, int], distinct: bool) -> None:
+        super().__init__(n, given=given, distinct=distinct)
+        known: Square | None = None
+        with suppress(Incomplete):
+            balanced = Balanced(n, given=given, distinct=distinct)
+            known = solve(balanced, max_nodes=GUIDE_NODES, workers=1)
+        self.guide = [1 << known[at // n][at % n] if known else 0 for at in self.order]
+
+    def choices(self, state: Progress) -> Iterable[int]:
+        fitting = self.fitting(state)
+        guide = fitting and fitting & self.guide[state[0]]
+        return bits(fitting ^ guide | 1 if guide else fitting)
+
+    def extend(self, state: Progress, bit: int) -> Progress:
+        return super().extend(state, self.guide[state[0]] if bit == 1 else bit)
+
+    def written(self, path: Path) -> dict[int, int]:
+        pairs = zip(path, self.guide, strict=False)
+        return super().written(tuple([guide if bit == 1 else bit for bit, guide in pairs]))

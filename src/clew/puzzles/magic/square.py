@@ -62,6 +62,7 @@ class MagicSquare(Sheet):
             "count": families.Weighted,
             "sample": families.AnyMember,
             "solve": solving.Balanced if self.n > 4 else lines.LineByLine,
+            "solutions": solving.Guided if self.n > 5 else lines.LineByLine,
         }
         return faster.get(verb, lines.LineByLine)(self.n, given=self.given, distinct=self.distinct)
 

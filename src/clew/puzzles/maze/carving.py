@@ -20,16 +20,20 @@ def carve(rows: int, columns: int, seed: int | None = None, loops: int = 0) -> S
     for left in lefts:
         rock[left : left + 2 * columns : 2] = b"\1" * columns
     start = lefts[0]
-    trail, steps = [start], (-width, 1, width, -1)
+    steps, down = (-width, 1, width, -1), 2 * width
+    untried = [[step for way, step in enumerate(steps) if ways >> way & 1] for ways in range(16)]
+    here, trail, roll = start, [start], chance.random
     rock[start], floor[start] = 0, 1
     while trail:
-        here = trail[-1]
-        if untried := [step for step in steps if rock[here + 2 * step]]:
-            step = untried[int(chance.random() * len(untried))]
-            trail.append(there := here + 2 * step)
-            rock[there], floor[here + step], floor[there] = 0, 1, 1
+        ways = rock[here - down] + 2 * rock[here + 2] + 4 * rock[here + down] + 8 * rock[here - 2]
+        if choices := untried[ways]:
+            step = choices[int(roll() * len(choices))]
+            if len(choices) > 1:  # or else there is nothing to come back for
+                trail.append(here)
+            here += 2 * step
+            rock[here], floor[here - step], floor[here] = 0, 1, 1
         else:
-            trail.pop()
+            here = trail.pop()
     if loops:
         cells = (cell for left in lefts for cell in range(left, left + 2 * columns, 2))
         walls = [

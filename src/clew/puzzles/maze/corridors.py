@@ -3,7 +3,7 @@
 from array import array
 from typing import NamedTuple
 
-from clew.problem import Path
+from clew.problem import Path, Shared, Tuned
 from clew.puzzles.maze.plan import Plan, Route
 from clew.puzzles.maze.walking import OnPlan
 from clew.scene import Cell
@@ -91,19 +91,27 @@ def junctions(plan: Plan) -> list[list[Corridor]]:
     return corridors
 
 
-class Corridors(OnPlan):
+class Network(Shared):
+    """The corridors, numbered junction by junction."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.ways: list[bytes] = []
+        self.target: list[int] = []
+        self.first = [0]  # of each junction's corridors
+        for corridors in junctions(plan):
+            self.ways += [corridor.ways for corridor in corridors]
+            self.target += [corridor.target for corridor in corridors]
+            self.first.append(len(self.target))
+        self.toward = nearest_last(self.first, self.target)
+
+
+class Corridors(OnPlan, Tuned):
     """A state is a junction, and a choice is the number of a corridor."""
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)
-        self.ways: list[bytes] = []
-        self.target: list[int] = []
-        self.first = [0]  # of each junction's corridors
-        for corridors in junctions(self.plan):
-            self.ways += [corridor.ways for corridor in corridors]
-            self.target += [corridor.target for corridor in corridors]
-            self.first.append(len(self.target))
-        self.marked = [junction == START for junction in range(len(self.first) - 1)]
+        self.net = Network(self.plan)
+        self.marked = [junction == START for junction in range(len(self.net.first) - 1)]
 
     def start(self) -> int:
         return FINISH if self.plan.start in self.plan.finishes else START
@@ -111,23 +119,23 @@ class Corridors(OnPlan):
     def choices(self, junction: int) -> range:
         if junction == CUT_OFF:
             return range(0)
-        return range(self.first[junction], self.first[junction + 1])
+        return range(self.net.first[junction], self.net.first[junction + 1])
 
     def allows(self, junction: int, corridor: int) -> bool:
-        return not self.marked[self.target[corridor]]
+        return not self.marked[self.net.target[corridor]]
 
     def extend(self, junction: int, corridor: int) -> int:
-        self.marked[self.target[corridor]] = True
-        return self.target[corridor]
+        self.marked[self.net.target[corridor]] = True
+        return self.net.target[corridor]
 
     def retract(self, junction: int, corridor: int) -> None:
-        self.marked[self.target[corridor]] = False
+        self.marked[self.net.target[corridor]] = False
 
     def is_solution(self, junction: int) -> bool:
         return junction == FINISH
 
     def route(self, path: Path) -> Route:
-        return self.plan.route(b"".join([self.ways[corridor] for corridor in path]))
+        return self.plan.route(b"".join([self.net.ways[corridor] for corridor in path]))
 
     def label(self, path: Path) -> str:
         return "{},{}".format(*self.route(path)[-1])
@@ -138,14 +146,13 @@ class LookAhead(Corridors):
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)
-        self.toward = nearest_last(self.first, self.target)
         self.stack, self.flooded = [0] * len(self.marked), [0] * len(self.marked)
         self.floods = 0
 
     def extend(self, junction: int, corridor: int) -> int:
-        target, open_ways = self.target[corridor], 0
-        for other in range(self.first[junction], self.first[junction + 1]):
-            open_ways += not self.marked[self.target[other]]
+        target, open_ways = self.net.target[corridor], 0
+        for other in range(self.net.first[junction], self.net.first[junction + 1]):
+            open_ways += not self.marked[self.net.target[other]]
         self.marked[target] = True
         return target if open_ways == 1 or self.reaches_finish(target) else CUT_OFF
 
@@ -158,8 +165,8 @@ class LookAhead(Corridors):
             here = self.stack[top]
             if here == FINISH:
                 return True
-            for at in range(self.first[here], self.first[here + 1]):
-                there = self.toward[at]
+            for at in range(self.net.first[here], self.net.first[here + 1]):
+                there = self.net.toward[at]
                 if not self.marked[there] and self.flooded[there] != self.floods:
                     self.flooded[there], self.stack[top] = self.floods, there
                     top += 1

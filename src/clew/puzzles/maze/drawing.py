@@ -9,8 +9,6 @@ from clew.puzzles.maze.plan import MOVES, Plan
 from clew.puzzles.maze.sketch import is_inside
 from clew.scene import Cell, Color, Grid
 
-MAX_DRAWN = 300_000  # cells
-
 
 @dataclass
 class Report(Grid):
@@ -30,9 +28,7 @@ def draw(
     labels: dict[Cell, str] | None = None,
     colors: dict[Cell, Color] | None = None,
     note: str = "",
-) -> Report | None:
-    if plan.rows * plan.columns > MAX_DRAWN:
-        return None
+) -> Report:
     grid = Report(plan.rows, plan.columns, lines=[[*line] for line in lines], note=note)
     colors = {**(colors or {}), plan.cell(plan.start): "start"}
     colors |= {plan.cell(square): "finish" for square in sorted(plan.finishes)}

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from clew.problem import Path, bits
+from clew.problem import Path, Shared, Tuned, bits
 from clew.puzzles.maze.plan import COMPASS, Route
 from clew.puzzles.maze.walking import OnPlan
 
 WAY_OF_BIT = bytes.maketrans(b"\1\2\4\10", b"\0\1\2\3")
 
 
-class Marking(OnPlan):
+class Marking(OnPlan, Tuned, Shared):
     """A state is a square, and a choice is a way to go, as a bit. The engine keeps the marks."""
 
     revisit = False
@@ -28,12 +28,10 @@ class Marking(OnPlan):
         return self.plan.start
 
     def choices(self, square: int) -> Iterator[int]:
-        return bits(self.doors(square))
-
-    def doors(self, square: int) -> int:
         floor, width = self.floor, self.width
-        north, south = has(floor, square - width), has(floor, square + width)
-        return north | has(floor, square + 1) << 1 | south << 2 | has(floor, square - 1) << 3
+        north, east = has(floor, square - width), has(floor, square + 1)
+        south, west = has(floor, square + width), has(floor, square - 1)
+        return bits(north | east << 1 | south << 2 | west << 3)
 
     def extend(self, square: int, way: int) -> int:
         distance = self.width if way & 0b0101 else 1

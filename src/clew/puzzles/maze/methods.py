@@ -1,25 +1,46 @@
 """Two ways through a maze that do not backtrack, as problems whose steps can be watched."""
 
+from copy import copy
 from dataclasses import dataclass
 
-from clew.problem import Path, Problem
+from clew.problem import Path, Problem, Tuned
 from clew.puzzles.maze.drawing import Report, draw
-from clew.puzzles.maze.marking import Marking
-from clew.puzzles.maze.plan import COMPASS, NORTH, WAYS, Route
+from clew.puzzles.maze.plan import COMPASS, EAST, NORTH, SOUTH, WAYS, WEST, Plan, Route
 from clew.puzzles.maze.walking import OnPlan
 from clew.results import Incomplete, InputError, Stats
 from clew.scene import Cell, Color
 
-Walker = tuple[int, int, int]  # a square, the way it was entered, and the moves so far
 Wave = tuple[int, ...]  # squares
-STUCK = -1  # the way out of a cell with four walls
+TRIES = [[(heading + turn) % 4 for turn in (1, 0, 3, 2)] for heading in WAYS]  # right first
 
 
-class RightHand(OnPlan):
+def follow_wall(plan: Plan) -> tuple[bytes, int]:
+    """The moves, up to a finish or until they would repeat, and the square where they end."""
+    floor, steps, scale, finishes = plan.floor, plan.steps, plan.scale, plan.finishes
+    here, ways = plan.start, bytearray()
+    while here not in finishes and len(plan.onward(here)) == 4:
+        here += scale * steps[NORTH]
+        ways.append(NORTH)
+    anchor, approach = here, len(ways)
+    if here not in finishes and plan.onward(here):
+        way = next(way for way in WAYS if not floor[here + steps[way]]) - 1  # a wall on the right
+        while here not in finishes:
+            for way in TRIES[way]:  # noqa: B020 (the way that is open is the next heading)
+                if floor[here + steps[way]]:
+                    break
+            if here == anchor and len(ways) > approach and way == ways[approach]:
+                break
+            here += scale * steps[way]
+            ways.append(way)
+    return bytes(ways), here
+
+
+class RightHand(OnPlan, Tuned):
     """Keep your right hand on a wall, after going north to find one if need be.
 
     The route includes its detours. Where it would circle forever, `solve` raises `Incomplete`,
-    since there may still be a path.
+    since there may still be a path. A state is the number of moves made, and a choice is the next
+    `stride` of them.
 
     >>> import clew
     >>> from clew.puzzles import Maze
@@ -27,76 +48,58 @@ class RightHand(OnPlan):
     21
     """
 
-    revisit = False
+    runs = "interpreted"
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)
-        plan, self.complains = self.plan, False
-        self.squares = Marking(maze)
-        self.anchor, self.approach = plan.start, 0  # where a wall is met, and after how many moves
-        while self.anchor not in plan.finishes and len(plan.onward(self.anchor)) == 4:
-            self.anchor, self.approach = plan.onward(self.anchor)[NORTH], self.approach + 1
-        walls = [] if self.anchor in plan.finishes else self.walls(self.anchor)
-        self.grip = (min(walls, default=0) + 3) % 4  # the heading that has that wall on the right
+        self.ways, self.end = follow_wall(self.plan)
+        self.stride, self.complains = 1, False
 
-    def walls(self, square: int) -> list[int]:
-        return [way for way in WAYS if not self.plan.floor[square + self.plan.steps[way]]]
+    def start(self) -> int:
+        return 0
 
-    def start(self) -> Walker:
-        return self.plan.start, NORTH, 0
+    def choices(self, moves: int) -> list[bytes]:
+        if moves < len(self.ways):
+            return [self.ways[moves : moves + self.stride]]
+        if self.complains and moves:
+            row, column = self.plan.cell(self.end)
+            message = (
+                f"the right-hand rule circles forever: after {moves} moves it is back at "
+                f"{row},{column}, about to go the same way again"
+            )
+            raise Incomplete(message, "method", None, Stats(nodes=moves + 1))
+        return []
 
-    def choices(self, state: Walker) -> range:
-        square, heading, moves = state
-        if moves < self.approach:
-            return range(NORTH, NORTH + 1)
-        way = self.way(square, self.grip if moves == self.approach else heading)
-        again = moves > self.approach and square == self.anchor
-        if way != STUCK and not (again and way == self.way(square, self.grip)):
-            return range(way, way + 1)
-        if self.complains and way != STUCK:
-            self.complain(moves)
-        return range(0)
+    def extend(self, moves: int, ways: bytes) -> int:
+        return moves + len(ways)
 
-    def way(self, square: int, heading: int) -> int:
-        """The first that is open of right, straight on, left and back."""
-        doors = self.squares.doors(square)
-        for turn in 1, 0, 3, 2:
-            if doors >> (heading + turn) % 4 & 1:
-                return (heading + turn) % 4
-        return STUCK
+    def is_solution(self, moves: int) -> bool:
+        return moves == len(self.ways) and self.end in self.plan.finishes
 
-    def extend(self, state: Walker, way: int) -> Walker:
-        square, _, moves = state
-        return self.squares.extend(square, 1 << way), way, moves + 1
+    def route(self, path: Path) -> Route:
+        return self.plan.route(b"".join(path))
 
-    def is_solution(self, state: Walker) -> bool:
-        return self.squares.is_solution(state[0])
-
-    def complain(self, moves: int) -> None:
-        row, column = self.plan.cell(self.anchor)
-        message = (
-            f"the right-hand rule circles forever: after {moves} moves it is back at "
-            f"{row},{column}, about to go the same way again"
-        )
-        raise Incomplete(message, "method", None, Stats(nodes=moves + 1))
-
-    def scene(self, path: Path) -> Report | None:
+    def scene(self, path: Path) -> Report:
         route = self.route(path)
-        arrow = {route[-1]: "^>v<"[path[-1]]} if path and not self.plan.is_finish(route[-1]) else {}
+        going = path and not self.plan.is_finish(route[-1])
+        arrow = {route[-1]: "^>v<"[route.ways[-1]]} if going else {}
         note = f"{route.moves} moves, through {len(set(route))} cells"
         return draw(self.plan, [route], arrow, {route[-1]: "current"}, note)
 
     def label(self, path: Path) -> str:
-        return COMPASS[path[-1]]
+        return COMPASS[path[-1][-1]]
 
     def for_verb(self, verb: str) -> Problem:
         only("the right-hand rule", verb, "solve")
-        walk = RightHand(self)
-        walk.complains = True
+        walk = copy(self)
+        walk.stride, walk.complains = len(self.ways), True
         return walk
 
     def for_view(self, goal: str | None) -> Problem:
-        return self.for_verb("best" if goal == "best" else "solve")
+        only("the right-hand rule", "best" if goal == "best" else "solve", "solve")
+        walk = copy(self)
+        walk.complains = True
+        return walk
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,7 @@ class Flood:
         return f"{self.path}\n{self.summary()}"
 
 
-class Clones(OnPlan):
+class Clones(OnPlan, Tuned):
     """Send a clone down every branch at once. A choice is the next wave: all that they reach.
 
     >>> import clew
@@ -125,14 +128,16 @@ class Clones(OnPlan):
     """
 
     revisit = False
+    runs = "interpreted"
 
     def start(self) -> tuple[Wave, Wave]:
         return (), (self.plan.start,)
 
     def choices(self, state: tuple[Wave, Wave]) -> list[Wave]:
         # Cells alternate like a chessboard's, so a marked neighbor can only be in the last wave.
-        last, wave = state
-        reached = {square for here in wave for square in self.plan.onward(here)}.difference(last)
+        (last, wave), floor, scale = state, self.plan.floor, self.plan.scale
+        reached = {s + scale * step for step in self.plan.steps for s in wave if floor[s + step]}
+        reached.difference_update(last)
         return [tuple(sorted(reached))] if reached else []
 
     def extend(self, state: tuple[Wave, Wave], wave: Wave) -> tuple[Wave, Wave]:
@@ -142,19 +147,23 @@ class Clones(OnPlan):
         return not self.plan.finishes.isdisjoint(state[1])
 
     def route(self, path: Path) -> Route:
-        """Count down from the finish."""
+        """Count down from the finish, to the first neighbor in reading order."""
         plan, waves = self.plan, [(self.plan.start,), *path]
-        squares = [min(plan.finishes.intersection(waves.pop()))]
+        here, ways = min(plan.finishes.intersection(waves.pop())), []
+        steps = [(way, plan.steps[way]) for way in (SOUTH, EAST, WEST, NORTH)]
         for wave in reversed(waves):
-            near = (here for here in wave if abs(here - squares[-1]) // plan.scale in plan.steps)
-            squares.append(next(here for here in near if squares[-1] in plan.onward(here)))
-        return plan.route(plan.ways(squares[::-1]))
+            for way, step in steps:
+                if plan.floor[here - step] and here - plan.scale * step in wave:
+                    here -= plan.scale * step
+                    ways.append(way)
+                    break
+        return plan.route(ways[::-1])
 
     def solution(self, path: Path) -> Flood:
         sizes = [*map(len, path)]
         return Flood(super().solution(path), len(path), sum(sizes), max(sizes, default=1))
 
-    def scene(self, path: Path) -> Report | None:
+    def scene(self, path: Path) -> Report:
         plan, waves = self.plan, [(self.plan.start,), *path]
         numbers = {plan.cell(s): str(step) for step, wave in enumerate(waves) for s in wave}
         colors: dict[Cell, Color] = dict.fromkeys(numbers, "visited")

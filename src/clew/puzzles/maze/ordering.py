@@ -35,9 +35,13 @@ def in_narrow_order(leading: list[list[Corridor]]) -> list[Corridor]:
         sorted(inner, key=lambda junction: leading[junction][0].cell),
         sorted(inner, key=lambda junction: leading[junction][0].cell[::-1]),
     ]
-    sweeps += [sweep[::-1] for sweep in sweeps]
-    orders = sweeps + [greedy(neighbors, sweep) for sweep in [*sweeps, [*inner]]]
+    orders = [sweeps[0], greedy(neighbors, [*inner])]
     best = min((arranged(corridors, order) for order in orders), key=effort)
+    if effort(best) > HOPELESS**3:  # so the refusal comes soon
+        return best
+    sweeps += [sweep[::-1] for sweep in sweeps]
+    orders = sweeps[1:] + [greedy(neighbors, sweep) for sweep in sweeps]
+    best = min([best, *(arranged(corridors, order) for order in orders)], key=effort)
     # Search for a better order for a fraction of the time that this one would take.
     breadth = min(effort(best) // 20_000, MAX_BEAM_STEPS) // len(inner)
     if breadth < MIN_BREADTH or effort(best) > HOPELESS:
@@ -84,7 +88,12 @@ def beam_search(neighbors: dict[int, set[int]], breadth: int) -> list[int]:
 def arranged(corridors: list[Corridor], order: list[int]) -> list[Corridor]:
     """Each junction in turn has all its remaining corridors decided."""
     rank = {junction: at for at, junction in enumerate([*order, FINISH])}
-    return sorted(corridors, key=lambda c: sorted((rank[c.source], rank[c.target])))
+
+    def turn(corridor: Corridor) -> int:
+        one, other = rank[corridor.source], rank[corridor.target]
+        return one * len(rank) + other if one < other else other * len(rank) + one
+
+    return sorted(corridors, key=turn)
 
 
 def lives(corridors: list[Corridor]) -> dict[int, list[int]]:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any, overload
+from typing import overload
 
+from clew.problem import Shared
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -18,7 +19,7 @@ MOVES = (-1, 0), (0, 1), (1, 0), (0, -1)
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Shared):
     """A maze as a picture in squares, numbered in reading order, with a margin one square wide.
 
     Where walls are blocks, a cell is a square. Where they are lines, the `scale` is 2: walls
@@ -30,9 +31,6 @@ class Plan:
     scale: int
     start: int
     finishes: frozenset[int]
-
-    def __deepcopy__(self, copies: Any) -> Plan:
-        return self
 
     @property
     def rows(self) -> int:
@@ -86,9 +84,12 @@ class Route(Sequence[Cell]):
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
+        return tuple(self)
+
+    def __iter__(self) -> Iterator[Cell]:
         rows = accumulate([MOVES[way][0] for way in self.ways], initial=self.start[0])
         columns = accumulate([MOVES[way][1] for way in self.ways], initial=self.start[1])
-        return tuple(zip(rows, columns, strict=True))
+        return zip(rows, columns, strict=True)
 
     @property
     def turns(self) -> str:
@@ -104,9 +105,6 @@ class Route(Sequence[Cell]):
     def __getitem__(self, index: int | slice) -> Cell | Sequence[Cell]:
         return self.cells[index]
 
-    def __iter__(self) -> Iterator[Cell]:
-        return iter(self.cells)
-
     def __len__(self) -> int:
         return self.moves + 1
 
@@ -119,13 +117,13 @@ class Route(Sequence[Cell]):
         return hash((self.start, self.ways))
 
     def __str__(self) -> str:
-        return " ".join([f"{row},{column}" for row, column in self.cells])
+        return " ".join([f"{row},{column}" for row, column in self])
 
     def __repr__(self) -> str:
         return f"<Route of {self.moves} moves from {self.start} to {self[-1]}>"
 
     def tolist(self) -> list[Cell]:
-        return list(self.cells)
+        return list(self)
 
 
 def check_size(name: object, height: int, width: int) -> None:

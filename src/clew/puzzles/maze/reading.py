@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from functools import reduce
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -88,7 +89,7 @@ def from_image(name: str, data: bytes, kind: str) -> Sketch:
             elif image.has_transparency_data:
                 paper = Image.new("RGBA", image.size, "white")
                 image = Image.alpha_composite(paper, image.convert("RGBA"))
-            floor = image.convert("L").tobytes().translate(bytes(128) + b"\1" * 128)
+            floor = brightness(image).tobytes().translate(bytes(128) + b"\1" * 128)
     except Image.DecompressionBombError:
         raise InputError(f"{name} is over the limit of {MAX_SQUARES:,} squares") from None
     except InputError:
@@ -96,6 +97,17 @@ def from_image(name: str, data: bytes, kind: str) -> Sketch:
     except (OSError, SyntaxError, ValueError, EOFError):
         raise InputError(f"{name} is a truncated or damaged {kind} image") from None
     return Sketch(name, in_rows(floor, image.width), 1, Ends.OPENINGS)
+
+
+def brightness(image: Any) -> Any:
+    """Among black walls, a red or blue pixel is a mark on the floor. Without them it is a wall."""
+    from PIL import ImageChops
+
+    if image.mode not in ("1", "L", "I"):
+        brightest = reduce(ImageChops.lighter, image.convert("RGB").split())
+        if brightest.getextrema()[0] < 128:
+            return brightest
+    return image.convert("L")
 
 
 def from_array(array: Any) -> Sketch:

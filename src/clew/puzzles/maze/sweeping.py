@@ -10,7 +10,7 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from clew.problem import Path, Tuned
+from clew.problem import Path, Shared, Tuned
 from clew.puzzles.maze.plan import Plan, Route
 from clew.puzzles.maze.walking import OnPlan
 
@@ -52,7 +52,7 @@ class Sweeping(OnPlan, Tuned):
         return self.plan.route(self.water.ways if self.is_solution(len(path)) else b"")
 
 
-class Water:
+class Water(Shared):
     """One flood, which all copies of a problem share, since it only ever goes one way."""
 
     def __init__(self, plan: Plan) -> None:
@@ -66,9 +66,6 @@ class Water:
         for square in plan.finishes:
             self.squares.bytes[square] = FINISH | (WAY if square == plan.start else NEW)
         self.history, self.ways = [GOING], b""
-
-    def __deepcopy__(self, copies: Any) -> Water:
-        return self
 
     def after(self, stretches: int) -> int:
         while stretches >= len(self.history):

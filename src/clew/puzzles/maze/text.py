@@ -12,6 +12,7 @@ from clew.scene import Cell
 
 STARTS, FINISHES = "SA", "EBGF"
 BLOCKS, FLOORS = "#@X*", " .-_"
+VOID = ' \t,;"'  # all that is in a spreadsheet's empty row
 MARK = re.compile(f"[{STARTS}{FINISHES}]")
 SIZE = re.compile(r"\s*\d+([\s,;X]+\d+){0,5}[\s,;]*")
 DRAWN = dict.fromkeys(map(ord, STARTS + FINISHES + BLOCKS + FLOORS + "+|O,;\t"))
@@ -46,12 +47,12 @@ def drawing(name: str, lines: list[Line]) -> list[Line]:
     """The lines of the maze, without the titles, comments and empty lines around them."""
     lines = without_comments([line for line in lines if not RULE.fullmatch(line.text)])
     runs = [[*run] for prose, run in groupby(lines, lambda line: is_prose(line.text)) if not prose]
-    runs = [run for run in runs if any(line.text.strip(" \t,;") for line in run)]
+    runs = [run for run in runs if any(line.text.strip(VOID) for line in run)]
     if not runs:
         raise InputError(f"{name} has no maze in it: draw one with +-| or with #")
     if len(runs) > 1:
         raise line_error(name, runs[0][-1].number + 1, "there is text in the middle of the maze")
-    drawn = [at for at, line in enumerate(runs[0]) if line.text.strip(" \t,;")]
+    drawn = [at for at, line in enumerate(runs[0]) if line.text.strip(VOID)]
     width = max(len(runs[0][at].text) for at in drawn)
     kept = [at for at, line in enumerate(runs[0]) if line.text == " " * width] + drawn
     return runs[0][min(kept) : max(kept) + 1]

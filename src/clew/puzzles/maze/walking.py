@@ -14,6 +14,7 @@ from clew.results import InputError
 from clew.scene import Cell, Grid
 
 Style = Literal["maze", "cells", "turns"]
+MAX_DRAWN = 300_000  # cells
 SWEPT_ABOVE = 50_000  # cells
 EXAMPLE = """
 +-+-+-+-+-+-+
@@ -44,10 +45,11 @@ class OnPlan(Problem):
         return self.route(path).turns if self.style == "turns" else self.route(path)
 
     def picture(self, path: Path) -> Grid | None:
-        scene = self.scene(path)
-        return scene and replace(scene, printed=self.style == "maze")
+        if self.plan.rows * self.plan.columns > MAX_DRAWN:
+            return None
+        return replace(self.scene(path), printed=self.style == "maze")
 
-    def scene(self, path: Path) -> Report | None:
+    def scene(self, path: Path) -> Report:
         route = self.route(path)
         return draw(self.plan, [route], colors={route[-1]: "current"})
 

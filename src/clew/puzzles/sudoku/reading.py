@@ -29,6 +29,7 @@ class Givens(NamedTuple):
 
 
 def cells_in(line: str) -> list[str]:
+    """A whole grid in one word, or else cells between separators, bars, spaces or nothing."""
     line = line.upper()
     for at, word in enumerate(re.split(r"[\s:,;]", line.strip().replace('"', ""))):
         if (

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from clew.problem import Tuned
 from clew.puzzles.tiles.pieces import BOTTOM, LEFT, RIGHT, TOP, Box
 from clew.puzzles.tiles.table import Table
 from clew.scene import Cell
@@ -10,7 +11,7 @@ from clew.scene import Cell
 MAX_COLORS = 48  # in the index; any more share its shelves
 
 
-class Indexed(Table):
+class Indexed(Table, Tuned):
     """The state is the number of pieces laid, and the board changes in place."""
 
     def __init__(self, box: Box) -> None:

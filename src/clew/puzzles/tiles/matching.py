@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Literal
 
-from clew.puzzles.files import plain_number
+from clew.puzzles.files import folded, plain_number
 from clew.results import InputError
 
 Match = Literal["opposite", "halves", "case", "equal"]
@@ -57,7 +57,7 @@ def equal(labels: Collection[str]) -> Edges:
     """Case and accents tell single letters apart, but not words."""
 
     def color(label: str) -> Hashable:
-        return int(label) if INTEGER.fullmatch(label) else plain(label) if label[1:] else label
+        return int(label) if INTEGER.fullmatch(label) else folded(label) if label[1:] else label
 
     return {label: (color(label), color(label)) for label in labels}
 
@@ -81,10 +81,6 @@ RULES: dict[str, Callable[[Collection[str]], Edges]] = {
 }
 
 
-def plain(word: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold()))
-
-
 def parts(label: str) -> list[str]:
     """The words of a label, however they are joined, or else its characters."""
     for text in (
@@ -93,8 +89,8 @@ def parts(label: str) -> list[str]:
         HALF_WORD.sub(r" \1 ", label),
     ):
         if len(words := re.findall(r"[^\s/:_.+-]+|^[-+]|[-+]$", text)) > 1:
-            return [*map(plain, words)]
-    return [*plain(label)]
+            return [*map(folded, words)]
+    return [*folded(label)]
 
 
 def splittings(labels: Collection[str]) -> list[Halves]:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from clew.problem import Shared
 from clew.puzzles.tiles.matching import RULES, infer, tidy
 from clew.results import InputError
 from clew.scene import Cell
@@ -14,7 +15,7 @@ MAX_TILES = 1024
 TOP, RIGHT, BOTTOM, LEFT = SIDES = range(4)
 
 
-class Box:
+class Box(Shared):
     """The tiles of a puzzle and its board."""
 
     def __init__(

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from clew.problem import Shared
 from clew.puzzles.files import HASH, File, line_error, plain_number, read_text
 from clew.puzzles.graphs.graph import MAX_VERTICES, Graph
 from clew.puzzles.graphs.reading import MAX_BYTES, parse_graph
@@ -26,7 +27,7 @@ Lines = list[tuple[int, str]]
 
 
 @dataclass(frozen=True)
-class Board:
+class Board(Shared):
     rows: int
     columns: int
     holes: frozenset[Cell] = frozenset()
@@ -39,9 +40,6 @@ class Board:
             raise InputError(f"a board cannot be {self.rows}x{self.columns}")
         if self.rows * self.columns > MAX_VERTICES:
             raise InputError(f"a board may have at most {MAX_VERTICES:,} squares")
-
-    def __deepcopy__(self, memo: Any) -> "Board":
-        return self
 
     def square(self, cell: Any, role: str) -> Cell:
         match cell:

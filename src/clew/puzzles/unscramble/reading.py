@@ -13,11 +13,9 @@ MAX_BYTES = 1 << 27
 SAMPLE = 200  # lines that show a list's layout
 MAX_HEADING = 20  # lines
 WIDEST = 4  # columns of words. More on a line are a run of words, and no table
-NOTES = [
-    re.compile(r"[#/].*|\([^()\n]*\)"),  # a comment, Hunspell's flags, or an aside
-    # A comment, a heading with a colon or a rule under it, a bullet, or the name of a list
-    re.compile(r"\n(?:[%;] .*|.*:(?=\n)|.*(?=\n[-=]{3,}\n)|[-*•] |\d+[.)] |\w+ ?= ?(?=[\[{]))"),
-]
+NOTE = re.compile(r"[#/].*|\([^()\n]*\)")  # a comment, Hunspell's flags, or an aside
+# A comment, a heading with a colon or a rule under it, a bullet, or the name of a list
+LEAD = re.compile(r"\n(?:[%;] .*|.*:(?=\n)|.*(?=\n[-=]{3,}\n)|[-*•] |\d+[.)] |\w+ ?= ?(?=[\[{]))")
 QUOTES = re.compile(r"""["\[\]{}]|'(?<!\w')([^'\s]+)'(?!\w)""")
 NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?%?")
 SEPARATOR = re.compile(r"[,;|\t]")
@@ -38,8 +36,9 @@ def read_words(file: File) -> list[str]:
         with suppress(ValueError, RecursionError):  # Python's lists are read as runs of words
             words = from_json(json.loads(text))
     if words is None:
-        text = NOTES[1].sub("\n", NOTES[0].sub("", f"\n{text}\n"))[1:]
-        words = from_lines(file, QUOTES.sub(r"\1", text).split("\n"))
+        if any(mark in text for mark in "#/(%;:-=*•.)'\"[]{}"):  # most lists have none
+            text = QUOTES.sub(r"\1", LEAD.sub("\n", NOTE.sub("", f"\n{text}\n"))[1:])
+        words = from_lines(file, text.split("\n"))
     if not any(character.isalpha() for word in words for character in word):
         raise InputError(f"{file} holds no words")
     return words
@@ -76,12 +75,12 @@ def from_lines(file: File, lines: list[str]) -> list[str]:
         width = len([*rows.values()][len(rows) // 2])
         first = next(at for at, row in rows.items() if len(row) == width)
         return [word for line in lines[first:] for word in words_in(line, gap)[:1]]
-    if WORD_COLUMN.fullmatch(top := sample[first]) and top.lower().startswith("word"):
-        if not (top[0].isupper() and "".join(sample.values())[len(top) :][:1].islower()):
+    if (top := sample[first]).lower() in ("word", "words"):
+        if not (top[0].isupper() and "".join([*sample.values()][1:2]).islower()):
             cause = f"is {top!r} a heading? If so put # before it; if not, move it down"
             raise line_error(file, first + 1, cause)
         first += 1
-    return gap.sub("\n", "\n".join(lines[first:])).split("\n")
+    return gap.split(",".join(lines[first:]))
 
 
 def is_number(field: str) -> bool:
