@@ -104,10 +104,15 @@ def queens_ours(n):
     return count(model)
 
 
-def magic_ours(n):
+def magic_domains(n, given):
+    domains = dict.fromkeys(range(n * n), range(1, n * n + 1))
+    return domains | {cell: [number] for cell, number in enumerate(given)}
+
+
+def magic_ours(n, given=()):
     import clew
 
-    model = clew.Constraints(dict.fromkeys(range(n * n), range(1, n * n + 1)))
+    model = clew.Constraints(magic_domains(n, given))
     model.all_different()
     for line in magic_lines(n):
         model.linear(dict.fromkeys(line, 1), "==", n * (n * n + 1) // 2)
@@ -132,13 +137,33 @@ def queens_rival(n):
     return rival_count(dict.fromkeys(range(n), range(n)), rules)
 
 
-def magic_rival(n):
+def magic_rival(n, given=()):
     import constraint
 
     total = n * (n * n + 1) // 2
     rules = [(constraint.ExactSumConstraint(total), line) for line in magic_lines(n)]
-    domains = dict.fromkeys(range(n * n), range(1, n * n + 1))
-    return rival_count(domains, [[constraint.AllDifferentConstraint()], *rules])
+    return rival_count(magic_domains(n, given), [[constraint.AllDifferentConstraint()], *rules])
+
+
+def is_money(s, e, n, d, m, o, r, y):
+    send, more = 1000 * s + 100 * e + 10 * n + d, 1000 * m + 100 * o + 10 * r + e
+    return m > 0 and send + more == 10_000 * m + 1000 * o + 100 * n + 10 * e + y
+
+
+def money_ours():
+    import clew
+
+    model = clew.Constraints(dict.fromkeys("sendmory", range(10)))
+    model.all_different()
+    model.require(is_money)
+    return count(model)
+
+
+def money_rival():
+    import constraint
+
+    rules = [[constraint.AllDifferentConstraint()], [is_money, "sendmory"]]
+    return rival_count(dict.fromkeys("sendmory", range(10)), rules)
 
 
 def space(name):
@@ -174,7 +199,7 @@ def main():
     has_xcover, has_constraint = map(importlib.util.find_spec, ["xcover", "constraint"])
 
     def row(name, ours, rival_name, rival, slow=False):
-        if not slow or "slow" in options.only:
+        if rival and (not slow or "slow" in options.only):
             table.row(name + " (slow)" * slow, ours, rival_name, rival)
 
     def xcover_row(name, ours, rival, slow=False):
@@ -202,6 +227,13 @@ def main():
         title, mine = f"{name} {n} as Constraints", partial(ours, n)
         row(title, mine, "Gecode", peer(options, "gecode", name, n))
         row(title, mine, "python-constraint2", has_constraint and partial(rival, n), slow=True)
+    for title, ours, rival, *words in [
+        ("queens 11 as Constraints", queens_ours, queens_rival, 11),
+        ("magic 4 with two cells given, as Constraints", magic_ours, magic_rival, 4, (1, 15)),
+        ("SEND + MORE as one predicate", money_ours, money_rival),
+    ]:
+        rival = has_constraint and partial(rival, *words)
+        row(title, partial(ours, *words), "python-constraint2", rival)
     for name in ("dedispersion", "gemm", "hotspot") if has_constraint else ():
         for verb in "count", "list":
             ours = partial(space_ours, name, verb)

@@ -12,6 +12,7 @@ from clew.scene import Scene
 
 MAX_FRONTIER = 16  # items
 MAX_BITS = 1 << 28  # in the masks of all the options
+Decided = tuple[int, int]  # how many options, and a mask of those that were taken
 
 
 class Subsets(Problem):
@@ -21,14 +22,15 @@ class Subsets(Problem):
         self.model = model
         self.options = model.incidence.usable()
 
-    def start(self) -> Path:
-        return ()
+    def start(self) -> Decided:
+        return 0, 0
 
-    def choices(self, path: Path) -> Path:
-        return (True, False) if len(path) < len(self.options) else ()
+    def choices(self, state: Decided) -> Path:
+        return (True, False) if state[0] < len(self.options) else ()
 
-    def extend(self, path: Path, take: bool) -> Path:
-        return *path, take
+    def extend(self, state: Decided, take: bool) -> Decided:
+        decided, taken = state
+        return decided + 1, taken | take << decided
 
     def tree_widths(self) -> list[int]:
         return [2] * len(self.options)
@@ -36,10 +38,11 @@ class Subsets(Problem):
     def taken(self, path: Path) -> Path:
         return tuple(option for option, take in zip(self.options, path, strict=False) if take)
 
-    def is_solution(self, path: Path) -> bool:
-        if len(path) < len(self.options):
+    def is_solution(self, state: Decided) -> bool:
+        (decided, taken), incidence = state, self.model.incidence
+        if decided < len(self.options) or taken.bit_count() > sum(incidence.most):
             return False
-        incidence = self.model.incidence
+        path = tuple(taken >> at & 1 for at in range(decided))
         entries = [entry for o in self.taken(path) for entry in incidence.entries[o].items()]
         uses, colors = Counter(item for item, _ in entries), dict(entries)
         bounds = enumerate(zip(incidence.least, incidence.most, strict=True))
