@@ -93,6 +93,14 @@ def python(tmp_path):
 
 
 @pytest.fixture
+def eager_compiling(monkeypatch):
+    """`auto` compiles at once, and still falls back where it cannot."""
+    monkeypatch.setattr("clew.search.wager.IMPORT_SECONDS", 0)
+    monkeypatch.setattr("clew.search.wager.TRANSLATION_SECONDS", 0)
+    monkeypatch.setattr("clew.search.wager.TRANSLATED", {})
+
+
+@pytest.fixture
 def eager_processes(monkeypatch):
     """Interpreted searches move to worker processes at once, however small they are."""
     monkeypatch.setattr("clew.search.staffing.PROCESS_SECONDS", -1)

@@ -95,12 +95,11 @@ def test_check_finds_a_bad_bound_that_pruning_would_hide():
 
 
 @pytest.mark.parametrize("scale", [0.5, 1 << 70])
-def test_costs_may_be_floats_or_huge(scale, monkeypatch):
+def test_costs_may_be_floats_or_huge(scale, eager_compiling):
     class Scaled(Distance):
         def cost(self, state):
             return super().cost(state) * scale
 
-    monkeypatch.setattr("clew.search.run.Run.compile_price", lambda run: 0)
     assert clew.best(Scaled(8, 2, 13)) == brute_force(Scaled(8, 2, 13))
 
 

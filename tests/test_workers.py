@@ -294,14 +294,12 @@ def test_a_worker_that_dies_costs_only_time():
     assert clew.count(Fragile(8), engine="python", workers=2) == 92
 
 
-def test_a_long_interpreted_search_warns_once(monkeypatch):
+def test_a_long_interpreted_search_warns_once(monkeypatch, eager_compiling):
     class Floats(Digits):
         def is_solution(self, state):
             return state**0.5 > 2.2
 
-    monkeypatch.setattr("clew.search.run.WARNING_SECONDS", 0)
-    monkeypatch.setattr("clew.search.run.FIRST_COMPILE_SECONDS", 0)
-    monkeypatch.setattr("clew.search.run.LATER_COMPILE_SECONDS", 0)
+    monkeypatch.setattr("clew.search.wager.WARNING_SECONDS", 0)
     with pytest.warns(clew.SlowSearchWarning, match="test_workers.py") as caught:
         assert clew.count(Floats(5), workers=1) == 100_000
     assert len(caught) == 1

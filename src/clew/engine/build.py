@@ -18,7 +18,7 @@ from clew.engine.compiler.passes import modest_words
 from clew.engine.compiler.program import Program
 from clew.engine.compiler.shapes import Shape
 from clew.engine.compiler.values import Kind, Refusal
-from clew.engine.native import Kernel, target
+from clew.engine.native import Kernel, seconds_to_make, target
 from clew.problem import Problem
 from clew.results import NotCompilable
 
@@ -46,6 +46,9 @@ class Code:
     def run(self) -> Kernel:
         with self.lock:
             return self.compiled
+
+    def price(self) -> float:
+        return seconds_to_make(self.name, self.module)
 
     def fault(self, status: int) -> tuple[Fault, Line]:
         return self.module.fault(status)

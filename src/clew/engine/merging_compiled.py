@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from clew.engine.abi import Control, Status
+from clew.engine.build import Code
 from clew.engine.flat import Flat
 from clew.engine.merging import SMALLEST_LEVEL, Level, Merger, Step
 from clew.engine.native import Array
@@ -52,14 +53,17 @@ def at_least(array: Array, cells: int, dense: bool = False) -> Array:
     return array if len(array.cells) >= cells else Array(2 * cells, dense)
 
 
+def merging_code(flat: Flat) -> Code:
+    node_cells = flat.build.cells("node", flat.formats[0])
+    return flat.prepare("merged", flat.key_cells, node_cells, flat.word_cells, flat.allocates)
+
+
 class CompiledMerger(Merger):
     def __init__(self, flat: Flat, pool: Executor, workers: int, *args: Any) -> None:
         super().__init__(*args)
         self.flat, self.pool, self.workers = flat, pool, workers
-        self.key_cells, self.node_cells = flat.key_cells, flat.build.cells("node", flat.formats[0])
-        self.code = flat.prepare(
-            "merged", self.key_cells, self.node_cells, flat.word_cells, flat.allocates
-        )
+        self.code = merging_code(flat)
+        self.key_cells, self.node_cells = self.code.module.layout[:2]
         self.hands: list[Hand] = []
         self.spare: list[Array] = []
         self.fanout = 2.0

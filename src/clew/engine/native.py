@@ -30,6 +30,7 @@ from clew.results import InputError
 
 KERNEL_FILES = "abi.py", "kernels/*.py"
 MAX_ENTRIES = 2000
+NUMBA_SECONDS, LINK_SECONDS, OP_SECONDS = 0.7, 0.06, 0.0003
 VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}
 LOCK = threading.RLock()
 
@@ -69,30 +70,37 @@ def target_up_to(limit: int) -> Target:
     return Target("x86-64-v3" if limit else "x86-64", "", limit)
 
 
+def entry(ingredients: list[Any]) -> Path | None:
+    """The file that holds, or will hold, what is made of these."""
+    key = hashlib.sha256(repr([llvmlite.__version__, *ingredients]).encode()).hexdigest()
+    if chosen := os.environ.get("CLEW_CACHE_DIR"):
+        return Path(chosen, f"{key}.clew")
+    with suppress(RuntimeError):  # a user with no home, who may also get a literal ~/.cache
+        if (folder := Path(platformdirs.user_cache_dir("clew"))).is_absolute():
+            return folder / f"{key}.clew"
+    return None
+
+
 def cached(ingredients: list[Any], make: Callable[[], bytes]) -> bytes:
     """What `make` gives, from disk if it is there. A folder that cannot be used costs only time."""
-    try:
-        folder = Path(os.environ.get("CLEW_CACHE_DIR") or platformdirs.user_cache_dir("clew"))
-    except RuntimeError:  # a user with no home
+    if not (path := entry(ingredients)):
         return make()
-    key = hashlib.sha256(repr([llvmlite.__version__, *ingredients]).encode()).hexdigest()
     with suppress(OSError):
-        stored = (folder / f"{key}.clew").read_bytes()
+        stored = path.read_bytes()
         if hashlib.sha256(stored[32:]).digest() == stored[:32]:
             with suppress(OSError):
-                os.utime(folder / f"{key}.clew")
+                os.utime(path)
             return stored[32:]
     made = make()
     with suppress(OSError):
-        if folder.is_absolute() or "CLEW_CACHE_DIR" in os.environ:  # not a literal ~/.cache
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with tempfile.NamedTemporaryFile(dir=folder, suffix=".clew", delete=False) as file:
-                file.write(hashlib.sha256(made).digest() + made)
-            os.replace(file.name, folder / f"{key}.clew")
-            entries = list(folder.glob("*.clew"))
-            if len(entries) > MAX_ENTRIES:
-                for entry in sorted(entries, key=os.path.getmtime)[: MAX_ENTRIES // 2]:
-                    entry.unlink()
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".clew", delete=False) as file:
+            file.write(hashlib.sha256(made).digest() + made)
+        os.replace(file.name, path)
+        entries = list(path.parent.glob("*.clew"))
+        if len(entries) > MAX_ENTRIES:
+            for old in sorted(entries, key=os.path.getmtime)[: MAX_ENTRIES // 2]:
+                old.unlink()
     return made
 
 
@@ -109,6 +117,22 @@ def kernel_hash(name: str) -> list[bytes]:
         Path(str(sys.modules[name.partition(":")[0]].__file__)).read_bytes() if ":" in name else b""
     )
     return [source_hash(*KERNEL_FILES), hashlib.sha256(own).digest()]
+
+
+def kernel_ingredients(name: str) -> list[Any]:
+    return [name, kernel_hash(name), llvm.get_process_triple()]
+
+
+def ingredients(name: str, plan: Module) -> list[Any]:
+    return [name, kernel_hash(name), source_hash("compiler/*.py"), target(), plan.text()]
+
+
+def seconds_to_make(name: str, plan: Module) -> float:
+    """Roughly how long the parts of a `Kernel` that the cache lacks will take."""
+    if os.path.exists(entry(ingredients(name, plan)) or ""):
+        return 0.0
+    linking = LINK_SECONDS + OP_SECONDS * sum(len(function.ops()) for function in plan.functions)
+    return linking + NUMBA_SECONDS * (not os.path.exists(entry(kernel_ingredients(name)) or ""))
 
 
 def compile_kernel(name: str) -> bytes:
@@ -138,8 +162,7 @@ def machine(target: Target) -> Any:
 def link(name: str, plan: Module, target: Target) -> Any:
     from clew.engine.compiler.lower import lower
 
-    ingredients = [name, kernel_hash(name), llvm.get_process_triple()]
-    text, hooks = cached(ingredients, lambda: compile_kernel(name)), lower(plan)
+    text, hooks = cached(kernel_ingredients(name), lambda: compile_kernel(name)), lower(plan)
     module = llvm.parse_assembly(text.decode())
     header = f'target triple = "{module.triple}"\ntarget datalayout = "{module.data_layout}"\n'
     module.link_in(llvm.parse_assembly(header + re.sub(r"(?m)^target .*", "", hooks)))
@@ -182,7 +205,7 @@ class Kernel:
         with LOCK, keeping_interrupts():
             chosen = target()
             code = cached(
-                [name, kernel_hash(name), source_hash("compiler/*.py"), chosen, plan.text()],
+                ingredients(name, plan),
                 lambda: machine(chosen).emit_object(link(name, plan, chosen)),
             )
             self.engine = llvm.create_mcjit_compiler(

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from clew.engine.abi import DENSE_STATES, Control, Status
+from clew.engine.build import Code
 from clew.engine.compiler.values import Kind
 from clew.engine.flat import Again, Flat
 from clew.engine.native import Array
@@ -21,11 +22,18 @@ def first_path(flat: Flat, shortest: bool, tick: Tick, max_memory: int, stride: 
             return search(flat, shortest, tick, max_memory, min(stride, STRIDE))
 
 
-def search(flat: Flat, shortest: bool, tick: Tick, max_memory: int, stride: int) -> Path | None:
-    key, choice = flat.key_cells, flat.build.cells("choice", flat.formats[0])
-    solved, parent = key + choice, key + choice + flat.word_cells
+def once_code(flat: Flat, shortest: bool) -> Code:
+    """A record holds a key, a choice, whether that solves, and the parent."""
+    solved = flat.key_cells + flat.build.cells("choice", flat.formats[0])
+    parent = solved + flat.word_cells
     cells = parent + flat.word_cells
-    code = flat.prepare("once", key, cells, solved, parent, flat.allocates, shortest)
+    return flat.prepare("once", flat.key_cells, cells, solved, parent, flat.allocates, shortest)
+
+
+def search(flat: Flat, shortest: bool, tick: Tick, max_memory: int, stride: int) -> Path | None:
+    code = once_code(flat, shortest)
+    key, cells, solved = code.module.layout[:3]
+    choice = solved - key
     control, heap = flat.machine()
     most = max_memory // (8 * cells + 48)  # with up to six slots a state, while the table grows
     records = most + stride + flat.room + 1

@@ -93,7 +93,7 @@ class Counting(Schedule):
             return None
         if run.checkpoint and (saved := run.checkpoint.entry["merging"]):
             large = sum(level["size"] for level in saved["levels"]) > FIRST_PATIENCE
-            at_once = large and run.compile_price() < float("inf")
+            at_once = large and run.may_compile
             if merged := merged_count(run, saved["patience"], compile_first=at_once):
                 return merged
         least = run.audit.size() * BATCHED_NODE_SECONDS

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from clew.engine.merging import InterpretedMerger, Merger
 from clew.engine.values import Tick, Unfit
 from clew.results import NotCompilable
-from clew.search.run import Run, WorthCompiling
+from clew.search.run import Run
+from clew.search.wager import Wager
 
 if TYPE_CHECKING:
     from clew.engine.flat import Flat
@@ -31,9 +32,8 @@ class Merged:
 def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged | None:
     """Count into `run.stats`, or leave those as they were and return None."""
     before, found = replace(run.stats), run.found
-    price = run.compile_price() / (10 if run.audit.size() > VAST else 1)
     with run.meter.aside():
-        merged = attempt(run, patience, 0.0 if compile_first else price)
+        merged = attempt(run, patience, compile_first)
     if merged:
         run.stats.solutions = merged.total
     else:
@@ -44,41 +44,38 @@ def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged
     return merged
 
 
-def attempt(run: Run, patience: int, price: float) -> Merged | None:
-    if price:
-        with suppress(WorthCompiling):
-            return interpreted(run, patience, price)
-    try:
-        return compiled(run, patience)
-    except (NotCompilable, Unfit) as reason:
-        if not run.problem.merge:
+def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
+    def interpreted(tick: Tick) -> Merged | None:
+        if wager.refusal and not run.problem.merge:  # only the compiler can prove merging sound
             return None
-        if run.options.engine == "compiled" and isinstance(reason, NotCompilable):
-            raise
-        refusal, run.refusal = run.refusal, str(reason)
+        merger = InterpretedMerger(run.problem, tick, run.options.max_depth, run.max_memory)
+        return drive(run, merger, patience)
+
+    wager = Wager(run, lambda: translated(run))
+    wager.hurry = 10 if run.audit.size() > VAST else 1
+    if compile_first:
+        wager.price = 0
+    return wager.race(interpreted, lambda flat: compiled(run, flat, patience))
+
+
+def translated(run: Run) -> tuple[Flat, float]:
+    from clew.engine.flat import Flat
+    from clew.engine.merging_compiled import merging_code
+
     try:
-        return interpreted(run, patience, float("inf"))
-    finally:
-        run.refusal = refusal  # the other walkers may still compile
+        flat = Flat(run.problem, "successors", exact=bool(run.checkpoint))
+    except NotCompilable as reason:
+        raise reason if run.problem.merge else Unfit(reason) from None
+    if flat.program.problem.is_solution(flat.program.root[0]):
+        raise Unfit("its start is a solution")
+    return flat, merging_code(flat).price()
 
 
-def interpreted(run: Run, patience: int, price: float) -> Merged | None:
-    tick = run.impatient_tick(price)
-    return drive(
-        run, InterpretedMerger(run.problem, tick, run.options.max_depth, run.max_memory), patience
-    )
-
-
-def compiled(run: Run, patience: int) -> Merged | None:
-    from clew.engine.flat import Again, Flat
+def compiled(run: Run, flat: Flat, patience: int) -> Merged | None:
+    from clew.engine.flat import Again
     from clew.engine.merging_compiled import CompiledMerger
 
-    flat, workers = (
-        Flat(run.problem, "successors", exact=bool(run.checkpoint)),
-        run.options.worker_count(),
-    )
-    if flat.program.problem.is_solution(flat.program.root[0]):
-        return interpreted(run, patience, float("inf"))
+    workers = run.options.worker_count()
 
     def job(pool: Executor, tick: Tick) -> Merged | None:
         while True:

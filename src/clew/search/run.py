@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import math
-import sys
 import threading
 import time
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -19,7 +17,7 @@ from clew.engine.presenting import Printer
 from clew.engine.task import LimitReached
 from clew.engine.values import Tick
 from clew.problem import Problem, tuned
-from clew.results import Incomplete, SlowSearchWarning, Stats
+from clew.results import Incomplete, Stats
 from clew.search.options import Options
 from clew.search.progress import Meter
 
@@ -27,18 +25,11 @@ if TYPE_CHECKING:
     from clew.search.saving.checkpoint import Checkpoint
 
 T = TypeVar("T")
-# Interpreting for about as long as a compile would take at most doubles the time.
-FIRST_COMPILE_SECONDS, LATER_COMPILE_SECONDS = 0.15, 0.06
-WARNING_SECONDS = 3.0
 SMALL_MEMORY = 1 << 27  # bytes that a small search may use without asking how many are free
 HINTS = {
     "max_depth": "If the choices can go round in a cycle, keep the visited places in the state or "
     "set revisit = False; if solutions are really this long, raise max_depth",
 }
-
-
-class WorthCompiling(Exception):
-    """An interpreted walker that cannot hand its work over has run long enough to start again."""
 
 
 class Run:
@@ -50,8 +41,8 @@ class Run:
         self.began = time.perf_counter()
         self.deadline = self.began + (options.timeout or math.inf)
         self.found: Any = None  # for `Incomplete`
-        self.refusal: str | None = None  # why the compiler is no use
-        self.warned = False
+        self.may_compile = options.engine != "python" and self.runs == "compiled"
+        self.warned = False  # that the hooks do not compile
         self.lock = threading.Lock()
         self.meter = Meter(self.stats, options.progress)
         self.checkpoint: Checkpoint | None = None
@@ -97,34 +88,6 @@ class Run:
             raise LimitReached("timeout")
         if self.stats.nodes > (self.options.max_nodes or math.inf):
             raise LimitReached("max_nodes")
-
-    def compile_price(self) -> float:
-        """How long to interpret first."""
-        if self.options.engine == "python" or self.refusal or self.runs != "compiled":
-            return math.inf
-        if self.options.engine == "compiled":
-            return 0.0
-        return (
-            LATER_COMPILE_SECONDS if "clew.engine.build" in sys.modules else FIRST_COMPILE_SECONDS
-        )
-
-    def impatient_tick(self, price: float) -> Tick:
-        """A tick for an interpreted walker, which ends it after `price` seconds."""
-        began = time.perf_counter()
-
-        def tick(nodes: int, tests: int) -> None:
-            self.tick(nodes, tests)
-            if time.perf_counter() - began > price:
-                raise WorthCompiling
-            self.warn_if_slow(time.perf_counter() - began)
-
-        return tick
-
-    def warn_if_slow(self, seconds: float) -> None:
-        if self.refusal and seconds > WARNING_SECONDS and not self.warned:
-            self.warned = True
-            message = f"this search runs in the interpreter, because {self.refusal}"
-            warnings.warn(message, SlowSearchWarning, stacklevel=1)
 
     def in_threads(self, job: Callable[[Executor, Tick], T], halt: Callable[[], None]) -> T:
         """Run compiled work off this thread, which stays free to notice Ctrl-C and the clock."""

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Walker
 from clew.problem import Problem
-from clew.results import NotCompilable
 from clew.search.crews import Crew, Solo, Threads
 from clew.search.run import Run
+from clew.search.wager import Wager
 
 if TYPE_CHECKING:
     from clew.engine.build import Build
@@ -38,7 +38,8 @@ class Staffing(ExitStack):
         self.solo = Solo(Interpreter(problem))
         self.crew: Crew = self.solo
         self.build: Build | None = None
-        self.tried_processes = False
+        self.wager = Wager(run, self.translate)
+        self.processes: Crew | None = None
         self.bounces = 0
         self.callback(self.solo.close)
         self.client = None
@@ -54,41 +55,36 @@ class Staffing(ExitStack):
 
     def review(self, seconds: float, nodes: int, plunging: bool) -> Crew:
         """The crew to use, after so much searching."""
-        run = self.run
+        run, wager = self.run, self.wager
         self.crew.check()
-        if self.build and self.build.complaint and not run.refusal:
-            run.refusal, self.crew = self.build.complaint, self.solo
+        if self.build and self.build.complaint and not wager.refusal:
+            wager.refuse(self.build.complaint)
+            self.crew = self.processes or self.solo
         if plunging and not self.build:
             return self.solo  # Handing over a long path takes longer than walking it.
         stake = max(seconds, self.expected_seconds(seconds, nodes) / 2)
+        alone = self.crew is self.solo
         if self.client:
-            if self.crew is self.solo and stake >= min(PROCESS_SECONDS, run.compile_price()):
+            if alone and stake >= min(PROCESS_SECONDS, wager.price):
                 self.join_cluster()
         elif run.runs == "threaded":
-            if self.crew is self.solo and self.size > 1 and stake > THREAD_SECONDS:
+            if alone and self.size > 1 and stake > THREAD_SECONDS:
                 self.hire(Threads(lambda: Interpreter(self.problem), self.size))
-        elif not self.build and run.compile_price() < math.inf:
-            if stake >= run.compile_price():
-                self.compile()
-        elif self.crew is self.solo and stake > PROCESS_SECONDS:
+        elif not self.build and wager.is_due(stake) and (build := wager.translation):
+            self.build = build
+            self.hire(Threads(lambda: walker_for(build), self.size))
+        elif alone and stake > PROCESS_SECONDS and wager.price > stake + 2 * PROCESS_SECONDS:
             self.start_processes()
-        run.warn_if_slow(seconds)
+        wager.warn_if_slow(seconds)
         return self.crew
 
-    def compile(self) -> None:
+    def translate(self) -> tuple[Build, float]:
         from clew.engine.build import Build
 
         self.solo.close()
-        try:
-            build = self.build = Build(self.problem, lanes=self.counting, keeps=self.keeps)
-        except NotCompilable as error:
-            if self.run.options.engine == "compiled":
-                raise
-            self.run.refusal = str(error)
-        else:
-            build.batched(build.formats[0])  # once, before threads race for it
-            if not self.client:
-                self.hire(Threads(lambda: walker_for(build), self.size))
+        build = Build(self.problem, lanes=self.counting, keeps=self.keeps)
+        codes = [build.depth_first(build.first), *build.batched(build.formats[0])[:1]]
+        return build, sum(code.price() for code in codes)
 
     def join_cluster(self) -> None:
         from clew.search.cluster import Cluster
@@ -96,20 +92,20 @@ class Staffing(ExitStack):
         from clew.search.saving.codec import Codec
         from clew.search.saving.fingerprint import behavior
 
-        if self.run.compile_price() < math.inf:
-            self.compile()  # which only translates, and so tells whether the workers can
+        if self.wager.is_due(math.inf):  # Translating tells whether the workers can compile.
+            self.build = self.wager.translation
         self.solo.close()
         plain = self.run.problem
         build = {"lanes": self.counting, "keeps": self.keeps} if self.build else None
         self.hire(Cluster(self.client, Brief(self.problem, plain, behavior(plain, Codec()), build)))
 
     def start_processes(self) -> None:
-        if self.size > 1 and not self.tried_processes:
+        if self.size > 1 and not self.processes:
             from clew.search.processes import Processes
 
-            self.tried_processes = True
             self.solo.close()
-            self.hire(Processes(self.problem, self.size))
+            self.processes = Processes(self.problem, self.size)
+            self.hire(self.processes)
 
     def hire(self, crew: Crew) -> None:
         self.crew = crew

@@ -1,17 +1,22 @@
 """`solve` and `best` where `revisit = False`: one walker that never enters a state twice."""
 
-from contextlib import suppress
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from clew.engine.copying import private_copy
 from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
 from clew.engine.task import UNLIMITED, LimitReached, Orders, Outcome
-from clew.engine.values import Mover, Tick, Unfit
+from clew.engine.values import Mover, Tick
 from clew.engine.wrappers import Bounded, Once, hashable
 from clew.problem import Path, Problem, defines
-from clew.results import Best, NotCompilable, ProblemError, Unproved
-from clew.search.run import Run, WorthCompiling
+from clew.results import Best, ProblemError, Unproved
+from clew.search.run import Run
+from clew.search.wager import Wager
+
+if TYPE_CHECKING:
+    from clew.engine.flat import Flat
 
 WEIGHING_STRIDE = 20_000  # nodes between looks at the memory in use
 
@@ -25,9 +30,7 @@ def solve(run: Run) -> list[Any]:
 def best(run: Run) -> Best | None:
     with run.limits():
         if defines(run.problem, "cost"):
-            outcome = walk(
-                run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, float("inf"))
-            )
+            outcome = walk(run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
             return Best(outcome.solutions[-1], outcome.cost) if outcome.solutions else None
         if defines(run.problem, "retract"):
             raise ProblemError("the fewest choices are found breadth first, which cannot retract")
@@ -41,16 +44,11 @@ def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
     if problem.is_solution(hashable(problem.start(), "revisit = False")):
         run.stats.nodes = 1
         return presented(run, problem, ())
-    if price := run.compile_price():
-        with suppress(WorthCompiling):
-            return interpreted(run, shortest, price)
-    try:
-        return presented(run, problem, compiled(run, shortest))
-    except (NotCompilable, Unfit) as reason:
-        if run.options.engine == "compiled" and isinstance(reason, NotCompilable):
-            raise
-        run.refusal = str(reason)
-    return interpreted(run, shortest, float("inf"))
+    wager = Wager(run, lambda: translated(run, shortest))
+    return wager.race(
+        lambda tick: interpreted(run, shortest, tick),
+        lambda flat: presented(run, problem, compiled(run, flat, shortest)),
+    )
 
 
 def presented(run: Run, problem: Problem, path: Path | None) -> list[tuple[Any, int]]:
@@ -58,8 +56,8 @@ def presented(run: Run, problem: Problem, path: Path | None) -> list[tuple[Any, 
     return [] if path is None else [(present(problem, path, run.pictures), len(path))]
 
 
-def interpreted(run: Run, shortest: bool, price: float) -> list[tuple[Any, int]]:
-    tick = thrifty_tick(run, price)
+def interpreted(run: Run, shortest: bool, tick: Tick) -> list[tuple[Any, int]]:
+    tick = thrifty_tick(run, tick)
     run.stats.nodes, run.stats.tests, run.stats.walker = int(shortest), 0, "interpreted"
     if shortest:
         mover = Mover(private_copy(run.problem))
@@ -69,9 +67,9 @@ def interpreted(run: Run, shortest: bool, price: float) -> list[tuple[Any, int]]
     return [(solution, 0) for solution in walk(run, Once(run.problem), 1, tick).solutions]
 
 
-def thrifty_tick(run: Run, price: float) -> Tick:
+def thrifty_tick(run: Run, plain: Tick) -> Tick:
     """A tick that also stops the interpreter before the states it has seen fill the memory."""
-    plain, due, least = run.impatient_tick(price), WEIGHING_STRIDE, UNLIMITED
+    due, least = WEIGHING_STRIDE, UNLIMITED
 
     def tick(nodes: int, tests: int) -> None:
         nonlocal due, least
@@ -106,11 +104,18 @@ def walk(run: Run, problem: Problem, keep: int, tick: Tick) -> Outcome:
         going = walker.advance(stride, orders, outcome)
 
 
-def compiled(run: Run, shortest: bool) -> Path | None:
+def translated(run: Run, shortest: bool) -> tuple[Flat, float]:
     from clew.engine.flat import Flat
+    from clew.engine.once import once_code
+
+    flat = Flat(run.problem, "moves")
+    return flat, once_code(flat, shortest).price()
+
+
+def compiled(run: Run, flat: Flat, shortest: bool) -> Path | None:
     from clew.engine.once import first_path
 
-    flat, stride = Flat(run.problem, "moves"), run.options.max_nodes or UNLIMITED
+    stride = run.options.max_nodes or UNLIMITED
     run.stats.nodes, run.stats.tests, run.stats.walker = 0, 0, "compiled"
     memory = run.options.max_memory or run.free_memory
     return run.in_threads(
