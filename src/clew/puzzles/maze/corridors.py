@@ -4,7 +4,7 @@ from array import array
 from typing import NamedTuple
 
 from clew.problem import Path, Shared, Tuned
-from clew.puzzles.maze.plan import Plan, Route
+from clew.puzzles.maze.plan import Plan, Route, cell_name
 from clew.puzzles.maze.walking import OnPlan
 from clew.scene import Cell
 
@@ -43,7 +43,8 @@ def useful(plan: Plan) -> bytearray:
                     lows.append(order[there])
                     untried.append(iter(steps))
                     break
-                lows[-1] = min(lows[-1], order[there])
+                if order[there] < lows[-1]:
+                    lows[-1] = order[there]
         else:
             del squares[-1], untried[-1]
             if not squares:
@@ -53,7 +54,8 @@ def useful(plan: Plan) -> bytearray:
                 for square in entered[first:]:
                     order[square] = len(floor)
                 del entered[first:]
-            lows[-1] = min(lows[-1], low)
+            if low < lows[-1]:
+                lows[-1] = low
     marks = bytearray(len(floor))
     for square in (*entered, *plan.finishes):
         marks[square] = 1
@@ -138,7 +140,7 @@ class Corridors(OnPlan, Tuned):
         return self.plan.route(b"".join([self.net.ways[corridor] for corridor in path]))
 
     def label(self, path: Path) -> str:
-        return "{},{}".format(*self.route(path)[-1])
+        return cell_name(*self.route(path)[-1])
 
 
 class LookAhead(Corridors):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import accumulate, pairwise
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise, starmap
 from typing import overload
 
 from clew.problem import Shared
@@ -16,6 +16,7 @@ MAX_SQUARES = 150_000_000
 NORTH, EAST, SOUTH, WEST = WAYS = range(4)
 COMPASS = "north", "east", "south", "west"
 MOVES = (-1, 0), (0, 1), (1, 0), (0, -1)
+DOWN, ACROSS = ([move[axis] for move in MOVES] for axis in (0, 1))
 
 
 @dataclass(frozen=True)
@@ -87,8 +88,8 @@ class Route(Sequence[Cell]):
         return tuple(self)
 
     def __iter__(self) -> Iterator[Cell]:
-        rows = accumulate([MOVES[way][0] for way in self.ways], initial=self.start[0])
-        columns = accumulate([MOVES[way][1] for way in self.ways], initial=self.start[1])
+        rows = accumulate(map(DOWN.__getitem__, self.ways), initial=self.start[0])
+        columns = accumulate(map(ACROSS.__getitem__, self.ways), initial=self.start[1])
         return zip(rows, columns, strict=True)
 
     @property
@@ -117,13 +118,18 @@ class Route(Sequence[Cell]):
         return hash((self.start, self.ways))
 
     def __str__(self) -> str:
-        return " ".join([f"{row},{column}" for row, column in self])
+        return " ".join(starmap(cell_name, self))
 
     def __repr__(self) -> str:
         return f"<Route of {self.moves} moves from {self.start} to {self[-1]}>"
 
     def tolist(self) -> list[Cell]:
         return list(self)
+
+
+@lru_cache(1 << 16)  # a list prints the same cells over and over
+def cell_name(row: int, column: int) -> str:
+    return f"{row},{column}"
 
 
 def check_size(name: object, height: int, width: int) -> None:

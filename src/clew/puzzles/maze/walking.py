@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 from clew.problem import Path, Problem
 from clew.puzzles.files import File
 from clew.puzzles.maze.drawing import Report, draw, to_text
-from clew.puzzles.maze.plan import Plan, Route
+from clew.puzzles.maze.plan import Plan, Route, cell_name
 from clew.results import InputError
 from clew.scene import Cell, Grid
 
@@ -106,7 +106,7 @@ class Maze(OnPlan):
         return self.plan.route(self.plan.ways([self.plan.start, *map(self.plan.square, path)]))
 
     def label(self, path: Path) -> str:
-        return "{},{}".format(*path[-1])
+        return cell_name(*path[-1])
 
     def for_verb(self, verb: str) -> Problem:
         from clew.puzzles.maze import corridors, counting, marking, sweeping
