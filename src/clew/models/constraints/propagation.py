@@ -31,6 +31,11 @@ def is_pair(rule: Table) -> bool:
     return len(sizes) == 2 and sizes[0] * sizes[1] <= MAX_PAIRS
 
 
+def by_degree(variables: Iterable[int], rules: list[Rule]) -> list[int]:
+    degrees = Counter(variable for rule in rules for variable in rule.scope)
+    return sorted(variables, key=lambda variable: -degrees[variable])
+
+
 class Propagation(Formulation):
     """The variables in `leading` are assigned before the others, and one part before the next."""
 
@@ -43,14 +48,14 @@ class Propagation(Formulation):
     ) -> None:
         super().__init__(model)
         variables, rules = model.variables, [rule for part in parts for rule in part.rules]
-        first, degrees = set(leading), Counter(v for rule in rules for v in rule.scope)
+        first = set(leading)
         tiers = {
             v: at + len(parts) * (v not in first) for at, p in enumerate(parts) for v in p.variables
         }
-        order = sorted(tiers, key=lambda variable: -degrees[variable])
+        rules += implied([r for r in rules if isinstance(r, Linear)], by_degree(tiers, rules))
+        order = by_degree(tiers, rules)
         self.order, self.tiers = table(order), table(tiers[v] * SPAN for v in order)
         sums = [rule for rule in rules if isinstance(rule, Linear)]
-        sums += implied(sums, order)
         tables = [rule for rule in rules if isinstance(rule, Table) and not is_pair(rule)]
         calls = [rule for rule in rules if isinstance(rule, Predicate)]
         pairs = [r for r in rules if isinstance(r, Table) and is_pair(r)]
@@ -127,7 +132,7 @@ class Propagation(Formulation):
         """Revise the rules whose variables have changed, in turn, until none has."""
         store, first, end, possible = self.store, 0, 0, True
         while True:
-            for change in range(store.height[0] - 1 if possible else -1, seen - 1, -1):
+            for change in range(seen, store.height[0] if possible else 0):
                 if self.has_tables or store.moved_an_end(change):
                     variable = store.owner[store.changed[change]]
                     for at in range(self.first_watcher[variable], self.first_watcher[variable + 1]):
