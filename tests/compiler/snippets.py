@@ -11,6 +11,7 @@ import operator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from differential import digest
 
 import clew
@@ -50,6 +51,12 @@ class Guest:
 class Item:
     weight: int
     value: float
+
+
+@dataclass
+class Sack:
+    weight: int = 0
+    names: tuple = ()
 
 
 class Color(enum.Enum):
@@ -109,8 +116,9 @@ def find(a, b):
 
 SCOPE = {
     **{f.__name__: f for f in (spell, exact, find)},
-    **{m.__name__: m for m in (clew, copy, dataclasses, functools, itertools, math, operator)},
-    **{f.__name__: f for f in (Point, Box, Color, Base, digest, helper, adder, evens)},
+    **{m.__name__: m for m in (collections, clew, copy, dataclasses, functools, itertools, math)},
+    "operator": operator,
+    **{f.__name__: f for f in (Point, Box, Sack, Color, Base, digest, helper, adder, evens)},
     "DERIVED": Derived(),
     "TABLE": [5, 3, 8, 1, 9, 2, 7],
     "LONG": tuple(range(100, 140)),
@@ -125,6 +133,14 @@ SCOPE = {
     "LINKS": [{1, 8, 16}, set(), {9, 2}, {3}],
     "ROADS": {"ann": {"bob": 4, "cy": 2}, "bob": {"ann": 4}, "cy": {}},
     "GRAPH": collections.defaultdict(list, {0: [1, 2], 1: [], 2: [0]}),
+    "NEAR": collections.defaultdict(list, {0: [1, 2], 2: [0]}),
+    "SCORES": collections.defaultdict(int, {(0, 1): 4}),
+    "EMPTY": Sack(),
+    "GRID": np.arange(12).reshape(3, 4) - 2,
+    "LENGTHS": np.array([[0.1, math.inf], [2.5, 1 / 3]]).T,
+    "FLAGS": np.array([True, False, True]),
+    "SCALARS": list(np.array([4, -1, 2])),
+    "HALF": np.float64(0.5),
     "TALLY": collections.Counter("banana"),
     "MAZE": ["#.S", "..#", "7é."],
     "GUESTS": [Guest("ann", 30, [1, 2]), Guest("bob", 41), Guest("cy", 9, [0])],
@@ -145,6 +161,12 @@ MUST_COMPILE = {
         *("a.bit_count()", "a.bit_length()", "digest(divmod(a, b))", "abs(a)", "bool(a)", "int(a)"),
         *("min(a, b)", "max(a, b, 1)", "pow(a, 3)", "math.gcd(a, b)", "math.isqrt(a)"),
         *("math.prod((a, b, 2))", "digest(clew.bits(a))", "a + math.comb(5, 2)"),
+        *(
+            "math.comb(a, b)",
+            "math.factorial(a)",
+            "round(a)",
+            "functools.reduce(operator.mul, (a, b))",
+        ),
     ],
     "generator expressions": [
         "any(x == a for x in TABLE)",
@@ -156,6 +178,7 @@ MUST_COMPILE = {
         "next((x for x in TABLE if x < a), b)",
         "digest(x + y for x in range(a) for y in range(x, b))",
         "digest(evens(a))",
+        "digest(map(operator.sub, range(a), TABLE))",
         "digest(map(abs, filter(None, (a, b, 3))))",
     ],
     "loops": [
@@ -246,6 +269,14 @@ MUST_COMPILE = {
         "x, *middle, y = a, b, 1, 2; return x - y + digest(middle)",
         "*rest, last = range(a); return last + len(rest)",
         "digest([*TABLE[a:], b, *range(b)])",
+        """
+        match TABLE[:a] if b else (a, "x") if a else None:
+            case (1, "x") | []:
+                return 1
+            case [first, *_, last] if first != b:
+                return 2 + (last == 3)
+        return 0
+        """,
         "x = TABLE[:]; x[a:b] = [b, b]; return digest(x)",
         "x = TABLE[:]; del x[a:]; y = x; x[:] = x + [b]; return digest(y)",
         """
@@ -291,6 +322,9 @@ MUST_COMPILE = {
         *("{1: a, b: 2}.get(1, 0)", "len({x % 3: x for x in range(a)})", "TALLY['abc'[a % 3]]"),
         *("ROADS[NAMES[a]][NAMES[b]]", "sum(ROADS[NAMES[a]].values())", "digest(GRAPH[a % 3])"),
         *("digest({**SPARSE, a: b}.values())", "digest(DENSE | {a: 1})", "a in DENSE.values()"),
+        *("digest(NEAR[a])", "SCORES[a, b]", "collections.Counter(TABLE[:a] + [b, 3])[3]"),
+        "digest((TALLY - collections.Counter(NAMES[a])).values())",
+        "x = collections.Counter((a, b)).copy(); x[1] -= 2; del x[5]; return digest(x + x)",
         "x = {1: 2}; x[a] = b; x[b] = x.get(b, 0) + 1; del x[1]; return digest(x)",
         "x = dict(PAIRS); y = x.copy(); x.pop(a, 0); return x.setdefault(b, len(y)) + len(x)",
         """
@@ -307,6 +341,8 @@ MUST_COMPILE = {
         *("NAMES[a].startswith('abc'[b])", "NAMES[a][b:] in NAMES[0]", "spell(str(a * 37))"),
         *("int(''.join(str(x) for x in (abs(a), 0, 4)))", "spell('-'.join(NAMES[a:]))"),
         *("sum(x == y for x, y in zip(MAZE[a], MAZE[b]))", "'banana'.count('abc'[a])"),
+        *("spell(f'{NAMES[a]}-{b}')", "spell(NAMES[a] * b)", "(NAMES[a] + 'b').index('b' * b)"),
+        *("(NAMES[a] + 'n').find('nn')", "spell((NAMES[a] + 'nnn').replace('nn', NAMES[1], b))"),
         """
         word = ""
         for x in range(a):
@@ -320,6 +356,8 @@ MUST_COMPILE = {
         *("ITEMS[a].weight", "BOXES[a] == BOXES[b]", "BOXES[a].area", "COLORS[a].value"),
         *("isinstance(COLORS[a], Color)", "isinstance(a if b else None, int)"),
         *("isinstance((a, b), (list, tuple))", "bool(GUESTS[a] if b else None)"),
+        *("(Sack(a) if b else EMPTY).weight", "Sack(a) == EMPTY", "isinstance(a or 'x', list)"),
+        "dataclasses.replace(EMPTY, weight=a).weight",
     ],
     "floats": [
         *("exact(a / b)", "exact(MILES[a % 3] * b + 0.1 - a)", "MILES[a] < b", "a / 2 == b"),
@@ -327,6 +365,29 @@ MUST_COMPILE = {
         *("exact(math.sqrt(abs(a)))", "math.floor(a / 4) + 9 * math.ceil(b / 4)"),
         *("exact(min(a, 1.5))", "exact(abs(-ITEMS[a].value))", "bool(float(a))"),
         *("min(math.inf, a) % 4", "max(-math.inf, a if b else math.inf) > 2"),
+        *("exact(abs(a) ** 0.5)", "exact((a / 7) ** b)", "exact((a or 0.3) ** 2)", "round(a / 2)"),
+    ],
+    "NumPy": [
+        *(
+            "int(GRID[a, b])",
+            "int(GRID[a][b] * -GRID[1, 1] // 3)",
+            "b in GRID[:, a]",
+            "a in GRID[b:, 1:3]",
+        ),
+        *(
+            "int(sum(GRID[a]))",
+            "int(max(min(row) for row in GRID[a:]))",
+            "GRID[a:b].shape[0] + len(GRID)",
+        ),
+        *(
+            "exact(min(LENGTHS[a, b], 9) * HALF)",
+            "int(sum(FLAGS[:a]))",
+            "not FLAGS[a] & (GRID[0, b] < 0)",
+        ),
+        *(
+            "int(SCALARS[a] + sum(x * b for x in SCALARS))",
+            "int(digest(x - y for x, y in zip(TABLE, GRID[a])))",
+        ),
     ],
     "library": [
         "digest(x * y for x, y in itertools.product(range(a), (1, b)))",

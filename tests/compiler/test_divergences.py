@@ -1,5 +1,6 @@
 """Where machine arithmetic or a naive compiler differs from Python, ours is exact or refuses."""
 
+import collections
 import dataclasses
 import random
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numba
 import numpy as np
 import pytest
 from differential import Calls, assert_compiles, compare, function_of
-from snippets import SCOPE
+from snippets import SCOPE, Sack
 
 import clew
 from clew.engine.build import Build
@@ -90,6 +91,7 @@ EXACT = {
         *("(a if b else 0.5) + 1 == a + 1", "a < math.inf", "min(a, math.inf) % 7"),
         "math.inf - (math.inf if b else 1) > 0",
     ],
+    "NumPy": ["int(GRID[2, 3] * a)", "int(GRID[0, 3] << b % 70)", "int(a // GRID[0, 2])"],
     "lists": [
         "x = [True, False]; x[0] = 2; return x[0] + b",
         "x = [a]; y = x + x; y[0] = 1; return x[0] + (x == y[1:]) + bool(x[1:])",
@@ -105,7 +107,18 @@ EXACT = {
 
 REFUSED = {
     "a * 2**-1 // 1": "whole numbers",
-    "a ** 0.5": "whole numbers",
+    "a / 2 % 3": "whole numbers",
+    "round(a / 3, 2)": "round with arguments",
+    "math.dist((a, b), (0, 0))": "math.dist",
+    "f'{a:3}' == ''": "f-string",
+    "FLAGS[a] + FLAGS[b]": "NumPy's bools",
+    "~(GRID[a, b] > 0)": "NumPy's bools",
+    "GRID[a, b] == (1, 2)": "NumPy number",
+    "len(GRID[a] + GRID[b])": "NumPy array",
+    "isinstance(GRID[a, b], int)": "type of a NumPy number",
+    "GRID[a, b] = 0; return 0": "not the problem's own",
+    "x = Sack(a); x.weight = b; return 0": "replace",
+    "len({Sack(a)})": "as a key",
     "jitted(a)": "calls",
     "BYTES[a] + BYTES[b]": "tolist",
     "digest({a, b, 8})": "order of a set",
@@ -132,6 +145,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("topic", EXACT)
 def test_exact(topic):
     compare(Calls([function_of(source, ODD_SCOPE) for source in EXACT[topic]], EDGY))
@@ -225,6 +239,28 @@ def test_a_property_reached_through_super_sees_changes():
             self.used -= 1
 
     assert_compiles(Narrowing(None))
+
+
+def test_a_key_that_a_defaultdict_gains_is_seen():
+    class Peeking(Twice):
+        def extend(self, depth, choice):
+            return depth + self.table[choice] + (choice in self.table)
+
+    problem = Peeking((0, 1))
+    problem.table = collections.defaultdict(int)
+    compare(problem)
+
+
+def test_a_dataclass_that_changes_is_not_taken_for_a_value():
+    class Filling(Twice):
+        def extend(self, depth, choice):
+            self.sack.weight = choice
+            return depth + 1 + (self.sack == Sack(1))
+
+    problem = Filling((0, 1))
+    problem.sack = Sack()
+    with pytest.raises(clew.NotCompilable, match=r"assigns \.weight"):
+        Build(problem)
 
 
 def test_what_retract_builds_outlives_the_node():

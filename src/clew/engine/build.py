@@ -16,8 +16,8 @@ from clew.engine.compiler.memory import HEADER
 from clew.engine.compiler.module import Module
 from clew.engine.compiler.passes import modest_words
 from clew.engine.compiler.program import Program
-from clew.engine.compiler.shapes import Shape
-from clew.engine.compiler.values import Kind, Refusal
+from clew.engine.compiler.shapes import Shape, covers, size
+from clew.engine.compiler.values import Refusal
 from clew.engine.native import Kernel, seconds_to_make, target
 from clew.problem import Problem
 from clew.results import NotCompilable
@@ -63,7 +63,7 @@ class Variant(NamedTuple):
 
 
 class Field(NamedTuple):
-    """Where a one-word field that hooks assign is kept, for a walker to read and write."""
+    """Where a field that hooks assign is kept, for a walker to read and write."""
 
     image: Image
     format: Format
@@ -71,11 +71,10 @@ class Field(NamedTuple):
     place: slice  # of the heap's bytes
 
     def holds(self, value: Any) -> bool:
+        if value == 0:  # which is what a walker asks about before it has a value
+            return True
         with suppress(Refusal):
-            shape = self.image.facts.shape(value)
-            covered = (
-                isinstance(shape, Kind) and isinstance(self.shape, Kind) and shape in self.shape
-            )
+            covered = covers(self.shape, self.image.facts.shape(value))
             return covered and self.format.holds(self.image.encode(value, self.shape))
         return False
 
@@ -92,17 +91,19 @@ class Build:
     def __init__(
         self, problem: Problem, *, lanes: bool = False, keeps: bool = True, flat: str = ""
     ) -> None:
-        self.problem, name = problem, type(problem).__name__
+        self.problem = problem
         self.program = program = Program(problem, lanes=lanes, flat=flat)
+        name = program.name
         try:
             self.image = Image(program.facts, program.functions(), program.root)
         except Refusal as reason:
             raise NotCompilable(f"{name} {reason}") from None
         self.natural = naturals(program.functions(), self.image.root)
         self.keeps = keeps or bool(program.lanes)  # paths or seeds, besides counting
-        self.formats = self.fitting(FORMATS, program.listed + program.masked)
+        formats = FORMATS[:1] if program.facts.has_numpy else FORMATS
+        self.formats = self.fitting(formats, program.listed + program.masked)
         if not self.formats:
-            raise NotCompilable(f"{name} has numbers of more than {FORMATS[-1].bits} bits")
+            raise NotCompilable(f"{name} has numbers of more than {formats[-1].bits} bits")
         self.first = Variant(bool(program.masked), modest=self.formats[0] == FORMATS[0])
         self.depth_first = functools.cache(self.one_by_one)
         self.batched = functools.cache(self.in_lanes)
@@ -130,8 +131,9 @@ class Build:
         if box is None:
             return None
         region, word = self.program.facts.region_of(box), format.bits // 8
-        address = self.image.place(Pointer(box, region)) + HEADER
-        return Field(self.image, format, region.item, slice(address * word, (address + 1) * word))
+        first = (self.image.place(Pointer(box, region)) + HEADER) * word
+        place = slice(first, first + size(region.item) * word)
+        return Field(self.image, format, region.item, place)
 
     def after(self, fault: Fault, variant: Variant) -> Variant | None:
         """The variant to try next, if one could get past a fault."""

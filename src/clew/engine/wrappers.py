@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Iterable
+from enum import Enum
 from typing import Any
 
 from clew.engine.task import Bar
@@ -11,6 +12,12 @@ from clew.results import ProblemError
 from clew.scene import Scene
 
 Wrapped = tuple[Any, ...]  # the inner state comes first
+
+
+class Unset(Enum):
+    """Holds the place of a value that is never read, so the compiler gives it no type."""
+
+    COST = 0
 
 
 class Carrying(Wrapper):
@@ -70,19 +77,20 @@ class Bounded(Carrying):
         super().__init__(inner)
         self.has_bound = defines(inner, "bound")
         self.has_bar = self.ties = False
-        self.bar: Any = 0
+        self.bar: Any = Unset.COST
 
     @staticmethod
     def fields(bar: Bar | None) -> dict[str, Any]:
         """How a walker sets the bar. It sets none while it replays a path."""
         cost, ties = bar or (None, False)
-        return {"has_bar": cost is not None, "bar": 0 if cost is None else cost, "ties": ties}
+        has_bar = cost is not None
+        return {"has_bar": has_bar, "bar": cost if has_bar else Unset.COST, "ties": ties}
 
     def start(self) -> Wrapped:
         state = self.inner.start()
         if self.inner.is_solution(state):
             return state, True, self.inner.cost(state)
-        return state, False, kept(self.inner.bound(state)) if self.has_bound else 0
+        return state, False, kept(self.inner.bound(state)) if self.has_bound else Unset.COST
 
     def extend(self, state: Wrapped, choice: Choice) -> Wrapped:
         child, floor = self.inner.extend(state[0], choice), state[2]

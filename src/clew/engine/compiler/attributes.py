@@ -6,7 +6,6 @@ import functools
 import inspect
 import types
 from abc import ABCMeta
-from collections import Counter
 from enum import EnumType
 from typing import Any
 
@@ -28,7 +27,9 @@ from clew.engine.compiler.values import (
     as_row,
     atom_kind,
     describe,
+    is_counter,
     is_number,
+    is_numpy,
     is_text,
     overrides,
     record_fields,
@@ -68,11 +69,11 @@ class Attributes(Containers):
             return row.items[names.index(name)]
         if row and names and name == "_replace" and issubclass(row.cls, tuple):
             return Method(REPLACE, row)
-        builtin = int if is_number(owner) else self.sequence_type(owner)
+        builtin = int if is_number(owner) and not is_numpy(owner) else self.sequence_type(owner)
         if builtin and not (row and names and name in vars(row.cls)):
             home = tables if builtin in (*SETS, dict) else methods
             method = getattr(home, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None)
-            differs = type(owner) is Counter and name in ("copy", "update")
+            differs = is_counter(owner) and name == "update"
             if method and hasattr(builtin, name) and not differs:
                 return Method(method, owner)
         elif row or not isinstance(owner, Symbolic):
@@ -140,6 +141,8 @@ class Attributes(Containers):
             hooked = overrides(type(owner), "__setattr__") or (
                 hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
             )
+            if type(owner) is Row:
+                raise Refusal(f"assigns .{name} of {describe(owner)} (use `dataclasses.replace`)")
             if id(owner) not in self.facts.owned or hooked or not hasattr(owner, name):
                 raise Refusal(f"assigns .{name}, which is not a plain field of the problem")
             box = self.facts.fields[id(owner), name] = [getattr(owner, name)]

@@ -8,21 +8,24 @@ import functools
 import inspect
 import itertools
 import math
+import operator
 import sys
 import types
 from abc import abstractmethod
+from collections import Counter, OrderedDict, defaultdict
 from typing import Any
 
 from clew.engine.compiler import library, methods, prelude, strings, tables
+from clew.engine.compiler.arrays import Arrays
 from clew.engine.compiler.attributes import REPLACE
 from clew.engine.compiler.ir import Fault
-from clew.engine.compiler.iteration import Iteration
 from clew.engine.compiler.memory import CAPACITY, ITEMS, LENGTH
 from clew.engine.compiler.operators import NOT_FOLDED
 from clew.engine.compiler.shapes import Fixed, parts, size
 from clew.engine.compiler.values import (
     ANYTHING,
-    DICTS,
+    HEAP_TYPE,
+    NUMPY_KINDS,
     Closure,
     Either,
     Kind,
@@ -38,7 +41,9 @@ from clew.engine.compiler.values import (
     Word,
     as_row,
     describe,
+    is_counter,
     is_number,
+    is_numpy,
     is_real,
     is_text,
     make_tuple,
@@ -62,10 +67,12 @@ INLINED: dict[Any, Any] = {
     ord: strings.code_point,
     pow: library.modular_power,
     reversed: library.backward,
+    round: library.rounded,
     set: functools.partial(tables.new_set, set),
     sorted: library.in_order,
     sum: library.total,
     zip: library.zipped,
+    Counter: tables.new_counter,
     copy.copy: library.shallow_copy,
     copy.deepcopy: library.deep_copy,
     dataclasses.replace: REPLACE,
@@ -74,6 +81,7 @@ INLINED: dict[Any, Any] = {
     int.bit_count: methods.int_bit_count,
     int.bit_length: methods.int_bit_length,
     **{getattr(math, name): getattr(library, name) for name in library.MATH},
+    **{getattr(operator, name): function for name, function in library.OPERATORS.items()},
     **{getattr(itertools, name): getattr(library, name) for name in library.ITERTOOLS},
 }
 # By the methods `builtin_<name>`:
@@ -83,9 +91,21 @@ FOLDED |= {round, str, sum, tuple, math.ceil, math.comb, math.factorial, math.fl
 FOLDED |= {math.isqrt, math.log, math.log2, math.sqrt}
 signature = functools.lru_cache(maxsize=256)(inspect.signature)
 NUMBERS = {Kind.INT: int, Kind.BOOL: bool, Kind.REAL: float}
+PLAIN_ATOMS = {Kind.TEXT: str, Kind.NONE: type(None)}
 
 
-class Calls(Iteration):
+def uncallable(function: Value) -> Refusal:
+    name, home = describe(function), getattr(function, "__module__", None) or ""
+    if isinstance(function, type) and function.__flags__ & HEAP_TYPE and home != "collections":
+        return Refusal(f"makes a {name} (of objects, only named tuples and plain dataclasses)")
+    if hasattr(function, "cache_info"):
+        return Refusal(f"calls {name}, which has a cache (drop that, or make a table in __init__)")
+    if home == "math":
+        return Refusal(f"calls math.{name} (make a table of its values in __init__)")
+    return Refusal(f"calls {name}")
+
+
+class Calls(Arrays):
     @abstractmethod
     def inline(
         self, function: Closure, args: tuple[Value, ...], keywords: dict[str, Value]
@@ -108,7 +128,7 @@ class Calls(Iteration):
             return self.call(function.func, *function.args, *args, **keywords)
         if isinstance(function, Symbolic) or not inspect.isroutine(function):
             if not isinstance(function, type):
-                raise Refusal(f"calls {describe(function)}")
+                raise uncallable(function)
             if (names := record_fields(function)) is not None:
                 return self.construct(function, names, args, keywords)
         folds = function in FOLDED and not keywords
@@ -118,12 +138,13 @@ class Calls(Iteration):
             args = (self.evaluate(frozenset, *args),)  # so that repeats are dropped only once
         if function in HANDLED:
             handler = getattr(Calls, f"builtin_{function.__name__}")
-            self.bind(handler, (self, *args), keywords)
+            self.bind(function, handler, (self, *args), keywords)
             return handler(self, *args, **keywords)
         if function in INLINED:
+            self.bind(function, INLINED[function], args, keywords)
             return self.call(INLINED[function], *args, **keywords)
         if not isinstance(function, types.FunctionType):
-            raise Refusal(f"calls {describe(function)}")
+            raise uncallable(function)
         if hasattr(function, "primitive"):
             return getattr(self, f"primitive_{function.primitive}")(*args, **keywords)
         closure = Closure(function.__code__, function.__globals__)
@@ -132,18 +153,20 @@ class Calls(Iteration):
         closure.cells = function.__closure__ or ()
         return self.inline(closure, args, keywords)
 
-    def bind(self, function: Any, args: Any, keywords: dict[str, Value]) -> inspect.BoundArguments:
+    def bind(self, called: Any, model: Any, args: Any, keywords: Any) -> inspect.BoundArguments:
         try:
-            return signature(function).bind(*args, **keywords)
+            return signature(model).bind(*args, **keywords)
         except TypeError:
-            raise Refusal("passes arguments that do not compile") from None
+            raise Refusal(f"calls {describe(called)} with arguments that do not compile") from None
 
     def construct(self, cls: type, names: tuple[str, ...], args: Any, keywords: Any) -> Row:
-        bound = self.bind(cls, args, keywords)
+        bound = self.bind(cls, cls, args, keywords)
         bound.apply_defaults()
         return Row(tuple(bound.arguments[name] for name in names), cls)
 
     def builtin_bits(self, mask: Value) -> Stream:
+        if is_numpy(mask):
+            raise Refusal("calls bits on a NumPy number (convert it with `int`)")
         stream: Stream = self.call(prelude.bits, mask)
         stream.mask = mask
         return stream
@@ -182,8 +205,18 @@ class Calls(Iteration):
         possible: list[Any] = [value.cls] if type(value) is Row else []
         if type(value) is Word:
             possible = [cls for kind, cls in NUMBERS.items() if kind & value.kind] or [int]
+            if is_numpy(value):
+                possible += [sys.modules["numpy"].dtype(name).type for name in NUMPY_KINDS]
+            atoms = [cls for kind, cls in PLAIN_ATOMS.items() if kind & value.kind]
+            answers = {self.evaluate(issubclass, cls, classes) for cls in possible + atoms}
+            if len(answers) == 1 and not value.kind & (Kind.MEMBER | Kind.OBJECT | Kind.CUSTOM):
+                return answers.pop()
         elif type(value) is Ref:
-            possible = list(DICTS) if value.region.type is dict else [value.region.type]
+            possible = (
+                [dict, defaultdict, OrderedDict]
+                if value.region.type is dict
+                else [value.region.type]
+            )
         fits = {self.evaluate(issubclass, cls, classes) for cls in possible}
         if len(fits) != 1:
             raise Refusal(f"asks for the type of {describe(value)}")
@@ -233,6 +266,9 @@ class Calls(Iteration):
 
     def primitive_type_of(self, container: Value) -> type | None:
         return self.sequence_type(container)
+
+    def primitive_dict_type(self, table: Value) -> type:
+        return Counter if is_counter(table) else dict
 
     def primitive_address_of(self, sequence: Value) -> Word:
         return Word(self.emit("move", self.ref(sequence).address))
@@ -318,7 +354,7 @@ class Calls(Iteration):
         return self.value_at(table, at)
 
     def primitive_replace(self, record: Value, /, **changes: Value) -> Row:
-        row = as_row(record)
+        row = as_row(self.facts.snapshot(record))
         if not row or not (names := record_fields(row.cls)):
             raise Refusal(f"replaces fields of {describe(record)}")
         fields = dict(zip(names, row.items, strict=True))

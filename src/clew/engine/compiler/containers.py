@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections import Counter
+from collections import defaultdict
 from typing import Any
 
 from clew.engine.compiler import methods, prelude, strings, tables
@@ -28,6 +28,8 @@ from clew.engine.compiler.values import (
     code_points,
     describe,
     is_built_text,
+    is_counter,
+    is_numpy,
     is_text,
     make_tuple,
     tuple_items,
@@ -117,7 +119,8 @@ class Containers(Operators):
         return self.call(prelude.sorted_position, ordered, key)
 
     def require_hashable(self, key: Value) -> None:
-        if self.sequence_type(key) in (list, set, dict):
+        changeable = type(key) is Row and key.cls.__hash__ is None
+        if changeable or self.sequence_type(key) in (list, set, dict):
             raise Refusal(f"uses {describe(key)} as a key")
         for item in tuple_items(key) or ():
             self.require_hashable(item)
@@ -130,6 +133,8 @@ class Containers(Operators):
 
     def index(self, index: Value, length: Value) -> Operand:
         """An index counted from the front, checked."""
+        if is_numpy(index) and Kind.BOOL in index.kind:
+            raise Refusal("uses a NumPy bool as an index")
         i, n = self.number(index), self.number(length)
         if isinstance(i, int) and isinstance(n, int):
             return self.evaluate(range(n).__getitem__, i)  # type: ignore[no-any-return]
@@ -144,8 +149,14 @@ class Containers(Operators):
     def item(self, container: Value, index: Value) -> Value:
         if type(index) is slice:
             return self.slice(container, index)
-        if type(container) is Counter:
+        if is_counter(container):
             return self.call(tables.dict_get, container, index, 0)
+        if (plain := self.subscripted(container)) is not container:
+            empty = self.facts.memo(container, "default", container.default_factory)
+            self.facts.owned.add(id(empty))
+            if not self.is_written(empty):
+                return self.call(tables.dict_get, plain, index, empty)
+            container = plain
         cls = self.sequence_type(container)
         if cls is dict:
             return self.call(tables.look_up, container, index)
@@ -169,6 +180,21 @@ class Containers(Operators):
         if isinstance(container, Symbolic) and items is not None:
             return self.choose(items, i)
         return self.peek(self.ref(container if items is None else items), i)
+
+    def subscripted(self, table: Value) -> Value:
+        """A plain dict in place of a defaultdict that hooks only subscript. They cannot tell
+        whether reading a missing key adds it."""
+        empties = bool, int, float, str, list, tuple, set, frozenset
+        if type(table) is not defaultdict or table.default_factory not in empties:
+            return table
+        if id(table) in self.facts.inspected:
+            return table
+        plain = self.facts.plain_dicts[id(table)] = self.facts.memo(
+            table, "dict", lambda: {**table}
+        )
+        if id(table) in self.facts.owned:
+            self.facts.owned.add(id(plain))
+        return plain
 
     def choose(self, items: tuple[Value, ...], index: Operand) -> Value:
         if not items:
@@ -199,7 +225,7 @@ class Containers(Operators):
         if container is None:
             raise self.fail()
         if cls is dict and type(index) is not slice:
-            self.call(tables.put, self.changing(container), index, value)
+            self.call(tables.put, self.changing(self.subscripted(container)), index, value)
         elif cls is not list:
             raise Refusal(f"assigns to an item of {describe(container)}")
         elif type(index) is not slice:
@@ -215,6 +241,8 @@ class Containers(Operators):
         cls = self.sequence_type(container)
         if cls is list and type(index) is slice:
             self.set_item(container, index, ())
+        elif is_counter(container):
+            self.call(tables.dict_pop, container, index, 0)
         elif cls in (list, dict):
             self.call(methods.list_pop if cls is list else tables.dict_pop, container, index)
         else:

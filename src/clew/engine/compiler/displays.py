@@ -1,15 +1,16 @@
-"""The instructions that build, index and unpack containers."""
+"""The instructions that build, index and unpack containers and strings."""
 
 from __future__ import annotations
 
 from dis import Instruction
+from functools import reduce
 
 from clew.engine.compiler import library, prelude, tables
+from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.frames import Frame, Frames
-from clew.engine.compiler.values import (
-    Either,
-    make_tuple,
-)
+from clew.engine.compiler.values import Either, Refusal, Span, Value, describe, make_tuple
+
+FORMATS = "uses `!` or `:` in an f-string"
 
 
 class Displays(Frames):
@@ -73,6 +74,29 @@ class Displays(Frames):
             self.call(library.starred, frame.stack.pop(), before, after), 3
         )
         frame.stack += reversed([*self.unpack(head, before), rest, *self.unpack(tail, after)])
+
+    def op_match_sequence(self, frame: Frame, op: Instruction) -> None:
+        frame.stack.append(self.is_sequence(frame.stack[-1]))
+
+    @by_cases
+    def is_sequence(self, value: Value) -> bool:
+        if self.sequence_type(value) in (list, tuple) or type(value) in (range, Span):
+            return True
+        if self.family(value) is None:
+            raise Refusal(f"matches {describe(value)} against a sequence")
+        return False
+
+    def op_get_len(self, frame: Frame, op: Instruction) -> None:
+        frame.stack.append(self.length(frame.stack[-1]))
+
+    def op_format_value(self, frame: Frame, op: Instruction) -> None:
+        if op.arg:
+            raise Refusal(FORMATS)
+        frame.stack.append(self.call(str, frame.stack.pop()))
+
+    def op_build_string(self, frame: Frame, op: Instruction) -> None:
+        parts = frame.pop(op.argval)
+        frame.stack.append(reduce(lambda text, part: self.binary("+", text, part), parts))
 
     def op_build_set(self, frame: Frame, op: Instruction) -> None:
         frame.stack.append(self.call(tables.new_set, set, make_tuple(frame.pop(op.argval))))

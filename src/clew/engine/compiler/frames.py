@@ -32,6 +32,10 @@ RETURNED = 1 << 30  # the position that returns jump to
 RESULT = "return value"
 
 
+def is_internal(function: Closure) -> bool:
+    return function.globals.get("__package__") == __package__
+
+
 class Frame:
     """One inlined call. Its variables are in the env, as `(frame, name)`; so is its stack,
     as `(frame, depth)`, except while a run of instructions is being followed."""
@@ -43,7 +47,7 @@ class Frame:
         self.listing = listing(function.code)
         self.globals = function.globals
         self.cells = dict(zip(self.code.co_freevars, function.cells, strict=True))
-        self.internal = self.globals.get("__package__") == __package__
+        self.internal = is_internal(function)
         self.in_hook = in_hook or not self.internal
         # What is learned about a hook holds for every step that calls it.
         self.site = site if in_hook or self.internal else ()
@@ -108,7 +112,8 @@ class Frames(Calls):
             variables[code.co_varnames[len(named)]], extra = make_tuple(extra), ()
         allowed = set(named[code.co_posonlyargcount :]) - given.keys()
         if extra or keywords.keys() - allowed or set(named) - variables.keys():
-            raise Refusal(f"calls {code.co_name} with arguments that do not fit it")
+            name = code.co_name.partition("_")[2] if is_internal(function) else code.co_name
+            raise Refusal(f"calls {name} with arguments that do not fit it")
         return variables
 
     def enter(self, function: Closure, variables: dict[str, Value], on_yield: Body | None) -> Any:
@@ -183,6 +188,8 @@ class Frames(Calls):
         while True:
             self.locate(frame, at)
             self.spend()
+            if frame.stack and type(frame.stack[-1]).__module__ == "numpy":
+                frame.stack[-1] = self.numpy_scalar(frame.stack[-1])
             if not self.execute(frame, frame.listing.instructions[at]):
                 return None
             at += 1

@@ -46,7 +46,7 @@ class Line(NamedTuple):
         return f"{self.function} ({self.file}, line {self.number})"
 
 
-FLOAT_OPS = {"fadd", "fsub", "fmul", "fdiv", "sqrt", "feq", "flt", "fle", "float", "trunc"}
+FLOAT_OPS = {"fadd", "fsub", "fmul", "fdiv", "fpow", "sqrt", "feq", "flt", "fle", "float", "trunc"}
 NOWHERE = Line("?", 0, "?")
 
 
@@ -62,7 +62,7 @@ class Op:
     eq ne lt le, below                            0 or 1; `below(x, n)` is `0 <= x < n`
     popcount bitlength lowbit lowindex            of a number from 0 up
     offset scale place                            `add`, `mul` and `shl` that cannot overflow
-    fadd fsub fmul fdiv sqrt, feq flt fle         on the bits of floats
+    fadd fsub fmul fdiv fpow sqrt, feq flt fle    on the bits of floats
     float trunc                                   to and from those
     move select                                   `select(condition, yes, no)`
     load store, get set                           a heap word; the control cell named by `note`

@@ -21,7 +21,15 @@ from clew.engine.compiler.prelude import (
 from clew.engine.compiler.values import ANYTHING
 
 MISSING: Any = ANYTHING
-MATH = "ceil", "floor", "gcd", "isqrt", "lcm", "prod"
+MATH = "ceil", "comb", "factorial", "floor", "gcd", "isqrt", "lcm", "prod"
+OPERATORS = {
+    "add": lambda x, y, /: x + y,
+    "sub": lambda x, y, /: x - y,
+    "mul": lambda x, y, /: x * y,
+    "and_": lambda x, y, /: x & y,
+    "or_": lambda x, y, /: x | y,
+    "xor": lambda x, y, /: x ^ y,
+}
 ITERTOOLS = "accumulate", "chain", "combinations", "count", "pairwise", "permutations", "product"
 
 # Numbers
@@ -44,6 +52,27 @@ def isqrt(x: int) -> int:
 
 def lcm(x: int, y: int) -> int:
     return abs(x * y) // (gcd(x, y) or 1)
+
+
+def factorial(n: int, /) -> int:
+    require(n >= 0)
+    return prod(range(2, n + 1))
+
+
+def comb(n: int, k: int, /) -> int:
+    require(n >= 0 and k >= 0)
+    ways = int(k <= n)
+    for taken in range(min(k, n - k)):
+        ways = ways * (n - taken) // (taken + 1)
+    return ways
+
+
+def rounded(x: float, /) -> int:
+    """A half goes to the even neighbor."""
+    whole = int(abs(x))
+    rest = abs(x) - whole
+    whole += 2 * rest > 1 or (2 * rest == 1 and whole % 2 == 1)
+    return -whole if x < 0 else whole
 
 
 def floor(x: float) -> int:
@@ -110,9 +139,10 @@ def down_from(sequence: Any, length: int) -> Iterator[Any]:
         yield sequence[at]
 
 
-def mapped(function: Callable[[Any], Any], items: Iterable[Any], /) -> Iterator[Any]:
-    for item in items:
-        yield function(item)
+def mapped(function: Callable[..., Any], items: Iterable[Any], /, *others: Any) -> Iterator[Any]:
+    if others:
+        return (function(*row) for row in zipped(items, *others))
+    return (function(item) for item in items)
 
 
 def filtered(function: Callable[[Any], Any] | None, items: Iterable[Any]) -> Iterator[Any]:

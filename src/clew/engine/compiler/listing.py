@@ -26,7 +26,8 @@ class Listing:
             if instruction.opname not in NO_EFFECT:
                 self.instructions.append(instruction)
         numbers = (i.positions and i.positions.lineno for i in self.instructions)
-        self.lines = [n and Line(code.co_filename, n, code.co_qualname) for n in numbers]
+        name = code.co_qualname.partition(".<locals>.<")[0]  # a comprehension goes by its function
+        self.lines = [n and Line(code.co_filename, n, name) for n in numbers]
         self.has_handlers = any(i.opname == "PUSH_EXC_INFO" for i in self.instructions)
         # `(*row, x)` is built as a list, by instructions that all point at the same source text.
         self.tuples = {

@@ -7,7 +7,7 @@ from dis import Instruction
 from typing import Any
 
 from clew.engine.compiler import library
-from clew.engine.compiler.displays import Displays
+from clew.engine.compiler.displays import FORMATS, Displays
 from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.frames import Frame
 from clew.engine.compiler.values import (
@@ -18,7 +18,6 @@ from clew.engine.compiler.values import (
     Symbolic,
     Value,
     Word,
-    is_real,
     tuple_items,
 )
 
@@ -29,6 +28,7 @@ ALIASES = {
     "LOAD_CLOSURE": "LOAD_FAST",
     "LOAD_FAST_BORROW_LOAD_FAST_BORROW": "LOAD_FAST_LOAD_FAST",
     "LOAD_SMALL_INT": "LOAD_CONST",
+    "FORMAT_SIMPLE": "FORMAT_VALUE",
     "POP_ITER": "POP_TOP",
     "END_SEND": "POP_TOP",
     "JUMP_FORWARD": "JUMP",
@@ -38,15 +38,12 @@ ALIASES = {
 UNSUPPORTED = {
     "BEFORE_WITH": "uses `with`",
     "LOAD_SPECIAL": "uses `with`",
-    "CONVERT_VALUE": "formats a string",
-    "MATCH_CLASS": "matches a pattern",
-    "MATCH_MAPPING": "matches a pattern",
-    "MATCH_SEQUENCE": "matches a pattern",
+    "MATCH_CLASS": "matches a class pattern",
+    "MATCH_MAPPING": "matches a mapping pattern",
     "DELETE_FAST": "deletes a variable",
     "DICT_MERGE": "passes **keywords",
-    "FORMAT_VALUE": "formats a string",
-    "FORMAT_SIMPLE": "formats a string",
-    "FORMAT_WITH_SPEC": "formats a string",
+    "CONVERT_VALUE": FORMATS,
+    "FORMAT_WITH_SPEC": FORMATS,
     "IMPORT_NAME": "imports a module",
     "STORE_GLOBAL": "assigns a global",
 }
@@ -236,14 +233,13 @@ class Translator(Displays):
         return frame.stack.append(self.binary(op.argrepr, *frame.pop(2)))
 
     def op_unary_negative(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(self.binary("-", 0, frame.stack.pop()))
+        frame.stack.append(self.unary("-", frame.stack.pop()))
 
     def op_unary_positive(self, frame: Frame, op: Instruction) -> None:
-        value = frame.stack.pop()
-        frame.stack.append(value if is_real(value) else self.word(self.number(value)))
+        frame.stack.append(self.unary("+", frame.stack.pop()))
 
     def op_unary_invert(self, frame: Frame, op: Instruction) -> None:
-        frame.stack.append(self.binary("^", frame.stack.pop(), -1))
+        frame.stack.append(self.unary("~", frame.stack.pop()))
 
     def op_unary_not(self, frame: Frame, op: Instruction) -> None:
         frame.stack.append(self.negation(frame.stack.pop()))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -32,7 +31,9 @@ from clew.engine.compiler.values import (
     equals_only_itself,
     is_atom,
     is_built_text,
+    is_counter,
     is_number,
+    is_numpy,
     is_plain_object,
     is_real,
     is_text,
@@ -86,8 +87,10 @@ class Operators(Memory):
         return self.known_constant[id(value)][1]
 
     def is_written(self, sequence: Any) -> bool:
-        known = self.facts.constants.get(id(sequence))
-        return bool(known and known[1].find().written)
+        self.facts.inspect(sequence)
+        known = self.facts.constants
+        twins = id(sequence), id(self.facts.plain_dicts.get(id(sequence)))
+        return any(known[key][1].find().written for key in twins if key in known)
 
     def evaluate(self, function: Callable[..., Any], *args: Value) -> Value:
         try:
@@ -110,7 +113,7 @@ class Operators(Memory):
 
     def sequence_type(self, value: Value) -> type | None:
         if isinstance(value, Ref):
-            return value.region.type  # type: ignore[no-any-return]
+            return CONTAINERS.get(value.region.type, tuple)
         return tuple if tuple_items(value) is not None else CONTAINERS.get(type(value))
 
     @by_cases
@@ -125,6 +128,11 @@ class Operators(Memory):
             return result
         if symbol == "+" and is_text(left) and is_text(right):
             return Row((self.binary("+", *map(self.code_points, (left, right))),), str)
+        if symbol == "*" and (is_text(left) or is_text(right)):
+            text, times = (left, right) if is_text(left) else (right, left)
+            return Row((self.combine("*", self.code_points(text), times),), str)
+        if is_numpy(left) or is_numpy(right):
+            return self.in_numpy(self.binary, symbol, left, right)
         if not (is_number(left) and is_number(right)):
             return self.combine(symbol, left, right)
         if name == "truediv" or (name in REAL_OPS and (is_real(left) or is_real(right))):
@@ -139,6 +147,29 @@ class Operators(Memory):
             other = self.kind(right)
             kind = Kind.BOOL if one is other is Kind.BOOL else kind | other & Kind.BOOL
         return Word(self.arithmetic(name, x, y), kind)
+
+    def in_numpy(self, operation: Callable[..., Value], symbol: str, *operands: Value) -> Value:
+        """An operator on NumPy's numbers, where it does what it would on Python's."""
+        if not all(is_number(value) or is_atom(value) for value in operands):
+            raise Refusal(f"applies {symbol} to {' and '.join(map(describe, operands))}")
+        logical = symbol in ("&", "|", "^", *COMPARISONS)
+        if not logical and all(Kind.BOOL in self.kind(value) for value in operands):
+            raise Refusal(f"applies {symbol} to NumPy's bools (convert them with `bool`)")
+        if symbol == "**" and any(map(is_real, operands)):
+            raise Refusal("applies ** to NumPy's floats (convert them with `float`)")
+        plain = (Word(v.reg, v.kind & ~Kind.NUMPY) if is_numpy(v) else v for v in operands)
+        result = operation(symbol, *plain)
+        if not isinstance(result, Word):
+            result = Word(self.emit("move", self.number(result)), self.kind(result))
+        return Word(result.reg, result.kind | Kind.NUMPY)
+
+    @by_cases
+    def unary(self, symbol: str, value: Value) -> Value:
+        if is_numpy(value):
+            return self.in_numpy(self.unary, symbol, value)
+        if symbol == "+":
+            return value if is_real(value) else self.word(self.number(value))
+        return self.binary("-", 0, value) if symbol == "-" else self.binary("^", value, -1)
 
     def combine(self, symbol: str, left: Value, right: Value) -> Value:
         one, other = self.sequence_type(left), self.sequence_type(right)
@@ -155,7 +186,9 @@ class Operators(Memory):
             return self.combine("*", right, left)
         if symbol in SET_OPERATORS and one in SETS and other in SETS:
             return self.call(SET_OPERATORS[symbol][0], left, right)
-        if symbol == "|" and one is other is dict and Counter not in (type(left), type(right)):
+        if symbol in "+-" and is_counter(left) and is_counter(right):
+            return self.call(tables.counter_sum, left, right, 1 if symbol == "+" else -1)
+        if symbol == "|" and one is other is dict and not (is_counter(left) or is_counter(right)):
             return self.update("|", self.call(dict, left), right)
         raise Refusal(f"applies {symbol} to {describe(left)} and {describe(right)}")
 
@@ -165,7 +198,7 @@ class Operators(Memory):
             self.call(methods.list_extend, left, right)
         elif cls is set and symbol in SET_OPERATORS and self.sequence_type(right) in SETS:
             self.call(SET_OPERATORS[symbol][1], left, right)
-        elif cls is dict and symbol == "|" and type(left) is not Counter:
+        elif cls is dict and symbol == "|" and not is_counter(left):
             self.call(tables.dict_update, left, right)
         else:
             raise Refusal(f"applies {symbol}= to {describe(left)}")
@@ -200,6 +233,8 @@ class Operators(Memory):
         name = COMPARISONS[symbol]
         if (result := self.fold(getattr(operator, name), left, right)) is not NOT_FOLDED:
             return result
+        if is_numpy(left) or is_numpy(right):
+            return self.in_numpy(self.compare, symbol, left, right)
         if name in ("eq", "ne"):
             equal = self.equal(left, right)
             return equal if name == "eq" else self.negation(equal)
@@ -241,6 +276,7 @@ class Operators(Memory):
         return Word if is_plain_object(value) and equals_only_itself(value) else None
 
     def equal(self, left: Value, right: Value) -> Value:
+        left, right = self.facts.snapshot(left), self.facts.snapshot(right)
         one, other = self.family(left), self.family(right)
         if one is None or other is None:
             raise Refusal(f"compares {describe(left)} with {describe(right)}")

@@ -6,7 +6,7 @@ from clew.engine.compiler.ir import NOWHERE, Block, Op, Operand, Reg, registers
 from clew.engine.compiler.passes import loop_headers, predecessors
 
 WORTH_SKIPPING = 30
-COSTS = {"move": 0, "mul": 6, "load": 12, "floordiv": 30, "mod": 30, "rare": WORTH_SKIPPING}
+COSTS = {"move": 0, "mul": 6, "load": 12, "floordiv": 30, "mod": 30, "fpow": 30, "rare": 30}
 
 
 def predicate(blocks: list[Block], *, skipping: bool = False) -> list[Block]:

@@ -7,7 +7,7 @@ from typing import Any
 def primitive(name: str) -> Callable[..., Any]:
     """A function that stands for the translator's method `primitive_<name>`."""
 
-    def stub(*args: Any) -> Any:
+    def stub(*args: Any, **keywords: Any) -> Any:
         raise NotImplementedError(f"{name} exists only in compiled code")
 
     stub.primitive = name  # type: ignore[attr-defined]
@@ -32,12 +32,11 @@ view = primitive("view")  # (dict, "keys" or "values" or "items")
 address_of = primitive("address_of")  # (list)
 immutable = primitive("immutable")  # (value): itself, unless a copy of it would be another value
 type_of = primitive("type_of")  # (container)
+dict_type = primitive("dict_type")  # (dict): `dict` or `Counter`
 is_stream = primitive("is_stream")  # (items): whether they are made as they are asked for
 indexable = primitive("indexable")  # (items): the same, by position
 is_shuffled = primitive("is_shuffled")  # (items): whether only `any_order` can loop over them
-any_order = primitive(
-    "any_order"
-)  # (items, [ranking]): the same, where their order does not matter
+any_order = primitive("any_order")  # (items, [ranking]): the same, where order does not matter
 code_points = primitive("code_points")  # (string)
 spelled = primitive("spelled")  # (code points): the string
 is_atom = primitive("is_atom")  # (word)
@@ -103,6 +102,11 @@ def each_item(sequence: Any) -> Iterator[Any]:
         at += 1
 
 
+def each_row(array: Any) -> Iterator[Any]:
+    for at in range(len(array)):
+        yield array[at]
+
+
 # Ranges
 
 
@@ -155,6 +159,12 @@ def clamp(index: int | None, default: int, length: int, low: int) -> int:
     return max(index + length, low) if index < 0 else min(index, length + low)
 
 
+def cut(start: int | None, stop: int | None, length: int) -> tuple[int, int]:
+    """Where a slice of step 1 starts, and its length."""
+    first = int(clamp(start, 0, length, 0))
+    return first, max(int(clamp(stop, length, length, 0)) - first, 0)
+
+
 def slice_of(cls: type, sequence: Any, start: Any, stop: Any, step: Any) -> Any:
     length = len(sequence)
     step = 1 if step is None else step
@@ -173,6 +183,12 @@ def contains(items: Iterable[Any], wanted: Any) -> bool:
         if item == wanted:
             return True
     return False
+
+
+def array_contains(array: Any, axes: int, wanted: Any) -> bool:
+    if axes == 1:
+        return contains(array, wanted)
+    return any(array_contains(row, axes - 1, wanted) for row in array)
 
 
 def same_items(first: Any, second: Any) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from clew.engine import wrappers
 from clew.engine.compiler import steps
 from clew.engine.compiler.forms import Form, form_of, lane_form_of
 from clew.engine.compiler.ir import Function, Reg
@@ -16,6 +17,7 @@ from clew.engine.compiler.shapes import (
     Facts,
     Region,
     Shape,
+    covers,
     is_portable,
     leaves,
     parts,
@@ -31,7 +33,7 @@ from clew.engine.compiler.values import (
 )
 from clew.engine.copying import private_copy
 from clew.engine.presenting import Blindfold
-from clew.problem import Problem, Shared, defines
+from clew.problem import Problem, Shared, Wrapper, defines
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
@@ -57,6 +59,10 @@ def reachable(*values: Any) -> set[int]:
     return seen
 
 
+def name_of(problem: Problem) -> str:
+    return name_of(problem.inner) if isinstance(problem, Wrapper) else type(problem).__name__
+
+
 class Program:
     """A problem's steps. `listed` works for any choices, and `masked` is faster where it exists.
     `lanes` is empty unless asked for and the states are proved to be values. `flat` has the step
@@ -67,6 +73,7 @@ class Program:
 
     def __init__(self, problem: Problem, *, lanes: bool, flat: str) -> None:
         copies: dict[int, Any] = {}
+        self.name = name_of(problem)
         self.problem = private_copy(problem, copies)
         fields = dict(getattr(self.problem, "__dict__", {}))
         state = self.problem.start()
@@ -108,7 +115,7 @@ class Program:
 
     def translate_flat(self, step: str) -> list[Function]:
         functions = self.settle({step: (getattr(steps, step), ("node",))})
-        name, node = type(self.problem).__name__, self.shape("node")
+        name, node = self.name, self.shape("node")
         kept = regions(node) | regions(self.shape("move"))
         if any(region.allocated or region.written for region in kept):
             raise NotCompilable(
@@ -161,7 +168,7 @@ class Program:
             if not self.facts.changed:
                 return functions
             self.widened = True
-        raise NotCompilable(f"the types of {type(self.problem).__name__}'s values never settle")
+        raise NotCompilable(f"the types of {self.name}'s values never settle")
 
     def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
         translator = self.translators[name] = StepTranslator(
@@ -176,15 +183,15 @@ class Program:
                     translator.call(step, self.problem, *args)
         except (Refusal, RecursionError) as error:
             reason = error if isinstance(error, Refusal) else "nests too deeply"
-            culprit = translator.line if translator.line.number else self.culprit(name)
+            hook = "choices" if name == "expand" else "extend"
+            culprit = translator.line if translator.line.number else f"{self.name}.{hook}"
+            if translator.line.file == wrappers.__file__:
+                culprit = self.name
             raise NotCompilable(f"{culprit} {reason}") from None
         function = Function(name, inputs, translator.blocks)
         drop_unused(function)
         join_chains(function)
         return function
-
-    def culprit(self, step: str) -> str:
-        return f"{type(self.problem).__name__}.{'choices' if step == 'expand' else 'extend'}"
 
     def lasting_regions(self) -> set[Region]:
         """The heap data that outlives one call of a hook."""
@@ -219,8 +226,16 @@ class Program:
                 raise NotCompilable(
                     f"{region.find().written} changes data while choices are tested"
                 )
+        for owner, name in self.facts.fields:
+            if owner in self.facts.snapshots:
+                raise NotCompilable(f"{self.name} assigns .{name} of a dataclass used as a value")
+        bar = self.facts.fields.get((id(self.problem), "bar"))
+        if bar and isinstance(self.problem, wrappers.Bounded):
+            cost = self.facts.region_of(bar).item
+            if cost and not covers(cost, cost):
+                raise NotCompilable(f"{self.name}'s costs are not numbers or tuples of one length")
         if not all(map(is_portable, parts(self.shape("choice")))):
             raise NotCompilable(
-                f"{self.culprit('expand')} offers something other than numbers of one type, "
+                f"{self.name}.choices offers something other than Python's numbers of one type, "
                 "strings or tuples of them"
             )

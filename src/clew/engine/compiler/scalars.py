@@ -11,7 +11,7 @@ from clew.engine.compiler.values import ANYTHING, Kind, Refusal, Unreachable, Va
 
 LONGEST_SHIFT = 1 << 20
 EXACT = 1 << 53  # floats hold every whole number below this
-REAL_OPS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
+REAL_OPS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "pow": "fpow"}
 
 
 class Scalars(Flow):
@@ -89,6 +89,9 @@ class Scalars(Flow):
         result = self.emit(REAL_OPS[name], x, y)
         self.check(self.emit("feq", result, result))  # Containers find a NaN by its identity.
         one, other = self.kind(left), self.kind(right)
+        if name == "pow":
+            self.check(self.magnitude_below(result, math.inf))  # where Python mostly raises
+            one |= Kind.FLOAT  # as `2 ** -1` is
         if name == "truediv" or not (one & Kind.WHOLE and other & Kind.WHOLE):
             infinite = name != "truediv" and Kind.FLOAT not in one | other
             return Word(result, Kind.INFINITE if infinite else Kind.FLOAT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import struct
-from collections import Counter
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from clew.engine.compiler.ir import Line, Operand, Pointer
 from clew.engine.compiler.values import (
     ANYTHING,
     DICTS,
+    NUMPY_KINDS,
     SETS,
     Kind,
     Maybe,
@@ -27,6 +28,7 @@ from clew.engine.compiler.values import (
     is_atom,
     is_plain_object,
 )
+from clew.engine.wrappers import Unset
 
 LONGEST_ROW = 16  # a longer constant tuple lives in the heap
 FIRST_ATOM, ATOMS = (1 << 31) - (1 << 22), 1 << 22
@@ -114,10 +116,18 @@ def is_portable(shape: Shape) -> bool:
     """Whether a value that is read back from these words can stand in for the original."""
     if isinstance(shape, Kind):
         numbers = sum(bool(shape & kind) for kind in (Kind.INT, Kind.BOOL, Kind.REAL))
-        return numbers < 2 and not shape & (Kind.OBJECT | Kind.CUSTOM)
+        return numbers < 2 and not shape & (Kind.OBJECT | Kind.CUSTOM | Kind.NUMPY)
     if isinstance(shape, Region):
         return shape.type in (list, tuple) and not shape.written
     return not isinstance(shape, Fixed)
+
+
+def covers(shape: Shape, other: Shape) -> bool:
+    """Whether all that one shape holds fits the words of another, with nothing in the heap."""
+    if isinstance(shape, RowShape) and isinstance(other, RowShape):
+        alike = shape.cls is other.cls and len(shape.items) == len(other.items)
+        return alike and all(map(covers, shape.items, other.items))
+    return isinstance(shape, Kind) and isinstance(other, Kind) and other in shape
 
 
 def items_of(container: Any) -> Any:
@@ -144,6 +154,7 @@ class Facts:
     def __init__(self, owned: set[int]) -> None:
         self.owned = owned  # ids of the objects in the private copy
         self.changed = False
+        self.has_numpy = False  # whose ints wrap at 64 bits, so that no wider word will do
         self.sites: dict[Hashable, Region] = {}
         self.constants: dict[int, tuple[Any, Region]] = {}
         self.fields: dict[tuple[int, str], list[Any]] = {}  # assigned attributes, boxed
@@ -154,6 +165,9 @@ class Facts:
         self.optional: list[Shape] = []  # the shapes whose words may all be zeros
         self.named: dict[str, Shape] = {}
         self.long_loops: set[Hashable] = set()  # that proved too long to unroll
+        self.plain_dicts: dict[int, dict[Any, Any]] = {}  # see `Containers.subscripted`
+        self.inspected: set[int] = set()  # ids of the defaultdicts whose keys code can see
+        self.snapshots: set[int] = set()  # ids of the dataclasses that are taken not to change
         self.varying: set[Hashable] = set()  # loop variables, remembered to save a trial
 
         self.atom(None)
@@ -206,11 +220,17 @@ class Facts:
             self.sites[site, type] = Region(type)
         return self.sites[site, type].find()
 
+    def inspect(self, container: Any) -> None:
+        if type(container) is defaultdict and id(container) not in self.inspected:
+            self.inspected.add(id(container))
+            self.changed |= id(container) in self.plain_dicts
+
     def region_of(self, sequence: Any) -> Region:
         """Where a constant list, tuple, set or dict belongs."""
+        self.inspect(sequence)
         if id(sequence) in self.constants:
             return self.constants[id(sequence)][1].find()
-        cls = dict if type(sequence) in DICTS else type(sequence)
+        cls = dict if type(sequence) in (defaultdict, OrderedDict) else type(sequence)
         try:  # A tuple that a hook computes is a new object in each pass.
             region = self.region(sequence, cls)
         except TypeError:
@@ -236,20 +256,22 @@ class Facts:
         if cls is str:
             self.atom(value)
             return Kind.TEXT
+        if value is ANYTHING or cls is Unset:
+            return None
         if cls is float and not math.isnan(value):
             return Kind.INFINITE if math.isinf(value) else Kind.FLOAT
+        if cls.__module__ == "numpy" and cls.__name__ in NUMPY_KINDS and value == value:
+            self.has_numpy = True
+            return NUMPY_KINDS[cls.__name__]
         if is_atom(value):
             self.atom(value)
             return atom_kind(value)
-        in_heap = cls in (list, *SETS, *DICTS) and cls is not Counter
-        if in_heap or (cls is tuple and len(value) > LONGEST_ROW):
+        if cls in (list, *SETS, *DICTS) or (cls is tuple and len(value) > LONGEST_ROW):
             return self.region_of(value)
         if row := as_row(value):
             return RowShape(tuple(map(self.shape, row.items)), row.cls)
         if cls is Maybe:
             return RowShape((Kind.BOOL, self.shape(value.options[1])), Maybe)
-        if value is ANYTHING:
-            return None
         if isinstance(value, Symbolic):
             raise Refusal(f"stores {describe(value)}")
         return Fixed(value)
@@ -280,7 +302,7 @@ class Facts:
             return new if old is None else old
         if isinstance(old, Fixed) and isinstance(new, Fixed) and old.value is new.value:
             return old
-        old, new = self.as_atom(old), self.as_atom(new)
+        old, new = self.variable(old, new), self.variable(new, old)
         if isinstance(old, Kind) and isinstance(new, Kind):
             both = old | new
             if not (both & Kind.REAL and both & Kind.ATOM):
@@ -310,14 +332,23 @@ class Facts:
                 return one
         raise Refusal("keeps values of different types in one place")
 
-    def as_atom(self, shape: Shape) -> Shape:
-        """An object needs a word once others may be in its place."""
+    def variable(self, shape: Shape, other: Shape) -> Shape:
+        """An object needs words once others may be in its place."""
         if not isinstance(shape, Fixed):
             return shape
+        if isinstance(other, RowShape) and other.cls is type(shape.value):
+            return self.shape(self.snapshot(shape.value))
         if not is_plain_object(shape.value):
             raise Refusal(f"needs {describe(shape.value)} as a variable")
         self.atom(shape.value)
         return atom_kind(shape.value)
+
+    def snapshot(self, record: Value) -> Value:
+        """A dataclass that is not frozen as a Row, which holds only while no hook assigns to it."""
+        if as_row(record) or not (row := as_row(record, frozen_only=False)):
+            return record
+        self.snapshots.add(id(record))
+        return row
 
     def unify_maybe(self, old: Any, new: Any, site: Hashable) -> Shape:
         one, other = (
@@ -347,7 +378,7 @@ class Facts:
 
     def words(self, value: Any, shape: Shape) -> list[Operand]:
         """A constant, laid out in a shape that covers it."""
-        if value is ANYTHING or (value is None and is_maybe(shape)):
+        if value is ANYTHING or type(value) is Unset or (value is None and is_maybe(shape)):
             return [0] * size(shape)
         if isinstance(shape, Region):
             return [Pointer(value, shape)]
@@ -355,13 +386,15 @@ class Facts:
             if shape.cls in (Maybe, str):
                 items = (True, value) if shape.cls is Maybe else (code_points(value),)
             else:
-                items = as_row(value).items  # type: ignore[union-attr]
+                items = as_row(self.snapshot(value)).items  # type: ignore[union-attr]
             pairs = zip(items, shape.items, strict=True)
             return [word for item, inner in pairs for word in self.words(item, inner)]
         if not isinstance(shape, Kind):
             return []
         if shape is Kind.INT or shape is Kind.BOOL:
             return [int(value)]
+        if type(value).__module__ == "numpy":
+            value = value.item()
         if shape & Kind.REAL:
             return [float_bits(value)]
         if type(value) not in PLAIN_KINDS:

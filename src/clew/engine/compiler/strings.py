@@ -60,6 +60,30 @@ def str_endswith(text: str, part: str, /) -> bool:
     return occurs_at(code_points(text), code_points(part), len(text) - len(part))
 
 
+def str_find(text: str, part: str, /) -> int:
+    whole, wanted = code_points(text), code_points(part)
+    return next((at for at in range(len(whole) + 1) if occurs_at(whole, wanted, at)), -1)
+
+
+def str_index(text: str, part: str, /) -> int:
+    require((at := str_find(text, part)) >= 0)
+    return at
+
+
+def str_replace(text: str, old: str, other: str, count: int = -1, /) -> Any:
+    require(old)
+    whole, result, at = code_points(text), new(tuple, len(text)), 0
+    while at < len(whole):
+        if count and occurs_at(whole, code_points(old), at):
+            for number in code_points(other):
+                grow(result, number)
+            at, count = at + len(old), count - 1
+        else:
+            grow(result, whole[at])
+            at += 1
+    return spelled(result)
+
+
 def str_count(text: str, part: str, /) -> int:
     whole, wanted, found, at = code_points(text), code_points(part), 0, 0
     while at <= len(whole):

@@ -1,5 +1,6 @@
 """Sets and dicts, for inlining. Their methods are named `<type>_<method>`."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from clew.engine.compiler.prelude import (
     any_order,
     changing,
     collect,
+    dict_type,
     each_item,
     grow,
     is_stream,
@@ -239,4 +241,28 @@ def dict_update(table: Any, entries: Any, /) -> None:
     put_all(changing(table), entries)
 
 
-dict_copy, dict_clear, set_clear = new_dict, list_clear, list_clear
+def dict_copy(table: Any) -> Any:
+    return copy_of(dict_type(table), table, 2)
+
+
+dict_clear = set_clear = list_clear
+
+
+def new_counter(items: Any = (), /) -> Any:
+    if type_of(items) is dict:
+        return copy_of(Counter, items, 2)
+    counts = new(Counter, 8)
+    for item in items:
+        put(counts, item, counts[item] + 1)
+    return counts
+
+
+def counter_sum(first: Any, second: Any, sign: int) -> Any:
+    counts = new(Counter, len(first) + len(second))
+    for key, count in first.items():
+        if (total := count + sign * second[key]) > 0:
+            add(counts, (key, total))
+    for key, count in second.items():
+        if sign * count > 0 and key not in first:
+            add(counts, (key, sign * count))
+    return counts

@@ -16,12 +16,7 @@ from clew.engine.compiler.ir import Block, Operand, Reg
 Value = Any
 Body = Callable[[Value], None]
 SETS = set, frozenset
-DICTS = (
-    dict,
-    defaultdict,
-    OrderedDict,
-    Counter,
-)  # where they differ, compiled code faults or refuses
+DICTS = dict, defaultdict, OrderedDict, Counter  # where they differ, code faults or is refused
 HEAP_TYPE = 1 << 9  # the flag of a class that is not built in
 
 
@@ -46,9 +41,17 @@ class Kind(Flag):
     CUSTOM = auto()  # an object with its own `==`
     FLOAT = auto()
     INFINITE = auto()  # no float but `inf` or `-inf`, so whatever is finite is an int
+    NUMPY = auto()  # beside a kind of number: it may be NumPy's, whose rules differ
     WHOLE = INT | BOOL
     ATOM = NONE | TEXT | MEMBER | OBJECT | CUSTOM
     REAL = FLOAT | INFINITE
+
+
+NUMPY_KINDS = {
+    "int64": Kind.INT | Kind.NUMPY,
+    "float64": Kind.FLOAT | Kind.NUMPY,
+    "bool": Kind.BOOL | Kind.NUMPY,
+}
 
 
 class Symbolic:
@@ -61,14 +64,14 @@ class Word(Symbolic):
     def __init__(self, reg: Reg, kind: Kind = Kind.INT) -> None:
         self.reg = reg
         self.kind = kind
-        self.description = DESCRIPTIONS.get(kind, "a number")
 
 
-DESCRIPTIONS = {Kind.TEXT: "a string", Kind.MEMBER: "an enum member", Kind.FLOAT: "a float"}
-DESCRIPTIONS |= {
-    Kind.INT | Kind.FLOAT: "a float",
-    Kind.OBJECT: "an object",
-    Kind.CUSTOM: "an object",
+DESCRIPTIONS = {
+    Kind.NUMPY: "a NumPy number",
+    Kind.FLOAT: "a float",
+    Kind.OBJECT | Kind.CUSTOM: "an object",
+    Kind.MEMBER: "an enum member",
+    Kind.TEXT: "a string",
 }
 
 
@@ -83,7 +86,7 @@ class Ref(Symbolic):
 
 
 class Row(Symbolic):
-    """A tuple, named tuple or frozen dataclass of known length, held in registers.
+    """A tuple, named tuple or dataclass of known length, held in registers.
 
     With the class `str` it is a string that a hook builds, and its one item has the code points.
     """
@@ -201,8 +204,16 @@ def is_number(value: Value) -> bool:
     return type(value) in (int, bool, float, Word)
 
 
+def is_numpy(value: Value) -> bool:
+    return type(value) is Word and Kind.NUMPY in value.kind
+
+
 def is_real(value: Value) -> bool:
     return type(value) is float or (type(value) is Word and bool(value.kind & Kind.REAL))
+
+
+def is_counter(value: Value) -> bool:
+    return (value.region.type if type(value) is Ref else type(value)) is Counter
 
 
 def is_built_text(value: Value) -> bool:
@@ -221,14 +232,17 @@ def code_points(text: Any) -> tuple[int, ...]:
     return tuple(map(ord, text))
 
 
-def find_fields(cls: Any) -> tuple[str, ...] | None:
-    """The fields of a named tuple or frozen dataclass that is built and compared as usual."""
+@functools.lru_cache(512)
+def record_fields(cls: Any) -> tuple[str, ...] | None:
+    """The fields of a named tuple or dataclass that is built and compared as usual."""
     if issubclass(cls, tuple):
         plain = cls.__bases__ == (tuple,) and not SPECIAL & vars(cls).keys()
         return getattr(cls, "_fields", None) if plain else None
     options = vars(cls).get("__dataclass_params__")
+    if not options or (not options.frozen and overrides(cls, "__setattr__")):
+        return None
     hooks = "__post_init__", "__new__", "__getattribute__"
-    if not (options and options.frozen) or any(overrides(cls, name) for name in hooks):
+    if any(overrides(cls, name) for name in hooks):
         return None
     for name in "__init__", "__eq__":
         if not overrides(cls, name) or getattr(cls, name).__code__.co_filename != "<string>":
@@ -240,7 +254,6 @@ def find_fields(cls: Any) -> tuple[str, ...] | None:
     return names if names == tuple(inspect.signature(cls).parameters) else None
 
 
-record_fields: Callable[[type], tuple[str, ...] | None] = functools.lru_cache(512)(find_fields)
 SPECIAL = {
     f"__{name}__"
     for name in """eq ne lt le gt ge hash add radd iadd mul rmul imul bool len iter reversed
@@ -248,15 +261,22 @@ SPECIAL = {
 }
 
 
-def as_row(value: Value) -> Row | None:
-    """A tuple or record, constant or not, as a Row."""
-    cls = type(value)
+def is_frozen(record: type) -> bool:
+    return issubclass(record, tuple) or vars(record)["__dataclass_params__"].frozen
+
+
+def as_row(value: Value, frozen_only: bool = True) -> Row | None:
+    """A tuple or record, constant or not, as a Row. A dataclass that is not frozen counts as an
+    object, except where it meets one that a hook makes."""
+    cls: type = type(value)
     if cls is Row:
         return value  # type: ignore[no-any-return]
     if cls is tuple:
         return Row(value)
     names = None if isinstance(value, Symbolic) else record_fields(cls)
-    return None if names is None else Row(tuple(getattr(value, name) for name in names), cls)
+    if names is None or (frozen_only and not is_frozen(cls)):
+        return None
+    return Row(tuple(getattr(value, name) for name in names), cls)
 
 
 def tuple_items(value: Value) -> tuple[Value, ...] | None:
@@ -270,11 +290,13 @@ def make_tuple(items: Any) -> Value:
 
 
 def describe(value: Value) -> str:
+    if isinstance(value, Word):
+        return next((text for kind, text in DESCRIPTIONS.items() if kind & value.kind), "a number")
     if isinstance(value, Symbolic):
         return value.description
     if callable(value) and hasattr(value, "__name__"):
         return str(value.__name__)
     cls = type(value)
     if cls.__module__ == "numpy":
-        return f"a NumPy {cls.__name__} (convert it with .tolist() beforehand)"
+        return f"a NumPy {cls.__name__.removeprefix('nd')}"
     return f"{'an' if cls.__name__[0] in 'AEIOUaeiou' else 'a'} {cls.__name__}"

@@ -223,10 +223,24 @@ class Words(ABC):
         count = f"v{self.lanes}" * (self.lanes > 1)
         if name == "sqrt":
             return self.as_word(self.intrinsic(f"llvm.sqrt.{count}f64", floats[0].type, *floats))
+        if name == "fpow":
+            return self.as_word(self.power(*floats))
         if name == "trunc":
             name = f"llvm.fptosi.sat.{count}i64.{count}f64"
             return self.resize(self.intrinsic(name, self.across(I64), *floats), self.word, True)
         return self.as_word(getattr(b, name)(*floats))
+
+    def power(self, x: LLVM, y: LLVM) -> LLVM:
+        """By the C library's function, as in Python. LLVM's shortcuts round in other ways."""
+        b, result = self.builder, x
+        if isinstance(x.type, ir.VectorType):
+            for lane in map(I32, range(self.lanes)):
+                one = self.power(b.extract_element(x, lane), b.extract_element(y, lane))
+                result = b.insert_element(result, one, lane)
+        else:
+            result = self.intrinsic("pow", F64, x, y)
+            result.callee.attributes.add("nobuiltin")
+        return result
 
     def look_up(self, table: list[LLVM], index: LLVM) -> LLVM:
         """Index a table of a few AVX-512 vectors by permuting them, which beats a gather."""
