@@ -318,6 +318,21 @@ MUST_COMPILE = {
         "x = {1}; x.add(a); x.discard(b); x |= {5}; x -= {6}; x.remove(1); return sum(x)",
         "x = {1, 2}; y = x; x &= {a, 2}; x ^= {b}; x.update(range(a)); return sum(y)",
     ],
+    "loops over sets": [
+        *("sum({x % 3 for x in {a, b, 9}})", "digest(sorted([x // 2 for x in {a, b} if x]))"),
+        *("len(list({a, b}))", "1 in [x * y for x in {a, b} for y in {b, 1}]"),
+        "max([digest([x, y][1:]) for x in {a, 8} for y in range(b) if any(x > z for z in DENSE)])",
+        "x = []\nfor y in {a, b}:\n    x.append(2 * y)\nx.append(1)\nreturn sum(x)",
+        """
+        for x in {a, b, 8}:
+            for y in {a, 5}:
+                if 6 // (x + 9) == y:
+                    return 7
+            if x < -1:
+                return 7
+        return b
+        """,
+    ],
     "dicts": [
         *("{1: a, b: 2}.get(1, 0)", "len({x % 3: x for x in range(a)})", "TALLY['abc'[a % 3]]"),
         *("ROADS[NAMES[a]][NAMES[b]]", "sum(ROADS[NAMES[a]].values())", "digest(GRAPH[a % 3])"),

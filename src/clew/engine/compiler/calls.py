@@ -62,7 +62,7 @@ INLINED: dict[Any, Any] = {
     enumerate: library.enumerated,
     filter: library.filtered,
     frozenset: functools.partial(tables.new_set, frozenset),
-    list: functools.partial(prelude.collect, list),
+    list: library.listed,
     map: library.mapped,
     ord: strings.code_point,
     pow: library.modular_power,

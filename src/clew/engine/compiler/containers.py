@@ -15,6 +15,7 @@ from clew.engine.compiler.values import (
     ANYTHING,
     DICTS,
     SETS,
+    Bag,
     Kind,
     Ref,
     Refusal,
@@ -90,6 +91,8 @@ class Containers(Operators):
             return self.tabulated(item, ("in", container), container.__contains__)
         if is_text(container):
             return self.call(strings.has_part, *map(self.code_points, (container, item)))
+        if self.sequence_type(container) is Bag:
+            container = self.call(prelude.each_item, container)
         if type(container) is bytes:
             raise Refusal("searches bytes")
         return self.call(prelude.contains, container, item)
@@ -120,7 +123,7 @@ class Containers(Operators):
 
     def require_hashable(self, key: Value) -> None:
         changeable = type(key) is Row and key.cls.__hash__ is None
-        if changeable or self.sequence_type(key) in (list, set, dict):
+        if changeable or self.sequence_type(key) in (list, set, dict, Bag):
             raise Refusal(f"uses {describe(key)} as a key")
         for item in tuple_items(key) or ():
             self.require_hashable(item)

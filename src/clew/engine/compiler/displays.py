@@ -7,13 +7,14 @@ from functools import reduce
 
 from clew.engine.compiler import library, prelude, tables
 from clew.engine.compiler.flow import by_cases
-from clew.engine.compiler.frames import Frame, Frames
+from clew.engine.compiler.frames import Frame
+from clew.engine.compiler.unordered import Unordered
 from clew.engine.compiler.values import Either, Refusal, Span, Value, describe, make_tuple
 
 FORMATS = "uses `!` or `:` in an f-string"
 
 
-class Displays(Frames):
+class Displays(Unordered):
     def op_binary_subscr(self, frame: Frame, op: Instruction) -> None:
         frame.stack.append(self.item(*frame.pop(2)))
 
@@ -52,7 +53,7 @@ class Displays(Frames):
         if self.sequence_type(frame.stack[-op.argval]) is tuple:
             frame.stack[-op.argval] = self.binary("+", frame.stack[-op.argval], make_tuple([item]))
         else:
-            self.call(prelude.grow, frame.stack[-op.argval], item)
+            self.add_to_list(frame.stack[-op.argval], item)
 
     def op_list_extend(self, frame: Frame, op: Instruction) -> None:
         items = frame.stack.pop()
@@ -121,6 +122,7 @@ class Displays(Frames):
         self.op_build_map(frame, op)
 
     def op_map_add(self, frame: Frame, op: Instruction) -> None:
+        self.require_order(frame)
         key, value = frame.pop(2)
         self.call(tables.put, frame.stack[-op.argval], key, value)
 

@@ -208,6 +208,9 @@ class Frames(Calls):
 
         self.loop(body)
 
+    def for_each(self, frame: Frame, items: Value, body: Body) -> None:
+        self.iterate(items, body)
+
     def run_for(self, frame: Frame, first: int) -> None:
         def body(item: Value) -> None:
             site, in_hook = self.site, self.in_hook
@@ -223,7 +226,7 @@ class Frames(Calls):
 
         self.unspill(frame)
         self.spill(frame)
-        self.iterate(frame.stack[-1], body)
+        self.for_each(frame, frame.stack[-1], body)
         self.unspill(frame)
         self.leave_loop(frame)
         self.jump(frame, frame.listing.jumps[first])

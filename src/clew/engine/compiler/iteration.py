@@ -12,6 +12,7 @@ from clew.engine.compiler.shapes import LONGEST_ROW, regions
 from clew.engine.compiler.values import (
     ANYTHING,
     SETS,
+    Bag,
     Body,
     Either,
     Ref,
@@ -106,8 +107,8 @@ class Iteration(Attributes):
 
     def has_unknown_order(self, items: Value) -> bool:
         """A set lies in the heap in Python's order only until compiled code touches it."""
-        if self.sequence_type(items) not in SETS:
-            return False
+        if (cls := self.sequence_type(items)) not in SETS:
+            return cls is Bag
         if not isinstance(items, Ref):
             return self.is_written(items)
         return bool(items.region.find().written or items.region.find().allocated)

@@ -16,6 +16,7 @@ from clew.engine.compiler.prelude import (
     poke,
     poll,
     require,
+    shuffled,
     type_of,
 )
 from clew.engine.compiler.values import ANYTHING
@@ -149,6 +150,12 @@ def filtered(function: Callable[[Any], Any] | None, items: Iterable[Any]) -> Ite
     for item in items:
         if item if function is None else function(item):
             yield item
+
+
+def listed(items: Iterable[Any] = (), /) -> Any:
+    if is_shuffled(items):
+        return shuffled(collect(list, any_order(items)))
+    return collect(list, items)
 
 
 def first_item(items: Iterable[Any], *default: Any) -> Any:

@@ -16,6 +16,7 @@ from clew.engine.compiler.values import (
     ANYTHING,
     DICTS,
     SETS,
+    Bag,
     Kind,
     Ref,
     Refusal,
@@ -113,7 +114,7 @@ class Operators(Memory):
 
     def sequence_type(self, value: Value) -> type | None:
         if isinstance(value, Ref):
-            return CONTAINERS.get(value.region.type, tuple)
+            return Bag if value.region.find().shuffled else CONTAINERS.get(value.region.type, tuple)
         return tuple if tuple_items(value) is not None else CONTAINERS.get(type(value))
 
     @by_cases
@@ -270,7 +271,7 @@ class Operators(Memory):
         if is_number(value) or is_atom(value):
             return None if Kind.CUSTOM in self.kind(value) else Word
         if cls := self.sequence_type(value):
-            return set if cls in SETS else None if cls is dict else cls
+            return set if cls in SETS else None if cls in (dict, Bag) else cls
         if row := as_row(value):
             return row.cls
         return Word if is_plain_object(value) and equals_only_itself(value) else None

@@ -36,6 +36,7 @@ dict_type = primitive("dict_type")  # (dict): `dict` or `Counter`
 is_stream = primitive("is_stream")  # (items): whether they are made as they are asked for
 indexable = primitive("indexable")  # (items): the same, by position
 is_shuffled = primitive("is_shuffled")  # (items): whether only `any_order` can loop over them
+shuffled = primitive("shuffled")  # (list): the same, as a bag
 any_order = primitive("any_order")  # (items, [ranking]): the same, where order does not matter
 code_points = primitive("code_points")  # (string)
 spelled = primitive("spelled")  # (code points): the string

@@ -10,6 +10,7 @@ from clew.engine import wrappers
 from clew.engine.compiler import steps
 from clew.engine.compiler.forms import Form, form_of, lane_form_of
 from clew.engine.compiler.ir import Function, Reg
+from clew.engine.compiler.iteration import SET_ORDER
 from clew.engine.compiler.passes import changes_memory, drop_idle_rows, drop_unused, join_chains
 from clew.engine.compiler.predication import predicate
 from clew.engine.compiler.shapes import (
@@ -220,6 +221,8 @@ class Program:
         for region in lasting:
             if region.written and region.borrowed:
                 raise NotCompilable(f"{region.written} changes data that is not the problem's own")
+            if region.written and region.shuffled and region.lasting:
+                raise NotCompilable(f"{region.written} {SET_ORDER}")
         # Compiled code tests all of a node's choices at once, before it extends any.
         for region in self.translators["expand"].writes:
             if region.find() in lasting:

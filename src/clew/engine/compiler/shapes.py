@@ -55,6 +55,7 @@ class Region:
         self.item: Shape = None  # None while nothing is known to be put in
         self.written: Line | None = None
         self.resized = False
+        self.shuffled = False  # see `Bag`
         self.allocated = self.filled = False  # by compiled code, so not all known in advance
         self.relied_on = False  # code has been written for its layout
         self.lasting = False  # holds data that was there before the search
@@ -118,7 +119,7 @@ def is_portable(shape: Shape) -> bool:
         numbers = sum(bool(shape & kind) for kind in (Kind.INT, Kind.BOOL, Kind.REAL))
         return numbers < 2 and not shape & (Kind.OBJECT | Kind.CUSTOM | Kind.NUMPY)
     if isinstance(shape, Region):
-        return shape.type in (list, tuple) and not shape.written
+        return shape.type in (list, tuple) and not (shape.written or shape.shuffled)
     return not isinstance(shape, Fixed)
 
 
@@ -371,6 +372,7 @@ class Facts:
             kept.allocated |= gone.allocated
             kept.filled |= gone.filled
             kept.resized |= gone.resized
+            kept.shuffled |= gone.shuffled
             kept.lasting |= gone.lasting
             kept.borrowed |= gone.borrowed
             self.changed |= kept.relied_on

@@ -75,6 +75,10 @@ DESCRIPTIONS = {
 }
 
 
+class Bag:
+    """Stands for the type of a list whose items are in the unknown order of a set."""
+
+
 class Ref(Symbolic):
     """A list, tuple, set or dict in the heap."""
 
@@ -82,7 +86,6 @@ class Ref(Symbolic):
         self.address = address
         self.region = region
         region.rely_on()
-        self.description = f"a {region.type.__name__}"
 
 
 class Row(Symbolic):
@@ -290,6 +293,9 @@ def make_tuple(items: Any) -> Value:
 
 
 def describe(value: Value) -> str:
+    if isinstance(value, Ref):
+        shuffled = " that has the order of a set (sort it first)" * value.region.find().shuffled
+        return f"a {value.region.type.__name__}{shuffled}"
     if isinstance(value, Word):
         return next((text for kind, text in DESCRIPTIONS.items() if kind & value.kind), "a number")
     if isinstance(value, Symbolic):
