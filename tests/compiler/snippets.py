@@ -21,6 +21,9 @@ class Point(NamedTuple):
     x: int
     y: int = 4
 
+    def __add__(self, other):
+        return Point(self.x + other[0], self.y + other[1])
+
     def norm(self):
         return abs(self.x) + abs(self.y)
 
@@ -56,7 +59,7 @@ class Item:
 @dataclass
 class Sack:
     weight: int = 0
-    names: tuple = ()
+    names: list = dataclasses.field(default_factory=list)
 
 
 class Color(enum.Enum):
@@ -178,6 +181,7 @@ MUST_COMPILE = {
         "next((x for x in TABLE if x < a), b)",
         "digest(x + y for x in range(a) for y in range(x, b))",
         "digest(evens(a))",
+        "max(PAIRS, key=operator.itemgetter(a))[0]",
         "digest(map(operator.sub, range(a), TABLE))",
         "digest(map(abs, filter(None, (a, b, 3))))",
     ],
@@ -239,6 +243,7 @@ MUST_COMPILE = {
         "x = [1, 2, 3]; x.insert(a, b); x.remove(2); x.reverse(); return digest(x)",
         "x = [3, a, b]; y = x.copy(); x.sort(); del y[a]; y += x; return digest(y)",
         "x = [a, b]; x.extend(x); x.extend(y for y in (1, 2, 2) if y not in x); return digest(x)",
+        "x = collections.deque(range(a)); x.append(b); return x.popleft() + 7 * x.pop() + len(x)",
         "x = [[0, 0]] * 2; x[0][1] = a; return x[1][1]",
         "x = [[a], [b, 1]]; x[0], x[1] = x[1], x[0]; return digest(x[0])",
         """
@@ -357,7 +362,11 @@ MUST_COMPILE = {
         *("int(''.join(str(x) for x in (abs(a), 0, 4)))", "spell('-'.join(NAMES[a:]))"),
         *("sum(x == y for x, y in zip(MAZE[a], MAZE[b]))", "'banana'.count('abc'[a])"),
         *("spell(f'{NAMES[a]}-{b}')", "spell(NAMES[a] * b)", "(NAMES[a] + 'b').index('b' * b)"),
-        *("(NAMES[a] + 'n').find('nn')", "spell((NAMES[a] + 'nnn').replace('nn', NAMES[1], b))"),
+        *(
+            "spell(bin(a))",
+            "(NAMES[a] + 'n').find('nn')",
+            "spell((NAMES[a] + 'nnn').replace('nn', NAMES[1], b))",
+        ),
         """
         word = ""
         for x in range(a):
@@ -426,6 +435,7 @@ MUST_COMPILE = {
         *("Base.double(a)", "DERIVED.triple(a)"),
         *("DERIVED.scaled(a)", "Base.triple(b)", "Point(a).norm()", "Point(a, b)._replace(x=1).x"),
         *("Box(a, height=b).area", "Point(a, b) == (1, 2)"),
+        *("digest(Point(a) + (b, 1) + Point(2))", "digest((1,) + Point(a))", "len(Sack(a).names)"),
         """
         def bump():
             nonlocal a

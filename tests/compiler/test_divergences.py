@@ -92,6 +92,7 @@ EXACT = {
         "math.inf - (math.inf if b else 1) > 0",
     ],
     "NumPy": ["int(GRID[2, 3] * a)", "int(GRID[0, 3] << b % 70)", "int(a // GRID[0, 2])"],
+    "sets": ["for x in {a, 8}:\n    if 9 // x: return 1\nreturn 0"],
     "lists": [
         "x = [True, False]; x[0] = 2; return x[0] + b",
         "x = [a]; y = x + x; y[0] = 1; return x[0] + (x == y[1:]) + bool(x[1:])",
@@ -145,8 +146,8 @@ REFUSED = {
     "x = []; any(tidy(x)); return len(x)": "`try`",
     "3 * Doubling(a)": "Doubling",
     "Shifted(a).x": "Shifted",
-    "x = MIXED if a else [b]; return len(x) + MIXED[b]": "different types",
-    "x = [a] if b else [(a, b)]; return len(x)": "different types",
+    "x = MIXED if a else [b]; return len(x) + MIXED[b]": "a number and a tuple in one",
+    "x = [a] if b else [(a, b)]; return len(x)": "a tuple",
     "(NAN, a) == (NAN, a)": "float",
     "x = None\nfor y in range(a):\n    x = y, x\nreturn x is None": "type",
     "TABLE.append(a); return 0": "not the problem's own",

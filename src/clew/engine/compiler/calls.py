@@ -12,7 +12,7 @@ import operator
 import sys
 import types
 from abc import abstractmethod
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
 from clew.engine.compiler import library, methods, prelude, strings, tables
@@ -24,7 +24,6 @@ from clew.engine.compiler.operators import NOT_FOLDED
 from clew.engine.compiler.shapes import Fixed, parts, size
 from clew.engine.compiler.values import (
     ANYTHING,
-    HEAP_TYPE,
     NUMPY_KINDS,
     Closure,
     Either,
@@ -55,6 +54,7 @@ INLINED: dict[Any, Any] = {
     abs: prelude.absolute,
     all: library.all_true,
     any: library.any_true,
+    bin: strings.binary,
     bool: prelude.boolean,
     chr: strings.character,
     dict: tables.new_dict,
@@ -72,6 +72,7 @@ INLINED: dict[Any, Any] = {
     sorted: library.in_order,
     sum: library.total,
     zip: library.zipped,
+    deque: functools.partial(prelude.collect, deque),
     Counter: tables.new_counter,
     copy.copy: library.shallow_copy,
     copy.deepcopy: library.deep_copy,
@@ -96,8 +97,8 @@ PLAIN_ATOMS = {Kind.TEXT: str, Kind.NONE: type(None)}
 
 def uncallable(function: Value) -> Refusal:
     name, home = describe(function), getattr(function, "__module__", None) or ""
-    if isinstance(function, type) and function.__flags__ & HEAP_TYPE and home != "collections":
-        return Refusal(f"makes a {name} (of objects, only named tuples and plain dataclasses)")
+    if isinstance(function, type) and home not in sys.stdlib_module_names:
+        return Refusal(f"calls {name}, a class that is not a plain named tuple or dataclass")
     if hasattr(function, "cache_info"):
         return Refusal(f"calls {name}, which has a cache (drop that, or make a table in __init__)")
     if home == "math":
@@ -161,6 +162,9 @@ class Calls(Arrays):
 
     def construct(self, cls: type, names: tuple[str, ...], args: Any, keywords: Any) -> Row:
         bound = self.bind(cls, cls, args, keywords)
+        for field in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
+            if field.name not in bound.arguments and callable(field.default_factory):
+                bound.arguments[field.name] = self.call(field.default_factory)
         bound.apply_defaults()
         return Row(tuple(bound.arguments[name] for name in names), cls)
 
@@ -192,7 +196,7 @@ class Calls(Arrays):
 
     def builtin_str(self, value: Value, /) -> Value:
         if type(value) is Word and value.kind is Kind.INT:
-            return self.call(strings.decimal, value)
+            return self.call(strings.numeral, value)
         if not is_text(value) or (type(value) is Word and value.kind is not Kind.TEXT):
             raise Refusal(f"calls str on {describe(value)}")
         return value

@@ -123,7 +123,7 @@ class Containers(Operators):
 
     def require_hashable(self, key: Value) -> None:
         changeable = type(key) is Row and key.cls.__hash__ is None
-        if changeable or self.sequence_type(key) in (list, set, dict, Bag):
+        if changeable or self.sequence_type(key) not in (None, tuple, frozenset):
             raise Refusal(f"uses {describe(key)} as a key")
         for item in tuple_items(key) or ():
             self.require_hashable(item)

@@ -9,8 +9,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar, cast
 
 from clew.engine.abi import Control
+from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.ir import NOWHERE, Block, Fault, Op, Operand, Reg
-from clew.engine.compiler.shapes import Facts, Region, RowShape, Shape, size
+from clew.engine.compiler.shapes import Region, RowShape, Shape, size
 from clew.engine.compiler.values import (
     ANYTHING,
     UNBOUND,

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.ir import Function, Operand, Pointer
 from clew.engine.compiler.memory import HEADER, ITEMS, LENGTH
 from clew.engine.compiler.shapes import (
     FIRST_ATOM,
-    Facts,
     Region,
     RowShape,
     Shape,

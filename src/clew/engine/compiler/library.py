@@ -29,6 +29,7 @@ OPERATORS = {
     "mul": lambda x, y, /: x * y,
     "and_": lambda x, y, /: x & y,
     "or_": lambda x, y, /: x | y,
+    "itemgetter": lambda key, /: lambda items: items[key],
     "xor": lambda x, y, /: x ^ y,
 }
 ITERTOOLS = "accumulate", "chain", "combinations", "count", "pairwise", "permutations", "product"

@@ -6,17 +6,10 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from clew.engine.abi import Control
+from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.ir import Fault, Operand, Pointer, Reg
 from clew.engine.compiler.scalars import Scalars
-from clew.engine.compiler.shapes import (
-    FIRST_ATOM,
-    Facts,
-    Region,
-    RowShape,
-    Shape,
-    regions,
-    size,
-)
+from clew.engine.compiler.shapes import FIRST_ATOM, Region, RowShape, Shape, regions, size
 from clew.engine.compiler.values import (
     ANYTHING,
     DICTS,

@@ -1,4 +1,4 @@
-"""The methods of ints, tuples and lists, named `<type>_<method>`, for inlining."""
+"""The methods of ints, tuples, lists and deques, named `<type>_<method>`, for inlining."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -104,6 +104,23 @@ def list_clear(items: Any) -> None:
 def list_reverse(items: Any) -> None:
     for at in range(len(items) // 2):
         items[at], items[~at] = items[~at], items[at]
+
+
+def deque_pop(items: Any) -> Any:
+    require(changing(items))
+    set_length(items, len(items) - 1)
+    return peek(items, len(items))
+
+
+def deque_popleft(items: Any) -> Any:
+    require(changing(items))
+    first = peek(items, 0)
+    close_gap(items, 0)
+    set_length(items, len(items) - 1)
+    return first
+
+
+deque_append, deque_extend = list_append, list_extend
 
 
 def list_sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:

@@ -8,15 +8,17 @@ from collections.abc import Callable
 from typing import Any
 
 from clew.engine.compiler import methods, prelude, tables
+from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.memory import Memory
 from clew.engine.compiler.scalars import LONGEST_SHIFT, REAL_OPS
-from clew.engine.compiler.shapes import FIRST_ATOM, Facts
+from clew.engine.compiler.shapes import FIRST_ATOM, Region
 from clew.engine.compiler.values import (
     ANYTHING,
     DICTS,
     SETS,
     Bag,
+    Either,
     Kind,
     Ref,
     Refusal,
@@ -39,6 +41,7 @@ from clew.engine.compiler.values import (
     is_real,
     is_text,
     make_tuple,
+    overrides,
     tuple_items,
 )
 
@@ -114,15 +117,19 @@ class Operators(Memory):
 
     def sequence_type(self, value: Value) -> type | None:
         if isinstance(value, Ref):
-            return Bag if value.region.find().shuffled else CONTAINERS.get(value.region.type, tuple)
+            region: Region = value.region.find()
+            return Bag if region.shuffled else CONTAINERS.get(region.type, region.type)
         return tuple if tuple_items(value) is not None else CONTAINERS.get(type(value))
 
     @by_cases
     def binary(self, symbol: str, left: Value, right: Value) -> Value:
         in_place, symbol = symbol.endswith("="), symbol.removesuffix("=")
         name = ARITHMETIC[symbol]
-        if type(left) is not Word and self.sequence_type(left) in (list, set, dict) and in_place:
-            return self.update(symbol, left, right)
+        if type(left) not in (Word, int):
+            if in_place and self.sequence_type(left) in (list, set, dict):
+                return self.update(symbol, left, right)
+            if (row := as_row(left)) and overrides(row.cls, f"__{name}__"):
+                return self.overloaded(row.cls, name, left, right)
         if name in ("pow", "lshift") and type(right) is int and right >= LONGEST_SHIFT:
             raise self.fail()  # Python may never get here, and the number would take an age.
         if (result := self.fold(getattr(operator, f"__{name}__"), left, right)) is not NOT_FOLDED:
@@ -148,6 +155,15 @@ class Operators(Memory):
             other = self.kind(right)
             kind = Kind.BOOL if one is other is Kind.BOOL else kind | other & Kind.BOOL
         return Word(self.arithmetic(name, x, y), kind)
+
+    def overloaded(self, cls: type, name: str, left: Value, right: Value) -> Value:
+        """An operator that a record's class defines, as a vector's does."""
+        other = right.cls if type(right) is Row else type(right)
+        plain = not (overrides(cls, f"__i{name}__") or overrides(other, f"__r{name}__"))
+        result = self.call(getattr(cls, f"__{name}__"), left, right) if plain else NotImplemented
+        if result is NotImplemented or type(result) is Either:
+            raise Refusal(f"needs more than {cls.__name__}.__{name}__ for one operator")
+        return result
 
     def in_numpy(self, operation: Callable[..., Value], symbol: str, *operands: Value) -> Value:
         """An operator on NumPy's numbers, where it does what it would on Python's."""

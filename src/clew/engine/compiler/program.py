@@ -8,6 +8,7 @@ from typing import Any
 
 from clew.engine import wrappers
 from clew.engine.compiler import steps
+from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.forms import Form, form_of, lane_form_of
 from clew.engine.compiler.ir import Function, Reg
 from clew.engine.compiler.iteration import SET_ORDER
@@ -15,7 +16,6 @@ from clew.engine.compiler.passes import changes_memory, drop_idle_rows, drop_unu
 from clew.engine.compiler.predication import predicate
 from clew.engine.compiler.shapes import (
     LONGEST_ROW,
-    Facts,
     Region,
     Shape,
     covers,
@@ -74,7 +74,7 @@ class Program:
 
     def __init__(self, problem: Problem, *, lanes: bool, flat: str) -> None:
         copies: dict[int, Any] = {}
-        self.name = name_of(problem)
+        self.name, self.keys = name_of(problem), bool(flat)
         self.problem = private_copy(problem, copies)
         fields = dict(getattr(self.problem, "__dict__", {}))
         state = self.problem.start()
@@ -173,10 +173,12 @@ class Program:
 
     def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
         translator = self.translators[name] = StepTranslator(
-            self.facts, in_lanes, self.form, defines(self.problem, "allows")
+            self.facts, in_lanes, self.form, defines(self.problem, "allows"), self.keys
         )
         try:
+            hook = "start"
             self.facts.widen("node", self.root)
+            hook = "choices" if name == "expand" else "extend"
             inputs = {shape: [Reg() for _ in range(self.words(shape))] for shape in shapes}
             args = [translator.assemble(inputs[shape], self.shape(shape)) for shape in shapes]
             with suppress(Unreachable):
@@ -184,7 +186,6 @@ class Program:
                     translator.call(step, self.problem, *args)
         except (Refusal, RecursionError) as error:
             reason = error if isinstance(error, Refusal) else "nests too deeply"
-            hook = "choices" if name == "expand" else "extend"
             culprit = translator.line if translator.line.number else f"{self.name}.{hook}"
             if translator.line.file == wrappers.__file__:
                 culprit = self.name

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from clew.engine.abi import Control, Tally
+from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.flow import Edge
 from clew.engine.compiler.forms import Form
 from clew.engine.compiler.ir import Fault, Op
 from clew.engine.compiler.opcodes import Translator
 from clew.engine.compiler.passes import changes_memory, loop_headers
 from clew.engine.compiler.predication import predicate
-from clew.engine.compiler.shapes import Facts, size
+from clew.engine.compiler.shapes import size
 from clew.engine.compiler.values import (
     Either,
+    Ref,
+    Row,
     Span,
     Stream,
     Unreachable,
@@ -25,9 +28,10 @@ CHEAP_TEST = 120  # ops
 
 
 class StepTranslator(Translator):
-    def __init__(self, facts: Facts, in_lanes: bool, form: Form, filters: bool) -> None:
+    def __init__(self, facts: Facts, in_lanes: bool, form: Form, filters: bool, keys: bool) -> None:
         super().__init__(facts)
         self.in_lanes, self.form, self.filters = in_lanes, form, filters
+        self.keys = keys  # whether states are kept as keys
         self.offers: list[Value] = []  # what `choices` may return
 
     def primitive_push(self, channel: Tally, name: str, value: Value, condition: Value) -> None:
@@ -42,6 +46,18 @@ class StepTranslator(Translator):
 
     def primitive_rarely(self) -> None:
         self.effect("rare")
+
+    def primitive_shaped_like(self, child: Value, parent: Value) -> Value:
+        """Bet that `tuple(board)` or `row[:i] + (x,) + row[i + 1 :]` keeps a state's lengths."""
+        if not self.keys or type(parent) is not Row or parent.cls is str:
+            return child
+        if type(child) is Ref and child.region.type is parent.cls is tuple:
+            even = self.compare("==", self.length(child), len(parent.items))
+            self.primitive_require(even, Fault.UNEVEN)
+            child = Row(tuple(self.unpack(child, len(parent.items))))
+        if type(child) is not Row or len(child.items) != len(parent.items):
+            return child
+        return Row(tuple(map(self.primitive_shaped_like, child.items, parent.items)), child.cls)
 
     def primitive_noted(self, choices: Value) -> Value:
         if isinstance(choices, Either):

@@ -25,6 +25,7 @@ pick = primitive("pick")  # (handle, index), unchecked
 with_bit = primitive("with_bit")  # (mask, index, truth), unchecked
 noted = primitive("noted")  # (choices): the same, having seen what kind they are
 bounds_of = primitive("bounds_of")  # (choices): the start and stop of a range, or a fault
+shaped_like = primitive("shaped_like")  # (child, parent): the child, as a key if those are wanted
 mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
 
 LONG = Fault.LONG
@@ -40,7 +41,7 @@ def child_of(p: Any, node: Any, choice: Any) -> Any:
             rarely()
             require(weight >= 0)
             extra = (extra[0] * weight,)
-    return p.extend(state, choice), extra
+    return shaped_like(p.extend(state, choice), state), extra
 
 
 def counted(p: Any, node: Any) -> bool:
@@ -145,7 +146,7 @@ def moves(p: Any, node: Any) -> None:
     for choice in p.choices(state):
         tally(TESTS, 1)
         if p.allows(state, choice):
-            child = p.extend(state, choice)
+            child = shaped_like(p.extend(state, choice), state)
             push(OUT, "move", (state, choice, False, 0), False)  # lays a child out like a node
             push(OUT, "move", (child, choice, bool(p.is_solution(child)), 0), True)
             p.retract(state, choice)

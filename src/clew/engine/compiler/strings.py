@@ -24,14 +24,19 @@ def code_point(text: str, /) -> Any:
     return number
 
 
-def decimal(number: int) -> Any:
-    digits, rest = [abs(number) % 10 + ZERO], abs(number) // 10
+def numeral(number: int, base: int = 10, prefix: str = "") -> Any:
+    digits, rest = [abs(number) % base + ZERO], abs(number) // base
     while rest:
-        digits.append(rest % 10 + ZERO)
-        rest //= 10
+        digits.append(rest % base + ZERO)
+        rest //= base
+    digits.extend(reversed(code_points(prefix)))
     if number < 0:
         digits.append(ord("-"))
     return spelled(tuple(reversed(digits)))
+
+
+def binary(number: int, /) -> Any:
+    return numeral(number, 2, "0b")
 
 
 def parsed(digits: Any) -> int:

@@ -10,10 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from clew.engine.compiler import methods, prelude
+from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.flow import Edge, Env, same
 from clew.engine.compiler.frames import RESULT, RETURNED, Frame, Frames
 from clew.engine.compiler.iteration import SET_ORDER
-from clew.engine.compiler.shapes import Facts, Region
+from clew.engine.compiler.shapes import Region
 from clew.engine.compiler.values import (
     UNBOUND,
     Bag,

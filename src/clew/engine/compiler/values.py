@@ -251,7 +251,7 @@ def record_fields(cls: Any) -> tuple[str, ...] | None:
         if not overrides(cls, name) or getattr(cls, name).__code__.co_filename != "<string>":
             return None
     fields = dataclasses.fields(cls)
-    if any(f.kw_only or not f.compare or callable(f.default_factory) for f in fields):
+    if any(f.kw_only or not f.compare for f in fields):
         return None
     names = tuple(field.name for field in fields)
     return names if names == tuple(inspect.signature(cls).parameters) else None
@@ -259,7 +259,7 @@ def record_fields(cls: Any) -> tuple[str, ...] | None:
 
 SPECIAL = {
     f"__{name}__"
-    for name in """eq ne lt le gt ge hash add radd iadd mul rmul imul bool len iter reversed
+    for name in """eq ne lt le gt ge hash radd iadd rmul imul bool len iter reversed
     getitem contains getattr getattribute""".split()  # noqa: SIM905
 }
 
