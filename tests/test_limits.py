@@ -161,16 +161,30 @@ def test_a_huge_limit_is_no_limit(name, options):
 
 def test_the_timeout_covers_a_slow_for_verb(monkeypatch):
     monkeypatch.setattr("clew.search.preparing.GRACE_SECONDS", 0.01)
-    release = threading.Event()
+    ended = threading.Semaphore(0)
 
     class Slow(BitQueens):
         def for_verb(self, verb):
-            release.wait(30)
-            return self
+            try:
+                while True:
+                    pass
+            finally:
+                ended.release()
 
-    try:
-        stops = [stopped(verb, Slow(4), timeout=0.01) for verb in (clew.count, clew.solve)]
-    finally:
-        release.set()
+    stops = [stopped(verb, Slow(4), timeout=0.01) for verb in (clew.count, clew.solve)]
+    assert ended.acquire(timeout=10) and ended.acquire(timeout=10)
     assert [(stop.limit, stop.found) for stop in stops] == [("timeout", 0), ("timeout", None)]
     assert clew.count(Slow(4), timeout=30) == 2
+
+
+def test_the_timeout_covers_making_the_puzzle(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("clew.search.preparing.GRACE_SECONDS", 0.01)
+    (tmp_path / "endless.py").write_text("def make():\n    while True: pass")
+    status, out, err = cli("count --timeout 0.01 --json", f"{tmp_path}/endless.py:make")
+    assert (status, out[:35]) == (3, '{"count": null, "complete": false, ')
+    assert "while preparing" in err
+
+
+def test_a_mistyped_option_is_named():
+    with pytest.raises(TypeError, match=r"no option 'max_node'.*max_nodes"):
+        clew.count(BitQueens(4), max_node=5)

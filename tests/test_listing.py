@@ -74,3 +74,12 @@ def test_lists_among_the_choices_are_not_shared():
     first, second, *_ = clew.solutions(Rows([[1], [2, 3]]), engine="compiled")
     first[0].append(9)
     assert second == ([1], [1], [1], [2, 3])
+
+
+def test_a_solution_that_is_drawn_twice_is_two_lists():
+    class Listed(Rows):
+        def solution(self, path):
+            return list(path)
+
+    first, second = clew.sample(Listed([1]), 2)
+    assert first == second == [1] and first is not second

@@ -1,5 +1,6 @@
 """The command line: `clew VERB PUZZLE ARGS [OPTIONS]`."""
 
+import gc
 import io
 import os
 import sys
@@ -37,6 +38,8 @@ def clew() -> None:
 
 def main(args: list[str] | None = None) -> NoReturn:
     sys.set_int_max_str_digits(0)  # a count may have any length
+    gc.freeze()  # what was imported, so that no collection, not even the last, walks it
+    gc.set_threshold(50_000)  # or every batch of solutions is walked again and again
     warnings.showwarning = show_warning
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

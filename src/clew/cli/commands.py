@@ -2,13 +2,28 @@
 
 import importlib
 import pkgutil
+import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
 
 from clew.cli import catalog, loading
+from clew.cli.output import Exit, say, to_json
+from clew.results import Incomplete
+from clew.search.options import Options
+from clew.search.preparing import GRACE_SECONDS, prepared
 
+# The verbs that search, with the keys that their answers have in JSON.
+ANSWERS = {
+    "count": ["count"],
+    "solve": ["solution"],
+    "list": [],
+    "best": ["solution", "cost"],
+    "sample": [],
+    "estimate": ["nodes", "solutions", "seconds"],
+}
 PUZZLES = [module.name for module in pkgutil.iter_modules(catalog.__path__)]
 
 
@@ -51,8 +66,15 @@ class Verb(click.Group):
 
         def run(**values: Any) -> Any:
             assert puzzle.callback and self.action.callback
-            made = puzzle.callback(**{k: v for k, v in values.items() if k in own})
             options = {k: v for k, v in values.items() if k in verbs}
+            make = partial(puzzle.callback, **{k: v for k, v in values.items() if k in own})
+            try:
+                made = made_in_time(make, options) if self.name in ANSWERS else make()
+            except Incomplete as limit:
+                say(f"incomplete: {limit}")
+                if options["as_json"] and (keys := ANSWERS[str(self.name)]):
+                    print(to_json({**dict.fromkeys(keys), "complete": False, "stats": limit.stats}))
+                return Exit.LIMIT
             problems = made if isinstance(made, list) else [made]  # a file may hold many
             if len(problems) > 1 and (options.get("output") or self.name in ("explore", "watch")):
                 raise click.UsageError(f"this takes one puzzle, and the file has {len(problems)}")
@@ -60,6 +82,15 @@ class Verb(click.Group):
 
         parameters = [*puzzle.params, *(p for p in self.action.params if p.name not in own)]
         return Question(name, {"ignore_unknown_options": True}, run, parameters, puzzle.help)
+
+
+def made_in_time(make: Callable[[], Any], options: dict[str, Any]) -> Any:
+    """Reading or generating a puzzle counts against the timeout, which is left with the rest."""
+    began, timeout = time.perf_counter(), Options(timeout=options["timeout"]).timeout
+    made = prepared(make, "", timeout)
+    if timeout and (late := time.perf_counter() - began - GRACE_SECONDS) > 0:
+        options["timeout"] = round(max(timeout - late, GRACE_SECONDS), 1)
+    return made
 
 
 class Question(click.Command):

@@ -142,7 +142,8 @@ class Timing(Counting):
         if self.crew is not self.staffing.crew:
             self.crew, self.marks = self.staffing.crew, []
         self.marks.append((now, self.stats.nodes))
-        if now - self.marks[0][0] > TRIAL_SECONDS:
+        settled = self.staffing.build or self.staffing.wager.price == math.inf
+        if settled and now - self.marks[0][0] > TRIAL_SECONDS:
             raise LimitReached("timeout")
 
     def pace(self) -> float:

@@ -17,9 +17,10 @@ def formulation(problem: Problem, verb: str, timeout: float | None) -> Problem:
 
 
 def prepared(hook: Callable[[], T], verb: str, timeout: float | None) -> T:
-    """Python cannot stop a call, so one that outlasts the timeout is left to end by itself."""
+    """The hook runs on a thread of its own, which is stopped if it outlasts the timeout."""
     if timeout is None:
         return hook()
+    import ctypes
     from concurrent.futures import Future
 
     future: Future[T] = Future()
@@ -33,8 +34,13 @@ def prepared(hook: Callable[[], T], verb: str, timeout: float | None) -> T:
     seconds = min(max(timeout, GRACE_SECONDS), threading.TIMEOUT_MAX)
     thread = threading.Thread(target=prepare, daemon=True)
     thread.start()
-    thread.join(seconds)
-    if thread.is_alive():
+    try:
+        thread.join(seconds)
+    finally:
+        if late := not future.done():  # The thread raises this at its next step of Python.
+            stop = ctypes.py_object(SystemExit)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), stop)
+    if late:
         message = f"stopped by timeout at {timeout:,g} s, while preparing the search"
         found = 0 if verb in ("count", "solutions") else None
         raise Incomplete(message, "timeout", found, Stats(seconds=seconds))

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from clew.engine.memo import CompiledMemo, InterpretedMemo, Memo
-from clew.engine.presenting import present
+from clew.engine.presenting import detached, present
 from clew.engine.task import Orders, Outcome, Task
 from clew.engine.values import Unfit
 from clew.search.counting import Counting
@@ -103,7 +103,8 @@ def sample(run: Run, k: int, seed: Any) -> list[Any]:
             for _ in picking.rounds():
                 pass
             solutions = picking.solutions
-        return [solutions[rank] for rank in drawn]
+        first = dict(solutions)  # a solution that is drawn again must not be the same list
+        return [first.pop(r) if r in first else detached(solutions[r]) for r in drawn]
 
 
 def unrank(run: Run, merged: Merged, ranks: list[int]) -> list[Any]:

@@ -55,6 +55,9 @@ class Search:
             hint = "call the class to make one" if isinstance(problem, type) else "subclass it"
             raise TypeError(f"{problem!r} is not an instance of clew.Problem: {hint}")
         self.problem = shielded(problem)
+        if unknown := options.keys() - Keywords.__annotations__:
+            known = ", ".join(Keywords.__annotations__)
+            raise TypeError(f"there is no option {min(unknown)!r}: the options are {known}")
         self.options = Options(**options)
         self.stats = Stats()
 
