@@ -11,6 +11,7 @@ from everyday import BitQueens, Digits, ListQueens
 from specification import Expected, each_crew
 
 import clew
+from clew.puzzles import Queens
 
 pytestmark = pytest.mark.usefixtures("eager_processes")
 
@@ -174,7 +175,7 @@ def test_the_timeout_covers_a_slow_for_verb(monkeypatch):
     stops = [stopped(verb, Slow(4), timeout=0.01) for verb in (clew.count, clew.solve)]
     assert ended.acquire(timeout=10) and ended.acquire(timeout=10)
     assert [(stop.limit, stop.found) for stop in stops] == [("timeout", 0), ("timeout", None)]
-    assert clew.count(Slow(4), timeout=30) == 2
+    assert clew.count(Queens(4), timeout=30) == 2  # whose for_verb is quick
 
 
 def test_the_timeout_covers_making_the_puzzle(cli, monkeypatch, tmp_path):
