@@ -232,3 +232,12 @@ def test_one_item_needs_no_list():
     options = [["first"], ["first", "spare"]]
     assert clew.count(clew.ExactCover(options, secondary="spare")) == 2
     assert clew.count(clew.ExactCover(options, "first", "spare")) == 2
+
+
+def test_a_narrow_cover_is_counted_by_merging():
+    dominoes = [[cell, cell + 8] for cell in range(56)]
+    dominoes += [[cell, cell + 1] for cell in range(64) if cell % 8 < 7]
+    board = clew.ExactCover(dominoes, primary=range(64))
+    assert clew.count(board, max_nodes=100_000) == 12_988_816
+    [tiling] = clew.sample(board, seed=1, max_nodes=100_000)
+    assert sorted(cell for option in tiling for cell in dominoes[option]) == [*range(64)]

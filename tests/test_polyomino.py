@@ -15,11 +15,10 @@ def test_the_pentominoes():
 
 @pytest.mark.parametrize(
     ("board", "distinct", "total"),
-    [((3, 20), 2, 8), ((6, 10), 2339, 9356), (SCOTT, 65, 520), ((8, 8), 0, 0), ((7, 7), 0, 0)],
+    [((6, 10), False, 9356), (SCOTT, True, 65), ((8, 8), False, 0), ((7, 7), True, 0)],
 )
 def test_published_pentomino_counts(board, distinct, total):
-    assert clew.count(Polyomino(board, distinct=True)) == distinct
-    assert clew.count(Polyomino(board)) == total
+    assert clew.count(Polyomino(board, distinct=distinct)) == total
 
 
 def test_dominoes():

@@ -35,11 +35,7 @@ class Sequences(Problem):
     ) -> None:
         if isinstance(length, Integral):
             length = range(int(length), int(length) + 1)
-        if (
-            not isinstance(length, range)
-            or min(length[:1] or [0]) < 0
-            or min(length[-1:] or [0]) < 0
-        ):
+        if not isinstance(length, range) or min([*length[:1], *length[-1:]], default=0) < 0:
             raise InputError("length must be a whole number from 0 up, or a range of them")
         check_rule("allows", allows, "prefix", "item")
         check_rule("accept", accept, "sequence")
