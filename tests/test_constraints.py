@@ -165,7 +165,7 @@ def test_best_and_sample_take_the_parts_separately():
     for model in one, five:
         model.minimize({name: name[1] % 3 - 1 for name in model.variables.names})
     least = min(sum(x * (row % 3 - 1) for (_, row), x in s.items()) for s in clew.solutions(one))
-    assert clew.best(five, max_nodes=100).cost == 5 * least
+    assert clew.best(five, max_nodes=1000).cost == 5 * least
     [drawn] = clew.sample(five, seed=1, max_nodes=10_000)
     boards = [tuple(s.values()) for s in clew.solutions(one)]
     assert all(tuple(drawn[k, row] for row in range(7)) in boards for k in range(5))

@@ -29,7 +29,7 @@ def undecided(plan: Plan, parts: list[Part], decide: Callable[[Part, int], None]
     waiting = dict(enumerate(parts))
     for nodes in LOOKS:
         for at, part in [*waiting.items()]:
-            if not plan.impossible and (len(waiting) > 1 or nodes == GLANCE):
+            if not plan.impossible and len(waiting) > 1:
                 with suppress(Incomplete):
                     decide(part, nodes)
                     del waiting[at]
@@ -75,39 +75,34 @@ def fix_cheapest(plan: Plan, objective: Objective) -> None:
         for literal in literals or ():
             plan.domains[variables.owners[literal]] = [literal]
 
-    def is_swept(part: Part, steps: int) -> bool:
+    def is_swept(part: Part) -> bool:
         with suppress(TooWide):
             if sweep := plan.sweep([part], Sweep):
-                fix(cheapest(sweep, prices, steps))
+                fix(cheapest(sweep, prices))
                 return True
         return False
 
     def decide(part: Part, nodes: int) -> None:
-        if nodes == GLANCE and is_swept(part, 10 * GLANCE):
-            return
         alone = LeastLiterals(plan.model, plan.domains, plan.tabulated([part]), objective)
-        try:
-            found = look(alone, part, nodes).best()
-            fix(found and found.solution)
-        except Incomplete:
-            if nodes != GLANCE or not is_swept(part, MAX_STEPS):
-                raise
+        found = look(alone, part, nodes).best()
+        fix(found and found.solution)
 
     priced = [p for p in plan.parts if p.rules and not factors.keys().isdisjoint(p.variables)]
-    if len(priced) > 1 or plan.sweep(priced, Sweep):
-        undecided(plan, priced, decide)
+    undecided(plan, [part for part in priced if not is_swept(part)], decide)
 
 
 class TooWide(Exception):
-    pass
+    """Dynamic programming would take too long."""
 
 
-def cheapest(sweep: Sweep, prices: dict[int, int], steps: int) -> Path | None:
+def cheapest(sweep: Sweep, prices: dict[int, int]) -> Path | None:
     """Dynamic programming: of the ways to each position, only the cheapest matters."""
     level: dict[Position, tuple[int, Any]] = {sweep.start(): (0, None)}
+    steps, ahead = 0, sum(len(step.literals) for step in sweep.steps)
     for step in sweep.steps:
-        if (steps := steps - len(level) * len(step.literals)) < 0:
+        if steps + len(level) * ahead > MAX_STEPS:  # supposing that it gets no narrower
             raise TooWide
+        steps, ahead = steps + len(level) * len(step.literals), ahead - len(step.literals)
         above, level = level, {}
         for position, (cost, way) in above.items():
             for literal in sweep.choices(position):
