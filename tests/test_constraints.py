@@ -152,7 +152,8 @@ def test_compiled_propagation():
     model.minimize({"a": 3, "e": -1})
     assert clew.best(model, **options).cost == min(3 * s["a"] - s["e"] for s in expected)
     model.project("ce")
-    assert clew.count(model, engine="python", workers=1) == len({(s["c"], s["e"]) for s in expected})
+    views = {(s["c"], s["e"]) for s in expected}
+    assert clew.count(model, engine="python", workers=1) == len(views)
 
 
 def test_independent_parts_multiply():
