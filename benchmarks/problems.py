@@ -272,3 +272,117 @@ def partner(frontier, at, step):
         end = frontier >> at & 3
         depth += (end == 1) - (end == 2) if step > 0 else (end == 2) - (end == 1)
     return at
+
+
+@dataclass
+class Orders(clew.Problem):
+    """The permutations of 0 to n - 1."""
+
+    n: int
+
+    def start(self):
+        return 0
+
+    def choices(self, used):
+        return range(self.n)
+
+    def allows(self, used, item):
+        return not used >> item & 1
+
+    def extend(self, used, item):
+        return used | 1 << item
+
+    def is_solution(self, used):
+        return used == (1 << self.n) - 1
+
+
+class OrdersFromOne(Orders):
+    def solution(self, path):
+        return [item + 1 for item in path]
+
+
+class OrdersInPlace(Orders):
+    def start(self):
+        self.row = []
+        return 0
+
+    def extend(self, used, item):
+        self.row.append(item)
+        return used | 1 << item
+
+    def retract(self, used, item):
+        self.row.pop()
+
+    def solution(self, path):
+        return self.row
+
+
+@dataclass
+class Words(clew.Problem):
+    length: int
+
+    def start(self):
+        return 0
+
+    def choices(self, length):
+        return "acgt"
+
+    def extend(self, length, letter):
+        return length + 1
+
+    def is_solution(self, length):
+        return length == self.length
+
+    def solution(self, path):
+        return "".join(path)
+
+
+class Salesman(clew.Problem):
+    """The shortest path from the first of n towns through all the others."""
+
+    def __init__(self, n):
+        towns = [(k * k * 37 % 101, k**3 * 11 % 103) for k in range(n)]
+        self.distances = [[abs(x - u) + abs(y - v) for u, v in towns] for x, y in towns]
+
+    def start(self):
+        return 0, (1 << len(self.distances)) - 2, 0
+
+    def choices(self, state):
+        return clew.bits(state[1])
+
+    def extend(self, state, bit):
+        town, left, length = state
+        to = bit.bit_length() - 1
+        return to, left ^ bit, length + self.distances[town][to]
+
+    def is_solution(self, state):
+        return state[1] == 0
+
+    def cost(self, state):
+        return state[2]
+
+    bound = cost
+
+
+@dataclass
+class Jugs(clew.Problem):
+    """Measure half of the larger of two jugs, which hold n and n + 1."""
+
+    n: int
+    revisit = False
+
+    def start(self):
+        return 0, 0
+
+    def choices(self, state):
+        return range(6)
+
+    def extend(self, state, move):
+        (a, b), n = state, self.n
+        over, back = min(a, n + 1 - b), min(b, n - a)
+        return [(n, b), (a, n + 1), (0, b), (a, 0), (a - over, b + over), (a + back, b - back)][
+            move
+        ]
+
+    def is_solution(self, state):
+        return state[1] == self.n // 2
