@@ -11,11 +11,12 @@ from specification import Expected, each_crew, totals
 from test_workers import Comb
 
 import clew
+from clew.engine.build import Build
 from clew.engine.interpreted import Interpreter
-from clew.engine.task import Orders
-from clew.search.forecast import Forecast
-from clew.search.options import Options
-from clew.search.run import Run
+from clew.engine.scouts import CompiledScout, InterpretedScout
+from clew.engine.task import Bar, Orders
+from clew.engine.wrappers import Bounded
+from clew.search.forecast import Forecast, Outlook
 from clew.search.schedule import Schedule
 
 
@@ -24,7 +25,8 @@ def eager(monkeypatch):
     """Reports, bars and guesses come at once and all the time."""
     monkeypatch.setattr("clew.search.progress.REPORT_SECONDS", 0)
     monkeypatch.setattr("clew.search.progress.BAR_SECONDS", 0)
-    monkeypatch.setattr(Forecast, "is_due", lambda self, seconds: True)
+    monkeypatch.setattr("clew.search.schedule.UNWATCHED_SECONDS", 0)
+    monkeypatch.setattr(Outlook, "is_due", lambda self, seconds: True)
 
 
 @dataclass
@@ -51,24 +53,67 @@ def squares_nodes(n):
     return 1 + sum(squares_nodes(n - part) for part in (1, 4, 9) if part <= n)
 
 
+class Cheapest(Squares):
+    """The fewest such parts."""
+
+    def start(self):
+        return self.n, 0
+
+    def choices(self, state):
+        return Squares.choices(self, state[0])
+
+    def extend(self, state, part):
+        return state[0] - part, state[1] + 1
+
+    def is_solution(self, state):
+        return state[0] == 0
+
+    def cost(self, state):
+        return state[1]
+
+    bound = cost
+
+
+def scout_for(problem, engine, bar=None):
+    if engine == "compiled":
+        return CompiledScout(Build(problem), bar)
+    return InterpretedScout(Interpreter(problem), bar)
+
+
 @pytest.mark.parametrize(
     ("problem", "nodes"),
     [
         (BitQueens(16), 1_141_190_303),
-        (ListQueens(9), 8394),
         (Squares(60), squares_nodes(60)),
         (Comb(200, 20), 600 + 3**21 // 2),
+        (Digits(20, 3), 3**21 // 2),
     ],
-    ids=["queens", "in place", "lopsided", "comb"],
+    ids=["queens", "lopsided", "comb", "regular"],
 )
 def test_the_size_of_a_tree_is_guessed(problem, nodes):
-    run, walker = Run(problem, Options()), Interpreter(problem)
-    tasks = walker.work(None, Orders(nodes=50)).rest.split()
-    forecast = Forecast(run, walker)
-    forecast.values = not isinstance(problem, ListQueens)
-    while len(forecast.guesses) < (8 if forecast.values else 4):
-        forecast.improve(tasks, None)
-    assert run.meter.total == pytest.approx(nodes, rel=0.25)
+    tasks = Interpreter(problem).work(None, Orders(nodes=50)).rest.split()
+    forecast = Forecast(scout_for(problem, "python"))
+    while forecast.width < 50:
+        forecast.improve(tasks, 0)
+    assert forecast.total == pytest.approx(nodes, rel=0.25)
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+@pytest.mark.parametrize(
+    ("problem", "bar"),
+    [(BitQueens(8), None), (ListQueens(8), None), (Bounded(Cheapest(38)), Bar(6, ties=False))],
+    ids=["bits", "in place", "bounded"],
+)
+def test_a_sweep_that_leaves_nothing_out_is_exact(problem, bar, engine, monkeypatch):
+    monkeypatch.setattr("clew.engine.scouts.GLANCE_SECONDS", 0)  # so that few glances end
+    walker = Interpreter(problem)
+    task = walker.work(None, Orders(nodes=200, bar=bar)).rest
+    left = walker.work(task, Orders(bar=bar)).nodes
+    forecast = Forecast(scout_for(problem, engine, bar))
+    forecast.width = 1e6
+    while not forecast.total:
+        forecast.improve([task], 0)
+    assert forecast.total == left + len(task.path)
 
 
 @each_crew
@@ -92,24 +137,6 @@ def test_guessing_leaves_a_global_board_alone(eager):
 
 
 def test_guessing_does_not_move_the_bar_of_best(eager):
-    class Cheapest(Squares):
-        def start(self):
-            return self.n, 0
-
-        def choices(self, state):
-            return super().choices(state[0])
-
-        def extend(self, state, part):
-            return state[0] - part, state[1] + 1
-
-        def is_solution(self, state):
-            return state[0] == 0
-
-        def cost(self, state):
-            return state[1]
-
-        bound = cost
-
     reports = []
     found = clew.best(Cheapest(38), engine="python", workers=1, progress=reports.append)
     assert found == ((1, 1, 9, 9, 9, 9), 6)

@@ -1,200 +1,209 @@
 """Guesses how many nodes a search has left, in the spare moments of the thread that runs it.
 
-A sweep goes down from the unfinished tasks a level at a time, and follows only a random sample of
-each level's choices, each standing for those left out (Rubinstein's stochastic enumeration). Like
-Knuth's single probe it is right on average. Sweeps learn whether a node's early or late choices
-hold more of the tree, and sample those more, so they do not lose their way in a lopsided one.
+A sweep goes down through the unfinished tasks a level at a time, and follows only a random sample
+of each level's choices, each standing for those left out (Rubinstein's stochastic enumeration).
+Like Knuth's single probe it is right on average. Sweeps learn whether a node's early or late
+choices hold more of the tree, and sample those more, so they keep their way in a lopsided one.
 """
 
 from __future__ import annotations
 
 import math
-import operator
 import random
 import time
-from bisect import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import pairwise
 
-from clew.engine.interpreted import Interpreter
+from clew.engine.scouts import CompiledScout, InterpretedScout, Lost, Node, Scout
 from clew.engine.task import Bar, Task
-from clew.problem import Choice, State
+from clew.problem import Choice
 from clew.search.run import Run
+from clew.search.staffing import Staffing
 
-FIRST_SECONDS = 0.3  # of searching, before any guess
-PORTION = 0.008  # seconds of guessing at a time
-SHARE = 0.005  # of the whole search's time
-EARLY_SHARE = 0.06  # of the time so far
-FIRST_GUESSES = 6
-PLENTY = 5.0  # seconds of guessing, after which it only keeps up
-NARROWEST, WIDEST = 16, 512  # samples of a level
+PORTION = 0.01  # seconds of guessing at a time
+ADVANCED_SHARE, STEADY_SHARE = 0.006, 0.002  # of the whole search's time, and of the time so far
+EARLY_SHARE = 0.08  # of the time so far, while the advance lasts
+PLENTY = 2.0  # seconds of advance
+HELPERS = 4  # workers whose time counts toward those shares
+NARROWEST, GROWTH, WIDEST = 2.0, 1.3, 500.0  # samples of a level, from one sweep to the next
+ROUGH = 6.0  # a width below which guesses tend to fall short, and would cut their own advance
+DEEPEST = 100_000  # levels; a tree may have no bottom
+DOUBT = 8  # lessons, beside which a sweep's own are weighed
+LEAST_BELIEF = 0.02
+BANDS = 4  # into which a node's choices are grouped by their rank
+Band = tuple[int, int]  # how many a node has, and which of them
 
 
 @dataclass(eq=False, slots=True)
 class Lead:
-    """An allowed choice, which stands for `weight` like it."""
+    """A sampled node, which stands for `weight` like it."""
 
-    weight: float
-    promise: float  # how large its subtree is likely to be, beside others at its depth
-    path: list[Choice]
-    state: State
-    choice: Choice
-    rank: int
-    fanout: int
+    node: Node
     parent: Lead | None
+    weight: float
+    mass: float  # the weight, times how large its subtree is likely to be beside others as deep
+    size: float  # the nodes that it stands for, and in the end all that are below those
+    ways: dict[int, list[Task]] | None = None  # if it is partly done: see `ways_on`
+    offered: float = 0.0  # the mass of all its children
 
 
-class Guess(NamedTuple):
-    total: float  # nodes, with those done
-    done: int
-    width: int
+class Outlook:
+    """Decides when to guess and with which scout, and tells the run's meter."""
+
+    def __init__(self, run: Run, staffing: Staffing) -> None:
+        self.run, self.staffing = run, staffing
+        self.forecast: Forecast | None = None
+        self.subject: object = None
+        self.spent = self.advance = 0.0  # seconds for each worker
+
+    def is_due(self, seconds: float) -> bool:
+        """A share of the whole search's time is advanced, so that a good guess comes early."""
+        whole = seconds + (self.run.meter.reading().eta or 0)
+        whole = whole if self.forecast and self.forecast.width > ROUGH else math.inf
+        advance = min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole, PLENTY)
+        self.advance = max(self.advance, advance)
+        return self.spent < self.advance + STEADY_SHARE * seconds
+
+    def improve(self, tasks: list[Task], bar: Bar | None) -> None:
+        began, staffing, meter = time.thread_time(), self.staffing, self.run.meter
+        build = None if self.run.refusal else staffing.build
+        try:
+            if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
+                walker = staffing.solo.walker
+                scout = CompiledScout(build, bar) if build else InterpretedScout(walker, bar)
+                self.forecast, self.subject = Forecast(scout), (build, bar and bar.cost)
+            self.forecast.improve(tasks, self.run.stats.nodes)
+            meter.total = self.forecast.total or meter.total
+        except Exception:  # The search meets it for itself, if it gets that far.
+            staffing.solo.walker.reset()
+            self.spent = math.inf
+        seconds = time.thread_time() - began
+        self.spent += seconds / min(staffing.crew.size, HELPERS)
+        meter.lost += seconds / staffing.crew.size
 
 
 class Forecast:
-    """It borrows the search's own interpreter, whose objects the tasks' choices may be."""
-
-    def __init__(self, run: Run, walker: Interpreter) -> None:
-        self.run, self.walker = run, walker
-        self.random = random.Random(0)
-        self.values = run.problem.merge  # whether a state can be kept, to spare replaying its path
+    def __init__(self, scout: Scout) -> None:
+        self.scout, self.random = scout, random.Random(0)
         self.sweep: Iterator[None] | None = None
-        self.bar: Bar | None = None
         self.width = NARROWEST
-        self.spent = 0.0
-        self.lessons: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        self.tilts: dict[int, list[float]] = {}  # both by fanout, and then rank
-        self.guesses: list[Guess] = []
+        self.total: float | None = None  # nodes, with those done
+        self.left = self.trust = 0.0  # as of the last sweep
+        self.beliefs: dict[Band, float] = defaultdict(lambda: 1.0)
+        self.tilts: dict[int, list[float]] = {}  # by fanout, and then rank
 
-    def is_due(self, seconds: float) -> bool:
-        if seconds < FIRST_SECONDS or self.run.audit.order_may_drift:
-            return False
-        whole = seconds + (self.run.meter.reading().eta or seconds)
-        if (
-            len(self.guesses) < FIRST_GUESSES
-        ):  # which tend to fall short, and would cut their budget
-            whole = max(whole, EARLY_SHARE / SHARE * seconds)
-        allowed = min(EARLY_SHARE * seconds, SHARE * whole, PLENTY + SHARE * seconds / 2)
-        return self.spent < allowed
-
-    def improve(self, tasks: list[Task], bar: Bar | None) -> None:
-        if bar and self.bar and bar.cost != self.bar.cost:  # which makes another tree
-            self.sweep, self.guesses, self.width = None, [], NARROWEST
-        began, self.bar = time.thread_time(), bar
+    def improve(self, tasks: list[Task], done: int) -> None:
+        """Go on with a sweep, or begin one through the tasks left after `done` nodes."""
+        sweep, self.sweep = self.sweep or self.sweep_down(tasks, done), None
+        end = time.thread_time() + PORTION
         try:
-            self.sweep = self.sweep or self.sweep_down(tasks)
-            for _ in self.sweep:
-                if time.thread_time() > began + PORTION:
-                    break
-            else:
-                self.sweep = None
-            self.walker.close()
-        except Exception:  # The search meets it for itself, if it gets that far.
-            self.walker.reset()
-            self.spent = math.inf
-        self.spent += time.thread_time() - began
+            with suppress(Lost):
+                if any(time.thread_time() > end for _ in sweep):
+                    self.sweep = sweep
+        finally:
+            self.scout.rest()
 
-    def sweep_down(self, tasks: list[Task]) -> Iterator[None]:
-        done, forks = self.run.stats.nodes, defaultdict[int, list[Lead]](list)
-        for task in tasks:
-            for depth, leads in self.pending_leads(task):
-                forks[depth] += leads
+    def sweep_down(self, tasks: list[Task], done: int) -> Iterator[None]:
+        scout, root = self.scout, self.scout.root()
+        leads = [Lead(root, None, 1.0, 1.0, 0.0, ways_on(scout.allowed(root), 0, tasks))]
+        levels = [leads]
+        while leads:
+            if len(levels) > DEEPEST:
+                return
+            parents, leads = leads, []
+            levels.append([])
+            for parent, rank, weight, mass in self.sample(parents):
+                node = scout.child(parent.node, rank)
+                levels[-1].append(lead := Lead(node, parent, weight, mass, size=weight))
+                if parent.ways and parent.ways[rank]:
+                    lead.ways = ways_on(scout.allowed(node), node.depth, parent.ways[rank])
+                    leads.append(lead)
+                elif (below := node.fanout and scout.glance(node)) is None:
+                    leads.append(lead)
+                else:
+                    lead.size += weight * below
                 yield
-        leads, followed, depth = [], list[tuple[Lead, bool]](), 0
-        while leads or forks:
-            depth = depth + 1 if leads else min(forks)
-            level, leads = leads + forks.pop(depth, []), []
-            sample = self.sample(level) if len(level) > self.width else level
-            for lead in sample:
-                leads += self.follow(lead)
-                yield
-            followed += [(lead, sample is not level) for lead in sample]
-        left = sum(lead.weight for lead, _ in followed)
-        for lead, drawn in reversed(followed):  # Each weight grows to that of its subtree.
-            if lead.parent:
-                lead.parent.weight += lead.weight
-            if lead.parent and drawn:  # A narrow spine says nothing of the bush at its end.
-                self.lessons[lead.fanout][lead.rank] += lead.weight / left
-        self.tilts = {fanout: tilt(seen, fanout) for fanout, seen in self.lessons.items()}
-        self.conclude(Guess(done + left, done, self.width))
+        if math.isfinite(sum(lead.size for level in levels for lead in level)):
+            self.add_up([level for level in levels if level])
+            self.conclude(done, levels[0][0].size)
+        self.width = min(self.width * GROWTH, WIDEST)
 
-    def pending_leads(self, task: Task) -> Iterator[tuple[int, list[Lead]]]:
-        promise = 1.0
-        for depth in range(max(task.pending, default=-1) + 1):
-            path = task.path[:depth]
-            leads = self.offer(path, self.stand(path), 1.0, promise, None)
-            pending, taken = task.pending.get(depth, []), task.path[depth : depth + 1]
-            yield depth, [lead for lead in leads if is_among(lead.choice, pending)]
-            promise = next(
-                (lead.promise for lead in leads if is_among(lead.choice, taken)), promise
-            )
+    def sample(self, parents: list[Lead]) -> Iterator[tuple[Lead, int, float, float]]:
+        """Draw about `width` children, evenly spaced by mass: parent, rank, weight and mass."""
+        unit, children = sum(parent.mass for parent in parents), []
+        for parent in parents:
+            for rank, tilt in enumerate(self.tilt(parent.node.fanout)):
+                if parent.ways is None or rank in parent.ways:
+                    children.append((parent, rank, mass := parent.mass / unit * tilt))
+                    parent.offered += mass
+        step = sum(parent.offered for parent in parents) / self.width
+        few, gap = len(children) <= self.width, self.random.random()
+        for parent, rank, mass in children:
+            gap -= (chance := 1.0 if few or mass >= step else mass / step)
+            if gap < 0:
+                gap += 1
+                yield parent, rank, parent.weight / chance, mass / chance
 
-    def stand(self, path: list[Choice]) -> State:
-        self.walker.set_bar(None)
-        self.walker.seek(path)
-        self.walker.set_bar(self.bar)
-        weighted = self.walker.hooks is not self.walker.problem  # weights add no nodes
-        return self.walker.state[0] if weighted else self.walker.state
+    def add_up(self, levels: list[list[Lead]]) -> None:
+        """Give each lead its size, and learn from the bands that hold more than their mass.
 
-    def offer(
-        self, path: list[Choice], state: State, weight: float, promise: float, parent: Lead | None
-    ) -> list[Lead]:
-        hooks = self.walker.problem
-        allowed = [choice for choice in list(hooks.choices(state)) if hooks.allows(state, choice)]
-        fanout = len(allowed)
-        tilts = self.tilts.get(fanout) or [1.0] * fanout
-        return [
-            Lead(weight, promise * tilts[rank], path, state, choice, rank, fanout, parent)
-            for rank, choice in enumerate(allowed)
-        ]
+        Children count as their mass would suggest, and those that were drawn add how far that
+        was off. So the luck of the draw teaches nothing, and a regular tree is guessed exactly.
+        """
+        expected, surplus = defaultdict[Band, float](float), defaultdict[Band, float](float)
+        for parents, leads in reversed([*pairwise(levels)]):
+            whole = sum(lead.size for lead in leads)
+            density = whole / sum(lead.mass for lead in leads)
+            lessons = 1 / sum((lead.size / whole) ** 2 for lead in leads)
+            for parent in parents:
+                parent.size += parent.offered * density
+            for lead in leads:
+                assert lead.parent
+                lead.parent.size += (more := lead.size - lead.mass * density)
+                # A spine that needed no sampling says nothing of the bush at its end.
+                if lead.weight > 1 and not lead.ways:
+                    band = band_of(lead.node.rank, lead.parent.node.fanout)
+                    expected[band] += lessons * lead.mass * density / whole
+                    surplus[band] += lessons * more / whole
+        self.tilts = {}
+        for band, share in expected.items():
+            belief = self.beliefs[band] * max(1 + surplus[band] / (share + DOUBT), 0.5)
+            self.beliefs[band] = max(belief, LEAST_BELIEF)
 
-    def follow(self, lead: Lead) -> list[Lead]:
-        hooks, state = self.walker.problem, lead.state
-        if not self.values:
-            state = self.stand(lead.path)
-            list(hooks.choices(state))  # for what that notes down for `extend`
-        child, path = hooks.extend(state, lead.choice), [*lead.path, lead.choice]
-        solved = hooks.is_solution(child)
-        below = [] if solved else self.offer(path, child, lead.weight, lead.promise, lead)
-        hooks.retract(state, lead.choice)
-        lead.path, lead.state = [], None
-        return below
+    def conclude(self, done: int, left: float) -> None:
+        """Trust wide sweeps most, and earlier ones less as the part that they saw gets done."""
+        total = max(self.total or 0, done)
+        if self.left > 0:
+            self.trust *= min((total - done + left) / 2 / self.left, 1) ** 3
+        self.trust += self.width**3
+        self.total = total + (done + left - total) * self.width**3 / self.trust
+        self.left = self.total - done
 
-    def sample(self, leads: list[Lead]) -> list[Lead]:
-        """Draw one lead from each of `width` equal stretches of the weight times the promise."""
-        sums = list(accumulate(lead.weight * lead.promise for lead in leads))
-        step = sums[-1] / self.width
-        points = [(stretch + self.random.random()) * step for stretch in range(self.width)]
-        drawn = Counter(leads[bisect(sums, point, hi=len(sums) - 1)] for point in points)
-        for lead, times in drawn.items():
-            lead.weight = times * step / lead.promise
-        return list(drawn)
-
-    def conclude(self, guess: Guess) -> None:
-        """Trust wide sweeps, and late ones, which had less left to guess."""
-        self.width = min(self.width * 3 // 2, WIDEST)
-        if not math.isfinite(guess.total):
-            return
-        self.guesses = guesses = [*self.guesses[-200:], guess]
-        rough = max(self.run.meter.total or 0, guess.total, self.run.stats.nodes + 1)
-        trust = [each.width**2 / (1 - each.done / (rough + 1) + 1e-9) ** 3 for each in guesses]
-        totals = [max(each.total, self.run.stats.nodes) for each in guesses]
-        self.run.meter.total = sum(map(operator.mul, totals, trust)) / sum(trust)
+    def tilt(self, fanout: int) -> list[float]:
+        """How much of the tree is below each rank, beside the mean."""
+        if fanout not in self.tilts:
+            beliefs = [self.beliefs[band_of(rank, fanout)] for rank in range(fanout)]
+            whole = sum(beliefs)
+            self.tilts[fanout] = [belief * fanout / whole for belief in beliefs]
+        return self.tilts[fanout]
 
 
-def tilt(seen: dict[int, float], fanout: int) -> list[float]:
-    """How much of the tree is below each rank beside the mean, less what chance would explain."""
-    mean = sum(seen.values()) / fanout or 1.0
-    ratios = [seen.get(rank, 0.0) / mean for rank in range(fanout)]
-    chi_square = mean * sum((ratio - 1) ** 2 for ratio in ratios)
-    belief = min(1 - fanout / max(chi_square, fanout), 0.95)
-    return [1 + belief * (ratio - 1) for ratio in ratios]
+def band_of(rank: int, fanout: int) -> Band:
+    bands = min(fanout, BANDS)
+    return bands, rank * bands // fanout
 
 
-def is_among(choice: Choice, choices: list[Choice]) -> bool:
-    try:
-        return choice in choices
-    except Exception:  # as from an array
-        return True
+def ways_on(allowed: list[Choice], depth: int, tasks: list[Task]) -> dict[int, list[Task]]:
+    """The ranks of a node's unfinished choices, each with the tasks inside it if it is begun."""
+    ways: dict[int, list[Task]] = {}
+    for task in tasks:
+        for choice in task.pending.get(depth, ()):
+            with suppress(ValueError):  # It is not allowed.
+                ways[allowed.index(choice)] = []
+        if depth < len(task.path):
+            with suppress(ValueError):
+                ways.setdefault(allowed.index(task.path[depth]), []).append(task)
+    return ways

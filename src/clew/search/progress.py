@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,6 +43,7 @@ class Meter:
         self.due = REPORT_SECONDS
         self.total: float | None = None  # a guess at the nodes of the whole search
         self.note = ""
+        self.lost = 0.0  # seconds that did not go into the search, and say nothing of its pace
         self.marks: deque[tuple[float, int]] = deque(maxlen=MARKS)
         self.crew: object = None
         self.held: Progress | None = None
@@ -63,19 +65,20 @@ class Meter:
     @contextmanager
     def aside(self) -> Iterator[None]:
         """For a merged count, whose nodes are not those of the tree."""
-        before, self.held = (self.total, self.note), self.reading() if self.total else None
-        self.total, self.crew = None, None
-        self.marks.clear()
+        before, began = (self.total, self.note, self.marks), time.perf_counter()
+        self.held = self.reading() if self.total else None
+        self.total, self.marks = None, deque(maxlen=MARKS)
         yield
-        (self.total, self.note), self.held = before, None
-        self.marks.clear()
+        (self.total, self.note, self.marks), self.held = before, None
+        self.lost += time.perf_counter() - began
 
     def reading(self) -> Progress:
         stats = self.stats
         if self.held and stats.seconds < self.held.seconds + TRIAL_SECONDS:
             return self.held._replace(seconds=stats.seconds)
-        then, before = self.marks[len(self.marks) // 4] if self.marks else (stats.seconds, 0)
-        rate = max(stats.nodes - before, 0) / (stats.seconds - then) if stats.seconds > then else 0
+        now = stats.seconds - self.lost
+        then, before = self.marks[len(self.marks) // 4] if self.marks else (now, 0)
+        rate = max(stats.nodes - before, 0) / (now - then) if now > then else 0
         share = eta = None
         if self.total and self.total > stats.nodes:
             share = stats.nodes / self.total
@@ -86,7 +89,7 @@ class Meter:
         seconds = self.stats.seconds
         if (seconds < self.due and self.marks) or threading.get_ident() != self.thread:
             return
-        self.marks.append((seconds, self.stats.nodes))
+        self.marks.append((seconds - self.lost, self.stats.nodes))
         if seconds < self.due:
             return
         self.due = seconds + REPORT_SECONDS

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 from clew.engine.task import UNLIMITED, LimitReached, Orders, Outcome, Task, shared_length
 from clew.search.crews import Crew, Job
-from clew.search.forecast import Forecast
 from clew.search.run import Run
 from clew.search.staffing import Staffing
 
 if TYPE_CHECKING:
+    from clew.search.forecast import Outlook
     from clew.search.saving.checkpoint import Checkpoint
 
 HURRY = 20  # how much shorter a slice is while workers wait for a share
+UNWATCHED_SECONDS = 0.2  # of searching, before any guess at what is left
 PLUNGE = 500  # levels gained in one slice
 
 
@@ -31,6 +32,7 @@ class Part:
     job: Job | None = None
     orders: Orders = field(default_factory=Orders)
     finished: bool = False
+    nodes: int = 0  # entered so far
     active_depth: int = 0  # the shallowest depth that its last slice changed
     reach: int = 0  # how many of its shallowest forks to give away whole
     donor: Part | None = None  # until its first slice shows whether it was worth giving
@@ -53,7 +55,7 @@ class Schedule(ABC):
         self.busy_seconds = 0.0  # not counting the time that the caller keeps us waiting
         self.nodes_by_walker: Counter[str] = Counter()
         self.plunging = False  # down a path that may have no end
-        self.forecast = Forecast(run, staffing.solo.walker)
+        self.outlook: Outlook | None = None
 
     @abstractmethod
     def take(self, part: Part, outcome: Outcome) -> None:
@@ -98,19 +100,24 @@ class Schedule(ABC):
     def note(self, checkpoint: Checkpoint) -> None:
         checkpoint.note([part.task for part in self.parts if not part.finished])
 
+    def is_watched(self) -> bool:
+        """Whether there is a use for a guess at what is left, and one can be made."""
+        wanted = self.run.meter.wanted or self.staffing.crew.reserve
+        ripe = self.busy_seconds >= UNWATCHED_SECONDS and not self.plunging
+        return bool(wanted and ripe and not self.run.audit.order_may_drift)
+
     def look_ahead(self) -> None:
-        """While the workers are busy, improve the guess at what is left."""
-        if (
-            not (self.run.meter.wanted or self.staffing.crew.reserve)
-            or self.plunging
-            or not self.forecast.is_due(self.busy_seconds)
-        ):
+        """While the workers are busy, improve that guess."""
+        if not self.is_watched():
             return
-        if left := [part for part in self.parts if part.task and not part.finished]:
+        from clew.search.forecast import Outlook
+
+        self.outlook = self.outlook or Outlook(self.run, self.staffing)
+        if self.outlook.is_due(self.busy_seconds) and (
+            left := [part for part in self.parts if part.task and not part.finished]
+        ):
             bar = self.orders(left[0], Orders()).bar
-            build = self.staffing.build
-            self.forecast.values = self.forecast.values or bool(build and build.program.is_pure())
-            self.forecast.improve([part.task for part in left if part.task], bar)
+            self.outlook.improve([part.task for part in left if part.task], bar)
 
     def dispatch(self, crew: Crew) -> None:
         options = self.run.options
@@ -175,6 +182,7 @@ class Schedule(ABC):
         self.run.meter.working(outcome.walker, self.staffing.crew.size)
         stats.nodes += outcome.nodes
         stats.tests += outcome.tests
+        part.nodes += outcome.nodes
         self.nodes_by_walker[outcome.walker] += outcome.nodes - (part.task is None)
         stats.walker = max(reversed(self.nodes_by_walker), key=self.nodes_by_walker.__getitem__)
         part.finished = outcome.rest is None

@@ -1,0 +1,202 @@
+"""Scouts look at single nodes anywhere in a tree, for a caller that picks which."""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from clew.engine.abi import Control, Frame, Status
+from clew.engine.interpreted import Interpreter
+from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Task
+from clew.engine.wrappers import Bounded
+from clew.problem import Choice, State
+
+if TYPE_CHECKING:
+    from clew.engine.build import Build
+
+GLANCE_SECONDS = 1e-5  # about what Python spends on a node anyway
+SKIP = 1024  # choices at a time
+LEFT, DEPTH, NODES = int(Frame.LEFT), int(Control.DEPTH), int(Control.NODES)
+
+
+class Lost(Exception):
+    """A scout cannot go on, but may get further if it begins again at the root."""
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    parent: Node | None
+    rank: int  # its place among the allowed choices of its parent
+    depth: int
+    fanout: int = 0  # how many allowed choices it has
+    held: Any = None  # whatever its scout needs to go on from it
+
+
+class Scout(ABC):
+    """The bar of a `Bounded` problem stays where it is, whatever solutions the scout meets."""
+
+    replays = True  # each path in order, for hooks that change a board
+    trail: list[Node]  # from the root to where the board stands
+
+    @abstractmethod
+    def root(self) -> Node: ...
+
+    @abstractmethod
+    def allowed(self, node: Node) -> list[Choice]:
+        """The choices of the node that was reached last."""
+
+    @abstractmethod
+    def enter(self, parent: Node, child: Node) -> None: ...
+
+    @abstractmethod
+    def leave(self, parent: Node, child: Node) -> None: ...
+
+    def glance(self, node: Node) -> int | None:
+        """How many nodes are below the one that was reached last, if that is quick to tell."""
+        return None
+
+    def rest(self) -> None:  # noqa: B027 (optional)
+        """Let the search go on for a while."""
+
+    def child(self, parent: Node, rank: int) -> Node:
+        child = Node(parent, rank, parent.depth + 1)
+        if self.replays:
+            self.stand(child)
+        else:
+            self.enter(parent, child)
+        return child
+
+    def stand(self, node: Node) -> None:
+        trail, ahead = self.trail, []
+        while node.parent and (node.depth >= len(trail) or trail[node.depth] is not node):
+            ahead.append(node)
+            node = node.parent
+        while trail[-1] is not node:
+            self.leave(trail[-2], trail.pop())
+        for node in reversed(ahead):
+            if node.rank >= trail[-1].fanout:  # The path has changed since it was first played.
+                raise Lost
+            self.enter(trail[-1], node)
+            trail.append(node)
+
+
+class InterpretedScout(Scout):
+    """It borrows the problem of an idle walker, since the tasks' choices may be its objects."""
+
+    def __init__(self, walker: Interpreter, bar: Bar | None) -> None:
+        self.walker, self.bar = walker, bar
+        self.trail = [Node(None, 0, 0)]
+
+    def root(self) -> Node:
+        walker, root = self.walker, self.trail[0]
+        walker.retreat(0)
+        weighted = walker.hooks is not walker.problem  # and weights add no nodes
+        self.look(root, walker.state[0] if weighted else walker.state)
+        return root
+
+    def look(self, node: Node, state: State) -> None:
+        problem = self.walker.problem
+        if self.bar:
+            self.walker.set_bar(self.bar)
+        offered = [] if problem.is_solution(state) else list(problem.choices(state))
+        node.held = state, (allowed := [c for c in offered if problem.allows(state, c)])
+        node.fanout = len(allowed)
+
+    def allowed(self, node: Node) -> list[Choice]:
+        return list(node.held[1])
+
+    def enter(self, parent: Node, child: Node) -> None:
+        if not parent.parent:  # The walker may have moved during a rest.
+            self.walker.retreat(0)
+        state, allowed = parent.held
+        self.look(child, self.walker.problem.extend(state, allowed[child.rank]))
+
+    def leave(self, parent: Node, child: Node) -> None:
+        state, allowed = parent.held
+        self.walker.problem.retract(state, allowed[child.rank])
+
+    def rest(self) -> None:
+        self.stand(self.trail[0])
+
+
+class CompiledScout(Scout):
+    """It holds a node as a frame, which it hands to the depth-first kernel as the root's."""
+
+    def __init__(self, build: Build, bar: Bar | None) -> None:
+        from clew.engine.compiled import Compiled
+
+        self.walker, self.bar = Compiled(build), bar
+        self.control = self.walker.control.cells
+        self.reach = 8  # the nodes of a glance
+        self.taken: dict[int, bytes] = {}  # the trail's frames, each with the choice taken from it
+
+    def root(self) -> Node:
+        walker, self.trail = self.walker, [root := Node(None, 0, 0)]
+        if self.bar and not walker.can_hold(self.bar.cost):
+            raise Lost
+        walker.load(Task([], {}), Orders(bar=self.bar), Outcome(walker.name))
+        self.bar_bytes = [
+            (field.place, walker.heap.bytes[field.place].tobytes())
+            for name in (Bounded.fields(self.bar) if self.bar else ())
+            if (field := walker.build.field(name, walker.code.format))
+        ]
+        allocates = walker.code.module.layout[3]
+        self.size, self.replays = walker.frame_cells, bool(walker.writes or allocates)
+        self.control[DEPTH] = -1  # to list its choices again, which `load` has narrowed to none
+        self.run(0)
+        self.look(root, 0)
+        return root
+
+    def run(self, nodes: int) -> int:
+        walker = self.walker
+        if (status := walker.run(nodes, UNLIMITED)) >= Status.FAULT:
+            walker.faults = 0  # so that it never gives up on the build
+            walker.recover(Outcome(walker.name))
+            raise Lost
+        for place, data in self.bar_bytes:
+            walker.heap.bytes[place] = data
+        return status
+
+    def look(self, node: Node, depth: int) -> None:
+        cells = self.walker.frames.cells[depth * self.size : (depth + 1) * self.size]
+        node.held, node.fanout = cells.tobytes(), cells[LEFT]
+
+    def place(self, frame: bytes) -> None:
+        self.walker.frames.bytes[: len(frame)], self.control[DEPTH] = frame, 0
+
+    def allowed(self, node: Node) -> list[Choice]:
+        self.place(node.held)
+        return self.walker.take(0, node.fanout)
+
+    def enter(self, parent: Node, child: Node) -> None:
+        self.place(parent.held)
+        for passed in range(0, child.rank, SKIP):  # With no depth, the kernel only reads choices.
+            self.walker.run(min(child.rank - passed, SKIP), -1)
+        self.run(1)
+        self.look(child, 1)
+        if self.replays:
+            self.taken[parent.depth] = self.walker.frames.bytes[: 8 * self.size].tobytes()
+
+    def leave(self, parent: Node, child: Node) -> None:
+        self.place(self.taken[parent.depth])
+        self.back_out(1)
+
+    def back_out(self, depth: int) -> None:
+        """The kernel retracts its way up through frames that have no choices left."""
+        self.control[DEPTH] = depth
+        for frame in range(depth + 1):
+            self.walker.frames.cells[frame * self.size + LEFT] = 0
+        self.run(1)
+
+    def glance(self, node: Node) -> int | None:
+        began = time.perf_counter()
+        self.place(node.held)
+        if self.run(self.reach) == Status.DONE:
+            return int(self.control[NODES])
+        if time.perf_counter() - began < GLANCE_SECONDS:
+            self.reach = min(2 * self.reach, 1 << 14)
+        if self.replays:
+            self.back_out(self.control[DEPTH])
+        return None
