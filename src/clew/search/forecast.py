@@ -69,7 +69,9 @@ class Outlook:
 
     def improve(self, tasks: list[Task], bar: Bar | None) -> None:
         began, staffing, meter = time.thread_time(), self.staffing, self.run.meter
-        build = None if self.run.refusal else staffing.build
+        build = None if staffing.wager.refusal else staffing.build
+        if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
+            return
         try:
             if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
                 walker = staffing.solo.walker
