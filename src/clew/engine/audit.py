@@ -280,7 +280,7 @@ def check_returns(problem: Problem) -> None:
             and not (last.is_jump_target and last.opname == "RETURN_VALUE")
         ]
         returns = sum(step.opname in ("RETURN_VALUE", "RETURN_CONST") for step in steps)
-        constants = {step.argrepr if step.opname.endswith("_CONST") else "?" for step in results}
+        constants = {step.argrepr if "_CONST" in step.opname else "?" for step in results}
         if len(results) == returns and constants - {"False"} == {"None"}:
             raise ProblemError(f"{name} can only return None or False: it needs a `return True`")
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import builtins
 import inspect
+import sys
 from abc import abstractmethod
 from collections import defaultdict
 from contextlib import suppress
@@ -28,6 +29,7 @@ from clew.engine.compiler.values import (
 )
 
 DEEPEST_CALL = 48
+ITERATOR_SLOTS = 1 + (sys.version_info >= (3, 15))  # on the stack, where an index may lie above it
 RETURNED = 1 << 30  # the position that returns jump to
 RESULT = "return value"
 
@@ -226,7 +228,7 @@ class Frames(Calls):
 
         self.unspill(frame)
         self.spill(frame)
-        self.for_each(frame, frame.stack[-1], body)
+        self.for_each(frame, frame.stack[-ITERATOR_SLOTS], body)
         self.unspill(frame)
         self.leave_loop(frame)
         self.jump(frame, frame.listing.jumps[first])

@@ -1,4 +1,4 @@
-"""What each instruction of CPython 3.11 to 3.14 does. Any other is refused."""
+"""What each instruction of CPython 3.11 to 3.15 does. Any other is refused."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 from clew.engine.compiler import library
 from clew.engine.compiler.displays import FORMATS, Displays
 from clew.engine.compiler.flow import by_cases
-from clew.engine.compiler.frames import Frame
+from clew.engine.compiler.frames import ITERATOR_SLOTS, Frame
 from clew.engine.compiler.values import (
     UNBOUND,
     Cell,
@@ -29,8 +29,7 @@ ALIASES = {
     "LOAD_FAST_BORROW_LOAD_FAST_BORROW": "LOAD_FAST_LOAD_FAST",
     "LOAD_SMALL_INT": "LOAD_CONST",
     "FORMAT_SIMPLE": "FORMAT_VALUE",
-    "POP_ITER": "POP_TOP",
-    "END_SEND": "POP_TOP",
+    "END_SEND": "POP_ITER",
     "JUMP_FORWARD": "JUMP",
     "JUMP_BACKWARD": "JUMP",
     "JUMP_BACKWARD_NO_INTERRUPT": "JUMP",
@@ -84,8 +83,15 @@ class Translator(Displays):
             self.jump(frame, targets[truth != jumps_if])
         return False
 
-    def op_get_iter(self, frame: Frame, op: Instruction) -> None:
+    def op_get_iter(self, frame: Frame, op: Instruction) -> bool:
         """The iterable stands for its iterator until `run_for` takes it."""
+        if op.arg:  # as from 3.15
+            return self.op_get_yield_from_iter(frame, op)
+        frame.stack += [NULL] * (ITERATOR_SLOTS - 1)
+        return True
+
+    def op_pop_iter(self, frame: Frame, op: Instruction) -> None:
+        frame.pop(ITERATOR_SLOTS)
 
     def leave_loop(self, frame: Frame) -> None:
         if sys.version_info < (3, 12):
@@ -126,7 +132,7 @@ class Translator(Displays):
         if frame.listing.instructions[after + ends_send].opname != "POP_TOP":
             raise Refusal("uses the value of `yield from`")
         self.iterate(frame.stack.pop(), frame.on_yield)
-        frame.stack += [None] * (1 + ends_send)
+        frame.stack += [None] * (1 + ends_send * ITERATOR_SLOTS)
         self.jump(frame, after)
         return False
 
@@ -149,8 +155,9 @@ class Translator(Displays):
         frame.stack.append(op.argval)
 
     def op_load_common_constant(self, frame: Frame, op: Instruction) -> None:
-        """3.14 asks whether `any` is the builtin, to take a shortcut. Say no."""
-        frame.stack.append(object())
+        """From 3.14, code asks whether `any` is the builtin, to take a shortcut. Say no."""
+        literal = sys.version_info >= (3, 15) and not callable(op.argval)
+        frame.stack.append(op.argval if literal else object())
 
     def variable(self, key: Any, name: str) -> Value:
         if self.env.get(key, UNBOUND) is UNBOUND:
