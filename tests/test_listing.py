@@ -83,3 +83,8 @@ def test_a_solution_that_is_drawn_twice_is_two_lists():
 
     first, second = clew.sample(Listed([1]), 2)
     assert first == second == [1] and first is not second
+
+
+@pytest.mark.parametrize("solutions", [[], ["\0", 1], [1, "\0", 2], [[1, "\0", 2], {"a": ()}]])
+def test_json_lines_are_cut_between_solutions(solutions):
+    assert Lines(as_json=True).lines(solutions) == [*map(json.dumps, solutions)]

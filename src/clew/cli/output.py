@@ -4,7 +4,6 @@ import dataclasses
 import json
 import sys
 from enum import IntEnum
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,6 +33,7 @@ def plain(value: Any) -> Any:
 
 
 ENCODER = json.JSONEncoder(default=plain)
+SPACER = "\0"
 
 
 def to_json(value: Any) -> str:
@@ -61,29 +61,22 @@ class Lines(NamedTuple):
     as_json: bool
 
     def lines(self, solutions: list[Any]) -> list[str]:
-        kinds = set(map(type, solutions))
-        if kinds == {tuple} or kinds == {list}:
-            items = tuple(chain.from_iterable(solutions))
-            if set(map(type, items)) == {int}:  # one call formats them all
-                lengths = [*map(len, solutions)]
-                forms = {n: self.form(type(solutions[0]), n, "%d") for n in set(lengths)}
-                return ("\n".join(map(forms.__getitem__, lengths)) % items).split("\n")
-        if self.as_json:
-            return [*map(to_json, solutions)]
-        lines = [*map(str, solutions)]
-        return lines if all(map(str.isprintable, lines)) else [*map(printable, lines)]
+        if not self.as_json:
+            lines = [*map(str, solutions)]
+            return lines if all(map(str.isprintable, lines)) else [*map(printable, lines)]
+        # Each call of the encoder costs as much as a small solution, so encode them all, and cut.
+        spaced = [SPACER] * (2 * len(solutions) - 1)
+        spaced[::2] = solutions
+        lines = to_json(spaced)[1:-1].split(f", {to_json(SPACER)}, ")
+        return lines if len(lines) == len(solutions) else [*map(to_json, solutions)]
 
     def spell(self, item: Any) -> str:
         return to_json(item) if self.as_json else to_text(repr(item))
 
     def joined(self, rows: list[tuple[str, ...]]) -> list[str]:
-        if 1 in map(len, rows):
-            return [self.form(tuple, len(row), "%s") % row for row in rows]
-        before, after = "[]" if self.as_json else "()"
-        return [f"{before}{items}{after}" for items in map(", ".join, rows)]
-
-    def form(self, cls: type, length: int, field: str) -> str:
-        return (to_json if self.as_json else str)(cls([0] * length)).replace("0", field)
+        if self.as_json:
+            return [f"[{items}]" for items in map(", ".join, rows)]
+        return [f"({', '.join(row)})" if len(row) != 1 else f"({row[0]},)" for row in rows]
 
 
 def summary(stats: Stats) -> str:
