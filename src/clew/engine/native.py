@@ -13,7 +13,6 @@ import mmap
 import os
 import re
 import sys
-import tempfile
 import threading
 from array import array
 from collections.abc import Callable, Iterator
@@ -91,6 +90,8 @@ def cached(ingredients: list[Any], make: Callable[[], bytes]) -> bytes:
             with suppress(OSError):
                 os.utime(path)
             return stored[32:]
+    import tempfile
+
     made = make()
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

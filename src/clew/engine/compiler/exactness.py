@@ -65,11 +65,12 @@ class Exactness:
             if source or (op.name in MODULAR and spread(map(self.is_wild, op.args))):
                 self.wild.add(op.dest)
         self.exact = set(registers(b.condition for f in functions for b in f.blocks))
-        before = -1
+        ops, before = self.ops[::-1], -1
         while len(self.exact) != before:
             before = len(self.exact)
-            for op in reversed(self.ops):
+            for op in ops:
                 self.exact.update(registers([op.guard, *self.needs(op)]))
+            ops = [op for op in ops if op.name in MODULAR or op.name == "push"]
 
     def needs(self, op: Op) -> list[Operand]:
         """The operands that an op needs exactly."""

@@ -52,7 +52,7 @@ NOWHERE = Line("?", 0, "?")
 
 
 def registers(operands: Iterable[Operand | None]) -> list[Reg]:
-    return [operand for operand in operands if isinstance(operand, Reg)]
+    return [operand for operand in operands if type(operand) is Reg]
 
 
 @dataclass(eq=False)

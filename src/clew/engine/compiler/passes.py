@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from clew.engine.compiler.ir import Block, Function, Op, Reg, registers
+from clew.engine.compiler.ir import Block, Function, Op, Operand, Reg, registers
 
 TESTS = {"eq", "ne", "lt", "le", "below", "active", "feq", "flt", "fle"}
+INDEXING = {"add", "sub", "mul", "offset", "move", "floordiv", "mod"}
 MODEST = 1 << 24
 
 
@@ -39,16 +40,18 @@ def join_chains(function: Function) -> None:
 
 
 def drop_unused(function: Function) -> None:
-    ops = function.ops()[::-1]
-    used = set(registers(block.condition for block in function.blocks))
-    before = -1
-    while len(used) != before:
-        before = len(used)
+    used: set[Operand | None] = {None, *(block.condition for block in function.blocks)}
+    unsure, before = function.ops()[::-1], 0
+    while len(unsure) != before:
+        ops, unsure, before = unsure, [], len(unsure)
         for op in ops:
-            if op.dest is None or op.dest in used:
-                used.update(registers([op.guard, *op.args]))
+            if op.dest in used:
+                used.add(op.guard)
+                used.update(op.args)
+            else:
+                unsure.append(op)
     for block in function.blocks:
-        block.ops = [op for op in block.ops if op.dest is None or op.dest in used]
+        block.ops = [op for op in block.ops if op.dest in used]
 
 
 def drop_idle_rows(seed: Function, step: Function) -> None:
@@ -83,28 +86,33 @@ def modest_words(functions: list[Function], root: list[int]) -> dict[str, list[i
     while len(used) != before:
         before = len(used)
         for op in ops:
-            if op.dest in used and op.name in (
-                "add",
-                "sub",
-                "mul",
-                "offset",
-                "move",
-                "floordiv",
-                "mod",
-            ):
+            if op.dest in used and op.name in INDEXING:
                 used.update(registers(op.args))
             elif op.dest in used and op.name in ("shr", "and") and isinstance(op.args[1], int):
                 used.update(registers(op.args) if op.args[1] < 16 else ())  # a division in disguise
-    words: dict[str, set[int]] = defaultdict(set)
+    lost = immodest_words(ops[::-1], root)
+    words: dict[str, set[int]] = {"node": set(), "choice": set()}
     for function in functions:
-        for shape, regs in function.inputs.items():
-            small = [
-                at
-                for at in range(len(regs))
-                if shape == "choice" or (shape == "node" and 0 <= root[at] < MODEST)
-            ]
-            words[shape] |= {at for at in small if regs[at] in used}
+        for shape in words.keys() & function.inputs:
+            regs = enumerate(function.inputs[shape])
+            words[shape] |= {at for at, reg in regs if reg in used and (shape, at) not in lost}
     return {shape: sorted(positions) for shape, positions in words.items() if positions}
+
+
+def immodest_words(ops: list[Op], root: list[int]) -> set[tuple[str, int]]:
+    """Those that may get a constant such as -1, for "none". A lost bet costs a second compile."""
+    marked: set[Operand | None] = set()
+
+    def is_marked(word: Operand) -> bool:
+        return not 0 <= word < MODEST if isinstance(word, int) else word in marked
+
+    words = {("node", at) for at, word in enumerate(root) if is_marked(word)}
+    for op in ops:
+        if op.name in ("move", "select") and any(map(is_marked, op.args)):
+            marked.add(op.dest)
+        elif op.name == "push":
+            words |= {(op.note[1], at) for at, word in enumerate(op.args) if is_marked(word)}
+    return words
 
 
 def truth_values(function: Function) -> set[Reg]:

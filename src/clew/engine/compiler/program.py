@@ -9,7 +9,7 @@ from typing import Any
 from clew.engine import wrappers
 from clew.engine.compiler import steps
 from clew.engine.compiler.facts import Facts
-from clew.engine.compiler.forms import Form, form_of, lane_form_of
+from clew.engine.compiler.forms import LONGEST_MENU, Form, form_of, lane_form_of
 from clew.engine.compiler.ir import Function, Reg
 from clew.engine.compiler.iteration import SET_ORDER
 from clew.engine.compiler.passes import changes_memory, drop_idle_rows, drop_unused, join_chains
@@ -81,6 +81,9 @@ class Program:
         made = [
             v for k, v in getattr(self.problem, "__dict__", {}).items() if v is not fields.get(k)
         ]
+        self.opens_wide = False  # then a mask would only fault, and cost a second compile
+        with suppress(Exception):  # no length, or an error for the search to raise
+            self.opens_wide = len(self.problem.choices(state)) > LONGEST_MENU  # type: ignore[arg-type]
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.facts = Facts(set(map(id, copies.values())) | reachable(state, *made))
         self.form, self.passes = Form(), 0
@@ -130,7 +133,7 @@ class Program:
         return functions
 
     def translate_masked(self, form: Form) -> list[Function]:
-        if form.name == "list" or self.shape("choice") is None:
+        if form.name == "list" or self.shape("choice") is None or self.opens_wide:
             return []
         self.form, name = form, "bits" if form.name == "bits" else "menu"
         wanted: dict[str, Step] = {
