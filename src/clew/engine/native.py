@@ -15,8 +15,9 @@ import re
 import sys
 import threading
 from array import array
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -179,42 +180,31 @@ def link(name: str, plan: Module, target: Target) -> Any:
     return module
 
 
-@contextmanager
-def keeping_interrupts() -> Iterator[None]:
-    """Python drops what a signal raises in one of LLVM's callbacks, so raise that afterward."""
-    usual, thread, dropped = sys.unraisablehook, threading.get_ident(), list[BaseException]()
-
-    def notice(event: Any) -> None:
-        if threading.get_ident() == thread and not issubclass(event.exc_type, Exception):
-            dropped.append(event.exc_value)
-        else:
-            usual(event)
-
-    sys.unraisablehook = notice
-    try:
-        yield
-    finally:
-        sys.unraisablehook = usual
-        if dropped:
-            raise dropped[0]
+def load(name: str, plan: Module) -> Any:
+    """An LLVM engine that holds a kernel's machine code."""
+    with LOCK:
+        chosen = target()
+        code = cached(
+            ingredients(name, plan), lambda: machine(chosen).emit_object(link(name, plan, chosen))
+        )
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine(chosen), use_lmm=True)
+        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        engine.finalize_object()
+        return engine
 
 
 class Kernel:
     """Machine code that takes the addresses of its arrays, and runs without the GIL."""
 
     def __init__(self, name: str, plan: Module) -> None:
-        with LOCK, keeping_interrupts():
-            chosen = target()
-            code = cached(
-                ingredients(name, plan),
-                lambda: machine(chosen).emit_object(link(name, plan, chosen)),
-            )
-            self.engine = llvm.create_mcjit_compiler(
-                llvm.parse_assembly(""), machine(chosen), use_lmm=True
-            )
-            self.engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-            self.engine.finalize_object()
-            address = self.engine.get_function_address("entry")
+        # On another thread, where Ctrl-C never lands: LLVM's callbacks would drop it, and the
+        # imports of NumPy and Numba would turn it into an ImportError, which some of them catch.
+        pool = ThreadPoolExecutor(1)
+        try:
+            self.engine = pool.submit(load, name, plan).result()
+        finally:
+            pool.shutdown(wait=False)
+        address = self.engine.get_function_address("entry")
         self.function = ctypes.CFUNCTYPE(ctypes.c_int64)(address)
 
     def __call__(self, *arrays: Array) -> int:

@@ -34,6 +34,7 @@ class Fault(Enum):
     LONG = "offers many choices"
     LARGE = "searches a large set or dict"
     INEXACT = "mixes floats with a large integer"
+    DIVISION = "divides a very wide integer"
     UNEVEN = "changes the length of its state"
     HALTED = "was halted"
 

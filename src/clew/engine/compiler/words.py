@@ -149,17 +149,21 @@ class Words(ABC):
 
     def quotient(self, x: LLVM, y: LLVM) -> LLVM:
         b = self.builder
-        divide = b.sdiv if self.format.signed else b.udiv
         if self.format.bits <= 64:
-            return divide(x, y)
+            return (b.sdiv if self.format.signed else b.udiv)(x, y)
         # Wide words divide a bit at a time, but it is seldom the wide numbers that are divided.
-        with b.if_else(b.icmp_unsigned("<", b.or_(x, y), self.constant(1 << 64))) as ways:
-            with ways[0]:
-                short = b.zext(b.udiv(b.trunc(x, I64), b.trunc(y, I64)), self.word), b.block
-            with ways[1]:
-                long = divide(x, y), b.block
+        biased = b.or_(*(b.add(word, self.constant(1 << 62)) for word in (x, y)))
+        is_short = b.icmp_unsigned("<", biased, self.constant(1 << 63))
+        if self.format.bits > 128:  # where Python is faster
+            self.fault_if(b.not_(is_short), Fault.DIVISION)
+        operands = (b.trunc(b.select(is_short, word, self.constant(1)), I64) for word in (x, y))
+        short, before = b.sext(b.sdiv(*operands), self.word), b.block
+        if self.format.bits > 128:
+            return short
+        with b.if_then(b.not_(is_short)):
+            long = b.sdiv(x, y), b.block
         result = b.phi(self.word)
-        result.add_incoming(*short)
+        result.add_incoming(short, before)
         result.add_incoming(*long)
         return result
 
