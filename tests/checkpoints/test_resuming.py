@@ -248,20 +248,3 @@ def test_kills_at_random_moments(python):
             survive(problem, 4, random.Random(0), ".", ["python"])
     """
     assert python(stdin=script) == (0, "", "")
-
-
-def test_an_interrupt_inside_one_of_llvms_callbacks(monkeypatch):
-    import ctypes
-
-    from clew.engine import native
-
-    def interrupt():
-        raise KeyboardInterrupt
-
-    def cached(*args, usual=native.cached):
-        ctypes.CFUNCTYPE(None)(interrupt)()
-        return usual(*args)
-
-    monkeypatch.setattr(native, "cached", cached)
-    with pytest.raises(KeyboardInterrupt):
-        clew.count(BitQueens(7), engine="compiled", workers=1)

@@ -1,8 +1,11 @@
 """Puzzles as people first write them must compile, and need no help from the interpreter."""
 
 import math
+import runpy
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import combinations, pairwise, product
+from itertools import pairwise, product
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -10,73 +13,11 @@ from differential import assert_compiles
 
 import clew
 
-
-class PegSolitaire(clew.Problem):
-    def __init__(self, rows):
-        self.holes = {(r, c) for r in range(rows) for c in range(r + 1)}
-
-    def start(self):
-        return frozenset(self.holes - {(1, 0)})
-
-    def choices(self, pegs):
-        for r, c in sorted(pegs):
-            for dr, dc in [(0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1)]:
-                over, to = (r + dr, c + dc), (r + 2 * dr, c + 2 * dc)
-                if over in pegs and to in self.holes and to not in pegs:
-                    yield (r, c), over, to
-
-    def extend(self, pegs, move):
-        start, over, to = move
-        return pegs - {start, over} | {to}
-
-    def is_solution(self, pegs):
-        return len(pegs) == 1
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-@dataclass
-class Golomb(clew.Problem):
-    marks: int
-    length: int
-
-    def start(self):
-        return (0,)
-
-    def choices(self, ruler):
-        return range(ruler[-1] + 1, self.length + 1)
-
-    def allows(self, ruler, mark):
-        gaps = [b - a for a, b in combinations((*ruler, mark), 2)]
-        return len(set(gaps)) == len(gaps)
-
-    def extend(self, ruler, mark):
-        return (*ruler, mark)
-
-    def is_solution(self, ruler):
-        return len(ruler) == self.marks
-
-
-class LatinSquare(clew.Problem):
-    def __init__(self, n):
-        self.n = n
-        self.grid = [[None] * n for _ in range(n)]
-
-    def start(self):
-        return 0
-
-    def choices(self, cell):
-        r, c = divmod(cell, self.n)
-        column = [row[c] for row in self.grid]
-        return [x for x in "ABCDEFG"[: self.n] if x not in self.grid[r] and x not in column]
-
-    def extend(self, cell, letter):
-        self.grid[cell // self.n][cell % self.n] = letter
-        return cell + 1
-
-    def retract(self, cell, letter):
-        self.grid[cell // self.n][cell % self.n] = None
-
-    def is_solution(self, cell):
-        return cell == self.n**2
+def example(file, name):
+    return runpy.run_path(EXAMPLES / f"{file}.py")[name]
 
 
 class Sudoku(clew.Problem):
@@ -112,46 +53,6 @@ class Sudoku(clew.Problem):
 
     def is_solution(self, state):
         return self.next_cell() is None
-
-
-class Seating(clew.Problem):
-    def __init__(self, guests, feuds):
-        self.guests, self.feuds = guests, {frozenset(pair) for pair in feuds}
-
-    def start(self):
-        return [self.guests[0]]
-
-    def choices(self, table):
-        return [guest for guest in self.guests if guest not in table]
-
-    def allows(self, table, guest):
-        return frozenset((table[-1], guest)) not in self.feuds
-
-    def extend(self, table, guest):
-        return table + [guest]  # noqa: RUF005
-
-    def is_solution(self, table):
-        return len(table) == len(self.guests) and self.allows(table, table[0])
-
-
-class WordSquare(clew.Problem):
-    def __init__(self, words):
-        self.size, self.starting = len(words[0]), {}
-        for word in words:
-            for length in range(len(word)):
-                self.starting.setdefault(word[:length], []).append(word)
-
-    def start(self):
-        return ()
-
-    def choices(self, rows):
-        return self.starting.get("".join(row[len(rows)] for row in rows), [])
-
-    def extend(self, rows, word):
-        return (*rows, word)
-
-    def is_solution(self, rows):
-        return len(rows) == self.size
 
 
 class Tour(clew.Problem):
@@ -305,40 +206,71 @@ class Brackets(clew.Problem):
         return len(text) == 8
 
 
-class Sliding(clew.Problem):
+class Rota(clew.Problem):
     def start(self):
-        return (1, 2, 3, 0, 4, 5), 0
+        self.shifts = defaultdict(int)
+        return 0
 
-    def choices(self, state):
-        board, moves = state
+    def choices(self, day):
+        return [name for name in ("Ann", "Bo", "Cy") if self.shifts[name] < 2]
+
+    def extend(self, day, name):
+        self.shifts[name] += 1
+        return day + 1
+
+    def retract(self, day, name):
+        self.shifts[name] -= 1
+
+    def is_solution(self, day):
+        return day == 5
+
+    def solution(self, path):
+        return self.shifts["Ann"]
+
+
+class Sliding(clew.Problem):
+    revisit = False
+
+    def start(self):
+        return 4, 5, 0, 1, 2, 3
+
+    def choices(self, board):
         gap = board.index(0)
-        near = (at for at in range(6) if abs(at // 3 - gap // 3) + abs(at % 3 - gap % 3) == 1)
-        return near if moves < 6 else ()
+        return (at for at in range(6) if abs(at // 3 - gap // 3) + abs(at % 3 - gap % 3) == 1)
 
-    def extend(self, state, at):
-        tiles, gap = list(state[0]), state[0].index(0)
+    def extend(self, board, at):
+        tiles, gap = list(board), board.index(0)
         tiles[at], tiles[gap] = tiles[gap], tiles[at]
-        return tuple(tiles), state[1] + 1
+        return tuple(tiles)
 
-    def is_solution(self, state):
-        return state[0] == (1, 2, 3, 4, 5, 0)
+    def is_solution(self, board):
+        return board == (1, 2, 3, 4, 5, 0)
+
+
+class Shrinking(Sliding):
+    def extend(self, board, at):
+        return super().extend(board, at)[: 6 - (at == 5)]
+
+    def choices(self, board):
+        return super().choices(board) if len(board) == 6 else ()
+
+    def is_solution(self, board):
+        return board == (1, 2, 3, 4, 5)
 
 
 TOUR = Tour({"a": (0, 0), "b": (3, 1), "c": (1, 4), "d": (5, 5), "e": (2, 2), "f": (6, 0)}, 19.5)
 PUZZLES = [
-    PegSolitaire(4),
-    Golomb(5, 12),
-    LatinSquare(3),
+    example("pegs", "PegSolitaire")(4, (1, 0)),
+    example("golomb", "Golomb")(5, 12),
+    example("latin_squares", "LatinSquare")(3),
     Sudoku("1000", "0020", "0000", "0004"),
-    Seating(["Ann", "Bo", "Cy", "Di", "Ed"], [("Ann", "Bo"), ("Cy", "Di")]),
-    WordSquare(["area", "lead", "wall", "lady", "ball", "dear", "yard"]),
-    TOUR,
+    example("word_squares", "WordSquare")(example("word_squares", "WORDS")),
     SubsetSum([Item(str(weight), weight) for weight in (3, 34, 4, 12, 5, 2)], 9),
     MapColoring({"WA": {"NT", "SA"}, "NT": {"WA", "SA"}, "SA": {"WA", "NT"}, "T": set()}),
     Maze("...#", ".#..", "...E"),
     Alphametic("AB", "BA", "CC"),
     Brackets(),
-    Sliding(),
+    Rota(),
     clew.Sequences(
         range(6),
         6,
@@ -357,8 +289,25 @@ def test_it_compiles(problem):
     assert_compiles(problem)
 
 
-def test_costs_may_be_floats():
-    assert clew.best(TOUR, engine="compiled") == clew.best(TOUR, engine="python")
+@pytest.mark.parametrize(
+    "problem",
+    [
+        TOUR,
+        example("seating", "Seating")(*(example("seating", x) for x in ("AGES", "FEUDS"))),
+        Sliding(),
+    ],
+    ids=["floats", "tuples", "moves"],
+)
+def test_costs_compile(problem):
+    search = clew.Search(problem, engine="compiled", workers=2)
+    assert repr(search.best()) == repr(clew.best(problem, engine="python"))
+    assert search.stats.walker == "compiled"
+
+
+def test_states_whose_length_changes_are_left_to_the_interpreter():
+    search = clew.Search(Shrinking(), engine="compiled")
+    assert search.best() == clew.best(Shrinking(), engine="python")
+    assert search.stats.walker == "interpreted"
 
 
 def test_a_bound_may_be_infinite():
