@@ -63,6 +63,7 @@ def test_every_verb_on_a_cluster(tmp_path, monkeypatch):
         client.wait_for_workers(2, 100)
         check_answers(client)
         check_errors(client)
+        check_what_hooks_load(client, tmp_path / "home", monkeypatch)
         monkeypatch.setattr("clew.search.cluster.SMALL_BRIEF", 0)  # Workers must ask for it.
         assert clew.count(BitQueens(7), cluster=cluster.address, engine="python") == 40
         if sys.platform != "win32":
@@ -87,6 +88,58 @@ def check_answers(client):
     assert list(search.solutions()) == Expected(Priced(7)).solutions
     assert search.best() == clew.best(Priced(7))
     assert search.sample(3, seed=1) == clew.sample(Priced(7), 3, seed=1)
+
+
+LATE = {
+    "late.py": """
+import functools, pathlib, clew
+
+@functools.cache
+def banned(file):
+    return pathlib.Path(file).read_text()
+
+class Late(clew.Problem):
+    def __init__(self, file):
+        self.file = file
+
+    @functools.cached_property
+    def letters(self):
+        return "abc"
+
+    def start(self):
+        return ""
+
+    def choices(self, word):
+        return self.letters
+
+    def allows(self, word, letter):
+        return word != "cbcbcb" or letter not in banned(self.file)
+
+    def extend(self, word, letter):
+        return word + letter
+
+    def is_solution(self, word):
+        from late_rules import ends
+        return ends.is_end(word)
+""",
+    "late_rules/ends.py": "def is_end(word):\n    from .sizes import N\n    return len(word) == N",
+    "late_rules/sizes.py": "N = 7",
+}
+
+
+def check_what_hooks_load(client, home, monkeypatch):
+    """Modules that only the client has, and a file that only the workers read."""
+    for name, text in LATE.items():
+        (home / name).parent.mkdir(exist_ok=True)
+        (home / name).write_text(text)
+    monkeypatch.syspath_prepend(home)
+    problem = __import__("late").Late(file := home / "banned.txt")
+    file.write_text("a")
+    options = {"cluster": client, "engine": "python", "checkpoint": home / "run"}
+    assert clew.count(problem, **options) == 3**7 - 1
+    file.write_text("ab")
+    with pytest.raises(clew.InputError, match=r"banned\.txt differs"):
+        clew.count(problem, **options)
 
 
 def check_errors(client):

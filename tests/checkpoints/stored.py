@@ -107,11 +107,13 @@ SAMPLES = {
     "states": ("count", Delannoy(30, merge=True), {"max_nodes": 9000}, 9642641465118083682429),
     "words": ("count", Dice(60), {"max_nodes": 25_000, "engine": "compiled"}, dice(60)),
     "best": ("best", Coins(24), {"max_nodes": 2000}, ("3+7+7+7", 4)),
-    "queens": ("count", Queens(13), {"max_nodes": 4}, 73712),
+    "queens": ("count", Queens(8), {"max_nodes": 900}, 92),
     "finished": ("count", Queens(9), {}, 352),
 }
 
 if __name__ == "__main__":
+    # The plain puzzle, as if of an earlier release: its faster formulations may change.
+    Queens.for_verb = clew.Problem.for_verb
     for name, (verb, problem, options, _) in SAMPLES.items():
         if not (file := Path(__file__).with_name(f"{name}.v{VERSION}.sqlite")).exists():
             with suppress(clew.Incomplete):

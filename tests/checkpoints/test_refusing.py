@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from contextlib import closing
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from everyday import Digits
@@ -292,13 +293,9 @@ def test_what_cannot_have_a_checkpoint(tmp_path, cli):
         def choices(self, state):
             return [object()]
 
-    class Maze(Digits):
-        revisit = False
-
     file = tmp_path / "run"
     for verb, problem, place, message in [
         (clew.count, Tokens(3), file, "position in a list"),
-        (clew.best, Maze(3), file, "revisit = False"),
         (clew.solve, Digits(3), file, "only count and best"),
         (clew.count, Digits(3), file / "inside", "folder that does not exist"),
         (clew.count, Digits(3), tmp_path, "is not a file"),
@@ -364,3 +361,84 @@ def test_data_that_is_loaded_late_or_kept_beside_a_counter(cli, tmp_path, source
 
     assert count("x")[:2] == count("x")[:2] == (0, "4096\n")
     assert count("abcdab").status == 2
+
+
+FAR = """
+import functools, pathlib
+import clew
+
+@functools.lru_cache(SIZE)
+def load(path, *, split=True):
+    return path.read_text().split()
+
+def banned():
+    return load(pathlib.Path("banned.txt"), split=True)
+
+class Words(clew.Problem):
+    def start(self):
+        return ""
+
+    def choices(self, word):
+        return "abcd"
+
+    def allows(self, word, letter):
+        return word != "cdcdcd" or letter not in banned()
+
+    def extend(self, word, letter):
+        return word + letter
+
+    def is_solution(self, word):
+        return len(word) == 7
+"""
+
+
+@pytest.fixture
+def far(tmp_path, monkeypatch):
+    """Counts, as a new process would, words whose file is read at one node in thousands."""
+
+    def count(letters, early, size=None, **options):
+        Path("banned.txt").write_text(letters)
+        module = ModuleType("far")
+        exec(FAR.replace("SIZE", str(size)), vars(module))
+        monkeypatch.setitem(sys.modules, "far", module)
+        if early:
+            module.banned()
+        options = {"engine": "python", "workers": 1, "progress": id} | options
+        return clew.count(module.Words(), checkpoint="run", **options)
+
+    monkeypatch.chdir(tmp_path)
+    return count
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_file_that_is_read_far_into_the_search(far, workers, eager_processes):
+    assert far("a", False, workers=workers) == far("a", False) == far("a", True) == 4**7 - 1
+    for early in False, True:
+        with pytest.raises(clew.InputError, match=r"its file banned\.txt differs"):
+            far("a b", early)
+
+
+@pytest.mark.parametrize("size", [None, 10])
+def test_a_file_that_was_cached_before_the_run(far, size):
+    with pytest.raises(clew.Incomplete):
+        far("a", True, size, max_nodes=100)
+    with pytest.raises(clew.InputError, match="its cache `load` differs"):
+        far("a b", True, size)
+    with pytest.raises(clew.InputError, match="its cache `load` differs"):
+        far("a b", False, size)
+    assert far("a", False, size) == far("a", True, size) == 4**7 - 1
+
+
+def test_a_cache_that_is_only_filled_in_other_processes(far, eager_processes):
+    with pytest.raises(clew.Incomplete):
+        far("a", True, max_nodes=100)
+    with pytest.raises(clew.InputError, match="fill that cache first"):
+        far("a b", False, workers=2)
+    assert far("a", True) == 4**7 - 1
+
+
+def test_a_file_that_a_progress_function_reads_is_no_data(far):
+    log = Path("log")
+    for text in "one", "two":
+        log.write_text(text)
+        assert far("a", False, progress=lambda _: log.read_text()) == 4**7 - 1

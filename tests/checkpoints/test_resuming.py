@@ -20,6 +20,7 @@ from specification import Expected, totals
 from stored import SAMPLES, Coins, Delannoy, Dice, Point, Step, dice
 
 import clew
+from clew.puzzles import Queens
 from clew.search.saving.codec import Codec, dumps
 from clew.search.saving.store import VERSION
 
@@ -169,6 +170,49 @@ def test_a_product_of_factors(file):
 def test_the_catalog_resumes(question, file, cli):
     assert cli(question, "--checkpoint", file, "--max-nodes", 40).status == 3
     assert cli(question, "--checkpoint", file) == cli(question)
+
+
+@pytest.mark.parametrize("priced", [True, False])
+def test_best_without_revisits_keeps_its_answer(priced, file):
+    class Fewest(Coins):
+        revisit = False
+
+    if not priced:
+        Fewest.cost = clew.Problem.cost
+    with pytest.raises(clew.Incomplete) as caught:
+        clew.best(Fewest(60), checkpoint=file, max_nodes=100)
+    assert not priced or sum(map(int, caught.value.found.solution.split("+"))) == 60
+    found = clew.best(Fewest(60), checkpoint=file)
+    assert found == clew.best(Fewest(60)) == clew.best(Fewest(60), checkpoint=file, max_nodes=1)
+    assert found.cost == 10
+    for _ in range(2):
+        assert clew.best(Fewest(1), checkpoint=file.with_name("none")) is None
+
+
+@pytest.mark.parametrize("question", ["best maze --generate 30x30 --seed 1", "best change 9.87"])
+def test_the_catalog_keeps_a_shortest_path(question, file, cli):
+    first = cli(question, "--checkpoint", file)
+    assert first == cli(question) == cli(question, "--checkpoint", file, "--max-nodes", 1)
+    assert json.loads(cli("status --json", file).out)["complete"]
+
+
+def test_a_resumed_run_names_its_own_limit(file):
+    for _ in range(2):
+        with pytest.raises(clew.Incomplete, match=r"max_nodes at 10$"):
+            clew.count(Digits(3), checkpoint=file, max_nodes=10)
+
+
+def test_a_merged_count_says_when_a_run_was_too_short(file):
+    with pytest.raises(clew.Incomplete):
+        clew.count(Dice(60), checkpoint=file, max_nodes=9000, engine="python")
+    with pytest.warns(UserWarning, match="no further on"), pytest.raises(clew.Incomplete):
+        clew.count(Dice(60), checkpoint=file, max_nodes=1, engine="python")
+
+
+def test_a_finished_file_reports_its_progress(file):
+    for _ in range(2):
+        clew.count(Queens(6), checkpoint=file, progress=(reports := []).append)
+        assert reports[-1][:3] == (1.0, 0.0, 4)
 
 
 def test_a_finished_file_answers_without_a_search(file):

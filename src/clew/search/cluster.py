@@ -8,27 +8,24 @@ from __future__ import annotations
 
 import math
 import pickle
-import sys
 import threading
 import time
 import uuid
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
 from clew.engine.task import LimitReached, Orders, Task
-from clew.problem import Problem
 from clew.results import InputError
 from clew.search import outposts
 from clew.search.crews import Crew, Job
-from clew.search.saving import fingerprint
-from clew.search.saving.digests import is_installed, package
+from clew.search.packing import pack
+from clew.search.saving.fingerprint import home_of
 
 CONNECT_SECONDS = 10
 SLICE_SECONDS = 1.0  # at least; it is also about what the loss of a worker costs
@@ -36,7 +33,6 @@ SLICES_A_SECOND = 200  # at most, from all workers, which a client and a schedul
 WATCH_SECONDS = 0.5
 OVERDUE_SECONDS = 30.0  # beyond its time, before a slice is sent to another worker as well
 SMALL_BRIEF = 1 << 15  # bytes; a larger one is sent only to a worker that asks for it
-PICKLING = threading.Lock()
 
 
 @contextmanager
@@ -62,32 +58,6 @@ def connected(cluster: Any) -> Iterator[Any]:
         yield client
 
 
-def by_value(value: object, problem: Problem) -> bytes:
-    """A pickle that holds the user's own modules, which the workers need not have."""
-    home = package(type(fingerprint.unshielded(problem)))
-    with PICKLING:
-        registered = cloudpickle.list_registry_pickle_by_value()
-        modules = [
-            module
-            for name, module in list(sys.modules.items())
-            if name not in registered
-            and isinstance(module, ModuleType)
-            and str(vars(module).get("__file__")).endswith(".py")
-            and module.__name__ == name
-            and (name.partition(".")[0] == home != "clew" or not is_installed(module))
-        ]
-        try:
-            for module in modules:
-                cloudpickle.register_pickle_by_value(module)
-            return bytes(cloudpickle.dumps(value))
-        except (TypeError, pickle.PicklingError) as error:
-            raise InputError(f"{type(problem).__name__} cannot be sent: {error}") from None
-        finally:
-            for module in modules:
-                with suppress(ValueError):
-                    cloudpickle.unregister_pickle_by_value(module)
-
-
 def plan_for(threads: int) -> tuple[float, int]:
     """The seconds of a slice, and the parts in reserve."""
     return max(SLICE_SECONDS, threads / SLICES_A_SECOND), 2 + threads // 4
@@ -105,7 +75,10 @@ class Slice:
 class Cluster(Crew):
     def __init__(self, client: Any, brief: outposts.Brief) -> None:
         self.client, self.name = client, uuid.uuid4().hex
-        self.brief = by_value(brief, brief.plain)
+        try:
+            self.brief = pack(brief, home_of(brief.plain))
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(f"{type(brief.plain).__name__} cannot be sent: {error}") from None
         self.executor = client.get_executor(pure=False, retries=0)
         self.slices: set[Slice] = set()
         self.deaths = 0  # since a slice last came back

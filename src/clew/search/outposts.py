@@ -14,9 +14,11 @@ from clew.engine.interpreted import Interpreter
 from clew.engine.task import Walker
 from clew.problem import Problem
 from clew.results import InputError, ProblemError
+from clew.search.packing import unpack
 from clew.search.saving import fingerprint
 from clew.search.saving.checkpoint import release
 from clew.search.saving.codec import Codec
+from clew.search.saving.inputs import Watch
 from clew.search.staffing import walker_for
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ class Brief(NamedTuple):
     plain: Problem
     behavior: fingerprint.Fingerprint
     build: dict[str, bool] | None  # the options of its `Build`, if it compiles
+    watched: bool  # whether a checkpoint must hear of the files that hooks read
 
 
 class Outpost:
@@ -38,6 +41,7 @@ class Outpost:
         self.pickled, self.lock = pickled, threading.Lock()
         self.walkers: dict[int, Walker] = {}
         self.build: Build | None = None
+        self.watch: Watch | None = None
 
     def walker(self) -> Walker:
         thread = threading.get_ident()
@@ -47,7 +51,9 @@ class Outpost:
         return self.walkers[thread]
 
     def hire(self) -> Walker:
-        brief: Brief = pickle.loads(self.pickled)
+        brief: Brief = unpack(self.pickled)
+        if brief.watched and not self.watch:
+            self.watch = Watch(fingerprint.home_of(brief.plain))
         if not self.walkers:
             seen = fingerprint.behavior(brief.plain, Codec(), fingerprint.dives_in(brief.behavior))
             if fingerprint.difference(brief.behavior, seen):
@@ -76,8 +82,10 @@ def work(search: str, versions: str, brief: bytes | None, message: bytes) -> byt
             return None
         outposts[search] = outpost
         for stale in list(outposts)[:-KEPT]:
-            del outposts[stale]
+            if watch := outposts.pop(stale).watch:
+                watch.close()
     outcome = outpost.walker().work(*pickle.loads(message))
+    outcome.files = outpost.watch.parts if outpost.watch else {}
     if outcome.error:
         frames = "".join(traceback.format_tb(outcome.error.__traceback__)).rstrip()
         outcome.error.add_note(f"clew: on a worker, at\n{frames}")

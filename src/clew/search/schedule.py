@@ -179,6 +179,8 @@ class Schedule(ABC):
 
     def record(self, part: Part, outcome: Outcome) -> None:
         stats = self.stats
+        if outcome.files and self.run.checkpoint:
+            self.run.checkpoint.question.admit(outcome.files)
         self.run.meter.working(outcome.walker, self.staffing.crew.size)
         stats.nodes += outcome.nodes
         stats.tests += outcome.tests

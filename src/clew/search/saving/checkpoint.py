@@ -10,6 +10,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -21,8 +22,9 @@ from clew.engine.task import Task
 from clew.problem import Path, Problem, defines
 from clew.results import InputError, Stats
 from clew.search.saving import fingerprint as prints
-from clew.search.saving import inputs, levels
+from clew.search.saving import levels
 from clew.search.saving.codec import Codec, NotData
+from clew.search.saving.question import Question
 from clew.search.saving.store import Record, Store
 
 if TYPE_CHECKING:
@@ -30,6 +32,10 @@ if TYPE_CHECKING:
 
 SAVE_SECONDS = 0.8
 THRIFT = 60  # seconds of searching for each second of saving
+STALLED = (
+    "the checkpoint is no further on: a merged count is saved between levels, and this run "
+    "ended within one. Give the next run longer"
+)
 TOTALS = "solutions", "nodes", "tests"
 
 
@@ -104,20 +110,15 @@ class Checkpoint:
     """A run is one search, or one for each factor. `entry` is the record of the present one."""
 
     def __init__(self, store: Store, problem: Problem, verb: str) -> None:
-        self.store, self.problem, self.verb = store, problem, verb
+        self.store, self.problem = store, problem
         self.lock = threading.RLock()
         self.begun, self.changed, self.closed = 0, False, False
         self.saved_at, self.pause = time.perf_counter(), 0.0
         saved = store.open(writing=True)
         self.codec = Codec()
-        self.files: list[str] = []
-        with self.noting_files():
-            question = prints.rules_and_data(problem, self.codec)
-        title = type(problem).__name__
         self.record: Record = saved or {
             "verb": verb,
-            "problem": title,
-            "question": question,
+            "problem": type(problem).__name__,
             "factors": 1,
             "searches": [],
             "answer": None,
@@ -125,22 +126,7 @@ class Checkpoint:
         with store.distrusting():
             if self.record["verb"] != verb:
                 raise store.refusal(f"holds a run of {self.record['verb']}, not of {verb}")
-            named = [part for part in self.record["question"] if part.startswith(inputs.FILE)]
-            question = question | inputs.file_parts(n.removeprefix(inputs.FILE) for n in named)
-            if part := prints.difference(self.record["question"], question):
-                raise self.mismatch(part)
-
-    @contextmanager
-    def noting_files(self) -> Iterator[None]:
-        with inputs.noting_files() as names:
-            yield
-        self.files += [] if prints.is_ours(self.problem) else names
-
-    def mismatch(self, part: str) -> InputError:
-        what = "tree of choices" if part.startswith("path") or part == prints.STATES else part
-        return self.store.refusal(
-            f"belongs to another problem ({self.record['problem']}): its {what} differs"
-        )
+        self.question = Question(store, problem, self.codec, saved)
 
     def answer(self) -> Stats | None:
         """A finished count of one of clew's own problems, however that is searched today."""
@@ -187,15 +173,9 @@ class Checkpoint:
         return found
 
     def new_entry(self, problem: Problem) -> Record:
-        with self.noting_files():
-            found = self.fingerprint(problem, 0)
-        # A part that the dives have changed leads to a cache or a counter, and proves nothing.
+        found = self.fingerprint(problem, 0)
         if self.begun == 1:
-            after = prints.rules_and_data(self.problem, Codec())
-            self.record["question"] = {
-                k: v for k, v in self.record["question"].items() if after.get(k) == v
-            }
-        self.record["question"] |= inputs.file_parts(self.files)
+            self.question.drop_what_searching_changes()
         entry = {"formulation": type(problem).__name__, "fingerprint": found, "merging": None}
         return entry | {"seconds": 0.0, "share": None, "eta": None} | self.encoded(self.standing)
 
@@ -218,7 +198,7 @@ class Checkpoint:
                 f"was begun as a {name}, which this release searches in another way: "
                 f"finish it with clew {self.record['clew']}"
             )
-        raise self.mismatch(part or "formulation")
+        raise self.question.mismatch(part or "formulation")
 
     def load(self) -> None:
         entry, decode = self.entry, self.codec.decode
@@ -242,16 +222,18 @@ class Checkpoint:
         self.run, self.seconds_before = run, self.entry["seconds"]
         run.checkpoint, run.meter.recorded = self, True
         vars(run.stats).update(vars(self.standing.stats))
+        run.resumed = self.stats_of(self.entry["merging"] or self.entry).nodes
         if run.options.max_nodes:
-            nodes = self.stats_of(self.entry["merging"] or self.entry).nodes
-            run.options = replace(run.options, max_nodes=run.options.max_nodes + nodes)
+            run.options = replace(run.options, max_nodes=run.options.max_nodes + run.resumed)
 
     def note(self, tasks: list[Task | None], best: tuple[Path, str, int] | None = None) -> None:
+        self.question.admit(self.question.watch.parts)
         self.standing = Standing(replace(self.run.stats), tasks, best and Champion(*best))
         self.changed = self.noted = True
 
     def note_merger(self, merger: Merger, patience: int, gain: float) -> None:
         with self.lock:
+            self.question.admit(self.question.watch.parts)
             stats = replace(self.run.stats, solutions=merger.total)
             self.merging = Merging(stats, merger, merger.levels.copy(), patience, gain)
             self.changed = self.noted = True
@@ -310,6 +292,8 @@ class Checkpoint:
                 self.closed = True
             if self.record["answer"] is not None and self.pause:
                 self.store.shrink()
+            if self.begun and self.merging and self.merging.stats.nodes == self.run.resumed:
+                warnings.warn(STALLED, stacklevel=1)
 
     def store_standing(self) -> None:
         if self.noted:
@@ -343,7 +327,8 @@ class Checkpoint:
 
     def compose(self) -> Record:
         """The record to write. Its own list of chunks changes only once they are safely written."""
-        record = self.record | {"clew": release(), "saved": time.time()}
+        about = {"question": self.question.parts, "clew": release(), "saved": time.time()}
+        record = self.record | about
         if not self.begun:
             return record
         self.written = self.entry["merging"]

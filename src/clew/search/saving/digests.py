@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import hashlib
 import inspect
 import os
@@ -27,6 +28,7 @@ MACHINERY = {"__repr__", "__str__", "__annotate__", "__annotate_func__"}
 MACHINERY |= {"_abc_impl", "_is_protocol"}
 MAKERS = {"__init__", "__post_init__", "__new__"}  # a problem's fields show what its own have done
 TOOLS = {"logging", "threading", "typing", "io", "_io", "rich", "tqdm"}  # hold no puzzle's data
+LRU_CACHE: Any = type(functools.cache(len))
 PYTHON = "bytecode {}.{}".format(*sys.version_info)
 
 
@@ -38,14 +40,29 @@ def package(thing: Any) -> str:
     return (getattr(thing, "__module__", None) or "").partition(".")[0]
 
 
-def is_installed(module: Any) -> bool:
-    """Whether a module is part of Python, clew or a library, rather than the user's own."""
-    name, file = getattr(module, "__name__", ""), getattr(module, "__file__", None) or ""
-    if name == "__main__" or not name:
-        return False
+def is_installed_file(file: str) -> bool:
     folders = os.path.dirname(os.__file__), os.path.dirname(sys.modules["clew"].__file__ or "")
-    inside = file.startswith(tuple(folder + os.sep for folder in folders))
-    return inside or "-packages" + os.sep in file or (not file and name in sys.stdlib_module_names)
+    return file.startswith(tuple(f + os.sep for f in folders)) or "-packages" + os.sep in file
+
+
+def is_users(module: str | None, home: str) -> bool:
+    """Whether a module is no part of Python, clew or a library, or is in the package `home`."""
+    if not module or module == "__main__" or module.partition(".")[0] == home != "clew":
+        return True
+    about = getattr(sys.modules.get(module), "__dict__", {})
+    if place := about.get("__file__") or next(iter(about.get("__path__", ())), ""):
+        return not is_installed_file(place)
+    return module.partition(".")[0] not in sys.stdlib_module_names
+
+
+def entries(cache: Any) -> list[tuple[Any, Any]]:
+    """The arguments and results in an `lru_cache`, which shows them only to the collector."""
+    held = gc.get_referents(cache)
+    [table] = [item for item in held if type(item) is dict and item is not vars(cache)][-1:]
+    if cache.cache_parameters()["maxsize"] is None:
+        return [*table.items()]
+    keys, items = {*map(id, table)}, iter(held)  # Each key is followed by its result.
+    return [(item, next(items)) for item in items if id(item) in keys]
 
 
 def data_of(value: object) -> dict[str, Any]:
@@ -72,11 +89,11 @@ class Digester:
         self.home = home
         self.classes: set[type] = set()
         self.variables: dict[str, Any] = {}  # data that code refers to, which is digested apart
+        self.caches: dict[int, Any] = {}  # likewise
 
     def is_users(self, thing: Any) -> bool:
-        name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
-        own = name.partition(".")[0] == package(type(self.home)) != "clew"
-        return own or not is_installed(sys.modules.get(name))
+        name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
+        return is_users(name, package(type(self.home)))
 
     def members(self, cls: type) -> Iterator[tuple[str, Any]]:
         """A class's methods and constants. Those that a problem has from clew are just None."""
@@ -193,6 +210,8 @@ class Digester:
         if isinstance(value, FunctionType) and self.is_users(value):
             self.code.append((value.__code__, value.__globals__))
             return self.surroundings(value)
+        if isinstance(value, LRU_CACHE) and self.is_users(value):
+            self.caches[id(value)] = value
         if wrapped := callable(value) and inspect.getattr_static(value, "__wrapped__", None):
             return wrapped
         if isinstance(value, FunctionType):  # from a library, perhaps around the user's own
@@ -215,11 +234,8 @@ class Digester:
         ):
             with suppress(ValueError):  # an empty cell
                 seen[name] = cell.cell_contents
-        for name, attributes, level in sources.imports(function.__code__):
-            with suppress(ImportError):
-                module = __import__(name, function.__globals__, None, attributes, level)
-                if self.is_users(module):
-                    seen[module.__name__] = module
+        imported = map(sys.modules.__getitem__, sources.imported_by(function))
+        seen |= {module.__name__: module for module in imported if self.is_users(module)}
         modules = [*seen.items()]
         for prefix, module in modules:  # which grows
             if isinstance(module, ModuleType) and self.is_users(module) and prefix.count(".") < 4:

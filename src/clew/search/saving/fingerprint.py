@@ -6,6 +6,8 @@ Only the parts that both sides have are compared, so a release may add or drop a
 
 from __future__ import annotations
 
+import functools
+import inspect
 import sys
 import time
 from collections.abc import Iterator
@@ -16,19 +18,23 @@ from clew.engine.copying import private_copy
 from clew.engine.shielding import Shield
 from clew.engine.task import describe
 from clew.problem import Choice, Problem, State, defines
-from clew.search.saving import inputs
 from clew.search.saving.codec import Codec, NotData, dumps
-from clew.search.saving.digests import TOOLS, Digester, data_of, digest, package
+from clew.search.saving.digests import TOOLS, Digester, data_of, digest, entries, package
 
 Fingerprint = dict[str, dict[str, str]]
 FEWEST_DIVES, MOST_DIVES, DIVE_SECONDS = 2, 32, 0.02
 DIVE_DEPTH = 200
 MOST_PIECES = 50
+CACHE = "cache "  # begins the name of a part
 STATES = "states"  # the part that matters only where states were saved
 
 
+def home_of(value: object) -> str:
+    return package(type(unshielded(value)))
+
+
 def is_ours(value: object) -> bool:
-    return package(type(unshielded(value))) == "clew"
+    return home_of(value) == "clew"
 
 
 def unshielded(value: Any) -> Any:
@@ -53,7 +59,7 @@ def rules_and_data(problem: Problem, codec: Codec) -> Fingerprint:
     parts: dict[str, Any] = {"class": type(problem).__name__}
     if not is_ours(problem):
         parts |= {f"`{name}`": member for name, member in digester.members(type(problem))}
-        parts |= {f"value of `{name}`": value for name, value in inputs.cached_values(problem)}
+        parts |= {f"value of `{name}`": value for name, value in cached_values(problem)}
     parts |= {f"`{name}`": value for name, value in named_fields(problem)}
     found = {name: digester(value) for name, value in parts.items()}
     while waiting := [name for name in digester.variables if name not in found]:
@@ -61,8 +67,35 @@ def rules_and_data(problem: Problem, codec: Codec) -> Fingerprint:
             found[name] = digester(variable := digester.variables[name])
             # Piece by piece too, since the whole proves nothing if one piece is a counter.
             found |= {f"{name} at {key}": digester(piece) for key, piece in pieces(variable)}
+    for cache in [*digester.caches.values()]:
+        found |= cache_parts(cache, digester)
     codec.classes |= {cls.__name__: cls for cls in digester.classes}
     return found
+
+
+def cache_parts(cache: Any, digester: Digester) -> Fingerprint:
+    """What it has been asked differs from run to run, so the arguments are in the parts' names."""
+    held = entries(cache)
+    groups = [[entry] for entry in held] if len(held) <= MOST_PIECES else [held]
+    parts = {}
+    for group in groups:
+        group.sort(key=lambda entry: digester.text(entry[0], follow=False))
+        keys, results = zip(*group, strict=True)
+        asked = next(iter(digester(keys).values()))[:12]
+        parts[f"{CACHE}`{cache.__name__}` at {asked}"] = digester(results)
+    return parts
+
+
+def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
+    names = [
+        name
+        for name in dir(type(problem))
+        if isinstance(inspect.getattr_static(type(problem), name), functools.cached_property)
+    ]
+    twin = private_copy(problem) if names else problem
+    for name in names:
+        with suppress(Exception):  # one that needs a search under way
+            yield name, getattr(twin, name)
 
 
 def pieces(variable: Any) -> list[tuple[str, Any]]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from types import CodeType
+from itertools import accumulate
+from types import CodeType, FunctionType
 from typing import Any
 
 from clew.engine.shielding import codes
@@ -29,15 +31,20 @@ def bytecode(code: CodeType) -> str:
     return repr([(step.opname, operand(step.argval)) for step in dis.get_instructions(code)])
 
 
-def imports(code: CodeType) -> Iterator[tuple[str, Any, int]]:
-    """The module, the names from it, and the number of dots, for each import in a function."""
+def imported_by(function: FunctionType) -> Iterator[str]:
+    """Run the imports inside a function, and name the modules and packages that they need."""
     import dis
 
-    for inner in codes(code):
-        steps = [step for step in dis.get_instructions(inner) if step.opname != "EXTENDED_ARG"]
-        for at, step in enumerate(steps):
-            if step.opname == "IMPORT_NAME":
-                yield step.argval, steps[at - 1].argval, steps[at - 2].argval
+    for code in codes(function.__code__):
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for at in [at for at, step in enumerate(steps) if step.opname == "IMPORT_NAME"]:
+            dots, members, name = (step.argval for step in steps[at - 2 : at + 1])
+            with suppress(ImportError):
+                module = __import__(name, function.__globals__, None, members, dots)
+                words = (module.__name__ if members else name).split(".")
+                packages = [*accumulate(words, "{}.{}".format)]
+                inside = [f"{packages[-1]}.{member}" for member in members or ()]
+                yield from filter(sys.modules.__contains__, packages + inside)
 
 
 def syntax(code: CodeType, namespace: dict[str, Any]) -> str | None:
