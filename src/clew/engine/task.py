@@ -85,6 +85,7 @@ class Outcome:
     rest: Task | None = None
     too_deep: int | None = None  # the depth that the walker refused to pass
     error: BaseException | None = None  # raised by a hook, after the solutions above
+    files: dict[str, Any] = field(default_factory=dict)  # that hooks have read in another process
 
     def followed_by(self, later: Outcome) -> Outcome:
         self.nodes += later.nodes

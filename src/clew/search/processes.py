@@ -10,6 +10,7 @@ import time
 import warnings
 from concurrent.futures import Future
 from contextlib import suppress
+from typing import Any
 
 import loky
 
@@ -24,13 +25,15 @@ FORK = sys.platform == "linux"
 PROBE_NODES = 200
 
 walker: Interpreter | None = None  # in a worker process
+watch: Any = None
 
 
 class Processes(Crew):
-    def __init__(self, problem: Problem, size: int) -> None:
+    def __init__(self, problem: Problem, size: int, home: str | None = None) -> None:
+        """`home` is that of a checkpoint's `Watch`, which must hear of the files read here."""
         self.size = size
         context = multiprocessing.get_context("fork") if FORK else None
-        arguments = problem, None if FORK else probe(problem), os.getpid()
+        arguments = problem, None if FORK else probe(problem), os.getpid(), home
         self.executor = loky.ProcessPoolExecutor(
             size, context=context, initializer=start_worker, initargs=arguments
         )
@@ -74,8 +77,12 @@ def probe(problem: Problem) -> str:
     return repr(steps)
 
 
-def start_worker(problem: Problem, expected: str | None, parent: int) -> None:
-    global walker
+def start_worker(problem: Problem, expected: str | None, parent: int, home: str | None) -> None:
+    global walker, watch
+    if home is not None:
+        from clew.search.saving.inputs import Watch
+
+        watch = Watch(home)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     threading.Thread(target=die_with, args=[parent], daemon=True).start()
     walker = Interpreter(problem) if expected in (None, expected and probe(problem)) else None
@@ -89,5 +96,7 @@ def die_with(parent: int) -> None:
 
 def work(message: bytes) -> bytes:
     outcome = walker.work(*pickle.loads(message)) if walker else None
+    if outcome and watch:
+        outcome.files = watch.parts
     # The parent meets an error again for itself, and so gets the very exception and traceback.
     return faithful_pickle(None if outcome and outcome.error else outcome)

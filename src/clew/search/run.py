@@ -46,6 +46,7 @@ class Run:
         self.lock = threading.Lock()
         self.meter = Meter(self.stats, options.progress)
         self.checkpoint: Checkpoint | None = None
+        self.resumed = 0  # nodes of earlier runs, by which the checkpoint raises `max_nodes`
 
     @cached_property
     def audit(self) -> Audit:
@@ -65,6 +66,7 @@ class Run:
                     "lost the cluster's scheduler", name, self.found, self.stats
                 ) from None
             value = reached or getattr(self.options, name) or self.free_memory
+            value -= self.resumed if name == "max_nodes" else 0
             message = (
                 f"stopped by {name} at {value:,g}"
                 if name == "timeout"

@@ -97,14 +97,18 @@ class Staffing(ExitStack):
         self.solo.close()
         plain = self.run.problem
         build = {"lanes": self.counting, "keeps": self.keeps} if self.build else None
-        self.hire(Cluster(self.client, Brief(self.problem, plain, behavior(plain, Codec()), build)))
+        brief = Brief(
+            self.problem, plain, behavior(plain, Codec()), build, bool(self.run.checkpoint)
+        )
+        self.hire(Cluster(self.client, brief))
 
     def start_processes(self) -> None:
         if self.size > 1 and not self.processes:
             from clew.search.processes import Processes
 
             self.solo.close()
-            self.processes = Processes(self.problem, self.size)
+            home = self.run.checkpoint.question.watch.home if self.run.checkpoint else None
+            self.processes = Processes(self.problem, self.size, home)
             self.hire(self.processes)
 
     def hire(self, crew: Crew) -> None:

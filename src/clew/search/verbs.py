@@ -19,6 +19,7 @@ from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, S
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
 from clew.search.preparing import GRACE_SECONDS, formulation, prepared
+from clew.search.progress import Meter
 from clew.search.run import Run
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ class Search:
         with self._checkpoint("count") as checkpoint:
             if checkpoint and (finished := checkpoint.answer()):
                 self.stats = finished
+                Meter(finished, self.options.progress).finish()
                 return finished.solutions
             total = self._count(checkpoint)
             if checkpoint:
@@ -157,7 +159,7 @@ class Search:
             run = Run(problem, replace(self.options, max_nodes=left))
             if checkpoint:
                 checkpoint.attach(run)
-                limit = limit and limit + run.stats.nodes
+                limit = limit and limit + run.resumed
             run.deadline -= run.began - began
             run.began, self.stats = began, run.stats
             try:
@@ -165,7 +167,8 @@ class Search:
             except Incomplete as stop:  # nothing is certain until every factor has a solution
                 stop.found = total = total * stop.found if at == len(factors) else 0
                 if stop.limit == "max_nodes":
-                    stop.args = f"stopped by max_nodes at {limit:,}", *stop.args[1:]
+                    message = f"stopped by max_nodes at {self.options.max_nodes:,}"
+                    stop.args = message, *stop.args[1:]
                 raise
             finally:
                 run.stats.nodes += spent.nodes
@@ -187,8 +190,6 @@ class Search:
             problem = private_copy(problem)
         if self.options.checkpoint and not checkpoint:
             raise InputError(f"only count and best can have a checkpoint, not {verb}")
-        if checkpoint and not problem.revisit:
-            raise InputError("a checkpoint cannot hold the visited states of revisit = False")
         if checkpoint:
             problem = checkpoint.formulation(self.problem, problem, factors=1)
         run = Run(problem, self.options, pictures)

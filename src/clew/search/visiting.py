@@ -12,6 +12,7 @@ from clew.engine.values import Mover, Tick
 from clew.engine.wrappers import Bounded, Once, hashable
 from clew.problem import Path, Problem, defines
 from clew.results import Best, ProblemError, Unproved
+from clew.search.optimizing import Routed
 from clew.search.run import Run
 from clew.search.wager import Wager
 
@@ -28,13 +29,49 @@ def solve(run: Run) -> list[Any]:
 
 
 def best(run: Run) -> Best | None:
+    """A checkpoint keeps only the answer, so a search that was stopped begins again."""
+    checkpoint, priced = run.checkpoint, defines(run.problem, "cost")
     with run.limits():
-        if defines(run.problem, "cost"):
+        if checkpoint and not checkpoint.standing.tasks:
+            champion = checkpoint.standing.champion
+            return champion and replayed(run, champion.path)
+        if priced and checkpoint:
+            return cheapest_kept(run)
+        if priced:
             outcome = walk(run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
             return Best(outcome.solutions[-1], outcome.cost) if outcome.solutions else None
         if defines(run.problem, "retract"):
             raise ProblemError("the fewest choices are found breadth first, which cannot retract")
         return next((Best(*found) for found in first(run, shortest=True)), None)
+
+
+def cheapest_kept(run: Run) -> Best | None:
+    def path_in(solution: Any) -> Path:
+        return tuple(solution[0] if run.pictures else solution)
+
+    try:
+        outcome = walk(run, Routed(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
+    except LimitReached:
+        run.found = run.found and Unproved(*replayed(run, path_in(run.found.solution)))
+        raise
+    path = path_in(outcome.solutions[-1]) if outcome.solutions else None
+    keep_answer(run, path, outcome.cost)
+    return None if path is None else replayed(run, path)
+
+
+def keep_answer(run: Run, path: Path | None, cost: Any) -> None:
+    if run.checkpoint:
+        run.checkpoint.note([], None if path is None else (path, str(cost), 0))
+
+
+def replayed(run: Run, path: Path) -> Best:
+    walker = Interpreter(run.problem)
+    if not defines(run.problem, "cost"):
+        return Best(present(walker.problem, path, run.pictures), len(path))
+    walker.seek(path)
+    found = Best(present(walker.problem, path, run.pictures), walker.problem.cost(walker.state))
+    walker.close()
+    return found
 
 
 def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
@@ -53,6 +90,7 @@ def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
 
 def presented(run: Run, problem: Problem, path: Path | None) -> list[tuple[Any, int]]:
     run.stats.solutions = int(path is not None)
+    keep_answer(run, path, len(path or ()))
     return [] if path is None else [(present(problem, path, run.pictures), len(path))]
 
 
