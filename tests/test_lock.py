@@ -12,7 +12,7 @@ def stats(cli, line):
 
 def test_a_silent_lock_tries_every_candidate(cli):
     found = stats(cli, "count lock")
-    assert (found["solutions"], found["nodes"]) == (1, 1 + 60 + 60**2 + 216_000)
+    assert (found["solutions"], found["tests"]) == (1, 60 + 60**2 + 216_000)
 
 
 @pytest.mark.parametrize("combination", ["0,0,0", "17-42-8", "59 59 59"])

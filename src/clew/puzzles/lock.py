@@ -14,7 +14,7 @@ Setting = tuple[int, int]  # how many dials are set, and their positions as the 
 class Lock(Problem):
     """Find the combination that opens a lock. Positions go from 0.
 
-    A silent lock tells nothing until every dial is set. One that `clicks` gives away each dial.
+    A silent lock can be tested only with the last dial. One that `clicks` gives away each dial.
     Without a `combination`, a lock of a given size always has the same arbitrary one.
 
     >>> import clew
@@ -44,7 +44,10 @@ class Lock(Problem):
         return range(self.positions if state[0] < self.dials else 0)
 
     def allows(self, state: Setting, position: int) -> bool:
-        return not self.clicks or position == self.combination[state[0]]
+        dial, number = state
+        if self.clicks:
+            return position == self.combination[dial]
+        return dial + 1 < self.dials or number * self.positions + position == self.secret
 
     def extend(self, state: Setting, position: int) -> Setting:
         dial, number = state
@@ -64,14 +67,22 @@ class Lock(Problem):
         }
         return Grid(1, self.dials, labels, colors)
 
-    def tree_widths(self) -> list[int] | None:
-        return None if self.clicks else [self.positions] * self.dials
-
     def ladder(self) -> dict[str, Problem]:
+        size, combination = (self.dials, self.positions), self.combination
         return {
-            name: Lock(self.dials, self.positions, combination=self.combination, clicks=clicks)
-            for name, clicks in [("try every combination", False), ("listen for clicks", True)]
+            "try every combination": EveryCombination(*size, combination=combination),
+            "listen for clicks": Lock(*size, combination=combination, clicks=True),
         }
+
+
+class EveryCombination(Lock):
+    """A silent lock whose wrong combinations are nodes too, and not just tests that fail."""
+
+    def allows(self, state: Setting, position: int) -> bool:
+        return True
+
+    def tree_widths(self) -> list[int]:
+        return [self.positions] * self.dials
 
 
 def checked_combination(dials: int, positions: int, given: Iterable[int] | None) -> tuple[int, ...]:
