@@ -1,8 +1,8 @@
 """Making change: the plain formulation first, then those for large amounts."""
 
 import math
-from collections.abc import Iterable, Mapping
-from itertools import accumulate
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, compress
 from typing import Any
 
 from clew.problem import Path, Problem
@@ -77,13 +77,13 @@ class Change(Problem):
     def is_solution(self, state: Any) -> bool:
         return bool(state[1] == 0)
 
-    def numbers(self, path: Path) -> Iterable[int]:
+    def numbers(self, path: Path) -> Sequence[int]:
         """How many of each coin a path has taken."""
         return path
 
     def solution(self, path: Path) -> Handful:
-        pairs = zip(self.coins, self.numbers(path), strict=False)
-        return Handful([pair for pair in pairs if pair[1]])
+        numbers = self.numbers(path)
+        return Handful(compress(zip(self.coins, numbers, strict=False), numbers))
 
     def picture(self, path: Path) -> Grid:
         numbers = dict(self.solution(path))

@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from clew import scene
-from clew.problem import Path, Problem, Tuned, bits
+from clew.problem import Path, Problem, Tuned, bits, choice_by_choice
 from clew.puzzles.graphs.graph import Graph, Neighbors, spread
 from clew.puzzles.graphs.reading import as_graph, is_directed
 from clew.results import InputError
@@ -13,6 +13,9 @@ from clew.results import InputError
 EXAMPLE = {"a": ["b"], "b": ["c", "d"], "c": ["a", "d"], "d": ["a", "e"], "e": ["c"]}
 MAX_MASKED = 62  # vertices whose bits fit one word
 State = tuple[int, int, int]  # the cycle's home, the latest vertex, and the choices made
+# Home, the next steps, all the vertices that still have a way home, and the choices made.
+Ahead = tuple[int, int, int, int]
+CLOSED = -1
 
 
 class Circuit(Problem):
@@ -21,9 +24,6 @@ class Circuit(Problem):
 
     def __init__(self, graph: Graph, longest: int) -> None:
         self.graph, self.labels, self.longest = graph, graph.labels, longest
-        self.numbered = all(
-            type(label) is int and label == v for v, label in enumerate(self.labels)
-        )
         self.homes = list(range(len(graph) if longest else 0))
         self.successors = [list(near) for near in graph.neighbors]
         for v in graph.loops:
@@ -57,8 +57,8 @@ class Circuit(Problem):
         home, here, made = state
         return bool(made > 1 and here == home)
 
-    def solution(self, path: Path) -> tuple[Any, ...]:
-        return path[:-1] if self.numbered else itemgetter(*path)(self.labels)[:-1]
+    def solution(self, path: Path) -> Any:
+        return itemgetter(*path)(self.labels)[:-1]
 
     def label(self, path: Path) -> str:
         return str(self.labels[path[-1]])
@@ -92,8 +92,9 @@ class Cycles(Circuit):
     def for_verb(self, verb: str) -> Problem:
         if verb == "best":
             raise InputError("cycles have no cost; for short ones, list them with --max-length")
-        small = len(self.graph) <= MAX_MASKED
-        return (Masked if small else Lookahead)(self.graph, self.longest)
+        if len(self.graph) <= MAX_MASKED:
+            return Masked(Circuit(self.graph, self.longest))
+        return Lookahead(self.graph, self.longest)
 
     def ladder(self) -> dict[str, Problem]:
         rungs = {"every sequence": EverySequence, "backtracking": Circuit, "look ahead": Lookahead}
@@ -181,36 +182,41 @@ class Lookahead(Circuit, Tuned):
             distance[v] = 0
 
 
-class Masked(Circuit, Tuned):
-    """The same look ahead with sets as bits. A state is home, the latest vertex, the choices made,
-    and the vertices that still have a way home. It is a value, so a count can merge."""
+class Masked(Tuned):
+    """The same look ahead with sets as bits, in a state that is a value, so a count can merge.
+
+    A choice is twice a vertex if that is the cycle's last, and one more if the walk goes on. With
+    no step home to drop, each choice is one item of the solution.
+    """
 
     merge = True
 
-    def __init__(self, graph: Graph, longest: int) -> None:
-        super().__init__(graph, longest)
-        self.onward = [sum(1 << v for v in near) for near in self.successors]
-        self.back = [sum(1 << v for v in near) for near in reverse(self.successors)]
+    def __init__(self, plain: Circuit) -> None:
+        self.plain, self.labels, self.longest = plain, plain.labels, plain.longest
+        self.everyone = (1 << len(plain.homes)) - 1
+        self.onward = [sum(1 << v for v in near) for near in plain.successors]
+        self.back = [sum(1 << v for v in near) for near in reverse(plain.successors)]
 
-    def start(self) -> tuple[int, int, int, int]:
-        return 0, 0, 0, (1 << len(self.homes)) - 1
+    def start(self) -> Ahead:
+        return 0, self.everyone, self.everyone, 0
 
-    def choices(self, state: tuple[int, int, int, int]) -> Iterable[int]:
-        _, here, made, usable = state
-        return [
-            bit.bit_length() - 1 for bit in bits(self.onward[here] & usable if made else usable)
-        ]
+    def choices(self, state: Ahead) -> Iterator[int]:
+        home, steps, usable, made = state
+        for bit in bits(steps):
+            there = bit.bit_length() - 1
+            if self.back[home if made else there] & bit:
+                yield 2 * there
+            if self.onward[there] & usable & ~bit:
+                yield 2 * there + 1
 
-    def allows(self, state: Any, there: int) -> bool:
-        return True
-
-    def extend(self, state: tuple[int, int, int, int], there: int) -> tuple[int, int, int, int]:
-        home, _, made, usable = state
-        if made and there == home:
-            return home, home, made + 1, 0
+    def extend(self, state: Ahead, choice: int) -> Ahead:
+        if not choice & 1:
+            return 0, 0, 0, CLOSED
+        home, _, usable, made = state
+        there = choice >> 1
         home = home if made else there
         unseen = usable & ~(1 << there) & -(2 << home)
-        usable = ring = 1 << home
+        usable, ring = 0, 1 << home
         for _ in range(self.longest - made - 1):
             if not (ring and unseen):
                 break
@@ -219,13 +225,18 @@ class Masked(Circuit, Tuned):
                 before |= self.back[bit.bit_length() - 1]
             ring = before & unseen
             usable, unseen = usable | ring, unseen ^ ring
-        return home, there, made + 1, usable
+        return home, self.onward[there] & usable, usable, made + 1
 
-    def retract(self, state: Any, there: int) -> None:
-        pass
+    def is_solution(self, state: Ahead) -> bool:
+        return state[3] == CLOSED
 
-    def is_solution(self, state: tuple[int, int, int, int]) -> bool:
-        return state[2] > 1 and state[0] == state[1]
+    @choice_by_choice
+    def solution(self, choice: int) -> Any:
+        return self.labels[choice >> 1]
+
+    def picture(self, path: Path) -> scene.Graph:
+        route = [choice >> 1 for choice in path]
+        return self.plain.picture((*route, *route[: bool(path) and not path[-1] & 1]))
 
 
 def reverse(successors: Neighbors) -> Neighbors:
