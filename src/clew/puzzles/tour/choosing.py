@@ -8,7 +8,7 @@ from clew.puzzles.tour.course import Course
 from clew.puzzles.tour.drafting import draft
 from clew.puzzles.tour.frontier import TourFrontier
 from clew.puzzles.tour.walking import State, Walk
-from clew.puzzles.tour.warnsdorff import Warnsdorff
+from clew.puzzles.tour.warnsdorff import Drafted, Forward, Warnsdorff
 
 GROWTH = 3.5  # about how the states multiply with each vertex more on the frontier
 ROOK_GROWTH = 2.5  # along a row, where each of them has just one edge decided
@@ -28,9 +28,11 @@ def formulation(course: Course, verb: str) -> Problem:
             return TourFrontier(course, order.vertices)
         return Warnsdorff(course)
     route = draft(course)
-    if not route and verb == "solve" and (order := sweep(course)).width <= WIDEST_PROOF:
+    if verb == "solve" and route:
+        return Drafted(course, route)
+    if verb == "solve" and (order := sweep(course)).width <= WIDEST_PROOF:
         return EachStateOnce(course, order.vertices)
-    return Warnsdorff(course, route)
+    return (Warnsdorff if course.backward else Forward)(course, route)
 
 
 def sweep(course: Course) -> Order:
@@ -87,6 +89,7 @@ class EveryOrder(Unmerged):
         return super().extend(state, there)
 
     def is_solution(self, state: State) -> bool:
+        route, neighbors = self.route, self.course.graph.neighbors
         return super().is_solution(state) and all(
-            self.route[at] in self.neighbors[self.route[at - 1]] for at in range(1, self.n)
+            route[at] in neighbors[route[at - 1]] for at in range(1, self.n)
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from clew.problem import Shared
+from clew.problem import Path, Problem, Shared
 from clew.puzzles.graphs.graph import Graph, Neighbors, components, two_sides
 from clew.puzzles.tour.board import Board
 from clew.scene import Cell, Color, Grid, Scene
@@ -83,6 +83,8 @@ class Course(Shared):
     @cached_property
     def dead_ends(self) -> list[list[int]]:
         """Places with one door and no given end inside. A tour has to stop in each."""
+        if self.board and not self.board.holes and min(self.board.rows, self.board.columns) > 4:
+            return []  # even a knight has two ways everywhere
         given = self.given()
         return [room for room in pockets(self.graph.neighbors) if not set(room).intersection(given)]
 
@@ -110,6 +112,25 @@ class Course(Shared):
                     + ("in a circle" if self.closed else "from end to end")
                 )
         return None
+
+
+class Route(Problem):
+    """A formulation whose choices are the places in turn."""
+
+    def __init__(self, course: Course) -> None:
+        self.course, self.n = course, len(course.graph)
+
+    def solution(self, path: Path) -> tuple[Any, ...]:
+        return self.course.named(path)
+
+    def picture(self, path: Path) -> Scene:
+        return self.course.draw(path)
+
+    def label(self, path: Path) -> str:
+        return self.course.name(path[-1])
+
+    def state_label(self, path: Path) -> str:
+        return f"{self.n - len(path)} to visit"
 
 
 def pockets(neighbors: Neighbors) -> list[list[int]]:

@@ -149,6 +149,9 @@ class TourFrontier(Tuned):
     def solution(self, path: Path) -> tuple[Any, ...]:
         return self.course.named(self.route(self.edges(path)))
 
+    def state_label(self, path: Path) -> str:
+        return f"{len(self.edges(path))} of {self.turns - 1 + self.closed} moves"
+
     def picture(self, path: Path) -> Scene:
         edges = self.edges(path)
         if len(edges) == self.turns - 1 + self.closed:

@@ -5,24 +5,24 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from clew.problem import Path, Problem
+from clew.problem import Problem
 from clew.puzzles.graphs.graph import Graph
 from clew.puzzles.graphs.reading import as_graph, is_directed
 from clew.puzzles.tour.board import Board, read_board
-from clew.puzzles.tour.course import ANY, Course
+from clew.puzzles.tour.course import ANY, Course, Route
 from clew.results import InputError
-from clew.scene import Cell, Scene
+from clew.scene import Cell
 
 State = tuple[int, int, int]  # the visited as bits, the latest of them, and the least end allowed
 
 
-class Walk(Problem):
+class Walk(Route):
     """The plain formulation: step to any neighbor that has not been visited."""
 
     merge = True
 
     def __init__(self, course: Course, possible: bool = True) -> None:
-        self.course, self.n, self.neighbors = course, len(course.graph), course.graph.neighbors
+        super().__init__(course)
         self.firsts = course.firsts() if possible else []
         self.may_end, self.mirror_step = course.may_end(), course.mirror_step()
 
@@ -31,7 +31,7 @@ class Walk(Problem):
 
     def choices(self, state: State) -> Iterable[int]:
         visited, here, _ = state
-        return self.neighbors[here] if visited else self.firsts
+        return self.course.graph.neighbors[here] if visited else self.firsts
 
     def allows(self, state: State, there: int) -> bool:
         return not state[0] >> there & 1
@@ -44,16 +44,6 @@ class Walk(Problem):
     def is_solution(self, state: State) -> bool:
         visited, here, least = state
         return 0 < visited.bit_count() == self.n and self.may_end[here] and here >= least
-
-    def solution(self, path: Path) -> tuple[Any, ...]:
-        return self.course.named(path)
-
-    def picture(self, path: Path) -> Scene:
-        return self.course.draw(path)
-
-    def label(self, path: Path) -> str:
-        place = self.course.graph.labels[path[-1]]
-        return "{},{}".format(*place) if self.course.board else str(place)
 
 
 class Tour(Walk):

@@ -3,26 +3,30 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from clew.problem import Path, Tuned
-from clew.puzzles.tour.course import ANY, Course
-from clew.scene import Scene
+from clew.problem import Tuned, choice_by_choice
+from clew.puzzles.graphs.graph import Neighbors
+from clew.puzzles.tour.course import ANY, Course, Route
 
 State = tuple[int, int, int, int, int]
 
 
-class Warnsdorff(Tuned):
+class Warnsdorff(Route, Tuned):
     """A state has the current vertex, the steps taken, the least end allowed, the end that a dead
     end has forced (or ANY), and how many unvisited vertices could be the end, which is 0 for a
     doomed walk. If a `draft` of a tour is given, that is tried first.
     """
 
     def __init__(self, course: Course, draft: Sequence[int] = ()) -> None:
-        self.course, self.n, self.neighbors = course, len(course.graph), course.graph.neighbors
+        super().__init__(course)
         self.may_end, self.mirror_step = course.may_end(), course.mirror_step()
         self.ways = [len(near) for near in self.neighbors]  # to unvisited neighbors
         self.visited, self.seen = [False] * self.n, [False] * self.n
         self.draft = list(draft) or [ANY] * self.n
         self.firsts = sorted(course.firsts(), key=lambda v: (v != self.draft[0], self.ways[v]))
+
+    @property
+    def neighbors(self) -> Neighbors:
+        return self.course.graph.neighbors  # as a field, every copy would have its own
 
     def start(self) -> State:
         return 0, 0, 0, self.course.last, 1
@@ -87,8 +91,32 @@ class Warnsdorff(Tuned):
             self.seen[v] = False
         return missing > 0
 
-    def solution(self, path: Path) -> tuple[Any, ...]:
-        return self.course.named(path)
 
-    def picture(self, path: Path) -> Scene:
-        return self.course.draw(path)
+class Forward(Warnsdorff):
+    """For listing tours that are searched from their start."""
+
+    @choice_by_choice
+    def solution(self, there: int) -> Any:
+        return self.course.graph.labels[there]
+
+
+class Drafted(Route, Tuned):
+    """Just the tour of a draft, which is all that `solve` needs."""
+
+    runs = "interpreted"
+
+    def __init__(self, course: Course, draft: Sequence[int]) -> None:
+        super().__init__(course)
+        self.draft = tuple(draft)
+
+    def start(self) -> int:
+        return 0
+
+    def choices(self, steps: int) -> Iterable[int]:
+        return [self.draft[steps]]
+
+    def extend(self, steps: int, there: int) -> int:
+        return steps + 1
+
+    def is_solution(self, steps: int) -> bool:
+        return steps == self.n
