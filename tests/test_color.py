@@ -1,7 +1,7 @@
 """Graph coloring, against brute force and published numbers."""
 
 import random
-from itertools import combinations, pairwise, product
+from itertools import combinations, islice, pairwise, product
 
 import pytest
 
@@ -80,6 +80,26 @@ def test_the_formulations_compile_and_agree():
         assert clew.count(problem, engine="compiled") == expected > 0
     fewest = FewestColors(as_graph(random_graph(5, 40, 0.5)), 40, prove=True)
     assert clew.best(fewest, engine="compiled") == clew.best(fewest, engine="python", workers=1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ceilings_find_the_same_vertices_as_a_scan(seed, monkeypatch):
+    def answers():
+        fewest = FewestColors(as_graph(random_graph(seed, 30, 0.4)), 30, prove=True)
+        every = AllColorings(as_graph(random_graph(seed, 11, 0.4)), 4)
+        return clew.best(fewest, workers=1), [*islice(clew.solutions(every, workers=1), 300)]
+
+    monkeypatch.setattr("clew.puzzles.color.bounds.EFFORT", -1000)
+    expected = answers()
+    monkeypatch.setattr("clew.puzzles.color.dsatur.MOST_SCANNED", 0)
+    monkeypatch.setattr("clew.puzzles.color.dsatur.BLOCK", 4)
+    assert answers() == expected
+
+
+def test_trees_and_cliques_do_not_widen_the_frontier():
+    wheel = [*pairwise([*"abcd", "a"]), *(("hub", v) for v in "abcd")]
+    tree = [(1, "hub"), *((v, v // 2) for v in range(2, 600))]
+    assert clew.count(Coloring(wheel + tree, 3), max_nodes=1000) == 6 * 2**599
 
 
 def test_published_counts():

@@ -86,23 +86,24 @@ class CompiledMerger(Merger):
             except Overflow:
                 for nodes, tests in self.ticked:  # They are about to be counted again.
                     self.tick(-nodes, -tests)
-                level = self.with_another_limb(level)
+                level = self.with_more_limbs(level)
         if not step.rest:
             self.spare = [*{piece.array for piece in level.data[0]}, *self.spare][
                 : 2 * self.workers
             ]
         return step
 
-    def with_another_limb(self, level: Level) -> Level:
+    def with_more_limbs(self, level: Level) -> Level:
         pieces, limbs = level.data
-        old, new, at = self.key_cells + limbs, self.key_cells + limbs + 1, 0
+        more = limbs + 1 + limbs // 8
+        old, new, at = self.key_cells + limbs, self.key_cells + more, 0
         wider = Array(level.size * new)
         for array, first, last in pieces:
             for cell in range(old):
                 column = array.cells[first * old + cell : last * old : old]
                 wider.cells[at * new + cell : (at + last - first) * new : new] = column
             at += last - first
-        return replace(level, data=([Piece(wider, 0, level.size)], limbs + 1))
+        return replace(level, data=([Piece(wider, 0, level.size)], more))
 
     def expand(self, level: Level, room: int) -> Step:
         pieces, limbs = level.data

@@ -6,9 +6,8 @@ from clew.problem import Problem
 from clew.puzzles.color.bounds import find_clique
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings, Dsatur
 from clew.puzzles.color.fewest import FewestColors
-from clew.puzzles.color.frontier import ColorFrontier, CountedFrontier
+from clew.puzzles.color.frontier import ColorFrontier, CountedFrontier, plan_sweep
 from clew.puzzles.graphs.graph import Graph
-from clew.puzzles.graphs.ordering import narrow_order
 
 FEW_STATES = 100_000
 PROBE_EFFORT = 3_000_000  # vertices looked at
@@ -19,13 +18,13 @@ def formulation(graph: Graph, colors: int, verb: str) -> Problem:
         return FewestColors(graph, colors, prove=verb == "best")
     if verb == "solutions":
         return AllColorings(graph, colors, hard_clique(graph, colors))
-    order = narrow_order(graph.neighbors, growth=min(max(colors - 1, 1.5), 3))
-    if order.cost > FEW_STATES:
+    sweep = plan_sweep(graph, colors)
+    if sweep.order.cost > FEW_STATES:
         # With few colors to spare, pruning leaves fewer nodes than merging would leave states.
         pruning = CountedColorings(graph, colors, hard_clique(graph, colors))
-        if len(pruning.clique) > colors or tree_size(pruning) < order.cost:
+        if len(pruning.clique) > colors or tree_size(pruning) < sweep.order.cost:
             return pruning if verb == "count" else AllColorings(graph, colors, pruning.clique)
-    return (CountedFrontier if verb == "count" else ColorFrontier)(graph, colors, order.vertices)
+    return (CountedFrontier if verb == "count" else ColorFrontier)(graph, colors, sweep)
 
 
 def hard_clique(graph: Graph, colors: int) -> list[int]:
@@ -59,9 +58,8 @@ def tree_size(problem: Dsatur) -> float:
 def rungs(graph: Graph, colors: int) -> dict[str, Problem]:
     if not colors or not len(graph):
         return {}
-    order = narrow_order(graph.neighbors, growth=3).vertices
     return {
         "fewest colors left first": Dsatur(graph, colors),
         "symmetry": CountedColorings(graph, colors),
-        "merged frontier": CountedFrontier(graph, colors, order),
+        "merged frontier": CountedFrontier(graph, colors, plan_sweep(graph, colors)),
     }

@@ -10,6 +10,7 @@ from clew.puzzles.graphs.graph import Graph
 
 State = tuple[int, int, int]  # the vertex to color, how many have been, and the colors used
 DONE = -1
+BLOCK, MOST_SCANNED = 128, 1000  # vertices
 
 
 class Dsatur(Tuned):
@@ -37,6 +38,9 @@ class Dsatur(Tuned):
         ]
         for v in clique:
             self.urgency[v] += self.away // 2
+        # A large graph also keeps a ceiling on the urgency in each block of vertices.
+        self.large = self.n > MOST_SCANNED
+        self.ceilings = [max(self.urgency[v : v + BLOCK]) for v in range(0, self.n, BLOCK)]
 
     def start(self) -> Any:
         return self.most_urgent(), 0, 0
@@ -72,6 +76,7 @@ class Dsatur(Tuned):
             self.barred_by[mark] = other
             mark += new
         self.marks[turn + 1] = mark
+        self.notice(vertex)
 
     def unpaint(self, vertex: int, turn: int, color: int) -> None:
         for mark in range(self.marks[turn], self.marks[turn + 1]):
@@ -80,10 +85,27 @@ class Dsatur(Tuned):
         for other in self.neighbors[vertex]:
             self.urgency[other] += self.per_neighbor
         self.urgency[vertex] += self.away
+        self.notice(vertex)
+
+    def notice(self, vertex: int) -> None:
+        """Raise the ceilings over a vertex and its neighbors, whose urgency may have grown."""
+        if self.large:
+            for v in [vertex, *self.neighbors[vertex]]:
+                self.ceilings[v // BLOCK] = max(self.ceilings[v // BLOCK], self.urgency[v])
 
     def most_urgent(self) -> int:
-        best = max(self.urgency)
-        return ~best & self.per_neighbor - 1 if best >= 0 else DONE
+        best = self.highest_ceiling() if self.large else max(self.urgency)
+        return self.owner(best) if best >= 0 else DONE
+
+    def owner(self, urgency: int) -> int:
+        return ~urgency & self.per_neighbor - 1
+
+    def highest_ceiling(self) -> int:
+        """Lower the highest until it is one that a vertex reaches."""
+        while self.urgency[self.owner(best := max(self.ceilings))] != best:
+            block = self.owner(best) // BLOCK
+            self.ceilings[block] = max(self.urgency[block * BLOCK : (block + 1) * BLOCK])
+        return best
 
     def colored(self, path: Path) -> dict[int, int]:
         return {choice % self.n: choice // self.n for choice in path}

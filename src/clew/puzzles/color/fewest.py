@@ -69,6 +69,7 @@ class FewestColors(Dsatur):
             self.urgency[v] -= sign * self.away
             for w in self.neighbors[v]:
                 self.urgency[w] -= sign * self.per_neighbor
+            self.notice(v)
 
     def cost(self, state: State) -> int:
         return state[3]

@@ -5,36 +5,68 @@ it. Which color is which does not matter, so those sets are kept sorted, and sta
 """
 
 from collections.abc import Iterable
-from typing import Any
+from itertools import combinations
+from typing import Any, NamedTuple
 
 from clew import scene
 from clew.problem import Path, Tuned
-from clew.puzzles.graphs.graph import Graph
-from clew.puzzles.graphs.ordering import assign_slots, later_neighbors
+from clew.puzzles.graphs.graph import Graph, Neighbors
+from clew.puzzles.graphs.ordering import Order, assign_slots, later_neighbors, narrow_order
 
+MAX_FRINGE_DEGREE = 16
 State = tuple[int, int]  # the turn, and the sets packed side by side with the largest lowest
 
 
+class Sweep(NamedTuple):
+    neighbors: Neighbors  # without the fringe's edges
+    order: Order  # of the other vertices
+    fringe: dict[int, int]  # in order, with the number of neighbors before each
+
+
+def plan_sweep(graph: Graph, colors: int) -> Sweep:
+    """A vertex whose neighbors all meet has the same number of colors left in any coloring, so it
+    can wait in the fringe, and never widens the frontier. Trees and cliques vanish that way."""
+    near, fringe = [set(others) for others in graph.neighbors], dict[int, int]()
+    waiting = [*range(len(graph))]
+    while waiting:
+        v = waiting.pop()
+        few = v not in fringe and len(near[v]) < min(colors, MAX_FRINGE_DEGREE)
+        if few and all(u in near[w] for u, w in combinations(near[v], 2)):
+            fringe[v] = len(near[v])
+            while near[v]:
+                waiting.append(w := near[v].pop())
+                near[w].remove(v)
+    neighbors = [sorted(others) for others in near]
+    order = narrow_order(neighbors, growth=min(max(colors - 1, 1.5), 3))
+    order = order._replace(vertices=[v for v in order.vertices if v not in fringe])
+    return Sweep(neighbors, order, dict(reversed(fringe.items())))
+
+
 class ColorFrontier(Tuned):
-    """A choice is a place among the sorted sets. A set has a bit for each slot on the frontier."""
+    """A choice is a place among the sorted sets. A set has a bit for each slot on the frontier.
+
+    The fringe comes last, when the sets are empty, and a choice there is one of the colors left.
+    """
 
     merge = True
 
-    def __init__(self, graph: Graph, colors: int, order: list[int]) -> None:
-        self.graph, self.colors, self.order = graph, colors, order
-        slot = assign_slots(graph.neighbors, order)
+    def __init__(self, graph: Graph, colors: int, sweep: Sweep) -> None:
+        order = [*sweep.order.vertices, *sweep.fringe]
+        self.graph, self.order = graph, order
+        self.palette = [colors - sweep.fringe.get(v, 0) for v in order]
+        slot = assign_slots(sweep.neighbors, order)
         self.turns, self.width = len(order), max(slot) + 1
         self.full = (1 << self.width) - 1
         self.own = [1 << slot[v] for v in order]
         self.later = [
-            sum(1 << slot[v] for v in later) for later in later_neighbors(graph.neighbors, order)
+            sum(1 << slot[v] for v in later) for later in later_neighbors(sweep.neighbors, order)
         ]
 
     def start(self) -> State:
         return 0, 0
 
     def choices(self, state: State) -> Iterable[int]:
-        return range(self.colors)
+        return range(self.palette[state[0]])
 
     def allows(self, state: State, place: int) -> bool:
         turn, sets = state
@@ -63,13 +95,14 @@ class ColorFrontier(Tuned):
     def colored(self, path: Path) -> dict[int, int]:
         """Sort the sets again, this time remembering whose they are."""
         barred: dict[int, int] = {}
-        color = {}
+        color: dict[int, int] = {}
         for turn, place in enumerate(path):
             if place < len(barred):
                 chosen = sorted(barred, key=lambda c: -barred[c])[place]
             else:
                 chosen = place - len(barred)
-                for taken in sorted(barred):
+                near = {color[w] for w in self.graph.neighbors[self.order[turn]] if w in color}
+                for taken in sorted(near.union(barred)):
                     chosen += taken <= chosen
             color[self.order[turn]] = chosen
             barred = {c: mask & ~self.own[turn] for c, mask in barred.items()}
@@ -88,7 +121,8 @@ class CountedFrontier(ColorFrontier):
     """The colors whose sets are empty are all alike, so the first stands for them all."""
 
     def choices(self, state: State) -> Iterable[int]:
-        return range(min((state[1].bit_length() + 2 * self.width - 1) // self.width, self.colors))
+        turn, sets = state
+        return range(min((sets.bit_length() - 1) // self.width + 2, self.palette[turn]))
 
     def weight(self, state: State, place: int) -> int:
-        return 1 if state[1] >> place * self.width else self.colors - place
+        return 1 if state[1] >> place * self.width else self.palette[state[0]] - place
