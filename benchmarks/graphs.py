@@ -7,7 +7,6 @@ file and prints the chromatic number. The row for the United States needs CLEW_C
 import multiprocessing
 import os
 import random
-import subprocess
 import sys
 import tempfile
 from functools import partial
@@ -15,38 +14,14 @@ from importlib.util import find_spec
 from itertools import combinations, permutations, product
 from pathlib import Path
 
-from harness import CLEW, Table, arguments, command, peer
+from harness import CLEW, HERE, Table, arguments, command, peak_megabytes, peer
 
 import clew
 from clew.puzzles import Coloring, Cycles
 from clew.puzzles.graphs.ordering import narrow_order
 from clew.puzzles.graphs.reading import as_graph
 
-PATHS = """
-import sys
-from graphillion import GraphSet
-edges = [tuple(line.split()) for line in open(sys.argv[1])]
-GraphSet.set_universe(edges, traversal="as-is")
-print(GraphSet.paths(edges[0][0], edges[-1][1], is_hamilton=True).len())
-"""
-
-
-def graphillion_colorings(graph, order, colors):
-    """A coloring is a set of (vertex, color) items, and their family grows a vertex at a time."""
-    from graphillion import setset
-
-    setset.set_universe([(v, color) for v in order for color in range(colors)])
-    family, done = setset([set()]), set()
-    for v in reversed(order):
-        grown = setset()
-        for color in range(colors):
-            free = family
-            for w in done.intersection(graph.neighbors[v]):
-                free = free.non_supersets((w, color))
-            grown |= free.join(setset([{(v, color)}]))
-        family = grown
-        done.add(v)
-    return family.len()
+GRAPHILLION = [sys.executable, HERE / "families.py"]
 
 
 def board(n, is_edge):
@@ -76,21 +51,17 @@ def save(file, edges, top=""):
     return file
 
 
-def peak_megabytes(*words):
-    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss // 1024
-
-
 def tours(table, folder):
     notes = []
     for n, moves in (8, king), (13, rook):
         name = f"{moves.__name__} tours of {n}x{n}"
         ours = [*CLEW, "count", "tour", n, "--moves", moves.__name__, "--workers", 1]
         ours += ["--start", "0,0", "--finish", f"{n - 1},{n - 1}"]
-        theirs = [sys.executable, "-c", PATHS, save(folder / "board", board(n, moves))]
-        table.row(name, command(*ours), "Graphillion", command(*theirs))
+        ours = command(*ours)
+        theirs = command(*GRAPHILLION, "tours", save(folder / "board", board(n, moves)))
+        table.row(name, ours, "Graphillion", theirs)
         if table.wants(name):
-            notes += [f"{name}: {peak_megabytes(*ours)} MB against {peak_megabytes(*theirs)} MB"]
+            notes += [f"{name}: {peak_megabytes(ours)} MB against {peak_megabytes(theirs)} MB"]
     return notes
 
 
@@ -104,9 +75,9 @@ def count_colorings(edges, colors):
     return clew.count(Coloring(edges, colors), workers=1)
 
 
-def colorings(table):
-    """In process. clew gets the edges shuffled, and Graphillion gets a good order for nothing."""
-    import graphillion  # noqa: F401 (before the clock starts)
+def colorings(table, folder):
+    """clew gets the edges shuffled, and Graphillion gets a good order for nothing."""
+    import families
 
     jobs = [(f"3-colorings of the {n}x{n} grid", board(n, rook), 3) for n in (8, 10)]
     if corpus := os.environ.get("CLEW_CORPUS"):
@@ -115,9 +86,15 @@ def colorings(table):
     for name, edges, colors in jobs:
         graph = as_graph(edges)
         order = narrow_order(graph.neighbors, 2).vertices
-        ours = partial(count_colorings, random.Random(0).sample(edges, len(edges)), colors)
-        theirs = partial(afresh, graphillion_colorings, graph, order, colors)
-        table.row(name, ours, "Graphillion", theirs)
+        turn = {v: at for at, v in enumerate(order)}
+        ordered = [sorted((turn[u], turn[v])) for u, v in graph.edges()]
+        shuffled = random.Random(0).sample(edges, len(edges))
+        ours = partial(count_colorings, shuffled, colors)
+        table.row(name, ours, "Graphillion", partial(afresh, families.colorings, ordered, colors))
+        file = save(folder / "shuffled", shuffled)
+        ours = command(*CLEW, "count", "color", file, "--colors", colors, "--workers", 1)
+        theirs = command(*GRAPHILLION, "colorings", save(folder / "ordered", ordered), colors)
+        table.row(f"{name}, whole process", ours, "Graphillion", theirs)
 
 
 def chromatic_number(table, folder):
@@ -151,7 +128,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         if find_spec("graphillion"):
             notes = tours(table, Path(folder))
-            colorings(table)
+            colorings(table, Path(folder))
         chromatic_number(table, Path(folder))
     if find_spec("networkx"):
         cycles(table)
