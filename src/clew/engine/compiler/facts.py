@@ -280,6 +280,7 @@ class Facts:
             kept.filled |= gone.filled
             kept.resized |= gone.resized
             kept.shuffled |= gone.shuffled
+            kept.order_used |= gone.order_used
             kept.lasting |= gone.lasting
             kept.borrowed |= gone.borrowed
             self.changed |= kept.relied_on

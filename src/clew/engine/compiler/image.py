@@ -139,14 +139,10 @@ class Image:
 
         if isinstance(shape, RowShape):
             items = [self.decode(words, item, heap, format) for item in shape.items]
-            if shape.cls in (Maybe, str):
-                return (
-                    "".join(map(chr, items[0]))
-                    if shape.cls is str
-                    else items[1]
-                    if items[0]
-                    else None
-                )
+            if shape.cls is str:
+                return "".join(map(chr, items[0]))
+            if shape.cls is Maybe:
+                return items[1] if items[0] else None
             return tuple(items) if shape.cls is tuple else shape.cls(*items)
         if isinstance(shape, Region):
             header, item = read(next(words), HEADER), shape.find().item

@@ -71,6 +71,7 @@ class Op:
     copy                                          `copy(to, source, count)` of heap words
     check                                         fault with `note` unless the argument is true
     tally push                                    add to a counter; append to a channel
+    count                                         the number that the kernel passed
     active rare                                   the lanes in use; a hint that few lanes get here
     """
 

@@ -111,7 +111,9 @@ class Iteration(Attributes):
             return cls is Bag
         if not isinstance(items, Ref):
             return self.is_written(items)
-        return bool(items.region.find().written or items.region.find().allocated)
+        region = items.region.find()
+        region.order_used = True
+        return bool(region.written or region.allocated)
 
     def primitive_is_shuffled(self, items: Value) -> bool:
         return bool(items.any_order) if type(items) is Stream else self.has_unknown_order(items)

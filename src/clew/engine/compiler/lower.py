@@ -21,10 +21,7 @@ HOOK = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
 
 def lower(plan: Module) -> str:
-    module, exactness = (
-        ir.Module("hooks"),
-        Exactness(plan.functions, plan.natural),
-    )
+    module, exactness = ir.Module("hooks"), Exactness(plan.functions, plan.natural)
     for function in plan.functions:
         Lowering(plan, module, function, exactness).write()
     constants = ir.ArrayType(I64, LAYOUT_SIZE)

@@ -58,9 +58,8 @@ class Memory(Scalars):
                 self.refuse_atom(value)
             return [value.reg]
         if isinstance(shape, Region):
-            return [
-                (self.build(shape, value.items) if type(value) is Row else self.ref(value)).address
-            ]
+            sequence = self.build(shape, value.items) if type(value) is Row else self.ref(value)
+            return [sequence.address]
         assert isinstance(shape, RowShape)
         if type(value) is Maybe:
             return [value.tag, *self.flatten(value.options[1], shape.items[1])]
@@ -109,7 +108,7 @@ class Memory(Scalars):
         if region.find().item is None:
             # In a register, so that a first pass does not take it to stay empty.
             return Ref(self.emit("move", Pointer((), region)), region)
-        self.facts.changed |= region.type in SETS and not region.find().allocated  # see `iterate`
+        self.facts.changed |= region.find().order_used and not region.find().allocated
         region.find().allocated = True
         words = self.scaled(capacity, size(region.find().item))
         address = self.allocate(self.emit("add", words, HEADER))

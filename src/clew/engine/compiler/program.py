@@ -86,7 +86,7 @@ class Program:
             self.opens_wide = len(self.problem.choices(state)) > LONGEST_MENU  # type: ignore[arg-type]
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.facts = Facts(set(map(id, copies.values())) | reachable(state, *made))
-        self.form, self.passes = Form(), 0
+        self.form, self.lane_form, self.passes = Form(), "", 0
         self.translators: dict[str, StepTranslator] = {}
         self.listed: list[Function] = []
         self.masked: list[Function] = []
@@ -133,7 +133,8 @@ class Program:
         return functions
 
     def translate_masked(self, form: Form) -> list[Function]:
-        if form.name == "list" or self.shape("choice") is None or self.opens_wide:
+        slow = self.translators["expand"].allocates  # so that a mask would save next to nothing
+        if form.name == "list" or self.shape("choice") is None or self.opens_wide or slow:
             return []
         self.form, name = form, "bits" if form.name == "bits" else "menu"
         wanted: dict[str, Step] = {

@@ -7,7 +7,7 @@ from clew.engine.abi import Control, Tally
 from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.flow import Edge
 from clew.engine.compiler.forms import Form
-from clew.engine.compiler.ir import Fault, Op
+from clew.engine.compiler.ir import Fault, Op, Operand, Reg
 from clew.engine.compiler.opcodes import Translator
 from clew.engine.compiler.passes import changes_memory, loop_headers
 from clew.engine.compiler.predication import predicate
@@ -23,6 +23,7 @@ from clew.engine.compiler.values import (
     Word,
     make_tuple,
 )
+from clew.results import NotCompilable
 
 CHEAP_TEST = 120  # ops
 
@@ -32,7 +33,14 @@ class StepTranslator(Translator):
         super().__init__(facts)
         self.in_lanes, self.form, self.filters = in_lanes, form, filters
         self.keys = keys  # whether states are kept as keys
+        self.allocates = False
         self.offers: list[Value] = []  # what `choices` may return
+
+    def allocate(self, words: Operand) -> Reg:
+        if self.in_lanes:  # No need to translate the rest.
+            raise NotCompilable("lanes have no arena")
+        self.allocates = True
+        return super().allocate(words)
 
     def primitive_push(self, channel: Tally, name: str, value: Value, condition: Value) -> None:
         shape = self.facts.widen(name, value)
