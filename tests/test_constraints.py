@@ -194,6 +194,16 @@ def test_of_two_hard_parts_the_later_has_no_solution(monkeypatch):
     assert clew.solve(model, max_nodes=5000) is None
 
 
+def test_max_nodes_stops_the_look_at_each_part():
+    flocks = [[f"{kind} {number}" for number in range(13)] for kind in ("pigeon", "dove")]
+    model = clew.Constraints(dict.fromkeys(flocks[0] + flocks[1], range(12)))
+    for names in flocks:
+        add_pigeons(model, names)
+    with pytest.raises(clew.Incomplete, match="max_nodes at 3,000") as stop:
+        clew.solve(model, max_nodes=3000, engine="python")
+    assert stop.value.found is None
+
+
 def test_equations_are_combined():
     lines = [range(r, r + 4) for r in range(0, 16, 4)] + [range(c, 16, 4) for c in range(4)]
     model = clew.Constraints(dict.fromkeys(range(16), range(3)))

@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -13,7 +12,7 @@ from clew.cli import catalog, loading
 from clew.cli.output import Exit, say, to_json
 from clew.results import Incomplete
 from clew.search.options import Options
-from clew.search.preparing import GRACE_SECONDS, prepared
+from clew.search.preparing import GRACE_SECONDS, Preparation
 
 # The verbs that search, with the keys that their answers have in JSON.
 ANSWERS = {
@@ -86,10 +85,10 @@ class Verb(click.Group):
 
 def made_in_time(make: Callable[[], Any], options: dict[str, Any]) -> Any:
     """Reading or generating a puzzle counts against the timeout, which is left with the rest."""
-    began, timeout = time.perf_counter(), Options(timeout=options["timeout"]).timeout
-    made = prepared(make, "", timeout)
-    if timeout and (late := time.perf_counter() - began - GRACE_SECONDS) > 0:
-        options["timeout"] = round(max(timeout - late, GRACE_SECONDS), 1)
+    preparation = Preparation("", Options(timeout=options["timeout"]))
+    made = preparation.ask(make)
+    if options["timeout"] and (late := preparation.overtime()):
+        options["timeout"] = round(max(options["timeout"] - late, GRACE_SECONDS), 1)
     return made
 
 

@@ -1,47 +1,68 @@
 """Asks a problem for its formulation, which can take long: a maze looks for a narrow frontier."""
 
 import threading
+import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import TypeVar
 
-from clew.problem import Problem
 from clew.results import Incomplete, Stats
+from clew.search.options import Options
 
 T = TypeVar("T")
 GRACE_SECONDS = 1.0  # so that even a very short timeout gets as far as searching
+ASKED: ContextVar[Options] = ContextVar("ASKED")  # for a hook that runs searches of its own
 
 
-def formulation(problem: Problem, verb: str, timeout: float | None) -> Problem:
-    instant = type(problem).for_verb is Problem.for_verb
-    return prepared(lambda: problem.for_verb(verb), verb, None if instant else timeout)
+class Preparation:
+    """What a verb does before it searches, which counts against its timeout."""
 
+    def __init__(self, verb: str, options: Options) -> None:
+        self.verb, self.options, self.began = verb, options, time.perf_counter()
 
-def prepared(hook: Callable[[], T], verb: str, timeout: float | None) -> T:
-    """The hook runs on a thread of its own, which is stopped if it outlasts the timeout."""
-    if timeout is None:
-        return hook()
-    import ctypes
-    from concurrent.futures import Future
+    def overtime(self) -> float:
+        """The seconds to take off the search's own timeout."""
+        return max(time.perf_counter() - self.began - GRACE_SECONDS, 0)
 
-    future: Future[T] = Future()
+    def ask(self, hook: Callable[[], T]) -> T:
+        def informed() -> T:
+            token = ASKED.set(self.options)
+            try:
+                return hook()
+            finally:
+                ASKED.reset(token)
 
-    def prepare() -> None:
         try:
-            future.set_result(hook())
-        except BaseException as error:
-            future.set_exception(error)
+            timeout = self.options.timeout
+            return self.within(timeout, informed) if timeout else informed()
+        except Incomplete as limit:
+            limit.found = 0 if self.verb in ("count", "solutions") else None
+            raise
 
-    seconds = min(max(timeout, GRACE_SECONDS), threading.TIMEOUT_MAX)
-    thread = threading.Thread(target=prepare, daemon=True)
-    thread.start()
-    try:
-        thread.join(seconds)
-    finally:
-        if late := not future.done():  # The thread raises this at its next step of Python.
-            stop = ctypes.py_object(SystemExit)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), stop)
-    if late:
-        message = f"stopped by timeout at {timeout:,g} s, while preparing the search"
-        found = 0 if verb in ("count", "solutions") else None
-        raise Incomplete(message, "timeout", found, Stats(seconds=seconds))
-    return future.result()
+    def within(self, timeout: float, hook: Callable[[], T]) -> T:
+        """The hook runs on a thread of its own, which is stopped if it outlasts the timeout."""
+        import ctypes
+        from concurrent.futures import Future
+
+        future: Future[T] = Future()
+
+        def prepare() -> None:
+            try:
+                future.set_result(hook())
+            except BaseException as error:
+                future.set_exception(error)
+
+        thread = threading.Thread(target=prepare, daemon=True)
+        thread.start()
+        try:
+            seconds = max(timeout - self.overtime(), GRACE_SECONDS)
+            thread.join(min(seconds, threading.TIMEOUT_MAX))
+        finally:
+            if late := not future.done():  # The thread raises this at its next step of Python.
+                stop = ctypes.py_object(SystemExit)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), stop)
+        if late:
+            message = f"stopped by timeout at {timeout:,g} s, while preparing the search"
+            stats = Stats(seconds=time.perf_counter() - self.began)
+            raise Incomplete(message, "timeout", None, stats)
+        return future.result()

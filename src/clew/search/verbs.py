@@ -18,7 +18,7 @@ from clew.problem import Problem, defines, tuned
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
-from clew.search.preparing import GRACE_SECONDS, formulation, prepared
+from clew.search.preparing import Preparation
 from clew.search.progress import Meter
 from clew.search.run import Run
 
@@ -75,9 +75,9 @@ class Search:
             return total
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
-        own = tuned(self.problem)
-        if own and (factors := prepared(lambda: [*own.factors()], "count", self.options.timeout)):
-            return self._product(factors, checkpoint)
+        own, preparation = tuned(self.problem), Preparation("count", self.options)
+        if own and (factors := preparation.ask(lambda: [*own.factors()])):
+            return self._product(factors, preparation, checkpoint)
         return counting.count(self._run("count", checkpoint=checkpoint))
 
     def solve(self, *, pictures: bool = False) -> Any:
@@ -103,10 +103,11 @@ class Search:
             solutions = [*chain.from_iterable(bundles)]
             return printer.lines(solutions) if printer else solutions
 
-        own = None if pictures else tuned(self.problem)
-        if bundled := prepared(own.bundled, "solutions", self.options.timeout) if own else None:
+        own, preparation = tuned(self.problem), Preparation("solutions", self.options)
+        if bundled := preparation.ask(own.bundled) if own and not pictures else None:
             # Solutions that are made in bulk cost less than sending them between processes.
             run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
+            run.deadline -= preparation.overtime()
             self.stats = run.stats
         else:
             run = self._run("solutions", pictures)
@@ -147,13 +148,15 @@ class Search:
 
         return opened(self.options.checkpoint, self.problem, verb)
 
-    def _product(self, factors: list[Problem], checkpoint: Checkpoint | None) -> int:
+    def _product(
+        self, factors: list[Problem], preparation: Preparation, checkpoint: Checkpoint | None
+    ) -> int:
         """Count one factor after another, under one set of limits."""
-        began, total, spent = time.perf_counter(), 1, Stats()
+        began, total, spent = time.perf_counter() - preparation.overtime(), 1, Stats()
         limit = self.options.max_nodes
         for at, factor in enumerate(factors, 1):
             left = limit and max(limit - spent.nodes, 1)
-            problem = shielded(formulation(shielded(factor), "count", self.options.timeout))
+            problem = formulation(shielded(factor), preparation)
             if checkpoint:
                 problem = checkpoint.formulation(shielded(factor), problem, len(factors))
             run = Run(problem, replace(self.options, max_nodes=left))
@@ -180,10 +183,8 @@ class Search:
 
     def _run(self, verb: str, pictures: bool = False, checkpoint: Checkpoint | None = None) -> Run:
         # An estimate is of the count, so it uses the same formulation.
-        began, asked = time.perf_counter(), "count" if verb == "estimate" else verb
-        problem = shielded(formulation(self.problem, asked, self.options.timeout))
-        if not isinstance(problem, Problem):
-            raise ProblemError(f"for_verb({verb!r}) returned {problem!r}, not a problem")
+        preparation = Preparation("count" if verb == "estimate" else verb, self.options)
+        problem = formulation(self.problem, preparation)
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
         if verb == "solutions":  # whose caller may change the problem between one and the next
@@ -193,11 +194,20 @@ class Search:
         if checkpoint:
             problem = checkpoint.formulation(self.problem, problem, factors=1)
         run = Run(problem, self.options, pictures)
-        run.deadline -= max(run.began - began - GRACE_SECONDS, 0)
+        run.deadline -= preparation.overtime()
         if checkpoint:
             checkpoint.attach(run)
         self.stats = run.stats
         return run
+
+
+def formulation(problem: Problem, preparation: Preparation) -> Problem:
+    if not defines(problem, "for_verb"):
+        return problem
+    found = preparation.ask(lambda: problem.for_verb(preparation.verb))
+    if not isinstance(found, Problem):
+        raise ProblemError(f"for_verb({preparation.verb!r}) returned {found!r}, not a problem")
+    return shielded(found)
 
 
 def objection(problem: Problem, verb: str) -> str | None:

@@ -13,6 +13,8 @@ from clew.models.constraints.propagation import Propagation
 from clew.models.constraints.sweep import Position, Sweep
 from clew.problem import Path, Problem
 from clew.results import Incomplete
+from clew.search.options import Engine, Options
+from clew.search.preparing import ASKED
 from clew.search.verbs import Search
 
 if TYPE_CHECKING:
@@ -30,20 +32,23 @@ def undecided(plan: Plan, parts: list[Part], decide: Callable[[Part, int], None]
     for nodes in LOOKS:
         for at, part in [*waiting.items()]:
             if not plan.impossible and len(waiting) > 1:
-                with suppress(Incomplete):
+                try:
                     decide(part, nodes)
                     del waiting[at]
+                except Incomplete:
+                    if nodes > max(GLANCE, ASKED.get(Options()).max_nodes or nodes):
+                        raise  # the limit was the caller's own
     return [*waiting.values()]
 
 
 def look(problem: Problem, part: Part, nodes: int) -> Search:
-    return Search(
-        problem,
-        max_nodes=nodes + len(part.variables),
-        workers=1,
-        engine="python" if nodes == GLANCE else "auto",
-        progress=False,
-    )
+    if nodes == GLANCE:
+        limit = nodes + len(part.variables)
+        return Search(problem, max_nodes=limit, workers=1, engine="python", progress=False)
+    asked = ASKED.get(Options())
+    limit = min(nodes, asked.max_nodes or nodes)
+    engine: Engine = "python" if asked.engine == "python" else "auto"
+    return Search(problem, max_nodes=limit, workers=1, engine=engine, progress=False)
 
 
 def put_doubtful_first(plan: Plan, parts: list[Part]) -> None:
