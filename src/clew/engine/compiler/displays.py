@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from dis import Instruction
 from functools import reduce
 
@@ -81,7 +82,7 @@ class Displays(Unordered):
 
     @by_cases
     def is_sequence(self, value: Value) -> bool:
-        if self.sequence_type(value) in (list, tuple) or type(value) in (range, Span):
+        if self.sequence_type(value) in (list, tuple, deque) or type(value) in (range, Span):
             return True
         if self.family(value) is None:
             raise Refusal(f"matches {describe(value)} against a sequence")
