@@ -24,9 +24,8 @@ from clew.search.run import Run
 from clew.search.staffing import Staffing
 
 PORTION = 0.01  # seconds of guessing at a time
-ADVANCED_SHARE, STEADY_SHARE = 0.006, 0.002  # of the whole search's time, and of the time so far
+ADVANCED_SHARE, STEADY_SHARE = 0.005, 0.002  # of the whole search's time, and of the time so far
 EARLY_SHARE = 0.08  # of the time so far, while the advance lasts
-PLENTY = 2.0  # seconds of advance
 HELPERS = 4  # workers whose time counts toward those shares
 NARROWEST, GROWTH, WIDEST = 2.0, 1.3, 500.0  # samples of a level, from one sweep to the next
 ROUGH = 6.0  # a width below which guesses tend to fall short, and would cut their own advance
@@ -61,10 +60,10 @@ class Outlook:
 
     def is_due(self, seconds: float) -> bool:
         """A share of the whole search's time is advanced, so that a good guess comes early."""
-        whole = seconds + (self.run.meter.reading().eta or 0)
-        whole = whole if self.forecast and self.forecast.width > ROUGH else math.inf
-        advance = min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole, PLENTY)
-        self.advance = max(self.advance, advance)
+        width = self.forecast.width if self.forecast else 0
+        whole = seconds + (self.run.meter.reading().eta or 0) if width > ROUGH else math.inf
+        if width < WIDEST:
+            self.advance = max(self.advance, min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole))
         return self.spent < self.advance + STEADY_SHARE * seconds
 
     def improve(self, tasks: list[Task], bar: Bar | None) -> None:
