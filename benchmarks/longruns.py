@@ -1,8 +1,9 @@
 """What progress, checkpoints and clusters cost, how good the ETA is, and a simulated cluster.
 
-The sections are "cost", "eta", "dask" and "simulation". The last two run only when named.
+The sections are "cost" and "eta", and when named "guesses", "dask" and "simulation".
 """
 
+import random
 import statistics
 import sys
 import tempfile
@@ -10,14 +11,16 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import problems
 from harness import HERE, Table, arguments
 
 import clew
 from clew.puzzles import MagicSquare, Queens
+from clew.search.counting import WORTH_A_TRIAL
 
 sys.path += [str(HERE.parent / "tests"), str(HERE.parent / "tests" / "checkpoints")]
 from everyday import BitQueens
-from faults import Sums
+from faults import Sums, Walks
 from loopback import Loopback
 
 CORES = 1000
@@ -45,6 +48,32 @@ class Lopsided(clew.Problem):
         return state[0] == 0
 
 
+@dataclass
+class Subsets(clew.Problem):
+    """Random weights that nearly fill a sack. Sizes follow the room left, and not a rank."""
+
+    n: int
+
+    def __post_init__(self):
+        generator = random.Random(1)
+        self.weights = [generator.randrange(10**5, 10**6) for _ in range(self.n)]
+
+    def start(self):
+        return 0, 3_000_000
+
+    def choices(self, state):
+        return range(state[0], self.n)
+
+    def allows(self, state, item):
+        return self.weights[item] <= state[1]
+
+    def extend(self, state, item):
+        return item + 1, state[1] - self.weights[item]
+
+    def is_solution(self, state):
+        return state[1] < 1000
+
+
 def checkpointed(problem):
     with tempfile.TemporaryDirectory() as folder:
         return clew.count(problem, checkpoint=Path(folder, "run"), progress=False)
@@ -69,24 +98,40 @@ def eta(options):
         ("magic squares of order 5", MagicSquare(5)),
         ("lopsided tree", Lopsided(67)),
     ]:
-        warm_up(problem)
-        clew.count(problem, progress=(reports := []).append)
-        whole, cells = reports[-1].seconds, []
-        for share in 0.1, 0.25, 0.5:
-            report = next(report for report in reports if report.seconds >= share * whole)
-            cells.append(f"{report.eta / (whole - report.seconds):.2f}" if report.eta else "none")
-        print(f"| {name} | {whole:.1f} s | {' | '.join(cells)} |", flush=True)
+        show(name, problem, lambda now, end: now.eta and now.eta / (end.seconds - now.seconds))
 
 
-def warm_up(problem, **options):
-    """Fill the cache of compiled code."""
+def guesses(options):
+    print("| Work | Time | Guessed nodes over the truth, at 10% | 25% | 50% |")
+    print("|---|---|---|---|---|")
+    for name, problem in [
+        ("graceful orders of 18", problems.Graceful(18)),
+        ("paths across a 6x8 grid", problems.Walks(6, 8)),
+        ("walks of 21 steps, in place", Walks(21)),
+        ("subsets that fill a sack", Subsets(75)),
+    ]:
+        show(name, problem, lambda now, end: now.share and now.nodes / now.share / end.nodes)
+
+
+def show(name, problem, ratio):
+    warm_up(problem)
+    clew.count(problem, progress=(reports := []).append)
+    end, cells = reports[-1], []
+    for share in 0.1, 0.25, 0.5:
+        found = ratio(next(now for now in reports if now.seconds >= share * end.seconds), end)
+        cells.append(f"{found:.2f}" if found else "none")
+    print(f"| {name} | {end.seconds:.1f} s | {' | '.join(cells)} |", flush=True)
+
+
+def warm_up(problem):
+    """Fill the cache of compiled code, a trial of merging included."""
 
     def stop(progress):
-        if progress.seconds > 1 and progress.rate:
+        if progress.seconds > WORTH_A_TRIAL + 0.5 and progress.eta:
             raise InterruptedError
 
     try:
-        clew.count(problem, engine="compiled", progress=stop, **options)
+        clew.count(problem, engine="compiled", progress=stop)
     except InterruptedError:
         return
 
@@ -137,7 +182,7 @@ def simulation(client):
 def main():
     options = arguments(__doc__)
     sections, options.only = options.only or ["cost", "eta"], []
-    for section in cost, eta:
+    for section in cost, eta, guesses:
         if section.__name__ in sections:
             section(options)
             print()

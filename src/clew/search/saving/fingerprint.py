@@ -100,7 +100,7 @@ def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
 
 def pieces(variable: Any) -> list[tuple[str, Any]]:
     held = variable if isinstance(variable, dict) else getattr(variable, "__dict__", {})
-    plain = not isinstance(variable, dict) or not {*map(type, held)} - {str}
+    plain = not isinstance(variable, dict) or not {*map(type, held)} - {str, int}
     fits = plain and len(held) <= MOST_PIECES and package(type(variable)) not in TOOLS
     return [*held.items()] if fits else []
 
