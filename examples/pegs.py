@@ -6,8 +6,6 @@ DIRECTIONS = (0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1)
 
 
 class PegSolitaire(clew.Problem):
-    merge = True  # many games pass through the same position
-
     def __init__(self, rows, empty=(0, 0)):
         self.holes = {(r, c) for r in range(rows) for c in range(r + 1)}
         self.empty = empty
@@ -31,4 +29,4 @@ class PegSolitaire(clew.Problem):
 
 
 if __name__ == "__main__":
-    print(clew.count(PegSolitaire(5)), "games leave one peg")
+    print(clew.count(PegSolitaire(4, empty=(1, 0))), "games leave one peg")

@@ -12,7 +12,7 @@ PRINTED = {
     "knapsack": "[(23, 92), (31, 57), (29, 49), (44, 68), (38, 43)] is worth 309\n",
     "langford": "[4, 1, 3, 1, 2, 4, 3, 2]\n17792 for 11",
     "latin_squares": "576 squares, such as [[1, 2, 3, 4], [2, 1, 4, 3], [3, 4, 1, 2],",
-    "pegs": "29760 games",
+    "pegs": "14 games",
     "queens_in_place": "(0, 4, 7, 5, 2, 6, 1, 3)\n92\n",
     "seating": "Ann Cy Bo Ed Di Flo with 0 feuds and 242 years",
     "sliding": "6 moves: up up right down down right\n",

@@ -247,6 +247,27 @@ class Sliding(clew.Problem):
         return board == (1, 2, 3, 4, 5, 0)
 
 
+class WordLadder(clew.Problem):
+    revisit = False
+    words = frozenset(["cold", "cord", "card", "ward", "warm", "word", "worm", "bold"])
+
+    def start(self):
+        return "cold"
+
+    def choices(self, word):
+        return product(range(len(word)), "abcdlmorw")
+
+    def allows(self, word, change):
+        return self.extend(word, change) in self.words
+
+    def extend(self, word, change):
+        at, letter = change
+        return word[:at] + letter + word[at + 1 :]
+
+    def is_solution(self, word):
+        return word == "warm"
+
+
 class Shrinking(Sliding):
     def extend(self, board, at):
         return super().extend(board, at)[: 6 - (at == 5)]
@@ -295,8 +316,9 @@ def test_it_compiles(problem):
         TOUR,
         example("seating", "Seating")(*(example("seating", x) for x in ("AGES", "FEUDS"))),
         Sliding(),
+        WordLadder(),
     ],
-    ids=["floats", "tuples", "moves"],
+    ids=["floats", "tuples", "moves", "letters"],
 )
 def test_costs_compile(problem):
     search = clew.Search(problem, engine="compiled", workers=2)

@@ -29,8 +29,10 @@ from clew.engine.compiler.stepping import StepTranslator
 from clew.engine.compiler.values import (
     Kind,
     Refusal,
+    Row,
     Unreachable,
     Value,
+    code_points,
 )
 from clew.engine.copying import private_copy
 from clew.engine.presenting import Blindfold
@@ -85,6 +87,7 @@ class Program:
         with suppress(Exception):  # no length, or an error for the search to raise
             self.opens_wide = len(self.problem.choices(state)) > LONGEST_MENU  # type: ignore[arg-type]
         self.root = state, (1,) if defines(problem, "weight") else ()
+        self.first_node: Value = self.root  # as the translator is to see it
         self.facts = Facts(set(map(id, copies.values())) | reachable(state, *made))
         self.form, self.lane_form, self.passes = Form(), "", 0
         self.translators: dict[str, StepTranslator] = {}
@@ -122,8 +125,15 @@ class Program:
         name, node = self.name, self.shape("node")
         kept = regions(node) | regions(self.shape("move"))
         if any(region.allocated or region.written for region in kept):
+            state, extra = self.root
+            if type(state) is str and self.first_node is self.root:  # Try a word for each letter.
+                self.first_node = Row((Row((code_points(state),), str), extra))
+                self.facts.named.clear()
+                self.widened = True
+                return self.translate_flat(step)
             raise NotCompilable(
-                f"{name}'s states are not all tuples of one length, up to {LONGEST_ROW} numbers"
+                f"{name}'s states must be keys, for which only tuples or strings of one length "
+                f"compile, with up to {LONGEST_ROW} items"
             )
         loose = Kind.REAL | Kind.CUSTOM  # equal values of these may differ in their words
         if step == "moves" and any(not isinstance(s, Kind) or s & loose for s in leaves(node)):
@@ -181,7 +191,7 @@ class Program:
         )
         try:
             hook = "start"
-            self.facts.widen("node", self.root)
+            self.facts.widen("node", self.first_node)
             hook = "choices" if name == "expand" else "extend"
             inputs = {shape: [Reg() for _ in range(self.words(shape))] for shape in shapes}
             args = [translator.assemble(inputs[shape], self.shape(shape)) for shape in shapes]

@@ -21,6 +21,7 @@ from clew.engine.compiler.values import (
     Unreachable,
     Value,
     Word,
+    is_text,
     make_tuple,
 )
 from clew.results import NotCompilable
@@ -57,8 +58,10 @@ class StepTranslator(Translator):
 
     def primitive_shaped_like(self, child: Value, parent: Value) -> Value:
         """Bet that `tuple(board)` or `row[:i] + (x,) + row[i + 1 :]` keeps a state's lengths."""
-        if not self.keys or type(parent) is not Row or parent.cls is str:
+        if not self.keys or type(parent) is not Row:
             return child
+        if parent.cls is str and is_text(child):
+            child = Row((self.code_points(child),), str)
         if type(child) is Ref and child.region.type is parent.cls is tuple:
             even = self.compare("==", self.length(child), len(parent.items))
             self.primitive_require(even, Fault.UNEVEN)
