@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from clew.engine.abi import Control, Status
 from clew.engine.copying import private_copy
@@ -17,6 +18,16 @@ from clew.problem import Path, Problem, State
 if TYPE_CHECKING:
     from clew.engine.flat import Flat
 
+MAX_MOVES = 100_000  # kept for later samples
+
+
+class Fork(NamedTuple):
+    """A state that a sample has passed, with as much of what lies below as has been needed."""
+
+    moves: list[Move]
+    before: list[int]  # the solutions before each move
+    onward: dict[int, Fork | None]
+
 
 class Memo(ABC):
     """When memory is full it stops remembering, and so slows down but stays exact."""
@@ -24,25 +35,42 @@ class Memo(ABC):
     def __init__(self, problem: Problem, tick: Tick, max_memory: int) -> None:
         self.mover = Mover(private_copy(problem))
         self.tick, self.max_memory = tick, max_memory
+        self.forks: dict[Hashable, Fork] = {}
+        self.moves_held = 0
 
     @abstractmethod
     def below(self, state: State) -> int:
         """The solutions below a state that is not one itself."""
 
+    def key(self, state: State) -> Hashable:
+        return state  # type: ignore[no-any-return]
+
     def unrank(self, rank: int) -> Path:
         """The path of the solution that has so many before it in depth-first order."""
-        path, state = [], self.mover.problem.start()
-        solved = self.mover.problem.is_solution(state)
-        while not solved:
-            for choice, child, _, solved in list(self.mover.moves(state)):  # noqa: B007
-                count = 1 if solved else self.below(child)
-                if rank < count:
-                    break
-                rank -= count
+        path, fork = [], None
+        if not self.mover.problem.is_solution(root := self.mover.problem.start()):
+            fork = self.fork(root)
+        while fork:
+            moves, before, onward = fork
+            while before[-1] <= rank:
+                _, child, _, solved = moves[len(before) - 1]
+                before.append(before[-1] + (1 if solved else self.below(child)))
+            at = bisect_right(before, rank) - 1
+            choice, child, _, solved = moves[at]
+            if at not in onward:
+                onward[at] = None if solved else self.fork(child)
             path.append(choice)
-            state = child
+            fork, rank = onward[at], rank - before[at]
         self.mover.report(self.tick)
         return tuple(path)
+
+    def fork(self, state: State) -> Fork:
+        if self.moves_held > MAX_MOVES:
+            self.forks, self.moves_held = {}, 0
+        if not (fork := self.forks.get(key := self.key(state))):
+            fork = self.forks[key] = Fork(list(self.mover.moves(state)), [0], {})
+            self.moves_held += len(fork.moves)
+        return fork
 
 
 class InterpretedMemo(Memo):
@@ -107,12 +135,15 @@ class CompiledMemo(Memo):
         control[Control.LIMBS], control[Control.CAPACITY] = self.limbs, slots
         control[Control.BUDGET], control[Control.DEPTH_LIMIT] = 1 << 19, self.depth
 
+    def key(self, state: State) -> bytes:
+        return self.flat.key(state)
+
     def below(self, state: State) -> int:
         from clew.engine.flat import Again
 
         while True:
             with suppress(Again):
-                return self.run(self.flat.key(state))
+                return self.run(self.key(state))
             self.allocate()
 
     def run(self, key: bytes) -> int:
