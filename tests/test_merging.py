@@ -58,10 +58,11 @@ def test_a_tiny_memory_budget_only_costs_time(engine):
     assert tight.stats.nodes > roomy.stats.nodes
 
 
-@pytest.mark.parametrize("memory", [None, 4_000_000])
-def test_workers_share_large_levels(memory):
-    search = clew.Search(Subsets(18), engine="compiled", workers=3, max_memory=memory)
-    assert (search.count(), search.stats.workers) == (math.factorial(18), 3)
+@pytest.mark.parametrize(("workers", "memory"), [(1, None), (3, None), (3, 2_000_000)])
+def test_large_levels_are_merged_in_shards(workers, memory, monkeypatch):
+    monkeypatch.setattr("clew.engine.merging_compiled.IN_ORDER", 1 << 18)
+    search = clew.Search(Subsets(16), engine="compiled", workers=workers, max_memory=memory)
+    assert (search.count(), search.stats.workers) == (math.factorial(16), workers)
 
 
 def test_a_state_with_very_many_choices():

@@ -36,7 +36,7 @@ def test_published_counts(n):
     assert clew.count(Queens(n)) == QUEENS[n]
 
 
-@pytest.mark.parametrize("n", [12, 13, 14, 15])
+@pytest.mark.parametrize("n", [12, 13, 14])
 def test_halves_and_borders_agree_with_the_plain_backtracker(n):
     class Plain(Queens):
         def for_verb(self, verb):

@@ -128,6 +128,12 @@ def test_impossible_tours_are_proved_so():
     assert clew.solve(Tour((4, 12), moves="knight", closed=True), max_nodes=10**7) is None
 
 
+def test_states_are_shown_in_words():
+    rungs = Tour((2, 3), start=(0, 0)).ladder()
+    assert rungs["backtracking"].state_label((0, 1)) == "4 to visit"
+    assert rungs["merged frontier"].state_label(()) == "0 of 5 moves"
+
+
 def test_listing_is_lazy():
     tours = clew.solutions(Tour((8, 8), moves="rook", closed=True), max_nodes=10_000)
     first = {next(tours) for _ in range(3)}

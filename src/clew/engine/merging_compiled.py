@@ -32,7 +32,7 @@ class Piece(NamedTuple):
 
 
 class Overflow(Exception):
-    """A count needs another limb."""
+    """A count needs more limbs."""
 
 
 class Hand:
@@ -66,20 +66,22 @@ class CompiledMerger(Merger):
         self.key_cells, self.node_cells = self.code.module.layout[:2]
         self.hands: list[Hand] = []
         self.spare: list[Array] = []
+        self.ticked: list[tuple[int, int]] = []  # the nodes and tests of the step under way
         self.fanout = 2.0
         root = Array(self.key_cells + 1)
         root.bytes[: 8 * self.key_cells] = flat.key(flat.program.root[0])
         root.cells[self.key_cells] = 1
         self.levels = [Level(0, 1, 0, ([Piece(root, 0, 1)], 1))]
 
-    def each(self, function: Callable[..., Any], *arguments: Iterable[Any]) -> list[Any]:
-        first, *others = zip(*arguments, strict=True)
+    def each(self, function: Callable[..., Any], calls: Iterable[tuple[Any, ...]]) -> list[Any]:
+        """Make the calls at once, the first in this thread."""
+        first, *others = calls
         jobs = [self.pool.submit(function, *more) for more in others]
         return [function(*first), *(job.result() for job in jobs)]
 
     def step(self, level: Level, room: int) -> Step:
         while True:
-            self.ticked: list[tuple[int, int]] = []
+            self.ticked = []
             try:
                 step = self.expand(level, room)
                 break
@@ -88,9 +90,8 @@ class CompiledMerger(Merger):
                     self.tick(-nodes, -tests)
                 level = self.with_more_limbs(level)
         if not step.rest:
-            self.spare = [*{piece.array for piece in level.data[0]}, *self.spare][
-                : 2 * self.workers
-            ]
+            done = {piece.array for piece in level.data[0]}
+            self.spare = [*done, *self.spare][: 2 * self.workers]
         return step
 
     def with_more_limbs(self, level: Level) -> Level:
@@ -121,7 +122,7 @@ class CompiledMerger(Merger):
         while any(hand.is_behind() or (hand.todo and size < most) for hand in hands):
             capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * crew) + 64
             orders = [(hand, shards, capacity, limbs, size < most) for hand in hands]
-            results = self.each(self.scatter, *zip(*orders, strict=True))
+            results = self.each(self.scatter, orders)
             self.check([status for status, _ in results])
             solutions += sum(found for _, found in results)
             made += sum(sum(hand.sizes.cells[:shards]) for hand in hands)
@@ -204,7 +205,7 @@ class CompiledMerger(Merger):
             control[Control.KEEP] = len(runs[0])
             return self.code.run(hand.control, hand.heap, sources, out, hand.sizes, hand.table)
 
-        self.check(self.each(merge, hands, spans, outs))
+        self.check(self.each(merge, zip(hands, spans, outs, strict=True)))
         self.spare += [array for array, _ in merged]
         return [
             (out, hand.sizes.cells[first:last].tolist())

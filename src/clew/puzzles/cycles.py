@@ -93,7 +93,7 @@ class Cycles(Circuit):
         if verb == "best":
             raise InputError("cycles have no cost; for short ones, list them with --max-length")
         if len(self.graph) <= MAX_MASKED:
-            return Masked(Circuit(self.graph, self.longest))
+            return Masked(self)
         return Lookahead(self.graph, self.longest)
 
     def ladder(self) -> dict[str, Problem]:

@@ -67,6 +67,9 @@ class Lock(Problem):
         }
         return Grid(1, self.dials, labels, colors)
 
+    def state_label(self, path: Path) -> str:
+        return f"{len(path)} of {self.dials} dials set"
+
     def ladder(self) -> dict[str, Problem]:
         size, combination = (self.dials, self.positions), self.combination
         return {

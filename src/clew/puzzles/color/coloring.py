@@ -92,14 +92,18 @@ class Coloring(Problem):
     def for_verb(self, verb: str) -> Problem:
         from clew.puzzles.color.choosing import formulation
 
-        if not self.limited and verb not in ("best", "solve"):
-            raise InputError("say how many colors there are, with --colors (colors= in Python)")
+        if verb not in ("best", "solve"):
+            self.require_colors()
         return formulation(self.graph, self.colors, verb) if self.colors and self.color else self
+
+    def require_colors(self) -> None:
+        if not self.limited:
+            raise InputError("say how many colors there are, with --colors (colors= in Python)")
 
     def ladder(self) -> dict[str, Problem]:
         from clew.puzzles.color.choosing import rungs
 
-        self.for_verb("count")
+        self.require_colors()
         return {
             "every assignment": EveryAssignment(self.graph, self.colors),
             "backtracking": Backtracking(self.graph, self.colors),

@@ -17,13 +17,9 @@ class DistinctQueens(Queens):
 
     def choices(self, state: Attacks) -> Iterator[int]:
         row, columns, left, right = state
-        squares = (
-            0
-            if row == self.n
-            else self.open[row]
-            if self.placed
-            else self.outer_limits(row, columns)
-        )
+        squares = 0
+        if row < self.n:
+            squares = self.open[row] if self.placed else self.outer_limits(row, columns)
         return bits(~(columns | left | right) & squares)
 
     def outer_limits(self, row: int, columns: int) -> int:
