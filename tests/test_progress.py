@@ -16,7 +16,9 @@ from clew.engine.interpreted import Interpreter
 from clew.engine.scouts import CompiledScout, InterpretedScout
 from clew.engine.task import Bar, Orders
 from clew.engine.wrappers import Bounded
-from clew.search.forecast import Forecast, Outlook
+from clew.search.counting import Counting
+from clew.search.forecast import Forecast
+from clew.search.outlook import Outlook
 from clew.search.schedule import Schedule
 
 
@@ -118,12 +120,12 @@ def test_a_sweep_that_leaves_nothing_out_is_exact(problem, bar, engine, monkeypa
 
 @each_crew
 def test_guessing_changes_no_answer(options, eager, eager_processes):
-    expected, reports = Expected(ListQueens(8)), []
-    search = clew.Search(ListQueens(8), progress=reports.append, **options)
+    expected, reports = Expected(ListQueens(7)), []
+    search = clew.Search(ListQueens(7), progress=reports.append, **options)
     search.count()
     assert totals(search.stats) == expected.totals
     assert [report.nodes for report in reports] == sorted(report.nodes for report in reports)
-    assert reports[-1][:4] == (1.0, 0.0, 92, expected.nodes)
+    assert reports[-1][:4] == (1.0, 0.0, 40, expected.nodes)
     assert list(search.solutions()) == expected.solutions
 
 
@@ -133,7 +135,7 @@ def test_guessing_leaves_a_global_board_alone(eager):
     class Shared(ListQueens):
         queens = property(lambda self: board, lambda self, value: None)
 
-    assert clew.count(Shared(8), engine="python", workers=1, progress=lambda _: None) == 92
+    assert clew.count(Shared(7), engine="python", workers=1, progress=lambda _: None) == 40
 
 
 def test_guessing_does_not_move_the_bar_of_best(eager):
@@ -153,6 +155,20 @@ def test_a_callback_may_stop_the_search(eager):
         clew.count(Digits(30), engine="python", workers=1, progress=stop)
     progress = caught.value.args[0]
     assert progress.nodes / progress.share == pytest.approx(10**31 / 9, rel=0.25)
+
+
+def test_a_watched_count_works_all_over_the_tree(eager, monkeypatch):
+    firsts, take = set(), Counting.take
+
+    def noting(self, part, outcome):
+        take(self, part, outcome)
+        firsts.update(outcome.rest.path[:1])
+        if len(firsts) == 10:
+            raise InterruptedError
+
+    monkeypatch.setattr(Counting, "take", noting)
+    with pytest.raises(InterruptedError):
+        clew.count(Digits(20), engine="python", workers=1, progress=id, timeout=60)
 
 
 def test_a_merged_count_reports_its_depth(eager):

@@ -1,9 +1,9 @@
-"""Guesses how many nodes a search has left, in the spare moments of the thread that runs it.
+"""Guesses how many nodes a search has left.
 
 A sweep goes down through the unfinished tasks a level at a time, and follows only a random sample
 of each level's choices, each standing for those left out (Rubinstein's stochastic enumeration).
-Like Knuth's single probe it is right on average. Sweeps learn whether a node's early or late
-choices hold more of the tree, and sample those more, so they keep their way in a lopsided one.
+Sweeps learn whether a node's early or late choices hold more of the tree, and sample those more,
+so they keep their way in a lopsided one. Learning takes many sweeps, so the first are narrow.
 """
 
 from __future__ import annotations
@@ -17,21 +17,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from clew.engine.scouts import CompiledScout, InterpretedScout, Lost, Node, Scout
-from clew.engine.task import Bar, Task
+from clew.engine.scouts import Lost, Node, Scout
+from clew.engine.task import Task
 from clew.problem import Choice
-from clew.search.run import Run
-from clew.search.staffing import Staffing
 
 PORTION = 0.01  # seconds of guessing at a time
-ADVANCED_SHARE, STEADY_SHARE = 0.005, 0.002  # of the whole search's time, and of the time so far
-EARLY_SHARE = 0.08  # of the time so far, while the advance lasts
-HELPERS = 4  # workers whose time counts toward those shares
 NARROWEST, GROWTH, WIDEST = 2.0, 1.3, 500.0  # samples of a level, from one sweep to the next
-ROUGH = 6.0  # a width below which guesses tend to fall short, and would cut their own advance
 DEEPEST = 100_000  # levels; a tree may have no bottom
-DOUBT = 8  # lessons, beside which a sweep's own are weighed
-LEAST_BELIEF = 0.02
+DOUBT = 8  # a sweep that has so many lessons on a band is half believed
+LEAST_BELIEF = 0.02  # so that no band is left out for good
 BANDS = 4  # into which a node's choices are grouped by their rank
 Band = tuple[int, int]  # how many a node has, and which of them
 
@@ -49,43 +43,6 @@ class Lead:
     offered: float = 0.0  # the mass of all its children
 
 
-class Outlook:
-    """Decides when to guess and with which scout, and tells the run's meter."""
-
-    def __init__(self, run: Run, staffing: Staffing) -> None:
-        self.run, self.staffing = run, staffing
-        self.forecast: Forecast | None = None
-        self.subject: object = None
-        self.spent = self.advance = 0.0  # seconds for each worker
-
-    def is_due(self, seconds: float) -> bool:
-        """A share of the whole search's time is advanced, so that a good guess comes early."""
-        width = self.forecast.width if self.forecast else 0
-        whole = seconds + (self.run.meter.reading().eta or 0) if width > ROUGH else math.inf
-        if width < WIDEST:
-            self.advance = max(self.advance, min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole))
-        return self.spent < self.advance + STEADY_SHARE * seconds
-
-    def improve(self, tasks: list[Task], bar: Bar | None) -> None:
-        began, staffing, meter = time.thread_time(), self.staffing, self.run.meter
-        build = None if staffing.wager.refusal else staffing.build
-        if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
-            return
-        try:
-            if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
-                walker = staffing.solo.walker
-                scout = CompiledScout(build, bar) if build else InterpretedScout(walker, bar)
-                self.forecast, self.subject = Forecast(scout), (build, bar and bar.cost)
-            self.forecast.improve(tasks, self.run.stats.nodes)
-            meter.total = self.forecast.total or meter.total
-        except Exception:  # The search meets it for itself, if it gets that far.
-            staffing.solo.walker.reset()
-            self.spent = math.inf
-        seconds = time.thread_time() - began
-        self.spent += seconds / min(staffing.crew.size, HELPERS)
-        meter.lost += seconds / staffing.crew.size
-
-
 class Forecast:
     def __init__(self, scout: Scout) -> None:
         self.scout, self.random = scout, random.Random(0)
@@ -93,7 +50,7 @@ class Forecast:
         self.width = NARROWEST
         self.total: float | None = None  # nodes, with those done
         self.left = self.trust = 0.0  # as of the last sweep
-        self.beliefs: dict[Band, float] = defaultdict(lambda: 1.0)
+        self.beliefs: dict[Band, float] = defaultdict(lambda: 1.0)  # how large its subtrees are
         self.tilts: dict[int, list[float]] = {}  # by fanout, and then rank
 
     def improve(self, tasks: list[Task], done: int) -> None:
@@ -158,7 +115,7 @@ class Forecast:
         for parents, leads in reversed([*pairwise(levels)]):
             whole = sum(lead.size for lead in leads)
             density = whole / sum(lead.mass for lead in leads)
-            lessons = 1 / sum((lead.size / whole) ** 2 for lead in leads)
+            lessons = 1 / sum((lead.size / whole) ** 2 for lead in leads)  # few, if one is huge
             for parent in parents:
                 parent.size += parent.offered * density
             for lead in leads:

@@ -16,7 +16,7 @@ from clew.search.run import Run
 from clew.search.staffing import Staffing
 
 if TYPE_CHECKING:
-    from clew.search.forecast import Outlook
+    from clew.search.outlook import Outlook
     from clew.search.saving.checkpoint import Checkpoint
 
 HURRY = 20  # how much shorter a slice is while workers wait for a share
@@ -110,7 +110,7 @@ class Schedule(ABC):
         """While the workers are busy, improve that guess."""
         if not self.is_watched():
             return
-        from clew.search.forecast import Outlook
+        from clew.search.outlook import Outlook
 
         self.outlook = self.outlook or Outlook(self.run, self.staffing)
         if self.outlook.is_due(self.busy_seconds) and (

@@ -1,0 +1,52 @@
+"""Keeps a forecast up to date, in the spare moments of the thread that runs a search."""
+
+import math
+import time
+
+from clew.engine.scouts import CompiledScout, InterpretedScout
+from clew.engine.task import Bar, Task
+from clew.search.forecast import WIDEST, Forecast
+from clew.search.run import Run
+from clew.search.staffing import Staffing
+
+ADVANCED_SHARE, STEADY_SHARE = 0.005, 0.002  # of the whole search's time, and of the time so far
+EARLY_SHARE = 0.08  # of the time so far, while the advance lasts
+HELPERS = 4  # workers whose time counts toward those shares
+ROUGH = 6.0  # a width below which guesses tend to fall short, and would cut their own advance
+
+
+class Outlook:
+    """Decides when to guess and with which scout, and tells the run's meter."""
+
+    def __init__(self, run: Run, staffing: Staffing) -> None:
+        self.run, self.staffing = run, staffing
+        self.forecast: Forecast | None = None
+        self.subject: object = None
+        self.spent = self.advance = 0.0  # seconds for each worker
+
+    def is_due(self, seconds: float) -> bool:
+        """A share of the whole search's time is advanced, so that a good guess comes early."""
+        width = self.forecast.width if self.forecast else 0
+        whole = seconds + (self.run.meter.reading().eta or 0) if width > ROUGH else math.inf
+        if width < WIDEST:
+            self.advance = max(self.advance, min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole))
+        return self.spent < self.advance + STEADY_SHARE * seconds
+
+    def improve(self, tasks: list[Task], bar: Bar | None) -> None:
+        began, staffing, meter = time.thread_time(), self.staffing, self.run.meter
+        build = None if staffing.wager.refusal else staffing.build
+        if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
+            return
+        try:
+            if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
+                walker = staffing.solo.walker
+                scout = CompiledScout(build, bar) if build else InterpretedScout(walker, bar)
+                self.forecast, self.subject = Forecast(scout), (build, bar and bar.cost)
+            self.forecast.improve(tasks, self.run.stats.nodes)
+            meter.total = self.forecast.total or meter.total
+        except Exception:  # The search meets it for itself, if it gets that far.
+            staffing.solo.walker.reset()
+            self.spent = math.inf
+        seconds = time.thread_time() - began
+        self.spent += seconds / min(staffing.crew.size, HELPERS)
+        meter.lost += seconds / staffing.crew.size
