@@ -297,7 +297,7 @@ def test_a_worker_that_dies_costs_only_time():
 def test_a_long_interpreted_search_warns_once(monkeypatch, eager_compiling):
     class Floats(Digits):
         def is_solution(self, state):
-            return state**0.5 > 2.2
+            return state**0.5 % 9 > 2.2
 
     monkeypatch.setattr("clew.search.wager.WARNING_SECONDS", 0)
     with pytest.warns(clew.SlowSearchWarning, match="test_workers.py") as caught:
