@@ -81,6 +81,11 @@ class Lines(NamedTuple):
 
 def summary(stats: Stats) -> str:
     workers = f"{stats.workers} worker{'s' * (stats.workers > 1)}"
+    if stats.walker == "kernel":
+        return (
+            f"{stats.solutions:,} solutions, {stats.nodes:,} tasks "
+            f"in {stats.seconds:.3f} s (the puzzle's own kernel, {workers})"
+        )
     return (
         f"{stats.solutions:,} solutions, {stats.nodes:,} nodes, {stats.tests:,} tests "
         f"in {stats.seconds:.3f} s ({stats.walker} walker, {workers})"

@@ -49,6 +49,7 @@ class Compiled(Walker):
         self.allocate()
 
     def allocate(self) -> None:
+        self.handed: Task | None = None  # the last `rest`, for as long as the frames hold it
         self.code = self.build.depth_first(self.variant)
         self.node_cells, cursor_cells, self.choice_cells = self.code.module.layout[:3]
         self.frame_cells = Frame.NODE + self.node_cells + cursor_cells + self.choice_cells
@@ -132,9 +133,20 @@ class Compiled(Walker):
         self.frames.bytes[: len(root)] = root
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
-        """Enter the path one node at a time, narrowing each frame's choices to the task's."""
         assert task
         self.unloaded: Task | None = task
+        handed, self.handed = self.handed, None
+        if task is not handed and not self.replay(task, outcome):
+            return False
+        for name, value in Bounded.fields(orders.bar).items() if orders.bar else ():
+            if field := self.build.field(name, self.code.format):
+                self.heap.bytes[field.place] = field.encode(value)
+        self.unloaded = None
+        outcome.tests += sum(map(len, task.pending.values()))
+        return True
+
+    def replay(self, task: Task, outcome: Outcome) -> bool:
+        """Enter the path one node at a time, narrowing each frame's choices to the task's."""
         if 2 * len(task.path) > self.depth_room:
             self.depth_room = 4 * len(task.path)
             self.allocate()
@@ -156,11 +168,6 @@ class Compiled(Walker):
         except ProblemError as error:
             outcome.error = error
             return False
-        for name, value in Bounded.fields(orders.bar).items() if orders.bar else ():
-            if field := self.build.field(name, self.code.format):
-                self.heap.bytes[field.place] = field.encode(value)
-        self.unloaded = None
-        outcome.tests += sum(map(len, task.pending.values()))
         return True
 
     def offer(
@@ -276,7 +283,9 @@ class Compiled(Walker):
             if again or self.frames.cells[depth * self.frame_cells + Frame.LEFT]:
                 pending[depth] = again + self.untried(depth)
                 outcome.tests -= len(pending[depth])  # whoever takes them tests them again
-        return Task(path, pending) if pending or self.status >= Status.FAULT else None
+        rest = Task(path, pending) if pending or self.status >= Status.FAULT else None
+        self.handed = rest if self.status == Status.PAUSED and not self.halted else None
+        return rest
 
     def close(self) -> None:
         self.interpreter.close()

@@ -20,7 +20,7 @@ from clew.engine.task import (
     shared_length,
 )
 from clew.engine.wrappers import Bounded, Weighted
-from clew.problem import Choice, Path, Problem, State, bits, defines
+from clew.problem import Choice, Path, Problem, State, bits, defines, tuned
 
 MAX_STACK_BYTES = 1 << 30
 NOTHING: Iterator[Choice] = iter(())
@@ -36,6 +36,8 @@ class Interpreter(Walker):
 
     def __init__(self, problem: Problem) -> None:
         self.original = problem
+        if (own := tuned(problem)) and own.runs == "threaded":
+            self.name = "kernel"  # which does the work, while the nodes here are its tasks
         self.reset()
 
     def reset(self) -> None:

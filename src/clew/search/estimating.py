@@ -47,7 +47,8 @@ def estimate(run: Run, seed: Any) -> Estimate:
         total, seconds = trial.stats.solutions, trial.stats.seconds
         if pace is None and trial.stats.walker != "merged":
             return Estimate(exactly(trial.stats.nodes), exactly(total), exactly(seconds), 0)
-        reports = probes(run, seed)
+        # A merged count that has finished leaves only the nodes to guess.
+        reports = probes(run, seed, TESTS // 20 if pace is None else TESTS)
         nodes, solutions = interval([report.nodes for report in reports]), solutions_in(reports)
         if pace is None:
             return Estimate(nodes, exactly(total), exactly(seconds), len(reports))
@@ -71,12 +72,12 @@ def exactly(value: float) -> Interval:
     return Interval(value, value, value)
 
 
-def probes(run: Run, seed: Any) -> list[Report]:
+def probes(run: Run, seed: Any, tests: int) -> list[Report]:
     problem, generator = private_copy(run.problem), random.Random(seed)
     deadline = time.perf_counter() + PROBE_SECONDS["unseeded" if seed is None else "seeded"]
     root, reports = problem.start(), list[Report]()
     while len(reports) < MIN_PROBES or (
-        run.stats.tests + 5 * run.stats.nodes < TESTS and time.perf_counter() < deadline
+        run.stats.tests + 5 * run.stats.nodes < tests and time.perf_counter() < deadline
     ):
         reports.append(probe(run, problem, root, generator))
     return reports

@@ -10,7 +10,7 @@ from clew.search.schedule import Part, Schedule
 from clew.search.staffing import Staffing
 
 Unpack = Callable[[list[Any]], list[Any]]  # takes bundles of solutions apart
-MAX_BATCH = 1 << 14  # solutions from one slice of work
+MAX_BATCH = 1 << 12  # solutions from one slice of work; more would fall out of the cache
 MAX_WAITING = 1 << 16  # solutions found ahead of their turn
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from clew.engine.flat import Flat
 
 VAST = 1e15  # nodes; such a tree seldom merges into a small job
+THIN, WIDE = 50, 1000  # nodes in a level; a thin one is quicker to interpret than to hand over
 
 
 @dataclass
@@ -48,11 +49,16 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
     def interpreted(tick: Tick) -> Merged | None:
         if wager.refusal and not run.problem.merge:  # only the compiler can prove merging sound
             return None
-        merger = InterpretedMerger(run.problem, tick, run.options.max_depth, run.max_memory)
+
+        def paced(nodes: int, tests: int) -> None:
+            width = run.stats.nodes / (merger.levels[-1].depth + 1)
+            wager.hurry = 0 if width < THIN else 10 if width > WIDE and vast else 1
+            tick(nodes, tests)
+
+        merger = InterpretedMerger(run.problem, paced, run.options.max_depth, run.max_memory)
         return drive(run, merger, patience)
 
-    wager = Wager(run, lambda: translated(run))
-    wager.hurry = 10 if run.audit.size() > VAST else 1
+    wager, vast = Wager(run, lambda: translated(run)), run.audit.size() > VAST
     if compile_first:
         wager.price = 0
     return wager.race(interpreted, lambda flat: compiled(run, flat, patience))
