@@ -332,6 +332,15 @@ def test_states_whose_length_changes_are_left_to_the_interpreter():
     assert search.stats.walker == "interpreted"
 
 
+def test_a_cost_keeps_its_type():
+    class Halved(SubsetSum):
+        def cost(self, state):
+            return state[1] if state[1] > 5 else state[1] / 2
+
+    problem = Halved([Item(str(weight), weight) for weight in (3, 4, 5)], 7)
+    assert repr(clew.best(problem, engine="compiled").cost) == "7"
+
+
 def test_a_bound_may_be_infinite():
     class Pruned(SubsetSum):
         def cost(self, state):

@@ -9,7 +9,7 @@ from typing import Any
 from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
 from clew.engine.build import Build
 from clew.engine.compiler.ir import Fault
-from clew.engine.compiler.shapes import regions
+from clew.engine.compiler.shapes import is_portable, parts, regions
 from clew.engine.compiler.values import Kind
 from clew.engine.interpreted import Interpreter
 from clew.engine.native import Array
@@ -231,8 +231,13 @@ class Compiled(Walker):
         if paths and orders.bar:
             field = self.build.field("bar", self.code.format)
             assert field
-            outcome.cost = field.decode(self.heap.bytes[field.place])
             paths, outcome.solutions = paths[-1:], []
+            if all(map(is_portable, parts(field.shape))):
+                outcome.cost = field.decode(self.heap.bytes[field.place])
+            else:  # A word does not tell 7 from 7.0, nor from NumPy's 7.
+                self.interpreter.set_bar(None)
+                self.interpreter.seek(paths[0])
+                outcome.cost = self.interpreter.state[2]
         if paths and self.by_choice and not orders.pictures:
             outcome.solutions += orders.printer.joined(paths) if orders.printer else paths
         elif paths:
