@@ -4,7 +4,7 @@ import math
 import runpy
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import cycle, pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,10 @@ import pytest
 from differential import assert_compiles
 
 import clew
+from clew.engine.build import Build
+from clew.engine.compiled import Compiled
+from clew.engine.interpreted import Interpreter
+from clew.engine.task import Orders
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -330,6 +334,52 @@ def test_states_whose_length_changes_are_left_to_the_interpreter():
     search = clew.Search(Shrinking(), engine="compiled")
     assert search.best() == clew.best(Shrinking(), engine="python")
     assert search.stats.walker == "interpreted"
+
+
+class Apart(clew.Problem):
+    """Orders of some multiples, with no two neighbors side by side."""
+
+    def __init__(self, choose):
+        self.choose = choose
+
+    def start(self):
+        return {7 * x for x in range(1, 8)}, -7
+
+    def choices(self, state):
+        return self.choose(state[0]) if state[1] else []
+
+    def allows(self, state, x):
+        return abs(x - state[1]) != 7
+
+    def extend(self, state, x):
+        return state[0] - {x}, x
+
+    def is_solution(self, state):
+        return not state[0]
+
+
+def yielded(left):
+    for x in left:
+        if x:
+            yield x
+
+
+@pytest.mark.parametrize(
+    "choose", [lambda left: left, lambda left: [x for x in left if x], yielded]
+)
+def test_a_count_takes_a_set_in_any_order(choose):
+    problem = Apart(choose)
+    walkers = [Compiled(Build(problem, keeps=False)), Interpreter(problem)]
+    task, total = None, 0
+    for walker in cycle(walkers):  # Each must take up what the other left.
+        outcome = walker.work(task, Orders(nodes=37))
+        task, total = outcome.rest, total + outcome.count
+        assert not outcome.error
+        if not task:
+            break
+    assert total == clew.count(problem, engine="compiled") == 646  # OEIS A002464
+    with pytest.raises(clew.NotCompilable, match="order of a set"):
+        clew.solve(problem, engine="compiled")
 
 
 def test_a_cost_keeps_its_type():

@@ -92,7 +92,7 @@ class Build:
         self, problem: Problem, *, lanes: bool = False, keeps: bool = True, flat: str = ""
     ) -> None:
         self.problem = problem
-        self.program = program = Program(problem, lanes=lanes, flat=flat)
+        self.program = program = Program(problem, lanes=lanes, flat=flat, ordered=keeps)
         name = program.name
         try:
             self.image = Image(program.facts, program.functions(), program.root)

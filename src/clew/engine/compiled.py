@@ -177,12 +177,24 @@ class Compiled(Walker):
         key = repr if regions(self.choice_shape) else lambda choice: choice  # lists have no hash
         keys = [key(choice) for choice in allowed] if wanted else []
         run = [*filter(set(keys).__contains__, map(key, wanted or ()))]
+        if run and self.build.program.facts.shuffled:
+            self.bring_forward(depth, allowed, keys, run)
         first = keys.index(run[0]) if run else 0
         if wanted and keys[first : first + len(run)] != run:
             raise disagreement(task.path[:depth], wanted[0])
         self.take(depth, first)
         self.frames.cells[depth * self.frame_cells + Frame.LEFT] = len(run)
         return len(run)
+
+    def bring_forward(self, depth: int, allowed: list[Choice], keys: Any, run: list[Any]) -> None:
+        """Put a run first among a frame's choices, which came from a set in the heap's order."""
+        ranks, size = {key: at for at, key in enumerate(run)}, 8 * self.choice_cells
+        order = sorted(range(len(keys)), key=lambda at: ranks.get(keys[at], len(run)))
+        cursor = self.frames.cells[depth * self.frame_cells + Frame.NODE + self.node_cells]
+        top = cursor * self.code.format.bits // 8  # from which they are stacked downward
+        stored = [self.heap.bytes[top - (at + 1) * size : top - at * size] for at in order]
+        self.heap.bytes[top - len(order) * size : top] = b"".join(stored[::-1])
+        allowed[:], keys[:] = [allowed[at] for at in order], [keys[at] for at in order]
 
     def take(self, depth: int, count: int) -> list[Choice]:
         """Move a frame's cursor on, and return the choices that it passes."""

@@ -60,6 +60,8 @@ class Facts:
     def __init__(self, owned: set[int]) -> None:
         self.owned = owned  # ids of the objects in the private copy
         self.changed = False
+        self.ordered = True  # whether the order of the choices matters, as it does not to a count
+        self.shuffled = False  # whether they may come in another order than Python's
         self.has_numpy = False  # whose ints wrap at 64 bits, so that no wider word will do
         self.sites: dict[Hashable, Region] = {}
         self.constants: dict[int, tuple[Any, Region]] = {}

@@ -118,7 +118,7 @@ class Translator(Displays):
 
     def op_yield_value(self, frame: Frame, op: Instruction) -> None:
         assert frame.on_yield
-        self.require_order(frame)
+        self.before_yield(frame)
         line = self.line
         frame.on_yield(frame.stack.pop())
         self.line = line
@@ -126,7 +126,7 @@ class Translator(Displays):
 
     def op_get_yield_from_iter(self, frame: Frame, op: Instruction) -> bool:
         assert frame.on_yield
-        self.require_order(frame)
+        self.before_yield(frame)
         after = frame.listing.jumps[frame.at + 2]  # where its SEND ends
         ends_send = frame.listing.instructions[after].opname == "END_SEND"
         if frame.listing.instructions[after + ends_send].opname != "POP_TOP":

@@ -74,7 +74,7 @@ class Program:
     It is made afresh for each search, so it sees the globals and helpers of that moment.
     """
 
-    def __init__(self, problem: Problem, *, lanes: bool, flat: str) -> None:
+    def __init__(self, problem: Problem, *, lanes: bool, flat: str, ordered: bool) -> None:
         copies: dict[int, Any] = {}
         self.name, self.keys = name_of(problem), bool(flat)
         self.problem = private_copy(problem, copies)
@@ -89,6 +89,7 @@ class Program:
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.first_node: Value = self.root  # as the translator is to see it
         self.facts = Facts(set(map(id, copies.values())) | reachable(state, *made))
+        self.facts.ordered = ordered
         self.form, self.lane_form, self.passes = Form(), "", 0
         self.translators: dict[str, StepTranslator] = {}
         self.listed: list[Function] = []
@@ -106,6 +107,9 @@ class Program:
             form = form_of(expand.offers, expand)
             if flat:
                 self.flat = self.translate_flat(flat)
+                continue
+            if self.facts.shuffled:  # Only a list of choices can be put in a task's order.
+                self.masked, self.lanes = [], []
                 continue
             self.masked = self.translate_masked(form)
             if lanes and self.is_pure():

@@ -13,6 +13,7 @@ from clew.engine.compiler.passes import changes_memory, loop_headers
 from clew.engine.compiler.predication import predicate
 from clew.engine.compiler.shapes import size
 from clew.engine.compiler.values import (
+    Body,
     Either,
     Ref,
     Row,
@@ -77,6 +78,16 @@ class StepTranslator(Translator):
         else:
             self.offers.append(choices)
         return choices
+
+    def primitive_loosened(self, choices: Value) -> Value:
+        def feed(body: Body, items: Value = choices) -> None:
+            if isinstance(items, Either):
+                return self.each_option(items, lambda option: feed(body, option))
+            self.indifferent = body
+            self.facts.shuffled |= self.primitive_is_shuffled(items)
+            return self.iterate(self.primitive_any_order(items), body)
+
+        return choices if self.facts.ordered else Stream(feed, self.loops)
 
     def primitive_branch_free(self, function: Value, *args: Value) -> Value:
         """Run every branch of a cheap test and pick the result, which spares mispredictions.

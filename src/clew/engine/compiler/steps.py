@@ -24,6 +24,7 @@ given_number = primitive("given_number")  # (): the `count` that the kernel pass
 pick = primitive("pick")  # (handle, index), unchecked
 with_bit = primitive("with_bit")  # (mask, index, truth), unchecked
 noted = primitive("noted")  # (choices): the same, having seen what kind they are
+loosened = primitive("loosened")  # (choices): the same, in any order if that does not matter
 bounds_of = primitive("bounds_of")  # (choices): the start and stop of a range, or a fault
 shaped_like = primitive("shaped_like")  # (child, parent): the child, as a key if those are wanted
 mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
@@ -60,7 +61,7 @@ def counted(p: Any, node: Any) -> bool:
 def expand_list(p: Any, node: Any) -> None:
     first = at = stack_top()
     count = 0
-    for choice in noted(p.choices(node[0])):
+    for choice in loosened(noted(p.choices(node[0]))):
         tally(TESTS, 1)
         allowed = branch_free(p.allows, node[0], choice)
         at, count = stash(at, choice, allowed), count + allowed

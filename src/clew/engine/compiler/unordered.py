@@ -45,6 +45,7 @@ class Unordered(Frames):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
         self.unordered: list[Loop] = []  # around this point
+        self.indifferent: Body | None = None  # what may be yielded to in any order
 
     def for_each(self, frame: Frame, items: Value, body: Body) -> None:
         if frame.internal or not self.primitive_is_shuffled(items):
@@ -102,6 +103,11 @@ class Unordered(Frames):
     def require_order(self, frame: Frame) -> None:
         if any(loop.frame is frame for loop in self.unordered):
             raise Refusal(SET_ORDER)
+
+    def before_yield(self, frame: Frame) -> None:
+        if frame.on_yield is not self.indifferent:
+            self.require_order(frame)
+        self.facts.shuffled |= any(loop.frame is frame for loop in self.unordered)
 
     def loops_that_shuffle(self, items: Value) -> list[Loop]:
         is_list = type(items) is Ref and items.region.type is list
