@@ -136,16 +136,17 @@ class Forecast:
         total = max(self.total or 0, done)
         if self.left > 0:
             self.trust *= min((total - done + left) / 2 / self.left, 1) ** 3
-        self.trust += self.width**3
-        self.total = total + (done + left - total) * self.width**3 / self.trust
+        self.trust += self.width**2
+        self.total = total + (done + left - total) * self.width**2 / self.trust
         self.left = self.total - done
 
     def tilt(self, fanout: int) -> list[float]:
-        """How much of the tree is below each rank, beside the mean."""
+        """Each child's share of its parent's mass. Many children suggest a larger subtree than
+        was thought, but also smaller children, and a square root splits the difference."""
         if fanout not in self.tilts:
             beliefs = [self.beliefs[band_of(rank, fanout)] for rank in range(fanout)]
             whole = sum(beliefs)
-            self.tilts[fanout] = [belief * fanout / whole for belief in beliefs]
+            self.tilts[fanout] = [belief / whole * math.sqrt(fanout) for belief in beliefs]
         return self.tilts[fanout]
 
 

@@ -29,8 +29,9 @@ class Outlook:
         width = self.forecast.width if self.forecast else 0
         whole = seconds + (self.run.meter.reading().eta or 0) if width > ROUGH else math.inf
         if width < WIDEST:
-            self.advance = max(self.advance, min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole))
-        return self.spent < self.advance + STEADY_SHARE * seconds
+            self.advance = min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole)
+        outrun = (self.run.meter.total or math.inf) <= self.run.stats.nodes  # so there is no ETA
+        return self.spent < (self.advance + STEADY_SHARE * seconds) * (2 if outrun else 1)
 
     def improve(self, tasks: list[Task], bar: Bar | None) -> None:
         began, staffing, meter = time.thread_time(), self.staffing, self.run.meter

@@ -16,6 +16,7 @@ from clew.search.crews import Crew
 from clew.search.schedule import HURRY, Part, Schedule
 
 SPREAD = 40  # parts
+FEW_NODES = 2000  # Until then nodes may be so slow that a new part would show only its first few.
 FLOOR = 3  # how much shorter the short slices are
 
 
@@ -37,7 +38,7 @@ class Unordered(Schedule):
     def shares(self, idle: int, reserve: int) -> list[Part]:
         if reserve:
             return self.largest(idle, reserve)
-        if self.spread < SPREAD and self.is_watched():
+        if self.spread < SPREAD and self.stats.nodes > FEW_NODES and self.is_watched():
             for part in heapq.nsmallest(idle, self.ready(), key=smallness):
                 self.spread += bool(self.split(part))
         return super().shares(idle, reserve)
