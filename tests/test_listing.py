@@ -3,6 +3,7 @@
 import json
 from itertools import product
 
+import numpy
 import pytest
 
 import clew
@@ -88,3 +89,7 @@ def test_a_solution_that_is_drawn_twice_is_two_lists():
 @pytest.mark.parametrize("solutions", [[], ["\0", 1], [1, "\0", 2], [[1, "\0", 2], {"a": ()}]])
 def test_json_lines_are_cut_between_solutions(solutions):
     assert Lines(as_json=True).lines(solutions) == [*map(json.dumps, solutions)]
+
+
+def test_an_array_takes_one_line():
+    assert Lines(as_json=False).lines([numpy.eye(2, dtype=int)]) == ["[[1, 0], [0, 1]]"]

@@ -63,7 +63,9 @@ class Lines(NamedTuple):
     def lines(self, solutions: list[Any]) -> list[str]:
         if not self.as_json:
             lines = [*map(str, solutions)]
-            return lines if all(map(str.isprintable, lines)) else [*map(printable, lines)]
+            if all(map(str.isprintable, lines)):
+                return lines
+            return [to_text(s.tolist() if hasattr(s, "tolist") else s) for s in solutions]  # NumPy
         # Each call of the encoder costs as much as a small solution, so encode them all, and cut.
         spaced = [SPACER] * (2 * len(solutions) - 1)
         spaced[::2] = solutions
