@@ -24,7 +24,7 @@ from clew.problem import Choice
 PORTION = 0.01  # seconds of guessing at a time
 NARROWEST, GROWTH, WIDEST = 2.0, 1.3, 500.0  # samples of a level, from one sweep to the next
 DEEPEST = 100_000  # levels; a tree may have no bottom
-DOUBT = 8  # a sweep that has so many lessons on a band is half believed
+DOUBT = 16  # a sweep that has so many lessons on a band is half believed
 LEAST_BELIEF = 0.02  # so that no band is left out for good
 BANDS = 4  # into which a node's choices are grouped by their rank
 Band = tuple[int, int]  # how many a node has, and which of them
