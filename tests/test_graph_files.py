@@ -31,6 +31,7 @@ NUMBERED = [
     "1: [2, 3]\n2: [3]\n3: [4]\n4: []\n",
     "(1, 2)\n(2, 3)\n(3, 1)\n(3, 4)\n",
     "1 2 3\n2 3\n3 4\n4\n",
+    'node,neighbors\n1,"2,3"\n2,3\n3,2;4\n4,\n',
     "```\n1 2\n2 3\n3 1\n3 4\n```\n",
     "```json\n[[1, 2], [2, 3], [3, 1], [3, 4]]\n```",
     "| from | to |\n|---|---|\n| 1 | 2 |\n| 2 | 3 |\n| 3 | 1 |\n| 3 | 4 |\n",
@@ -51,6 +52,8 @@ NAMED = [
     '"New York" Québec 3\nQuébec Guinea-Bissau 4\nGuinea-Bissau "New York" 1\nGuinea-Bissau p 2\n',
     "New York: Québec, Guinea-Bissau\nQuébec: Guinea-Bissau\np: Guinea-Bissau\n",
     "New York - Québec\nQuébec - Guinea-Bissau\nGuinea-Bissau - New York\nGuinea-Bissau - p\n",
+    "New York -> Québec, 3\nQuébec -> Guinea-Bissau, 4\nGuinea-Bissau -> New York, 1\n"
+    "Guinea-Bissau -> p, 2\n",
     '{"New York": ["Québec"], "Guinea-Bissau": ["New York", "Québec", "p"]}',
 ]
 
@@ -85,6 +88,18 @@ def test_isolated_vertices_and_matrices(read):
     assert edges(read(",a,b,c\na,0,1.0,0\nb,1,0,0\nc,0,0,0.0\n")) == {frozenset("ab")}
 
 
+def test_plain_files_that_resemble_others(read):
+    assert read("0 1 2 3\n1\n2\n3\n").edges() == [(0, 1), (0, 2), (0, 3)]
+    assert read("3\n0 1 1\n1 0 0\n1 0 0\n").edges() == [(0, 1), (0, 2)]
+    assert len(read("node1,node2\nnode3,node4\n")) == 4
+    assert read("00 01\n01 11\n").labels == ["00", "01", "11"]
+    assert len(read("0 00\n0 01\n1 10\n", format="edges")) == 5
+    assert read("Ohio -> New York\nOhio -> Iowa\n").labels == ["Ohio", "New York", "Iowa"]
+    assert len(read("Ohio,Iowa,5\nUtah,Idaho,7\nUtah,Nevada,2\n")) == 5
+    assert len(read("A: 1 2\nB: 2 3\n").edges()) == 4
+    assert len(read("1: 2 3\n2: 4 5\n").edges()) == 4
+
+
 def test_a_header_gives_the_direction_and_bits_need_no_spaces(read):
     assert read("target,source\n0,1\n1,2\n", directed=True).edges() == [(1, 0), (2, 1)]
     assert read("010\n001\n000\n", directed=True).edges() == [(0, 1), (1, 2)]
@@ -112,6 +127,18 @@ def test_a_format_settles_a_doubt(read):
         ("from,to\n1,2\n#N/A,3\n", "line 3: is '#N/A' a note"),
         ("Australia\nWA: NT\nNT: SA\nT:\n", "line 1: is 'Australia' a heading"),
         ("Homework 3: maps\nWA: NT\nNT: SA\n", "line 1: is 'Homework 3 maps' a heading"),
+        ("Map of Oz\nWA: NT SA\nNT: SA\n", "line 1: is 'Map of Oz' a heading"),
+        ("Australia\nWA: NT\nNT: SA\nT\n", "line 1: is 'Australia' a heading"),
+        ("1 2 #x\n2 3\n", "line 1: is '1 2 #x' a heading"),
+        ("1 2\n2 3\n3 l\n", "line 3: is 'l', among numbers"),
+        ("a b\nb c\nThat is all\n", "line 3: is 'That is all' a note"),
+        ("WA,OR ID\nOR,WA ID\nID,WA OR\n", "line 1: is 'OR ID' several names"),
+        ("a: b(3), c(4)\nb: c(1)\n", "line 1: is the number in 'b.3.' a weight"),
+        ("a: b 3 c 4\nb: c 1\n", "line 1: is '3' a neighbor"),
+        ("a -> b [w=3]\nb -> c [w=1]\n", "line 1: is '.w=3.' a note"),
+        ("a: (b,3), (c,4)\n", "line 1: .* in quotation marks"),
+        ("01 2\n1 3\n", "line 2: '1' and '01' differ only"),
+        ("%%MatrixMarket\n4 4 2\n2 1 1.5\n3 2 1.5\n", "line 2: .* sizes.* with no edge a line"),
         ("WA: NT and SA\nNT: SA\n", "line 1: is 'and' a note"),
         ("A-B B-C\nC-D D-A\n", "line 1: is 'A-B' an edge"),
         ("1 2\n2 3\n0 0\n", "line 3: does '0 0' mark the end"),

@@ -32,7 +32,10 @@ HEAD = re.compile("target|to(id|name|node|(?![a-z]))|dst|dest", re.I)
 OTHER_ARROW = re.compile(r"<[-=]|=>|[←↔⇒]|\s[=\u2013\u2014]\s")
 LETTER_HEADING = re.compile(r"u v|x y|i j|s t|(\w)1 \1[2]", re.I)
 NO_NEIGHBOR = re.compile(r"\(?(?:none|null|nil|nan|n/a|[-\u2013\u2014∅])\)?", re.I)
-NO_NAME = re.compile(r"&|#.*|[-*•] .*")
+NO_NAME = re.compile(r"&|#.*|[-*•] .*|[(\[][^,]*[)\]]")
+WEIGHTED = re.compile(r"(.*?) ?[ (:=][0-9.]+\)?")  # as in b(3)
+PROPER = re.compile(r"[^\W\d]{2}\D*")
+PADDING = re.compile(r"^0+(?=[0-9]+$)")
 PROSE = {"and", "vertices", "nodes", "edges"}  # in a line with a colon
 LAST_ROW = re.compile(r"eof|end|total( .*)?|0 0|-1( -1)?", re.I)
 MAX_TITLE = 6  # lines
@@ -75,7 +78,7 @@ def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str 
     if not format:
         check_case(file, names)
         check_names(file, rows, names, headed=bool(heading))
-    numbered = all(INTEGER.fullmatch(plain_number(name)) for name in names)
+    numbered = all(INTEGER.fullmatch(plain_number(n)) and not PADDING.match(n) for n in names)
     label = {name: int(plain_number(name)) if numbered else name for name in names}
     edges = ((label[row.names[0]], label[name]) for row in rows for name in row.names[1:])
     return build(sorted(label.values()) if numbered else names, edges, directed)
@@ -91,7 +94,14 @@ def without_weights(file: File, rows: list[Row]) -> list[Row]:
 
 
 def by_heading(file: File, heading: list[str], rows: list[Row]) -> list[Row]:
-    """Each edge's source and then its target, wherever a heading puts them."""
+    """Each edge's source and then its target, wherever a heading puts them; or a vertex and
+    then the neighbors that share a cell."""
+    if len(heading) == 2 and re.fullmatch("neighbou?rs|adjacent", heading[1], re.I):
+        near = (re.findall(r"[^,; ][^,;]*", ",".join(row.names[1:])) for row in rows)
+        return [
+            row._replace(names=[row.names[0], *map(str.strip, names)], pointed=True)
+            for row, names in zip(rows, near, strict=True)
+        ]
     tails, heads = ([at for at, n in enumerate(heading) if end.match(n)] for end in (TAIL, HEAD))
     if not (tails and heads):
         return rows
@@ -153,7 +163,9 @@ def separator(parts: list[list[str]]) -> str:
     uses = {mark: sum(mark in tail for tail in tails) for mark in "\t;,|"}
     mark = max(uses, key=lambda mark: uses[mark])
     if heads := [part[0].strip() for part in parts if len(part) > 1]:
-        return mark if uses[mark] or any(" " in head for head in heads) else " "
+        # Where a vertex begins several lines, each has one edge, as in Ohio -> New York.
+        pairs = len(set(heads)) < len(heads) and all(map(PROPER.fullmatch, tails))
+        return mark if uses[mark] or pairs or any(" " in head for head in heads) else " "
     return mark if uses[mark] >= max(1, sum(" " in t and mark not in t for t in tails)) else " "
 
 
@@ -165,6 +177,9 @@ def fields(file: File, line: int, text: str, mark: str) -> list[str]:
         raise line_error(file, line, "a quotation mark is not closed")
     if '"' not in text:
         names = re.split(r"[\s,;]+", text) if mark == " " else text.split(mark)
+        if ")" in text and any(name.count("(") != name.count(")") for name in names):
+            cause = 'write one edge to a line, and a name such as "(0, 1)" in quotation marks'
+            raise line_error(file, line, cause)
     else:
         try:
             text = text.replace("\t", " ") if mark == " " else text
@@ -189,7 +204,9 @@ def split_heading(rows: list[Row]) -> tuple[list[str], list[Row]]:
     """A row such as `from,to`, and the rows below it."""
     for at, row in enumerate(rows[:MAX_TITLE]):
         named = len(row.names) > 1 and all(map(HEADING.fullmatch, row.names[:2]))
-        if named and all(strangers(rows)[: at + 1]):
+        # As node1,node2 is an edge like the others above node3,node4
+        stems = [{n.rstrip("0123456789") for n in other.names} for other in rows[at : at + 2]]
+        if named and stems[:1] != stems[1:] and all(strangers(rows)[: at + 1]):
             return row.names, rows[at + 1 :]
     return [], rows
 
@@ -202,13 +219,18 @@ def without_title(file: File, rows: list[Row]) -> list[Row]:
     numbered = top and not any(map(is_worded, body))
     usual = {(len(r.names), r.pointed) for r, odd in zip(body, strange[top:], strict=True) if odd}
     spaced = top and any(" " in name for row in body for name in row.names)
+    pointed = 2 * sum(row.pointed for row in body) > len(body)
     for row in rows[:top]:
         if row.pointed:  # as in `Homework 3: maps`
             doubtful = not (numbered or spaced) and " " in row.names[0]
         elif numbered:
-            doubtful = len(row.names) == 2 and any(map(INTEGER.fullmatch, row.names))
+            numbers = sum(bool(INTEGER.fullmatch(name)) for name in row.names[:2])
+            doubtful = numbers >= min(len(row.names) - 1, 2) > 0
         else:
-            doubtful = (len(row.names), False) not in usual and max(map(len, row.names)) > 3
+            weighted = len(row.names) == len(body[0].names) == 3 and NUMBER.fullmatch(row.names[2])
+            long = max(map(len, row.names)) > 3 and not weighted
+            unusual = (len(row.names), False) not in usual
+            doubtful = (long and unusual) or (pointed and (long or len(row.names) > 1))
         if doubtful:
             cause = f"is {' '.join(row.names)[:40]!r} a heading? If so put # before it; if not, "
             raise line_error(file, row.line, cause + PLAINLY)
@@ -216,23 +238,26 @@ def without_title(file: File, rows: list[Row]) -> list[Row]:
 
 
 def check_sizes_line(file: File, rows: list[Row]) -> None:
-    """Programming contests begin a file with its numbers of vertices and edges."""
+    """Programming contests and Matrix Market begin with the numbers of vertices and edges."""
     top, body = rows[0], rows[1:]
-    if top.pointed or len(top.names) > 2 or not all(map(INTEGER.fullmatch, top.names)):
+    if top.pointed or len(top.names) > 3 or not all(map(INTEGER.fullmatch, top.names)):
         return
     sizes, names = list(map(int, top.names)), {name for row in body for name in row.names[:2]}
     edges_only = all(len(row.names) > 1 for row in body)
-    if body and edges_only and sizes[0] >= len(names) and sizes[1:] in ([], [len(body)]):
-        cause = "are these the graph's sizes? If so put # before them; if not, "
+    fits = sizes[1:] in ([], [len(body)], [sizes[0], len(body)])
+    if body and edges_only and sizes[0] >= len(names) and fits:
+        lone = ", and give each vertex with no edge a line" if sizes[0] > len(names) else ""
+        cause = f"are these the graph's sizes? If so put # before them{lone}; if not, "
         raise line_error(file, top.line, cause + PLAINLY)
 
 
 def infer_format(file: File, rows: list[Row]) -> str:
     """A third name is another neighbor, or else a weight."""
     long = [row for row in rows if len(row.names) > 2]
-    if not long or any(row.pointed for row in rows):
-        return "adjacency"
     heads = Counter(row.names[0] for row in rows)
+    pointed = any(row.pointed for row in rows)
+    if not long or (pointed and not may_have_weights(rows, repeated=len(heads) < len(rows))):
+        return "adjacency"
     vertices = {name for row in rows for name in row.names[:2]}
     extras = [name for row in long for name in row.names[2:]]
     even = len({len(row.names) for row in rows if row.names[1:]}) == 1
@@ -243,17 +268,29 @@ def infer_format(file: File, rows: list[Row]) -> str:
             return "edges"
     near = {row.names[0]: set(row.names[1:]) for row in rows}
     mutual = all(u in near.get(v, ()) for u in near for v in near[u])
-    if len(heads) == len(rows) and (mutual or not even):
+    closed = heads.keys() >= vertices.union(extras) and not all(near.values())
+    if len(heads) == len(rows) and not pointed and (mutual or closed or not even):
         return "adjacency"
     cause = f"is {long[0].names[2][:40]!r} a neighbor, or a note on the edge? To say, "
     raise line_error(file, long[0].line, cause + PLAINLY)
 
 
+def may_have_weights(rows: list[Row], repeated: bool) -> bool:
+    """Whether a number follows each neighbor, which is a word or else the only one in its row."""
+    return all(
+        len(names) % 2
+        and all(map(NUMBER.fullmatch, names[2::2]))
+        and ((repeated and len(names) == 3) or not any(map(NUMBER.fullmatch, names[1::2])))
+        for _, names, _, _ in rows
+    )
+
+
 def check_case(file: File, first: dict[str, Row]) -> None:
     spelling: dict[str, str] = {}
     for name, row in first.items():
-        if (other := spelling.setdefault(folded(name.removesuffix(".")), name)) != name:
-            cause = f"{name!r} and {other!r} differ only in case, accents or a dot. "
+        bare = folded(PADDING.sub("", name).removesuffix("."))
+        if (other := spelling.setdefault(bare, name)) != name:
+            cause = f"{name!r} and {other!r} differ only in case, accents, zeros or a dot. "
             raise line_error(file, row.line, f"{cause}If they are two, {PLAINLY}")
 
 
@@ -271,7 +308,14 @@ def check_names(file: File, rows: list[Row], first: dict[str, Row], headed: bool
         len(r.names) == 2 and "-" in r.names[0][1:] and NUMBER.fullmatch(r.names[1]) for r in rows
     ):
         raise doubt(top, f"is {top.names[1]!r} the weight of the edge {top.names[0]!r}")
-    for name, row in first.items():
+    words = [name for name in first if not NUMBER.fullmatch(name)]
+    for name in words:
+        row, parts = first[name], re.split("[,;| ]+", name)
+        if len(parts) > 1 and all(part in first for part in parts):
+            cause = f"is {name[:40]!r} several names? If so separate them as the others are; "
+            raise line_error(file, row.line, f"{cause}if not, {PLAINLY}")
+        if (weighted := WEIGHTED.fullmatch(name)) and weighted[1] in first:
+            raise doubt(row, f"is the number in {name[:40]!r} a weight")
         if NO_NEIGHBOR.fullmatch(name):
             raise doubt(row, f"does {name!r} mean that there is no neighbor")
         if NO_NAME.fullmatch(name) or (row.pointed and name.lower() in PROSE):
@@ -282,6 +326,11 @@ def check_names(file: File, rows: list[Row], first: dict[str, Row], headed: bool
         raise line_error(file, top.line, cause)
     if LAST_ROW.fullmatch(" ".join(last.names)) and all(first[n] is last for n in last.names):
         raise doubt(last, f"does {' '.join(last.names)[:40]!r} mark the end")
+    worded = [row for row in rows if is_worded(row)] if words else []
+    if len(worded) == 1 < len(rows) - 1:
+        raise doubt(worded[0], f"is {words[0][:40]!r}, among numbers, a note or a slip")
+    if len(last.names) > 2 < len(rows) and not last.pointed and strangers(rows)[-1]:
+        raise doubt(last, f"is {' '.join(last.names)[:40]!r} a note")
 
 
 def are_bits(names: list[str]) -> bool:
@@ -303,6 +352,8 @@ def is_weight_matrix(rows: list[Row]) -> bool:
 
 def matrix(file: File, rows: list[Row], directed: bool) -> Graph:
     """The vertices' names may be above the columns, and also before the rows."""
+    if rows[0].names == [str(len(rows) - 1)]:  # or just how many there are
+        rows = rows[1:]
     labels: list[str] | range = range(len(rows))
     if not are_bits(rows[0].names) or len(rows) == len(rows[-1].names) + 1:
         top, *rows = rows
