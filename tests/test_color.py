@@ -7,6 +7,7 @@ import pytest
 
 import clew
 from clew.puzzles import Coloring
+from clew.puzzles.color import frontier
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings
 from clew.puzzles.color.fewest import FewestColors
 from clew.puzzles.graphs.ordering import narrow_order
@@ -160,3 +161,19 @@ def test_networkx_graphs():
     assert clew.count(Coloring(networkx.petersen_graph(), 3)) == 120
     assert clew.count(Coloring(networkx.MultiDiGraph([(0, 1), (0, 1), (1, 2)]), 3)) == 12
     assert clew.count(Coloring(networkx.empty_graph(3), 2)) == 8
+
+
+@pytest.mark.parametrize("block", [1, 2, 3])
+def test_colors_taken_in_blocks_give_the_same_colorings(block, monkeypatch):
+    monkeypatch.setattr(frontier, "BLOCK", block)
+    graph = Coloring([(0, 1), (1, 2), (2, 3), (3, 0), (3, 4)]).graph
+    sweep = frontier.plan_sweep(graph, 4)
+    plain, blocked = frontier.ColorFrontier(graph, 4, sweep), frontier.ManyColors(graph, 4, sweep)
+    assert clew.count(blocked, engine="python") == 252
+    assert [*clew.solutions(blocked, engine="python")] == [*clew.solutions(plain, engine="python")]
+
+
+def test_a_sample_with_very_many_colors():
+    [colors] = clew.sample(Coloring(colors=300_000), seed=1, engine="python", max_nodes=100_000)
+    assert len(set(colors.values())) == 7
+    assert max(colors.values()) < 300_000

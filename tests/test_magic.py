@@ -229,3 +229,17 @@ def test_the_command_line(cli):
 
 def test_the_order_as_a_board(cli):
     assert cli("count magic 3x3").out.strip() == "8"
+
+
+def test_a_sample_out_of_reach_is_refused(cli):
+    status, _, err = cli("sample magic 5")
+    assert status == 2
+    assert "--place" in err
+
+
+@pytest.mark.parametrize(
+    "text", ["Sum = 15\n8 . .\n. . .\n. . .", "[[8, None, None], [0, 0, 0], [None, None, None]]"]
+)
+def test_a_stated_sum_and_none_for_a_blank(text, tmp_path):
+    (file := tmp_path / "square").write_text(text)
+    assert clew.count(MagicSquare.read(file)) == 2

@@ -139,6 +139,7 @@ def test_a_limit_never_passes_for_uniqueness(cli):
         ("\n".join([*ROWS[:8], "1234"]), "line 9: this row has 4 cells"),
         (f"{EXAMPLE}\n{EXAMPLE[:-1]}!", "line 2: '!' is neither"),
         ("55" + "." * 79, "r1c1 = 5 and r1c2 = 5 are in the same row"),
+        ("1...\n....\n\n..2.\n..2.", "line 5: r3c3 = 2 and r4c3 = 2 are in the same column"),
         (("." * 16 + "\n") * 16, "give --size"),
         ("1,0,0,0\n0,0,n/a,0\n0,3,0,0\n0,0,0,4", "line 2: 'N/A' is neither"),
         ("# nothing", "no sudoku"),

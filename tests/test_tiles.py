@@ -231,3 +231,10 @@ def test_the_command_line(cli):
     assert (cli("count tiles").out, cli("count tiles --all").out) == ("1\n", "4\n")
     assert is_matched(shown(EXAMPLE, json.loads(cli("solve tiles --json").out)["solution"]), -1)
     assert all(f"#{tile}" in cli("solve tiles").out for tile in range(9))
+
+
+def test_a_first_tile_is_no_title_and_letters_over_numbers_are_no_tile(tmp_path):
+    (file := tmp_path / "tiles").write_text("red,tan,blue,pink\n" + "gray,tan,gray,gray\n" * 4)
+    assert Tiles.read(file, board=(1, 5)).box.size == 5
+    file.write_text("A,B,C,D\n1,2,3,4\n5,6,7,-2\n-3,8,9,10\n-7,11,12,-8\n")
+    assert clew.count(Tiles.read(file)) == 1

@@ -149,3 +149,18 @@ def test_the_command_line(cli, tmp_path):
 def test_other_signs_for_a_blank_are_not_dropped(letters):
     with pytest.raises(clew.InputError, match=r"write \? for a blank"):
         Unscramble(letters)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Animals\n\ncat\ndog\n", "cat dog"),
+        ("Ant\ncat\ndog\n", "Ant cat dog"),
+        ("Ant\n\ncat\n\ndog\n", "Ant cat dog"),
+        ("word,count\ncat,3\ndog,4\nTotal,7\n", "cat dog"),
+        ("cat 3\ndog 4\ntotal 2\n", "cat dog total"),
+    ],
+)
+def test_a_title_and_a_total_are_not_words(text, words, tmp_path):
+    (file := tmp_path / "words").write_text(text)
+    assert [*filter(str.isalpha, read_words(file))] == words.split()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, compress
 from typing import Any
 
@@ -22,7 +23,12 @@ class Handful(tuple[tuple[int, int], ...]):
     """Pairs of a coin and how many of it, the largest coin first."""
 
     def __str__(self) -> str:
-        return " + ".join([f"{number} x {coin}" for coin, number in self]) or "no coins"
+        return " + ".join(map(term, self)) or "no coins"
+
+
+@lru_cache(1 << 14)  # a listing prints the same few over and over
+def term(pair: tuple[int, int]) -> str:
+    return f"{pair[1]} x {pair[0]}"
 
 
 class Change(Problem):

@@ -6,7 +6,13 @@ from clew.problem import Problem
 from clew.puzzles.color.bounds import find_clique
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings, Dsatur
 from clew.puzzles.color.fewest import FewestColors
-from clew.puzzles.color.frontier import ColorFrontier, CountedFrontier, plan_sweep
+from clew.puzzles.color.frontier import (
+    BLOCK,
+    ColorFrontier,
+    CountedFrontier,
+    ManyColors,
+    plan_sweep,
+)
 from clew.puzzles.graphs.graph import Graph
 
 FEW_STATES = 100_000
@@ -24,7 +30,8 @@ def formulation(graph: Graph, colors: int, verb: str) -> Problem:
         pruning = CountedColorings(graph, colors, hard_clique(graph, colors))
         if len(pruning.clique) > colors or tree_size(pruning) < sweep.order.cost:
             return pruning if verb == "count" else AllColorings(graph, colors, pruning.clique)
-    return (CountedFrontier if verb == "count" else ColorFrontier)(graph, colors, sweep)
+    sampled = ManyColors if colors > BLOCK else ColorFrontier
+    return (CountedFrontier if verb == "count" else sampled)(graph, colors, sweep)
 
 
 def hard_clique(graph: Graph, colors: int) -> list[int]:

@@ -6,6 +6,7 @@ it. Which color is which does not matter, so those sets are kept sorted, and sta
 
 from collections.abc import Iterable
 from itertools import combinations
+from operator import add
 from typing import Any, NamedTuple
 
 from clew import scene
@@ -14,6 +15,7 @@ from clew.puzzles.graphs.graph import Graph, Neighbors
 from clew.puzzles.graphs.ordering import Order, assign_slots, later_neighbors, narrow_order
 
 MAX_FRINGE_DEGREE = 16
+BLOCK = 1000  # colors
 State = tuple[int, int]  # the turn, and the sets packed side by side with the largest lowest
 
 
@@ -126,3 +128,28 @@ class CountedFrontier(ColorFrontier):
 
     def weight(self, state: State, place: int) -> int:
         return 1 if state[1] >> place * self.width else self.palette[state[0]] - place
+
+
+class ManyColors(ColorFrontier):
+    """Takes a place in two choices, a block and then an offset, so that neither has many options.
+    The state also has the block's first place and its size, which is 0 until it is chosen."""
+
+    def start(self) -> Any:
+        return 0, 0, 0, 0
+
+    def choices(self, state: Any) -> Iterable[int]:
+        return range(state[3]) if state[3] else range(0, self.palette[state[0]], BLOCK)
+
+    def allows(self, state: Any, choice: int) -> bool:
+        turn, sets, first, size = state
+        return not size or super().allows((turn, sets), first + choice)
+
+    def extend(self, state: Any, choice: int) -> Any:
+        turn, sets, first, size = state
+        if size:
+            return *super().extend((turn, sets), first + choice), 0, 0
+        empty = -(-sets.bit_length() // self.width)  # from here on, all places are alike
+        return turn, sets, min(choice, empty), min(BLOCK, self.palette[turn] - choice)
+
+    def colored(self, path: Path) -> dict[int, int]:
+        return super().colored(tuple(map(add, path[::2], path[1::2])))

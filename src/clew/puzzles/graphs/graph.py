@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from clew import scene
@@ -37,11 +38,16 @@ class Graph(Shared):
             (u, v) for u, near in enumerate(self.neighbors) for v in near if self.directed or u < v
         ]
 
-    def draw(self, **marks: Any) -> scene.Graph:
-        labels, edges = list(map(str, self.labels)), self.edges()
+    @cached_property
+    def unmarked(self) -> scene.Graph:
+        labels = list(map(str, self.labels))
         return scene.Graph(
-            labels, edges, self.directed, places=self.places, shapes=self.shapes, **marks
+            labels, self.edges(), self.directed, places=self.places, shapes=self.shapes
         )
+
+    def draw(self, **marks: Any) -> scene.Graph:
+        """All pictures share the labels and edges."""
+        return replace(self.unmarked, **{"colors": {}, "lines": [], "conflicts": [], **marks})
 
 
 def build(vertices: Iterable[Label], edges: Iterable[Any], directed: bool = False) -> Graph:
@@ -106,11 +112,13 @@ def components(neighbors: Neighbors, among: Iterable[int] | None = None) -> Iter
 def two_sides(neighbors: Neighbors) -> list[int] | None:
     """0 or 1 for each vertex so that every edge joins the two, if that can be done."""
     side = [-1] * len(neighbors)
-    for component in components(neighbors):
-        side[component[0]] = 0
-        for u in component:
+    for first in (v for v in range(len(side)) if side[v] < 0):
+        side[first], reached = 0, [first]
+        for u in reached:
             for v in neighbors[u]:
-                if side[v] == side[u]:
+                if side[v] < 0:
+                    side[v] = 1 - side[u]
+                    reached.append(v)
+                elif side[v] == side[u]:
                     return None
-                side[v] = 1 - side[u]
     return side

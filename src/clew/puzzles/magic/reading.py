@@ -10,7 +10,7 @@ from clew.results import InputError
 from clew.scene import Cell
 
 MAX_BYTES = 1 << 16
-BLANK = re.compile(r"[._?*xX\u2013\u2014-]*|0+")
+BLANK = re.compile(r"[._?*xX\u2013\u2014-]*|0+|None|null")
 NUMBER = re.compile(r"[0-9]{1,9}")
 DECORATION = re.compile(rf"({HASH}|//).*|\]+,?|\[")
 BETWEEN_LISTS = re.compile(r"\] *, *\[")
@@ -98,5 +98,5 @@ def without_margins(rows: list[Row]) -> list[Row]:
 
 
 def is_words(cells: list[str]) -> bool:
-    words = [cell for cell in cells if re.search(r"[^\W\d_]", cell) and not BLANK.fullmatch(cell)]
+    words = [cell for cell in cells if re.search(r"[^\W\d_]|=", cell) and not BLANK.fullmatch(cell)]
     return bool(words) and 2 * len(words) >= len([*filter(None, cells)])

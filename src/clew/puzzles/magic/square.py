@@ -8,6 +8,7 @@ from clew.problem import Problem
 from clew.puzzles.files import File
 from clew.puzzles.magic.reading import read_square
 from clew.puzzles.magic.sheet import Numbers, Sheet
+from clew.results import InputError
 
 
 class MagicSquare(Sheet):
@@ -58,6 +59,11 @@ class MagicSquare(Sheet):
             return self
         if verb == "count" and self.n == 5 and not self.given:
             return five.OrderFive(self.distinct)
+        if verb == "sample" and len(self.given) < (least := (self.n - 4) ** 2):
+            raise InputError(
+                f"sample would have to visit every square of order {self.n}, and they are too "
+                f"many: give at least {least} of the numbers with --place, or use solve"
+            )
         faster: dict[str, Callable[..., Problem]] = {
             "count": families.Weighted,
             "sample": families.AnyMember,

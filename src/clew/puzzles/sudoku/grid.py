@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from clew.models.cover.incidence import Incidence
 from clew.models.cover.model import ExactCover
 from clew.problem import Path, Problem
-from clew.puzzles.files import File, read_text
+from clew.puzzles.files import File, line_error, read_text
 from clew.puzzles.sudoku.reading import BOXES, Givens, parse_givens
 from clew.results import InputError
 from clew.scene import Cell, Color, Grid
@@ -44,10 +44,9 @@ class Sudoku(ExactCover):
         for option in self.given:
             for unit, item in enumerate(items_of(self.size)[option]):
                 if (other := self.covered.setdefault(item, option)) != option:
-                    raise InputError(
-                        f"{grid.place}{self.label((other,))} and {self.label((option,))} "
-                        f"are in the same {UNITS[unit]}"
-                    )
+                    pair = f"{self.label((other,))} and {self.label((option,))}"
+                    line = grid.lines[option // self.size]
+                    raise line_error(grid.file, line, f"{pair} are in the same {UNITS[unit]}")
 
     @cached_property
     def incidence(self) -> Incidence:  # type: ignore[override]

@@ -25,7 +25,8 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 class Givens(NamedTuple):
     cells: list[int | None]  # a place in `symbols`, or None for a blank
     symbols: list[str]
-    place: str  # to begin a message
+    file: File
+    lines: list[int]  # where each cell is
 
 
 def cells_in(line: str) -> list[str]:
@@ -125,7 +126,7 @@ def givens(rows: list[Row], file: File) -> Givens:
             if cell not in numbers and cell not in BLANKS:
                 cause = f"{cell!r} is neither a blank (.) nor from {symbols[0]} to {symbols[-1]}"
                 raise line_error(file, line, cause)
-    return Givens([*map(numbers.get, cells)], symbols, f"{file}, line {rows[0][0]}: ")
+    return Givens([*map(numbers.get, cells)], symbols, file, [at for at, row in rows for _ in row])
 
 
 def alphabet(cells: list[str], size: int) -> list[str] | None:

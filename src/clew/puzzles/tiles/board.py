@@ -104,9 +104,8 @@ class Tiles(Table):
         tiles = [row.fields for row in rows]
         try:
             return cls(tiles, match=match, board=size, border=border, distinct=distinct)
-        except (
-            InputError
-        ) as error:  # about one label, or else about the set that the file ends with
+        except InputError as error:
+            # It is about one label, or else about the set that the file ends with.
             label = error.label if isinstance(error, LabelError) else None
             line = next((row for row in rows if label in row.fields), rows[-1]).line
             raise line_error(file, line, str(error)) from None

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from clew.puzzles.files import File, line_error, read_text
-from clew.puzzles.tiles.matching import tidy
+from clew.puzzles.tiles.matching import INTEGER, tidy
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -42,7 +42,7 @@ def read_tiles(file: File, board: Cell | None) -> tuple[list[Row], Cell | None]:
         rows = [Row(at, in_twos(fields) if len(fields) == 8 else fields) for at, fields in rows]
     elif all(len(row.fields) == 1 for row in rows[len(rows) // 2 :]):  # as in `AbCd`
         rows = [Row(at, [*f[0]] if len(f) == 1 and len(f[0]) == 4 else f) for at, f in rows]
-    start = first_tile(rows)
+    start = first_tile(rows, board)
     heading, rows = rows[:start], rows[start:]
     named = next(filter(None, (side_columns(row.fields) for row in heading)), None)
     for row in heading:
@@ -122,31 +122,36 @@ def side_columns(header: list[str]) -> list[int] | None:
     return None
 
 
-def first_tile(rows: list[Row]) -> int:
+def first_tile(rows: list[Row], board: Cell | None) -> int:
     """Where the tiles begin, after any titles, header and size."""
     start = 0
     for at, (_, fields) in enumerate(rows[:MAX_HEADING]):
         later = {field for row in rows[at + 1 :] for field in row.fields}
         shared = sum(field in later for field in fields)
-        if SIZE.fullmatch(" ".join(fields)) or is_header(fields, shared):
+        if SIZE.fullmatch(" ".join(fields)) or is_header(fields, later):
             start = at + 1
         elif 2 * shared > len(fields) or at == len(rows) - 1:
             break
-        elif start == at and is_title(fields, shared, len(rows) - at - 1):
+        elif start == at and is_title(fields, shared, len(rows) - at - 1, board):
             start += 1
     return start
 
 
-def is_header(fields: list[str], shared: int) -> bool:
-    return not shared and bool(side_columns(fields) or NUMBERED_SIDE.fullmatch(fields[-1]))
+def is_header(fields: list[str], later: set[str]) -> bool:
+    """Names of sides, or any letters above numbers."""
+    if later and all(map(INTEGER.fullmatch, later)) and all(map(str.isalpha, fields)):
+        return True
+    named = side_columns(fields) or NUMBERED_SIDE.fullmatch(fields[-1])
+    return bool(named) and later.isdisjoint(fields)
 
 
-def is_title(fields: list[str], shared: int, rows_after: int) -> bool:
-    """Four or five words could be a tile. They are not if the rest make a square without them."""
+def is_title(fields: list[str], shared: int, rows_after: int, board: Cell | None) -> bool:
+    """Four or five words could be a tile. They are not if the rest fill the board without them."""
     if len(fields) not in (4, 5):
         return True
     wordy = sum(len(field) > 2 and field.isalpha() for field in fields) > 1
-    return wordy and shared <= 1 and rows_after > 1 and math.isqrt(rows_after) ** 2 == rows_after
+    needed = math.prod(board) if board else math.isqrt(rows_after) ** 2
+    return wordy and shared <= 1 and 1 < rows_after == needed
 
 
 def stated_board(first: int, second: str | None, tiles: int) -> Cell | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from clew.problem import Shared
@@ -53,13 +54,12 @@ class Board(Shared):
     def graph(self, moves: str) -> Graph:
         if moves not in MOVES:
             raise InputError(f"the moves must be one of {', '.join(MOVES)}, not {moves!r}")
-        cells = [(row, column) for row in range(self.rows) for column in range(self.columns)]
-        number = {cell: v for v, cell in enumerate(c for c in cells if c not in self.holes)}
-        neighbors = [
-            [number[to] for down, right in MOVES[moves] if (to := (r + down, c + right)) in number]
-            for r, c in number
-        ]
-        return Graph(list(number), neighbors, [])
+        cells = [c for c in product(range(self.rows), range(self.columns)) if c not in self.holes]
+        width = self.columns + 2  # so that no move wraps around
+        number = {row * width + column: v for v, (row, column) in enumerate(cells)}
+        steps = [down * width + right for down, right in MOVES[moves]]
+        neighbors = [[number[to] for step in steps if (to := at + step) in number] for at in number]
+        return Graph(cells, neighbors, [])
 
 
 def read_board(file: File, format: str | None = None) -> Board | Graph:

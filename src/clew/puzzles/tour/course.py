@@ -81,6 +81,10 @@ class Course(Shared):
         return [] if self.closed else [v for v in (self.first, self.last) if v != ANY]
 
     @cached_property
+    def sides(self) -> list[int] | None:
+        return two_sides(self.graph.neighbors)
+
+    @cached_property
     def dead_ends(self) -> list[list[int]]:
         """Places with one door and no given end inside. A tour has to stop in each."""
         if self.board and not self.board.holes and min(self.board.rows, self.board.columns) > 4:
@@ -100,7 +104,7 @@ class Course(Shared):
         if len(self.dead_ends) > (0 if self.closed else 2 - len(given)):
             where = self.name(self.dead_ends[-1][0])
             return f"{where} is in a dead end, and the tour cannot stop there"
-        if side := two_sides(neighbors):
+        if side := self.sides:
             known = given + [room[0] for room in self.dead_ends if len(room) == 1]
             ends = [1 if side[v] else -1 for v in known]
             surplus = 2 * sum(side) - n

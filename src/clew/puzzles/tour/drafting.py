@@ -8,7 +8,7 @@ earlier on the walk and reverse what lay between them, which gives the walk a ne
 import random
 from collections.abc import Callable
 
-from clew.puzzles.graphs.graph import Neighbors, spread, two_sides
+from clew.puzzles.graphs.graph import Neighbors, spread
 from clew.puzzles.tour.course import ANY, Course
 
 TRIES = 16
@@ -17,8 +17,7 @@ MAX_WORK = 40_000_000  # vertices moved or looked at, over all tries
 
 def draft(course: Course) -> list[int]:
     """A whole tour, or [] if a bounded effort finds none."""
-    neighbors, chance = course.graph.neighbors, random.Random(0)
-    side = two_sides(neighbors)
+    neighbors, side, chance = course.graph.neighbors, course.sides, random.Random(0)
     lowest = sorted(range(len(neighbors)), key=lambda v: len(neighbors[v]))
     if side and 2 * sum(side) != len(side):
         lowest = [v for v in lowest if side[v] == (2 * sum(side) > len(side))]

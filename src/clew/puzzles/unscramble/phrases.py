@@ -74,10 +74,13 @@ class WordByWord(Tuned, Shared):
 
     def extend(self, state: State, word: int) -> State:
         left, _, words, length = state
-        if self.blanks:
-            return self.less(left, word), word, words - 1, length - self.lengths[word]
-        left, length = left - self.bags[word], length - self.lengths[word]
-        return left, max(word, self.starts[self.rarest(left)][length]), words - 1, length
+        left = self.less(left, word) if self.blanks else left - self.bags[word]
+        # A blank can stand for a rarer letter than any that is left.
+        rank, length = (
+            self.rarest(self.bags[word] if self.blanks else left),
+            length - self.lengths[word],
+        )
+        return left, max(word, self.starts[rank][length]), words - 1, length
 
     def is_solution(self, state: State) -> bool:
         return state[3] == 0

@@ -38,10 +38,28 @@ def read_words(file: File) -> list[str]:
     if words is None:
         if any(mark in text for mark in "#/(%;:-=*•.)'\"[]{}"):  # most lists have none
             text = QUOTES.sub(r"\1", LEAD.sub("\n", NOTE.sub("", f"\n{text}\n"))[1:])
-        words = from_lines(file, text.split("\n"))
+        words = from_lines(file, without_total(without_title(text).rstrip().split("\n")))
     if not any(character.isalpha() for word in words for character in word):
         raise InputError(f"{file} holds no words")
     return words
+
+
+def without_title(text: str) -> str:
+    """A capitalized word, set apart above words in small letters."""
+    title = re.match(r"\s*(\w+)\n\s*\n(?=(\S.*\n\S.*))", text[:1000])
+    return (
+        text.replace(title[1], "", 1)
+        if title and title[1].istitle() and title[2].islower()
+        else text
+    )
+
+
+def without_total(lines: list[str]) -> list[str]:
+    """A last row that adds up the others. With any other number, `total` is a word."""
+    if total := re.fullmatch(r"\W*(?:total|sum)s?\W+(\d{1,18})\W*", lines[-1], re.IGNORECASE):
+        counts = re.findall(r"\b(\d{1,18})[^\w\n]*$", "\n".join(lines[:-1]), re.MULTILINE)
+        return lines[:-1] if sum(map(int, counts)) == int(total[1]) else lines
+    return lines
 
 
 def from_json(data: Any) -> list[str]:
