@@ -134,8 +134,8 @@ class Forecast:
     def conclude(self, done: int, left: float) -> None:
         """Trust wide sweeps most, and earlier ones less as the part that they saw gets done."""
         total = max(self.total or 0, done)
-        if self.left > 0:
-            self.trust *= min((total - done + left) / 2 / self.left, 1) ** 3
+        if self.left > 0:  # A sweep that is only a little low must not win trust by that.
+            self.trust *= min(min(total - done, 4 * max(left, 0)) / self.left, 1) ** 2
         self.trust += self.width**2
         self.total = total + (done + left - total) * self.width**2 / self.trust
         self.left = self.total - done
