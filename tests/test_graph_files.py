@@ -110,6 +110,7 @@ def test_a_format_settles_a_doubt(read):
     assert len(read(text, format="edges").edges()) == 2
     assert len(read(text, format="adjacency").edges()) == 4
     assert len(read("a A\n", format="edges")) == 2
+    assert len(read("0\n", format="matrix")) == 1
 
 
 @pytest.mark.parametrize(

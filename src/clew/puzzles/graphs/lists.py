@@ -352,7 +352,7 @@ def is_weight_matrix(rows: list[Row]) -> bool:
 
 def matrix(file: File, rows: list[Row], directed: bool) -> Graph:
     """The vertices' names may be above the columns, and also before the rows."""
-    if rows[0].names == [str(len(rows) - 1)]:  # or just how many there are
+    if rows[1:] and rows[0].names == [str(len(rows) - 1)]:  # or just how many there are
         rows = rows[1:]
     labels: list[str] | range = range(len(rows))
     if not are_bits(rows[0].names) or len(rows) == len(rows[-1].names) + 1:
