@@ -46,7 +46,10 @@ class Counting(Unordered):
         for _ in self.rounds():
             build = staffing.build
             stake = max(self.busy_seconds, least if build else 0)
-            if stake > retry_at and (run.problem.merge or (build and build.program.is_pure())):
+            # With so few nodes to show for it, the time has gone into compiling.
+            tiny = self.stats.nodes < FIRST_PATIENCE and least < retry_at
+            may_merge = run.problem.merge or (build and not tiny and build.program.is_pure())
+            if stake > retry_at and may_merge:
                 patience = patience_for(run, stake, "compiled" if build else "interpreted")
                 retry_at = float("inf") if patience == MAX_PATIENCE else 4 * stake
                 staffing.solo.close()
