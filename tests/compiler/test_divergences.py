@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import random
+import sys
 from typing import NamedTuple
 
 import numba
@@ -17,6 +18,7 @@ from clew.engine.compiled import Compiled
 from clew.engine.compiler.image import Format
 from clew.engine.compiler.ir import Fault
 from clew.engine.compiler.shapes import FIRST_ATOM
+from clew.engine.task import Orders, Task
 
 LOWEST, HIGHEST = -(2**63), 2**63 - 1
 EDGY = [(0, 0), (1, 2), (5, 64), (8, -1), (2, 64), (LOWEST, -1), (HIGHEST, 1), (HIGHEST, 63)]
@@ -46,6 +48,13 @@ def tidy(log):
         log.append(3)
 
 
+def has(items, wanted):
+    for item in items:  # noqa: SIM110
+        if item == wanted:
+            return True
+    return False
+
+
 def deep(n):
     return 0 if n <= 0 else 1 + deep(n - 1)
 
@@ -56,12 +65,15 @@ def fibonacci(n):
 
 ODD_SCOPE = {
     **SCOPE,
-    **{f.__name__: f for f in (Doubling, Shifted, tidy, deep, fibonacci, random)},
+    **{f.__name__: f for f in (Doubling, Shifted, tidy, has, deep, fibonacci, random)},
     "jitted": numba.njit(lambda x: x * x),
     "BYTES": np.array([200, 100], np.uint8),
     "MIXED": [1, (2, 3), 4],
     "NAN": float("nan"),
+    "SACK": Sack(),
+    "TAGGED": Sack(),
 }
+ODD_SCOPE["TAGGED"].tag = 1
 
 EXACT = {
     "integers": [
@@ -91,9 +103,21 @@ EXACT = {
         *("(a if b else 0.5) + 1 == a + 1", "a < math.inf", "min(a, math.inf) % 7"),
         "math.inf - (math.inf if b else 1) > 0",
     ],
-    "NumPy": ["int(GRID[2, 3] * a)", "int(GRID[0, 3] << b % 70)", "int(a // GRID[0, 2])"],
-    "sets": ["for x in {a, 8}:\n    if 9 // x: return 1\nreturn 0"],
+    "NumPy": [
+        "int(GRID[2, 3] * a)",
+        "int(GRID[0, 3] << b % 70)",
+        "int(a // GRID[0, 2])",
+        "int((1 << b % 70) & GRID[0, 3])",
+        "int((2**64 | GRID[0, 3]) & a & 7)",
+        "len(GRID[a / 2 :])",
+    ],
+    "sets": [
+        "for x in {a, 8}:\n    if 9 // x: return 1\nreturn 0",
+        "sum({a % 9, 10**15, -(10**15)}, 0.1) > a % 9 + 0.11",
+        "len([x for x in {a, 1} if has({b, 1}, x)])",
+    ],
     "lists": [
+        "len(TABLE[: math.inf if a else 2])",
         "x = [True, False]; x[0] = 2; return x[0] + b",
         "x = [a]; y = x + x; y[0] = 1; return x[0] + (x == y[1:]) + bool(x[1:])",
         "x = [a]; y = x[:]; y[0] = b; return x[0]",
@@ -120,6 +144,13 @@ REFUSED = {
     "GRID[a, b] = 0; return 0": "not the problem's own",
     "x = Sack(a); x.weight = b; return 0": "replace",
     "len({Sack(a)})": "as a key",
+    "collections.Counter(DENSE if a else collections.Counter([b]))[0]": "depends on the branch",
+    "(SACK if a else Sack(b)) is SACK": "`is`",
+    "SACK is (SACK if a else Sack(b))": "`is`",
+    "Sack(a) == TAGGED": "not a field",
+    "pow(GRID[a, b], 2, 5)": "type of a NumPy number",
+    "x = [[0], [0]]; min(x[y] for y in {a, b}).append(1); return len(x[0])": "order of a set",
+    "y = []\nfor x in {a, b}:\n    if len(y if a else ()) < 1: y.append(x)\nreturn 0": "order of a",
     "jitted(a)": "calls",
     "BYTES[a] + BYTES[b]": "tolist",
     "digest({a, b, 8})": "order of a set",
@@ -155,6 +186,9 @@ REFUSED = {
     "global TABLE; TABLE = a; return 0": "assigns a global",
     "print(a)": "calls print",
 }
+if sys.version_info >= (3, 15):
+    REFUSED["digest([*(x, 1) for x in {a, b}])"] = "order of a set"
+    REFUSED["digest({**{x: 1} for x in {a, b}})"] = "order of a set"
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -276,6 +310,83 @@ def test_a_dataclass_that_changes_is_not_taken_for_a_value():
     problem.sack = Sack()
     with pytest.raises(clew.NotCompilable, match=r"assigns \.weight"):
         Build(problem)
+
+
+def test_a_window_on_an_array_that_changes_is_refused():
+    class Watching(Twice):
+        def start(self):
+            self.row = np.zeros(3, int)
+            self.windows = np.lib.stride_tricks.sliding_window_view(self.row, 2)
+            return 0
+
+        def extend(self, depth, choice):
+            self.row[0] = choice
+            return depth + 1 + int(self.windows[0, 0])
+
+    with pytest.raises(clew.NotCompilable, match="view of a NumPy array"):
+        Build(Watching((0, 1)))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_board_that_solution_fills_in_is_copied(workers):
+    class Drawing(Twice):
+        def start(self):
+            self.board = [0, 0]
+            return 0
+
+        def solution(self, path):
+            self.board[:] = path
+            return self.board
+
+    found = clew.solutions(Drawing(range(2)), engine="compiled", workers=workers)
+    assert list(found) == [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+@dataclasses.dataclass
+class Move:
+    to: int
+
+
+@dataclasses.dataclass(frozen=True)
+class Route:
+    stops: list = dataclasses.field(repr=False)
+
+
+@pytest.mark.parametrize("make", [Move, lambda to: Route([to])], ids=["Move", "Route"])
+def test_choices_without_a_hash_are_told_apart_and_not_shared(make):
+    class Moving(Twice):
+        def choices(self, depth):
+            return [self.offered(to) for to in range(3)]
+
+    task = Task([make(1)], {0: [make(2)], 1: [make(2)]})
+    found = Compiled(Build(Moving(make))).work(task, Orders(keep=9)).solutions
+    assert found == [(make(x), make(y)) for x, y in [(1, 2), (2, 0), (2, 1), (2, 2)]]
+    assert found[0][1] is not found[-1][1]
+
+
+def test_a_negated_zero_keeps_its_sign():
+    class Negating(Twice):
+        def choices(self, depth):
+            return [-(depth / 2)]
+
+    assert_compiles(Negating(None))
+
+
+def test_a_long_listing_reuses_its_arena():
+    class Littering(Twice):
+        def start(self):
+            self.rows = [[0]]
+            return 0
+
+        def extend(self, depth, choice):
+            self.rows[0] = [choice] * 5
+            return depth + 1
+
+    walker = Compiled(Build(Littering(range(400))))
+    room, task = walker.room, Task([], {0: [*range(400)]})
+    while task:
+        task = walker.work(task, Orders(keep=1000)).rest
+    assert walker.room == room
 
 
 def test_what_retract_builds_outlives_the_node():

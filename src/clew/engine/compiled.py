@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
 from clew.engine.build import Build
 from clew.engine.compiler.ir import Fault
-from clew.engine.compiler.shapes import is_portable, parts, regions
-from clew.engine.compiler.values import Kind
+from clew.engine.compiler.shapes import is_mutable, is_portable, parts, regions
+from clew.engine.compiler.values import Kind, as_row
 from clew.engine.interpreted import Interpreter
 from clew.engine.native import Array
 from clew.engine.paths import SLOTS, PathReader
-from clew.engine.presenting import present
+from clew.engine.presenting import detached, present
 from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Task, Walker, disagreement
 from clew.engine.wrappers import Bounded
-from clew.problem import Choice, Path, defines
+from clew.problem import Choice, Path, defines, tuned
 from clew.results import ProblemError
 
 READ = 4096  # choices, from one call
 FOUND_CELLS = 1 << 16
 MAX_CELLS = 1 << 27  # of the arena
 PATIENCE = 12  # faults that the interpreter had to take over, before it keeps the search
+
+
+def frozen(choice: Choice) -> Hashable:
+    """With its lists and records as tuples."""
+    row = as_row(tuple(choice) if type(choice) is list else choice, frozen_only=False)
+    return tuple(map(frozen, row.items)) if row else choice
 
 
 class Compiled(Walker):
@@ -39,14 +47,23 @@ class Compiled(Walker):
         self.choice_shape = build.program.shape("choice")
         held = regions(self.choice_shape)
         self.fleeting = any(region.allocated for region in held)  # gone when the arena is reused
-        shareable = not self.fleeting and all(region.type is tuple for region in held)
-        self.control.cells[Control.SLOTS] = SLOTS * shareable
-        self.stand_in: Any = build.program.stand_in()
+        self.mutable = any(map(is_mutable, parts(self.choice_shape)))  # so not to be shared
+        self.control.cells[Control.SLOTS] = 0 if self.fleeting or self.mutable else SLOTS
         self.writes = not build.program.is_pure()
         self.of_choice = getattr(build.problem.solution, "of_choice", None)
         self.by_choice = bool(self.of_choice) or not defines(build.problem, "solution")
         self.faults = 0
+        self.searched = 0  # nodes of earlier outcomes, since a task was last replayed
         self.allocate()
+
+    @cached_property
+    def stand_in(self) -> Any:
+        """A user's `solution` may write to the problem, so each thread calls it on its own copy."""
+        program = self.build.program
+        if tuned(program.problem):
+            return program.stand_in(program.problem)
+        self.interpreter.state  # noqa: B018 (`start` may set fields)
+        return program.stand_in(self.interpreter.problem)
 
     def allocate(self) -> None:
         self.handed: Task | None = None  # the last `rest`, for as long as the frames hold it
@@ -96,14 +113,15 @@ class Compiled(Walker):
     def recover(self, outcome: Outcome) -> bool:
         """Make the words wider or the arrays larger, if that is what a fault asks for."""
         fault, line = self.code.fault(self.status)
+        nodes = self.searched + outcome.nodes
         if variant := self.build.after(fault, self.variant):
             self.variant = variant
-        elif fault is Fault.ROOM and outcome.nodes > 20_000:
+        elif fault is Fault.ROOM and nodes > 20_000:
             return True  # loading the task again empties the arena
         elif fault is Fault.ROOM and self.room < MAX_CELLS:
             self.room *= 4
         else:
-            self.faults = self.faults + 1 if outcome.nodes < 100_000 else 0
+            self.faults = self.faults + 1 if nodes < 100_000 else 0
             if self.faults > PATIENCE:
                 self.build.complaint = f"{line} {fault.value}"
             return False
@@ -128,7 +146,7 @@ class Compiled(Walker):
         control[Control.ARENA_TOP] = control[Control.ARENA_FLOOR] = words
         control[Control.ARENA_END] = words + self.room * 64 // format.bits
         control[Control.FOUND_ROOM] = 8 * FOUND_CELLS
-        control[Control.DEPTH] = -1
+        control[Control.DEPTH], self.searched = -1, 0
         root = bytes(8 * Frame.NODE) + format.pack(self.build.image.root)
         self.frames.bytes[: len(root)] = root
 
@@ -174,7 +192,7 @@ class Compiled(Walker):
         self, task: Task, depth: int, allowed: list[Choice], wanted: list[Choice] | None
     ) -> int:
         """Narrow a frame that offers `allowed` to the run that is wanted, and count that."""
-        key = repr if regions(self.choice_shape) else lambda choice: choice  # lists have no hash
+        key = frozen if self.mutable else lambda choice: choice
         keys = [key(choice) for choice in allowed] if wanted else []
         run = [*filter(set(keys).__contains__, map(key, wanted or ()))]
         if run and self.build.program.facts.shuffled:
@@ -274,9 +292,10 @@ class Compiled(Walker):
         """The solutions, up to one whose hook raises."""
         if self.stand_in is not None:
             with suppress(Exception):
-                solutions = [*map(self.stand_in.solution, paths)]
-                drawings = map(self.stand_in.picture, paths) if pictures else None
-                return [*zip(solutions, drawings, strict=True)] if drawings else solutions
+                made = map(self.stand_in.solution, paths)
+                made = made if tuned(self.build.problem) else map(detached, made)
+                drawings = map(self.stand_in.picture, paths)
+                return [*zip(made, drawings, strict=True)] if pictures else [*made]
             self.stand_in = None
         solutions, interpreter = [], self.interpreter
         try:
@@ -302,6 +321,7 @@ class Compiled(Walker):
                 outcome.tests -= len(pending[depth])  # whoever takes them tests them again
         rest = Task(path, pending) if pending or self.status >= Status.FAULT else None
         self.handed = rest if self.status == Status.PAUSED and not self.halted else None
+        self.searched += outcome.nodes if self.handed else 0
         return rest
 
     def close(self) -> None:

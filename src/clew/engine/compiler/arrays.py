@@ -51,8 +51,10 @@ class Arrays(Iteration):
             raise Refusal("uses a NumPy array that has no rows")
         if array.dtype.name not in NUMPY_KINDS:
             raise Refusal(f"uses a NumPy array of {array.dtype} (convert it with .tolist())")
-        if is_array(array.base) and self.is_written(self.cells(array.base)):
-            raise Refusal("reads a view of a NumPy array that changes")
+        owner = array
+        while (owner := getattr(owner, "base", getattr(owner, "obj", None))) is not None:
+            if is_array(owner) and self.is_written(self.cells(owner)):
+                raise Refusal("reads a view of a NumPy array that changes")
         self.facts.has_numpy = True
         axes, stride = list[Axis](), 1
         for length in reversed(array.shape):

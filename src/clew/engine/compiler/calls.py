@@ -269,6 +269,8 @@ class Calls(Arrays):
         self.check(self.number(self.truth(condition)), fault)
 
     def primitive_type_of(self, container: Value) -> type | None:
+        if isinstance(container, Either) and dict in map(self.primitive_type_of, container.options):
+            raise Refusal(f"takes a dict from {describe(container)}")
         return self.sequence_type(container)
 
     def primitive_dict_type(self, table: Value) -> type:

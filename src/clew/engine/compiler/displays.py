@@ -6,9 +6,10 @@ from collections import deque
 from dis import Instruction
 from functools import reduce
 
-from clew.engine.compiler import library, prelude, tables
+from clew.engine.compiler import library, tables
 from clew.engine.compiler.flow import by_cases
 from clew.engine.compiler.frames import Frame
+from clew.engine.compiler.operators import NOT_FOLDED
 from clew.engine.compiler.unordered import Unordered
 from clew.engine.compiler.values import Either, Refusal, Span, Value, describe, make_tuple
 
@@ -62,7 +63,7 @@ class Displays(Unordered):
         if self.sequence_type(target) is tuple:
             frame.stack[-op.argval] = self.binary("+", target, self.call(tuple, items))
         else:
-            self.iterate(items, lambda item: self.call(prelude.grow, target, item))
+            self.iterate(items, lambda item: self.add_to_list(target, item))
 
     def op_list_to_tuple(self, frame: Frame, op: Instruction) -> None:
         frame.stack.append(self.call(tuple, frame.stack.pop()))
@@ -94,7 +95,8 @@ class Displays(Unordered):
     def op_format_value(self, frame: Frame, op: Instruction) -> None:
         if op.arg:
             raise Refusal(FORMATS)
-        frame.stack.append(self.call(str, frame.stack.pop()))
+        text = self.fold(format, value := frame.stack.pop())
+        frame.stack.append(self.call(str, value) if text is NOT_FOLDED else text)
 
     def op_build_string(self, frame: Frame, op: Instruction) -> None:
         parts = frame.pop(op.argval)
@@ -128,5 +130,6 @@ class Displays(Unordered):
         self.call(tables.put, frame.stack[-op.argval], key, value)
 
     def op_dict_update(self, frame: Frame, op: Instruction) -> None:
+        self.require_order(frame)
         entries = self.call(self.attribute(frame.stack.pop(), "items"))
         self.call(tables.put_all, frame.stack[-op.argval], entries)

@@ -257,6 +257,8 @@ class Facts:
         """A dataclass that is not frozen as a Row, which holds only while no hook assigns to it."""
         if as_row(record) or not (row := as_row(record, frozen_only=False)):
             return record
+        if extra := getattr(record, "__dict__", {}).keys() - record.__dataclass_fields__.keys():
+            raise Refusal(f"uses {describe(record)} as a value, but .{min(extra)} is not a field")
         self.snapshots.add(id(record))
         return row
 

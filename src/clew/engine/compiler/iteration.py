@@ -120,14 +120,15 @@ class Iteration(Attributes):
 
     def primitive_any_order(self, items: Value, ranking: bool = False) -> Value:
         """The items, for a loop that takes them all, changes nothing, and ends the same way in
-        any order. One that ranks them does so only if they are not sets themselves."""
+        any order. One that ranks them cannot take sets, nor lists that tie and then change."""
         if not self.primitive_is_shuffled(items):
             return items
         stream = items if type(items) is Stream else self.call(prelude.each_item, items)
 
         def feed(body: Body) -> None:
             def checked(item: Value) -> None:
-                if ranking and any(r.type in SETS for r in regions(self.facts.shape(item))):
+                held = regions(self.facts.shape(item)) if ranking else ()
+                if any(region.type in SETS or region.written for region in held):
                     raise Refusal(SET_ORDER)
                 body(item)
 

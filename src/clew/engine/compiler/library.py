@@ -88,7 +88,7 @@ def ceil(x: float) -> int:
 def modular_power(base: int, exp: int, mod: int | None = None) -> int:
     if mod is None:
         return base**exp  # type: ignore[no-any-return]
-    require(exp >= 0)
+    require(exp >= 0 and isinstance(base | exp | mod, int))
     result, base = 1 % mod, base % mod
     while exp:
         if exp & 1:
@@ -186,7 +186,7 @@ def all_true(items: Iterable[Any], /) -> bool:
 def total(items: Iterable[Any], /, start: Any = 0) -> Any:
     error, has_ints = 0, isinstance(start, int) and start != 0
     for item in any_order(items):
-        require(not is_shuffled(items) or isinstance(item, int))
+        require(not is_shuffled(items) or (isinstance(item, int) and not is_real(start)))
         before, start = start, start + item
         if is_compensated(before, item):
             require(not has_ints)

@@ -174,19 +174,31 @@ class Operators(Memory):
             raise Refusal(f"applies {symbol} to NumPy's bools (convert them with `bool`)")
         if symbol == "**" and any(map(is_real, operands)):
             raise Refusal("applies ** to NumPy's floats (convert them with `float`)")
-        plain = (Word(v.reg, v.kind & ~Kind.NUMPY) if is_numpy(v) else v for v in operands)
-        result = operation(symbol, *plain)
+        result = operation(symbol, *map(self.numpy_operand, operands))
         if not isinstance(result, Word):
             result = Word(self.emit("move", self.number(result)), self.kind(result))
         return Word(result.reg, result.kind | Kind.NUMPY)
+
+    def numpy_operand(self, value: Value) -> Value:
+        """As Python's number. NumPy raises on one beyond 64 bits, so no bit of it goes unseen."""
+        if type(value) is int and value.bit_length() > 63:
+            raise self.fail()
+        if type(value) is not Word:
+            return value
+        return Word(self.emit("shr", value.reg, 0), value.kind & ~Kind.NUMPY)
 
     @by_cases
     def unary(self, symbol: str, value: Value) -> Value:
         if is_numpy(value):
             return self.in_numpy(self.unary, symbol, value)
+        if as_row(value):  # whose class may define this, or else the operators used for it here
+            raise Refusal(f"applies {symbol} to {describe(value)}")
         if symbol == "+":
             return value if is_real(value) else self.word(self.number(value))
-        return self.binary("-", 0, value) if symbol == "-" else self.binary("^", value, -1)
+        if symbol == "~":
+            return self.binary("^", value, -1)
+        has_signed_zero = is_real(value) and not self.kind(value) & Kind.WHOLE
+        return self.binary("*", -1, value) if has_signed_zero else self.binary("-", 0, value)
 
     def combine(self, symbol: str, left: Value, right: Value) -> Value:
         one, other = self.sequence_type(left), self.sequence_type(right)
@@ -334,10 +346,11 @@ class Operators(Memory):
             elif (is_atom(one) and type(one) is not str) or is_plain_object(one):
                 if type(other) is Word and as_row(one) is None:
                     return bool(other.kind & Kind.ATOM) and self.same_word(other, one)
-                if as_row(one) is None and type(other) is not Symbolic:
+                is_snapshot = type(other) is Row and other.cls is type(one)  # perhaps of this one
+                if as_row(one) is None and type(other) is not Symbolic and not is_snapshot:
                     return other is one
             elif type(one) is bool and self.facts.shape(other) is Kind.BOOL:
                 return self.compare("==", one, other)
         if callable(left) and not isinstance(right, Symbolic):
             return left is right
-        raise Refusal("uses `is` on numbers, strings or containers")
+        raise Refusal("uses `is` on numbers, strings, records or containers")

@@ -157,6 +157,7 @@ def repeat(cls: type, sequence: Any, times: int) -> Any:
 def clamp(index: int | None, default: int, length: int, low: int) -> int:
     if index is None:
         return default
+    require(not is_real(index))
     return max(index + length, low) if index < 0 else min(index, length + low)
 
 

@@ -221,18 +221,18 @@ class Program:
     def is_pure(self) -> bool:
         return not any(region.written for region in self.lasting_regions())
 
-    def stand_in(self) -> object:
-        """What to call `solution` on, in the hope of not replaying the path."""
+    def stand_in(self, twin: Problem) -> object:
+        """What to call a copy's `solution` on, in the hope of not replaying the path."""
         if self.is_pure():
-            return self.problem
+            return twin
         is_constant = self.translators["enter"].is_constant
         steady = {
-            name: value
+            name: getattr(twin, name)
             for name, value in getattr(self.problem, "__dict__", {}).items()
             if (id(self.problem), name) not in self.facts.fields
             and (isinstance(value, Shared) or is_constant(value))
         }
-        return Blindfold(self.problem, steady)
+        return Blindfold(twin, steady)
 
     def audit(self) -> None:
         """Refuse what only shows once every step is known."""

@@ -109,6 +109,12 @@ def is_portable(shape: Shape) -> bool:
     return not isinstance(shape, Fixed)
 
 
+def is_mutable(shape: Shape) -> bool:
+    if isinstance(shape, Region):
+        return shape.type not in (tuple, frozenset)
+    return isinstance(shape, RowShape) and shape.cls.__hash__ is None
+
+
 def describe_shape(shape: Shape) -> str:
     if isinstance(shape, Kind):
         return describe(Word(Reg(), shape))

@@ -13,6 +13,7 @@ from clew.engine.compiler import methods, prelude
 from clew.engine.compiler.facts import Facts
 from clew.engine.compiler.flow import Edge, Env, same
 from clew.engine.compiler.frames import RESULT, RETURNED, Frame, Frames
+from clew.engine.compiler.ir import Operand
 from clew.engine.compiler.iteration import SET_ORDER
 from clew.engine.compiler.shapes import Region
 from clew.engine.compiler.values import (
@@ -37,7 +38,7 @@ class Loop:
     frame: Frame
     older: list[Value]  # the values of the variables at its start
     bags: set[Region] = field(default_factory=set)  # that it adds to
-    measured: set[Region] = field(default_factory=set)  # whose length it reads
+    measured: set[Region] = field(default_factory=set)  # whose length or items it reads
     results: list[Value] = field(default_factory=list)  # that it returns
 
 
@@ -64,7 +65,8 @@ class Unordered(Frames):
         )
         if written - bags or bags & measured or self.shared_writes != shared_writes:
             raise Refusal(SET_ORDER)
-        if isinstance(returned := self.env.pop(id(loop)), Word):
+        returned = self.env.pop(id(loop))
+        if loop.results and isinstance(returned, Word):
             result = loop.results[0]
             constant = all(same(result, r) and not isinstance(r, Symbolic) for r in loop.results)
             if bags or frame.on_yield or not constant:
@@ -137,7 +139,7 @@ class Unordered(Frames):
         items.region.find().shuffled = True
         return items
 
-    def length(self, value: Value) -> Value:
-        for loop in self.unordered if type(value) is Ref else ():
-            loop.measured.add(value.region)
-        return super().length(value)
+    def header(self, sequence: Ref, field: int) -> Operand:
+        for loop in self.unordered:
+            loop.measured.add(sequence.region)
+        return super().header(sequence, field)
