@@ -189,3 +189,26 @@ def test_the_timeout_covers_making_the_puzzle(cli, monkeypatch, tmp_path):
 def test_a_mistyped_option_is_named():
     with pytest.raises(TypeError, match=r"no option 'max_node'.*max_nodes"):
         clew.count(BitQueens(4), max_node=5)
+
+
+def test_the_timeout_is_noticed_where_nodes_turn_slow():
+    class Sieve(clew.Problem):
+        """Cheap nodes lengthen the strides, and then each node rejects a long list."""
+
+        def start(self):
+            return ()
+
+        def choices(self, path):
+            return range([2, 20_000, 50_000 * (path[:1] == (1,))][len(path)])
+
+        def allows(self, path, choice):
+            return len(path) < 2
+
+        def extend(self, path, choice):
+            return (*path, choice)
+
+        def is_solution(self, path):
+            return False
+
+    stop = stopped(clew.count, Sieve(), timeout=0.3, engine="python", workers=1)
+    assert stop.stats.tests < 40_000_000

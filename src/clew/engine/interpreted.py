@@ -23,6 +23,7 @@ from clew.engine.wrappers import Bounded, Weighted
 from clew.problem import Choice, Path, Problem, State, bits, defines, tuned
 
 MAX_STACK_BYTES = 1 << 30
+MAX_REJECTED = 100_000  # choices in one stride
 NOTHING: Iterator[Choice] = iter(())
 BITS = bits.__code__
 TAKEN = operator.itemgetter(2)
@@ -194,6 +195,9 @@ class Interpreter(Walker):
                     if not stack:
                         self.state, self.untried = state, None
                         return False
+                    if rejected > MAX_REJECTED:  # Stop at the next node, for a look at the clock.
+                        budget = granted = granted - left
+                        left = 0
                     state, untried, choice = stack.pop()
                     if retract:
                         retract(state, choice)
