@@ -144,7 +144,7 @@ REFUSED = {
     "GRID[a, b] = 0; return 0": "not the problem's own",
     "x = Sack(a); x.weight = b; return 0": "replace",
     "len({Sack(a)})": "as a key",
-    "collections.Counter(DENSE if a else collections.Counter([b]))[0]": "depends on the branch",
+    "x = DENSE if a else [b]\nwhile a: a = collections.Counter(x)[0]\nreturn a": "branch",
     "(SACK if a else Sack(b)) is SACK": "`is`",
     "SACK is (SACK if a else Sack(b))": "`is`",
     "Sack(a) == TAGGED": "not a field",

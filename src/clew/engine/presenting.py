@@ -38,16 +38,20 @@ def is_flat(value: Any, cls: type) -> bool:
 def detached(solution: Any) -> Any:
     """A copy of whatever could still change. The usual rows and boards are spared `deepcopy`."""
     cls: Any = type(solution)
-    if is_flat(solution, list):
-        return solution[:]
-    if cls is list and all(is_flat(row, list) or is_flat(row, tuple) for row in solution):
-        return [row[:] for row in solution]
-    if cls is dict and is_flat((*solution, *solution.values()), tuple):
+    if cls in ATOMS:
+        return solution
+    if cls is list:
+        if ATOMS.issuperset(map(type, solution)):
+            return solution[:]
+        if all(is_flat(row, list) or is_flat(row, tuple) for row in solution):
+            return [row[:] for row in solution]
+    elif cls is dict and is_flat((*solution, *solution.values()), tuple):
         return solution.copy()
-    if isinstance(solution, Iterator):  # which would read the board too late
-        return iter(copy.deepcopy([*solution]))
-    if cls.__hash__ is object.__hash__:  # such a hash says nothing of the contents
-        return copy.deepcopy(solution)
+    elif cls is not tuple:
+        if isinstance(solution, Iterator):  # which would read the board too late
+            return iter(copy.deepcopy([*solution]))
+        if cls.__hash__ is object.__hash__:  # such a hash says nothing of the contents
+            return copy.deepcopy(solution)
     try:
         hash(solution)
     except TypeError:

@@ -129,6 +129,10 @@ class Program:
         name, node = self.name, self.shape("node")
         kept = regions(node) | regions(self.shape("move"))
         if any(region.allocated or region.written for region in kept):
+            if not any(region.allocated or region.written for region in regions(node)):
+                raise NotCompilable(
+                    f"{name} builds strings or sequences of varying length as choices"
+                )
             state, extra = self.root
             if type(state) is str and self.first_node is self.root:  # Try a word for each letter.
                 self.first_node = Row((Row((code_points(state),), str), extra))
