@@ -23,6 +23,15 @@ class Words(clew.Problem):
 class Broken(Words):
     def extend(self, state, letter): return state + 1 + 0 * (1 // (2 - state))
 
+@dataclass
+class Plan:
+    seats: dict
+
+class Awkward(Words):
+    def solution(self, path): return Plan({(0, 1): path, None: 1})
+    def cost(self, state): return float("inf")
+    def picture(self, path): return "ab"
+
 class Unfinished(clew.Problem):
     def start(self): return 0
 
@@ -67,6 +76,27 @@ def test_json(cli):
     answer = json.loads(cli("count queens 6 --json").out)
     assert (answer["count"], answer["complete"], answer["stats"]["solutions"]) == (4, True, 4)
     assert json.loads(cli("solve queens 4 --json").out)["solution"] == [1, 3, 0, 2]
+
+
+def test_what_json_has_no_form_for_becomes_text(cli):
+    answer = json.loads(cli("best mine.py:Awkward 1 --json").out)
+    assert answer["solution"] == {"seats": {"(0, 1)": ["a"], "null": 1}}
+    assert answer["cost"] == "inf"
+
+
+def test_a_picture_that_is_no_scene_is_named(cli):
+    assert cli("solve mine.py:Awkward 1").err.startswith("clew: picture returned 'ab', not a")
+
+
+def test_an_options_value_is_not_taken_for_the_puzzle(cli):
+    assert cli("count --stats --checkpoint lock queens").out == "92\n"
+
+
+def test_one_checkpoint_is_refused_for_many_puzzles(cli, tmp_path):
+    (tmp_path / "two.txt").write_text("1.....2..3.....4\n1...............\n")
+    status, out, err = cli("count sudoku two.txt --checkpoint run.sqlite")
+    assert (status, out) == (2, "")
+    assert "takes one puzzle" in err
 
 
 def test_stats_go_to_stderr(cli):

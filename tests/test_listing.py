@@ -93,3 +93,9 @@ def test_json_lines_are_cut_between_solutions(solutions):
 
 def test_an_array_takes_one_line():
     assert Lines(as_json=False).lines([numpy.eye(2, dtype=int)]) == ["[[1, 0], [0, 1]]"]
+
+
+def test_a_listing_in_bundles_refuses_a_checkpoint_too(tmp_path):
+    model = clew.Constraints({"a": range(3), "b": range(3)})
+    with pytest.raises(clew.InputError, match="only count and best"):
+        clew.solutions(model, checkpoint=tmp_path / "run.sqlite")

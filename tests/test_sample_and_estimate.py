@@ -3,6 +3,7 @@ import math
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,6 +63,16 @@ def test_sampling_from_more_than_10_to_the_30(engine):
 def test_sampling_with_no_room_to_remember(engine):
     problem = Lattice(14, 2, 7)
     assert clew.sample(problem, 3, 1, engine=engine, max_memory=1) == clew.sample(problem, 3, 1)
+
+
+def test_a_seed_may_be_numpys():
+    assert clew.sample(Queens(6), 5, np.int64(3)) == clew.sample(Queens(6), 5, 3)
+
+
+def test_a_stopped_sample_has_found_nothing():
+    with pytest.raises(clew.Incomplete) as stop:
+        clew.sample(Queens(8), max_nodes=10)
+    assert stop.value.found is None
 
 
 def test_samples_are_fresh_without_a_seed():

@@ -107,7 +107,7 @@ def test_keys_buttons_and_links(show):
     assert [page.keyboard.press(key) or step(page) for key in keys] == [
         *(8, 7, 34, 51, 51, 34, 84, 84, 1, 1)
     ]
-    buttons = "forward", "over", "next-solution", "back", "last", "first"
+    buttons = "forward", "out", "next-solution", "back", "last", "first"
     assert [page.click(f"#{name}") or step(page) for name in buttons] == [2, 24, 34, 33, 84, 1]
     page.evaluate("location.hash = '#step=40'")
     expect(page.locator("#link")).to_have_text("step 40 of 84")

@@ -4,6 +4,7 @@ import itertools
 import math
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import clew
@@ -42,6 +43,12 @@ def test_tiles_show_four_sides():
 
 def test_a_graph_lists_its_routes():
     assert Graph(["a", "b"], [(0, 1), (1, 0)], True, lines=[[0, 1, 0]]).text() == "a -> b -> a"
+
+
+def test_a_color_may_be_numpys():
+    colors = np.array([1, 0])
+    assert Graph(["a", "b"], [(0, 1)], colors=dict(enumerate(colors))).text() == "0: b\n1: a"
+    assert Grid(1, 2, colors={(0, 0): colors[0]}).text() == "1 ."
 
 
 def test_a_board_too_wide_for_a_terminal_has_no_text():

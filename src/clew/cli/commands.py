@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -44,9 +45,12 @@ class Verb(click.Group):
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         """Let options come before the puzzle too."""
-        at = next((at for at, arg in enumerate(args) if arg in PUZZLES or ".py:" in arg), 0)
-        if at and args[0].startswith("-"):
-            args = [args[at], *args[:at], *args[at + 1 :]]
+        options = [p for p in self.action.params if isinstance(p, click.Option)]
+        valued = {name for option in options if not option.is_flag for name in option.opts}
+        if args and args[0].startswith("-"):
+            for at, (before, arg) in enumerate(pairwise(args), 1):
+                if (arg in PUZZLES or ".py:" in arg) and before not in valued:
+                    return super().parse_args(context, [arg, *args[:at], *args[at + 1 :]])
         return super().parse_args(context, args)
 
     def puzzle(self, name: str) -> click.Command:
@@ -75,7 +79,8 @@ class Verb(click.Group):
                     print(to_json({**dict.fromkeys(keys), "complete": False, "stats": limit.stats}))
                 return Exit.LIMIT
             problems = made if isinstance(made, list) else [made]  # a file may hold many
-            if len(problems) > 1 and (options.get("output") or self.name in ("explore", "watch")):
+            writes = options.get("output") or options.get("checkpoint")
+            if len(problems) > 1 and (writes or self.name in ("explore", "watch")):
                 raise click.UsageError(f"this takes one puzzle, and the file has {len(problems)}")
             return max(self.action.callback(problem, **options) for problem in problems)
 
@@ -104,5 +109,5 @@ class Question(click.Command):
         return super().parse_args(context, args)
 
 
-def verb(name: str) -> Callable[[Callable[..., int]], Verb]:
-    return lambda function: Verb(click.command(name)(function))
+def verb(name: str, kind: type[Verb] = Verb) -> Callable[[Callable[..., int]], Verb]:
+    return lambda function: kind(click.command(name)(function))

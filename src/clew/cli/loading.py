@@ -38,7 +38,7 @@ def find(target: str) -> Any:
     spec = importlib.util.spec_from_file_location(module_name, path)
     assert spec and spec.loader
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, str(path.resolve().parent))  # for helpers beside it
+    sys.path.insert(0, str(path.resolve().parent))  # for modules beside it
     # Python's own cache misses an edit that keeps a file's size, within the same second.
     sys.dont_write_bytecode = True
     spec.loader.exec_module(module)

@@ -2,13 +2,14 @@
 
 import dataclasses
 import json
+import math
 import sys
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clew.results import InputError, Stats
-from clew.scene import Scene, printable
+from clew.scene import Scene, checked, printable
 
 
 class Exit(IntEnum):
@@ -32,25 +33,31 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-ENCODER = json.JSONEncoder(default=plain)
+ENCODER = json.JSONEncoder(default=plain, allow_nan=False)
 SPACER = "\0"
+SCALAR = int, str, type(None)
 
 
 def to_json(value: Any) -> str:
     try:
         return ENCODER.encode(value)
-    except TypeError:  # JSON has no tuples as keys
-        return ENCODER.encode(with_text_keys(value))
+    except (TypeError, ValueError):
+        return ENCODER.encode(legal(value))
 
 
-def with_text_keys(value: Any) -> Any:
+def legal(value: Any) -> Any:
+    """JSON has no tuples as keys and no infinity, so those become text."""
     if isinstance(value, dict):
-        return {str(key): with_text_keys(item) for key, item in value.items()}
-    return [*map(with_text_keys, value)] if isinstance(value, list | tuple) else value
+        return {k if isinstance(k, SCALAR) else str(k): legal(v) for k, v in value.items()}
+    if isinstance(value, list | tuple):
+        return [*map(legal, value)]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    return value if isinstance(value, SCALAR) else legal(plain(value))
 
 
 def to_text(solution: Any, picture: Scene | None = None) -> str:
-    drawing = picture and picture.text()
+    drawing = picture is not None and checked(picture).text()
     text = drawing or str(solution)
     return text if text.isprintable() else printable(text)
 

@@ -1,4 +1,4 @@
-"""Kinds of argument that several puzzles take."""
+"""Kinds of argument for the verbs and the puzzles."""
 
 import re
 from pathlib import Path

@@ -35,7 +35,7 @@ SEARCH_OPTIONS = [
         show_default=True,
     ),
     click.option(
-        "--max-memory", type=BYTES, help="For merging, as in 2G. [default: half of what is free]"
+        "--max-memory", type=BYTES, help="For states, as in 2G. [default: half of what is free]"
     ),
     click.option(
         "--engine",
@@ -64,7 +64,7 @@ def search_options(action: Action) -> Action:
     return action
 
 
-class Session:
+class Inquiry:
     """One search on the command line, and how it reports its end."""
 
     def __init__(
@@ -75,11 +75,10 @@ class Session:
         output: Path | None = None,
         **options: Any,
     ) -> None:
-        if output and not defines(Search(problem).problem, "picture"):
-            raise InputError(f"{type(problem).__name__} has no picture to save")
-        self.output = output
         self.search = Search(problem, **options)
-        self.as_json, self.shows_stats = as_json, stats
+        self.as_json, self.shows_stats, self.output = as_json, stats, output
+        if output and not defines(self.search.problem, "picture"):
+            raise InputError(f"{type(problem).__name__} has no picture to save")
 
     def draws(self, wanted: bool | None, default: bool = True) -> bool:
         can = defines(self.search.problem, "picture") and not self.as_json
@@ -125,12 +124,12 @@ def drawn(pairs: list[Any]) -> list[str]:
 @search_options
 def count(problem: Problem, **options: Any) -> int:
     """Count the solutions exactly."""
-    session = Session(problem, **options)
+    inquiry = Inquiry(problem, **options)
     try:
-        total = session.search.count()
+        total = inquiry.search.count()
     except Incomplete as limit:
-        return session.give_up(limit, f"{limit.found} so far", count=None, found=limit.found)
-    return session.finish(Exit.ANSWERED, str(total), count=total)
+        return inquiry.give_up(limit, f"{limit.found} so far", count=None, found=limit.found)
+    return inquiry.finish(Exit.ANSWERED, str(total), count=total)
 
 
 @verb("solve")
@@ -139,40 +138,40 @@ def count(problem: Problem, **options: Any) -> int:
 @search_options
 def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the first solution, or prove that there is none."""
-    session = Session(problem, **options)
-    draws = session.draws(draw)
+    inquiry = Inquiry(problem, **options)
+    draws = inquiry.draws(draw)
     if isinstance(problem, Tuned) and problem.expects_one:
-        return solve_and_judge(session, draws)
+        return solve_and_judge(inquiry, draws)
     try:
-        found = session.search.solve(pictures=session.pictures(draws))
+        found = inquiry.search.solve(pictures=inquiry.pictures(draws))
     except Incomplete as limit:
-        return session.give_up(limit, "there may still be a solution", solution=None)
-    if not session.search.stats.solutions:
-        return session.finish(Exit.NO_SOLUTION, solution=None)
-    [found] = session.keep([found], draws)
-    return session.finish(
+        return inquiry.give_up(limit, "there may still be a solution", solution=None)
+    if not inquiry.search.stats.solutions:
+        return inquiry.finish(Exit.NO_SOLUTION, solution=None)
+    [found] = inquiry.keep([found], draws)
+    return inquiry.finish(
         Exit.ANSWERED, to_text(*found) if draws else to_text(found), solution=found
     )
 
 
-def solve_and_judge(session: Session, draws: bool) -> int:
+def solve_and_judge(inquiry: Inquiry, draws: bool) -> int:
     """Go on past the first solution, to say whether it is the only one."""
     found: list[Any] = []
     status, verdict = Exit.ANSWERED, "unique"
     try:
-        found += islice(session.search.solutions(pictures=session.pictures(draws)), 2)
+        found += islice(inquiry.search.solutions(pictures=inquiry.pictures(draws)), 2)
     except Incomplete as limit:
         if not found:
-            return session.give_up(limit, "there may still be a solution", solution=None)
+            return inquiry.give_up(limit, "there may still be a solution", solution=None)
         say(f"incomplete (there may be another solution): {limit}")
         status, verdict = Exit.LIMIT, "not proved unique"
     if not found:
-        return session.finish(Exit.NO_SOLUTION, "no solution", solution=None, unique=False)
-    [first] = session.keep(found[:1], draws)
+        return inquiry.finish(Exit.NO_SOLUTION, "no solution", solution=None, unique=False)
+    [first] = inquiry.keep(found[:1], draws)
     text = to_text(*first) + "\n" if draws else to_text(first) + " "
     unique = None if status is Exit.LIMIT else len(found) == 1
     text += "not unique" if found[1:] else verdict
-    return session.finish(status, text, solution=first, unique=unique)
+    return inquiry.finish(status, text, solution=first, unique=unique)
 
 
 @verb("list")
@@ -181,20 +180,20 @@ def solve_and_judge(session: Session, draws: bool) -> int:
 @search_options
 def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any) -> int:
     """List the solutions as they are found: drawn in a terminal, one a line in a pipe."""
-    session = Session(problem, **options)
-    draws = session.draws(draw, default=sys.stdout.isatty())
-    printer = None if draws else Lines(session.as_json)
+    inquiry = Inquiry(problem, **options)
+    draws = inquiry.draws(draw, default=sys.stdout.isatty())
+    printer = None if draws else Lines(inquiry.as_json)
     left = sys.maxsize if limit is None else limit
     try:
-        with closing(session.search.batches(pictures=draws, printer=printer)) as batches:
+        with closing(inquiry.search.batches(pictures=draws, printer=printer)) as batches:
             while left and (batch := next(batches, [])[:left]):
                 print("\n".join(drawn(batch) if draws else batch), flush=True)
                 left -= len(batch)
     except Incomplete as stop:
-        return session.give_up(stop, f"{stop.found} so far")
+        return inquiry.give_up(stop, f"{stop.found} so far")
     if not left:
-        session.search.stats.solutions = limit or 0
-    return session.finish(Exit.ANSWERED)
+        inquiry.search.stats.solutions = limit or 0
+    return inquiry.finish(Exit.ANSWERED)
 
 
 @verb("best")
@@ -204,30 +203,29 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
 @search_options
 def best(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the cheapest solution, and prove that none is cheaper."""
-    session = Session(problem, **options)
-    draws = session.draws(draw)
+    inquiry = Inquiry(problem, **options)
+    draws = inquiry.draws(draw)
 
     def keep(found: Best) -> Best:
-        return found._replace(solution=session.keep([found.solution], draws)[0])
+        return found._replace(solution=inquiry.keep([found.solution], draws)[0])
 
     def show(found: Best) -> str:
         text = to_text(*found.solution) if draws else to_text(found.solution)
-        return f"{text}\ncost {to_text(found.cost)}" + (
-            "" if found.proved else " (not proved best)"
-        )
+        doubt = "" if found.proved else " (not proved best)"
+        return f"{text}\ncost {to_text(found.cost)}{doubt}"
 
     try:
-        found = session.search.best(pictures=session.pictures(draws))
+        found = inquiry.search.best(pictures=inquiry.pictures(draws))
     except Incomplete as limit:
         limit.found = limit.found and keep(limit.found)
-        if limit.found and not session.as_json:
+        if limit.found and not inquiry.as_json:
             print(show(limit.found))
         solution, cost = limit.found or (None, None)
-        return session.give_up(limit, "there may be a better one", solution=solution, cost=cost)
+        return inquiry.give_up(limit, "there may be a better one", solution=solution, cost=cost)
     if found is None:
-        return session.finish(Exit.NO_SOLUTION, solution=None, cost=None)
+        return inquiry.finish(Exit.NO_SOLUTION, solution=None, cost=None)
     found = keep(found)
-    return session.finish(Exit.ANSWERED, show(found), solution=found.solution, cost=found.cost)
+    return inquiry.finish(Exit.ANSWERED, show(found), solution=found.solution, cost=found.cost)
 
 
 @verb("sample")
@@ -240,16 +238,16 @@ def best(problem: Problem, draw: bool | None, **options: Any) -> int:
 @search_options
 def sample(problem: Problem, k: int, seed: int | None, draw: bool | None, **options: Any) -> int:
     """Draw solutions at random, independently and exactly uniformly."""
-    session = Session(problem, **options)
-    draws = session.draws(draw, default=k == 1 or sys.stdout.isatty())
+    inquiry = Inquiry(problem, **options)
+    draws = inquiry.draws(draw, default=k == 1 or sys.stdout.isatty())
     try:
-        found = session.keep(
-            session.search.sample(k, seed, pictures=session.pictures(draws)), draws
+        found = inquiry.keep(
+            inquiry.search.sample(k, seed, pictures=inquiry.pictures(draws)), draws
         )
     except Incomplete as limit:
-        return session.give_up(limit, "nothing drawn")
-    text = "\n".join(drawn(found) if draws else Lines(session.as_json).lines(found)).rstrip("\n")
-    return session.finish(Exit.ANSWERED, text) if found else session.finish(Exit.NO_SOLUTION)
+        return inquiry.give_up(limit, "nothing drawn")
+    text = "\n".join(drawn(found) if draws else Lines(inquiry.as_json).lines(found)).rstrip("\n")
+    return inquiry.finish(Exit.ANSWERED, text) if found else inquiry.finish(Exit.NO_SOLUTION)
 
 
 @verb("estimate")
@@ -257,15 +255,15 @@ def sample(problem: Problem, k: int, seed: int | None, draw: bool | None, **opti
 @search_options
 def estimate(problem: Problem, seed: int | None, **options: Any) -> int:
     """Guess the size of a count, and how long it would take here."""
-    session = Session(problem, **options)
+    inquiry = Inquiry(problem, **options)
     try:
-        guess = session.search.estimate(seed)
+        guess = inquiry.search.estimate(seed)
     except Incomplete as limit:
-        return session.give_up(limit, "no estimate", nodes=None, solutions=None, seconds=None)
+        return inquiry.give_up(limit, "no estimate", nodes=None, solutions=None, seconds=None)
     ranges = {"nodes": guess.nodes, "solutions": guess.solutions, "seconds": guess.seconds}
     text = "\n".join(f"{name:<10}{about(interval)}" for name, interval in ranges.items())
     fields = {name: interval._asdict() for name, interval in ranges.items()}
-    return session.finish(Exit.ANSWERED, text, **fields, probes=guess.probes)
+    return inquiry.finish(Exit.ANSWERED, text, **fields, probes=guess.probes)
 
 
 def about(interval: Interval) -> str:

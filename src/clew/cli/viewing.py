@@ -3,7 +3,7 @@
 import inspect
 import os
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -61,11 +61,7 @@ def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
     return found
 
 
-def function_verb(action: Callable[..., int]) -> Verb:
-    return TakesFunctions(click.command("explore")(action))
-
-
-@function_verb
+@verb("explore", TakesFunctions)
 @click.option(
     "--output",
     type=Output(".html", ".htm", ".dot", ".gv"),

@@ -20,7 +20,6 @@ from clew.search import counting, estimating, visiting
 from clew.search.options import Options
 from clew.search.run import Run
 
-SECONDS = 3.0  # for a rung, by default
 PROBE_SECONDS, PROBES = 0.3, 2000
 TRIAL_SECONDS = 0.1  # finds the pace of a rung that has no hope of finishing
 HOPELESS_PACE = 2e7  # tests a second, which no interpreter reaches
@@ -43,7 +42,7 @@ class Rung:
     lopsided: bool = False  # an estimate that rests on a few probes, and may fall far short
 
 
-def compare(problem: Problem, seconds: float = SECONDS) -> list[Rung]:
+def compare(problem: Problem, seconds: float) -> list[Rung]:
     """Every rung runs in the interpreter on one core, so that times differ only by the idea."""
     options = Options(workers=1, timeout=seconds, engine="python")
     rungs = []

@@ -19,9 +19,10 @@ from clew.problem import Choice, Path, Problem, State, defines
 from clew.results import Incomplete, InputError, ProblemError
 from clew.scene import Cell, Grid, Scene
 from clew.search.verbs import Search, objection
+from clew.search.visiting import check_breadth_first
 
 Goal = Literal["all", "first", "best"]
-VERBS = {"all": "solutions", "first": "solve", "best": "best"}
+VERBS = {"all": "count", "first": "solve", "best": "best"}  # "count", since it takes weights
 LONGEST_MENU = 64
 MOST_LABELS_KEPT = 4_000_000  # on the whole stack
 Code = list[tuple[str, tuple[Event, ...]]]  # each line, and the events that light it
@@ -73,14 +74,13 @@ class Walk:
         if not isinstance(self.problem, Problem):
             raise ProblemError(f"for_view({goal!r}) returned {self.problem!r}, not a problem")
         self.goal: Goal = goal or ("all" if self.problem.revisit else "first")
-        verb = "count" if self.goal == "all" else VERBS[self.goal]  # weights can be counted
-        if reason := objection(self.problem, verb):
+        if reason := objection(self.problem, VERBS[self.goal]):
             raise InputError(f"{type(problem).__name__} {reason}")
         self.breadth_first = self.goal == "best" and not defines(self.problem, "cost")
-        if self.breadth_first and defines(self.problem, "retract"):
-            raise ProblemError("the fewest choices are found breadth first, which cannot retract")
-        code = BREADTH_FIRST_CODE if self.breadth_first else None
-        self.code = code or depth_first_code(self.problem, self.goal)
+        self.code = depth_first_code(self.problem, self.goal)
+        if self.breadth_first:
+            check_breadth_first(self.problem)
+            self.code = BREADTH_FIRST_CODE
 
     def run(self, viewer: Viewer) -> None:
         """Show every step to a viewer, which may raise to stop the search."""

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from clew.explorer.events import Event, Node, Step, plural, shorten
 from clew.explorer.observing import Walk
-from clew.scene import Color, Scene, one_line
+from clew.scene import Color, Scene, is_numbered, one_line
 from clew.scene.text import WIDEST, Line, Span, spans
 
 # Another screen, with no cursor and no wrapping, which double-width letters would cause.
@@ -118,7 +118,7 @@ class Watcher:
 
 
 def painted(text: str, color: Color | None) -> str:
-    numbered = isinstance(color, int) and f"30;{BACKGROUNDS[color % len(BACKGROUNDS)]}"
+    numbered = is_numbered(color) and f"30;{BACKGROUNDS[color % len(BACKGROUNDS)]}"
     style = numbered or STYLES.get(color)
     return f"\x1b[{style}m{text}\x1b[0m" if style else text
 

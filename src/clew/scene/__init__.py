@@ -1,6 +1,7 @@
 """Scenes: what a problem's `picture` returns. One scene serves text, SVG and the explorer."""
 
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from clew.results import ProblemError
 
@@ -77,6 +78,11 @@ def checked(scene: object) -> Scene:
     if not isinstance(scene, Grid | Graph):
         raise ProblemError(f"picture returned {scene!r}, not a clew.Grid or clew.Graph")
     return scene
+
+
+def is_numbered(color: Color | None) -> TypeGuard[int]:
+    """Whether a color is a number, of Python's or of NumPy's."""
+    return color is not None and not isinstance(color, str)
 
 
 def printable(text: str) -> str:

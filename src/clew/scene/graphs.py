@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
-from clew.scene import Color, Graph, Point, marks
+from clew.scene import Color, Graph, Point, is_numbered, marks
 from clew.scene.layout import arrange
 from clew.scene.marks import Drawing, Mark, disc, filled, label, latest, remembered
 
@@ -34,7 +34,7 @@ def vertex(place: Point, text: str, color: Color | None) -> list[Mark]:
         Mark(marks.DISCS, filled(color), disc(x, y, RADIUS)),
         label(text, x, y, 9, 2 * RADIUS - 3, color),
     ]
-    if isinstance(color, int):  # for those who cannot tell the hues apart
+    if is_numbered(color):  # for those who cannot tell the hues apart
         drawn.append(label(str(color), x + RADIUS + 1, y - RADIUS, 5.5, RADIUS, None))
     return drawn
 

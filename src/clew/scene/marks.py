@@ -5,7 +5,7 @@ from copy import copy
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
-from clew.scene import Color, one_line
+from clew.scene import Color, is_numbered, one_line
 
 T = TypeVar("T")
 PAPER, SQUARES, FILLS, RULES, WALLS, ROUTES, DISCS, RIMS, ALARMS, LABELS = range(10)
@@ -43,7 +43,7 @@ def label(text: str, x: float, y: float, size: float, room: float, on: Color | N
     """Text centered on a point, shrunk to fit the room, and readable on that color."""
     text = one_line(text)
     size = min(size, room / (0.68 * max(len(text), 1)))
-    ink = "paper" if on == "wall" else "ink" if on is None or isinstance(on, str) else "black"
+    ink = "paper" if on == "wall" else "black" if is_numbered(on) else "ink"
     return Mark(LABELS, f"text {ink}", f"{x:.1f} {y + 0.35 * size:.1f} {size:.1f}", text)
 
 

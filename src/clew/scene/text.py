@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from clew.scene import Cell, Color, Graph, Grid, Scene, checked, one_line
+from clew.scene import Cell, Color, Graph, Grid, Scene, checked, is_numbered, one_line
 
 WIDEST = 120  # cells
 Span = tuple[str, Color | None]
@@ -46,7 +46,7 @@ def contents(grid: Grid, blank: str) -> list[Line]:
             return one_line(grid.labels[cell]), color
         if cell in route and color in (None, "visited"):
             return "*", "route"
-        return str(color) if isinstance(color, int) else SYMBOLS.get(color, blank), color
+        return str(color) if is_numbered(color) else SYMBOLS.get(color, blank), color
 
     rows = [[show((row, column)) for column in range(grid.columns)] for row in range(grid.rows)]
     width = max((len(text) for row in rows for text, _ in row), default=1)
@@ -106,7 +106,7 @@ def listing(graph: Graph) -> list[Line]:
     lines: list[Line] = [[(joint.join(names[v] for v in line), None)] for line in graph.lines]
     classes: dict[int, list[str]] = {}
     for vertex, color in sorted(graph.colors.items()):
-        if isinstance(color, int):
+        if is_numbered(color):
             classes.setdefault(color, []).append(names[vertex])
     return lines + [
         [(f"{color}:", color), (" " + ", ".join(classes[color]), None)] for color in sorted(classes)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from clew.results import Incomplete, Stats
 from clew.search.options import Options
+from clew.search.run import MESSAGES
 
 T = TypeVar("T")
 GRACE_SECONDS = 1.0  # so that even a very short timeout gets as far as searching
@@ -62,7 +63,7 @@ class Preparation:
                 stop = ctypes.py_object(SystemExit)
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), stop)
         if late:
-            message = f"stopped by timeout at {timeout:,g} s, while preparing the search"
+            message = MESSAGES["timeout"].format(timeout) + ", while preparing the search"
             stats = Stats(seconds=time.perf_counter() - self.began)
             raise Incomplete(message, "timeout", None, stats)
         return future.result()

@@ -26,9 +26,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 SMALL_MEMORY = 1 << 27  # bytes that a small search may use without asking how many are free
-HINTS = {
-    "max_depth": "If the choices can go round in a cycle, keep the visited places in the state or "
-    "set revisit = False; if solutions are really this long, raise max_depth",
+MESSAGES = {
+    "timeout": "stopped by timeout at {:,g} s",
+    "max_nodes": "stopped by max_nodes at {:,}",
+    "max_memory": "stopped by max_memory at {:,} bytes",
+    "max_depth": "stopped by max_depth at {:,}. If the choices can go round in a cycle, keep the "
+    "visited places in the state or set revisit = False; if solutions are really this long, raise "
+    "max_depth",
+    "cluster": "lost the cluster's scheduler",
 }
 
 
@@ -61,20 +66,9 @@ class Run:
             self.meter.finish()
         except LimitReached as limit:
             name, reached = limit.args[0], (*limit.args, None)[1]
-            if name == "cluster":
-                raise Incomplete(
-                    "lost the cluster's scheduler", name, self.found, self.stats
-                ) from None
-            value = reached or getattr(self.options, name) or self.free_memory
-            value -= self.resumed if name == "max_nodes" else 0
-            message = (
-                f"stopped by {name} at {value:,g}"
-                if name == "timeout"
-                else f"stopped by {name} at {value:,}"
-            )
-            message += {"timeout": " s", "max_memory": " bytes"}.get(name, "")
-            hint = f". {HINTS[name]}" if name in HINTS else ""
-            raise Incomplete(message + hint, name, self.found, self.stats) from None
+            value = self.memory_budget if name == "max_memory" else getattr(self.options, name)
+            value = reached or (value - self.resumed if name == "max_nodes" else value)
+            raise Incomplete(MESSAGES[name].format(value), name, self.found, self.stats) from None
         finally:
             self.stats.seconds = time.perf_counter() - self.began
             self.meter.close()
@@ -114,13 +108,15 @@ class Run:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def max_memory(self) -> int:
-        if self.options.max_memory or self.stats.nodes < 100_000:
-            return self.options.max_memory or SMALL_MEMORY
-        return self.free_memory
+        """The budget, or while the search is small, a part of it that costs nothing to know."""
+        small = self.stats.nodes < 100_000 and not self.options.max_memory
+        return SMALL_MEMORY if small else self.memory_budget
 
     @cached_property
-    def free_memory(self) -> int:
-        """Half of what the machine, or the container, has free."""
+    def memory_budget(self) -> int:
+        """The option, or else half of what the machine, or the container, has free."""
+        if self.options.max_memory:
+            return self.options.max_memory
         import psutil
 
         free = int(psutil.virtual_memory().available)
@@ -128,4 +124,4 @@ class Run:
             with suppress(OSError, ValueError):
                 limit = int(Path("/sys/fs/cgroup", file).read_text())
                 free = min(free, limit - psutil.Process().memory_info().rss)
-        return self.options.max_memory or max(free // 2, 1 << 24)
+        return max(free // 2, 1 << 24)

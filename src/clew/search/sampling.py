@@ -89,7 +89,7 @@ def sample(run: Run, k: int, seed: Any) -> list[Any]:
         try:
             merged = surveying.finish()
         finally:
-            run.found = []
+            run.found = None
         if not (total := run.stats.solutions):
             return []
         generator = random.Random(seed)

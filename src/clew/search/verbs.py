@@ -20,7 +20,7 @@ from clew.search import counting, listing
 from clew.search.options import Keywords, Options
 from clew.search.preparing import Preparation
 from clew.search.progress import Meter
-from clew.search.run import Run
+from clew.search.run import MESSAGES, Run
 
 if TYPE_CHECKING:
     from clew.search.saving.checkpoint import Checkpoint
@@ -36,7 +36,7 @@ class Search:
     timeout     seconds, after which the search raises `Incomplete`
     max_nodes   likewise, in nodes
     max_depth   likewise, in choices on one path; by default 1,000,000
-    max_memory  bytes for merging; by default half of what is free
+    max_memory  bytes for the states that are merged or visited; by default half of what is free
     engine      "auto" compiles once that pays; "python" never does; "compiled" does at once
     progress    a function that takes a `Progress`, or whether to show a bar; by default a bar
                 appears after a second, on a terminal or in a notebook
@@ -75,7 +75,7 @@ class Search:
             return total
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
-        own, preparation = tuned(self.problem), Preparation("count", self.options)
+        own, preparation = tuned(self.problem), self._preparation("count")
         if own and (factors := preparation.ask(lambda: [*own.factors()])):
             return self._product(factors, preparation, checkpoint)
         return counting.count(self._run("count", checkpoint=checkpoint))
@@ -103,7 +103,7 @@ class Search:
             solutions = [*chain.from_iterable(bundles)]
             return printer.lines(solutions) if printer else solutions
 
-        own, preparation = tuned(self.problem), Preparation("solutions", self.options)
+        own, preparation = tuned(self.problem), self._preparation("solutions")
         if bundled := preparation.ask(own.bundled) if own and not pictures else None:
             # Solutions that are made in bulk cost less than sending them between processes.
             run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
@@ -133,13 +133,13 @@ class Search:
 
         if not isinstance(k, Integral) or not 0 <= k <= MAX_SAMPLES:
             raise InputError(f"the number of samples must be from 0 to {MAX_SAMPLES:,}, not {k!r}")
-        return sampling.sample(self._run("sample", pictures), int(k), seed)
+        return sampling.sample(self._run("sample", pictures), int(k), plain_seed(seed))
 
     def estimate(self, seed: Seed = None) -> Estimate:
         """The nodes, solutions and seconds of a count, guessed in about a second."""
         from clew.search import estimating
 
-        return estimating.estimate(self._run("estimate"), seed)
+        return estimating.estimate(self._run("estimate"), plain_seed(seed))
 
     def _checkpoint(self, verb: str) -> AbstractContextManager[Checkpoint | None]:
         if self.options.checkpoint is None:
@@ -170,7 +170,7 @@ class Search:
             except Incomplete as stop:  # nothing is certain until every factor has a solution
                 stop.found = total = total * stop.found if at == len(factors) else 0
                 if stop.limit == "max_nodes":
-                    message = f"stopped by max_nodes at {self.options.max_nodes:,}"
+                    message = MESSAGES["max_nodes"].format(self.options.max_nodes)
                     stop.args = message, *stop.args[1:]
                 raise
             finally:
@@ -181,16 +181,19 @@ class Search:
                 break
         return total
 
-    def _run(self, verb: str, pictures: bool = False, checkpoint: Checkpoint | None = None) -> Run:
+    def _preparation(self, verb: str) -> Preparation:
+        if self.options.checkpoint and verb not in ("count", "best"):
+            raise InputError(f"only count and best can have a checkpoint, not {verb}")
         # An estimate is of the count, so it uses the same formulation.
-        preparation = Preparation("count" if verb == "estimate" else verb, self.options)
+        return Preparation("count" if verb == "estimate" else verb, self.options)
+
+    def _run(self, verb: str, pictures: bool = False, checkpoint: Checkpoint | None = None) -> Run:
+        preparation = self._preparation(verb)
         problem = formulation(self.problem, preparation)
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
         if verb == "solutions":  # whose caller may change the problem between one and the next
             problem = private_copy(problem)
-        if self.options.checkpoint and not checkpoint:
-            raise InputError(f"only count and best can have a checkpoint, not {verb}")
         if checkpoint:
             problem = checkpoint.formulation(self.problem, problem, factors=1)
         run = Run(problem, self.options, pictures)
@@ -221,6 +224,11 @@ def objection(problem: Problem, verb: str) -> str | None:
     if verb == "best" and problem.revisit and not defines(problem, "cost"):
         return "has no cost, so no solution is better than another"
     return None
+
+
+def plain_seed(seed: Seed) -> Seed:
+    """`random.Random` refuses NumPy's ints."""
+    return int(seed) if isinstance(seed, Integral) else seed
 
 
 def one_by_one(batches: Generator[list[Any], None, None]) -> Iterator[Any]:

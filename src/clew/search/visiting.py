@@ -40,9 +40,13 @@ def best(run: Run) -> Best | None:
         if priced:
             outcome = walk(run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
             return Best(outcome.solutions[-1], outcome.cost) if outcome.solutions else None
-        if defines(run.problem, "retract"):
-            raise ProblemError("the fewest choices are found breadth first, which cannot retract")
+        check_breadth_first(run.problem)
         return next((Best(*found) for found in first(run, shortest=True)), None)
+
+
+def check_breadth_first(problem: Problem) -> None:
+    if defines(problem, "retract"):
+        raise ProblemError("the fewest choices are found breadth first, which cannot retract")
 
 
 def cheapest_kept(run: Run) -> Best | None:
@@ -117,7 +121,7 @@ def thrifty_tick(run: Run, plain: Tick) -> Tick:
 
             used = psutil.Process().memory_info().rss
             due, least = run.stats.nodes + WEIGHING_STRIDE, min(least, used)
-            if used - least > run.free_memory:
+            if used - least > run.memory_budget:
                 raise LimitReached("max_memory")
 
     return tick
@@ -155,7 +159,7 @@ def compiled(run: Run, flat: Flat, shortest: bool) -> Path | None:
 
     stride = run.options.max_nodes or UNLIMITED
     run.stats.nodes, run.stats.tests, run.stats.walker = 0, 0, "compiled"
-    memory = run.options.max_memory or run.free_memory
+    memory = run.memory_budget
     return run.in_threads(
         lambda _, tick: first_path(flat, shortest, tick, memory, stride), flat.halt
     )

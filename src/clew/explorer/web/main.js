@@ -36,7 +36,7 @@ function showPosition(last) {
   byId("link").textContent = `step ${commas(step + 1)} of ${commas(trace.length)}`;
   byId("next-solution").disabled = !(trace.solutionSteps.at(-1) > step);
   byId("first").disabled = byId("back").disabled = !step;
-  byId("forward").disabled = byId("last").disabled = byId("over").disabled = last;
+  byId("forward").disabled = byId("last").disabled = byId("out").disabled = last;
   document.body.dataset.step = step + 1;
   if (location.protocol === "about:") return; // inside a notebook, the page has no address
   byId("link").href = `#step=${step + 1}`;
@@ -113,7 +113,7 @@ const ACTIONS = {
   play: [[" "], play],
   forward: [["ArrowRight", "PageDown"], () => jump(step + 1)],
   last: [["End"], () => jump(trace.length - 1)],
-  over: [["ArrowUp"], () => jump(Math.max(step + 1, trace.lastStep[trace.stack(step).at(-1)] ?? 0))],
+  out: [["ArrowUp"], () => jump(Math.max(step + 1, trace.lastStep[trace.stack(step).at(-1)] ?? 0))],
   "next-solution": [["n"], () => jump(trace.solutionSteps.find((at) => at > step) ?? step)],
   previous: [["p"], () => jump(trace.solutionSteps.findLast((at) => at < step) ?? step)],
   slower: [["["], () => changeSpeed(-1)],
