@@ -1,6 +1,7 @@
 import json
 import math
 import random
+import time
 from collections import Counter
 
 import numpy as np
@@ -11,6 +12,8 @@ from layered import Lattice, Layered, Weighted
 from specification import Expected, each_crew
 
 import clew
+from clew.engine.interpreted import Interpreter
+from clew.problem import Tuned
 from clew.puzzles import Queens
 
 
@@ -89,6 +92,22 @@ def test_sampling_nothing_or_the_empty_solution(cli):
 def test_a_small_search_is_estimated_exactly():
     expected, guess = Expected(Weighted(5)), clew.estimate(Weighted(5))
     assert (guess.nodes, guess.solutions) == ((expected.nodes,) * 3, (expected.count,) * 3)
+
+
+def test_the_seconds_leave_out_a_first_compile(monkeypatch):
+    monkeypatch.setattr("clew.search.estimating.TRIAL_SECONDS", 0.05)
+    waits = [0.3]
+
+    def work(self, task, orders, real=Interpreter.work):
+        time.sleep(waits.pop() if waits else 0)
+        return real(self, task, orders)
+
+    class Kernel(Lattice, Tuned):
+        runs, merge = "threaded", False
+
+    monkeypatch.setattr(Interpreter, "work", work)
+    assert clew.estimate(Kernel(2, 2, 1)).seconds.value < 0.3
+    assert not waits
 
 
 def test_estimates_cover_the_truth_and_keep_to_their_seed(monkeypatch):

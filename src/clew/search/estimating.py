@@ -42,8 +42,11 @@ class Report(NamedTuple):
 
 def estimate(run: Run, seed: Any) -> Estimate:
     with run.limits():
-        trial = Run(run.problem, replace(run.options, timeout=None, max_nodes=None, progress=False))
-        pace = time_trial(trial, run.deadline)
+        options = replace(run.options, timeout=None, max_nodes=None, progress=False)
+        pace = time_trial(trial := Run(run.problem, options), run.deadline)
+        late = trial.stats.seconds > 2 * TRIAL_SECONDS and trial.stats.walker != "interpreted"
+        if pace is None and late:  # The time went into a compile, which a count will not repeat.
+            pace = time_trial(trial := Run(run.problem, options), run.deadline)
         total, seconds = trial.stats.solutions, trial.stats.seconds
         if pace is None and trial.stats.walker != "merged":
             return Estimate(exactly(trial.stats.nodes), exactly(total), exactly(seconds), 0)
