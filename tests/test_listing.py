@@ -99,3 +99,32 @@ def test_a_listing_in_bundles_refuses_a_checkpoint_too(tmp_path):
     model = clew.Constraints({"a": range(3), "b": range(3)})
     with pytest.raises(clew.InputError, match="only count and best"):
         clew.solutions(model, checkpoint=tmp_path / "run.sqlite")
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_a_subclass_of_a_model_may_fill_in_one_board(engine):
+    class Cover(clew.ExactCover):
+        def solution(self, path):
+            self.board[:] = super().solution(path)
+            return self.board
+
+    class Pairs(clew.Constraints):
+        def solution(self, path):
+            self.board[:] = super().solution(path).values()
+            return self.board
+
+    cover, pairs = Cover({"a": [1], "b": [2], "c": [1, 2]}), Pairs({"x": [1, 2], "y": [3]})
+    cover.board, pairs.board = [], []
+    assert sorted(map(sorted, clew.solutions(cover, engine=engine))) == [["a", "b"], ["c"]]
+    assert list(clew.solutions(pairs, engine=engine)) == [[1, 3], [2, 3]]
+
+
+def test_abs_drops_the_sign_of_zero():
+    class Sizes(Rows):
+        def choices(self, length):
+            return [abs(item * (length + 1)) for item in self.items]
+
+        def extend(self, length, item):
+            return length + 1
+
+    assert str(list(clew.solutions(Sizes([-0.0]), engine="compiled"))) == "[(0.0, 0.0, 0.0, 0.0)]"

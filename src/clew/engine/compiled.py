@@ -16,7 +16,7 @@ from clew.engine.compiler.values import Kind, as_row
 from clew.engine.interpreted import Interpreter
 from clew.engine.native import Array
 from clew.engine.paths import SLOTS, PathReader
-from clew.engine.presenting import detached, present
+from clew.engine.presenting import detached, is_trusted, present
 from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Task, Walker, disagreement
 from clew.engine.wrappers import Bounded
 from clew.problem import Choice, Path, defines, tuned
@@ -293,7 +293,7 @@ class Compiled(Walker):
         if self.stand_in is not None:
             with suppress(Exception):
                 made = map(self.stand_in.solution, paths)
-                made = made if tuned(self.build.problem) else map(detached, made)
+                made = made if is_trusted(self.build.problem) else map(detached, made)
                 drawings = map(self.stand_in.picture, paths)
                 return [*zip(made, drawings, strict=True)] if pictures else [*made]
             self.stand_in = None

@@ -26,9 +26,15 @@ class Printer(Protocol):
 def present(problem: Problem, path: Path, with_picture: bool) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
-    if not (is_flat(solution, tuple) or tuned(problem)):
+    if not (is_flat(solution, tuple) or is_trusted(problem)):
         solution = detached(with_originals(solution, path))
     return (solution, problem.picture(path)) if with_picture else solution
+
+
+def is_trusted(problem: Problem) -> bool:
+    """Whether `solution` is a hook of clew's that makes a new object, and not a subclass's."""
+    own = tuned(problem)
+    return bool(own and str(getattr(own.solution, "__module__", "")).startswith("clew."))
 
 
 def is_flat(value: Any, cls: type) -> bool:

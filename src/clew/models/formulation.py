@@ -1,12 +1,15 @@
 """What the formulations of the models share."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from clew.engine.presenting import detached, is_trusted
 from clew.problem import Path, Problem, Shared, Tuned
 from clew.scene import Scene
 
+PRESENTING = threading.RLock()
 SHORTEST_TABLE = 1 << 10
 LARGEST_INDEX = (1 << 30) - 1
 
@@ -14,16 +17,20 @@ LARGEST_INDEX = (1 << 30) - 1
 @dataclass
 class Owner(Shared):
     model: Problem
+    trusted: bool
 
 
 class Formulation(Tuned):
     """Another way to search a model. Its choices mean the same, so the model presents them."""
 
     def __init__(self, model: Problem) -> None:
-        self.owner = Owner(model)
+        self.owner = Owner(model, is_trusted(model))
 
     def solution(self, path: Path) -> Any:
-        return self.owner.model.solution(path)
+        if self.owner.trusted:
+            return self.owner.model.solution(path)
+        with PRESENTING:  # A subclass may fill in a board, which all threads share.
+            return detached(self.owner.model.solution(path))
 
     def picture(self, path: Path) -> Scene | None:
         return self.owner.model.picture(path)

@@ -50,7 +50,7 @@ is_compensated = primitive("is_compensated")  # (total, item)
 
 
 def absolute(x: int) -> int:
-    return -x if x < 0 else +x
+    return 0 - x if x <= 0 else +x  # also for -0.0
 
 
 def boolean(x: Any) -> bool:

@@ -10,6 +10,7 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from clew.engine.presenting import is_trusted
 from clew.models.constraints import rules
 from clew.models.constraints.variables import Scope, Variables, ordered
 from clew.problem import Path, Problem, Shared, Tuned
@@ -150,7 +151,7 @@ class Constraints(Tuned):
         return self.plan().factors()
 
     def bundled(self) -> Problem | None:
-        return self.plan().bundled()
+        return self.plan().bundled() if is_trusted(self) else None  # which skips `solution`
 
     def ladder(self) -> dict[str, Problem]:
         plan = self.plan()
