@@ -39,6 +39,7 @@ def main():
     if "magic" in options.only:
         name = "`count magic 5 --distinct`"
         ours = command(*CLEW, "count", "magic", 5, "--distinct", "--workers", 1)
+        assert ours() == "275305224"  # the published count
         table.row(name, ours, "magic5", peer(options, "magic5"))
         with c_program("baselines.c") as c:
             table.row(name, ours, "C, 16 queens", command(c, "Queens", 16), same_answer=False)

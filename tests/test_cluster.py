@@ -239,5 +239,5 @@ def test_no_scheduler(cli, monkeypatch):
     assert (status, "there is no Dask scheduler" in err) == (2, True)
     assert cli("count queens 8 --cluster", "").status == 2
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(clew.InputError, match=r"clew\[cluster\]"):
+    with pytest.raises(clew.InputError, match="pip install distributed"):
         clew.count(Digits(1), cluster=object())

@@ -420,3 +420,12 @@ def test_check_compares_formulations(wrong):
 def test_check_notices_chance():
     with pytest.raises(clew.ProblemError, match="depend only on the path"):
         clew.check(Shuffles(7))
+
+
+def test_a_misspelled_allows_is_named():
+    class Even(Digits):
+        def allow(self, state, digit):
+            return digit % 2 == 0
+
+    with pytest.raises(clew.ProblemError, match="is named allows"):
+        clew.count(Even(2))

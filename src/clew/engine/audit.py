@@ -14,7 +14,7 @@ from types import CodeType
 from typing import Any
 
 from clew.engine.copying import private_copy
-from clew.engine.shielding import Shield
+from clew.engine.shielding import Shield, codes
 from clew.engine.task import describe, surely_equal
 from clew.engine.wrappers import hashable
 from clew.problem import Choice, Problem, State, Wrapper, defines, tuned
@@ -285,12 +285,25 @@ def check_returns(problem: Problem) -> None:
             raise ProblemError(f"{name} can only return None or False: it needs a `return True`")
 
 
+def check_spelling(problem: Problem) -> None:
+    """Name an `allows` that has lost its last letter, and so would prune nothing."""
+    methods = [
+        m for cls in type(problem).__mro__ for m in vars(cls).values() if inspect.isfunction(m)
+    ]
+    used = any("allow" in code.co_names for method in methods for code in codes(method.__code__))
+    if inspect.isfunction(getattr(type(problem), "allow", None)) and not (
+        used or defines(problem, "allows")
+    ):
+        raise ProblemError("nothing calls allow: the hook that prunes is named allows")
+
+
 def quick_audit(problem: Problem) -> Audit:
     """Raise for the mistakes that a few milliseconds show."""
     audit = Audit(problem, seconds=0.004)
     try:
         if not tuned(problem):
             check_returns(problem)
+            check_spelling(problem)
             audit.run(DIVES)
     except ProblemError:
         raise

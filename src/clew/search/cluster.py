@@ -41,7 +41,7 @@ def connected(cluster: Any) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a cluster needs Dask: pip install 'clew[cluster]'") from None
+        raise InputError("a cluster needs Dask: pip install distributed") from None
     if isinstance(cluster, Client):
         if cluster.status != "running" or cluster.asynchronous:
             raise InputError("cluster must be a Client that is open, and not asynchronous")

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from clew.engine.build import Build
 
 PROCESS_SECONDS = 0.1  # of interpreting, before more processes are worth starting
-THREAD_SECONDS = 0.02
 MAX_BOUNCES = 3
 
 
@@ -68,7 +67,7 @@ class Staffing(ExitStack):
             if alone and stake >= min(PROCESS_SECONDS, wager.price):
                 self.join_cluster()
         elif run.runs == "threaded":
-            if alone and self.size > 1 and stake > THREAD_SECONDS:
+            if alone:  # at once, so that this thread notices the clock while a kernel compiles
                 self.hire(Threads(lambda: Interpreter(self.problem), self.size))
         elif not self.build and wager.is_due(stake) and (build := wager.translation):
             self.build = build

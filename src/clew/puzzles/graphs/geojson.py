@@ -18,7 +18,7 @@ def regions(data: dict[str, Any]) -> Graph:
     try:
         import shapely
     except ImportError:
-        raise InputError("reading GeoJSON needs Shapely: pip install 'clew[maps]'") from None
+        raise InputError("reading GeoJSON needs Shapely: pip install shapely") from None
 
     features = data.get("features")
     if data["type"] != "FeatureCollection" or not isinstance(features, list) or not features:
