@@ -1,5 +1,6 @@
 """Which files a run accepts, and that it leaves the others untouched."""
 
+import collections
 import hashlib
 import json
 import os
@@ -11,7 +12,7 @@ from types import ModuleType
 
 import pytest
 from everyday import Digits
-from stored import Dice, dice
+from stored import Coins, Dice, dice
 
 import clew
 from clew.puzzles import Queens
@@ -78,6 +79,7 @@ def words(cli, tmp_path):
         ("len(word) == self.length", "(\n len( word )  # so far\n == self.length\n)"),
         ('"".join(path)', '"-".join(path)'),
         ('{"zz", "yy"}', "{'yy', 'zz'}"),
+        ("def solution(", "def cost(self, word):\n        raise TypeError\n\n    def solution("),
     ],
 )
 def test_harmless_edits(words, old, new):
@@ -361,6 +363,92 @@ def test_data_that_is_loaded_late_or_kept_beside_a_counter(cli, tmp_path, source
 
     assert count("x")[:2] == count("x")[:2] == (0, "4096\n")
     assert count("abcdab").status == 2
+
+
+BUSY = """
+import collections, functools, clew
+
+class Tally:
+    calls = 0
+
+class Rule:
+    calls = 0
+    def __init__(self): self.word = {field}
+    def __call__(self, word):
+        self.calls += 1
+        return word not in (self.word, {method})
+
+def default(word, memo={{}}): return memo.setdefault(word, word != {default})
+def given(memo, word): return memo.setdefault(word, word != {partial})
+def tallied(word):
+    Tally.calls += 1
+    return word != {tally}
+
+rule, bound, rules, partial = Rule(), Rule().__call__, [Rule()], functools.partial(given, {{}})
+bans = collections.defaultdict(list, {{{table}: [1]}})
+memo, length = {{}}, id(rule)
+
+class Fives(clew.Problem):
+    length = 5
+    def start(self): return ""
+    def choices(self, word): return "abcd" if memo.setdefault(len(word), len(word) < 5) else ""
+    def extend(self, word, letter): return word + letter
+    def is_solution(self, word): return len(word) == self.length and {test}
+"""
+
+
+@pytest.mark.parametrize(
+    ("way", "test"),
+    [
+        ("default", "default(word)"),
+        ("partial", "partial(word)"),
+        ("tally", "tallied(word)"),
+        ("method", "rule(word)"),
+        ("method", "bound(word)"),
+        ("method", "rules[0](word)"),
+        ("field", "rules[0](word)"),
+        ("table", "not bans[word]"),
+    ],
+)
+def test_a_memo_or_counter_hides_no_rule_and_orphans_no_run(way, test, tmp_path):
+    def count(word, warm=False):
+        words = collections.defaultdict(lambda: "''", {way: repr(word), "test": test})
+        exec(compile(BUSY.format_map(words), "<stdin>", "exec"), scope := {"__name__": "busy"})
+        if warm:
+            scope["memo"].update({size: size < 5 for size in range(9)})
+        return clew.count(scope["Fives"](), checkpoint=tmp_path / "run", engine="python")
+
+    assert count("z", warm=True) == count("z") == 4**5
+    with pytest.raises(clew.InputError, match="another problem"):
+        count("abcda")
+
+
+def test_a_cost_matters_to_best_and_to_a_count_that_uses_it(tmp_path):
+    def ask(verb, uses, dearest):
+        class Cheap(Coins):
+            def bound(self, state):
+                return self.cost(state) - 9
+
+        Cheap.cost = eval(f"lambda self, state: min(state[1], {dearest})")
+        if uses:
+            Cheap.allows = lambda self, state, coin: self.bound(state) < 99
+        return verb(Cheap(7), checkpoint=tmp_path / f"{verb.__name__}{uses}")
+
+    assert ask(clew.count, False, 50) == ask(clew.count, False, 60) == 6
+    for verb, uses in (clew.count, True), (clew.best, False):
+        ask(verb, uses, 50)
+        with pytest.raises(clew.InputError, match="its `cost` differs"):
+            ask(verb, uses, 60)
+
+
+def test_a_count_that_relied_on_a_promise_to_merge(tmp_path):
+    def count(promised, file):
+        problem = type("Rolls", (Dice,), {"merge": promised})(3)
+        return clew.count(problem, checkpoint=tmp_path / file)
+
+    assert count(False, "plain") == count(True, "plain") == count(True, "merged") == dice(3)
+    with pytest.raises(clew.InputError, match="its `merge` differs"):
+        count(False, "merged")
 
 
 FAR = """

@@ -126,7 +126,7 @@ class Checkpoint:
         with store.distrusting():
             if self.record["verb"] != verb:
                 raise store.refusal(f"holds a run of {self.record['verb']}, not of {verb}")
-        self.question = Question(store, problem, self.codec, saved)
+        self.question = Question(store, problem, self.codec, saved, priced=verb == "best")
 
     def answer(self) -> Stats | None:
         """A finished count of one of clew's own problems, however that is searched today."""
@@ -167,9 +167,14 @@ class Checkpoint:
         codec, self.codec.learning = self.codec, True
         codec.classes |= prints.codec_for(problem).classes
         ours = prints.is_ours(self.problem) and prints.is_ours(problem)
-        rules = {} if ours or problem is self.problem else prints.rules_and_data(problem, codec)
-        found = rules | prints.behavior(problem, codec, max(dives, prints.FEWEST_DIVES))
+        priced = self.question.priced
+        rules = (
+            {} if ours or problem is self.problem else prints.rules_and_data(problem, codec, priced)
+        )
+        found = rules | prints.behavior(problem, codec, max(dives, prints.FEWEST_DIVES), priced)
         codec.learning = False
+        if not prints.is_ours(problem):
+            found[prints.MERGE] = {"data": "promised" if problem.merge else "unknown"}
         return found
 
     def new_entry(self, problem: Problem) -> Record:
@@ -184,6 +189,9 @@ class Checkpoint:
             saved, name = dict(self.entry["fingerprint"]), self.entry["formulation"]
             if not self.entry["merging"]:
                 saved.pop(prints.STATES, None)
+            merged = self.entry["merging"] or self.entry["walker"] == "merged"
+            if not merged or saved.get(prints.MERGE) != {"data": "promised"}:
+                saved.pop(prints.MERGE, None)
         part = None
         for problem in map(shielded, formulations(asked, usual)):
             if type(problem).__name__ == name:

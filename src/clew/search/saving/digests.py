@@ -8,8 +8,8 @@ import hashlib
 import inspect
 import os
 import sys
-from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from numbers import Number
@@ -29,6 +29,7 @@ MACHINERY |= {"_abc_impl", "_is_protocol"}
 MAKERS = {"__init__", "__post_init__", "__new__"}  # a problem's fields show what its own have done
 TOOLS = {"logging", "threading", "typing", "io", "_io", "rich", "tqdm"}  # hold no puzzle's data
 LRU_CACHE: Any = type(functools.cache(len))
+VARIABLE = "variable "  # begins the name of a fingerprint's part
 PYTHON = "bytecode {}.{}".format(*sys.version_info)
 
 
@@ -82,6 +83,12 @@ def unbound(member: Any) -> Any:
     return member
 
 
+def is_handwritten(member: Any) -> bool:
+    """Unlike the methods that dataclasses and attrs make, which change with their versions."""
+    made = "<string>", "<attrs"
+    return isinstance(member, FunctionType) and not member.__code__.co_filename.startswith(made)
+
+
 class Digester:
     """`home` is the problem, whose parts have digests of their own."""
 
@@ -90,10 +97,29 @@ class Digester:
         self.classes: set[type] = set()
         self.variables: dict[str, Any] = {}  # data that code refers to, which is digested apart
         self.caches: dict[int, Any] = {}  # likewise
+        self.labels: dict[tuple[str, int], str] = {}
+        self.namesakes: Counter[str] = Counter()
+        self.names: set[str] = set()  # that the code mentions
 
     def is_users(self, thing: Any) -> bool:
         name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
         return is_users(name, package(type(self.home)))
+
+    def apart(self, name: str, item: Any) -> Any:
+        """A label for data that searching may change, which must not spoil what leads to it."""
+        is_code = callable(item) and (isinstance(item, type) or not self.is_users(type(item)))
+        if is_code or isinstance(item, ModuleType) or item is self.home:
+            return item
+        if (key := (name, id(item))) not in self.labels:
+            number = self.namesakes[name] = self.namesakes[name] + 1
+            self.labels[key] = f"{VARIABLE}`{name}`" + f" ({number})" * (number > 1)
+            self.variables[self.labels[key]] = item
+        return self.labels[key]
+
+    def bound(self, name: str, item: Any) -> Any:
+        """What is bound to a function stays the same object, but a mutable one may be a memo."""
+        fixed = isinstance(item, Hashable) and not hasattr(item, "__dict__")
+        return item if fixed else self.apart(name, item)
 
     def members(self, cls: type) -> Iterator[tuple[str, Any]]:
         """A class's methods and constants. Those that a problem has from clew are just None."""
@@ -110,8 +136,7 @@ class Digester:
             owner = next((base for base in cls.__mro__ if name in vars(base)), object)
             member = unbound(vars(owner).get(name))
             if name.startswith("__"):  # Python adds more of these in each version
-                file = member.__code__.co_filename if isinstance(member, FunctionType) else "<"
-                if not file.startswith("<") and self.is_users(member):
+                if is_handwritten(member) and self.is_users(member):
                     yield name, member
             elif not self.is_users(owner):
                 if package(owner) == "clew" and cls is type(self.home):
@@ -129,10 +154,9 @@ class Digester:
             f"{base.__name__}.{name}": method
             for base in filter(self.is_users, type(value).__mro__[:-1])
             for name, member in vars(base).items()
-            if isinstance(method := unbound(member), FunctionType)
+            if is_handwritten(method := unbound(member))
             and method.__module__ == base.__module__
             and name not in MACHINERY
-            and method.__code__.co_filename != "<string>"
         }
         if isinstance(value, defaultdict):
             found["default"] = value.default_factory
@@ -177,6 +201,9 @@ class Digester:
             self.open.append(id(value))
             self.classes.add(type(value))
             items = value.items() if isinstance(value, Mapping) else value
+            if isinstance(value, defaultdict) and value.default_factory in (list, set, dict, int):
+                # A mere look at a missing key leaves one of these.
+                items = [(k, v) for k, v in items if type(v) is not value.default_factory or v]
             if isinstance(value, set | frozenset | Mapping):  # whose order differs from run to run
                 items = sorted(items, key=lambda item: self.rank(value, item))
             text = f"[{','.join([self.text(item, follow) for item in items])}]"
@@ -200,13 +227,16 @@ class Digester:
         """All that an object is, in plainer terms."""
         if isinstance(value, type):
             self.classes.add(value)
-            return value.__name__, self.is_users(value) and dict(self.members(value))
+            return value.__name__, self.is_users(value) and {
+                name: item if type(item) is value else self.apart(f"{value.__name__}.{name}", item)
+                for name, item in self.members(value)
+            }
         if isinstance(value, ModuleType):
             return value.__name__
         if isinstance(value, MethodType):
-            return value.__func__, value.__self__
+            return value.__func__, self.bound("self", value.__self__)
         if isinstance(value, functools.partial):
-            return value.func, value.args, value.keywords
+            return value.func, self.arguments("partial", value.args, value.keywords)
         if isinstance(value, FunctionType) and self.is_users(value):
             self.code.append((value.__code__, value.__globals__))
             return self.surroundings(value)
@@ -218,7 +248,9 @@ class Digester:
             return value.__name__, [*inspect.getclosurevars(value).nonlocals.values()]
         if inspect.isbuiltin(value):
             owner = value.__self__
-            return value.__name__, None if isinstance(owner, ModuleType) else owner
+            return value.__name__, None if isinstance(owner, ModuleType) else self.bound(
+                "self", owner
+            )
         if hasattr(value, "__dict__") or hasattr(value, "__slots__"):
             tool = package(type(value)) in TOOLS
             return type(value), not tool and data_of(value)
@@ -226,9 +258,16 @@ class Digester:
             return type(value), value.__reduce_ex__(2)[1:3]
         return type(value)
 
+    def arguments(self, name: str, places: Any, keywords: Any) -> tuple[Any, Any]:
+        return (
+            places and [self.bound(f"{name}()", item) for item in places],
+            keywords and {key: self.bound(key, item) for key, item in sorted(keywords.items())},
+        )
+
     def surroundings(self, function: FunctionType) -> Any:
         names = {name for code in codes(function.__code__) for name in code.co_names}
-        seen = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
+        self.names |= names
+        seen = sources.globals_of(function)
         for name, cell in zip(
             function.__code__.co_freevars, function.__closure__ or (), strict=True
         ):
@@ -242,10 +281,5 @@ class Digester:
                 found = {f"{prefix}.{n}": vars(module)[n] for n in names & vars(module).keys()}
                 seen |= found
                 modules += found.items()
-        for name, item in sorted(seen.items()):
-            if not (callable(item) or isinstance(item, ModuleType)):
-                label = f"variable `{name}`"
-                while self.variables.setdefault(label, item) is not item:
-                    label += "'"
-                seen[name] = label
-        return {**seen, "": (function.__defaults__, function.__kwdefaults__)}
+        defaults = self.arguments(function.__name__, function.__defaults__, function.__kwdefaults__)
+        return {name: self.apart(name, seen[name]) for name in sorted(seen)} | {"": defaults}

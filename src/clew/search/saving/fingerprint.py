@@ -12,6 +12,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum
+from types import ModuleType
 from typing import Any
 
 from clew.engine.copying import private_copy
@@ -25,8 +27,10 @@ Fingerprint = dict[str, dict[str, str]]
 FEWEST_DIVES, MOST_DIVES, DIVE_SECONDS = 2, 32, 0.02
 DIVE_DEPTH = 200
 MOST_PIECES = 50
+PRICES = "cost", "bound"
 CACHE = "cache "  # begins the name of a part
 STATES = "states"  # the part that matters only where states were saved
+MERGE = "`merge`"  # the part that matters only where a count relied on that promise
 
 
 def home_of(value: object) -> str:
@@ -53,7 +57,8 @@ def codec_for(problem: Problem) -> Codec:
     return codec
 
 
-def rules_and_data(problem: Problem, codec: Codec) -> Fingerprint:
+def rules_and_data(problem: Problem, codec: Codec, priced: bool) -> Fingerprint:
+    """Unless it is `priced`, as for `best`, costs matter only if other hooks use them."""
     problem = unshielded(problem)
     digester = Digester(problem)
     parts: dict[str, Any] = {"class": type(problem).__name__}
@@ -61,12 +66,14 @@ def rules_and_data(problem: Problem, codec: Codec) -> Fingerprint:
         parts |= {f"`{name}`": member for name, member in digester.members(type(problem))}
         parts |= {f"value of `{name}`": value for name, value in cached_values(problem)}
     parts |= {f"`{name}`": value for name, value in named_fields(problem)}
-    found = {name: digester(value) for name, value in parts.items()}
-    while waiting := [name for name in digester.variables if name not in found]:
-        for name in waiting:
-            found[name] = digester(variable := digester.variables[name])
-            # Piece by piece too, since the whole proves nothing if one piece is a counter.
-            found |= {f"{name} at {key}": digester(piece) for key, piece in pieces(variable)}
+    idle = {name: parts.pop(f"`{name}`") for name in PRICES if not priced and f"`{name}`" in parts}
+    found: Fingerprint = {}
+    while parts:
+        found |= {name: digester(value) for name, value in parts.items()}
+        parts = {f"`{name}`": idle.pop(name) for name in PRICES if name in digester.names & {*idle}}
+        for name, variable in digester.variables.items():
+            if name not in found:
+                parts |= {name: variable} | {f"{name} at {k}": v for k, v in pieces(variable)}
     for cache in [*digester.caches.values()]:
         found |= cache_parts(cache, digester)
     codec.classes |= {cls.__name__: cls for cls in digester.classes}
@@ -99,10 +106,25 @@ def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
 
 
 def pieces(variable: Any) -> list[tuple[str, Any]]:
-    held = variable if isinstance(variable, dict) else getattr(variable, "__dict__", {})
-    plain = not isinstance(variable, dict) or not {*map(type, held)} - {str, int}
-    fits = plain and len(held) <= MOST_PIECES and package(type(variable)) not in TOOLS
-    return [*held.items()] if fits else []
+    """The whole proves nothing if a counter is inside it, but the other pieces still do."""
+    found = [*children(variable).items()]
+    for name, piece in found:  # which grows
+        if len(found) < 2 * MOST_PIECES:
+            found += [(f"{name}.{key}", item) for key, item in children(piece).items()]
+    return found
+
+
+def children(value: Any) -> dict[Any, Any]:
+    if isinstance(value, dict | list | tuple) and len(value) > MOST_PIECES:
+        return {}
+    if isinstance(value, dict):
+        return {} if {*map(type, value)} - {str, int} else value
+    if isinstance(value, list | tuple):
+        return {at: item for at, item in enumerate(value) if hasattr(item, "__dict__")}
+    if inspect.isroutine(value) or isinstance(value, type | ModuleType | Enum):
+        return {}
+    held = data_of(value) if hasattr(value, "__dict__") and home_of(value) not in TOOLS else {}
+    return held | {"class": type(value)} if 0 < len(held) <= MOST_PIECES else {}
 
 
 def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
@@ -114,7 +136,9 @@ def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
             yield name, item
 
 
-def behavior(problem: Problem, codec: Codec, dives: int = FEWEST_DIVES) -> Fingerprint:
+def behavior(
+    problem: Problem, codec: Codec, dives: int = FEWEST_DIVES, priced: bool = False
+) -> Fingerprint:
     """At least so many dives, and more while they are cheap."""
     found: Fingerprint = {"class": {"data": digest(type(problem).__name__)}}
     began, ends = time.perf_counter(), []
@@ -122,14 +146,14 @@ def behavior(problem: Problem, codec: Codec, dives: int = FEWEST_DIVES) -> Finge
     for number in range(MOST_DIVES):
         if number >= dives and time.perf_counter() > began + DIVE_SECONDS:
             break
-        seen, end = dive(problem, codec, number)
+        seen, end = dive(problem, codec, number, priced)
         ends.append(end)
         found[f"path {number}"] = {"data": digest(seen if is_ours(problem) else seen + end)}
     found[STATES] = {"data": digest(dumps(ends[:FEWEST_DIVES]))}
     return found
 
 
-def dive(problem: Problem, codec: Codec, seed: int) -> tuple[str, str]:
+def dive(problem: Problem, codec: Codec, seed: int, priced: bool) -> tuple[str, str]:
     """What is met on one path, which the order of choices does not affect, and its last state."""
     seen, steps, state = list[Any](), list[tuple[State, Choice]](), problem.start()
     try:
@@ -146,7 +170,7 @@ def dive(problem: Problem, codec: Codec, seed: int) -> tuple[str, str]:
         seen.append(bool(solved))
         end = ""
         with suppress(NotData, RecursionError):
-            if solved and defines(problem, "cost"):
+            if solved and priced and defines(problem, "cost"):
                 seen.append(codec.encode(problem.cost(state)))
             end = dumps(codec.encode(state))
         for parent, choice in reversed(steps):

@@ -31,6 +31,15 @@ def bytecode(code: CodeType) -> str:
     return repr([(step.opname, operand(step.argval)) for step in dis.get_instructions(code)])
 
 
+def globals_of(function: FunctionType) -> dict[str, Any]:
+    """Those that it reads. An attribute of the same name as one, as in `self.total`, is no use."""
+    import dis
+
+    steps = (step for code in codes(function.__code__) for step in dis.get_instructions(code))
+    names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    return {name: function.__globals__[name] for name in names & function.__globals__.keys()}
+
+
 def imported_by(function: FunctionType) -> Iterator[str]:
     """Run the imports inside a function, and name the modules and packages that they need."""
     import dis
