@@ -7,6 +7,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Future
+from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 
 import pytest
@@ -62,6 +64,7 @@ def test_every_verb_on_a_cluster(tmp_path, monkeypatch):
         workers = [cluster.worker(), cluster.worker()]
         client.wait_for_workers(2, 100)
         check_answers(client)
+        check_choices_of_the_users_classes(client)
         check_errors(client)
         check_what_hooks_load(client, tmp_path / "home", monkeypatch)
         monkeypatch.setattr("clew.search.cluster.SMALL_BRIEF", 0)  # Workers must ask for it.
@@ -88,6 +91,36 @@ def check_answers(client):
     assert list(search.solutions()) == Expected(Priced(7)).solutions
     assert search.best() == clew.best(Priced(7))
     assert search.sample(3, seed=1) == clew.sample(Priced(7), 3, seed=1)
+
+
+class Color(Enum):
+    RED, GREEN, BLUE = range(3)
+
+
+@dataclass(frozen=True)
+class Bead:
+    color: Color
+    place: int
+
+
+class Necklaces(clew.Problem):
+    def start(self):
+        return 0
+
+    def choices(self, size):
+        return [Bead(color, size) for color in Color]
+
+    def extend(self, size, bead):
+        return bead.place + 1
+
+    def is_solution(self, size):
+        return size == 6
+
+
+def check_choices_of_the_users_classes(client):
+    found = clew.solutions(Necklaces(), cluster=client, engine="python")
+    assert list(found) == Expected(Necklaces()).solutions
+    assert clew.count(Necklaces(), cluster=client, engine="compiled") == 3**6
 
 
 LATE = {

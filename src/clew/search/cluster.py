@@ -18,13 +18,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import cloudpickle
-
 from clew.engine.task import LimitReached, Orders, Task
 from clew.results import InputError
 from clew.search import outposts
 from clew.search.crews import Crew, Job
-from clew.search.packing import pack
+from clew.search.packing import Reader, pack, write
 from clew.search.saving.fingerprint import home_of
 
 CONNECT_SECONDS = 10
@@ -76,7 +74,7 @@ class Cluster(Crew):
     def __init__(self, client: Any, brief: outposts.Brief) -> None:
         self.client, self.name = client, uuid.uuid4().hex
         try:
-            self.brief = pack(brief, home_of(brief.plain))
+            self.brief, self.classes = pack(brief, home_of(brief.plain))
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"{type(brief.plain).__name__} cannot be sent: {error}") from None
         self.executor = client.get_executor(pure=False, retries=0)
@@ -109,7 +107,7 @@ class Cluster(Crew):
             raise LimitReached("cluster")
 
     def submit(self, task: Task | None, orders: Orders) -> Job:
-        piece = Slice(cloudpickle.dumps((task, orders)), orders.seconds)
+        piece = Slice(write((task, orders), self.classes), orders.seconds)
         self.slices.add(piece)
         self.send(piece)
         return piece.job
@@ -148,7 +146,7 @@ class Cluster(Crew):
         try:
             if error:
                 raise error
-            self.deaths, outcome = 0, pickle.loads(done.result())
+            self.deaths, outcome = 0, Reader(done.result(), self.classes).load()
         except BaseException as failure:
             piece.job.set_exception(failure)
         else:

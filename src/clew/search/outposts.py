@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import pickle
 import sys
 import threading
 import traceback
 from typing import TYPE_CHECKING, NamedTuple
 
-import cloudpickle
-
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Walker
 from clew.problem import Problem
 from clew.results import InputError, ProblemError
-from clew.search.packing import unpack
+from clew.search.packing import Reader, unpack, write
 from clew.search.saving import fingerprint
 from clew.search.saving.checkpoint import release
 from clew.search.saving.codec import Codec
@@ -42,6 +39,7 @@ class Outpost:
         self.walkers: dict[int, Walker] = {}
         self.build: Build | None = None
         self.watch: Watch | None = None
+        self.classes: list[type] = []
 
     def walker(self) -> Walker:
         thread = threading.get_ident()
@@ -51,7 +49,7 @@ class Outpost:
         return self.walkers[thread]
 
     def hire(self) -> Walker:
-        brief: Brief = unpack(self.pickled)
+        brief, self.classes = unpack(self.pickled)
         if brief.watched and not self.watch:
             self.watch = Watch(fingerprint.home_of(brief.plain))
         if not self.walkers:
@@ -65,7 +63,7 @@ class Outpost:
             return Interpreter(brief.problem)
         from clew.engine.build import Build
 
-        self.build = self.build or Build(brief.problem, **brief.build)  # type: ignore[arg-type]
+        self.build = self.build or Build(brief.problem, **brief.build)
         return walker_for(self.build)
 
 
@@ -84,9 +82,9 @@ def work(search: str, versions: str, brief: bytes | None, message: bytes) -> byt
         for stale in list(outposts)[:-KEPT]:
             if watch := outposts.pop(stale).watch:
                 watch.close()
-    outcome = outpost.walker().work(*pickle.loads(message))
+    outcome = outpost.walker().work(*Reader(message, outpost.classes).load())
     outcome.files = outpost.watch.parts if outpost.watch else {}
     if outcome.error:
         frames = "".join(traceback.format_tb(outcome.error.__traceback__)).rstrip()
         outcome.error.add_note(f"clew: on a worker, at\n{frames}")
-    return bytes(cloudpickle.dumps(outcome))
+    return write(outcome, outpost.classes)

@@ -97,6 +97,7 @@ class Digester:
         self.classes: set[type] = set()
         self.variables: dict[str, Any] = {}  # data that code refers to, which is digested apart
         self.caches: dict[int, Any] = {}  # likewise
+        self.described: dict[str, type] = {}  # classes, whose code is digested apart as well
         self.labels: dict[tuple[str, int], str] = {}
         self.namesakes: Counter[str] = Counter()
         self.names: set[str] = set()  # that the code mentions
@@ -227,7 +228,10 @@ class Digester:
         """All that an object is, in plainer terms."""
         if isinstance(value, type):
             self.classes.add(value)
-            return value.__name__, self.is_users(value) and {
+            if not self.is_users(value):
+                return value.__name__, False
+            self.described.setdefault(f"class `{value.__name__}`", value)
+            return value.__name__, {
                 name: item if type(item) is value else self.apart(f"{value.__name__}.{name}", item)
                 for name, item in self.members(value)
             }
@@ -275,6 +279,7 @@ class Digester:
                 seen[name] = cell.cell_contents
         imported = map(sys.modules.__getitem__, sources.imported_by(function))
         seen |= {module.__name__: module for module in imported if self.is_users(module)}
+        seen |= {f"{function.__name__}.{n}": item for n, item in data_of(function).items()}
         modules = [*seen.items()]
         for prefix, module in modules:  # which grows
             if isinstance(module, ModuleType) and self.is_users(module) and prefix.count(".") < 4:

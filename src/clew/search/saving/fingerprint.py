@@ -71,6 +71,7 @@ def rules_and_data(problem: Problem, codec: Codec, priced: bool) -> Fingerprint:
     while parts:
         found |= {name: digester(value) for name, value in parts.items()}
         parts = {f"`{name}`": idle.pop(name) for name in PRICES if name in digester.names & {*idle}}
+        parts |= {name: cls for name, cls in digester.described.items() if name not in found}
         for name, variable in digester.variables.items():
             if name not in found:
                 parts |= {name: variable} | {f"{name} at {k}": v for k, v in pieces(variable)}
@@ -124,7 +125,7 @@ def children(value: Any) -> dict[Any, Any]:
     if inspect.isroutine(value) or isinstance(value, type | ModuleType | Enum):
         return {}
     held = data_of(value) if hasattr(value, "__dict__") and home_of(value) not in TOOLS else {}
-    return held | {"class": type(value)} if 0 < len(held) <= MOST_PIECES else {}
+    return held if len(held) <= MOST_PIECES else {}
 
 
 def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
