@@ -177,3 +177,8 @@ def test_a_sample_with_very_many_colors():
     [colors] = clew.sample(Coloring(colors=300_000), seed=1, engine="python", max_nodes=100_000)
     assert len(set(colors.values())) == 7
     assert max(colors.values()) < 300_000
+
+
+def test_a_set_of_edges_has_one_order_in_every_process():
+    edges = {(a, b) for a in "abcdef" for b in "uvwxyz"}
+    assert Coloring(edges, 2).graph.labels == Coloring(sorted(edges), 2).graph.labels

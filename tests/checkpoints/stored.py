@@ -101,6 +101,25 @@ def dice(n):
     return sum((-1) ** k * comb(n, k) * comb(3 * n - 6 * k - 1, n - 1) for k in range(n // 3 + 1))
 
 
+def langford(n):
+    options = [(f"pair {k}", a, a + k + 1) for k in range(1, n + 1) for a in range(2 * n - k - 1)]
+    return clew.ExactCover(options)
+
+
+def differ(one, other):
+    return abs(one - other) > 1
+
+
+def spaced(n):
+    """Orders of n numbers in which no neighbors are consecutive."""
+    model = clew.Constraints(dict.fromkeys(range(n), range(n)))
+    model.all_different(range(n))
+    model.linear({0: 1, n - 1: 1}, ">=", 1)
+    for at in range(n - 1):
+        model.require(differ, [at, at + 1])
+    return model
+
+
 # By name: the verb, the problem, where to stop it, and the answer.
 SAMPLES = {
     "tasks": ("count", Delannoy(6), {"max_nodes": 9000}, 8989),
@@ -108,6 +127,8 @@ SAMPLES = {
     "words": ("count", Dice(60), {"max_nodes": 25_000, "engine": "compiled"}, dice(60)),
     "best": ("best", Coins(24), {"max_nodes": 2000}, ("3+7+7+7", 4)),
     "queens": ("count", Queens(8), {"max_nodes": 900}, 92),
+    "cover": ("count", langford(8), {"max_nodes": 600}, 300),
+    "constraints": ("count", spaced(8), {"max_nodes": 2000}, 5242),
     "finished": ("count", Queens(9), {}, 352),
 }
 

@@ -47,7 +47,7 @@ class Counting(Unordered):
             build = staffing.build
             stake = max(self.busy_seconds, least if build else 0)
             # With so few nodes to show for it, the time has gone into compiling.
-            tiny = self.stats.nodes < FIRST_PATIENCE and least < retry_at
+            tiny = self.stats.nodes - run.resumed < FIRST_PATIENCE and least < retry_at
             may_merge = run.problem.merge or (build and not tiny and build.program.is_pure())
             if stake > retry_at and may_merge:
                 patience = patience_for(run, stake, "compiled" if build else "interpreted")

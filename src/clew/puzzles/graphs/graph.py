@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from clew import scene
+from clew.models.formulation import steady
 from clew.problem import Shared
 from clew.results import InputError
 
@@ -76,7 +77,7 @@ def from_object(source: Any, directed: bool = False) -> Graph:
     try:
         if isinstance(source, Mapping):
             return build(source, ((u, v) for u in source for v in listed(source[u])), directed)
-        return build((), source, directed)
+        return build((), steady(source), directed)
     except InputError:
         raise
     except (TypeError, ValueError) as error:
@@ -88,7 +89,7 @@ def from_object(source: Any, directed: bool = False) -> Graph:
 def listed(neighbors: Any) -> Any:
     if isinstance(neighbors, str):
         raise TypeError(f"{neighbors!r} should be a list")
-    return neighbors
+    return steady(neighbors)
 
 
 def spread(neighbors: Neighbors, first: int, unseen: set[int]) -> list[int]:
