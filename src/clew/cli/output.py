@@ -4,6 +4,7 @@ import dataclasses
 import json
 import math
 import sys
+from collections.abc import Iterable
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -67,12 +68,15 @@ class Lines(NamedTuple):
 
     as_json: bool
 
-    def lines(self, solutions: list[Any]) -> list[str]:
+    @property
+    def is_prompt(self) -> bool:
+        return not self.as_json
+
+    def lines(self, solutions: Iterable[Any]) -> list[str]:
         if not self.as_json:
-            lines = [*map(str, solutions)]
-            if all(map(str.isprintable, lines)):
-                return lines
-            return [to_text(s.tolist() if hasattr(s, "tolist") else s) for s in solutions]  # NumPy
+            lines = [str(s.tolist() if hasattr(s, "tolist") else s) for s in solutions]  # NumPy
+            return lines if all(map(str.isprintable, lines)) else [*map(printable, lines)]
+        solutions = list(solutions)
         # Each call of the encoder costs as much as a small solution, so encode them all, and cut.
         spaced = [SPACER] * (2 * len(solutions) - 1)
         spaced[::2] = solutions

@@ -271,8 +271,7 @@ class Compiled(Walker):
         if paths and self.by_choice and not orders.pictures:
             outcome.solutions += orders.printer.joined(paths) if orders.printer else paths
         elif paths:
-            solutions = self.present(paths, orders.pictures, outcome)
-            outcome.solutions += orders.printer.lines(solutions) if orders.printer else solutions
+            outcome.solutions += self.present(paths, orders, outcome)
             if outcome.error:
                 return False
         if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
@@ -288,14 +287,17 @@ class Compiled(Walker):
             item = self.of_choice(self.build.problem, item)
         return self.orders.printer.spell(item) if self.orders.printer else item
 
-    def present(self, paths: list[Path], pictures: bool, outcome: Outcome) -> list[Any]:
-        """The solutions, up to one whose hook raises."""
+    def present(self, paths: list[Path], orders: Orders, outcome: Outcome) -> list[Any]:
+        """The solutions or their lines, up to one whose hook raises."""
+        pictures, printer = orders.pictures, orders.printer
+        finish = printer.lines if printer else list
         if self.stand_in is not None:
             with suppress(Exception):
                 made = map(self.stand_in.solution, paths)
-                made = made if is_trusted(self.build.problem) else map(detached, made)
+                if not (is_trusted(self.build.problem) or (printer and printer.is_prompt)):
+                    made = map(detached, made)
                 drawings = map(self.stand_in.picture, paths)
-                return [*zip(made, drawings, strict=True)] if pictures else [*made]
+                return finish(zip(made, drawings, strict=True) if pictures else made)
             self.stand_in = None
         solutions, interpreter = [], self.interpreter
         try:
@@ -305,7 +307,7 @@ class Compiled(Walker):
                 solutions.append(present(interpreter.problem, path, pictures))
         except Exception as error:
             interpreter.fail(error, outcome)
-        return solutions
+        return finish(solutions)
 
     def rest(self, outcome: Outcome) -> Task | None:
         if self.unloaded or outcome.error:

@@ -15,6 +15,7 @@ import re
 import sys
 import threading
 from array import array
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -30,7 +31,9 @@ from clew.results import InputError
 
 KERNEL_FILES = "abi.py", "kernels/*.py"
 MAX_ENTRIES = 2000
-NUMBA_SECONDS, LINK_SECONDS, OP_SECONDS = 0.7, 0.06, 0.0003
+LINK_SECONDS, OP_SECONDS = 0.06, 0.0003
+# Most of a first kernel's time goes into starting Numba, and the batched one is never the first.
+NUMBA_SECONDS = defaultdict(lambda: 1.8, batched=0.7)
 VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}
 LOCK = threading.RLock()
 
@@ -134,7 +137,8 @@ def seconds_to_make(name: str, plan: Module) -> float:
     if os.path.exists(entry(ingredients(name, plan)) or ""):
         return 0.0
     linking = LINK_SECONDS + OP_SECONDS * sum(len(function.ops()) for function in plan.functions)
-    return linking + NUMBA_SECONDS * (not os.path.exists(entry(kernel_ingredients(name)) or ""))
+    has_loop = os.path.exists(entry(kernel_ingredients(name)) or "")
+    return linking if has_loop else linking + NUMBA_SECONDS[name]
 
 
 def compile_kernel(name: str) -> bytes:

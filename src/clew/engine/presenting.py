@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import FunctionType, MethodType
 from typing import Any, Protocol
 
@@ -15,7 +15,11 @@ ATOMS = frozenset([int, bool, float, str, type(None)])
 class Printer(Protocol):
     """Makes a line of each solution. A compiled walker spells a choice once for all its paths."""
 
-    def lines(self, solutions: list[Any]) -> list[str]: ...
+    @property
+    def is_prompt(self) -> bool:
+        """Whether it is done with each solution before it takes the next, so none needs a copy."""
+
+    def lines(self, solutions: Iterable[Any]) -> list[str]: ...
 
     def spell(self, item: Any) -> str: ...
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 R = TypeVar("R")
 IMPORT_SECONDS, TRANSLATION_SECONDS = 0.05, 0.03  # the usual costs
+HEAD_START = 0.3  # the most seconds that a hurry may risk
 WARNING_SECONDS = 3.0
 TRANSLATED: WeakKeyDictionary[type, float] = WeakKeyDictionary()  # the seconds that it last took
 
@@ -88,7 +89,7 @@ class Wager(Generic[T]):
         if self.refusal:
             self.warn_if_slow(seconds)
         # Translating calls `start`, which may reset a global that refused hooks were changing.
-        elif self.is_due(self.hurry * seconds) or self.refusal:
+        elif self.is_due(min(self.hurry * seconds, seconds + HEAD_START)) or self.refusal:
             raise StartAgain
 
     def warn_if_slow(self, seconds: float) -> None:
