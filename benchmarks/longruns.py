@@ -91,36 +91,39 @@ def cost(options):
 
 
 def eta(options):
-    print("| Work | Time | ETA over the truth, at 10% | 25% | 50% |\n|---|---|---|---|---|")
-    for name, problem in [
+    show(
+        options,
         ("19 queens", Queens(19)),
         ("18 queens, row by row", BitQueens(18)),
         ("magic squares of order 5", MagicSquare(5)),
         ("lopsided tree", Lopsided(67)),
-    ]:
-        show(name, problem, lambda now, end: now.eta and now.eta / (end.seconds - now.seconds))
+    )
 
 
 def guesses(options):
-    print("| Work | Time | Guessed nodes over the truth, at 10% | 25% | 50% |")
-    print("|---|---|---|---|---|")
-    for name, problem in [
+    show(
+        options,
         ("graceful orders of 18", problems.Graceful(18)),
         ("paths across a 6x8 grid", problems.Walks(6, 8)),
         ("walks of 21 steps, in place", Walks(21)),
         ("subsets that fill a sack", Subsets(75)),
-    ]:
-        show(name, problem, lambda now, end: now.share and now.nodes / now.share / end.nodes)
+    )
 
 
-def show(name, problem, ratio):
-    warm_up(problem)
-    clew.count(problem, progress=(reports := []).append)
-    end, cells = reports[-1], []
-    for share in 0.1, 0.25, 0.5:
-        found = ratio(next(now for now in reports if now.seconds >= share * end.seconds), end)
-        cells.append(f"{found:.2f}" if found else "none")
-    print(f"| {name} | {end.seconds:.1f} s | {' | '.join(cells)} |", flush=True)
+def show(options, *jobs):
+    """Each guess after a tenth of a run, over the truth. The nodes' is free of timing noise."""
+    print("| Work | Time | ETA in each round | Nodes left |\n|---|---|---|---|")
+    for name, problem in jobs:
+        warm_up(problem)
+        times, sizes = [], []
+        for _ in range(options.rounds):
+            clew.count(problem, progress=(reports := []).append)
+            end = reports[-1]
+            now = next(now for now in reports if now.seconds >= end.seconds / 10)
+            times.append(now.eta and now.eta / (end.seconds - now.seconds))
+            sizes.append(now.share and now.nodes * (1 / now.share - 1) / (end.nodes - now.nodes))
+        cells = [", ".join(f"{x:.2f}" if x else "none" for x in row) for row in (times, sizes)]
+        print(f"| {name} | {end.seconds:.0f} s | {' | '.join(cells)} |", flush=True)
 
 
 def warm_up(problem):
