@@ -23,6 +23,7 @@ from clew.problem import Choice
 
 PORTION = 0.01  # seconds of guessing at a time
 NARROWEST, GROWTH, WIDEST = 2.0, 1.3, 500.0  # samples of a level, from one sweep to the next
+SURE = 150.0  # a width from which a sweep seldom dies out by chance
 DEEPEST = 100_000  # levels; a tree may have no bottom
 DOUBT = 16  # a sweep that has so many lessons on a band is half believed
 LEAST_BELIEF = 0.02  # so that no band is left out for good
@@ -51,6 +52,7 @@ class Forecast:
         self.total: float | None = None  # nodes, with those done
         self.left = self.trust = 0.0  # as of the last sweep
         self.beliefs: dict[Band, float] = defaultdict(lambda: 1.0)  # how large its subtrees are
+        self.luck: dict[int, float] = defaultdict(lambda: 0.5)  # of glances, by depth
         self.tilts: dict[int, list[float]] = {}  # by fanout, and then rank
 
     def improve(self, tasks: list[Task], done: int) -> None:
@@ -79,7 +81,7 @@ class Forecast:
                 if parent.ways and parent.ways[rank]:
                     lead.ways = ways_on(scout.allowed(node), node.depth, parent.ways[rank])
                     leads.append(lead)
-                elif (below := node.fanout and scout.glance(node)) is None:
+                elif (below := node.fanout and self.glance(node)) is None:
                     leads.append(lead)
                 else:
                     lead.size += weight * below
@@ -88,6 +90,14 @@ class Forecast:
             self.add_up([level for level in levels if level])
             self.conclude(done, levels[0][0].size)
         self.width = min(self.width * GROWTH, WIDEST)
+
+    def glance(self, node: Node) -> int | None:
+        """A glance costs more than a sample, so take few at a depth where they seldom succeed."""
+        if self.random.random() > 2 * self.luck[node.depth] + 0.05:
+            return None
+        below = self.scout.glance(node)
+        self.luck[node.depth] += ((below is not None) - self.luck[node.depth]) / 8
+        return below
 
     def sample(self, parents: list[Lead]) -> Iterator[tuple[Lead, int, float, float]]:
         """Draw about `width` children, evenly spaced by mass: parent, rank, weight and mass."""
@@ -134,8 +144,9 @@ class Forecast:
     def conclude(self, done: int, left: float) -> None:
         """Trust wide sweeps most, and earlier ones less as the part that they saw gets done."""
         total = max(self.total or 0, done)
-        if self.left > 0:  # A sweep that is only a little low must not win trust by that.
-            self.trust *= min(min(total - done, 4 * max(left, 0)) / self.left, 1) ** 2
+        if self.left > 0:  # A sweep that is narrow, or only a little low, wins no trust by that.
+            most = 4 * max(left, 0) if self.width > SURE else math.inf
+            self.trust *= min(min(total - done, most) / self.left, 1) ** 2
         self.trust += self.width**2
         self.total = total + (done + left - total) * self.width**2 / self.trust
         self.left = self.total - done

@@ -9,10 +9,10 @@ from clew.search.forecast import WIDEST, Forecast
 from clew.search.run import Run
 from clew.search.staffing import Staffing
 
-ADVANCED_SHARE, STEADY_SHARE = 0.005, 0.002  # of the whole search's time, and of the time so far
-EARLY_SHARE = 0.08  # of the time so far, while the advance lasts
+ADVANCED_SHARE, STEADY_SHARE = 0.007, 0.0015  # of the whole search's time, and of the time so far
+EARLY_SHARE = 0.1  # of the time so far, while the advance lasts
 HELPERS = 4  # workers whose time counts toward those shares
-ROUGH = 6.0  # a width below which guesses tend to fall short, and would cut their own advance
+ROUGH = 50.0  # a width below which guesses tend to fall short, and would cut their own advance
 
 
 class Outlook:
