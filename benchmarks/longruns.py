@@ -88,6 +88,16 @@ def cost(options):
     table.row("cost of progress", lambda: clew.count(tree, progress=id), "none", plain(tree))
     table.row("cost of a checkpoint", lambda: checkpointed(tree), "none", plain(tree))
     table.row("cost of a merged checkpoint", lambda: checkpointed(sums), "none", plain(sums))
+    # Those ratios are mostly noise. But all the extra work for a tree is the calling thread's.
+    for name, count in [
+        ("plain", plain(tree)),
+        ("progress", lambda: clew.count(tree, progress=id)),
+        ("checkpoint", lambda: checkpointed(tree)),
+    ]:
+        own, whole = time.thread_time(), time.process_time()
+        count()
+        share = (time.thread_time() - own) / (time.process_time() - whole)
+        print(f"The calling thread's share of the processor time, {name}: {share:.1%}")
 
 
 def eta(options):

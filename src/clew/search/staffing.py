@@ -61,7 +61,7 @@ class Staffing(ExitStack):
             self.crew = self.processes or self.solo
         if plunging and not self.build:
             return self.solo  # Handing over a long path takes longer than walking it.
-        stake = max(seconds, self.expected_seconds(seconds, nodes) / 2)
+        stake = max(seconds, self.expected_seconds(seconds, nodes) / 2 / max(self.size, 2))
         alone = self.crew is self.solo
         if self.client:
             if alone and stake >= min(PROCESS_SECONDS, wager.price):
