@@ -89,6 +89,7 @@ def cost(options):
     table.row("cost of a checkpoint", lambda: checkpointed(tree), "none", plain(tree))
     table.row("cost of a merged checkpoint", lambda: checkpointed(sums), "none", plain(sums))
     # Those ratios are mostly noise. But all the extra work for a tree is the calling thread's.
+    tree = Lopsided(69)
     for name, count in [
         ("plain", plain(tree)),
         ("progress", lambda: clew.count(tree, progress=id)),
