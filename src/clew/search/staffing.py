@@ -40,6 +40,7 @@ class Staffing(ExitStack):
         self.wager = Wager(run, self.translate)
         self.processes: Crew | None = None
         self.bounces = 0
+        self.expected = 0.0
         self.callback(self.solo.close)
         self.client = None
         if run.options.cluster is not None:
@@ -50,7 +51,10 @@ class Staffing(ExitStack):
 
     def expected_seconds(self, seconds: float, nodes: int) -> float:
         """A count has to finish, so its estimated size can justify a step early."""
-        return self.audit.size() * seconds / nodes if self.counting and nodes > 100 else 0
+        # The pace is taken early, before the time holds a translation or the start of processes.
+        if self.counting and nodes > 100 and not self.expected:
+            self.expected = self.audit.size() * seconds / nodes
+        return self.expected
 
     def review(self, seconds: float, nodes: int, plunging: bool) -> Crew:
         """The crew to use, after so much searching."""
