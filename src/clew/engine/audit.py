@@ -287,13 +287,12 @@ def check_returns(problem: Problem) -> None:
 
 def check_spelling(problem: Problem) -> None:
     """Name an `allows` that has lost its last letter, and so would prune nothing."""
+    if defines(problem, "allows") or not inspect.isfunction(getattr(type(problem), "allow", None)):
+        return
     methods = [
         m for cls in type(problem).__mro__ for m in vars(cls).values() if inspect.isfunction(m)
     ]
-    used = any("allow" in code.co_names for method in methods for code in codes(method.__code__))
-    if inspect.isfunction(getattr(type(problem), "allow", None)) and not (
-        used or defines(problem, "allows")
-    ):
+    if not any("allow" in code.co_names for method in methods for code in codes(method.__code__)):
         raise ProblemError("nothing calls allow: the hook that prunes is named allows")
 
 

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType, MethodType
 from typing import Any, Protocol
 
+from clew.engine.copying import ATOMIC
 from clew.engine.identities import with_originals
 from clew.problem import Path, Problem, tuned
-
-ATOMS = frozenset([int, bool, float, str, type(None)])
 
 
 class Printer(Protocol):
@@ -42,16 +41,16 @@ def is_trusted(problem: Problem) -> bool:
 
 
 def is_flat(value: Any, cls: type) -> bool:
-    return type(value) is cls and ATOMS.issuperset(map(type, value))  # type: ignore[call-overload]
+    return type(value) is cls and ATOMIC.issuperset(map(type, value))  # type: ignore[call-overload]
 
 
 def detached(solution: Any) -> Any:
     """A copy of whatever could still change. The usual rows and boards are spared `deepcopy`."""
     cls: Any = type(solution)
-    if cls in ATOMS:
+    if cls in ATOMIC:
         return solution
     if cls is list:
-        if ATOMS.issuperset(map(type, solution)):
+        if ATOMIC.issuperset(map(type, solution)):
             return solution[:]
         if all(is_flat(row, list) or is_flat(row, tuple) for row in solution):
             return [row[:] for row in solution]
