@@ -13,8 +13,9 @@ from typing import Any
 
 import cloudpickle
 
+from clew.engine.origins import is_users
 from clew.search.saving import sources
-from clew.search.saving.digests import LRU_CACHE, is_users
+from clew.search.saving.digests import LRU_CACHE
 
 PICKLING = threading.Lock()  # cloudpickle has one list of the modules that it sends
 lent: set[str] = set()  # on a worker, the modules in `sys.modules` that came from a client

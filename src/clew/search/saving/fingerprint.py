@@ -17,11 +17,12 @@ from types import ModuleType
 from typing import Any
 
 from clew.engine.copying import private_copy
+from clew.engine.origins import package
 from clew.engine.shielding import Shield
 from clew.engine.task import describe
 from clew.problem import Choice, Problem, State, defines
 from clew.search.saving.codec import Codec, NotData, dumps
-from clew.search.saving.digests import TOOLS, Digester, data_of, digest, entries, package
+from clew.search.saving.digests import TOOLS, Digester, data_of, digest, entries
 
 Fingerprint = dict[str, dict[str, str]]
 FEWEST_DIVES, MOST_DIVES, DIVE_SECONDS = 2, 32, 0.02

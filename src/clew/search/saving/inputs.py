@@ -9,7 +9,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from clew.search.saving.digests import is_installed_file, is_users
+from clew.engine.origins import is_installed_file, is_users
 
 Parts = dict[str, dict[str, str]]
 FILE = "file "  # begins the name of a fingerprint's part
