@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import field
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from clew.scene import Scene
@@ -114,6 +114,11 @@ class Problem(ABC):
 FLAGS = [name for name, value in vars(Problem).items() if isinstance(value, bool)]
 HOOKS = [name for name, value in vars(Problem).items() if callable(value) and name[0] != "_"]
 
+PRESENTING = {"solution", "picture"}
+LABELING = {"label", "state_label", "title"}
+REFORMULATING = {"for_verb", "for_view", "ladder", "tree_widths", "factors", "bundled"}
+NO_RULES = PRESENTING | LABELING | REFORMULATING  # none of which shapes a problem's own tree
+
 
 class Tuned(Problem):
     """One of clew's own problems, which can tell the engine more about itself.
@@ -124,6 +129,10 @@ class Tuned(Problem):
     # "threaded" is for hooks that spend their time outside the GIL. Only "compiled" ever compiles.
     runs: Literal["compiled", "interpreted", "threaded"] = "compiled"
     expects_one = False  # True makes `clew solve` say whether the solution is unique
+
+    def presents_by(self, model: Problem) -> bool:
+        """Whether it passes its paths to the `solution` and `picture` of the problem it is for."""
+        return False
 
     def factors(self) -> Iterable[Problem]:
         """Independent problems whose counts multiply to the count of this one, if it has such."""
@@ -140,12 +149,16 @@ class Wrapper(Problem):
     def __init__(self, inner: Problem) -> None:
         self.inner = inner
 
+    def start(self) -> State:
+        return self.wrap(self.inner.start())
+
+    def wrap(self, start: State) -> State:
+        """Its own start, given that of the other."""
+        return start
+
 
 class Shared:
-    """Data that never changes, so that every copy of a problem may hold the same object."""
-
-    def __deepcopy__(self, copies: dict[int, Any]) -> Self:
-        return self
+    """Data that never changes, so that a search need not save it."""
 
 
 def defines(problem: Problem, hook: str) -> bool:
@@ -159,7 +172,28 @@ def tuned(problem: Problem) -> Tuned | None:
     """The problem, or the one that it wraps, if that is one of clew's own."""
     if isinstance(problem, Wrapper):
         return tuned(problem.inner)
-    return problem if isinstance(problem, Tuned) else None
+    if not isinstance(problem, Tuned):
+        return None
+    ours = next(cls for cls in type(problem).__mro__ if cls.__module__.startswith("clew."))
+    return None if overridden(problem, ours) - NO_RULES else problem
+
+
+def overridden(problem: Problem, base: type) -> set[str]:
+    """The names to which a problem gives another meaning than one of its classes does."""
+    inherited = base.__mro__
+    names = {name for cls in type(problem).__mro__ if cls not in inherited for name in vars(cls)}
+    for name, value in getattr(problem, "__dict__", {}).items():
+        if callable(value) and callable(getattr(base, name, None)):
+            names.add(name)
+    names -= {name for name in names if name.startswith("__") or name == "_abc_impl"}
+    return {name for name in names if hasattr(base, name)}
+
+
+def changes_since(problem: Problem, hook: str) -> set[str]:
+    """What a subclass has overridden, unknown to a hook that it inherits."""
+    if hook in getattr(problem, "__dict__", ()):
+        return set()
+    return overridden(problem, next(cls for cls in type(problem).__mro__ if hook in vars(cls)))
 
 
 def choice_by_choice(of_choice: Callable[[Any, Choice], Any]) -> Callable[[Any, Path], Any]:

@@ -7,22 +7,21 @@ import pickle
 import random
 import time
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
-from types import CodeType
 from typing import Any
 
-from clew.engine.copying import private_copy
-from clew.engine.shielding import Shield, codes
+from clew.engine.data.uses import codes
+from clew.engine.data.workspace import STATE, Snapshot, Version, Workspace
 from clew.engine.task import describe, surely_equal
 from clew.engine.wrappers import hashable
-from clew.problem import Choice, Problem, State, Wrapper, defines, tuned
+from clew.problem import Choice, Problem, State, defines, tuned
 from clew.results import ProblemError
 
-STATE = "the state"
 MIN_NODES = 150  # so that a small problem gets the same audit on a slow machine
-DIVES = 12
+DIVES, MANY_DIVES = 12, 300
 MAX_CHOICES = 10_000_000  # of one node
 MAX_TESTS = 200  # of one node's choices
 
@@ -38,8 +37,13 @@ class View:
 
     def matches(self, other: "View") -> bool:
         if not self.ordered:
-            return self.solved == other.solved and set(self.offered) == set(other.offered)
+            return self.solved == other.solved and self.open() == other.open()
         return frozen(self) == frozen(other) or surely_equal(self, other)
+
+    def open(self) -> set[Choice]:
+        """The choices that are allowed, or were too many to test."""
+        whole = len(self.offered) <= MAX_TESTS
+        return {self.offered[at] for at in self.allowed} if whole else set(self.offered)
 
 
 def frozen(value: Any) -> bytes | None:
@@ -74,43 +78,61 @@ def look(problem: Problem, state: State, path: list[Choice]) -> View:
 
 
 class Audit:
-    """Searches one copy of a problem again and again, as a walker does, and compares what it
-    sees with what a fresh copy shows on the same path."""
+    """Searches one version of a problem again and again, as a walker does, and compares what it
+    sees with what a fresh one shows on the same path.
 
-    def __init__(self, problem: Problem, seconds: float) -> None:
-        self.problem = problem
+    What the dives leave changed, to no effect, is `leftover`. It is also `scratch` if `retract`
+    has no hand in it and it does not pile up, as with a memo or a board that is overwritten.
+    """
+
+    def __init__(self, space: Workspace, seconds: float, priced: bool = False) -> None:
+        self.space, self.problem = space, space.problem
         self.began, self.seconds = time.thread_time(), seconds
+        self.prices = [hook for hook in ("bound", "cost") if priced and defines(self.problem, hook)]
         self.nodes = 0
         self.random = random.Random(0)
         self.sizes: list[float] = []  # Knuth's estimates of the number of nodes
-        self.order_may_drift = False  # a set that is changed in place need not regain its order
+        self.leftover: set[str] = set()
+        self.unsteady: set[str] = set()
         self.met: dict[tuple[int, State], View] = {}  # for `merge = True`
 
+    @property
+    def scratch(self) -> set[str]:
+        return self.leftover - self.unsteady
+
     def run(self, dives: int) -> None:
-        used = private_copy(self.problem)
+        with Version(self.space):
+            self.began, self.nodes = time.thread_time(), 1
+            for _ in range(dives):
+                positions, _ = self.dive()
+                if changed := self.space.changes().keys():
+                    self.compare(positions, changed)
+                elif positions and defines(self.problem, "retract") and not self.out_of_time():
+                    self.step_back(positions)
+                if self.out_of_time():
+                    return
+
+    def blame(self, leftover: Collection[str]) -> ProblemError | None:
+        """The error, if what a search has left changed in the present version has an effect."""
         try:
-            root = used.start()
-        except Exception as error:
-            error.add_note(f"clew: raised on the path {describe([])}")
-            raise
-        self.nodes += 1
-        clean = self.snapshot(used, root)
-        for _ in range(dives):
-            positions, views = self.dive(used, root)
-            self.order_may_drift |= defines(used, "retract") and not all(v.ordered for v in views)
-            if changed := self.changes(clean, used, root):
-                self.compare(used, root, positions, views, changed)
-            elif positions and defines(used, "retract") and not self.out_of_time():
-                self.step_back(used, root, positions, views)
-            if self.out_of_time():
-                return
+            for _ in range(MANY_DIVES):
+                with Version(self.space):
+                    positions, _ = self.dive()
+                self.compare(positions, leftover)
+                if self.out_of_time():
+                    break
+        except ProblemError as error:
+            return error
+        except Exception:  # on a path that the search has not reached
+            pass
+        return None
 
     def size(self) -> float:
         if tuned(self.problem) and not self.sizes:  # nothing has been audited
-            self.began, used = time.thread_time(), private_copy(self.problem)
-            with suppress(Exception):  # the search itself raises it
+            with suppress(Exception), Version(self.space):  # The search itself raises it.
+                self.began = time.thread_time()
                 while len(self.sizes) < DIVES and not self.out_of_time():
-                    self.dive(used, used.start())
+                    self.dive()
             self.sizes = self.sizes or [0]
         return sum(self.sizes) / max(len(self.sizes), 1)
 
@@ -118,27 +140,9 @@ class Audit:
         patience = 1 if self.nodes > MIN_NODES else 5
         return time.thread_time() - self.began > patience * self.seconds
 
-    def snapshot(self, problem: Problem, state: State) -> dict[str, bytes | None]:
-        problem = problem.owner if isinstance(problem, Shield) else problem
-        held: Any = object.__getstate__(problem)  # a pair, if the class has slots
-        parts = held if isinstance(held, tuple) else [held]
-        fields = {f"self.{name}": value for part in parts for name, value in (part or {}).items()}
-        return {name: frozen(value) for name, value in {**fields, STATE: state}.items()}
-
-    def changes(self, before: dict[str, bytes | None], problem: Problem, state: State) -> list[str]:
-        def differs(old: bytes | None, new: bytes | None) -> bool:
-            # Equal sets, and equal values shared in other ways, pickle differently.
-            if old is None or new is None or old == new:
-                return False
-            return not surely_equal(pickle.loads(old), pickle.loads(new))
-
-        after = self.snapshot(problem, state)
-        return [name for name in before if differs(before[name], after.get(name))]
-
-    def dive(
-        self, problem: Problem, state: State, route: list[int] | None = None
-    ) -> tuple[list[int], list[View]]:
+    def dive(self, route: list[int] | None = None) -> tuple[list[int], list[View]]:
         """Go down a route of positions, or a random one, and back up. Return it, with its views."""
+        problem, state = self.problem, self.space.root(self.problem)
         positions: list[int] = []
         path: list[Choice] = []
         states, views = [state], [look(problem, state, [])]
@@ -167,14 +171,19 @@ class Audit:
                         "return the new state, even if it is the old one changed in place"
                     )
                 views.append(look(problem, states[-1], path))
+                if (price := "cost" if views[-1].solved else "bound") in self.prices:
+                    getattr(problem, price)(states[-1])  # which may keep a memo
                 if problem.merge:
                     self.meet(states[-1], path, views[-1])
                 width *= len(view.allowed)
                 size += width
+            if route is None:
+                self.sizes.append(size)
+            else:
+                self.bottom: Snapshot = self.space.snapshot()
         finally:
-            for state, choice in reversed(list(zip(states, path, strict=False))):
+            for state, choice in reversed(list(zip(states[:-1], path, strict=False))):
                 problem.retract(state, choice)
-        self.sizes.append(size)
         return positions, views
 
     def meet(self, state: State, path: list[Choice], view: View) -> None:
@@ -187,61 +196,49 @@ class Audit:
                 "on another path: the state must hold all that the hooks depend on"
             )
 
-    def compare(
-        self, used: Problem, root: State, route: list[int], views: list[View], changed: list[str]
-    ) -> None:
+    def compare(self, route: list[int], changed: Collection[str]) -> None:
         """Something was left changed. That is legal if it is overwritten before it is read."""
-        fresh = private_copy(self.problem)
-        expected = self.dive(fresh, fresh.start(), route)[1]
-        before = self.snapshot(used, root)
-        again = self.dive(used, root, route)[1]
-        piling_up = [name for name in self.changes(before, used, root) if self.is_read(name)]
-        if piling_up:
-            raise self.leftover(piling_up)
-        repeatable = all(view.ordered for view in views) and not any(map(self.is_random, changed))
+        space = self.space
+        dirty = space.blend(space.first or [], space.snapshot(), changed.__contains__)
+        with Version(space):
+            expected = self.dive(route)[1]
+            repeatable = not space.has_drawn()
+        with Version(space, dirty):
+            again = self.dive(route)[1]
+            self.unsteady |= space.touched(self.bottom) | space.changes(dirty).keys()
+        self.leftover.update(changed)
         if repeatable and not same_views(expected, again):
-            twin = private_copy(self.problem)
-            if same_views(expected, self.dive(twin, twin.start(), route)[1]):  # not just random
-                raise self.leftover(changed)
+            with Version(space):
+                if same_views(expected, self.dive(route)[1]):  # and not just random
+                    raise self.mistake(changed)
 
-    def is_read(self, name: str) -> bool:
-        """Whether a field steers the search, unlike a tally of calls that a person keeps."""
-        hooks = (self.problem.choices, self.problem.allows, self.problem.is_solution)
-        attribute = name.removeprefix("self.")
-        if isinstance(self.problem, Wrapper) and attribute == "inner":
-            return False  # a whole problem, which may hold a set or a tally
-        return name == STATE or (
-            not self.is_random(name)
-            and any(reads(hook.__code__, attribute) for hook in hooks if hasattr(hook, "__code__"))
-            and attribute in getattr(self.problem.extend, "__code__", look.__code__).co_names
-        )
-
-    def is_random(self, name: str) -> bool:
-        value = getattr(self.problem, name.removeprefix("self."), None)
-        return isinstance(value, random.Random) or type(value).__module__.startswith("numpy.random")
-
-    def step_back(self, used: Problem, root: State, route: list[int], views: list[View]) -> None:
+    def step_back(self, route: list[int]) -> None:
         """All is well back at the start, but a retract that undoes too much shows on the way."""
-        depth = self.random.randrange(len(route))
-        path = [view.offered[position] for view, position in zip(views, route, strict=False)]
-        states = [root]
+        problem, space, depth = self.problem, self.space, self.random.randrange(len(route))
+        states, path = [space.root(problem)], list[Choice]()
         try:
-            for choice in path[:depth]:
-                states.append(used.extend(states[-1], choice))
-            first, second = (look(used, states[-1], path[:depth]) for _ in range(2))
-            before = self.snapshot(used, states[-1])
-            used.extend(states[-1], path[depth])
-            used.retract(states[-1], path[depth])
-            changed = self.changes(before, used, states[-1])
-            steady = changed and first.matches(second)
-            if steady and not first.matches(look(used, states[-1], path[:depth])):
-                raise self.leftover(changed)
+            for step in range(depth + 1):
+                first = look(problem, states[-1], path)
+                if route[step] not in first.allowed:
+                    return
+                if step < depth:
+                    states.append(problem.extend(states[-1], first.offered[route[step]]))
+                    path.append(first.offered[route[step]])
+            if not first.matches(look(problem, states[-1], path)):
+                return
+            before, outline = space.snapshot(), space.outliner("value")(states[-1])
+            problem.extend(states[-1], first.offered[route[depth]])
+            problem.retract(states[-1], first.offered[route[depth]])
+            changed = [*space.changes(before)]
+            changed = changed or [STATE] * (space.outliner("value")(states[-1]) != outline)
+            if changed and not first.matches(look(problem, states[-1], path)):
+                raise self.mistake(changed)
         finally:
-            for state, choice in reversed(list(zip(states[:-1], path, strict=False))):
-                used.retract(state, choice)
+            for state, choice in reversed(list(zip(states, path, strict=False))):
+                problem.retract(state, choice)
 
-    def leftover(self, names: list[str]) -> ProblemError:
-        what = " and ".join(names)
+    def mistake(self, labels: Collection[str]) -> ProblemError:
+        what = " and ".join(sorted(labels))
         if defines(self.problem, "retract"):
             return ProblemError(
                 f"retract leaves {what} changed: it must undo all that extend did, order included"
@@ -250,16 +247,6 @@ class Audit:
             f"extend changes {what} and there is no retract to undo it: "
             "add retract(state, choice), or return a changed copy"
         )
-
-
-def reads(code: CodeType, attribute: str) -> bool:
-    """Whether code does more with an attribute than `+=` or `append`."""
-    uses = 0
-    for step, following in pairwise(dis.get_instructions(code)):
-        if step.argval == attribute and following.argval != "append":
-            uses += {"LOAD_ATTR": 1, "STORE_ATTR": -1}.get(step.opname, 0)
-    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return uses > 0 or any(reads(constant, attribute) for constant in inner)
 
 
 def same_views(first: list[View], second: list[View]) -> bool:
@@ -296,9 +283,9 @@ def check_spelling(problem: Problem) -> None:
         raise ProblemError("nothing calls allow: the hook that prunes is named allows")
 
 
-def quick_audit(problem: Problem) -> Audit:
+def quick_audit(space: Workspace, priced: bool = False) -> Audit:
     """Raise for the mistakes that a few milliseconds show."""
-    audit = Audit(problem, seconds=0.004)
+    problem, audit = space.problem, Audit(space, seconds=0.004, priced=priced)
     try:
         if not tuned(problem):
             check_returns(problem)
@@ -310,4 +297,5 @@ def quick_audit(problem: Problem) -> Audit:
         # The search itself raises this, with its path, if it ever gets there.
         if not audit.nodes:
             raise
+    space.scratch |= audit.scratch
     return audit

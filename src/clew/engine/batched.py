@@ -50,22 +50,8 @@ class Batched(Compiled):
         if status <= Status.PAUSED and self.count_seeds(batch, budget, levels, nodes):
             outcome.followed_by(batch)
             return status == Status.PAUSED
-        for span, saved in before:
-            span[:] = saved
-        self.control.cells[Control.HALT] |= self.halted
+        self.go_back(before)
         return super().advance(min(nodes, 100), orders, outcome)
-
-    def snapshot(self) -> list[tuple[memoryview, bytes]]:
-        """All that the depth-first kernel can change, given that the hooks write nothing."""
-        control, word = self.control.cells, self.code.format.bits // 8
-        arena, end = len(self.code.heap), len(self.code.heap) + 8 * self.room
-        spans = [
-            self.control.bytes[: 8 * len(Control)],
-            self.frames.bytes[: 8 * (control[Control.DEPTH] + 1) * self.frame_cells],
-            self.heap.bytes[arena : word * control[Control.ARENA_TOP]],
-            self.heap.bytes[word * control[Control.ARENA_END] : end],
-        ]
-        return [(span, span.tobytes()) for span in spans]
 
     def count_seeds(self, batch: Outcome, budget: int, levels: int, stride: int) -> bool:
         control, code = self.control.cells, self.lane_codes[0]

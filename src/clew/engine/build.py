@@ -18,7 +18,9 @@ from clew.engine.compiler.passes import modest_words
 from clew.engine.compiler.program import Program
 from clew.engine.compiler.shapes import Shape, covers, size
 from clew.engine.compiler.values import Refusal
+from clew.engine.data.workspace import Version, Workspace
 from clew.engine.native import Kernel, seconds_to_make, target
+from clew.engine.pythonside import PythonSide
 from clew.problem import Problem
 from clew.results import NotCompilable
 
@@ -89,15 +91,23 @@ class Build:
     """What the threads of one search share."""
 
     def __init__(
-        self, problem: Problem, *, lanes: bool = False, keeps: bool = True, flat: str = ""
+        self,
+        problem: Problem,
+        space: Workspace | None = None,
+        *,
+        lanes: bool = False,
+        keeps: bool = True,
+        flat: str = "",
     ) -> None:
-        self.problem = problem
-        self.program = program = Program(problem, lanes=lanes, flat=flat, ordered=keeps)
-        name = program.name
-        try:
-            self.image = Image(program.facts, program.functions(), program.root)
-        except Refusal as reason:
-            raise NotCompilable(f"{name} {reason}") from None
+        self.problem, self.space = problem, space or Workspace(problem)
+        with Version(self.space):
+            program = Program(problem, self.space, lanes=lanes, flat=flat, ordered=keeps)
+            self.program, name = program, program.name
+            try:
+                self.image = Image(program.facts, program.functions(), program.root)
+            except Refusal as reason:
+                raise NotCompilable(f"{name} {reason}") from None
+        self.python = PythonSide(self)
         self.natural = naturals(program.functions(), self.image.root)
         self.keeps = keeps or bool(program.lanes)  # paths or seeds, besides counting
         formats = FORMATS[:1] if program.facts.has_numpy else FORMATS

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
@@ -13,14 +12,12 @@ from clew.engine.build import Build
 from clew.engine.compiler.ir import Fault
 from clew.engine.compiler.shapes import is_mutable, is_portable, parts, regions
 from clew.engine.compiler.values import Kind, as_row
-from clew.engine.interpreted import Interpreter
+from clew.engine.leftovers import Leftovers
 from clew.engine.native import Array
 from clew.engine.paths import SLOTS, PathReader
-from clew.engine.presenting import detached, is_trusted, present
-from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Task, Walker, disagreement
+from clew.engine.task import UNLIMITED, Mismatch, Orders, Outcome, Task, Walker, disagreement
 from clew.engine.wrappers import Bounded
-from clew.problem import Choice, Path, defines, tuned
-from clew.results import ProblemError
+from clew.problem import Choice, defines, tuned
 
 READ = 4096  # choices, from one call
 FOUND_CELLS = 1 << 16
@@ -37,10 +34,10 @@ def frozen(choice: Choice) -> Hashable:
 class Compiled(Walker):
     name = "compiled"
     stride = 1000
+    is_at_start = False  # whether its next task comes straight from the root
 
     def __init__(self, build: Build) -> None:
         self.build = build
-        self.interpreter = Interpreter(build.problem)
         self.control = Array(len(Control))
         self.variant = build.first
         self.depth_room, self.room = 1 << 10, 1 << 18
@@ -52,18 +49,11 @@ class Compiled(Walker):
         self.writes = not build.program.is_pure()
         self.of_choice = getattr(build.problem.solution, "of_choice", None)
         self.by_choice = bool(self.of_choice) or not defines(build.problem, "solution")
+        # Such hooks may leave data changed, so that a replay from a fresh heap is not the walk.
+        self.leftovers = Leftovers(build) if self.writes and not tuned(build.problem) else None
         self.faults = 0
         self.searched = 0  # nodes of earlier outcomes, since a task was last replayed
         self.allocate()
-
-    @cached_property
-    def stand_in(self) -> Any:
-        """A user's `solution` may write to the problem, so each thread calls it on its own copy."""
-        program = self.build.program
-        if tuned(program.problem):
-            return program.stand_in(program.problem)
-        self.interpreter.state  # noqa: B018 (`start` may set fields)
-        return program.stand_in(self.interpreter.problem)
 
     def allocate(self) -> None:
         self.handed: Task | None = None  # the last `rest`, for as long as the frames hold it
@@ -79,27 +69,99 @@ class Compiled(Walker):
 
     def halt(self) -> None:
         super().halt()
-        self.interpreter.halt()
         self.control.cells[Control.HALT] = 1
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
+        return self.begin(task, orders)()
+
+    def begin(self, task: Task | None, orders: Orders) -> Callable[[], Outcome]:
+        build, python = self.build, self.build.python
         if orders.bar and not self.can_hold(orders.bar.cost):
-            self.build.complaint = f"a cost of {orders.bar.cost!r} does not compile"
-        if task is None or self.build.complaint:
-            return self.interpreter.work(task, orders if task else replace(orders, nodes=1))
+            build.complaint = f"a cost of {orders.bar.cost!r} does not compile"
+        watched = self.leftovers is not None and orders.sharing != "trusted"
+        if task is None:
+            self.is_at_start = True
+        elif watched and orders.sharing == "alone" and not self.can_go_on(task):
+            return lambda: Outcome(self.name, mismatch="it needed more room")
+        if task is None or task.witness is not None:
+            return partial(python.work, task, replace(orders, nodes=min(orders.nodes, 1)))
+        if build.complaint:
+            return partial(python.work, task, orders)
         self.status: int = Status.DONE
         self.orders = orders  # whose pictures and printer stay the same for the whole search
         outcome = super().work(task, orders)
-        if self.status < Status.FAULT or self.halted or self.recover(outcome):
-            return outcome
-        # The interpreter raises what Python raises here, or gets the search past this point.
-        nodes = orders.nodes - outcome.nodes
-        keep = orders.keep and orders.keep - len(outcome.solutions)
-        picks = orders.picks and frozenset(pick - outcome.count for pick in orders.picks)
-        bar = Bar(outcome.cost, False) if orders.bar and outcome.solutions else orders.bar
-        seconds = min(orders.seconds, 0.01)
-        orders = replace(orders, keep=keep, nodes=nodes, seconds=seconds, picks=picks, bar=bar)
-        return outcome.followed_by(self.interpreter.work(outcome.rest, orders))
+        faulted = self.status >= Status.FAULT and not self.halted
+        if watched and faulted:  # A step that is half done hides what was left changed before it.
+            if self.recover(outcome, afresh=True):
+                return lambda: Outcome(self.name, rest=replace(task))
+            if orders.sharing == "alone":
+                build.complaint = build.complaint or self.last_fault
+                return lambda: Outcome(self.name, mismatch=self.last_fault)
+        elif faulted:
+            faulted = not self.recover(outcome)
+        elif watched and orders.sharing == "attested" and not (self.halted or outcome.mismatch):
+            outcome.leftover = self.leftover(orders)
+        return partial(self.finish, task, outcome, orders, faulted)
+
+    def finish(self, task: Task, outcome: Outcome, orders: Orders, faulted: bool) -> Outcome:
+        """The part of `work` that runs the user's Python. The kernel may have moved on."""
+        python = self.build.python
+        if outcome.solutions and orders.bar and outcome.cost is None:
+            outcome.cost = python.cost(outcome.solutions[-1])
+        if outcome.solutions and not (orders.paths or self.is_by_choice(orders)):
+            python.present(outcome, orders)
+        if outcome.leftover:
+            python.retrace(task, outcome, orders)
+        return python.take_over(outcome, orders) if faulted and not outcome.error else outcome
+
+    def is_by_choice(self, orders: Orders) -> bool:
+        return self.by_choice and not (orders.pictures or orders.paths or orders.bar)
+
+    def can_go_on(self, task: Task) -> bool:
+        """Whether a walker that must never replay can do a task. If not, it may on a second try."""
+        fresh, self.is_at_start = self.is_at_start, False
+        if 2 * len(task.path) > self.depth_room and task is not self.handed:
+            self.depth_room = 4 * len(task.path)
+            self.allocate()
+        return fresh or task is self.handed
+
+    def snapshot(self) -> list[tuple[memoryview, bytes]]:
+        """All that the depth-first kernel can change."""
+        control, word = self.control.cells, self.code.format.bits // 8
+        arena, end = len(self.code.heap), len(self.code.heap) + 8 * self.room
+        spans = [
+            self.control.bytes[: 8 * len(Control)],
+            self.frames.bytes[: 8 * (control[Control.DEPTH] + 1) * self.frame_cells],
+            self.heap.bytes[0 if self.writes else arena : word * control[Control.ARENA_TOP]],
+            self.heap.bytes[word * control[Control.ARENA_END] : end],
+        ]
+        return [(span, span.tobytes()) for span in spans]
+
+    def go_back(self, snapshot: list[tuple[memoryview, bytes]]) -> None:
+        for span, saved in snapshot:
+            span[:] = saved
+        self.control.cells[Control.HALT] |= self.halted
+
+    def back_out(self, depth: int) -> int:
+        """The kernel retracts its way up through frames that have no choices left."""
+        self.control.cells[Control.DEPTH] = depth
+        for frame in range(depth + 1):
+            self.frames.cells[frame * self.frame_cells + Frame.LEFT] = 0
+        return self.run(1, UNLIMITED)
+
+    def leftover(self, orders: Orders) -> frozenset[str]:
+        """The labels of what would be left changed if the walker backed out to the start."""
+        assert self.leftovers
+        self.build.space.scratch |= orders.scratch
+        before, labels = self.snapshot(), frozenset[str]()
+        if self.back_out(self.control.cells[Control.DEPTH]) == Status.DONE:
+            detail: Any = "order" if orders.ordered else "value"
+            labels = self.leftovers.labels(self.code, self.heap.cells, detail)
+        self.go_back(before)
+        words = self.room * 64 // self.code.format.bits
+        if self.control.cells[Control.ARENA_FLOOR] > len(self.build.image.words) + words // 2:
+            self.handed = None  # Loading the task again empties the arena.
+        return labels
 
     def can_hold(self, cost: Any) -> bool:
         """Whether the words, widened if need be, can take a cost that another walker found."""
@@ -110,20 +172,20 @@ class Compiled(Walker):
             self.allocate()
         return True
 
-    def recover(self, outcome: Outcome) -> bool:
+    def recover(self, outcome: Outcome, afresh: bool = False) -> bool:
         """Make the words wider or the arrays larger, if that is what a fault asks for."""
         fault, line = self.code.fault(self.status)
-        nodes = self.searched + outcome.nodes
+        nodes, self.last_fault = self.searched + outcome.nodes, f"{line} {fault.value}"
         if variant := self.build.after(fault, self.variant):
             self.variant = variant
-        elif fault is Fault.ROOM and nodes > 20_000:
+        elif fault is Fault.ROOM and nodes > 20_000 and not afresh:
             return True  # loading the task again empties the arena
         elif fault is Fault.ROOM and self.room < MAX_CELLS:
             self.room *= 4
         else:
             self.faults = self.faults + 1 if nodes < 100_000 else 0
             if self.faults > PATIENCE:
-                self.build.complaint = f"{line} {fault.value}"
+                self.build.complaint = self.last_fault
             return False
         self.allocate()
         return True
@@ -183,8 +245,8 @@ class Compiled(Walker):
                 )
             bottom = len(task.path)
             self.offer(task, bottom, self.untried(bottom), task.pending.get(bottom))
-        except ProblemError as error:
-            outcome.error = error
+        except Mismatch as error:
+            outcome.mismatch = str(error)
             return False
         return True
 
@@ -262,18 +324,12 @@ class Compiled(Walker):
             field = self.build.field("bar", self.code.format)
             assert field
             paths, outcome.solutions = paths[-1:], []
-            if all(map(is_portable, parts(field.shape))):
+            if all(map(is_portable, parts(field.shape))):  # or a word does not tell 7 from 7.0
                 outcome.cost = field.decode(self.heap.bytes[field.place])
-            else:  # A word does not tell 7 from 7.0, nor from NumPy's 7.
-                self.interpreter.set_bar(None)
-                self.interpreter.seek(paths[0])
-                outcome.cost = self.interpreter.state[2]
-        if paths and self.by_choice and not orders.pictures:
-            outcome.solutions += orders.printer.joined(paths) if orders.printer else paths
-        elif paths:
-            outcome.solutions += self.present(paths, orders, outcome)
-            if outcome.error:
-                return False
+        is_spelled = orders.printer and self.is_by_choice(orders)
+        outcome.solutions += (
+            orders.printer.joined(paths) if orders.printer and is_spelled else paths
+        )
         if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
             outcome.too_deep = orders.max_depth
         return status == Status.PAUSED and not 0 < orders.keep <= len(outcome.solutions)
@@ -281,37 +337,15 @@ class Compiled(Walker):
     def item(self, cells: memoryview) -> Any:
         """A choice, or what it adds to a solution or a line if those are made choice by choice."""
         [item] = self.read(cells)
-        if not self.by_choice or self.orders.pictures:
+        if not self.is_by_choice(self.orders):
             return item
         if self.of_choice:
             item = self.of_choice(self.build.problem, item)
         return self.orders.printer.spell(item) if self.orders.printer else item
 
-    def present(self, paths: list[Path], orders: Orders, outcome: Outcome) -> list[Any]:
-        """The solutions or their lines, up to one whose hook raises."""
-        pictures, printer = orders.pictures, orders.printer
-        finish = printer.lines if printer else list
-        if self.stand_in is not None:
-            with suppress(Exception):
-                made = map(self.stand_in.solution, paths)
-                if not (is_trusted(self.build.problem) or (printer and printer.is_prompt)):
-                    made = map(detached, made)
-                drawings = map(self.stand_in.picture, paths)
-                return finish(zip(made, drawings, strict=True) if pictures else made)
-            self.stand_in = None
-        solutions, interpreter = [], self.interpreter
-        try:
-            interpreter.set_bar(None)
-            for path in paths:
-                interpreter.seek(path, offering=False)  # `choices` compiles, so it writes nothing
-                solutions.append(present(interpreter.problem, path, pictures))
-        except Exception as error:
-            interpreter.fail(error, outcome)
-        return finish(solutions)
-
     def rest(self, outcome: Outcome) -> Task | None:
-        if self.unloaded or outcome.error:
-            return None if outcome.error else self.unloaded
+        if self.unloaded:
+            return self.unloaded
         bottom, retry = self.control.cells[Control.DEPTH], self.control.cells[Control.RETRY]
         ends = [(depth + 1) * self.frame_cells for depth in range(bottom + retry)]
         path = [self.read(self.frames.cells[end - self.choice_cells : end])[0] for end in ends]
@@ -325,6 +359,3 @@ class Compiled(Walker):
         self.handed = rest if self.status == Status.PAUSED and not self.halted else None
         self.searched += outcome.nodes if self.handed else 0
         return rest
-
-    def close(self) -> None:
-        self.interpreter.close()

@@ -10,9 +10,9 @@ from clew.engine.compiler.ir import Fault
 from clew.engine.compiler.module import Module
 from clew.engine.compiler.shapes import RowShape, Shape, size
 from clew.engine.compiler.values import Kind, Refusal
+from clew.engine.data.workspace import Workspace
 from clew.engine.native import Array
 from clew.engine.values import Unfit
-from clew.problem import Problem
 
 MAX_ROOM = 1 << 26
 
@@ -24,9 +24,9 @@ class Again(Exception):
 class Flat:
     """`room` is how many children one state may have, and how many cells the arena has."""
 
-    def __init__(self, problem: Problem, step: str, exact: bool = False) -> None:
+    def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
         """With `exact`, no word of a state may wrap, so that keys can be saved as states."""
-        self.build = Build(problem, flat=step)
+        self.build = Build(space.problem, space, flat=step)
         self.program, self.image = self.build.program, self.build.image
         for function in self.program.flat:
             function.exact_nodes = exact

@@ -4,13 +4,18 @@ import operator
 import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from types import GeneratorType
 
-from clew.engine.copying import private_copy
+from clew.engine import replaying
+from clew.engine.audit import Audit
+from clew.engine.data.workspace import Version, Workspace, rewrapped
 from clew.engine.presenting import present
+from clew.engine.replaying import Frame, Menu, remaining
 from clew.engine.task import (
     Bar,
+    Mismatch,
     Orders,
     Outcome,
     Task,
@@ -19,7 +24,7 @@ from clew.engine.task import (
     disagreement,
     shared_length,
 )
-from clew.engine.wrappers import Bounded, Weighted
+from clew.engine.wrappers import Bounded, Weighted, unwrapped
 from clew.problem import Choice, Path, Problem, State, bits, defines, tuned
 
 MAX_STACK_BYTES = 1 << 30
@@ -31,36 +36,61 @@ TAKEN = operator.itemgetter(2)
 
 class Interpreter(Walker):
     """`stack[d]` holds the state at depth d, its untried choices, and the choice taken from it.
-    The node where the walker stands is `state`, with `untried`."""
+    The node where the walker stands is `state`, with `untried`.
+
+    It has its own version of the data in a workspace, or without one just uses the problem.
+    `proved` is whether the hooks are known to depend on the path alone, as those that compile do.
+    """
 
     name = "interpreted"
 
-    def __init__(self, problem: Problem) -> None:
-        self.original = problem
-        if (own := tuned(problem)) and own.runs == "threaded":
+    def __init__(
+        self, problem: Problem, space: Workspace | None = None, proved: bool = False
+    ) -> None:
+        self.original, self.space = problem, space
+        own = tuned(problem)
+        self.proved = proved or own is not None or space is None
+        if own and own.runs == "threaded":
             self.name = "kernel"  # which does the work, while the nodes here are its tasks
-        self.reset()
+        self.version: Version | nullcontext[None] = nullcontext()
+        if space:
+            self.version = version = Version(space)
+            if defines(problem, "retract"):
+                version.back_out, version.come_back = self.back_out, self.come_back
+        self.forget()
 
-    def reset(self) -> None:
-        for name in "problem", "hooks", "state":
-            vars(self).pop(name, None)
-        self.stack: list[tuple[State, Iterator[Choice], Choice]] = []
+    def forget(self) -> None:
+        self.problem = rewrapped(self.original)
+        self.hooks = Weighted(self.problem) if defines(self.problem, "weight") else self.problem
+        vars(self).pop("state", None)
+        self.stack: list[Frame] = []
         self.untried: Iterator[Choice] | None = None
         self.entering: Path = ()  # the choice whose hooks are running, for error messages
         self.handed: Task | None = None  # the last `rest`, for as long as the walker stands there
         self.shown = self.stack.copy()  # the stack as it was then
 
-    @cached_property
-    def problem(self) -> Problem:
-        return private_copy(self.original)
-
-    @cached_property
-    def hooks(self) -> Problem:
-        return Weighted(self.problem) if defines(self.problem, "weight") else self.problem
+    def reset(self) -> None:
+        """Return to the start, even from where a hook has failed."""
+        with self.version:
+            if not (self.space and self.space.survey.complete):
+                with suppress(Exception):
+                    self.retreat(0)
+            if self.space:
+                self.forget()
+                self.space.rewind()
 
     @cached_property
     def state(self) -> State:
-        return self.hooks.start()
+        return self.space.root(self.hooks) if self.space else self.hooks.start()
+
+    def back_out(self) -> None:
+        for state, _, choice in reversed(self.stack):
+            self.hooks.retract(state, choice)
+
+    def come_back(self) -> None:
+        assert self.space
+        for state, _, choice in self.stack:
+            self.space.problem.extend(unwrapped(self.hooks, state), choice)
 
     def path(self) -> Path:
         return tuple(map(TAKEN, self.stack))
@@ -71,21 +101,45 @@ class Interpreter(Walker):
             outcome.solutions = orders.printer.lines(outcome.solutions)
         return outcome
 
-    def seek(self, path: Sequence[Choice], offering: bool = True) -> None:
-        """Retract and extend until the problem stands at the end of a path.
-
-        Offering the choices on the way repeats whatever that hook notes down for `extend`.
-        """
+    def seek(self, path: Sequence[Choice]) -> None:
+        """Retract and extend until the problem stands at the end of a path that it has allowed."""
         self.retreat(shared_length(self.path(), path))
-        state = self.state
+        state, hooks = self.state, self.hooks
         for choice in path[len(self.stack) :]:
-            if offering:
-                offered = list(self.hooks.choices(state))
-                comparable = type(choice) in (int, bool, str)  # others may be new objects each time
-                if comparable and choice not in offered:
-                    raise disagreement(self.path(), choice)
             self.stack.append((state, NOTHING, choice))
-            self.state = state = self.hooks.extend(state, choice)
+            self.state = state = hooks.extend(state, choice)
+            hooks.is_solution(state)  # which may note something down
+
+    def replay(self, task: Task) -> None:
+        """Go down a task's path as the walk would, in case one hook leaves notes for the next."""
+        hooks, state = self.hooks, self.state
+        hooks.is_solution(state)
+        for depth, token in enumerate(task.path):
+            untried = iter(self.menu(state, [token, *task.pending.get(depth, ())]))
+            choice = next(untried)
+            if not (self.proved or hooks.allows(state, choice)):
+                raise disagreement(self.path(), choice)
+            self.entering = (choice,)
+            child = hooks.extend(state, choice)
+            self.stack.append((state, untried, choice))
+            self.state, state, self.entering = child, child, ()
+            hooks.is_solution(state)
+        last = task.pending.get(len(task.path))
+        self.untried = iter(self.menu(state, last) if last else [])
+        if task.witness is not None and self.space:
+            replaying.verify(self.space, task, self.frames())
+
+    def menu(self, state: State, tokens: list[Choice]) -> Menu:
+        offered = list(self.hooks.choices(state))
+        try:
+            return Menu.of(offered, tokens, self.proved)
+        except LookupError as missing:
+            raise disagreement(self.path(), missing.args[0]) from None
+
+    def frames(self) -> list[Frame]:
+        """The stack with the problem's own states, and last the node where the walker stands."""
+        frames = [*self.stack, (self.state, self.untried or NOTHING, None)]
+        return [(unwrapped(self.hooks, state), untried, c) for state, untried, c in frames]
 
     def retreat(self, depth: int) -> None:
         self.handed = None
@@ -95,21 +149,29 @@ class Interpreter(Walker):
             self.stack.pop()
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
-        if task and task is self.handed:
-            self.set_bar(orders.bar)
-            return True
-        try:
+        with self.version:
+            if self.space:
+                self.space.scratch |= orders.scratch
+            try:
+                if not (task and task is self.handed):
+                    self.stand_at(task)
+                self.set_bar(orders.bar)
+                self.orders = orders
+                return task is not None or self.enter_root(orders, outcome)
+            except Exception as error:
+                if task is None or (self.proved and not isinstance(error, Mismatch)):
+                    return self.fail(error, outcome)
+                how = error if isinstance(error, Mismatch) else f"a replay raised {error!r}"
+                outcome.mismatch = str(how)
+                self.reset()
+                return False
+
+    def stand_at(self, task: Task | None) -> None:
+        self.reset()
+        self.set_bar(None)
+        if task:
+            self.replay(task)
             self.set_bar(None)
-            self.seek(task.path if task else ())
-            self.set_bar(orders.bar)
-            if task is None:
-                return self.enter_root(orders, outcome)
-        except Exception as error:
-            return self.fail(error, outcome)
-        for depth, (state, _, choice) in enumerate(self.stack):
-            self.stack[depth] = state, iter(task.pending.get(depth, ())), choice
-        self.untried = iter(task.pending.get(len(self.stack), ()))
-        return True
 
     def set_bar(self, bar: Bar | None) -> None:
         if isinstance(self.problem, Bounded):
@@ -121,13 +183,19 @@ class Interpreter(Walker):
         if self.hooks.is_solution(self.state):
             outcome.count += 1
             if orders.keep:
-                self.keep((), orders, outcome)
+                self.keep([], orders, outcome)
             return False
         self.untried = iter(list(self.hooks.choices(self.state)))
         return True
 
-    def keep(self, path: Path, orders: Orders, outcome: Outcome) -> None:
-        outcome.solutions.append(present(self.problem, path, orders.pictures))
+    def keep(self, last: list[Frame], orders: Orders, outcome: Outcome) -> None:
+        """Keep the solution that the stack, and perhaps one more frame, leads to."""
+        path = (*map(TAKEN, self.stack), *map(TAKEN, last))
+        if not orders.paths:
+            outcome.solutions.append(present(self.problem, path, orders.pictures, self.space))
+        else:
+            frames = self.stack + last
+            outcome.solutions.append(path if self.proved else replaying.route(frames))
         if orders.bar:
             del outcome.solutions[:-1]
             outcome.cost = vars(self.problem)["bar"]
@@ -139,10 +207,11 @@ class Interpreter(Walker):
         return False
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
-        try:
-            going = self.descend(nodes, orders, outcome)
-        except Exception as error:
-            return self.fail(error, outcome)
+        with self.version:
+            try:
+                going = self.descend(nodes, orders, outcome)
+            except Exception as error:
+                return self.fail(error, outcome)
         # States that grow along an endless path fill memory long before max_depth.
         parts = self.state[:8] if type(self.state) is tuple else ()
         if len(self.stack) * sum(map(sys.getsizeof, (self.state, *parts))) > 2 * MAX_STACK_BYTES:
@@ -168,7 +237,7 @@ class Interpreter(Walker):
                         left = max(0, min(budget - granted, orders.max_depth - len(stack)))
                         granted += left
                         if not left:
-                            self.state, self.untried = state, iter([choice, *untried])
+                            self.state, self.untried = state, replaying.put_back(choice, untried)
                             outcome.too_deep = len(stack) if granted < budget else None
                             return True
                     left -= 1
@@ -176,7 +245,7 @@ class Interpreter(Walker):
                     if is_solution(child):
                         count += child[1] if weighted else 1
                         if keep and (picks is None or outcome.count + count - 1 in picks):
-                            self.keep((*map(TAKEN, stack), choice), orders, outcome)
+                            self.keep([(state, untried, choice)], orders, outcome)
                             if len(outcome.solutions) >= keep:
                                 stack.append((state, untried, choice))
                                 self.state, self.untried = child, NOTHING
@@ -211,26 +280,62 @@ class Interpreter(Walker):
             outcome.count += count
 
     def rest(self, outcome: Outcome) -> Task | None:
+        if self.proved or outcome.error or outcome.mismatch:
+            return self.by_value()
+        assert self.space
+        if self.untried is not None and self.orders.sharing != "attested":
+            return self.by_value()
+        with self.version:
+            rest = self.by_value() and replaying.attested(self.space, self.frames())
+            try:
+                self.retreat(0)
+            except Exception as error:
+                self.fail(error, outcome)
+                return None
+            self.inspect(outcome)
+        if rest and rest.witness:
+            rest.witness |= dict.fromkeys(outcome.leftover)
+        return rest
+
+    def inspect(self, outcome: Outcome) -> None:
+        """Back at the start, all must be as it was, or other walkers have searched other data."""
+        assert self.space
+        if leftover := frozenset(self.space.changes()):
+            outcome.leftover = leftover
+            outcome.error = Audit(self.space, seconds=0.2).blame(leftover)
+        elif self.orders.ordered and self.orders.sharing == "attested" and self.space.has_drifted():
+            outcome.mismatch = replaying.DRIFT
+
+    def by_value(self) -> Task | None:
         """On a deep path, most frames have not changed since the last time, and are not read."""
         last, self.handed = self.handed or Task([], {}), None
         if self.untried is None:
             return None
         stack, shown = self.stack, self.shown
-        depths = range(min(len(stack), len(last.path)))
+        depths = range(min(len(stack), len(shown), len(last.path) if last.witness is None else 0))
         kept = bisect_left(depths, True, key=lambda depth: stack[depth] is not shown[depth])
         path, pending = last.path[:kept], last.pending.copy()
         for depth in range(kept, len(last.path) + 1):
             pending.pop(depth, None)
         for depth, (state, untried, choice) in enumerate(stack[kept:], kept):
             path.append(choice)
-            if left := list(untried):
-                pending[depth], stack[depth] = left, (state, iter(left), choice)
-        if left := list(self.untried):
-            pending[len(path)], self.untried = left, iter(left)
+            if type(untried) is GeneratorType:
+                stack[depth] = state, (untried := iter([*untried])), choice
+            if left := remaining(untried):
+                pending[depth] = left
+        if type(self.untried) is GeneratorType:
+            self.untried = iter([*self.untried])
+        if left := remaining(self.untried):
+            pending[len(path)] = left
         self.handed, self.shown = Task(path, pending), stack.copy()
         return self.handed
 
-    def close(self) -> None:
-        """Back out to the start, for the sake of hooks that keep their board in a global."""
-        if not self.entering:
-            self.retreat(0)
+    def attest(self, ordered: bool) -> str:
+        """Make the task in hand fit for other walkers, or say why it cannot be."""
+        if self.proved or not (self.handed and self.space):
+            return ""
+        with self.version:
+            vars(self.handed).update(vars(replaying.attested(self.space, self.frames())))
+        other = Interpreter(self.original, self.space)
+        task = Task(self.handed.path, {}, self.handed.witness)
+        return other.work(task, Orders(sharing="attested", ordered=ordered)).mismatch

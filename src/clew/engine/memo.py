@@ -9,11 +9,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from clew.engine.abi import Control, Status
-from clew.engine.copying import private_copy
 from clew.engine.merging import weight_in_bytes
 from clew.engine.task import LimitReached
 from clew.engine.values import Move, Mover, Tick
-from clew.problem import Path, Problem, State
+from clew.problem import Path, State
 
 if TYPE_CHECKING:
     from clew.engine.flat import Flat
@@ -32,8 +31,8 @@ class Fork(NamedTuple):
 class Memo(ABC):
     """When memory is full it stops remembering, and so slows down but stays exact."""
 
-    def __init__(self, problem: Problem, tick: Tick, max_memory: int) -> None:
-        self.mover = Mover(private_copy(problem))
+    def __init__(self, mover: Mover, tick: Tick, max_memory: int) -> None:
+        self.mover = mover
         self.tick, self.max_memory = tick, max_memory
         self.forks: dict[Hashable, Fork] = {}
         self.moves_held = 0
@@ -48,7 +47,7 @@ class Memo(ABC):
     def unrank(self, rank: int) -> Path:
         """The path of the solution that has so many before it in depth-first order."""
         path, fork = [], None
-        if not self.mover.problem.is_solution(root := self.mover.problem.start()):
+        if not self.mover.problem.is_solution(root := self.mover.root):
             fork = self.fork(root)
         while fork:
             moves, before, onward = fork
@@ -74,8 +73,8 @@ class Memo(ABC):
 
 
 class InterpretedMemo(Memo):
-    def __init__(self, problem: Problem, tick: Tick, max_memory: int) -> None:
-        super().__init__(problem, tick, max_memory)
+    def __init__(self, mover: Mover, tick: Tick, max_memory: int) -> None:
+        super().__init__(mover, tick, max_memory)
         self.known: dict[State, int] = {}
 
     def below(self, state: State) -> int:
@@ -110,7 +109,7 @@ class CompiledMemo(Memo):
     def __init__(
         self, flat: Flat, total: int, states: int, depth: int, tick: Tick, max_memory: int
     ) -> None:
-        super().__init__(flat.build.problem, tick, max_memory)
+        super().__init__(Mover(flat.program.problem, flat.program.root[0]), tick, max_memory)
         self.flat, self.states, self.depth = flat, states, depth + 2
         self.limbs = total.bit_length() // 64 + 1
         self.allocate()

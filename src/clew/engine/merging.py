@@ -8,11 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from clew.engine.copying import private_copy
 from clew.engine.task import LimitReached
 from clew.engine.values import Mover, Tick
 from clew.engine.wrappers import hashable
-from clew.problem import Problem, State
+from clew.problem import State
 
 SMALLEST_LEVEL = 256  # states that any budget has room for
 
@@ -63,10 +62,10 @@ class Merger(ABC):
 class InterpretedMerger(Merger):
     """A level is the first `size` of two lists, states and counts, which a step leaves intact."""
 
-    def __init__(self, problem: Problem, *args: Any) -> None:
+    def __init__(self, mover: Mover, *args: Any) -> None:
         super().__init__(*args)
-        self.mover = Mover(private_copy(problem))
-        root = hashable(self.mover.problem.start(), "merge = True")
+        self.mover = mover
+        root = hashable(mover.root, "merge = True")
         self.total = int(bool(self.mover.problem.is_solution(root)))
         self.levels = [] if self.total else [Level(0, 1, 0, ([root], [1]))]
 

@@ -1,13 +1,15 @@
 """Turns the path to a solution into what the caller receives."""
 
 import copy
+import gc
 import inspect
 from collections.abc import Iterable, Iterator
 from types import FunctionType, MethodType
 from typing import Any, Protocol
 
-from clew.engine.copying import ATOMIC
-from clew.engine.identities import with_originals
+from clew.engine.data.outlines import is_known_by_identity, is_plain
+from clew.engine.data.survey import ATOMIC, CODE
+from clew.engine.data.workspace import Workspace
 from clew.problem import Path, Problem, tuned
 
 
@@ -26,11 +28,11 @@ class Printer(Protocol):
         """The lines of tuples whose items are already spelled."""
 
 
-def present(problem: Problem, path: Path, with_picture: bool) -> Any:
+def present(problem: Problem, path: Path, with_picture: bool, space: Workspace | None) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
     if not (is_flat(solution, tuple) or is_trusted(problem)):
-        solution = detached(with_originals(solution, path))
+        solution = detached(solution, path, space)
     return (solution, problem.picture(path)) if with_picture else solution
 
 
@@ -44,7 +46,7 @@ def is_flat(value: Any, cls: type) -> bool:
     return type(value) is cls and ATOMIC.issuperset(map(type, value))  # type: ignore[call-overload]
 
 
-def detached(solution: Any) -> Any:
+def detached(solution: Any, path: Path = (), space: Workspace | None = None) -> Any:
     """A copy of whatever could still change. The usual rows and boards are spared `deepcopy`."""
     cls: Any = type(solution)
     if cls in ATOMIC:
@@ -56,16 +58,37 @@ def detached(solution: Any) -> Any:
             return [row[:] for row in solution]
     elif cls is dict and is_flat((*solution, *solution.values()), tuple):
         return solution.copy()
-    elif cls is not tuple:
-        if isinstance(solution, Iterator):  # which would read the board too late
-            return iter(copy.deepcopy([*solution]))
-        if cls.__hash__ is object.__hash__:  # such a hash says nothing of the contents
-            return copy.deepcopy(solution)
+    elif isinstance(solution, Iterator):  # which would read the board too late
+        return iter(detached([*solution], path, space))
+    if is_plain(solution):
+        return solution
     try:
-        hash(solution)
-    except TypeError:
-        return copy.deepcopy(solution)
-    return solution
+        return copy.deepcopy(solution, own_objects(solution, path, space))
+    except TypeError:  # It holds something that has no copy, such as a lock.
+        return solution
+
+
+def own_objects(solution: Any, path: Path, space: Workspace | None) -> dict[int, Any]:
+    """By id, the objects in a solution that are known by identity and must stay themselves.
+
+    Those are the ones that were chosen, and the caller's own unless the search has changed them.
+    """
+    chosen = {id(part) for c in path for part in (c if type(c) is tuple else [c])}
+    # What a survey has not seen may be the caller's too, and a tuple is taken to hold values.
+    unsurveyed = type(solution) is tuple and not (space and space.survey.complete)
+    kept, seen, waiting = {}, set(), [solution]
+    for value in waiting:  # which grows
+        if type(value) in ATOMIC or id(value) in seen or issubclass(type(value), CODE):
+            continue
+        seen.add(id(value))
+        is_own = (
+            space.is_as_lent(value) if space and id(value) in space.survey.objects else unsurveyed
+        )
+        if is_known_by_identity(value) and (is_own or id(value) in chosen or type(value) is object):
+            kept[id(value)] = value
+        else:
+            waiting += gc.get_referents(value)
+    return kept
 
 
 class Blindfold:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from clew.engine.abi import Control, Frame, Status
+from clew.engine.data.outlines import is_plain
 from clew.engine.interpreted import Interpreter
-from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Task
+from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Rank, Task
 from clew.engine.wrappers import Bounded
 from clew.problem import Choice, State
 
@@ -83,7 +84,7 @@ class Scout(ABC):
 
 
 class InterpretedScout(Scout):
-    """It borrows the problem of an idle walker, since the tasks' choices may be its objects."""
+    """It borrows the problem of a walker that does nothing else."""
 
     def __init__(self, walker: Interpreter, bar: Bar | None) -> None:
         self.walker, self.bar = walker, bar
@@ -91,7 +92,6 @@ class InterpretedScout(Scout):
 
     def root(self) -> Node:
         walker, root = self.walker, self.trail[0]
-        walker.retreat(0)
         weighted = walker.hooks is not walker.problem  # and weights add no nodes
         self.look(root, walker.state[0] if weighted else walker.state)
         return root
@@ -101,20 +101,19 @@ class InterpretedScout(Scout):
         if self.bar:
             self.walker.set_bar(self.bar)
         offered = [] if problem.is_solution(state) else list(problem.choices(state))
-        node.held = state, (allowed := [c for c in offered if problem.allows(state, c)])
-        node.fanout = len(allowed)
+        allowed = [at for at, choice in enumerate(offered) if problem.allows(state, choice)]
+        node.held, node.fanout = (state, [offered[at] for at in allowed], allowed), len(allowed)
 
     def allowed(self, node: Node) -> list[Choice]:
-        return list(node.held[1])
+        pairs = zip(*node.held[1:], strict=True)
+        return [c if self.walker.proved or is_plain(c) else Rank(at) for c, at in pairs]
 
     def enter(self, parent: Node, child: Node) -> None:
-        if not parent.parent:  # The walker may have moved during a rest.
-            self.walker.retreat(0)
-        state, allowed = parent.held
+        state, allowed, _ = parent.held
         self.look(child, self.walker.problem.extend(state, allowed[child.rank]))
 
     def leave(self, parent: Node, child: Node) -> None:
-        state, allowed = parent.held
+        state, allowed, _ = parent.held
         self.walker.problem.retract(state, allowed[child.rank])
 
     def rest(self) -> None:
@@ -150,8 +149,11 @@ class CompiledScout(Scout):
         return root
 
     def run(self, nodes: int) -> int:
+        return self.check(self.walker.run(nodes, UNLIMITED))
+
+    def check(self, status: int) -> int:
         walker = self.walker
-        if (status := walker.run(nodes, UNLIMITED)) >= Status.FAULT:
+        if status >= Status.FAULT:
             walker.faults = 0  # so that it never gives up on the build
             walker.recover(Outcome(walker.name))
             raise Lost
@@ -184,11 +186,7 @@ class CompiledScout(Scout):
         self.back_out(1)
 
     def back_out(self, depth: int) -> None:
-        """The kernel retracts its way up through frames that have no choices left."""
-        self.control[DEPTH] = depth
-        for frame in range(depth + 1):
-            self.walker.frames.cells[frame * self.size + LEFT] = 0
-        self.run(1)
+        self.check(self.walker.back_out(depth))
 
     def glance(self, node: Node) -> int | None:
         began = time.perf_counter()

@@ -7,10 +7,11 @@ import inspect
 from abc import ABC
 from collections.abc import Iterator
 from contextlib import suppress
-from types import CodeType, FunctionType, MethodType
+from types import FunctionType, MethodType
 from typing import Any
 
-from clew.problem import FLAGS, HOOKS, Problem
+from clew.engine.data.uses import codes, names_in
+from clew.problem import FLAGS, HOOKS, LABELING, NO_RULES, Problem, changes_since, defines
 
 SILENT_IF_LOST = "allows", "retract", "solution", "weight"
 
@@ -49,6 +50,9 @@ def shielded(problem: Problem) -> Problem:
             kept[name] = flag
         else:
             clash = True
+    if any(name in code.co_names for _, code in methods for name in SILENT_IF_LOST):
+        display = only_for_display(classes)  # which must never decide an answer
+        methods = [(name, code) for name, code in methods if name not in display]
     for name in HOOKS:
         called = any(caller != name and name in code.co_names for caller, code in methods)
         for hook in candidates(problem, name):
@@ -69,12 +73,35 @@ def is_built_in(cls: type) -> bool:
     return cls in (object, ABC) or cls.__module__.startswith("clew.")
 
 
-def codes(code: CodeType) -> Iterator[CodeType]:
-    """A function's code, and that of the functions and comprehensions inside it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes(constant)
+def unshielded(value: Any) -> Any:
+    return value.owner if isinstance(value, Shield) else value
+
+
+def offers(problem: Problem, hook: str) -> bool:
+    """Whether a problem has a hook such as `for_verb`, written in knowledge of its rules.
+
+    One that is inherited speaks for the base class, and not for a subclass that adds a rule.
+    """
+    own = unshielded(problem)
+    if not hasattr(own, hook) or (hook in HOOKS and not defines(problem, hook)):
+        return False
+    return not changes_since(own, hook) - NO_RULES
+
+
+def only_for_display(classes: list[type]) -> set[str]:
+    """The hooks that draw and label, and the methods that only those use."""
+    uses: dict[str, set[str]] = {}
+    for cls in classes:
+        for name, method in vars(cls).items():
+            if isinstance(method, FunctionType):
+                uses.setdefault(name, set()).update(names_in(method.__code__))
+
+    def reached(names: set[str]) -> set[str]:
+        more = names.union(*(uses.get(name, ()) for name in names))
+        return names if more == names else reached(more)
+
+    display = reached({*LABELING, "picture", "__repr__", "__str__"})
+    return display - reached((uses.keys() - display) | ({*HOOKS} - LABELING - {"picture"}))
 
 
 def candidates(problem: Problem, name: str) -> Iterator[Any]:

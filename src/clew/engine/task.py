@@ -7,14 +7,13 @@ import operator
 import reprlib
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from clew.engine.presenting import Printer
 from clew.problem import Choice
-from clew.results import ProblemError
 
 UNLIMITED = 1 << 62
 STRIDE_SECONDS = 0.01  # how often a walker looks at the clock
@@ -24,15 +23,35 @@ class LimitReached(Exception):
     """The arguments are the option's name and, if it differs from the option, the value reached."""
 
 
+class Mismatch(Exception):
+    """A replay has reached another node than the first walker did. The argument says how."""
+
+
+@dataclass(frozen=True)
+class Rank:
+    """Stands for a choice that is more than its value, by its position among those offered."""
+
+    position: int
+    menu: str = field(default="", compare=False)  # a digest of all those
+
+
+Witness = dict[str, str | None]  # digests by label; None for one that need not agree
+# How a walker must treat its tasks. "trusted": any replay is right. "attested": another walker may
+# take over, so give a witness and report what is left changed. "alone": never replay.
+Sharing = Literal["trusted", "attested", "alone"]
+
+
 @dataclass
 class Task:
     """Replay `path`, then back out along it, searching below `pending[depth]` at each depth.
 
-    Pending choices have not been put to `allows` yet.
+    Pending choices have not been put to `allows` yet. Where hooks are not proved to depend on the
+    path alone, `witness` describes the node at its end.
     """
 
     path: list[Choice]
     pending: dict[int, list[Choice]]
+    witness: Witness | None = None
 
     def split(self, depth: int = 0) -> list[Task]:
         """Cut in two at `depth` or the next fork below it, the parts in depth-first order."""
@@ -48,7 +67,10 @@ class Task:
             early[cut] = choices[:kept]
         if choices[kept:]:
             late[cut] = choices[kept:]
-        return [Task(self.path, early), Task(self.path[: max(late)], late)] if late else [self]
+        if not late:
+            return [self]
+        way = self.path[: max(late)] if self.witness is None else self.path
+        return [Task(self.path, early, self.witness), Task(way, late, self.witness)]
 
 
 class Bar(NamedTuple):
@@ -70,6 +92,10 @@ class Orders:
     printer: Printer | None = None  # return a line of text for each solution
     picks: frozenset[int] | None = None  # return only the solutions with so many before them
     bar: Bar | None = None  # for a `Bounded` problem; only the last solution need be returned
+    paths: bool = False  # return paths as tasks have them, in place of solutions
+    sharing: Sharing = "trusted"
+    ordered: bool = False  # whether the order of the solutions matters
+    scratch: frozenset[str] = frozenset()  # labels of what hooks may leave changed
 
 
 @dataclass
@@ -86,6 +112,8 @@ class Outcome:
     too_deep: int | None = None  # the depth that the walker refused to pass
     error: BaseException | None = None  # raised by a hook, after the solutions above
     files: dict[str, Any] = field(default_factory=dict)  # that hooks have read in another process
+    mismatch: str = ""  # why none of this can be relied on
+    leftover: frozenset[str] = frozenset()  # labels of what the hooks did not restore
 
     def followed_by(self, later: Outcome) -> Outcome:
         self.nodes += later.nodes
@@ -94,6 +122,7 @@ class Outcome:
         self.solutions += later.solutions
         self.cost = later.cost if later.solutions else self.cost
         self.rest, self.too_deep, self.error = later.rest, later.too_deep, later.error
+        self.mismatch, self.leftover = later.mismatch, self.leftover | later.leftover
         return self
 
 
@@ -117,13 +146,14 @@ class Walker(ABC):
     def rest(self, outcome: Outcome) -> Task | None:
         """What is left of the loaded task."""
 
-    @abstractmethod
-    def close(self) -> None:
-        """Finish with the problem."""
-
     def halt(self) -> None:
         """Ask, from another thread, for the work in hand to be dropped."""
         self.halted = True
+
+    def begin(self, task: Task | None, orders: Orders) -> Callable[[], Outcome]:
+        """Do what any thread may of `work`, and leave the user's Python to the one that asked."""
+        outcome = self.work(task, orders)
+        return lambda: outcome
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
         outcome = Outcome(self.name)
@@ -169,8 +199,5 @@ def describe(path: Sequence[Choice]) -> str:
     return f"({', '.join(shown)}{',' if len(path) == 1 else ''})"
 
 
-def disagreement(path: Sequence[Choice], choice: Choice) -> ProblemError:
-    return ProblemError(
-        f"replaying the path {describe(path)} no longer offers the choice {choice!r}: "
-        "hooks must depend only on the choices made so far"
-    )
+def disagreement(path: Sequence[Choice], choice: Choice) -> Mismatch:
+    return Mismatch(f"the path {describe(path)} does not always offer {reprlib.repr(choice)}")

@@ -21,8 +21,8 @@ class Unfit(Exception):
 class Mover:
     """Calls the hooks on one state at a time, and counts the calls."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, root: State) -> None:
+        self.problem, self.root = problem, root
         self.hooks = [defines(problem, hook) for hook in ("allows", "weight", "retract")]
         self.nodes = self.tests = 0
         self.trying: Path = ()
@@ -47,9 +47,8 @@ class Mover:
     def shortest(self, tick: Tick, wanted: bool = True) -> Path | None:
         """The first of the shortest paths to a solution, found breadth first. If none is wanted,
         it only meets again, now with its path, the error that a walker without paths met."""
-        root = self.problem.start()
-        links: dict[State, Link] = {root: None}
-        queue = [root]
+        links: dict[State, Link] = {self.root: None}
+        queue = [self.root]
         for number, state in enumerate(queue):
             try:
                 for choice, child, _, solved in self.moves(state):

@@ -48,11 +48,18 @@ class Carrying(Wrapper):
         return self.inner.bound(state[0])
 
 
+def unwrapped(hooks: Problem, state: State) -> State:
+    """The innermost problem's own state."""
+    while isinstance(hooks, Wrapper):
+        hooks, state = hooks.inner, state[0] if isinstance(hooks, Carrying) else state
+    return state
+
+
 class Weighted(Carrying):
     """Carries the product of the weights so far."""
 
-    def start(self) -> Wrapped:
-        return self.inner.start(), 1
+    def wrap(self, start: State) -> Wrapped:
+        return start, 1
 
     def extend(self, state: Wrapped, choice: Choice) -> Wrapped:
         weight = weigh(self.inner, state[0], choice)
@@ -86,8 +93,7 @@ class Bounded(Carrying):
         has_bar = cost is not None
         return {"has_bar": has_bar, "bar": cost if has_bar else Unset.COST, "ties": ties}
 
-    def start(self) -> Wrapped:
-        state = self.inner.start()
+    def wrap(self, state: State) -> Wrapped:
         if self.inner.is_solution(state):
             return state, True, self.inner.cost(state)
         return state, False, kept(self.inner.bound(state)) if self.has_bound else Unset.COST
@@ -134,9 +140,9 @@ def overestimate(bound: Any, cost: Any) -> ProblemError:
 class Once(Carrying):
     """Carries whether the state is new; one that is not is a dead end. It cannot be replayed."""
 
-    def start(self) -> Wrapped:
+    def wrap(self, start: State) -> Wrapped:
         self.seen: set[State] = set()
-        return self.visit(self.inner.start())
+        return self.visit(start)
 
     def visit(self, state: State) -> Wrapped:
         known = len(self.seen)

@@ -10,9 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Literal
 
-from clew.engine.audit import quick_audit
-from clew.engine.copying import private_copy
-from clew.engine.shielding import shielded
+from clew.engine.shielding import offers, shielded
 from clew.engine.task import LimitReached
 from clew.problem import Choice, Problem, State, Wrapper, defines
 from clew.results import Incomplete, ProblemError
@@ -46,7 +44,9 @@ def compare(problem: Problem, seconds: float) -> list[Rung]:
     """Every rung runs in the interpreter on one core, so that times differ only by the idea."""
     options = Options(workers=1, timeout=seconds, engine="python")
     rungs = []
-    for name, rung in shielded(problem).ladder().items():
+    problem = shielded(problem)
+    ladder = problem.ladder() if offers(problem, "ladder") else Problem.ladder(problem)
+    for name, rung in ladder.items():
         if not isinstance(rung, Problem):
             raise ProblemError(f"the rung {name!r} is {rung!r}, not a problem")
         rungs.append(measure(str(name), shielded(rung), options))
@@ -58,13 +58,15 @@ def compare(problem: Problem, seconds: float) -> list[Rung]:
 
 
 def measure(name: str, problem: Problem, options: Options) -> Rung:
-    guess, audit = None, quick_audit(problem)
+    guess = None
     if problem.revisit and not problem.merge:
         guess = computed(name, problem) or estimated(name, problem)
     if guess and guess.tests > HOPELESS_PACE * (options.timeout or 0):
         options = replace(options, timeout=min(TRIAL_SECONDS, options.timeout or 1))
     run = Run(problem, options)
-    run.audit = audit  # which is no part of the time
+    run.audit  # noqa: B018 (which is no part of the time)
+    run.deadline += (waited := time.perf_counter() - run.began)
+    run.began += waited
     try:
         counting.count(run) if problem.revisit else visiting.solve(run)
     except Incomplete as limit:
@@ -82,7 +84,7 @@ def measure(name: str, problem: Problem, options: Options) -> Rung:
 
 
 def computed(name: str, problem: Problem) -> Rung | None:
-    if (widths := problem.tree_widths()) is None:
+    if not offers(problem, "tree_widths") or (widths := problem.tree_widths()) is None:
         return None
     levels = [*accumulate(widths, operator.mul, initial=1)]
     return Rung(name, "computed", levels[-1], sum(levels) - 1, sum(levels), None, None)
@@ -90,17 +92,18 @@ def computed(name: str, problem: Problem) -> Rung | None:
 
 def estimated(name: str, problem: Problem) -> Rung | None:
     """The mean of Knuth's random probes."""
-    tally, generator = Tally(private_copy(problem)), random.Random(0)
-    run = Run(problem, Options(progress=False))
-    deadline, root = time.perf_counter() + PROBE_SECONDS, tally.start()
+    tally, generator = Tally(problem), random.Random(0)
+    run, deadline = Run(problem, Options(progress=False)), time.perf_counter() + PROBE_SECONDS
     reports: list[tuple[int, int, int, int]] = []
-    while len(reports) < PROBES and (not reports or time.perf_counter() < deadline):
-        tally.paths, tally.tests = 1, 0
-        try:
-            nodes, solutions, *_ = estimating.probe(run, tally, root, generator)
-        except LimitReached:
-            return None
-        reports.append((tally.paths, tally.tests, nodes, solutions))
+    with run.space, run.mover() as mover:
+        run.audit  # noqa: B018 (names the usual mistakes)
+        while len(reports) < PROBES and (not reports or time.perf_counter() < deadline):
+            tally.paths, tally.tests = 1, 0
+            try:
+                nodes, solutions, *_ = estimating.probe(run, tally, mover.root, generator)
+            except LimitReached:
+                return None
+            reports.append((tally.paths, tally.tests, nodes, solutions))
     paths, tests, nodes, solutions = (sum(c) // len(reports) for c in zip(*reports, strict=True))
     hits = sum(bool(report[3]) for report in reports)  # a few lucky probes say nothing
     guess = Rung(name, "estimated", paths, tests, nodes, solutions if hits >= 10 else None, None)
@@ -110,9 +113,6 @@ def estimated(name: str, problem: Problem) -> Rung | None:
 
 
 class Plain(Wrapper):
-    def start(self) -> State:
-        return self.inner.start()
-
     def choices(self, state: State) -> Iterable[Choice]:
         return self.inner.choices(state)
 

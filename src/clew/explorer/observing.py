@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from clew.engine.audit import quick_audit
-from clew.engine.copying import private_copy
+from clew.engine.data.workspace import Version, Workspace
 from clew.engine.interpreted import Interpreter
-from clew.engine.shielding import shielded
+from clew.engine.shielding import offers, shielded
 from clew.engine.task import Orders
 from clew.engine.values import Mover
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
@@ -18,7 +18,7 @@ from clew.explorer.trails import Trail, spotlight
 from clew.problem import Choice, Path, Problem, State, defines
 from clew.results import Incomplete, InputError, ProblemError
 from clew.scene import Cell, Grid, Scene
-from clew.search.verbs import Search, objection
+from clew.search.verbs import Search, as_presented, objection
 from clew.search.visiting import check_breadth_first
 
 Goal = Literal["all", "first", "best"]
@@ -70,9 +70,7 @@ class Walk:
         if goal not in (None, *get_args(Goal)):
             raise InputError(f"the goal must be 'all', 'first' or 'best', not {goal!r}")
         self.title = title(problem)
-        self.problem = shielded(shielded(problem).for_view(goal))
-        if not isinstance(self.problem, Problem):
-            raise ProblemError(f"for_view({goal!r}) returned {self.problem!r}, not a problem")
+        self.problem = viewed(shielded(problem), goal)
         self.goal: Goal = goal or ("all" if self.problem.revisit else "first")
         if reason := objection(self.problem, VERBS[self.goal]):
             raise InputError(f"{type(problem).__name__} {reason}")
@@ -84,8 +82,18 @@ class Walk:
 
     def run(self, viewer: Viewer) -> None:
         """Show every step to a viewer, which may raise to stop the search."""
-        quick_audit(self.problem)
-        (BreadthFirst if self.breadth_first else DepthFirst)(self, viewer).run()
+        with Workspace(self.problem) as space, Version(space):
+            quick_audit(space)
+            (BreadthFirst if self.breadth_first else DepthFirst)(self, space, viewer).run()
+
+
+def viewed(problem: Problem, goal: Goal | None) -> Problem:
+    hook = "for_view" if defines(problem, "for_view") else "for_verb"
+    if not offers(problem, hook):
+        return problem
+    if not isinstance(found := problem.for_view(goal), Problem):
+        raise ProblemError(f"for_view({goal!r}) returned {found!r}, not a problem")
+    return as_presented(problem, found, hook)
 
 
 def title(problem: Problem) -> str:
@@ -105,21 +113,18 @@ class Frame:
 
 
 class Observer(Problem):
-    """What the observers of both orders share. They search a private copy, like any walker."""
+    """What the observers of both orders share."""
 
-    def __init__(self, walk: Walk, viewer: Viewer) -> None:
-        self.goal, self.viewer = walk.goal, viewer
+    def __init__(self, walk: Walk, space: Workspace, viewer: Viewer) -> None:
+        self.goal, self.space, self.viewer = walk.goal, space, viewer
         self.lines = {event: at for at, (_, events) in enumerate(walk.code) for event in events}
-        self.hooks = self.problem = private_copy(walk.problem)
+        self.hooks = self.problem = walk.problem
         self.draws = defines(self.problem, "picture")
         self.labels = defines(self.problem, "label") and callable(self.problem.label)  # no field
         self.words = defines(self.problem, "state_label")
         self.trail = None if self.problem.revisit else Trail(numbered=walk.breadth_first)
         self.found = 0
         self.frame = Frame(Node(None, "start"))
-
-    def __deepcopy__(self, copies: dict[int, Any]) -> "Observer":
-        return self
 
     def tell(self, event: Event, node: Node, note: str = "", scene: Scene | None = None) -> None:
         self.viewer(Step(event, node, self.lines.get(event, -1), note, scene))
@@ -201,7 +206,8 @@ class DepthFirst(Observer):
             self.end(self.frame.node, cost)
         finally:
             self.viewer = lambda step: None
-            walker.close()
+            if not self.space.survey.complete:
+                walker.reset()
 
     def unwrap(self, state: State) -> tuple[State, dict[type, tuple[Any, ...]]]:
         """The problem's own state, and what each wrapper carries beside it."""
@@ -211,7 +217,7 @@ class DepthFirst(Observer):
         return state, carried
 
     def start(self) -> State:
-        return self.hooks.start()
+        return self.space.root(self.hooks)
 
     def allows(self, state: State, choice: Choice) -> bool:
         return self.judge(tuple(self.path), state, choice)
@@ -298,14 +304,15 @@ class TooDeep(Exception):
 
 class BreadthFirst(Observer):
     def run(self) -> None:
-        self.root = hashable(self.hooks.start(), "revisit = False")
+        self.root = hashable(self.space.root(self.hooks), "revisit = False")
         self.frame.node.state = self.state_text((), self.root)
         self.known = {self.root: self.frame.node}
         self.choice_of: dict[Node, Choice] = {}
         self.path: Path = ()
         self.last, self.frame.fertile = self.frame.node, True
         self.tell(Event.START, self.last, scene=self.picture(()))
-        path = () if self.hooks.is_solution(self.root) else Mover(self).shortest(lambda *_: None)
+        mover = Mover(self, self.root)
+        path = () if self.hooks.is_solution(self.root) else mover.shortest(lambda *_: None)
         if path is None:
             self.leave()
             return self.end(self.last)

@@ -1,6 +1,5 @@
 """What the formulations of the models share."""
 
-import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,6 @@ from clew.engine.presenting import detached, is_trusted
 from clew.problem import Path, Problem, Shared, Tuned
 from clew.scene import Scene
 
-PRESENTING = threading.RLock()
 SHORTEST_TABLE = 1 << 10
 LARGEST_INDEX = (1 << 30) - 1
 
@@ -26,11 +24,12 @@ class Formulation(Tuned):
     def __init__(self, model: Problem) -> None:
         self.owner = Owner(model, is_trusted(model))
 
+    def presents_by(self, model: Problem) -> bool:
+        return type(self.owner.model) is type(model)
+
     def solution(self, path: Path) -> Any:
-        if self.owner.trusted:
-            return self.owner.model.solution(path)
-        with PRESENTING:  # A subclass may fill in a board, which all threads share.
-            return detached(self.owner.model.solution(path))
+        solution = self.owner.model.solution(path)
+        return solution if self.owner.trusted else detached(solution)
 
     def picture(self, path: Path) -> Scene | None:
         return self.owner.model.picture(path)

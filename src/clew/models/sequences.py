@@ -79,10 +79,6 @@ class Sequences(Problem):
     def label(self, path: Path) -> str:
         return "stop" if path[-1] == STOP else str(self.pool[path[-1]])
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Sequences":
-        """Nothing here changes, and solutions should hold the caller's own items."""
-        return self
-
 
 def check_rule(name: str, rule: Callable[..., object] | None, *arguments: str) -> None:
     try:

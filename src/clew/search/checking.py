@@ -1,15 +1,20 @@
 """`clew.check`: a longer look for mistakes than a search has time for."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass
+from typing import Any
 
-from clew.engine.audit import Audit
+from clew.engine.audit import Audit, check_returns, check_spelling
+from clew.engine.data.workspace import Version, Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.merging import InterpretedMerger
-from clew.engine.task import UNLIMITED, Orders, Outcome, Walker
-from clew.engine.wrappers import Bounded
-from clew.problem import Problem, defines
+from clew.engine.presenting import present
+from clew.engine.shielding import offers
+from clew.engine.task import UNLIMITED, Orders, Outcome, Sharing, Walker, surely_equal
+from clew.engine.values import Mover, Unfit
+from clew.engine.wrappers import Bounded, weigh
+from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError
 from clew.search.verbs import Search
 
@@ -21,11 +26,13 @@ class Report:
     nodes: int
     complete: bool  # whether that was the whole search
     walkers: list[str]  # that agreed
-    not_compiled: str | None = None  # the reason, if the hooks only run interpreted
+    not_compiled: str | None = None  # the reason, if a verb runs the hooks interpreted
+    not_shared: str | None = None  # the reason, if one worker must do a search
 
     def __str__(self) -> str:
         extent = "all" if self.complete else "the first"
         note = f" It does not compile: {self.not_compiled}." if self.not_compiled else ""
+        note += f" One worker searches it: {self.not_shared}." if self.not_shared else ""
         return f"No mistakes in {extent} {self.nodes} nodes ({', '.join(self.walkers)}).{note}"
 
 
@@ -39,85 +46,165 @@ class Unpruned(Bounded):
 def check(problem: Problem, max_nodes: int = 50_000) -> Report:
     """Look for mistakes in a problem's hooks, and raise `ProblemError` to name the first.
 
-    It follows many random paths, runs every walker over the first `max_nodes` nodes and holds
-    `bound` against their costs. If that is the whole search, it also compares the merged count and
-    the formulations that `for_verb` gives.
+    It follows many random paths, holds every walker to the plain walk over the first `max_nodes`
+    nodes, and holds `bound` against their costs. If that is the whole search, it also compares the
+    merged count and the formulations that `for_verb` gives.
 
     >>> from clew.puzzles import Queens
     >>> print(check(Queens(8)))
     No mistakes in all 2057 nodes (interpreted, compiled, batched).
     """
-    from clew.engine.batched import Batched
-    from clew.engine.build import Build
-    from clew.engine.compiled import Compiled
-
     problem = Search(problem, max_nodes=max_nodes).problem  # for its checks of the arguments
-    Audit(problem, seconds=1.0).run(dives=300)
+    check_returns(problem)
+    check_spelling(problem)
+    with Workspace(problem) as space:
+        audit = Audit(space, seconds=1.0)
+        audit.run(dives=300)
+        space.scratch |= audit.scratch
+        if problem.revisit:
+            report, count = check_walkers(space, max_nodes)
+        reason = why_interpreted(space)
     if not problem.revisit:  # whose tree has no end
         search = Search(problem, max_nodes=max_nodes)
         with suppress(Incomplete):
             search.solve()
-        return Report(search.stats.nodes, False, [search.stats.walker])
+        report = Report(search.stats.nodes, False, [search.stats.walker])
+    elif report.complete:
+        compare_formulations(problem, count, 100 * max_nodes)
+    report.not_compiled = report.not_compiled or reason
+    return report
+
+
+def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
+    """A report, and the solutions in as much of the tree as it covers."""
+    from clew.engine.batched import Batched
+    from clew.engine.build import Build
+    from clew.engine.compiled import Compiled
+
+    problem = space.problem
     keep = 0 if defines(problem, "weight") else UNLIMITED
-    expected = walk(Interpreter(problem), keep, max_nodes)
-    report = Report(expected.nodes, expected.rest is None, ["interpreted"])
-    if differ(
-        expected, walk(Interpreter(problem), keep, max_nodes, slice_nodes=1 + max_nodes // 500)
-    ):
+    first = run(Interpreter(problem, space), keep, max_nodes, "alone")  # which names any mistake
+    expected, complete = plain_walk(space, keep, max_nodes)
+    report = Report(expected.nodes, complete, ["interpreted"])
+    if differ(space, expected, first):  # It depends on chance, but its count may not.
+        if complete and first.rest is None and first.count != expected.count:
+            raise ProblemError(
+                "a second search found something else: hooks must depend only on the path"
+            )
+        report.not_shared = "a second search takes another course"
+    sliced = run(Interpreter(problem, space), 0, max_nodes, "attested", 1 + max_nodes // 200)
+    if sliced.mismatch or sliced.leftover:
+        report.not_shared = sliced.mismatch or f"{min(sliced.leftover)} is left changed"
+    elif complete and sliced.rest is None and sliced.count != expected.count:
         raise ProblemError(
-            "a second search found something else: hooks must depend only on the path"
+            "a split search found something else: hooks must depend only on the path"
         )
-    try:
-        build = Build(problem, lanes=False)
-    except NotCompilable as error:
-        report.not_compiled = str(error)
-    else:
+    with suppress(NotCompilable):
+        build = Build(problem, space)
         trials: list[tuple[Walker, int]] = [(Compiled(build), keep)]
-        if report.complete and (in_lanes := Build(problem, lanes=True)).program.lanes:
+        if complete and (in_lanes := Build(problem, space, lanes=True)).program.lanes:
             trials.append((Batched(in_lanes), 0))
         for walker, kept in trials:
-            if differ(expected, walk(walker, kept, max_nodes)):
+            if differ(space, expected, run(walker, kept, max_nodes, "trusted")):
                 raise ProblemError(f"the {walker.name} walker disagrees with the interpreter")
             report.walkers.append(walker.name)
         report.not_compiled = build.complaint
     if defines(problem, "cost") and defines(problem, "bound"):
-        walk(Interpreter(Unpruned(problem)), 0, max_nodes)
-    if report.complete and problem.merge:
-        merger = InterpretedMerger(problem, lambda nodes, tests: None, UNLIMITED, lambda: UNLIMITED)
-        while merger.levels:
-            merger.advance()
-        if merger.total != expected.count:
-            raise ProblemError(
-                f"merge = True counts {merger.total}, but the problem has {expected.count}: "
-                "the state must hold all that the hooks depend on"
-            )
+        run(Interpreter(Unpruned(problem), space), 0, max_nodes, "alone")
+    if complete and problem.merge:
+        check_merging(space, expected.count)
         report.walkers.append("merged")
-    if report.complete:
-        compare_formulations(problem, expected.count, 100 * max_nodes)
-    return report
+    return report, expected.count
 
 
-def walk(walker: Walker, keep: int, nodes: int, slice_nodes: int = UNLIMITED) -> Outcome:
-    total = walker.work(None, Orders(keep, 1))
-    while total.rest:
+def plain_walk(space: Workspace, keep: int, max_nodes: int) -> tuple[Outcome, bool]:
+    """The walk that defines every answer, and whether it came to its end."""
+    p, found, path = space.problem, Outcome("plain"), list[Any]()
+
+    def walk(state: State, weight: int) -> Iterator[Iterator[Any]]:
+        """It yields each recursive call, so that no path is too deep for it."""
+        found.nodes += 1
+        if p.is_solution(state):
+            found.count += weight
+            found.solutions += [present(p, tuple(path), False, space)] if keep else []
+            return
+        for choice in list(p.choices(state)):
+            if p.allows(state, choice):
+                if found.nodes == max_nodes:
+                    cut.append(choice)
+                    return
+                below = weight * weigh(p, state, choice)
+                path.append(choice)
+                yield walk(p.extend(state, choice), below)
+                p.retract(state, path.pop())
+
+    with Version(space):
+        calls: list[Iterator[Any]] = [walk(space.root(p), 1)]
+        cut: list[Any] = []
+        while calls:
+            calls.append(call) if (call := next(calls[-1], None)) else calls.pop()
+    return found, not cut
+
+
+def run(
+    walker: Walker, keep: int, nodes: int, sharing: Sharing, stride: int = UNLIMITED
+) -> Outcome:
+    total = walker.work(None, Orders(keep, 1, sharing=sharing))
+    while total.rest and not (total.mismatch or total.error):
         left = nodes - total.nodes
-        total.followed_by(walker.work(total.rest, Orders(keep, min(left, slice_nodes))))
+        total.followed_by(walker.work(total.rest, Orders(keep, min(left, stride), sharing=sharing)))
         if not left:
             break
-    walker.close()
     if total.error:
         raise total.error
     return total
 
 
-def differ(expected: Outcome, found: Outcome) -> bool:
+def differ(space: Workspace, expected: Outcome, found: Outcome) -> bool:
     if (expected.nodes, expected.count) != (found.nodes, found.count):
         return True
+    outline = space.outliner("value")
     pairs = zip(expected.solutions, found.solutions, strict=False)
-    return any((a == b) is False and (a == deepcopy(a)) is True for a, b in pairs)
+    return any(not surely_equal(a, b) and outline(a) != outline(b) for a, b in pairs)
+
+
+def check_merging(space: Workspace, count: int) -> None:
+    with Version(space):
+        mover = Mover(space.problem, space.root(space.problem))
+        merger = InterpretedMerger(mover, lambda nodes, tests: None, UNLIMITED, lambda: UNLIMITED)
+        while merger.levels:
+            merger.advance()
+    if merger.total != count:
+        raise ProblemError(
+            f"merge = True counts {merger.total}, but the problem has {count}: "
+            "the state must hold all that the hooks depend on"
+        )
+
+
+def why_interpreted(space: Workspace) -> str | None:
+    """Translate the hooks for each walker that a verb would use, and give the first refusal."""
+    from clew.engine.build import Build
+    from clew.engine.flat import Flat
+    from clew.search.visiting import uncompiled_costs
+
+    problem = space.problem
+    try:
+        if not problem.revisit:
+            Flat(space, "moves")
+            return uncompiled_costs(problem) if defines(problem, "cost") else None
+        Build(problem, space, keeps=not defines(problem, "weight"))
+        if problem.merge:
+            Flat(space, "successors")
+        if defines(problem, "cost") and not defines(problem, "weight"):
+            Build(Bounded(problem), space)
+    except (NotCompilable, Unfit) as reason:
+        return str(reason)
+    return None
 
 
 def compare_formulations(problem: Problem, count: int, max_nodes: int) -> None:
+    if not offers(problem, "for_verb"):
+        return
     search = Search(problem, max_nodes=max_nodes)
     with suppress(Incomplete):
         if problem.for_verb("count") is not problem and (other := search.count()) != count:

@@ -26,6 +26,10 @@ class Counting(Unordered):
         self.stats.solutions += outcome.count
         self.run.found = self.stats.solutions
 
+    def restart(self) -> None:
+        super().restart()
+        self.run.found = self.stats.solutions = 0
+
     def finish(self) -> Merged | None:
         """Count into `stats.solutions`. Return the merged count's details, if that won."""
         run, staffing = self.run, self.staffing
@@ -52,7 +56,6 @@ class Counting(Unordered):
             if stake > retry_at and may_merge:
                 patience = patience_for(run, stake, "compiled" if build else "interpreted")
                 retry_at = float("inf") if patience == MAX_PATIENCE else 4 * stake
-                staffing.solo.close()
                 if merged := merged_count(run, patience, compile_first=build is not None):
                     return merged
         return None

@@ -8,8 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Outcome, Task, Walker
 
-# None stands for work that could not be done elsewhere, and that the caller must do itself.
-Job = Future[Outcome | None]
+# None stands for work that could not be done elsewhere, and that the caller must do itself. A
+# function is the end of the work, for the caller's thread: only that one runs the user's Python.
+Job = Future[Outcome | Callable[[], Outcome] | None]
 
 
 class Crew(ABC):
@@ -23,8 +24,7 @@ class Crew(ABC):
     def check(self) -> None:  # noqa: B027 (optional)
         """Raise if no more work can come back."""
 
-    @abstractmethod
-    def close(self) -> None:
+    def close(self) -> None:  # noqa: B027 (optional)
         """Drop all work at once, and leave nothing running."""
 
 
@@ -38,9 +38,6 @@ class Solo(Crew):
         job: Job = Future()
         job.set_result(self.walker.work(task, orders))
         return job
-
-    def close(self) -> None:
-        self.walker.close()
 
 
 class Threads(Crew):
@@ -58,11 +55,11 @@ class Threads(Crew):
         self.jobs.append(self.executor.submit(self.work, task, orders))
         return self.jobs[-1]
 
-    def work(self, task: Task | None, orders: Orders) -> Outcome | None:
+    def work(self, task: Task | None, orders: Orders) -> Callable[[], Outcome] | None:
         thread = threading.get_ident()
         if thread not in self.walkers:
             self.walkers[thread] = self.hire()
-        return None if self.closed else self.walkers[thread].work(task, orders)
+        return None if self.closed else self.walkers[thread].begin(task, orders)
 
     def close(self) -> None:
         self.closed = True

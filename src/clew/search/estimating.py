@@ -10,14 +10,14 @@ import math
 import random
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from clew.engine.copying import private_copy
 from clew.engine.task import UNLIMITED, LimitReached, Outcome, describe
 from clew.engine.wrappers import weigh
 from clew.problem import Choice, Problem, defines
-from clew.results import Estimate, Incomplete, Interval
+from clew.results import Estimate, Interval, Stats
 from clew.search.counting import Counting
 from clew.search.merging import merged_count
 from clew.search.run import Run
@@ -76,13 +76,13 @@ def exactly(value: float) -> Interval:
 
 
 def probes(run: Run, seed: Any, tests: int) -> list[Report]:
-    problem, generator = private_copy(run.problem), random.Random(seed)
+    generator, reports = random.Random(seed), list[Report]()
     deadline = time.perf_counter() + PROBE_SECONDS["unseeded" if seed is None else "seeded"]
-    root, reports = problem.start(), list[Report]()
-    while len(reports) < MIN_PROBES or (
-        run.stats.tests + 5 * run.stats.nodes < tests and time.perf_counter() < deadline
-    ):
-        reports.append(probe(run, problem, root, generator))
+    with run.mover() as mover:
+        while len(reports) < MIN_PROBES or (
+            run.stats.tests + 5 * run.stats.nodes < tests and time.perf_counter() < deadline
+        ):
+            reports.append(probe(run, mover.problem, mover.root, generator))
     return reports
 
 
@@ -157,23 +157,23 @@ class Timing(Counting):
 
 def time_trial(run: Run, deadline: float) -> float | None:
     """Seconds a node on this machine, or None if the whole count was over in that time."""
-    if run.problem.merge:
-        run.deadline = min(deadline, time.perf_counter() + TRIAL_SECONDS)
-        try:
-            with run.limits():
+    with run.space:
+        if run.problem.merge:
+            run.deadline = min(deadline, time.perf_counter() + TRIAL_SECONDS)
+            with suppress(LimitReached):
                 if merged_count(run, UNLIMITED):
+                    run.stats.seconds = time.perf_counter() - run.began
                     return None
-        except Incomplete:
-            run.stats.nodes = 0
-    run.deadline = deadline
-    with Staffing(run, run.problem, counting=True, keeps=False) as staffing:
-        timing = Timing(run, staffing)
-        try:
-            for _ in timing.rounds():
-                pass
-        except LimitReached as limit:
-            if limit.args[0] != "timeout" or time.perf_counter() > deadline:
-                raise
-            return timing.pace()
+            vars(run.stats).update(vars(Stats()))
+        run.deadline = deadline
+        with Staffing(run, run.problem, counting=True, keeps=False) as staffing:
+            timing = Timing(run, staffing)
+            try:
+                for _ in timing.rounds():
+                    pass
+            except LimitReached as limit:
+                if limit.args[0] != "timeout" or time.perf_counter() > deadline:
+                    raise
+                return timing.pace()
     run.stats.seconds = timing.busy_seconds
     return None

@@ -4,7 +4,9 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import Any
 
+from clew.engine.data.outlines import is_plain
 from clew.engine.task import Orders, Outcome
+from clew.results import ProblemError
 from clew.search.run import Run
 from clew.search.schedule import Part, Schedule
 from clew.search.staffing import Staffing
@@ -18,6 +20,13 @@ class Listing(Schedule):
     def __init__(self, run: Run, staffing: Staffing, wanted: int) -> None:
         super().__init__(run, staffing)
         self.wanted, self.batch = wanted, 1
+        self.released = self.repeats = 0  # solutions passed on, and those to be found again
+        self.latest: list[Any] = []  # the last of those, if it can be compared
+
+    def restart(self) -> None:
+        """One walker finds the same solutions again, in the same order."""
+        super().restart()
+        self.repeats = self.released
 
     def orders(self, part: Part, limits: Orders) -> Orders:
         return replace(limits, keep=min(self.wanted, self.batch), printer=self.run.printer)
@@ -49,6 +58,14 @@ class Listing(Schedule):
             part.found = []
             if part.failure or not part.finished:
                 break
+        repeated, self.repeats = solutions[: self.repeats], max(self.repeats - len(solutions), 0)
+        if repeated and not self.repeats and self.latest not in ([], repeated[-1:]):
+            raise ProblemError(
+                "a second search found other solutions: hooks must depend only on the path"
+            )
+        if solutions := solutions[len(repeated) :]:
+            self.released += len(solutions)
+            self.latest = solutions[-1:] if is_plain(solutions[-1]) else []
         return solutions
 
     def retire(self) -> None:
@@ -68,4 +85,5 @@ def batches(
                 run.stats.solutions += len(solutions)
                 run.found = run.stats.solutions
                 run.stats.seconds = max(run.stats.seconds, listing.busy_seconds)
+                run.space.give_back()
                 yield solutions

@@ -55,8 +55,9 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
             wager.hurry = 0 if width < THIN else 10 if width > WIDE and vast else 1
             tick(nodes, tests)
 
-        merger = InterpretedMerger(run.problem, paced, run.options.max_depth, run.max_memory)
-        return drive(run, merger, patience)
+        with run.mover() as mover:
+            merger = InterpretedMerger(mover, paced, run.options.max_depth, run.max_memory)
+            return drive(run, merger, patience)
 
     wager, vast = Wager(run, lambda: translated(run)), run.audit.size() > VAST
     if compile_first:
@@ -69,11 +70,12 @@ def translated(run: Run) -> tuple[Flat, float]:
     from clew.engine.merging_compiled import merging_code
 
     try:
-        flat = Flat(run.problem, "successors", exact=bool(run.checkpoint))
+        flat = Flat(run.space, "successors", exact=bool(run.checkpoint))
     except NotCompilable as reason:
         raise reason if run.problem.merge else Unfit(reason) from None
-    if flat.program.problem.is_solution(flat.program.root[0]):
-        raise Unfit("its start is a solution")
+    with run.mover() as mover:
+        if mover.problem.is_solution(mover.root):
+            raise Unfit("its start is a solution")
     return flat, merging_code(flat).price()
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
-from clew.engine.task import UNLIMITED, Bar, LimitReached, Orders, Outcome
-from clew.engine.wrappers import Bounded
-from clew.problem import Path
+from clew.engine.task import UNLIMITED, Bar, LimitReached, Orders, Outcome, Task
+from clew.engine.wrappers import Bounded, kept
+from clew.problem import Path, defines
 from clew.results import Best, Unproved
 from clew.search.run import Run
 from clew.search.schedule import Part, Schedule
@@ -18,13 +19,6 @@ if TYPE_CHECKING:
     from clew.search.saving.checkpoint import Checkpoint
 
 SLICE_SECONDS = 0.02  # how stale a worker's bar can be
-
-
-class Routed(Bounded):
-    """Its solutions are their paths, which a checkpoint can hold as data."""
-
-    def solution(self, path: Path) -> Path:
-        return path
 
 
 class Optimizing(Schedule):
@@ -37,9 +31,12 @@ class Optimizing(Schedule):
     def __init__(self, run: Run, staffing: Staffing) -> None:
         super().__init__(run, staffing)
         if saved := run.checkpoint and run.checkpoint.standing.champion:
-            walker = staffing.solo.walker
-            walker.seek(saved.path)
-            self.crown(Best(saved.path, walker.state[2]), saved.position)
+            self.crown(Best(saved.path, replayed(run, saved.path).cost), saved.position)
+
+    def restart(self) -> None:
+        super().restart()
+        self.best = self.champion = None
+        self.stats.solutions = 0
 
     def crown(self, best: Best, position: int) -> None:
         self.best, self.champion = best, Part(None, finished=True)
@@ -59,10 +56,7 @@ class Optimizing(Schedule):
     def presented(self) -> Best | None:
         if not (self.best and self.run.checkpoint):
             return self.best
-        walker, (path, cost) = self.staffing.solo.walker, self.best
-        walker.set_bar(None)
-        walker.seek(path)
-        return Best(present(vars(walker.problem)["inner"], path, self.run.pictures), cost)
+        return Best(replayed(self.run, self.best.solution).solution, self.best.cost)
 
     def is_early(self, part: Part) -> bool:
         return self.champion in self.parts[self.parts.index(part) :]
@@ -70,8 +64,8 @@ class Optimizing(Schedule):
     def orders(self, part: Part, limits: Orders) -> Orders:
         bar = Bar(self.best.cost, self.is_early(part)) if self.best else Bar(None, False)
         seconds = min(limits.seconds, max(SLICE_SECONDS, self.staffing.crew.slice_seconds / 5))
-        pictures = limits.pictures and not self.run.checkpoint
-        return replace(limits, keep=UNLIMITED, bar=bar, seconds=seconds, pictures=pictures)
+        paths = bool(self.run.checkpoint)  # which it can hold as data
+        return replace(limits, keep=UNLIMITED, bar=bar, seconds=seconds, paths=paths)
 
     def take(self, part: Part, outcome: Outcome) -> None:
         if not outcome.solutions:
@@ -88,9 +82,17 @@ class Optimizing(Schedule):
         self.parts = [part for part in self.parts if not part.finished or part is self.champion]
 
 
+def replayed(run: Run, path: Path) -> Best:
+    """The solution at the end of a saved path, with its cost or else its length."""
+    walker = Interpreter(run.problem, run.space)
+    with walker.version:
+        walker.replay(Task([*path], {}))
+        cost = kept(run.problem.cost(walker.state)) if defines(run.problem, "cost") else len(path)
+        return Best(present(run.problem, walker.path(), run.pictures, run.space), cost)
+
+
 def best(run: Run) -> Best | None:
-    problem = (Routed if run.checkpoint else Bounded)(run.problem)
-    with run.limits(), Staffing(run, problem, counting=False) as staffing:
+    with run.limits(), Staffing(run, Bounded(run.problem), counting=False) as staffing:
         optimizing = Optimizing(run, staffing)
         try:
             for _ in optimizing.rounds():

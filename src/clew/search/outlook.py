@@ -2,7 +2,9 @@
 
 import math
 import time
+from contextlib import nullcontext
 
+from clew.engine.interpreted import Interpreter
 from clew.engine.scouts import CompiledScout, InterpretedScout
 from clew.engine.task import Bar, Task
 from clew.search.forecast import WIDEST, Forecast
@@ -40,13 +42,14 @@ class Outlook:
             return
         try:
             if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
-                walker = staffing.solo.walker
+                walker = Interpreter(staffing.problem, self.run.space)
                 scout = CompiledScout(build, bar) if build else InterpretedScout(walker, bar)
+                self.version = nullcontext() if build else walker.version
                 self.forecast, self.subject = Forecast(scout), (build, bar and bar.cost)
-            self.forecast.improve(tasks, self.run.stats.nodes)
+            with self.version:
+                self.forecast.improve(tasks, self.run.stats.nodes)
             meter.total = self.forecast.total or meter.total
         except Exception:  # The search meets it for itself, if it gets that far.
-            staffing.solo.walker.reset()
             self.spent = math.inf
         seconds = time.thread_time() - began
         self.spent += seconds / min(staffing.crew.size, HELPERS)

@@ -7,10 +7,11 @@ import threading
 import traceback
 from typing import TYPE_CHECKING, NamedTuple
 
+from clew.engine.data.workspace import Workspace
 from clew.engine.interpreted import Interpreter
-from clew.engine.task import Walker
-from clew.problem import Problem
-from clew.results import InputError, ProblemError
+from clew.engine.task import Mismatch, Outcome, Walker
+from clew.problem import Problem, State, tuned
+from clew.results import InputError
 from clew.search.packing import Reader, unpack, write
 from clew.search.saving import fingerprint
 from clew.search.saving.checkpoint import release
@@ -28,6 +29,7 @@ VERSIONS = "Python {}.{} and clew {}".format(*sys.version_info[:2], release())
 class Brief(NamedTuple):
     problem: Problem  # perhaps in a wrapper for the verb
     plain: Problem
+    started: tuple[State, ...]  # so that `start` is not called again
     behavior: fingerprint.Fingerprint
     build: dict[str, bool] | None  # the options of its `Build`, if it compiles
     watched: bool  # whether a checkpoint must hear of the files that hooks read
@@ -37,6 +39,7 @@ class Outpost:
     def __init__(self, pickled: bytes) -> None:
         self.pickled, self.lock = pickled, threading.Lock()
         self.walkers: dict[int, Walker] = {}
+        self.space: Workspace | None = None  # in which the threads take turns at Python
         self.build: Build | None = None
         self.watch: Watch | None = None
         self.classes: list[type] = []
@@ -48,22 +51,28 @@ class Outpost:
                 self.walkers[thread] = self.hire()
         return self.walkers[thread]
 
-    def hire(self) -> Walker:
-        brief, self.classes = unpack(self.pickled)
+    def open(self) -> Workspace:
+        self.brief, self.classes = unpack(self.pickled)
+        brief, expected = self.brief, self.brief.behavior
         if brief.watched and not self.watch:
             self.watch = Watch(fingerprint.home_of(brief.plain))
-        if not self.walkers:
-            seen = fingerprint.behavior(brief.plain, Codec(), fingerprint.dives_in(brief.behavior))
-            if fingerprint.difference(brief.behavior, seen):
-                raise ProblemError(
-                    f"{type(brief.plain).__name__} has another tree on a worker: its hooks must "
-                    "not depend on the machine, or on the order of a set of strings"
-                )
-        if brief.build is None:
-            return Interpreter(brief.problem)
+        space = Workspace(brief.plain, brief.started)
+        try:
+            seen = fingerprint.behavior_in(space, Codec(), fingerprint.dives_in(expected))
+        finally:
+            space.give_back()
+        if fingerprint.difference(expected, seen):
+            raise Mismatch("its tree of choices is another on a worker")
+        return space
+
+    def hire(self) -> Walker:
+        self.space = self.space or self.open()
+        problem, own = self.brief.problem, tuned(self.brief.problem)
+        if self.brief.build is None:
+            return Interpreter(problem, None if own and own.runs == "threaded" else self.space)
         from clew.engine.build import Build
 
-        self.build = self.build or Build(brief.problem, **brief.build)
+        self.build = self.build or Build(problem, self.space, **self.brief.build)
         return walker_for(self.build)
 
 
@@ -82,7 +91,13 @@ def work(search: str, versions: str, brief: bytes | None, message: bytes) -> byt
         for stale in list(outposts)[:-KEPT]:
             if watch := outposts.pop(stale).watch:
                 watch.close()
-    outcome = outpost.walker().work(*Reader(message, outpost.classes).load())
+    try:
+        outcome = outpost.walker().work(*Reader(message, outpost.classes).load())
+    except Mismatch as reason:
+        outcome = Outcome("interpreted", mismatch=str(reason))
+    finally:
+        if outpost.space:
+            outpost.space.give_back()
     outcome.files = outpost.watch.parts if outpost.watch else {}
     if outcome.error:
         frames = "".join(traceback.format_tb(outcome.error.__traceback__)).rstrip()

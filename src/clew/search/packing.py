@@ -33,6 +33,11 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             self.imported |= {*sources.imported_by(value)}
         if isinstance(value, type) and is_users(value.__module__, self.home):
             self.classes.append(value)
+            reduced = super().reducer_override(value)
+            if reduced is not NotImplemented:
+                # With no tracking id, it becomes a new class, whose variables no other search has.
+                make, (*arguments, _, extra), *more = reduced
+                return make, (*arguments, None, extra), *more
         if isinstance(value, CodeType):  # cloudpickle drops the file name, which the compiler reads
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, LRU_CACHE) and is_users(value.__module__, self.home):

@@ -14,9 +14,10 @@ from typing import Any
 
 import loky
 
+from clew.engine.data.workspace import Version, Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Task
-from clew.problem import Problem
+from clew.problem import Problem, State
 from clew.search.crews import Crew, Job
 
 # A fork has the caller's classes, globals and order of sets. Elsewhere it is not safe, and loky
@@ -29,11 +30,12 @@ watch: Any = None
 
 
 class Processes(Crew):
-    def __init__(self, problem: Problem, size: int, home: str | None = None) -> None:
+    def __init__(self, problem: Problem, space: Workspace, size: int, home: str | None) -> None:
         """`home` is that of a checkpoint's `Watch`, which must hear of the files read here."""
-        self.size = size
+        self.size, self.fresh = size, Version(space)
         context = multiprocessing.get_context("fork") if FORK else None
-        arguments = problem, None if FORK else probe(problem), os.getpid(), home
+        origin = space if FORK else (probe(problem, space), space.started)
+        arguments = problem, origin, os.getpid(), home
         self.executor = loky.ProcessPoolExecutor(
             size, context=context, initializer=start_worker, initargs=arguments
         )
@@ -49,7 +51,8 @@ class Processes(Crew):
 
         try:
             message = faithful_pickle((task, orders))
-            with warnings.catch_warnings(action="ignore"):  # about forking beside threads
+            # Processes start here, with the data as it is, and warn of forking beside threads.
+            with self.fresh, warnings.catch_warnings(action="ignore"):
                 self.executor.submit(work, message).add_done_callback(deliver)
         except Exception:
             job.set_result(None)
@@ -67,17 +70,20 @@ def faithful_pickle(value: object) -> bytes:
     return message
 
 
-def probe(problem: Problem) -> str:
+def probe(problem: Problem, space: Workspace) -> str:
     """A search's first steps, which differ in a process that has other globals or set orders."""
-    interpreter = Interpreter(problem)
+    interpreter = Interpreter(problem, space)
     steps = [interpreter.work(None, Orders(nodes=1))]
     while steps[-1].rest and len(steps) < PROBE_NODES:
         steps.append(interpreter.work(steps[-1].rest, Orders(nodes=1)))
-    interpreter.close()
-    return repr(steps)
+    outline = space.outliner("rough")
+    return outline([(step.count, step.tests, step.rest) for step in steps])
 
 
-def start_worker(problem: Problem, expected: str | None, parent: int, home: str | None) -> None:
+def start_worker(
+    problem: Problem, origin: Workspace | tuple[str, tuple[State]], parent: int, home: str | None
+) -> None:
+    """`origin` is the parent's workspace, or for a fresh process its probe and its start."""
     global walker, watch
     if home is not None:
         from clew.search.saving.inputs import Watch
@@ -85,7 +91,11 @@ def start_worker(problem: Problem, expected: str | None, parent: int, home: str 
         watch = Watch(home)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     threading.Thread(target=die_with, args=[parent], daemon=True).start()
-    walker = Interpreter(problem) if expected in (None, expected and probe(problem)) else None
+    if isinstance(origin, Workspace):
+        origin.adopt()
+        walker = Interpreter(problem, origin)
+    elif probe(problem, space := Workspace(problem, origin[1])) == origin[0]:
+        walker = Interpreter(problem, space)
 
 
 def die_with(parent: int) -> None:

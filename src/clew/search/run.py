@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engine.audit import Audit, quick_audit
+from clew.engine.data.workspace import Version, Workspace
 from clew.engine.presenting import Printer
 from clew.engine.task import LimitReached
-from clew.engine.values import Tick
+from clew.engine.values import Mover, Tick
 from clew.problem import Problem, tuned
-from clew.results import Incomplete, Stats
+from clew.results import Incomplete, Progress, Stats
 from clew.search.options import Options
 from clew.search.progress import Meter
 
@@ -47,21 +48,41 @@ class Run:
         self.deadline = self.began + (options.timeout or math.inf)
         self.found: Any = None  # for `Incomplete`
         self.may_compile = options.engine != "python" and self.runs == "compiled"
+        self.priced = False  # whether it asks for costs
         self.warned = False  # that the hooks do not compile
         self.lock = threading.Lock()
-        self.meter = Meter(self.stats, options.progress)
+        self.meter = Meter(
+            self.stats, self.report if callable(options.progress) else options.progress
+        )
         self.checkpoint: Checkpoint | None = None
         self.resumed = 0  # nodes of earlier runs, by which the checkpoint raises `max_nodes`
 
     @cached_property
+    def space(self) -> Workspace:
+        return Workspace(self.problem)
+
+    @cached_property
     def audit(self) -> Audit:
-        return quick_audit(self.problem)
+        return quick_audit(self.space, self.priced)
+
+    @contextmanager
+    def mover(self) -> Iterator[Mover]:
+        """For calling hooks on any state, in a new version of the data."""
+        with Version(self.space):
+            yield Mover(self.problem, self.space.root(self.problem))
+
+    def report(self, progress: Progress) -> None:
+        """The caller's function sees the caller's data."""
+        assert callable(self.options.progress)
+        with self.space.home:
+            self.options.progress(progress)
 
     @contextmanager
     def limits(self) -> Iterator[None]:
-        """Turns a limit into `Incomplete`."""
+        """Turns a limit into `Incomplete`, and gives the problem back on every way out."""
         try:
-            yield
+            with self.space:
+                yield
             self.stats.seconds = time.perf_counter() - self.began
             self.meter.finish()
         except LimitReached as limit:
@@ -80,6 +101,7 @@ class Run:
             self.stats.tests += tests
         self.stats.seconds = time.perf_counter() - self.began
         self.meter.pulse()
+        self.space.offer_turn()
         if time.perf_counter() > self.deadline:
             raise LimitReached("timeout")
         if self.stats.nodes > (self.options.max_nodes or math.inf):

@@ -11,10 +11,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from clew.engine.data.workspace import Version
 from clew.engine.memo import CompiledMemo, InterpretedMemo, Memo
 from clew.engine.presenting import detached, present
 from clew.engine.task import Orders, Outcome, Task
-from clew.engine.values import Unfit
+from clew.engine.values import Mover, Unfit
 from clew.search.counting import Counting
 from clew.search.merging import Merged
 from clew.search.run import Run
@@ -32,6 +33,11 @@ class Surveying(Counting):
         super().__init__(run, staffing)
         self.slices: list[Slice] = []  # after all of `parts`
         self.runs_on: dict[Part, int] = {}  # how many of a part's last slices ran straight on
+        staffing.can_share()  # since slices are replayed
+
+    def restart(self) -> None:
+        super().restart()
+        self.slices, self.runs_on = [], {}
 
     def take(self, part: Part, outcome: Outcome) -> None:
         super().take(part, outcome)
@@ -59,10 +65,18 @@ class Picking(Schedule):
 
     def __init__(self, run: Run, staffing: Staffing, slices: list[Slice], ranks: list[int]) -> None:
         super().__init__(run, staffing)
+        self.drawn = ranks
+        self.plan(slices) if staffing.can_share() else self.restart()
+
+    def restart(self) -> None:
+        super().restart()
+        self.plan([(None, self.stats.solutions)])
+
+    def plan(self, slices: list[Slice]) -> None:
         self.solutions: dict[int, Any] = {}
         self.ranks: dict[Part, list[int]] = {}
         self.next_rank: dict[Part, int] = {}
-        self.parts, first = [], 0
+        self.parts, first, ranks = [], 0, self.drawn
         for task, count in slices:
             if wanted := ranks[bisect_left(ranks, first) : bisect_left(ranks, first + count)]:
                 self.parts.append(part := Part(task))
@@ -104,12 +118,16 @@ def sample(run: Run, k: int, seed: Any) -> list[Any]:
                 pass
             solutions = picking.solutions
         first = dict(solutions)  # a solution that is drawn again must not be the same list
-        return [first.pop(r) if r in first else detached(solutions[r]) for r in drawn]
+        run.space.give_back()
+        return [
+            first.pop(r) if r in first else detached(solutions[r], (), run.space) for r in drawn
+        ]
 
 
 def unrank(run: Run, merged: Merged, ranks: list[int]) -> list[Any]:
     def fetch(memo: Memo) -> list[Any]:
-        return [present(memo.mover.problem, memo.unrank(rank), run.pictures) for rank in ranks]
+        with Version(run.space):
+            return [present(run.problem, memo.unrank(r), run.pictures, run.space) for r in ranks]
 
     if flat := merged.flat:
         sizes = merged.total, merged.states, merged.depth
@@ -117,4 +135,5 @@ def unrank(run: Run, merged: Merged, ranks: list[int]) -> list[Any]:
             return run.in_threads(
                 lambda _, tick: fetch(CompiledMemo(flat, *sizes, tick, run.max_memory())), flat.halt
             )
-    return fetch(InterpretedMemo(run.problem, run.tick, run.max_memory()))
+    mover = Mover(run.problem, run.space.root(run.problem))
+    return fetch(InterpretedMemo(mover, run.tick, run.max_memory()))

@@ -61,6 +61,12 @@ class Schedule(ABC):
     def take(self, part: Part, outcome: Outcome) -> None:
         """Use what a slice of work found. The part still has the task that it began with."""
 
+    def restart(self) -> None:
+        """Drop all that has been found, and begin again at the root."""
+        self.parts, self.staffing.must_restart = [Part(None)], False
+        self.stats.nodes = self.stats.tests = 0
+        self.outlook = None
+
     def orders(self, part: Part, limits: Orders) -> Orders:
         return limits
 
@@ -86,7 +92,10 @@ class Schedule(ABC):
             began = time.perf_counter()
             self.run.tick()
             nodes = self.nodes_by_walker.total()
-            self.dispatch(self.staffing.review(self.busy_seconds, nodes, self.plunging))
+            crew = self.staffing.review(self.busy_seconds, nodes, self.plunging)
+            if self.staffing.must_restart:
+                self.restart()
+            self.dispatch(crew)
             self.look_ahead()
             if checkpoint:
                 checkpoint.save_if_due()
@@ -104,7 +113,7 @@ class Schedule(ABC):
         """Whether there is a use for a guess at what is left, and one can be made."""
         wanted = self.run.meter.wanted or self.staffing.crew.reserve
         ripe = self.busy_seconds >= UNWATCHED_SECONDS and not self.plunging
-        return bool(wanted and ripe and not self.run.audit.order_may_drift)
+        return bool(wanted and ripe)
 
     def look_ahead(self) -> None:
         """While the workers are busy, improve that guess."""
@@ -137,11 +146,17 @@ class Schedule(ABC):
         for number, part in enumerate(ready):
             share = nodes if nodes == UNLIMITED else -(-nodes // (len(ready) - number))
             if share or not (running or number):
-                limits = Orders(0, share, seconds, options.max_depth, self.run.pictures)
-                part.orders = self.orders(part, limits)
+                part.orders = self.orders(part, self.limits(share, seconds))
                 part.job = crew.submit(part.task, part.orders)
                 nodes -= share if nodes < UNLIMITED else 0
         self.stats.workers = max(self.stats.workers, len(running) + len(ready))
+
+    def limits(self, nodes: int, seconds: float) -> Orders:
+        run, staffing = self.run, self.staffing
+        orders = Orders(0, nodes, seconds, run.options.max_depth, run.pictures)
+        orders.sharing, orders.ordered = staffing.sharing or "alone", staffing.ordered
+        orders.scratch = frozenset(run.space.scratch)
+        return orders
 
     def shares(self, idle: int, reserve: int) -> list[Part]:
         """Parts for the idle workers, and then some in reserve."""
@@ -157,7 +172,7 @@ class Schedule(ABC):
 
     def split(self, part: Part) -> Part | None:
         depth = self.split_depth(part)
-        if part.task is None or depth is None:
+        if part.task is None or depth is None or not self.staffing.can_share():
             return None
         part.task, *later = part.task.split(depth)
         if not later:
@@ -175,7 +190,11 @@ class Schedule(ABC):
                     self.staffing.note_bounce()
                     patient = replace(part.orders, seconds=4 * part.orders.seconds)
                     outcome = self.staffing.solo.walker.work(part.task, patient)
+                outcome = outcome() if callable(outcome) else outcome
+                if self.staffing.distrust(outcome):
+                    return self.restart()
                 self.record(part, outcome)
+        return None
 
     def record(self, part: Part, outcome: Outcome) -> None:
         stats = self.stats

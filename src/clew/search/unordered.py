@@ -11,7 +11,7 @@ import heapq
 import time
 from collections import Counter
 
-from clew.engine.task import Orders, Outcome
+from clew.engine.task import Outcome
 from clew.search.crews import Crew
 from clew.search.schedule import HURRY, Part, Schedule
 
@@ -69,8 +69,12 @@ class Unordered(Schedule):
             return [part, later]
         if part.failure or self.run.options.max_nodes:
             return []
-        part.orders = Orders(nodes=1, seconds=0, max_depth=self.run.options.max_depth)
-        self.record(part, self.staffing.solo.walker.work(part.task, part.orders))
+        orders = self.limits(nodes=1, seconds=0)
+        outcome = self.staffing.solo.walker.work(part.task, orders)
+        if outcome.mismatch or outcome.leftover:  # which its next worker will report
+            return []
+        part.orders = orders
+        self.record(part, outcome)
         return [part]
 
     def slice_seconds(self, crew: Crew, running: list[Part]) -> float:

@@ -10,11 +10,10 @@ from itertools import chain
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Unpack
 
-from clew.engine.copying import private_copy
 from clew.engine.presenting import Printer
-from clew.engine.shielding import shielded
+from clew.engine.shielding import offers, shielded, unshielded
 from clew.engine.task import UNLIMITED
-from clew.problem import Problem, defines, tuned
+from clew.problem import PRESENTING, Problem, Tuned, changes_since, defines, tuned
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
@@ -76,7 +75,11 @@ class Search:
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
         own, preparation = tuned(self.problem), self._preparation("count")
-        if own and (factors := preparation.ask(lambda: [*own.factors()])):
+        if (
+            own
+            and offers(own, "factors")
+            and (factors := preparation.ask(lambda: [*own.factors()]))
+        ):
             return self._product(factors, preparation, checkpoint)
         return counting.count(self._run("count", checkpoint=checkpoint))
 
@@ -104,7 +107,8 @@ class Search:
             return printer.lines(solutions) if printer else solutions
 
         own, preparation = tuned(self.problem), self._preparation("solutions")
-        if bundled := preparation.ask(own.bundled) if own and not pictures else None:
+        in_bulk = own and offers(own, "bundled") and not pictures
+        if bundled := preparation.ask(own.bundled) if own and in_bulk else None:
             # Solutions that are made in bulk cost less than sending them between processes.
             run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
             run.deadline -= preparation.overtime()
@@ -113,6 +117,7 @@ class Search:
             run = self._run("solutions", pictures)
             run.printer = printer
         run.found = 0
+        run.space  # noqa: B018 (notes the data as it is now, which the caller may go on to change)
         run.meter.make_way_for_printing()
         return listing.batches(run, UNLIMITED, unpack if bundled else None)
 
@@ -192,12 +197,11 @@ class Search:
         problem = formulation(self.problem, preparation)
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
-        if verb == "solutions":  # whose caller may change the problem between one and the next
-            problem = private_copy(problem)
         if checkpoint:
             problem = checkpoint.formulation(self.problem, problem, factors=1)
         run = Run(problem, self.options, pictures)
         run.deadline -= preparation.overtime()
+        run.priced = verb == "best"
         if checkpoint:
             checkpoint.attach(run)
         self.stats = run.stats
@@ -205,12 +209,19 @@ class Search:
 
 
 def formulation(problem: Problem, preparation: Preparation) -> Problem:
-    if not defines(problem, "for_verb"):
+    if not offers(problem, "for_verb"):
         return problem
     found = preparation.ask(lambda: problem.for_verb(preparation.verb))
     if not isinstance(found, Problem):
         raise ProblemError(f"for_verb({preparation.verb!r}) returned {found!r}, not a problem")
-    return shielded(found)
+    return shielded(found) if preparation.verb == "count" else as_presented(problem, found)
+
+
+def as_presented(problem: Problem, found: Problem, hook: str = "for_verb") -> Problem:
+    """The formulation that a hook has found, unless that would skip a subclass's `solution`."""
+    own = unshielded(problem)
+    passes_on = isinstance(found, Tuned) and found.presents_by(own)
+    return problem if changes_since(own, hook) & PRESENTING and not passes_on else shielded(found)
 
 
 def objection(problem: Problem, verb: str) -> str | None:

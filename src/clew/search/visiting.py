@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from clew.engine.copying import private_copy
 from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
 from clew.engine.task import UNLIMITED, LimitReached, Orders, Outcome
-from clew.engine.values import Mover, Tick
+from clew.engine.values import Tick
 from clew.engine.wrappers import Bounded, Once, hashable
 from clew.problem import Path, Problem, defines
-from clew.results import Best, ProblemError, Unproved
-from clew.search.optimizing import Routed
+from clew.results import Best, NotCompilable, ProblemError, Unproved
+from clew.search.optimizing import replayed
 from clew.search.run import Run
 from clew.search.wager import Wager
 
@@ -35,6 +34,8 @@ def best(run: Run) -> Best | None:
         if checkpoint and not checkpoint.standing.tasks:
             champion = checkpoint.standing.champion
             return champion and replayed(run, champion.path)
+        if priced and run.options.engine == "compiled":
+            raise NotCompilable(uncompiled_costs(run.problem))
         if priced and checkpoint:
             return cheapest_kept(run)
         if priced:
@@ -44,21 +45,22 @@ def best(run: Run) -> Best | None:
         return next((Best(*found) for found in first(run, shortest=True)), None)
 
 
+def uncompiled_costs(problem: Problem) -> str:
+    return f"{type(problem).__name__} has a cost and revisit = False, so best is interpreted"
+
+
 def check_breadth_first(problem: Problem) -> None:
     if defines(problem, "retract"):
         raise ProblemError("the fewest choices are found breadth first, which cannot retract")
 
 
 def cheapest_kept(run: Run) -> Best | None:
-    def path_in(solution: Any) -> Path:
-        return tuple(solution[0] if run.pictures else solution)
-
     try:
-        outcome = walk(run, Routed(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
+        outcome = walk(run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
     except LimitReached:
-        run.found = run.found and Unproved(*replayed(run, path_in(run.found.solution)))
+        run.found = run.found and Unproved(*replayed(run, run.found.solution))
         raise
-    path = path_in(outcome.solutions[-1]) if outcome.solutions else None
+    path = outcome.solutions[-1] if outcome.solutions else None
     keep_answer(run, path, outcome.cost)
     return None if path is None else replayed(run, path)
 
@@ -68,44 +70,37 @@ def keep_answer(run: Run, path: Path | None, cost: Any) -> None:
         run.checkpoint.note([], None if path is None else (path, str(cost), 0))
 
 
-def replayed(run: Run, path: Path) -> Best:
-    walker = Interpreter(run.problem)
-    if not defines(run.problem, "cost"):
-        return Best(present(walker.problem, path, run.pictures), len(path))
-    walker.seek(path)
-    found = Best(present(walker.problem, path, run.pictures), walker.problem.cost(walker.state))
-    walker.close()
-    return found
-
-
 def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
     """The solution and its number of choices, if there is one."""
     run.audit  # noqa: B018 (names the usual mistakes)
-    problem = private_copy(run.problem)
-    if problem.is_solution(hashable(problem.start(), "revisit = False")):
-        run.stats.nodes = 1
-        return presented(run, problem, ())
+    with run.mover() as mover:
+        if mover.problem.is_solution(hashable(mover.root, "revisit = False")):
+            run.stats.nodes = 1
+            return presented(run, ())
     wager = Wager(run, lambda: translated(run, shortest))
     return wager.race(
         lambda tick: interpreted(run, shortest, tick),
-        lambda flat: presented(run, problem, compiled(run, flat, shortest)),
+        lambda flat: presented(run, compiled(run, flat, shortest)),
     )
 
 
-def presented(run: Run, problem: Problem, path: Path | None) -> list[tuple[Any, int]]:
+def presented(run: Run, path: Path | None) -> list[tuple[Any, int]]:
     run.stats.solutions = int(path is not None)
     keep_answer(run, path, len(path or ()))
-    return [] if path is None else [(present(problem, path, run.pictures), len(path))]
+    if path is None:
+        return []
+    with run.mover():
+        return [(present(run.problem, path, run.pictures, run.space), len(path))]
 
 
 def interpreted(run: Run, shortest: bool, tick: Tick) -> list[tuple[Any, int]]:
     tick = thrifty_tick(run, tick)
     run.stats.nodes, run.stats.tests, run.stats.walker = int(shortest), 0, "interpreted"
     if shortest:
-        mover = Mover(private_copy(run.problem))
-        path = mover.shortest(tick)
-        mover.report(run.tick)
-        return presented(run, mover.problem, path)
+        with run.mover() as mover:
+            path = mover.shortest(tick)
+            mover.report(run.tick)
+            return presented(run, path)
     return [(solution, 0) for solution in walk(run, Once(run.problem), 1, tick).solutions]
 
 
@@ -129,7 +124,8 @@ def thrifty_tick(run: Run, plain: Tick) -> Tick:
 
 def walk(run: Run, problem: Problem, keep: int, tick: Tick) -> Outcome:
     """Run the interpreter straight through, since what has been seen cannot be replayed."""
-    walker, outcome, orders = Interpreter(problem), Outcome(""), Orders(keep, pictures=run.pictures)
+    walker, outcome = Interpreter(problem, run.space), Outcome("")
+    orders = Orders(keep, pictures=run.pictures, paths=bool(run.checkpoint))
     going, stride = walker.load(None, orders, outcome), min(64, run.options.max_nodes or 64)
     while True:
         del outcome.solutions[:-1]
@@ -150,7 +146,7 @@ def translated(run: Run, shortest: bool) -> tuple[Flat, float]:
     from clew.engine.flat import Flat
     from clew.engine.once import once_code
 
-    flat = Flat(run.problem, "moves")
+    flat = Flat(run.space, "moves")
     return flat, once_code(flat, shortest).price()
 
 

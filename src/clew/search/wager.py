@@ -8,6 +8,7 @@ search then takes much over twice as long as it had to.
 from __future__ import annotations
 
 import math
+import os
 import sys
 import time
 import warnings
@@ -30,6 +31,14 @@ WARNING_SECONDS = 3.0
 TRANSLATED: WeakKeyDictionary[type, float] = WeakKeyDictionary()  # the seconds that it last took
 
 
+def warn(message: str) -> None:
+    """The warning points at the user's call, or on the command line at nothing."""
+    package, level, frame = os.path.dirname(os.path.dirname(__file__)) + os.sep, 1, sys._getframe()
+    while frame.f_back and frame.f_code.co_filename.startswith(package):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, SlowSearchWarning, stacklevel=level)
+
+
 class StartAgain(Exception):
     """Ends the interpreter's first try in a `race`."""
 
@@ -43,12 +52,15 @@ class Wager(Generic[T]):
         self.run, self.translate = run, translate
         self.translation: T | None = None
         self.refusal: str | None = None  # why the compiler is no use
+        self.handicap: str | None = None  # what else slows the search
         self.began = time.perf_counter()
         self.cold = "clew.engine.build" not in sys.modules
         self.price = TRANSLATED.get(type(run.problem), TRANSLATION_SECONDS)
         self.price += IMPORT_SECONDS * self.cold
         if not run.may_compile:
             self.price = math.inf
+            if run.options.engine == "compiled" and run.runs == "interpreted":
+                self.refuse(f"{type(run.problem).__name__} is not written to be compiled")
         elif run.options.engine == "compiled":
             self.price = 0
 
@@ -88,12 +100,14 @@ class Wager(Generic[T]):
         seconds = time.perf_counter() - self.began
         if self.refusal:
             self.warn_if_slow(seconds)
-        # Translating calls `start`, which may reset a global that refused hooks were changing.
         elif self.is_due(min(self.hurry * seconds, seconds + HEAD_START)) or self.refusal:
             raise StartAgain
 
     def warn_if_slow(self, seconds: float) -> None:
-        if self.refusal and seconds > WARNING_SECONDS and not self.run.warned:
-            self.run.warned = True
-            message = f"this search runs in the interpreter, because {self.refusal}"
-            warnings.warn(message, SlowSearchWarning, stacklevel=1)
+        """Say once why a long search is slow, and at once if it was to be compiled."""
+        insisted = self.refusal and self.run.options.engine == "compiled"
+        if (insisted or seconds > WARNING_SECONDS) and not self.run.warned:
+            why = self.refusal and f"this search runs in the interpreter, because {self.refusal}"
+            if reasons := [reason for reason in (why, self.handicap) if reason]:
+                self.run.warned = True
+                warn("; and ".join(reasons))

@@ -58,7 +58,7 @@ class Facts:
     """Code is translated again and again, until one pass leaves these unchanged."""
 
     def __init__(self, owned: set[int]) -> None:
-        self.owned = owned  # ids of the objects in the private copy
+        self.owned = owned  # ids of the objects that the problem's fields lead to
         self.changed = False
         self.ordered = True  # whether the order of the choices matters, as it does not to a count
         self.shuffled = False  # whether they may come in another order than Python's

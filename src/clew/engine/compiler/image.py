@@ -14,6 +14,7 @@ from clew.engine.compiler.ir import Function, Operand, Pointer
 from clew.engine.compiler.memory import HEADER, ITEMS, LENGTH
 from clew.engine.compiler.shapes import (
     FIRST_ATOM,
+    Fixed,
     Region,
     RowShape,
     Shape,
@@ -147,9 +148,10 @@ class Image:
         if isinstance(shape, Region):
             header, item = read(next(words), HEADER), shape.find().item
             inside = iter(read(header[ITEMS], header[LENGTH] * size(item)))
-            return shape.type(
-                self.decode(inside, item, heap, format) for _ in range(header[LENGTH])
-            )
+            items = [self.decode(inside, item, heap, format) for _ in range(header[LENGTH])]
+            return shape.type(dict(items) if issubclass(shape.type, dict) else items)
+        if isinstance(shape, Fixed):
+            return shape.value
         assert isinstance(shape, Kind)
         word = next(words)
         if shape & Kind.ATOM and 0 <= word - FIRST_ATOM < len(self.facts.atoms):

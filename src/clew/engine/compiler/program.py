@@ -34,9 +34,9 @@ from clew.engine.compiler.values import (
     Value,
     code_points,
 )
-from clew.engine.copying import private_copy
+from clew.engine.data.workspace import Workspace, rewrapped
 from clew.engine.presenting import Blindfold
-from clew.problem import Problem, Shared, Wrapper, defines
+from clew.problem import Problem, Shared, Wrapper, defines, tuned
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
@@ -48,18 +48,6 @@ LISTED: dict[str, Step] = {
     "enter": (steps.enter, ("node", "choice")),
     "retract": (steps.retract, ("node", "choice")),
 }
-
-
-def reachable(*values: Any) -> set[int]:
-    """The ids of values and of what they hold."""
-    seen, waiting = set(), list(values)
-    while waiting:
-        value = waiting.pop()
-        if id(value) not in seen and type(value) not in (int, bool, str) and not callable(value):
-            seen.add(id(value))
-            fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
-            waiting += value if isinstance(value, list | tuple) else fields.values()
-    return seen
 
 
 def name_of(problem: Problem) -> str:
@@ -74,21 +62,21 @@ class Program:
     It is made afresh for each search, so it sees the globals and helpers of that moment.
     """
 
-    def __init__(self, problem: Problem, *, lanes: bool, flat: str, ordered: bool) -> None:
-        copies: dict[int, Any] = {}
-        self.name, self.keys = name_of(problem), bool(flat)
-        self.problem = private_copy(problem, copies)
-        fields = dict(getattr(self.problem, "__dict__", {}))
-        state = self.problem.start()
-        made = [
-            v for k, v in getattr(self.problem, "__dict__", {}).items() if v is not fields.get(k)
-        ]
+    def __init__(
+        self, problem: Problem, space: Workspace, *, lanes: bool, flat: str, ordered: bool
+    ) -> None:
+        self.name, self.keys, self.survey = name_of(problem), bool(flat), space.survey
+        self.problem = layer = rewrapped(problem)
+        state, owned = space.root(self.problem), space.survey.own.copy()
+        while isinstance(layer, Wrapper):
+            owned.add(id(layer))
+            layer = layer.inner
         self.opens_wide = False  # then a mask would only fault, and cost a second compile
         with suppress(Exception):  # no length, or an error for the search to raise
             self.opens_wide = len(self.problem.choices(state)) > LONGEST_MENU  # type: ignore[arg-type]
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.first_node: Value = self.root  # as the translator is to see it
-        self.facts = Facts(set(map(id, copies.values())) | reachable(state, *made))
+        self.facts = Facts(owned)
         self.facts.ordered = ordered
         self.form, self.lane_form, self.passes = Form(), "", 0
         self.translators: dict[str, StepTranslator] = {}
@@ -225,18 +213,20 @@ class Program:
     def is_pure(self) -> bool:
         return not any(region.written for region in self.lasting_regions())
 
-    def stand_in(self, twin: Problem) -> object:
-        """What to call a copy's `solution` on, in the hope of not replaying the path."""
+    def stand_in(self) -> object:
+        """What to call `solution` on at the start, in the hope of not replaying the path."""
         if self.is_pure():
-            return twin
+            return self.problem
+        if (self.survey.exposed or self.survey.aliased) and not tuned(self.problem):
+            return None  # It could reach the board by another way than its field.
         is_constant = self.translators["enter"].is_constant
         steady = {
-            name: getattr(twin, name)
+            name: value
             for name, value in getattr(self.problem, "__dict__", {}).items()
             if (id(self.problem), name) not in self.facts.fields
             and (isinstance(value, Shared) or is_constant(value))
         }
-        return Blindfold(twin, steady)
+        return Blindfold(self.problem, steady)
 
     def audit(self) -> None:
         """Refuse what only shows once every step is known."""

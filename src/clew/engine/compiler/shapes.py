@@ -45,7 +45,7 @@ class Region:
         self.relied_on = False  # code has been written for its layout
         self.order_used = False  # code has been written for a set's being in Python's order
         self.lasting = False  # holds data that was there before the search
-        self.borrowed = False  # holds data that the private copy does not own
+        self.borrowed = False  # holds data that is not the problem's own
         self.flaw: str | None = None  # why no layout covers its items
 
     def find(self) -> Region:

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import functools
 import math
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -60,12 +61,16 @@ class Halves(Tuned):
 
     def weight(self, state: Decided, choice: int) -> int:
         middle, columns, to_go = child = self.extend(state, choice)
-        return (
-            self.counter(middle, columns, columns + (1 << to_go)) if self.is_solution(child) else 1
-        )
+        if not self.is_solution(child):
+            return 1
+        return self.counter(threading.get_ident())(middle, columns, columns + (1 << to_go))
 
     @functools.cached_property
-    def counter(self) -> Callable[[int, int, int], int]:
+    def counter(self) -> Callable[[int], Callable[[int, int, int], int]]:
+        """Each thread has its own, for the sake of its working space."""
+        return functools.cache(lambda thread: self.new_counter())
+
+    def new_counter(self) -> Callable[[int, int, int], int]:
         from clew.engine.native import Array
 
         kernel, starts, bands = tables(self.n)

@@ -215,6 +215,7 @@ class Checkpoint:
             and Task(
                 [*decode(task["path"])],
                 {int(depth): [*decode(left)] for depth, left in task["pending"].items()},
+                task.get("witness"),
             )
             for task in entry["tasks"]
         ]
@@ -321,6 +322,7 @@ class Checkpoint:
             and {
                 "path": values(task.path),
                 "pending": {d: values(c) for d, c in task.pending.items()},
+                "witness": task.witness,
             }
             for task in standing.tasks
         ]

@@ -11,6 +11,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from clew.engine.data.outlines import fields
+from clew.engine.task import Rank
 from clew.results import InputError
 
 SAFE_INT = 1 << 53  # every JSON reader keeps these exact
@@ -20,12 +22,6 @@ dumps = json.JSONEncoder(separators=(",", ":")).encode
 
 class NotData(InputError):
     """A choice or state that is more than its value."""
-
-
-def fields(value: object) -> dict[str, Any]:
-    held: Any = object.__getstate__(value)  # a pair, if the class has slots
-    parts = held if isinstance(held, tuple) else [held]
-    return {name: item for part in parts for name, item in (part or {}).items()}
 
 
 def is_record(cls: type) -> bool:
@@ -63,6 +59,8 @@ class Codec:
         if cls in COLLECTIONS.values():
             items = [*map(self.encode, value)]
             return {cls.__name__: sorted(items, key=dumps) if cls in (set, frozenset) else items}
+        if cls is Rank:
+            return {"rank": [value.position, value.menu]}
         if cls is float:
             return {"float": repr(value)}
         if cls is bytes:
@@ -100,6 +98,8 @@ class Codec:
         match tag, inside:
             case "int", str():
                 return int(inside, 16)
+            case "rank", (int(position), str(menu)):
+                return Rank(position, menu)
             case "float", str():
                 return float(inside)
             case "bytes", str():

@@ -16,11 +16,11 @@ from numbers import Number
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from clew.engine.data.outlines import fields
+from clew.engine.data.uses import codes
 from clew.engine.origins import is_users, package
-from clew.engine.shielding import codes
 from clew.problem import FLAGS, HOOKS
 from clew.search.saving import sources
-from clew.search.saving.codec import fields
 
 # These do not shape the tree; what `for_verb` and `factors` return gets a digest of its own.
 SHAPING = "start choices allows extend retract is_solution weight cost bound revisit"

@@ -10,13 +10,13 @@ import functools
 import inspect
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
 from types import ModuleType
 from typing import Any
 
-from clew.engine.copying import private_copy
+from clew.engine.data.workspace import Version, Workspace
 from clew.engine.origins import package
 from clew.engine.shielding import Shield
 from clew.engine.task import describe
@@ -101,10 +101,13 @@ def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
         for name in dir(type(problem))
         if isinstance(inspect.getattr_static(type(problem), name), functools.cached_property)
     ]
-    twin = private_copy(problem) if names else problem
-    for name in names:
-        with suppress(Exception):  # one that needs a search under way
-            yield name, getattr(twin, name)
+    found = {}
+    if names:
+        with Workspace(problem, started=(None,)) as space, Version(space):
+            for name in names:
+                with suppress(Exception):  # one that needs a search under way
+                    found[name] = getattr(problem, name)
+    yield from found.items()
 
 
 def pieces(variable: Any) -> list[tuple[str, Any]]:
@@ -141,23 +144,41 @@ def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
 def behavior(
     problem: Problem, codec: Codec, dives: int = FEWEST_DIVES, priced: bool = False
 ) -> Fingerprint:
+    """What a new search would meet, each dive from a new start."""
+    with Workspace(problem, started=(None,)) as space:
+        found = behavior_in(space, codec, dives, priced, problem.start)
+        if isinstance(space.shown, Version):  # so that memos and counters show themselves
+            space.main, space.scratch = space.shown, space.touched(space.original)
+        return found
+
+
+def behavior_in(
+    space: Workspace,
+    codec: Codec,
+    dives: int = FEWEST_DIVES,
+    priced: bool = False,
+    start: Callable[[], State] | None = None,
+) -> Fingerprint:
     """At least so many dives, and more while they are cheap."""
+    problem, began, ends = space.problem, time.perf_counter(), []
     found: Fingerprint = {"class": {"data": digest(type(problem).__name__)}}
-    began, ends = time.perf_counter(), []
-    problem = private_copy(problem)
+    version = Version(space)
     for number in range(MOST_DIVES):
         if number >= dives and time.perf_counter() > began + DIVE_SECONDS:
             break
-        seen, end = dive(problem, codec, number, priced)
+        with version:
+            seen, end = dive(
+                problem, start() if start else space.root(problem), codec, number, priced
+            )
         ends.append(end)
         found[f"path {number}"] = {"data": digest(seen if is_ours(problem) else seen + end)}
     found[STATES] = {"data": digest(dumps(ends[:FEWEST_DIVES]))}
     return found
 
 
-def dive(problem: Problem, codec: Codec, seed: int, priced: bool) -> tuple[str, str]:
+def dive(problem: Problem, state: State, codec: Codec, seed: int, priced: bool) -> tuple[str, str]:
     """What is met on one path, which the order of choices does not affect, and its last state."""
-    seen, steps, state = list[Any](), list[tuple[State, Choice]](), problem.start()
+    seen, steps = list[Any](), list[tuple[State, Choice]]()
     try:
         while not (solved := problem.is_solution(state)) and len(steps) < DIVE_DEPTH:
             offered = [each for each in list(problem.choices(state)) if problem.allows(state, each)]

@@ -13,7 +13,7 @@ from itertools import accumulate
 from types import CodeType, FunctionType
 from typing import Any
 
-from clew.engine.shielding import codes
+from clew.engine.data.uses import codes
 
 IGNORED = {"ctx", "kind", "annotation", "returns", "type_comment", "type_params", "simple"}
 Definition = ast.FunctionDef | ast.Lambda

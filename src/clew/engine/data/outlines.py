@@ -1,0 +1,108 @@
+"""Describes values in text that is the same for equal ones, in any process."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from enum import Enum
+from numbers import Number
+from typing import Any, Literal
+
+from clew.engine.data.survey import ATOMIC, CODE, TOOLS
+from clew.engine.origins import package
+
+# "order" tells orders of sets and dicts apart. "value" does not, and "rough" also rounds floats.
+Detail = Literal["order", "value", "rough"]
+DEEPEST = 40
+LONGEST = 200  # characters, beyond which a text is replaced by its digest
+SCALARS = ATOMIC - {float, complex}
+
+
+def fields(value: object) -> dict[str, Any]:
+    held: Any = object.__getstate__(value)  # a pair, if the class has slots
+    parts = held if isinstance(held, tuple) else [held]
+    return {name: item for part in parts for name, item in (part or {}).items()}
+
+
+def is_known_by_identity(value: object) -> bool:
+    return type(value).__eq__ is vars(object)["__eq__"] and not isinstance(value, Enum)
+
+
+def is_plain(value: Any) -> bool:
+    """Whether it can never change, and equals any copy of itself."""
+    cls = type(value)
+    if cls in SCALARS or isinstance(value, Enum):
+        return True
+    if isinstance(value, tuple | frozenset):
+        return SCALARS.issuperset(map(type, value)) or all(map(is_plain, value))
+    if isinstance(value, Number) or package(cls) == "numpy":
+        return cls.__hash__ is not None and bool(value == value)
+    frozen = dataclasses.is_dataclass(cls) and cls.__hash__ is not None
+    return frozen and not is_known_by_identity(value) and all(map(is_plain, fields(value).values()))
+
+
+def entries(table: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+    """Its items, but for the zeros and empty lists that mean the same as a missing key."""
+    if not isinstance(table, Counter | defaultdict):
+        return [*table.items()]
+    blank = getattr(table, "default_factory", int)
+    return [(k, v) for k, v in table.items() if v.__class__ is not blank or v]
+
+
+def digest(text: str) -> str:
+    import hashlib
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+class Outliner:
+    """`name` gives a name for an object that is not to be looked into, or else None."""
+
+    def __init__(self, name: Callable[[Any], str | None], detail: Detail) -> None:
+        self.name, self.ordered, self.rough = name, detail == "order", detail == "rough"
+        self.known: dict[int, tuple[Any, str]] = {}
+
+    def __call__(self, value: Any, depth: int = 0) -> str:
+        if self.rough and isinstance(value, float):
+            return f"{round(value, 6) + 0.0:.9g}"
+        if type(value) in ATOMIC:
+            return hex(value) if isinstance(value, int) else ascii(value)
+        if id(value) not in self.known:
+            self.known[id(value)] = value, "..."  # in case it holds itself
+            text = self.name(value) or (self.spell(value, depth + 1) if depth < DEEPEST else "...")
+            self.known[id(value)] = value, text if len(text) < LONGEST else digest(text)
+        return self.known[id(value)][1]
+
+    def spell(self, value: Any, depth: int) -> str:
+        cls = type(value)
+        if isinstance(value, list | tuple | deque):
+            return f"[{','.join([self(item, depth) for item in value])}]"
+        if isinstance(value, set | frozenset):
+            return self.bag([self(item, depth) for item in value])
+        if isinstance(value, dict):
+            pairs = value.items() if self.ordered else entries(value)
+            return self.bag([f"{self(key, depth)}:{self(item, depth)}" for key, item in pairs])
+        if isinstance(value, Enum | Number | str):
+            return str(value)
+        if isinstance(value, CODE):
+            return value.__name__
+        if package(cls) == "numpy" and hasattr(value, "tolist"):
+            return self(value.tolist(), depth)
+        with suppress(TypeError, ValueError, BufferError):
+            return memoryview(value).hex()
+        held = {}
+        with suppress(TypeError):  # which is all that some objects written in C will tell
+            held = {} if package(cls) in TOOLS else fields(value)
+        named = [f"{k}={self(v, depth)}" for k, v in held.items() if not is_cached(cls, k)]
+        return f"{cls.__name__}({','.join(sorted(named))})"
+
+    def bag(self, texts: list[str]) -> str:
+        return f"{{{','.join(texts if self.ordered else sorted(texts))}}}"
+
+
+def is_cached(cls: type, name: str) -> bool:
+    """Whether a field is only filled in on demand."""
+    return isinstance(getattr(cls, name, None), functools.cached_property)

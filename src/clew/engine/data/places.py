@@ -1,0 +1,239 @@
+"""A place is one mutable thing. It saves its own contents, and not what those contain in turn."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from collections import OrderedDict, deque
+from collections.abc import Iterable
+from contextlib import suppress
+from operator import is_
+from typing import Any
+
+
+def identical(one: Any, other: Any) -> bool:
+    return len(one) == len(other) and all(map(is_, one, other))
+
+
+class Place(ABC):
+    """`label` is the name of the nearest variable or field that leads to it."""
+
+    __slots__ = "label", "owner"
+
+    def __init__(self, owner: Any, label: str) -> None:
+        self.owner, self.label = owner, label
+
+    @abstractmethod
+    def read(self) -> Any: ...
+
+    @abstractmethod
+    def write(self, saved: Any) -> None: ...
+
+    def holds(self, saved: Any) -> bool:
+        return bool(self.read() == saved)
+
+    def contents(self, saved: Any) -> Iterable[Any]:
+        """The objects in what `read` gave."""
+        return ()
+
+
+class List(Place):
+    def read(self) -> list[Any]:
+        return list.copy(self.owner)
+
+    def write(self, saved: list[Any]) -> None:
+        list.__setitem__(self.owner, slice(None), saved)
+
+    def holds(self, saved: list[Any]) -> bool:
+        return identical(self.owner if type(self.owner) is list else self.read(), saved)
+
+    def contents(self, saved: list[Any]) -> Iterable[Any]:
+        return saved
+
+
+class Deque(List):
+    def read(self) -> list[Any]:
+        return [*deque.__iter__(self.owner)]
+
+    def write(self, saved: list[Any]) -> None:
+        deque.clear(self.owner)
+        deque.extend(self.owner, saved)
+
+
+class Dict(List):
+    """Saved as its keys and then its values, so that no key is hashed."""
+
+    def base(self) -> Any:
+        return OrderedDict if isinstance(self.owner, OrderedDict) else dict
+
+    def read(self) -> list[Any]:
+        base = self.base()
+        return [*base.keys(self.owner), *base.values(self.owner)]
+
+    def write(self, saved: list[Any]) -> None:
+        base, size = self.base(), len(saved) // 2
+        if not identical([*base.keys(self.owner)], saved[:size]):
+            base.clear(self.owner)
+        for key, value in zip(saved[:size], saved[size:], strict=True):
+            base.__setitem__(self.owner, key, value)
+
+
+class ObjectArray(List):
+    def read(self) -> list[Any]:
+        return [*self.owner.flat]
+
+    def write(self, saved: list[Any]) -> None:
+        for at, item in enumerate(saved):
+            self.owner.flat[at] = item
+
+
+class Set(Place):
+    def read(self) -> Any:
+        from clew.engine.data import sets  # which needs ctypes
+
+        return sets.save(self.owner)
+
+    def write(self, saved: Any) -> None:
+        from clew.engine.data import sets
+
+        sets.restore(self.owner, saved)
+
+    def holds(self, saved: Any) -> bool:
+        from clew.engine.data import sets
+
+        return bool(sets.table_of(self.owner) == saved.table)
+
+    def contents(self, saved: Any) -> Iterable[Any]:
+        return saved.members  # type: ignore[no-any-return]
+
+
+class Buffer(Place):
+    """A bytearray, an `array`, or anything else that shows its memory."""
+
+    def read(self) -> bytes:
+        return memoryview(self.owner).tobytes()
+
+    def write(self, saved: bytes) -> None:
+        if len(self.read()) == len(saved):
+            memoryview(self.owner).cast("B")[:] = saved
+        elif isinstance(self.owner, bytearray):
+            self.owner[:] = saved
+        else:
+            del self.owner[:]
+            self.owner.frombytes(saved)
+
+
+class NumPyArray(Place):
+    def read(self) -> bytes:
+        return bytes(self.owner.tobytes())
+
+    def write(self, saved: bytes) -> None:
+        import numpy
+
+        self.owner[...] = numpy.frombuffer(saved, self.owner.dtype).reshape(self.owner.shape)
+
+
+class Dice(Place):
+    """A source of random numbers: Python's, or one of NumPy's bit generators."""
+
+    def read(self) -> Any:
+        return self.owner.getstate() if isinstance(self.owner, random.Random) else self.owner.state
+
+    def write(self, saved: Any) -> None:
+        if isinstance(self.owner, random.Random):
+            self.owner.setstate(saved)
+        else:
+            self.owner.state = saved
+
+    def holds(self, saved: Any) -> bool:
+        now = self.read()
+        return bool(now == saved) if type(now) is tuple else repr(now) == repr(saved)
+
+
+class Namespace(Place):
+    """Named variables, saved as a dict. Each one's label is this label and then its name."""
+
+    @abstractmethod
+    def assign(self, name: str, value: Any) -> None: ...
+
+    @abstractmethod
+    def delete(self, name: str) -> None: ...
+
+    def write(self, saved: dict[str, Any]) -> None:
+        now = self.read()
+        for name in differing(now, saved):
+            if name in saved:
+                self.assign(name, saved[name])
+            else:
+                self.delete(name)
+
+    def holds(self, saved: dict[str, Any]) -> bool:
+        now = self.read()
+        return identical(now.values(), saved.values()) and now.keys() == saved.keys()
+
+
+def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    """The names that are not bound to the same object in both."""
+    return [name for name in one | other if one.get(name, one) is not other.get(name, other)]
+
+
+class Fields(Namespace):
+    """An object's `__dict__`."""
+
+    def read(self) -> dict[str, Any]:
+        return dict(self.owner)
+
+    def assign(self, name: str, value: Any) -> None:
+        self.owner[name] = value
+
+    def delete(self, name: str) -> None:
+        del self.owner[name]
+
+
+class Global(Fields):
+    """One variable of a module."""
+
+    def __init__(self, owner: dict[str, Any], name: str) -> None:
+        super().__init__(owner, "")
+        self.name = name
+
+    def read(self) -> dict[str, Any]:
+        return {self.name: self.owner[self.name]} if self.name in self.owner else {}
+
+
+class Descriptors(Namespace):
+    """An object's `__slots__`, or the contents of a closure's cell."""
+
+    def __init__(self, owner: Any, label: str, descriptors: dict[str, Any]) -> None:
+        super().__init__(owner, label)
+        self.descriptors = descriptors
+
+    def read(self) -> dict[str, Any]:
+        found = {}
+        for name, descriptor in self.descriptors.items():
+            with suppress(AttributeError, ValueError):  # it is not set
+                found[name] = descriptor.__get__(self.owner)
+        return found
+
+    def assign(self, name: str, value: Any) -> None:
+        self.descriptors[name].__set__(self.owner, value)
+
+    def delete(self, name: str) -> None:
+        self.descriptors[name].__delete__(self.owner)
+
+
+class ClassVariables(Namespace):
+    """Without the `__special__` and `_special_` names, which Python changes for its own ends."""
+
+    def read(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in vars(self.owner).copy().items()
+            if not (name[0] == name[-1] == "_" or name == "_abc_impl")
+        }
+
+    def assign(self, name: str, value: Any) -> None:
+        type.__setattr__(self.owner, name, value)
+
+    def delete(self, name: str) -> None:
+        type.__delattr__(self.owner, name)

@@ -1,0 +1,74 @@
+"""Saves and restores a set exactly.
+
+The order of a set depends on all that was ever added to it, and no method of it can bring an
+order back. So this copies the hash table itself, as laid out in CPython's `setobject.h`.
+"""
+
+import ctypes
+from collections import deque
+from itertools import repeat
+from typing import Any, NamedTuple
+
+SLOT_BYTES = 2 * ctypes.sizeof(ctypes.c_void_p)  # a member and its hash
+
+
+class Header(ctypes.Structure):
+    _fields_ = (
+        ("fill", ctypes.c_ssize_t),
+        ("used", ctypes.c_ssize_t),
+        ("mask", ctypes.c_ssize_t),
+        ("table", ctypes.c_void_p),
+        ("hash", ctypes.c_ssize_t),
+        ("finger", ctypes.c_ssize_t),  # where `pop` looks next
+    )
+
+
+class Saved(NamedTuple):
+    members: list[Any]  # which keeps alive all that the table points to
+    table: bytes
+    fill: int
+    finger: int
+
+
+def header(members: set[Any]) -> Header:
+    return Header.from_address(id(members) + object.__basicsize__)
+
+
+def has_known_layout() -> bool:
+    sample = {1, 2, 3}
+    sample.pop()
+    head = header(sample)
+    return (head.fill, head.used, head.mask, head.hash, head.finger) == (3, 2, 7, -1, 2)
+
+
+EXACT = has_known_layout()  # Otherwise a set regains its members, but perhaps not their order.
+hold = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_IncRef", ctypes.pythonapi))
+
+
+def table_of(members: set[Any]) -> bytes:
+    if not EXACT:
+        return repr([*map(id, set.__iter__(members))]).encode()
+    head = header(members)
+    return ctypes.string_at(head.table, (head.mask + 1) * SLOT_BYTES)
+
+
+def save(members: set[Any]) -> Saved:
+    head = header(members)
+    return Saved([*set.__iter__(members)], table_of(members), head.fill, head.finger)
+
+
+def restore(members: set[Any], saved: Saved) -> None:
+    set.clear(members)
+    if EXACT:
+        # Let the set make a table of the right size, and leave it holding no references.
+        filler = {*range(len(saved.table) // SLOT_BYTES // 4 + 1)}
+        set.update(members, filler)
+        deque(map(set.pop, repeat(members, len(filler))), maxlen=0)
+    if not EXACT or len(table_of(members)) != len(saved.table):
+        return set.update(members, saved.members)
+    deque(map(hold, saved.members), maxlen=0)
+    head = header(members)
+    table = memoryview((ctypes.c_char * len(saved.table)).from_address(head.table)).cast("B")
+    table[:], head.fill, head.used = saved.table, saved.fill, len(saved.members)
+    head.finger = saved.finger
+    return None

@@ -1,0 +1,305 @@
+"""Finds every place that a problem's hooks can reach.
+
+The problem's *own* places are those that its fields lead to. The others are *shared*: only code
+leads to them, through a global, a class, a closure or a default.
+"""
+
+from __future__ import annotations
+
+import functools
+import gc
+import random
+import re
+import sys
+import types
+import weakref
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from enum import Enum
+from numbers import Number
+from typing import Any
+
+from clew.engine.data import places, uses
+from clew.engine.data.places import Namespace, Place
+from clew.engine.origins import is_users, package
+from clew.problem import Problem, Shared
+
+ATOMIC = {int, bool, float, str, bytes, complex, range, type(None)}
+CODE = types.FunctionType, types.ModuleType, type
+CONSTANT = Shared, Enum, Number, re.Pattern, types.CodeType, types.MemberDescriptorType
+# These belong to the whole program, and other threads may be using them.
+TOOLS = {"logging", "threading", "_thread", "queue", "_queue", "io", "_io", "typing", "unittest"}
+TOOLS |= {"asyncio", "concurrent", "multiprocessing", "rich", "tqdm", "distributed", "_pytest"}
+# Types written in C that have no state but what the garbage collector sees.
+TRANSPARENT = {object, *ATOMIC, tuple, frozenset, list, dict, set, deque, slice, property}
+TRANSPARENT |= {types.MethodType, types.BuiltinMethodType, types.MethodWrapperType}
+TRANSPARENT |= {staticmethod, classmethod, functools.partial, types.MappingProxyType}
+TRANSPARENT |= {types.SimpleNamespace, types.GetSetDescriptorType}
+CONTAINERS: dict[type, Any] = {list: places.List, dict: places.Dict, set: places.Set}
+CONTAINERS[deque] = places.Deque
+LRU_CACHE = type(functools.cache(len))
+CELL = vars(types.CellType)["cell_contents"]
+MOST_OBJECTS, MOST_ITEMS = 1000, 20_000  # below one shared variable, and in one of its containers
+
+
+class TooLarge(Exception):
+    """Saving this shared data, such as a word list, would take longer than most searches."""
+
+
+class Survey:
+    """`saved[i]` is what `places[i]` held when it was found.
+
+    It is `complete` unless something changes out of its sight: in a C library, in a generator, or
+    in shared data that is too large. Only `retract` can then undo what `extend` did.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.home = problem, package(type(problem))
+        self.places: list[Place] = []
+        self.saved: list[Any] = []
+        self.objects: dict[int, tuple[Any, str]] = {}  # by id, each with its label
+        self.own: set[int] = set()  # ids of those objects
+        self.shared: set[int] = set()  # positions in `places`
+        self.aliased: set[str] = set()  # labels of what has more than one
+        self.exposed = False  # whether code leads to anything of its own
+        self.functions: list[types.CodeType] = []  # the user's
+        self.classes: dict[type, dict[str, Any]] = {}  # of the objects, with their slots
+        self.variables: set[tuple[int, str]] = set()  # the globals that have places
+        self.complete = True
+        self.later: list[tuple[str, Any]] = []  # code, and what it leads to
+        self.add("self", [problem])
+
+    def add(self, label: str, values: Iterable[Any]) -> None:
+        """Take in more of the problem's own data."""
+        known = len(self.objects)
+        self.walk(label, values, own=True)
+        self.own.update([*self.objects][known:])
+        for label, value in self.later:  # which grows
+            known, first = len(self.objects), len(self.places)
+            if isinstance(value, CODE):
+                self.read_code(value)
+            else:
+                try:
+                    self.walk(label, [value], own=False)
+                except TooLarge:
+                    self.complete = False
+                    del self.places[first:], self.saved[first:]
+                    while len(self.objects) > known + 1:
+                        self.objects.popitem()
+            self.shared.update(range(first, len(self.places)))
+        self.later.clear()
+
+    def walk(self, label: str, values: Iterable[Any], own: bool) -> None:
+        """Breadth first, but with the members of sets last, so that the order seldom varies."""
+        self.queue, self.members = deque((label, value) for value in values), list[Any]()
+        self.limit = sys.maxsize if own else MOST_ITEMS
+        most = sys.maxsize if own else len(self.objects) + MOST_OBJECTS
+        while self.queue or self.members:
+            if not self.queue:
+                self.queue += sorted(self.members, key=lambda pair: (pair[0], looks(pair[1])))
+                self.members.clear()
+            label, value = self.queue.popleft()
+            if id(value) in self.objects:
+                self.meet_again(value, label, own)
+            elif issubclass(type(value), CODE):
+                self.later.append((label, value))
+            elif type(value) not in ATOMIC:
+                self.objects[id(value)] = value, label
+                self.open(value, label)
+            if len(self.objects) > most:
+                raise TooLarge
+
+    def meet_again(self, value: Any, label: str, own: bool) -> None:
+        if not issubclass(type(value), (*CODE, *CONSTANT)):
+            if (first := self.objects[id(value)][1]) != label:
+                self.aliased |= {first, label}
+            self.exposed |= not own and id(value) in self.own
+
+    def hold(self, label: str, items: Any, unordered: bool = False) -> None:
+        if len(items) > self.limit:
+            raise TooLarge
+        if not ATOMIC.issuperset(map(type, items)):
+            found = [(label, item) for item in items if not is_flat(item)]
+            (self.members if unordered else self.queue).extend(found)
+
+    def note(self, place: Place) -> None:
+        saved = place.read()
+        self.places.append(place)
+        self.saved.append(saved)
+        if isinstance(place, Namespace):
+            self.queue += [(f"{place.label}{k}", v) for k, v in saved.items() if not is_flat(v)]
+        else:
+            self.hold(place.label, place.contents(saved), isinstance(place, places.Set))
+
+    def open(self, value: Any, label: str) -> None:
+        """Note the places in one object, and queue what it holds."""
+        cls = type(value)
+        if cls in CONTAINERS:
+            if len(value) > self.limit:
+                raise TooLarge
+            return self.note(CONTAINERS[cls](value, label))
+        if cls in (tuple, frozenset):
+            return self.hold(label, value, cls is frozenset)
+        if cls in weakref.ProxyTypes or issubclass(cls, weakref.ref):
+            with suppress(ReferenceError):
+                target = value.__repr__.__self__ if cls in weakref.ProxyTypes else value()
+                self.hold(label, [target])
+            return None
+        if package(cls) in TOOLS and not is_users(cls.__module__, self.home):
+            return None
+        if cls not in self.classes:
+            self.classes[cls] = slots(cls)
+            self.later.append((label, cls))
+        if issubclass(cls, CONSTANT):
+            return None
+        if cls is LRU_CACHE:  # What it remembers is a memo, whoever filled it.
+            return self.hold(label, [value.__wrapped__])
+        prefix = self.prefix(value)
+        if cls.__dictoffset__:
+            self.note(places.Fields(object.__getattribute__(value, "__dict__"), prefix))
+        if self.classes[cls]:
+            self.note(places.Descriptors(value, prefix, self.classes[cls]))
+        return self.open_native(value, label)
+
+    def prefix(self, owner: Any) -> str:
+        """What the labels of an object's fields begin with."""
+        return "self." if owner is self.problem else f"{type(owner).__name__}."
+
+    def open_native(self, value: Any, label: str) -> None:
+        """The part of an object that is written in C."""
+        base = native_base(type(value))
+        if base is object:
+            return
+        if container := next((cls for cls in CONTAINERS if isinstance(value, cls)), None):
+            self.note(CONTAINERS[container](value, label))
+        elif isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
+            self.note(places.Dice(value, label))
+        elif package(base) == "numpy":
+            self.open_numpy(value, label)
+        elif is_writable(value):
+            self.note(places.Buffer(value, label))
+        else:
+            self.complete &= base in TRANSPARENT
+            if not is_frame_like(value):
+                own = getattr(value, "__dict__", None)
+                self.hold(label, [part for part in gc.get_referents(value) if part is not own])
+
+    def open_numpy(self, value: Any, label: str) -> None:
+        numpy = sys.modules["numpy"]
+        if isinstance(value, numpy.ndarray):
+            if value.size > self.limit:
+                raise TooLarge
+            if value.flags.writeable:
+                kind = places.ObjectArray if value.dtype.hasobject else places.NumPyArray
+                self.note(kind(numpy.asarray(value), label))
+            self.hold(label, [value.base])
+        elif hasattr(value, "random_raw"):
+            self.note(places.Dice(value, label))
+        else:
+            self.hold(label, [getattr(value, "_bit_generator", None)])
+
+    def read_code(self, value: Any) -> None:
+        """Note the variables that a function or class of the user's has or mentions."""
+        if id(value) in self.objects or isinstance(value, types.ModuleType):
+            return
+        self.objects[id(value)] = value, value.__qualname__
+        self.queue = deque()
+        users = is_users(value.__module__, self.home)
+        if isinstance(value, type):
+            self.queue += [("", base) for base in value.__bases__]
+            if users:
+                self.note(places.ClassVariables(value, f"{value.__name__}."))
+                self.queue += [("", method) for method in special_methods(value)]
+        else:  # A library's function may still close over the user's data.
+            for name, cell in zip(value.__code__.co_freevars, value.__closure__ or (), strict=True):
+                if id(cell) not in self.objects and name != "__class__":
+                    self.objects[id(cell)] = cell, name
+                    self.note(places.Descriptors(cell, "", {name: CELL}))
+            if users:
+                self.read_function(value)
+        self.later += self.queue
+
+    def read_function(self, function: types.FunctionType) -> None:
+        code, scope = function.__code__, function.__globals__
+        self.functions.append(code)
+        defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+        self.queue += [(f"a default of {code.co_name}", v) for v in defaults if not is_flat(v)]
+        if vars(function):
+            self.note(places.Fields(vars(function), f"{function.__name__}."))
+        names = uses.names_in(code)
+        self.complete &= {"globals", "eval", "exec", "modules"}.isdisjoint(names)
+        modules = [sys.modules.get(name) for name in uses.operands(code, "IMPORT_NAME")]
+        mentioned = uses.operands(code, "LOAD_GLOBAL") if scope.keys() & names else ()
+        for name in [*filter(scope.__contains__, mentioned), *uses.operands(code, "STORE_GLOBAL")]:
+            self.note_global(scope, name)
+            modules.append(scope.get(name))
+        for module in modules:  # which grows
+            if type(module) is types.ModuleType:
+                users = is_users(module.__name__, self.home)
+                for name in filter(vars(module).__contains__, names):
+                    item = vars(module)[name]
+                    if type(item) is types.ModuleType:
+                        modules += [] if any(item is other for other in modules) else [item]
+                    elif users:
+                        self.note_global(vars(module), name)
+                    elif "random" in module.__name__:  # whose functions share one generator
+                        self.queue.append((module.__name__, getattr(item, "__self__", None)))
+
+    def note_global(self, scope: dict[str, Any], name: str) -> None:
+        if (id(scope), name) not in self.variables:
+            self.variables.add((id(scope), name))
+            self.note(places.Global(scope, name))
+
+
+def is_flat(value: Any) -> bool:
+    return type(value) in ATOMIC or (type(value) is tuple and ATOMIC.issuperset(map(type, value)))
+
+
+def looks(value: Any) -> str:
+    """Tells most objects apart, and is the same in every process."""
+    fields = getattr(value, "__dict__", {}).values()
+    return repr([field for field in fields if type(field) in (int, str)])
+
+
+def slots(cls: type) -> dict[str, Any]:
+    return {
+        name: member
+        for base in cls.__mro__
+        if "__slots__" in vars(base)
+        for name, member in vars(base).items()
+        if isinstance(member, types.MemberDescriptorType)
+    }
+
+
+def native_base(cls: type) -> type:
+    """The nearest of its classes that no `class` statement made."""
+    immutable, on_heap = 1 << 8, 1 << 9
+    return next(
+        base
+        for base in cls.__mro__
+        if base.__flags__ & (immutable | on_heap) != on_heap
+        or isinstance(vars(base).get("__new__"), types.BuiltinFunctionType)
+        or isinstance(vars(base).get("__init__"), types.WrapperDescriptorType)
+    )
+
+
+def special_methods(cls: type) -> list[Any]:
+    """A problem's `__init__` has run by now, so what only that mentions does not matter."""
+    skipped = ["__annotate_func__", "__annotate__", *["__init__"] * issubclass(cls, Problem)]
+    return [
+        method
+        for name, method in vars(cls).items()
+        if name[0] == name[-1] == "_" and name not in skipped and type(method) is types.FunctionType
+    ]
+
+
+def is_writable(value: Any) -> bool:
+    with suppress(TypeError, ValueError, BufferError), memoryview(value) as view:
+        return view.c_contiguous and not view.readonly
+    return False
+
+
+def is_frame_like(value: Any) -> bool:
+    """Whether it would lead to all of a module's globals."""
+    return isinstance(value, types.GeneratorType | types.FrameType | types.TracebackType)

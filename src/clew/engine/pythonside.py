@@ -1,0 +1,92 @@
+"""What compiled walkers leave to Python: solutions, faults, and tasks that have a witness."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from clew.engine.interpreted import Interpreter
+from clew.engine.presenting import detached, is_trusted, present
+from clew.engine.task import Bar, Orders, Outcome, Task
+from clew.problem import Path
+
+if TYPE_CHECKING:
+    from clew.engine.build import Build
+
+RETRACE_SECONDS = 10.0
+
+
+class PythonSide:
+    """The threads of one build share it, and have it run by the thread that asked for the work."""
+
+    def __init__(self, build: Build) -> None:
+        self.problem, self.space, self.program = build.problem, build.space, build.program
+        self.interpreter = Interpreter(build.problem, build.space, proved=True)
+
+    @cached_property
+    def stand_in(self) -> Any:
+        self.interpreter.reset()
+        return self.program.stand_in()
+
+    def work(self, task: Task | None, orders: Orders) -> Outcome:
+        with self.interpreter.version:
+            return self.interpreter.work(task, orders)
+
+    def take_over(self, outcome: Outcome, orders: Orders) -> Outcome:
+        """Raise what Python raises where a kernel faulted, or get the search past that point."""
+        nodes = orders.nodes - outcome.nodes
+        keep = orders.keep and orders.keep - len(outcome.solutions)
+        picks = orders.picks and frozenset(pick - outcome.count for pick in orders.picks)
+        bar = Bar(outcome.cost, False) if orders.bar and outcome.solutions else orders.bar
+        seconds = min(orders.seconds, 0.01)
+        orders = replace(orders, keep=keep, nodes=nodes, seconds=seconds, picks=picks, bar=bar)
+        return outcome.followed_by(self.work(outcome.rest, orders))
+
+    def retrace(self, task: Task | None, outcome: Outcome, orders: Orders) -> None:
+        """Go over the nodes that left something changed, to learn whether that is a mistake."""
+        walker, end = Interpreter(self.problem, self.space), time.perf_counter() + RETRACE_SECONDS
+        left = outcome.nodes
+        while task and left > 0 and time.perf_counter() < end:
+            again = Orders(0, left, 0.05, bar=orders.bar, sharing="attested")
+            found = walker.work(task, again)
+            task, left = None if found.leftover else found.rest, left - found.nodes
+            if found.leftover and found.error:
+                outcome.error, outcome.solutions = found.error, []
+
+    def cost(self, path: Path) -> Any:
+        with self.interpreter.version:
+            self.seek(path)
+            return self.interpreter.state[2]
+
+    def seek(self, path: Path) -> None:
+        self.interpreter.set_bar(None)
+        self.interpreter.seek(path)  # `choices` and `allows` compile, so they write nothing
+
+    def present(self, outcome: Outcome, orders: Orders) -> None:
+        """Turn paths into solutions or their lines, up to one whose hook raises."""
+        pictures, printer, paths = orders.pictures, orders.printer, outcome.solutions
+        finish, interpreter = printer.lines if printer else list, self.interpreter
+        with interpreter.version:
+            if self.stand_in is not None:
+                with suppress(Exception):
+                    made = map(self.stand_in.solution, paths)
+                    if not (is_trusted(self.problem) or (printer and printer.is_prompt)):
+                        made = map(detached, made, paths, [self.space] * len(paths))
+                    drawings = map(self.stand_in.picture, paths)
+                    outcome.solutions = finish(
+                        zip(made, drawings, strict=True) if pictures else made
+                    )
+                    return
+                self.stand_in = None
+            solutions = []
+            try:
+                for path in paths:
+                    self.seek(path)
+                    solutions.append(present(interpreter.problem, path, pictures, self.space))
+            except Exception as error:
+                interpreter.fail(error, outcome)
+                outcome.rest = None
+            outcome.solutions = finish(solutions)

@@ -1,0 +1,128 @@
+"""Hands a node to another walker, where hooks are not proved to depend on the path alone.
+
+A choice that is more than its value goes by its rank. A witness describes the states on the path
+and the data that has changed, so that a replay which reaches another node is never searched.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from types import GeneratorType
+from typing import Any
+
+from clew.engine.data.outlines import digest, is_plain
+from clew.engine.data.workspace import STATE, Workspace
+from clew.engine.task import Mismatch, Rank, Task, Witness, describe, surely_equal
+from clew.problem import Choice, Path, State
+
+Frame = tuple[State, Iterator[Choice], Choice]  # with the untried choices, and the one taken
+MOST_STATES = 64  # of a deep path, that a witness describes
+DRIFT = "the order of its solutions may depend on random numbers, or on a set that changes"
+
+
+class Menu(list[Choice]):
+    """Some of a node's choices, which stand at `positions` among all that it `offered`."""
+
+    offered: list[Choice]
+    positions: list[int]
+
+    @classmethod
+    def of(cls, offered: list[Choice], tokens: list[Choice], proved: bool) -> Menu:
+        """The choices that a task's tokens stand for. Raises `LookupError` for one that is gone."""
+        menu = cls(tokens)
+        menu.offered, menu.positions = offered, []
+        if proved and not any(type(token) is Rank for token in tokens):
+            return menu
+        plain = {choice: at for at, choice in enumerate(offered) if is_plain(choice)}
+        for token in tokens:
+            if type(token) is Rank:
+                found = [token.position] * (token.position < len(offered))
+            elif is_plain(token):
+                found = [plain[token]]
+            else:  # from compiled code, which has proved that it never changes
+                found = [at for at, choice in enumerate(offered) if surely_equal(choice, token)]
+            if len(found) != 1:
+                raise LookupError(token)
+            menu.positions += found
+        menu[:] = [offered[at] for at in menu.positions]
+        return menu
+
+
+def whereabouts(untried: Iterator[Choice]) -> tuple[list[Choice], int]:
+    """The list behind an iterator, and the index of its next item."""
+    reduced: Any = untried.__reduce__()
+    _, (choices,), *index = reduced
+    return choices, index[0] if index else 0
+
+
+def remaining(untried: Iterator[Choice]) -> list[Choice]:
+    choices, index = whereabouts(untried)
+    return [*choices[index:]]
+
+
+def put_back(choice: Choice, untried: Any) -> Iterator[Choice]:
+    if type(untried) is GeneratorType:
+        return iter([choice, *untried])
+    untried.__setstate__(whereabouts(untried)[1] - 1)
+    return untried  # type: ignore[no-any-return]
+
+
+def token(choices: list[Choice], index: int, menu: str = "") -> Choice:
+    if is_plain(choices[index]):
+        return choices[index]
+    return Rank(choices.positions[index] if isinstance(choices, Menu) else index, menu)
+
+
+def route(frames: list[Frame]) -> Path:
+    """The tokens of the choices that were taken."""
+    path = []
+    for _, untried, choice in frames:
+        choices, index = ([choice], 1) if is_plain(choice) else whereabouts(untried)
+        path.append(token(choices, index - 1))
+    return tuple(path)
+
+
+def attested(space: Workspace, frames: list[Frame]) -> Task:
+    """The task for a walker's frames, the last of which has no choice taken from it."""
+    task = Task([], {}, witness(space, frames))
+    for depth, (_, untried, choice) in enumerate(frames):
+        taken = int(depth < len(frames) - 1)
+        choices, index = whereabouts(untried)
+        tokens = [choice] * taken + [*choices[index:]]
+        if not all(map(is_plain, tokens)):
+            menu = menu_digest(space, choices)
+            tokens = [token(choices, at, menu) for at in range(index - taken, len(choices))]
+        task.path += tokens[:taken]
+        if tokens[taken:]:
+            task.pending[depth] = tokens[taken:]
+    return task
+
+
+def menu_digest(space: Workspace, choices: list[Choice]) -> str:
+    outline = space.outliner("rough")
+    offered = choices.offered if isinstance(choices, Menu) else choices
+    return digest(" ".join([space.names.get(id(one)) or outline(one) for one in offered]))
+
+
+def witness(space: Workspace, frames: list[Frame]) -> Witness:
+    found: Witness = dict.fromkeys(space.scratch) | space.changes(detail="rough")
+    if STATE not in space.scratch:
+        states = [state for state, _, _ in frames[:: -1 - len(frames) // MOST_STATES]]
+        found[STATE] = digest(space.outliner("rough")(states))
+    return found
+
+
+def verify(space: Workspace, task: Task, frames: list[Frame]) -> None:
+    """Raise unless a replay's frames are those for which a task was made."""
+    theirs, ours = task.witness or {}, witness(space, frames)
+    for label in sorted(theirs | ours):
+        one, other = theirs.get(label, ""), ours.get(label, "")
+        if one != other and None not in (one, other):
+            path = describe([choice for _, _, choice in frames[:-1]])
+            raise Mismatch(f"{label} is not always the same on the path {path}")
+    for depth, (_, untried, _) in enumerate(frames):
+        tokens = task.path[depth : depth + 1] + task.pending.get(depth, [])
+        menus = {token.menu for token in tokens if type(token) is Rank}
+        if menus and menus != {menu_digest(space, whereabouts(untried)[0])}:
+            path = describe([choice for _, _, choice in frames[:depth]])
+            raise Mismatch(f"the choices are not always the same on the path {path}")
