@@ -241,3 +241,49 @@ def test_a_narrow_cover_is_counted_by_merging():
     assert clew.count(board, max_nodes=100_000) == 12_988_816
     [tiling] = clew.sample(board, seed=1, max_nodes=100_000)
     assert sorted(cell for option in tiling for cell in dominoes[option]) == [*range(64)]
+
+
+@pytest.mark.parametrize("collect", [list, set, dict.fromkeys])
+@pytest.mark.parametrize("primary", [None, "ab"])
+def test_a_color_after_a_colon(collect, primary):
+    options = [["a", "spot:red"], ["b", "spot:blue"], ["b", "spot:red"], ["b", "spot"]]
+    options = [*map(collect, options), {"b": None, "spot": "red"}]
+    for secondary in ["spot"], "spot":
+        model = clew.ExactCover(options, primary, secondary)
+        assert sorted(clew.solutions(model)) == [(0, 2), (0, 4)]
+        assert clew.count(clew.ExactCover(options[:2], primary, secondary)) == 0
+
+
+def test_a_colon_may_be_part_of_a_name():
+    options = [["row:1", "x:1"], ["row:2", "x:2"]]
+    assert clew.count(clew.ExactCover(options, secondary=["y"])) == 1
+    assert clew.count(clew.ExactCover(options, secondary=["x", "x:1", "x:2"])) == 1
+    assert clew.count(clew.ExactCover(options, ["row:1", "row:2", "x:1", "x:2"], ["x"])) == 1
+    assert clew.count(clew.ExactCover([["a", "x:1:red"], ["b", "x:1:tan"]], None, ["x:1"])) == 0
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        (["a", "x:"], "no color after its colon"),
+        (["a", "x:red", "x"], "'x' is repeated"),
+        ({"a": None, "x:red": "blue"}, "two colors"),
+        (["a", "x:y:red"], "two ways"),
+        (["a", "7:red"], "two ways"),
+        (["a", "x:1"], "two ways"),
+    ],
+)
+def test_an_unclear_colon_is_refused(option, message):
+    with pytest.raises(clew.InputError, match=f"option 1: .*{message}"):
+        clew.ExactCover([{"a": None, "x": 1}, option], secondary=["x", "x:y", 7])
+
+
+def test_options_in_a_set_are_named_by_their_positions_in_it():
+    options = {frozenset(pair) for pair in itertools.combinations("abcdef", 2)}
+    listed, model = list(options), clew.ExactCover(options)
+    options.clear()
+    found = list(clew.solutions(pickle.loads(pickle.dumps(model))))
+    assert len(set(found)) == 15
+    for cover in found:
+        assert sorted(item for at in cover for item in listed[at]) == list("abcdef")
+        assert list(cover) == sorted(cover)

@@ -2,10 +2,13 @@
 
 import operator
 from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
-from clew.models.formulation import steady
-from clew.problem import Shared
+from clew.models.cover.colors import ColorReader
+from clew.models.cover.sets import steady
+from clew.problem import Path, Shared
 from clew.results import InputError
 
 Option = Iterable[Hashable]  # or a dict from items to colors
@@ -45,12 +48,16 @@ class Incidence(Shared):
             self.names.append(name)
             listed.append(option)
         secondary = declared("secondary", secondary, listed)
+        times = primary if isinstance(primary, Mapping) else {}
+        primary = None if primary is None else declared("primary", primary, listed)
         try:
+            if secondary:
+                listed = self.with_colors(listed, primary or (), secondary)
             if primary is None:
                 optional = set(secondary)
                 met = dict.fromkeys(item for option in listed for item in option)
                 primary = [item for item in met if item not in optional]
-            self.items = [*declared("primary", primary, listed), *secondary]
+            self.items = [*primary, *secondary]
             self.numbers = {item: number for number, item in enumerate(self.items)}
         except TypeError as error:
             raise InputError(f"items must be hashable: {error}") from None
@@ -61,11 +68,31 @@ class Incidence(Shared):
         self.colors: dict[Hashable, int] = {None: 0}
         self.entries = [self.numbered(at, option) for at, option in enumerate(listed)]
         self.least, self.most = [1] * self.primaries, [1] * self.primaries
-        if isinstance(primary, Mapping):
-            for number, item in enumerate(primary):
-                # A bound past the number of options says no more than one just past it.
-                ends = [min(end, len(listed) + 1) for end in bounds(item, primary[item])]
-                self.least[number], self.most[number] = ends
+        for number, item in enumerate(times):
+            # A bound past the number of options says no more than one just past it.
+            ends = [min(end, len(listed) + 1) for end in bounds(item, times[item])]
+            self.least[number], self.most[number] = ends
+
+    def with_colors(
+        self, options: list[Any], primary: Iterable[Hashable], secondary: list[Hashable]
+    ) -> list[Any]:
+        """The options, with each "x:red" as the secondary item x in that color."""
+        undeclared = set(chain.from_iterable(options)).difference(primary, secondary)
+        texts = {item for item in undeclared if isinstance(item, str) and ":" in item}
+        if not texts:
+            return options
+        reader, read = ColorReader(secondary, options), options[:]
+        for at, option in enumerate(options):
+            try:
+                read[at] = option if texts.isdisjoint(option) else reader.option(option, texts)
+            except InputError as error:
+                raise OptionError(at, self.names[at], str(error)) from None
+        return read
+
+    def named(self, path: Path) -> list[Any]:
+        """The names of the options on a path, in the order given."""
+        names = self.names
+        return [names[option] for option in sorted(path) if option < len(names)]
 
     def numbered(self, position: int, option: Any) -> dict[int, int]:
         def error(cause: str) -> OptionError:
@@ -103,6 +130,28 @@ class Incidence(Shared):
         return len(self.colors) == 1 and not self.has_multiplicities()
 
 
+class Reordered(Incidence):
+    """Options from a set whose order differs between processes. They are searched in a steady
+    order, but named by their positions in the set, which are all that the caller can know."""
+
+    def __init__(
+        self, options: Any, primary: Iterable[Hashable] | None, secondary: Iterable[Hashable]
+    ) -> None:
+        self.given = options
+        super().__init__(steady(options), primary, secondary)
+        self.positions  # noqa: B018 (before the set can change, or be pickled)
+        del self.given
+
+    @cached_property
+    def positions(self) -> list[int]:
+        """Not a field, so that a checkpoint does not take them for part of the problem."""
+        given = {option: at for at, option in enumerate(self.given)}
+        return [given[option] for option in steady(self.given)]
+
+    def named(self, path: Path) -> list[Any]:
+        return sorted(self.positions[option] for option in super().named(path))
+
+
 def bounds(item: Hashable, times: Any) -> tuple[int, int]:
     if isinstance(times, range) and times.step == 1:
         times = times.start, times.stop - 1
@@ -122,7 +171,10 @@ def declared(kind: str, items: Iterable[Hashable], options: Iterable[Option] = (
     """A string is its letters, unless it is an item itself."""
     if not isinstance(items, Iterable):
         raise InputError(f"{kind} must be a collection of items, not {items!r}")
-    alone = isinstance(items, str) and any(items in option for option in options)
+    alone = isinstance(items, str) and any(
+        items in option or any(str(item).startswith(f"{items}:") for item in option)
+        for option in options
+    )
     return [items] if alone else steady(items)
 
 

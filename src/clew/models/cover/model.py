@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
-from clew.models.cover.incidence import Incidence, Option, matrix_cover
+from clew.models.cover.incidence import Incidence, Option, Reordered, matrix_cover
+from clew.models.cover.sets import is_shuffled
 from clew.problem import Path, Problem, Tuned
 
 
@@ -20,7 +21,7 @@ class ExactCover(Tuned):
     """Choose options that cover each primary item once, and each secondary item at most once.
 
     options     a list of options, or a dict of them by name; each is a collection of items, or a
-                dict from items to colors (None for no color)
+                dict from items to colors (None for no color); "x:red" gives a secondary x a color
     primary     the items to cover, by default all that are not secondary; or a dict from each
                 to how often: a number, or a pair of the least and the most
     secondary   items that options may share if they give them the same color
@@ -42,7 +43,8 @@ class ExactCover(Tuned):
     ) -> None:
         if hasattr(options, "ndim"):
             options, primary, secondary = matrix_cover(options, primary, secondary)
-        self.incidence = Incidence(options, primary, secondary)
+        kind = Reordered if is_shuffled(options) else Incidence
+        self.incidence = kind(options, primary, secondary)
 
     @classmethod
     def from_matrix(
@@ -90,8 +92,7 @@ class ExactCover(Tuned):
 
     def chosen(self, path: Path) -> list[Any]:
         """The names of the options on a path, in the order given."""
-        names = self.incidence.names
-        return [names[option] for option in sorted(path) if option < len(names)]
+        return self.incidence.named(path)
 
     def solution(self, path: Path) -> Any:
         return tuple(self.chosen(path))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from clew import scene
-from clew.models.formulation import steady
+from clew.models.cover.sets import settled, steady
 from clew.problem import Shared
 from clew.results import InputError
 
@@ -77,7 +77,7 @@ def from_object(source: Any, directed: bool = False) -> Graph:
     try:
         if isinstance(source, Mapping):
             return build(source, ((u, v) for u in source for v in listed(source[u])), directed)
-        return build((), steady(source), directed)
+        return build((), map(settled, steady(source)), directed)
     except InputError:
         raise
     except (TypeError, ValueError) as error:

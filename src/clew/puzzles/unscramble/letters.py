@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable
 
+from clew.models.cover.sets import settled
 from clew.problem import Path, Problem
 from clew.puzzles.unscramble.words import Word, letters_of, lexicon
 from clew.results import InputError
@@ -44,7 +45,7 @@ class Unscramble(Problem):
         if isinstance(words, str):
             raise InputError("words must be a list of words: read a file with read_words(file)")
         self.max_words = min(max_words or MAX_LETTERS, len(self.rack))
-        self.words = lexicon(words, keep_accents, min_length)
+        self.words = lexicon(words if words is None else settled(words), keep_accents, min_length)
 
     def start(self) -> Spelling:
         return (), "", self.rack
