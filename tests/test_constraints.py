@@ -14,9 +14,10 @@ import pytest
 
 import clew
 from clew.models.constraints import bundling, calls, elimination, ordering, planning, separating
-from clew.models.constraints.rules import RELATIONS
+from clew.models.constraints.linear import RELATIONS
 
 POOLS = [range(-3, 4), range(-40, 40), [0.5, 1, 2, Fraction(1, 3), -1.5], [0, 1, 2, 10**30]]
+BAND, LONG_POOLS = 3, [[0, 1], range(-2, 3), [0.5, -1.25, 2, 0]]
 TESTS = [
     lambda *values: sum(values) % 3 != 0,
     lambda *values: list(values) == sorted(values),
@@ -57,7 +58,11 @@ def add_rule(dice, model, scope, domains):
     factors = [dice.choice([-3, -1, -1, 0, 1, 1, 2, 2, 0.5]) for _ in scope]
     relation, total = dice.choice(list(RELATIONS)), dice.randrange(-4, 5)
     model.linear(dict(zip(scope, factors, strict=True)), relation, total)
-    return lambda *values: RELATIONS[relation](sum(map(operator.mul, factors, values)), total)
+    return lambda *values: RELATIONS[relation](exact_sum(factors, values), total)
+
+
+def exact_sum(factors, values):
+    return sum(Fraction(f) * Fraction(x) for f, x in zip(factors, values, strict=True))
 
 
 def canonical(solutions):
@@ -89,13 +94,13 @@ def check_random_model(seed, **options):
     terms = {name: dice.randrange(-2, 3) for name in names if dice.random() < 0.7}
 
     def cost(*values):
-        return sum(map(operator.mul, terms.values(), values))
+        return exact_sum(terms.values(), values)
 
     model.minimize(*dice.choice([[terms], [cost, terms]]))
     if best := clew.best(model, **options):
         assert best.solution in expected
-        assert best.cost == cost(*map(best.solution.get, terms))
-    costs = [cost(*map(solution.get, terms)) for solution in expected]
+        assert best.cost == type(best.cost)(cost(*map(best.solution.get, terms)))
+    costs = [type(best.cost)(cost(*map(solution.get, terms))) for solution in expected]
     assert (best and best.cost) == min(costs, default=None)
 
     shown = [name for name in names if dice.random() < 0.5]
@@ -109,6 +114,79 @@ def check_random_model(seed, **options):
 def test_random_models():
     for seed in range(60):
         check_random_model(seed, engine="python", workers=1)
+
+
+def long_model(seed):
+    """Hundreds of variables in a band: each rule links a few that lie close together. Whatever
+    comes before, some value of a rule's last variable fits."""
+    dice = random.Random(seed)
+    size, pool = dice.choice([130, 260, 350, 520, 700]), dice.choice(LONG_POOLS)
+    domains = {v: dice.sample(pool, dice.choice([1, 2, 2, 2, 2])) for v in range(size)}
+    model, due = clew.Constraints(domains), {v: [] for v in domains}
+    for last in range(2, size):
+        scope = [*dice.sample(range(max(last - BAND, 0), last), dice.choice([1, 2, 2])), last]
+        heads = itertools.product(*map(domains.get, scope[:-1]))
+        spared = {(*head, dice.choice(domains[last])) for head in heads}
+        others = itertools.product(*map(domains.get, scope))
+        rows = spared | {row for row in others if dice.random() < 0.3}
+        if dice.random() < 0.5:
+            model.table(scope, rows)
+        else:
+            model.require(lambda *values, rows=rows: values in rows, scope)
+        if dice.random() < 0.4:
+            factors = [dice.choice([-2, -1, 1, 0.5]) for _ in scope]
+            total = max(exact_sum(factors, row) for row in spared)
+            model.linear(dict(zip(scope, factors, strict=True)), "<=", total)
+            rows = {row for row in rows if exact_sum(factors, row) <= total}
+        due[last].append((scope, rows))
+    return model, domains, due, {v: dice.randrange(-2, 3) for v in domains}
+
+
+def by_windows(domains, due, prices):
+    """The count and the least cost, by dynamic programming over the last few values."""
+    level = {(): (1, 0)}
+    for v, domain in domains.items():
+        above, level = level, {}
+        for (window, (ways, cost)), value in itertools.product(above.items(), domain):
+            seen = (*window, value)
+            if all(tuple(seen[u - v - 1] for u in scope) in rows for scope, rows in due[v]):
+                more, least = level.get(seen[-BAND:], (0, math.inf))
+                level[seen[-BAND:]] = ways + more, min(least, cost + prices[v] * value)
+    return sum(ways for ways, _ in level.values()), min(cost for _, cost in level.values())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_models_with_hundreds_of_variables(seed):
+    model, domains, due, prices = long_model(seed)
+    count, least = by_windows(domains, due, prices)
+    options = {"engine": "python", "workers": 1, "max_nodes": 200_000}
+    assert clew.count(model, **options) == count
+    model.minimize(prices)
+    best = clew.best(model, **options)
+    assert best.cost == least
+    found = [best.solution, *clew.sample(model, 1, seed, **options)]
+    for form in model, model.ladder()["propagation"]:
+        found += itertools.islice(clew.solutions(form, **options), 3)
+    for solution, (scope, rows) in itertools.product(found, itertools.chain(*due.values())):
+        assert tuple(map(solution.get, scope)) in rows
+    model.project([0])
+    assert canonical(clew.solutions(model, **options)) == [((0, x),) for x in sorted(domains[0])]
+
+
+@pytest.mark.parametrize("size", [255, 256, 257, 260, 520])
+def test_tables_over_many_variables_of_few_values(size):
+    model = clew.Constraints(dict.fromkeys(range(size), (0, 1)))
+    for at in range(size - 2):
+        model.require(lambda a, b, c: c == a ^ b, range(at, at + 3))
+    model.project([0, size - 1])
+    ends = {(a, (a, b, a ^ b)[(size - 1) % 3]) for a in (0, 1) for b in (0, 1)}
+    assert sorted(tuple(s.values()) for s in clew.solutions(model)) == sorted(ends)
+
+
+def test_a_sum_over_values_that_tie():
+    model = clew.Constraints({"a": [False, 0, 2], "b": [0, 1, True, 3]})
+    model.linear({"a": 1, "b": 1}, "==", 3)
+    assert {clew.count(form) for form in [model, *model.ladder().values()]} == {4}
 
 
 def test_the_plain_hooks_agree():

@@ -5,16 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
 from functools import total_ordering
 from typing import TYPE_CHECKING, Any
 
 from clew.models.constraints.calls import Values, can_inline
+from clew.models.constraints.objectives import Objective, ScaledObjective, numbers_in
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.propagation import Position, Propagation
+from clew.models.constraints.propagators import extremes, is_unsorted
 from clew.models.formulation import table
 
 if TYPE_CHECKING:
-    from clew.models.constraints.model import Constraints, Objective
+    from clew.models.constraints.model import Constraints
 
 
 class LeastSum(Propagation):
@@ -27,6 +31,11 @@ class LeastSum(Propagation):
         prices = dict(zip(objective.scope, objective.factors or (), strict=True))
         self.prices = table(int(prices.get(variable, 0)) for variable in range(len(domains)))
         self.amounts = table(self.numbers)
+        scaled = numbers_in(objective)
+        for literal, number in scaled.items():
+            self.amounts[literal] = number
+        literals = (model.variables.literals[v] for v in objective.scope if scaled)
+        self.has_unsorted = any(is_unsorted(own, self.amounts) for own in literals)
 
     def choices(self, position: Position) -> Iterator[int]:
         variable = position[0]
@@ -37,16 +46,43 @@ class LeastSum(Propagation):
                 if self.store.has(literal):
                     yield literal
 
-    def cost(self, position: Position) -> int:
+    def cost(self, position: Position) -> Any:
         total = 0
         for place in range(position[2]):
             if price := self.prices[self.order[place]]:
                 first, last = self.store.ends(self.order[place])
+                if self.has_unsorted:
+                    first, last = extremes(self.store, self.order[place], self.amounts)
                 total += price * self.amounts[last if price < 0 else first]
         return total
 
-    def bound(self, position: Position) -> int:
+    def bound(self, position: Position) -> Any:
         return self.cost(position)
+
+
+class LeastScaled(LeastSum):
+    """Adds up ints, and only then divides, so that 0.1 and 0.2 cost 0.3."""
+
+    def __init__(
+        self,
+        model: Constraints,
+        domains: list[list[int]],
+        parts: list[Part],
+        objective: ScaledObjective,
+    ) -> None:
+        super().__init__(model, domains, parts, objective)
+        self.times, self.over = objective.scaled.unit.as_integer_ratio()
+        self.kind = objective.kind
+        if self.kind != "float" or max(objective.scaled.reach * self.times, self.over) > 2**53:
+            self.runs = "interpreted"
+
+    def cost(self, position: Position) -> Any:
+        total = LeastSum.cost(self, position) * self.times
+        if self.kind == "float":
+            return total / self.over
+        if self.kind == "Decimal":
+            return Decimal(total) / self.over
+        return Fraction(total, self.over) if self.kind == "Fraction" else total
 
 
 @total_ordering

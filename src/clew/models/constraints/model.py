@@ -4,29 +4,23 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 from clew.engine.presenting import is_trusted
 from clew.models.constraints import rules
-from clew.models.constraints.variables import Scope, Variables, ordered
-from clew.problem import Path, Problem, Shared, Tuned
+from clew.models.constraints.linear import linear
+from clew.models.constraints.objectives import Objective, of_terms
+from clew.models.constraints.sums import Terms
+from clew.models.constraints.variables import Variables, ordered
+from clew.problem import Path, Problem, Tuned
 from clew.results import InputError
 
 if TYPE_CHECKING:
     from clew.models.constraints.planning import Plan
 
 MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
-
-
-@dataclass
-class Objective(Shared):
-    scope: Scope
-    cost: Callable[..., Any]  # of the scope's values
-    factors: tuple[int, ...] | None = None  # if it is a sum of whole numbers
 
 
 class Constraints(Tuned):
@@ -44,6 +38,11 @@ class Constraints(Tuned):
 
     def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
         self.variables = Variables(domains)
+        self.dtypes = {
+            name: dtype
+            for name, domain in domains.items()
+            if hasattr(domain, "dtype") and (dtype := str(domain.dtype)) in ("float16", "float32")
+        }
         self.rules: list[rules.Rule] = []
         self.objective: Objective | None = None
         self.project(self.variables.names)
@@ -63,7 +62,7 @@ class Constraints(Tuned):
 
     def linear(self, terms: Mapping[Any, Any], relation: str, total: Any) -> None:
         """`linear({"a": 2, "b": -3}, "<=", 12)` requires that 2a - 3b <= 12."""
-        self.rules.append(rules.linear(self.variables, terms, relation, total))
+        self.rules += linear(Terms(self.variables, terms, self.dtypes), relation, total)
 
     def table(self, variables: Iterable[Any], rows: Iterable[Iterable[Any]]) -> None:
         """The variables' values must be one of the rows."""
@@ -78,9 +77,7 @@ class Constraints(Tuned):
             whole = self.variables.whole[scope[0]]
             self.objective = Objective(scope, lambda value: value, (1,) if whole else None)
         elif isinstance(objective, Mapping):
-            scope, factors = rules.coefficients(self.variables, objective)
-            whole = rules.is_whole(self.variables, scope, factors)
-            self.objective = Objective(scope, partial(total, factors), factors if whole else None)
+            self.objective = of_terms(Terms(self.variables, objective, self.dtypes))
         elif isinstance(objective, str):
             raise InputError(f"there is no variable named {objective!r}")
         else:
@@ -171,7 +168,3 @@ class AsWritten(Constraints):
         vars(self).update(vars(model))
 
     for_verb, factors, bundled = Problem.for_verb, Tuned.factors, Tuned.bundled
-
-
-def total(factors: tuple[Any, ...], *values: Any) -> Any:
-    return rules.dot(factors, values)

@@ -52,7 +52,7 @@ def narrow_order(part: Part, domains: list[list[int]], insist: bool = False) -> 
                 next_door[other] = None
         held = {v for v in (*held, variable) if waiting[v]}
         for rule, factor in sums[variable]:
-            values = rule.variables.values_of(domains[variable])
+            values = rule.numbers_of(domains[variable])
             totals[rule] = totals.get(rule, Total(0, 1, 1)).plus(factor, values)
             if totals[rule].terms == len(rule.scope):
                 del totals[rule]
@@ -70,5 +70,5 @@ class Total(NamedTuple):
     size: int
 
     def plus(self, factor: int, values: list[int]) -> "Total":
-        span = self.span + abs(factor) * (values[-1] - values[0])
+        span = self.span + abs(factor) * (max(values) - min(values))
         return Total(self.terms + 1, span, min(span, self.size * len(values)))

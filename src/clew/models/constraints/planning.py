@@ -7,6 +7,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from clew.models.constraints.bundling import BundlingSweep
+from clew.models.constraints.objectives import ScaledObjective
 from clew.models.constraints.ordering import Part, narrow_order
 from clew.models.constraints.rules import AllDifferent, Predicate, Rule
 from clew.models.constraints.sweep import CountingSweep, Sweep
@@ -105,7 +106,7 @@ class Plan:
         return cls(self.model, self.domains, self.tabulated(parts), self.model.shown)
 
     def minimizing(self, separately: bool = True) -> Problem:
-        from clew.models.constraints.minimizing import LeastSum, LeastValue
+        from clew.models.constraints.minimizing import LeastScaled, LeastSum, LeastValue
         from clew.models.constraints.separating import fix_cheapest
 
         if not (objective := self.model.objective):
@@ -115,6 +116,8 @@ class Plan:
             fix_cheapest(self, objective)
         if self.impossible:
             return Impossible()
+        if isinstance(objective, ScaledObjective):
+            return LeastScaled(self.model, self.domains, self.tabulated(self.parts), objective)
         cls = LeastValue if objective.factors is None else LeastSum
         return cls(self.model, self.domains, self.tabulated(self.parts), objective)
 

@@ -10,7 +10,7 @@ from clew.models.constraints.calls import Calls, InlinedCalls, can_inline
 from clew.models.constraints.elimination import implied
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.propagators import Exclusions, Sums, Tables, starts
-from clew.models.constraints.rules import AllDifferent, Linear, Predicate, Rule, Table
+from clew.models.constraints.rules import AllDifferent, Fractional, Linear, Predicate, Rule, Table
 from clew.models.constraints.store import Store
 from clew.models.formulation import Formulation, table
 from clew.problem import Path
@@ -70,8 +70,14 @@ class Propagation(Formulation):
         self.calls = InlinedCalls(variables, calls) if inlines else Calls(calls)
         whole = [variables.whole[v] for v in variables.owners]
         self.numbers = [int(x) if ok else 0 for x, ok in zip(variables.values, whole, strict=True)]
+        for numbers in (rule.numbers for rule in sums if isinstance(rule, Fractional)):
+            for literal, number in numbers.items():
+                self.numbers[literal] = number
         self.sums = Sums(sums, self.numbers if sums else [])
-        self.tables = Tables(tables, literals + len(domains), store.first_word[len(domains)])
+        self.watches_all = self.has_tables or self.sums.has_unsorted  # values, not just the ends
+        words = (store.first_word[v + 1] - 1 for rule in tables for v in rule.scope)
+        room = max([literals + len(domains), *words])
+        self.tables = Tables(tables, room, store.first_word[len(domains)])
         self.chosen = table(room=len(domains))
         # A rule waits its turn as twice its number, plus 1 for a table.
         codes: dict[Rule, int] = {rule: 2 * at for at, rule in enumerate(sums)}
@@ -133,7 +139,7 @@ class Propagation(Formulation):
         store, first, end, possible = self.store, 0, 0, True
         while True:
             for change in range(seen, store.height[0] if possible else 0):
-                if self.has_tables or store.moved_an_end(change):
+                if self.watches_all or store.moved_an_end(change):
                     variable = store.owner[store.changed[change]]
                     for at in range(self.first_watcher[variable], self.first_watcher[variable + 1]):
                         code = self.agenda[end % len(self.agenda)] = self.watchers[at]

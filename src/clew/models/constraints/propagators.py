@@ -3,7 +3,7 @@ same compiled code serves any model."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from clew.models.constraints.rules import AllDifferent, Linear, Table
 from clew.models.constraints.store import FULL, Store
@@ -78,8 +78,24 @@ def drop_unsupported(store: Store, masks: list[Masks]) -> None:
                 waiting |= others
 
 
+def is_unsorted(literals: range, numbers: list[int]) -> bool:
+    """Only ints are sorted, and even they may tie, as 1 and True do."""
+    return any(a >= b for a, b in pairwise(numbers[literals.start : literals.stop]))
+
+
+def extremes(store: Store, variable: int, numbers: list[int]) -> tuple[int, int]:
+    """The literals of a domain that have the least number and the greatest."""
+    least = greatest = store.ends(variable)[0]
+    for literal in store.literals(variable):
+        if numbers[literal] < numbers[least]:
+            least = literal
+        if numbers[literal] > numbers[greatest]:
+            greatest = literal
+    return least, greatest
+
+
 class Sums:
-    """Linear rules, which move the ends of domains."""
+    """Linear rules, which move the ends of domains, and sift those that are not sorted."""
 
     def __init__(self, rules: list[Linear], numbers: list[int]) -> None:
         self.numbers = table(numbers)  # of each literal
@@ -89,6 +105,10 @@ class Sums:
         self.lows, self.highs = table(r.low for r in rules), table(r.high for r in rules)
         terms = sum(len(rule.scope) for rule in rules)
         self.firsts, self.lasts, self.widths = (table(room=terms) for _ in range(3))
+        domains = {v: rule.variables.literals[v] for rule in rules for v in rule.scope}
+        unsorted = {v for v, literals in domains.items() if is_unsorted(literals, numbers)}
+        self.has_unsorted = bool(unsorted)
+        self.unsorted = table(int(v in unsorted) for rule in rules for v in rule.scope)  # by term
 
     def revise(self, store: Store, rule: int) -> bool:
         terms, least, most = range(self.first_term[rule], self.first_term[rule + 1]), 0, 0
@@ -96,6 +116,8 @@ class Sums:
             first, last = store.ends(self.variables[term])
             if first > last:
                 return False
+            if self.has_unsorted and self.unsorted[term]:
+                first, last = extremes(store, self.variables[term], self.numbers)
             one = self.factors[term] * self.numbers[first]
             other = self.factors[term] * self.numbers[last]
             least, most = least + min(one, other), most + max(one, other)
@@ -107,9 +129,15 @@ class Sums:
             if self.widths[term] > min(rise, fall):
                 first, last, factor = self.firsts[term], self.lasts[term], self.factors[term]
                 up, down = (rise, fall) if factor > 0 else (fall, rise)
-                start = self.find(first, last, self.numbers[last] - down // abs(factor))
-                stop = self.find(first, last, self.numbers[first] + up // abs(factor) + 1)
-                store.keep(self.variables[term], start, stop)
+                low = self.numbers[last] - down // abs(factor)
+                high = self.numbers[first] + up // abs(factor)
+                if self.has_unsorted and self.unsorted[term]:
+                    for literal in store.literals(self.variables[term]):
+                        if not low <= self.numbers[literal] <= high:
+                            store.remove(literal)
+                else:
+                    start, stop = self.find(first, last, low), self.find(first, last, high + 1)
+                    store.keep(self.variables[term], start, stop)
         return True
 
     def find(self, first: int, last: int, number: int) -> int:
@@ -129,14 +157,14 @@ class Tables:
     """Tables of any size. The rows that are still possible come first in each one's stretch of
     `rows`, and a cell of the store says how many they are."""
 
-    def __init__(self, rules: list[Table], literals: int, first_cell: int) -> None:
+    def __init__(self, rules: list[Table], words: int, first_cell: int) -> None:
         self.first_variable = starts(rule.scope for rule in rules)
         self.variables = table(v for rule in rules for v in rule.scope)
         self.first_row = table(accumulate((len(rule.rows) for rule in rules), initial=0))
         rows = [row for rule in rules for row in rule.rows]
         self.rows, self.literals = starts(rows), table(x for row in rows for x in row)
         self.counts = table(range(first_cell, first_cell + len(rules)))
-        self.supported = table(room=literals)  # by word
+        self.supported = table(room=words)
 
     def revise(self, store: Store, rule: int) -> bool:
         scope = range(self.first_variable[rule], self.first_variable[rule + 1])

@@ -6,22 +6,14 @@ from bisect import bisect, bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, product, repeat, starmap
-from math import ceil, floor, isfinite
 from typing import Any, NamedTuple
 
 from clew.models.constraints.variables import Kinds, Scope, Variables, ordered
+from clew.models.cover.sets import settled
 from clew.problem import Shared
 from clew.results import InputError
 
 Row = tuple[int, ...]  # a literal for each variable of a scope
-RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 
 
 @dataclass(eq=False)
@@ -113,51 +105,24 @@ class Linear(Rule):
     high: int
 
     def holds(self, row: Sequence[int]) -> bool:
-        return bool(self.low <= dot(self.factors, self.variables.values_of(row)) <= self.high)
+        return bool(self.low <= dot(self.factors, self.numbers_of(row)) <= self.high)
+
+    def numbers_of(self, literals: Sequence[int]) -> list[int]:
+        return self.variables.values_of(literals)
+
+
+@dataclass(eq=False)
+class Fractional(Linear):
+    """One with values that are not ints, for which `numbers` stand."""
+
+    numbers: dict[int, int]  # by literal
+
+    def numbers_of(self, literals: Sequence[int]) -> list[int]:
+        return [self.numbers.get(x, self.variables.values[x]) for x in literals]
 
 
 def dot(factors: Iterable[Any], values: Iterable[Any]) -> Any:
     return sum(map(operator.mul, factors, values))
-
-
-def is_whole(variables: Variables, scope: Scope, numbers: Iterable[Any]) -> bool:
-    return set(map(type, numbers)) <= {int, bool} and all(variables.whole[v] for v in scope)
-
-
-def number(given: Any, what: str) -> Any:
-    """NumPy's numbers become Python's, which do not wrap around."""
-    if isinstance(given, str) or given is None:
-        raise InputError(f"{what} must be a number, not {given!r}: give variables as terms")
-    return given.item() if hasattr(given, "item") else given
-
-
-def coefficients(variables: Variables, terms: Mapping[Any, Any]) -> tuple[Scope, tuple[Any, ...]]:
-    scope = variables.scope(terms)
-    for v in scope:
-        for value in () if variables.whole[v] else variables.values_of(variables.literals[v]):
-            if isinstance(value, str) or value is None:
-                raise InputError(f"{variables.names[v]!r} may be {value!r}, which cannot be added")
-    return scope, tuple(number(factor, "a coefficient") for factor in terms.values())
-
-
-def linear(variables: Variables, terms: Mapping[Any, Any], relation: str, total: Any) -> Rule:
-    if not isinstance(terms, Mapping):
-        raise InputError("the terms must be a dict from each variable's name to its coefficient")
-    if relation not in RELATIONS:
-        raise InputError(f"the relation must be one of {', '.join(RELATIONS)}, not {relation!r}")
-    (scope, factors), compare = coefficients(variables, terms), RELATIONS[relation]
-    total = number(total, "the total")
-    finite = isinstance(total, int) or (isinstance(total, float) and isfinite(total))
-    if relation == "!=" or not (finite and is_whole(variables, scope, factors)):
-        return Predicate(variables, scope, lambda *values: compare(dot(factors, values), total))
-    spans = [
-        variables.values_of([*variables.literals[v][:1], *variables.literals[v][-1:]])
-        for v in scope
-    ]
-    reach = dot(map(abs, factors), (max(map(abs, span), default=0) for span in spans))
-    low = -reach if "<" in relation else floor(total) + 1 if relation == ">" else ceil(total)
-    high = reach if ">" in relation else ceil(total) - 1 if relation == "<" else floor(total)
-    return Linear(variables, scope, tuple(map(int, factors)), low, high)
 
 
 def all_different(variables: Variables, scope: Scope) -> Rule:
@@ -173,7 +138,7 @@ def table(variables: Variables, scope: Scope, rows: Iterable[Iterable[Any]]) -> 
         for literal in variables.literals[variable]:
             column.setdefault(kinds.number(variables.values[literal]), []).append(literal)
     found: set[Row] = set()
-    for given in rows:
+    for given in settled(rows):  # whose order shows in that of `found`
         row = list(ordered(given)) if isinstance(given, Iterable) else None
         if isinstance(given, Mapping):
             names = [variables.names[variable] for variable in scope]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clew.models.constraints.minimizing import LeastSum
+from clew.models.constraints.objectives import Objective, numbers_in
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.planning import MAX_SWEPT, Plan
 from clew.models.constraints.propagation import Propagation
@@ -16,9 +17,6 @@ from clew.results import Incomplete
 from clew.search.options import Engine, Options
 from clew.search.preparing import ASKED
 from clew.search.verbs import Search
-
-if TYPE_CHECKING:
-    from clew.models.constraints.model import Objective
 
 GLANCE = 2000  # nodes, in the interpreter
 LOOKS = GLANCE, 200_000, 20_000_000
@@ -73,7 +71,8 @@ def fix_cheapest(plan: Plan, objective: Objective) -> None:
     """A sum is least where each part's share is, so leave each part only its cheapest values."""
     variables = plan.model.variables
     factors = dict(zip(objective.scope, objective.factors or (), strict=True))
-    prices = {x: f * variables.values[x] for v, f in factors.items() for x in plan.domains[v]}
+    numbers, values = numbers_in(objective), variables.values
+    prices = {x: f * numbers.get(x, values[x]) for v, f in factors.items() for x in plan.domains[v]}
 
     def fix(literals: Path | None) -> None:
         plan.impossible = literals is None

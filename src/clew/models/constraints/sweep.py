@@ -178,8 +178,10 @@ def in_pairs(rules: list[Rule]) -> list[Rule]:
 
 def terms(rule: Linear, domains: list[list[int]], depths: dict[int, int]) -> list[tuple[int, Term]]:
     backward = sorted(zip(rule.scope, rule.factors, strict=True), key=lambda t: -depths[t[0]])
-    values = rule.variables.values
-    amounts = [{x: factor * values[x] for x in domains[variable]} for variable, factor in backward]
+    amounts = [
+        {x: factor * n for x, n in zip(domains[v], rule.numbers_of(domains[v]), strict=True)}
+        for v, factor in backward
+    ]
     least = accumulate((min(own.values()) for own in amounts), initial=0)
     most = accumulate((max(own.values()) for own in amounts), initial=0)
     return [

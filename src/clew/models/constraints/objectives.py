@@ -1,0 +1,54 @@
+"""What `best` minimizes."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from clew.models.constraints.calls import can_inline
+from clew.models.constraints.rules import dot
+from clew.models.constraints.sums import Scaled, Terms, is_computed
+from clew.models.constraints.variables import Scope
+from clew.problem import Shared
+
+
+@dataclass
+class Objective(Shared):
+    scope: Scope
+    cost: Callable[..., Any]  # of the scope's values
+    factors: tuple[int, ...] | None = None  # if it is a sum of whole numbers
+
+
+@dataclass
+class ScaledObjective(Objective):
+    """A sum that is searched in ints, and reported as a float, a fraction or a decimal."""
+
+    scaled: Scaled = field(kw_only=True)
+    kind: str = field(kw_only=True)
+
+
+def total(factors: tuple[Any, ...], *values: Any) -> Any:
+    return dot(factors, values)
+
+
+def of_terms(terms: Terms) -> Objective:
+    scope, cost = terms.scope, partial(total, terms.factors)
+    if terms.is_whole:
+        return Objective(scope, cost, terms.factors)
+    # Computed floats scale to ints too long for a compiled cost, so a few are faster as they are.
+    compiles = can_inline([scope]) and any(map(is_computed, terms.factors))
+    if compiles or not (scaled := terms.scaled()):
+        return Objective(scope, cost)
+    if scaled.reach * scaled.unit > sys.float_info.max and float in terms.types:
+        return Objective(scope, cost)  # which overflows to infinity
+    wanted = [k for k in (float, Fraction, Decimal) if any(issubclass(t, k) for t in terms.types)]
+    kind = [*wanted, int][0].__name__
+    return ScaledObjective(scope, cost, scaled.factors, scaled=scaled, kind=kind)
+
+
+def numbers_in(objective: Objective) -> dict[int, int]:
+    """The ints that stand for values of other types, by literal."""
+    return objective.scaled.numbers if isinstance(objective, ScaledObjective) else {}
