@@ -179,3 +179,14 @@ def test_long_listings_print_like_short_ones(cli, flag):
     show = json.dumps if flag else str
     lines = [show(solution) for solution in clew.solutions(Queens(10), engine="python")]
     assert cli(f"list queens 10 --engine compiled {flag}").out.splitlines() == lines
+
+
+def test_it_runs_where_the_types_of_click_take_no_subscript(python):
+    """As in Click 8.2 and 8.3."""
+    script = """
+        import click
+        click.ParamType.__class_getitem__ = None
+        import clew.cli
+        clew.cli.main(["count", "queens", "6", "--max-memory", "1G"])
+    """
+    assert python(stdin=script)[:2] == (0, "4\n")

@@ -2,12 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+if TYPE_CHECKING:
+    ParamType = click.ParamType[Any]
+else:  # It takes no subscript before Click 8.4.
+    ParamType = click.ParamType
 
-class Pair(click.ParamType[tuple[int, int]]):
+
+class Pair(ParamType):
     """Two whole numbers around a separator."""
 
     def __init__(self, name: str, separator: str) -> None:
@@ -24,7 +29,7 @@ class Pair(click.ParamType[tuple[int, int]]):
 CELL = Pair("ROW,COL", ",")
 
 
-class Bytes(click.ParamType[int]):
+class Bytes(ParamType):
     name = "bytes"
 
     def convert(self, value: Any, param: Any, context: Any) -> int:
@@ -37,7 +42,7 @@ class Bytes(click.ParamType[int]):
 BYTES = Bytes()
 
 
-class Output(click.ParamType[Path]):
+class Output(ParamType):
     """A file to write, checked before any work is done. Its suffix keeps an input file safe."""
 
     def __init__(self, *suffixes: str) -> None:
