@@ -54,6 +54,8 @@ def main(args: list[str] | None = None) -> NoReturn:
         status = Exit.ANSWERED
     if status in (Exit.LIMIT, Exit.INTERRUPTED) and threading.active_count() > 1:
         sys.stdout.flush()
+        if writing := getattr(sys.modules.get("clew.engine.native"), "WRITING", None):
+            writing.acquire(timeout=1)  # or half a file could stay in the cache
         os._exit(status)  # without waiting for a compile that nobody needs now
     sys.exit(status)
 

@@ -23,19 +23,33 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import llvmlite
-import llvmlite.binding as llvm
 import platformdirs
 
 from clew.engine.compiler.module import Module
+from clew.engine.memory import mapped, require, share_heaps
+from clew.engine.task import LimitReached
 from clew.results import InputError
+
+# LLVM and OpenBLAS abort or hang when they run out of memory, so each step asks for it first.
+LOAD_ROOM, LINK_ROOM, NUMBA_ROOM, BLAS_THREAD_ROOM = 200 << 20, 64 << 20, 320 << 20, 96 << 20
+require(LOAD_ROOM)
+share_heaps()
+
+import llvmlite.binding as llvm  # noqa: E402
 
 KERNEL_FILES = "abi.py", "kernels/*.py"
 MAX_ENTRIES = 2000
 LINK_SECONDS, OP_SECONDS = 0.06, 0.0003
 # Most of a first kernel's time goes into starting Numba, and the batched one is never the first.
 NUMBA_SECONDS = defaultdict(lambda: 1.8, batched=0.7)
+ELBOW_ROOM = 32 << 20  # bytes that arrays leave for Python and for new threads
+LARGE_PAGE = 2 << 20
 VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}
 LOCK = threading.RLock()
+WRITING = threading.Lock()  # held while the cache has a draft in it
+# With nothing writable in an object, llvmlite sets no memory aside for the addresses of the C
+# functions that it calls, and then aborts the process.
+WRITABLE = "@clew_writable = global i64 1\n"
 
 
 class Target(NamedTuple):
@@ -94,19 +108,27 @@ def cached(ingredients: list[Any], make: Callable[[], bytes]) -> bytes:
             with suppress(OSError):
                 os.utime(path)
             return stored[32:]
-    import tempfile
-
     made = make()
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".clew", delete=False) as file:
-            file.write(hashlib.sha256(made).digest() + made)
-        os.replace(file.name, path)
+        store(path, hashlib.sha256(made).digest() + made)
         entries = list(path.parent.glob("*.clew"))
         if len(entries) > MAX_ENTRIES:
             for old in sorted(entries, key=os.path.getmtime)[: MAX_ENTRIES // 2]:
                 old.unlink()
     return made
+
+
+def store(path: Path, data: bytes) -> None:
+    """Write a whole file or none."""
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    draft = path.with_stem(os.urandom(8).hex())
+    with WRITING:
+        try:
+            with open(draft, "xb", opener=functools.partial(os.open, mode=0o600)) as file:
+                file.write(data)
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 @functools.cache
@@ -141,8 +163,19 @@ def seconds_to_make(name: str, plan: Module) -> float:
     return linking if has_loop else linking + NUMBA_SECONDS[name]
 
 
+def start_numba() -> None:
+    """Numba loads NumPy's OpenBLAS and SciPy's, and each maps buffers for every core."""
+    if "clew.engine.kernels.hooks" not in sys.modules:
+        require(NUMBA_ROOM)
+        try:
+            require(NUMBA_ROOM + BLAS_THREAD_ROOM * ((os.cpu_count() or 1) - 1))
+        except LimitReached:
+            os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
 def compile_kernel(name: str) -> bytes:
     """A kernel's LLVM text, with an entry point that promises that its arrays do not overlap."""
+    start_numba()
     from clew.engine.kernels.hooks import kernel
 
     module, _, maker = name.partition(":")
@@ -159,9 +192,11 @@ def compile_kernel(name: str) -> bytes:
 
 
 def machine(target: Target) -> Any:
-    triple = llvm.Target.from_triple(llvm.get_process_triple())
-    return triple.create_target_machine(
-        target.cpu, target.features, opt=3, reloc="pic", codemodel="small", jit=True
+    triple = llvm.get_process_triple()
+    # LLVM's loader for Mach-O makes no stubs, so a short call cannot reach the C library.
+    model = "jitdefault" if "-apple-" in triple else "small"
+    return llvm.Target.from_triple(triple).create_target_machine(
+        target.cpu, target.features, opt=3, reloc="pic", codemodel=model, jit=True
     )
 
 
@@ -169,9 +204,10 @@ def link(name: str, plan: Module, target: Target) -> Any:
     from clew.engine.compiler.lower import lower
 
     text, hooks = cached(kernel_ingredients(name), lambda: compile_kernel(name)), lower(plan)
+    require(LINK_ROOM + 100 * len(hooks))
     module = llvm.parse_assembly(text.decode())
     header = f'target triple = "{module.triple}"\ntarget datalayout = "{module.data_layout}"\n'
-    module.link_in(llvm.parse_assembly(header + re.sub(r"(?m)^target .*", "", hooks)))
+    module.link_in(llvm.parse_assembly(header + WRITABLE + re.sub(r"(?m)^target .*", "", hooks)))
     for function in module.functions:
         if not function.is_declaration and function.name != "entry":
             function.linkage = "internal"
@@ -201,6 +237,7 @@ class Kernel:
     """Machine code that takes the addresses of its arrays, and runs without the GIL."""
 
     def __init__(self, name: str, plan: Module) -> None:
+        require(ELBOW_ROOM)
         # On another thread, where Ctrl-C never lands: LLVM's callbacks would drop it, and the
         # imports of NumPy and Numba would turn it into an ImportError, which some of them catch.
         pool = ThreadPoolExecutor(1)
@@ -219,15 +256,40 @@ class Array:
     """Zeroed 64-bit cells, which take up memory only once they are touched."""
 
     def __init__(self, cells: int, dense: bool = False) -> None:
-        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-        self.memory = mmap.mmap(-1, 8 * cells + 4096, **private)
-        if dense:  # filled from one end, so large pages save faults and waste little
+        self.dense = dense  # filled from one end, so large pages save faults and waste little
+        require(8 * cells + ELBOW_ROOM)
+        self.adopt(mapped(8 * cells + 4096))
+
+    def adopt(self, memory: mmap.mmap) -> None:
+        if self.dense:
             with suppress(AttributeError, OSError):
-                self.memory.madvise(mmap.MADV_HUGEPAGE)
-        self.bytes = memoryview(self.memory)
+                memory.madvise(mmap.MADV_HUGEPAGE)
+        self.memory, self.bytes = memory, memoryview(memory)
         self.cells = self.bytes.cast("q")
-        self.start = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+        self.start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
         self.address = ctypes.c_void_p(self.start)
+
+    def reserve(self, cells: int) -> None:
+        """Grow to at least so many cells, keeping their values but no views of them."""
+        if 8 * cells + 4096 <= len(self.memory):
+            return
+        moves = sys.platform == "linux"  # pages, without copying them, so small steps cost little
+        size, memory = 8 * (cells + (cells // 8 if moves else cells)) + 4096, self.memory
+        if size > LARGE_PAGE:  # or a move would break the large pages up
+            size += -size % LARGE_PAGE
+        if moves:
+            require(size - len(memory) + ELBOW_ROOM)
+            self.cells.release()
+            self.bytes.release()
+            try:
+                memory.resize(size)
+            except OSError:
+                raise LimitReached("max_memory") from None
+            finally:
+                self.adopt(memory)
+        else:
+            self.adopt(mapped(size))
+            self.bytes[: len(memory)] = memory
 
     @classmethod
     def of(cls, numbers: list[int]) -> Array:

@@ -7,9 +7,8 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engine.audit import Audit, quick_audit
@@ -114,14 +113,7 @@ class Run:
 
     @cached_property
     def memory_budget(self) -> int:
-        """The option, or else half of what the machine, or the container, has free."""
-        if self.options.max_memory:
-            return self.options.max_memory
-        import psutil
+        """The option, or else half of what this process may still use."""
+        from clew.engine.memory import available
 
-        free = int(psutil.virtual_memory().available)
-        for file in "memory.max", "memory/memory.limit_in_bytes":
-            with suppress(OSError, ValueError):
-                limit = int(Path("/sys/fs/cgroup", file).read_text())
-                free = min(free, limit - psutil.Process().memory_info().rss)
-        return max(free // 2, 1 << 24)
+        return self.options.max_memory or max(available() // 2, 1 << 24)
