@@ -31,6 +31,8 @@ class Control(IntEnum):
     SHARDS = auto()
     CAPACITY = auto()
     FILLED = auto()
+    DENSE = auto()  # one-word states below this are marked in a bitmap
+    GAIN = auto()  # in units of 1 / GAIN_SCALE
 
 
 class Tally(IntEnum):
@@ -66,7 +68,7 @@ class Frame(IntEnum):
     NODE = auto()
 
 
-DENSE_STATES = 1 << 30  # one-word states below this are marked in a bitmap
+GAIN_SCALE = 1 << 20
 LAYOUT_SIZE = 6  # constants that a kernel can ask of the hooks
 LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps LOW and HIGH inside 64 bits

@@ -8,11 +8,12 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from clew.engine.abi import Control, Status
+from clew.engine.abi import GAIN_SCALE, Control, Status
 from clew.engine.build import Code
 from clew.engine.flat import Flat
 from clew.engine.merging import SMALLEST_LEVEL, Level, Merger, Step
 from clew.engine.native import Array
+from clew.engine.task import LimitReached
 
 # Left in the order they were made, states are like their neighbors, so the hooks' branches are
 # predictable. Shards lose that order, and are for several workers or for more than the cache holds.
@@ -20,6 +21,8 @@ IN_ORDER = 1 << 23  # bytes
 SHARD = 1 << 13  # records
 MAX_SHARDS = 1 << 10
 WORTH_SHARING = 1 << 12  # parents
+THIN = 1 << 12  # children of a level that the kernel merges and expands without returning
+LEAST_ROOM = 1 << 18  # bytes for a level, below which it is no use to try again with fewer
 STRIDE = 1 << 21  # nodes between looks at the clock
 
 
@@ -48,9 +51,9 @@ class Hand:
         """Whether it holds children that a full shard had no room for."""
         return bool(self.control.cells[Control.KEPT] < self.control.cells[Control.FOUND])
 
-
-def at_least(array: Array, cells: int, dense: bool = False) -> Array:
-    return array if len(array.cells) >= cells else Array(2 * cells, dense)
+    def solutions(self) -> int:
+        shards, limbs = self.control.cells[Control.SHARDS], self.control.cells[Control.LIMBS]
+        return int.from_bytes(self.sizes.bytes[8 * shards : 8 * (shards + limbs + 3)], "little")
 
 
 def merging_code(flat: Flat) -> Code:
@@ -64,10 +67,13 @@ class CompiledMerger(Merger):
         self.flat, self.pool, self.workers = flat, pool, workers
         self.code = merging_code(flat)
         self.key_cells, self.node_cells = self.code.module.layout[:2]
-        self.hands: list[Hand] = []
+        self.hands = [Hand(flat, self.node_cells)]
         self.spare: list[Array] = []
         self.ticked: list[tuple[int, int]] = []  # the nodes and tests of the step under way
         self.fanout = 2.0
+        self.nodes = 0  # made so far
+        self.skimmed = 0  # states of the levels that never came back from the kernel
+        self.slack, self.thrift = 2, 1  # multiplies the size of arrays, and divides the room
         root = Array(self.key_cells + 1)
         root.bytes[: 8 * self.key_cells] = flat.key(flat.program.root[0])
         root.cells[self.key_cells] = 1
@@ -79,16 +85,74 @@ class CompiledMerger(Merger):
         jobs = [self.pool.submit(function, *more) for more in others]
         return [function(*first), *(job.result() for job in jobs)]
 
+    def advance(self) -> None:
+        if not self.skim():
+            super().advance()
+
+    def skim(self) -> bool:
+        """Pass many thin levels in one call, if the deepest level is thin: a step costs as much
+        as thousands of nodes."""
+        level, hand = self.levels[-1], self.hands[0]
+        control, depth = hand.control.cells, self.max_depth - level.depth
+        while depth > 0:
+            pieces, limbs = level.data
+            cells = self.key_cells + limbs
+            capacity = min(THIN, self.max_memory() // (256 * cells * self.thrift))
+            if level.size * max(4, 2 * self.fanout) > capacity:
+                break
+            self.prepare(hand, 1, capacity, limbs)
+            states, size = Array(capacity * cells), 8 * cells
+            parents = b"".join(array.bytes[size * low : size * high] for array, low, high in pieces)
+            states.bytes[: len(parents)] = parents
+            control[Control.FIRST], control[Control.LAST] = 0, level.size
+            control[Control.FOUND], control[Control.DEPTH_LIMIT] = 0, min(depth, STRIDE)
+            # A limit loses the work of the call that passes it, so that stays a small share.
+            control[Control.CUT] = min(self.nodes // 8, STRIDE // (2 * limbs))
+            status = self.code.run(
+                hand.control, hand.heap, states, hand.staged, hand.sizes, hand.children
+            )
+            self.flat.check(status)
+            if status == Status.OVERFLOW:
+                level = self.levels[-1] = self.with_more_limbs(level)
+            elif status == Status.DONE:  # Again, up to the level that was too wide or the last.
+                depth = control[Control.DEPTH]
+            else:
+                self.tick(control[Control.NODES], control[Control.TESTS])
+                last, depth = control[Control.LAST], level.depth + control[Control.DEPTH]
+                gain = min(level.gain * control[Control.GAIN] / GAIN_SCALE, 1e30)
+                data = [Piece(states, 0, last)], limbs
+                self.levels[-1] = Level(depth, last, last * size, data, gain)
+                self.total += hand.solutions()
+                self.nodes += control[Control.NODES]
+                self.skimmed += control[Control.FILLED] - last
+                return True
+        return False
+
+    def prepare(self, hand: Hand, shards: int, capacity: int, limbs: int) -> None:
+        """Empty a hand's shards and its total."""
+        hand.staged = self.at_least(hand.staged, shards * capacity * (self.key_cells + limbs))
+        hand.sizes = self.at_least(hand.sizes, shards + limbs + 3)
+        hand.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
+        control = hand.control.cells
+        control[Control.SHARDS], control[Control.CAPACITY] = shards, capacity
+        control[Control.LIMBS], control[Control.BUDGET] = limbs, STRIDE
+        control[Control.KEEP] = control[Control.DEPTH_LIMIT] = 0
+
     def step(self, level: Level, room: int) -> Step:
         while True:
             self.ticked = []
             try:
-                step = self.expand(level, room)
+                step = self.expand(level, room // self.thrift)
                 break
             except Overflow:
-                for nodes, tests in self.ticked:  # They are about to be counted again.
-                    self.tick(-nodes, -tests)
                 level = self.with_more_limbs(level)
+            except LimitReached as limit:
+                if limit.args != ("max_memory",) or room // self.thrift < LEAST_ROOM:
+                    raise
+                self.economize()
+            for nodes, tests in self.ticked:  # They are about to be counted again.
+                self.tick(-nodes, -tests)
+        self.nodes += step.made
         if not step.rest:
             done = {piece.array for piece in level.data[0]}
             self.spare = [*done, *self.spare][: 2 * self.workers]
@@ -121,10 +185,10 @@ class CompiledMerger(Merger):
         size = made = solutions = 0
         while any(hand.is_behind() or (hand.todo and size < most) for hand in hands):
             capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * crew) + 64
-            orders = [(hand, shards, capacity, limbs, size < most) for hand in hands]
-            results = self.each(self.scatter, orders)
-            self.check([status for status, _ in results])
-            solutions += sum(found for _, found in results)
+            for hand in hands:
+                self.prepare(hand, shards, capacity, limbs)
+            self.check(self.each(self.scatter, [(hand, size < most) for hand in hands]))
+            solutions += sum(hand.solutions() for hand in hands)
             made += sum(sum(hand.sizes.cells[:shards]) for hand in hands)
             merged = self.gather(hands, merged, shards, capacity, limbs)
             size = sum(sum(sizes) for _, sizes in merged)
@@ -141,17 +205,9 @@ class CompiledMerger(Merger):
         if Status.OVERFLOW in statuses:
             raise Overflow
 
-    def scatter(
-        self, hand: Hand, shards: int, capacity: int, limbs: int, go_on: bool
-    ) -> tuple[int, int]:
-        """Stage children until a shard is full. Return a status, and the solutions met."""
-        hand.staged = at_least(hand.staged, shards * capacity * (self.key_cells + limbs))
-        hand.sizes = at_least(hand.sizes, shards + limbs + 3)
-        hand.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
+    def scatter(self, hand: Hand, go_on: bool) -> int:
+        """Stage children until a shard is full. Return a status."""
         control, status = hand.control.cells, int(Status.DONE)
-        control[Control.SHARDS], control[Control.CAPACITY] = shards, capacity
-        control[Control.LIMBS] = limbs
-        control[Control.KEEP], control[Control.BUDGET] = 0, STRIDE
         while hand.todo and (go_on or hand.is_behind()):
             array, first, last = hand.todo[0]
             control[Control.FIRST], control[Control.LAST] = first, last if go_on else first
@@ -166,8 +222,7 @@ class CompiledMerger(Merger):
             self.tick(control[Control.NODES], control[Control.TESTS])
             if hand.is_behind():
                 break
-        total = hand.sizes.bytes[8 * shards : 8 * (shards + limbs + 3)]
-        return status, int.from_bytes(total, "little")
+        return status
 
     def gather(
         self,
@@ -197,10 +252,11 @@ class CompiledMerger(Merger):
         loads = [sum(size for _, size in shard) for shard in runs]
         spans = list(pairwise(shards * part // len(hands) for part in range(len(hands) + 1)))
         outs = [self.blank(sum(loads[first:last]) * stride // 8) for first, last in spans]
+        for hand in hands:  # here, so that no thread is at work when a mapping fails
+            hand.table = self.at_least(hand.table, 4 * max(loads) + 16, dense=True)
 
         def merge(hand: Hand, span: tuple[int, int], out: Array) -> int:
             control = hand.control.cells
-            hand.table = at_least(hand.table, 4 * max(loads) + 16, dense=True)
             control[Control.FIRST], control[Control.LAST] = span
             control[Control.KEEP] = len(runs[0])
             return self.code.run(hand.control, hand.heap, sources, out, hand.sizes, hand.table)
@@ -217,7 +273,17 @@ class CompiledMerger(Merger):
             array = self.spare.pop(0)
             if cells <= len(array.cells) <= 8 * cells + 4096:
                 return array
-        return Array(2 * cells)
+        return Array(self.slack * cells)
+
+    def at_least(self, array: Array, cells: int, dense: bool = False) -> Array:
+        return array if len(array.cells) >= cells else Array(self.slack * cells, dense)
+
+    def economize(self) -> None:
+        """After a mapping has failed: first leave arrays no room to grow, then split levels."""
+        self.thrift *= 2 if self.slack == 1 else 1
+        self.slack, self.spare = 1, []
+        for hand in self.hands:
+            hand.staged, hand.table = Array(0), Array(0)
 
 
 def divide(pieces: list[Piece], parts: int) -> list[list[Piece]]:

@@ -118,7 +118,7 @@ def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
                 states + level.size,
                 max(depth, level.depth),
             )
-    return Merged(merger.total, states, depth)
+    return Merged(merger.total, states + getattr(merger, "skimmed", 0), depth)
 
 
 def gain_needed(nodes: int) -> float:

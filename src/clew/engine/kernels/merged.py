@@ -7,7 +7,7 @@ hash, and then each shard is gathered through a table, and keeps the order of fi
 from numba import int64
 from numba.extending import register_jitable
 
-from clew.engine.abi import LOW_BITS, Control, Status, Tally
+from clew.engine.abi import GAIN_SCALE, LOW_BITS, Control, Status, Tally
 from clew.engine.kernels.cells import (
     MIX,
     add_multiple,
@@ -104,7 +104,30 @@ def _move(control: Cells, source: Cells, out: Cells, sizes: Cells, work: Cells, 
     return int(stage(control, source, out, sizes, work, limbs))
 
 
-stage, gather, move = map(register_jitable, (_stage, _gather, _move))
+def _fold(staged: Cells, records: int, out: Cells, table: Cells, limbs: int) -> int:
+    """Merge a few records into `out`. Return how many are left, or 0 if a count overflows."""
+    key_cells = layout()[0]
+    stride, mask, size = 8 * (key_cells + limbs), 1, 0
+    while mask < 2 * records:
+        mask += mask + 1
+    for slot in range(mask + 1):
+        table[slot] = -1
+    for number in range(records):
+        record = moved(staged, number * stride)
+        slot = hashed(record, key_cells) & mask
+        while table[slot] >= 0 and not same(moved(out, table[slot]), record, key_cells):
+            slot = slot + 1 & mask
+        if table[slot] < 0:
+            table[slot], size = size * stride, size + 1
+            copy(moved(out, table[slot]), record, key_cells + limbs)
+        else:
+            count = moved(out, table[slot] + 8 * key_cells)
+            if add_multiple(count, limbs, moved(record, 8 * key_cells), limbs, 1):
+                return 0
+    return size
+
+
+stage, gather, move, fold = map(register_jitable, (_stage, _gather, _move, _fold))
 
 
 def merged(
@@ -114,13 +137,18 @@ def merged(
 
     Children wait in `work`, and then come their parents' numbers: staging them in batches spares
     a mispredicted loop for each parent. `sizes` ends with the total of the solutions.
+
+    With a DEPTH_LIMIT, the children overwrite their parents and are expanded in turn, until that
+    limit, CUT nodes or a wide level. Then it returns PAUSED, with LAST states in `source`, DEPTH
+    levels further on, having met FILLED states. DONE means that it broke off in the next level.
     """
     key_cells, node_cells, word_cells, allocates, _, _ = layout()
     limbs, room = control[Control.LIMBS.value], control[Control.FOUND_ROOM.value]
     numbers = moved(work, 8 * room * node_cells)
     total = moved(sizes, 8 * control[Control.SHARDS.value])
     at, last = control[Control.FIRST.value], control[Control.LAST.value]
-    nodes = tests = 0
+    nodes = tests = depth = states = 0
+    gain, status = 1.0, Status.DONE.value
     while True:
         if limbs == 1:  # The usual lengths of a count get loops of their own.
             spilled = move(control, source, out, sizes, work, int64(1))
@@ -131,13 +159,23 @@ def merged(
         if spilled:
             return Status.OVERFLOW.value
         behind = control[Control.KEPT.value] < control[Control.FOUND.value]
-        if (
-            control[Control.KEEP.value]
-            or behind
-            or at == last
-            or nodes > control[Control.BUDGET.value]
-        ):
+        if control[Control.KEEP.value] or behind or nodes > control[Control.BUDGET.value]:
             break
+        if at == last:
+            if not (control[Control.DEPTH_LIMIT.value] and sizes[0]):
+                break
+            at, last = 0, fold(out, sizes[0], source, work, limbs)
+            if not last:
+                return Status.OVERFLOW.value
+            gain = min(gain * sizes[0] / last, 1e12)
+            sizes[0], depth, states = 0, depth + 1, states + last
+            if (
+                depth == control[Control.DEPTH_LIMIT.value]
+                or nodes > control[Control.CUT.value]
+                or 4 * last > control[Control.CAPACITY.value]
+            ):
+                status = Status.PAUSED.value
+                break
         made = 0
         while made < BATCH and at < last:
             parent = moved(source, 8 * at * (key_cells + limbs))
@@ -157,6 +195,8 @@ def merged(
             at, made = at + 1, made + told[OUT]
             nodes, tests = nodes + told[NODES], tests + told[TESTS]
         control[Control.KEPT.value], control[Control.FOUND.value] = 0, made
-    control[Control.FIRST.value] = at
+    control[Control.FIRST.value], control[Control.LAST.value] = at, last
     control[Control.NODES.value], control[Control.TESTS.value] = nodes, tests
-    return Status.DONE.value
+    control[Control.DEPTH.value], control[Control.FILLED.value] = depth, states
+    control[Control.GAIN.value] = int(gain * GAIN_SCALE)
+    return status

@@ -1,6 +1,6 @@
 """The loop that enters each state once, depth first or breadth first."""
 
-from clew.engine.abi import DENSE_STATES, Control, Status, Tally
+from clew.engine.abi import Control, Status, Tally
 from clew.engine.kernels.cells import copy, hashed, same
 from clew.engine.kernels.hooks import Cells, hook, layout, moved
 
@@ -9,33 +9,28 @@ STATUS, OUT, _, TESTS, _, _, _, _, _ = map(int, Tally)
 
 
 def once(
-    control: Cells,
-    heap: Cells,
-    seen: Cells,
-    waiting: Cells,
-    table: Cells,
-    marks: Cells,
-    path: Cells,
+    control: Cells, heap: Cells, seen: Cells, waiting: Cells, table: Cells, marks: Cells
 ) -> int:
-    """Enter states until one is a solution, and then return DONE with its choices in `path`, from
-    the last, and their number in FOUND.
+    """Enter states until one is a solution, and then return DONE with the choices of its path in
+    the last FOUND records of `seen`. Pause once more than DEPTH_LIMIT records wait.
 
     A record is a state, the choice that led there, whether it is a solution, and the number of
     its parent. `seen` has the KEPT records that were entered, and `waiting` the DEPTH to try next.
-    Small one-word states are marked by a bit, and others are in the table from record FIRST on.
+    Small one-word states are marked by a bit, and others are in the table. Records from FIRST on
+    are in neither yet, and those from LAST on have not been expanded.
     """
     key_cells, record_cells, solved, parent, allocates, breadth_first = layout()
     stride, mask = 8 * record_cells, control[Control.CAPACITY.value] - 1
     entered, top = control[Control.KEPT.value], control[Control.DEPTH.value]
     expanded, indexed = control[Control.LAST.value], control[Control.FIRST.value]
     stop, tests, status = entered + control[Control.BUDGET.value], 0, Status.PAUSED.value
+    dense, room = control[Control.DENSE.value], control[Control.FOUND_ROOM.value]
     while entered < stop and 2 * control[Control.FILLED.value] < mask:
         again = indexed < entered  # after the table has been replaced by a larger one
         if not again and expanded < entered and not (breadth_first and top):
             if allocates:
                 control[Control.ARENA_TOP.value] = control[Control.ARENA_FLOOR.value]
             state, out = moved(seen, expanded * stride), moved(waiting, top * stride)
-            room = control[Control.FOUND_ROOM.value] - top
             told = moves(control, heap, state, state, out, out, 1, room)
             if told[STATUS]:
                 return int(told[STATUS])
@@ -43,7 +38,7 @@ def once(
             while breadth_first and key_cells == 1 and taken < told[OUT]:
                 record = moved(out, taken * stride)
                 key = record[0]
-                if record[solved] or key < 0 or key >= DENSE_STATES:
+                if record[solved] or key < 0 or key >= dense:
                     break
                 copy(moved(seen, entered * stride), record, parent)
                 seen[entered * record_cells + parent] = expanded
@@ -57,13 +52,15 @@ def once(
                 for cell in range(record_cells):
                     one[cell], other[cell] = other[cell], one[cell]
             top, expanded, tests = top + told[OUT] - taken, expanded + 1, tests + told[TESTS]
+            if top > control[Control.DEPTH_LIMIT.value]:
+                break
             continue
         if not (again or top):
             status = Status.DONE.value
             break
         top -= not again
         record = moved(seen, indexed * stride) if again else moved(waiting, top * stride)
-        if key_cells == 1 and 0 <= record[0] < DENSE_STATES:
+        if key_cells == 1 and 0 <= record[0] < dense:
             new = not marks[record[0] >> 6] >> (record[0] & 63) & 1
             marks[record[0] >> 6] |= 1 << (record[0] & 63)
         else:
@@ -79,11 +76,11 @@ def once(
             copy(moved(seen, entered * stride), record, record_cells)
             entered += 1
             if record[solved]:
-                at, length, width = entered - 1, 0, solved - key_cells
-                while at:
-                    record = moved(seen, at * stride)
-                    copy(moved(path, 8 * length * width), moved(record, 8 * key_cells), width)
-                    at, length = record[parent], length + 1
+                at, length = entered - 1, 0
+                while at:  # A parent comes before its child, so none is overwritten unread.
+                    record, length = moved(seen, at * stride), length + 1
+                    at = record[parent]
+                    copy(moved(seen, (entered - length) * stride), record, solved)
                 control[Control.FOUND.value], status = length, Status.DONE.value
                 break
     control[Control.KEPT.value], control[Control.DEPTH.value] = entered, top
