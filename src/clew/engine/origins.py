@@ -1,24 +1,65 @@
-"""Tells the user's own code from that of Python, clew and libraries."""
+"""Tells the user's own code from that of Python, clew and libraries. In doubt, it is the user's."""
 
 import os
+import re
 import sys
+from functools import cache
 from typing import Any
+
+PYTHON = os.path.dirname(os.__file__) + os.sep
+CLEW = os.path.dirname(os.path.dirname(__file__)) + os.sep
+BINARIES = PYTHON + "lib-dynload" + os.sep, os.path.join(sys.base_prefix, "DLLs", "")
+SITE = r"(.*[/\\](?:[Pp]y[^/\\]*|[Ll]ib)[/\\](?:site|dist)-packages)[/\\]([^/\\.]+)"
 
 
 def package(thing: Any) -> str:
     return (getattr(thing, "__module__", None) or "").partition(".")[0]
 
 
-def is_installed_file(file: str) -> bool:
-    folders = os.path.dirname(os.__file__), os.path.dirname(sys.modules["clew"].__file__ or "")
-    return file.startswith(tuple(f + os.sep for f in folders)) or "-packages" + os.sep in file
-
-
 def is_users(module: str | None, home: str) -> bool:
     """Whether a module is no part of Python, clew or a library, or is in the package `home`."""
     if not module or module == "__main__" or module.partition(".")[0] == home != "clew":
         return True
-    about = getattr(sys.modules.get(module), "__dict__", {})
-    if place := about.get("__file__") or next(iter(about.get("__path__", ())), ""):
+    if place := place_of(module):
         return not is_installed_file(place)
     return module.partition(".")[0] not in sys.stdlib_module_names
+
+
+def place_of(module: str) -> str:
+    about = getattr(sys.modules.get(module), "__dict__", {})
+    return about.get("__file__") or next(iter(about.get("__path__", ())), "")
+
+
+def is_installed_file(file: str) -> bool:
+    top = file.removeprefix(PYTHON).partition(os.sep)[0].partition(".")[0]
+    standard = file.startswith(PYTHON) and top in sys.stdlib_module_names
+    return standard or file.startswith((CLEW, *BINARIES)) or bool(library_of(file))
+
+
+def library_of(file: str) -> str:
+    """The name and version of the library that a file belongs to, or "" if there is none."""
+    found = "-packages" in file and re.match(SITE, file)
+    return library_in(*found.groups()) if found else ""
+
+
+@cache
+def library_in(site: str, top: str) -> str:
+    """A folder's name proves nothing: an installer must have left a record of the package."""
+    names = os.listdir(site) if os.path.isdir(site) else []
+    records = [name for name in sorted(names) if name.endswith((".dist-info", ".egg-info"))]
+    for record in sorted(records, key=lambda name: top.lower() not in name.lower()):
+        files = read(site, record, "RECORD") or read(site, record, "top_level.txt")
+        if re.search(rf"^{re.escape(top)}\b", files or record, re.MULTILINE):
+            # What was installed from a working copy changes without a new version.
+            local = re.search('"(dir|vcs)_info"', read(site, record, "direct_url.json"))
+            built = re.search(r"\.(so|pyd),", files) or "conda" in read(site, record, "INSTALLER")
+            return "" if local and not built else " ".join(record.rpartition(".")[0].split("-")[:2])
+    return ""
+
+
+def read(*path: str) -> str:
+    try:
+        with open(os.path.join(*path), encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""

@@ -3,24 +3,33 @@
 from __future__ import annotations
 
 import functools
-import gc
 import hashlib
 import inspect
+import io
 import os
 import sys
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from enum import Enum
-from numbers import Number
+from itertools import chain
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from clew.engine.origins import is_users, package
+from clew.engine.origins import is_users, library_of, package, place_of
 from clew.engine.shielding import codes
 from clew.problem import FLAGS, HOOKS
-from clew.search.saving import sources
-from clew.search.saving.codec import fields
+from clew.search.saving import contents, sources
+from clew.search.saving.canonical import Node, Numbering, digest
+from clew.search.saving.contents import (
+    Bag,
+    Items,
+    Names,
+    data_of,
+    full_name,
+    is_handwritten,
+    unbound,
+)
 
 # These do not shape the tree; what `for_verb` and `factors` return gets a digest of its own.
 SHAPING = "start choices allows extend retract is_solution weight cost bound revisit"
@@ -28,51 +37,40 @@ BYSTANDERS = {*HOOKS, *FLAGS} - {*SHAPING.split()}
 MACHINERY = {"__repr__", "__str__", "__annotate__", "__annotate_func__"}
 MACHINERY |= {"_abc_impl", "_is_protocol"}
 MAKERS = {"__init__", "__post_init__", "__new__"}  # a problem's fields show what its own have done
-TOOLS = {"logging", "threading", "typing", "io", "_io", "rich", "tqdm"}  # hold no puzzle's data
+LOOKUPS = {"getattr", "hasattr", "dir", "vars", "globals", "eval", "__dict__", "getmembers"}
+SCALARS = {type(None), bool, float, complex, str, range}
+NUMBERS = {"fractions.Fraction", "decimal.Decimal"}
 LRU_CACHE: Any = type(functools.cache(len))
 VARIABLE = "variable "  # begins the name of a fingerprint's part
 PYTHON = "bytecode {}.{}".format(*sys.version_info)
+Code = tuple[CodeType, dict[str, Any]]
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:24]
+class Opaque(Exception):
+    """An object that cannot be seen into."""
 
 
-def entries(cache: Any) -> list[tuple[Any, Any]]:
-    """The arguments and results in an `lru_cache`, which shows them only to the collector."""
-    held = gc.get_referents(cache)
-    [table] = [item for item in held if type(item) is dict and item is not vars(cache)][-1:]
-    if cache.cache_parameters()["maxsize"] is None:
-        return [*table.items()]
-    keys, items = {*map(id, table)}, iter(held)  # Each key is followed by its result.
-    return [(item, next(items)) for item in items if id(item) in keys]
+def module_of(thing: Any) -> Any:
+    return thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
 
 
-def data_of(value: object) -> dict[str, Any]:
-    """An object's fields, without those that are only filled in on demand."""
-    return {
-        name: item
-        for name, item in sorted(fields(value).items())
-        if not isinstance(inspect.getattr_static(type(value), name, 0), functools.cached_property)
-        and not name.startswith("__")
-    }
-
-
-def unbound(member: Any) -> Any:
-    """The function inside a property, a class method or the like."""
-    for inside in "fget", "func", "__func__":
-        member = getattr(member, inside, member) if hasattr(member, "__get__") else member
-    return member
-
-
-def is_handwritten(member: Any) -> bool:
-    """Unlike the methods that dataclasses and attrs make, which change with their versions."""
-    made = "<string>", "<attrs"
-    return isinstance(member, FunctionType) and not member.__code__.co_filename.startswith(made)
+def hint(member: Any) -> str:
+    """Variables of one name are numbered as they are met, so closures need an order beforehand."""
+    if type(member) is not FunctionType:
+        return ""
+    held = [*inspect.getclosurevars(member).nonlocals.values(), *(member.__defaults__ or ())]
+    plain = [item for item in held if type(item) in (int, tuple, *SCALARS)]
+    return f"{member.__qualname__} {member.__code__.co_firstlineno:9} {plain}"
 
 
 class Digester:
-    """`home` is the problem, whose parts have digests of their own."""
+    """`home` is the problem, whose parts have digests of their own.
+
+    A value is read as a graph, with a node for each object that can be shared. Nothing is known by
+    its type alone unless it is a tool: what cannot be seen into raises `Opaque`.
+    """
+
+    exact = True  # unlike the digests of format 1
 
     def __init__(self, home: object) -> None:
         self.home = home
@@ -83,10 +81,34 @@ class Digester:
         self.labels: dict[tuple[str, int], str] = {}
         self.namesakes: Counter[str] = Counter()
         self.names: set[str] = set()  # that the code mentions
+        self.modules: set[str] = set()  # that anything was found in
+        self.loose = False  # whether to overlook what searching may do to a dict in passing
+
+    def begin(self) -> None:
+        """Forget the last value, and what was noted about it."""
+        self.queue: deque[tuple[int, Any]] = deque()
+        self.numbers: dict[int, tuple[int, Any]] = {}
+        self.code: list[tuple[int, Code]] = []
+        self.nodes, self.at = [Node("", [])], 0
+        self.sequences: list[Any] = []  # whose order counts
+        self.subtle = False  # whether there was more to it than fields and items
 
     def is_users(self, thing: Any) -> bool:
-        name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
-        return is_users(name, package(type(self.home)))
+        self.modules.add(module_of(thing) or "")
+        return is_users(module_of(thing), package(type(self.home)))
+
+    def is_users_function(self, function: FunctionType) -> bool:
+        """A wrapper takes its module's name from what it wraps, but keeps its own globals."""
+        module = function.__globals__.get("__name__")
+        self.modules.add(module or "")
+        made = not is_handwritten(function) and not self.is_users(function)  # as by namedtuple
+        return not made and is_users(module, package(type(self.home)))
+
+    def libraries(self) -> dict[str, str]:
+        """The versions of those that the problem relies on, by name."""
+        used = (name for name in self.modules if not f"{name}.".startswith(contents.PREFIXES))
+        found = {library_of(place_of(name)) for name in used if name.partition(".")[0] != "clew"}
+        return {library.split()[0]: library for library in sorted(found) if library}
 
     def apart(self, name: str, item: Any) -> Any:
         """A label for data that searching may change, which must not spoil what leads to it."""
@@ -117,143 +139,236 @@ class Digester:
         }
         for name in sorted(set(dir(cls)) - skipped - (BYSTANDERS - mentioned)):
             owner = next((base for base in cls.__mro__ if name in vars(base)), object)
-            member = unbound(vars(owner).get(name))
+            member = self.inside(vars(owner).get(name))
             if name.startswith("__"):  # Python adds more of these in each version
                 if is_handwritten(member) and self.is_users(member):
                     yield name, member
             elif not self.is_users(owner):
                 if package(owner) == "clew" and cls is type(self.home):
                     yield name, None
-            elif callable(member) or not hasattr(member, "__get__"):
+            elif callable(member) or not hasattr(member, "__get__") or self.is_own(member):
                 yield name, member
         for base in filter(self.is_users, cls.__mro__[1:]):  # what `super()` reaches
             for name in sorted(mentioned & vars(base).keys() - skipped):
                 if vars(base)[name] is not inspect.getattr_static(cls, name):
                     yield f"{base.__name__}.{name}", unbound(vars(base)[name])
 
-    def extras(self, value: Any, follow: bool) -> str:
-        """What an enum or a collection has besides its value: the user's methods and fields."""
-        found: dict[str, Any] = {
-            f"{base.__name__}.{name}": method
-            for base in filter(self.is_users, type(value).__mro__[:-1])
+    def is_own(self, descriptor: Any) -> bool:
+        """Whether it holds more of the user's making than one function."""
+        many = isinstance(descriptor, functools.partialmethod)
+        return self.exact and (many or self.is_users(type(descriptor)))
+
+    def inside(self, member: Any) -> Any:
+        whole = isinstance(member, functools.partial) or self.is_own(member)
+        return member if whole else unbound(member)
+
+    def methods(self, cls: type) -> Names:
+        """Only those that the user wrote, for classes that Python fills with more of its own."""
+        return Names(
+            (f"{base.__name__}.{name}", method)
+            for base in filter(self.is_users, cls.__mro__[:-1])
             for name, member in vars(base).items()
             if is_handwritten(method := unbound(member))
             and method.__module__ == base.__module__
             and name not in MACHINERY
-        }
-        if isinstance(value, defaultdict):
-            found["default"] = value.default_factory
-        if not isinstance(value, Enum) and self.is_users(type(value)):
-            found |= data_of(value)
-        return self.text(found, follow) if found else ""
+        )
 
     def __call__(self, value: Any) -> dict[str, str]:
-        """By kind: "data", or for a value with code in it "source" and this Python's bytecode."""
-        self.queue: deque[Any] = deque()
-        self.numbers: dict[int, tuple[int, Any]] = {}
-        self.code: list[tuple[CodeType, dict[str, Any]]] = []
-        self.open: list[int] = []
-        lines = [self.text(value)]
+        """By kind, the best first: "source" and this Python's bytecode if it has code; "data"."""
+        self.begin()
+        self.nodes[0] = self.node(value)
         while self.queue:  # so that linked objects need no deep recursion
-            lines.append(self.text(self.contents(self.queue.popleft())))
-        data = digest("\n".join(lines))
-        if not self.code:
-            return {"data": data}
-        syntax = [sources.syntax(*each) for each in self.code]
+            self.at, item = self.queue.popleft()
+            self.nodes[self.at] = self.node(self.contents(item))
+        self.numbering = numbering = Numbering(self.nodes)
+        data = digest("\n".join(numbering.lines()))
+        self.code.sort(key=lambda pair: numbering.places[pair[0]])
+        return self.with_code(data, [code for _, code in self.code]) | {"data": data}
+
+    def with_code(self, data: str, found: list[Code]) -> dict[str, str]:
+        if not found:
+            return {}
+        syntax = [sources.syntax(*each) for each in found]
         source = {} if None in syntax else {"source": digest(f"{data}{syntax!a}")}
-        compiled = [sources.bytecode(code) for code, _ in self.code]
+        compiled = [sources.bytecode(code) for code, _ in found]
         return {**source, PYTHON: digest(f"{data}{compiled!a}")}
 
-    def text(self, value: Any, follow: bool = True) -> str:
-        if isinstance(value, Enum):
-            self.classes.add(type(value))
-            return f"{type(value).__name__}:{self.text(value.value, follow)}" + self.extras(
-                value, follow
-            )
-        if isinstance(value, int):
-            return hex(value)
-        if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
-            return self.text(value.tolist(), follow)
-        if value is None or isinstance(value, Number | str | bytes | bytearray | range):
-            return ascii(value)
-        if isinstance(value, os.PathLike):
-            return ascii(os.fspath(value))
-        if value is self.home or id(value) in self.open:
-            return "self"
-        if isinstance(value, list | tuple | deque | set | frozenset | Mapping):
-            self.open.append(id(value))
-            self.classes.add(type(value))
-            items = value.items() if isinstance(value, Mapping) else value
-            if isinstance(value, defaultdict) and value.default_factory in (list, set, dict, int):
-                # A mere look at a missing key leaves one of these.
-                items = [(k, v) for k, v in items if type(v) is not value.default_factory or v]
-            if isinstance(value, set | frozenset | Mapping):  # whose order differs from run to run
-                items = sorted(items, key=lambda item: self.rank(value, item))
-            text = f"[{','.join([self.text(item, follow) for item in items])}]"
-            if type(value).__module__ != "builtins":
-                text += self.extras(value, follow)
-            self.open.pop()
-            return text
-        if not follow:
-            return str(getattr(value, "__name__", type(value).__name__))
+    def number(self, value: Any) -> int:
         if id(value) not in self.numbers:
-            self.numbers[id(value)] = len(self.numbers), value
-            self.queue.append(value)
-        return f"#{self.numbers[id(value)][0]}"
+            number = len(self.nodes) if self.exact else len(self.numbers)
+            self.numbers[id(value)] = number, value
+            self.queue.append((number, value))
+            self.nodes.append(self.nodes[0])  # until its turn comes
+        return self.numbers[id(value)][0]
 
-    def rank(self, collection: Any, item: Any) -> str:
-        key = item[0] if isinstance(collection, Mapping) else item
-        held = data_of(key) if hasattr(key, "__dict__") or hasattr(key, "__slots__") else ()
-        return self.text((key, () if callable(key) else held), follow=False)
+    def node(self, value: Any) -> Node:
+        links: list[int] = []
+        return Node(self.spelled(value, links), links)
+
+    def spelled(self, value: Any, links: list[int]) -> str:
+        """A value as text. Each "#" stands for the next of the `links`."""
+        cls = type(value)
+        if cls is int:
+            return hex(value)
+        if cls in SCALARS:
+            return ascii(value)
+        if cls is bytes:
+            return f"b{hashlib.sha256(value).hexdigest()}"
+        if cls is tuple or cls is Items:
+            if cls is tuple and len(value) > 1:
+                self.sequences.append(value)
+            return f"({','.join([self.spelled(item, links) for item in value])})"
+        if cls is Names:
+            named = [f"{name!a}:{self.spelled(value[name], links)}" for name in sorted(value)]
+            return f"<{','.join(named)}>"
+        if cls is frozenset or cls is Bag:
+            members = [*map(self.node, sorted(value, key=hint))]
+            if not any(member.links for member in members):
+                return f"{{{','.join(sorted(member.text for member in members))}}}"
+            links.append(first := len(self.nodes))
+            self.nodes += (
+                Node("set", [*range(first + 1, first + 1 + len(members))], False),
+                *members,
+            )
+            return "#"
+        if value is self.home:
+            return "self"
+        if full_name(cls) in NUMBERS:
+            return ascii(value)
+        if cls.__module__ == "numpy" and issubclass(cls, sys.modules["numpy"].generic):
+            return "numpy" + self.spelled(Items(contents.array(value)), links)
+        if issubclass(cls, tuple) and hasattr(cls, "_fields"):
+            self.classes.add(cls)
+            more = self.methods(cls), data_of(value)
+            return cls.__name__ + self.spelled(
+                Items((" ".join(value._fields), *value, *more)), links
+            )
+        links.append(self.number(value))
+        return "#"
 
     def contents(self, value: Any) -> Any:
         """All that an object is, in plainer terms."""
+        if self.loose and type(value) in (dict, defaultdict):
+            return contents.loosely(value)
+        if self.exact and type(value) in (list, dict):
+            self.sequences.append(value)
+            items = value if type(value) is list else chain.from_iterable(value.items())
+            return Items((type(value).__name__, *items))
+        if self.exact and full_name(type(value)) in contents.VIEWS:  # A proxy fools `isinstance`.
+            return self.held(value)
         if isinstance(value, type):
             self.classes.add(value)
             if not self.is_users(value):
-                return value.__name__, False
+                return self.title(value), False
             self.described.setdefault(f"class `{value.__name__}`", value)
-            return value.__name__, {
-                name: item if type(item) is value else self.apart(f"{value.__name__}.{name}", item)
+            return value.__name__, Names(
+                (
+                    name,
+                    item if type(item) is value else self.apart(f"{value.__name__}.{name}", item),
+                )
                 for name, item in self.members(value)
-            }
+            )
         if isinstance(value, ModuleType):
-            return value.__name__
+            return self.module(value)
         if isinstance(value, MethodType):
-            return value.__func__, self.bound("self", value.__self__)
+            return Items((value.__func__, self.bound("self", value.__self__)))
         if isinstance(value, functools.partial):
-            return value.func, self.arguments("partial", value.args, value.keywords)
-        if isinstance(value, FunctionType) and self.is_users(value):
-            self.code.append((value.__code__, value.__globals__))
+            return Items((value.func, self.arguments("partial", value.args, value.keywords)))
+        if isinstance(value, FunctionType) and self.is_users_function(value):
+            self.code.append((self.at, (value.__code__, value.__globals__)))
             return self.surroundings(value)
         if isinstance(value, LRU_CACHE) and self.is_users(value):
             self.caches[id(value)] = value
         if wrapped := callable(value) and inspect.getattr_static(value, "__wrapped__", None):
-            return wrapped
+            return self.wrapper(value, wrapped)
         if isinstance(value, FunctionType):  # from a library, perhaps around the user's own
-            return value.__name__, [*inspect.getclosurevars(value).nonlocals.values()]
+            return self.title(value), Items(inspect.getclosurevars(value).nonlocals.values())
         if inspect.isbuiltin(value):
             owner = value.__self__
-            return value.__name__, None if isinstance(owner, ModuleType) else self.bound(
-                "self", owner
-            )
-        if hasattr(value, "__dict__") or hasattr(value, "__slots__"):
-            tool = package(type(value)) in TOOLS
-            return type(value), not tool and data_of(value)
-        with suppress(Exception):  # such as an array, a pattern or an itemgetter
-            return type(value), value.__reduce_ex__(2)[1:3]
-        return type(value)
+            held = None if isinstance(owner, ModuleType) else self.bound("self", owner)
+            return Items((self.title(value), held))
+        return self.held(value)
 
-    def arguments(self, name: str, places: Any, keywords: Any) -> tuple[Any, Any]:
-        return (
-            places and [self.bound(f"{name}()", item) for item in places],
-            keywords and {key: self.bound(key, item) for key, item in sorted(keywords.items())},
+    def title(self, thing: Any) -> str:
+        """The name of something from a library. Python and clew move theirs between modules."""
+        self.modules.add(module := thing.__module__ or "")
+        if package(thing) == "clew" or package(thing) in sys.stdlib_module_names:
+            module = package(thing).lstrip("_")
+        return f"{module}.{thing.__name__}"
+
+    def module(self, value: ModuleType) -> Any:
+        """One of the user's that is held as data: any of its names may be asked for."""
+        if not self.is_users(value):
+            return value.__name__
+        self.subtle = True
+        return Names(
+            (name, self.apart(f"{value.__name__}.{name}", item))
+            for name, item in sorted(vars(value).items())
+            if not name.startswith("__") and not isinstance(item, ModuleType)
         )
+
+    def wrapper(self, value: Any, wrapped: Any) -> Any:
+        if isinstance(value, FunctionType):  # as from `singledispatch`, which has more than one
+            return Items((wrapped, *getattr(value, "registry", {}).items()))
+        return Items((wrapped, self.held(value))) if self.is_users(type(value)) else wrapped
+
+    def held(self, value: Any) -> Any:
+        """What an object holds that is neither a function, a class nor a module."""
+        cls = type(value)
+        if cls is set:
+            return Items(("set", frozenset(value)))
+        if cls is CodeType:
+            self.code.append((self.at, (value, {})))
+            self.subtle = True
+            return "code"
+        if issubclass(cls, Enum):
+            self.classes.add(cls)
+            added = Names((name, item) for name, item in vars(value).items() if name[0] != "_")
+            return Items((cls.__name__, value.name, value.value, added, self.methods(cls)))
+        if package(cls) == "pathlib":
+            return Items(("path", os.fspath(value)))
+        if contents.is_tool(value):
+            return None
+        if full_name(cls) in ("numpy.ndarray", "numpy.memmap"):
+            return Items(("array", *contents.array(value)))
+        try:
+            return self.looked_into(value)
+        except Exception as error:
+            raise Opaque(f"a {cls.__name__}, which cannot be compared ({error})") from error
+
+    def looked_into(self, value: Any) -> Any:
+        cls = type(value)
+        if view := contents.VIEWS.get(full_name(cls)):
+            self.subtle = True
+            return Items((cls.__name__, view(value)))
+        if isinstance(value, io.IOBase) and not self.is_users(cls):
+            self.subtle |= (read := contents.stream(value)) is not None
+            return read
+        if contents.is_plain(cls, self.is_users) or isinstance(value, io.IOBase):
+            return Items((cls, data_of(value)))
+        if isinstance(value, set | frozenset):
+            return Items((cls, frozenset(value), data_of(value)))
+        if isinstance(value, list | dict | deque):
+            self.sequences.append(value)
+        else:
+            self.subtle |= package(cls) not in ("array", "datetime", "operator", "types")
+        # A form that C code gives often leaves out the fields that were added to the object.
+        added = self.is_users(cls) or not contents.is_python(cls)
+        fields = added and hasattr(value, "__dict__") and data_of(value)
+        return Items((cls, *contents.pickled(value), fields))
+
+    def arguments(self, name: str, places: Any, keywords: Any) -> Items:
+        places = places and Items(self.bound(f"{name}()", item) for item in places)
+        keywords = keywords and Names((k, self.bound(k, keywords[k])) for k in sorted(keywords))
+        return Items((places, keywords))
 
     def surroundings(self, function: FunctionType) -> Any:
         names = {name for code in codes(function.__code__) for name in code.co_names}
         self.names |= names
         seen = sources.globals_of(function)
+        if self.exact and names & {"globals", "eval"}:
+            words = sources.words(function.__code__) & function.__globals__.keys()
+            seen |= {word: function.__globals__[word] for word in words}
         for name, cell in zip(
             function.__code__.co_freevars, function.__closure__ or (), strict=True
         ):
@@ -269,4 +384,9 @@ class Digester:
                 seen |= found
                 modules += found.items()
         defaults = self.arguments(function.__name__, function.__defaults__, function.__kwdefaults__)
-        return {name: self.apart(name, seen[name]) for name in sorted(seen)} | {"": defaults}
+        used = Names((name, self.apart(name, seen[name])) for name in sorted(seen))
+        for name, item in seen.items() if self.exact and not names & LOOKUPS else ():
+            if isinstance(item, ModuleType) and self.is_users(item):  # and no more of it is used
+                used[name] = item.__name__
+        used[""] = defaults
+        return used

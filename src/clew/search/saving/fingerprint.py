@@ -12,8 +12,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import Enum
-from types import ModuleType
 from typing import Any
 
 from clew.engine.copying import private_copy
@@ -21,15 +19,13 @@ from clew.engine.origins import package
 from clew.engine.shielding import Shield
 from clew.engine.task import describe
 from clew.problem import Choice, Problem, State, defines
+from clew.search.saving.canonical import digest
 from clew.search.saving.codec import Codec, NotData, dumps
-from clew.search.saving.digests import TOOLS, Digester, data_of, digest, entries
+from clew.search.saving.survey import FORMAT, Survey
 
 Fingerprint = dict[str, dict[str, str]]
 FEWEST_DIVES, MOST_DIVES, DIVE_SECONDS = 2, 32, 0.02
 DIVE_DEPTH = 200
-MOST_PIECES = 50
-PRICES = "cost", "bound"
-CACHE = "cache "  # begins the name of a part
 STATES = "states"  # the part that matters only where states were saved
 MERGE = "`merge`"  # the part that matters only where a count relied on that promise
 
@@ -58,41 +54,21 @@ def codec_for(problem: Problem) -> Codec:
     return codec
 
 
-def rules_and_data(problem: Problem, codec: Codec, priced: bool) -> Fingerprint:
-    """Unless it is `priced`, as for `best`, costs matter only if other hooks use them."""
+def rules_and_data(
+    problem: Problem, codec: Codec, priced: bool, saved: Fingerprint | None = None
+) -> Fingerprint:
+    """In the format of the `saved` fingerprint, if there is one to compare with."""
+    survey = survey_of(problem, codec, priced, old=saved is not None and FORMAT not in saved)
+    if saved is None:
+        survey.warn_if_unstable()
+    return survey.parts
+
+
+def survey_of(problem: Problem, codec: Codec, priced: bool, old: bool = False) -> Survey:
     problem = unshielded(problem)
-    digester = Digester(problem)
-    parts: dict[str, Any] = {"class": type(problem).__name__}
-    if not is_ours(problem):
-        parts |= {f"`{name}`": member for name, member in digester.members(type(problem))}
-        parts |= {f"value of `{name}`": value for name, value in cached_values(problem)}
-    parts |= {f"`{name}`": value for name, value in named_fields(problem)}
-    idle = {name: parts.pop(f"`{name}`") for name in PRICES if not priced and f"`{name}`" in parts}
-    found: Fingerprint = {}
-    while parts:
-        found |= {name: digester(value) for name, value in parts.items()}
-        parts = {f"`{name}`": idle.pop(name) for name in PRICES if name in digester.names & {*idle}}
-        parts |= {name: cls for name, cls in digester.described.items() if name not in found}
-        for name, variable in digester.variables.items():
-            if name not in found:
-                parts |= {name: variable} | {f"{name} at {k}": v for k, v in pieces(variable)}
-    for cache in [*digester.caches.values()]:
-        found |= cache_parts(cache, digester)
-    codec.classes |= {cls.__name__: cls for cls in digester.classes}
-    return found
-
-
-def cache_parts(cache: Any, digester: Digester) -> Fingerprint:
-    """What it has been asked differs from run to run, so the arguments are in the parts' names."""
-    held = entries(cache)
-    groups = [[entry] for entry in held] if len(held) <= MOST_PIECES else [held]
-    parts = {}
-    for group in groups:
-        group.sort(key=lambda entry: digester.text(entry[0], follow=False))
-        keys, results = zip(*group, strict=True)
-        asked = next(iter(digester(keys).values()))[:12]
-        parts[f"{CACHE}`{cache.__name__}` at {asked}"] = digester(results)
-    return parts
+    survey = Survey(problem, () if is_ours(problem) else cached_values(problem), priced, old)
+    codec.classes |= {cls.__name__: cls for cls in survey.digester.classes}
+    return survey
 
 
 def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
@@ -105,37 +81,6 @@ def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
     for name in names:
         with suppress(Exception):  # one that needs a search under way
             yield name, getattr(twin, name)
-
-
-def pieces(variable: Any) -> list[tuple[str, Any]]:
-    """The whole proves nothing if a counter is inside it, but the other pieces still do."""
-    found = [*children(variable).items()]
-    for name, piece in found:  # which grows
-        if len(found) < 2 * MOST_PIECES:
-            found += [(f"{name}.{key}", item) for key, item in children(piece).items()]
-    return found
-
-
-def children(value: Any) -> dict[Any, Any]:
-    if isinstance(value, dict | list | tuple) and len(value) > MOST_PIECES:
-        return {}
-    if isinstance(value, dict):
-        return {} if {*map(type, value)} - {str, int} else value
-    if isinstance(value, list | tuple):
-        return {at: item for at, item in enumerate(value) if hasattr(item, "__dict__")}
-    if inspect.isroutine(value) or isinstance(value, type | ModuleType | Enum):
-        return {}
-    held = data_of(value) if hasattr(value, "__dict__") and home_of(value) not in TOOLS else {}
-    return held if len(held) <= MOST_PIECES else {}
-
-
-def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
-    for name, item in data_of(value).items():
-        if levels and is_ours(item) and hasattr(item, "__dict__") and not isinstance(item, tuple):
-            yield name, type(item).__name__
-            yield from ((f"{name}.{more}", held) for more, held in named_fields(item, levels - 1))
-        else:
-            yield name, item
 
 
 def behavior(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import linecache
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -38,6 +39,12 @@ def globals_of(function: FunctionType) -> dict[str, Any]:
     steps = (step for code in codes(function.__code__) for step in dis.get_instructions(code))
     names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
     return {name: function.__globals__[name] for name in names & function.__globals__.keys()}
+
+
+def words(code: CodeType) -> set[str]:
+    """Those in its strings, which `eval` or `globals` may take for names."""
+    texts = (item for each in codes(code) for item in each.co_consts if isinstance(item, str))
+    return {word for text in texts for word in re.findall(r"\w+", text)}
 
 
 def imported_by(function: FunctionType) -> Iterator[str]:
