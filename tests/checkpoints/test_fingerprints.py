@@ -1,8 +1,10 @@
 """A finished file answers only for the same data, whatever that data is made of."""
 
 import array
+import base64
 import collections
 import functools
+import hashlib
 import io
 import itertools
 import logging
@@ -305,7 +307,8 @@ def helped(count, tmp_path, monkeypatch):
                 (record / name).write_text(text)
             record.rename(place / f"aid-{version}.dist-info")
         monkeypatch.syspath_prepend(place)
-        origins.library_in.cache_clear()
+        origins.record_of.cache_clear()
+        origins.is_intact.cache_clear()
         try:
             return count(Holder(__import__("helping").rule))
         finally:
@@ -336,6 +339,16 @@ def test_a_library_is_known_by_its_version(helped):
     assert helped(SITE, 1, "1.0") == helped(SITE, 1, "1.0") == 8
     with pytest.raises(clew.InputError, match=r"was begun with aid 1\.0"):
         helped(SITE, 22, "1.1")
+
+
+def test_a_library_in_another_folder_is_one_until_it_is_edited(helped):
+    digest = base64.urlsafe_b64encode(hashlib.sha256(b"def rule(): return 1").digest())
+    record = f"helping.py,sha256={digest.decode().rstrip('=')},20"
+    assert helped("target", 1, "1.0", RECORD=record) == 8
+    with pytest.raises(clew.InputError, match=r"was begun with aid 1\.0"):
+        helped("target", 1, "1.1", RECORD=record)
+    with pytest.raises(clew.InputError, match="its `data` differs"):
+        helped("target", 22, "1.0", RECORD=record)
 
 
 def test_what_is_installed():

@@ -9,7 +9,6 @@ from clew.search.saving.orders import Orders
 
 SCRIPT = """
 import sys, clew
-from clew.puzzles import Coloring
 NAMES = [f"name {{n * 7 % 30}}" for n in range(30)]
 
 class Thing:
@@ -52,6 +51,11 @@ def test_an_order_from_a_set_is_reported_at_once(data, setup, life):
     told = life(f"Holder({data})", 2, 50, setup).err
     assert "its `data` seems to take its order from a set" in told
     assert "sorted()" in told
+
+
+@pytest.mark.parametrize("options", ["edges", "{*map(frozenset, edges)}"])
+def test_a_set_of_options_is_reported_at_once(options, life):
+    assert "its list of options seems" in life(f"clew.ExactCover({options})", 1, 5, EDGES).err
 
 
 def test_a_generator_without_a_seed_is_reported_at_once(life):

@@ -38,23 +38,46 @@ def is_installed_file(file: str) -> bool:
 
 def library_of(file: str) -> str:
     """The name and version of the library that a file belongs to, or "" if there is none."""
-    found = "-packages" in file and re.match(SITE, file)
-    return library_in(*found.groups()) if found else ""
+    if found := "-packages" in file and re.match(SITE, file):
+        return record_of(*found.groups())[0]
+    for folder in sys.path:  # Elsewhere, as after `pip --target`, it must be just as installed.
+        if folder and file.startswith(f"{folder}{os.sep}"):
+            inside = file[len(str(folder)) + 1 :].replace(os.sep, "/")
+            library, files = record_of(folder, re.split("[/.]", inside)[0])
+            if library and is_intact(file, inside, files):
+                return library
+    return ""
 
 
 @cache
-def library_in(site: str, top: str) -> str:
-    """A folder's name proves nothing: an installer must have left a record of the package."""
-    names = os.listdir(site) if os.path.isdir(site) else []
-    records = [name for name in sorted(names) if name.endswith((".dist-info", ".egg-info"))]
+def record_of(folder: str, top: str) -> tuple[str, str]:
+    """The library that an installer says a package is from, and the list of that one's files."""
+    try:
+        records = [n for n in sorted(os.listdir(folder)) if n.endswith((".dist-info", ".egg-info"))]
+    except OSError:
+        records = []
     for record in sorted(records, key=lambda name: top.lower() not in name.lower()):
-        files = read(site, record, "RECORD") or read(site, record, "top_level.txt")
+        files = read(folder, record, "RECORD") or read(folder, record, "top_level.txt")
         if re.search(rf"^{re.escape(top)}\b", files or record, re.MULTILINE):
             # What was installed from a working copy changes without a new version.
-            local = re.search('"(dir|vcs)_info"', read(site, record, "direct_url.json"))
-            built = re.search(r"\.(so|pyd),", files) or "conda" in read(site, record, "INSTALLER")
-            return "" if local and not built else " ".join(record.rpartition(".")[0].split("-")[:2])
-    return ""
+            local = re.search('"(dir|vcs)_info"', read(folder, record, "direct_url.json"))
+            built = re.search(r"\.(so|pyd),", files) or "conda" in read(folder, record, "INSTALLER")
+            if built or not local:
+                return " ".join(record.rpartition(".")[0].split("-")[:2]), files
+    return "", ""
+
+
+@cache
+def is_intact(file: str, name: str, files: str) -> bool:
+    import base64
+    import hashlib
+
+    try:
+        with open(file, "rb") as stream:
+            digest = base64.urlsafe_b64encode(hashlib.file_digest(stream, "sha256").digest())
+    except OSError:
+        return False
+    return f"{name},sha256={digest.decode().rstrip('=')}," in files
 
 
 def read(*path: str) -> str:

@@ -30,7 +30,7 @@ from clew.search.saving.contents import data_of
 
 NO_ACCIDENT = 1e-7
 SAMPLE = 60  # items of a sequence
-SHORT = 20  # items, beyond which a set's order is always clear
+SHORT = 24  # items, beyond which a set's order is always clear
 
 
 def varies(item: Any) -> bool:
@@ -64,6 +64,42 @@ def chance_of_hash_order(items: list[Any], length: int) -> float | None:
     return min(1.0, 8 * min(found)) if found else None
 
 
+def probes(item: Any, size: int) -> Iterator[int]:
+    """The slots that CPython tries for a member of a set, until one is free."""
+    perturb = hash(item) % 2**sys.hash_info.width
+    slot = perturb % size
+    while True:
+        yield from range(slot, slot + (10 if slot + 9 < size else 1))
+        perturb >>= 5
+        slot = (5 * slot + 1 + perturb) % size
+
+
+def fits_a_set(items: tuple[Any, ...]) -> bool:
+    """Whether adding a few items to a set, in some order, could leave them in just this one."""
+
+    def fits(size: int, placed: dict[int, set[int]]) -> bool:
+        """`placed` has the slots of the first items, each with those that it found taken."""
+        if len(placed) == len(items):
+            full: set[int] = set()
+            for _ in items:
+                full |= {slot for slot, taken in placed.items() if taken <= full}
+            return len(full) == len(items)
+        last, tried = (
+            max(placed, default=-1),
+            [*islice(probes(items[len(placed)], size), len(items))],
+        )
+        for at, slot in enumerate(tried):
+            if slot > last:
+                more = placed | {slot: {*tried[:at]}}
+                gaps = {*chain.from_iterable(more.values())} - more.keys()
+                if min(gaps, default=size) > slot and fits(size, more):
+                    return True
+        return False
+
+    sizes = (size for size in (8, 16, 32, 64, 128) if 5 * len(items) / 3 <= size <= 8 * len(items))
+    return any(fits(size, {}) for size in sizes)
+
+
 class Orders:
     def __init__(self, problem: object) -> None:
         self.problem, self.home = problem, package(type(problem))
@@ -80,8 +116,8 @@ class Orders:
         """The first few short sequences of names that a set could have given, as text."""
         short = (tuple(each) for each in sequences[:SAMPLE] if 1 < len(each) <= SHORT)
         names = (each for each in short if all(type(item) is str for item in each))
-        found = (each for each in names if chance_of_hash_order([*each], len(each)) is not None)
-        return ", ".join(ascii([*each]) for each in islice(found, 5))[:1000]
+        found = islice(filter(fits_a_set, names), 5)
+        return ", ".join(ascii([*each]) for each in found)[:1000]
 
     def is_suspect(self, group: list[Any]) -> bool:
         longest = sorted(group, key=len, reverse=True)[:SAMPLE]
@@ -96,10 +132,11 @@ class Orders:
             return True
         if not chances or len(chances) < 0.9 * len(distinct):
             return False
+        if math.prod(chances) < NO_ACCIDENT:
+            return True
         words = [s for s in distinct if len(s) <= SHORT and all(type(x) is str for x in s)]
-        return math.prod(chances) < NO_ACCIDENT or (
-            bool(words) and self.makes_sets and not all(map(self.is_deliberate, words))
-        )
+        fit = words and all(each in self.gathered or fits_a_set(each) for each in words)
+        return bool(fit) and self.makes_sets and not all(map(self.is_deliberate, words))
 
     def chance(self, items: tuple[Any, ...], length: int) -> float | None:
         if items in self.gathered:
@@ -154,8 +191,14 @@ class Orders:
 
     @cached_property
     def makes_sets(self) -> bool:
-        names = "set", "frozenset", "keys"
-        return any(step.opname == "BUILD_SET" or step.argval in names for step in self.program)
+        names = "set", "frozenset"
+        made = any(step.opname == "BUILD_SET" or step.argval in names for step in self.program)
+        # `one.keys() - other` makes one too.
+        keys = any(step.argval == "keys" for step in self.program)
+        return made or (
+            keys
+            and any(step.opname == "BINARY_OP" and step.argrepr in "-&|^" for step in self.program)
+        )
 
     def omits_a_seed(self) -> bool:
         """Whether the program makes a random generator from nothing."""

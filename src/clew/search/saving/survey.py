@@ -161,7 +161,8 @@ class Survey:
 
     def instability(self) -> str | None:
         """Why another process would have other digests, as far as that can be told in this one."""
-        names = (n for n, found in self.sequences.items() if self.orders.came_from_a_set(found))
+        given = {"list of options": options_of(self.problem)} | self.sequences
+        names = (name for name, found in given.items() if self.orders.came_from_a_set(found))
         if name := next(names, None) or next(iter(self.arbitrary), None):
             return (
                 f"{name} seems to take its order from a set, which each process orders "
@@ -198,6 +199,15 @@ class Survey:
         ]
         found += ["environment"] * bool(self.digester.names & {"environ", "getenv"})
         return found[0].partition(" at ")[0] if found else None
+
+
+def options_of(problem: Any) -> list[Any]:
+    """An exact cover keeps only numbers. These are the options as they may have been given."""
+    cover: Any = data_of(problem).get("incidence")
+    if package(type(cover)) != "clew":
+        return []
+    rows = [[cover.items[number] for number in entry] for entry in cover.entries]
+    return [[*map(tuple, rows)], [*map(frozenset, rows)]]
 
 
 def is_data(item: Any) -> bool:
