@@ -173,7 +173,6 @@ MISTAKES = [
     (OverwritesState(3), "extend changes the state"),
     (LeaksThroughHelpers(), "extend changes self.total"),
     (NegativeWeight(2), "weight returned -1"),
-    (HoldsALock(), "deep copy of HoldsALock"),
     (ForgetsToReturn(2), "for_verb.*returned None"),
 ]
 
@@ -367,13 +366,8 @@ def test_the_callers_problem_never_changes():
     assert vars(problem) == vars(CountsCalls(6))
 
 
-def test_fields_that_share_a_list_still_share_it_in_the_copy():
-    problem = ListQueens(6)
-    problem.alias = [problem.queens]
-    problem.alias.append(problem.alias)
-    copy = clew.engine.copying.private_copy(problem)
-    assert copy.alias[0] is copy.queens is not problem.queens
-    assert copy.alias[1] is copy.alias
+def test_a_problem_need_not_be_copyable():
+    assert clew.count(HoldsALock()) == 100
 
 
 @pytest.mark.parametrize(("thing", "hint"), [(Digits, "call the class"), ([1], "subclass")])
@@ -417,9 +411,18 @@ def test_check_compares_formulations(wrong):
         clew.check(TwoFaced(8))
 
 
-def test_check_notices_chance():
+def test_check_allows_a_random_order():
+    assert clew.check(Shuffles(7)).complete
+
+
+def test_check_notices_a_count_that_depends_on_chance():
+    class Dice(Digits):
+        def allows(self, state, digit):
+            return random.SystemRandom().random() < 0.8
+
     with pytest.raises(clew.ProblemError, match="depend only on the path"):
-        clew.check(Shuffles(7))
+        for _ in range(10):
+            clew.check(Dice(4))
 
 
 def test_a_misspelled_allows_is_named():

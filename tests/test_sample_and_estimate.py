@@ -13,7 +13,7 @@ from specification import Expected, each_crew
 
 import clew
 from clew.engine.interpreted import Interpreter
-from clew.problem import Tuned
+from clew.problem import Trusted
 from clew.puzzles import Queens
 
 
@@ -102,7 +102,7 @@ def test_the_seconds_leave_out_a_first_compile(monkeypatch):
         time.sleep(waits.pop() if waits else 0)
         return real(self, task, orders)
 
-    class Kernel(Lattice, Tuned):
+    class Kernel(Lattice, Trusted):
         runs, merge = "threaded", False
 
     monkeypatch.setattr(Interpreter, "work", work)

@@ -12,6 +12,7 @@ from everyday import QUEENS, BitQueens, Digits, ListQueens
 from specification import Expected, each_crew, totals
 
 import clew
+from clew.engine.data.workspace import Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders
 from clew.search.processes import Processes
@@ -174,7 +175,7 @@ def test_processes_really_do_the_work(either_kind_of_process):
         pass
 
     task = Interpreter(Local(6)).work(None, Orders(nodes=1)).rest
-    crew = Processes(Local(6), 1)
+    crew = Processes(problem := Local(6), Workspace(problem), 1, None)
     try:
         assert crew.submit(task, Orders()).result(120).count == 4
     finally:

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from clew.models.sequences import Sequences
-from clew.problem import Problem, bits
+from clew.problem import Method, Portfolio, Problem, Trusted, bits
 from clew.results import (
     Best,
     Estimate,
@@ -42,7 +42,9 @@ __all__ = [
     "Grid",
     "Incomplete",
     "InputError",
+    "Method",
     "NotCompilable",
+    "Portfolio",
     "Problem",
     "ProblemError",
     "Progress",
@@ -50,6 +52,7 @@ __all__ = [
     "Sequences",
     "SlowSearchWarning",
     "Stats",
+    "Trusted",
     "best",
     "bits",
     "check",

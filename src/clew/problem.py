@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -116,14 +116,16 @@ HOOKS = [name for name, value in vars(Problem).items() if callable(value) and na
 
 PRESENTING = {"solution", "picture"}
 LABELING = {"label", "state_label", "title"}
-REFORMULATING = {"for_verb", "for_view", "ladder", "tree_widths", "factors", "bundled"}
+REFORMULATING = {"for_verb", "for_view", "ladder", "tree_widths", "factors", "bundled", "methods"}
 NO_RULES = PRESENTING | LABELING | REFORMULATING  # none of which shapes a problem's own tree
 
 
-class Tuned(Problem):
-    """One of clew's own problems, which can tell the engine more about itself.
+class Trusted(Problem):
+    """A problem that promises to be free of mistakes, and so is searched without the checks.
 
-    It is spared the quick audit, and its solutions are handed out without being copied.
+    Its hooks depend on the path alone, its choices are values, `retract` undoes exactly what
+    `extend` did, and `solution` makes a new object. Only a class that names `Trusted` among its
+    bases makes the promise, which a subclass with other rules does not inherit.
     """
 
     # "threaded" is for hooks that spend their time outside the GIL. Only "compiled" ever compiles.
@@ -141,6 +143,49 @@ class Tuned(Problem):
     def bundled(self) -> Problem | None:
         """A formulation whose solutions are lists of this one's, if that makes listing faster."""
         return None
+
+
+VERBS = frozenset({"count", "solve", "solutions", "best", "sample"})
+
+
+@dataclass(frozen=True)
+class Method:
+    """One way to search a puzzle: a row of its table. Each function takes the puzzle."""
+
+    name: str
+    make: Callable[[Any], Problem]
+    verbs: Collection[str] = VERBS  # that it answers as the puzzle's own hooks do
+    fits: Callable[[Any], object] = lambda puzzle: True  # whether it can search this one at all
+    chosen: Callable[[Any, str], object] = lambda puzzle, verb: False  # by default
+    shown: Callable[[Any, str | None], object] = lambda puzzle, goal: False  # by the explorer
+    compared: bool = True  # whether it is a rung of the ladder
+
+
+class Portfolio(Problem):
+    """A puzzle with several formulations, which one table lists from plain to clever.
+
+    A verb uses the last row that is chosen for it, or else the puzzle's own hooks.
+    """
+
+    @abstractmethod
+    def methods(self) -> Sequence[Method]:
+        """The table."""
+
+    def method_for(self, verb: str) -> Method | None:
+        rows = (row for row in reversed(self.methods()) if verb in row.verbs)
+        return next((row for row in rows if row.chosen(self, verb) and row.fits(self)), None)
+
+    def for_verb(self, verb: str) -> Problem:
+        return row.make(self) if (row := self.method_for(verb)) else self
+
+    def for_view(self, goal: str | None) -> Problem:
+        for row in reversed(self.methods()):
+            if row.shown(self, goal) and row.fits(self):
+                return row.make(self)
+        return super().for_view(goal)
+
+    def ladder(self) -> dict[str, Problem]:
+        return {r.name: r.make(self) for r in self.methods() if r.compared and r.fits(self)}
 
 
 class Wrapper(Problem):
@@ -168,14 +213,14 @@ def defines(problem: Problem, hook: str) -> bool:
     return getattr(getattr(problem, hook), "__func__", None) is not getattr(Problem, hook)
 
 
-def tuned(problem: Problem) -> Tuned | None:
-    """The problem, or the one that it wraps, if that is one of clew's own."""
+def trusted(problem: Problem, also: Collection[str] = ()) -> Trusted | None:
+    """The problem, or the one that it wraps, if its rules and any hooks `also` are trusted."""
     if isinstance(problem, Wrapper):
-        return tuned(problem.inner)
-    if not isinstance(problem, Tuned):
+        return trusted(problem.inner, also)
+    if not isinstance(problem, Trusted):
         return None
-    ours = next(cls for cls in type(problem).__mro__ if cls.__module__.startswith("clew."))
-    return None if overridden(problem, ours) - NO_RULES else problem
+    maker = next(cls for cls in type(problem).__mro__ if Trusted in cls.__bases__)
+    return None if overridden(problem, maker) - NO_RULES.difference(also) else problem
 
 
 def overridden(problem: Problem, base: type) -> set[str]:
@@ -193,7 +238,8 @@ def changes_since(problem: Problem, hook: str) -> set[str]:
     """What a subclass has overridden, unknown to a hook that it inherits."""
     if hook in getattr(problem, "__dict__", ()):
         return set()
-    return overridden(problem, next(cls for cls in type(problem).__mro__ if hook in vars(cls)))
+    authors = {hook, "methods"} if isinstance(problem, Portfolio) else {hook}
+    return overridden(problem, next(c for c in type(problem).__mro__ if authors & vars(c).keys()))
 
 
 def choice_by_choice(of_choice: Callable[[Any, Choice], Any]) -> Callable[[Any, Path], Any]:

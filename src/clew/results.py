@@ -14,6 +14,7 @@ class Stats:
     seconds: float = 0.0
     walker: str = "interpreted"
     workers: int = 1
+    method: str = "as written"  # the formulation that was searched
 
 
 class Progress(NamedTuple):

@@ -148,7 +148,7 @@ def test_a_count_that_switches_to_merging(file, monkeypatch, cli):
 
 
 def test_a_product_of_factors(file):
-    class Boards(BitQueens, clew.problem.Tuned):
+    class Boards(BitQueens, clew.problem.Trusted):
         def factors(self):
             return [BitQueens(n) for n in (6, 7, 8)]
 

@@ -13,7 +13,7 @@ import click
 from clew.cli.commands import verb
 from clew.cli.output import Exit, Lines, save, say, summary, to_json, to_text
 from clew.cli.parameters import BYTES, Output
-from clew.problem import Problem, Tuned, defines
+from clew.problem import Problem, Trusted, defines
 from clew.results import Best, Incomplete, InputError, Interval
 from clew.search.options import MAX_DEPTH, Engine
 from clew.search.verbs import Search
@@ -140,7 +140,7 @@ def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the first solution, or prove that there is none."""
     inquiry = Inquiry(problem, **options)
     draws = inquiry.draws(draw)
-    if isinstance(problem, Tuned) and problem.expects_one:
+    if isinstance(problem, Trusted) and problem.expects_one:
         return solve_and_judge(inquiry, draws)
     try:
         found = inquiry.search.solve(pictures=inquiry.pictures(draws))

@@ -17,7 +17,7 @@ from clew.engine.data.uses import codes
 from clew.engine.data.workspace import STATE, Snapshot, Version, Workspace
 from clew.engine.task import describe, surely_equal
 from clew.engine.wrappers import hashable
-from clew.problem import Choice, Problem, State, defines, tuned
+from clew.problem import Choice, Problem, State, defines, trusted
 from clew.results import ProblemError
 
 MIN_NODES = 150  # so that a small problem gets the same audit on a slow machine
@@ -128,7 +128,7 @@ class Audit:
         return None
 
     def size(self) -> float:
-        if tuned(self.problem) and not self.sizes:  # nothing has been audited
+        if trusted(self.problem) and not self.sizes:  # nothing has been audited
             with suppress(Exception), Version(self.space):  # The search itself raises it.
                 self.began = time.thread_time()
                 while len(self.sizes) < DIVES and not self.out_of_time():
@@ -287,7 +287,7 @@ def quick_audit(space: Workspace, priced: bool = False) -> Audit:
     """Raise for the mistakes that a few milliseconds show."""
     problem, audit = space.problem, Audit(space, seconds=0.004, priced=priced)
     try:
-        if not tuned(problem):
+        if not trusted(problem):
             check_returns(problem)
             check_spelling(problem)
             audit.run(DIVES)

@@ -6,11 +6,13 @@ from clew.engine.abi import LEVELS, MAX_BUDGET, ROW, Control, Status
 from clew.engine.build import Build, Code
 from clew.engine.compiled import Compiled
 from clew.engine.compiler.ir import Fault
+from clew.engine.memory import require
 from clew.engine.native import Array
-from clew.engine.task import Orders, Outcome
+from clew.engine.task import LimitReached, Orders, Outcome
 
 SMALL_SUBTREE = 2000  # nodes; below this, feeding the lanes costs too much of the time
 LEEWAY = 1 << 21  # nodes that any batch may take
+SPARE_BYTES = 1 << 27  # that lanes must leave for the rest of a search
 
 
 class Batched(Compiled):
@@ -34,7 +36,13 @@ class Batched(Compiled):
         self.lane_codes = codes
         if codes:
             _, word_bytes, rows, _ = codes[0].module.layout
-            self.levels = Array((LEVELS + 2) * rows * ROW * word_bytes // 8)
+            cells = (LEVELS + 2) * rows * ROW * word_bytes // 8
+            try:
+                require(8 * cells + SPARE_BYTES)
+            except LimitReached:  # The search can do without lanes.
+                self.lane_codes = []
+                return
+            self.levels = Array(cells)
             self.lane_heap = Array(len(codes[0].heap) // 8)
             self.lane_heap.bytes[: len(codes[0].heap)] = codes[0].heap
 

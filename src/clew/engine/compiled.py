@@ -17,7 +17,7 @@ from clew.engine.native import Array
 from clew.engine.paths import SLOTS, PathReader
 from clew.engine.task import UNLIMITED, Mismatch, Orders, Outcome, Task, Walker, disagreement
 from clew.engine.wrappers import Bounded
-from clew.problem import Choice, defines, tuned
+from clew.problem import Choice, defines, trusted
 
 READ = 4096  # choices, from one call
 FOUND_CELLS = 1 << 16
@@ -50,7 +50,7 @@ class Compiled(Walker):
         self.of_choice = getattr(build.problem.solution, "of_choice", None)
         self.by_choice = bool(self.of_choice) or not defines(build.problem, "solution")
         # Such hooks may leave data changed, so that a replay from a fresh heap is not the walk.
-        self.leftovers = Leftovers(build) if self.writes and not tuned(build.problem) else None
+        self.leftovers = Leftovers(build) if self.writes and not trusted(build.problem) else None
         self.faults = 0
         self.searched = 0  # nodes of earlier outcomes, since a task was last replayed
         self.allocate()

@@ -25,7 +25,7 @@ from clew.engine.task import (
     shared_length,
 )
 from clew.engine.wrappers import Bounded, Weighted, unwrapped
-from clew.problem import Choice, Path, Problem, State, bits, defines, tuned
+from clew.problem import Choice, Path, Problem, State, bits, defines, trusted
 
 MAX_STACK_BYTES = 1 << 30
 MAX_REJECTED = 100_000  # choices in one stride
@@ -48,7 +48,7 @@ class Interpreter(Walker):
         self, problem: Problem, space: Workspace | None = None, proved: bool = False
     ) -> None:
         self.original, self.space = problem, space
-        own = tuned(problem)
+        own = trusted(problem)
         self.proved = proved or own is not None or space is None
         if own and own.runs == "threaded":
             self.name = "kernel"  # which does the work, while the nodes here are its tasks

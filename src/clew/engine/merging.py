@@ -43,6 +43,7 @@ class Merger(ABC):
         self.tick, self.max_depth, self.max_memory = tick, max_depth, max_memory
         self.levels: list[Level] = []
         self.total = 0
+        self.skimmed = 0  # states of levels that were passed without ever being in `levels`
 
     @abstractmethod
     def step(self, level: Level, room: int) -> Step:

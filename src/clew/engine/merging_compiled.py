@@ -72,7 +72,6 @@ class CompiledMerger(Merger):
         self.ticked: list[tuple[int, int]] = []  # the nodes and tests of the step under way
         self.fanout = 2.0
         self.nodes = 0  # made so far
-        self.skimmed = 0  # states of the levels that never came back from the kernel
         self.slack, self.thrift = 2, 1  # multiplies the size of arrays, and divides the room
         root = Array(self.key_cells + 1)
         root.bytes[: 8 * self.key_cells] = flat.key(flat.program.root[0])

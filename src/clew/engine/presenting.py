@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from clew.engine.data.outlines import is_known_by_identity, is_plain
 from clew.engine.data.survey import ATOMIC, CODE
 from clew.engine.data.workspace import Workspace
-from clew.problem import Path, Problem, tuned
+from clew.problem import Path, Problem, trusted
 
 
 class Printer(Protocol):
@@ -31,15 +31,14 @@ class Printer(Protocol):
 def present(problem: Problem, path: Path, with_picture: bool, space: Workspace | None) -> Any:
     """The solution, safe from what the search does next, or a pair of it and its picture."""
     solution = problem.solution(path)
-    if not (is_flat(solution, tuple) or is_trusted(problem)):
+    if not (is_flat(solution, tuple) or makes_new_solutions(problem)):
         solution = detached(solution, path, space)
     return (solution, problem.picture(path)) if with_picture else solution
 
 
-def is_trusted(problem: Problem) -> bool:
-    """Whether `solution` is a hook of clew's that makes a new object, and not a subclass's."""
-    own = tuned(problem)
-    return bool(own and str(getattr(own.solution, "__module__", "")).startswith("clew."))
+def makes_new_solutions(problem: Problem) -> bool:
+    """Whether `solution` is promised to make a new object."""
+    return trusted(problem, also=["solution"]) is not None
 
 
 def is_flat(value: Any, cls: type) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from clew.engine.interpreted import Interpreter
-from clew.engine.presenting import detached, is_trusted, present
+from clew.engine.presenting import detached, makes_new_solutions, present
 from clew.engine.task import Bar, Orders, Outcome, Task
 from clew.problem import Path
 
@@ -73,7 +73,7 @@ class PythonSide:
             if self.stand_in is not None:
                 with suppress(Exception):
                     made = map(self.stand_in.solution, paths)
-                    if not (is_trusted(self.problem) or (printer and printer.is_prompt)):
+                    if not (makes_new_solutions(self.problem) or (printer and printer.is_prompt)):
                         made = map(detached, made, paths, [self.space] * len(paths))
                     drawings = map(self.stand_in.picture, paths)
                     outcome.solutions = finish(

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import dis
 import inspect
-from abc import ABC
 from collections.abc import Iterator
 from contextlib import suppress
 from types import FunctionType, MethodType
 from typing import Any
 
 from clew.engine.data.uses import codes, names_in
-from clew.problem import FLAGS, HOOKS, LABELING, NO_RULES, Problem, changes_since, defines
+from clew.problem import (
+    FLAGS,
+    HOOKS,
+    LABELING,
+    NO_RULES,
+    Portfolio,
+    Problem,
+    Trusted,
+    changes_since,
+    defines,
+)
 
 SILENT_IF_LOST = "allows", "retract", "solution", "weight"
+BUILT_IN = {*Trusted.__mro__, Portfolio}
 
 
 class Shield(Problem):
@@ -26,7 +36,7 @@ class Shield(Problem):
 
 def shielded(problem: Problem) -> Problem:
     """The problem itself, or a stand-in if a hook's or a flag's name means something else in it."""
-    classes = [cls for cls in type(problem).__mro__ if not is_built_in(cls)]
+    classes = [cls for cls in type(problem).__mro__ if cls not in BUILT_IN]
     if not (classes and isinstance(problem, Problem)):
         return problem
     methods = [
@@ -67,10 +77,6 @@ def shielded(problem: Problem) -> Problem:
     shield = type(type(problem).__name__, (Shield,), {"__module__": __name__})
     shield.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]
     return shield(problem, kept)  # type: ignore[no-any-return]
-
-
-def is_built_in(cls: type) -> bool:
-    return cls in (object, ABC) or cls.__module__.startswith("clew.")
 
 
 def unshielded(value: Any) -> Any:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from clew.engine.presenting import detached, is_trusted
-from clew.problem import Path, Problem, Shared, Tuned
+from clew.engine.presenting import detached, makes_new_solutions
+from clew.problem import Path, Problem, Shared, Trusted
 from clew.scene import Scene
 
 SHORTEST_TABLE = 1 << 10
@@ -18,11 +18,11 @@ class Owner(Shared):
     trusted: bool
 
 
-class Formulation(Tuned):
+class Formulation(Trusted):
     """Another way to search a model. Its choices mean the same, so the model presents them."""
 
     def __init__(self, model: Problem) -> None:
-        self.owner = Owner(model, is_trusted(model))
+        self.owner = Owner(model, makes_new_solutions(model))
 
     def presents_by(self, model: Problem) -> bool:
         return type(self.owner.model) is type(model)

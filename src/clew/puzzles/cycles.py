@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from clew import scene
-from clew.problem import Path, Problem, Tuned, bits, choice_by_choice
+from clew.problem import Path, Problem, Trusted, bits, choice_by_choice
 from clew.puzzles.graphs.graph import Graph, Neighbors, spread
 from clew.puzzles.graphs.reading import as_graph, is_directed
 from clew.results import InputError
@@ -121,7 +121,7 @@ class EverySequence(Circuit):
         )
 
 
-class Lookahead(Circuit, Tuned):
+class Lookahead(Circuit, Trusted):
     """Steps only where there is still a way home, so every branch ends in a cycle and the time
     between two cycles is polynomial. Johnson's blocking does the same by remembering failures,
     which would tie each branch to those before it; this way they can be searched in any order."""
@@ -182,7 +182,7 @@ class Lookahead(Circuit, Tuned):
             distance[v] = 0
 
 
-class Masked(Tuned):
+class Masked(Trusted):
     """The same look ahead with sets as bits, in a state that is a value, so a count can merge.
 
     A choice is twice a vertex if that is the cycle's last, and one more if the walk goes on. With

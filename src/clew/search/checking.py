@@ -16,6 +16,8 @@ from clew.engine.values import Mover, Unfit
 from clew.engine.wrappers import Bounded, weigh
 from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError
+from clew.search.options import Options
+from clew.search.run import Run
 from clew.search.verbs import Search
 
 
@@ -57,7 +59,8 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
     problem = Search(problem, max_nodes=max_nodes).problem  # for its checks of the arguments
     check_returns(problem)
     check_spelling(problem)
-    with Workspace(problem) as space:
+    with (checking := Run(problem, Options(progress=False))).limits():
+        space = checking.space
         audit = Audit(space, seconds=1.0)
         audit.run(dives=300)
         space.scratch |= audit.scratch

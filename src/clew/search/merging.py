@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from clew.engine.flat import Flat
 
 VAST = 1e15  # nodes; such a tree seldom merges into a small job
-THIN, WIDE = 50, 1000  # nodes in a level; a thin one is quicker to interpret than to hand over
+WIDE = 1000  # nodes in a level
 
 
 @dataclass
@@ -52,7 +52,7 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
 
         def paced(nodes: int, tests: int) -> None:
             width = run.stats.nodes / (merger.levels[-1].depth + 1)
-            wager.hurry = 0 if width < THIN else 10 if width > WIDE and vast else 1
+            wager.hurry = 10 if width > WIDE and vast else 1
             tick(nodes, tests)
 
         with run.mover() as mover:
@@ -120,7 +120,7 @@ def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
                 states + level.size,
                 max(depth, level.depth),
             )
-    return Merged(merger.total, states + getattr(merger, "skimmed", 0), depth)
+    return Merged(merger.total, states + merger.skimmed, depth)
 
 
 def gain_needed(nodes: int) -> float:

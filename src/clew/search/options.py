@@ -23,6 +23,7 @@ class Keywords(TypedDict, total=False):
     progress: Callable[[Progress], object] | bool | None
     checkpoint: str | os.PathLike[str] | None
     cluster: Any
+    method: str | None
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Options:
     progress: Callable[[Progress], object] | bool | None = None
     checkpoint: str | os.PathLike[str] | None = None
     cluster: Any = None  # a Dask client, or a scheduler's address
+    method: str | None = None
 
     def __post_init__(self) -> None:
         for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0), ("max_memory", 1):

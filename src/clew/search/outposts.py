@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from clew.engine.data.workspace import Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Mismatch, Outcome, Walker
-from clew.problem import Problem, State, tuned
+from clew.problem import Problem, State, trusted
 from clew.results import InputError
 from clew.search.packing import Reader, unpack, write
 from clew.search.saving import fingerprint
@@ -67,7 +67,7 @@ class Outpost:
 
     def hire(self) -> Walker:
         self.space = self.space or self.open()
-        problem, own = self.brief.problem, tuned(self.brief.problem)
+        problem, own = self.brief.problem, trusted(self.brief.problem)
         if self.brief.build is None:
             return Interpreter(problem, None if own and own.runs == "threaded" else self.space)
         from clew.engine.build import Build

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TypeVar
 
+from clew.engine.task import LimitReached
 from clew.results import Incomplete, Stats
 from clew.search.options import Options
 from clew.search.run import MESSAGES
@@ -36,6 +37,9 @@ class Preparation:
         try:
             timeout = self.options.timeout
             return self.within(timeout, informed) if timeout else informed()
+        except LimitReached as reached:
+            [name] = reached.args
+            raise Incomplete(f"stopped by {name} while preparing", name, None, Stats()) from None
         except Incomplete as limit:
             limit.found = 0 if self.verb in ("count", "solutions") else None
             raise

@@ -16,7 +16,7 @@ from clew.engine.data.workspace import Version, Workspace
 from clew.engine.presenting import Printer
 from clew.engine.task import LimitReached
 from clew.engine.values import Mover, Tick
-from clew.problem import Problem, tuned
+from clew.problem import Problem, trusted
 from clew.results import Incomplete, Progress, Stats
 from clew.search.options import Options
 from clew.search.progress import Meter
@@ -37,10 +37,21 @@ MESSAGES = {
 }
 
 
+@contextmanager
+def minding_memory() -> Iterator[None]:
+    """Turns Python's ways of running out of memory into a limit."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and str(error) != "can't start new thread":
+            raise
+        raise LimitReached("max_memory") from None
+
+
 class Run:
     def __init__(self, problem: Problem, options: Options, pictures: bool = False) -> None:
         self.problem, self.options, self.pictures = problem, options, pictures
-        self.runs = own.runs if (own := tuned(problem)) else "compiled"
+        self.runs = own.runs if (own := trusted(problem)) else "compiled"
         self.printer: Printer | None = None
         self.stats = Stats()
         self.began = time.perf_counter()
@@ -80,7 +91,7 @@ class Run:
     def limits(self) -> Iterator[None]:
         """Turns a limit into `Incomplete`, and gives the problem back on every way out."""
         try:
-            with self.space:
+            with self.space, minding_memory():
                 yield
             self.stats.seconds = time.perf_counter() - self.began
             self.meter.finish()

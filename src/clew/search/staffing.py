@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from clew.engine.data.workspace import Version
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Outcome, Sharing, Walker
-from clew.problem import Problem, tuned
+from clew.problem import Problem, trusted
 from clew.results import InputError
 from clew.search.crews import Crew, Solo, Threads
 from clew.search.run import Run
@@ -42,7 +42,9 @@ class Staffing(ExitStack):
         self.solo = Solo(Interpreter(problem, run.space))
         run.space.main = cast(Version, self.solo.walker.version)
         self.ordered = keeps and not run.checkpoint
-        self.sharing: Sharing | None = "trusted" if tuned(problem) else None  # None while undecided
+        self.sharing: Sharing | None = (
+            "trusted" if trusted(problem) else None
+        )  # None while undecided
         self.must_restart = False
         if run.checkpoint:  # A saved run is always replayed, and the dives saw no harm in these.
             run.space.scratch |= self.audit.leftover

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from clew.engine.presenting import Printer
 from clew.engine.shielding import offers, shielded, unshielded
 from clew.engine.task import UNLIMITED
-from clew.problem import PRESENTING, Problem, Tuned, changes_since, defines, tuned
+from clew.problem import PRESENTING, Portfolio, Problem, Trusted, changes_since, defines, trusted
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
@@ -41,6 +41,7 @@ class Search:
                 appears after a second, on a terminal or in a notebook
     checkpoint  a file that keeps a count or `best`, so that asking again resumes it
     cluster     a Dask `Client`, or a scheduler's address, whose workers do the searching
+    method      the name of the formulation to search, from the problem's `ladder()`
 
     With `pictures=True`, a verb gives each solution as a pair of it and its `picture`.
 
@@ -74,12 +75,8 @@ class Search:
             return total
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
-        own, preparation = tuned(self.problem), self._preparation("count")
-        if (
-            own
-            and offers(own, "factors")
-            and (factors := preparation.ask(lambda: [*own.factors()]))
-        ):
+        own, preparation = self._hinting("factors"), self._preparation("count")
+        if own and (factors := preparation.ask(lambda: [*own.factors()])):
             return self._product(factors, preparation, checkpoint)
         return counting.count(self._run("count", checkpoint=checkpoint))
 
@@ -106,9 +103,8 @@ class Search:
             solutions = [*chain.from_iterable(bundles)]
             return printer.lines(solutions) if printer else solutions
 
-        own, preparation = tuned(self.problem), self._preparation("solutions")
-        in_bulk = own and offers(own, "bundled") and not pictures
-        if bundled := preparation.ask(own.bundled) if own and in_bulk else None:
+        own, preparation = self._hinting("bundled"), self._preparation("solutions")
+        if bundled := preparation.ask(own.bundled) if own and not pictures else None:
             # Solutions that are made in bulk cost less than sending them between processes.
             run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
             run.deadline -= preparation.overtime()
@@ -146,6 +142,10 @@ class Search:
 
         return estimating.estimate(self._run("estimate"), plain_seed(seed))
 
+    def _hinting(self, hook: str) -> Trusted | None:
+        own = trusted(self.problem)
+        return own if own and offers(own, hook) and not self.options.method else None
+
     def _checkpoint(self, verb: str) -> AbstractContextManager[Checkpoint | None]:
         if self.options.checkpoint is None:
             return nullcontext()
@@ -161,7 +161,7 @@ class Search:
         limit = self.options.max_nodes
         for at, factor in enumerate(factors, 1):
             left = limit and max(limit - spent.nodes, 1)
-            problem = formulation(shielded(factor), preparation)
+            name, problem = formulation(shielded(factor), preparation)
             if checkpoint:
                 problem = checkpoint.formulation(shielded(factor), problem, len(factors))
             run = Run(problem, replace(self.options, max_nodes=left))
@@ -169,7 +169,7 @@ class Search:
                 checkpoint.attach(run)
                 limit = limit and limit + run.resumed
             run.deadline -= run.began - began
-            run.began, self.stats = began, run.stats
+            run.began, self.stats, run.stats.method = began, run.stats, name
             try:
                 total *= counting.count(run)
             except Incomplete as stop:  # nothing is certain until every factor has a solution
@@ -194,7 +194,7 @@ class Search:
 
     def _run(self, verb: str, pictures: bool = False, checkpoint: Checkpoint | None = None) -> Run:
         preparation = self._preparation(verb)
-        problem = formulation(self.problem, preparation)
+        name, problem = formulation(self.problem, preparation)
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
         if checkpoint:
@@ -204,23 +204,55 @@ class Search:
         run.priced = verb == "best"
         if checkpoint:
             checkpoint.attach(run)
-        self.stats = run.stats
+        self.stats, run.stats.method = run.stats, name
         return run
 
 
-def formulation(problem: Problem, preparation: Preparation) -> Problem:
-    if not offers(problem, "for_verb"):
+def formulation(problem: Problem, preparation: Preparation) -> tuple[str, Problem]:
+    """The problem to search, and the name of its method."""
+    verb, own = preparation.verb, unshielded(problem)
+
+    def choose() -> tuple[str, Problem]:
+        if preparation.options.method:
+            return preparation.options.method, named(problem, preparation.options.method, verb)
+        if isinstance(own, Portfolio) and type(own).for_verb is Portfolio.for_verb:
+            return (
+                (row.name, row.make(own)) if (row := own.method_for(verb)) else (Stats.method, own)
+            )
+        if not isinstance(found := problem.for_verb(verb), Problem):
+            raise ProblemError(f"for_verb({verb!r}) returned {found!r}, not a problem")
+        return Stats.method if found is own else type(found).__name__, found
+
+    if not (preparation.options.method or offers(problem, "for_verb")):
+        return Stats.method, problem
+    name, found = preparation.ask(choose)
+    if verb != "count" and as_presented(problem, found) is problem and found is not own:
+        return Stats.method, problem
+    return name, shielded(found)
+
+
+def named(problem: Problem, name: str, verb: str) -> Problem:
+    """The formulation of that name, in a puzzle's table or else on its ladder."""
+    own = unshielded(problem)
+    if name == Stats.method:
         return problem
-    found = preparation.ask(lambda: problem.for_verb(preparation.verb))
-    if not isinstance(found, Problem):
-        raise ProblemError(f"for_verb({preparation.verb!r}) returned {found!r}, not a problem")
-    return shielded(found) if preparation.verb == "count" else as_presented(problem, found)
+    if isinstance(own, Portfolio) and offers(own, "methods"):
+        rows = [row for row in own.methods() if verb in row.verbs]
+        if row := next((row for row in rows if row.name == name and row.fits(own)), None):
+            return row.make(own)
+        names = [row.name for row in rows if row.fits(own)]
+    else:
+        ladder = problem.ladder() if offers(problem, "ladder") else Problem.ladder(problem)
+        if name in (names := [*ladder]):
+            return ladder[name]
+    known = ", ".join(map(repr, names))
+    raise InputError(f"there is no method {name!r} for {verb} here: the methods are {known}")
 
 
 def as_presented(problem: Problem, found: Problem, hook: str = "for_verb") -> Problem:
     """The formulation that a hook has found, unless that would skip a subclass's `solution`."""
     own = unshielded(problem)
-    passes_on = isinstance(found, Tuned) and found.presents_by(own)
+    passes_on = isinstance(found, Trusted) and found.presents_by(own)
     return problem if changes_since(own, hook) & PRESENTING and not passes_on else shielded(found)
 
 

@@ -17,6 +17,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
+from clew.engine.task import LimitReached
 from clew.engine.values import Tick, Unfit
 from clew.results import NotCompilable, SlowSearchWarning
 
@@ -72,6 +73,10 @@ class Wager(Generic[T]):
                 self.translation, seconds = self.translate()
             except (NotCompilable, Unfit) as reason:
                 self.refuse(reason)
+            except LimitReached as limit:
+                if limit.args[0] != "max_memory" or self.run.options.engine == "compiled":
+                    raise
+                self.refuse("there is too little memory to compile")
             else:
                 self.price += seconds if self.price else 0
             spent = time.thread_time() - began - IMPORT_SECONDS * self.cold

@@ -36,7 +36,7 @@ from clew.engine.compiler.values import (
 )
 from clew.engine.data.workspace import Workspace, rewrapped
 from clew.engine.presenting import Blindfold
-from clew.problem import Problem, Shared, Wrapper, defines, tuned
+from clew.problem import Problem, Shared, Wrapper, defines, trusted
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
@@ -217,7 +217,7 @@ class Program:
         """What to call `solution` on at the start, in the hope of not replaying the path."""
         if self.is_pure():
             return self.problem
-        if (self.survey.exposed or self.survey.aliased) and not tuned(self.problem):
+        if (self.survey.exposed or self.survey.aliased) and not trusted(self.problem):
             return None  # It could reach the board by another way than its field.
         is_constant = self.translators["enter"].is_constant
         steady = {

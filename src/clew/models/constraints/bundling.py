@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from clew.models.constraints.rules import Rule
 from clew.models.constraints.sweep import Position, SharedList, Sweep
-from clew.problem import Path
+from clew.problem import Path, Trusted
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MAX_BUNDLE, MAX_KEPT = 4096, 1 << 20  # solutions
 
 
-class BundlingSweep(Sweep):
+class BundlingSweep(Sweep, Trusted):
     """Stops short of the last variables, and makes all the solutions below at once. `endings`
     has every combination of their values."""
 

@@ -16,12 +16,13 @@ from clew.models.constraints.ordering import Part
 from clew.models.constraints.propagation import Position, Propagation
 from clew.models.constraints.propagators import extremes, is_unsorted
 from clew.models.formulation import table
+from clew.problem import Trusted
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
 
 
-class LeastSum(Propagation):
+class LeastSum(Propagation, Trusted):
     """The bound takes the cheaper end of each domain, and the search tries that end first."""
 
     def __init__(
@@ -60,7 +61,7 @@ class LeastSum(Propagation):
         return self.cost(position)
 
 
-class LeastScaled(LeastSum):
+class LeastScaled(LeastSum, Trusted):
     """Adds up ints, and only then divides, so that 0.1 and 0.2 cost 0.3."""
 
     def __init__(
@@ -96,7 +97,7 @@ class Unknown:
 UNKNOWN = Unknown()
 
 
-class LeastValue(Propagation):
+class LeastValue(Propagation, Trusted):
     """Any function as the cost. Its variables are assigned first, and then it is the bound."""
 
     def __init__(

@@ -8,13 +8,13 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from clew.engine.presenting import is_trusted
+from clew.engine.presenting import makes_new_solutions
 from clew.models.constraints import rules
 from clew.models.constraints.linear import linear
 from clew.models.constraints.objectives import Objective, of_terms
 from clew.models.constraints.sums import Terms
 from clew.models.constraints.variables import Variables, ordered
-from clew.problem import Path, Problem, Tuned
+from clew.problem import Path, Problem, Trusted
 from clew.results import InputError
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
 
 
-class Constraints(Tuned):
+class Constraints(Trusted):
     """Give each variable one of its values so that every constraint holds.
 
     `domains` is a dict from names to values of any type. A solution is a dict of the same names.
@@ -148,7 +148,9 @@ class Constraints(Tuned):
         return self.plan().factors()
 
     def bundled(self) -> Problem | None:
-        return self.plan().bundled() if is_trusted(self) else None  # which skips `solution`
+        return (
+            self.plan().bundled() if makes_new_solutions(self) else None
+        )  # which skips `solution`
 
     def ladder(self) -> dict[str, Problem]:
         plan = self.plan()
@@ -167,4 +169,4 @@ class AsWritten(Constraints):
     def __init__(self, model: Constraints) -> None:
         vars(self).update(vars(model))
 
-    for_verb, factors, bundled = Problem.for_verb, Tuned.factors, Tuned.bundled
+    for_verb, factors, bundled = Problem.for_verb, Trusted.factors, Trusted.bundled

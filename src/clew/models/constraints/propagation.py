@@ -13,7 +13,7 @@ from clew.models.constraints.propagators import Exclusions, Sums, Tables, starts
 from clew.models.constraints.rules import AllDifferent, Fractional, Linear, Predicate, Rule, Table
 from clew.models.constraints.store import Store
 from clew.models.formulation import Formulation, table
-from clew.problem import Path
+from clew.problem import Path, Trusted
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
@@ -36,7 +36,7 @@ def by_degree(variables: Iterable[int], rules: list[Rule]) -> list[int]:
     return sorted(variables, key=lambda variable: -degrees[variable])
 
 
-class Propagation(Formulation):
+class Propagation(Formulation, Trusted):
     """The variables in `leading` are assigned before the others, and one part before the next."""
 
     def __init__(
@@ -154,7 +154,7 @@ class Propagation(Formulation):
                 possible = self.sums.revise(store, code // 2)
 
 
-class Projection(Propagation):
+class Projection(Propagation, Trusted):
     """Branches only on the leading variables. Their values are a solution if the others can be
     filled in somehow. No hook can cut a search short, so that search is a chain of nodes with one
     choice each, `GO_ON`. Their variable is `FAILED` minus the steps taken so far."""

@@ -12,7 +12,7 @@ from clew.models.constraints.ordering import Part
 from clew.models.constraints.planning import MAX_SWEPT, Plan
 from clew.models.constraints.propagation import Propagation
 from clew.models.constraints.sweep import Position, Sweep
-from clew.problem import Path, Problem
+from clew.problem import Path, Problem, Trusted
 from clew.results import Incomplete
 from clew.search.options import Engine, Options
 from clew.search.preparing import ASKED
@@ -63,7 +63,7 @@ def put_doubtful_first(plan: Plan, parts: list[Part]) -> None:
     plan.parts.sort(key=lambda part: part not in doubtful)
 
 
-class LeastLiterals(LeastSum):
+class LeastLiterals(LeastSum, Trusted):
     solution = Problem.solution
 
 

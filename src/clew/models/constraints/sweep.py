@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from clew.models.constraints.rules import AllDifferent, Index, Linear, Row, Rule, Table
 from clew.models.formulation import Formulation
-from clew.problem import Shared
+from clew.problem import Shared, Trusted
 
 if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
@@ -81,7 +81,7 @@ class SharedList(Shared, list[T]):
     pass
 
 
-class Sweep(Formulation):
+class Sweep(Formulation, Trusted):
     merge = True
     runs = "interpreted"
 
@@ -111,7 +111,7 @@ class Sweep(Formulation):
         return depth == len(self.steps) and (not doubt or doubt[0].holds(doubt[1]))
 
 
-class CountingSweep(Sweep):
+class CountingSweep(Sweep, Trusted):
     """One value stands for all, where nothing later depends on it."""
 
     def choices(self, position: Position) -> list[int]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from clew.models.cover.incidence import Incidence
 from clew.models.cover.model import ExactCover
 from clew.models.formulation import Formulation, table
-from clew.problem import bits
+from clew.problem import Trusted, bits
 
 WORD = 64
 FULL = (1 << WORD) - 1
@@ -52,7 +52,7 @@ def suits_bitsets(incidence: Incidence) -> bool:
     return words < max(2000, 20 * links) and fits_bitsets(incidence)
 
 
-class Bitsets(Formulation):
+class Bitsets(Formulation, Trusted):
     def __init__(self, model: ExactCover) -> None:
         super().__init__(model)
         incidence = model.incidence

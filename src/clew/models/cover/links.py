@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from clew.models.cover.model import ExactCover
 from clew.models.formulation import LARGEST_INDEX, Formulation, table
+from clew.problem import Trusted
 
 # An item's rank is its number of choices, times SPAN, plus its own number.
 SPAN = 1 << 30
@@ -14,7 +15,7 @@ GROUP = 32  # items, whose best rank is kept until one of them changes
 Position = tuple[int, int, int, int]
 
 
-class Links(Formulation):
+class Links(Formulation, Trusted):
     """Each item heads a ring of nodes, one for each of its options that is still possible."""
 
     def __init__(self, model: ExactCover) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from clew.models.cover.incidence import Incidence, Option, Reordered, matrix_cover
 from clew.models.cover.sets import is_shuffled
-from clew.problem import Path, Problem, Tuned
+from clew.problem import Path, Problem, Trusted
 
 
 class Position(NamedTuple):
@@ -17,7 +17,7 @@ class Position(NamedTuple):
     path: Path
 
 
-class ExactCover(Tuned):
+class ExactCover(Trusted):
     """Choose options that cover each primary item once, and each secondary item at most once.
 
     options     a list of options, or a dict of them by name; each is a collection of items, or a

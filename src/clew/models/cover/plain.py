@@ -7,7 +7,7 @@ from typing import Any
 from clew.models.cover.incidence import Incidence
 from clew.models.cover.model import ExactCover
 from clew.models.formulation import Formulation
-from clew.problem import Path, Problem
+from clew.problem import Path, Problem, Trusted
 from clew.scene import Scene
 
 MAX_FRONTIER = 16  # items
@@ -78,7 +78,7 @@ def is_narrow(incidence: Incidence) -> bool:
     return max(accumulate(changes), default=0) <= MAX_FRONTIER
 
 
-class FirstItem(Formulation):
+class FirstItem(Formulation, Trusted):
     """Always cover the first open item. The state is the mask of covered items, and merging those
     counts the tilings of a narrow board however many there are. No colors or multiplicities."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from clew import scene
-from clew.problem import Path, Tuned
+from clew.problem import Path, Trusted
 from clew.puzzles.color.bounds import find_clique, smallest_last
 from clew.puzzles.graphs.graph import Graph
 
@@ -13,7 +13,7 @@ DONE = -1
 BLOCK, MOST_SCANNED = 128, 1000  # vertices
 
 
-class Dsatur(Tuned):
+class Dsatur(Trusted):
     """Ties go to the vertex with the most uncolored neighbors. A clique is colored first.
 
     A choice is `color * n + vertex`, so that a path can be read without replaying it.
@@ -122,19 +122,19 @@ class Dsatur(Tuned):
         return self.graph.draw(colors=self.colored(path))
 
 
-class Canonical(Dsatur):
+class Canonical(Dsatur, Trusted):
     """The colors not used so far are all alike, so only the first is tried."""
 
     def choices(self, state: Any) -> Iterable[int]:
         return self.options(state[0], min(state[2] + 1, self.colors))
 
 
-class CountedColorings(Canonical):
+class CountedColorings(Canonical, Trusted):
     def weight(self, state: State, choice: int) -> int:
         return self.colors - state[2] if choice // self.n == state[2] else 1
 
 
-class AllColorings(Canonical):
+class AllColorings(Canonical, Trusted):
     """Finds each way to group the vertices once, and then gives the groups colors in every way.
     Those last choices are `-1 - i`, for the i-th of the colors that are left."""
 

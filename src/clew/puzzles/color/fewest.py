@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from clew.problem import Path
+from clew.problem import Path, Trusted
 from clew.puzzles.color.bounds import find_clique, first_fit, greedy_coloring, smallest_last
 from clew.puzzles.color.dsatur import Dsatur
 from clew.puzzles.graphs.graph import Graph, components, two_sides
@@ -10,7 +10,7 @@ from clew.puzzles.graphs.graph import Graph, components, two_sides
 State = tuple[int, int, int, int]  # as for Dsatur, and then the number of colors allowed
 
 
-class FewestColors(Dsatur):
+class FewestColors(Dsatur, Trusted):
     """The first choice is how many colors to allow: what a greedy coloring took, and then each
     number from a clique's size up, since the fewer the colors, the sooner a mistake shows.
 

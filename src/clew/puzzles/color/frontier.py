@@ -10,7 +10,7 @@ from operator import add
 from typing import Any, NamedTuple
 
 from clew import scene
-from clew.problem import Path, Tuned
+from clew.problem import Path, Trusted
 from clew.puzzles.graphs.graph import Graph, Neighbors
 from clew.puzzles.graphs.ordering import Order, assign_slots, later_neighbors, narrow_order
 
@@ -44,7 +44,7 @@ def plan_sweep(graph: Graph, colors: int) -> Sweep:
     return Sweep(neighbors, order, dict(reversed(fringe.items())))
 
 
-class ColorFrontier(Tuned):
+class ColorFrontier(Trusted):
     """A choice is a place among the sorted sets. A set has a bit for each slot on the frontier.
 
     The fringe comes last, when the sets are empty, and a choice there is one of the colors left.
@@ -119,7 +119,7 @@ class ColorFrontier(Tuned):
         return self.graph.draw(colors=self.colored(path))
 
 
-class CountedFrontier(ColorFrontier):
+class CountedFrontier(ColorFrontier, Trusted):
     """The colors whose sets are empty are all alike, so the first stands for them all."""
 
     def choices(self, state: State) -> Iterable[int]:
@@ -130,7 +130,7 @@ class CountedFrontier(ColorFrontier):
         return 1 if state[1] >> place * self.width else self.palette[state[0]] - place
 
 
-class ManyColors(ColorFrontier):
+class ManyColors(ColorFrontier, Trusted):
     """Takes a place in two choices, a block and then an offset, so that neither has many options.
     The state also has the block's first place and its size, which is 0 until it is chosen."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from clew.problem import Path, bits
+from clew.problem import Path, Trusted, bits
 from clew.puzzles.magic.geometry import ordered_pairs, symmetries
 from clew.puzzles.magic.lines import LineByLine, Progress
 from clew.puzzles.magic.sheet import Square
@@ -23,14 +23,14 @@ class OneOfEachFamily(LineByLine):
         self.members, self.family = images, len(images)
 
 
-class Weighted(OneOfEachFamily):
+class Weighted(OneOfEachFamily, Trusted):
     """For counting."""
 
     def weight(self, state: Progress, bit: int) -> int:
         return self.family if state[0] == 0 else 1
 
 
-class AnyMember(OneOfEachFamily):
+class AnyMember(OneOfEachFamily, Trusted):
     """For sampling, which takes no weights: one more choice picks a member of the family."""
 
     def choices(self, state: Progress) -> Iterable[int]:

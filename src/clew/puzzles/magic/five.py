@@ -12,7 +12,7 @@ has A the least of the capitals around M, C < F and B < G. The complement, 24 - 
 
 from collections.abc import Iterator
 
-from clew.problem import Tuned, bits
+from clew.problem import Trusted, bits
 
 TOP, TOTAL = 24, 60
 ALL = (2 << TOP) - 1
@@ -25,7 +25,7 @@ Four = tuple[int, int, int, int]
 State = tuple[int, int, Free, int, int]
 
 
-class OrderFive(Tuned):
+class OrderFive(Trusted):
     """A state is a few small numbers, so the count runs in vector lanes."""
 
     def __init__(self, distinct: bool) -> None:

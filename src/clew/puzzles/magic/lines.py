@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from clew.problem import Path, Tuned, bits
+from clew.problem import Path, Trusted, bits
 from clew.puzzles.magic.geometry import Cells
 from clew.puzzles.magic.sheet import Sheet
 from clew.scene import Cell
@@ -12,7 +12,7 @@ Progress = tuple[int, int, int]
 Crossings = tuple[tuple[int, int], ...]  # the lines through a cell, and each one's blanks after it
 
 
-class LineByLine(Sheet, Tuned):
+class LineByLine(Sheet, Trusted):
     """Always works on the line with the fewest blanks. A choice is a number, as a bit."""
 
     def __init__(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from clew.problem import Path, Tuned, bits
+from clew.problem import Path, Trusted, bits
 from clew.puzzles.magic.lines import LineByLine, Progress
 from clew.puzzles.magic.sheet import Square
 from clew.results import Incomplete
@@ -16,7 +16,7 @@ GUIDE_NODES = 5_000_000
 State = tuple[int, Progress]  # the attempt comes first
 
 
-class Balanced(Tuned):
+class Balanced(Trusted):
     """Tries first the numbers that keep each line's average near the middle, and spends the
     extreme ones early. Those left for the end are then close together, with many ways to fit.
 
@@ -84,7 +84,7 @@ class Balanced(Tuned):
         return self.square.draw(self.solution(path))
 
 
-class Guided(LineByLine):
+class Guided(LineByLine, Trusted):
     """Lists all squares, starting from one that is known. In plain order, a large square would
     begin with the small numbers, and it could take years to back up to them.
 

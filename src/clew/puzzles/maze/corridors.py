@@ -3,7 +3,7 @@
 from array import array
 from typing import NamedTuple
 
-from clew.problem import Path, Shared, Tuned
+from clew.problem import Path, Shared, Trusted
 from clew.puzzles.maze.plan import Plan, Route, cell_name
 from clew.puzzles.maze.walking import OnPlan
 from clew.scene import Cell
@@ -107,7 +107,7 @@ class Network(Shared):
         self.toward = nearest_last(self.first, self.target)
 
 
-class Corridors(OnPlan, Tuned):
+class Corridors(OnPlan, Trusted):
     """A state is a junction, and a choice is the number of a corridor."""
 
     def __init__(self, maze: OnPlan) -> None:
@@ -143,7 +143,7 @@ class Corridors(OnPlan, Tuned):
         return cell_name(*self.route(path)[-1])
 
 
-class LookAhead(Corridors):
+class LookAhead(Corridors, Trusted):
     """Goes on only while a finish can still be reached, so it never stalls between two paths."""
 
     def __init__(self, maze: OnPlan) -> None:

@@ -8,7 +8,7 @@ import heapq
 from itertools import compress
 from typing import NamedTuple
 
-from clew.problem import Path, Shared, Tuned
+from clew.problem import Path, Shared, Trusted
 from clew.puzzles.maze.corridors import FINISH, START, Corridor, junctions
 from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.ordering import in_narrow_order, lives
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     leaving: int  # the low bit of each slot that is needed no more
 
 
-class Frontier(OnPlan, Tuned, Shared):
+class Frontier(OnPlan, Trusted, Shared):
     merge = True
 
     def __init__(self, maze: OnPlan) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from clew.problem import Path, Shared, Tuned, bits
+from clew.problem import Path, Shared, Trusted, bits
 from clew.puzzles.maze.plan import COMPASS, Route
 from clew.puzzles.maze.walking import OnPlan
 
 WAY_OF_BIT = bytes.maketrans(b"\1\2\4\10", b"\0\1\2\3")
 
 
-class Marking(OnPlan, Tuned, Shared):
+class Marking(OnPlan, Trusted, Shared):
     """A state is a square, and a choice is a way to go, as a bit. The engine keeps the marks."""
 
     revisit = False

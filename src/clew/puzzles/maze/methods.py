@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass
 
-from clew.problem import Path, Problem, Tuned
+from clew.problem import Path, Problem, Trusted
 from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.plan import COMPASS, EAST, NORTH, SOUTH, WAYS, WEST, Plan, Route
 from clew.puzzles.maze.walking import OnPlan
@@ -35,7 +35,7 @@ def follow_wall(plan: Plan) -> tuple[bytes, int]:
     return bytes(ways), here
 
 
-class RightHand(OnPlan, Tuned):
+class RightHand(OnPlan, Trusted):
     """Keep your right hand on a wall, after going north to find one if need be.
 
     The route includes its detours. Where it would circle forever, `solve` raises `Incomplete`,
@@ -118,7 +118,7 @@ class Flood:
         return f"{self.path}\n{self.summary()}"
 
 
-class Clones(OnPlan, Tuned):
+class Clones(OnPlan, Trusted):
     """Send a clone down every branch at once. A choice is the next wave: all that they reach.
 
     >>> import clew

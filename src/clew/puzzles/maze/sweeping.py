@@ -10,7 +10,7 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from clew.problem import Path, Shared, Tuned
+from clew.problem import Path, Shared, Trusted
 from clew.puzzles.maze.plan import Plan, Route
 from clew.puzzles.maze.walking import OnPlan
 
@@ -23,7 +23,7 @@ WIDTH, SCALE, HEAD, TAIL, MOVES = range(5)  # the kernel's orders
 GOING, ARRIVED, SEALED = range(3)
 
 
-class Sweeping(OnPlan, Tuned):
+class Sweeping(OnPlan, Trusted):
     """A choice is to flood one more stretch of cells, and the state counts those."""
 
     revisit = False

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from clew.models.cover.bitsets import Bitsets, Position
 from clew.models.formulation import Formulation, table
-from clew.problem import Problem, State
+from clew.problem import Problem, State, Trusted
 from clew.puzzles.polyomino.tiling import Polyomino
 
 
-class Mirrored(Bitsets):
+class Mirrored(Bitsets, Trusted):
     """Counts the distinct tilings, each for all its mirror images."""
 
     def __init__(self, distinct: Polyomino) -> None:
@@ -20,7 +20,7 @@ class Mirrored(Bitsets):
         return self.weights[option]
 
 
-class Leading(Formulation):
+class Leading(Formulation, Trusted):
     """Keeps the tilings that come first among their mirror images, where no piece is a pivot.
 
     This is `Polyomino.leads` in tables. A tile is known by its rank among all, and `tiles` has the

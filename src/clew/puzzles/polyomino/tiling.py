@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from clew.models.cover.model import ExactCover, Position
-from clew.problem import Path, Problem
+from clew.problem import Path, Problem, Trusted
 from clew.puzzles.polyomino import shapes
 from clew.puzzles.polyomino.shapes import PENTOMINOES, Shape
 from clew.results import InputError
@@ -19,7 +19,7 @@ Pieces = str | Mapping[str, Iterable[Cell]]
 Placement = tuple[str, Shape]  # the first name of a kind of piece, and where it lies
 
 
-class Polyomino(ExactCover):
+class Polyomino(ExactCover, Trusted):
     """Tile a board with pieces, which may be turned and flipped.
 
     board     its rows and columns, a drawing, or a collection of (row, column) cells

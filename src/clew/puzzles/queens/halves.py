@@ -18,7 +18,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from clew.problem import Tuned
+from clew.problem import Trusted
 
 if TYPE_CHECKING:
     from clew.engine.native import Array, Kernel
@@ -27,7 +27,7 @@ SIZES = range(12, 23)  # beyond these, a half's diagonals outgrow a word
 Decided = tuple[int, int, int]  # the middle queen's column, a column set so far, columns to go
 
 
-class Halves(Tuned):
+class Halves(Trusted):
     """Choices settle the middle queen and most columns; the last one's weight is their count."""
 
     runs = "threaded"

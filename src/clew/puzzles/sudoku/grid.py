@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from clew.models.cover.incidence import Incidence
 from clew.models.cover.model import ExactCover
-from clew.problem import Path, Problem
+from clew.problem import Path, Problem, Trusted
 from clew.puzzles.files import File, line_error, read_text
 from clew.puzzles.sudoku.reading import BOXES, Givens, parse_givens
 from clew.results import InputError
@@ -20,7 +20,7 @@ PACKED = 9  # up to this size, a puzzle is solved before a compiler could start
 UNITS = "cell", "row", "column", "box"
 
 
-class Sudoku(ExactCover):
+class Sudoku(ExactCover, Trusted):
     """`grid` is a line of cells, a drawn grid, or rows of numbers with 0 or None for a blank.
     A solution is one line, in the same symbols.
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from clew.models.formulation import Formulation
-from clew.problem import Path, Shared, bits
+from clew.problem import Path, Shared, Trusted, bits
 from clew.puzzles.sudoku.grid import Sudoku, items_of
 from clew.scene import Scene
 
@@ -39,7 +39,7 @@ class Fields(Shared):
 fields_of = cache(Fields)
 
 
-class Packed(Formulation):
+class Packed(Formulation, Trusted):
     """A choice is a guess. Each is followed by all the naked and hidden singles."""
 
     runs = "interpreted"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from clew.problem import Tuned
+from clew.problem import Trusted
 from clew.puzzles.tiles.pieces import BOTTOM, LEFT, RIGHT, TOP, Box
 from clew.puzzles.tiles.table import Table
 from clew.scene import Cell
@@ -11,7 +11,7 @@ from clew.scene import Cell
 MAX_COLORS = 48  # in the index; any more share its shelves
 
 
-class Indexed(Table, Tuned):
+class Indexed(Table, Trusted):
     """The state is the number of pieces laid, and the board changes in place."""
 
     def __init__(self, box: Box) -> None:
@@ -77,7 +77,7 @@ class Indexed(Table, Tuned):
         return step == self.box.size and self.box.is_first_view(self.laid)
 
 
-class Multiplied(Indexed):
+class Multiplied(Indexed, Trusted):
     """The raw count, from one solution for all that look the same."""
 
     def __init__(self, raw: Box) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from clew.problem import Problem
+from clew.problem import Problem, Trusted
 from clew.puzzles.graphs.ordering import Order, measure, narrow_order
 from clew.puzzles.tour.course import Course
 from clew.puzzles.tour.drafting import draft
@@ -61,7 +61,7 @@ def rungs(course: Course) -> dict[str, Problem]:
     return ladder
 
 
-class EachStateOnce(TourFrontier):
+class EachStateOnce(TourFrontier, Trusted):
     """Where there is no tour, this proves it in about the time of a count."""
 
     revisit = False

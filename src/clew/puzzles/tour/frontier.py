@@ -9,7 +9,7 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
-from clew.problem import Path, Tuned
+from clew.problem import Path, Trusted
 from clew.puzzles.graphs.ordering import assign_slots, later_neighbors
 from clew.puzzles.tour.course import Course
 from clew.scene import Scene
@@ -17,7 +17,7 @@ from clew.scene import Scene
 State = tuple[int, int]  # the turn, and the mates
 
 
-class TourFrontier(Tuned):
+class TourFrontier(Trusted):
     """`mates` has a field for each slot on the frontier. For a vertex with no edge it holds the
     vertex's own slot; with two edges, `inner`; with one, the slot at the other end of its piece,
     or `outside` if the piece runs to an end of the tour. Above the fields is the number of ends

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from clew.problem import Tuned, choice_by_choice
+from clew.problem import Trusted, choice_by_choice
 from clew.puzzles.graphs.graph import Neighbors
 from clew.puzzles.tour.course import ANY, Course, Route
 
 State = tuple[int, int, int, int, int]
 
 
-class Warnsdorff(Route, Tuned):
+class Warnsdorff(Route, Trusted):
     """A state has the current vertex, the steps taken, the least end allowed, the end that a dead
     end has forced (or ANY), and how many unvisited vertices could be the end, which is 0 for a
     doomed walk. If a `draft` of a tour is given, that is tried first.
@@ -92,7 +92,7 @@ class Warnsdorff(Route, Tuned):
         return missing > 0
 
 
-class Forward(Warnsdorff):
+class Forward(Warnsdorff, Trusted):
     """For listing tours that are searched from their start."""
 
     @choice_by_choice
@@ -100,7 +100,7 @@ class Forward(Warnsdorff):
         return self.course.graph.labels[there]
 
 
-class Drafted(Route, Tuned):
+class Drafted(Route, Trusted):
     """Just the tour of a draft, which is all that `solve` needs."""
 
     runs = "interpreted"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
-from clew.problem import Path, Shared, Tuned
+from clew.problem import Path, Shared, Trusted
 from clew.puzzles.unscramble.letters import BLANK, draw
 from clew.puzzles.unscramble.words import Lexicon, Word
 from clew.scene import Grid
@@ -14,7 +14,7 @@ from clew.scene import Grid
 State = tuple[int, int, int, int]
 
 
-class WordByWord(Tuned, Shared):
+class WordByWord(Trusted, Shared):
     """A bag of letters is one number, with a field that counts each letter, the rarest lowest. The
     top bit of each field is a guard: a subtraction clears it if that letter runs out.
 

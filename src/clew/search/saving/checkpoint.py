@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from clew.engine.merging import Level, Merger
 from clew.engine.shielding import shielded
 from clew.engine.task import Task
-from clew.problem import Path, Problem, defines
+from clew.problem import Path, Portfolio, Problem, defines
 from clew.results import InputError, Stats
 from clew.search.saving import fingerprint as prints
 from clew.search.saving import levels
@@ -162,15 +162,14 @@ class Checkpoint:
             self.load()
         return problem
 
-    def fingerprint(self, problem: Problem, dives: int) -> prints.Fingerprint:
+    def fingerprint(self, problem: Problem, saved: prints.Fingerprint | None) -> prints.Fingerprint:
         """Our own formulations are known by their behavior alone, so their code may improve."""
         codec, self.codec.learning = self.codec, True
         codec.classes |= prints.codec_for(problem).classes
         ours = prints.is_ours(self.problem) and prints.is_ours(problem)
-        priced = self.question.priced
-        rules = (
-            {} if ours or problem is self.problem else prints.rules_and_data(problem, codec, priced)
-        )
+        priced, dives = self.question.priced, prints.dives_in(saved or {})
+        known = ours or problem is self.problem
+        rules = {} if known else prints.rules_and_data(problem, codec, priced, saved)
         found = rules | prints.behavior(problem, codec, max(dives, prints.FEWEST_DIVES), priced)
         codec.learning = False
         if not prints.is_ours(problem):
@@ -178,7 +177,7 @@ class Checkpoint:
         return found
 
     def new_entry(self, problem: Problem) -> Record:
-        found = self.fingerprint(problem, 0)
+        found = self.fingerprint(problem, None)
         if self.begun == 1:
             self.question.drop_what_searching_changes()
         entry = {"formulation": type(problem).__name__, "fingerprint": found, "merging": None}
@@ -195,9 +194,7 @@ class Checkpoint:
         part = None
         for problem in map(shielded, formulations(asked, usual)):
             if type(problem).__name__ == name:
-                differs = prints.difference(
-                    saved, self.fingerprint(problem, prints.dives_in(saved))
-                )
+                differs = prints.difference(saved, self.fingerprint(problem, saved))
                 if not differs:
                     return problem
                 part = part or differs
@@ -366,7 +363,9 @@ def formulations(asked: Problem, usual: Problem) -> Iterator[Problem]:
     """Today's first. One that a release replaces stays on the ladder, for the runs begun in it."""
     yield usual
     yield asked
-    if defines(asked, "ladder"):
+    if isinstance(asked, Portfolio):
+        yield from (row.make(asked) for row in asked.methods() if row.fits(asked))
+    elif defines(asked, "ladder"):
         with suppress(InputError):
             yield from asked.ladder().values()
 

@@ -15,8 +15,8 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from clew.engine.origins import package
 from clew.engine.data.outlines import fields
+from clew.engine.origins import package
 from clew.search.saving.inputs import FILE, file_parts
 
 # These hold no puzzle's data: packages, modules and classes for logs, locks, bars and the like.

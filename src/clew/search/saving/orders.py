@@ -23,8 +23,8 @@ from itertools import chain, islice, pairwise
 from types import CodeType, FrameType
 from typing import Any
 
-from clew.engine.origins import is_users, package, place_of
 from clew.engine.data.uses import codes
+from clew.engine.origins import is_users, package, place_of
 from clew.search.saving import sources
 from clew.search.saving.contents import data_of
 

@@ -17,7 +17,7 @@ from clew.search.saving.codec import dumps
 
 Record = dict[str, Any]
 APPLICATION_ID = b"clew"
-VERSION = 1
+VERSION = 2
 SCHEMA = [
     "CREATE TABLE run (record TEXT NOT NULL, sha256 TEXT NOT NULL)",
     "CREATE TABLE chunks (number INTEGER PRIMARY KEY, data BLOB NOT NULL)",
@@ -109,7 +109,7 @@ class Store(ExitStack):
             [version] = self.db.execute("PRAGMA user_version").fetchone()
             if version > VERSION:
                 raise self.refusal(f"has format {version}, which needs a newer clew")
-            known = schema == SCHEMA and version == VERSION  # so there is no view or trigger
+            known = schema == SCHEMA and version > 0  # so there is no view or trigger
             query = "SELECT CAST(record AS BLOB), CAST(sha256 AS BLOB) FROM run"
             rows = self.db.execute(query).fetchall() if known else []
         finally:
@@ -149,9 +149,9 @@ class Store(ExitStack):
                 self.db.execute("BEGIN IMMEDIATE")
                 if not self.db.execute("PRAGMA user_version").fetchone()[0]:
                     self.db.execute(f"PRAGMA application_id = {int.from_bytes(APPLICATION_ID)}")
-                    self.db.execute(f"PRAGMA user_version = {VERSION}")
                     for statement in SCHEMA:
                         self.db.execute(statement)
+                self.db.execute(f"PRAGMA user_version = {VERSION}")
                 self.db.execute("DELETE FROM run")
                 if not keep_chunks:
                     self.db.execute("DELETE FROM chunks")
