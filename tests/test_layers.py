@@ -6,7 +6,8 @@ from pathlib import Path
 import clew
 
 ROOT = Path(clew.__file__).parent
-LAYERS = {"engine": 1, "search": 2, "models": 3, "puzzles": 4, "explorer": 4, "cli": 5}
+LAYERS = {"compiler": 1, "engine": 1, "search": 2, "models": 3, "formats": 4, "puzzles": 4}
+LAYERS |= {"explorer": 4, "cli": 5}
 
 
 def imports(file):

@@ -101,6 +101,7 @@ def test_a_listing_in_bundles_refuses_a_checkpoint_too(tmp_path):
         clew.solutions(model, checkpoint=tmp_path / "run.sqlite")
 
 
+@pytest.mark.filterwarnings("ignore:.*Sweep is not written to be compiled")
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 def test_a_subclass_of_a_model_may_fill_in_one_board(engine):
     class Cover(clew.ExactCover):

@@ -117,7 +117,8 @@ def test_compiled_walkers_agree():
     assert clew.count(maze, **compiled) == len(routes)
     assert clew.solve(maze, **compiled) == routes[0]
     assert clew.best(maze, **compiled).solution == min(routes, key=len)
-    assert clew.solve(RightHand(maze), **compiled) == clew.solve(RightHand(maze), **PYTHON)
+    with pytest.warns(clew.SlowSearchWarning, match="not written to be compiled"):
+        assert clew.solve(RightHand(maze), **compiled) == clew.solve(RightHand(maze), **PYTHON)
 
 
 @pytest.mark.parametrize(("side", "count"), [(1, 1), (4, 184), (7, 575780564)])

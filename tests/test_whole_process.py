@@ -124,7 +124,7 @@ class Endless(Digits):
         return state + 1
 import clew.search.run as run
 audit = run.quick_audit
-run.quick_audit = lambda problem: audit(Digits(1))  # so that a walker meets the loop
+run.quick_audit = lambda *_: audit(run.Workspace(Digits(1)))  # so that a walker meets the loop
 clew.count(type({problem})(4), engine={engine!r})
 try:
     print("ready")

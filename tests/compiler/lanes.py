@@ -3,9 +3,9 @@
 from differential import dispatcher
 
 import clew
+from clew.compiler.image import Format
 from clew.engine.abi import LEVELS, ROW, Control, Status
 from clew.engine.build import Build
-from clew.engine.compiler.image import Format
 from clew.engine.native import Array
 
 INPUTS = 24

@@ -332,7 +332,8 @@ def test_costs_compile(problem):
 
 def test_states_whose_length_changes_are_left_to_the_interpreter():
     search = clew.Search(Shrinking(), engine="compiled")
-    assert search.best() == clew.best(Shrinking(), engine="python")
+    with pytest.warns(clew.SlowSearchWarning, match="changes the length of its state"):
+        assert search.best() == clew.best(Shrinking(), engine="python")
     assert search.stats.walker == "interpreted"
 
 

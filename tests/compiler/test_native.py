@@ -49,8 +49,8 @@ def test_a_kernel_with_no_data_may_call_the_c_library(python, tmp_path, monkeypa
     monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path))
     script = f"""
         from clew.engine import native
-        from clew.engine.compiler.image import Format
-        from clew.engine.compiler.module import Module
+        from clew.compiler.image import Format
+        from clew.compiler.module import Module
 
         native.compile_kernel = lambda name: {CLEARING.encode()!r}
         cells = native.Array.of([16, 1, 2])

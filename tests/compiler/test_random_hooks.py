@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from lanes import FORMS, INPUTS, compare_lanes, lane_code
 
 import clew
+from clew.compiler.image import Format
 from clew.engine.build import Build
-from clew.engine.compiler.image import Format
 
 WORDS = [Format(64), Format(64, signed=False), Format(128)]
 LANES = [Format(32), Format(32, signed=False), *WORDS[:2]]

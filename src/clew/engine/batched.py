@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from clew.compiler.ir import Fault
 from clew.engine.abi import LEVELS, MAX_BUDGET, ROW, Control, Status
 from clew.engine.build import Build, Code
 from clew.engine.compiled import Compiled
-from clew.engine.compiler.ir import Fault
 from clew.engine.memory import require
 from clew.engine.native import Array
 from clew.engine.task import LimitReached, Orders, Outcome

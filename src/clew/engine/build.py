@@ -8,16 +8,16 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from clew.compiler.exactness import Exactness, naturals
+from clew.compiler.image import Format, Image
+from clew.compiler.ir import Fault, Function, Line, Pointer
+from clew.compiler.memory import HEADER
+from clew.compiler.module import Module
+from clew.compiler.passes import modest_words
+from clew.compiler.program import Program
+from clew.compiler.shapes import Shape, covers, size
+from clew.compiler.values import Refusal
 from clew.engine.abi import BLOCK
-from clew.engine.compiler.exactness import Exactness, naturals
-from clew.engine.compiler.image import Format, Image
-from clew.engine.compiler.ir import Fault, Function, Line, Pointer
-from clew.engine.compiler.memory import HEADER
-from clew.engine.compiler.module import Module
-from clew.engine.compiler.passes import modest_words
-from clew.engine.compiler.program import Program
-from clew.engine.compiler.shapes import Shape, covers, size
-from clew.engine.compiler.values import Refusal
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.native import Kernel, seconds_to_make, target
 from clew.engine.pythonside import PythonSide

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from clew.compiler.ir import Fault
+from clew.compiler.shapes import is_mutable, is_portable, parts, regions
+from clew.compiler.values import Kind, as_row
 from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
 from clew.engine.build import Build
-from clew.engine.compiler.ir import Fault
-from clew.engine.compiler.shapes import is_mutable, is_portable, parts, regions
-from clew.engine.compiler.values import Kind, as_row
 from clew.engine.leftovers import Leftovers
 from clew.engine.native import Array
 from clew.engine.paths import SLOTS, PathReader

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from clew.compiler.ir import Fault
+from clew.compiler.module import Module
+from clew.compiler.shapes import RowShape, Shape, size
+from clew.compiler.values import Kind, Refusal
 from clew.engine.abi import Control, Status
 from clew.engine.build import Build, Code
-from clew.engine.compiler.ir import Fault
-from clew.engine.compiler.module import Module
-from clew.engine.compiler.shapes import RowShape, Shape, size
-from clew.engine.compiler.values import Kind, Refusal
 from clew.engine.data.workspace import Workspace
 from clew.engine.native import Array
 from clew.engine.values import Unfit

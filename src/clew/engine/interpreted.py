@@ -202,8 +202,9 @@ class Interpreter(Walker):
 
     def fail(self, error: Exception, outcome: Outcome) -> bool:
         error.add_note(f"clew: raised on the path {describe(self.path() + self.entering)}")
-        outcome.error = error
-        self.reset()
+        outcome.error, self.untried = error, None
+        if self.space:
+            self.reset()
         return False
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import Any
 
+from clew.compiler.memory import HEADER, ITEMS, LENGTH
+from clew.compiler.shapes import Region, regions, size
 from clew.engine.build import Build, Code
-from clew.engine.compiler.memory import HEADER, ITEMS, LENGTH
-from clew.engine.compiler.shapes import Region, regions, size
 from clew.engine.data.outlines import Detail, Outliner
 
 

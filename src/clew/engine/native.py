@@ -25,7 +25,7 @@ from typing import Any, NamedTuple
 import llvmlite
 import platformdirs
 
-from clew.engine.compiler.module import Module
+from clew.compiler.module import Module
 from clew.engine.memory import mapped, require, share_heaps
 from clew.engine.task import LimitReached
 from clew.results import InputError
@@ -151,7 +151,7 @@ def kernel_ingredients(name: str) -> list[Any]:
 
 
 def ingredients(name: str, plan: Module) -> list[Any]:
-    return [name, kernel_hash(name), source_hash("compiler/*.py"), target(), plan.text()]
+    return [name, kernel_hash(name), source_hash("../compiler/*.py"), target(), plan.text()]
 
 
 def seconds_to_make(name: str, plan: Module) -> float:
@@ -201,7 +201,7 @@ def machine(target: Target) -> Any:
 
 
 def link(name: str, plan: Module, target: Target) -> Any:
-    from clew.engine.compiler.lower import lower
+    from clew.compiler.lower import lower
 
     text, hooks = cached(kernel_ingredients(name), lambda: compile_kernel(name)), lower(plan)
     require(LINK_ROOM + 100 * len(hooks))

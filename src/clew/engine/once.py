@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from clew.compiler.values import Kind
 from clew.engine.abi import Control, Status
 from clew.engine.build import Code
-from clew.engine.compiler.values import Kind
 from clew.engine.flat import Again, Flat
 from clew.engine.native import Array
 from clew.engine.task import LimitReached

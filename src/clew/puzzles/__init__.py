@@ -5,34 +5,34 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from clew.puzzles.change import Change
-    from clew.puzzles.color.coloring import Coloring
+    from clew.puzzles.color import Coloring
     from clew.puzzles.cover import read_cover
     from clew.puzzles.cycles import Cycles
     from clew.puzzles.lock import Lock
-    from clew.puzzles.magic.square import MagicSquare
-    from clew.puzzles.maze.walking import Maze
-    from clew.puzzles.polyomino.tiling import Polyomino
-    from clew.puzzles.queens.board import Queens
-    from clew.puzzles.sudoku.grid import Sudoku, read_sudokus
-    from clew.puzzles.tiles.board import Tiles
-    from clew.puzzles.tour.walking import Tour
-    from clew.puzzles.unscramble.letters import Unscramble
+    from clew.puzzles.magic import MagicSquare
+    from clew.puzzles.maze import Maze
+    from clew.puzzles.polyomino import Polyomino
+    from clew.puzzles.queens import Queens
+    from clew.puzzles.sudoku import Sudoku, read_sudokus
+    from clew.puzzles.tiles import Tiles
+    from clew.puzzles.tour import Tour
+    from clew.puzzles.unscramble import Unscramble
 
 _LAZY = {
     "Change": "change",
-    "Coloring": "color.coloring",
+    "Coloring": "color",
     "Cycles": "cycles",
     "Lock": "lock",
-    "MagicSquare": "magic.square",
-    "Maze": "maze.walking",
-    "Polyomino": "polyomino.tiling",
-    "Queens": "queens.board",
-    "Sudoku": "sudoku.grid",
-    "Tiles": "tiles.board",
-    "Tour": "tour.walking",
-    "Unscramble": "unscramble.letters",
+    "MagicSquare": "magic",
+    "Maze": "maze",
+    "Polyomino": "polyomino",
+    "Queens": "queens",
+    "Sudoku": "sudoku",
+    "Tiles": "tiles",
+    "Tour": "tour",
+    "Unscramble": "unscramble",
     "read_cover": "cover",
-    "read_sudokus": "sudoku.grid",
+    "read_sudokus": "sudoku",
 }
 
 __all__ = [

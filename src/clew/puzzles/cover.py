@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from clew.formats.files import File, line_error, read_text
 from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
-from clew.puzzles.files import File, line_error, read_text
 from clew.results import InputError
 
 # Knuth's example, from The Art of Computer Programming, 7.2.2.1.

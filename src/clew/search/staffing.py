@@ -111,6 +111,7 @@ class Staffing(ExitStack):
         self.crew.check()
         if self.build and self.build.complaint and not wager.refusal:
             wager.refuse(self.build.complaint)
+            wager.warn_if_insisted()
             self.crew, self.must_restart = self.processes or self.solo, self.sharing == "alone"
         if plunging and not self.build:
             return self.solo  # Handing over a long path takes longer than walking it.

@@ -62,6 +62,7 @@ class Wager(Generic[T]):
             self.price = math.inf
             if run.options.engine == "compiled" and run.runs == "interpreted":
                 self.refuse(f"{type(run.problem).__name__} is not written to be compiled")
+                self.warn_if_insisted()
         elif run.options.engine == "compiled":
             self.price = 0
 
@@ -98,7 +99,9 @@ class Wager(Generic[T]):
                 return run_compiled(self.translation)
             except Unfit as reason:
                 self.refuse(reason)
-        return interpret(self.tick)
+        result = interpret(self.tick)  # which may raise what the compiled hooks could not
+        self.warn_if_insisted()
+        return result
 
     def tick(self, nodes: int, tests: int) -> None:
         self.run.tick(nodes, tests)
@@ -108,10 +111,14 @@ class Wager(Generic[T]):
         elif self.is_due(min(self.hurry * seconds, seconds + HEAD_START)) or self.refusal:
             raise StartAgain
 
+    def warn_if_insisted(self) -> None:
+        """A search that was to be compiled never interprets in silence."""
+        if self.refusal and self.run.options.engine == "compiled":
+            self.warn_if_slow(math.inf)
+
     def warn_if_slow(self, seconds: float) -> None:
-        """Say once why a long search is slow, and at once if it was to be compiled."""
-        insisted = self.refusal and self.run.options.engine == "compiled"
-        if (insisted or seconds > WARNING_SECONDS) and not self.run.warned:
+        """Say once why a long search is slow."""
+        if seconds > WARNING_SECONDS and not self.run.warned:
             why = self.refusal and f"this search runs in the interpreter, because {self.refusal}"
             if reasons := [reason for reason in (why, self.handicap) if reason]:
                 self.run.warned = True

@@ -1,6 +1,6 @@
 import click
 
-from clew.puzzles.files import read_text
+from clew.formats.files import read_text
 from clew.puzzles.polyomino.shapes import PENTOMINOES, parse_board, parse_pieces, parse_size
 from clew.puzzles.polyomino.tiling import Polyomino
 

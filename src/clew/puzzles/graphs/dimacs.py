@@ -2,7 +2,7 @@
 
 import re
 
-from clew.puzzles.files import File, line_error
+from clew.formats.files import File, line_error
 from clew.puzzles.graphs.graph import MAX_VERTICES, Graph, build
 
 Lines = list[tuple[int, str]]

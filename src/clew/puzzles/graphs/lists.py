@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from clew.puzzles.files import HASH, File, folded, line_error, plain_number
+from clew.formats.files import HASH, File, folded, line_error, plain_number
 from clew.puzzles.graphs.graph import Graph, build
 from clew.results import InputError
 

@@ -4,7 +4,7 @@ import json
 from os import PathLike
 from typing import Any
 
-from clew.puzzles.files import File, blaming, line_error, read_text
+from clew.formats.files import File, blaming, line_error, read_text
 from clew.puzzles.graphs import dimacs, lists
 from clew.puzzles.graphs.graph import Graph, from_object
 from clew.results import InputError

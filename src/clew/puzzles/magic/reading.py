@@ -4,7 +4,7 @@ import csv
 import re
 from typing import NamedTuple
 
-from clew.puzzles.files import HASH, File, blaming, line_error, plain_number, read_text
+from clew.formats.files import HASH, File, blaming, line_error, plain_number, read_text
 from clew.puzzles.magic.geometry import check_given
 from clew.results import InputError
 from clew.scene import Cell

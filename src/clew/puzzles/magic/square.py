@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from clew.formats.files import File
 from clew.problem import Problem
-from clew.puzzles.files import File
 from clew.puzzles.magic.reading import read_square
 from clew.puzzles.magic.sheet import Numbers, Sheet
 from clew.results import InputError

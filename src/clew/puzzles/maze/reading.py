@@ -7,7 +7,7 @@ from functools import reduce
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from clew.puzzles.files import File, blaming, decode, line_error, read_bytes, read_text
+from clew.formats.files import File, blaming, decode, line_error, read_bytes, read_text
 from clew.puzzles.maze import text
 from clew.puzzles.maze.plan import MAX_SQUARES, check_size
 from clew.puzzles.maze.sketch import Ends, Sketch

@@ -76,8 +76,8 @@ class Water(Shared):
 
 @functools.cache
 def kernel() -> Kernel:
-    from clew.engine.compiler.image import Format
-    from clew.engine.compiler.module import Module
+    from clew.compiler.image import Format
+    from clew.compiler.module import Module
     from clew.engine.native import Kernel
 
     return Kernel(f"{__name__}:source", Module([], Format(64), set(), []))

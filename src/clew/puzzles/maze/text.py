@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from clew.puzzles.files import line_error
+from clew.formats.files import line_error
 from clew.puzzles.maze.plan import check_size
 from clew.puzzles.maze.sketch import Ends, Sketch
 from clew.results import InputError

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path as FilePath
 from typing import Any, Literal, get_args
 
+from clew.formats.files import File
 from clew.problem import Path, Problem
-from clew.puzzles.files import File
 from clew.puzzles.maze.drawing import Report, draw, to_text
 from clew.puzzles.maze.plan import Plan, Route, cell_name
 from clew.results import InputError

@@ -1,1 +1,5 @@
 """Tiling a board with polyominoes."""
+
+from clew.puzzles.polyomino.tiling import Polyomino
+
+__all__ = ["Polyomino"]

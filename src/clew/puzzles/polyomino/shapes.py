@@ -7,7 +7,7 @@ from itertools import count, product
 from string import ascii_letters
 from textwrap import dedent
 
-from clew.puzzles.files import File, line_error
+from clew.formats.files import File, line_error
 from clew.results import InputError
 from clew.scene import Cell
 

@@ -90,8 +90,8 @@ def list_room(n: int) -> int:
 @functools.lru_cache(maxsize=1)
 def tables(n: int) -> tuple[Kernel, Array, Array]:
     """The kernel, and the ways to fill each of a half's two bands of rows, by column set."""
-    from clew.engine.compiler.image import Format
-    from clew.engine.compiler.module import Module
+    from clew.compiler.image import Format
+    from clew.compiler.module import Module
     from clew.engine.native import Array, Kernel
 
     kernel = Kernel(f"{__name__}:join", Module([], Format(64), set(), [n, list_room(n)]))

@@ -5,10 +5,10 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import Any, Unpack
 
+from clew.formats.files import File, line_error, read_text
 from clew.models.cover.incidence import Incidence
 from clew.models.cover.model import ExactCover
 from clew.problem import Path, Problem, Trusted
-from clew.puzzles.files import File, line_error, read_text
 from clew.puzzles.sudoku.reading import BOXES, Givens, parse_givens
 from clew.results import InputError
 from clew.scene import Cell, Color, Grid

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import NamedTuple
 
-from clew.puzzles.files import HASH, File, line_error, plain_number
+from clew.formats.files import HASH, File, line_error, plain_number
 from clew.results import InputError
 
 # The height and width of a box, for each size.

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from clew.formats.files import File, line_error
 from clew.problem import Problem
-from clew.puzzles.files import File, line_error
 from clew.puzzles.tiles.matching import LabelError, Match
 from clew.puzzles.tiles.pieces import Box
 from clew.puzzles.tiles.reading import read_tiles

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Literal
 
-from clew.puzzles.files import folded, plain_number
+from clew.formats.files import folded, plain_number
 from clew.results import InputError
 
 Match = Literal["opposite", "halves", "case", "equal"]

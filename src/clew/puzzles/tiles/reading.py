@@ -5,7 +5,7 @@ import math
 import re
 from typing import NamedTuple
 
-from clew.puzzles.files import File, line_error, read_text
+from clew.formats.files import File, line_error, read_text
 from clew.puzzles.tiles.matching import INTEGER, tidy
 from clew.results import InputError
 from clew.scene import Cell

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from clew.puzzles.files import File, line_error, read_text
+from clew.formats.files import File, line_error, read_text
 from clew.results import InputError
 
 MAX_BYTES = 1 << 27

@@ -1,0 +1,110 @@
+"""A function's bytecode, with its loops found."""
+
+import dis
+import functools
+from types import CodeType
+
+from clew.compiler.ir import Line
+
+NO_EFFECT = {"EXTENDED_ARG", "NOP", "NOT_TAKEN", "PRECALL", "RESUME", "COPY_FREE_VARS"}
+JUMPS = {*dis.hasjrel, *dis.hasjabs}
+RAISES = {"RAISE_VARARGS", "RERAISE"}
+ENDS = {"RETURN_VALUE", "RETURN_CONST", *RAISES}
+STOPS = {"JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT", *ENDS}
+VARIABLES = {*dis.haslocal, *dis.hasfree}
+
+
+class Listing:
+    """Instructions by position. Exception handlers are left out: where Python would raise,
+    compiled code faults, and the interpreter runs the handler."""
+
+    def __init__(self, code: CodeType) -> None:
+        self.instructions: list[dis.Instruction] = []
+        position = {}
+        for instruction in dis.get_instructions(code):
+            position[instruction.offset] = len(self.instructions)
+            if instruction.opname not in NO_EFFECT:
+                self.instructions.append(instruction)
+        numbers = (i.positions and i.positions.lineno for i in self.instructions)
+        name = code.co_qualname.partition(".<locals>.<")[0]  # a comprehension goes by its function
+        self.lines = [n and Line(code.co_filename, n, name) for n in numbers]
+        self.has_handlers = any(i.opname == "PUSH_EXC_INFO" for i in self.instructions)
+        # `(*row, x)` is built as a list, by instructions that all point at the same source text.
+        self.tuples = {
+            i.positions
+            for i in self.instructions
+            if (i.opname == "LIST_TO_TUPLE" or i.argrepr == "INTRINSIC_LIST_TO_TUPLE")
+            and i.positions
+            and i.positions.col_offset is not None
+        }
+        self.jumps: dict[int, int] = {}
+        self.successors: dict[int, list[int]] = {}
+        waiting = [0]
+        while waiting:
+            at = waiting.pop()
+            if at not in self.successors:
+                instruction, following = self.instructions[at], []
+                if instruction.opcode in JUMPS:
+                    self.jumps[at] = position[instruction.argval]
+                    following.append(self.jumps[at])
+                if instruction.opname not in STOPS:
+                    following.append(at + 1)
+                self.successors[at] = following
+                waiting += following
+        self.loop_ends = self.find_loops()
+        self.labels = {*self.jumps.values(), *self.loop_ends}
+        # `super()` reads the first variable without naming it.
+        self.dead = self.find_dead(set(code.co_varnames[bool(code.co_freevars) :]))
+
+    def find_dead(self, names: set[str]) -> dict[int, set[str]]:
+        """At each position, the variables that are never read again before they are assigned."""
+        dead = dict.fromkeys(sorted(self.successors, reverse=True), names)
+        changed = True
+        while changed:
+            changed = False
+            for at, before in dead.items():
+                now = names.intersection(*(dead[later] for later in self.successors[at]))
+                instruction = self.instructions[at]
+                if instruction.opcode in VARIABLES:
+                    named = instruction.argval
+                    named = [named] if isinstance(named, str) else named
+                    stores = instruction.opname.count("STORE_FAST")
+                    now = (now - {*named[stores:]}) | (names & {*named[:stores]})
+                if now != before:
+                    dead[at], changed = now, True
+        return dead
+
+    def find_loops(self) -> dict[int, int]:
+        """The last instruction of each loop by its first, stretched until the loops nest."""
+        ends: dict[int, int] = {}
+        for at, target in self.jumps.items():
+            if self.instructions[at].opname == "FOR_ITER":
+                ends[at] = max(ends.get(at, 0), self.end_of_body(at, target))
+            elif target <= at:
+                ends[target] = max(ends.get(target, 0), at)
+        for first in sorted(ends, reverse=True):
+            ends[first] = max(end for other, end in ends.items() if first <= other <= ends[first])
+        return ends
+
+    def end_of_body(self, first: int, after: int) -> int:
+        """A `for` loop's last instruction. Another branch's copy of `return` may follow it."""
+        body = [first]
+        for at in body:
+            body += {later for later in self.successors[at] if first < later < after} - {*body}
+        return max(body)
+
+    def only_raises(self, at: int) -> bool:
+        """Whether the code from here just builds an exception, which need not compile."""
+        while at not in self.jumps and self.instructions[at].opname not in ENDS | {"YIELD_VALUE"}:
+            at += 1
+        return self.instructions[at].opname in RAISES
+
+
+def listing(code: CodeType) -> Listing:
+    return cached_listing(code, code.co_filename, code.co_qualname)
+
+
+@functools.lru_cache(maxsize=512)
+def cached_listing(code: CodeType, *names: str) -> Listing:
+    """Code objects can be equal though their names differ."""
+    return Listing(code)

@@ -1,0 +1,257 @@
+"""Translates a problem into the functions that the kernels call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from clew.compiler import steps
+from clew.compiler.facts import Facts
+from clew.compiler.forms import LONGEST_MENU, Form, form_of, lane_form_of
+from clew.compiler.ir import Function, Reg
+from clew.compiler.iteration import SET_ORDER
+from clew.compiler.passes import changes_memory, drop_idle_rows, drop_unused, join_chains
+from clew.compiler.predication import predicate
+from clew.compiler.shapes import (
+    LONGEST_ROW,
+    Region,
+    Shape,
+    covers,
+    is_portable,
+    leaves,
+    parts,
+    regions,
+    size,
+)
+from clew.compiler.stepping import StepTranslator
+from clew.compiler.values import (
+    Kind,
+    Refusal,
+    Row,
+    Unreachable,
+    Value,
+    code_points,
+)
+from clew.engine import wrappers
+from clew.engine.data.workspace import Workspace, rewrapped
+from clew.engine.presenting import Blindfold
+from clew.problem import Problem, Shared, Wrapper, defines, trusted
+from clew.results import NotCompilable
+
+MAX_PASSES = 60
+Step = tuple[Callable[..., None], tuple[str, ...]]  # a step and the shapes of its inputs
+
+LISTED: dict[str, Step] = {
+    "expand": (steps.expand_list, ("node",)),
+    "take": (steps.take_list, ("place",)),
+    "enter": (steps.enter, ("node", "choice")),
+    "retract": (steps.retract, ("node", "choice")),
+}
+
+
+def name_of(problem: Problem) -> str:
+    return name_of(problem.inner) if isinstance(problem, Wrapper) else type(problem).__name__
+
+
+class Program:
+    """A problem's steps. `listed` works for any choices, and `masked` is faster where it exists.
+    `lanes` is empty unless asked for and the states are proved to be values. `flat` has the step
+    of that name, for a walker that keeps states as keys.
+
+    It is made afresh for each search, so it sees the globals and helpers of that moment.
+    """
+
+    def __init__(
+        self, problem: Problem, space: Workspace, *, lanes: bool, flat: str, ordered: bool
+    ) -> None:
+        self.name, self.keys, self.survey = name_of(problem), bool(flat), space.survey
+        self.problem = layer = rewrapped(problem)
+        state, owned = space.root(self.problem), space.survey.own.copy()
+        while isinstance(layer, Wrapper):
+            owned.add(id(layer))
+            layer = layer.inner
+        self.opens_wide = False  # then a mask would only fault, and cost a second compile
+        with suppress(Exception):  # no length, or an error for the search to raise
+            self.opens_wide = len(self.problem.choices(state)) > LONGEST_MENU  # type: ignore[arg-type]
+        self.root = state, (1,) if defines(problem, "weight") else ()
+        self.first_node: Value = self.root  # as the translator is to see it
+        self.facts = Facts(owned)
+        self.facts.ordered = ordered
+        self.form, self.lane_form, self.passes = Form(), "", 0
+        self.translators: dict[str, StepTranslator] = {}
+        self.listed: list[Function] = []
+        self.masked: list[Function] = []
+        self.lanes: list[Function] = []
+        self.flat: list[Function] = []
+        self.widened = True
+        if flat == "successors":  # which needs no other step, unless hooks write
+            self.flat = self.translate_flat(flat)
+            self.widened = not self.is_pure()
+        while self.widened:  # A later set of steps may widen a shape that the earlier ones use.
+            self.listed = self.settle(LISTED)
+            self.audit()
+            self.widened, expand = False, self.translators["expand"]
+            form = form_of(expand.offers, expand)
+            if flat:
+                self.flat = self.translate_flat(flat)
+                continue
+            if self.facts.shuffled:  # Only a list of choices can be put in a task's order.
+                self.masked, self.lanes = [], []
+                continue
+            self.masked = self.translate_masked(form)
+            if lanes and self.is_pure():
+                self.lanes = self.translate_for_lanes(form, expand.offers)
+
+    def shape(self, name: str) -> Shape:
+        return self.facts.named.get(name)
+
+    def words(self, name: str) -> int:
+        return max(1, size(self.shape(name)))
+
+    def functions(self) -> list[Function]:
+        return list(dict.fromkeys(self.listed + self.masked + self.lanes + self.flat))
+
+    def translate_flat(self, step: str) -> list[Function]:
+        functions = self.settle({step: (getattr(steps, step), ("node",))})
+        name, node = self.name, self.shape("node")
+        kept = regions(node) | regions(self.shape("move"))
+        if any(region.allocated or region.written for region in kept):
+            if not any(region.allocated or region.written for region in regions(node)):
+                raise NotCompilable(
+                    f"{name} builds strings or sequences of varying length as choices"
+                )
+            state, extra = self.root
+            if type(state) is str and self.first_node is self.root:  # Try a word for each letter.
+                self.first_node = Row((Row((code_points(state),), str), extra))
+                self.facts.named.clear()
+                self.widened = True
+                return self.translate_flat(step)
+            raise NotCompilable(
+                f"{name}'s states must be keys, for which only tuples or strings of one length "
+                f"compile, with up to {LONGEST_ROW} items"
+            )
+        loose = Kind.REAL | Kind.CUSTOM  # equal values of these may differ in their words
+        if step == "moves" and any(not isinstance(s, Kind) or s & loose for s in leaves(node)):
+            raise NotCompilable(f"{name}'s states hold more than whole numbers and strings")
+        if not (self.problem.merge or self.is_pure()) or size(node) <= len(self.root[1]):
+            raise NotCompilable(f"{name} keeps part of its state in its own fields")
+        return functions
+
+    def translate_masked(self, form: Form) -> list[Function]:
+        slow = self.translators["expand"].allocates  # so that a mask would save next to nothing
+        if form.name == "list" or self.shape("choice") is None or self.opens_wide or slow:
+            return []
+        self.form, name = form, "bits" if form.name == "bits" else "menu"
+        wanted: dict[str, Step] = {
+            "expand": (getattr(steps, f"expand_{name}"), ("node",)),
+            "take": (getattr(steps, f"take_{name}"), ("cursor",)),
+        }
+        with suppress(NotCompilable):
+            return self.settle(wanted) + self.listed[2:]
+        return []
+
+    def translate_for_lanes(self, form: Form, offers: list[Value]) -> list[Function]:
+        self.lane_form, self.form = lane_form_of(offers, form, defines(self.problem, "allows"))
+        wanted: dict[str, Step] = {
+            "seed": (getattr(steps, f"seed_{self.lane_form}"), ("node",)),
+            "step": (getattr(steps, f"step_{self.lane_form}"), ("frame",)),
+        }
+        with suppress(NotCompilable):
+            seed, step = self.settle(wanted, in_lanes=True)
+            if not changes_memory(seed.ops() + step.ops()):
+                step.blocks = predicate(step.blocks, skipping=True)
+                drop_unused(step)
+                drop_idle_rows(seed, step)
+                return [seed, step]
+        return []
+
+    def settle(self, wanted: dict[str, Step], in_lanes: bool = False) -> list[Function]:
+        """Translate steps until the facts stop changing."""
+        while self.passes < MAX_PASSES:
+            self.passes += 1
+            self.facts.changed = False
+            try:
+                functions = [self.translate(name, *wanted[name], in_lanes) for name in wanted]
+            except NotCompilable:
+                if not self.facts.changed:
+                    raise
+            if not self.facts.changed:
+                return functions
+            self.widened = True
+        raise NotCompilable(f"the types of {self.name}'s values never settle")
+
+    def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
+        translator = self.translators[name] = StepTranslator(
+            self.facts, in_lanes, self.form, defines(self.problem, "allows"), self.keys
+        )
+        try:
+            hook = "start"
+            self.facts.widen("node", self.first_node)
+            hook = "choices" if name == "expand" else "extend"
+            inputs = {shape: [Reg() for _ in range(self.words(shape))] for shape in shapes}
+            args = [translator.assemble(inputs[shape], self.shape(shape)) for shape in shapes]
+            with suppress(Unreachable):
+                if None not in map(self.shape, shapes):
+                    translator.call(step, self.problem, *args)
+        except (Refusal, RecursionError) as error:
+            reason = error if isinstance(error, Refusal) else "nests too deeply"
+            culprit = translator.line if translator.line.number else f"{self.name}.{hook}"
+            if translator.line.file == wrappers.__file__:
+                culprit = self.name
+            raise NotCompilable(f"{culprit} {reason}") from None
+        function = Function(name, inputs, translator.blocks)
+        drop_unused(function)
+        join_chains(function)
+        return function
+
+    def lasting_regions(self) -> set[Region]:
+        """The heap data that outlives one call of a hook."""
+        roots = [region for _, region in self.facts.constants.values() if region.find().lasting]
+        return set().union(*map(regions, {*(r.find() for r in roots)}), regions(self.shape("node")))
+
+    def is_pure(self) -> bool:
+        return not any(region.written for region in self.lasting_regions())
+
+    def stand_in(self) -> object:
+        """What to call `solution` on at the start, in the hope of not replaying the path."""
+        if self.is_pure():
+            return self.problem
+        if (self.survey.exposed or self.survey.aliased) and not trusted(self.problem):
+            return None  # It could reach the board by another way than its field.
+        is_constant = self.translators["enter"].is_constant
+        steady = {
+            name: value
+            for name, value in getattr(self.problem, "__dict__", {}).items()
+            if (id(self.problem), name) not in self.facts.fields
+            and (isinstance(value, Shared) or is_constant(value))
+        }
+        return Blindfold(self.problem, steady)
+
+    def audit(self) -> None:
+        """Refuse what only shows once every step is known."""
+        lasting = self.lasting_regions()
+        for region in lasting:
+            if region.written and region.borrowed:
+                raise NotCompilable(f"{region.written} changes data that is not the problem's own")
+            if region.written and region.shuffled and region.lasting:
+                raise NotCompilable(f"{region.written} {SET_ORDER}")
+        # Compiled code tests all of a node's choices at once, before it extends any.
+        for region in self.translators["expand"].writes:
+            if region.find() in lasting:
+                raise NotCompilable(
+                    f"{region.find().written} changes data while choices are tested"
+                )
+        for owner, name in self.facts.fields:
+            if owner in self.facts.snapshots:
+                raise NotCompilable(f"{self.name} assigns .{name} of a dataclass used as a value")
+        bar = self.facts.fields.get((id(self.problem), "bar"))
+        if bar and isinstance(self.problem, wrappers.Bounded):
+            cost = self.facts.region_of(bar).item
+            if cost and not covers(cost, cost):
+                raise NotCompilable(f"{self.name}'s costs are not numbers or tuples of one length")
+        if not all(map(is_portable, parts(self.shape("choice")))):
+            raise NotCompilable(
+                f"{self.name}.choices offers something other than Python's numbers of one type, "
+                "strings or tuples of them"
+            )

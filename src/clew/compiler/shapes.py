@@ -1,0 +1,139 @@
+"""Shapes say how values lie in words."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from clew.compiler.ir import Line, Reg
+from clew.compiler.values import (
+    DICTS,
+    Kind,
+    Maybe,
+    Refusal,
+    Word,
+    describe,
+)
+
+LONGEST_ROW = 16  # a longer constant tuple lives in the heap
+FIRST_ATOM, ATOMS = (1 << 31) - (1 << 22), 1 << 22
+
+
+class RowShape(NamedTuple):
+    items: tuple[Shape, ...]
+    cls: type
+
+
+class Fixed(NamedTuple):
+    """Always the same object, so it needs no words."""
+
+    value: Any
+
+
+class Region:
+    """Heap sequences that may stand in for each other, and so share a layout (a union-find set)."""
+
+    def __init__(self, type: type) -> None:
+        self.type = type
+        self.parent = self
+        self.item: Shape = None  # None while nothing is known to be put in
+        self.written: Line | None = None
+        self.resized = False
+        self.shuffled = False  # see `Bag`
+        self.allocated = self.filled = False  # by compiled code, so not all known in advance
+        self.relied_on = False  # code has been written for its layout
+        self.order_used = False  # code has been written for a set's being in Python's order
+        self.lasting = False  # holds data that was there before the search
+        self.borrowed = False  # holds data that is not the problem's own
+        self.flaw: str | None = None  # why no layout covers its items
+
+    def find(self) -> Region:
+        while self.parent is not self.parent.parent:
+            self.parent = self.parent.parent
+        return self.parent
+
+    def rely_on(self) -> None:
+        self.find().relied_on = True
+        if flaw := self.find().flaw:
+            raise Refusal(flaw)
+
+
+Shape = Kind | RowShape | Fixed | Region | None
+
+
+def size(shape: Shape) -> int:
+    if isinstance(shape, RowShape):
+        return sum(map(size, shape.items))
+    return int(isinstance(shape, Kind | Region))
+
+
+def leaves(shape: Shape) -> list[Shape]:
+    """The shape of each word."""
+    if isinstance(shape, RowShape):
+        return [leaf for item in shape.items for leaf in leaves(item)]
+    return [shape] * size(shape)
+
+
+def parts(shape: Shape, seen: set[Region] | None = None) -> Iterator[Shape]:
+    """A shape and all that it holds or points to."""
+    seen = set() if seen is None else seen
+    if isinstance(shape, Region):
+        shape = shape.find()
+        if shape in seen:
+            return
+        seen.add(shape)
+        yield from parts(shape.item, seen)
+    elif isinstance(shape, RowShape):
+        for item in shape.items:
+            yield from parts(item, seen)
+    yield shape
+
+
+def regions(shape: Shape) -> set[Region]:
+    return {part for part in parts(shape) if isinstance(part, Region)}
+
+
+def is_maybe(shape: Shape) -> bool:
+    """Whether it is a truth value, then the words of a value or else zeros for None."""
+    return isinstance(shape, RowShape) and shape.cls is Maybe
+
+
+def is_portable(shape: Shape) -> bool:
+    """Whether a value that is read back from these words can stand in for the original."""
+    if isinstance(shape, Kind):
+        numbers = sum(bool(shape & kind) for kind in (Kind.INT, Kind.BOOL, Kind.REAL))
+        return numbers < 2 and not shape & (Kind.OBJECT | Kind.CUSTOM | Kind.NUMPY)
+    if isinstance(shape, Region):
+        return shape.type in (list, tuple) and not (shape.written or shape.shuffled)
+    return not isinstance(shape, Fixed)
+
+
+def is_mutable(shape: Shape) -> bool:
+    if isinstance(shape, Region):
+        return shape.type not in (tuple, frozenset)
+    return isinstance(shape, RowShape) and shape.cls.__hash__ is None
+
+
+def describe_shape(shape: Shape) -> str:
+    if isinstance(shape, Kind):
+        return describe(Word(Reg(), shape))
+    return f"a {(shape.type if isinstance(shape, Region) else shape.cls).__name__}"  # type: ignore[union-attr]
+
+
+def covers(shape: Shape, other: Shape) -> bool:
+    """Whether all that one shape holds fits the words of another, with nothing in the heap."""
+    if isinstance(shape, RowShape) and isinstance(other, RowShape):
+        alike = shape.cls is other.cls and len(shape.items) == len(other.items)
+        return alike and all(map(covers, shape.items, other.items))
+    return isinstance(shape, Kind) and isinstance(other, Kind) and other in shape
+
+
+def items_of(container: Any) -> Any:
+    return container.items() if type(container) in DICTS else container
+
+
+def float_bits(number: float) -> int:
+    if type(number) is not float and (abs(number) > 1 << 1000 or float(number) != number):
+        raise Refusal(f"mixes floats with {number}, which no float equals")
+    return struct.unpack("q", struct.pack("d", number))[0]  # type: ignore[no-any-return]

@@ -1,0 +1,222 @@
+"""The steps that the kernels take, written once over any problem `p`. They are translated with
+the hooks inlined, and never run as they are.
+
+A node is `(state, extra)`, where `extra` is `(weight,)` for a weighted problem and else `()`.
+"""
+
+from typing import Any
+
+from clew.compiler.forms import LONGEST_MENU
+from clew.compiler.ir import Fault
+from clew.compiler.prelude import bits, count_bits, lowest_bit, primitive, require
+from clew.engine.abi import Tally
+
+push = primitive("push")  # (channel, name of a shape, value, condition)
+tally = primitive("tally")  # (counter, amount)
+branch_free = primitive("branch_free")  # (function, *args): its truth, if cheap without jumps
+rarely = primitive("rarely")  # (): lanes should skip this branch when none takes it
+stack_top = primitive("stack_top")  # ([address]): reads or moves the top of the stack of choices
+stash = primitive("stash")  # (address, choice, keep): writes there, and returns the next address
+unstash = primitive("unstash")  # (address): the choice there, and the next address
+menu_of = primitive("menu_of")  # (choices): what `pick` needs, and them as one range or table
+filters = primitive("filters")  # (): whether the problem has `allows`
+given_number = primitive("given_number")  # (): the `count` that the kernel passed
+pick = primitive("pick")  # (handle, index), unchecked
+with_bit = primitive("with_bit")  # (mask, index, truth), unchecked
+noted = primitive("noted")  # (choices): the same, having seen what kind they are
+loosened = primitive("loosened")  # (choices): the same, in any order if that does not matter
+bounds_of = primitive("bounds_of")  # (choices): the start and stop of a range, or a fault
+shaped_like = primitive("shaped_like")  # (child, parent): the child, as a key if those are wanted
+mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
+
+LONG = Fault.LONG
+OUT, BACK, TESTS, NODES = Tally.OUT, Tally.BACK, Tally.TESTS, Tally.NODES
+LOW, SOLVED, OPEN = Tally.LOW, Tally.SOLVED, Tally.OPEN
+
+
+def child_of(p: Any, node: Any, choice: Any) -> Any:
+    state, extra = node
+    if extra:
+        weight = p.weight(state, choice)
+        if weight != 1:
+            rarely()
+            require(weight >= 0)
+            extra = (extra[0] * weight,)
+    return shaped_like(p.extend(state, choice), state), extra
+
+
+def counted(p: Any, node: Any) -> bool:
+    """Count a node if it is a solution."""
+    state, extra = node
+    if not p.is_solution(state):
+        return False
+    tally(LOW, extra[0] if extra else 1)
+    return True
+
+
+# Depth first. `expand` tests a node's choices and makes a cursor over those that are allowed, and
+# `take` moves that on. A mask is the quickest cursor, since it stays in a register.
+
+
+def expand_list(p: Any, node: Any) -> None:
+    first = at = stack_top()
+    count = 0
+    for choice in loosened(noted(p.choices(node[0]))):
+        tally(TESTS, 1)
+        allowed = branch_free(p.allows, node[0], choice)
+        at, count = stash(at, choice, allowed), count + allowed
+    stack_top(at)
+    tally(NODES, count)
+    push(OUT, "place", first, True)
+
+
+def take_list(p: Any, place: Any) -> None:
+    choice, place = unstash(place)
+    push(OUT, "choice", choice, True)
+    push(BACK, "place", place, True)
+
+
+def expand_bits(p: Any, node: Any) -> None:
+    mask = mask_of(p.choices(node[0]))
+    tally(TESTS, count_bits("popcount", mask))
+    if filters():
+        for bit in bits(mask):
+            mask ^= bit * (not branch_free(p.allows, node[0], bit))
+    tally(NODES, count_bits("popcount", mask))
+    push(OUT, "cursor", mask, True)
+
+
+def take_bits(p: Any, mask: Any) -> None:
+    bit = lowest_bit(mask)
+    push(OUT, "choice", bit, True)
+    push(BACK, "cursor", mask ^ bit, True)
+
+
+def expand_menu(p: Any, node: Any) -> None:
+    handle, menu = menu_of(p.choices(node[0]))
+    require(len(menu) <= LONGEST_MENU, LONG)
+    mask = 0 if filters() else (1 << len(menu)) - 1
+    if filters():
+        for at, choice in enumerate(menu):
+            mask = with_bit(mask, at, branch_free(p.allows, node[0], choice))
+    tally(TESTS, len(menu))
+    tally(NODES, count_bits("popcount", mask))
+    push(OUT, "cursor", (mask, handle), True)
+
+
+def take_menu(p: Any, cursor: Any) -> None:
+    mask, handle = cursor
+    push(OUT, "choice", pick(handle, count_bits("lowindex", mask)), True)
+    push(BACK, "cursor", (mask ^ lowest_bit(mask), handle), True)
+
+
+def enter(p: Any, node: Any, choice: Any) -> None:
+    child = child_of(p, node, choice)
+    push(OUT, "node", child, True)
+    if counted(p, child):
+        tally(SOLVED, 1)
+    else:
+        tally(OPEN, 1)
+
+
+def retract(p: Any, node: Any, choice: Any) -> None:
+    p.retract(node[0], choice)
+
+
+# With states as keys
+
+
+def successors(p: Any, node: Any) -> None:
+    """Push each child that is not a solution, and with it the caller's number for the parent."""
+    state, unit = node[0], (1,) if node[1] else ()
+    for choice in p.choices(state):
+        tally(TESTS, 1)
+        if p.allows(state, choice):
+            tally(NODES, 1)
+            child = child_of(p, (state, unit), choice)
+            if not counted(p, child):
+                require(not unit or child[1][0] >> 62 == 0)
+                push(OUT, "node", child, True)
+                push(BACK, "parent", given_number(), True)
+            p.retract(state, choice)
+
+
+def moves(p: Any, node: Any) -> None:
+    """Push each child with its choice, whether it is a solution, and room for its parent."""
+    state = node[0]
+    for choice in p.choices(state):
+        tally(TESTS, 1)
+        if p.allows(state, choice):
+            child = shaped_like(p.extend(state, choice), state)
+            push(OUT, "move", (state, choice, False, 0), False)  # lays a child out like a node
+            push(OUT, "move", (child, choice, bool(p.is_solution(child)), 0), True)
+            p.retract(state, choice)
+
+
+# In lanes. A frame is a node with what it has left to try, and there is a `seed` to make one and a
+# `step` to take it on for each kind of choices.
+
+
+def descend(p: Any, node: Any, choice: Any, seed: Any) -> None:
+    tally(NODES, 1)
+    child = child_of(p, node, choice)
+    if not counted(p, child):
+        seed(p, child)
+
+
+def attempt(p: Any, node: Any, choice: Any, seed: Any) -> None:
+    tally(TESTS, 1)
+    if p.allows(node[0], choice):
+        descend(p, node, choice, seed)
+
+
+def next_bit(frame: Any) -> Any:
+    """Take a frame's lowest bit, and put the frame back if it has more."""
+    node, untried = frame
+    bit = lowest_bit(untried)
+    push(BACK, "frame", (node, untried ^ bit), untried != bit)
+    return bit
+
+
+def seed_bits(p: Any, node: Any) -> None:
+    mask = mask_of(p.choices(node[0]))
+    push(OUT, "frame", (node, mask), mask != 0)
+
+
+def step_bits(p: Any, frame: Any) -> None:
+    attempt(p, frame[0], next_bit(frame), seed_bits)
+
+
+def seed_menu(p: Any, node: Any) -> None:
+    """Where every node has the same few choices, a mask records those that are allowed."""
+    mask = 0
+    for at, choice in enumerate(p.choices(node[0])):
+        tally(TESTS, 1)
+        mask |= 1 << at if p.allows(node[0], choice) else 0
+    push(OUT, "frame", (node, mask), mask != 0)
+
+
+def step_menu(p: Any, frame: Any) -> None:
+    choice = pick((), count_bits("bitlength", next_bit(frame)) - 1)
+    descend(p, frame[0], choice, seed_menu)
+
+
+def seed_range(p: Any, node: Any) -> None:
+    start, stop, step = bounds_of(p.choices(node[0]))
+    push(OUT, "frame", (node, start, stop), start < stop if step > 0 else start > stop)
+
+
+def step_range(p: Any, frame: Any) -> None:
+    node, at, stop = frame
+    step = bounds_of(())[2]
+    push(BACK, "frame", (node, at + step, stop), at + step < stop if step > 0 else at + step > stop)
+    attempt(p, node, at, seed_range)
+
+
+def seed_all(p: Any, node: Any) -> None:
+    push(OUT, "frame", node, True)
+
+
+def step_all(p: Any, node: Any) -> None:
+    for choice in p.choices(node[0]):
+        attempt(p, node, choice, seed_all)
