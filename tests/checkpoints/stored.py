@@ -96,6 +96,41 @@ class Coins(clew.Problem):
         return "+".join(map(str, path))
 
 
+@dataclass
+class Jugs(clew.Problem):
+    """The fewest fillings, emptyings and pourings that leave the goal in one of two jugs."""
+
+    large: int
+    small: int
+    goal: int
+    revisit = False
+
+    def start(self):
+        return 0, 0
+
+    def choices(self, state):
+        return range(6)
+
+    def extend(self, state, move):
+        a, b = state
+        if move < 2:
+            return (self.large, b) if move else (a, self.small)
+        if move < 4:
+            return (0, b) if move == 2 else (a, 0)
+        poured = min(a, self.small - b) if move == 4 else -min(b, self.large - a)
+        return a - poured, b + poured
+
+    def is_solution(self, state):
+        return state[0] == self.goal or state[1] == self.goal
+
+
+class PricedJugs(Jugs):
+    """The least water in the jugs at the end."""
+
+    def cost(self, state):
+        return sum(state)
+
+
 def dice(n):
     """The count, by inclusion and exclusion."""
     return sum((-1) ** k * comb(n, k) * comb(3 * n - 6 * k - 1, n - 1) for k in range(n // 3 + 1))

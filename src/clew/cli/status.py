@@ -27,9 +27,10 @@ def status(file: str, as_json: bool) -> int:
 
 def summarize(record: dict[str, Any]) -> dict[str, Any]:
     from clew.search.saving.codec import Codec
+    from clew.search.saving.store import under_way
 
     decode, searches, complete = Codec().decode, record["searches"], record["answer"] is not None
-    last, totals = searches[-1], [entry["merging"] or entry for entry in searches]
+    last, totals = searches[-1], [*map(under_way, searches)]
     levels = last["merging"]["levels"] if last["merging"] else []
     so_far = int(len(searches) == record["factors"])
     for entry in totals:
@@ -46,7 +47,8 @@ def summarize(record: dict[str, Any]) -> dict[str, Any]:
         "levels": [{"depth": level["depth"], "states": level["size"]} for level in levels],
     }
     if record["verb"] == "best":
-        return facts | {"cost": last["best"] and last["best"]["cost"]}
+        visited, best = last.get("visited"), (last.get("visited") or last)["best"]
+        return facts | {"cost": best and best["cost"], "visited": visited and visited["size"]}
     count = decode(record["answer"])
     return facts | {"count": count, "found": count if complete else so_far}
 
@@ -60,6 +62,7 @@ def lines(facts: dict[str, Any]) -> list[str]:
         state += f", {duration(facts['eta'])} to go at its last pace" if facts["eta"] else ""
         for level in facts["levels"][-1:]:
             state += f", merging {level['states']:,} states at depth {level['depth']}"
+        state += f", {facts['visited']:,} states visited" if facts.get("visited") else ""
     form = f", as {facts['formulation']}" * (facts["formulation"] != facts["problem"])
     found = (
         ("solutions", f"{facts['found']:,}") if "found" in facts else ("best cost", facts["cost"])

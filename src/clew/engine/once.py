@@ -1,5 +1,7 @@
 """The compiled walker for `revisit = False`."""
 
+import threading
+from collections.abc import Iterator
 from contextlib import suppress
 
 from clew.compiler.values import Kind
@@ -8,8 +10,8 @@ from clew.engine.build import Code
 from clew.engine.flat import Again, Flat
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
-from clew.engine.values import Tick
-from clew.problem import Path
+from clew.engine.values import Tick, Unfit
+from clew.problem import Path, State
 
 STRIDE = 1 << 19  # states between looks at the clock
 FIRST_SIZE = 1 << 12  # of the table, and of a stride
@@ -20,7 +22,10 @@ def first_path(flat: Flat, shortest: bool, tick: Tick, max_memory: int, stride: 
     """The path to the first solution, depth first or, for the shortest, breadth first."""
     while True:
         with suppress(Again):
-            return Visitor(flat, shortest, max_memory).search(tick, min(stride, STRIDE))
+            visitor = Visitor(flat, shortest, max_memory)
+            while not visitor.done:
+                tick(*visitor.advance(stride))
+            return visitor.path()
 
 
 def once_code(flat: Flat, shortest: bool) -> Code:
@@ -36,7 +41,9 @@ class Visitor:
     the DEPTH records of `waiting`. The table and the bitmap only index `seen`."""
 
     def __init__(self, flat: Flat, shortest: bool, max_memory: int) -> None:
-        self.flat, self.max_memory = flat, max_memory
+        self.flat, self.max_memory, self.format = flat, max_memory, flat.formats[0]
+        self.lock = threading.Lock()  # for a checkpoint, which may read `seen` from another thread
+        self.done = self.restored = False
         self.code = once_code(flat, shortest)
         self.key_cells, self.record_cells, self.solved = self.code.module.layout[:3]
         self.control, self.heap = flat.machine()
@@ -45,18 +52,18 @@ class Visitor:
         self.control.cells[Control.DEPTH] = 1
         self.index(FIRST_SIZE)
 
-    def search(self, tick: Tick, stride: int) -> Path | None:
+    def advance(self, stride: int) -> tuple[int, int]:
+        """Enter about so many states, and return the nodes and tests."""
         control = self.control.cells
-        status: int = Status.PAUSED
-        while status == Status.PAUSED:
-            before = control[Control.KEPT]
+        before = control[Control.KEPT]
+        with self.lock:
             self.make_room(stride)
             status = self.code.run(
                 self.control, self.heap, self.seen, self.waiting, self.table, self.marks
             )
-            self.flat.check(status)
-            tick(control[Control.KEPT] - before, control[Control.TESTS])
-        return self.path() if control[Control.FOUND] else None
+            self.done = status == Status.DONE
+        self.flat.check(status)
+        return control[Control.KEPT] - before, control[Control.TESTS]
 
     def index(self, slots: int) -> None:
         """Start a table and a bitmap, which the kernel fills from `seen` before it goes on."""
@@ -77,14 +84,16 @@ class Visitor:
         )
         if entered and 8 * used > self.max_memory:
             raise LimitReached("max_memory")
-        stride = min(stride, FIRST_SIZE + (entered + waiting) // 4)
+        stride = min(stride, STRIDE, FIRST_SIZE + (entered + waiting) // 4)
         control[Control.BUDGET], control[Control.DEPTH_LIMIT] = stride, waiting + stride
         # The last state to be expanded can take either array past its limit.
         self.seen.reserve((entered + stride + self.flat.room + 1) * cells)
         self.waiting.reserve((waiting + stride + self.flat.room + 1) * cells)
 
-    def path(self) -> Path:
+    def path(self) -> Path | None:
         flat, control, cells = self.flat, self.control.cells, self.record_cells
+        if not control[Control.FOUND]:
+            return None
         end = control[Control.KEPT] * cells
         first = end - control[Control.FOUND] * cells + self.key_cells
         shape, format = flat.program.shape("choice"), flat.formats[0]
@@ -93,3 +102,53 @@ class Visitor:
         width, seen = self.solved - self.key_cells, self.seen.cells
         words = (iter(format.unpack(seen[at : at + width])) for at in range(first, end, cells))
         return tuple(flat.image.decode(one, shape, self.heap.cells, format) for one in words)
+
+    # For the checkpoint of a breadth-first search, which keeps only keys and parents.
+
+    def extent(self) -> tuple[int, int]:
+        """How many states are entered, and how many of those have no child that still waits."""
+        control = self.control.cells
+        return control[Control.KEPT], control[Control.LAST] - (control[Control.DEPTH] > 0)
+
+    @property
+    def saved_cells(self) -> list[int]:
+        """Where in a record the key is, and the parent."""
+        return [*range(self.key_cells), self.code.module.layout[3]]
+
+    def packed(self, first: int, last: int) -> bytes:
+        """The key and parent of each of these records."""
+        cells, width = self.record_cells, self.key_cells + 1
+        pairs = memoryview(bytearray(8 * width * (last - first))).cast("q")
+        with self.lock:
+            if self.done:
+                raise Unfit("the path has overwritten its records")
+            for at, cell in enumerate(self.saved_cells):
+                pairs[at::width] = self.seen.cells[first * cells + cell : last * cells : cells]
+        return pairs.tobytes()
+
+    def unpacked(self, packed: bytes) -> Iterator[tuple[State, int]]:
+        pairs, width = memoryview(packed).cast("q"), self.key_cells + 1
+        for at in range(0, len(pairs), width):
+            yield self.state(pairs[at : at + self.key_cells]), pairs[at + self.key_cells]
+
+    def restore(self, packed: bytes, expanded: int) -> None:
+        """Add saved records, before the first stride. They lack choices, and so would `path`."""
+        control, cells, width = self.control.cells, self.record_cells, self.key_cells + 1
+        pairs, first = memoryview(packed).cast("q"), control[Control.KEPT]
+        last = first + len(pairs) // width
+        self.seen.reserve(last * cells)
+        self.restored = True
+        for at, cell in enumerate(self.saved_cells):
+            self.seen.cells[first * cells + cell : last * cells : cells] = pairs[at::width]
+        control[Control.KEPT], control[Control.LAST], control[Control.DEPTH] = last, expanded, 0
+
+    def states_on_path(self) -> list[State]:
+        """Those after the root, or none if there is no solution."""
+        control, cells = self.control.cells, self.record_cells
+        end = control[Control.KEPT] * cells
+        starts = range(end - control[Control.FOUND] * cells, end, cells)
+        return [self.state(self.seen.cells[at : at + self.key_cells]) for at in starts]
+
+    def state(self, key: memoryview) -> State:
+        words = iter(self.format.unpack(key))
+        return self.flat.image.decode(words, self.flat.state_shape, self.heap.cells, self.format)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import Any
 
 from clew.engine.task import describe
 from clew.engine.wrappers import weigh
 from clew.problem import Choice, Path, Problem, State, defines
+from clew.results import ProblemError
 
 Tick = Callable[[int, int], None]  # takes more nodes and tests, and raises if a limit is reached
 Link = tuple[Any, Choice] | None  # a path, from its end
@@ -16,6 +19,23 @@ Move = tuple[Choice, State, int, bool]  # with the weight, and whether the state
 
 class Unfit(Exception):
     """Compiled code met something that only the interpreter can do, such as an exception."""
+
+
+@dataclass
+class Visited:
+    """A breadth-first search: its states in order, and the number of each one's parent. The first
+    `expanded` have had their children added, and the rest are the queue."""
+
+    states: list[State]
+    parents: list[int]
+    expanded: int = 0
+
+    def lineage(self, number: int) -> list[int]:
+        """The numbers from the root down to this one."""
+        numbers = [number]
+        while number:
+            numbers.append(number := self.parents[number])
+        return numbers[::-1]
 
 
 class Mover:
@@ -44,26 +64,55 @@ class Mover:
         nodes, tests, self.nodes, self.tests = self.nodes, self.tests, 0, 0
         tick(nodes, tests)
 
-    def shortest(self, tick: Tick, wanted: bool = True) -> Path | None:
+    def shortest(
+        self, tick: Tick, wanted: bool = True, visited: Visited | None = None
+    ) -> Path | None:
         """The first of the shortest paths to a solution, found breadth first. If none is wanted,
-        it only meets again, now with its path, the error that a walker without paths met."""
-        links: dict[State, Link] = {self.root: None}
-        queue = [self.root]
-        for number, state in enumerate(queue):
+        it only meets again, now with its path, the error that a walker without paths met.
+
+        It goes on from `visited`, which is up to date at each tick."""
+        visited = visited or Visited([self.root], [0])
+        states, parents, first = visited.states, visited.parents, visited.expanded
+        seen, given = set(states), len(states)
+        choices: list[Choice] = []  # that led to the states after those given
+
+        def path_to(number: int) -> Path:
+            lineage = visited.lineage(number)
+            early = self.retrace([states[at] for at in lineage if at < given])
+            return early + tuple(choices[at - given] for at in lineage if at >= given)
+
+        for number, state in enumerate(islice(states, first, None), first):
             try:
                 for choice, child, _, solved in self.moves(state):
                     if solved and wanted:
-                        return unwind((links[state], choice))
-                    if not solved and child not in links:
-                        links[child] = links[state], choice
-                        queue.append(child)
+                        break
+                    if not solved and child not in seen:
+                        seen.add(child)
+                        states.append(child)
+                        parents.append(number)
+                        choices.append(choice)
+                else:
+                    solved = False
             except Exception as error:
-                path = unwind(links[state]) + self.trying
+                path = path_to(number) + self.trying
                 error.add_note(f"clew: raised on the path {describe(path)}")
                 raise
-            if number % 64 == 0:
+            if solved:
+                return (*path_to(number), choice)
+            if (number - first) % 64 == 0:
+                visited.expanded = number + 1
                 self.report(tick)
         return None
+
+    def retrace(self, states: list[State]) -> Path:
+        """The first choices that lead through these states, for a search that has kept none."""
+        mover, path = Mover(self.problem, self.root), list[Choice]()
+        for state, after in pairwise(states):
+            ways = (choice for choice, child, _, _ in mover.moves(state) if child == after)
+            if not (found := [*islice(ways, 1)]):
+                raise ProblemError(f"the path {describe(path)} no longer leads where it did")
+            path += found
+        return tuple(path)
 
 
 def unwind(link: Link) -> Path:

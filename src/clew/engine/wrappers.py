@@ -138,15 +138,18 @@ def overestimate(bound: Any, cost: Any) -> ProblemError:
 
 
 class Once(Carrying):
-    """Carries whether the state is new; one that is not is a dead end. It cannot be replayed."""
+    """Carries whether the state is new; one that is not is a dead end.
+
+    A path can be replayed only while `seen` has none of its states.
+    """
 
     def wrap(self, start: State) -> Wrapped:
-        self.seen: set[State] = set()
+        self.seen: dict[State, None] = {}  # in order, so that a checkpoint can tell the new ones
         return self.visit(start)
 
     def visit(self, state: State) -> Wrapped:
         known = len(self.seen)
-        self.seen.add(hashable(state, "revisit = False"))
+        self.seen[hashable(state, "revisit = False")] = None
         return state, len(self.seen) > known
 
     def extend(self, state: Wrapped, choice: Choice) -> Wrapped:

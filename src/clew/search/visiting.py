@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
 from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
-from clew.engine.task import UNLIMITED, LimitReached, Orders, Outcome
+from clew.engine.replaying import attested
+from clew.engine.task import UNLIMITED, Bar, LimitReached, Orders, Outcome
 from clew.engine.values import Tick
 from clew.engine.wrappers import Bounded, Once, hashable
-from clew.problem import Path, Problem, defines
+from clew.problem import Path, Problem, State, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
 from clew.search.optimizing import replayed
 from clew.search.run import Run
@@ -17,7 +23,9 @@ from clew.search.wager import Wager
 
 if TYPE_CHECKING:
     from clew.engine.flat import Flat
+    from clew.search.saving.visited import Journal
 
+NOTE_THRIFT = 60  # seconds of searching for each second of noting a path
 WEIGHING_STRIDE = 20_000  # nodes between looks at the memory in use
 
 
@@ -28,7 +36,7 @@ def solve(run: Run) -> list[Any]:
 
 
 def best(run: Run) -> Best | None:
-    """A checkpoint keeps only the answer, so a search that was stopped begins again."""
+    """The cheapest solution, depth first; or with no `cost` the shortest, breadth first."""
     checkpoint, priced = run.checkpoint, defines(run.problem, "cost")
     with run.limits():
         if checkpoint and not checkpoint.standing.tasks:
@@ -36,11 +44,8 @@ def best(run: Run) -> Best | None:
             return champion and replayed(run, champion.path)
         if priced and run.options.engine == "compiled":
             raise NotCompilable(uncompiled_costs(run.problem))
-        if priced and checkpoint:
-            return cheapest_kept(run)
         if priced:
-            outcome = walk(run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
-            return Best(outcome.solutions[-1], outcome.cost) if outcome.solutions else None
+            return cheapest(run)
         check_breadth_first(run.problem)
         return next((Best(*found) for found in first(run, shortest=True)), None)
 
@@ -54,20 +59,38 @@ def check_breadth_first(problem: Problem) -> None:
         raise ProblemError("the fewest choices are found breadth first, which cannot retract")
 
 
-def cheapest_kept(run: Run) -> Best | None:
+def cheapest(run: Run) -> Best | None:
+    walk = Walk(run, Bounded(Once(run.problem)), UNLIMITED, journal_of(run))
     try:
-        outcome = walk(run, Bounded(Once(run.problem)), UNLIMITED, thrifty_tick(run, run.tick))
+        walk.finish(thrifty_tick(run, run.tick))
     except LimitReached:
-        run.found = run.found and Unproved(*replayed(run, run.found.solution))
+        found = walk.best()
+        run.found = found and Unproved(*found)
         raise
-    path = outcome.solutions[-1] if outcome.solutions else None
-    keep_answer(run, path, outcome.cost)
-    return None if path is None else replayed(run, path)
+    keep_answer(run, next(iter(walk.outcome.solutions), None), walk.outcome.cost)
+    return walk.best()
+
+
+def journal_of(run: Run) -> Journal | None:
+    """What saves the visited states, if the run has a checkpoint and they can be saved."""
+    if not run.checkpoint:
+        return None
+    from clew.search.saving.visited import Journal
+
+    journal = Journal(run.checkpoint)
+    with run.mover() as mover:
+        states = [mover.root]
+        with suppress(Exception):  # the search itself raises it
+            if not mover.problem.is_solution(mover.root):
+                states += [child for _, child, _, _ in mover.moves(mover.root)]
+        journal.admit(states)
+    return journal if journal.usable else None
 
 
 def keep_answer(run: Run, path: Path | None, cost: Any) -> None:
     if run.checkpoint:
         run.checkpoint.note([], None if path is None else (path, str(cost), 0))
+        run.checkpoint.drop_visited()
 
 
 def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
@@ -77,10 +100,10 @@ def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
         if mover.problem.is_solution(hashable(mover.root, "revisit = False")):
             run.stats.nodes = 1
             return presented(run, ())
-    wager = Wager(run, lambda: translated(run, shortest))
+    wager, journal = Wager(run, lambda: translated(run, shortest)), journal_of(run)
     return wager.race(
-        lambda tick: interpreted(run, shortest, tick),
-        lambda flat: presented(run, compiled(run, flat, shortest)),
+        lambda tick: interpreted(run, shortest, tick, journal),
+        lambda flat: presented(run, compiled(run, flat, shortest, journal)),
     )
 
 
@@ -93,15 +116,44 @@ def presented(run: Run, path: Path | None) -> list[tuple[Any, int]]:
         return [(present(run.problem, path, run.pictures, run.space), len(path))]
 
 
-def interpreted(run: Run, shortest: bool, tick: Tick) -> list[tuple[Any, int]]:
+def interpreted(
+    run: Run, shortest: bool, tick: Tick, journal: Journal | None
+) -> list[tuple[Any, int]]:
     tick = thrifty_tick(run, tick)
     run.stats.nodes, run.stats.tests, run.stats.walker = int(shortest), 0, "interpreted"
-    if shortest:
-        with run.mover() as mover:
-            path = mover.shortest(tick)
-            mover.report(run.tick)
-            return presented(run, path)
-    return [(solution, 0) for solution in walk(run, Once(run.problem), 1, tick).solutions]
+    if not shortest:
+        walk = Walk(run, Once(run.problem), 1)
+        walk.finish(tick)
+        return [(solution, 0) for solution in walk.outcome.solutions]
+    with run.mover() as mover:
+        if journal:
+            visited = journal.load_queue(mover.root, tick)
+            tick = noting(run, lambda: journal.note_queue(visited), tick)
+        path = mover.shortest(tick, visited=visited if journal else None)
+        mover.report(tally(run) if journal else run.tick)
+        return presented(run, path)
+
+
+def tally(run: Run) -> Tick:
+    """A tick that raises nothing, for work that a checkpoint is to keep."""
+
+    def tick(nodes: int, tests: int) -> None:
+        with run.lock:
+            run.stats.nodes += nodes
+            run.stats.tests += tests
+
+    return tick
+
+
+def noting(run: Run, note: Callable[[], None], plain: Tick) -> Tick:
+    """A tick that notes where the search stands before a limit can stop it."""
+
+    def tick(nodes: int, tests: int) -> None:
+        tally(run)(nodes, tests)
+        note()
+        plain(0, 0)
+
+    return tick
 
 
 def thrifty_tick(run: Run, plain: Tick) -> Tick:
@@ -122,40 +174,123 @@ def thrifty_tick(run: Run, plain: Tick) -> Tick:
     return tick
 
 
-def walk(run: Run, problem: Problem, keep: int, tick: Tick) -> Outcome:
-    """Run the interpreter straight through, since what has been seen cannot be replayed."""
-    walker, outcome = Interpreter(problem, run.space), Outcome("")
-    orders = Orders(keep, pictures=run.pictures, paths=bool(run.checkpoint))
-    going, stride = walker.load(None, orders, outcome), min(64, run.options.max_nodes or 64)
-    while True:
-        del outcome.solutions[:-1]
-        run.stats.solutions = outcome.count
-        if outcome.error:
-            raise outcome.error
-        if outcome.solutions and isinstance(walker.problem, Bounded):
-            outcome.cost = walker.problem.bar
-            run.found = Unproved(outcome.solutions[-1], outcome.cost)
-        (tick if going else run.tick)(outcome.nodes, outcome.tests)
-        outcome.nodes = outcome.tests = 0
-        if not going:
-            return outcome
-        going = walker.advance(stride, orders, outcome)
+class Walk:
+    """Depth first, by one interpreter, since no other walker knows what it has seen."""
+
+    def __init__(
+        self, run: Run, problem: Problem, keep: int, journal: Journal | None = None
+    ) -> None:
+        self.run, self.journal = run, journal
+        self.walker, self.outcome = Interpreter(problem, run.space), Outcome("")
+        self.orders = Orders(keep, pictures=run.pictures, paths=bool(run.checkpoint))
+        self.note_due = 0.0
+
+    def finish(self, tick: Tick) -> None:
+        run, walker, outcome = self.run, self.walker, self.outcome
+        going = self.resume(tick) or walker.load(None, self.orders, outcome)
+        stride = min(64, (run.options.max_nodes or UNLIMITED) - run.resumed)
+        while True:
+            del outcome.solutions[:-1]
+            run.stats.solutions = outcome.count
+            if outcome.error:
+                raise outcome.error
+            if outcome.solutions and isinstance(walker.problem, Bounded):
+                outcome.cost = walker.problem.bar
+            nodes, tests, outcome.nodes, outcome.tests = outcome.nodes, outcome.tests, 0, 0
+            if not going:
+                return (tally(run) if self.journal else run.tick)(nodes, tests)
+            try:
+                tick(nodes, tests)
+            except LimitReached:
+                self.note()
+                raise
+            if self.journal and time.perf_counter() > self.note_due:
+                self.note()
+            going = walker.advance(stride, self.orders, outcome)
+
+    def best(self) -> Best | None:
+        if not self.outcome.solutions:
+            return None
+        found = self.outcome.solutions[-1]
+        return replayed(self.run, found) if self.orders.paths else Best(found, self.outcome.cost)
+
+    @property
+    def seen(self) -> dict[State, None]:
+        return cast(Once, cast(Bounded, self.walker.problem).inner).seen
+
+    def note(self) -> None:
+        """Tell the journal where the walk stands. On a deep path that is slow, and so rare."""
+        walker, outcome, began = self.walker, self.outcome, time.perf_counter()
+        if not (self.journal and (task := walker.by_value())):
+            return
+        if not walker.proved:  # whose choices may be more than their values
+            with walker.version:
+                task = replace(attested(self.run.space, walker.frames()), witness=None)
+        best = (outcome.solutions[-1], str(outcome.cost)) if outcome.solutions else None
+        self.journal.note_task(self.seen, task, best)
+        now = time.perf_counter()
+        self.note_due = now + min(NOTE_THRIFT * (now - began), 10)
+
+    def resume(self, tick: Tick) -> bool:
+        """Stand where the journal left off. Return False if there is no such place."""
+        journal, outcome = self.journal, self.outcome
+        if not (journal and journal.saved["size"]):
+            return False
+        standing, replay = journal.rewind(), Outcome("")
+        if standing.champion:
+            outcome.solutions = [standing.champion.path]
+            outcome.cost = replayed(self.run, standing.champion.path).cost
+        orders = replace(self.orders, bar=Bar(outcome.cost, ties=False))
+        if self.walker.load(standing.tasks[0], orders, replay):
+            self.seen.update((state, None) for state, _ in journal.pairs(tick))
+            if len(self.seen) == journal.saved["size"]:  # so the path led through the same states
+                outcome.count = standing.stats.solutions
+                return True
+        journal.checkpoint.drop_visited()
+        self.outcome.solutions = []
+        return False
 
 
 def translated(run: Run, shortest: bool) -> tuple[Flat, float]:
     from clew.engine.flat import Flat
     from clew.engine.once import once_code
 
-    flat = Flat(run.space, "moves")
+    flat = Flat(run.space, "moves", exact=bool(run.checkpoint))
     return flat, once_code(flat, shortest).price()
 
 
-def compiled(run: Run, flat: Flat, shortest: bool) -> Path | None:
+def compiled(run: Run, flat: Flat, shortest: bool, journal: Journal | None) -> Path | None:
     from clew.engine.once import first_path
 
-    stride = run.options.max_nodes or UNLIMITED
     run.stats.nodes, run.stats.tests, run.stats.walker = 0, 0, "compiled"
-    memory = run.memory_budget
+    if journal:
+        return compiled_with_journal(run, flat, journal)
+    memory, stride = run.memory_budget, run.options.max_nodes or UNLIMITED
     return run.in_threads(
         lambda _, tick: first_path(flat, shortest, tick, memory, stride), flat.halt
     )
+
+
+def compiled_with_journal(run: Run, flat: Flat, journal: Journal) -> Path | None:
+    """Breadth first, from where the journal left off."""
+    from clew.engine.flat import Again
+    from clew.engine.once import Visitor
+
+    memory, stride = run.memory_budget, (run.options.max_nodes or UNLIMITED) - run.resumed
+
+    def search(_: object, tick: Tick) -> tuple[Visitor, tuple[int, int]]:
+        while True:
+            with suppress(Again):
+                visitor = Visitor(flat, True, memory)
+                journal.load_visitor(visitor, tick)
+                report = noting(run, partial(journal.note_visitor, visitor), tick)
+                while (work := visitor.advance(stride)) and not visitor.done:
+                    report(*work)
+                return visitor, work
+
+    visitor, work = run.in_threads(search, flat.halt)
+    tally(run)(*work)
+    if not (visitor.restored and (states := visitor.states_on_path())):
+        return visitor.path()
+    with run.mover() as mover:
+        return mover.retrace([mover.root, *states])

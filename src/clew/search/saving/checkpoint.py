@@ -11,7 +11,7 @@ import signal
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,7 +25,7 @@ from clew.search.saving import fingerprint as prints
 from clew.search.saving import levels
 from clew.search.saving.codec import Codec, NotData
 from clew.search.saving.question import Question
-from clew.search.saving.store import Record, Store
+from clew.search.saving.store import Record, Store, under_way
 
 if TYPE_CHECKING:
     from clew.search.run import Run
@@ -113,6 +113,7 @@ class Checkpoint:
         self.store, self.problem = store, problem
         self.lock = threading.RLock()
         self.begun, self.changed, self.closed = 0, False, False
+        self.write_visited: Callable[[], Record | None] | None = None
         self.saved_at, self.pause = time.perf_counter(), 0.0
         saved = store.open(writing=True)
         self.codec = Codec()
@@ -186,7 +187,7 @@ class Checkpoint:
     def recognize(self, asked: Problem, usual: Problem) -> Problem:
         with self.store.distrusting():
             saved, name = dict(self.entry["fingerprint"]), self.entry["formulation"]
-            if not self.entry["merging"]:
+            if not (self.entry["merging"] or self.entry.get("visited")):
                 saved.pop(prints.STATES, None)
             merged = self.entry["merging"] or self.entry["walker"] == "merged"
             if not merged or saved.get(prints.MERGE) != {"data": "promised"}:
@@ -206,7 +207,15 @@ class Checkpoint:
         raise self.question.mismatch(part or "formulation")
 
     def load(self) -> None:
-        entry, decode = self.entry, self.codec.decode
+        entry = self.entry
+        self.standing = self.decoded(entry)
+        levels = entry["merging"]["levels"] if entry["merging"] else []
+        for stored in levels + (entry["visited"]["batches"] if entry.get("visited") else []):
+            for _ in self.store.chunks(stored["chunks"]):  # A damaged file is to stay untouched.
+                pass
+
+    def decoded(self, entry: Record) -> Standing:
+        decode = self.codec.decode
         tasks = [
             task
             and Task(
@@ -218,17 +227,14 @@ class Checkpoint:
         ]
         best = entry["best"]
         champion = best and Champion(decode(best["path"]), best["cost"], int(best["position"]))
-        self.standing = Standing(self.stats_of(entry), tasks, champion)
-        for level in entry["merging"]["levels"] if entry["merging"] else ():
-            for _ in self.store.chunks(level["chunks"]):  # A damaged file is to stay untouched.
-                pass
+        return Standing(self.stats_of(entry), tasks, champion)
 
     def attach(self, run: Run) -> None:
         """Start a run where the file left off. Its limits count from there."""
         self.run, self.seconds_before = run, self.entry["seconds"]
         run.checkpoint, run.meter.recorded = self, True
         vars(run.stats).update(vars(self.standing.stats))
-        run.resumed = self.stats_of(self.entry["merging"] or self.entry).nodes
+        run.resumed = self.stats_of(under_way(self.entry)).nodes
         if run.options.max_nodes:
             run.options = replace(run.options, max_nodes=run.options.max_nodes + run.resumed)
 
@@ -250,6 +256,15 @@ class Checkpoint:
             if won:
                 self.note([])
             self.merging = self.entry["merging"] = None
+
+    def note_visited(self, write: Callable[[], Record | None]) -> None:
+        """Each save will call `write`, to add the chunks of a search that visits states once."""
+        self.question.admit(self.question.watch.parts)
+        self.write_visited, self.changed, self.noted = write, True, True
+
+    def drop_visited(self) -> None:
+        with self.lock:
+            self.write_visited = self.entry["visited"] = None
 
     def resume(self, merger: Merger) -> float:
         """Give a new merger the saved levels, if there are any. Return their gain."""
@@ -278,15 +293,15 @@ class Checkpoint:
         with self.lock:
             if self.closed or not self.changed:
                 return
-            # Threads search on while tasks are saved, but a merged count waits for the disk.
-            clock = time.perf_counter if self.merging else time.thread_time
+            # Threads search on while tasks are saved, but a search over states waits for the disk.
+            clock = time.perf_counter if self.merging or self.write_visited else time.thread_time
             began = clock()
             if self.begun:
                 self.store_standing()
-            keep = bool(self.begun and self.entry["merging"] and not self.merging)
+            keep = bool(self.begun and under_way(self.entry) is not self.entry and not self.merging)
             self.store.write(self.compose, keep_chunks=keep)
             if self.begun:
-                self.entry["merging"] = self.written
+                self.entry |= self.written
             self.changed, self.saved_at = False, time.perf_counter()
             self.pause = max(SAVE_SECONDS, THRIFT * (clock() - began))
 
@@ -338,18 +353,18 @@ class Checkpoint:
         record = self.record | about
         if not self.begun:
             return record
-        self.written = self.entry["merging"]
+        self.written: Record = {"visited": self.write_visited()} if self.write_visited else {}
         if merging := self.merging:
             try:
                 stored = [self.store_level(merging.merger, level) for level in merging.levels]
                 details = {"patience": merging.patience, "gain": merging.gain, "levels": stored}
-                self.written = self.totals(merging.stats) | details
+                self.written["merging"] = self.totals(merging.stats) | details
             except NotData:
                 if self.run.problem.merge:
                     raise
-                self.written = None  # Merging was our own idea, and the tasks are still saved.
+                self.written["merging"] = None  # It was our own idea, and the tasks are saved.
         searches = self.record["searches"].copy()
-        searches[self.begun - 1] = self.entry | {"merging": self.written}
+        searches[self.begun - 1] = self.entry | self.written
         return record | {"searches": searches}
 
     def store_level(self, merger: Merger, level: Level) -> Record:

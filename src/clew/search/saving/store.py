@@ -1,4 +1,4 @@
-"""The SQLite file: one record, replaced whole at each save, and the chunks of merged levels."""
+"""The SQLite file: one record, replaced whole at each save, and chunks of states."""
 
 from __future__ import annotations
 
@@ -166,6 +166,11 @@ class Store(ExitStack):
         with suppress(sqlite3.Error):
             if self.db.execute("PRAGMA freelist_count").fetchone()[0] > 16:
                 self.db.execute("VACUUM")
+
+
+def under_way(search: Record) -> Record:
+    """The part of a search's record that has its latest totals."""
+    return search["merging"] or search.get("visited") or search
 
 
 def remove(path: Path) -> None:
