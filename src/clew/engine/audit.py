@@ -15,6 +15,7 @@ from typing import Any
 
 from clew.engine.data.uses import codes
 from clew.engine.data.workspace import STATE, Snapshot, Version, Workspace
+from clew.engine.diving import Dive
 from clew.engine.task import describe, surely_equal
 from clew.engine.wrappers import hashable
 from clew.problem import Choice, Problem, State, defines, trusted
@@ -142,49 +143,42 @@ class Audit:
 
     def dive(self, route: list[int] | None = None) -> tuple[list[int], list[View]]:
         """Go down a route of positions, or a random one, and back up. Return it, with its views."""
-        problem, state = self.problem, self.space.root(self.problem)
-        positions: list[int] = []
-        path: list[Choice] = []
-        states, views = [state], [look(problem, state, [])]
-        width = size = 1.0
-        try:
-            while views[-1].allowed:
-                view, state = views[-1], states[-1]
+        problem, positions = self.problem, list[int]()
+        with Dive(problem, self.space.root(problem)) as dive:
+            views, size = [look(problem, dive.state, [])], None
+            while (view := views[-1]).allowed:
                 if route is None:
                     if positions and self.out_of_time():
                         # A dive that is cut short says nothing, unless no dive can get through.
-                        size = self.size() if self.sizes else size if len(path) < 30 else math.inf
+                        size = self.size() if self.sizes else math.inf if positions[29:] else None
                         break
-                    position = self.random.choice(view.allowed)
-                elif len(path) < len(route) and route[len(path)] in view.allowed:
-                    position = route[len(path)]
+                    positions.append(self.random.choice(view.allowed))
+                elif len(positions) < len(route) and route[len(positions)] in view.allowed:
+                    positions.append(route[len(positions)])
                 else:
                     break
-                choice = view.offered[position]
-                states.append(problem.extend(state, choice))
-                self.nodes += 1
-                positions.append(position)
-                path.append(choice)
-                if states[-1] is None and state is not None:
-                    raise ProblemError(
-                        f"extend returned None on the path {describe(path)}: "
-                        "return the new state, even if it is the old one changed in place"
-                    )
-                views.append(look(problem, states[-1], path))
-                if (price := "cost" if views[-1].solved else "bound") in self.prices:
-                    getattr(problem, price)(states[-1])  # which may keep a memo
-                if problem.merge:
-                    self.meet(states[-1], path, views[-1])
-                width *= len(view.allowed)
-                size += width
+                dive.take(view.offered[positions[-1]], len(view.allowed))
+                views.append(self.examine(dive))
             if route is None:
-                self.sizes.append(size)
+                self.sizes.append(min(dive.nodes, 1e300) if size is None else size)
             else:
                 self.bottom: Snapshot = self.space.snapshot()
-        finally:
-            for state, choice in reversed(list(zip(states[:-1], path, strict=False))):
-                problem.retract(state, choice)
         return positions, views
+
+    def examine(self, dive: Dive) -> View:
+        """Look at the node that a dive has just reached."""
+        self.nodes += 1
+        if dive.state is None and dive.above[-1] is not None:
+            raise ProblemError(
+                f"extend returned None on the path {describe(dive.path)}: "
+                "return the new state, even if it is the old one changed in place"
+            )
+        view = look(self.problem, dive.state, dive.path)
+        if (price := "cost" if view.solved else "bound") in self.prices:
+            getattr(self.problem, price)(dive.state)  # which may keep a memo
+        if self.problem.merge:
+            self.meet(dive.state, dive.path, view)
+        return view
 
     def meet(self, state: State, path: list[Choice], view: View) -> None:
         """Equal states must look alike, however they were reached."""
@@ -215,27 +209,24 @@ class Audit:
     def step_back(self, route: list[int]) -> None:
         """All is well back at the start, but a retract that undoes too much shows on the way."""
         problem, space, depth = self.problem, self.space, self.random.randrange(len(route))
-        states, path = [space.root(problem)], list[Choice]()
-        try:
-            for step in range(depth + 1):
-                first = look(problem, states[-1], path)
-                if route[step] not in first.allowed:
+        with Dive(problem, space.root(problem)) as dive:
+            for step, position in enumerate(route[: depth + 1]):
+                first = look(problem, dive.state, dive.path)
+                if position not in first.allowed:
                     return
                 if step < depth:
-                    states.append(problem.extend(states[-1], first.offered[route[step]]))
-                    path.append(first.offered[route[step]])
-            if not first.matches(look(problem, states[-1], path)):
+                    dive.take(first.offered[position], len(first.allowed))
+            state, choice = dive.state, first.offered[route[depth]]
+            if not first.matches(look(problem, state, dive.path)):
                 return
-            before, outline = space.snapshot(), space.outliner("value")(states[-1])
-            problem.extend(states[-1], first.offered[route[depth]])
-            problem.retract(states[-1], first.offered[route[depth]])
-            changed = [*space.changes(before)]
-            changed = changed or [STATE] * (space.outliner("value")(states[-1]) != outline)
-            if changed and not first.matches(look(problem, states[-1], path)):
+            before, outline = space.snapshot(), space.outliner("value")(state)
+            problem.extend(state, choice)
+            problem.retract(state, choice)
+            changed = [*space.changes(before)] or [STATE] * (
+                space.outliner("value")(state) != outline
+            )
+            if changed and not first.matches(look(problem, state, dive.path)):
                 raise self.mistake(changed)
-        finally:
-            for state, choice in reversed(list(zip(states, path, strict=False))):
-                problem.retract(state, choice)
 
     def mistake(self, labels: Collection[str]) -> ProblemError:
         what = " and ".join(sorted(labels))

@@ -12,7 +12,7 @@ from typing import Literal
 
 from clew.engine.shielding import offers, shielded
 from clew.engine.task import LimitReached
-from clew.problem import Choice, Problem, State, Wrapper, defines
+from clew.problem import Choice, Problem, State, Wrapper
 from clew.results import Incomplete, ProblemError
 from clew.search import counting, estimating, visiting
 from clew.search.options import Options
@@ -92,18 +92,17 @@ def computed(name: str, problem: Problem) -> Rung | None:
 
 def estimated(name: str, problem: Problem) -> Rung | None:
     """The mean of Knuth's random probes."""
-    tally, generator = Tally(problem), random.Random(0)
+    generator = random.Random(0)
     run, deadline = Run(problem, Options(progress=False)), time.perf_counter() + PROBE_SECONDS
     reports: list[tuple[int, int, int, int]] = []
     with run.space, run.mover() as mover:
         run.audit  # noqa: B018 (names the usual mistakes)
         while len(reports) < PROBES and (not reports or time.perf_counter() < deadline):
-            tally.paths, tally.tests = 1, 0
             try:
-                nodes, solutions, *_ = estimating.probe(run, tally, mover.root, generator)
+                report = estimating.probe(run, mover, generator)
             except LimitReached:
                 return None
-            reports.append((tally.paths, tally.tests, nodes, solutions))
+            reports.append((report.paths, report.tests, report.nodes, report.solutions))
     paths, tests, nodes, solutions = (sum(c) // len(reports) for c in zip(*reports, strict=True))
     hits = sum(bool(report[3]) for report in reports)  # a few lucky probes say nothing
     guess = Rung(name, "estimated", paths, tests, nodes, solutions if hits >= 10 else None, None)
@@ -112,7 +111,9 @@ def estimated(name: str, problem: Problem) -> Rung | None:
     return guess
 
 
-class Plain(Wrapper):
+class Ends(Wrapper):
+    """Its solutions are the ends of all paths, each with a weight of 1."""
+
     def choices(self, state: State) -> Iterable[Choice]:
         return self.inner.choices(state)
 
@@ -126,38 +127,7 @@ class Plain(Wrapper):
         self.inner.retract(state, choice)
 
     def is_solution(self, state: State) -> bool:
-        return self.inner.is_solution(state)
-
-
-class Ends(Plain):
-    """Its solutions are the ends of all paths, each with a weight of 1."""
-
-    def is_solution(self, state: State) -> bool:
         inner = self.inner
         return inner.is_solution(state) or not any(
             inner.allows(state, choice) for choice in list(inner.choices(state))
         )
-
-
-class Tally(Plain):
-    """Follows a probe, and counts the paths and tests of the tree that the probe reports."""
-
-    paths = tests = allowed = 0
-
-    def choices(self, state: State) -> Iterable[Choice]:
-        offered = list(self.inner.choices(state))
-        self.tests += self.paths * len(offered)
-        self.allowed = 0 if defines(self.inner, "allows") else len(offered)
-        return offered
-
-    def allows(self, state: State, choice: Choice) -> bool:
-        verdict = bool(self.inner.allows(state, choice))
-        self.allowed += verdict
-        return verdict
-
-    def extend(self, state: State, choice: Choice) -> State:
-        self.paths *= self.allowed
-        return self.inner.extend(state, choice)
-
-    def weight(self, state: State, choice: Choice) -> int:
-        return self.inner.weight(state, choice)

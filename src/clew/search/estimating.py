@@ -1,8 +1,4 @@
-"""`estimate`: Knuth's random probes.
-
-A probe goes down one random path. If the nodes on it have d1, d2, ... allowed choices, it reports
-the tree in which all nodes do: 1 + d1 + d1 d2 + ... nodes. The mean of such reports is exact.
-"""
+"""`estimate`: the mean of random probes, each of which is a `Dive`, and a timed trial."""
 
 from __future__ import annotations
 
@@ -14,9 +10,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from clew.engine.task import UNLIMITED, LimitReached, Outcome, describe
+from clew.engine.diving import Dive
+from clew.engine.task import UNLIMITED, LimitReached, Outcome
+from clew.engine.values import Mover
 from clew.engine.wrappers import weigh
-from clew.problem import Choice, Problem, defines
+from clew.problem import defines
 from clew.results import Estimate, Interval, Stats
 from clew.search.counting import Counting
 from clew.search.merging import merged_count
@@ -35,8 +33,10 @@ class Report(NamedTuple):
     """What one probe takes the whole tree to be."""
 
     nodes: int
+    tests: int
+    paths: int
+    weight: int  # of each of those, solution or not
     solutions: int
-    paths: int  # that its end stands for, solution or not
     nanoseconds: int  # in the hooks
 
 
@@ -68,7 +68,7 @@ def solutions_in(reports: list[Report]) -> Interval:
     if any(report.solutions for report in reports):
         return interval([report.solutions for report in reports])
     # No probe met a solution, but three in as many again might have.
-    return Interval(0, 0, -(-3 * max(report.paths for report in reports) // len(reports)))
+    return Interval(0, 0, -(-3 * max(r.paths * r.weight for r in reports) // len(reports)))
 
 
 def exactly(value: float) -> Interval:
@@ -82,40 +82,28 @@ def probes(run: Run, seed: Any, tests: int) -> list[Report]:
         while len(reports) < MIN_PROBES or (
             run.stats.tests + 5 * run.stats.nodes < tests and time.perf_counter() < deadline
         ):
-            reports.append(probe(run, mover.problem, mover.root, generator))
+            reports.append(probe(run, mover, generator))
     return reports
 
 
-def probe(run: Run, problem: Problem, state: Any, generator: random.Random) -> Report:
-    filters, weighted = defines(problem, "allows"), defines(problem, "weight")
-    states, path = [], list[Choice]()
-    size = width = weight = 1
-    tests = nanoseconds = 0
-    try:
-        while not (solved := problem.is_solution(state)):
-            options = list(problem.choices(state))
-            tests += len(options)
-            if filters:
-                options = [choice for choice in options if problem.allows(state, choice)]
-            if not options:
+def probe(run: Run, mover: Mover, generator: random.Random) -> Report:
+    problem, weighted = mover.problem, defines(mover.problem, "weight")
+    weight, tests, all_tests, nanoseconds = 1, 0, 0, 0
+    with Dive(problem, mover.root) as dive:
+        while True:
+            choices = dive.allowed()
+            tests, all_tests = tests + dive.offered, all_tests + dive.paths * dive.offered
+            if not choices:
                 break
-            if len(path) >= min(run.options.max_depth, TESTS // MIN_PROBES):
-                raise LimitReached("max_depth", len(path))
-            states.append(state)
-            path.append(generator.choice(options))
-            width *= len(options)
-            size += width
-            began = time.perf_counter_ns()
-            weight *= weigh(problem, state, path[-1]) if weighted else 1
-            state = problem.extend(state, path[-1])
-            nanoseconds += width * (time.perf_counter_ns() - began)
-        for parent, choice in zip(reversed(states), reversed(path), strict=True):
-            problem.retract(parent, choice)
-    except Exception as error:
-        error.add_note(f"clew: raised on the path {describe(path)}")
-        raise
-    run.tick(len(path) + 1, tests)
-    return Report(size, width * weight if solved else 0, width * weight, nanoseconds)
+            if len(dive.path) >= min(run.options.max_depth, TESTS // MIN_PROBES):
+                raise LimitReached("max_depth", len(dive.path))
+            choice, began = generator.choice(choices), time.perf_counter_ns()
+            weight *= weigh(problem, dive.state, choice) if weighted else 1
+            dive.take(choice, len(choices))
+            nanoseconds += dive.paths * (time.perf_counter_ns() - began)
+    run.tick(len(dive.path) + 1, tests)
+    solutions = dive.paths * weight * dive.solved
+    return Report(dive.nodes, all_tests, dive.paths, weight, solutions, nanoseconds)
 
 
 def interval(reports: Sequence[int]) -> Interval:

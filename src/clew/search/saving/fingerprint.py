@@ -15,10 +15,10 @@ from contextlib import suppress
 from typing import Any
 
 from clew.engine.data.workspace import Version, Workspace
+from clew.engine.diving import Dive
 from clew.engine.origins import package
-from clew.engine.shielding import Shield
-from clew.engine.task import describe
-from clew.problem import Choice, Problem, State, defines
+from clew.engine.shielding import unshielded
+from clew.problem import Problem, State, defines
 from clew.search.saving.canonical import digest
 from clew.search.saving.codec import Codec, NotData, dumps
 from clew.search.saving.survey import FORMAT, Survey
@@ -36,10 +36,6 @@ def home_of(value: object) -> str:
 
 def is_ours(value: object) -> bool:
     return home_of(value) == "clew"
-
-
-def unshielded(value: Any) -> Any:
-    return value.owner if isinstance(value, Shield) else value
 
 
 def codec_for(problem: Problem) -> Codec:
@@ -123,29 +119,25 @@ def behavior_in(
 
 def dive(problem: Problem, state: State, codec: Codec, seed: int, priced: bool) -> tuple[str, str]:
     """What is met on one path, which the order of choices does not affect, and its last state."""
-    seen, steps = list[Any](), list[tuple[State, Choice]]()
-    try:
-        while not (solved := problem.is_solution(state)) and len(steps) < DIVE_DEPTH:
-            offered = [each for each in list(problem.choices(state)) if problem.allows(state, each)]
-            allowed = {dumps(codec.encode(choice)): choice for choice in offered}
+    seen, end = list[Any](), ""
+    with Dive(problem, state) as walk:
+        while len(walk.path) < DIVE_DEPTH:
+            allowed = {dumps(codec.encode(choice)): choice for choice in walk.allowed()}
+            if walk.solved:
+                break
             seen.append(names := sorted(allowed))
             if not names:
                 break
-            choice = allowed[names[int(digest(f"{seed} {len(steps)}"), 16) % len(names)]]
-            seen.append(hex(problem.weight(state, choice)))
-            steps.append((state, choice))
-            state = problem.extend(state, choice)
-        seen.append(bool(solved))
-        end = ""
+            choice = allowed[names[int(digest(f"{seed} {len(walk.path)}"), 16) % len(names)]]
+            seen.append(hex(problem.weight(walk.state, choice)))
+            walk.take(choice, len(names))
+        else:
+            walk.solved = bool(problem.is_solution(walk.state))
+        seen.append(walk.solved)
         with suppress(NotData, RecursionError):
-            if solved and priced and defines(problem, "cost"):
-                seen.append(codec.encode(problem.cost(state)))
-            end = dumps(codec.encode(state))
-        for parent, choice in reversed(steps):
-            problem.retract(parent, choice)
-    except Exception as error:
-        error.add_note(f"clew: raised on the path {describe([choice for _, choice in steps])}")
-        raise
+            if walk.solved and priced and defines(problem, "cost"):
+                seen.append(codec.encode(problem.cost(walk.state)))
+            end = dumps(codec.encode(walk.state))
     return dumps(seen), end
 
 
