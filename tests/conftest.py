@@ -1,6 +1,7 @@
 """Fixtures that all the tests share."""
 
 import os
+import random
 import shlex
 import shutil
 import subprocess
@@ -14,6 +15,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import clew.cli
+from clew.search.schedule import Schedule
+from clew.search.wager import Wager
 
 HANG_SECONDS = 120
 
@@ -104,3 +107,25 @@ def eager_compiling(monkeypatch):
 def eager_processes(monkeypatch):
     """Interpreted searches move to worker processes at once, however small they are."""
     monkeypatch.setattr("clew.search.staffing.PROCESS_SECONDS", -1)
+
+
+@pytest.fixture
+def soon_compiling(monkeypatch):
+    """`auto` compiles after the interpreter's first few slices."""
+
+    def is_due(self, stake, real=Wager.is_due):
+        self.looks = getattr(self, "looks", 0) + 1
+        return self.looks > 3 and real(self, 1e9)
+
+    monkeypatch.setattr(Wager, "is_due", is_due)
+
+
+@pytest.fixture
+def short_slices(monkeypatch):
+    """A walker hands its task back after a few nodes, wherever it stands."""
+    dice = random.Random(0)
+
+    def limits(self, nodes, seconds, real=Schedule.limits):
+        return real(self, min(nodes, dice.randint(1, 40)), seconds)
+
+    monkeypatch.setattr(Schedule, "limits", limits)

@@ -55,6 +55,7 @@ class Interpreter(Walker):
         self.version: Version | nullcontext[None] = nullcontext()
         if space:
             self.version = version = Version(space)
+            space.main = space.main or version
             if defines(problem, "retract"):
                 version.back_out, version.come_back = self.back_out, self.come_back
         self.forget()

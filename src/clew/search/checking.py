@@ -20,6 +20,8 @@ from clew.search.options import Options
 from clew.search.run import Run
 from clew.search.verbs import Search
 
+DIVES = 300
+
 
 @dataclass
 class Report:
@@ -62,7 +64,7 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
     with (checking := Run(problem, Options(progress=False))).limits():
         space = checking.space
         audit = Audit(space, seconds=1.0)
-        audit.run(dives=300)
+        audit.run(DIVES)
         space.scratch |= audit.scratch
         if problem.revisit:
             report, count = check_walkers(space, max_nodes)

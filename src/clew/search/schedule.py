@@ -30,6 +30,7 @@ class Part:
 
     task: Task | None  # None is the whole search
     job: Job | None = None
+    crew: Crew | None = None  # that has the job
     orders: Orders = field(default_factory=Orders)
     finished: bool = False
     nodes: int = 0  # entered so far
@@ -147,7 +148,7 @@ class Schedule(ABC):
             share = nodes if nodes == UNLIMITED else -(-nodes // (len(ready) - number))
             if share or not (running or number):
                 part.orders = self.orders(part, self.limits(share, seconds))
-                part.job = crew.submit(part.task, part.orders)
+                part.job, part.crew = crew.submit(part.task, part.orders), crew
                 nodes -= share if nodes < UNLIMITED else 0
         self.stats.workers = max(self.stats.workers, len(running) + len(ready))
 
@@ -193,6 +194,7 @@ class Schedule(ABC):
                 outcome = outcome() if callable(outcome) else outcome
                 if self.staffing.distrust(outcome):
                     return self.restart()
+                self.staffing.pacer.note(part.crew, outcome.nodes)
                 self.record(part, outcome)
         return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from clew.engine.data.workspace import Version
 from clew.engine.interpreted import Interpreter
@@ -12,6 +12,7 @@ from clew.engine.task import Outcome, Sharing, Walker
 from clew.problem import Problem, trusted
 from clew.results import InputError
 from clew.search.crews import Crew, Solo, Threads
+from clew.search.pacing import Pacer
 from clew.search.run import Run
 from clew.search.wager import Wager, warn
 
@@ -40,7 +41,6 @@ class Staffing(ExitStack):
         in_turn = not counting and run.options.max_nodes
         self.size = 1 if in_turn else run.options.worker_count()
         self.solo = Solo(Interpreter(problem, run.space))
-        run.space.main = cast(Version, self.solo.walker.version)
         self.ordered = keeps and not run.checkpoint
         self.sharing: Sharing | None = (
             "trusted" if trusted(problem) else None
@@ -50,6 +50,7 @@ class Staffing(ExitStack):
             run.space.scratch |= self.audit.leftover
             self.sharing = self.sharing or "attested"
         self.crew: Crew = self.solo
+        self.pacer = Pacer(self.solo)
         self.build: Build | None = None
         self.wager = Wager(run, self.translate)
         self.processes: Crew | None = None
@@ -113,6 +114,7 @@ class Staffing(ExitStack):
             wager.refuse(self.build.complaint)
             wager.warn_if_insisted()
             self.crew, self.must_restart = self.processes or self.solo, self.sharing == "alone"
+            self.pacer = Pacer(self.crew)
         if plunging and not self.build:
             return self.solo  # Handing over a long path takes longer than walking it.
         stake = max(seconds, self.expected_seconds(seconds, nodes) / 2 / max(self.size, 2))
@@ -129,6 +131,9 @@ class Staffing(ExitStack):
         elif alone and stake > PROCESS_SECONDS and wager.price > stake + 2 * PROCESS_SECONDS:
             self.start_processes()
         wager.warn_if_slow(seconds)
+        is_free = run.options.engine != "compiled" and run.runs != "threaded" and not self.client
+        if is_free and self.sharing != "alone" and self.bounces < MAX_BOUNCES:
+            return self.pacer.review(self.crew, seconds)
         return self.crew
 
     def trust(self, build: Build) -> None:

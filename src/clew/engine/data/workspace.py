@@ -114,23 +114,29 @@ class Workspace(AbstractContextManager["Workspace"]):
         self.close()
 
     def close(self) -> None:
-        """Give the caller's data back, with what hooks have added to shared counters and memos."""
+        """Give the caller's data back for good."""
         if self.closed:
             return
         with self.home:
             if self.first:
-                main = self.main and self.main.saved
-                final = self.blend(self.first, main, self.is_idle) if main else self.first
-                now = self.snapshot()
-                mine = [at for at in self.survey.shared if at < len(self.original)]
-                for at in mine:
-                    untouched = now[at] is self.original[at] and final[at] is not now[at]
-                    if untouched and not self.runs_on(at):
-                        self.survey.places[at].write(final[at])
+                self.publish(self.first, (self.main and self.main.saved) or self.first)
             self.closed = True
         with TURNS.lock:
             for others in TURNS.spaces, *(rival.rivals for rival in self.rivals):
                 others.discard(self)
+
+    def publish(self, first: Snapshot, last: Snapshot) -> None:
+        """Leave the caller the globals that `start` assigned, and shared counters and memos."""
+        found = self.survey.places
+        start = [
+            first[at] if isinstance(found[at], places.Global) else old
+            for at, old in enumerate(self.original)
+        ]
+        final, now = self.blend(start + first[len(start) :], last, self.is_idle), self.snapshot()
+        for at, old in enumerate(self.original):
+            is_new = at in self.survey.shared and final[at] is not old and not self.runs_on(at)
+            if is_new and now[at] is old:  # and not changed by the caller meanwhile
+                found[at].write(final[at])
 
     def give_back(self) -> None:
         """Show the caller's data until hooks next run."""

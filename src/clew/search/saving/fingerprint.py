@@ -87,10 +87,7 @@ def behavior(
 ) -> Fingerprint:
     """What a new search would meet, each dive from a new start."""
     with Workspace(problem, started=(None,)) as space:
-        found = behavior_in(space, codec, dives, priced, problem.start)
-        if isinstance(space.shown, Version):  # so that memos and counters show themselves
-            space.main, space.scratch = space.shown, space.touched(space.original)
-        return found
+        return behavior_in(space, codec, dives, priced, problem.start)
 
 
 def behavior_in(
@@ -103,16 +100,18 @@ def behavior_in(
     """At least so many dives, and more while they are cheap."""
     problem, began, ends = space.problem, time.perf_counter(), []
     found: Fingerprint = {"class": {"data": digest(type(problem).__name__)}}
-    version = Version(space)
+    version, filled = Version(space), set[str]()
     for number in range(MOST_DIVES):
         if number >= dives and time.perf_counter() > began + DIVE_SECONDS:
             break
         with version:
-            seen, end = dive(
-                problem, start() if start else space.root(problem), codec, number, priced
-            )
+            state, before = start() if start else space.root(problem), space.snapshot()
+            seen, end = dive(problem, state, codec, number, priced)
+            filled |= space.changes(before).keys() if start else set()
         ends.append(end)
         found[f"path {number}"] = {"data": digest(seen if is_ours(problem) else seen + end)}
+    if start:  # The caller gets the shared memos and counters, which thus show what they are.
+        space.main, space.scratch = version, filled
     found[STATES] = {"data": digest(dumps(ends[:FEWEST_DIVES]))}
     return found
 

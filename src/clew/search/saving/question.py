@@ -5,12 +5,13 @@ from __future__ import annotations
 import warnings
 from contextlib import suppress
 
-from clew.problem import Problem
+from clew.problem import Problem, trusted
 from clew.results import InputError
 from clew.search.saving import fingerprint as prints
 from clew.search.saving.codec import Codec
 from clew.search.saving.digests import VARIABLE
 from clew.search.saving.inputs import FILE, SETTING, Watch, file_parts
+from clew.search.saving.rehearsal import rehearse
 from clew.search.saving.store import Record, Store
 from clew.search.saving.survey import CACHE, FORMAT, LIBRARY, ORDER
 
@@ -33,6 +34,8 @@ class Question:
         if not saved:
             survey.warn_if_unstable()
             self.parts = survey.with_orders()
+            if not (prints.is_ours(problem) or trusted(problem)):
+                rehearse(problem)
         with store.distrusting():
             if (prints.difference(self.parts, present) or "").startswith(VARIABLE):
                 present = self.warmed(present)

@@ -1,0 +1,46 @@
+"""Notices when machine code or more processes have made a search slower, so that it goes back."""
+
+from clew.search.crews import Crew
+
+WINDOW_SECONDS = 0.02  # the least time over which a pace is taken
+MARGIN = 0.7  # a crew is slow if it has less than this share of the other's pace
+SLOW_WINDOWS = 3  # in a row, since one may hold a compile
+RETRIAL = 20  # how many times as long as its last trial the slower crew then waits
+
+
+class Pacer:
+    """Picks the faster of the latest two crews. Nodes cost more in some parts of a tree than in
+    others, so a crew that has lost is tried again now and then."""
+
+    def __init__(self, crew: Crew) -> None:
+        self.crew, self.other = crew, crew
+        self.paces: dict[Crew, float] = {}  # nodes a second, when each last ran
+        self.began = self.opened = 0.0  # the seconds when this crew took over, and this window
+        self.nodes = self.slow_windows = 0
+        self.retrial = float("inf")
+
+    def switch(self, crew: Crew, seconds: float) -> None:
+        self.crew, self.other = crew, self.crew
+        self.began = self.opened = seconds
+        self.nodes = self.slow_windows = 0
+
+    def note(self, crew: Crew | None, nodes: int) -> None:
+        self.nodes += nodes if crew is self.crew else 0
+
+    def review(self, crew: Crew, seconds: float) -> Crew:
+        """The crew to go on with, where the policy has chosen `crew` after so much searching."""
+        window, is_new = seconds - self.opened, crew not in (self.crew, self.other)
+        if self.nodes and (window > WINDOW_SECONDS or (is_new and window > 0)):
+            pace = self.paces[self.crew] = self.nodes / window
+            is_slow = pace < MARGIN * self.paces.get(self.other, 0)
+            self.slow_windows = self.slow_windows + 1 if is_slow else 0
+            self.opened, self.nodes = seconds, 0
+        if is_new:
+            self.switch(crew, seconds)
+        elif self.slow_windows >= SLOW_WINDOWS:
+            self.retrial = seconds + RETRIAL * (seconds - self.began)
+            self.switch(self.other, seconds)
+        elif seconds > self.retrial:
+            self.retrial = float("inf")
+            self.switch(self.other, seconds)
+        return self.crew
