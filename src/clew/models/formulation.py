@@ -49,10 +49,3 @@ def table(numbers: Iterable[int] = (), room: int = 0, largest: int = LARGEST_IND
     numbers += [0] * (length - len(numbers))
     numbers[-1] = largest
     return numbers
-
-
-def steady(things: Iterable[Any]) -> list[Any]:
-    """A list, in an order that is the same in every process."""
-    if not isinstance(things, set | frozenset):
-        return list(things)
-    return sorted(things, key=None if set(map(type, things)) in ({int}, {str}) else repr)

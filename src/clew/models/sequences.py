@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any
 
+from clew.models.sets import settled
 from clew.problem import Path, Problem
 from clew.results import InputError
 
@@ -39,7 +40,7 @@ class Sequences(Problem):
             raise InputError("length must be a whole number from 0 up, or a range of them")
         check_rule("allows", allows, "prefix", "item")
         check_rule("accept", accept, "sequence")
-        self.pool = distinct(pool)
+        self.pool = distinct(settled(pool))
         self.lengths = length
         self.longest = max(length[0], length[-1]) if length else 0
         self.may_follow = allows

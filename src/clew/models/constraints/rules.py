@@ -9,7 +9,7 @@ from itertools import compress, product, repeat, starmap
 from typing import Any, NamedTuple
 
 from clew.models.constraints.variables import Kinds, Scope, Variables, ordered
-from clew.models.cover.sets import settled
+from clew.models.sets import settled
 from clew.problem import Shared
 from clew.results import InputError
 

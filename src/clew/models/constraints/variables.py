@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from clew.models.cover.sets import steady
+from clew.models.sets import steady
 from clew.problem import Shared
 from clew.results import InputError
 

@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from clew.models.cover.incidence import Incidence
-from clew.models.cover.model import ExactCover
+from clew.models.cover.plain import AlgorithmX
 from clew.models.formulation import Formulation, table
 from clew.problem import Trusted, bits
 
@@ -53,7 +53,7 @@ def suits_bitsets(incidence: Incidence) -> bool:
 
 
 class Bitsets(Formulation, Trusted):
-    def __init__(self, model: ExactCover) -> None:
+    def __init__(self, model: AlgorithmX) -> None:
         super().__init__(model)
         incidence = model.incidence
         rows, options = incidence.entries, incidence.usable()

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from clew.models.cover.colors import ColorReader
-from clew.models.cover.sets import steady
+from clew.models.sets import steady
 from clew.problem import Path, Shared
 from clew.results import InputError
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
-from clew.models.cover.model import ExactCover
+from clew.models.cover.plain import AlgorithmX
 from clew.models.formulation import LARGEST_INDEX, Formulation, table
 from clew.problem import Trusted
 
@@ -18,7 +18,7 @@ Position = tuple[int, int, int, int]
 class Links(Formulation, Trusted):
     """Each item heads a ring of nodes, one for each of its options that is still possible."""
 
-    def __init__(self, model: ExactCover) -> None:
+    def __init__(self, model: AlgorithmX) -> None:
         super().__init__(model)
         incidence = model.incidence
         heads, usable = range(len(incidence.items)), set(incidence.usable())

@@ -1,11 +1,10 @@
-"""The simplest ways to search for an exact cover."""
+"""The simplest ways to search for an exact cover. Start with `AlgorithmX`."""
 
 from collections import Counter
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from clew.models.cover.incidence import Incidence
-from clew.models.cover.model import ExactCover
 from clew.models.formulation import Formulation
 from clew.problem import Path, Problem, Trusted
 from clew.scene import Scene
@@ -15,10 +14,77 @@ MAX_BITS = 1 << 28  # in the masks of all the options
 Decided = tuple[int, int]  # how many options, and a mask of those that were taken
 
 
+class Position(NamedTuple):
+    options: tuple[int, ...]  # that are still possible
+    uses: tuple[int, ...]  # of each primary item
+    path: Path
+
+
+class AlgorithmX(Problem):
+    """Pick the item with the fewest options, and try each. These are the hooks of `ExactCover`."""
+
+    incidence: Incidence
+
+    def start(self) -> Position:
+        return Position(tuple(self.incidence.usable()), (0,) * self.incidence.primaries, ())
+
+    def item(self, position: Position) -> int:
+        """The open item with the fewest ways to go on."""
+        options, uses, _ = position
+        entries, least = self.incidence.entries, self.incidence.least
+        sizes = Counter(item for option in options for item in entries[option])
+        unsettled = [item for item, used in enumerate(uses) if used < self.incidence.most[item]]
+        return min(unsettled, key=lambda i: sizes[i] - max(least[i] - uses[i], 0), default=-1)
+
+    def choices(self, position: Position) -> list[int]:
+        """The item's next option; or, past the options' numbers, that it has had enough."""
+        (options, uses, _), item, entries = position, self.item(position), self.incidence.entries
+        if item < 0:
+            return []
+        enough = [len(entries) + item] if uses[item] >= self.incidence.least[item] else []
+        return [option for option in options if item in entries[option]] + enough
+
+    def extend(self, position: Position, choice: int) -> Position:
+        options, uses, path = position
+        item, entries, most = self.item(position), self.incidence.entries, self.incidence.most
+        # The item's earlier options have had their turn.
+        options = tuple(o for o in options if o > choice or item not in entries[o])
+        if choice >= len(entries):
+            return Position(options, (*uses[:item], most[item], *uses[item + 1 :]), path)
+        uses = tuple(used + (item in entries[choice]) for item, used in enumerate(uses))
+        for item, color in entries[choice].items():
+            if item >= len(uses) or uses[item] == most[item]:
+                options = tuple(
+                    o for o in options if item not in entries[o] or 0 < color == entries[o][item]
+                )
+        return Position(options, uses, (*path, choice))
+
+    def is_solution(self, position: Position) -> bool:
+        return list(position.uses) == self.incidence.most
+
+    def chosen(self, path: Path) -> list[Any]:
+        """The names of the options on a path, in the order given."""
+        return self.incidence.named(path)
+
+    def solution(self, path: Path) -> Any:
+        return tuple(self.chosen(path))
+
+    def label(self, path: Path) -> str:
+        if names := self.chosen(path[-1:]):
+            return str(names[0])
+        return f"no more {self.incidence.items[path[-1] - len(self.incidence.names)]}"
+
+    def state_label(self, path: Path) -> str:
+        incidence, options = self.incidence, len(self.incidence.names)
+        uses = Counter(item for o in path if o < options for item in incidence.entries[o])
+        wanting = [incidence.items[i] for i, least in enumerate(incidence.least) if uses[i] < least]
+        return f"to cover: {' '.join(map(str, wanting)) or 'nothing'}"
+
+
 class Subsets(Problem):
     """Take or leave each option, and look at the result only at the end."""
 
-    def __init__(self, model: ExactCover) -> None:
+    def __init__(self, model: AlgorithmX) -> None:
         self.model = model
         self.options = model.incidence.usable()
 
@@ -84,7 +150,7 @@ class FirstItem(Formulation, Trusted):
 
     merge = True
 
-    def __init__(self, model: ExactCover) -> None:
+    def __init__(self, model: AlgorithmX) -> None:
         super().__init__(model)
         incidence = model.incidence
         self.primary = (1 << incidence.primaries) - 1

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from clew import scene
-from clew.models.cover.sets import settled, steady
+from clew.models.sets import settled, steady
 from clew.problem import Shared
 from clew.results import InputError
 

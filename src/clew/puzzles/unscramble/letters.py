@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable
 
-from clew.models.cover.sets import settled
+from clew.models.sets import settled
 from clew.problem import Path, Problem
 from clew.puzzles.unscramble.words import Word, letters_of, lexicon
 from clew.results import InputError

@@ -5,16 +5,14 @@ from collections.abc import Iterable
 from numbers import Number
 from typing import Any
 
-from clew.models import formulation
-
 UNSTEADY = re.compile(r"\{| at 0x")  # in the repr of a set or an object
 
 
 def steady(things: Iterable[Any]) -> list[Any]:
     """A list, which for a set is sorted."""
-    if is_shuffled(things) and set(map(type, things)) != {str}:
-        return sorted(things, key=spelling)
-    return formulation.steady(things)
+    if not isinstance(things, set | frozenset):
+        return list(things)
+    return sorted(things, key=None if set(map(type, things)) in ({int}, {str}) else spelling)
 
 
 def settled(things: Iterable[Any]) -> Iterable[Any]:
@@ -23,6 +21,7 @@ def settled(things: Iterable[Any]) -> Iterable[Any]:
 
 
 def is_shuffled(things: object) -> bool:
+    """Whether it is a set whose order may differ in the next process."""
     return isinstance(things, set | frozenset) and not is_numeric(things)
 
 
