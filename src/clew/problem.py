@@ -120,6 +120,9 @@ REFORMULATING = {"for_verb", "for_view", "ladder", "tree_widths", "factors", "bu
 NO_RULES = PRESENTING | LABELING | REFORMULATING  # none of which shapes a problem's own tree
 
 
+Named = tuple[str, Problem]  # a formulation, after the name of its method
+
+
 class Trusted(Problem):
     """A problem that promises to be free of mistakes, and so is searched without the checks.
 
@@ -133,15 +136,18 @@ class Trusted(Problem):
     expects_one = False  # True makes `clew solve` say whether the solution is unique
 
     def presents_by(self, model: Problem) -> bool:
-        """Whether it passes its paths to the `solution` and `picture` of the problem it is for."""
+        """For a formulation: return True if its `solution` and `picture` call those of the model
+        that it was made for. It is then used even where a subclass has overridden them."""
         return False
 
-    def factors(self) -> Iterable[Problem]:
-        """Independent problems whose counts multiply to the count of this one, if it has such."""
+    def factors(self) -> Iterable[Problem | Named]:
+        """Independent problems whose counts multiply to the count of this one, if it has such.
+        `count` takes them in turn. Pair one with a name, and `stats.method` shows that."""
         return []
 
-    def bundled(self) -> Problem | None:
-        """A formulation whose solutions are lists of this one's, if that makes listing faster."""
+    def bundled(self) -> Named | None:
+        """A name and a formulation, each of whose solutions is a list of this one's, in order.
+        `solutions` unpacks them, which is faster where many can be made at once."""
         return None
 
 

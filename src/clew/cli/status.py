@@ -8,6 +8,9 @@ import click
 from clew.cli.output import Exit, to_json, to_text
 from clew.search.progress import duration
 
+NOT_BEGUN: dict[str, Any] = dict.fromkeys(["formulation", "merging", "share", "eta", "best"])
+NOT_BEGUN["tasks"] = []
+
 
 @click.command()
 @click.argument("file")
@@ -30,13 +33,13 @@ def summarize(record: dict[str, Any]) -> dict[str, Any]:
     from clew.search.saving.store import under_way
 
     decode, searches, complete = Codec().decode, record["searches"], record["answer"] is not None
-    last, totals = searches[-1], [*map(under_way, searches)]
+    last, totals = (searches or [NOT_BEGUN])[-1], [*map(under_way, searches)]
     levels = last["merging"]["levels"] if last["merging"] else []
     so_far = int(len(searches) == record["factors"])
     for entry in totals:
         so_far *= decode(entry["solutions"])
     facts = {name: record[name] for name in ("verb", "problem", "clew", "saved")} | {
-        "formulation": last["formulation"],
+        "formulation": last["formulation"] or record["problem"],
         "factor": [len(searches), record["factors"]],
         "complete": complete,
         "share": 1.0 if complete else None if levels else last["share"],
@@ -57,6 +60,7 @@ def lines(facts: dict[str, Any]) -> list[str]:
     complete, (factor, factors) = facts["complete"], facts["factor"]
     state = "finished" if complete else "unfinished"
     if not complete:
+        state += ", preparing the search" * (factor == 0)
         state += f", in factor {factor} of {factors}" * (factors > 1)
         state += f", about {min(facts['share'], 0.999):.1%} done" if facts["share"] else ""
         state += f", {duration(facts['eta'])} to go at its last pace" if facts["eta"] else ""

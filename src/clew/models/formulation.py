@@ -14,6 +14,8 @@ LARGEST_INDEX = (1 << 30) - 1
 
 @dataclass
 class Owner(Shared):
+    """Holds a model, which is no part of its formulation's data."""
+
     model: Problem
     trusted: bool
 
@@ -43,7 +45,15 @@ class Formulation(Trusted):
 
 def table(numbers: Iterable[int] = (), room: int = 0, largest: int = LARGEST_INDEX) -> list[int]:
     """The numbers in a list of a standard length and range. Compiled code depends on just those
-    two facts about a list, so inputs of about the same size share one kernel."""
+    two facts about a list, so inputs of about the same size share one kernel.
+
+    Any problem may keep its data so, to be compiled once for many inputs. The list has spare zeros,
+    at least up to `room`, and ends with `largest`. So keep its real length in the state.
+
+    >>> padded = table([3, 1, 4])
+    >>> padded[:4], len(padded)
+    ([3, 1, 4, 0], 1024)
+    """
     numbers = list(numbers)
     length = max(SHORTEST_TABLE, 1 << (max(room, len(numbers)) + 1).bit_length())
     numbers += [0] * (length - len(numbers))

@@ -13,7 +13,16 @@ from typing import TYPE_CHECKING, Any, Unpack
 from clew.engine.presenting import Printer
 from clew.engine.shielding import offers, shielded, unshielded
 from clew.engine.task import UNLIMITED
-from clew.problem import PRESENTING, Portfolio, Problem, Trusted, changes_since, defines, trusted
+from clew.problem import (
+    PRESENTING,
+    Named,
+    Portfolio,
+    Problem,
+    Trusted,
+    changes_since,
+    defines,
+    trusted,
+)
 from clew.results import Best, Estimate, Incomplete, InputError, ProblemError, Stats
 from clew.search import counting, listing
 from clew.search.options import Keywords, Options
@@ -75,14 +84,14 @@ class Search:
             return total
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
-        own, preparation = self._hinting("factors"), self._preparation("count")
+        own, preparation = self._hinting("factors"), self._preparation("count", checkpoint)
         if own and (factors := preparation.ask(lambda: [*own.factors()])):
-            return self._product(factors, preparation, checkpoint)
-        return counting.count(self._run("count", checkpoint=checkpoint))
+            return self._product(factors, preparation)
+        return counting.count(self._run(preparation))
 
     def solve(self, *, pictures: bool = False) -> Any:
         """The first solution, or None when there is none."""
-        run = self._run("solve", pictures)
+        run = self._run(self._preparation("solve"), pictures)
         if not run.problem.revisit:
             from clew.search import visiting
 
@@ -106,11 +115,11 @@ class Search:
         own, preparation = self._hinting("bundled"), self._preparation("solutions")
         if bundled := preparation.ask(own.bundled) if own and not pictures else None:
             # Solutions that are made in bulk cost less than sending them between processes.
-            run = Run(bundled, replace(self.options, workers=self.options.workers or 1))
+            run = Run(bundled[1], replace(self.options, workers=self.options.workers or 1))
             run.deadline -= preparation.overtime()
-            self.stats = run.stats
+            self.stats, run.stats.method = run.stats, bundled[0]
         else:
-            run = self._run("solutions", pictures)
+            run = self._run(preparation, pictures)
             run.printer = printer
         run.found = 0
         run.space  # noqa: B018 (notes the data as it is now, which the caller may go on to change)
@@ -122,7 +131,7 @@ class Search:
         from clew.search import optimizing, visiting
 
         with self._checkpoint("best") as checkpoint:
-            run = self._run("best", pictures, checkpoint)
+            run = self._run(self._preparation("best", checkpoint), pictures)
             found = optimizing.best(run) if run.problem.revisit else visiting.best(run)
             if checkpoint:
                 checkpoint.conclude(int(found is not None))
@@ -134,13 +143,14 @@ class Search:
 
         if not isinstance(k, Integral) or not 0 <= k <= MAX_SAMPLES:
             raise InputError(f"the number of samples must be from 0 to {MAX_SAMPLES:,}, not {k!r}")
-        return sampling.sample(self._run("sample", pictures), int(k), plain_seed(seed))
+        run = self._run(self._preparation("sample"), pictures)
+        return sampling.sample(run, int(k), plain_seed(seed))
 
     def estimate(self, seed: Seed = None) -> Estimate:
         """The nodes, solutions and seconds of a count, guessed in about a second."""
         from clew.search import estimating
 
-        return estimating.estimate(self._run("estimate"), plain_seed(seed))
+        return estimating.estimate(self._run(self._preparation("estimate")), plain_seed(seed))
 
     def _hinting(self, hook: str) -> Trusted | None:
         own = trusted(self.problem)
@@ -153,15 +163,15 @@ class Search:
 
         return opened(self.options.checkpoint, self.problem, verb)
 
-    def _product(
-        self, factors: list[Problem], preparation: Preparation, checkpoint: Checkpoint | None
-    ) -> int:
+    def _product(self, factors: list[Problem | Named], preparation: Preparation) -> int:
         """Count one factor after another, under one set of limits."""
         began, total, spent = time.perf_counter() - preparation.overtime(), 1, Stats()
-        limit = self.options.max_nodes
-        for at, factor in enumerate(factors, 1):
+        limit, checkpoint, names = self.options.max_nodes, preparation.checkpoint, list[str]()
+        for at, given in enumerate(factors, 1):
+            label, factor = given if isinstance(given, tuple) else (None, given)
             left = limit and max(limit - spent.nodes, 1)
             name, problem = formulation(shielded(factor), preparation)
+            names += [label or name] * ((label or name) not in names)
             if checkpoint:
                 problem = checkpoint.formulation(shielded(factor), problem, len(factors))
             run = Run(problem, replace(self.options, max_nodes=left))
@@ -169,7 +179,7 @@ class Search:
                 checkpoint.attach(run)
                 limit = limit and limit + run.resumed
             run.deadline -= run.began - began
-            run.began, self.stats, run.stats.method = began, run.stats, name
+            run.began, self.stats, run.stats.method = began, run.stats, " and ".join(names)
             try:
                 total *= counting.count(run)
             except Incomplete as stop:  # nothing is certain until every factor has a solution
@@ -186,14 +196,14 @@ class Search:
                 break
         return total
 
-    def _preparation(self, verb: str) -> Preparation:
+    def _preparation(self, verb: str, checkpoint: Checkpoint | None = None) -> Preparation:
         if self.options.checkpoint and verb not in ("count", "best"):
             raise InputError(f"only count and best can have a checkpoint, not {verb}")
         # An estimate is of the count, so it uses the same formulation.
-        return Preparation("count" if verb == "estimate" else verb, self.options)
+        return Preparation("count" if verb == "estimate" else verb, self.options, checkpoint)
 
-    def _run(self, verb: str, pictures: bool = False, checkpoint: Checkpoint | None = None) -> Run:
-        preparation = self._preparation(verb)
+    def _run(self, preparation: Preparation, pictures: bool = False) -> Run:
+        verb, checkpoint = preparation.verb, preparation.checkpoint
         name, problem = formulation(self.problem, preparation)
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
@@ -257,7 +267,7 @@ def as_presented(problem: Problem, found: Problem, hook: str = "for_verb") -> Pr
 
 
 def objection(problem: Problem, verb: str) -> str | None:
-    if defines(problem, "weight") and verb not in ("count", "estimate"):
+    if defines(problem, "weight") and verb != "count":
         return (
             "has weights, so it can only be counted: "
             "return it from for_verb('count') of a problem without them"

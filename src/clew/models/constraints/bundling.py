@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.rules import Rule
 from clew.models.constraints.sweep import Position, SharedList, Sweep
 from clew.problem import Path, Trusted
-
-if TYPE_CHECKING:
-    from clew.models.constraints.model import Constraints
 
 MAX_BUNDLE, MAX_KEPT = 4096, 1 << 20  # solutions
 
@@ -20,7 +18,7 @@ class BundlingSweep(Sweep, Trusted):
     has every combination of their values."""
 
     def __init__(
-        self, model: Constraints, domains: list[list[int]], order: list[int], rules: list[Rule]
+        self, model: AsWritten, domains: list[list[int]], order: list[int], rules: list[Rule]
     ) -> None:
         super().__init__(model, domains, order, rules)
         self.variables, self.cut, size = model.variables, len(order), 1

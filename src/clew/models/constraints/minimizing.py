@@ -8,25 +8,23 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import total_ordering
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clew.models.constraints.calls import Values, can_inline
 from clew.models.constraints.objectives import Objective, ScaledObjective, numbers_in
 from clew.models.constraints.ordering import Part
+from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.propagation import Position, Propagation
 from clew.models.constraints.propagators import extremes, is_unsorted
 from clew.models.formulation import table
 from clew.problem import Trusted
-
-if TYPE_CHECKING:
-    from clew.models.constraints.model import Constraints
 
 
 class LeastSum(Propagation, Trusted):
     """The bound takes the cheaper end of each domain, and the search tries that end first."""
 
     def __init__(
-        self, model: Constraints, domains: list[list[int]], parts: list[Part], objective: Objective
+        self, model: AsWritten, domains: list[list[int]], parts: list[Part], objective: Objective
     ) -> None:
         super().__init__(model, domains, parts, objective.scope)
         prices = dict(zip(objective.scope, objective.factors or (), strict=True))
@@ -66,7 +64,7 @@ class LeastScaled(LeastSum, Trusted):
 
     def __init__(
         self,
-        model: Constraints,
+        model: AsWritten,
         domains: list[list[int]],
         parts: list[Part],
         objective: ScaledObjective,
@@ -101,7 +99,7 @@ class LeastValue(Propagation, Trusted):
     """Any function as the cost. Its variables are assigned first, and then it is the bound."""
 
     def __init__(
-        self, model: Constraints, domains: list[list[int]], parts: list[Part], objective: Objective
+        self, model: AsWritten, domains: list[list[int]], parts: list[Part], objective: Objective
     ) -> None:
         super().__init__(model, domains, parts, objective.scope)
         self.objective, self.values = objective, Values(model.variables, [objective.scope])

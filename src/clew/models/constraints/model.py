@@ -1,29 +1,23 @@
-"""`Constraints`: the model, and the plainest search for it."""
+"""`Constraints`: how a model is stated. `plain` searches it, and `methods` lists faster ways."""
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable, Mapping
-from itertools import product
-from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clew.engine.presenting import makes_new_solutions
 from clew.models.constraints import rules
 from clew.models.constraints.linear import linear
+from clew.models.constraints.methods import Methods
 from clew.models.constraints.objectives import Objective, of_terms
+from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.sums import Terms
 from clew.models.constraints.variables import Variables, ordered
-from clew.problem import Path, Problem, Trusted
+from clew.problem import Method, Named, Portfolio, Trusted
 from clew.results import InputError
 
-if TYPE_CHECKING:
-    from clew.models.constraints.planning import Plan
 
-MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
-
-
-class Constraints(Trusted):
+class Constraints(AsWritten, Portfolio, Trusted):
     """Give each variable one of its values so that every constraint holds.
 
     `domains` is a dict from names to values of any type. A solution is a dict of the same names.
@@ -43,8 +37,8 @@ class Constraints(Trusted):
             for name, domain in domains.items()
             if hasattr(domain, "dtype") and (dtype := str(domain.dtype)) in ("float16", "float32")
         }
-        self.rules: list[rules.Rule] = []
-        self.objective: Objective | None = None
+        self.rules = []
+        self.objective = None
         self.project(self.variables.names)
 
     def require(
@@ -88,85 +82,11 @@ class Constraints(Trusted):
         self.shown = dict.fromkeys(self.variables.scope(variables))
         self.hides = len(self.shown) < len(self.variables.names)
 
-    def start(self) -> Path:
-        return ()
+    def methods(self) -> list[Method]:
+        return Methods(self).rows()
 
-    def choices(self, path: Path) -> Iterable[int]:
-        unfinished = len(path) < len(self.shown)
-        return self.variables.literals[[*self.shown][len(path)]] if unfinished else ()
+    def factors(self) -> Iterable[Named]:
+        return Methods(self).factors()
 
-    def allows(self, path: Path, literal: int) -> bool:
-        return all(rule.verdict(row) is not False for rule, row in self.rows((*path, literal)))
-
-    def extend(self, path: Path, literal: int) -> Path:
-        return *path, literal
-
-    def is_solution(self, path: Path) -> bool:
-        return len(path) == len(self.shown) and self.has_completion(path)
-
-    def hidden(self) -> list[range]:
-        return [own for v, own in enumerate(self.variables.literals) if v not in self.shown]
-
-    def has_completion(self, path: Path) -> bool:
-        return any(self.satisfies(path + rest) for rest in product(*self.hidden()))
-
-    def satisfies(self, path: Path) -> bool:
-        rows = self.rows(path)
-        possible = all(rule.verdict(row) is not False for rule, row in rows)
-        return possible and all(rule.holds(row) for rule, row in rows)
-
-    def rows(self, path: Path) -> list[tuple[rules.Rule, list[int]]]:
-        """The rules whose variables all have values, with those."""
-        given = {self.variables.owners[literal]: literal for literal in path}
-        ready = (rule for rule in self.rules if all(v in given for v in rule.scope))
-        return [(rule, [given[v] for v in rule.scope]) for rule in ready]
-
-    def solution(self, path: Path) -> dict[Any, Any]:
-        if self.hides:
-            path = tuple(x for x in path if self.variables.owners[x] in self.shown)
-        return dict(map(self.variables.pairs.__getitem__, sorted(path)))
-
-    def label(self, path: Path) -> str:
-        name, value = self.variables.pairs[path[-1]]
-        return f"{name} = {value!r}"
-
-    def plan(self) -> Plan:
-        from clew.models.constraints.planning import Plan
-
-        snapshot = copy.copy(self)  # later constraints must not change a search under way
-        snapshot.rules = self.rules[:]
-        return Plan(snapshot)
-
-    def for_verb(self, verb: str) -> Problem:
-        return self.plan().formulation(verb)
-
-    def for_view(self, goal: str | None) -> Problem:
-        plan = self.plan()
-        return plan.minimizing(separately=False) if goal == "best" else plan.formulation("solve")
-
-    def factors(self) -> Iterable[Problem]:
-        return self.plan().factors()
-
-    def bundled(self) -> Problem | None:
-        return (
-            self.plan().bundled() if makes_new_solutions(self) else None
-        )  # which skips `solution`
-
-    def ladder(self) -> dict[str, Problem]:
-        plan = self.plan()
-        rungs = {
-            "in the order given": AsWritten(plan.model),
-            "propagation": plan.propagation(plan.parts),
-        }
-        if prod(map(len, self.hidden())) > MAX_HIDDEN:
-            del rungs["in the order given"]
-        return rungs
-
-
-class AsWritten(Constraints):
-    """A model that is searched by its own hooks."""
-
-    def __init__(self, model: Constraints) -> None:
-        vars(self).update(vars(model))
-
-    for_verb, factors, bundled = Problem.for_verb, Trusted.factors, Trusted.bundled
+    def bundled(self) -> Named | None:
+        return Methods(self).bundled() if makes_new_solutions(self) else None  # it skips `solution`

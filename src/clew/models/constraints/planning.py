@@ -1,41 +1,42 @@
-"""Splits a model into independent parts, and picks the formulation that suits each."""
+"""Splits a model into independent parts, and makes formulations of them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import copy
 from math import prod
-from typing import TYPE_CHECKING
 
-from clew.models.constraints.bundling import BundlingSweep
-from clew.models.constraints.objectives import ScaledObjective
 from clew.models.constraints.ordering import Part, narrow_order
+from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.rules import AllDifferent, Predicate, Rule
-from clew.models.constraints.sweep import CountingSweep, Sweep
+from clew.models.constraints.sweep import Sweep
 from clew.problem import Problem
-from clew.results import InputError
-
-if TYPE_CHECKING:
-    from clew.models.constraints.model import Constraints
+from clew.search.preparing import Preparation
 
 MAX_SWEPT = 10**7  # combinations in a part, for a sweep that cannot merge
-MAX_REPEATS = 1000  # of the search of one part, under the solutions of those before it
 MAX_TABLE, MAX_TABLES = 200_000, 1_000_000  # calls to tabulate one predicate, and all of them
 
 
 class Plan:
     """`domains` are what the rules on one variable leave, and `parts` hold the other rules."""
 
-    def __init__(self, model: Constraints) -> None:
-        self.model = model
+    def __init__(self, model: AsWritten) -> None:
+        self.model = copy.copy(model)  # later constraints must not change a search under way
+        self.model.rules = model.rules[:]
+        self.check_time = Preparation.current().check_time
+        self.orders: dict[tuple[int, bool], list[int] | None] = {}
         self.domains = [list(literals) for literals in model.variables.literals]
-        rules = [rule for rule in model.rules if len(rule.scope) != 1 or not self.applies(rule)]
+        rules = [
+            rule for rule in model.rules if len(rule.scope) != 1 or not self.narrow_domain(rule)
+        ]
         self.parts = split(len(self.domains), rules)
         self.impossible = not all(self.domains) or any(map(self.is_hopeless, rules))
         for rule in () if self.impossible else rules:
             if not rule.scope:
                 rule.holds(())  # in case it raises
 
-    def applies(self, rule: Rule) -> bool:
+    def narrow_domain(self, rule: Rule) -> bool:
+        """Apply a rule on one variable. Return whether that is the end of it."""
+        self.check_time()
         (variable,) = rule.scope
         self.domains[variable], raised = rule.sift((), 0, self.domains[variable])
         return not raised
@@ -49,48 +50,27 @@ class Plan:
     def combinations(self, variables: tuple[int, ...] | list[int]) -> int:
         return prod(len(self.domains[variable]) for variable in variables)
 
-    def formulation(self, verb: str) -> Problem:
-        if verb == "best":
-            return self.minimizing()
-        merges = verb in ("count", "sample") and not self.model.hides
-        cls = CountingSweep if verb == "count" else Sweep
-        # Only a sweep merges where one part ends, and so spares searching the next anew.
-        repeats = prod(sorted(self.combinations(part.variables) for part in self.parts)[:-1])
-        insist = verb == "sample" and repeats > MAX_SWEPT
-        if merges and (swept := self.sweep(self.parts, cls, insist)):
-            return swept
-        self.probe()
-        swept = self.sweep(self.parts, cls) if not merges and self.is_small() else None
-        return swept or self.propagation(self.parts)
-
-    def bundled(self) -> Problem | None:
-        if not self.is_small():
-            return None
-        self.probe()
-        return self.sweep(self.parts, BundlingSweep)
-
-    def probe(self) -> None:
-        linked = [part for part in self.parts if part.rules]
-        if self.combinations([v for part in linked[:-1] for v in part.variables]) > MAX_REPEATS:
-            from clew.models.constraints.separating import put_doubtful_first
-
-            put_doubtful_first(self, linked)
-
     def is_small(self) -> bool:
         """Whether a sweep will do even though it cannot merge."""
         sizes = (self.combinations(part.variables) for part in self.parts if part.rules)
         return not self.model.hides and max(sizes, default=0) <= MAX_SWEPT
 
-    def factors(self) -> Iterator[Problem]:
-        shown = set(self.model.shown)
-        for part in sorted(self.parts, key=lambda part: len(part.variables)):
-            swept = shown.issuperset(part.variables) and self.sweep([part], CountingSweep)
-            yield swept or self.propagation([part])
+    def is_narrow(self, insist: bool = False) -> bool:
+        """Whether the whole model can be swept."""
+        if self.model.hides or self.impossible:
+            return False
+        return all(self.order(part, insist) is not None for part in self.parts)
+
+    def order(self, part: Part, insist: bool) -> list[int] | None:
+        if (key := (id(part), insist)) not in self.orders:
+            self.check_time()
+            self.orders[key] = narrow_order(part, self.domains, insist)
+        return self.orders[key]
 
     def sweep(self, parts: list[Part], cls: type[Sweep], insist: bool = False) -> Sweep | None:
         order: list[int] = []
         for part in parts:
-            if self.impossible or (own := narrow_order(part, self.domains, insist)) is None:
+            if self.impossible or (own := self.order(part, insist)) is None:
                 return None
             order += own
         order.sort(key=lambda variable: len(self.domains[variable]) > 1)  # constants go first
@@ -105,22 +85,6 @@ class Plan:
         cls = Projection if self.model.hides else Propagation
         return cls(self.model, self.domains, self.tabulated(parts), self.model.shown)
 
-    def minimizing(self, separately: bool = True) -> Problem:
-        from clew.models.constraints.minimizing import LeastScaled, LeastSum, LeastValue
-        from clew.models.constraints.separating import fix_cheapest
-
-        if not (objective := self.model.objective):
-            raise InputError("the model has nothing to minimize: call minimize first")
-        self.probe()
-        if separately and objective.factors is not None:
-            fix_cheapest(self, objective)
-        if self.impossible:
-            return Impossible()
-        if isinstance(objective, ScaledObjective):
-            return LeastScaled(self.model, self.domains, self.tabulated(self.parts), objective)
-        cls = LeastValue if objective.factors is None else LeastSum
-        return cls(self.model, self.domains, self.tabulated(self.parts), objective)
-
     def tabulated(self, parts: list[Part]) -> list[Part]:
         """Predicates as tables, which prune sooner. That gains little unless the rest compile."""
         from clew.models.constraints.calls import can_inline
@@ -131,11 +95,16 @@ class Plan:
         large = [rule.scope for rule in rules if calls[rule] > MAX_TABLE]
         if sum(map(calls.__getitem__, small)) > MAX_TABLES or not can_inline(large):
             return parts
-        tables: dict[Rule, Rule] = {rule: rule.tabulated(self.domains) for rule in small}
+        tables: dict[Rule, Rule] = {}
+        for rule in small:
+            self.check_time()
+            tables[rule] = rule.tabulated(self.domains)
         return [Part(part.variables, [tables.get(r, r) for r in part.rules]) for part in parts]
 
 
 class Impossible(Problem):
+    """Stands for a model that is already known to have no solution."""
+
     def start(self) -> int:
         return 0
 

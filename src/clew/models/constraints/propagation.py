@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clew.models.constraints.calls import Calls, InlinedCalls, can_inline
 from clew.models.constraints.elimination import implied
 from clew.models.constraints.ordering import Part
+from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.propagators import Exclusions, Sums, Tables, starts
 from clew.models.constraints.rules import AllDifferent, Fractional, Linear, Predicate, Rule, Table
 from clew.models.constraints.store import Store
 from clew.models.formulation import Formulation, table
 from clew.problem import Path, Trusted
-
-if TYPE_CHECKING:
-    from clew.models.constraints.model import Constraints
 
 SOLVED, FAILED = -1, -2
 SPAN = 1 << 20  # more than the variables, or the values of one
@@ -41,7 +39,7 @@ class Propagation(Formulation, Trusted):
 
     def __init__(
         self,
-        model: Constraints,
+        model: AsWritten,
         domains: list[list[int]],
         parts: list[Part],
         leading: Iterable[int],
@@ -161,7 +159,7 @@ class Projection(Propagation, Trusted):
 
     def __init__(
         self,
-        model: Constraints,
+        model: AsWritten,
         domains: list[list[int]],
         parts: list[Part],
         leading: Iterable[int],

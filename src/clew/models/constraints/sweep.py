@@ -10,14 +10,12 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, combinations
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.rules import AllDifferent, Index, Linear, Row, Rule, Table
 from clew.models.formulation import Formulation
 from clew.problem import Shared, Trusted
-
-if TYPE_CHECKING:
-    from clew.models.constraints.model import Constraints
 
 MAX_KNOWN = 200_000  # verdicts of one check
 T = TypeVar("T")
@@ -86,7 +84,7 @@ class Sweep(Formulation, Trusted):
     runs = "interpreted"
 
     def __init__(
-        self, model: Constraints, domains: list[list[int]], order: list[int], rules: list[Rule]
+        self, model: AsWritten, domains: list[list[int]], order: list[int], rules: list[Rule]
     ) -> None:
         super().__init__(model)
         self.steps = lay_out(domains, order, rules)

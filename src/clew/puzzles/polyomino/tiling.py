@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
-from clew.models.cover.model import ExactCover, Position
+from clew.models.cover.model import ExactCover
+from clew.models.cover.plain import Position
 from clew.problem import Path, Problem, Trusted
 from clew.puzzles.polyomino import shapes
 from clew.puzzles.polyomino.shapes import PENTOMINOES, Shape

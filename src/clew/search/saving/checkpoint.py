@@ -7,14 +7,13 @@ So it does not matter where an interrupt lands, and no task is ever counted twic
 from __future__ import annotations
 
 import os
-import signal
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from clew.engine.merging import Level, Merger
 from clew.engine.shielding import shielded
@@ -25,11 +24,13 @@ from clew.search.saving import fingerprint as prints
 from clew.search.saving import levels
 from clew.search.saving.codec import Codec, NotData
 from clew.search.saving.question import Question
+from clew.search.saving.sigterm import terminating_gently
 from clew.search.saving.store import Record, Store, under_way
 
 if TYPE_CHECKING:
     from clew.search.run import Run
 
+T = TypeVar("T")
 SAVE_SECONDS = 0.8
 THRIFT = 60  # seconds of searching for each second of saving
 STALLED = (
@@ -65,38 +66,6 @@ class Merging:
     gain: float
 
 
-class Terminated(BaseException):
-    """SIGTERM came."""
-
-
-@contextmanager
-def terminating_gently() -> Iterator[None]:
-    """Unwind on SIGTERM and then die of it, unless the program has its own plan for that."""
-    main, process = threading.current_thread() is threading.main_thread(), os.getpid()
-    if not main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
-        yield
-        return
-
-    def die() -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGTERM)
-        os._exit(128 + signal.SIGTERM)  # The first process of a container ignores the signal.
-
-    def stop(*_: object) -> None:
-        if os.getpid() != process:  # a forked worker
-            die()
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise Terminated
-
-    signal.signal(signal.SIGTERM, stop)
-    try:
-        yield
-    except Terminated:
-        die()
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
 @contextmanager
 def opened(file: str | os.PathLike[str], problem: Problem, verb: str) -> Iterator[Checkpoint]:
     with ExitStack() as stack:
@@ -107,12 +76,16 @@ def opened(file: str | os.PathLike[str], problem: Problem, verb: str) -> Iterato
 
 
 class Checkpoint:
-    """A run is one search, or one for each factor. `entry` is the record of the present one."""
+    """A run is one search, or one for each factor, after any that its preparation needs. `entry`
+    is the record of the present one."""
 
     def __init__(self, store: Store, problem: Problem, verb: str) -> None:
         self.store, self.problem = store, problem
         self.lock = threading.RLock()
         self.begun, self.changed, self.closed = 0, False, False
+        self.entry: Record = {}
+        self.noted = False
+        self.leave_search()
         self.write_visited: Callable[[], Record | None] | None = None
         self.saved_at, self.pause = time.perf_counter(), 0.0
         saved = store.open(writing=True)
@@ -146,12 +119,9 @@ class Checkpoint:
     def formulation(self, asked: Problem, usual: Problem, factors: int) -> Problem:
         """Move on to the next search, and give the form of the problem that it was begun in."""
         with self.lock:
-            if self.begun:
-                self.store_standing()
+            self.leave_search()
             self.begun += 1
-            self.standing = Standing(Stats(), [None])
-            self.merging: Merging | None = None
-            searches, self.noted = self.record["searches"], False
+            searches = self.record["searches"]
             if self.begun > len(searches):
                 self.entry = self.new_entry(usual)
                 self.record["factors"] = factors
@@ -162,6 +132,47 @@ class Checkpoint:
         with self.store.distrusting():
             self.load()
         return problem
+
+    def leave_search(self) -> None:
+        self.store_standing()
+        self.entry = {}
+        self.standing, self.noted = Standing(Stats(), [None]), False
+        self.merging: Merging | None = None
+
+    def remember(self, key: str, compute: Callable[[], T]) -> T:
+        """A value of the preparation. None is added once the search proper has begun."""
+        with self.store.distrusting():
+            if key in (prepared := self.record.get("prepared", {})):
+                return self.codec.decode(prepared[key])  # type: ignore[no-any-return]
+        value = compute()
+        with self.lock:
+            if not self.record["searches"]:
+                self.question.admit(self.question.watch.parts)
+                if "prepared" not in self.record:
+                    self.question.drop_what_searching_changes()
+                self.record.setdefault("prepared", {})[key] = self.codec.encode(value)
+                self.record.pop("preparing", None)
+                self.leave_search()
+                self.changed = True
+                self.save_if_due()
+        return value
+
+    def begin_preparatory(self, problem: Problem) -> bool:
+        """Move on to a search that the preparation needs. Return whether it will be saved."""
+        with self.lock:
+            if self.record["searches"]:
+                return False
+            self.leave_search()
+            with self.store.distrusting():
+                saved = self.record.get("preparing")
+                theirs = dict(saved["fingerprint"]) if saved else {}
+            if saved and not prints.difference(theirs, self.fingerprint(problem, theirs)):
+                self.entry = saved
+                with self.store.distrusting():
+                    self.load()
+            else:
+                self.entry = self.record["preparing"] = self.new_entry(problem)
+            return True
 
     def fingerprint(self, problem: Problem, saved: prints.Fingerprint | None) -> prints.Fingerprint:
         """Our own formulations are known by their behavior alone, so their code may improve."""
@@ -179,7 +190,7 @@ class Checkpoint:
 
     def new_entry(self, problem: Problem) -> Record:
         found = self.fingerprint(problem, None)
-        if self.begun == 1:
+        if not self.record["searches"]:
             self.question.drop_what_searching_changes()
         entry = {"formulation": type(problem).__name__, "fingerprint": found, "merging": None}
         return entry | {"seconds": 0.0, "share": None, "eta": None} | self.encoded(self.standing)
@@ -296,12 +307,10 @@ class Checkpoint:
             # Threads search on while tasks are saved, but a search over states waits for the disk.
             clock = time.perf_counter if self.merging or self.write_visited else time.thread_time
             began = clock()
-            if self.begun:
-                self.store_standing()
-            keep = bool(self.begun and under_way(self.entry) is not self.entry and not self.merging)
+            self.store_standing()
+            keep = bool(self.entry and under_way(self.entry) is not self.entry and not self.merging)
             self.store.write(self.compose, keep_chunks=keep)
-            if self.begun:
-                self.entry |= self.written
+            self.entry |= self.written
             self.changed, self.saved_at = False, time.perf_counter()
             self.pause = max(SAVE_SECONDS, THRIFT * (clock() - began))
 
@@ -313,7 +322,7 @@ class Checkpoint:
                 self.closed = True
             if self.record["answer"] is not None and self.pause:
                 self.store.shrink()
-            if self.begun and self.merging and self.merging.stats.nodes == self.run.resumed:
+            if self.merging and self.merging.stats.nodes == self.run.resumed:
                 warnings.warn(STALLED, stacklevel=1)
 
     def store_standing(self) -> None:
@@ -351,8 +360,6 @@ class Checkpoint:
         """The record to write. Its own list of chunks changes only once they are safely written."""
         about = {"question": self.question.parts, "clew": release(), "saved": time.time()}
         record = self.record | about
-        if not self.begun:
-            return record
         self.written: Record = {"visited": self.write_visited()} if self.write_visited else {}
         if merging := self.merging:
             try:
@@ -363,8 +370,9 @@ class Checkpoint:
                 if self.run.problem.merge:
                     raise
                 self.written["merging"] = None  # It was our own idea, and the tasks are saved.
-        searches = self.record["searches"].copy()
-        searches[self.begun - 1] = self.entry | self.written
+        searches = [
+            one | self.written if one is self.entry else one for one in self.record["searches"]
+        ]
         return record | {"searches": searches}
 
     def store_level(self, merger: Merger, level: Level) -> Record:

@@ -85,7 +85,10 @@ class Survey:
         digester, places = self.digester, self.digester.numbering.places
         met = {places[number]: item for number, item in digester.numbers.values() if is_data(item)}
         self.objects[name] = {id(item): item for item in met.values()}
-        self.sequences[name] = digester.sequences
+        # A model's rules were in no set, though objects made in turn can look so by their hashes.
+        self.sequences[name] = [
+            each for each in digester.sequences if package(type(next(iter(each), 0))) != "clew"
+        ]
         self.arbitrary += [name] * digester.numbering.arbitrary
         ordered = any(isinstance(each, dict) and len(each) > 1 for each in digester.sequences)
         # No count depends on the order of the dicts in clew's own fields.
@@ -161,8 +164,9 @@ class Survey:
 
     def instability(self) -> str | None:
         """Why another process would have other digests, as far as that can be told in this one."""
-        given = {"list of options": options_of(self.problem)} | self.sequences
-        names = (name for name, found in given.items() if self.orders.came_from_a_set(found))
+        names = (
+            name for name, found in self.sequences.items() if self.orders.came_from_a_set(found)
+        )
         if name := next(names, None) or next(iter(self.arbitrary), None):
             return (
                 f"{name} seems to take its order from a set, which each process orders "
@@ -199,15 +203,6 @@ class Survey:
         ]
         found += ["environment"] * bool(self.digester.names & {"environ", "getenv"})
         return found[0].partition(" at ")[0] if found else None
-
-
-def options_of(problem: Any) -> list[Any]:
-    """An exact cover keeps only numbers. These are the options as they may have been given."""
-    cover: Any = data_of(problem).get("incidence")
-    if package(type(cover)) != "clew":
-        return []
-    rows = [[cover.items[number] for number in entry] for entry in cover.entries]
-    return [[*map(tuple, rows)], [*map(frozenset, rows)]]
 
 
 def is_data(item: Any) -> bool:

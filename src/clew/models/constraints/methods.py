@@ -1,0 +1,135 @@
+"""The ways to search a model, and when each is chosen."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import prod
+
+from clew.models.constraints.bundling import BundlingSweep
+from clew.models.constraints.objectives import ScaledObjective
+from clew.models.constraints.plain import AsWritten
+from clew.models.constraints.planning import MAX_SWEPT, Impossible, Plan
+from clew.models.constraints.sweep import CountingSweep, Sweep
+from clew.problem import VERBS, Method, Problem
+from clew.results import InputError
+
+SWEEP, PROPAGATION = "sweep", "propagation"
+MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
+MAX_REPEATS = 1000  # of the search of one part, under the solutions of those before it
+
+
+class Methods:
+    """The table of one model. Its rows share a plan, which is slow to make."""
+
+    def __init__(self, model: AsWritten) -> None:
+        self.model = model
+
+    def rows(self) -> list[Method]:
+        return [
+            Method(
+                "in the order given",
+                AsWritten,
+                VERBS - {"best"},
+                fits=lambda model: prod(map(len, model.hidden())) <= MAX_HIDDEN,
+            ),
+            Method(
+                PROPAGATION,
+                lambda _: self.probed.propagation(self.probed.parts),
+                VERBS - {"best"},
+                chosen=lambda _, verb: True,
+                shown=lambda _, goal: goal != "best",
+            ),
+            Method(
+                SWEEP,
+                lambda _: self.sweep(self.probed, Sweep),
+                ["solve", "solutions"],
+                fits=lambda _: self.plan.is_narrow(),
+                chosen=lambda _, verb: self.plan.is_small(),
+                shown=lambda _, goal: goal != "best" and self.plan.is_small(),
+                compared=False,
+            ),
+            Method(
+                SWEEP,
+                lambda _: self.sweep(self.plan, CountingSweep),
+                ["count"],
+                fits=lambda _: self.plan.is_narrow(),
+                chosen=lambda _, verb: True,
+                compared=False,
+            ),
+            Method(
+                SWEEP,
+                lambda _: self.sweep(self.plan, Sweep, self.must_merge()),
+                ["sample"],
+                fits=lambda _: self.plan.is_narrow(self.must_merge()),
+                chosen=lambda _, verb: True,
+                compared=False,
+            ),
+            Method(
+                "branch and bound",
+                lambda _: self.minimizing(separately=False),
+                ["best"],
+                chosen=lambda _, verb: True,
+                shown=lambda _, goal: goal == "best",
+                compared=False,
+            ),
+            Method(
+                "part by part",
+                lambda _: self.minimizing(separately=True),
+                ["best"],
+                fits=lambda model: model.objective and model.objective.factors is not None,
+                chosen=lambda _, verb: True,
+                compared=False,
+            ),
+        ]
+
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(self.model)
+
+    @cached_property
+    def probed(self) -> Plan:
+        """The plan, now with any part that may have no solution put first."""
+        plan = self.plan
+        linked = [part for part in plan.parts if part.rules]
+        if plan.combinations([v for part in linked[:-1] for v in part.variables]) > MAX_REPEATS:
+            from clew.models.constraints.separating import put_doubtful_first
+
+            put_doubtful_first(plan, linked)
+        return plan
+
+    def must_merge(self) -> bool:
+        """Only a sweep merges where one part ends, and so spares searching the next anew."""
+        sizes = sorted(self.plan.combinations(part.variables) for part in self.plan.parts)
+        return prod(sizes[:-1]) > MAX_SWEPT
+
+    def sweep(self, plan: Plan, cls: type[Sweep], insist: bool = False) -> Problem:
+        return plan.sweep(plan.parts, cls, insist) or Impossible()
+
+    def minimizing(self, separately: bool) -> Problem:
+        from clew.models.constraints.minimizing import LeastScaled, LeastSum, LeastValue
+        from clew.models.constraints.separating import fix_cheapest
+
+        if not (objective := self.model.objective):
+            raise InputError("the model has nothing to minimize: call minimize first")
+        plan = self.probed
+        if separately:
+            fix_cheapest(plan, objective)
+        if plan.impossible:
+            return Impossible()
+        if isinstance(objective, ScaledObjective):
+            return LeastScaled(plan.model, plan.domains, plan.tabulated(plan.parts), objective)
+        cls = LeastValue if objective.factors is None else LeastSum
+        return cls(plan.model, plan.domains, plan.tabulated(plan.parts), objective)
+
+    def factors(self) -> list[tuple[str, Problem]]:
+        """A count takes each part alone, by a sweep if it can."""
+        plan, shown, factors = self.plan, set(self.model.shown), list[tuple[str, Problem]]()
+        for part in sorted(plan.parts, key=lambda part: len(part.variables)):
+            swept = shown.issuperset(part.variables) and plan.sweep([part], CountingSweep)
+            factors.append((SWEEP, swept) if swept else (PROPAGATION, plan.propagation([part])))
+        return factors
+
+    def bundled(self) -> tuple[str, Problem] | None:
+        if not (self.plan.is_small() and self.plan.is_narrow()):
+            return None
+        return SWEEP, self.sweep(self.probed, BundlingSweep)
