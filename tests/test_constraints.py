@@ -580,3 +580,38 @@ def test_a_total_that_is_a_float(relation, total):
     sums = [a + 2 * b for a, b in itertools.product(range(-3, 4), repeat=2)]
     expected = sum(RELATIONS[relation](value, total) for value in sums)
     assert {clew.count(form) for form in [model, *model.ladder().values()]} == {expected}
+
+
+def triples():
+    model = clew.Constraints(dict.fromkeys("abcde", range(1, 7)))
+    model.linear({"a": 1, "b": 1, "c": -1}, "==", 0)
+    model.require(operator.lt, "de")
+    model.minimize({"a": 2, "b": -1, "e": 1})
+    return model
+
+
+@pytest.mark.parametrize("method", ["in the order given", "propagation", "sweep"])
+def test_each_method_can_be_asked_for(method):
+    search = clew.Search(triples(), method=method)
+    assert (search.count(), search.stats.method) == (225, method)
+    found = sorted(map(str, search.solutions()))
+    assert found == sorted(map(str, clew.solutions(triples())))
+    assert {*map(str, search.sample(5))} <= {*found}
+
+
+@pytest.mark.parametrize("method", ["branch and bound", "part by part"])
+def test_each_method_of_best_can_be_asked_for(method):
+    search = clew.Search(triples(), method=method)
+    assert (search.best().cost, search.stats.method) == (-1, method)
+
+
+def test_the_statistics_name_the_method():
+    model = triples()
+    search = clew.Search(model)
+    for verb in search.count, search.solve, search.solutions, search.sample:
+        verb()
+        assert search.stats.method == "sweep"
+    search.best()
+    assert search.stats.method == "part by part"
+    model.project("abde")
+    assert (search.count(), search.stats.method) == (225, "sweep and propagation")

@@ -287,3 +287,28 @@ def test_options_in_a_set_are_named_by_their_positions_in_it():
     for cover in found:
         assert sorted(item for at in cover for item in listed[at]) == list("abcdef")
         assert list(cover) == sorted(cover)
+
+
+@pytest.mark.parametrize(
+    ("model", "verb", "method"),
+    [
+        (clew.ExactCover([(0, 1), (1, 2), (2, 3)]), "count", "first open item"),
+        (queens(6), "solve", "bitsets"),
+        (regular_graphs(6, 3), "count", "dancing links"),
+    ],
+)
+def test_the_statistics_name_the_method(model, verb, method):
+    search = clew.Search(model)
+    getattr(search, verb)()
+    assert search.stats.method == method
+
+
+def test_each_method_can_be_asked_for():
+    model = clew.ExactCover(itertools.combinations(range(6), 2))
+    for name in model.ladder():
+        search = clew.Search(model, method=name)
+        assert (search.count(), search.stats.method) == (15, name)
+    for name in "dancing links", "bitsets":
+        assert [*clew.solutions(model, method=name)] == [
+            *clew.solutions(model, method="as written")
+        ]

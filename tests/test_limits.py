@@ -12,6 +12,7 @@ from specification import Expected, each_crew
 
 import clew
 from clew.puzzles import Queens
+from clew.search.preparing import Preparation
 
 pytestmark = pytest.mark.usefixtures("eager_processes")
 
@@ -168,7 +169,7 @@ def test_the_timeout_covers_a_slow_for_verb(monkeypatch):
         def for_verb(self, verb):
             try:
                 while True:
-                    pass
+                    Preparation.current().check_time()
             finally:
                 ended.release()
 
@@ -180,7 +181,7 @@ def test_the_timeout_covers_a_slow_for_verb(monkeypatch):
 
 def test_the_timeout_covers_making_the_puzzle(cli, monkeypatch, tmp_path):
     monkeypatch.setattr("clew.search.preparing.GRACE_SECONDS", 0.01)
-    (tmp_path / "endless.py").write_text("def make():\n    while True: pass")
+    (tmp_path / "endless.py").write_text("import time\ndef make():\n    time.sleep(600)")
     status, out, err = cli("count --timeout 0.01 --json", f"{tmp_path}/endless.py:make")
     assert (status, out[:35]) == (3, '{"count": null, "complete": false, ')
     assert "while preparing" in err

@@ -63,3 +63,10 @@ def test_a_rule_with_the_wrong_signature(rule, function):
 
 def test_a_builtin_is_a_rule():
     assert clew.count(Sequences([0, 1], 3, accept=max)) == 7
+
+
+def test_a_set_keeps_its_own_order_unless_that_differs_between_processes():
+    numbers = {8, 1, 16, 3}
+    assert [item for (item,) in clew.solutions(clew.Sequences(numbers, 1))] == [*numbers]
+    letters = clew.solutions(clew.Sequences({*"zebra"}, 1))
+    assert "".join(letter for (letter,) in letters) == "aberz"

@@ -47,6 +47,7 @@ problems = [
     Coloring(pairs, 6),
     Tour(pairs),
     Unscramble("ababab", words={"a", "b", "ab", "ba"}, max_words=6),
+    clew.Sequences(letters, 4, allows=lambda word, letter: not word or word[-1] < letter),
 ]
 for number, problem in enumerate(problems):
     try:
@@ -64,5 +65,5 @@ def test_a_count_resumes_in_another_process(python):
         return out.split()
 
     assert set(run(1, 2)) == set(run(2, 1)) == {"stopped"}
-    counts = [15, 15, 15, 15, 120, 2730, 2730, 2730, 120, 150, 720, 360, 10]
+    counts = [15, 15, 15, 15, 120, 2730, 2730, 2730, 120, 150, 720, 360, 10, 15]
     assert run(3, 10**6) == [*map(str, counts)]

@@ -131,6 +131,42 @@ class PricedJugs(Jugs):
         return sum(state)
 
 
+class Bins(clew.Problem):
+    """Ways to put the numbers below n into three bins. A choice is a bin, which is a list."""
+
+    def __init__(self, n, room):
+        self.n, self.room, self.bins = n, room, [[], [], []]
+
+    def start(self):
+        return 0
+
+    def choices(self, item):
+        return self.bins
+
+    def allows(self, item, bin):
+        return sum(bin) + item <= self.room and f"{item:>{SIDE}}" != "never compiled"
+
+    def extend(self, item, bin):
+        bin.append(item)
+        return item + 1
+
+    def retract(self, item, bin):
+        bin.pop()
+
+    def is_solution(self, item):
+        return item == self.n
+
+
+def two_tours(n):
+    """Two independent parts, each too wide for a sweep, whose weighted sums are to be least."""
+    names = [(part, at) for part in range(2) for at in range(n)]
+    model = clew.Constraints(dict.fromkeys(names, range(n)))
+    for part in range(2):
+        model.all_different([(part, at) for at in range(n)])
+    model.minimize({(part, at): (at * (part + 3)) % 5 + 1 for part, at in names})
+    return model
+
+
 def dice(n):
     """The count, by inclusion and exclusion."""
     return sum((-1) ** k * comb(n, k) * comb(3 * n - 6 * k - 1, n - 1) for k in range(n // 3 + 1))
@@ -155,6 +191,10 @@ def spaced(n):
     return model
 
 
+POURS = tuple(map(int, "14341434143434143414343414341434")), 32
+PRICED_POURS = tuple(map(int, "01343414341434")), 6
+TOURS = {divmod(at, 8): int(value) for at, value in enumerate("6140372560245713")}
+
 # By name: the verb, the problem, where to stop it, and the answer.
 SAMPLES = {
     "tasks": ("count", Delannoy(6), {"max_nodes": 9000}, 8989),
@@ -165,7 +205,13 @@ SAMPLES = {
     "cover": ("count", langford(8), {"max_nodes": 600}, 300),
     "constraints": ("count", spaced(8), {"max_nodes": 2000}, 5242),
     "finished": ("count", Queens(9), {}, 352),
+    "ranks": ("count", Bins(9, 13), {"max_nodes": 1500, "workers": 1}, 666),  # with a witness
+    "visited": ("best", Jugs(53, 37, 1), {"max_nodes": 5}, POURS),
+    "visited-words": ("best", Jugs(53, 37, 1), {"max_nodes": 20, "engine": "compiled"}, POURS),
+    "visited-costs": ("best", PricedJugs(7, 5, 1), {"max_nodes": 60}, PRICED_POURS),
+    "preparing": ("best", two_tours(8), {"max_nodes": 2500}, (TOURS, 112)),
 }
+SINCE_FORMAT_2 = "ranks", "visited", "visited-words", "visited-costs", "preparing"
 
 if __name__ == "__main__":
     # The plain puzzle, as if of an earlier release: its faster formulations may change.

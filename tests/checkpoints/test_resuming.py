@@ -17,7 +17,7 @@ import numpy
 import pytest
 from everyday import BitQueens, Digits, ListQueens
 from specification import Expected, totals
-from stored import SAMPLES, Coins, Delannoy, Dice, Point, Step, dice
+from stored import SAMPLES, SINCE_FORMAT_2, Coins, Delannoy, Dice, Point, Step, dice
 
 import clew
 from clew.puzzles import Queens
@@ -239,8 +239,10 @@ def test_values_come_back_with_their_types():
     assert repr(codec.decode(json.loads(dumps(codec.encode(values))))) == repr(values)
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize(
+    ("name", "version"),
+    [(name, v) for name in SAMPLES for v in range(1 + (name in SINCE_FORMAT_2), VERSION + 1)],
+)
 def test_the_samples_of_every_format_resume(name, version, file, cli):
     verb, problem, _, answer = SAMPLES[name]
     shutil.copy(HERE / f"{name}.v{version}.sqlite", file)

@@ -54,8 +54,12 @@ def test_an_order_from_a_set_is_reported_at_once(data, setup, life):
 
 
 @pytest.mark.parametrize("options", ["edges", "{*map(frozenset, edges)}"])
-def test_a_set_of_options_is_reported_at_once(options, life):
-    assert "its list of options seems" in life(f"clew.ExactCover({options})", 1, 5, EDGES).err
+def test_a_set_of_options_resumes(options, life):
+    pairs = "edges = {(a, b) for a in NAMES[:8] for b in NAMES[:8] if a < b}"
+    first = life(f"clew.ExactCover({options})", 1, 20, pairs).err
+    assert "Incomplete" in first
+    assert "Warning" not in first
+    assert life(f"clew.ExactCover({options})", 2, setup=pairs)[1:] == ("105\n", "")
 
 
 def test_a_generator_without_a_seed_is_reported_at_once(life):

@@ -146,7 +146,9 @@ def test_short_lives_find_the_cheapest(problem, nodes, file):
     assert (search.stats.nodes, search.stats.tests) == (whole.stats.nodes, whole.stats.tests)
 
 
-@pytest.mark.parametrize("question", ["best maze --generate 30x30 --seed 1", "best change 9.87 --coins 97,61,43,7"])
+@pytest.mark.parametrize(
+    "question", ["best maze --generate 30x30 --seed 1", "best change 9.87 --coins 97,61,43,7"]
+)
 def test_the_catalog_ends_in_short_lives(question, file, cli):
     lives = (cli(question, "--checkpoint", file, "--max-nodes", 20) for _ in range(200))
     assert next(lives).status == 3
