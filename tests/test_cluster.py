@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+import warnings
 from concurrent.futures import Future
 from dataclasses import dataclass
 from enum import Enum
@@ -15,6 +16,7 @@ import pytest
 from everyday import BitQueens, Digits, ListQueens
 from loopback import Loopback
 from specification import Expected, totals
+from styles import Style, maker, some_styles, walk
 
 import clew
 
@@ -66,6 +68,7 @@ def test_every_verb_on_a_cluster(tmp_path, monkeypatch):
         check_answers(client)
         check_choices_of_the_users_classes(client)
         check_errors(client)
+        check_styles(client)
         check_what_hooks_load(client, tmp_path / "home", monkeypatch)
         monkeypatch.setattr("clew.search.cluster.SMALL_BRIEF", 0)  # Workers must ask for it.
         assert clew.count(BitQueens(7), cluster=cluster.address, engine="python") == 40
@@ -91,6 +94,29 @@ def check_answers(client):
     assert list(search.solutions()) == Expected(Priced(7)).solutions
     assert search.best() == clew.best(Priced(7))
     assert search.sample(3, seed=1) == clew.sample(Priced(7), 3, seed=1)
+
+
+def check_styles(client):
+    """Where the cluster cannot be trusted with a problem, this process searches it."""
+    shared = 0
+    for style in some_styles(20, seed=3):
+        make = maker(style, size=6)
+        solutions = [solution for solution, _ in walk(make())]
+        search = clew.Search(make(), cluster=client, engine="python")
+        with warnings.catch_warnings(action="ignore", category=clew.SlowSearchWarning):
+            assert search.count() == len(solutions), style
+            shared += search.stats.workers > 1
+            assert list(search.solutions()) == solutions, style
+    assert shared > 5
+
+
+@pytest.mark.slow
+def test_the_threads_of_a_worker_take_turns_at_class_data(tmp_path):
+    style = Style("set", "class", "int", "next", "none")
+    make, local = maker(style, size=11), {"host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=3, **local) as cluster:
+        search = clew.Search(make(), cluster=cluster, engine="python")
+        assert (search.count(), search.stats.workers) == (len(walk(make())), 3)
 
 
 class Color(Enum):
@@ -187,8 +213,8 @@ def check_errors(client):
     with pytest.raises(ZeroDivisionError) as caught:
         clew.count(Faulty(8), cluster=client, engine="python")
     assert "(0, 4, 7, 5, 2, 6, 1, 3)" in caught.value.__notes__[0]
-    with pytest.raises(clew.ProblemError, match="another tree on a worker"):
-        clew.count(Local(5), cluster=client, engine="python")
+    with pytest.warns(clew.SlowSearchWarning, match="another on a worker"):
+        assert clew.count(Local(5), cluster=client, engine="python") == 3**5
 
 
 @pytest.mark.slow

@@ -5,11 +5,13 @@ import multiprocessing
 import os
 import threading
 import traceback
+import warnings
 from dataclasses import dataclass
 
 import pytest
 from everyday import QUEENS, BitQueens, Digits, ListQueens
 from specification import Expected, each_crew, totals
+from styles import Style, maker, walk
 
 import clew
 from clew.engine.data.workspace import Workspace
@@ -188,6 +190,15 @@ def test_a_search_on_processes(either_kind_of_process):
     assert totals(search.stats) == expected.totals
 
 
+@pytest.mark.parametrize("pick", ["shuffled", "objects", "drift"])
+def test_a_fresh_process_never_searches_another_tree(pick, monkeypatch):
+    monkeypatch.setattr("clew.search.processes.FORK", False)
+    make = maker(Style("list", "both", "bins", pick, "none"), size=9)
+    solutions, options = [found for found, _ in walk(make())], {"engine": "python", "workers": 2}
+    with warnings.catch_warnings(action="ignore", category=clew.SlowSearchWarning):
+        assert list(clew.solutions(make(), **options)) == solutions
+
+
 def test_a_set_of_strings_keeps_its_order(either_kind_of_process):
     class Letters(Digits):
         def choices(self, state):
@@ -303,7 +314,7 @@ def test_a_long_interpreted_search_warns_once(monkeypatch, eager_compiling):
     monkeypatch.setattr("clew.search.wager.WARNING_SECONDS", 0)
     with pytest.warns(clew.SlowSearchWarning, match="test_workers.py") as caught:
         assert clew.count(Floats(5), workers=1) == 100_000
-    assert len(caught) == 1
+    assert [warning.filename for warning in caught] == [__file__]
 
 
 @each_crew

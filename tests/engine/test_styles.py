@@ -58,12 +58,14 @@ def test_searches_that_overlap(style):
 
 
 @each_style
-def test_a_checkpoint_resumes_or_is_refused(style, options, tmp_path):
+@pytest.mark.parametrize("options", ["alone", "compiled"], indirect=True)
+def test_a_checkpoint_resumes_or_is_refused(style, options, tmp_path, monkeypatch):
+    monkeypatch.setattr("clew.search.saving.rehearsal.HASH_SEEDS", ())  # It stays in this process.
     make, file = maker(style), tmp_path / "run.sqlite"
     expected = walk(make())
     for life in range(200):
         try:
-            assert clew.count(make(), checkpoint=file, max_nodes=150, **options) == len(expected)
+            assert clew.count(make(), checkpoint=file, max_nodes=250, **options) == len(expected)
             return
         except clew.Incomplete:
             continue

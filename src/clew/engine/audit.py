@@ -1,6 +1,5 @@
 """Finds the usual mistakes in a problem's hooks, by diving down random paths."""
 
-import dis
 import inspect
 import math
 import pickle
@@ -13,8 +12,10 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Any
 
-from clew.engine.data.uses import codes
-from clew.engine.data.workspace import STATE, Snapshot, Version, Workspace
+from clew.engine.data.changes import STATE
+from clew.engine.data.snapshots import Snapshot
+from clew.engine.data.uses import codes, instructions
+from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
 from clew.engine.task import describe, surely_equal
 from clew.engine.wrappers import hashable
@@ -22,7 +23,7 @@ from clew.problem import Choice, Problem, State, defines, trusted
 from clew.results import ProblemError
 
 MIN_NODES = 150  # so that a small problem gets the same audit on a slow machine
-DIVES, MANY_DIVES = 12, 300
+FEW_DIVES, DIVES, MANY_DIVES = 4, 12, 300
 MAX_CHOICES = 10_000_000  # of one node
 MAX_TESTS = 200  # of one node's choices
 
@@ -106,12 +107,16 @@ class Audit:
             self.began, self.nodes = time.thread_time(), 1
             for _ in range(dives):
                 positions, _ = self.dive()
-                if changed := self.space.changes().keys():
+                if changed := self.space.changes.since().keys():
                     self.compare(positions, changed)
                 elif positions and defines(self.problem, "retract") and not self.out_of_time():
                     self.step_back(positions)
-                if self.out_of_time():
+                if self.out_of_time() or self.has_seen_enough():
                     return
+
+    def has_seen_enough(self) -> bool:
+        """Whether it has met as many nodes as a small tree has, in which nothing stays changed."""
+        return not self.leftover and len(self.sizes) >= FEW_DIVES and self.nodes > max(self.sizes)
 
     def blame(self, leftover: Collection[str]) -> ProblemError | None:
         """The error, if what a search has left changed in the present version has an effect."""
@@ -162,7 +167,7 @@ class Audit:
             if route is None:
                 self.sizes.append(min(dive.nodes, 1e300) if size is None else size)
             else:
-                self.bottom: Snapshot = self.space.snapshot()
+                self.bottom: Snapshot = self.space.recorder.snapshot()
         return positions, views
 
     def examine(self, dive: Dive) -> View:
@@ -193,13 +198,13 @@ class Audit:
     def compare(self, route: list[int], changed: Collection[str]) -> None:
         """Something was left changed. That is legal if it is overwritten before it is read."""
         space = self.space
-        dirty = space.blend(space.first or [], space.snapshot(), changed.__contains__)
+        dirty = space.recorder.blend(space.first, space.recorder.snapshot(), changed.__contains__)
         with Version(space):
             expected = self.dive(route)[1]
-            repeatable = not space.has_drawn()
+            repeatable = not space.changes.has_drawn()
         with Version(space, dirty):
             again = self.dive(route)[1]
-            self.unsteady |= space.touched(self.bottom) | space.changes(dirty).keys()
+            self.unsteady |= space.recorder.touched(self.bottom) | space.changes.since(dirty).keys()
         self.leftover.update(changed)
         if repeatable and not same_views(expected, again):
             with Version(space):
@@ -219,11 +224,11 @@ class Audit:
             state, choice = dive.state, first.offered[route[depth]]
             if not first.matches(look(problem, state, dive.path)):
                 return
-            before, outline = space.snapshot(), space.outliner("value")(state)
+            before, outline = space.recorder.snapshot(), space.changes.outliner("value")(state)
             problem.extend(state, choice)
             problem.retract(state, choice)
-            changed = [*space.changes(before)] or [STATE] * (
-                space.outliner("value")(state) != outline
+            changed = [*space.changes.since(before)] or [STATE] * (
+                space.changes.outliner("value")(state) != outline
             )
             if changed and not first.matches(look(problem, state, dive.path)):
                 raise self.mistake(changed)
@@ -250,7 +255,7 @@ def check_returns(problem: Problem) -> None:
         code = getattr(getattr(problem, name), "__code__", None)
         if code is None or code.co_flags & inspect.CO_GENERATOR:
             continue
-        steps = [*dis.get_instructions(code)]
+        steps = instructions(code)
         results = [
             last if last.opname == "RETURN_CONST" else before
             for before, last in pairwise(steps)

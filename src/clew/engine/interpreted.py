@@ -302,10 +302,14 @@ class Interpreter(Walker):
     def inspect(self, outcome: Outcome) -> None:
         """Back at the start, all must be as it was, or other walkers have searched other data."""
         assert self.space
-        if leftover := frozenset(self.space.changes()):
+        if leftover := frozenset(self.space.changes.since()):
             outcome.leftover = leftover
             outcome.error = Audit(self.space, seconds=0.2).blame(leftover)
-        elif self.orders.ordered and self.orders.sharing == "attested" and self.space.has_drifted():
+        elif (
+            self.orders.ordered
+            and self.orders.sharing == "attested"
+            and self.space.changes.has_drifted()
+        ):
             outcome.mismatch = replaying.DRIFT
 
     def by_value(self) -> Task | None:

@@ -37,7 +37,9 @@ class Leftovers:
             value = self.build.image.decode(iter([address]), region, cells, code.format)
             if isinstance(source, Counter | defaultdict):  # whose zeros mean nothing
                 value = defaultdict(getattr(source, "default_factory", int), value)
-            return Outliner(lambda thing: self.build.space.names.get(id(thing)), detail)(value)
+            return Outliner(lambda thing: self.build.space.changes.names.get(id(thing)), detail)(
+                value
+            )
 
         def is_untouched(address: int, region: Region) -> bool:
             word = code.format.bits // 64
@@ -50,6 +52,6 @@ class Leftovers:
         return frozenset(
             label
             for label, source, address, region in self.watched
-            if not (is_untouched(address, region) or self.build.space.is_idle(label))
+            if not (is_untouched(address, region) or self.build.space.changes.is_idle(label))
             and outline(source, address, region, heap) != outline(source, address, region, first)
         )

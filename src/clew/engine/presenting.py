@@ -81,7 +81,9 @@ def own_objects(solution: Any, path: Path, space: Workspace | None) -> dict[int,
             continue
         seen.add(id(value))
         is_own = (
-            space.is_as_lent(value) if space and id(value) in space.survey.objects else unsurveyed
+            space.changes.is_as_found(value)
+            if space and id(value) in space.survey.objects
+            else unsurveyed
         )
         if is_known_by_identity(value) and (is_own or id(value) in chosen or type(value) is object):
             kept[id(value)] = value

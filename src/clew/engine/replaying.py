@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from types import GeneratorType
 from typing import Any
 
+from clew.engine.data.changes import STATE
 from clew.engine.data.outlines import digest, is_plain
-from clew.engine.data.workspace import STATE, Workspace
+from clew.engine.data.workspace import Workspace
 from clew.engine.task import Mismatch, Rank, Task, Witness, describe, surely_equal
 from clew.problem import Choice, Path, State
 
@@ -99,16 +100,16 @@ def attested(space: Workspace, frames: list[Frame]) -> Task:
 
 
 def menu_digest(space: Workspace, choices: list[Choice]) -> str:
-    outline = space.outliner("rough")
+    outline = space.changes.outliner("rough")
     offered = choices.offered if isinstance(choices, Menu) else choices
-    return digest(" ".join([space.names.get(id(one)) or outline(one) for one in offered]))
+    return digest(" ".join([space.changes.names.get(id(one)) or outline(one) for one in offered]))
 
 
 def witness(space: Workspace, frames: list[Frame]) -> Witness:
-    found: Witness = dict.fromkeys(space.scratch) | space.changes(detail="rough")
+    found: Witness = dict.fromkeys(space.scratch) | space.changes.since(detail="rough")
     if STATE not in space.scratch:
         states = [state for state, _, _ in frames[:: -1 - len(frames) // MOST_STATES]]
-        found[STATE] = digest(space.outliner("rough")(states))
+        found[STATE] = digest(space.changes.outliner("rough")(states))
     return found
 
 

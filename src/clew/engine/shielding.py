@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import dis
 import inspect
 from collections.abc import Iterator
 from contextlib import suppress
-from types import FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from clew.engine.data.uses import codes, names_in
+from clew.engine.data.uses import names_in, operands
 from clew.problem import (
     FLAGS,
     HOOKS,
@@ -23,6 +22,7 @@ from clew.problem import (
 )
 
 SILENT_IF_LOST = "allows", "retract", "solution", "weight"
+NAMES = {*HOOKS, *FLAGS}
 BUILT_IN = {*Trusted.__mro__, Portfolio}
 
 
@@ -40,19 +40,16 @@ def shielded(problem: Problem) -> Problem:
     if not (classes and isinstance(problem, Problem)):
         return problem
     methods = [
-        (name, code)
+        (name, method.__code__)
         for cls in classes
         for name, method in vars(cls).items()
-        if isinstance(method, FunctionType)
-        for code in codes(method.__code__)
-        if not {*HOOKS, *FLAGS}.isdisjoint(code.co_names)
+        if isinstance(method, FunctionType) and not NAMES.isdisjoint(names_in(method.__code__))
     ]
     # A search may assign such a field long after this look, as `start` does with a running total.
     clash = any(
-        step.opname == "STORE_ATTR" and step.argval in (*HOOKS, *FLAGS)
+        not NAMES.isdisjoint(operands(code, "STORE_ATTR"))
         for name, code in methods
         if name not in ("__init__", "__post_init__")
-        for step in dis.get_instructions(code)
     )
     kept: dict[str, Any] = {}
     for name in FLAGS:
@@ -60,15 +57,18 @@ def shielded(problem: Problem) -> Problem:
             kept[name] = flag
         else:
             clash = True
-    if any(name in code.co_names for _, code in methods for name in SILENT_IF_LOST):
+    if any(
+        name in names_in(code) and name != caller
+        for caller, code in methods
+        for name in ("weight", "allows", "retract")
+    ):
         display = only_for_display(classes)  # which must never decide an answer
         methods = [(name, code) for name, code in methods if name not in display]
     for name in HOOKS:
-        called = any(caller != name and name in code.co_names for caller, code in methods)
         for hook in candidates(problem, name):
             if getattr(hook, "__func__", None) is getattr(Problem, name):
                 break
-            if is_hook(problem, name, hook, called):
+            if is_hook(problem, name, hook, methods):
                 kept[name] = hook
                 break
             clash = True
@@ -121,15 +121,20 @@ def candidates(problem: Problem, name: str) -> Iterator[Any]:
             yield MethodType(method, problem)
 
 
-def is_hook(problem: Problem, name: str, found: Any, called: bool) -> bool:
-    """`called` is whether the problem's other methods use the name, as they would a helper's."""
+def is_hook(problem: Problem, name: str, found: Any, methods: list[tuple[str, CodeType]]) -> bool:
+    """`methods` are the problem's own, which may use the name as they would a helper's."""
     if not callable(found):
         return False
+    wanted = getattr(Problem, name).__code__.co_argcount
+    arguments = getattr(getattr(found, "__code__", None), "co_argcount", None)
+    if name != "weight" and type(found) is MethodType and arguments == wanted:
+        return True
+    called = any(caller != name and name in names_in(code) for caller, code in methods)
     if name in Problem.__abstractmethods__ or (name in SILENT_IF_LOST and not called):
         return True  # if its parameters are wrong, Python says so
     try:
         signature = inspect.signature(found)
-        signature.bind(*range(getattr(Problem, name).__code__.co_argcount - 1))
+        signature.bind(*range(wanted - 1))
     except ValueError:  # it has no signature
         return True
     except TypeError:

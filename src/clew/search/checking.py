@@ -1,5 +1,6 @@
 """`clew.check`: a longer look for mistakes than a search has time for."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,10 +16,11 @@ from clew.engine.task import UNLIMITED, Orders, Outcome, Sharing, Walker, surely
 from clew.engine.values import Mover, Unfit
 from clew.engine.wrappers import Bounded, weigh
 from clew.problem import Problem, State, defines
-from clew.results import Incomplete, NotCompilable, ProblemError
+from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
 from clew.search.options import Options
 from clew.search.run import Run
 from clew.search.verbs import Search
+from clew.search.wager import INTERPRETING
 
 DIVES = 300
 
@@ -68,7 +70,6 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
         space.scratch |= audit.scratch
         if problem.revisit:
             report, count = check_walkers(space, max_nodes)
-        reason = why_interpreted(space)
     if not problem.revisit:  # whose tree has no end
         search = Search(problem, max_nodes=max_nodes)
         with suppress(Incomplete):
@@ -76,7 +77,7 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
         report = Report(search.stats.nodes, False, [search.stats.walker])
     elif report.complete:
         compare_formulations(problem, count, 100 * max_nodes)
-    report.not_compiled = report.not_compiled or reason
+    report.not_compiled = why_interpreted(problem, max_nodes) or report.not_compiled
     return report
 
 
@@ -104,8 +105,11 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
         raise ProblemError(
             "a split search found something else: hooks must depend only on the path"
         )
-    with suppress(NotCompilable):
+    try:
         build = Build(problem, space)
+    except NotCompilable as reason:
+        report.not_compiled = str(reason)
+    else:
         trials: list[tuple[Walker, int]] = [(Compiled(build), keep)]
         if complete and (in_lanes := Build(problem, space, lanes=True)).program.lanes:
             trials.append((Batched(in_lanes), 0))
@@ -168,7 +172,7 @@ def run(
 def differ(space: Workspace, expected: Outcome, found: Outcome) -> bool:
     if (expected.nodes, expected.count) != (found.nodes, found.count):
         return True
-    outline = space.outliner("value")
+    outline = space.changes.outliner("value")
     pairs = zip(expected.solutions, found.solutions, strict=False)
     return any(not surely_equal(a, b) and outline(a) != outline(b) for a, b in pairs)
 
@@ -186,24 +190,18 @@ def check_merging(space: Workspace, count: int) -> None:
         )
 
 
-def why_interpreted(space: Workspace) -> str | None:
-    """Translate the hooks for each walker that a verb would use, and give the first refusal."""
-    from clew.engine.build import Build
-    from clew.engine.flat import Flat
-    from clew.search.visiting import uncompiled_costs
-
-    problem = space.problem
-    try:
-        if not problem.revisit:
-            Flat(space, "moves")
-            return uncompiled_costs(problem) if defines(problem, "cost") else None
-        Build(problem, space, keeps=not defines(problem, "weight"))
-        if problem.merge:
-            Flat(space, "successors")
-        if defines(problem, "cost") and not defines(problem, "weight"):
-            Build(Bounded(problem), space)
-    except (NotCompilable, Unfit) as reason:
-        return str(reason)
+def why_interpreted(problem: Problem, max_nodes: int) -> str | None:
+    """Ask the verbs themselves to run compiled, and give the first reason why one does not."""
+    search = Search(problem, engine="compiled", method=Stats.method, max_nodes=max_nodes, workers=1)
+    verbs = ["count"] if problem.revisit else ["solve"]
+    verbs += ["best"] * (defines(problem, "cost") and not defines(problem, "weight"))
+    for verb in verbs:
+        try:
+            with suppress(Incomplete), warnings.catch_warnings():
+                warnings.filterwarnings("error", INTERPRETING, SlowSearchWarning)
+                getattr(search, verb)()
+        except (NotCompilable, SlowSearchWarning) as reason:
+            return str(reason).removeprefix(INTERPRETING)
     return None
 
 

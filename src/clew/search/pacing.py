@@ -1,27 +1,31 @@
 """Notices when machine code or more processes have made a search slower, so that it goes back."""
 
+import math
+
 from clew.search.crews import Crew
 
 WINDOW_SECONDS = 0.02  # the least time over which a pace is taken
 MARGIN = 0.7  # a crew is slow if it has less than this share of the other's pace
 SLOW_WINDOWS = 3  # in a row, since one may hold a compile
-RETRIAL = 20  # how many times as long as its last trial the slower crew then waits
+RETRIAL_SECONDS = 10.0  # the longest that the newer crew waits for another trial
 
 
 class Pacer:
     """Picks the faster of the latest two crews. Nodes cost more in some parts of a tree than in
-    others, so a crew that has lost is tried again now and then."""
+    others, so the newer crew is tried again now and then if it has lost."""
 
     def __init__(self, crew: Crew) -> None:
-        self.crew, self.other = crew, crew
+        self.crew = self.other = self.newer = crew
         self.paces: dict[Crew, float] = {}  # nodes a second, when each last ran
-        self.began = self.opened = 0.0  # the seconds when this crew took over, and this window
+        self.opened = 0.0  # the seconds when this window began
         self.nodes = self.slow_windows = 0
-        self.retrial = float("inf")
+        self.retrial = math.inf
 
     def switch(self, crew: Crew, seconds: float) -> None:
         self.crew, self.other = crew, self.crew
-        self.began = self.opened = seconds
+        self.opened, self.retrial = seconds, math.inf
+        if crew is not self.newer:
+            self.retrial = seconds + min(0.5 + seconds / 2, RETRIAL_SECONDS)
         self.nodes = self.slow_windows = 0
 
     def note(self, crew: Crew | None, nodes: int) -> None:
@@ -36,11 +40,8 @@ class Pacer:
             self.slow_windows = self.slow_windows + 1 if is_slow else 0
             self.opened, self.nodes = seconds, 0
         if is_new:
+            self.newer = crew
             self.switch(crew, seconds)
-        elif self.slow_windows >= SLOW_WINDOWS:
-            self.retrial = seconds + RETRIAL * (seconds - self.began)
-            self.switch(self.other, seconds)
-        elif seconds > self.retrial:
-            self.retrial = float("inf")
+        elif self.slow_windows >= SLOW_WINDOWS or seconds > self.retrial:
             self.switch(self.other, seconds)
         return self.crew

@@ -76,7 +76,7 @@ def probe(problem: Problem, space: Workspace) -> str:
     steps = [interpreter.work(None, Orders(nodes=1))]
     while steps[-1].rest and len(steps) < PROBE_NODES:
         steps.append(interpreter.work(steps[-1].rest, Orders(nodes=1)))
-    outline = space.outliner("rough")
+    outline = space.changes.outliner("rough")
     return outline([(step.count, step.tests, step.rest) for step in steps])
 
 

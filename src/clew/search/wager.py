@@ -29,6 +29,7 @@ R = TypeVar("R")
 IMPORT_SECONDS, TRANSLATION_SECONDS = 0.05, 0.03  # the usual costs
 HEAD_START = 0.3  # the most seconds that a hurry may risk
 WARNING_SECONDS = 3.0
+INTERPRETING = "this search runs in the interpreter, because "
 TRANSLATED: WeakKeyDictionary[type, float] = WeakKeyDictionary()  # the seconds that it last took
 
 
@@ -119,7 +120,7 @@ class Wager(Generic[T]):
     def warn_if_slow(self, seconds: float) -> None:
         """Say once why a long search is slow."""
         if seconds > WARNING_SECONDS and not self.run.warned:
-            why = self.refusal and f"this search runs in the interpreter, because {self.refusal}"
+            why = self.refusal and INTERPRETING + self.refusal
             if reasons := [reason for reason in (why, self.handicap) if reason]:
                 self.run.warned = True
                 warn("; and ".join(reasons))

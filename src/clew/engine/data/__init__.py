@@ -1,9 +1,14 @@
 """The data that a problem's hooks can reach, which a search uses in place and then puts back.
 
-places      each kind of mutable thing, and how to save and restore it
-sets        the same for a set, whose order only its hash table holds
-survey      finds the places that a problem can reach
-workspace   gives each walker its own version of them, and lets searches take turns
-outlines    describes values, so that two versions or two processes can be compared
-uses        reads from bytecode which names a function loads
+In reading order:
+
+    places      each kind of mutable thing, and how to save and restore it
+    sets        the same for a set, whose order only its hash table holds
+    uses        reads from bytecode how a function uses names
+    survey      finds the places that a problem can reach
+    snapshots   saves and restores many places at once
+    turns       lets searches that share objects take turns
+    workspace   gives each walker its own version of the places
+    outlines    describes values, so that two versions or two processes can be compared
+    changes     tells what hooks have changed
 """

@@ -36,6 +36,10 @@ class Place(ABC):
         """The objects in what `read` gave."""
         return ()
 
+    def views(self) -> tuple[Any, ...]:
+        """Live collections that between them show any change, if it has such."""
+        return ()
+
 
 class List(Place):
     def read(self) -> list[Any]:
@@ -49,6 +53,11 @@ class List(Place):
 
     def contents(self, saved: list[Any]) -> Iterable[Any]:
         return saved
+
+    def views(self) -> tuple[Any, ...]:
+        if type(self.owner) is dict:
+            return self.owner, self.owner.values()
+        return (self.owner,) if type(self.owner) is list else ()
 
 
 class Deque(List):
@@ -67,7 +76,7 @@ class Dict(List):
         return OrderedDict if isinstance(self.owner, OrderedDict) else dict
 
     def read(self) -> list[Any]:
-        base = self.base()
+        base: Any = dict if type(self.owner) is dict else self.base()
         return [*base.keys(self.owner), *base.values(self.owner)]
 
     def write(self, saved: list[Any]) -> None:
@@ -189,6 +198,9 @@ class Fields(Namespace):
     def delete(self, name: str) -> None:
         del self.owner[name]
 
+    def views(self) -> tuple[Any, ...]:
+        return self.owner, self.owner.values()
+
 
 class Global(Fields):
     """One variable of a module."""
@@ -199,6 +211,12 @@ class Global(Fields):
 
     def read(self) -> dict[str, Any]:
         return {self.name: self.owner[self.name]} if self.name in self.owner else {}
+
+    def holds(self, saved: dict[str, Any]) -> bool:
+        return self.owner.get(self.name, self) is saved.get(self.name, self)
+
+    def views(self) -> tuple[Any, ...]:
+        return ()
 
 
 class Descriptors(Namespace):
@@ -237,3 +255,6 @@ class ClassVariables(Namespace):
 
     def delete(self, name: str) -> None:
         type.__delattr__(self.owner, name)
+
+    def views(self) -> tuple[Any, ...]:
+        return vars(self.owner), vars(self.owner).values()

@@ -61,6 +61,7 @@ class Survey:
         self.objects: dict[int, tuple[Any, str]] = {}  # by id, each with its label
         self.own: set[int] = set()  # ids of those objects
         self.shared: set[int] = set()  # positions in `places`
+        self.shared_dice: set[int] = set()  # those of random generators
         self.aliased: set[str] = set()  # labels of what has more than one
         self.exposed = False  # whether code leads to anything of its own
         self.functions: list[types.CodeType] = []  # the user's
@@ -87,8 +88,20 @@ class Survey:
                     del self.places[first:], self.saved[first:]
                     while len(self.objects) > known + 1:
                         self.objects.popitem()
-            self.shared.update(range(first, len(self.places)))
+            for at in range(first, len(self.places)):
+                self.shared.add(at)
+                if isinstance(self.places[at], places.Dice):
+                    self.shared_dice.add(at)
         self.later.clear()
+
+    def overlaps(self, other: Survey) -> bool:
+        """Whether the two can reach anything in common that might change."""
+        common = (self.objects[key][0] for key in self.objects.keys() & other.objects.keys())
+        return not self.variables.isdisjoint(other.variables) or any(
+            not isinstance(value, CODE)
+            or (isinstance(value, type) and is_users(value.__module__, self.home))
+            for value in common
+        )
 
     def walk(self, label: str, values: Iterable[Any], own: bool) -> None:
         """Breadth first, but with the members of sets last, so that the order seldom varies."""
@@ -102,12 +115,17 @@ class Survey:
             label, value = self.queue.popleft()
             if id(value) in self.objects:
                 self.meet_again(value, label, own)
+            elif own and type(value) in (list, dict):  # the short way, for the many in a trie
+                self.objects[id(value)] = value, label
+                self.places.append(place := CONTAINERS[type(value)](value, label))
+                self.saved.append(saved := place.read())
+                self.queue += [(label, item) for item in saved if type(item) not in ATOMIC]
             elif issubclass(type(value), CODE):
                 self.later.append((label, value))
-            elif type(value) not in ATOMIC:
+            elif not is_flat(value):
                 self.objects[id(value)] = value, label
                 self.open(value, label)
-            if len(self.objects) > most:
+            if len(self.objects) + len(self.queue) + len(self.members) > most:
                 raise TooLarge
 
     def meet_again(self, value: Any, label: str, own: bool) -> None:
@@ -120,7 +138,7 @@ class Survey:
         if len(items) > self.limit:
             raise TooLarge
         if not ATOMIC.issuperset(map(type, items)):
-            found = [(label, item) for item in items if not is_flat(item)]
+            found = [(label, i) for i in items if type(i) not in ATOMIC and not is_flat(i)]
             (self.members if unordered else self.queue).extend(found)
 
     def note(self, place: Place) -> None:

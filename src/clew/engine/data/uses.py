@@ -42,7 +42,7 @@ def is_only_written(name: str, functions: Iterable[CodeType]) -> bool:
             return False
         if name not in (*code.co_names, *code.co_freevars, *code.co_cellvars):
             continue
-        steps = [*dis.get_instructions(code)]
+        steps = instructions(code)
         targets = {start(step) for step in steps if step.opname in STORES} - {None}
         for step, following in pairwise(steps):
             if step.argval == name and step.opname in LOADS + STORES:
@@ -51,6 +51,11 @@ def is_only_written(name: str, functions: Iterable[CodeType]) -> bool:
                     return False
                 written = True
     return written
+
+
+@functools.lru_cache(maxsize=256)
+def instructions(code: CodeType) -> list[dis.Instruction]:
+    return [*dis.get_instructions(code)]
 
 
 def start(step: dis.Instruction) -> tuple[int | None, int] | None:

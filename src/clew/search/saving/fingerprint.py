@@ -105,13 +105,14 @@ def behavior_in(
         if number >= dives and time.perf_counter() > began + DIVE_SECONDS:
             break
         with version:
-            state, before = start() if start else space.root(problem), space.snapshot()
+            state, before = start() if start else space.root(problem), space.recorder.snapshot()
             seen, end = dive(problem, state, codec, number, priced)
-            filled |= space.changes(before).keys() if start else set()
+            filled |= space.changes.since(before).keys() if start else set()
         ends.append(end)
         found[f"path {number}"] = {"data": digest(seen if is_ours(problem) else seen + end)}
     if start:  # The caller gets the shared memos and counters, which thus show what they are.
-        space.main, space.scratch = version, filled
+        space.main = version
+        space.scratch |= filled
     found[STATES] = {"data": digest(dumps(ends[:FEWEST_DIVES]))}
     return found
 

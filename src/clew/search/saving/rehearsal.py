@@ -33,9 +33,11 @@ def rehearse(problem: Problem) -> None:
     with Workspace(problem) as space:
         space.scratch |= quick_audit(space).leftover
         first, scratch, has_sets = trace(space), space.scratch, meets_sets(space)
+        cause = holds_ids(space) and "`id`, which differs in each process: number the objects"
     with Workspace(problem) as space:
-        space.scratch = scratch
-        cause = trace(space) != first and "chance: draw from a `random.Random(seed)` in a field"
+        space.scratch |= scratch
+        if trace(space) != first:
+            cause = "chance: draw from a `random.Random(seed)` in a field"
     if not cause and has_sets and len(traces_elsewhere(problem, scratch)) > 1:
         cause = "the order of a set, which differs in each process: go through `sorted(the_set)`"
     if cause:
@@ -45,7 +47,7 @@ def rehearse(problem: Problem) -> None:
 
 def trace(space: Workspace) -> str:
     """A digest of what the tasks on some paths would hold. Plain choices may come in any order."""
-    seen, generator, outline = list[object](), random.Random(0), space.outliner("rough")
+    seen, generator, outline = list[object](), random.Random(0), space.changes.outliner("rough")
     left = MOST_CHOICES
     for _ in range(DIVES):
         with Version(space), Dive(space.problem, space.root(space.problem)) as dive:
@@ -60,6 +62,14 @@ def trace(space: Workspace) -> str:
         if left <= 0:
             break
     return digest(repr(seen))
+
+
+def holds_ids(space: Workspace) -> bool:
+    survey = space.survey
+    held = (place.contents(saved) for place, saved in zip(survey.places, survey.saved, strict=True))
+    return any("id" in operands(code, "LOAD_GLOBAL") for code in survey.functions) and any(
+        type(item) is int and item in survey.objects for items in held for item in items
+    )
 
 
 def meets_sets(space: Workspace) -> bool:
@@ -103,7 +113,7 @@ def main() -> None:
     ballast += [type("Filler", (), {})() for _ in range(random.randrange(50))]
     packed, scratch = pickle.load(sys.stdin.buffer)
     space = Workspace(unpack(packed)[0])
-    space.scratch = scratch
+    space.scratch |= scratch
     print("\n" + trace(space))
 
 

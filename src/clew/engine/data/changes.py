@@ -1,0 +1,144 @@
+"""Tells what hooks have changed since the start, by the labels of a survey."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from functools import cached_property
+from types import CodeType, FunctionType
+from typing import Any
+
+from clew.engine.data import places, uses
+from clew.engine.data.outlines import (
+    Detail,
+    Outliner,
+    digest,
+    is_cached,
+    is_known_by_identity,
+    is_plain,
+)
+from clew.engine.data.places import Namespace
+from clew.engine.data.snapshots import Recorder, Snapshot, differences
+from clew.engine.data.survey import CODE, Survey
+
+STATE = "the state"  # a label
+
+
+class Changes:
+    """`scratch` has the labels of what hooks may leave changed. Others may add to it."""
+
+    def __init__(
+        self, survey: Survey, recorder: Recorder, first: Snapshot, scratch: set[str]
+    ) -> None:
+        self.survey, self.recorder, self.first, self.scratch = survey, recorder, first, scratch
+        self.bystanders: dict[str, bool] = {}
+
+    def since(self, snapshot: Snapshot | None = None, detail: Detail = "value") -> dict[str, str]:
+        """A digest for each label that matters and is not as in a snapshot, or as at the start."""
+        recorder, snapshot = self.recorder, snapshot or self.first
+        if not (labels := sorted(n for n in recorder.touched(snapshot) if not self.is_idle(n))):
+            return {}
+        after, now = self.digests(labels, detail), recorder.last
+        try:
+            recorder.restore(snapshot)
+            before = self.digests(labels, detail)
+        finally:
+            recorder.restore(now)
+        return {label: after[label] for label in labels if after[label] != before[label]}
+
+    def digests(self, labels: Iterable[str], detail: Detail) -> dict[str, str]:
+        found = {}
+        for label in labels:
+            prefix, dot, name = label.rpartition(".")
+            scopes = [scope.read() for scope in self.namespaces.get(prefix + dot, ())]
+            values = [scope[name] for scope in scopes if name in scope]
+            if not values:  # as for the state, or a default
+                values = [value for value, at in self.survey.objects.values() if at == label]
+            found[label] = digest(self.outliner(detail)(values))
+        return found
+
+    def is_idle(self, label: str) -> bool:
+        """Whether changes under a label cannot affect the answer: it is scratch, a counter or log
+        that no code reads, or a `cached_property`."""
+        if label not in self.bystanders:
+            name, survey = label.rpartition(".")[2], self.survey
+            unread = label not in survey.aliased and uses.is_only_written(name, self.code)
+            self.bystanders[label] = unread or any(is_cached(c, name) for c in survey.classes)
+        return label in self.scratch or self.bystanders[label]
+
+    def has_drawn(self) -> bool:
+        """Whether hooks have drawn random numbers."""
+        return self.has_moved(places.Dice)
+
+    def has_drifted(self) -> bool:
+        """Whether what comes next may come in another order than it would after a replay."""
+        return self.has_drawn() or self.has_moved(places.Set) or bool(self.since(detail="order"))
+
+    def has_moved(self, kind: type) -> bool:
+        moved = differences(self.first, self.recorder.snapshot())
+        return any(
+            isinstance(place := self.survey.places[at], kind)
+            and not (place.holds(self.first[at]) or self.is_idle(place.label))
+            for at in moved
+        )
+
+    def is_as_found(self, value: Any) -> bool:
+        """Whether an object's fields, and the containers in those, are as the survey found them."""
+        seen, waiting = set(), [value, getattr(value, "__dict__", None)]
+        for owner in waiting:  # which grows
+            for at in () if id(owner) in seen else self.positions.get(id(owner), ()):
+                place, saved = self.survey.places[at], self.survey.saved[at]
+                if not place.holds(saved):
+                    return False
+                held = saved.values() if isinstance(place, Namespace) else place.contents(saved)
+                waiting += [part for part in held if not is_known_by_identity(part)]
+            seen.add(id(owner))
+        return True
+
+    def outliner(self, detail: Detail) -> Outliner:
+        """Objects from before the search go by name, since their fields have their own labels."""
+
+        def name(value: Any) -> str | None:
+            if id(value) not in self.survey.objects:
+                return None
+            is_container = isinstance(value, list | tuple | set | dict | deque | bytearray)
+            is_object = hasattr(value, "__dict__") or hasattr(value, "__slots__")
+            is_idle = self.is_idle(self.survey.objects[id(value)][1])
+            return (
+                self.names.get(id(value)) if is_idle or (is_object and not is_container) else None
+            )
+
+        return Outliner(name, detail)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """By id. They are the same in any process that has the same data."""
+        names, numbers = {}, dict[str, int]()
+        for key, (value, label) in self.survey.objects.items():
+            if not (isinstance(value, CODE) or is_plain(value)):
+                numbers[label] = numbers.get(label, 0) + 1
+                names[key] = f"<{label} {numbers[label]}>"
+        return names
+
+    @cached_property
+    def code(self) -> list[CodeType]:
+        """All that might read a field, which includes what the user's classes inherit."""
+        members = (m for c in self.survey.classes for b in c.__mro__ for m in vars(b).values())
+        methods = [member.__code__ for member in members if isinstance(member, FunctionType)]
+        return [code for code in {*self.survey.functions, *methods} if code.co_name != "__init__"]
+
+    @cached_property
+    def positions(self) -> dict[int, list[int]]:
+        """Of the places in each object, by its id."""
+        found: dict[int, list[int]] = {}
+        for at, place in enumerate(self.survey.places):
+            found.setdefault(id(place.owner), []).append(at)
+        return found
+
+    @cached_property
+    def namespaces(self) -> dict[str, list[Namespace]]:
+        found: dict[str, list[Namespace]] = {}
+        for place in self.survey.places:
+            if isinstance(place, Namespace):
+                found.setdefault(place.label, []).append(place)
+        return found

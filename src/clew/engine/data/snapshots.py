@@ -1,0 +1,102 @@
+"""Saves and restores the contents of many places at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from itertools import chain, compress
+from operator import is_not
+from typing import Any
+
+from clew.engine.data.places import Dice, Namespace, Place, differing, identical
+
+Snapshot = list[Any]  # the contents of each place
+BLOCK = 256  # places
+
+
+class Block:
+    """Lists and dicts that are looked over together, at the speed of C, since few ever change."""
+
+    def __init__(self, positions: list[int], places: list[Place]) -> None:
+        self.positions = positions
+        self.views = [view for at in positions for view in places[at].views()]
+        self.lengths: list[int] = []
+        self.items: list[Any] = []
+
+    def refresh(self) -> bool:
+        """Look again, and tell whether anything is new."""
+        lengths, items = [*map(len, self.views)], [*chain.from_iterable(self.views)]
+        is_new = lengths != self.lengths or not identical(items, self.items)
+        self.lengths, self.items = lengths, items
+        return is_new
+
+
+class Recorder:
+    """What has not changed is not saved again, so `is` tells whether two snapshots agree on it."""
+
+    def __init__(self) -> None:
+        self.places: list[Place] = []
+        self.last: Snapshot = []
+        self.blocks: list[Block] = []
+        self.singles: list[int] = []  # the places that are in no block
+
+    def add(self, places: list[Place], saved: Snapshot) -> None:
+        """Take in more places, given what they hold now."""
+        new = range(len(self.places), len(self.places) + len(places))
+        self.places, self.last = self.places + places, self.last + saved
+        viewed = [at for at in new if self.places[at].views()]
+        self.singles += sorted({*new}.difference(viewed))
+        for first in range(0, len(viewed), BLOCK):
+            self.blocks.append(Block(viewed[first : first + BLOCK], self.places))
+            self.blocks[-1].refresh()
+
+    def snapshot(self) -> Snapshot:
+        suspects = [block.positions for block in self.blocks if block.refresh()]
+        places, last = self.places, self.last
+        if changed := [
+            at for at in chain(self.singles, *suspects) if not places[at].holds(last[at])
+        ]:
+            self.last = last.copy()
+            for at in changed:
+                self.last[at] = places[at].read()
+        return self.last
+
+    def restore(self, snapshot: Snapshot, sparing: Collection[int] = ()) -> None:
+        """Write a snapshot back. The latest one must be up to date."""
+        if changed := [at for at in differences(snapshot, self.last) if at not in sparing]:
+            self.last = self.last.copy()
+            for block in self.blocks:  # What they last saw is about to be untrue.
+                if not {*changed}.isdisjoint(block.positions):
+                    block.lengths = []
+            for at in changed:
+                self.places[at].write(snapshot[at])
+                self.last[at] = snapshot[at]
+
+    def blend(self, base: Snapshot, other: Snapshot, chosen: Callable[[str], bool]) -> Snapshot:
+        """One snapshot, but with the other's contents under some labels."""
+        mixed = base.copy()
+        for at in differences(base, other):
+            place, old, new = self.places[at], base[at], other[at]
+            if isinstance(place, Namespace):
+                if names := [
+                    name for name in differing(old, new) if chosen(f"{place.label}{name}")
+                ]:
+                    kept = {name: value for name, value in old.items() if name not in names}
+                    mixed[at] = kept | {name: new[name] for name in names if name in new}
+            elif chosen(place.label):
+                mixed[at] = new
+        return mixed
+
+    def touched(self, since: Snapshot) -> set[str]:
+        """The labels under which something is no longer the same object."""
+        labels, now = set(), self.snapshot()
+        for at in differences(since, now):
+            if isinstance(place := self.places[at], Namespace):
+                labels |= {f"{place.label}{name}" for name in differing(since[at], now[at])}
+            elif not (isinstance(place, Dice) or place.holds(since[at])):
+                labels.add(place.label)
+        return labels
+
+
+def differences(one: Snapshot, other: Snapshot) -> list[int]:
+    """The positions at which two snapshots may differ."""
+    return [] if one is other else [*compress(range(len(one)), map(is_not, one, other))]

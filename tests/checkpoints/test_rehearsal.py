@@ -1,0 +1,65 @@
+"""A run that could never be resumed is refused before it begins."""
+
+import random
+
+import pytest
+from styles import Style, maker, walk
+
+import clew
+
+
+class Orders(clew.Problem):
+    """Places the letters one by one, each in a free seat."""
+
+    def __init__(self, pick):
+        self.pick = pick
+
+    def start(self):
+        return {}
+
+    def choices(self, seats):
+        return [seat for seat in range(7) if seat not in seats.values()]
+
+    def allows(self, seats, seat):
+        return "abcdefg"[seat] != self.pick(set("abcdefg") - seats.keys())
+
+    def extend(self, seats, seat):
+        return seats | {self.pick(set("abcdefg") - seats.keys()): seat}
+
+    def is_solution(self, seats):
+        return len(seats) == 7
+
+
+class Shuffled(Orders):
+    def start(self):
+        order = random.sample("abcdefg", 7)
+        self.pick = lambda left: min(left, key=order.index)
+        return {}
+
+
+@pytest.mark.parametrize(
+    ("problem", "cause"),
+    [(Orders(lambda left: next(iter(left))), "order of a set"), (Shuffled(min), "chance")],
+)
+def test_a_tree_that_differs_in_each_process(problem, cause, tmp_path):
+    assert clew.count(problem) == 1854
+    with pytest.raises(clew.InputError, match=f"could never resume.*{cause}"):
+        clew.count(problem, checkpoint=tmp_path / "run")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_set_whose_order_is_not_used(tmp_path):
+    with pytest.raises(clew.Incomplete):
+        clew.count(Orders(min), checkpoint=tmp_path / "run", max_nodes=900)
+    assert clew.count(Orders(min), checkpoint=tmp_path / "run") == 1854
+
+
+@pytest.mark.parametrize("choice", ["own", "bins"])
+def test_best_with_choices_that_the_search_changes(choice, tmp_path, monkeypatch):
+    monkeypatch.setattr("clew.search.saving.rehearsal.HASH_SEEDS", ())
+    make = maker(Style("list", "field", choice, "next", "none"))
+    for _ in range(2):
+        with pytest.raises(clew.Incomplete):
+            clew.best(make(), checkpoint=tmp_path / "run", max_nodes=100)
+    found = clew.best(make(), checkpoint=tmp_path / "run")
+    assert found == min(walk(make()), key=lambda pair: pair[1])

@@ -1,0 +1,169 @@
+"""Hooks that leave a trace on a rare path get an error or the walk's answer, and no other."""
+
+from collections import Counter
+
+import numpy
+import pytest
+from specification import Expected
+
+import clew
+
+pytestmark = [
+    pytest.mark.usefixtures("eager_processes"),
+    pytest.mark.filterwarnings("ignore::clew.SlowSearchWarning"),
+]
+crews = pytest.mark.parametrize(
+    "options",
+    [{"engine": e, "workers": w} for e in ("python", "compiled") for w in (1, 2)],
+    ids=str,
+)
+RARE = [4, 3, 2, 1]
+
+
+class Orders(clew.Problem):
+    def __init__(self, used):
+        self.used, self.path = used, []
+
+    def start(self):
+        return 0
+
+    def choices(self, place):
+        return range(7)
+
+    def allows(self, place, item):
+        return self.used[item] == 0
+
+    def extend(self, place, item):
+        self.used[item] += 1
+        self.path.append(item)
+        return place + 1
+
+    def retract(self, place, item):
+        self.used[item] -= 1
+        self.path.pop()
+
+    def is_solution(self, place):
+        return place == 7
+
+
+class Forgets(Orders):
+    def retract(self, place, item):
+        self.used[item] -= self.path != RARE
+        self.path.pop()
+
+
+class ForgetsABit(Orders):
+    def allows(self, place, item):
+        return not self.used >> item & 1
+
+    def extend(self, place, item):
+        self.used |= 1 << item
+        self.path.append(item)
+        return place + 1
+
+    def retract(self, place, item):
+        self.used ^= (self.path != RARE) << item
+        self.path.pop()
+
+
+@crews
+@pytest.mark.parametrize(
+    "problem",
+    [
+        *map(Forgets, [[0] * 7, Counter(), dict.fromkeys(range(7), 0), numpy.zeros(7, int)]),
+        ForgetsABit(0),
+    ],
+    ids=["list", "Counter", "dict", "array", "int"],
+)
+def test_a_retract_that_fails_on_one_path_is_named(problem, options):
+    with pytest.raises(clew.ProblemError, match=r"retract leaves self\.used changed"):
+        clew.count(problem, **options)
+
+
+class Bans(Orders):
+    """One node bans another far away, which random paths are unlikely to meet."""
+
+    def __init__(self):
+        super().__init__([0] * 7)
+        self.banned = False
+
+    def allows(self, place, item):
+        return self.used[item] == 0 and not (self.banned and self.path == [6, 5, 4, 3, 2, 0])
+
+    def extend(self, place, item):
+        self.banned |= self.path == [0, 2, 4, 6, 1, 3]
+        return super().extend(place, item)
+
+
+class Drifts(Orders):
+    """Floats that are added and taken away again do not quite come back."""
+
+    def __init__(self):
+        super().__init__([0] * 7)
+        self.length = 0.0
+
+    def extend(self, place, item):
+        self.length += (item - 3.1) * (place * 0.37 - 1)
+        return super().extend(place, item)
+
+    def retract(self, place, item):
+        self.length -= (item - 3.1) * (place * 0.37 - 1)
+        super().retract(place, item)
+
+    def cost(self, place):
+        return self.length
+
+    def solution(self, path):
+        return path, self.length
+
+
+@crews
+@pytest.mark.usefixtures("short_slices")
+def test_a_trace_that_shows_on_no_random_path_gets_the_walks_answer(options):
+    expected = Expected(Bans())
+    assert expected.count == 5039
+    assert clew.count(Bans(), **options) == 5039
+    assert list(clew.solutions(Bans(), **options)) == expected.solutions
+
+
+@crews
+@pytest.mark.usefixtures("short_slices")
+def test_a_drifting_cost_is_the_walks_to_the_last_digit(options):
+    (path, cost) = min(Expected(Drifts()).solutions, key=lambda pair: pair[1])
+    found = clew.best(Drifts(), **options)
+    assert (found.solution[0], found.cost) == (path, cost)
+
+
+def test_a_drifting_cost_can_still_have_a_checkpoint(tmp_path):
+    with pytest.raises(clew.Incomplete):
+        clew.best(Drifts(), checkpoint=tmp_path / "run", max_nodes=5000)
+    found = clew.best(Drifts(), checkpoint=tmp_path / "run")
+    assert found.cost == pytest.approx(clew.best(Drifts()).cost)
+
+
+class Overwrites(Orders):
+    def __init__(self):
+        self.board, self.calls = [0] * 7, 0
+
+    def allows(self, place, item):
+        return item not in self.board[:place]
+
+    def extend(self, place, item):
+        self.board[place] = item
+        self.calls += item == place == 6
+        return place + 1
+
+    retract = clew.Problem.retract
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+@pytest.mark.usefixtures("short_slices")
+def test_a_board_that_is_overwritten_and_a_tally_are_still_shared(engine):
+    search = clew.Search(Overwrites(), engine=engine, workers=2)
+    assert (search.count(), search.stats.workers) == (5040, 2)
+
+
+def test_check_names_it_too():
+    with pytest.raises(clew.ProblemError, match=r"retract leaves self\.used changed"):
+        clew.check(Forgets([0] * 7))
+    assert "One worker searches it" in str(clew.check(Bans()))

@@ -1,0 +1,197 @@
+"""A search uses the caller's own objects, and gives them back as they were."""
+
+import gc
+import random
+import threading
+from dataclasses import dataclass
+from itertools import permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import clew
+from clew.engine.data import sets
+
+DERANGEMENTS = [p for p in permutations(range(6)) if all(at != x for at, x in enumerate(p))]
+
+
+def derangements():
+    """A new class, with its own set."""
+
+    class Derangements(clew.Problem):
+        used = set()  # noqa: RUF012
+
+        def start(self):
+            return 0
+
+        def choices(self, place):
+            return range(6)
+
+        def allows(self, place, item):
+            return item != place and item not in self.used
+
+        def extend(self, place, item):
+            self.used.add(item)
+            return place + 1
+
+        def retract(self, place, item):
+            self.used.discard(item)
+
+        def is_solution(self, place):
+            return place == 6
+
+    return Derangements
+
+
+STEPS = st.lists(
+    st.tuples(st.booleans(), st.integers(0, 300).map(lambda n: str(n * n))), max_size=200
+)
+
+
+@given(STEPS, STEPS, STEPS)
+def test_a_restored_set_has_the_same_future(past, detour, future):
+    def play(members, steps):
+        for adding, member in steps:
+            members.add(member) if adding else members and members.pop()
+        return [*members]
+
+    one, other = set(), set()
+    assert play(one, past) == play(other, past)
+    saved = sets.save(one)
+    play(one, detour)
+    sets.restore(one, saved)
+    assert [*one] == [*other]
+    assert play(one, future) == play(other, future)
+
+
+def test_the_caller_sees_clean_data_between_solutions_and_in_progress_reports(monkeypatch):
+    monkeypatch.setattr("clew.search.progress.REPORT_SECONDS", 0)
+    cls, seen = derangements(), []
+    for _ in clew.solutions(cls(), progress=lambda _: seen.append({*cls.used})):
+        seen.append({*cls.used})
+    assert len(seen) > 265 and not any(seen)
+
+
+@pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
+def test_a_hook_that_is_cut_short_leaves_nothing_behind(error):
+    cls = derangements()
+
+    class Stopped(cls):
+        def extend(self, place, item):
+            super().extend(place, item)
+            if place == 4:
+                raise error
+            return place + 1
+
+    with pytest.raises(error):
+        clew.count(Stopped())
+    assert clew.count(cls()) == 265
+
+
+def test_an_iterator_that_is_dropped_during_another_search():
+    cls, open_ones = derangements(), []
+
+    class Dropping(cls):
+        def is_solution(self, place):
+            if place == 3 and hold():
+                gc.collect()
+            return place == 6
+
+    hold = iter(lambda: bool(open_ones and open_ones.pop()), None).__next__
+    open_ones.append(clew.solutions(cls()))
+    next(open_ones[0])
+    assert list(clew.solutions(Dropping(), engine="python", workers=1)) == DERANGEMENTS
+
+
+def test_a_search_inside_a_hook_sees_the_board_as_it_stands():
+    cls = derangements()
+
+    class Rest(cls):
+        def start(self):
+            return len(self.used)
+
+    class LookingAhead(cls):
+        def allows(self, place, item):
+            return super().allows(place, item) and (place != 4 or clew.count(Rest()) > 0)
+
+    assert list(clew.solutions(LookingAhead(), engine="python", workers=1)) == DERANGEMENTS
+
+
+def test_a_long_search_lets_another_thread_have_turns():
+    cls, done = derangements(), threading.Event()
+
+    class Endless(cls):
+        def choices(self, place):
+            return range(30)
+
+        def is_solution(self, place):
+            return False
+
+    def stop_when_done(progress):
+        if done.is_set():
+            raise EOFError
+
+    counts = []
+    other = threading.Timer(0.05, lambda: (counts.append(clew.count(cls())), done.set()))
+    other.start()
+    with pytest.raises(EOFError):
+        clew.count(Endless(), engine="python", workers=1, progress=stop_when_done)
+    assert counts == [265]
+
+
+LOG = []
+
+
+def test_a_global_log_keeps_what_the_walk_wrote():
+    class Logging(derangements()):
+        def solution(self, path):
+            LOG.append(path)
+            return path
+
+    assert list(clew.solutions(Logging(), engine="python", workers=1)) == LOG == DERANGEMENTS
+
+
+def test_shared_random_numbers_run_on_from_search_to_search():
+    class Shuffled(derangements()):
+        def choices(self, place):
+            return random.sample(range(6), 6)
+
+    random.seed(1)
+    first = [clew.solve(Shuffled()) for _ in range(10)]
+    random.seed(1)
+    assert [clew.solve(Shuffled()) for _ in range(10)] == first
+    assert len(set(first)) > 5
+
+
+@dataclass(eq=False)
+class Guest:
+    name: str
+
+
+class Table:
+    def __init__(self):
+        self.seats = []
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_solutions_hold_the_callers_objects_and_copies_of_a_changing_board(engine):
+    class Seating(derangements()):
+        def __init__(self):
+            self.used, self.guests, self.table = set(), [*map(Guest, "abcdef")], Table()
+
+        def extend(self, place, item):
+            self.table.seats.append(item)
+            return super().extend(place, item)
+
+        def retract(self, place, item):
+            self.table.seats.pop()
+            super().retract(place, item)
+
+        def solution(self, path):
+            return [self.guests[item] for item in path], self.table
+
+    problem = Seating()
+    found = list(clew.solutions(problem, engine=engine))
+    assert [tuple(map(problem.guests.index, guests)) for guests, _ in found] == DERANGEMENTS
+    assert [tuple(table.seats) for _, table in found] == DERANGEMENTS

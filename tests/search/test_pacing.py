@@ -1,0 +1,86 @@
+"""`auto` goes back from a step that has made a search slower."""
+
+import pytest
+
+import clew
+from clew.search.pacing import Pacer
+
+
+def shares(paces, seconds=30.0):
+    """The share of the time that goes to each crew, when the second is chosen after 0.1 s."""
+    pacer, spent, now = Pacer("old"), {"old": 0, "new": 0}, 0.0
+    while now < seconds:
+        crew = pacer.review("old" if now < 0.1 else "new", now)
+        pacer.note(crew, int(paces(crew, now) * 0.01))
+        now += 0.01
+        spent[crew] += 0.01 / seconds
+    return spent
+
+
+def test_the_slower_crew_gets_little_time():
+    assert shares(lambda crew, now: {"old": 1e6, "new": 1e5}[crew])["new"] < 0.1
+    assert shares(lambda crew, now: {"old": 1e6, "new": 1e8}[crew])["old"] < 0.01
+
+
+def test_slower_nodes_are_not_blamed_on_the_crew():
+    assert (
+        shares(lambda crew, now: {"old": 1e6, "new": 1e7}[crew] / (1 + 99 * (now > 5)))["old"]
+        < 0.02
+    )
+
+
+def test_a_crew_that_lost_is_tried_again():
+    assert shares(lambda crew, now: 1e6 if crew == "old" else 1e5 if now < 2 else 1e8)["new"] > 0.8
+
+
+class Pieces(clew.Problem):
+    """Its choices are built strings, which compiled code is slow to hand out."""
+
+    def start(self):
+        return "a" * 16
+
+    def choices(self, rest):
+        return [rest[:size] for size in range(1, len(rest) + 1)]
+
+    def extend(self, rest, piece):
+        return rest[len(piece) :]
+
+    def is_solution(self, rest):
+        return not rest
+
+
+def test_going_to_and_fro_keeps_the_order(monkeypatch, soon_compiling):
+    expected = list(clew.solutions(Pieces(), engine="python", workers=1))
+    monkeypatch.setattr("clew.search.pacing.MARGIN", 1e9)
+    monkeypatch.setattr("clew.search.pacing.WINDOW_SECONDS", 0)
+    assert list(clew.solutions(Pieces(), workers=2)) == expected
+
+
+class Steps(clew.Problem):
+    revisit = False
+
+    def start(self):
+        return 0
+
+    def choices(self, place):
+        return [1, 2] if place < 9 else []
+
+    def extend(self, place, step):
+        return place + step
+
+    def is_solution(self, place):
+        return place >= 9
+
+    def cost(self, place):
+        return place
+
+
+class Merging(Pieces):
+    merge = True
+
+
+@pytest.mark.parametrize(("problem", "verb"), [(Steps(), clew.best), (Merging(), clew.count)])
+def test_check_agrees_with_the_verbs_on_what_compiles(problem, verb):
+    with pytest.raises((clew.NotCompilable, clew.SlowSearchWarning)) as refusal:
+        verb(problem, engine="compiled")
+    assert str(refusal.value).endswith(clew.check(problem, 1000).not_compiled)
