@@ -236,9 +236,8 @@ def formulation(problem: Problem, preparation: Preparation) -> tuple[str, Proble
     if not (preparation.options.method or offers(problem, "for_verb")):
         return Stats.method, problem
     name, found = preparation.ask(choose)
-    if verb != "count" and as_presented(problem, found) is problem and found is not own:
-        return Stats.method, problem
-    return name, shielded(found)
+    searched = shielded(found) if verb == "count" else as_presented(problem, found)
+    return (Stats.method if searched is problem and found is not own else name), searched
 
 
 def named(problem: Problem, name: str, verb: str) -> Problem:
