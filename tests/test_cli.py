@@ -105,6 +105,29 @@ def test_stats_go_to_stderr(cli):
     assert "15 nodes" in err
 
 
+def test_a_method_is_searched_and_named(cli):
+    line = "count lock --dials 2 --positions 5 --method 'listen for clicks'"
+    stats = json.loads(cli(line, "--json").out)["stats"]
+    assert (stats["method"], stats["tests"]) == ("listen for clicks", 10)
+    assert cli(line, "--stats").err.endswith("; method: listen for clicks\n")
+    assert cli("count mine.py:Words 3 --stats").err.endswith("; method: as written\n")
+
+
+@pytest.mark.parametrize("verb", ["count", "solve", "list", "sample", "estimate", "watch"])
+def test_a_wrong_method_gets_the_right_ones(cli, verb):
+    status, out, err = cli(f"{verb} lock --method crowbar")
+    assert (status, out) == (2, "")
+    assert "'try every combination'" in err and "'listen for clicks'" in err
+
+
+def test_the_explorer_shows_a_method(cli, tmp_path):
+    def nodes(*options):
+        assert cli("explore lock --dials 2 --positions 3 --output tree.dot", *options).status == 0
+        return (tmp_path / "tree.dot").read_text().count("->")
+
+    assert nodes("--method", "listen for clicks") < nodes("--method", "try every combination") == 12
+
+
 def test_no_solution(cli):
     assert cli("solve queens 3") == (1, "", "clew: there is no solution\n")
 
@@ -190,3 +213,11 @@ def test_it_runs_where_the_types_of_click_take_no_subscript(python):
         clew.cli.main(["count", "queens", "6", "--max-memory", "1G"])
     """
     assert python(stdin=script)[:2] == (0, "4\n")
+
+
+def test_the_timeout_covers_making_the_puzzle(python, tmp_path):
+    """In a process of its own, since the maker runs on until that ends."""
+    (tmp_path / "endless.py").write_text("def make():\n    while True: pass")
+    status, out, err = python("-m", "clew", "count", "endless.py:make", "--timeout=0.01", "--json")
+    assert (status, out[:35]) == (3, '{"count": null, "complete": false, ')
+    assert "while preparing" in err

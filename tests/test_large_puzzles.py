@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import pytest
 
-from clew.cli.commands import ANSWERS, PUZZLES
+from clew.cli.commands import PUZZLES
+from clew.cli.verbs import VERBS
 
+KEYS = {verb.name: verb.keys for verb in VERBS}
 SAMPLING = "count sample estimate"
 
 
@@ -113,7 +115,7 @@ def test_no_puzzle_is_left_out():
     assert {case.line.split()[0] for case in CASES} == set(PUZZLES)
 
 
-@pytest.mark.parametrize("verb", ANSWERS)
+@pytest.mark.parametrize("verb", KEYS)
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.line[:48])
 def test_a_verb_answers_or_says_why_not(cli, folder, monkeypatch, case, verb):
     monkeypatch.chdir(folder)
@@ -140,4 +142,4 @@ def test_a_verb_answers_or_says_why_not(cli, folder, monkeypatch, case, verb):
     elif verb == "best":
         assert answer["cost"] == (len(answer["solution"]) - 1 if case.cost is ... else case.cost)
     else:
-        assert answer[ANSWERS[verb][0]] if ANSWERS[verb] else answer
+        assert answer[KEYS[verb][0]] if KEYS[verb] else answer

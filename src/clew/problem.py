@@ -130,7 +130,6 @@ class Trusted(Problem):
 
     # "threaded" is for hooks that spend their time outside the GIL. Only "compiled" ever compiles.
     runs: Literal["compiled", "interpreted", "threaded"] = "compiled"
-    expects_one = False  # True makes `clew solve` say whether the solution is unique
 
     def presents_by(self, model: Problem) -> bool:
         """Whether it passes its paths to the `solution` and `picture` of the problem it is for."""

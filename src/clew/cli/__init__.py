@@ -37,6 +37,7 @@ def clew() -> None:
 
 
 def main(args: list[str] | None = None) -> NoReturn:
+    """Run a command line as the whole process, and exit with its status."""
     sys.set_int_max_str_digits(0)  # a count may have any length
     gc.freeze()  # what was imported, so that no collection, not even the last, walks it
     gc.set_threshold(50_000)  # or every batch of solutions is walked again and again
@@ -56,11 +57,12 @@ def main(args: list[str] | None = None) -> NoReturn:
         sys.stdout.flush()
         if writing := getattr(sys.modules.get("clew.engine.native"), "WRITING", None):
             writing.acquire(timeout=1)  # or half a file could stay in the cache
-        os._exit(status)  # without waiting for a compile that nobody needs now
+        os._exit(status)  # without waiting for a compile or a reader that nobody needs now
     sys.exit(status)
 
 
 def run(args: list[str]) -> int:
+    """Run a command line, and return its exit status."""
     try:
         with clew.make_context("clew", args) as context:
             return int(clew.invoke(context))

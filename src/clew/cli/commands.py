@@ -2,37 +2,30 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import click
 
-from clew.cli import catalog, loading
+from clew.cli.loading import command_for, made_in_time
 from clew.cli.output import Exit, say, to_json
 from clew.results import Incomplete
-from clew.search.options import Options
-from clew.search.preparing import GRACE_SECONDS, Preparation
 
-# The verbs that search, with the keys that their answers have in JSON.
-ANSWERS = {
-    "count": ["count"],
-    "solve": ["solution"],
-    "list": [],
-    "best": ["solution", "cost"],
-    "sample": [],
-    "estimate": ["nodes", "solutions", "seconds"],
-}
-PUZZLES = [module.name for module in pkgutil.iter_modules(catalog.__path__)]
+PUZZLES = [module.name for module in pkgutil.iter_modules([Path(__file__).with_name("catalog")])]
 
 
 class Verb(click.Group):
-    """Its subcommands are the puzzles. `action` takes the problem and its own options."""
+    """Its subcommands are the puzzles. `action` takes the problem and its own options.
 
-    def __init__(self, action: click.Command) -> None:
+    `keys` are those of its answer in JSON, or None if it shows a search and gives no answer.
+    """
+
+    def __init__(self, action: click.Command, keys: Sequence[str] | None) -> None:
         super().__init__(action.name, help=action.help, subcommand_metavar="PUZZLE [ARGS]...")
-        self.action = action
+        self.action, self.keys = action, keys
 
     def list_commands(self, context: click.Context) -> list[str]:
         return [*PUZZLES, "FILE.py:CLASS"]
@@ -54,29 +47,36 @@ class Verb(click.Group):
         return super().parse_args(context, args)
 
     def puzzle(self, name: str) -> click.Command:
+        """The command that makes the puzzle of that name from its arguments."""
         if name in PUZZLES:
-            return importlib.import_module(f"{catalog.__name__}.{name}").puzzle  # type: ignore[no-any-return]
+            return importlib.import_module(f"clew.cli.catalog.{name}").puzzle  # type: ignore[no-any-return]
         if ".py" not in name:
             raise click.UsageError(
                 f"no puzzle is named {name!r}: use {', '.join(PUZZLES)} or FILE.py:CLASS"
             )
-        return loading.command(name)
+        return command_for(name)
 
     def get_command(self, context: click.Context, name: str) -> click.Command:
+        """One command with the parameters of both the puzzle and the verb."""
         puzzle = self.puzzle(name)
         own = {parameter.name for parameter in puzzle.params}
-        verbs = {parameter.name for parameter in self.action.params}  # both may take --seed
+        # An option that both have is the puzzle's, but one --seed serves the two of them.
+        verbs = {parameter.name for parameter in self.action.params} - (own - {"seed"})
 
         def run(**values: Any) -> Any:
             assert puzzle.callback and self.action.callback
             options = {k: v for k, v in values.items() if k in verbs}
             make = partial(puzzle.callback, **{k: v for k, v in values.items() if k in own})
             try:
-                made = made_in_time(make, options) if self.name in ANSWERS else make()
+                if self.keys is not None and options["timeout"] is not None:
+                    made, options["timeout"] = made_in_time(make, options["timeout"])
+                else:
+                    made = make()
             except Incomplete as limit:
                 say(f"incomplete: {limit}")
-                if options["as_json"] and (keys := ANSWERS[str(self.name)]):
-                    print(to_json({**dict.fromkeys(keys), "complete": False, "stats": limit.stats}))
+                if self.keys and options["as_json"]:
+                    nothing = dict.fromkeys(self.keys)
+                    print(to_json({**nothing, "complete": False, "stats": limit.stats}))
                 return Exit.LIMIT
             problems = made if isinstance(made, list) else [made]  # a file may hold many
             writes = options.get("output") or options.get("checkpoint")
@@ -85,16 +85,8 @@ class Verb(click.Group):
             return max(self.action.callback(problem, **options) for problem in problems)
 
         parameters = [*puzzle.params, *(p for p in self.action.params if p.name not in own)]
-        return Question(name, {"ignore_unknown_options": True}, run, parameters, puzzle.help)
-
-
-def made_in_time(make: Callable[[], Any], options: dict[str, Any]) -> Any:
-    """Reading or generating a puzzle counts against the timeout, which is left with the rest."""
-    preparation = Preparation("", Options(timeout=options["timeout"]))
-    made = preparation.ask(make)
-    if options["timeout"] and (late := preparation.overtime()):
-        options["timeout"] = round(max(options["timeout"] - late, GRACE_SECONDS), 1)
-    return made
+        settings = {**puzzle.context_settings, "ignore_unknown_options": True}
+        return Question(name, settings, run, parameters, puzzle.help)
 
 
 class Question(click.Command):
@@ -109,5 +101,8 @@ class Question(click.Command):
         return super().parse_args(context, args)
 
 
-def verb(name: str, kind: type[Verb] = Verb) -> Callable[[Callable[..., int]], Verb]:
-    return lambda function: kind(click.command(name)(function))
+def verb(
+    name: str, keys: Sequence[str] | None = None, kind: type[Verb] = Verb
+) -> Callable[[Callable[..., int]], Verb]:
+    """Makes a verb of a function that takes a problem and returns an exit status."""
+    return lambda function: kind(click.command(name)(function), keys)

@@ -1,19 +1,54 @@
-"""Makes a problem from `FILE.py:CLASS ARGS`."""
+"""Makes the problem for a command: from `FILE.py:CLASS ARGS`, and within its timeout."""
 
 import ast
 import importlib.util
 import inspect
 import sys
+import threading
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from clew.problem import Problem
-from clew.results import InputError
+from clew.results import Incomplete, InputError, Stats
+from clew.search.options import Options
+
+GRACE_SECONDS = 1.0  # so that even a very short timeout gets as far as searching
 
 
-def command(name: str) -> click.Command:
+def made_in_time(make: Callable[[], Any], timeout: float) -> tuple[Any, float]:
+    """A puzzle that is read or generated within the timeout, and the seconds left to search it.
+
+    A reader cannot be interrupted, so one that is late is left behind, to end with the process.
+    """
+    from concurrent.futures import Future
+
+    def work() -> None:
+        try:
+            future.set_result(make())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Options(timeout=timeout)  # which refuses a bad one
+    future: Future[Any] = Future()
+    began, thread = time.perf_counter(), threading.Thread(target=work, daemon=True)
+    thread.start()
+    thread.join(min(max(timeout, GRACE_SECONDS), threading.TIMEOUT_MAX))
+    seconds = time.perf_counter() - began
+    if not future.done():
+        message = f"stopped by timeout at {timeout:,g} s, while preparing the search"
+        raise Incomplete(message, "timeout", None, Stats(seconds=seconds))
+    if seconds > GRACE_SECONDS:
+        timeout = round(max(timeout - (seconds - GRACE_SECONDS), GRACE_SECONDS), 1)
+    return future.result(), timeout
+
+
+def command_for(name: str) -> click.Command:
+    """The command that makes a problem from the file and class in that name."""
+
     @click.command()
     @click.argument("args", nargs=-1)
     def puzzle(args: tuple[str, ...]) -> Problem:
@@ -28,6 +63,7 @@ def command(name: str) -> click.Command:
 
 
 def find(target: str) -> Any:
+    """Run the file of `FILE.py:NAME`, and return what it defines under the name."""
     file, _, name = target.rpartition(".py:")
     if not (file and name):
         raise InputError(f"name a class after the file, as in {target.rstrip(':')}:MyPuzzle")
@@ -51,6 +87,7 @@ def find(target: str) -> Any:
 
 
 def arguments(maker: Any, name: str, texts: tuple[str, ...]) -> tuple[list[Any], dict[str, Any]]:
+    """The positional and keyword arguments in some texts, if the maker takes them."""
     args, keywords = [], {}
     for text in texts:
         key, equals, value = text.partition("=")
@@ -66,6 +103,7 @@ def arguments(maker: Any, name: str, texts: tuple[str, ...]) -> tuple[list[Any],
 
 
 def construct(maker: Any, name: str, texts: tuple[str, ...]) -> Problem:
+    """The problem that a class or function makes of these arguments, or that `maker` is."""
     if inspect.isabstract(maker):
         raise InputError(f"{name} lacks the hooks {', '.join(sorted(maker.__abstractmethods__))}")
     if callable(maker):
@@ -79,6 +117,7 @@ def construct(maker: Any, name: str, texts: tuple[str, ...]) -> Problem:
 
 
 def literal(text: str) -> Any:
+    """The value of a Python literal. Any other text stands for itself."""
     try:
         return ast.literal_eval(text)
     except (ValueError, SyntaxError, TypeError):

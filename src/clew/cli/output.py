@@ -14,6 +14,8 @@ from clew.scene import Scene, checked, printable
 
 
 class Exit(IntEnum):
+    """The exit statuses."""
+
     ANSWERED = 0
     NO_SOLUTION = 1
     BAD_INPUT = 2
@@ -58,6 +60,7 @@ def legal(value: Any) -> Any:
 
 
 def to_text(solution: Any, picture: Scene | None = None) -> str:
+    """A solution's picture if it has one, or else its own text; safe for a terminal."""
     drawing = picture is not None and checked(picture).text()
     text = drawing or str(solution)
     return text if text.isprintable() else printable(text)
@@ -93,15 +96,16 @@ class Lines(NamedTuple):
 
 
 def summary(stats: Stats) -> str:
+    """The line for `--stats`."""
     workers = f"{stats.workers} worker{'s' * (stats.workers > 1)}"
     if stats.walker == "kernel":
         return (
             f"{stats.solutions:,} solutions, {stats.nodes:,} tasks "
-            f"in {stats.seconds:.3f} s (the puzzle's own kernel, {workers})"
+            f"in {stats.seconds:.3f} s (the puzzle's own kernel, {workers}); method: {stats.method}"
         )
     return (
         f"{stats.solutions:,} solutions, {stats.nodes:,} nodes, {stats.tests:,} tests "
-        f"in {stats.seconds:.3f} s ({stats.walker} walker, {workers})"
+        f"in {stats.seconds:.3f} s ({stats.walker} walker, {workers}); method: {stats.method}"
     )
 
 

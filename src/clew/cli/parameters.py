@@ -11,6 +11,13 @@ if TYPE_CHECKING:
 else:  # It takes no subscript before Click 8.4.
     ParamType = click.ParamType
 
+# As the `obj` in the context settings of a puzzle, it has `solve` say if the solution is unique.
+EXPECTS_ONE = "expects one solution"
+
+method_option = click.option(
+    "--method", metavar="NAME", help="Search the formulation of this name, such as plain."
+)
+
 
 class Pair(ParamType):
     """Two whole numbers around a separator."""
@@ -30,6 +37,8 @@ CELL = Pair("ROW,COL", ",")
 
 
 class Bytes(ParamType):
+    """A size, such as 500M or 2G."""
+
     name = "bytes"
 
     def convert(self, value: Any, param: Any, context: Any) -> int:

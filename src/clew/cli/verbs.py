@@ -12,8 +12,8 @@ import click
 
 from clew.cli.commands import verb
 from clew.cli.output import Exit, Lines, save, say, summary, to_json, to_text
-from clew.cli.parameters import BYTES, Output
-from clew.problem import Problem, Trusted, defines
+from clew.cli.parameters import BYTES, EXPECTS_ONE, Output, method_option
+from clew.problem import Problem, defines
 from clew.results import Best, Incomplete, InputError, Interval
 from clew.search.options import MAX_DEPTH, Engine
 from clew.search.verbs import Search
@@ -21,7 +21,8 @@ from clew.search.verbs import Search
 Action = Callable[..., int]
 SEARCH_OPTIONS = [
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
-    click.option("--stats", is_flag=True, help="Report nodes, tests and time on stderr."),
+    click.option("--stats", is_flag=True, help="Report nodes, tests, time and method on stderr."),
+    method_option,
     click.option(
         "--workers", type=int, metavar="N", help="Threads or processes. [default: one a core]"
     ),
@@ -59,6 +60,7 @@ output_option = click.option("--output", type=Output(".svg"), help="Save the pic
 
 
 def search_options(action: Action) -> Action:
+    """Adds the options that every searching verb has."""
     for option in reversed(SEARCH_OPTIONS):
         action = option(action)
     return action
@@ -81,10 +83,12 @@ class Inquiry:
             raise InputError(f"{type(problem).__name__} has no picture to save")
 
     def draws(self, wanted: bool | None, default: bool = True) -> bool:
+        """Whether solutions are printed as pictures, given `--draw` or `--no-draw`."""
         can = defines(self.search.problem, "picture") and not self.as_json
         return can and (default if wanted is None else wanted)
 
     def pictures(self, draws: bool) -> bool:
+        """Whether the search must make pictures, to print or to save."""
         return draws or self.output is not None
 
     def keep(self, found: list[Any], draws: bool) -> list[Any]:
@@ -99,6 +103,7 @@ class Inquiry:
         return found if draws else [solution for solution, _ in found]
 
     def finish(self, status: Exit, text: str | None = None, **fields: Any) -> int:
+        """Print the answer, as the text or as these fields in JSON, and return the status."""
         if self.as_json and fields:
             print(to_json({**fields, "complete": status != Exit.LIMIT, "stats": self.search.stats}))
         elif text is not None:
@@ -110,6 +115,7 @@ class Inquiry:
         return status
 
     def give_up(self, limit: Incomplete, found: str, /, **fields: Any) -> int:
+        """Say which limit stopped the search, and what it had found."""
         say(f"incomplete ({found}): {limit}")
         return self.finish(Exit.LIMIT, **fields)
 
@@ -119,7 +125,7 @@ def drawn(pairs: list[Any]) -> list[str]:
     return [to_text(*pair) + "\n" for pair in pairs]
 
 
-@verb("count")
+@verb("count", keys=["count"])
 @checkpoint_option
 @search_options
 def count(problem: Problem, **options: Any) -> int:
@@ -132,7 +138,7 @@ def count(problem: Problem, **options: Any) -> int:
     return inquiry.finish(Exit.ANSWERED, str(total), count=total)
 
 
-@verb("solve")
+@verb("solve", keys=["solution"])
 @output_option
 @draw_option
 @search_options
@@ -140,7 +146,7 @@ def solve(problem: Problem, draw: bool | None, **options: Any) -> int:
     """Find the first solution, or prove that there is none."""
     inquiry = Inquiry(problem, **options)
     draws = inquiry.draws(draw)
-    if isinstance(problem, Trusted) and problem.expects_one:
+    if click.get_current_context().obj == EXPECTS_ONE:
         return solve_and_judge(inquiry, draws)
     try:
         found = inquiry.search.solve(pictures=inquiry.pictures(draws))
@@ -174,7 +180,7 @@ def solve_and_judge(inquiry: Inquiry, draws: bool) -> int:
     return inquiry.finish(status, text, solution=first, unique=unique)
 
 
-@verb("list")
+@verb("list", keys=[])
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Stop after this many.")
 @draw_option
 @search_options
@@ -196,7 +202,7 @@ def list_(problem: Problem, limit: int | None, draw: bool | None, **options: Any
     return inquiry.finish(Exit.ANSWERED)
 
 
-@verb("best")
+@verb("best", keys=["solution", "cost"])
 @checkpoint_option
 @output_option
 @draw_option
@@ -228,7 +234,7 @@ def best(problem: Problem, draw: bool | None, **options: Any) -> int:
     return inquiry.finish(Exit.ANSWERED, show(found), solution=found.solution, cost=found.cost)
 
 
-@verb("sample")
+@verb("sample", keys=[])
 @click.option(
     "-k", "--samples", "k", type=click.IntRange(min=1), default=1, metavar="K", help="How many."
 )
@@ -250,7 +256,7 @@ def sample(problem: Problem, k: int, seed: int | None, draw: bool | None, **opti
     return inquiry.finish(Exit.ANSWERED, text) if found else inquiry.finish(Exit.NO_SOLUTION)
 
 
-@verb("estimate")
+@verb("estimate", keys=["nodes", "solutions", "seconds"])
 @seed_option
 @search_options
 def estimate(problem: Problem, seed: int | None, **options: Any) -> int:
@@ -267,6 +273,7 @@ def estimate(problem: Problem, seed: int | None, **options: Any) -> int:
 
 
 def about(interval: Interval) -> str:
+    """A guess and its range, to three digits."""
     value, low, high = (f"{Decimal(number):.3g}" for number in interval)
     if interval.low < interval.high:
         return f"about {value} ({low} to {high})"

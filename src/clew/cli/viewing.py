@@ -4,18 +4,19 @@ import inspect
 import os
 import sys
 from collections.abc import Generator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from clew.cli import loading
 from clew.cli.commands import PUZZLES, Verb, verb
+from clew.cli.loading import arguments, construct, find
 from clew.cli.output import Exit, save, say, to_json
-from clew.cli.parameters import Output
+from clew.cli.parameters import Output, method_option
 from clew.problem import Problem
 from clew.results import Incomplete, InputError
+from clew.search.verbs import named
 
 goal_option = click.option(
     "--goal",
@@ -35,13 +36,14 @@ class TakesFunctions(Verb):
 
 
 def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
+    """The problem of that name, or a traced function that has now been called."""
     from clew.explorer.recording import checked_steps
     from clew.explorer.tracing import tracer_of
 
-    found = loading.find(name)
+    found = find(name)
     if not (tracer_of(found) or inspect.isfunction(found)):
-        return loading.construct(found, name, texts)
-    args, keywords = loading.arguments(found, name, texts)
+        return construct(found, name, texts)
+    args, keywords = arguments(found, name, texts)
     if not (tracer := tracer_of(found)):
         if isinstance(problem := found(*args, **keywords), Problem):
             return problem
@@ -61,19 +63,36 @@ def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
     return found
 
 
-@verb("explore", TakesFunctions)
+def pin_method(problem: Any, method: str | None, goal: str | None) -> None:
+    """Have the explorer show the formulation of that name, in place of the puzzle's own choice."""
+    if method is None:
+        return
+    if not isinstance(problem, Problem):
+        raise InputError("--method is for a problem, and a traced function has no methods")
+    found = None
+    if goal is None:  # which is "all", or "first" for a method that cannot list
+        with suppress(InputError):
+            found = named(problem, method, "solutions")
+    if found is None:
+        found = named(problem, method, {"all": "solutions", "best": "best"}.get(str(goal), "solve"))
+    vars(problem)["for_view"] = lambda goal: found
+
+
+@verb("explore", kind=TakesFunctions)
 @click.option(
     "--output",
     type=Output(".html", ".htm", ".dot", ".gv"),
     help="Save the page as FILE.html, or the tree as FILE.dot. [default: open a browser]",
 )
 @goal_option
+@method_option
 @click.option("--max-steps", type=int, metavar="N", help="Cut the trace here. [default: 100000]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Or after this long. [default: 10]")
-def explore(problem: Any, output: Path | None, **options: Any) -> int:
+def explore(problem: Any, output: Path | None, method: str | None = None, **options: Any) -> int:
     """Step through the search in a browser: board, decision tree and call stack."""
     from clew.explorer import page
 
+    pin_method(problem, method, options["goal"])
     exploration = page.record(problem, **{k: v for k, v in options.items() if v is not None})
     if cut := exploration.recording.cut:
         say(f"the trace is cut after {len(exploration.recording.steps):,} steps: {cut}")
@@ -87,6 +106,7 @@ def explore(problem: Any, output: Path | None, **options: Any) -> int:
 
 
 def open_in_browser(page: str) -> None:
+    """Save a page in a temporary file, print its name, and open it."""
     import tempfile
     import webbrowser
 
@@ -102,8 +122,11 @@ def open_in_browser(page: str) -> None:
     "--delay", default=0.3, metavar="SECONDS", show_default=True, help="The time for each step."
 )
 @goal_option
+@method_option
 @click.option("--max-steps", type=click.IntRange(min=1), metavar="N", help="Stop after this many.")
-def watch(problem: Problem, delay: float, goal: Any, max_steps: int | None) -> int:
+def watch(
+    problem: Problem, delay: float, goal: Any, max_steps: int | None, method: str | None = None
+) -> int:
     """Animate the search in the terminal. Ctrl-C stops it."""
     from clew.explorer import terminal
     from clew.explorer.events import Step
@@ -113,6 +136,7 @@ def watch(problem: Problem, delay: float, goal: Any, max_steps: int | None) -> i
     if not 0 <= delay <= 3600:
         raise InputError(f"the delay must be from 0 to 3600 seconds, not {delay:g}")
     live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    pin_method(problem, method, goal)
     walk = Walk(problem, goal)
     watcher = terminal.Watcher(walk, delay, live, live and not os.environ.get("NO_COLOR"))
 

@@ -3,11 +3,12 @@ import re
 
 import click
 
+from clew.cli.parameters import EXPECTS_ONE
 from clew.puzzles.sudoku.grid import EXAMPLE, Sudoku, read_sudokus
 from clew.puzzles.sudoku.reading import parse_givens
 
 
-@click.command()
+@click.command(context_settings={"obj": EXPECTS_ONE})
 @click.argument("grid", default=EXAMPLE)
 @click.option(
     "--size", type=int, metavar="N", help="4 or 16, if lines of 16 cells could be either."

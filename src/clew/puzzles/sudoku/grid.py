@@ -30,8 +30,6 @@ class Sudoku(ExactCover, Trusted):
     ('1243342143122134', True)
     """
 
-    expects_one = True
-
     def __init__(self, grid: str | Iterable[Any] | Givens = EXAMPLE) -> None:
         if not isinstance(grid, Givens):
             grid, *others = parse_givens(grid if isinstance(grid, str) else as_text(grid))
