@@ -3,7 +3,8 @@ from typing import NamedTuple
 
 import click
 
-from clew.puzzles.change import MAX_DIGITS, US_COINS, Change
+from clew.puzzles.change import Change
+from clew.puzzles.change.purse import MAX_DIGITS, US_COINS
 from clew.results import InputError
 
 MONEY = re.compile(
@@ -14,6 +15,8 @@ MONEY = re.compile(
 
 
 class Money(NamedTuple):
+    """An amount, and how it was written."""
+
     text: str
     cents: int
     large: bool  # written in dollars, or the like
@@ -69,6 +72,7 @@ def parse_money(text: str) -> Money:
 
 
 def parse_coin(text: str, supply: int | None) -> tuple[Money, int | None]:
+    """A coin and its supply: its own, as in 25:3, or else the given one."""
     value, colon, number = text.partition(":")
     if "x" in text.lower() or (colon and not re.fullmatch(r"\d{1,100}", number)):
         raise InputError(f"{text!r} is not a coin with its supply, such as 25:3 for three of 25")

@@ -1,7 +1,7 @@
 import click
 
-from clew.puzzles import Unscramble
-from clew.puzzles.unscramble.reading import read_words
+from clew.formats.word_lists import read_words
+from clew.puzzles.unscramble import Unscramble
 
 
 @click.command()

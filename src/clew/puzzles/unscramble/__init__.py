@@ -1,4 +1,4 @@
-"""Anagrams: the plain formulation in `letters`, and a faster one in `phrases`."""
+"""Anagrams. Read `plain.py` first, and then the table of methods in `letters.py`."""
 
 from clew.puzzles.unscramble.letters import Unscramble
 

@@ -1,22 +1,19 @@
-"""Anagrams, a letter at a time."""
+"""`Unscramble`, and its table of methods."""
 
-from __future__ import annotations
-
-import functools
+from collections import Counter
 from collections.abc import Iterable
 
+from clew import Grid, InputError, Method, Portfolio
 from clew.models.cover.sets import settled
-from clew.problem import Path, Problem
-from clew.puzzles.unscramble.words import Word, letters_of, lexicon
-from clew.results import InputError
-from clew.scene import Cell, Color, Grid
-
-MAX_LETTERS = 100
-BLANK = "?"
-Spelling = tuple[tuple[Word, ...], str, str]  # the words so far, the one begun, the letters left
+from clew.problem import Path
+from clew.puzzles.unscramble.phrases import WordByWord, usable
+from clew.puzzles.unscramble.plain import Anagrams, State
+from clew.puzzles.unscramble.prefixes import EveryArrangement, LetterByLetter
+from clew.puzzles.unscramble.rack import BLANK, MAX_LETTERS, draw, rack_of
+from clew.puzzles.unscramble.words import lexicon
 
 
-class Unscramble(Problem):
+class Unscramble(LetterByLetter, Portfolio):
     """Rearrange all the letters into a word, or into a phrase of up to `max_words` words.
 
     A ? stands for any letter. Case, spaces and punctuation do not count, and neither do accents
@@ -47,97 +44,40 @@ class Unscramble(Problem):
         self.max_words = min(max_words or MAX_LETTERS, len(self.rack))
         self.words = lexicon(words if words is None else settled(words), keep_accents, min_length)
 
-    def start(self) -> Spelling:
-        return (), "", self.rack
-
-    def choices(self, state: Spelling) -> Iterable[str | Word]:
-        """Any letter that is left, or the end of a word."""
-        _, begun, left = state
-        letters = self.words.alphabet if BLANK in left else sorted(set(left))
-        return [*self.words.spelled(begun), *letters]
-
-    def allows(self, state: Spelling, choice: str | Word) -> bool:
-        done, begun, left = state
-        if isinstance(choice, str):
-            return self.words.has_prefix(begun + choice)
-        in_order = not done or done[-1] <= choice
-        return in_order and (not left or len(done) + 1 < self.max_words)
-
-    def extend(self, state: Spelling, choice: str | Word) -> Spelling:
-        done, begun, left = state
-        if isinstance(choice, str):
-            return done, begun + choice, left.replace(choice if choice in left else BLANK, "", 1)
-        return (*done, choice), "", left
-
-    def is_solution(self, state: Spelling) -> bool:
-        _, begun, left = state
-        return not begun and not left
-
-    def solution(self, path: Path) -> str:
-        return " ".join(sorted(choice.text for choice in path if isinstance(choice, Word)))
-
-    def label(self, path: Path) -> str:
-        return f"[{path[-1].text}]" if isinstance(path[-1], Word) else str(path[-1])
-
-    def picture(self, path: Path) -> Grid:
-        done, begun, left = functools.reduce(self.extend, path, self.start())
-        return draw(self.rack, [*(word.letters for word in done), begun], left)
-
-    def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.unscramble.phrases import WordByWord
-
-        return (
-            WordByWord(self.rack, self.words, self.max_words) if type(self) is Unscramble else self
-        )
-
-    def ladder(self) -> dict[str, Problem]:
-        return {
-            "every arrangement": EveryArrangement(self),
-            "pruned by prefix": LetterByLetter(self),
-            "word by word": self.for_verb("count"),
-        }
+    def methods(self) -> list[Method]:
+        return [
+            Method("plain", ShortPhrases, compared=False),
+            Method("every arrangement", lambda p: EveryArrangement(p.rack, p.words, p.max_words)),
+            Method("pruned by prefix", lambda p: LetterByLetter(p.rack, p.words, p.max_words)),
+            Method(
+                "word by word",
+                lambda p: WordByWord(p.rack, p.words, p.max_words),
+                chosen=lambda p, verb: True,
+            ),
+        ]
 
 
-class LetterByLetter(Unscramble):
-    """The plain search, whatever the verb."""
+class ShortPhrases(Anagrams):
+    """The hooks of `plain.py`, with blanks, accents, pictures and a limit on the words."""
 
     def __init__(self, puzzle: Unscramble) -> None:
-        self.rack, self.words, self.max_words = puzzle.rack, puzzle.words, puzzle.max_words
+        self.rack, self.max_words = puzzle.rack, puzzle.max_words
+        have, blanks = Counter(self.rack.replace(BLANK, "")), self.rack.count(BLANK)
+        words = usable(puzzle.words, have, blanks, whole=self.max_words == 1)
+        self.spellings = {word.text: word.letters for word in words}
+        super().__init__(self.rack, [*self.spellings])
 
+    def choices(self, state: State) -> list[str]:
+        return super().choices(state) if len(state[0]) < self.max_words else []
 
-class EveryArrangement(LetterByLetter):
-    """Brute force: go on with letters that begin no word."""
+    def spend(self, left: Counter[str], word: str) -> Counter[str]:
+        """A blank pays for each letter that has run out."""
+        letters = Counter(self.spellings[word])
+        missing = letters - left
+        return super().spend(left, "".join((letters & left).elements()) + BLANK * missing.total())
 
-    def allows(self, state: Spelling, choice: str | Word) -> bool:
-        return isinstance(choice, str) or super().allows(state, choice)
+    def solution(self, path: Path) -> str:
+        return " ".join(path)
 
-
-class Rack(Grid):
-    def text(self) -> str:
-        """A finished anagram reads best as plain words."""
-        return super().text() if self.rows > 1 else ""
-
-
-def draw(rack: str, words: list[str], left: str) -> Grid:
-    """The words so far, over the letters that are left."""
-    line = " ".join(filter(None, words))
-    labels = {(0, at): letter for at, letter in enumerate(line)}
-    colors: dict[Cell, Color] = {
-        cell: "visited" if letter in rack else "given"
-        for cell, letter in labels.items()
-        if letter != " "
-    }
-    labels |= {(1, at): letter for at, letter in enumerate(left)}
-    return Rack(2 if left else 1, len(line) + len(left), labels, colors)
-
-
-def rack_of(text: str, keep_accents: bool) -> str:
-    """The letters of a text in order, with its blanks."""
-    if len(text) > 10 * MAX_LETTERS:
-        raise InputError(f"the text is over the limit of {MAX_LETTERS} letters")
-    rack = "".join(sorted(letters_of(text, keep_accents))).strip() + BLANK * text.count(BLANK)
-    if not 1 <= len(rack) <= MAX_LETTERS:
-        raise InputError(f"there must be from 1 to {MAX_LETTERS} letters, not {len(rack)}")
-    if stray := next((c for c in rack + text if c.isdigit() or c in "_*"), None):
-        raise InputError(f"{stray} is not a letter; write ? for a blank")
-    return rack
+    def picture(self, path: Path) -> Grid:
+        return draw(self.rack, [self.spellings[word] for word in path])

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
-from clew.problem import Path, Shared, Trusted
-from clew.puzzles.unscramble.letters import BLANK, draw
+from clew import Grid, Trusted
+from clew.problem import Path, Shared
+from clew.puzzles.unscramble.rack import BLANK, draw
 from clew.puzzles.unscramble.words import Lexicon, Word
-from clew.scene import Grid
 
 # The letters left, the first word to try, and how many more words and letters there may be.
 State = tuple[int, int, int, int]
@@ -105,10 +105,7 @@ class WordByWord(Trusted, Shared):
         return self.texts[path[-1]]
 
     def picture(self, path: Path) -> Grid:
-        words, left = sorted(self.letters[word] for word in path), self.rack
-        for letter in "".join(words):
-            left = left.replace(letter if letter in left else BLANK, "", 1)
-        return draw(self.rack, words, left)
+        return draw(self.rack, sorted(self.letters[word] for word in path))
 
 
 def usable(lexicon: Lexicon, have: Counter[str], blanks: int, whole: bool) -> list[Word]:
@@ -120,4 +117,5 @@ def usable(lexicon: Lexicon, have: Counter[str], blanks: int, whole: bool) -> li
 
 
 def lacks(letters: str, have: Counter[str]) -> int:
+    """How many blanks a word needs."""
     return sum(excess for c in set(letters) if (excess := letters.count(c) - have[c]) > 0)

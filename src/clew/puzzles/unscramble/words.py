@@ -15,6 +15,8 @@ ACCENTS = re.compile("[\u0300-\u036f](?<=[a-z\u03b1-\u03c9].)[\u0300-\u036f]*")
 
 
 class Word(NamedTuple):
+    """An entry of a word list."""
+
     letters: str
     text: str  # as the list spells it, with any accents and punctuation
 
@@ -31,6 +33,7 @@ class Lexicon:
         return alphabet_of(self.lines)
 
     def matching(self, pattern: str) -> list[Word]:
+        """The words whose letters match a regular expression."""
         found = dict.fromkeys(re.findall(f"\n({pattern})(?: (.*))?(?=\n)", self.lines))
         return [Word(key, text or key) for key, text in found if len(key) >= self.shortest]
 

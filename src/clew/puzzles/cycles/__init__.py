@@ -1,0 +1,5 @@
+"""The simple cycles of a digraph. Read `plain.py` first, and then the table in `puzzle.py`."""
+
+from clew.puzzles.cycles.puzzle import Cycles
+
+__all__ = ["Cycles"]

@@ -1,0 +1,102 @@
+"""Backtracking over the walks from each vertex, and brute force over all sequences."""
+
+from collections.abc import Iterable
+from operator import itemgetter
+from typing import Any
+
+from clew import Problem, scene
+from clew.problem import Path
+from clew.puzzles.cycles.plain import SimpleCycles, Walk
+from clew.puzzles.graphs.graph import Graph
+
+State = tuple[int, int, int]  # the cycle's home, the latest vertex, and the choices made
+
+
+class Route(Problem):
+    """A search whose choices are the vertices of a cycle, with its first again at the end."""
+
+    graph: Graph
+    labels: list[Any]
+
+    def solution(self, path: Path) -> Any:
+        return itemgetter(*path)(self.labels)[:-1]
+
+    def label(self, path: Path) -> str:
+        return str(self.labels[path[-1]])
+
+    def picture(self, path: Path) -> scene.Graph:
+        colors: dict[int, scene.Color] = dict.fromkeys(path, "visited")
+        return self.graph.draw(colors=colors | dict.fromkeys(path[:1], "start"), lines=[list(path)])
+
+
+class Circuit(Route):
+    """The tree of `plain.py`, with the vertices of the walk marked in place.
+
+    A cycle's home is its first vertex in the graph's order.
+    """
+
+    def __init__(self, graph: Graph, longest: int) -> None:
+        self.graph, self.labels, self.longest = graph, graph.labels, longest
+        self.homes = list(range(len(graph) if longest else 0))
+        self.successors = [list(near) for near in graph.neighbors]
+        for v in graph.loops:
+            self.successors[v].insert(0, v)
+        self.entered = [False] * len(graph)
+
+    def start(self) -> Any:
+        return 0, 0, 0
+
+    def choices(self, state: Any) -> Iterable[int]:
+        _, here, made = state
+        return self.successors[here] if made else self.homes
+
+    def allows(self, state: Any, there: int) -> bool:
+        home, _, made = state
+        return (
+            there == home
+            or (there > home and made < self.longest and not self.entered[there])
+            or not made
+        )
+
+    def extend(self, state: Any, there: int) -> Any:
+        home, _, made = state
+        self.entered[there] = made > 0
+        return home if made else there, there, made + 1
+
+    def retract(self, state: Any, there: int) -> None:
+        self.entered[there] = False
+
+    def is_solution(self, state: Any) -> bool:
+        home, here, made = state
+        return bool(made > 1 and here == home)
+
+
+class ShortCycles(Route, SimpleCycles):
+    """The hooks of `plain.py`, with labels, pictures and a limit on the length."""
+
+    def __init__(self, puzzle: Circuit) -> None:
+        super().__init__(dict(enumerate(puzzle.successors)))
+        self.graph, self.labels, self.longest = puzzle.graph, puzzle.labels, puzzle.longest
+
+    def choices(self, walk: Walk) -> Iterable[int]:
+        return super().choices(walk) if len(walk) <= self.longest else []
+
+
+class EverySequence(Circuit):
+    """Brute force: takes the vertices in any order, and only then looks at the arcs."""
+
+    def __init__(self, graph: Graph, longest: int) -> None:
+        super().__init__(graph, longest)
+        self.route = [0] * (len(graph) + 1)
+
+    def choices(self, state: State) -> Iterable[int]:
+        return range(0 if super().is_solution(state) else len(self.homes))
+
+    def extend(self, state: State, there: int) -> Any:
+        self.route[state[2]] = there
+        return super().extend(state, there)
+
+    def is_solution(self, state: State) -> bool:
+        return super().is_solution(state) and all(
+            self.route[at] in self.successors[self.route[at - 1]] for at in range(1, state[2])
+        )
