@@ -3,7 +3,7 @@
 import pytest
 
 import clew
-from clew.puzzles.cover import parse_cover
+from clew.formats.dlx import parse_cover
 
 
 @pytest.mark.parametrize(

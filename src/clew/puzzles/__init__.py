@@ -1,4 +1,8 @@
-"""The classic puzzles, each an ordinary problem. A command loads only the one that it needs."""
+"""The classic puzzles, each an ordinary problem. A command loads only the one that it needs.
+
+Each is a package. Its `plain.py` is the textbook formulation, each faster method has a file of its
+own, and one table, `methods()`, says when each is chosen.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

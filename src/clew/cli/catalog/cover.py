@@ -1,7 +1,10 @@
 import click
 
-from clew.models.cover.model import ExactCover
-from clew.puzzles.cover import EXAMPLE, parse_cover, read_cover
+from clew import ExactCover
+from clew.formats.dlx import parse_cover, read_cover
+
+# Knuth's example, from The Art of Computer Programming, 7.2.2.1.
+EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
 
 
 @click.command()

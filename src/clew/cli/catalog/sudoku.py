@@ -4,8 +4,8 @@ import re
 import click
 
 from clew.cli.parameters import EXPECTS_ONE
-from clew.puzzles.sudoku.grid import EXAMPLE, Sudoku, read_sudokus
-from clew.puzzles.sudoku.reading import parse_givens
+from clew.formats.sudokus import parse_givens
+from clew.puzzles.sudoku.puzzle import EXAMPLE, Sudoku, read_sudokus
 
 
 @click.command(context_settings={"obj": EXPECTS_ONE})

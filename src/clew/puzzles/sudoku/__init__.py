@@ -1,5 +1,5 @@
-"""Sudoku, from 4 by 4 to 16 by 16."""
+"""Sudoku. Read `plain.py` first, and then the table of methods in `puzzle.py`."""
 
-from clew.puzzles.sudoku.grid import Sudoku, read_sudokus
+from clew.puzzles.sudoku.puzzle import Sudoku, read_sudokus
 
 __all__ = ["Sudoku", "read_sudokus"]

@@ -7,9 +7,10 @@ Each item has a field with a bit for each of its options, and a guard bit above 
 from functools import cache, lru_cache
 from typing import Any
 
+from clew import Problem, Trusted, bits
 from clew.models.formulation import Formulation
-from clew.problem import Path, Shared, Trusted, bits
-from clew.puzzles.sudoku.grid import Sudoku, items_of
+from clew.problem import Path, Shared
+from clew.puzzles.sudoku.items import items_of
 from clew.scene import Scene
 
 # The options that are still possible, the guards of the open items, and the options placed.
@@ -17,6 +18,8 @@ Position = tuple[int, int, Path]
 
 
 class Fields(Shared):
+    """Where the bits of each option and item are, for grids of one size."""
+
     def __init__(self, size: int) -> None:
         items, width, count = items_of(size), size + 1, 4 * size * size
         self.size, self.one = size, (1 << size) - 1
@@ -44,9 +47,9 @@ class Packed(Formulation, Trusted):
 
     runs = "interpreted"
 
-    def __init__(self, puzzle: Sudoku) -> None:
+    def __init__(self, puzzle: Problem, size: int, given: list[int]) -> None:
         super().__init__(puzzle)
-        self.fields, self.given = fields_of(puzzle.size), puzzle.given
+        self.fields, self.given = fields_of(size), given
 
     def start(self) -> Position:
         live, open = self.fields.everything, self.fields.guards
@@ -75,6 +78,7 @@ class Packed(Formulation, Trusted):
         )
 
     def settle(self, live: int, open: int, earlier: Path) -> Position:
+        """Place singles until there are none. A contradiction leaves no option live."""
         fields, placed = self.fields, [*earlier]
         size, options, spares, leaves = fields.size, fields.options, fields.spares, fields.leaves
         while (less := (live | open) - (ones := open >> size)) & open == open:
@@ -93,6 +97,7 @@ class Packed(Formulation, Trusted):
 
     @lru_cache(128)  # noqa: B019 (small; one solution's path is mostly that of the last)
     def reached(self, path: Path) -> Position:
+        """The position after these guesses."""
         return self.extend(self.reached(path[:-1]), path[-1]) if path else self.start()
 
     def solution(self, path: Path) -> Any:

@@ -23,6 +23,8 @@ Row = tuple[int, list[str]]  # a line's number and its cells
 
 
 class Givens(NamedTuple):
+    """A puzzle as it was read."""
+
     cells: list[int | None]  # a place in `symbols`, or None for a blank
     symbols: list[str]
     file: File
@@ -94,6 +96,7 @@ def is_prose(line: str) -> bool:
 
 
 def groups(rows: list[Row], whole_lines: set[int], file: File) -> Iterator[list[Row]]:
+    """The lines of each puzzle."""
     at = 0
     while at < len(rows):
         line, width = rows[at][0], len(rows[at][1])
@@ -116,6 +119,7 @@ def groups(rows: list[Row], whole_lines: set[int], file: File) -> Iterator[list[
 
 
 def givens(rows: list[Row], file: File) -> Givens:
+    """The puzzle on these lines."""
     cells = [cell for _, row in rows for cell in row]
     symbols = alphabet(cells, isqrt(len(cells)))
     if symbols is None:

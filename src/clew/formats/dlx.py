@@ -8,8 +8,6 @@ from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
 from clew.results import InputError
 
-# Knuth's example, from The Art of Computer Programming, 7.2.2.1.
-EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
 COMMENT = re.compile("//.*")
 HASH_COMMENT = re.compile(r"//.*|(?<!\S)#(?!\S).*")
 TIMES = r"(?P<least>\d{1,9})(?::(?P<most>\d{1,9}))?"
@@ -75,6 +73,7 @@ def statements(text: str, comment: re.Pattern[str]) -> Iterator[tuple[int, list[
 
 
 def items(words: list[str]) -> tuple[dict[str, tuple[int, int]], list[str]]:
+    """The primary items with their bounds, and the secondary items."""
     bar = words.index("|") if "|" in words else len(words)
     primary: dict[str, tuple[int, int]] = {}
     for word in words[:bar]:
@@ -94,6 +93,7 @@ def items(words: list[str]) -> tuple[dict[str, tuple[int, int]], list[str]]:
 
 
 def option(words: list[str], file: File, line: int) -> list[str] | dict[str, str | None]:
+    """An option's items, with their colors if any has one."""
     if ":" not in "".join(words):
         return words
     colors: dict[str, str | None] = {}

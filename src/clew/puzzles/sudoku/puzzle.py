@@ -1,19 +1,21 @@
-"""Sudoku as an exact cover: each cell once, and each symbol once in each row, column and box."""
+"""`Sudoku`, and its table of methods."""
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from typing import Any, Unpack
 
+from clew import ExactCover, Grid, InputError, Method, Trusted, solutions
 from clew.formats.files import File, line_error, read_text
+from clew.formats.sudokus import BOXES, Givens, parse_givens
 from clew.models.cover.incidence import Incidence
-from clew.models.cover.model import ExactCover
-from clew.problem import Path, Problem, Trusted
-from clew.puzzles.sudoku.reading import BOXES, Givens, parse_givens
-from clew.results import InputError
-from clew.scene import Cell, Color, Grid
+from clew.models.formulation import Formulation
+from clew.problem import Path
+from clew.puzzles.sudoku.items import items_of
+from clew.puzzles.sudoku.packed import Packed
+from clew.puzzles.sudoku.plain import FillGrid
+from clew.scene import Cell, Color, Scene
 from clew.search.options import Keywords
-from clew.search.verbs import solutions
 
 EXAMPLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 PACKED = 9  # up to this size, a puzzle is solved before a compiler could start
@@ -79,30 +81,48 @@ class Sudoku(ExactCover, Trusted):
         walls += [((r, c - 1), (r, c)) for c in range(0, size + 1, width) for r in range(size)]
         return Grid(size, size, labels, colors, walls)
 
-    def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.sudoku.packed import Packed
+    def methods(self) -> list[Method]:
+        return [
+            Method("plain", CellByCell, compared=False),
+            *(row for row in super().methods() if row.name != "plain"),
+            Method(
+                "packed singles",
+                lambda p: Packed(p, p.size, p.given),
+                fits=lambda p: p.size <= PACKED,
+                chosen=lambda p, verb: verb in ("solve", "solutions"),
+                compared=False,
+            ),
+        ]
 
-        quick = verb in ("solve", "solutions") and self.size <= PACKED
-        return Packed(self) if quick else super().for_verb(verb)
 
-    def for_view(self, goal: str | None) -> Problem:
-        return super().for_verb("solutions")  # a cell at a time
+class CellByCell(Formulation, FillGrid):
+    """The hooks of `plain.py`, presented by the puzzle."""
 
+    def __init__(self, puzzle: Sudoku) -> None:
+        size = puzzle.size
+        digits = {option // size: option % size + 1 for option in puzzle.given}
+        Formulation.__init__(self, puzzle)
+        FillGrid.__init__(self, tuple(digits.get(at, 0) for at in range(size**2)), *BOXES[size])
+        self.blanks = [at for at in range(size**2) if at not in digits]
 
-@cache
-def items_of(size: int) -> list[tuple[int, ...]]:
-    """Each option's cell, and its symbol in a row, a column and a box."""
-    (height, width), area = BOXES[size], size * size
-    return [
-        (r * size + c, *(k * area + unit * size + n for k, unit in enumerate((r, c, box), 1)))
-        for r in range(size)
-        for c in range(size)
-        for box in [r // height * height + c // width]
-        for n in range(size)
-    ]
+    def options(self, path: Path) -> Path:
+        """The same choices, as options of the exact cover."""
+        pairs = zip(self.blanks, path, strict=False)
+        return tuple(at * self.size + digit - 1 for at, digit in pairs)
+
+    def solution(self, path: Path) -> Any:
+        return super().solution(self.options(path))
+
+    def picture(self, path: Path) -> Scene | None:
+        return super().picture(self.options(path))
+
+    def label(self, path: Path) -> str:
+        return super().label(self.options(path))
 
 
 def as_text(rows: Iterable[Any]) -> str:
+    """Rows of numbers, as the reader takes them."""
+
     def line(row: Any) -> str:
         if isinstance(row, str):
             return row
