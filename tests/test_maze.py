@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 import clew
 from clew.puzzles import Maze
 from clew.puzzles.maze.methods import Clones, RightHand
-from clew.puzzles.maze.sweeping import Sweeping
 
 PYTHON = {"engine": "python", "workers": 1}
 ISLAND = """
@@ -209,18 +208,7 @@ def test_a_generated_maze_is_read_back_the_same(cli, tmp_path):
     assert cli(sample) == cli(sample)
 
 
-@settings(max_examples=50)
-@given(drawings)
-def test_the_loop_for_large_mazes_finds_the_same_path(drawing):
-    assert clew.best(Sweeping(Maze(drawing))) == clew.best(Maze(drawing))
-
-
-def test_that_loop_takes_exits_and_an_empty_path():
-    for maze in Maze(ISLAND), Maze(start=(1, 1), finish=(1, 1)):
-        assert clew.best(Sweeping(maze)) == clew.best(maze)
-
-
-def test_a_room_that_takes_several_stretches():
+def test_the_shortest_path_across_a_large_room():
     room = ["." * 1100] * 1100
     route, cost = clew.best(Maze("\n".join(room)))
     assert cost == 2198 and route.turns == "east " + "S" * 1099 + "R" + "S" * 1098

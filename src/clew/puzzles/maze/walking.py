@@ -15,7 +15,6 @@ from clew.scene import Cell, Grid
 
 Style = Literal["maze", "cells", "turns"]
 MAX_DRAWN = 300_000  # cells
-SWEPT_ABOVE = 50_000  # cells
 EXAMPLE = """
 +-+-+-+-+-+-+
 |S    |     |
@@ -109,10 +108,8 @@ class Maze(OnPlan):
         return cell_name(*path[-1])
 
     def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.maze import corridors, counting, marking, sweeping
+        from clew.puzzles.maze import corridors, counting, marking
 
-        if verb == "best" and self.plan.rows * self.plan.columns > SWEPT_ABOVE:
-            return sweeping.Sweeping(self)
         if verb in ("solve", "best"):
             return marking.Marking(self)
         return corridors.LookAhead(self) if verb == "solutions" else counting.Frontier(self)
