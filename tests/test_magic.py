@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import clew
 from clew.puzzles import MagicSquare
 from clew.puzzles.magic import five
+from clew.puzzles.magic.balanced import Guided, balanced
 from clew.puzzles.magic.families import AnyMember
 from clew.puzzles.magic.geometry import symmetries
-from clew.puzzles.magic.solving import Balanced, Guided
 
 DURER = ((16, 3, 2, 13), (5, 10, 11, 8), (9, 6, 7, 12), (4, 15, 14, 1))
 
@@ -78,7 +78,7 @@ def test_partly_filled_squares(n, data):
         for formulation in AnyMember, Guided:
             other = formulation(n, given=numbers, distinct=distinct)
             assert sorted(clew.solutions(other, engine="python")) == expected
-        for solver in problem, Balanced(n, given=numbers, distinct=distinct):
+        for solver in problem, balanced(n, given=numbers, distinct=distinct):
             assert clew.solve(solver, engine="python") in (expected or [None])
 
 

@@ -9,7 +9,7 @@ import clew
 from clew.puzzles import Queens
 from clew.puzzles.queens.counting import BorderFirst
 from clew.puzzles.queens.halves import Halves, tables
-from clew.puzzles.queens.solving import TightestFirst
+from clew.puzzles.queens.tightest_first import tightest_first
 
 DISTINCT = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92]  # OEIS A002562
 
@@ -92,7 +92,7 @@ def test_large_boards(n, placed):
 
 
 def test_the_large_board_solver_proves_that_there_is_none():
-    assert clew.solve(TightestFirst(6, ((0, 0),)), engine="python") is None
+    assert clew.solve(tightest_first(6, ((0, 0),)), engine="python") is None
 
 
 @pytest.mark.parametrize(

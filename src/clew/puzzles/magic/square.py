@@ -53,7 +53,7 @@ class MagicSquare(Sheet):
         return all(numbers[a] < numbers[b] for a, b in self.ordered if b < filled)
 
     def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.magic import families, five, lines, solving
+        from clew.puzzles.magic import balanced, families, five, lines
 
         if type(self) is not MagicSquare or self.n <= 3:
             return self
@@ -67,8 +67,8 @@ class MagicSquare(Sheet):
         faster: dict[str, Callable[..., Problem]] = {
             "count": families.Weighted,
             "sample": families.AnyMember,
-            "solve": solving.Balanced if self.n > 4 else lines.LineByLine,
-            "solutions": solving.Guided if self.n > 5 else lines.LineByLine,
+            "solve": balanced.balanced if self.n > 4 else lines.LineByLine,
+            "solutions": balanced.Guided if self.n > 5 else lines.LineByLine,
         }
         return faster.get(verb, lines.LineByLine)(self.n, given=self.given, distinct=self.distinct)
 

@@ -72,10 +72,12 @@ class Queens(Problem):
         return ladder.Pruned(self)  # bitmasks would hide the squares that are ruled out
 
     def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.queens import counting, distinct, halves, solving
+        from clew.puzzles.queens import counting, distinct, halves, tightest_first
 
         if verb == "solve":
-            return solving.TightestFirst(self.n, self.placed) if self.n > ROW_BY_ROW else self
+            return (
+                tightest_first.tightest_first(self.n, self.placed) if self.n > ROW_BY_ROW else self
+            )
         if self.distinct:
             return distinct.DistinctQueens(self.n, placed=self.placed)
         if verb == "count" and self.n > 3 and not self.placed:

@@ -1,21 +1,23 @@
-"""Finding one placement of very many queens."""
+"""One placement of very many queens: the most constrained line first, with restarts."""
 
-from collections.abc import Iterable
-
-from clew.problem import Path, Problem
+from clew import Grid, Trusted
+from clew.models.restarts import Restartable, Restarts
+from clew.problem import Path
 from clew.puzzles.queens.board import draw
-from clew.scene import Cell, Grid
+from clew.scene import Cell
 
 ATTEMPTS = 200
-ENDGAME = 24  # queens
-Progress = tuple[int, int]  # the attempt, and the queens still to place
+ENDGAME = 24  # the last queens, which are all that an attempt backtracks over
 
 
-class TightestFirst(Problem):
+def tightest_first(n: int, placed: tuple[Cell, ...]) -> Restarts:
+    return Restarts(TightestFirst(n, placed), ATTEMPTS)
+
+
+class TightestFirst(Restartable, Trusted):
     """Fills next the row or column with the fewest free squares, in a scrambled order.
 
-    An unlucky early queen would take ages to back up to. So the first choice picks an attempt,
-    which backtracks only in the endgame; the last attempt searches everything.
+    The state is the number of queens still to place, and a choice is a square's number.
     """
 
     def __init__(self, n: int, placed: tuple[Cell, ...]) -> None:
@@ -28,37 +30,36 @@ class TightestFirst(Problem):
         if placed:
             self.room = [len(self.free_squares(line)) for line in range(2 * n)]
 
-    def start(self) -> Progress:
-        return 0, self.n - len(self.placed)
+    def start(self) -> int:
+        return self.n - len(self.placed)
 
-    def choices(self, state: Progress) -> Iterable[int]:
-        attempt, to_place = state
-        if not attempt:
-            return range(1, ATTEMPTS + 1)
+    def choices(self, to_place: int) -> list[int]:
+        return self.scrambled(to_place, ATTEMPTS)
+
+    def guesses(self, to_place: int, attempt: int) -> list[int]:
+        squares = self.scrambled(to_place, attempt)
+        return squares[:1] if to_place > ENDGAME else squares
+
+    def scrambled(self, to_place: int, attempt: int) -> list[int]:
+        """The free squares of the tightest line, from one that looks random."""
         open_lines = (line for line in range(2 * self.n) if not self.taken[line])
         squares = self.free_squares(min(open_lines, key=lambda line: self.room[line]))
         first = (attempt * 7919 + to_place * 104729) ** 2 % 1_000_003 % max(len(squares), 1)
-        if to_place > ENDGAME and attempt < ATTEMPTS:
-            return squares[first : first + 1]
         return squares[first:] + squares[:first]
 
-    def extend(self, state: Progress, square: int) -> Progress:
-        attempt, to_place = state
-        if not attempt:
-            return square, to_place
+    def extend(self, to_place: int, square: int) -> int:
         row, column = divmod(square, self.n)
         self.recount(row, column, -1)
         self.take(row, column, True)
-        return attempt, to_place - 1
+        return to_place - 1
 
-    def retract(self, state: Progress, square: int) -> None:
-        if state[0]:
-            row, column = divmod(square, self.n)
-            self.take(row, column, False)
-            self.recount(row, column, +1)
+    def retract(self, to_place: int, square: int) -> None:
+        row, column = divmod(square, self.n)
+        self.take(row, column, False)
+        self.recount(row, column, +1)
 
-    def is_solution(self, state: Progress) -> bool:
-        return state[1] == 0
+    def is_solution(self, to_place: int) -> bool:
+        return to_place == 0
 
     def solution(self, path: Path) -> tuple[int, ...]:
         return tuple(column for _, column in sorted(self.queens(path)))
@@ -67,7 +68,7 @@ class TightestFirst(Problem):
         return draw(self.n, self.queens(path))
 
     def queens(self, path: Path) -> list[Cell]:
-        return [*self.placed, *(divmod(square, self.n) for square in path[1:])]
+        return [*self.placed, *(divmod(square, self.n) for square in path)]
 
     def take(self, row: int, column: int, taken: bool) -> None:
         n = self.n
