@@ -17,9 +17,9 @@ from pathlib import Path
 from harness import CLEW, HERE, Table, arguments, command, peak_megabytes, peer
 
 import clew
+from clew.formats.graphs.reading import as_graph
+from clew.models.frontier.ordering import narrow_order
 from clew.puzzles import Coloring, Cycles
-from clew.puzzles.graphs.ordering import narrow_order
-from clew.puzzles.graphs.reading import as_graph
 
 GRAPHILLION = [sys.executable, HERE / "families.py"]
 

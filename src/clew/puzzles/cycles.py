@@ -5,9 +5,9 @@ from operator import itemgetter
 from typing import Any
 
 from clew import scene
+from clew.formats.graphs.reading import as_graph, is_directed
+from clew.models.graph import Graph, Neighbors, spread
 from clew.problem import Path, Problem, Trusted, bits, choice_by_choice
-from clew.puzzles.graphs.graph import Graph, Neighbors, spread
-from clew.puzzles.graphs.reading import as_graph, is_directed
 from clew.results import InputError
 
 EXAMPLE = {"a": ["b"], "b": ["c", "d"], "c": ["a", "d"], "d": ["a", "e"], "e": ["c"]}

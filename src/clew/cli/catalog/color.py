@@ -1,8 +1,8 @@
 import click
 
 from clew.cli.output import say
+from clew.formats.graphs.reading import FORMATS, read_graph
 from clew.puzzles.color.coloring import Coloring
-from clew.puzzles.graphs.reading import FORMATS, read_graph
 
 
 @click.command()

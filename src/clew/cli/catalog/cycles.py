@@ -1,7 +1,7 @@
 import click
 
+from clew.formats.graphs.reading import FORMATS, read_graph
 from clew.puzzles.cycles import Cycles
-from clew.puzzles.graphs.reading import FORMATS, read_graph
 
 
 @click.command()

@@ -5,9 +5,9 @@ import click
 
 from clew.cli.output import say
 from clew.cli.parameters import CELL
-from clew.puzzles.graphs.graph import Graph
-from clew.puzzles.graphs.reading import FORMATS
-from clew.puzzles.tour.board import MOVES, Board, read_board
+from clew.formats.ducts import MOVES, Board, read_board
+from clew.formats.graphs.reading import FORMATS
+from clew.models.graph import Graph
 from clew.puzzles.tour.walking import Tour
 from clew.scene import Cell
 

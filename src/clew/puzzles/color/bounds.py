@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 from itertools import count
 
-from clew.puzzles.graphs.graph import Neighbors
+from clew.models.graph import Neighbors
 
 EFFORT = 60  # looks at each edge, on average, that a bound may take
 SWAPS = 60  # tried for one vertex

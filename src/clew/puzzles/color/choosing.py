@@ -2,6 +2,7 @@
 
 import random
 
+from clew.models.graph import Graph
 from clew.problem import Problem
 from clew.puzzles.color.bounds import find_clique
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings, Dsatur
@@ -13,7 +14,6 @@ from clew.puzzles.color.frontier import (
     ManyColors,
     plan_sweep,
 )
-from clew.puzzles.graphs.graph import Graph
 
 FEW_STATES = 100_000
 PROBE_EFFORT = 3_000_000  # vertices looked at

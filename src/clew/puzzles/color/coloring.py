@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from clew import scene
+from clew.formats.graphs.reading import as_graph
+from clew.models.graph import Graph, build
 from clew.problem import Path, Problem
-from clew.puzzles.graphs.graph import Graph, build
-from clew.puzzles.graphs.reading import as_graph
 from clew.results import InputError
 
 MAX_COLORS = 1_000_000

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from clew import scene
+from clew.models.graph import Graph
 from clew.problem import Path, Trusted
 from clew.puzzles.color.bounds import find_clique, smallest_last
-from clew.puzzles.graphs.graph import Graph
 
 State = tuple[int, int, int]  # the vertex to color, how many have been, and the colors used
 DONE = -1

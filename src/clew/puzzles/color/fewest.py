@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from clew.models.graph import Graph, components, two_sides
 from clew.problem import Path, Trusted
 from clew.puzzles.color.bounds import find_clique, first_fit, greedy_coloring, smallest_last
 from clew.puzzles.color.dsatur import Dsatur
-from clew.puzzles.graphs.graph import Graph, components, two_sides
 
 State = tuple[int, int, int, int]  # as for Dsatur, and then the number of colors allowed
 

@@ -10,9 +10,9 @@ from operator import add
 from typing import Any, NamedTuple
 
 from clew import scene
+from clew.models.frontier.ordering import Order, assign_slots, later_neighbors, narrow_order
+from clew.models.graph import Graph, Neighbors
 from clew.problem import Path, Trusted
-from clew.puzzles.graphs.graph import Graph, Neighbors
-from clew.puzzles.graphs.ordering import Order, assign_slots, later_neighbors, narrow_order
 
 MAX_FRINGE_DEGREE = 16
 BLOCK = 1000  # colors

@@ -2,7 +2,7 @@
 
 import random
 
-from clew.puzzles.maze.sketch import Ends, Sketch
+from clew.formats.mazes.sketch import Ends, Sketch
 from clew.results import InputError
 
 MAX_CELLS = 25_000_000

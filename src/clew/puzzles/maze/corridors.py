@@ -3,8 +3,8 @@
 from array import array
 from typing import NamedTuple
 
+from clew.formats.mazes.plan import Plan, Route, cell_name
 from clew.problem import Path, Shared, Trusted
-from clew.puzzles.maze.plan import Plan, Route, cell_name
 from clew.puzzles.maze.walking import OnPlan
 from clew.scene import Cell
 

@@ -8,11 +8,11 @@ import heapq
 from itertools import compress
 from typing import NamedTuple
 
+from clew.formats.mazes.plan import Route
 from clew.problem import Path, Shared, Trusted
 from clew.puzzles.maze.corridors import FINISH, START, Corridor, junctions
 from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.ordering import in_narrow_order, lives
-from clew.puzzles.maze.plan import Route
 from clew.puzzles.maze.walking import OnPlan
 from clew.results import InputError
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from clew.puzzles.maze.plan import MOVES, Plan
-from clew.puzzles.maze.sketch import is_inside
+from clew.formats.mazes.plan import MOVES, Plan
+from clew.formats.mazes.sketch import is_inside
 from clew.scene import Cell, Color, Grid
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from clew.formats.mazes.plan import COMPASS, Route
 from clew.problem import Path, Shared, Trusted, bits
-from clew.puzzles.maze.plan import COMPASS, Route
 from clew.puzzles.maze.walking import OnPlan
 
 WAY_OF_BIT = bytes.maketrans(b"\1\2\4\10", b"\0\1\2\3")

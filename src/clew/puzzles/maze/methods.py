@@ -3,9 +3,9 @@
 from copy import copy
 from dataclasses import dataclass
 
+from clew.formats.mazes.plan import COMPASS, EAST, NORTH, SOUTH, WAYS, WEST, Plan, Route
 from clew.problem import Path, Problem, Trusted
 from clew.puzzles.maze.drawing import Report, draw
-from clew.puzzles.maze.plan import COMPASS, EAST, NORTH, SOUTH, WAYS, WEST, Plan, Route
 from clew.puzzles.maze.walking import OnPlan
 from clew.results import Incomplete, InputError, Stats
 from clew.scene import Cell, Color

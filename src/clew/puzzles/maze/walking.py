@@ -7,9 +7,9 @@ from pathlib import Path as FilePath
 from typing import Any, Literal, get_args
 
 from clew.formats.files import File
+from clew.formats.mazes.plan import Plan, Route, cell_name
 from clew.problem import Path, Problem
 from clew.puzzles.maze.drawing import Report, draw, to_text
-from clew.puzzles.maze.plan import Plan, Route, cell_name
 from clew.results import InputError
 from clew.scene import Cell, Grid
 
@@ -131,7 +131,7 @@ class Maze(OnPlan):
     @classmethod
     def read(cls, file: File, *, scenario: int | None = None, **options: Any) -> Maze:
         """From a drawing, an image, or a Moving AI map or scenario."""
-        from clew.puzzles.maze.reading import read
+        from clew.formats.mazes.reading import read
 
         return cls(read(file, scenario), **options)
 
@@ -157,7 +157,7 @@ class Maze(OnPlan):
 
 
 def plan_of(maze: Any, start: Cell | None, finish: Cell | None) -> Plan:
-    from clew.puzzles.maze import reading, sketch
+    from clew.formats.mazes import reading, sketch
 
     if isinstance(maze, str) and "\n" not in maze and maze.strip("SAEBGF#@.- "):
         raise InputError(f"{maze!r} is not a drawing: for a file, use Maze.read")

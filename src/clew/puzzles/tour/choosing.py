@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from clew.models.frontier.ordering import Order, measure, narrow_order
 from clew.problem import Problem, Trusted
-from clew.puzzles.graphs.ordering import Order, measure, narrow_order
 from clew.puzzles.tour.course import Course
 from clew.puzzles.tour.drafting import draft
 from clew.puzzles.tour.frontier import TourFrontier

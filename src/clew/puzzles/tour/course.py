@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from clew.formats.ducts import Board
+from clew.models.graph import Graph, Neighbors, components, two_sides
 from clew.problem import Path, Problem, Shared
-from clew.puzzles.graphs.graph import Graph, Neighbors, components, two_sides
-from clew.puzzles.tour.board import Board
 from clew.scene import Cell, Color, Grid, Scene
 
 ANY = -1  # for an end that is not given

@@ -8,7 +8,7 @@ earlier on the walk and reverse what lay between them, which gives the walk a ne
 import random
 from collections.abc import Callable
 
-from clew.puzzles.graphs.graph import Neighbors, spread
+from clew.models.graph import Neighbors, spread
 from clew.puzzles.tour.course import ANY, Course
 
 TRIES = 16

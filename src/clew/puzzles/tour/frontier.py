@@ -9,8 +9,8 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
+from clew.models.frontier.ordering import assign_slots, later_neighbors
 from clew.problem import Path, Trusted
-from clew.puzzles.graphs.ordering import assign_slots, later_neighbors
 from clew.puzzles.tour.course import Course
 from clew.scene import Scene
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from clew.formats.ducts import Board, read_board
+from clew.formats.graphs.reading import as_graph, is_directed
+from clew.models.graph import Graph
 from clew.problem import Problem
-from clew.puzzles.graphs.graph import Graph
-from clew.puzzles.graphs.reading import as_graph, is_directed
-from clew.puzzles.tour.board import Board, read_board
 from clew.puzzles.tour.course import ANY, Course, Route
 from clew.results import InputError
 from clew.scene import Cell

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from clew.models.graph import Neighbors
 from clew.problem import Trusted, choice_by_choice
-from clew.puzzles.graphs.graph import Neighbors
 from clew.puzzles.tour.course import ANY, Course, Route
 
 State = tuple[int, int, int, int, int]

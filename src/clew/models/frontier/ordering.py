@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from clew.puzzles.graphs.graph import Neighbors, components, spread
+from clew.models.graph import Neighbors, components, spread
 
 MAX_EFFORT = 600_000  # edges looked at, over all tries
 WIDEST = 40  # beyond which one frontier is as hopeless as another

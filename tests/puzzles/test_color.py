@@ -6,12 +6,12 @@ from itertools import combinations, islice, pairwise, product
 import pytest
 
 import clew
+from clew.formats.graphs.reading import as_graph
+from clew.models.frontier.ordering import narrow_order
 from clew.puzzles import Coloring
 from clew.puzzles.color import frontier
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings
 from clew.puzzles.color.fewest import FewestColors
-from clew.puzzles.graphs.ordering import narrow_order
-from clew.puzzles.graphs.reading import as_graph
 
 
 def is_coloring(graph, coloring, colors):

@@ -5,7 +5,7 @@ from collections import Counter
 from math import cos, radians
 from typing import Any
 
-from clew.puzzles.graphs.graph import Graph, build
+from clew.models.graph import Graph, build
 from clew.results import InputError
 from clew.scene import Point
 

@@ -5,8 +5,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from clew.formats.files import line_error
-from clew.puzzles.maze.plan import check_size
-from clew.puzzles.maze.sketch import Ends, Sketch
+from clew.formats.mazes.plan import check_size
+from clew.formats.mazes.sketch import Ends, Sketch
 from clew.results import InputError
 from clew.scene import Cell
 

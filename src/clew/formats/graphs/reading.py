@@ -5,8 +5,8 @@ from os import PathLike
 from typing import Any
 
 from clew.formats.files import File, blaming, line_error, read_text
-from clew.puzzles.graphs import dimacs, lists
-from clew.puzzles.graphs.graph import Graph, from_object
+from clew.formats.graphs import dimacs, lists
+from clew.models.graph import Graph, from_object
 from clew.results import InputError
 
 FORMATS = ("edges", "adjacency", "matrix")
@@ -64,7 +64,7 @@ def parse_json(file: File, text: str, directed: bool) -> Graph:
         if not isinstance(data, dict):
             return from_object(data, directed)
         if isinstance(data.get("type"), str):
-            from clew.puzzles.graphs import geojson
+            from clew.formats.graphs import geojson
 
             return as_graph(geojson.regions(data), directed)
         if "nodes" in data and data.keys() & {"links", "edges"}:

@@ -8,9 +8,9 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from clew.formats.files import File, blaming, decode, line_error, read_bytes, read_text
-from clew.puzzles.maze import text
-from clew.puzzles.maze.plan import MAX_SQUARES, check_size
-from clew.puzzles.maze.sketch import Ends, Sketch
+from clew.formats.mazes import text
+from clew.formats.mazes.plan import MAX_SQUARES, check_size
+from clew.formats.mazes.sketch import Ends, Sketch
 from clew.results import InputError
 
 IMAGES = {b"\x89PNG": "PNG", b"GIF8": "GIF", b"\xff\xd8\xff": "JPEG", b"BM": "BMP"}

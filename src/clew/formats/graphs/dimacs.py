@@ -3,7 +3,7 @@
 import re
 
 from clew.formats.files import File, line_error
-from clew.puzzles.graphs.graph import MAX_VERTICES, Graph, build
+from clew.models.graph import MAX_VERTICES, Graph, build
 
 Lines = list[tuple[int, str]]
 GAP = r"[\s,;]+"

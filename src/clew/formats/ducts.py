@@ -7,9 +7,9 @@ from itertools import product
 from typing import Any
 
 from clew.formats.files import HASH, File, line_error, plain_number, read_text
+from clew.formats.graphs.reading import MAX_BYTES, parse_graph
+from clew.models.graph import MAX_VERTICES, Graph
 from clew.problem import Shared
-from clew.puzzles.graphs.graph import MAX_VERTICES, Graph
-from clew.puzzles.graphs.reading import MAX_BYTES, parse_graph
 from clew.results import InputError
 from clew.scene import Cell
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 import pytest
 
 import clew
+from clew.formats.ducts import read_board
+from clew.formats.graphs.reading import read_graph
 from clew.puzzles import Coloring
-from clew.puzzles.graphs.reading import read_graph
-from clew.puzzles.tour.board import read_board
 
 NUMBERED = [
     "1 2\n2 3\n3 1\n3 4\n",

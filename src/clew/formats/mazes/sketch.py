@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import groupby
 
-from clew.puzzles.maze.plan import EAST, MOVES, NORTH, SOUTH, WEST, Plan
+from clew.formats.mazes.plan import EAST, MOVES, NORTH, SOUTH, WEST, Plan
 from clew.results import InputError
 from clew.scene import Cell
 

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from clew.formats.files import HASH, File, folded, line_error, plain_number
-from clew.puzzles.graphs.graph import Graph, build
+from clew.models.graph import Graph, build
 from clew.results import InputError
 
 COMMENT = re.compile(rf"^(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)|^[-=|+:\s]{{3,}}$")  # or a rule
