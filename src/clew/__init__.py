@@ -25,10 +25,12 @@ if TYPE_CHECKING:
     from clew.explorer.tracing import traced
     from clew.models.constraints.model import Constraints
     from clew.models.cover.model import ExactCover
+    from clew.models.frontier.model import Frontier
 
 _LAZY = {
     "Constraints": "clew.models.constraints.model",
     "ExactCover": "clew.models.cover.model",
+    "Frontier": "clew.models.frontier.model",
     "explore": "clew.explorer.page",
     "traced": "clew.explorer.tracing",
 }
@@ -38,6 +40,7 @@ __all__ = [
     "Constraints",
     "Estimate",
     "ExactCover",
+    "Frontier",
     "Graph",
     "Grid",
     "Incomplete",

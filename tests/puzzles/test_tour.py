@@ -8,8 +8,8 @@ import pytest
 
 import clew
 from clew.puzzles import Tour
-from clew.puzzles.tour.choosing import EachStateOnce, sweep
-from clew.puzzles.tour.frontier import TourFrontier
+from clew.puzzles.tour.methods import sweep
+from clew.puzzles.tour.simpath import EachStateOnce, TourFrontier
 
 PYTHON = {"engine": "python", "workers": 1}
 IS_MOVE = {

@@ -1,9 +1,8 @@
-"""Boards, and the files that describe them."""
+"""Boards for tours, and the duct files and drawn grids that describe them."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 from clew.formats.files import HASH, File, line_error, plain_number, read_text
@@ -13,12 +12,6 @@ from clew.problem import Shared
 from clew.results import InputError
 from clew.scene import Cell
 
-NEAR = [(down, right) for down in range(-2, 3) for right in range(-2, 3)]
-MOVES = {
-    "king": [(down, right) for down, right in NEAR if max(abs(down), abs(right)) == 1],
-    "rook": [(down, right) for down, right in NEAR if abs(down) + abs(right) == 1],
-    "knight": [(down, right) for down, right in NEAR if abs(down * right) == 2],
-}
 DUCT_MARKS = {"0": "open", "1": "hole", "2": "start", "3": "finish"}
 DRAWN_MARKS = {".": "open", "#": "hole", "X": "hole", "S": "start", "F": "finish", "E": "finish"}
 GAP = re.compile(r'[\s,;"]+')
@@ -29,6 +22,8 @@ Lines = list[tuple[int, str]]
 
 @dataclass(frozen=True)
 class Board(Shared):
+    """A rectangle of squares, some of which may be holes or a tour's ends."""
+
     rows: int
     columns: int
     holes: frozenset[Cell] = frozenset()
@@ -43,6 +38,7 @@ class Board(Shared):
             raise InputError(f"a board may have at most {MAX_VERTICES:,} squares")
 
     def square(self, cell: Any, role: str) -> Cell:
+        """A cell that is checked to be on the board. Its `role` is for the message."""
         match cell:
             case [row, column] if row in range(self.rows) and column in range(self.columns):
                 return int(row), int(column)
@@ -50,16 +46,6 @@ class Board(Shared):
                 last = f"{self.rows - 1},{self.columns - 1}"
                 raise InputError(f"the {role} {row},{column} is off the board, 0,0 to {last}")
         raise InputError(f"the {role} must be a row and a column, not {cell!r}")
-
-    def graph(self, moves: str) -> Graph:
-        if moves not in MOVES:
-            raise InputError(f"the moves must be one of {', '.join(MOVES)}, not {moves!r}")
-        cells = [c for c in product(range(self.rows), range(self.columns)) if c not in self.holes]
-        width = self.columns + 2  # so that no move wraps around
-        number = {row * width + column: v for v, (row, column) in enumerate(cells)}
-        steps = [down * width + right for down, right in MOVES[moves]]
-        neighbors = [[number[to] for step in steps if (to := at + step) in number] for at in number]
-        return Graph(cells, neighbors, [])
 
 
 def read_board(file: File, format: str | None = None) -> Board | Graph:

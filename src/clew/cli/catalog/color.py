@@ -2,7 +2,7 @@ import click
 
 from clew.cli.output import say
 from clew.formats.graphs.reading import FORMATS, read_graph
-from clew.puzzles.color.coloring import Coloring
+from clew.puzzles.color.puzzle import Coloring
 
 
 @click.command()

@@ -5,8 +5,10 @@ import click
 
 from clew.cli.parameters import CELL, Output, Pair
 from clew.problem import Problem
-from clew.puzzles.maze.methods import Clones, RightHand
-from clew.puzzles.maze.walking import Maze, Style
+from clew.puzzles.maze.clones import Clones
+from clew.puzzles.maze.right_hand import RightHand
+from clew.puzzles.maze.route import Style
+from clew.puzzles.maze.walking import Maze
 from clew.results import InputError
 
 METHODS = {"right-hand": RightHand, "clones": Clones}

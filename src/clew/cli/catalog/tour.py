@@ -5,10 +5,11 @@ import click
 
 from clew.cli.output import say
 from clew.cli.parameters import CELL
-from clew.formats.ducts import MOVES, Board, read_board
+from clew.formats.ducts import Board, read_board
 from clew.formats.graphs.reading import FORMATS
 from clew.models.graph import Graph
-from clew.puzzles.tour.walking import Tour
+from clew.puzzles.tour.course import MOVES
+from clew.puzzles.tour.puzzle import Tour
 from clew.scene import Cell
 
 SIZE = re.compile(r"\s*(-?[0-9]{1,18})(?:\s*[xX\N{MULTIPLICATION SIGN}]\s*(-?[0-9]{1,18}))?\s*")

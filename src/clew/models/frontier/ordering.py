@@ -5,17 +5,26 @@ A merged count takes time exponential in its width, so a good order is worth sea
 """
 
 import random
-from collections.abc import Iterable
-from heapq import heappop, heappush
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeVar
 
+from clew.models.frontier.growing import Adjacency, beam_search, fewest_cut, fewest_reached
+from clew.models.frontier.slots import lives
 from clew.models.graph import Neighbors, components, spread
 
 MAX_EFFORT = 600_000  # edges looked at, over all tries
 WIDEST = 40  # beyond which one frontier is as hopeless as another
+HOPELESS = 3**WIDEST  # states
+MIN_BREADTH, MAX_BEAM_STEPS, STATES_PER_STEP = 10, 200_000, 20_000
+MIN_GAIN = 5  # for a beam's order to be used, since a regular one does better than it looks
+Edge = TypeVar("Edge", bound=Sequence[Any])  # which begins with its two ends
 
 
 class Order(NamedTuple):
+    """The vertices in turn, and what a pass over them takes."""
+
     cost: float  # about how many states a merged count meets
     width: int
     vertices: list[int]
@@ -30,6 +39,7 @@ def narrow_order(neighbors: Neighbors, growth: float, hints: Iterable[list[int]]
 
 
 def narrow_part(neighbors: Neighbors, part: list[int], growth: float) -> list[int]:
+    """The best greedy order of a connected part, from several first vertices."""
     if len(part) <= 2:
         return part
     far = spread(neighbors, part[-1], set(part))[-1]
@@ -40,41 +50,14 @@ def narrow_part(neighbors: Neighbors, part: list[int], growth: float) -> list[in
     best, tries = measure(neighbors, part, growth), 0
     while tries < 3 or (tries * size < min(best.cost / 4, allowance) and best.width < WIDEST):
         first = firsts[tries // 3 % len(firsts)]
-        order = greedy(neighbors, first, tries % 3, chance)
+        order = fewest_reached(neighbors, first, tries % 3, chance)
         best = min(best, measure(neighbors, order, growth), measure(neighbors, order[::-1], growth))
         tries += 1
     return best.vertices
 
 
-def greedy(neighbors: Neighbors, first: int, style: int, chance: random.Random) -> list[int]:
-    """Take next the vertex that adds least to the frontier. Ties go to the one that has waited
-    longest, which suits grids; or shortest, which suits trees; or to any."""
-    fresh: dict[int, int] = {}  # for vertices not yet taken, the neighbors never yet reached
-    arrival: dict[int, float] = {}
-    heap: list[tuple[int, float, int]] = []
-    taken: dict[int, None] = {}
-
-    def reach(v: int) -> None:
-        arrival[v] = (len(arrival), -len(arrival), chance.random())[style]
-        fresh.setdefault(v, len(neighbors[v]))
-        for w in neighbors[v]:
-            fresh[w] = fresh.get(w, len(neighbors[w])) - 1
-            if w in arrival and w not in taken:
-                heappush(heap, (fresh[w], arrival[w], w))
-        heappush(heap, (fresh[v], arrival[v], v))
-
-    reach(first)
-    while heap:
-        u = heappop(heap)[2]
-        if u not in taken:
-            taken[u] = None
-            for v in sorted(neighbors[u], key=lambda v: fresh[v]):
-                if v not in arrival:
-                    reach(v)
-    return list(taken)
-
-
 def measure(neighbors: Neighbors, order: list[int], growth: float) -> Order:
+    """An order with its cost, if each vertex on the frontier multiplies states by `growth`."""
     reached: set[int] = set()
     cost, widest = 0.0, 0
     for done, v in enumerate(order, 1):
@@ -85,20 +68,55 @@ def measure(neighbors: Neighbors, order: list[int], growth: float) -> Order:
     return Order(cost, widest, order)
 
 
-def assign_slots(neighbors: Neighbors, order: list[int]) -> list[int]:
-    """Number the vertices so that those on a frontier together differ. A vertex gives up its slot
-    as its turn begins, so one of its neighbors may take it over."""
-    slot, free, slots = [-1] * len(neighbors), list[int](), 0
-    for u in order:
-        for v in u, *neighbors[u]:
-            if slot[v] < 0:
-                slot[v], slots = (heappop(free), slots) if free else (slots, slots + 1)
-            if v == u:
-                heappush(free, slot[u])
-    return slot
+def beam_breadth(cost: float, vertices: int) -> int:
+    """A breadth that takes a fraction of the time of a count of that cost, or 0 if none does."""
+    breadth = int(min(cost // STATES_PER_STEP, MAX_BEAM_STEPS)) // max(vertices, 1)
+    return breadth if breadth >= MIN_BREADTH and cost <= HOPELESS else 0
 
 
-def later_neighbors(neighbors: Neighbors, order: list[int]) -> Neighbors:
-    """For each turn, the neighbors of its vertex whose turns are still to come."""
-    turn = {v: at for at, v in enumerate(order)}
-    return [[v for v in neighbors[u] if turn[v] > at] for at, u in enumerate(order)]
+def narrower(neighbors: Neighbors, order: Order, growth: float) -> Order | None:
+    """A much better order of the same vertices, if a beam search is worth making and finds one."""
+    if not (breadth := beam_breadth(order.cost, len(order.vertices))):
+        return None
+    parts = ({v: neighbors[v] for v in part} for part in components(neighbors, order.vertices))
+    found = measure(neighbors, [v for part in parts for v in beam_search(part, breadth)], growth)
+    return found if MIN_GAIN * found.cost < order.cost else None
+
+
+def narrow_edges(edges: list[Edge], neighbors: Adjacency, lines: list[list[int]]) -> list[Edge]:
+    """The edges of a connected graph that is drawn in the plane, in a narrow order. `lines` are
+    its vertices by rows and by columns. A vertex that `neighbors` leaves out comes last."""
+
+    def best_of(*orders: list[int]) -> list[Edge]:
+        return min((in_turn(edges, order) for order in orders), key=edge_cost)
+
+    best = best_of(lines[0], fewest_cut(neighbors, [*neighbors]))
+    if edge_cost(best) > HOPELESS**3:  # so that a refusal comes soon
+        return best
+    lines = lines + [line[::-1] for line in lines]
+    greedy = [fewest_cut(neighbors, line) for line in lines]
+    best = min(best, best_of(*lines[1:], *greedy), key=edge_cost)
+    if breadth := beam_breadth(edge_cost(best), len(neighbors)):
+        found = in_turn(edges, beam_search(neighbors, breadth))
+        return found if MIN_GAIN * edge_cost(found) < edge_cost(best) else best
+    return best
+
+
+def in_turn(edges: list[Edge], order: list[int]) -> list[Edge]:
+    """The edges sorted so that each vertex in turn has all its remaining ones decided."""
+    rank, last = {v: at for at, v in enumerate(order)}, len(order)
+
+    def turn(edge: Edge) -> int:
+        one, other = rank.get(edge[0], last), rank.get(edge[1], last)
+        return one * (last + 1) + other if one < other else other * (last + 1) + one
+
+    return sorted(edges, key=turn)
+
+
+def edge_cost(edges: list[Edge]) -> int:
+    """About how many states a count of paths meets: each vertex on the frontier triples them."""
+    changes = [0] * len(edges)
+    for first, last in lives(edge[:2] for edge in edges).values():
+        changes[first] += 1
+        changes[last] -= 1
+    return sum(times * 3**width for width, times in Counter(accumulate(changes)).items())

@@ -1,5 +1,5 @@
-"""Graph coloring: the plain formulation in `coloring`, and faster ones beside it."""
+"""Graph coloring. Read `plain` first, and then `methods`, the table of the faster ways."""
 
-from clew.puzzles.color.coloring import Coloring
+from clew.puzzles.color.puzzle import Coloring
 
 __all__ = ["Coloring"]

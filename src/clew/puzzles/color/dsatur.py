@@ -49,6 +49,7 @@ class Dsatur(Trusted):
         return self.options(state[0], self.colors)
 
     def options(self, vertex: int, colors: int) -> Iterable[int]:
+        """The choices that give a vertex each of the first so many colors."""
         return range(vertex, vertex + colors * self.n, self.n)
 
     def allows(self, state: Any, choice: int) -> bool:
@@ -67,6 +68,7 @@ class Dsatur(Trusted):
         return bool(state[0] == DONE)
 
     def paint(self, vertex: int, turn: int, color: int) -> None:
+        """Bar a color from the neighbors, which makes them more urgent."""
         mark, bit = self.marks[turn], 1 << color
         self.urgency[vertex] -= self.away
         for other in self.neighbors[vertex]:
@@ -98,6 +100,7 @@ class Dsatur(Trusted):
         return self.owner(best) if best >= 0 else DONE
 
     def owner(self, urgency: int) -> int:
+        """The vertex that an urgency belongs to."""
         return ~urgency & self.per_neighbor - 1
 
     def highest_ceiling(self) -> int:
@@ -130,6 +133,8 @@ class Canonical(Dsatur, Trusted):
 
 
 class CountedColorings(Canonical, Trusted):
+    """A new color stands for all that are not used so far."""
+
     def weight(self, state: State, choice: int) -> int:
         return self.colors - state[2] if choice // self.n == state[2] else 1
 

@@ -37,6 +37,7 @@ class FewestColors(Dsatur, Trusted):
             self.easy[k] = sorted(set(self.order).difference(*self.hard_parts(k)))
 
     def hard_parts(self, k: int) -> list[list[int]]:
+        """The parts of the k-core in which the greedy coloring has more than k colors."""
         parts = components(self.neighbors, (v for v in self.order if self.core[v] >= k))
         return [part for part in parts if any(self.greedy[v] >= k for v in part)]
 
@@ -65,6 +66,7 @@ class FewestColors(Dsatur, Trusted):
             self.set_aside(choice, -1)
 
     def set_aside(self, k: int, sign: int) -> None:
+        """Take out of the search the vertices that k colors make easy, or put them back."""
         for v in self.easy[k]:
             self.urgency[v] -= sign * self.away
             for w in self.neighbors[v]:

@@ -10,7 +10,9 @@ from operator import add
 from typing import Any, NamedTuple
 
 from clew import scene
-from clew.models.frontier.ordering import Order, assign_slots, later_neighbors, narrow_order
+from clew.models.frontier.fields import PackedFields
+from clew.models.frontier.ordering import Order, narrow_order, narrower
+from clew.models.frontier.slots import vertex_slots
 from clew.models.graph import Graph, Neighbors
 from clew.problem import Path, Trusted
 
@@ -20,6 +22,8 @@ State = tuple[int, int]  # the turn, and the sets packed side by side with the l
 
 
 class Sweep(NamedTuple):
+    """The order of the vertices: those that need the frontier, and then the fringe."""
+
     neighbors: Neighbors  # without the fringe's edges
     order: Order  # of the other vertices
     fringe: dict[int, int]  # in order, with the number of neighbors before each
@@ -39,30 +43,37 @@ def plan_sweep(graph: Graph, colors: int) -> Sweep:
                 waiting.append(w := near[v].pop())
                 near[w].remove(v)
     neighbors = [sorted(others) for others in near]
-    order = narrow_order(neighbors, growth=min(max(colors - 1, 1.5), 3))
+    order = narrow_order(neighbors, growth(colors))
     order = order._replace(vertices=[v for v in order.vertices if v not in fringe])
     return Sweep(neighbors, order, dict(reversed(fringe.items())))
 
 
-class ColorFrontier(Trusted):
-    """A choice is a place among the sorted sets. A set has a bit for each slot on the frontier.
+def beam_sweep(sweep: Sweep, colors: int) -> Sweep | None:
+    """The same in a much better order, if a beam search finds one."""
+    order = narrower(sweep.neighbors, sweep.order, growth(colors))
+    return None if order is None else sweep._replace(order=order)
+
+
+def growth(colors: int) -> float:
+    """About how the states multiply with each vertex more on the frontier."""
+    return min(max(colors - 1, 1.5), 3)
+
+
+class ColorFrontier(PackedFields, Trusted):
+    """A choice is a place among the sorted sets. Each is a field, with a bit for each slot.
 
     The fringe comes last, when the sets are empty, and a choice there is one of the colors left.
     """
-
-    merge = True
 
     def __init__(self, graph: Graph, colors: int, sweep: Sweep) -> None:
         order = [*sweep.order.vertices, *sweep.fringe]
         self.graph, self.order = graph, order
         self.palette = [colors - sweep.fringe.get(v, 0) for v in order]
-        slot = assign_slots(sweep.neighbors, order)
-        self.turns, self.width = len(order), max(slot) + 1
-        self.full = (1 << self.width) - 1
+        slot, later = vertex_slots(sweep.neighbors, order)
+        self.turns = len(order)
+        self.size_fields(2 << max(slot))
         self.own = [1 << slot[v] for v in order]
-        self.later = [
-            sum(1 << slot[v] for v in later) for later in later_neighbors(sweep.neighbors, order)
-        ]
+        self.later = [sum(1 << slot[v] for v in others) for others in later]
 
     def start(self) -> State:
         return 0, 0
@@ -72,24 +83,25 @@ class ColorFrontier(Trusted):
 
     def allows(self, state: State, place: int) -> bool:
         turn, sets = state
-        return not sets >> place * self.width & self.own[turn]
+        return not sets >> place * self.bits & self.own[turn]
 
     def extend(self, state: State, place: int) -> State:
         turn, sets = state
-        keep, later = self.full ^ self.own[turn], self.later[turn]
-        result = self.insert(0, sets >> place * self.width & keep | later)
+        keep, later = self.mask ^ self.own[turn], self.later[turn]
+        result = self.insert(0, sets >> place * self.bits & keep | later)
         while sets:
             if place:
                 result = self.insert(result, sets & keep)
-            sets, place = sets >> self.width, place - 1
+            sets, place = sets >> self.bits, place - 1
         return turn + 1, result
 
     def insert(self, sets: int, new: int) -> int:
+        """The sorted sets, with one more."""
         at = 0
-        while sets >> at & self.full > new:
-            at += self.width
+        while sets >> at & self.mask > new:
+            at += self.bits
         above = sets >> at
-        return sets ^ (above ^ (above << self.width | new)) << at
+        return sets ^ (above ^ (above << self.bits | new)) << at
 
     def is_solution(self, state: State) -> bool:
         return state[0] == self.turns
@@ -124,10 +136,14 @@ class CountedFrontier(ColorFrontier, Trusted):
 
     def choices(self, state: State) -> Iterable[int]:
         turn, sets = state
-        return range(min((sets.bit_length() - 1) // self.width + 2, self.palette[turn]))
+        return range(min((sets.bit_length() - 1) // self.bits + 2, self.palette[turn]))
 
     def weight(self, state: State, place: int) -> int:
-        return 1 if state[1] >> place * self.width else self.palette[state[0]] - place
+        return 1 if state[1] >> place * self.bits else self.palette[state[0]] - place
+
+
+class BeamColorFrontier(CountedFrontier, Trusted):
+    """The same in a beam's order, which a checkpoint tells from the greedy one by this name."""
 
 
 class ManyColors(ColorFrontier, Trusted):
@@ -148,7 +164,7 @@ class ManyColors(ColorFrontier, Trusted):
         turn, sets, first, size = state
         if size:
             return *super().extend((turn, sets), first + choice), 0, 0
-        empty = -(-sets.bit_length() // self.width)  # from here on, all places are alike
+        empty = -(-sets.bit_length() // self.bits)  # from here on, all places are alike
         return turn, sets, min(choice, empty), min(BLOCK, self.palette[turn] - choice)
 
     def colored(self, path: Path) -> dict[int, int]:

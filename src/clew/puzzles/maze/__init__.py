@@ -1,4 +1,4 @@
-"""Mazes: the plain formulation in `walking`, faster ones beside it, and the file readers."""
+"""Paths through mazes. Read `plain` first, and then `methods`, the table of the faster ways."""
 
 from clew.puzzles.maze.walking import Maze
 

@@ -3,9 +3,9 @@
 from array import array
 from typing import NamedTuple
 
-from clew.formats.mazes.plan import Plan, Route, cell_name
+from clew.formats.mazes.plan import Plan
 from clew.problem import Path, Shared, Trusted
-from clew.puzzles.maze.walking import OnPlan
+from clew.puzzles.maze.route import OnPlan, Route, cell_name
 from clew.scene import Cell
 
 FINISH, START = 0, 1  # junctions. All finishes are one, since a path ends at the first it meets
@@ -13,6 +13,8 @@ CUT_OFF = -1
 
 
 class Corridor(NamedTuple):
+    """The moves from one junction to the next."""
+
     source: int
     target: int
     cell: Cell  # of the source
@@ -137,7 +139,7 @@ class Corridors(OnPlan, Trusted):
         return junction == FINISH
 
     def route(self, path: Path) -> Route:
-        return self.plan.route(b"".join([self.net.ways[corridor] for corridor in path]))
+        return self.follow(b"".join([self.net.ways[corridor] for corridor in path]))
 
     def label(self, path: Path) -> str:
         return cell_name(*self.route(path)[-1])

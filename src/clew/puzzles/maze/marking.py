@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from clew.formats.mazes.plan import COMPASS, Route
+from clew.formats.mazes.plan import COMPASS
 from clew.problem import Path, Shared, Trusted, bits
-from clew.puzzles.maze.walking import OnPlan
+from clew.puzzles.maze.route import OnPlan, Route
 
 WAY_OF_BIT = bytes.maketrans(b"\1\2\4\10", b"\0\1\2\3")
 
@@ -41,7 +41,7 @@ class Marking(OnPlan, Trusted, Shared):
         return self.first <= square <= self.last and has(self.finishes, square - self.first) == 1
 
     def route(self, path: Path) -> Route:
-        return self.plan.route(bytes(path).translate(WAY_OF_BIT))
+        return self.follow(bytes(path).translate(WAY_OF_BIT))
 
     def label(self, path: Path) -> str:
         return COMPASS[WAY_OF_BIT[path[-1]]]
@@ -55,4 +55,5 @@ def packed(squares: bytes) -> list[int]:
 
 
 def has(words: list[int], square: int) -> int:
+    """The bit of a square in a `packed` table."""
     return words[square >> 6] >> (square & 63) & 1

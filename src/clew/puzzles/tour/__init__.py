@@ -1,5 +1,5 @@
-"""Tours: the plain formulation in `walking`, and faster ones beside it."""
+"""Tours of boards and graphs. Read `plain` first, and then `methods`, the table of faster ways."""
 
-from clew.puzzles.tour.walking import Tour
+from clew.puzzles.tour.puzzle import Tour
 
 __all__ = ["Tour"]

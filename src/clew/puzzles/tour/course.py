@@ -4,14 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from clew.formats.ducts import Board
 from clew.models.graph import Graph, Neighbors, components, two_sides
 from clew.problem import Path, Problem, Shared
+from clew.results import InputError
 from clew.scene import Cell, Color, Grid, Scene
 
 ANY = -1  # for an end that is not given
+NEAR = [(down, right) for down in range(-2, 3) for right in range(-2, 3)]
+MOVES = {
+    "king": [(down, right) for down, right in NEAR if max(abs(down), abs(right)) == 1],
+    "rook": [(down, right) for down, right in NEAR if abs(down) + abs(right) == 1],
+    "knight": [(down, right) for down, right in NEAR if abs(down * right) == 2],
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +43,7 @@ class Course(Shared):
         return list(range(len(self.graph))) if self.first == ANY else [self.first]
 
     def may_end(self) -> list[bool]:
+        """For each vertex, whether a search may stop there."""
         lasts = set(self.graph.neighbors[self.first]) if self.closed else {self.last}
         return [v in lasts or ANY in lasts for v in range(len(self.graph))]
 
@@ -78,6 +87,7 @@ class Course(Shared):
         return ",".join(map(str, self.graph.labels[v])) if self.board else str(self.graph.labels[v])
 
     def given(self) -> list[int]:
+        """The ends that are fixed."""
         return [] if self.closed else [v for v in (self.first, self.last) if v != ANY]
 
     @cached_property
@@ -118,7 +128,7 @@ class Course(Shared):
         return None
 
 
-class Route(Problem):
+class OnCourse(Problem):
     """A formulation whose choices are the places in turn."""
 
     def __init__(self, course: Course) -> None:
@@ -135,6 +145,18 @@ class Route(Problem):
 
     def state_label(self, path: Path) -> str:
         return f"{self.n - len(path)} to visit"
+
+
+def board_graph(board: Board, moves: str) -> Graph:
+    """The squares that are not holes, joined by a piece's moves."""
+    if moves not in MOVES:
+        raise InputError(f"the moves must be one of {', '.join(MOVES)}, not {moves!r}")
+    cells = [c for c in product(range(board.rows), range(board.columns)) if c not in board.holes]
+    width = board.columns + 2  # so that no move wraps around
+    number = {row * width + column: v for v, (row, column) in enumerate(cells)}
+    steps = [down * width + right for down, right in MOVES[moves]]
+    neighbors = [[number[to] for step in steps if (to := at + step) in number] for at in number]
+    return Graph(cells, neighbors, [])
 
 
 def pockets(neighbors: Neighbors) -> list[list[int]]:

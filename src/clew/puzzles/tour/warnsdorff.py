@@ -5,12 +5,12 @@ from typing import Any
 
 from clew.models.graph import Neighbors
 from clew.problem import Trusted, choice_by_choice
-from clew.puzzles.tour.course import ANY, Course, Route
+from clew.puzzles.tour.course import ANY, Course, OnCourse
 
 State = tuple[int, int, int, int, int]
 
 
-class Warnsdorff(Route, Trusted):
+class Warnsdorff(OnCourse, Trusted):
     """A state has the current vertex, the steps taken, the least end allowed, the end that a dead
     end has forced (or ANY), and how many unvisited vertices could be the end, which is 0 for a
     doomed walk. If a `draft` of a tour is given, that is tried first.
@@ -98,25 +98,3 @@ class Forward(Warnsdorff, Trusted):
     @choice_by_choice
     def solution(self, there: int) -> Any:
         return self.course.graph.labels[there]
-
-
-class Drafted(Route, Trusted):
-    """Just the tour of a draft, which is all that `solve` needs."""
-
-    runs = "interpreted"
-
-    def __init__(self, course: Course, draft: Sequence[int]) -> None:
-        super().__init__(course)
-        self.draft = tuple(draft)
-
-    def start(self) -> int:
-        return 0
-
-    def choices(self, steps: int) -> Iterable[int]:
-        return [self.draft[steps]]
-
-    def extend(self, steps: int, there: int) -> int:
-        return steps + 1
-
-    def is_solution(self, steps: int) -> bool:
-        return steps == self.n

@@ -9,7 +9,8 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
-from clew.models.frontier.ordering import assign_slots, later_neighbors
+from clew.models.frontier.fields import PackedFields
+from clew.models.frontier.slots import vertex_slots
 from clew.problem import Path, Trusted
 from clew.puzzles.tour.course import Course
 from clew.scene import Scene
@@ -17,7 +18,7 @@ from clew.scene import Scene
 State = tuple[int, int]  # the turn, and the mates
 
 
-class TourFrontier(Trusted):
+class TourFrontier(PackedFields, Trusted):
     """`mates` has a field for each slot on the frontier. For a vertex with no edge it holds the
     vertex's own slot; with two edges, `inner`; with one, the slot at the other end of its piece,
     or `outside` if the piece runs to an end of the tour. Above the fields is the number of ends
@@ -27,17 +28,14 @@ class TourFrontier(Trusted):
     two edges go; an edge that it has already is called `inner`.
     """
 
-    merge = True
-
     def __init__(self, course: Course, order: list[int]) -> None:
         self.course, self.order, self.turns = course, order, len(order)
         self.closed = course.closed
-        self.later = later_neighbors(course.graph.neighbors, order)
-        self.slot = assign_slots(course.graph.neighbors, order)
+        self.slot, self.later = vertex_slots(course.graph.neighbors, order)
         slots = max(self.slot) + 1
         self.outside, self.inner = slots, slots + 1
-        self.bits = self.inner.bit_length()
-        self.field, self.top = (1 << self.bits) - 1, slots * self.bits
+        self.size_fields(self.inner + 1)
+        self.top = slots * self.bits
         self.untouched = sum(slot << slot * self.bits for slot in range(slots))
         given = course.given()
         self.loose_ends = 0 if course.closed else 2 - len(given)
@@ -72,14 +70,6 @@ class TourFrontier(Trusted):
                 break
         return finished
 
-    def get(self, mates: int, slot: int) -> int:
-        return mates >> slot * self.bits & self.field
-
-    def put(self, mates: int, slot: int, value: int) -> int:
-        if slot == self.outside:
-            return mates
-        return mates ^ (self.get(mates, slot) ^ value) << slot * self.bits
-
     def start(self) -> State:
         return 0, self.untouched | self.loose_ends << self.top
 
@@ -91,7 +81,7 @@ class TourFrontier(Trusted):
     def far_ends(self, state: State, choice: int) -> tuple[int, int, int]:
         """The two ends of the piece that a choice makes, and the mates with those not yet set."""
         turn, mates = state
-        own, a, b = self.own[turn], choice & self.field, choice >> self.bits
+        own, a, b = self.own[turn], choice & self.mask, choice >> self.bits
         x, y = self.get(mates, own), b
         mates = self.put(mates, own, own)
         if a != self.inner:
@@ -122,7 +112,11 @@ class TourFrontier(Trusted):
             return state[0] + 1, mates
         if x in (b, y):
             return self.turns, 0
-        return state[0] + 1, self.put(self.put(mates, x, y), y, x)
+        return state[0] + 1, self.point(self.point(mates, x, y), y, x)
+
+    def point(self, mates: int, end: int, mate: int) -> int:
+        """Make one end of a piece name the other, unless it is an end of the tour."""
+        return mates if end == self.outside else self.put(mates, end, mate)
 
     def is_solution(self, state: State) -> bool:
         return state[0] == self.turns
@@ -132,7 +126,7 @@ class TourFrontier(Trusted):
             [self.order[turn], v]
             for turn, choice in enumerate(path)
             for v in self.later[turn]
-            if self.slot[v] in (choice & self.field, choice >> self.bits)
+            if self.slot[v] in (choice & self.mask, choice >> self.bits)
         ]
 
     def route(self, edges: list[list[int]]) -> list[int]:
@@ -157,3 +151,13 @@ class TourFrontier(Trusted):
         if len(edges) == self.turns - 1 + self.closed:
             return self.course.draw(self.route(edges))
         return self.course.draw_pieces(edges, {})
+
+
+class BeamTourFrontier(TourFrontier, Trusted):
+    """The same in a beam's order, which a checkpoint tells from the usual one by this name."""
+
+
+class EachStateOnce(TourFrontier, Trusted):
+    """Where there is no tour, this proves it in about the time of a count."""
+
+    revisit = False

@@ -4,16 +4,16 @@ Corridors are taken or left in turn. All that matters for the rest is how the pi
 far meet the frontier: the junctions that have corridors both decided and undecided.
 """
 
-import heapq
 from itertools import compress
 from typing import NamedTuple
 
-from clew.formats.mazes.plan import Route
+from clew.models.frontier.fields import PackedFields
+from clew.models.frontier.ordering import narrow_edges
+from clew.models.frontier.slots import Lives, assign_slots, lives
 from clew.problem import Path, Shared, Trusted
 from clew.puzzles.maze.corridors import FINISH, START, Corridor, junctions
 from clew.puzzles.maze.drawing import Report, draw
-from clew.puzzles.maze.ordering import in_narrow_order, lives
-from clew.puzzles.maze.walking import OnPlan
+from clew.puzzles.maze.route import OnPlan, Route
 from clew.results import InputError
 
 # Each junction of the frontier has a slot, which holds one of these. A piece of path that is tied
@@ -26,29 +26,31 @@ State = tuple[int, int]  # the next corridor, and the slots
 
 
 class Step(NamedTuple):
+    """What deciding one corridor involves."""
+
     one: int  # the slots of a corridor's ends
     other: int
     entering: int  # the start or finish, tied in its slot, if this is its first corridor
     leaving: int  # the low bit of each slot that is needed no more
 
 
-class Frontier(OnPlan, Trusted, Shared):
-    merge = True
+class Frontier(OnPlan, PackedFields, Trusted, Shared):
+    """A choice is 1 to take the next corridor, or 0 to leave it."""
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)
         self.corridors = in_narrow_order(junctions(self.plan))
-        slots = assign_slots(self.corridors)
+        spans = lives(corridor[:2] for corridor in self.corridors)
+        slots = assign_slots(spans, rotate=True)
         width = 1 + max(slots.values(), default=0)
         if width > MAX_SLOTS:
             raise InputError(
                 f"this maze is too open to count or sample: its frontier has {width} junctions, "
                 f"and the limit is {MAX_SLOTS}; solve, best and list still work"
             )
-        self.size = (MATE + width - 1).bit_length()  # of a slot, in bits
-        self.mask = (1 << self.size) - 1
-        self.lows = sum(1 << self.size * slot for slot in range(width))
-        self.steps = steps(self.corridors, slots, self.size)
+        self.size_fields(MATE + width)
+        self.lows = sum(1 << self.bits * slot for slot in range(width))
+        self.steps = steps(self.corridors, spans, slots, self.bits)
 
     def start(self) -> State:
         if self.plan.start in self.plan.finishes:
@@ -86,12 +88,6 @@ class Frontier(OnPlan, Trusted, Shared):
     def is_solution(self, state: State) -> bool:
         return state[0] == DONE
 
-    def get(self, slots: int, slot: int) -> int:
-        return slots >> self.size * slot & self.mask
-
-    def put(self, slots: int, slot: int, value: int) -> int:
-        return slots ^ (self.get(slots, slot) ^ value) << self.size * slot
-
     def route(self, path: Path) -> Route:
         """From the start, for as far as the corridors that were taken lead."""
         onward: dict[int, list[Corridor]] = {}
@@ -105,7 +101,7 @@ class Frontier(OnPlan, Trusted, Shared):
             ways.append(corridor.ways if forward else corridor.ways[::-1].translate(OPPOSITE))
             here = corridor.target if forward else corridor.source
             onward[here].remove(corridor)
-        return self.plan.route(b"".join(ways))
+        return self.follow(b"".join(ways))
 
     def scene(self, path: Path) -> Report:
         taken = compress(self.corridors, path)
@@ -115,18 +111,21 @@ class Frontier(OnPlan, Trusted, Shared):
         return "take" if path[-1] else "leave"
 
 
-def assign_slots(corridors: list[Corridor]) -> dict[int, int]:
-    slots: dict[int, int] = {}
-    held: list[tuple[int, int]] = []  # a heap of when each slot is last needed
-    for junction, (first, last) in lives(corridors).items():
-        slots[junction] = heapq.heappop(held)[1] if held and held[0][0] < first else len(held)
-        heapq.heappush(held, (last, slots[junction]))
-    return slots
+def in_narrow_order(leading: list[list[Corridor]]) -> list[Corridor]:
+    """Each corridor once. The finish stands for many cells, so it is left until last."""
+    corridors = [c for near in leading for c in near if c.target < c.source]
+    if not corridors:
+        return []
+    neighbors = {j: {c.target for c in leading[j]} - {FINISH} for j in range(START, len(leading))}
+    rows = sorted(neighbors, key=lambda junction: leading[junction][0].cell)
+    columns = sorted(neighbors, key=lambda junction: leading[junction][0].cell[::-1])
+    return narrow_edges(corridors, neighbors, [rows, columns])
 
 
-def steps(corridors: list[Corridor], slots: dict[int, int], size: int) -> list[Step]:
+def steps(corridors: list[Corridor], spans: Lives, slots: dict[int, int], size: int) -> list[Step]:
+    """For each corridor, with slots of `size` bits."""
     entering, leaving = [0] * len(corridors), [0] * len(corridors)
-    for junction, (first, last) in lives(corridors).items():
+    for junction, (first, last) in spans.items():
         if junction in (START, FINISH):
             entering[first] |= TIED << size * slots[junction]
         leaving[last] |= 1 << size * slots[junction]

@@ -1,4 +1,4 @@
-"""A tour, a step at a time."""
+"""The puzzle as users give it: a board or a graph, and perhaps its ends."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,45 +8,15 @@ from typing import Any
 from clew.formats.ducts import Board, read_board
 from clew.formats.graphs.reading import as_graph, is_directed
 from clew.models.graph import Graph
-from clew.problem import Problem
-from clew.puzzles.tour.course import ANY, Course, Route
+from clew.problem import Method, Portfolio
+from clew.puzzles.tour.course import ANY, Course, OnCourse, board_graph
+from clew.puzzles.tour.methods import table
+from clew.puzzles.tour.plain import PlainTour
 from clew.results import InputError
 from clew.scene import Cell
 
-State = tuple[int, int, int]  # the visited as bits, the latest of them, and the least end allowed
 
-
-class Walk(Route):
-    """The plain formulation: step to any neighbor that has not been visited."""
-
-    merge = True
-
-    def __init__(self, course: Course, possible: bool = True) -> None:
-        super().__init__(course)
-        self.firsts = course.firsts() if possible else []
-        self.may_end, self.mirror_step = course.may_end(), course.mirror_step()
-
-    def start(self) -> State:
-        return 0, 0, 0
-
-    def choices(self, state: State) -> Iterable[int]:
-        visited, here, _ = state
-        return self.course.graph.neighbors[here] if visited else self.firsts
-
-    def allows(self, state: State, there: int) -> bool:
-        return not state[0] >> there & 1
-
-    def extend(self, state: State, there: int) -> State:
-        visited, _, least = state
-        least = there if visited.bit_count() == self.mirror_step else least
-        return visited | 1 << there, there, least
-
-    def is_solution(self, state: State) -> bool:
-        visited, here, least = state
-        return 0 < visited.bit_count() == self.n and self.may_end[here] and here >= least
-
-
-class Tour(Walk):
+class Tour(OnCourse, PlainTour, Portfolio):
     """Visit every square of a board, or every vertex of a graph, once.
 
     The board is a size `(rows, columns)`, a file, or a graph as for `Coloring`. A solution lists
@@ -75,29 +45,34 @@ class Tour(Walk):
             board = replace(board, holes=board.holes | {board.square(c, "hole") for c in holes})
             start = board.start if start is None else board.square(start, "start")
             finish = board.finish if finish is None else board.square(finish, "finish")
-            graph = board.graph(moves := moves or "king")
+            graph = board_graph(board, moves := moves or "king")
         elif moves or holes:
             raise InputError("moves and holes are for a board; a graph's edges are its moves")
         else:
             board, graph = None, board
         course = plan(graph, board, moves, start, finish, closed)
         self.obstacle = course.obstacle()
-        super().__init__(course, possible=not self.obstacle)
+        self.mirror_step = course.mirror_step()
+        firsts = [] if self.obstacle else course.firsts()
+        lasts = [v for v, may_end in enumerate(course.may_end()) if may_end]
+        OnCourse.__init__(self, course)
+        PlainTour.__init__(self, graph.neighbors, firsts, lasts)
 
-    def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.tour.choosing import formulation
+    def is_solution(self, steps: int) -> bool:
+        """As in the plain formulation, but a tour and its reverse count once."""
+        return super().is_solution(steps) and self.route[-1] >= self.route[self.mirror_step]
 
+    def methods(self) -> list[Method]:
+        return table(self.course, possible=not self.obstacle)
+
+    def method_for(self, verb: str) -> Method | None:
         if verb == "best":
             raise InputError("all tours are equally long, so none is best: use solve")
-        return self if self.obstacle else formulation(self.course, verb)
-
-    def ladder(self) -> dict[str, Problem]:
-        from clew.puzzles.tour.choosing import rungs
-
-        return {"parity and dead ends": self} if self.obstacle else rungs(self.course)
+        return super().method_for(verb)
 
 
 def as_board(board: Any) -> Board | Graph:
+    """From a size, a file or a graph in any form."""
     match board:
         case Board():
             return board
@@ -115,6 +90,8 @@ def as_board(board: Any) -> Board | Graph:
 def plan(
     graph: Graph, board: Board | None, moves: str | None, start: Any, finish: Any, closed: bool
 ) -> Course:
+    """Number the ends, and turn the tour around if only its finish is given."""
+
     def number(label: Any, role: str) -> int:
         if label is None or label in graph.labels:
             return ANY if label is None else graph.labels.index(label)

@@ -3,16 +3,40 @@
 Warnsdorff's rule alone often strands a square early on, and backing up that far takes for ever.
 Pósa's rotation repairs the walk instead: when its head is stuck, join the head to a neighbor
 earlier on the walk and reverse what lay between them, which gives the walk a new head.
+This is local search: it never backs up, and its failure proves nothing.
 """
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from clew.models.graph import Neighbors, spread
-from clew.puzzles.tour.course import ANY, Course
+from clew.problem import Trusted
+from clew.puzzles.tour.course import ANY, Course, OnCourse
 
 TRIES = 16
 MAX_WORK = 40_000_000  # vertices moved or looked at, over all tries
+
+
+class Drafted(OnCourse, Trusted):
+    """Not a search: it replays a tour that `draft` has found, which is all that `solve` needs."""
+
+    runs = "interpreted"
+
+    def __init__(self, course: Course, draft: Sequence[int]) -> None:
+        super().__init__(course)
+        self.draft = tuple(draft)
+
+    def start(self) -> int:
+        return 0
+
+    def choices(self, steps: int) -> Iterable[int]:
+        return [self.draft[steps]]
+
+    def extend(self, steps: int, there: int) -> int:
+        return steps + 1
+
+    def is_solution(self, steps: int) -> bool:
+        return steps == self.n
 
 
 def draft(course: Course) -> list[int]:
@@ -29,15 +53,15 @@ def draft(course: Course) -> list[int]:
         first, last, *_ = [*(ends or [lowest[attempt % len(lowest)]]), ANY]
         if attempt % 2 and last != ANY:
             first, last = last, first
-        rope = Rope(neighbors, side, first, last, chance)
-        if rope.lay(allowance):
-            return course.orient(rope.route)
-        if (allowance := allowance - rope.work) < 0:
+        walk = Attempt(neighbors, side, first, last, chance)
+        if walk.complete(allowance):
+            return course.orient(walk.route)
+        if (allowance := allowance - walk.work) < 0:
             break
     return []
 
 
-class Rope:
+class Attempt:
     """A walk from `first` that keeps `last` for its final step."""
 
     def __init__(
@@ -58,15 +82,17 @@ class Rope:
         self.rank = {v: at if last == ANY else -at for at, v in enumerate(outward)}
         self.step(first)
 
-    def lay(self, allowance: int) -> bool:
+    def complete(self, allowance: int) -> bool:
+        """Extend the walk to every vertex, and say whether that was done."""
         while len(self.route) < self.n:
             if onward := self.onward(self.route[-1]):
                 self.step(min(onward, key=lambda v: (self.ways[v], self.rank[v])))
-            elif not self.work_free(allowance):
+            elif not self.rotate(allowance):
                 return False
         return True
 
     def onward(self, head: int) -> list[int]:
+        """Where the walk could step from a head."""
         kept = self.last if len(self.route) < self.n - 1 else ANY
         return [v for v in self.neighbors[head] if self.place[v] < 0 and v != kept]
 
@@ -76,7 +102,7 @@ class Rope:
         for v in self.neighbors[u]:
             self.ways[v] -= 1
 
-    def work_free(self, allowance: int) -> bool:
+    def rotate(self, allowance: int) -> bool:
         """Rotate toward the nearest head with a way on, shunning heads that have been tried."""
         route, head = self.route, self.route[-1]
 
