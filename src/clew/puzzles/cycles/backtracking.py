@@ -5,9 +5,9 @@ from operator import itemgetter
 from typing import Any
 
 from clew import Problem, scene
+from clew.models.graph import Graph
 from clew.problem import Path
 from clew.puzzles.cycles.plain import SimpleCycles, Walk
-from clew.puzzles.graphs.graph import Graph
 
 State = tuple[int, int, int]  # the cycle's home, the latest vertex, and the choices made
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clew.puzzles.graphs.graph import Neighbors, spread
+from clew.models.graph import Neighbors, spread
 
 
 def reverse(successors: Neighbors) -> Neighbors:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from clew import Trusted
+from clew.models.graph import Graph
 from clew.puzzles.cycles.backtracking import Circuit, State
 from clew.puzzles.cycles.components import reverse, strong_components
-from clew.puzzles.graphs.graph import Graph
 
 
 class Lookahead(Circuit, Trusted):

@@ -3,10 +3,10 @@
 from typing import Any
 
 from clew import InputError, Method, Portfolio
+from clew.formats.graphs.reading import as_graph, is_directed
 from clew.puzzles.cycles.backtracking import Circuit, EverySequence, ShortCycles
 from clew.puzzles.cycles.bitsets import Masked
 from clew.puzzles.cycles.lookahead import Lookahead
-from clew.puzzles.graphs.reading import as_graph, is_directed
 
 EXAMPLE = {"a": ["b"], "b": ["c", "d"], "c": ["a", "d"], "d": ["a", "e"], "e": ["c"]}
 MAX_MASKED = 62  # vertices whose bits fit one word
