@@ -8,18 +8,28 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from typing import Any
 
-from clew.problem import Choice, Path, State, Trusted
+from clew.problem import Choice, Path, Shared, State, Trusted
 from clew.scene import Scene
 
 Attempt = tuple[int, State]  # its number, or 0 before one is picked, and the problem's own state
 
 
 class Restartable(Trusted):
-    """A problem that can also be searched in part, in a different way on each attempt."""
+    """A problem that can also be searched in part, in a different way on each attempt.
+
+    Its `solution` and `picture` read nothing that `extend` changes.
+    """
 
     @abstractmethod
     def guesses(self, state: State, attempt: int) -> Iterable[Choice]:
         """Those of the choices that an attempt tries. Attempts are numbered from 1."""
+
+
+class Presenter(Shared):
+    """The hooks that need only a path, so that a compiled search does not replay it for them."""
+
+    def __init__(self, problem: Restartable) -> None:
+        self.solution, self.picture = problem.solution, problem.picture
 
 
 class Restarts(Trusted):
@@ -31,6 +41,7 @@ class Restarts(Trusted):
 
     def __init__(self, problem: Restartable, attempts: int) -> None:
         self.problem, self.attempts, self.runs = problem, attempts, problem.runs
+        self.presenter = Presenter(problem)
 
     def start(self) -> Attempt:
         return 0, self.problem.start()
@@ -58,7 +69,7 @@ class Restarts(Trusted):
         return self.problem.is_solution(state[1])
 
     def solution(self, path: Path) -> Any:
-        return self.problem.solution(path[1:])
+        return self.presenter.solution(path[1:])
 
     def picture(self, path: Path) -> Scene | None:
-        return self.problem.picture(path[1:])
+        return self.presenter.picture(path[1:])
