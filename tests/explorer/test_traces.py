@@ -12,7 +12,7 @@ from clew.explorer.events import Event
 from clew.explorer.observing import Walk
 from clew.puzzles import Change, Coloring, Maze, Queens, Tour
 from clew.puzzles.maze.methods import RightHand
-from clew.puzzles.queens.counting import BorderFirst
+from clew.puzzles.queens.border_first import BorderFirst
 from clew.scene.svg import draw
 
 SMALL = {"queens": "4", "magic": "3", "unscramble": "ptos", "change": "12"}

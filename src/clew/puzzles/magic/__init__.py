@@ -1,5 +1,5 @@
-"""Magic squares: the plain formulation in `square`, and faster ones beside it."""
+"""Magic squares. Read `plain.py` first, and then the table of methods in `puzzle.py`."""
 
-from clew.puzzles.magic.square import MagicSquare
+from clew.puzzles.magic.puzzle import MagicSquare
 
 __all__ = ["MagicSquare"]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from clew import Incomplete, Trusted, bits, solve
 from clew.models.restarts import Restartable, Restarts
 from clew.problem import Path
-from clew.puzzles.magic.lines import LineByLine, Progress
+from clew.puzzles.magic.line_by_line import LineByLine, Progress
 from clew.puzzles.magic.sheet import Square
 from clew.scene import Cell
 

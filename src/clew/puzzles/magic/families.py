@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from clew.problem import Path, Trusted, bits
+from clew import Trusted, bits
+from clew.problem import Path
 from clew.puzzles.magic.geometry import ordered_pairs, symmetries
-from clew.puzzles.magic.lines import LineByLine, Progress
+from clew.puzzles.magic.line_by_line import LineByLine, Progress
 from clew.puzzles.magic.sheet import Square
 from clew.scene import Cell
 
@@ -12,6 +13,8 @@ MAX_EXCHANGED = 7  # above this order there are too many symmetries to list
 
 
 class OneOfEachFamily(LineByLine):
+    """Searches the least square of each family. `members` has the symmetries that make the rest."""
+
     def __init__(self, n: int, *, given: Mapping[Cell, int], distinct: bool) -> None:
         super().__init__(n, given=given, distinct=distinct)
         images = symmetries(self.preset, self.n, exchanges=self.n <= MAX_EXCHANGED)

@@ -1,20 +1,14 @@
-"""The lines, symmetries and given numbers of a square, with cells numbered in reading order."""
+"""The symmetries and given numbers of a square, with cells numbered in reading order."""
 
 from collections.abc import Mapping
 from itertools import permutations, product
 
-from clew.results import InputError
+from clew import InputError
+from clew.models.symmetries import symmetries_of
 from clew.scene import Cell
 
 MAX_ORDER = 20
 Cells = tuple[int, ...]
-
-
-def lines_of(n: int) -> list[Cells]:
-    """The diagonals, rows and columns."""
-    diagonals = [tuple(r * n + r for r in range(n)), tuple(r * n + n - 1 - r for r in range(n))]
-    rows = [tuple(range(r * n, r * n + n)) for r in range(n)]
-    return [*diagonals, *rows, *zip(*rows, strict=True)]
 
 
 def symmetries(preset: Cells, n: int, *, exchanges: bool = False) -> list[Cells]:
@@ -29,11 +23,11 @@ def symmetries(preset: Cells, n: int, *, exchanges: bool = False) -> list[Cells]
         halves = [half for first in firsts for half in permutations(first)]
         middle = straight[n // 2 : n - n // 2]
         orders = [(*half, *middle, *(n - 1 - at for at in half[::-1])) for half in halves]
+    turns = symmetries_of([*product(straight, straight)])
     images = {
-        tuple(rows[r] * down + columns[c] * across for r in straight for c in straight)
+        tuple(order[row] * n + order[column] for row, column in turn.values())
         for order in orders
-        for rows, columns in product((order, order[::-1]), repeat=2)
-        for down, across in ((n, 1), (1, n))
+        for turn in turns
     }
     fixed = [at for at, number in enumerate(preset) if number]
     return sorted(image for image in images if all(image[at] == at for at in fixed))
@@ -50,6 +44,7 @@ def ordered_pairs(images: list[Cells], order: Cells | None = None) -> list[tuple
 
 
 def check_given(n: int, given: Mapping[Cell, int]) -> None:
+    """Refuse an order or a number that is out of range, and a number that is given twice."""
     if not hasattr(n, "__index__") or not 1 <= n <= MAX_ORDER:
         raise InputError(f"the square's order must be from 1 to {MAX_ORDER}, not {n!r}")
     places: dict[int, str] = {}

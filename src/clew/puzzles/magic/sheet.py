@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 
-from clew.problem import Path, Problem
-from clew.puzzles.magic.geometry import check_given, lines_of, ordered_pairs, symmetries
-from clew.scene import Cell, Color, Grid
+from clew import Grid, Problem
+from clew.problem import Path
+from clew.puzzles.magic.geometry import check_given, ordered_pairs, symmetries
+from clew.puzzles.magic.plain import Numbers, lines_of
+from clew.scene import Cell, Color
 
-Numbers = tuple[int, ...]  # in reading order
 Square = tuple[Numbers, ...]
 
 
 class Sheet(Problem):
+    """The square to fill. `preset` has the given numbers in reading order, and 0 for a blank."""
+
     def __init__(
         self, n: int, *, given: Mapping[Cell, int] | None = None, distinct: bool = False
     ) -> None:
@@ -37,6 +40,7 @@ class Sheet(Problem):
         return tuple(zip(*[iter(numbers)] * self.n, strict=True))
 
     def least_image(self, rows: Square) -> Square:
+        """The rotation or reflection that `distinct` shows."""
         numbers = sum(rows, ())
         images = (self.in_rows(numbers[at] for at in image) for image in self.images)
         return min(images, default=rows)

@@ -1,5 +1,5 @@
-"""N-queens: the plain formulation in `board`, and faster ones for each verb beside it."""
+"""N-queens. Read `plain.py` first, and then the table of methods in `puzzle.py`."""
 
-from clew.puzzles.queens.board import Queens
+from clew.puzzles.queens.puzzle import Queens
 
 __all__ = ["Queens"]

@@ -1,88 +1,13 @@
-"""N-queens, a row at a time."""
+"""The chessboard: which queens attack, which boards the options want, and pictures."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from clew.problem import Path, Problem, bits, choice_by_choice
-from clew.results import InputError
-from clew.scene import Cell, Grid
+from clew import Grid, InputError
+from clew.models.symmetries import SYMMETRIES, image
+from clew.scene import Cell
 
-MAX_SIZE = 10_000
-ROW_BY_ROW = 20  # up to this size, `solve` gives the first solution in the order of `solutions`
 MOST_SHADED = 64  # the largest board whose pictures show attacks
-Attacks = tuple[int, int, int, int]
-
-
-class Queens(Problem):
-    """Put n queens on an n by n board so that none attacks another.
-
-    A solution gives the column of the queen in each row. `placed` holds the (row, column) of
-    queens that are there already. With `distinct`, rotations and reflections count as one.
-
-    >>> import clew
-    >>> clew.count(Queens(8)), clew.count(Queens(8, distinct=True))
-    (92, 12)
-    >>> clew.solve(Queens(8, placed=[(0, 3)]))
-    (3, 0, 4, 7, 1, 6, 2, 5)
-    """
-
-    def __init__(self, n: int, *, placed: Iterable[Cell] = (), distinct: bool = False) -> None:
-        if not hasattr(n, "__index__") or not 0 <= n <= MAX_SIZE:
-            raise InputError(f"the board's size must be from 0 to {MAX_SIZE}, not {n!r}")
-        self.n = int(n)
-        self.full = (1 << self.n) - 1
-        cells = sorted({(row, column) for row, column in placed})
-        check_placed(self.n, cells)
-        self.placed = tuple((int(row), int(column)) for row, column in cells)
-        self.distinct = distinct
-        self.open = open_squares(self.n, self.placed)
-
-    def start(self) -> Attacks:
-        return 0, 0, 0, 0  # the row, and its squares attacked along columns and each diagonal
-
-    def choices(self, state: Attacks) -> Iterator[int]:
-        row, columns, left, right = state
-        return bits(~(columns | left | right) & (self.open[row] if self.placed else self.full))
-
-    def extend(self, state: Attacks, bit: int) -> Attacks:
-        row, columns, left, right = state
-        return row + 1, columns | bit, (left | bit) << 1 & self.full, (right | bit) >> 1
-
-    def is_solution(self, state: Attacks) -> bool:
-        return state[0] == self.n
-
-    @choice_by_choice
-    def solution(self, bit: int) -> int:
-        return bit.bit_length() - 1  # the column
-
-    def picture(self, path: Path) -> Grid:
-        return draw_search(self.n, self.placed, [*enumerate(self.solution(path))])
-
-    @property
-    def title(self) -> str:
-        return f"{self.n} queens"
-
-    def ladder(self) -> dict[str, Problem]:
-        from clew.puzzles.queens import ladder
-
-        return ladder.rungs(self)
-
-    def for_view(self, goal: str | None) -> Problem:
-        from clew.puzzles.queens import ladder
-
-        return ladder.Pruned(self)  # bitmasks would hide the squares that are ruled out
-
-    def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.queens import counting, distinct, halves, tightest_first
-
-        if verb == "solve":
-            return (
-                tightest_first.tightest_first(self.n, self.placed) if self.n > ROW_BY_ROW else self
-            )
-        if self.distinct:
-            return distinct.DistinctQueens(self.n, placed=self.placed)
-        if verb == "count" and self.n > 3 and not self.placed:
-            return (halves.Halves if self.n in halves.SIZES else counting.BorderFirst)(self.n)
-        return self
+Squares = tuple[Cell, ...]
 
 
 def draw(n: int, queens: Iterable[Cell]) -> Grid:
@@ -117,17 +42,15 @@ def attacks(one: Cell, other: Cell) -> bool:
     return down == 0 or across == 0 or abs(down) == abs(across)
 
 
-def open_squares(n: int, placed: tuple[Cell, ...]) -> tuple[int, ...]:
-    """For each row, the mask of the squares that the placed queens leave."""
-    own = {row: 1 << column for row, column in placed}
-    columns = sum(own.values())
-    falling = sum(bit << n - row for row, bit in own.items())
-    rising = sum(bit << row for row, bit in own.items())
-    full = (1 << n) - 1
-    return tuple(own.get(r) or full & ~(columns | falling >> n - r | rising >> r) for r in range(n))
+def is_wanted(queens: Squares, placed: Squares, distinct: bool) -> bool:
+    """Whether a solution has the placed queens and, if `distinct`, is the first of its rotations
+    and reflections that have them."""
+    images = (sorted(image(queens, symmetry)) for symmetry in (SYMMETRIES if distinct else [0]))
+    return [*queens] == min((each for each in images if {*placed} <= {*each}), default=None)
 
 
 def check_placed(n: int, placed: list[Cell]) -> None:
+    """Refuse queens that are off the board, or that attack each other."""
     lines: dict[tuple[str, int], str] = {}
     for row, column in placed:
         name = f"{row},{column}"

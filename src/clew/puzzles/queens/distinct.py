@@ -1,17 +1,20 @@
 """Queens up to rotation and reflection."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from clew.problem import Problem, bits
-from clew.puzzles.queens.board import Attacks, Queens
-from clew.scene import Cell
+from clew import bits
+from clew.models.symmetries import FLIP_COLUMNS, FLIP_ROWS, SYMMETRIES, TRANSPOSE
+from clew.puzzles.queens.bitmasks import Attacks, Bitmasks
+from clew.puzzles.queens.board import Squares
+
+OTHERS = SYMMETRIES[1:]
 
 
-class DistinctQueens(Queens):
+class DistinctQueens(Bitmasks):
     """Keeps the first of each family of solutions, among those that have the placed queens."""
 
-    def __init__(self, n: int, *, placed: Iterable[Cell] = ()) -> None:
-        super().__init__(n, placed=placed)
+    def __init__(self, n: int, placed: Squares) -> None:
+        super().__init__(n, placed)
         self.column = [0] * n  # of the queen in each row
         self.row = [0] * n  # of the queen in each column
 
@@ -37,19 +40,18 @@ class DistinctQueens(Queens):
         return super().extend(state, bit)
 
     def is_solution(self, state: Attacks) -> bool:
-        return state[0] == self.n and not any(self.is_earlier(image) for image in range(1, 8))
+        return state[0] == self.n and not any(self.is_earlier(other) for other in OTHERS)
 
-    def is_earlier(self, image: int) -> bool:
+    def is_earlier(self, symmetry: int) -> bool:
+        """Whether the board's image under a symmetry comes before it, and has the placed queens."""
         for row in range(self.n):
-            if (column := self.column_in(image, row)) != self.column[row]:
+            if (column := self.column_in(symmetry, row)) != self.column[row]:
                 earlier = column < self.column[row]
-                return earlier and all(self.column_in(image, r) == c for r, c in self.placed)
+                return earlier and all(self.column_in(symmetry, r) == c for r, c in self.placed)
         return False
 
-    def column_in(self, image: int, row: int) -> int:
-        """The bits of `image` say whether to flip the rows, flip the columns, and transpose."""
-        column = (self.row if image & 4 else self.column)[self.n - 1 - row if image & 1 else row]
-        return self.n - 1 - column if image & 2 else column
-
-    def for_verb(self, verb: str) -> Problem:
-        return self
+    def column_in(self, symmetry: int, row: int) -> int:
+        """The column of a row's queen in the board's image."""
+        columns = self.row if symmetry & TRANSPOSE else self.column
+        column = columns[self.n - 1 - row if symmetry & FLIP_ROWS else row]
+        return self.n - 1 - column if symmetry & FLIP_COLUMNS else column

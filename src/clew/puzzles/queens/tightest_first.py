@@ -3,14 +3,14 @@
 from clew import Grid, Trusted
 from clew.models.restarts import Restartable, Restarts
 from clew.problem import Path
-from clew.puzzles.queens.board import draw
+from clew.puzzles.queens.board import Squares, draw
 from clew.scene import Cell
 
 ATTEMPTS = 200
 ENDGAME = 24  # the last queens, which are all that an attempt backtracks over
 
 
-def tightest_first(n: int, placed: tuple[Cell, ...]) -> Restarts:
+def tightest_first(n: int, placed: Squares) -> Restarts:
     return Restarts(TightestFirst(n, placed), ATTEMPTS)
 
 
@@ -20,7 +20,7 @@ class TightestFirst(Restartable, Trusted):
     The state is the number of queens still to place, and a choice is a square's number.
     """
 
-    def __init__(self, n: int, placed: tuple[Cell, ...]) -> None:
+    def __init__(self, n: int, placed: Squares) -> None:
         self.n, self.placed = n, placed
         # Lines are numbered: rows, columns, then the diagonals of each slope.
         self.taken = [False] * 6 * n

@@ -1,5 +1,5 @@
-"""Edge matching: the plain formulation in `board`, with its reader and a faster search."""
+"""Edge matching. Read `plain.py` first, and then the table of methods in `puzzle.py`."""
 
-from clew.puzzles.tiles.board import Tiles
+from clew.puzzles.tiles.puzzle import Tiles
 
 __all__ = ["Tiles"]

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from clew.problem import Trusted
-from clew.puzzles.tiles.pieces import BOTTOM, LEFT, RIGHT, TOP, Box
+from clew import Trusted
+from clew.puzzles.tiles.pieces import Box
+from clew.puzzles.tiles.plain import BOTTOM, LEFT, RIGHT, TOP
 from clew.puzzles.tiles.table import Table
 from clew.scene import Cell
 
@@ -15,7 +16,7 @@ class Indexed(Table, Trusted):
     """The state is the number of pieces laid, and the board changes in place."""
 
     def __init__(self, box: Box) -> None:
-        self.box = box
+        super().__init__(box)
         self.laid, self.spare = [0] * box.size, [*box.copies]
         self.width = min(box.colors, MAX_COLORS)
         self.exact = box.colors <= MAX_COLORS
@@ -44,6 +45,7 @@ class Indexed(Table, Trusted):
         return sorted(cells, key=lambda cell: cell[self.box.columns > self.box.rows])
 
     def shelf(self, zone: int, top: int, left: int) -> int:
+        """Where the index keeps a zone's pieces with these two edges."""
         if not self.exact:
             top, left = top % MAX_COLORS, left % MAX_COLORS
         return (zone * self.width + top) * self.width + left

@@ -1,23 +1,21 @@
 """The rules for which edges may touch, and how to tell the rule from the labels."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Literal
 
-from clew.formats.files import folded, plain_number
-from clew.results import InputError
+from clew import InputError
+from clew.formats.files import folded
+from clew.formats.tiles import INTEGER
 
 Match = Literal["opposite", "halves", "case", "equal"]
 Edge = tuple[Hashable, Hashable]  # what an edge shows, and what the edge beside it must show
 Edges = dict[str, Edge]  # by label
 Halves = dict[str, tuple[str, str]]  # each label's figure and half
 
-INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 HALF_NAMES = {"head", "tail", "top", "bottom", "front", "back", "left", "right", "h", "t", "+", "-"}
 HALF_WORD = re.compile("((?:head|tail|top|bottom)$|^(?:head|tail|top|bottom))", re.IGNORECASE)
-TYPESET = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{PRIME}\u2019", "--''")
 SHADES = {"light", "dark"}
 CHOOSE = "say which edges match with --match opposite, halves, case or equal"
 
@@ -32,11 +30,6 @@ def refusal(label: str, cause: str) -> LabelError:
     error = LabelError(cause)
     error.label = label
     return error
-
-
-def tidy(label: object) -> str:
-    text = unicodedata.normalize("NFKC", str(label)).translate(TYPESET)
-    return plain_number(" ".join(text.split()))
 
 
 def opposite(labels: Collection[str]) -> Edges:

@@ -3,16 +3,17 @@ of its turns: piece 4 * k + t is kind k, turned t times."""
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
 
+from clew import InputError
+from clew.formats.tiles import tidy
+from clew.models.symmetries import QUARTER_TURNS, image, turns
 from clew.problem import Shared
-from clew.puzzles.tiles.matching import RULES, infer, tidy
-from clew.results import InputError
+from clew.puzzles.tiles.matching import RULES, infer
+from clew.puzzles.tiles.plain import BOTTOM, LEFT, RIGHT, TOP
 from clew.scene import Cell
 
-T = TypeVar("T")
 MAX_TILES = 1024
-TOP, RIGHT, BOTTOM, LEFT = SIDES = range(4)
+SIDES = range(4)
 
 
 class Box(Shared):
@@ -44,16 +45,15 @@ class Box(Shared):
 
         kinds: dict[Hashable, list[int]] = {}
         for tile, face in enumerate(self.faces):
-            kinds.setdefault(min(turn(face, t) for t in SIDES) if distinct else tile, []).append(
-                tile
-            )
+            kinds.setdefault(min(turns(face)) if distinct else tile, []).append(tile)
         self.tiles_of_kind = [*kinds.values()]
         self.copies = [*map(len, self.tiles_of_kind)]
         pieces = [self.labels(tiles[0], t) for tiles in self.tiles_of_kind for t in SIDES]
         self.kind = [piece // 4 for piece in range(len(pieces))]
         self.shows = [tuple(shows[label] for label in piece) for piece in pieces]
         self.wants = [tuple(wants[label] for label in piece) for piece in pieces]
-        self.period = [period(face) if distinct else 4 for face in self.shows[::4]]
+        # How many different ways up each kind has.
+        self.period = [len({*turns(face)}) if distinct else 4 for face in self.shows[::4]]
 
         self.outward = [sum((piece[side] == "0") << side for side in SIDES) for piece in pieces]
         self.rim = [self.outer_sides(*divmod(at, self.columns)) for at in range(self.size)]
@@ -67,16 +67,17 @@ class Box(Shared):
         if self.views:
             self.pin_a_tile()
 
-    def labels(self, tile: int, turns: int) -> tuple[str, ...]:
-        return turn(self.tiles[tile], turns)
+    def labels(self, tile: int, quarters: int) -> tuple[str, ...]:
+        return turns(self.tiles[tile])[quarters]
 
     def turned(self, tile: int, piece: int) -> tuple[int, int]:
         """A tile, and the turns that make it a piece of its kind."""
         if tile == self.tiles_of_kind[piece // 4][0]:
             return tile, piece % 4
-        return tile, next(t for t in SIDES if turn(self.faces[tile], t) == self.shows[piece])
+        return tile, turns(self.faces[tile]).index(self.shows[piece])
 
     def outer_sides(self, row: int, column: int) -> int:
+        """A mask of the sides of a square that are on the rim."""
         outer = row == 0, column == self.columns - 1, row == self.rows - 1, column == 0
         return sum(is_outer << side for side, is_outer in enumerate(outer))
 
@@ -96,13 +97,14 @@ class Box(Shared):
         return zeros == frame
 
     def board_turns(self) -> range:
+        """The quarter turns that leave the board its shape."""
         return range(0, 4, 1 if self.rows == self.columns else 2)
 
-    def sources(self, turns: int) -> tuple[int, ...]:
-        cells = [tuple(range(at, at + self.columns)) for at in range(0, self.size, self.columns)]
-        for _ in range(turns):
-            cells = [*zip(*cells[::-1], strict=True)]
-        return sum(cells, ())
+    def sources(self, quarters: int) -> tuple[int, ...]:
+        """For each square of the turned board, the one that its piece came from."""
+        cells = [divmod(at, self.columns) for at in range(self.size)]
+        moved = image(cells, QUARTER_TURNS[quarters])
+        return tuple(sorted(range(self.size), key=moved.__getitem__))
 
     def pin_a_tile(self) -> None:
         """A tile that is like no other, and unlike itself when turned, shows which way up the board
@@ -126,10 +128,10 @@ class Box(Shared):
 
     def is_first_view(self, laid: Sequence[int]) -> bool:
         """Whether no turn of the full board comes earlier, where no tile could be pinned."""
-        for turns, sources in self.views:
+        for quarters, sources in self.views:
             for at, source in enumerate(sources):
                 kind, t = divmod(laid[source], 4)
-                seen = 4 * kind + (t + turns) % self.period[kind]
+                seen = 4 * kind + (t + quarters) % self.period[kind]
                 if seen < laid[at]:
                     return False
                 if seen > laid[at]:
@@ -137,16 +139,8 @@ class Box(Shared):
         return True
 
 
-def turn(sides: tuple[T, ...], turns: int) -> tuple[T, ...]:
-    return sides[-turns:] + sides[:-turns]
-
-
-def period(face: tuple[int, ...]) -> int:
-    """How many different ways up a tile has."""
-    return len({turn(face, t) for t in SIDES})
-
-
 def checked_board(tiles: list[tuple[str, ...]], board: Cell | None) -> Cell:
+    """The rows and columns, once it is clear that the tiles are whole and fill them."""
     count = len(tiles)
     if not 1 <= count <= MAX_TILES:
         raise InputError(f"there must be from 1 to {MAX_TILES:,} tiles, not {count:,}")

@@ -2,14 +2,18 @@
 
 from typing import NamedTuple
 
-from clew.problem import Path, Problem
-from clew.puzzles.tiles.pieces import BOTTOM, LEFT, RIGHT, TOP, Box
-from clew.scene import Cell, Grid
+from clew import Grid, Problem
+from clew.problem import Path
+from clew.puzzles.tiles.pieces import Box
+from clew.puzzles.tiles.plain import BOTTOM, LEFT, RIGHT, TOP
+from clew.scene import Cell
 
 TOPS = "↑→↓←"  # where a tile's top faces, by its turns
 
 
 class Placed(NamedTuple):
+    """What a solution has on one square."""
+
     tile: int  # its place in the list of tiles, from 0
     turns: int  # quarter turns clockwise
 
@@ -20,7 +24,8 @@ class Placed(NamedTuple):
 class Table(Problem):
     """A problem whose choices are the pieces of a box, laid on `cells` in turn."""
 
-    box: Box
+    def __init__(self, box: Box) -> None:
+        self.box = box
 
     def placed(self, path: Path) -> dict[Cell, Placed]:
         """Identical tiles are laid in the order of the list."""

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import clew
 from clew.puzzles import Tiles
-from clew.puzzles.tiles.board import EXAMPLE
+from clew.puzzles.tiles.puzzle import EXAMPLE
 
 FIGURES = dict(enumerate(["ant", "bee", "cicada", "damselfly"], 1))
 

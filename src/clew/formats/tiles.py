@@ -3,16 +3,18 @@
 import csv
 import math
 import re
+import unicodedata
 from typing import NamedTuple
 
-from clew.formats.files import File, line_error, read_text
-from clew.puzzles.tiles.matching import INTEGER, tidy
+from clew.formats.files import File, line_error, plain_number, read_text
 from clew.results import InputError
 from clew.scene import Cell
 
 MAX_BYTES = 1 << 20
 MAX_LINE = 2000
 MAX_HEADING = 20  # lines
+INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+TYPESET = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{PRIME}\u2019", "--''")
 COMMENT = re.compile(
     r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//).*|^[-=_|+:\s]{3,}$"
 )  # or a rule
@@ -29,8 +31,16 @@ SIDE_NAMES += [tuple(name[0] for name in names) for names in SIDE_NAMES]
 
 
 class Row(NamedTuple):
+    """A line of the file, by its number, split into fields."""
+
     line: int
     fields: list[str]
+
+
+def tidy(label: object) -> str:
+    """An edge's label, without what a word processor or a spreadsheet did to it."""
+    text = unicodedata.normalize("NFKC", str(label)).translate(TYPESET)
+    return plain_number(" ".join(text.split()))
 
 
 def read_tiles(file: File, board: Cell | None) -> tuple[list[Row], Cell | None]:

@@ -1,25 +1,28 @@
 """N-queens from brute force to pruning. Each rung builds one more rule into its choices."""
 
 from collections.abc import Iterable
-from functools import reduce
 from itertools import combinations
+from typing import Self
 
-from clew.problem import Path, Problem
-from clew.puzzles.queens.board import Queens, attacks, draw_search
-from clew.puzzles.queens.counting import BorderFirst
-from clew.puzzles.queens.distinct import DistinctQueens
-from clew.results import InputError
-from clew.scene import Cell, Grid
+from clew import Grid, InputError, Problem
+from clew.problem import Path
+from clew.puzzles.queens.board import Squares, attacks, draw_search, is_wanted
+from clew.scene import Cell
 
 MOST_COMPARED = 100
-Squares = tuple[Cell, ...]
 
 
 class AnySquare(Problem):
     """Put each queen on any square, and look at the board only when all are down."""
 
-    def __init__(self, queens: Queens) -> None:
-        self.n, self.placed, self.distinct = queens.n, queens.placed, queens.distinct
+    def __init__(self, n: int, placed: Squares, distinct: bool) -> None:
+        self.n, self.placed, self.distinct = n, placed, distinct
+
+    def if_small(self) -> Self:
+        """Refuse a board on which even a few probes of brute force would take too long."""
+        if self.n > MOST_COMPARED:
+            raise InputError(f"the ladder takes up to {MOST_COMPARED} queens, not {self.n}")
+        return self
 
     def start(self) -> Squares:
         return ()
@@ -38,18 +41,8 @@ class AnySquare(Problem):
             len(state) == self.n
             and not any(attacks(one, other) for one, other in combinations(state, 2))
             and state == tuple(sorted(state))  # or each board would count once for each order
-            and self.is_wanted(state)
+            and is_wanted(state, self.placed, self.distinct)
         )
-
-    def is_wanted(self, state: Squares) -> bool:
-        """Whether it has the placed queens and, if that is asked, leads its family."""
-        if not all(queen in state for queen in self.placed):
-            return False
-        if not self.distinct:
-            return True
-        judge = DistinctQueens(self.n, placed=self.placed)
-        bits = [1 << column for _, column in state]
-        return judge.is_solution(reduce(judge.extend, bits, judge.start()))
 
     def solution(self, path: Path) -> tuple[int, ...]:
         return tuple(column for _, column in path)
@@ -103,23 +96,7 @@ class Pruned(OnePerRow):
         return not any(attacks(square, queen) for queen in others)
 
     def is_solution(self, state: Squares) -> bool:
-        return len(state) == self.n and self.is_wanted(state)
+        return len(state) == self.n and is_wanted(state, self.placed, self.distinct)
 
     def tree_widths(self) -> list[int] | None:
         return None
-
-
-def rungs(queens: Queens) -> dict[str, Problem]:
-    if queens.n > MOST_COMPARED:
-        raise InputError(f"the ladder takes up to {MOST_COMPARED} queens, not {queens.n}")
-    ladder: dict[str, Problem] = {
-        "any square": AnySquare(queens),
-        "distinct squares": DistinctSquares(queens),
-        "one per row": OnePerRow(queens),
-        "permutations": Permutations(queens),
-        "pruned": Pruned(queens),
-        "bitmasks": queens.for_verb("solutions"),
-    }
-    if queens.n > 3 and not (queens.distinct or queens.placed):
-        ladder["symmetry"] = BorderFirst(queens.n)
-    return ladder

@@ -6,7 +6,8 @@ those with another, so only one border of each family is searched, weighted by t
 
 from collections.abc import Iterable, Iterator
 
-from clew.problem import Problem, bits
+from clew import Problem, bits
+from clew.models.symmetries import turns
 from clew.scene import Cell
 
 Border = tuple[int, int, int, int]  # how far along each edge its queen is, clockwise from the top
@@ -53,6 +54,7 @@ class BorderFirst(Problem):
         return state[0] == 1
 
     def next_row(self, rows: int, columns: int, left: int, right: int, moved: int) -> Words:
+        """Slide the diagonals down by `moved` rows, and on to a row with no queen."""
         skipped = 0 if rows & 1 else 1 if rows & 2 else 2  # rows that a side edge's queen fills
         moved += skipped
         return rows >> skipped, columns, left << moved & self.diagonals, right >> moved
@@ -81,15 +83,15 @@ class BorderFirst(Problem):
 
     def family_size(self, border: Border) -> int:
         """How many borders the symmetries make of this one, or 0 if it is not the least."""
-        a, b, c, d = border
-        w, x, y, z = self.last - d, self.last - c, self.last - b, self.last - a
-        turns = (b, c, d, a), (c, d, a, b), (d, a, b, c)
-        mirrors = (w, x, y, z), (x, y, z, w), (y, z, w, x), (z, w, x, y)
-        if any(image < border for image in turns + mirrors):
+        top, right, bottom, left = border
+        mirrored = self.last - top, self.last - left, self.last - bottom, self.last - right
+        turned = turns(border)
+        if any(image < border for image in turned[1:] + turns(mirrored)):
             return 0
-        return 8 if turns[1] != border else 4 if turns[0] != border else 2
+        return 8 if turned[2] != border else 4 if turned[1] != border else 2
 
     def inside(self, border: Border) -> Words:
+        """The state at the first row of the inner board."""
         rows, columns, left, right = (2 << self.inner) - 1, 0, 0, 0
         for row, column in self.squares(border):
             rows &= ~(1 << row >> 1 & self.full)

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import clew
 from clew.puzzles import MagicSquare
-from clew.puzzles.magic import five
 from clew.puzzles.magic.balanced import Guided, balanced
 from clew.puzzles.magic.families import AnyMember
 from clew.puzzles.magic.geometry import symmetries
+from clew.puzzles.magic.order_five import OrderFive
 
 DURER = ((16, 3, 2, 13), (5, 10, 11, 8), (9, 6, 7, 12), (4, 15, 14, 1))
 
@@ -112,7 +112,7 @@ def test_the_number_of_symmetries():
     assert sizes == [1, 8, 8, 32, 32, 192, 192]
 
 
-class Below(five.OrderFive):
+class Below(OrderFive):
     """The search of order 5, below one way to fill the diagonals."""
 
     def __init__(self, rows):
@@ -152,7 +152,7 @@ def test_order_five_against_the_general_search(center):
 def test_order_five_compiles():
     below = Below(clew.solve(MagicSquare(5)))
     below.root = functools.reduce(
-        below.extend, [1 << x for x in (6, 0, 12, 20, 3, 9)], five.OrderFive(False).start()
+        below.extend, [1 << x for x in (6, 0, 12, 20, 3, 9)], OrderFive(False).start()
     )
     search = clew.Search(below, engine="compiled", workers=1)
     assert search.count() == clew.count(below, engine="python") > 0

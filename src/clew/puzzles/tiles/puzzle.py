@@ -1,16 +1,17 @@
-"""Edge-matching puzzles, a square at a time in reading order."""
+"""`Tiles`: the puzzle with its options, and the table of ways to search it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from clew import InputError, Method, Portfolio
 from clew.formats.files import File, line_error
-from clew.problem import Problem
+from clew.formats.tiles import read_tiles
+from clew.models.cover.sets import settled
+from clew.puzzles.tiles.indexed import Indexed, Multiplied
 from clew.puzzles.tiles.matching import LabelError, Match
 from clew.puzzles.tiles.pieces import Box
-from clew.puzzles.tiles.reading import read_tiles
-from clew.puzzles.tiles.table import Table
-from clew.results import InputError
+from clew.puzzles.tiles.reading_order import EveryArrangement, InReadingOrder, Plain
 from clew.scene import Cell
 
 EXAMPLE = (
@@ -24,10 +25,9 @@ EXAMPLE = (
     (-3, -1, -1, -2),
     (1, 3, -3, -4),
 )
-Laid = tuple[int, ...]  # pieces, in reading order
 
 
-class Tiles(Table):
+class Tiles(InReadingOrder, Portfolio):
     """Lay square tiles on a board, each turned any way, so that touching edges match.
 
     A tile is four labels, clockwise from the top. `match` is the rule for edges, `board` is (rows,
@@ -52,42 +52,10 @@ class Tiles(Table):
         border: bool | None = None,
         distinct: bool = True,
     ) -> None:
-        self.box = Box(tiles, match, board, border, distinct)
+        super().__init__(Box(settled(tiles), match, board, border, distinct))
 
-    def start(self) -> Laid:
-        return ()
-
-    def choices(self, laid: Laid) -> Iterable[int]:
-        box = self.box
-        used = [box.kind[piece] for piece in laid]
-        return [p for p in box.pieces if used.count(box.kind[p]) < box.copies[box.kind[p]]]
-
-    def allows(self, laid: Laid, piece: int) -> bool:
-        return self.box.fits(laid, len(laid), piece)
-
-    def extend(self, laid: Laid, piece: int) -> Laid:
-        return (*laid, piece)
-
-    def is_solution(self, laid: Laid) -> bool:
-        return len(laid) == self.box.size and self.box.is_first_view(laid)
-
-    def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.tiles import indexed
-
-        if type(self) is not Tiles:
-            return self
-        if verb == "count" and not self.box.distinct:
-            return indexed.Multiplied(self.box)
-        return indexed.Indexed(self.box)
-
-    def ladder(self) -> dict[str, Problem]:
-        from clew.puzzles.tiles import indexed
-
-        return {
-            "every arrangement": EveryArrangement(self.box),
-            "pruned by edges": InReadingOrder(self.box),
-            "looked up by edges": indexed.Indexed(self.box),
-        }
+    def methods(self) -> list[Method]:
+        return METHODS
 
     @classmethod
     def read(
@@ -111,20 +79,17 @@ class Tiles(Table):
             raise line_error(file, line, str(error)) from None
 
 
-class InReadingOrder(Tiles):
-    """The plain search, whatever the verb."""
-
-    def __init__(self, box: Box) -> None:
-        self.box = box
-
-
-class EveryArrangement(InReadingOrder):
-    """Brute force: lay all the tiles, and only then look at their edges."""
-
-    def allows(self, laid: Laid, piece: int) -> bool:
-        return True
-
-    def is_solution(self, laid: Laid) -> bool:
-        return super().is_solution(laid) and all(
-            self.box.fits(laid, *pair) for pair in enumerate(laid)
-        )
+METHODS = [
+    Method("plain", lambda t: Plain(t.box), compared=False),
+    Method("every arrangement", lambda t: EveryArrangement(t.box)),
+    Method("pruned by edges", lambda t: InReadingOrder(t.box)),
+    Method("looked up by edges", lambda t: Indexed(t.box), chosen=lambda t, verb: True),
+    Method(
+        "multiplied",
+        lambda t: Multiplied(t.box),
+        verbs={"count"},
+        fits=lambda t: not t.box.distinct,
+        chosen=lambda t, verb: True,
+        compared=False,
+    ),
+]

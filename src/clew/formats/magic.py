@@ -1,11 +1,11 @@
-"""Reads a partly filled square."""
+"""Reads a partly filled magic square."""
 
 import csv
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from clew.formats.files import HASH, File, blaming, line_error, plain_number, read_text
-from clew.puzzles.magic.geometry import check_given
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -15,16 +15,19 @@ NUMBER = re.compile(r"[0-9]{1,9}")
 DECORATION = re.compile(rf"({HASH}|//).*|\]+,?|\[")
 BETWEEN_LISTS = re.compile(r"\] *, *\[")
 DRAWN_RULE = re.compile(r"(?=.*[+=]|(?=.*\|).*---)[\s|:+=-]*|.*[─━═].*")
+Given = dict[Cell, int]
 
 
 class Row(NamedTuple):
+    """A line of the file, by its number, split into cells."""
+
     line: int
     cells: list[str]
     tabbed: bool
 
 
-def read_square(file: File) -> tuple[int, dict[Cell, int]]:
-    """The order of the square, and its numbers."""
+def read_square(file: File, check: Callable[[int, Given], None]) -> tuple[int, Given]:
+    """The order of the square, and its numbers. What `check` refuses is blamed on its line."""
     lines = re.sub("[│┃║]", "|", read_text(file, MAX_BYTES)).splitlines()
     bare = [
         (at, part.strip(" "))
@@ -59,7 +62,7 @@ def read_square(file: File) -> tuple[int, dict[Cell, int]]:
                 raise line_error(file, line, f"{cell!r} is neither a whole number nor a blank (.)")
             given[row, column] = int(cell)
         with blaming(file, line):
-            check_given(n, given)
+            check(n, given)
     return n, given
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from clew.problem import Path, Trusted, bits
+from clew import Trusted, bits
+from clew.problem import Path
 from clew.puzzles.magic.geometry import Cells
 from clew.puzzles.magic.sheet import Sheet
 from clew.scene import Cell
@@ -42,6 +43,7 @@ class LineByLine(Sheet, Trusted):
         return bits(self.fitting(state))
 
     def fitting(self, state: Progress) -> int:
+        """The mask of the numbers that let each line through the next cell reach the total."""
         step, free, mirror = state
         if not free:
             return 0
@@ -84,6 +86,7 @@ class LineByLine(Sheet, Trusted):
 
 
 def up_to(number: int) -> int:
+    """The mask of 0 to a number."""
     return (2 << number) - 1
 
 

@@ -12,7 +12,7 @@ has A the least of the capitals around M, C < F and B < G. The complement, 24 - 
 
 from collections.abc import Iterator
 
-from clew.problem import Trusted, bits
+from clew import Trusted, bits
 
 TOP, TOTAL = 24, 60
 ALL = (2 << TOP) - 1

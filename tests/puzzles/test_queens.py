@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import clew
 from clew.puzzles import Queens
-from clew.puzzles.queens.counting import BorderFirst
+from clew.puzzles.queens.border_first import BorderFirst
 from clew.puzzles.queens.halves import Halves, tables
 from clew.puzzles.queens.tightest_first import tightest_first
 
