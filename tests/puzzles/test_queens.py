@@ -110,3 +110,13 @@ def test_the_large_board_solver_proves_that_there_is_none():
 def test_bad_input(n, placed, message):
     with pytest.raises(clew.InputError, match=message):
         Queens(n, placed=placed)
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_distinct_holds_for_a_subclass(engine):
+    class NoFirstCorner(Queens):
+        def allows(self, state, bit):
+            return (state[0], bit) != (0, 1)
+
+    expected = [board for board in clew.solutions(Queens(8, distinct=True)) if board[0] != 0]
+    assert list(clew.solutions(NoFirstCorner(8, distinct=True), engine=engine)) == expected

@@ -1,8 +1,9 @@
 import click
 
 from clew.formats.files import read_text
-from clew.puzzles.polyomino.shapes import PENTOMINOES, parse_board, parse_pieces, parse_size
-from clew.puzzles.polyomino.tiling import Polyomino
+from clew.formats.polyominoes import parse_board, parse_pieces, parse_size
+from clew.puzzles import Polyomino
+from clew.puzzles.polyomino.tiling import PENTOMINOES
 
 MAX_BYTES = 1 << 20
 

@@ -6,34 +6,30 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
 
-from clew.models.cover.model import ExactCover, Position
-from clew.problem import Path, Problem, Trusted
-from clew.puzzles.polyomino import shapes
-from clew.puzzles.polyomino.shapes import PENTOMINOES, Shape
-from clew.results import InputError
-from clew.scene import Cell, Color, Grid
+from clew import ExactCover, Grid, InputError
+from clew.formats.polyominoes import can_add_up, parse_board, parse_pieces, parse_size
+from clew.models.cover.model import Position
+from clew.models.symmetries import normalized, orientations, symmetries_of
+from clew.problem import Path
+from clew.puzzles.polyomino.plain import Placement, Shape
+from clew.scene import Cell, Color
 
 MAX_CELLS, MAX_SIDE = 10_000, 1000
 MAX_WORK = 20_000_000  # cells of the board, times cells of the pieces in all their orientations
 Pieces = str | Mapping[str, Iterable[Cell]]
-Placement = tuple[str, Shape]  # the first name of a kind of piece, and where it lies
+PENTOMINOES = """
+.FF  I  L.  .N  PP  TTT  U.U  V..  W..  .X.  .Y  ZZ.
+FF.  I  L.  .N  PP  .T.  UUU  V..  WW.  XXX  YY  .Z.
+.F.  I  L.  NN  P.  .T.       VVV  .WW  .X.  .Y  .ZZ
+     I  LL  N.                               .Y
+     I
+"""
 
 
-class Polyomino(ExactCover, Trusted):
-    """Tile a board with pieces, which may be turned and flipped.
+class Tiling(ExactCover):
+    """The items are the cells and the kinds of piece, and option k is `placements[k]`.
 
-    board     its rows and columns, a drawing, or a collection of (row, column) cells
-    pieces    a drawing, or a dict from names to cells; each is used at most once
-    repeat    use each piece any number of times
-    distinct  take rotations and reflections of the board as one
-
-    A solution is a tuple of rows, with the name of the piece on each cell.
-
-    >>> import clew
-    >>> clew.count(Polyomino((8, 8), "##", repeat=True))
-    12988816
-    >>> clew.solve(Polyomino((2, 3), "AA BB\\nA  \\n\\nC"))
-    ('AAC', 'ABB')
+    Equal pieces are one kind, which goes by the name of the first.
     """
 
     def __init__(
@@ -44,7 +40,7 @@ class Polyomino(ExactCover, Trusted):
         repeat: bool = False,
         distinct: bool = False,
     ) -> None:
-        drawn = shapes.parse_pieces(pieces) if isinstance(pieces, str) else pieces
+        drawn = parse_pieces(pieces) if isinstance(pieces, str) else pieces
         if not isinstance(drawn, Mapping):
             raise InputError("the pieces must be one drawing, or a dict from names to cells")
         self.pieces = {str(name): frozenset(map(as_cell, cells)) for name, cells in drawn.items()}
@@ -52,7 +48,7 @@ class Polyomino(ExactCover, Trusted):
             raise InputError("a piece must have at least one cell")
         area = sum(map(len, self.pieces.values()))
         if isinstance(board, str):
-            board = shapes.parse_size(board) or shapes.parse_board(
+            board = parse_size(board) or parse_board(
                 board, self.pieces.values(), repeat
             )
         self.board = as_board(board)
@@ -60,21 +56,22 @@ class Polyomino(ExactCover, Trusted):
         self.rows, self.columns = (max(cell[axis] for cell in self.board) + 1 for axis in (0, 1))
         alike = defaultdict(list)
         for name, cells in self.pieces.items():
-            alike[tuple(shapes.orientations(cells))].append(name)
+            alike[tuple(orientations(cells))].append(name)
         if len(self.board) * sum(len(form) for forms in alike for form in forms) > MAX_WORK:
             raise InputError(f"the placements may pass the limit of {MAX_WORK:,} cells in all")
         self.names = {names[0]: names for names in alike.values()}  # of the pieces of each kind
         self.forms = {names[0]: forms for forms, names in alike.items()}
-        fillable = shapes.can_add_up(self.pieces.values(), len(self.board), repeat)
+        fillable = can_add_up(self.pieces.values(), len(self.board), repeat)
         self.placements = [
             (kind, cells)
             for kind, forms in (self.forms.items() if fillable else ())
             for form in forms
             for cells in placed(form, self.board)
         ]
-        self.symmetries = shapes.symmetries(self.board)
+        self.symmetries = symmetries_of(self.board)
         if distinct and self.pivot:
             self.placements = [p for p in self.placements if p[0] != self.pivot or self.leads([p])]
+        # Whether `distinct` has to compare each tiling with its images, for want of a pivot.
         self.compares = distinct and not self.pivot and len(self.symmetries) > 1
         super().__init__(*self.cover())
 
@@ -103,12 +100,14 @@ class Polyomino(ExactCover, Trusted):
         return None
 
     def images(self, placements: list[Placement]) -> list[list[list[Cell]]]:
+        """What each symmetry of the board makes of some placements, in a form that sorts."""
         return [
             sorted(sorted(map(symmetry.__getitem__, cells)) for _, cells in placements)
             for symmetry in self.symmetries
         ]
 
     def leads(self, placements: list[Placement]) -> bool:
+        """Whether they come first among their mirror images."""
         images = self.images(placements)
         return images[0] == min(images)
 
@@ -138,7 +137,7 @@ class Polyomino(ExactCover, Trusted):
 
     def label(self, path: Path) -> str:
         for kind, cells in self.on_path(path[-1:]):
-            forms, form = self.forms[kind], tuple(shapes.normalized(sorted(cells)))
+            forms, form = self.forms[kind], tuple(normalized(sorted(cells)))
             turned = f"/{forms.index(form) + 1}" * (len(forms) > 1)
             return "{}{} at {},{}".format(kind, turned, *min(cells))
         return super().label(path)
@@ -157,28 +156,6 @@ class Polyomino(ExactCover, Trusted):
             grid.walls += outline(cells) if self.repeat else ()
         return grid
 
-    def for_verb(self, verb: str) -> Problem:
-        from clew.models.cover.bitsets import suits_bitsets
-        from clew.models.cover.plain import FirstItem
-        from clew.puzzles.polyomino.symmetry import Leading, Mirrored
-
-        if self.compares:
-            return Leading(self, super().for_verb("solutions"))
-        if self.repeat and verb in ("count", "sample"):
-            return FirstItem(self)
-        if verb == "count" and not self.distinct and self.pivot and suits_bitsets(self.incidence):
-            return Mirrored(Polyomino(self.board, self.pieces, distinct=True))
-        return super().for_verb(verb)
-
-    def ladder(self) -> dict[str, Problem]:
-        from clew.puzzles.polyomino.symmetry import Leading
-
-        rungs = super().ladder()
-        if not self.compares:
-            return rungs
-        del rungs["every subset"]  # whose choices are not placements
-        return {name: Leading(self, rung) for name, rung in rungs.items()}
-
 
 def as_cell(cell: Any) -> Cell:
     try:
@@ -189,6 +166,7 @@ def as_cell(cell: Any) -> Cell:
 
 
 def as_board(board: Any) -> Shape:
+    """The cells of a board that is given by its size or by its cells."""
     if not isinstance(board, Iterable):
         raise InputError(f"a board is (rows, columns), a drawing or some cells, not {board!r}")
     cells = [*board]
@@ -196,7 +174,7 @@ def as_board(board: Any) -> Shape:
         rows, columns = as_cell(board)
         cells = [*product(range(min(rows, MAX_SIDE + 1)), range(min(columns, MAX_SIDE + 1)))]
     if 0 < len(cells) <= MAX_CELLS:
-        cells = shapes.normalized([*map(as_cell, cells)])
+        cells = normalized([*map(as_cell, cells)])
         if max(map(max, cells)) < MAX_SIDE:
             return frozenset(cells)
     raise InputError(f"a board has from 1 to {MAX_CELLS:,} cells, and at most {MAX_SIDE:,} a side")
@@ -204,6 +182,7 @@ def as_board(board: Any) -> Shape:
 
 @lru_cache(MAX_CELLS)
 def outline(cells: Shape) -> list[tuple[Cell, Cell]]:
+    """The walls around a shape, each as the cells on its two sides."""
     return [
         ((r, c), other)
         for r, c in sorted(cells)
@@ -213,6 +192,7 @@ def outline(cells: Shape) -> list[tuple[Cell, Cell]]:
 
 
 def placed(form: tuple[Cell, ...], board: Shape) -> list[Shape]:
+    """Each place on the board for one orientation of a piece."""
     top, left = form[0]
     moved = ([(r + row - top, c + column - left) for r, c in form] for row, column in sorted(board))
     return [frozenset(cells) for cells in moved if board.issuperset(cells)]

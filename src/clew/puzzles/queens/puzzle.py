@@ -66,7 +66,9 @@ class Plain(plain.Queens):
 
     def is_solution(self, columns: plain.Columns) -> bool:
         full = super().is_solution(columns)
-        return full and is_wanted(tuple(enumerate(columns)), self.placed, self.distinct)
+        if full and (self.placed or self.distinct):
+            return is_wanted(tuple(enumerate(columns)), self.placed, self.distinct)
+        return full
 
     def picture(self, path: Path) -> Grid:
         return draw_search(self.n, self.placed, [*enumerate(path)])

@@ -1,13 +1,14 @@
-"""Sets of cells: their symmetries, and how they are drawn."""
+"""Reads drawings of polyominoes, and of the boards that they tile."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import count, product
+from itertools import count
 from string import ascii_letters
 from textwrap import dedent
 
 from clew.formats.files import File, line_error
+from clew.models.symmetries import normalized
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -17,38 +18,6 @@ PUNCTUATION = ",;:-=|/()[]\"'"
 # A comment or a title has a word of letters that differ, which no row of pieces begins with.
 WORD = r"([^\W\d_])(?!\1)([^\W\d_])(?!\1|\2)[^\W\d_]"
 TEXT = re.compile(rf"\s*(?://|(?:# ?(?=\w)|(?=[A-Z][a-z])).*?{WORD}|\d+ ?x ?\d+\s*$)")
-PENTOMINOES = """
-.FF  I  L.  .N  PP  TTT  U.U  V..  W..  .X.  .Y  ZZ.
-FF.  I  L.  .N  PP  .T.  UUU  V..  WW.  XXX  YY  .Z.
-.F.  I  L.  NN  P.  .T.       VVV  .WW  .X.  .Y  .ZZ
-     I  LL  N.                               .Y
-     I
-"""
-
-
-def normalized(cells: list[Cell]) -> list[Cell]:
-    top, left = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
-    return [(row - top, column - left) for row, column in cells]
-
-
-def images(cells: list[Cell]) -> list[list[Cell]]:
-    """Where the cells go under each of the eight turns and flips, starting with none."""
-    return [
-        normalized([(down * r, across * c) for r, c in form])
-        for form in (cells, [(c, r) for r, c in cells])
-        for down, across in product((1, -1), repeat=2)
-    ]
-
-
-def orientations(shape: Iterable[Cell]) -> list[tuple[Cell, ...]]:
-    return sorted({tuple(sorted(image)) for image in images([*shape])})
-
-
-def symmetries(board: Shape) -> list[dict[Cell, Cell]]:
-    """Each different way in which a normalized board maps onto itself."""
-    cells = sorted(board)
-    moves = dict.fromkeys(tuple(image) for image in images(cells) if set(image) == board)
-    return [dict(zip(cells, image, strict=True)) for image in moves]
 
 
 def marks(drawing: str, file: File) -> dict[Cell, str]:
@@ -91,6 +60,7 @@ def board_marks(drawing: str, file: File) -> dict[Cell, str]:
 
 
 def parse_size(text: str) -> tuple[int, int] | None:
+    """The rows and columns in a text such as 6x10."""
     size = re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", text)
     return (int(size[1]), int(size[2])) if size else None
 

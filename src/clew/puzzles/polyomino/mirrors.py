@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from clew import Problem, Trusted
 from clew.models.cover.bitsets import Bitsets, Position
 from clew.models.formulation import Formulation, table
-from clew.problem import Problem, State, Trusted
-from clew.puzzles.polyomino.tiling import Polyomino
+from clew.problem import State
+from clew.puzzles.polyomino.tiling import Tiling
 
 
 class Mirrored(Bitsets, Trusted):
     """Counts the distinct tilings, each for all its mirror images."""
 
-    def __init__(self, distinct: Polyomino) -> None:
+    def __init__(self, distinct: Tiling) -> None:
         super().__init__(distinct)
         images = len(distinct.symmetries)
         self.weights = table(images if k == distinct.pivot else 1 for k, _ in distinct.placements)
@@ -23,11 +24,11 @@ class Mirrored(Bitsets, Trusted):
 class Leading(Formulation, Trusted):
     """Keeps the tilings that come first among their mirror images, where no piece is a pivot.
 
-    This is `Polyomino.leads` in tables. A tile is known by its rank among all, and `tiles` has the
+    This is `Tiling.leads` in tables. A tile is known by its rank among all, and `tiles` has the
     one that was last laid on each cell.
     """
 
-    def __init__(self, tiling: Polyomino, inner: Problem) -> None:
+    def __init__(self, tiling: Tiling, inner: Problem) -> None:
         super().__init__(tiling)
         self.inner = inner
         cells = {cell: at for at, cell in enumerate(sorted(tiling.board))}

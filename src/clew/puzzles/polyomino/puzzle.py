@@ -1,0 +1,93 @@
+"""`Polyomino`: the puzzle with its options, and the table of ways to search it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from clew import Grid, Method, Trusted
+from clew.models.cover.bitsets import suits_bitsets
+from clew.models.cover.plain import FirstItem
+from clew.problem import Path
+from clew.puzzles.polyomino import plain
+from clew.puzzles.polyomino.mirrors import Leading, Mirrored
+from clew.puzzles.polyomino.plain import Laid, Placement
+from clew.puzzles.polyomino.tiling import Tiling
+
+
+class Polyomino(Tiling, Trusted):
+    """Tile a board with pieces, which may be turned and flipped.
+
+    board     its rows and columns, a drawing, or a collection of (row, column) cells
+    pieces    a drawing, or a dict from names to cells; each is used at most once
+    repeat    use each piece any number of times
+    distinct  take rotations and reflections of the board as one
+
+    A solution is a tuple of rows, with the name of the piece on each cell.
+
+    >>> import clew
+    >>> clew.count(Polyomino((8, 8), "##", repeat=True))
+    12988816
+    >>> clew.solve(Polyomino((2, 3), "AA BB\\nA  \\n\\nC"))
+    ('AAC', 'ABB')
+    """
+
+    def methods(self) -> list[Method]:
+        textbook, covers = Method("plain", Plain, compared=False), super().methods()
+        if self.compares:  # which needs choices that are placements, and rules out merging
+            return [textbook, *(leading(row) for row in covers if row.name != "every subset")]
+        return [
+            textbook,
+            *covers,
+            Method(
+                "merged frontiers",
+                FirstItem,
+                verbs={"count", "sample"},
+                fits=lambda p: p.repeat,
+                chosen=lambda p, verb: True,
+                compared=False,
+            ),
+            Method(
+                "mirror images",
+                lambda p: Mirrored(Tiling(p.board, p.pieces, distinct=True)),
+                verbs={"count"},
+                fits=lambda p: not p.distinct and p.pivot and suits_bitsets(p.incidence),
+                chosen=lambda p, verb: True,
+                compared=False,
+            ),
+        ]
+
+
+def leading(row: Method) -> Method:
+    """A method for exact covers that keeps only the first of each set of mirror images."""
+    return replace(
+        row,
+        make=lambda p: Leading(p, row.make(p)),
+        chosen=lambda p, verb: row.chosen(p, "solutions"),
+    )
+
+
+class Plain(plain.Polyomino):
+    """The textbook's search, with equal pieces, the options and the picture."""
+
+    def __init__(self, tiling: Tiling) -> None:
+        super().__init__(tiling.board, {kind: tiling.pieces[kind] for kind in tiling.names})
+        self.tiling = tiling
+        self.option = {placement: at for at, placement in enumerate(tiling.placements)}
+
+    def is_spare(self, name: str, laid: Laid) -> bool:
+        used = sum(kind == name for kind, _ in laid)
+        return self.tiling.repeat or used < len(self.tiling.names[name])
+
+    def allows(self, laid: Laid, placement: Placement) -> bool:
+        """With `distinct`, some placements of the pivot are no option."""
+        return placement in self.option and super().allows(laid, placement)
+
+    def is_solution(self, laid: Laid) -> bool:
+        covered = super().is_solution(laid)
+        return covered and (not self.tiling.compares or self.tiling.leads([*laid]))
+
+    def solution(self, path: Path) -> tuple[str, ...]:
+        return self.tiling.solution(tuple(self.option[placement] for placement in path))
+
+    def picture(self, path: Path) -> Grid:
+        return self.tiling.picture(tuple(self.option[placement] for placement in path))
