@@ -15,10 +15,10 @@ from contextlib import suppress
 from typing import Any
 
 from clew.engine.data.workspace import Version, Workspace
+from clew.engine.diving import Dive
 from clew.engine.origins import package
-from clew.engine.shielding import Shield
-from clew.engine.task import describe
-from clew.problem import Choice, Problem, State, defines
+from clew.engine.shielding import unshielded
+from clew.problem import Problem, State, defines
 from clew.search.saving.canonical import digest
 from clew.search.saving.codec import Codec, NotData, dumps
 from clew.search.saving.survey import FORMAT, Survey
@@ -36,10 +36,6 @@ def home_of(value: object) -> str:
 
 def is_ours(value: object) -> bool:
     return home_of(value) == "clew"
-
-
-def unshielded(value: Any) -> Any:
-    return value.owner if isinstance(value, Shield) else value
 
 
 def codec_for(problem: Problem) -> Codec:
@@ -91,10 +87,7 @@ def behavior(
 ) -> Fingerprint:
     """What a new search would meet, each dive from a new start."""
     with Workspace(problem, started=(None,)) as space:
-        found = behavior_in(space, codec, dives, priced, problem.start)
-        if isinstance(space.shown, Version):  # so that memos and counters show themselves
-            space.main, space.scratch = space.shown, space.touched(space.original)
-        return found
+        return behavior_in(space, codec, dives, priced, problem.start)
 
 
 def behavior_in(
@@ -107,45 +100,43 @@ def behavior_in(
     """At least so many dives, and more while they are cheap."""
     problem, began, ends = space.problem, time.perf_counter(), []
     found: Fingerprint = {"class": {"data": digest(type(problem).__name__)}}
-    version = Version(space)
+    version, filled = Version(space), set[str]()
     for number in range(MOST_DIVES):
         if number >= dives and time.perf_counter() > began + DIVE_SECONDS:
             break
         with version:
-            seen, end = dive(
-                problem, start() if start else space.root(problem), codec, number, priced
-            )
+            state, before = start() if start else space.root(problem), space.snapshot()
+            seen, end = dive(problem, state, codec, number, priced)
+            filled |= space.changes(before).keys() if start else set()
         ends.append(end)
         found[f"path {number}"] = {"data": digest(seen if is_ours(problem) else seen + end)}
+    if start:  # The caller gets the shared memos and counters, which thus show what they are.
+        space.main, space.scratch = version, filled
     found[STATES] = {"data": digest(dumps(ends[:FEWEST_DIVES]))}
     return found
 
 
 def dive(problem: Problem, state: State, codec: Codec, seed: int, priced: bool) -> tuple[str, str]:
     """What is met on one path, which the order of choices does not affect, and its last state."""
-    seen, steps = list[Any](), list[tuple[State, Choice]]()
-    try:
-        while not (solved := problem.is_solution(state)) and len(steps) < DIVE_DEPTH:
-            offered = [each for each in list(problem.choices(state)) if problem.allows(state, each)]
-            allowed = {dumps(codec.encode(choice)): choice for choice in offered}
+    seen, end = list[Any](), ""
+    with Dive(problem, state) as walk:
+        while len(walk.path) < DIVE_DEPTH:
+            allowed = {dumps(codec.encode(choice)): choice for choice in walk.allowed()}
+            if walk.solved:
+                break
             seen.append(names := sorted(allowed))
             if not names:
                 break
-            choice = allowed[names[int(digest(f"{seed} {len(steps)}"), 16) % len(names)]]
-            seen.append(hex(problem.weight(state, choice)))
-            steps.append((state, choice))
-            state = problem.extend(state, choice)
-        seen.append(bool(solved))
-        end = ""
+            choice = allowed[names[int(digest(f"{seed} {len(walk.path)}"), 16) % len(names)]]
+            seen.append(hex(problem.weight(walk.state, choice)))
+            walk.take(choice, len(names))
+        else:
+            walk.solved = bool(problem.is_solution(walk.state))
+        seen.append(walk.solved)
         with suppress(NotData, RecursionError):
-            if solved and priced and defines(problem, "cost"):
-                seen.append(codec.encode(problem.cost(state)))
-            end = dumps(codec.encode(state))
-        for parent, choice in reversed(steps):
-            problem.retract(parent, choice)
-    except Exception as error:
-        error.add_note(f"clew: raised on the path {describe([choice for _, choice in steps])}")
-        raise
+            if walk.solved and priced and defines(problem, "cost"):
+                seen.append(codec.encode(problem.cost(walk.state)))
+            end = dumps(codec.encode(walk.state))
     return dumps(seen), end
 
 
