@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from clew.formats.files import File, line_error, read_text
+from clew.formats.files import File, line_error
 from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
 from clew.results import InputError
@@ -14,13 +14,10 @@ TIMES = r"(?P<least>\d{1,9})(?::(?P<most>\d{1,9}))?"
 MULTIPLE = [re.compile(rf"{TIMES}\|(?P<name>.+)"), re.compile(rf"(?P<name>.+)\[{TIMES}\]")]
 
 
-def read_cover(file: File) -> ExactCover:
-    """The problem in a file. Each option is named by its text."""
-    return parse_cover(read_text(file), file)
-
-
-def parse_cover(text: str, file: File = "the text") -> ExactCover:
-    """The problem in a line of items, and a line for each option.
+def parse_cover(
+    text: str, file: File = "the text", kind: type[ExactCover] = ExactCover
+) -> ExactCover:
+    """The problem in a line of items, and a line for each option, as an instance of `kind`.
 
     >>> import clew
     >>> clew.solve(parse_cover("p q | x\\np x:red\\nq x:blue\\nq x:red"))
@@ -37,7 +34,7 @@ def parse_cover(text: str, file: File = "the text") -> ExactCover:
     rows = [row for row in rows if row[1]]
     options = [option(words, file, line) for line, words in rows]
     try:
-        cover = ExactCover(options, *items(words))
+        cover = kind(options, *items(words))
     except OptionError as error:
         cause = f"{error.cause} (the items are on line {heading})"
         raise line_error(file, rows[error.position][0], cause) from None

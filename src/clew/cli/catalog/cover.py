@@ -1,7 +1,8 @@
 import click
 
-from clew import ExactCover
-from clew.formats.dlx import parse_cover, read_cover
+from clew import Problem
+from clew.formats.dlx import parse_cover
+from clew.puzzles.cover.puzzle import ExactCover, read_cover
 
 # Knuth's example, from The Art of Computer Programming, 7.2.2.1.
 EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
@@ -9,10 +10,10 @@ EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
 
 @click.command()
 @click.argument("file", required=False)
-def puzzle(file: str | None) -> ExactCover:
+def puzzle(file: str | None) -> Problem:
     """Choose options that cover every item exactly once.
 
     FILE is in Knuth's DLX format: a line of items, then one option a line. Without it, the
     problem is a small example.
     """
-    return parse_cover(EXAMPLE) if file is None else read_cover(file)
+    return parse_cover(EXAMPLE, kind=ExactCover) if file is None else read_cover(file)

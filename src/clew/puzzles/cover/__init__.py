@@ -1,5 +1,5 @@
-"""Exact cover problems from files."""
+"""Exact cover. Read `plain.py` first, and then the table of methods in `puzzle.py`."""
 
-from clew.formats.dlx import read_cover
+from clew.puzzles.cover.puzzle import read_cover
 
 __all__ = ["read_cover"]

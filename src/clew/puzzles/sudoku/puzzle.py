@@ -84,7 +84,7 @@ class Sudoku(ExactCover, Trusted):
     def methods(self) -> list[Method]:
         return [
             Method("plain", CellByCell, compared=False),
-            *(row for row in super().methods() if row.name != "plain"),
+            *super().methods(),
             Method(
                 "packed singles",
                 lambda p: Packed(p, p.size, p.given),
