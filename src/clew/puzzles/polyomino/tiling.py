@@ -8,7 +8,7 @@ from typing import Any
 
 from clew import ExactCover, Grid, InputError
 from clew.formats.polyominoes import can_add_up, parse_board, parse_pieces, parse_size
-from clew.models.cover.model import Position
+from clew.models.cover.plain import Position
 from clew.models.symmetries import normalized, orientations, symmetries_of
 from clew.problem import Path
 from clew.puzzles.polyomino.plain import Placement, Shape
@@ -48,9 +48,7 @@ class Tiling(ExactCover):
             raise InputError("a piece must have at least one cell")
         area = sum(map(len, self.pieces.values()))
         if isinstance(board, str):
-            board = parse_size(board) or parse_board(
-                board, self.pieces.values(), repeat
-            )
+            board = parse_size(board) or parse_board(board, self.pieces.values(), repeat)
         self.board = as_board(board)
         self.repeat, self.distinct, self.uses_all = repeat, distinct, area == len(self.board)
         self.rows, self.columns = (max(cell[axis] for cell in self.board) + 1 for axis in (0, 1))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from clew import InputError, Method, Portfolio
 from clew.formats.files import File, line_error
 from clew.formats.tiles import read_tiles
-from clew.models.cover.sets import settled
+from clew.models.sets import settled
 from clew.puzzles.tiles.indexed import Indexed, Multiplied
 from clew.puzzles.tiles.matching import LabelError, Match
 from clew.puzzles.tiles.pieces import Box
