@@ -16,28 +16,59 @@ import pytest
 import clew
 import clew.puzzles
 from clew.cli.commands import PUZZLES
+from clew.cli.output import to_json
+from clew.problem import VERBS
 
 PACKAGES = Path(clew.puzzles.__file__).parent
-MAX_NODES = 20_000  # a method that needs more is left to the smaller inputs
+SMALL = {"max_nodes": 20_000, "engine": "python"}  # a method that needs more gets smaller inputs
 
 FILES = {
     "arcs": "a -> b\nb -> a\nb -> c\nc -> a\nc -> c\nc -> d\nd -> b\nd -> e\n",
     "words": "a\nat\ntea\neat\nté\nate\nit's\nits\nsit\n",
     "pairs": "\n".join(map(" ".join, ["abcd", *combinations("abcd", 2)])),
+    "wheel": "hub a\nhub b\nhub c\nhub d\na b\nb c\nc d\nd a\nd tail\n",
+    "tiles": "1 2 1 2\n1 2 1 2\n1 1 2 2\n2 1 1 2\n",
+    "sudoku6": "123456\n456123\n......\n......\n312645\n645312\n",
+    "domino": "##\n",
+    "pieces": "##\n\n##\n#\n\n###\n#\n",
+    "begun": "16 3 2 13\n5 10 11 8\n. . . .\n. . . .\n",
     "colored": "A B 2:3|C | X Y\nA B X:0 Y:0\nA C X:1 Y:1\nC X:0\nB X:1\nC Y:1\n",
 }
 INPUTS = {
     "change": ["0", "3 --coins 2", "30 --coins 1,10,25", "40 --coins 25:1,10,4:3,2 --supply 4"],
+    "color": ["wheel --colors 3", "wheel --colors 2", "wheel", ""],
     "cover": ["", "pairs", "colored"],
     "cycles": ["", "arcs", "arcs --max-length 2", "arcs --max-length 0"],
     "lock": ["--dials 1 --positions 1", "--combination 2,0,3 --positions 4", "--dials 2 --clicks"],
-    "sudoku": ["12343412214343..", "1.....2..3......", "12....3....4....", ""],
+    "magic": ["1", "2", "3 --distinct", "3 --place 0,0=2", "begun"],
+    "maze": ["", "--generate 3x4 --loops 3 --seed 1", "--generate 4x4 --seed 2 --path moves"],
+    "polyomino": [
+        "3x3 --pieces pieces",
+        "3x3 --pieces pieces --distinct",
+        "2x3 --pieces domino --repeat",
+        "2x4 --pieces domino --repeat --distinct",
+    ],
+    "queens": ["1", "3", "4", "5 --distinct", "6 --place 0,1", "7"],
+    "sudoku": ["12343412214343..", "1.....2..3......", "12....3....4....", "sudoku6"],
+    "tiles": [
+        "tiles --match equal",
+        "tiles --match equal --all",
+        "tiles --match equal --board 1x4",
+    ],
+    "tour": ["2x3", "2x3 --closed", "3x4 --moves knight", "3x3 --moves rook --start 0,0", "wheel"],
     "unscramble": [
         "ptos",
         "aeatt --words words --max-words 3",
         "'ti?a' --words words --max-words 2",
         "'tea??' --words words --max-words 2 --min-length 2 --keep-accents",
     ],
+}
+# The tests of their own puzzles check these.
+EXEMPT = {
+    "order five",  # fits only the empty 5x5 square, which the plain search could never count
+    "half boards",  # fits from 12 queens up, and so has a test of its own below
+    "right-hand",  # walks into dead ends and out again, so its route is no simple path
+    "clones",  # answers with an account of its work, and not just a route
 }
 
 
@@ -63,52 +94,58 @@ def ask(puzzle, verb, **options):
     elif verb == "best":
         answer = (best := search.best()) and best.cost
     elif verb == "solve":
-        answer = [] if (first := search.solve()) is None else [repr(first)]
+        answer = [] if (first := search.solve()) is None else [to_json(first)]
     else:
         found = search.solutions() if verb == "solutions" else search.sample(3, seed=1)
-        answer = sorted(map(repr, found))
+        answer = sorted(map(to_json, found))
     assert search.stats.method == options.get("method", search.stats.method)
     return answer, search.stats
 
 
-def has_best(puzzle):
-    try:
-        clew.best(puzzle, max_nodes=1)
-    except clew.InputError:
-        return False
-    except clew.Incomplete:
-        pass
-    return True
-
-
-def checked_rows(puzzle):
-    """Hold each row to the plain one, and yield its name with each verb that it has answered."""
-    plain = cache(lambda verb: ask(puzzle, verb, method="plain")[0])
-    for row in puzzle.methods():
-        for verb in sorted(row.verbs) if row.fits(puzzle) else ():
-            if verb == "best" and not has_best(puzzle):
-                continue
+def verbs_of(puzzle):
+    """Those that the puzzle does not refuse, as it does `best` if it has no cost."""
+    verbs = set()
+    for verb in VERBS:
+        with suppress(clew.InputError):
             with suppress(clew.Incomplete):
-                answer, _ = ask(puzzle, verb, method=row.name, max_nodes=MAX_NODES, engine="python")
-                if verb in ("solve", "sample"):
-                    assert set(answer) <= set(plain("solutions")), (row.name, verb)
-                    assert bool(answer) == bool(plain("solutions")), (row.name, verb)
-                else:
-                    assert answer == plain(verb), (row.name, verb)
-                yield row.name, verb
+                ask(puzzle, verb, max_nodes=1)
+            verbs.add(verb)
+    return verbs
+
+
+def agrees(answer, verb, plain):
+    """Whether an answer is right, given a function for those of the plain search."""
+    if verb not in ("solve", "sample"):
+        return answer == plain(verb)
+    return set(answer) <= set(plain("solutions")) and bool(answer) == bool(plain("solutions"))
 
 
 @pytest.mark.parametrize("name", PUZZLES)
 def test_every_method_agrees_with_the_plain_one(name):
     offered, checked = set(), set()
     for line in INPUTS[name]:
-        print(name, line)  # for the report of a failure
         puzzle = made(name, line)
-        refused = set() if has_best(puzzle) else {"best"}
-        offered |= {(row.name, verb) for row in puzzle.methods() for verb in {*row.verbs} - refused}
-        checked |= set(checked_rows(puzzle))
+        plain = cache(lambda verb, puzzle=puzzle: ask(puzzle, verb, method="plain")[0])
+        verbs = verbs_of(puzzle)
+        if "solutions" not in verbs:  # so there is no list to look a solution up in
+            verbs -= {"solve"}
+        for row in (row for row in puzzle.methods() if row.name not in EXEMPT):
+            for verb in sorted(verbs.intersection(row.verbs)):
+                offered.add((row.name, verb))
+                if not row.fits(puzzle):
+                    continue
+                with suppress(clew.Incomplete):
+                    answer, _ = ask(puzzle, verb, method=row.name, **SMALL)
+                    assert agrees(answer, verb, plain), (line, row.name, verb)
+                    checked.add((row.name, verb))
     assert ("plain", "count") in checked
     assert checked == offered, "some method needs an input that it fits and finishes"
+
+
+@pytest.mark.slow
+def test_half_boards_agree_with_the_plain_count():
+    queens = made("queens", "12")
+    assert clew.count(queens, method="half boards") == clew.count(queens, method="plain")
 
 
 @pytest.mark.parametrize("name", PUZZLES)
@@ -139,6 +176,6 @@ def test_a_copied_package_behaves_the_same(name, make, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     ours, theirs = (make(importlib.import_module(m)) for m in (f"clew.puzzles.{name}", copy.name))
     assert type(theirs).__module__.startswith(copy.name)
-    for verb in ["count", "solve", "solutions", "sample"] + ["best"] * has_best(ours):
+    for verb in sorted(verbs_of(ours)):
         (expected, usual), (answer, stats) = (ask(p, verb, engine="python") for p in (ours, theirs))
         assert (answer, stats.method, stats.nodes) == (expected, usual.method, usual.nodes)
