@@ -41,7 +41,12 @@ INPUTS = {
     "cycles": ["", "arcs", "arcs --max-length 2", "arcs --max-length 0"],
     "lock": ["--dials 1 --positions 1", "--combination 2,0,3 --positions 4", "--dials 2 --clicks"],
     "magic": ["1", "2", "3 --distinct", "3 --place 0,0=2", "begun"],
-    "maze": ["", "--generate 3x4 --loops 3 --seed 1", "--generate 4x4 --seed 2 --path moves"],
+    "maze": [
+        "",
+        "--generate 1x2",
+        "--generate 3x4 --loops 3 --seed 1",
+        "--generate 4x4 --seed 2 --path turns",
+    ],
     "polyomino": [
         "3x3 --pieces pieces",
         "3x3 --pieces pieces --distinct",
