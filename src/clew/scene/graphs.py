@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
-from clew.scene import Color, Graph, Point, is_numbered, marks
+from clew.scene import marks
+from clew.scene.data import Color, Graph, Point, is_numbered
 from clew.scene.layout import arrange
 from clew.scene.marks import Drawing, Mark, disc, filled, label, latest, remembered
 

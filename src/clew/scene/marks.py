@@ -5,7 +5,7 @@ from copy import copy
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
-from clew.scene import Color, is_numbered, one_line
+from clew.scene.data import Color, is_numbered, one_line
 
 T = TypeVar("T")
 PAPER, SQUARES, FILLS, RULES, WALLS, ROUTES, DISCS, RIMS, ALARMS, LABELS = range(10)
