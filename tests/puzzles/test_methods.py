@@ -184,3 +184,18 @@ def test_a_copied_package_behaves_the_same(name, make, tmp_path, monkeypatch):
     for verb in sorted(verbs_of(ours)):
         (expected, usual), (answer, stats) = (ask(p, verb, engine="python") for p in (ours, theirs))
         assert (answer, stats.method, stats.nodes) == (expected, usual.method, usual.nodes)
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+@pytest.mark.parametrize("hook", ["allows", "solution"])
+def test_a_subclass_that_changes_nothing_keeps_the_answers_and_options(name, hook):
+    """It is searched by the puzzle's own hooks, which must then know every option."""
+    for line in INPUTS[name]:
+        puzzle, mine = made(name, line), made(name, line)
+        method = getattr(type(puzzle), hook)
+        same = {hook: lambda *arguments, method=method: method(*arguments)}
+        mine.__class__ = type("Mine", (type(puzzle),), same)
+        costless = (name, hook) == ("change", "allows")  # whose own state counts no coins
+        for verb in verbs_of(puzzle) & {"count", "solutions", *["best"] * (not costless)}:
+            with suppress(clew.Incomplete):
+                assert ask(mine, verb, **SMALL)[0] == ask(puzzle, verb)[0], (line, verb)

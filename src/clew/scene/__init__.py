@@ -6,6 +6,7 @@ from clew.scene.data import Cell, Color, Point, checked, is_numbered, one_line, 
 __all__ = [
     "Cell",
     "Color",
+    "Drawable",
     "Graph",
     "Grid",
     "Point",
