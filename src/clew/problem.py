@@ -133,7 +133,6 @@ class Trusted(Problem):
 
     # "threaded" is for hooks that spend their time outside the GIL. Only "compiled" ever compiles.
     runs: Literal["compiled", "interpreted", "threaded"] = "compiled"
-    expects_one = False  # True makes `clew solve` say whether the solution is unique
 
     def presents_by(self, model: Problem) -> bool:
         """For a formulation: return True if its `solution` and `picture` call those of the model

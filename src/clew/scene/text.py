@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from clew.scene import Cell, Color, Graph, Grid, Scene, checked, is_numbered, one_line
+from clew.scene.data import Cell, Color, Graph, Grid, Scene, checked, is_numbered, one_line
 
 WIDEST = 120  # cells
 Span = tuple[str, Color | None]

@@ -13,7 +13,7 @@ from clew.engine.merging import InterpretedMerger
 from clew.engine.presenting import present
 from clew.engine.shielding import offers
 from clew.engine.task import UNLIMITED, Orders, Outcome, Sharing, Walker, surely_equal
-from clew.engine.values import Mover, Unfit
+from clew.engine.values import Mover
 from clew.engine.wrappers import Bounded, weigh
 from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats

@@ -1,0 +1,67 @@
+"""What a scene holds. The modules that draw one need no more than this."""
+
+from dataclasses import dataclass, field
+from typing import TypeGuard
+
+from clew.results import ProblemError
+
+Cell = tuple[int, int]
+Point = tuple[float, float]  # x to the right and y downward, at any scale
+# A number in the palette, from 0 up, or one of
+# "wall", "hole", "given", "visited", "start", "finish", "current", "attacked" and "conflict".
+Color = int | str
+
+
+@dataclass
+class Grid:
+    """The fields of a `clew.Grid`."""
+
+    rows: int
+    columns: int
+    labels: dict[Cell, str] = field(default_factory=dict)
+    colors: dict[Cell, Color] = field(default_factory=dict)
+    walls: list[tuple[Cell, Cell]] = field(default_factory=list)  # between cells, or off the board
+    lines: list[list[Cell]] = field(default_factory=list)  # routes through the cells' centers
+    sides: dict[Cell, tuple[str, ...]] = field(default_factory=dict)  # clockwise from the top
+    conflicts: list[tuple[Cell, Cell]] = field(default_factory=list)  # pairs that break a rule
+    chess: bool = False  # checkered, with the label "Q" drawn as a queen
+    caption: str = ""  # a remark on the last choice, for the explorer
+
+
+@dataclass
+class Graph:
+    """The fields of a `clew.Graph`."""
+
+    labels: list[str]
+    edges: list[tuple[int, int]]
+    directed: bool = False
+    colors: dict[int, Color] = field(default_factory=dict)
+    lines: list[list[int]] = field(default_factory=list)  # routes along the edges
+    places: list[Point] | None = None
+    shapes: list[list[list[Point]]] | None = None  # each vertex's polygons, for a map
+    conflicts: list[tuple[int, int]] = field(default_factory=list)  # pairs that break a rule
+    caption: str = ""  # a remark on the last choice, for the explorer
+
+
+Scene = Grid | Graph
+
+
+def checked(scene: object) -> Scene:
+    if not isinstance(scene, Grid | Graph):
+        raise ProblemError(f"picture returned {scene!r}, not a clew.Grid or clew.Graph")
+    return scene
+
+
+def is_numbered(color: Color | None) -> TypeGuard[int]:
+    """Whether a color is a number, of Python's or of NumPy's."""
+    return color is not None and not isinstance(color, str)
+
+
+def printable(text: str) -> str:
+    """Text from a user's file or arguments, with no power over a terminal or an XML parser."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def one_line(label: object) -> str:
+    text = str(label)
+    return text if text.isprintable() else printable(text).replace("\n", "\\n")

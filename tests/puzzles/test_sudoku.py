@@ -1,0 +1,120 @@
+import json
+import random
+
+import pytest
+
+import clew
+from clew.formats.sudokus import BOXES
+from clew.puzzles import Sudoku, read_sudokus
+from clew.puzzles.sudoku.puzzle import EXAMPLE
+
+ANSWER = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
+ROWS = [EXAMPLE[at : at + 9] for at in range(0, 81, 9)]
+
+
+def obeys_the_rules(cells, size):
+    height, width = BOXES[size]
+    places = [(*divmod(at, size), cell) for at, cell in enumerate(cells)]
+    marks = {
+        mark
+        for r, c, cell in places
+        for mark in [("row", r, cell), ("column", c, cell), (r // height, c // width, cell)]
+    }
+    return len(cells) == size**2 and len(set(cells)) == size and len(marks) == 3 * size**2
+
+
+def test_rows_of_numbers():
+    assert clew.solve(Sudoku([[int(c) if c != "." else 0 for c in row] for row in ROWS])) == ANSWER
+
+
+def test_a_drawn_solution_reads_back(cli):
+    drawing, verdict = cli("solve sudoku").out.rstrip().rsplit("\n", 1)
+    assert (clew.solve(Sudoku(drawing)), verdict) == (ANSWER, "unique")
+
+
+def test_every_formulation_finds_the_288_small_grids():
+    puzzle = Sudoku("." * 16)
+    grids = set(clew.solutions(puzzle))
+    assert len(grids) == clew.count(puzzle) == 288
+    assert all(obeys_the_rules(grid, 4) for grid in grids)
+    for name, rung in puzzle.ladder().items():
+        assert name == "every subset" or set(clew.solutions(rung)) == grids
+
+
+def patterned(size, symbols):
+    """The rows of a valid grid, with a third of its cells blank."""
+    (height, width), dice = BOXES[size], random.Random(size)
+    return [
+        [
+            symbols[(r % height * width + r // height + c) % size] if dice.random() > 0.33 else "."
+            for c in range(size)
+        ]
+        for r in range(size)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("size", "symbols"),
+    [
+        *((size, "123456789ABCDEFG") for size in BOXES),
+        (16, "0123456789ABCDEF"),
+        (16, "ABCDEFGHIJKLMNOP"),
+        (16, [str(number) for number in range(1, 17)]),
+    ],
+)
+def test_each_size_and_alphabet(size, symbols):
+    rows = patterned(size, symbols)
+    found = clew.solve(Sudoku("\n".join(map(" ".join, rows))))
+    cells = found.split() if " " in found else found
+    assert obeys_the_rules(cells, size)
+    assert set(cells) == set(symbols[:size])
+    givens = [cell for row in rows for cell in row]
+    assert all(given in (".", cell) for given, cell in zip(givens, cells, strict=True))
+
+
+def test_a_file_of_many_gets_an_answer_for_each(cli, tmp_path):
+    (file := tmp_path / "many.txt").write_text(f"{EXAMPLE}\n{'.' * 16}\n12....3....4....\n")
+    assert cli("count sudoku", file).out == "1\n288\n0\n"
+    status, out, _ = cli("solve sudoku --no-draw", file)
+    assert status == 1
+    assert [line.lstrip("123456789 ") for line in out.splitlines()] == [
+        "unique",
+        "not unique",
+        "no solution",
+    ]
+    answers = map(json.loads, cli("solve sudoku --json", file).out.splitlines())
+    assert [answer["unique"] for answer in answers] == [True, False, False]
+
+
+def test_a_limit_never_passes_for_uniqueness(cli):
+    search = clew.Search(Sudoku("." * 16))
+    search.solve()
+    status, out, _ = cli(f"solve sudoku --json --max-nodes {search.stats.nodes}", "." * 16)
+    assert (status, json.loads(out)["unique"]) == (3, None)
+    assert obeys_the_rules(json.loads(out)["solution"], 4)
+
+
+@pytest.mark.parametrize("name", ["top95", "17clue_sample"])
+def test_hard_puzzles_have_one_solution(corpus, name):
+    file = corpus / "sudoku" / f"{name}.txt"
+    for puzzle, line in zip(read_sudokus(file), file.read_text().split(), strict=True):
+        (grid,) = clew.solutions(puzzle)
+        assert obeys_the_rules(grid, 9)
+        assert all(given in f".0{cell}" for given, cell in zip(line, grid, strict=True))
+
+
+def test_published_counts(corpus):
+    file = corpus / "sudoku/tdoku_with_counts.txt"
+    for puzzle, line in zip(read_sudokus(file), file.read_text().split(), strict=True):
+        _, count, *solution = line.split(":")
+        found = list(clew.solutions(puzzle, workers=1))
+        assert len(set(found)) == int(count)
+        assert found[: len(solution)] == solution
+        assert len(found) not in range(1, 20) or clew.count(puzzle) == len(found)
+
+
+@pytest.mark.parametrize("size", [4, 6, 8, 9, 16])
+def test_a_separator_after_every_cell(size):
+    rows = [",".join(row) for row in patterned(size, "123456789ABCDEFG")]
+    ragged = "".join(f"{row},\n" for row in rows).replace(".", "")
+    assert Sudoku(ragged).given == Sudoku("\n".join(rows)).given
