@@ -10,9 +10,9 @@ import problems
 
 import clew
 from clew import puzzles
-from clew.search.estimating import interval, probes, solutions_in
 from clew.search.options import Options
 from clew.search.run import Run
+from clew.search.verbs.estimating import interval, probes, solutions_in
 
 COMPLETE_DIGRAPH = [(a, b) for a in range(9) for b in range(9) if a != b]
 CATALOG = {
@@ -39,7 +39,7 @@ TIMED = [
 
 def truth(problem):
     run = Run(problem, Options(progress=False))
-    for _ in clew.search.listing.batches(run, sys.maxsize):
+    for _ in clew.search.verbs.listing.batches(run, sys.maxsize):
         pass
     return run.stats.nodes, run.stats.solutions
 

@@ -16,7 +16,7 @@ from harness import HERE, Table, arguments
 
 import clew
 from clew.puzzles import MagicSquare, Queens
-from clew.search.counting import WORTH_A_TRIAL
+from clew.search.verbs.counting import WORTH_A_TRIAL
 
 sys.path += [str(HERE.parent / "tests"), str(HERE.parent / "tests" / "checkpoints")]
 from everyday import BitQueens

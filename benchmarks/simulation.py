@@ -14,12 +14,12 @@ from clew.engine.build import Build
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Outcome, Task, Walker
 from clew.problem import Problem
-from clew.search.cluster import plan_for
-from clew.search.counting import Counting
-from clew.search.crews import Crew
+from clew.search.executors.cluster import plan_for
+from clew.search.executors.local import Executor
 from clew.search.options import Options
 from clew.search.run import Run
-from clew.search.staffing import Staffing, walker_for
+from clew.search.scheduling.tiering import Tiering, walker_for
+from clew.search.verbs.counting import Counting
 
 
 def level(problem, least):
@@ -76,7 +76,7 @@ class Top(Problem):
         return self
 
 
-class Replay(Crew):
+class Replay(Executor):
     """Each message costs the client `overhead` seconds, and takes `latency` there and back."""
 
     def __init__(self, top, times, size, overhead, latency):
@@ -114,19 +114,19 @@ class Replay(Crew):
 def simulate(paths, times, cores, overhead, latency):
     """The seconds on one core and on all of them. The schedule's own real time is charged too."""
     top, generator = Top(paths), random.Random(0)
-    crew = Replay(top, iter(lambda: generator.choice(times), None), cores, overhead, latency)
+    executor = Replay(top, iter(lambda: generator.choice(times), None), cores, overhead, latency)
     run = Run(top, Options(progress=False))
-    with Staffing(run, top, counting=True) as staffing:
-        schedule = Counting(run, staffing)
-        staffing.crew = crew
+    with Tiering(run, top, counting=True) as tiering:
+        schedule = Counting(run, tiering)
+        tiering.executor = executor
         while schedule.parts:
-            schedule.busy_seconds = run.stats.seconds = crew.now
-            began, crew.replaying = time.thread_time(), 0.0
-            schedule.dispatch(crew)
+            schedule.busy_seconds = run.stats.seconds = executor.now
+            began, executor.replaying = time.thread_time(), 0.0
+            schedule.dispatch(executor)
             schedule.look_ahead()
-            crew.deliver()
+            executor.deliver()
             schedule.collect()
             schedule.retire()
-            crew.now += time.thread_time() - began - crew.replaying
+            executor.now += time.thread_time() - began - executor.replaying
     assert run.stats.solutions == len(paths)
-    return crew.worked, crew.now
+    return executor.worked, executor.now

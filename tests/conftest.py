@@ -15,8 +15,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import clew.cli
-from clew.search.schedule import Schedule
-from clew.search.wager import Wager
+from clew.search.scheduling.compile_policy import CompilePolicy
+from clew.search.scheduling.schedule import Schedule
 
 HANG_SECONDS = 120
 
@@ -98,26 +98,26 @@ def python(tmp_path):
 @pytest.fixture
 def eager_compiling(monkeypatch):
     """`auto` compiles at once, and still falls back where it cannot."""
-    monkeypatch.setattr("clew.search.wager.IMPORT_SECONDS", 0)
-    monkeypatch.setattr("clew.search.wager.TRANSLATION_SECONDS", 0)
-    monkeypatch.setattr("clew.search.wager.TRANSLATED", {})
+    monkeypatch.setattr("clew.search.scheduling.compile_policy.IMPORT_SECONDS", 0)
+    monkeypatch.setattr("clew.search.scheduling.compile_policy.TRANSLATION_SECONDS", 0)
+    monkeypatch.setattr("clew.search.scheduling.compile_policy.TRANSLATED", {})
 
 
 @pytest.fixture
 def eager_processes(monkeypatch):
     """Interpreted searches move to worker processes at once, however small they are."""
-    monkeypatch.setattr("clew.search.staffing.PROCESS_SECONDS", -1)
+    monkeypatch.setattr("clew.search.scheduling.tiering.PROCESS_SECONDS", -1)
 
 
 @pytest.fixture
 def soon_compiling(monkeypatch):
     """`auto` compiles after the interpreter's first few slices."""
 
-    def is_due(self, stake, real=Wager.is_due):
+    def translate_if_due(self, spent, real=CompilePolicy.translate_if_due):
         self.looks = getattr(self, "looks", 0) + 1
         return self.looks > 3 and real(self, 1e9)
 
-    monkeypatch.setattr(Wager, "is_due", is_due)
+    monkeypatch.setattr(CompilePolicy, "translate_if_due", translate_if_due)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from clew.problem import defines
 
-each_crew = pytest.mark.parametrize(
+each_engine = pytest.mark.parametrize(
     "options",
     [{"engine": e, "workers": w} for e in ("python", "compiled") for w in (1, 3)],
     ids=lambda options: "{engine}-{workers}".format(**options),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from layered import Bounded, Lattice, Layered, Priced
-from specification import Expected, each_crew
+from specification import Expected, each_engine
 
 import clew
 
@@ -46,9 +46,9 @@ def test_best_matches_brute_force(kind, seed):
         assert clew.best(kind(seed), engine=engine, workers=workers) == expected
 
 
-@each_crew
+@each_engine
 def test_ties_go_to_the_first_whatever_the_workers(options, eager_processes, monkeypatch):
-    monkeypatch.setattr("clew.search.optimizing.SLICE_SECONDS", 0)
+    monkeypatch.setattr("clew.search.verbs.optimizing.SLICE_SECONDS", 0)
     problem = Distance(9, 3, 71)
     assert clew.best(problem, **options) == brute_force(problem)
 

@@ -61,7 +61,9 @@ def wait_until(condition):
 @pytest.mark.slow
 def test_every_verb_on_a_cluster(tmp_path, monkeypatch):
     """One test, since a cluster is slow to start. The workers cannot import these problems."""
-    monkeypatch.setattr("clew.search.counting.WORTH_A_TRIAL", 1e9)  # Merging enters fewer nodes.
+    monkeypatch.setattr(
+        "clew.search.verbs.counting.WORTH_A_TRIAL", 1e9
+    )  # Merging enters fewer nodes.
     with Loopback(tmp_path) as cluster, distributed.Client(cluster.address) as client:
         workers = [cluster.worker(), cluster.worker()]
         client.wait_for_workers(2, 100)
@@ -70,10 +72,12 @@ def test_every_verb_on_a_cluster(tmp_path, monkeypatch):
         check_errors(client)
         check_styles(client)
         check_what_hooks_load(client, tmp_path / "home", monkeypatch)
-        monkeypatch.setattr("clew.search.cluster.SMALL_BRIEF", 0)  # Workers must ask for it.
+        monkeypatch.setattr(
+            "clew.search.executors.cluster.SMALL_SPEC", 0
+        )  # Workers must ask for it.
         assert clew.count(BitQueens(7), cluster=cluster.address, engine="python") == 40
         if sys.platform != "win32":
-            monkeypatch.setattr("clew.search.cluster.OVERDUE_SECONDS", 0.3)
+            monkeypatch.setattr("clew.search.executors.cluster.OVERDUE_SECONDS", 0.3)
             workers[0].send_signal(signal.SIGSTOP)
             assert clew.count(ListQueens(8), cluster=client, engine="python", timeout=60) == 92
         assert client.status == "running"
@@ -291,7 +295,7 @@ def test_a_slice_that_dask_gives_up_on_is_sent_again(monkeypatch):
 
 
 def test_no_scheduler(cli, monkeypatch):
-    monkeypatch.setattr("clew.search.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("clew.search.executors.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # and never listens
         status, _, err = cli(f"count queens 8 --cluster tcp://127.0.0.1:{ours.getsockname()[1]}")

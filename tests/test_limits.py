@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 from everyday import BitQueens, Digits, ListQueens
-from specification import Expected, each_crew
+from specification import Expected, each_engine
 
 import clew
 from clew.puzzles import Queens
@@ -27,7 +27,7 @@ def listed(problem, **options):
     return list(clew.solutions(problem, **options))
 
 
-@each_crew
+@each_engine
 @pytest.mark.parametrize("verb", [clew.count, listed])
 def test_max_nodes_at_the_boundary(verb, options):
     assert verb(BitQueens(8), max_nodes=2057, **options) == verb(BitQueens(8), workers=1)
@@ -36,13 +36,13 @@ def test_max_nodes_at_the_boundary(verb, options):
         assert (stop.limit, stop.stats.nodes) == ("max_nodes", nodes)
 
 
-@each_crew
+@each_engine
 def test_rejected_choices_after_the_last_node_are_within_max_nodes(options):
     assert clew.count(ListQueens(6), max_nodes=153, **options) == 4
     assert stopped(clew.count, ListQueens(6), max_nodes=152, **options).limit == "max_nodes"
 
 
-@each_crew
+@each_engine
 def test_giving_up_never_looks_like_no_solution(options):
     assert clew.solve(BitQueens(3), **options) is None
     assert stopped(clew.solve, BitQueens(8), max_nodes=5, **options).found is None
@@ -50,7 +50,7 @@ def test_giving_up_never_looks_like_no_solution(options):
     assert clew.solve(BitQueens(8), max_nodes=114, **options) == clew.solve(BitQueens(8))
 
 
-@each_crew
+@each_engine
 def test_solutions_before_a_limit_are_delivered(options):
     found, every = [], Expected(BitQueens(8)).solutions
     with pytest.raises(clew.Incomplete) as caught:
@@ -60,7 +60,7 @@ def test_solutions_before_a_limit_are_delivered(options):
     assert 0 < len(found) < 92
 
 
-@each_crew
+@each_engine
 def test_timeout(options):
     stop = stopped(clew.count, BitQueens(30), timeout=0.1, **options)
     assert (stop.limit, stop.found) == ("timeout", stop.stats.solutions)
@@ -76,7 +76,7 @@ def test_timeout_with_slow_hooks():
     assert stopped(clew.count, Slow(9), timeout=0.1, workers=1).stats.nodes < 1000
 
 
-@each_crew
+@each_engine
 @pytest.mark.parametrize("verb", [clew.count, listed, clew.solve])
 def test_max_depth_at_the_boundary(verb, options):
     assert verb(Digits(5, 3), max_depth=5, **options) == verb(Digits(5, 3), workers=1)
@@ -100,7 +100,7 @@ class Ring(clew.Problem):
         return cell == 7
 
 
-@each_crew
+@each_engine
 def test_a_cycle_is_named(options):
     stop = stopped(clew.count, Ring(), max_depth=3000, **options)
     assert stop.limit == "max_depth"
@@ -127,7 +127,7 @@ def test_depth_100_000(engine):
     assert clew.solve(Digits(100_000, 1), engine=engine, workers=1) == (0,) * 100_000
 
 
-@each_crew
+@each_engine
 def test_the_first_of_a_trillion_solutions_arrive(options):
     search = clew.Search(Digits(12), **options)
     first = list(itertools.islice(search.solutions(), 5))
@@ -155,7 +155,7 @@ def test_a_bad_option_is_refused_at_once(name, value):
         clew.solutions(Digits(1), **{name: value})
 
 
-@each_crew
+@each_engine
 @pytest.mark.parametrize("name", ["max_nodes", "max_depth", "timeout"])
 def test_a_huge_limit_is_no_limit(name, options):
     assert clew.count(BitQueens(8), **{name: 10**30}, **options) == 92

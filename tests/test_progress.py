@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pytest
 from everyday import QUEENS, BitQueens, Digits, ListQueens
-from specification import Expected, each_crew, totals
+from specification import Expected, each_engine, totals
 from test_workers import Comb
 
 import clew
@@ -16,19 +16,19 @@ from clew.engine.interpreted import Interpreter
 from clew.engine.scouts import CompiledScout, InterpretedScout
 from clew.engine.task import Bar, Orders
 from clew.engine.wrappers import Bounded
-from clew.search.counting import Counting
-from clew.search.forecast import Forecast
-from clew.search.outlook import Outlook
-from clew.search.schedule import Schedule
+from clew.search.progress.eta import EtaEstimator
+from clew.search.progress.forecast import Forecast
+from clew.search.scheduling.schedule import Schedule
+from clew.search.verbs.counting import Counting
 
 
 @pytest.fixture
 def eager(monkeypatch):
     """Reports, bars and guesses come at once and all the time."""
-    monkeypatch.setattr("clew.search.progress.REPORT_SECONDS", 0)
-    monkeypatch.setattr("clew.search.progress.BAR_SECONDS", 0)
-    monkeypatch.setattr("clew.search.schedule.UNWATCHED_SECONDS", 0)
-    monkeypatch.setattr(Outlook, "is_due", lambda self, seconds: True)
+    monkeypatch.setattr("clew.search.progress.meter.REPORT_SECONDS", 0)
+    monkeypatch.setattr("clew.search.progress.meter.BAR_SECONDS", 0)
+    monkeypatch.setattr("clew.search.scheduling.schedule.UNWATCHED_SECONDS", 0)
+    monkeypatch.setattr(EtaEstimator, "is_due", lambda self, seconds: True)
 
 
 @dataclass
@@ -118,7 +118,7 @@ def test_a_sweep_that_leaves_nothing_out_is_exact(problem, bar, engine, monkeypa
     assert forecast.total == pytest.approx(left + len(task.path))
 
 
-@each_crew
+@each_engine
 def test_guessing_changes_no_answer(options, eager, eager_processes):
     expected, reports = Expected(ListQueens(7)), []
     search = clew.Search(ListQueens(7), progress=reports.append, **options)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from layered import Lattice, Layered, Weighted
-from specification import Expected, each_crew
+from specification import Expected, each_engine
 
 import clew
 from clew.engine.interpreted import Interpreter
@@ -43,12 +43,12 @@ def test_a_seed_picks_the_same_solutions_on_every_walker(seed):
             assert clew.sample(Layered(seed, merge), 9, seed, engine=engine) == expected
 
 
-@each_crew
+@each_engine
 def test_samples_come_from_the_right_slices(options, eager_processes, monkeypatch):
-    monkeypatch.setattr("clew.search.crews.Crew.slice_seconds", 0)
-    monkeypatch.setattr("clew.search.crews.Solo.slice_seconds", 0)
+    monkeypatch.setattr("clew.search.executors.local.Executor.slice_seconds", 0)
+    monkeypatch.setattr("clew.search.executors.local.Inline.slice_seconds", 0)
     monkeypatch.setattr("clew.engine.task.STRIDE_SECONDS", 1e-4)
-    monkeypatch.setattr("clew.search.sampling.MAX_SLICES", 4)
+    monkeypatch.setattr("clew.search.verbs.sampling.MAX_SLICES", 4)
     everything, generator = Expected(Queens(9)).solutions, random.Random(1)
     expected = [everything[generator.randrange(352)] for _ in range(200)]
     assert clew.sample(Queens(9), 200, 1, **options) == expected
@@ -95,7 +95,7 @@ def test_a_small_search_is_estimated_exactly():
 
 
 def test_the_seconds_leave_out_a_first_compile(monkeypatch):
-    monkeypatch.setattr("clew.search.estimating.TRIAL_SECONDS", 0.05)
+    monkeypatch.setattr("clew.search.verbs.estimating.TRIAL_SECONDS", 0.05)
     waits = [0.3]
 
     def work(self, task, orders, real=Interpreter.work):
@@ -114,8 +114,8 @@ def test_estimates_cover_the_truth_and_keep_to_their_seed(monkeypatch):
     class Plain(Lattice):
         merge = False
 
-    monkeypatch.setattr("clew.search.estimating.TESTS", 60_000)
-    monkeypatch.setattr("clew.search.estimating.TRIAL_SECONDS", 0.02)
+    monkeypatch.setattr("clew.search.verbs.estimating.TESTS", 60_000)
+    monkeypatch.setattr("clew.search.verbs.estimating.TRIAL_SECONDS", 0.02)
     problem, truth = Plain(40, 2, 20), math.comb(40, 20)
     guesses = [clew.estimate(problem, seed, engine="python", workers=1) for seed in [0, *range(20)]]
     assert guesses[0].solutions == guesses[1].solutions

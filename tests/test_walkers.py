@@ -6,7 +6,7 @@ import pytest
 from everyday import BitQueens, BoardQueens, ListQueens
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from specification import Expected, each_crew, totals
+from specification import Expected, each_engine, totals
 
 import clew
 from clew.engine.batched import Batched
@@ -196,16 +196,16 @@ def assert_verbs_match(problem, **options):
         assert totals(search.stats) == expected.totals
 
 
-@each_crew
+@each_engine
 @settings(max_examples=6)
 @given(st.sampled_from(KINDS).flatmap(trees))
 def test_verbs(options, problem):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("clew.search.staffing.PROCESS_SECONDS", -1)
+        patch.setattr("clew.search.scheduling.tiering.PROCESS_SECONDS", -1)
         assert_verbs_match(problem, **options)
 
 
-@each_crew
+@each_engine
 @pytest.mark.parametrize(
     "problem", [BitQueens(8), BoardQueens(6), ListQueens(6)], ids=lambda p: type(p).__name__
 )

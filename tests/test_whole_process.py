@@ -29,11 +29,11 @@ def test_a_small_job_imports_nothing_heavy(python):
 @pytest.mark.parametrize("source", ["script", "stdin"])
 def test_no_main_guard_and_no_source_file(python, tmp_path, source):
     script = f"""{PRELUDE}
-import clew.search.processes, clew.search.staffing
+import clew.search.executors.processes, clew.search.scheduling.tiering
 print("once")
-clew.search.staffing.PROCESS_SECONDS = -1
+clew.search.scheduling.tiering.PROCESS_SECONDS = -1
 print(clew.count(BitQueens(8), engine="compiled"))
-for clew.search.processes.FORK in True, False:
+for clew.search.executors.processes.FORK in True, False:
     print(clew.count(BitQueens(8), engine="python", workers=2))
 """
     (tmp_path / "script.py").write_text(script)

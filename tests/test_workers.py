@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import pytest
 from everyday import QUEENS, BitQueens, Digits, ListQueens
-from specification import Expected, each_crew, totals
+from specification import Expected, each_engine, totals
 from styles import Style, maker, walk
 
 import clew
 from clew.engine.data.workspace import Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders
-from clew.search.processes import Processes
+from clew.search.executors.processes import Processes
 
 pytestmark = pytest.mark.usefixtures("eager_processes")
 
@@ -34,7 +34,7 @@ def nothing_is_left_running():
 
 @pytest.fixture(params=["forked", "spawned"])
 def either_kind_of_process(request, monkeypatch):
-    monkeypatch.setattr("clew.search.processes.FORK", request.param == "forked")
+    monkeypatch.setattr("clew.search.executors.processes.FORK", request.param == "forked")
 
 
 @pytest.mark.parametrize("engine", ["python", "compiled"])
@@ -50,7 +50,7 @@ def test_far_more_workers_than_tasks(engine):
     assert clew.count(BitQueens(6), engine=engine, workers=20) == 4
 
 
-@each_crew
+@each_engine
 def test_searches_in_one_process_are_independent(options):
     sizes = 7, 6, 8
     assert [clew.count(BitQueens(n), **options) for n in sizes] == [QUEENS[n] for n in sizes]
@@ -126,7 +126,7 @@ def assert_arrives(hook, path, verb, *args):
     assert caught.value.__notes__ == [f"clew: raised on the path {path}"]
 
 
-@each_crew
+@each_engine
 @pytest.mark.parametrize("hook", ["choices", "allows", "extend", "is_solution"])
 def test_an_exception_arrives_with_its_traceback_and_path(hook, options):
     search, found = clew.Search(Faulty(5, 3, hook), **options), []
@@ -136,7 +136,7 @@ def test_an_exception_arrives_with_its_traceback_and_path(hook, options):
     assert search.solve() == (0,) * 5  # which comes before the error
 
 
-@each_crew
+@each_engine
 def test_an_exception_in_the_other_hooks(options):
     class BadStart(Digits):
         def start(self):
@@ -177,11 +177,11 @@ def test_processes_really_do_the_work(either_kind_of_process):
         pass
 
     task = Interpreter(Local(6)).work(None, Orders(nodes=1)).rest
-    crew = Processes(problem := Local(6), Workspace(problem), 1, None)
+    executor = Processes(problem := Local(6), Workspace(problem), 1, None)
     try:
-        assert crew.submit(task, Orders()).result(120).count == 4
+        assert executor.submit(task, Orders()).result(120).count == 4
     finally:
-        crew.close()
+        executor.close()
 
 
 def test_a_search_on_processes(either_kind_of_process):
@@ -192,7 +192,7 @@ def test_a_search_on_processes(either_kind_of_process):
 
 @pytest.mark.parametrize("pick", ["shuffled", "objects", "drift"])
 def test_a_fresh_process_never_searches_another_tree(pick, monkeypatch):
-    monkeypatch.setattr("clew.search.processes.FORK", False)
+    monkeypatch.setattr("clew.search.executors.processes.FORK", False)
     make = maker(Style("list", "both", "bins", pick, "none"), size=9)
     solutions, options = [found for found, _ in walk(make())], {"engine": "python", "workers": 2}
     with warnings.catch_warnings(action="ignore", category=clew.SlowSearchWarning):
@@ -287,7 +287,7 @@ def test_choices_that_are_known_by_identity_deep_in_the_tree():
     assert clew.count(Deep(10), engine="python", workers=2) == 3**10
 
 
-@each_crew
+@each_engine
 def test_a_solution_that_is_the_live_board_is_copied(options):
     class Live(ListQueens):
         def solution(self, path):
@@ -311,19 +311,19 @@ def test_a_long_interpreted_search_warns_once(monkeypatch, eager_compiling):
         def is_solution(self, state):
             return state**0.5 % 9 > 2.2
 
-    monkeypatch.setattr("clew.search.wager.WARNING_SECONDS", 0)
+    monkeypatch.setattr("clew.search.scheduling.compile_policy.WARNING_SECONDS", 0)
     with pytest.warns(clew.SlowSearchWarning, match="test_workers.py") as caught:
         assert clew.count(Floats(5), workers=1) == 100_000
     assert [warning.filename for warning in caught] == [__file__]
 
 
-@each_crew
+@each_engine
 def test_the_empty_solution_is_not_no_solution(options):
     assert (clew.count(Digits(0), **options), clew.solve(Digits(0), **options)) == (1, ())
     assert (clew.count(Digits(1, 0), **options), clew.solve(Digits(1, 0), **options)) == (0, None)
 
 
-@each_crew
+@each_engine
 def test_a_count_past_64_bits(options):
     class Colorings(Digits):
         """Of a path, in three colors: one branch stands for all that are open."""

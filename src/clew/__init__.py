@@ -17,8 +17,8 @@ from clew.results import (
     Stats,
 )
 from clew.scene import Graph, Grid
+from clew.search.api import Search, best, count, estimate, sample, solutions, solve
 from clew.search.checking import check
-from clew.search.verbs import Search, best, count, estimate, sample, solutions, solve
 
 if TYPE_CHECKING:
     from clew.explorer.page import explore

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import clew
-from clew.search.saving import checkpoint
+from clew.search.checkpoints import checkpoint
 
 
 @dataclass
@@ -86,7 +86,7 @@ def survive(problem, kills, generator, folder, engines=("python", "compiled")):
         multiprocessing.get_context("fork"),
         0,
     )
-    clew.search.progress.REPORT_SECONDS, before = 0, clew.search.progress.REPORT_SECONDS
+    clew.search.progress.meter.REPORT_SECONDS, before = 0, clew.search.progress.meter.REPORT_SECONDS
     try:
         while kills:
             file = Path(folder, f"{type(problem).__name__}{counts}.sqlite")
@@ -108,7 +108,7 @@ def survive(problem, kills, generator, folder, engines=("python", "compiled")):
             found, counts = totals(problem, checkpoint=file, engine=engines[-1]), counts + 1
             assert found == expected, f"{found} after kills, and {expected} without"
     finally:
-        clew.search.progress.REPORT_SECONDS = before
+        clew.search.progress.meter.REPORT_SECONDS = before
     return counts
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import clew
 from clew.puzzles import Queens
-from clew.search.saving.store import VERSION
+from clew.search.checkpoints.store import VERSION
 
 SIDE = 9
 

@@ -30,7 +30,7 @@ from PIL import Image
 
 import clew
 from clew.engine import origins
-from clew.search.saving.digests import Digester
+from clew.search.checkpoints.digests import Digester
 
 
 class Holder(clew.Problem):

@@ -14,7 +14,7 @@ from stored import Dice, dice
 
 import clew
 from clew.puzzles import Queens
-from clew.search.saving import checkpoint
+from clew.search.checkpoints import checkpoint
 
 SOURCE = '''
 import clew

@@ -56,7 +56,7 @@ def test_a_set_whose_order_is_not_used(tmp_path):
 
 @pytest.mark.parametrize("choice", ["own", "bins"])
 def test_best_with_choices_that_the_search_changes(choice, tmp_path, monkeypatch):
-    monkeypatch.setattr("clew.search.saving.rehearsal.HASH_SEEDS", ())
+    monkeypatch.setattr("clew.search.checkpoints.rehearsal.HASH_SEEDS", ())
     make = maker(Style("list", "field", choice, "next", "none"))
     for _ in range(2):
         with pytest.raises(clew.Incomplete):

@@ -21,8 +21,8 @@ from stored import SAMPLES, SINCE_FORMAT_2, Coins, Delannoy, Dice, Point, Step, 
 
 import clew
 from clew.puzzles import Queens
-from clew.search.saving.codec import Codec, dumps
-from clew.search.saving.store import VERSION
+from clew.search.checkpoints.codec import Codec, dumps
+from clew.search.checkpoints.store import VERSION
 
 HERE = Path(__file__).parent
 CREWS = [{"engine": e, "workers": w} for w in (1, 3) for e in ("python", "compiled")]
@@ -35,7 +35,7 @@ def file(tmp_path):
 
 @pytest.fixture(autouse=True)
 def a_slow_compile_starts_no_merging(monkeypatch):
-    monkeypatch.setattr("clew.search.counting.WORTH_A_TRIAL", 1e9)
+    monkeypatch.setattr("clew.search.verbs.counting.WORTH_A_TRIAL", 1e9)
 
 
 def in_stages(verb, problem, file, nodes, crews=CREWS, **more):
@@ -116,7 +116,7 @@ class NamedDice(Dice):
     ids=["plain", "short of memory", "text"],
 )
 def test_a_merged_count_in_stages(problem, nodes, options, file, monkeypatch):
-    monkeypatch.setattr("clew.search.counting.FIRST_PATIENCE", 10**9)
+    monkeypatch.setattr("clew.search.verbs.counting.FIRST_PATIENCE", 10**9)
     for module in "merging", "merging_compiled":
         monkeypatch.setattr(f"clew.engine.{module}.SMALLEST_LEVEL", 40)
     whole = clew.Search(problem, engine="python")
@@ -139,7 +139,7 @@ def test_a_count_that_switches_to_merging(file, monkeypatch, cli):
 
     with pytest.raises(clew.Incomplete):
         clew.count(Unannounced(30), checkpoint=file, max_nodes=500)
-    monkeypatch.setattr("clew.search.counting.WORTH_A_TRIAL", 0)
+    monkeypatch.setattr("clew.search.verbs.counting.WORTH_A_TRIAL", 0)
     with pytest.raises(clew.Incomplete):
         clew.count(Unannounced(30), checkpoint=file, max_nodes=9000, engine="compiled")
     facts = json.loads(cli("status --json", file).out)

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from clew.search.saving.orders import Orders
+from clew.search.checkpoints.set_orders import SetOrders
 
 SCRIPT = """
 import sys, clew
@@ -96,7 +96,7 @@ def test_a_short_order_that_looked_deliberate_can_be_restored(life, tmp_path):
 
 @pytest.mark.parametrize("size", [40, 100, 3000])
 def test_a_long_order_is_told_from_a_shuffle(size):
-    rng, orders = random.Random(size), Orders(object())
+    rng, orders = random.Random(size), SetOrders(object())
     for _ in range(20):
         names = list({str(rng.random()) for _ in range(size)})
         assert orders.came_from_a_set([names])

@@ -190,7 +190,7 @@ def test_states_that_cannot_be_saved_are_named_at_the_start(file):
 
 LIFE = """
 import sys, clew, stored
-from clew.search.saving import visited
+from clew.search.checkpoints import visited
 visited.LONGEST_PAUSE = 0.01
 clew.best(getattr(stored, sys.argv[1])(20011, 10007, 5), checkpoint=sys.argv[2], engine="python")
 """

@@ -126,7 +126,7 @@ CHOICES = [
 
 @pytest.fixture(autouse=True)
 def counts_go_path_by_path(monkeypatch):
-    monkeypatch.setattr("clew.search.counting.WORTH_A_TRIAL", float("inf"))
+    monkeypatch.setattr("clew.search.verbs.counting.WORTH_A_TRIAL", float("inf"))
 
 
 def outcome(problem, engine):

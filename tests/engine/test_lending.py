@@ -66,7 +66,7 @@ def test_a_restored_set_has_the_same_future(past, detour, future):
 
 
 def test_the_caller_sees_clean_data_between_solutions_and_in_progress_reports(monkeypatch):
-    monkeypatch.setattr("clew.search.progress.REPORT_SECONDS", 0)
+    monkeypatch.setattr("clew.search.progress.meter.REPORT_SECONDS", 0)
     cls, seen = derangements(), []
     for _ in clew.solutions(cls(), progress=lambda _: seen.append({*cls.used})):
         seen.append({*cls.used})

@@ -60,7 +60,9 @@ def test_searches_that_overlap(style):
 @each_style
 @pytest.mark.parametrize("options", ["alone", "compiled"], indirect=True)
 def test_a_checkpoint_resumes_or_is_refused(style, options, tmp_path, monkeypatch):
-    monkeypatch.setattr("clew.search.saving.rehearsal.HASH_SEEDS", ())  # It stays in this process.
+    monkeypatch.setattr(
+        "clew.search.checkpoints.rehearsal.HASH_SEEDS", ()
+    )  # It stays in this process.
     make, file = maker(style), tmp_path / "run.sqlite"
     expected = walk(make())
     for life in range(200):

@@ -3,34 +3,39 @@
 import pytest
 
 import clew
-from clew.search.pacing import Pacer
+from clew.search.scheduling.pacing import Pacer
 
 
 def shares(paces, seconds=30.0):
-    """The share of the time that goes to each crew, when the second is chosen after 0.1 s."""
+    """The share of the time that goes to each executor, when the second is chosen after 0.1 s."""
     pacer, spent, now = Pacer("old"), {"old": 0, "new": 0}, 0.0
     while now < seconds:
-        crew = pacer.review("old" if now < 0.1 else "new", now)
-        pacer.note(crew, int(paces(crew, now) * 0.01))
+        executor = pacer.review("old" if now < 0.1 else "new", now)
+        pacer.note(executor, int(paces(executor, now) * 0.01))
         now += 0.01
-        spent[crew] += 0.01 / seconds
+        spent[executor] += 0.01 / seconds
     return spent
 
 
 def test_the_slower_crew_gets_little_time():
-    assert shares(lambda crew, now: {"old": 1e6, "new": 1e5}[crew])["new"] < 0.1
-    assert shares(lambda crew, now: {"old": 1e6, "new": 1e8}[crew])["old"] < 0.01
+    assert shares(lambda executor, now: {"old": 1e6, "new": 1e5}[executor])["new"] < 0.1
+    assert shares(lambda executor, now: {"old": 1e6, "new": 1e8}[executor])["old"] < 0.01
 
 
 def test_slower_nodes_are_not_blamed_on_the_crew():
     assert (
-        shares(lambda crew, now: {"old": 1e6, "new": 1e7}[crew] / (1 + 99 * (now > 5)))["old"]
+        shares(lambda executor, now: {"old": 1e6, "new": 1e7}[executor] / (1 + 99 * (now > 5)))[
+            "old"
+        ]
         < 0.02
     )
 
 
 def test_a_crew_that_lost_is_tried_again():
-    assert shares(lambda crew, now: 1e6 if crew == "old" else 1e5 if now < 2 else 1e8)["new"] > 0.8
+    assert (
+        shares(lambda executor, now: 1e6 if executor == "old" else 1e5 if now < 2 else 1e8)["new"]
+        > 0.8
+    )
 
 
 class Pieces(clew.Problem):
@@ -51,8 +56,8 @@ class Pieces(clew.Problem):
 
 def test_going_to_and_fro_keeps_the_order(monkeypatch, soon_compiling):
     expected = list(clew.solutions(Pieces(), engine="python", workers=1))
-    monkeypatch.setattr("clew.search.pacing.MARGIN", 1e9)
-    monkeypatch.setattr("clew.search.pacing.WINDOW_SECONDS", 0)
+    monkeypatch.setattr("clew.search.scheduling.pacing.MARGIN", 1e9)
+    monkeypatch.setattr("clew.search.scheduling.pacing.WINDOW_SECONDS", 0)
     assert list(clew.solutions(Pieces(), workers=2)) == expected
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from clew.cli.output import Exit, to_json, to_text
-from clew.search.progress import duration
+from clew.search.progress.display import duration
 
 NOT_BEGUN: dict[str, Any] = dict.fromkeys(["formulation", "merging", "share", "eta", "best"])
 NOT_BEGUN["tasks"] = []
@@ -17,7 +17,7 @@ NOT_BEGUN["tasks"] = []
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def status(file: str, as_json: bool) -> int:
     """Show how far the run in a checkpoint is, even while it goes on."""
-    from clew.search.saving.store import Store
+    from clew.search.checkpoints.store import Store
 
     with Store(file) as store, store.distrusting():
         if (record := store.open(writing=False)) is None:
@@ -29,8 +29,8 @@ def status(file: str, as_json: bool) -> int:
 
 
 def summarize(record: dict[str, Any]) -> dict[str, Any]:
-    from clew.search.saving.codec import Codec
-    from clew.search.saving.store import under_way
+    from clew.search.checkpoints.codec import Codec
+    from clew.search.checkpoints.store import under_way
 
     decode, searches, complete = Codec().decode, record["searches"], record["answer"] is not None
     last, totals = (searches or [NOT_BEGUN])[-1], [*map(under_way, searches)]

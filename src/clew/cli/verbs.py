@@ -15,8 +15,8 @@ from clew.cli.output import Exit, Lines, save, say, summary, to_json, to_text
 from clew.cli.parameters import BYTES, EXPECTS_ONE, Output, method_option
 from clew.problem import Problem, defines
 from clew.results import Best, Incomplete, InputError, Interval
+from clew.search.api import Search
 from clew.search.options import MAX_DEPTH, Engine
-from clew.search.verbs import Search
 
 Action = Callable[..., int]
 SEARCH_OPTIONS = [

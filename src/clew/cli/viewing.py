@@ -16,7 +16,7 @@ from clew.cli.output import Exit, save, say, to_json
 from clew.cli.parameters import Output, method_option
 from clew.problem import Problem
 from clew.results import Incomplete, InputError
-from clew.search.verbs import named
+from clew.search.formulations import named
 
 goal_option = click.option(
     "--goal",

@@ -14,9 +14,9 @@ from clew.engine.shielding import offers, shielded
 from clew.engine.task import LimitReached
 from clew.problem import Choice, Problem, State, Wrapper
 from clew.results import Incomplete, ProblemError
-from clew.search import counting, estimating, visiting
 from clew.search.options import Options
 from clew.search.run import Run
+from clew.search.verbs import counting, estimating, visiting
 
 PROBE_SECONDS, PROBES = 0.3, 2000
 TRIAL_SECONDS = 0.1  # finds the pace of a rung that has no hope of finishing

@@ -15,11 +15,12 @@ from clew.engine.values import Mover
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
 from clew.explorer.events import Event, Node, Step, Viewer, brief, describe, plural, shorten
 from clew.explorer.trails import Trail, spotlight
-from clew.problem import Choice, Path, Problem, State, defines
+from clew.problem import PRESENTING, Choice, Path, Problem, State, defines
 from clew.results import Incomplete, InputError, ProblemError
 from clew.scene import Cell, Grid, Scene
-from clew.search.verbs import Search, as_presented, objection
-from clew.search.visiting import check_breadth_first
+from clew.search.api import Search
+from clew.search.formulations import objection, skips
+from clew.search.verbs.visiting import check_breadth_first
 
 Goal = Literal["all", "first", "best"]
 VERBS = {"all": "count", "first": "solve", "best": "best"}  # "count", since it takes weights
@@ -93,7 +94,7 @@ def viewed(problem: Problem, goal: Goal | None) -> Problem:
         return problem
     if not isinstance(found := problem.for_view(goal), Problem):
         raise ProblemError(f"for_view({goal!r}) returned {found!r}, not a problem")
-    return as_presented(problem, found, hook)
+    return problem if skips(problem, found, PRESENTING, hook) else shielded(found)
 
 
 def title(problem: Problem) -> str:

@@ -17,10 +17,10 @@ from clew.engine.values import Mover
 from clew.engine.wrappers import Bounded, weigh
 from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
+from clew.search.api import Search
 from clew.search.options import Options
 from clew.search.run import Run
-from clew.search.verbs import Search
-from clew.search.wager import INTERPRETING
+from clew.search.scheduling.compile_policy import INTERPRETING
 
 DIVES = 300
 

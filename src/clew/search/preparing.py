@@ -17,7 +17,7 @@ from clew.search.options import Options
 from clew.search.run import MESSAGES, Run
 
 if TYPE_CHECKING:
-    from clew.search.saving.checkpoint import Checkpoint
+    from clew.search.checkpoints.checkpoint import Checkpoint
 
 T = TypeVar("T")
 GRACE_SECONDS = 1.0  # so that even a very short timeout gets as far as searching
@@ -68,7 +68,7 @@ class Preparation:
         After so many nodes it returns an `Unproved`, whose solution is None if it has found none.
         The caller's own limits raise `Incomplete`.
         """
-        from clew.search import optimizing
+        from clew.search.verbs import optimizing
 
         problem = shielded(problem)
         checkpoint, limit = self.checkpoint, self.options.max_nodes or nodes
@@ -86,7 +86,7 @@ class Preparation:
         run = self.run = Run(problem, options)
         run.deadline, run.priced = self.deadline, True
         if checkpoint:
-            checkpoint.attach(run)
+            run.resume(checkpoint)
         try:
             return optimizing.best(run)
         except Incomplete as stop:

@@ -6,8 +6,9 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -19,10 +20,10 @@ from clew.engine.values import Mover, Tick
 from clew.problem import Problem, trusted
 from clew.results import Incomplete, Progress, Stats
 from clew.search.options import Options
-from clew.search.progress import Meter
+from clew.search.progress.meter import Meter
 
 if TYPE_CHECKING:
-    from clew.search.saving.checkpoint import Checkpoint
+    from clew.search.checkpoints.checkpoint import Checkpoint
 
 T = TypeVar("T")
 SMALL_MEMORY = 1 << 27  # bytes that a small search may use without asking how many are free
@@ -81,6 +82,13 @@ class Run:
         with Version(self.space):
             yield Mover(self.problem, self.space.root(self.problem))
 
+    def resume(self, checkpoint: Checkpoint) -> None:
+        """Go on from where a checkpoint left off. The limits count from there."""
+        checkpoint.attach(self.problem, self.stats, self.meter)
+        self.checkpoint, self.resumed = checkpoint, checkpoint.resumed
+        if self.options.max_nodes:
+            self.options = replace(self.options, max_nodes=self.options.max_nodes + self.resumed)
+
     def report(self, progress: Progress) -> None:
         """The caller's function sees the caller's data."""
         assert callable(self.options.progress)
@@ -117,7 +125,9 @@ class Run:
         if self.stats.nodes > (self.options.max_nodes or math.inf):
             raise LimitReached("max_nodes")
 
-    def in_threads(self, job: Callable[[Executor, Tick], T], halt: Callable[[], None]) -> T:
+    def in_threads(
+        self, job: Callable[[ThreadPoolExecutor, Tick], T], halt: Callable[[], None]
+    ) -> T:
         """Run compiled work off this thread, which stays free to notice Ctrl-C and the clock."""
         over = threading.Event()
 

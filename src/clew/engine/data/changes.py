@@ -68,7 +68,7 @@ class Changes:
 
     def has_drawn(self) -> bool:
         """Whether hooks have drawn random numbers."""
-        return self.has_moved(places.Dice)
+        return self.has_moved(places.RandomState)
 
     def has_drifted(self) -> bool:
         """Whether what comes next may come in another order than it would after a replay."""

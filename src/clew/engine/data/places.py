@@ -142,7 +142,7 @@ class NumPyArray(Place):
         self.owner[...] = numpy.frombuffer(saved, self.owner.dtype).reshape(self.owner.shape)
 
 
-class Dice(Place):
+class RandomState(Place):
     """A source of random numbers: Python's, or one of NumPy's bit generators."""
 
     def read(self) -> Any:

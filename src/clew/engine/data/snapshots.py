@@ -7,7 +7,7 @@ from itertools import chain, compress
 from operator import is_not
 from typing import Any
 
-from clew.engine.data.places import Dice, Namespace, Place, differing, identical
+from clew.engine.data.places import Namespace, Place, RandomState, differing, identical
 
 Snapshot = list[Any]  # the contents of each place
 BLOCK = 256  # places
@@ -92,7 +92,7 @@ class Recorder:
         for at in differences(since, now):
             if isinstance(place := self.places[at], Namespace):
                 labels |= {f"{place.label}{name}" for name in differing(since[at], now[at])}
-            elif not (isinstance(place, Dice) or place.holds(since[at])):
+            elif not (isinstance(place, RandomState) or place.holds(since[at])):
                 labels.add(place.label)
         return labels
 

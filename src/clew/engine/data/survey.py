@@ -61,7 +61,7 @@ class Survey:
         self.objects: dict[int, tuple[Any, str]] = {}  # by id, each with its label
         self.own: set[int] = set()  # ids of those objects
         self.shared: set[int] = set()  # positions in `places`
-        self.shared_dice: set[int] = set()  # those of random generators
+        self.shared_random: set[int] = set()  # those of random generators
         self.aliased: set[str] = set()  # labels of what has more than one
         self.exposed = False  # whether code leads to anything of its own
         self.functions: list[types.CodeType] = []  # the user's
@@ -90,8 +90,8 @@ class Survey:
                         self.objects.popitem()
             for at in range(first, len(self.places)):
                 self.shared.add(at)
-                if isinstance(self.places[at], places.Dice):
-                    self.shared_dice.add(at)
+                if isinstance(self.places[at], places.RandomState):
+                    self.shared_random.add(at)
         self.later.clear()
 
     def overlaps(self, other: Survey) -> bool:
@@ -192,7 +192,7 @@ class Survey:
         if container := next((cls for cls in CONTAINERS if isinstance(value, cls)), None):
             self.note(CONTAINERS[container](value, label))
         elif isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
-            self.note(places.Dice(value, label))
+            self.note(places.RandomState(value, label))
         elif package(base) == "numpy":
             self.open_numpy(value, label)
         elif is_writable(value):
@@ -213,7 +213,7 @@ class Survey:
                 self.note(kind(numpy.asarray(value), label))
             self.hold(label, [value.base])
         elif hasattr(value, "random_raw"):
-            self.note(places.Dice(value, label))
+            self.note(places.RandomState(value, label))
         else:
             self.hold(label, [getattr(value, "_bit_generator", None)])
 

@@ -9,75 +9,75 @@ from typing import Self
 from weakref import WeakSet
 
 
-class Table:
-    """All the players of a process."""
+class Registry:
+    """All the takers of a process."""
 
     def __init__(self) -> None:
         self.lock = threading.Condition()
-        self.seated: WeakSet[Player] = WeakSet()
-        self.waiting: list[Player] = []  # in the order of their coming
+        self.open: WeakSet[TurnTaker] = WeakSet()
+        self.waiting: list[TurnTaker] = []  # in the order of their coming
 
 
-TABLE = Table()
+REGISTRY = Registry()
 if hasattr(os, "register_at_fork"):  # Another thread may be holding the lock.
-    os.register_at_fork(after_in_child=lambda: Table.__init__(TABLE))
+    os.register_at_fork(after_in_child=lambda: Registry.__init__(REGISTRY))
 
 
-class Player(ABC):
+class TurnTaker(ABC):
     """Takes turns with its rivals, and keeps what it has laid out until one of them asks."""
 
     def __init__(self) -> None:
         self.thread: int | None = None  # that has its turn
-        self.rivals: WeakSet[Player] = WeakSet()
+        self.rivals: WeakSet[TurnTaker] = WeakSet()
 
     @abstractmethod
     def overlaps(self, other: Self) -> bool: ...
 
     @abstractmethod
-    def clear_away(self) -> None:
+    def make_way(self) -> None:
         """Make way for a rival."""
 
-    def sit_down(self) -> None:
+    def register(self) -> None:
         """A search that a hook runs is no rival of the one around it, and so sees its data."""
-        with TABLE.lock:
-            for other in [*TABLE.seated]:
+        with REGISTRY.lock:
+            for other in [*REGISTRY.open]:
                 is_around = other.thread == threading.get_ident()
                 if not is_around and isinstance(other, type(self)) and self.overlaps(other):
                     self.rivals.add(other)
                     other.rivals.add(self)
-            TABLE.seated.add(self)
+            REGISTRY.open.add(self)
 
-    def get_up(self) -> None:
-        with TABLE.lock:
-            for players in TABLE.seated, *(rival.rivals for rival in self.rivals):
-                players.discard(self)
+    def unregister(self) -> None:
+        with REGISTRY.lock:
+            for takers in REGISTRY.open, *(rival.rivals for rival in self.rivals):
+                takers.discard(self)
 
     def take_turn(self) -> None:
         me = threading.get_ident()
 
         def is_free() -> bool:
             group = self, *self.rivals
-            is_inside = any(player.thread == me for player in group)  # so others wait for us
-            ahead = () if is_inside else TABLE.waiting[: TABLE.waiting.index(self)]
-            return all(player.thread in (None, me) and player not in ahead for player in group)
+            is_inside = any(taker.thread == me for taker in group)  # so others wait for us
+            ahead = () if is_inside else REGISTRY.waiting[: REGISTRY.waiting.index(self)]
+            return all(taker.thread in (None, me) and taker not in ahead for taker in group)
 
-        with TABLE.lock:
+        with REGISTRY.lock:
             if self.rivals or self.thread:
-                TABLE.waiting.append(self)
+                REGISTRY.waiting.append(self)
                 try:
-                    TABLE.lock.wait_for(is_free)
+                    REGISTRY.lock.wait_for(is_free)
                 finally:
-                    TABLE.waiting.remove(self)
-                    TABLE.lock.notify_all()
+                    REGISTRY.waiting.remove(self)
+                    REGISTRY.lock.notify_all()
                 for rival in [rival for rival in self.rivals if rival.thread is None]:
-                    rival.clear_away()
+                    rival.make_way()
             self.thread = me
 
     def end_turn(self) -> None:
-        with TABLE.lock:
+        with REGISTRY.lock:
             self.thread = None
-            TABLE.lock.notify_all()
+            REGISTRY.lock.notify_all()
 
     def is_awaited(self) -> bool:
         """Whether this thread has the turn while others wait for one."""
-        return bool(TABLE.waiting) and self.thread == threading.get_ident()
+        return bool(REGISTRY.waiting) and self.thread == threading.get_ident()

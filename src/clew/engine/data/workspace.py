@@ -18,7 +18,7 @@ from clew.engine.data import places
 from clew.engine.data.changes import STATE, Changes
 from clew.engine.data.snapshots import Recorder, Snapshot, differences
 from clew.engine.data.survey import Survey
-from clew.engine.data.turns import Player
+from clew.engine.data.turns import TurnTaker
 from clew.engine.shielding import unshielded
 from clew.problem import Problem, State, Wrapper
 
@@ -44,7 +44,7 @@ class Version(AbstractContextManager["Version"]):
         self.space.exit()
 
 
-class Workspace(Player, AbstractContextManager["Workspace"]):
+class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
     """`start` is called once, unless `started` has the state that it gave in another process."""
 
     def __init__(self, problem: Problem, started: tuple[State, ...] = ()) -> None:
@@ -60,7 +60,7 @@ class Workspace(Player, AbstractContextManager["Workspace"]):
         self.first: Snapshot = []  # as `start` left the data
         self.begun = self.closed = False
         self.look_over()
-        self.sit_down()
+        self.register()
         if self.rivals:  # The survey may have seen their work.
             with self.home:
                 self.look_over()
@@ -112,7 +112,7 @@ class Workspace(Player, AbstractContextManager["Workspace"]):
             self.exit()
             self.enter(version)
 
-    def clear_away(self) -> None:
+    def make_way(self) -> None:
         self.show(self.home)
 
     def give_back(self) -> None:
@@ -122,7 +122,7 @@ class Workspace(Player, AbstractContextManager["Workspace"]):
 
     def adopt(self) -> None:
         """Go on in a forked process, where no other thread or search does."""
-        Player.__init__(self)
+        TurnTaker.__init__(self)
         self.entered = []
 
     def show(self, version: Version) -> None:
@@ -139,7 +139,7 @@ class Workspace(Player, AbstractContextManager["Workspace"]):
             old.back_out()
             recorder.snapshot()
         # A shared random generator must not repeat itself to the caller or the next search.
-        running_on = self.survey.shared_dice if self.home in (old, version) else ()
+        running_on = self.survey.shared_random if self.home in (old, version) else ()
         if not self.begun and version is not self.home:
             self.begin()
         if version.come_back and version.saved and unseen:
@@ -154,7 +154,7 @@ class Workspace(Player, AbstractContextManager["Workspace"]):
     def begin(self) -> None:
         """Call `start`, and take in whatever it has made."""
         survey, recorder, known = self.survey, self.recorder, len(self.original)
-        recorder.restore(self.original, survey.shared_dice)
+        recorder.restore(self.original, survey.shared_random)
         try:
             self.started = self.started or (self.problem.start(),)
         except Exception as error:
@@ -184,7 +184,7 @@ class Workspace(Player, AbstractContextManager["Workspace"]):
                 self.closed = True
                 if self.begun:
                     self.publish((self.main and self.main.saved) or self.first)
-            self.get_up()
+            self.unregister()
 
     def publish(self, last: Snapshot) -> None:
         """Leave the caller the globals that `start` assigned, and shared counters and memos."""
@@ -197,7 +197,7 @@ class Workspace(Player, AbstractContextManager["Workspace"]):
         for at in differences(original, final):
             place = survey.places[at]
             # Unless the caller has changed it meanwhile.
-            if at in survey.shared - survey.shared_dice and place.holds(original[at]):
+            if at in survey.shared - survey.shared_random and place.holds(original[at]):
                 place.write(final[at])
 
 

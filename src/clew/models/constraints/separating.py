@@ -15,8 +15,8 @@ from clew.models.constraints.propagation import Propagation
 from clew.models.constraints.sweep import Position, Sweep
 from clew.problem import Path, Problem, Trusted
 from clew.results import Incomplete
+from clew.search.api import Search
 from clew.search.preparing import Preparation
-from clew.search.verbs import Search
 
 T = TypeVar("T")
 Verdict = tuple[bool, Path | None]  # whether a part is decided, and then its cheapest literals

@@ -1,0 +1,288 @@
+"""The questions that can be asked of a problem."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import replace
+from itertools import chain
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Unpack
+
+from clew.engine.presenting import Printer
+from clew.engine.shielding import offers, shielded
+from clew.engine.task import UNLIMITED
+from clew.problem import (
+    Named,
+    Problem,
+    Trusted,
+    trusted,
+)
+from clew.results import Best, Estimate, Incomplete, InputError, Stats
+from clew.search.formulations import formulation, objection
+from clew.search.options import Keywords, Options
+from clew.search.preparing import Preparation
+from clew.search.progress.meter import Meter
+from clew.search.run import MESSAGES, Run
+from clew.search.verbs import counting, listing
+
+if TYPE_CHECKING:
+    from clew.search.checkpoints.checkpoint import Checkpoint
+
+MAX_SAMPLES = 10_000_000
+Seed = int | str | bytes | None
+
+
+class Search:
+    """A problem with options. `stats` describes the latest verb, even while it runs.
+
+    workers     threads or processes; by default one for each core
+    timeout     seconds, after which the search raises `Incomplete`
+    max_nodes   likewise, in nodes
+    max_depth   likewise, in choices on one path; by default 1,000,000
+    max_memory  bytes for the states that are merged or visited; by default half of what is free
+    engine      "auto" compiles once that pays; "python" never does; "compiled" does at once
+    progress    a function that takes a `Progress`, or whether to show a bar; by default a bar
+                appears after a second, on a terminal or in a notebook
+    checkpoint  a file that keeps a count or `best`, so that asking again resumes it
+    cluster     a Dask `Client`, or a scheduler's address, whose workers do the searching
+    method      the name of the formulation to search, from the problem's `ladder()`
+
+    With `pictures=True`, a verb gives each solution as a pair of it and its `picture`.
+
+    >>> from clew.puzzles import Queens
+    >>> search = Search(Queens(6), workers=1)
+    >>> search.count(), search.stats.solutions
+    (4, 4)
+    """
+
+    def __init__(self, problem: Problem, **options: Unpack[Keywords]) -> None:
+        if not isinstance(problem, Problem):
+            hint = "call the class to make one" if isinstance(problem, type) else "subclass it"
+            raise TypeError(f"{problem!r} is not an instance of clew.Problem: {hint}")
+        self.problem = shielded(problem)
+        if unknown := options.keys() - Keywords.__annotations__:
+            known = ", ".join(Keywords.__annotations__)
+            raise TypeError(f"there is no option {min(unknown)!r}: the options are {known}")
+        self.options = Options(**options)
+        self.stats = Stats()
+
+    def count(self) -> int:
+        """How many solutions there are, exactly."""
+        with self._checkpoint("count") as checkpoint:
+            if checkpoint and (finished := checkpoint.answer()):
+                self.stats = finished
+                Meter(finished, self.options.progress).finish()
+                return finished.solutions
+            total = self._count(checkpoint)
+            if checkpoint:
+                checkpoint.conclude(total)
+            return total
+
+    def _count(self, checkpoint: Checkpoint | None) -> int:
+        own, preparation = self._hinting("factors"), self._preparation("count", checkpoint)
+        if own and (factors := preparation.ask(lambda: [*own.factors()])):
+            return self._product(factors, preparation)
+        return counting.count(self._run(preparation))
+
+    def solve(self, *, pictures: bool = False) -> Any:
+        """The first solution, or None when there is none."""
+        run = self._run(self._preparation("solve"), pictures)
+        if not run.problem.revisit:
+            from clew.search.verbs import visiting
+
+            return next(iter(visiting.solve(run)), None)
+        with closing(listing.batches(run, wanted=1)) as batches:
+            return next(batches, [None])[0]
+
+    def solutions(self, *, pictures: bool = False) -> Iterator[Any]:
+        """The solutions, lazily, in depth-first order whatever the number of workers."""
+        return one_by_one(self.batches(pictures=pictures))
+
+    def batches(
+        self, *, pictures: bool = False, printer: Printer | None = None
+    ) -> Generator[list[Any], None, None]:
+        """The solutions in lists, each as soon as it is found; with a printer, their lines."""
+
+        def unpack(bundles: list[list[Any]]) -> list[Any]:
+            solutions = [*chain.from_iterable(bundles)]
+            return printer.lines(solutions) if printer else solutions
+
+        own, preparation = self._hinting("bundled"), self._preparation("solutions")
+        if bundled := preparation.ask(own.bundled) if own and not pictures else None:
+            # Solutions that are made in bulk cost less than sending them between processes.
+            run = Run(bundled[1], replace(self.options, workers=self.options.workers or 1))
+            run.deadline -= preparation.overtime()
+            self.stats, run.stats.method = run.stats, bundled[0]
+        else:
+            run = self._run(preparation, pictures)
+            run.printer = printer
+        run.found = 0
+        run.space  # noqa: B018 (notes the data as it is now, which the caller may go on to change)
+        run.meter.make_way_for_printing()
+        return listing.batches(run, UNLIMITED, unpack if bundled else None)
+
+    def best(self, *, pictures: bool = False) -> Best | None:
+        """The first of the cheapest solutions, with its cost; or None when there is none."""
+        from clew.search.verbs import optimizing, visiting
+
+        with self._checkpoint("best") as checkpoint:
+            run = self._run(self._preparation("best", checkpoint), pictures)
+            found = optimizing.best(run) if run.problem.revisit else visiting.best(run)
+            if checkpoint:
+                checkpoint.conclude(int(found is not None))
+            return found
+
+    def sample(self, k: int = 1, seed: Seed = None, *, pictures: bool = False) -> list[Any]:
+        """k solutions, each drawn independently and exactly uniformly; [] when there is none."""
+        from clew.search.verbs import sampling
+
+        if not isinstance(k, Integral) or not 0 <= k <= MAX_SAMPLES:
+            raise InputError(f"the number of samples must be from 0 to {MAX_SAMPLES:,}, not {k!r}")
+        run = self._run(self._preparation("sample"), pictures)
+        return sampling.sample(run, int(k), plain_seed(seed))
+
+    def estimate(self, seed: Seed = None) -> Estimate:
+        """The nodes, solutions and seconds of a count, guessed in about a second."""
+        from clew.search.verbs import estimating
+
+        return estimating.estimate(self._run(self._preparation("estimate")), plain_seed(seed))
+
+    def _hinting(self, hook: str) -> Trusted | None:
+        own = trusted(self.problem)
+        return own if own and offers(own, hook) and not self.options.method else None
+
+    def _checkpoint(self, verb: str) -> AbstractContextManager[Checkpoint | None]:
+        if self.options.checkpoint is None:
+            return nullcontext()
+        from clew.search.checkpoints.checkpoint import opened
+
+        return opened(self.options.checkpoint, self.problem, verb)
+
+    def _product(self, factors: list[Problem | Named], preparation: Preparation) -> int:
+        """Count one factor after another, under one set of limits."""
+        began, total, spent = time.perf_counter() - preparation.overtime(), 1, Stats()
+        limit, checkpoint, names = self.options.max_nodes, preparation.checkpoint, list[str]()
+        for at, given in enumerate(factors, 1):
+            label, factor = given if isinstance(given, tuple) else (None, given)
+            left = limit and max(limit - spent.nodes, 1)
+            name, problem = formulation(shielded(factor), preparation)
+            names += [label or name] * ((label or name) not in names)
+            if checkpoint:
+                problem = checkpoint.formulation(shielded(factor), problem, len(factors))
+            run = Run(problem, replace(self.options, max_nodes=left))
+            if checkpoint:
+                run.resume(checkpoint)
+                limit = limit and limit + run.resumed
+            run.deadline -= run.began - began
+            run.began, self.stats, run.stats.method = began, run.stats, " and ".join(names)
+            try:
+                total *= counting.count(run)
+            except Incomplete as stop:  # nothing is certain until every factor has a solution
+                stop.found = total = total * stop.found if at == len(factors) else 0
+                if stop.limit == "max_nodes":
+                    message = MESSAGES["max_nodes"].format(self.options.max_nodes)
+                    stop.args = message, *stop.args[1:]
+                raise
+            finally:
+                run.stats.nodes += spent.nodes
+                run.stats.tests += spent.tests
+                run.stats.solutions, spent = total, run.stats
+            if not total:
+                break
+        return total
+
+    def _preparation(self, verb: str, checkpoint: Checkpoint | None = None) -> Preparation:
+        if self.options.checkpoint and verb not in ("count", "best"):
+            raise InputError(f"only count and best can have a checkpoint, not {verb}")
+        # An estimate is of the count, so it uses the same formulation.
+        return Preparation("count" if verb == "estimate" else verb, self.options, checkpoint)
+
+    def _run(self, preparation: Preparation, pictures: bool = False) -> Run:
+        verb, checkpoint = preparation.verb, preparation.checkpoint
+        name, problem = formulation(self.problem, preparation, pictures)
+        if reason := objection(problem, verb):
+            raise InputError(f"{type(self.problem).__name__} {reason}")
+        if checkpoint:
+            problem = checkpoint.formulation(self.problem, problem, factors=1)
+        run = Run(problem, self.options, pictures)
+        run.deadline -= preparation.overtime()
+        run.priced = verb == "best"
+        if checkpoint:
+            run.resume(checkpoint)
+        self.stats, run.stats.method = run.stats, name
+        return run
+
+
+def plain_seed(seed: Seed) -> Seed:
+    """`random.Random` refuses NumPy's ints."""
+    return int(seed) if isinstance(seed, Integral) else seed
+
+
+def one_by_one(batches: Generator[list[Any], None, None]) -> Iterator[Any]:
+    with closing(batches):
+        for batch in batches:
+            yield from batch
+
+
+def count(problem: Problem, **options: Unpack[Keywords]) -> int:
+    """How many solutions there are, exactly. The options are those of `Search`.
+
+    >>> from clew.puzzles import Queens
+    >>> count(Queens(8))
+    92
+    """
+    return Search(problem, **options).count()
+
+
+def solve(problem: Problem, **options: Unpack[Keywords]) -> Any:
+    """The first solution, or None when there is none. The options are those of `Search`.
+
+    >>> from clew.puzzles import Queens
+    >>> solve(Queens(4)), solve(Queens(3))
+    ((1, 3, 0, 2), None)
+    """
+    return Search(problem, **options).solve()
+
+
+def solutions(problem: Problem, **options: Unpack[Keywords]) -> Iterator[Any]:
+    """The solutions, lazily, in depth-first order. The options are those of `Search`.
+
+    >>> from clew.puzzles import Queens
+    >>> list(solutions(Queens(4)))
+    [(1, 3, 0, 2), (2, 0, 3, 1)]
+    """
+    return Search(problem, **options).solutions()
+
+
+def best(problem: Problem, **options: Unpack[Keywords]) -> Best | None:
+    """The first of the cheapest solutions, with its cost; or None when there is none.
+
+    It needs the hook `cost`, and `bound` makes it faster. With `revisit = False` and no `cost`,
+    the cost is the number of choices. The options are those of `Search`.
+    """
+    return Search(problem, **options).best()
+
+
+def sample(
+    problem: Problem, k: int = 1, seed: Seed = None, **options: Unpack[Keywords]
+) -> list[Any]:
+    """k solutions, each drawn independently and exactly uniformly; [] when there is none.
+
+    >>> from clew.puzzles import Queens
+    >>> sample(Queens(6), 2, seed=1)
+    [(2, 5, 1, 4, 0, 3), (1, 3, 5, 0, 2, 4)]
+    """
+    return Search(problem, **options).sample(k, seed)
+
+
+def estimate(problem: Problem, seed: Seed = None, **options: Unpack[Keywords]) -> Estimate:
+    """The nodes, solutions and seconds of a count, guessed in about a second.
+
+    >>> from clew.puzzles import Queens
+    >>> guess = estimate(Queens(21), seed=1).solutions
+    >>> guess.low < 314_666_222_712 < guess.high
+    True
+    """
+    return Search(problem, **options).estimate(seed)

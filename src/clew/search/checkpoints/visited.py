@@ -1,0 +1,192 @@
+"""Keeps a search with `revisit = False` in a checkpoint.
+
+Visited states are only ever added to, so each save writes just the new ones. Each goes with the
+number of its parent, in the form that `levels` has for a state and its count.
+"""
+
+from __future__ import annotations
+
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from clew.engine.task import Task
+from clew.engine.values import Tick, Unfit, Visited
+from clew.problem import Path, State
+from clew.search.checkpoints.checkpoint import THRIFT, Checkpoint, Incumbent, Standing
+from clew.search.checkpoints.codec import NotData, dumps
+from clew.search.checkpoints.levels import CHUNK, JSON_SECONDS, RAW_SECONDS, Layout, read_pairs
+from clew.search.checkpoints.store import Record
+
+if TYPE_CHECKING:
+    from clew.engine.once import Visitor
+
+LONGEST_PAUSE = 60.0  # seconds between saves. Waiting on would not make each state cheaper to save
+Pairs = Iterable[tuple[State, int]]
+
+
+class Note(NamedTuple):
+    """A moment of the search. `chunks` gives the visited states between two numbers."""
+
+    standing: Standing
+    size: int
+    expanded: int
+    layout: Layout
+    chunks: Callable[[int, int], Iterable[bytes]]
+
+
+class Journal:
+    """Walkers hand a search over through the file: one's last note is saved, and the next loads."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.checkpoint, self.run, self.codec = checkpoint, checkpoint.run, checkpoint.codec
+        self.latest: Note | None = None
+        self.usable = True
+
+    @property
+    def saved(self) -> Record:
+        return self.checkpoint.entry.get("visited") or {"size": 0, "expanded": 0, "batches": []}
+
+    def admit(self, states: Iterable[State]) -> None:
+        """Say at once if states like these cannot be saved, and make their classes known."""
+        self.codec.learning = True
+        try:
+            self.codec.encode(tuple(states))
+        except NotData as reason:
+            self.give_up(reason)
+        self.codec.learning = False
+
+    def give_up(self, reason: NotData) -> None:
+        self.usable, self.latest = False, None
+        name = self.checkpoint.store.name
+        warnings.warn(f"{name} will keep only the answer, as the state {reason}", stacklevel=1)
+
+    def note_queue(self, visited: Visited) -> None:
+        def chunks(first: int, last: int) -> Iterator[bytes]:
+            return self.as_json(
+                islice(zip(visited.states, visited.parents, strict=False), first, last)
+            )
+
+        self.note(Note(self.standing(), len(visited.states), visited.expanded, None, chunks))
+
+    def note_visitor(self, visitor: Visitor) -> None:
+        def chunks(first: int, last: int) -> Iterator[bytes]:
+            for at in range(first, last, CHUNK):
+                packed = visitor.packed(at, min(at + CHUNK, last))
+                yield from [packed] if layout else self.as_json(visitor.unpacked(packed))
+
+        layout = layout_of(visitor)
+        self.note(Note(self.standing(), *visitor.extent(), layout, chunks))
+
+    def note_task(self, seen: dict[State, None], task: Task, best: tuple[Path, str] | None) -> None:
+        """Depth first, the task is the frontier, and no state needs its parent."""
+
+        def chunks(first: int, last: int) -> Iterator[bytes]:
+            return self.as_json((state, 0) for state in islice(seen, first, last))
+
+        self.note(
+            Note(self.standing(task, best and Incumbent(*best, 0)), len(seen), 0, None, chunks)
+        )
+
+    def standing(self, task: Task | None = None, best: Incumbent | None = None) -> Standing:
+        return Standing(replace(self.run.stats), [task], best)
+
+    def note(self, note: Note) -> None:
+        checkpoint = self.checkpoint
+        if not self.usable:
+            return
+        with checkpoint.lock:
+            checkpoint.note_visited(self.write)
+            self.latest = note
+            each = JSON_SECONDS
+            if note.layout:
+                each = RAW_SECONDS * (8 + note.layout["word"] * leaves(note.layout["state"]))
+            pause = max(THRIFT * each * (note.size - self.saved["size"]), checkpoint.pause)
+            if time.perf_counter() - checkpoint.saved_at >= min(pause, LONGEST_PAUSE):
+                checkpoint.save()
+
+    def as_json(self, pairs: Pairs) -> Iterator[bytes]:
+        pairs = iter(pairs)
+        while some := tuple(islice(pairs, CHUNK)):
+            yield dumps(self.codec.encode(some)).encode()
+
+    def write(self) -> Record | None:
+        """Add the new chunks, within a save, and give the record that goes with them."""
+        note, saved, checkpoint = self.latest, self.saved, self.checkpoint
+        if not note:
+            return checkpoint.entry.get("visited")
+        try:
+            record = checkpoint.encoded(note.standing)
+            chunks = [*map(checkpoint.store.add_chunk, note.chunks(saved["size"], note.size))]
+        except (NotData, Unfit) as reason:
+            if isinstance(reason, NotData):
+                self.give_up(reason)
+            return checkpoint.entry.get("visited")
+        batches = [*saved["batches"]]
+        if batches and batches[-1]["layout"] == note.layout:
+            chunks = batches.pop()["chunks"] + chunks
+        batches.append({"layout": note.layout, "chunks": chunks})
+        return record | {"size": note.size, "expanded": note.expanded, "batches": batches}
+
+    def rewind(self) -> Standing:
+        """Save the last walker's note, and set the statistics to those of the file."""
+        checkpoint, stats = self.checkpoint, self.run.stats
+        with checkpoint.lock:
+            if self.latest:
+                checkpoint.save()
+            self.latest = None
+            if not self.saved["size"]:
+                return self.standing()
+            with checkpoint.store.distrusting():
+                standing = checkpoint.decoded(self.saved)
+        stats.nodes, stats.tests = standing.stats.nodes, standing.stats.tests
+        return standing
+
+    def chunks(self, tick: Tick) -> Iterator[tuple[bytes, Layout]]:
+        for batch in self.saved["batches"]:
+            for listed in batch["chunks"]:
+                with self.checkpoint.lock:
+                    [chunk] = self.checkpoint.store.chunks([listed])
+                yield chunk, batch["layout"]
+                tick(0, 0)
+
+    def read(self, chunk: bytes, layout: Layout) -> Pairs:
+        with self.checkpoint.store.distrusting():
+            return [(state, int(parent)) for state, parent in read_pairs(chunk, layout, self.codec)]
+
+    def pairs(self, tick: Tick) -> Pairs:
+        return (pair for chunk in self.chunks(tick) for pair in self.read(*chunk))
+
+    def load_queue(self, root: State, tick: Tick) -> Visited:
+        self.rewind()
+        if not self.saved["size"]:
+            return Visited([root], [0])
+        visited = Visited([], [], self.saved["expanded"])
+        for state, parent in self.pairs(tick):
+            visited.states.append(state)
+            visited.parents.append(parent)
+        return visited
+
+    def load_visitor(self, visitor: Visitor, tick: Tick) -> None:
+        self.rewind()
+        for chunk, layout in self.chunks(tick):
+            if not layout or layout != layout_of(visitor):
+                chunk = b"".join(
+                    visitor.flat.exact_key(state) + parent.to_bytes(8, "little")
+                    for state, parent in self.read(chunk, layout)
+                )
+            visitor.restore(chunk, self.saved["expanded"])
+
+
+def layout_of(visitor: Visitor) -> Layout:
+    if (template := visitor.flat.template) is None:
+        return None
+    bits, signed = visitor.format
+    return {"state": template, "word": bits // 8, "signed": signed, "count": 8}
+
+
+def leaves(template: object) -> int:
+    return sum(map(leaves, template)) if isinstance(template, list) else 1

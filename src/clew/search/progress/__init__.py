@@ -1,0 +1,1 @@
+"""Tells how far a search is, and guesses how long it will take."""

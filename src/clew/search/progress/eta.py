@@ -1,0 +1,56 @@
+"""Keeps a forecast up to date, in the spare moments of the thread that runs a search."""
+
+import math
+import time
+from contextlib import nullcontext
+
+from clew.engine.interpreted import Interpreter
+from clew.engine.scouts import CompiledScout, InterpretedScout
+from clew.engine.task import Bar, Task
+from clew.search.progress.forecast import WIDEST, Forecast
+from clew.search.run import Run
+from clew.search.scheduling.tiering import Tiering
+
+ADVANCED_SHARE, STEADY_SHARE = 0.007, 0.0015  # of the whole search's time, and of the time so far
+EARLY_SHARE = 0.1  # of the time so far, while the advance lasts
+HELPERS = 4  # workers whose time counts toward those shares
+ROUGH = 50.0  # a width below which guesses tend to fall short, and would cut their own advance
+
+
+class EtaEstimator:
+    """Decides when to guess and with which scout, and tells the run's meter."""
+
+    def __init__(self, run: Run, tiering: Tiering) -> None:
+        self.run, self.tiering = run, tiering
+        self.forecast: Forecast | None = None
+        self.subject: object = None
+        self.spent = self.advance = 0.0  # seconds for each worker
+
+    def is_due(self, seconds: float) -> bool:
+        """A share of the whole search's time is advanced, so that a good guess comes early."""
+        width = self.forecast.width if self.forecast else 0
+        whole = seconds + (self.run.meter.reading().eta or 0) if width > ROUGH else math.inf
+        if width < WIDEST:
+            self.advance = min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole)
+        outrun = (self.run.meter.total or math.inf) <= self.run.stats.nodes  # so there is no ETA
+        return self.spent < (self.advance + STEADY_SHARE * seconds) * (2 if outrun else 1)
+
+    def improve(self, tasks: list[Task], bar: Bar | None) -> None:
+        began, tiering, meter = time.thread_time(), self.tiering, self.run.meter
+        build = None if tiering.policy.refusal else tiering.build
+        if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
+            return
+        try:
+            if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
+                walker = Interpreter(tiering.problem, self.run.space)
+                scout = CompiledScout(build, bar) if build else InterpretedScout(walker, bar)
+                self.version = nullcontext() if build else walker.version
+                self.forecast, self.subject = Forecast(scout), (build, bar and bar.cost)
+            with self.version:
+                self.forecast.improve(tasks, self.run.stats.nodes)
+            meter.total = self.forecast.total or meter.total
+        except Exception:  # The search meets it for itself, if it gets that far.
+            self.spent = math.inf
+        seconds = time.thread_time() - began
+        self.spent += seconds / min(tiering.executor.size, HELPERS)
+        meter.lost += seconds / tiering.executor.size

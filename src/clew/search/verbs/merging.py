@@ -1,0 +1,129 @@
+"""Tries the merged walker, interpreted and then compiled, for as long as it pays."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from clew.engine.merging import InterpretedMerger, Merger
+from clew.engine.values import Tick, Unfit
+from clew.results import NotCompilable
+from clew.search.run import Run
+from clew.search.scheduling.compile_policy import CompilePolicy
+
+if TYPE_CHECKING:
+    from clew.engine.flat import Flat
+
+VAST = 1e15  # nodes; such a tree seldom merges into a small job
+WIDE = 1000  # nodes in a level
+
+
+@dataclass
+class Merged:
+    """A finished merged count."""
+
+    total: int
+    states: int
+    depth: int
+    flat: Flat | None = None  # if it was compiled
+
+
+def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged | None:
+    """Count into `run.stats`, or leave those as they were and return None."""
+    before, found = replace(run.stats), run.found
+    with run.meter.aside():
+        merged = attempt(run, patience, compile_first)
+    if merged:
+        run.stats.solutions = merged.total
+    else:
+        vars(run.stats).update(vars(before))
+        run.found = found
+    if run.checkpoint:
+        run.checkpoint.end_merging(won=bool(merged))
+    return merged
+
+
+def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
+    def interpreted(tick: Tick) -> Merged | None:
+        if policy.refusal and not run.problem.merge:  # only the compiler can prove merging sound
+            return None
+
+        def paced(nodes: int, tests: int) -> None:
+            width = run.stats.nodes / (merger.levels[-1].depth + 1)
+            policy.hurry = 10 if width > WIDE and vast else 1
+            tick(nodes, tests)
+
+        with run.mover() as mover:
+            merger = InterpretedMerger(mover, paced, run.options.max_depth, run.max_memory)
+            return drive(run, merger, patience)
+
+    policy, vast = CompilePolicy(run, lambda: translated(run)), run.audit.size() > VAST
+    if compile_first:
+        policy.price = 0
+    return policy.race(interpreted, lambda flat: compiled(run, flat, patience))
+
+
+def translated(run: Run) -> tuple[Flat, float]:
+    from clew.engine.flat import Flat
+    from clew.engine.merging_compiled import merging_code
+
+    try:
+        flat = Flat(run.space, "successors", exact=bool(run.checkpoint))
+    except NotCompilable as reason:
+        raise reason if run.problem.merge else Unfit(reason) from None
+    with run.mover() as mover:
+        if mover.problem.is_solution(mover.root):
+            raise Unfit("its start is a solution")
+    return flat, merging_code(flat).price()
+
+
+def compiled(run: Run, flat: Flat, patience: int) -> Merged | None:
+    from clew.engine.flat import Again
+    from clew.engine.merging_compiled import CompiledMerger
+
+    workers = run.options.worker_count()
+
+    def job(pool: ThreadPoolExecutor, tick: Tick) -> Merged | None:
+        while True:
+            with suppress(Again):
+                merger = CompiledMerger(
+                    flat, pool, workers, tick, run.options.max_depth, run.max_memory
+                )
+                merged = drive(run, merger, patience)
+                run.stats.workers = len(merger.hands)
+                return merged and replace(merged, flat=flat)
+
+    return run.in_threads(job, flat.halt)
+
+
+def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
+    stats = run.stats
+    stats.nodes, stats.tests, stats.walker = 1, 0, "merged"
+    gain, states, depth = 1.0, 1, 0
+    if run.checkpoint:
+        gain = run.checkpoint.resume(merger)
+    while merger.levels:
+        if run.checkpoint:
+            run.checkpoint.note_merger(merger, patience, gain)
+        if stats.nodes > patience and gain < gain_needed(stats.nodes):
+            return None
+        merger.advance()
+        run.found = max(run.found or 0, merger.total)
+        if merger.levels:
+            level = merger.levels[-1]
+            stats.solutions = merger.total
+            run.meter.note = f"merging {level.size:,} states at depth {level.depth}"
+            gain, states, depth = (
+                max(gain, level.gain),
+                states + level.size,
+                max(depth, level.depth),
+            )
+    return Merged(merger.total, states + merger.skimmed, depth)
+
+
+def gain_needed(nodes: int) -> float:
+    """A merged node costs dozens of batched ones. But a gain compounds from level to level, so a
+    small one early on promises enough."""
+    return float(max(1.02, min(nodes / 30_000, 1e4) ** 0.35))
