@@ -225,3 +225,14 @@ def test_a_searched_order_counts_the_same_from_either_end():
 def test_compare_climbs_the_ladder(cli):
     status, out, _ = cli("compare maze --timeout 0.3")
     assert status == 0 and "any walk" in out and "merge frontiers" in out
+
+
+def test_marking_names_the_usual_way_for_every_verb(cli):
+    for verb in "count", "list", "solve", "best", "sample":
+        line = f"{verb} maze --generate 5x5 --loops 4 --seed 1"
+        assert cli(f"{line} --method marking") == cli(line)
+
+
+def test_a_long_walk_by_the_right_hand_takes_several_moves_at_a_time():
+    search = clew.Search(Maze([[1] * 30_001]), method="right-hand", max_depth=10_000)
+    assert search.solve().turns == "east " + "S" * 30_000

@@ -1,3 +1,5 @@
+"""The arguments of `color`."""
+
 import click
 
 from clew.cli.output import say

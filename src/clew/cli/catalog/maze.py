@@ -1,29 +1,20 @@
+"""The arguments of `maze`."""
+
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
 from clew.cli.parameters import CELL, Output, Pair
-from clew.problem import Problem
-from clew.puzzles.maze.clones import Clones
-from clew.puzzles.maze.right_hand import RightHand
 from clew.puzzles.maze.route import Style
 from clew.puzzles.maze.walking import Maze
 from clew.results import InputError
-
-METHODS = {"right-hand": RightHand, "clones": Clones}
 
 
 @click.command()
 @click.argument("file", required=False)
 @click.option("--start", type=CELL, help="Start here instead (from 0).")
 @click.option("--finish", type=CELL, help="Finish here instead.")
-@click.option(
-    "--method",
-    type=click.Choice(["marking", *METHODS]),
-    default="marking",
-    help="Mark cells and backtrack, follow the wall, or send a clone down every branch.",
-)
 @click.option(
     "--path",
     "style",
@@ -38,18 +29,17 @@ METHODS = {"right-hand": RightHand, "clones": Clones}
 @click.option("--save", type=Output(".txt", ".maze"), help="Write the carved maze to a text file.")
 def puzzle(
     file: str | None,
-    method: str,
     scenario: int | None,
     generate: tuple[int, int] | None,
     loops: int,
     seed: int | None,
     save: Path | None,
     **options: Any,
-) -> Problem:
+) -> Maze:
     """Find the paths through a maze. The best has the fewest moves.
 
     FILE is a drawing in +-| or in # or @, an image with a pixel for each cell, or a Moving AI map.
-    Without it, a small example is used.
+    Without it, a small example is used. Try --method right-hand, or --method clones.
     """
     if file is not None and generate:
         raise InputError("give FILE or --generate, not both")
@@ -63,4 +53,4 @@ def puzzle(
         maze = Maze(**options) if file is None else Maze.read(file, scenario=scenario, **options)
     if save:
         maze.save(save)
-    return METHODS[method](maze) if method in METHODS else maze
+    return maze

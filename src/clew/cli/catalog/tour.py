@@ -1,3 +1,5 @@
+"""The arguments of `tour`."""
+
 import re
 from typing import Any
 
@@ -49,6 +51,7 @@ def puzzle(
 
 
 def place(where: Board | Graph, name: str | None) -> Any:
+    """The square or vertex that an option names."""
     if isinstance(where, Board):
         return CELL(name)
     return next((label for label in where.labels if str(label) == name), name)

@@ -13,6 +13,8 @@ UNPRICED = VERBS - {"best"}
 
 TABLE = [
     Method("plain", lambda maze: maze, compared=False),
+    # A checkpoint makes each row in turn until it finds its own, so this precedes the costly ones.
+    Method("format 1 checkpoint", Sweeping, verbs=(), compared=False),
     Method("any walk", Wandering),
     Method("mark the path", Plain),
     Method("fill dead ends", Corridors, UNPRICED),
@@ -26,10 +28,9 @@ TABLE = [
         shown=lambda _, goal: goal in ("first", "best"),
         compared=False,
     ),
-    # For the other verbs too, "marking" asks for the usual method.
-    Method("marking", LookAhead, {"solutions"}, compared=False),
+    # "marking" answers every verb, as the alternative to the two methods below it.
+    Method("marking", lambda maze: maze, {"solutions"}, compared=False),
     Method("marking", Frontier, {"count", "sample"}, compared=False),
     Method("right-hand", RightHand, {"solve"}, compared=False),
     Method("clones", Clones, {"solve", "best"}, compared=False),
-    Method("format 1 checkpoint", Sweeping, verbs=(), compared=False),
 ]
