@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from clew import Grid, InputError, Method, Portfolio
-from clew.models.cover.sets import settled
+from clew.models.sets import settled
 from clew.problem import Path
 from clew.puzzles.unscramble.phrases import WordByWord, usable
 from clew.puzzles.unscramble.plain import Anagrams, State

@@ -3,26 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from clew.formats.files import File, line_error, read_text
+from clew.formats.files import File, line_error
 from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
 from clew.results import InputError
 
-# Knuth's example, from The Art of Computer Programming, 7.2.2.1.
-EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
 COMMENT = re.compile("//.*")
 HASH_COMMENT = re.compile(r"//.*|(?<!\S)#(?!\S).*")
 TIMES = r"(?P<least>\d{1,9})(?::(?P<most>\d{1,9}))?"
 MULTIPLE = [re.compile(rf"{TIMES}\|(?P<name>.+)"), re.compile(rf"(?P<name>.+)\[{TIMES}\]")]
 
 
-def read_cover(file: File) -> ExactCover:
-    """The problem in a file. Each option is named by its text."""
-    return parse_cover(read_text(file), file)
-
-
-def parse_cover(text: str, file: File = "the text") -> ExactCover:
-    """The problem in a line of items, and a line for each option.
+def parse_cover(
+    text: str, file: File = "the text", kind: type[ExactCover] = ExactCover
+) -> ExactCover:
+    """The problem in a line of items, and a line for each option, as an instance of `kind`.
 
     >>> import clew
     >>> clew.solve(parse_cover("p q | x\\np x:red\\nq x:blue\\nq x:red"))
@@ -39,7 +34,7 @@ def parse_cover(text: str, file: File = "the text") -> ExactCover:
     rows = [row for row in rows if row[1]]
     options = [option(words, file, line) for line, words in rows]
     try:
-        cover = ExactCover(options, *items(words))
+        cover = kind(options, *items(words))
     except OptionError as error:
         cause = f"{error.cause} (the items are on line {heading})"
         raise line_error(file, rows[error.position][0], cause) from None
@@ -75,6 +70,7 @@ def statements(text: str, comment: re.Pattern[str]) -> Iterator[tuple[int, list[
 
 
 def items(words: list[str]) -> tuple[dict[str, tuple[int, int]], list[str]]:
+    """The primary items with their bounds, and the secondary items."""
     bar = words.index("|") if "|" in words else len(words)
     primary: dict[str, tuple[int, int]] = {}
     for word in words[:bar]:
@@ -94,6 +90,7 @@ def items(words: list[str]) -> tuple[dict[str, tuple[int, int]], list[str]]:
 
 
 def option(words: list[str], file: File, line: int) -> list[str] | dict[str, str | None]:
+    """An option's items, with their colors if any has one."""
     if ":" not in "".join(words):
         return words
     colors: dict[str, str | None] = {}
