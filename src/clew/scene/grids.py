@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, groupby, repeat
 
-from clew.scene import Cell, Color, Grid, marks
+from clew.scene import marks
+from clew.scene.data import Cell, Color, Grid
 from clew.scene.marks import Drawing, Mark, disc, filled, label, latest, remembered
 
 SIDE = 20  # of a cell

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from clew.scene import Point
+from clew.scene.data import Point
 
 MOST_ARRANGED = 500  # vertices; the work grows with the cube
 ROUNDS = 150
