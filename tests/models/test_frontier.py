@@ -90,3 +90,8 @@ def test_counts_are_the_same_in_a_beams_order(seed, monkeypatch):
         search = clew.Search(puzzle, **PYTHON)
         assert search.count() == clew.count(puzzle, method="plain", **PYTHON)
         assert search.stats.method == "beam frontier"
+
+
+def test_the_example_prints_its_counts(capsys):
+    runpy.run_path(EXAMPLE["__file__"], run_name="__main__")
+    assert capsys.readouterr().out == "179788343101980135\n12988816\n"

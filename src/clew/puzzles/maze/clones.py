@@ -38,6 +38,7 @@ class Clones(OnPlan, Trusted):
 
     revisit = False
     runs = "interpreted"
+    title = "Clones"
 
     def start(self) -> tuple[Wave, Wave]:
         return (), (self.plan.start,)

@@ -45,6 +45,7 @@ class RightHand(OnPlan, Trusted):
     """
 
     runs = "interpreted"
+    title = "Right hand"
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)
