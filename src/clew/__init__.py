@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from clew.models.sequences import Sequences
-from clew.problem import Method, Portfolio, Problem, Trusted, bits
+from clew.problem import Method, Portfolio, Problem, Shared, Trusted, bits, choice_by_choice
 from clew.results import (
     Best,
     Estimate,
@@ -18,7 +18,7 @@ from clew.results import (
 )
 from clew.scene import Graph, Grid
 from clew.search.api import Search, best, count, estimate, sample, solutions, solve
-from clew.search.checking import check
+from clew.search.preparing import Preparation
 
 if TYPE_CHECKING:
     from clew.explorer.page import explore
@@ -26,11 +26,13 @@ if TYPE_CHECKING:
     from clew.models.constraints.model import Constraints
     from clew.models.cover.model import ExactCover
     from clew.models.frontier.model import Frontier
+    from clew.search.checking import check
 
 _LAZY = {
     "Constraints": "clew.models.constraints.model",
     "ExactCover": "clew.models.cover.model",
     "Frontier": "clew.models.frontier.model",
+    "check": "clew.search.checking",
     "explore": "clew.explorer.page",
     "traced": "clew.explorer.tracing",
 }
@@ -48,17 +50,20 @@ __all__ = [
     "Method",
     "NotCompilable",
     "Portfolio",
+    "Preparation",
     "Problem",
     "ProblemError",
     "Progress",
     "Search",
     "Sequences",
+    "Shared",
     "SlowSearchWarning",
     "Stats",
     "Trusted",
     "best",
     "bits",
     "check",
+    "choice_by_choice",
     "count",
     "estimate",
     "explore",

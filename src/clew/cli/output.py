@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from clew.results import InputError, Stats
-from clew.scene import Drawable, Scene, printable
+from clew.scene import Scene, checked, printable
 
 
 class Exit(IntEnum):
@@ -61,7 +61,7 @@ def legal(value: Any) -> Any:
 
 def to_text(solution: Any, picture: Scene | None = None) -> str:
     """A solution's picture if it has one, or else its own text; safe for a terminal."""
-    drawing = picture is not None and Drawable.text(picture)
+    drawing = picture is not None and checked(picture).text()
     text = drawing or str(solution)
     return text if text.isprintable() else printable(text)
 

@@ -76,6 +76,8 @@ def pin_method(problem: Any, method: str | None, goal: str | None) -> None:
     if found is None:
         found = named(problem, method, {"all": "solutions", "best": "best"}.get(str(goal), "solve"))
     vars(problem)["for_view"] = lambda goal: found
+    if isinstance(title := getattr(found, "title", None), str):
+        vars(problem)["title"] = title
 
 
 @verb("explore", kind=TakesFunctions)

@@ -1,12 +1,13 @@
 """Scenes: what a problem's `picture` returns. One scene serves text, SVG and the explorer."""
 
+from typing import cast
+
 from clew.scene import data
 from clew.scene.data import Cell, Color, Point, checked, is_numbered, one_line, printable
 
 __all__ = [
     "Cell",
     "Color",
-    "Drawable",
     "Graph",
     "Grid",
     "Point",
@@ -25,14 +26,14 @@ class Drawable:
         """The scene in characters, or "" if no terminal could show it."""
         from clew.scene.text import spans
 
-        lines = spans(checked(self))
+        lines = spans(cast(Scene, self))
         return "\n".join("".join(text for text, _ in line).rstrip() for line in lines)
 
     def svg(self) -> str:
         """The scene as an SVG document."""
         from clew.scene.svg import document
 
-        return document(checked(self))
+        return document(cast(Scene, self))
 
     def _repr_svg_(self) -> str:
         return self.svg()

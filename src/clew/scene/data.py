@@ -1,7 +1,7 @@
 """What a scene holds. The modules that draw one need no more than this."""
 
 from dataclasses import dataclass, field
-from typing import TypeGuard
+from typing import TypeGuard, TypeVar
 
 from clew.results import ProblemError
 
@@ -44,9 +44,10 @@ class Graph:
 
 
 Scene = Grid | Graph
+S = TypeVar("S")
 
 
-def checked(scene: object) -> Scene:
+def checked(scene: S) -> S:
     if not isinstance(scene, Grid | Graph):
         raise ProblemError(f"picture returned {scene!r}, not a clew.Grid or clew.Graph")
     return scene

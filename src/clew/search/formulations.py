@@ -15,7 +15,8 @@ def formulation(
     verb, own, wanted = preparation.verb, unshielded(problem), preparation.options.method
 
     def choose() -> tuple[str, Problem]:
-        if isinstance(own, Portfolio) and type(own).for_verb is Portfolio.for_verb:
+        hook = getattr(problem.for_verb, "__func__", None)
+        if isinstance(own, Portfolio) and hook is Portfolio.for_verb:
             row = own.method_for(verb)
             return (row.name, row.make(own)) if row else (AS_WRITTEN, own)
         if not isinstance(found := problem.for_verb(verb), Problem):

@@ -17,10 +17,8 @@ FILE = "file "  # begins the name of a fingerprint's part
 SETTING = "environment variable "  # likewise
 NOT_DATA = ".py", ".pyc", ".nbi", ".nbc"
 GO_BETWEENS = "os", "collections.abc", "_collections_abc", "pathlib", "pathlib._local"
-ONLOOKERS = (
-    "clew.search.progress.meter",
-    "clew.engine.presenting",
-)  # call no hook that shapes the tree
+# These call the user's code only to report progress or to present a solution.
+ONLOOKERS = "clew.search.run", "clew.engine.presenting", "clew.engine.pythonside"
 
 
 class Watch:
