@@ -42,7 +42,7 @@ class Journal:
     """Walkers hand a search over through the file: one's last note is saved, and the next loads."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint, self.run, self.codec = checkpoint, checkpoint.run, checkpoint.codec
+        self.checkpoint, self.codec = checkpoint, checkpoint.codec
         self.latest: Note | None = None
         self.usable = True
 
@@ -92,7 +92,7 @@ class Journal:
         )
 
     def standing(self, task: Task | None = None, best: Incumbent | None = None) -> Standing:
-        return Standing(replace(self.run.stats), [task], best)
+        return Standing(replace(self.checkpoint.stats), [task], best)
 
     def note(self, note: Note) -> None:
         checkpoint = self.checkpoint
@@ -133,7 +133,7 @@ class Journal:
 
     def rewind(self) -> Standing:
         """Save the last walker's note, and set the statistics to those of the file."""
-        checkpoint, stats = self.checkpoint, self.run.stats
+        checkpoint, stats = self.checkpoint, self.checkpoint.stats
         with checkpoint.lock:
             if self.latest:
                 checkpoint.save()
