@@ -147,7 +147,7 @@ def test_endless_states_stop_at_max_memory():
 
 
 LIMITED = """
-    import os, resource, sys
+    import resource, sys
     import clew, psutil
     from clew.engine.memory import available
 
@@ -163,7 +163,6 @@ LIMITED = """
     used = getattr(psutil.Process().memory_info(), field)
     resource.setrlimit(kind, (used + room, resource.getrlimit(kind)[1]))
     assert room // 2 < available() <= room + (1 << 20)
-    os.cpu_count = lambda: 64
     for size in 100_000, 1 << 40:
         try:
             print(clew.best(Counter(size), engine="compiled"))
@@ -177,7 +176,7 @@ LIMITED = """
     ("kind", "field", "megabytes", "first"),
     [
         ("RLIMIT_AS", "vms", 100, "max_memory"),  # too little for LLVM
-        ("RLIMIT_AS", "vms", 350, "max_memory"),  # and for Numba
+        ("RLIMIT_AS", "vms", 350, "None"),
         ("RLIMIT_AS", "vms", 700, "None"),
         ("RLIMIT_DATA", "data", 500, "None"),
     ],

@@ -4,7 +4,9 @@ from differential import dispatcher
 
 import clew
 from clew.compiler.image import Format
-from clew.engine.abi import LEVELS, ROW, Control, Status
+from clew.engine.abi import ROW, Status
+from clew.engine.batched import LEVELS
+from clew.engine.kernels.batched import Control
 from clew.engine.build import Build
 from clew.engine.native import Array
 
@@ -85,7 +87,7 @@ def lane_code(problem, format):
 def compare_lanes(problem, code):
     """Assert that the kernel faults or is right. Return how many answers it gave."""
     _, word_bytes, rows, _ = code.module.layout
-    control, seeds, sizes = Array(len(Control)), Array(1 << 12), Array(LEVELS)
+    control, seeds, sizes = Control(), Array(1 << 12), Array(LEVELS)
     heap, levels = Array(len(code.heap) // 8), Array(8 * rows * ROW * word_bytes // 8)
     heap.bytes[: len(code.heap)] = code.heap
 
@@ -93,12 +95,11 @@ def compare_lanes(problem, code):
         """Whether the kernel got through some pairs of a case and a mask of its inputs."""
         nodes = code.module.source.pack([word for pair in masks for word in (*pair, 0)])
         seeds.bytes[: len(nodes)] = nodes
-        control.cells[Control.KEPT], control.cells[Control.BUDGET] = len(masks), 10**6
-        control.cells[Control.DEPTH_LIMIT] = 4
+        control.seeds, control.budget, control.max_depth = len(masks), 10**6, 4
         if code.run(control, heap, seeds, levels, sizes) != Status.DONE:
             return False
         assert not any(mask & ~problem.agreeing[case] for case, mask in masks), f"no fault {masks}"
-        assert control.cells[Control.LOW] == sum(mask.bit_count() for _, mask in masks), masks
+        assert control.low == sum(mask.bit_count() for _, mask in masks), masks
         return True
 
     cases = range(len(problem.agreeing))

@@ -6,7 +6,6 @@ import random
 import sys
 from typing import NamedTuple
 
-import numba
 import numpy as np
 import pytest
 from differential import Calls, assert_compiles, compare, function_of
@@ -66,7 +65,7 @@ def fibonacci(n):
 ODD_SCOPE = {
     **SCOPE,
     **{f.__name__: f for f in (Doubling, Shifted, tidy, has, deep, fibonacci, random)},
-    "jitted": numba.njit(lambda x: x * x),
+    "vectorized": np.vectorize(lambda x: x * x),
     "BYTES": np.array([200, 100], np.uint8),
     "MIXED": [1, (2, 3), 4],
     "NAN": float("nan"),
@@ -151,7 +150,7 @@ REFUSED = {
     "pow(GRID[a, b], 2, 5)": "type of a NumPy number",
     "x = [[0], [0]]; min(x[y] for y in {a, b}).append(1); return len(x[0])": "order of a set",
     "y = []\nfor x in {a, b}:\n    if len(y if a else ()) < 1: y.append(x)\nreturn 0": "order of a",
-    "jitted(a)": "calls",
+    "vectorized(a)": "calls",
     "BYTES[a] + BYTES[b]": "tolist",
     "digest({a, b, 8})": "order of a set",
     "next(x for x in {a, b})": "order of a set",

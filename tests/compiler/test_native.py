@@ -1,6 +1,7 @@
 import os
 import re
 import signal
+import textwrap
 import threading
 import time
 from contextlib import suppress
@@ -12,7 +13,7 @@ from clew.engine import native
 
 
 def test_ctrl_c_arrives_though_a_library_would_swallow_it(monkeypatch):
-    def load(name, plan):
+    def load(plan):
         with suppress(KeyboardInterrupt):
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
             time.sleep(0.1)
@@ -21,7 +22,7 @@ def test_ctrl_c_arrives_though_a_library_would_swallow_it(monkeypatch):
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            native.Kernel("depth_first", None)
+            native.Kernel(None)
     finally:
         signal.signal(signal.SIGINT, usual)
 
@@ -47,16 +48,21 @@ def test_apple_silicon_calls_the_c_library_through_a_register(monkeypatch):
 
 def test_a_kernel_with_no_data_may_call_the_c_library(python, tmp_path, monkeypatch):
     monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path))
-    script = f"""
+    (tmp_path / "clearing.py").write_text(textwrap.dedent("""
+        from clew.compiler.raw import Cells
         from clew.engine import native
-        from clew.compiler.image import Format
-        from clew.compiler.module import Module
+        from clew.engine.translation.module import Module
 
-        native.compile_kernel = lambda name: {CLEARING.encode()!r}
-        cells = native.Array.of([16, 1, 2])
-        print(native.Kernel("once", Module([], Format(64), set(), []))(cells), *cells.cells[:3])
-    """
-    assert python(stdin=script) == (0, "16 0 0 2\n", "")
+        def clear(layout: None, cells: Cells) -> int:
+            for at in range(size := cells[0]):
+                cells[at] = 0
+            return size
+
+        cells, plan = native.Array.of([2, 1, 2]), Module(clear, None)
+        assert "memset" in str(native.optimized(plan, native.target()))
+        print(native.Kernel(plan)(cells), *cells.cells[:3])
+    """))
+    assert python("clearing.py") == (0, "2 0 0 2\n", "")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")

@@ -146,6 +146,8 @@ class Calls(Arrays):
             return self.call(INLINED[function], *args, **keywords)
         if not isinstance(function, types.FunctionType):
             raise uncallable(function)
+        if hasattr(function, "handler"):
+            return function(self, *args, **keywords)
         if hasattr(function, "primitive"):
             return getattr(self, f"primitive_{function.primitive}")(*args, **keywords)
         closure = Closure(function.__code__, function.__globals__)

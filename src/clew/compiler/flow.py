@@ -26,7 +26,6 @@ from clew.compiler.values import (
     Value,
     Word,
 )
-from clew.engine.abi import Control
 
 MAX_OPS, MAX_INSTRUCTIONS = 60_000, 300_000
 Env = dict[Hashable, Value]
@@ -133,7 +132,7 @@ class Flow(ABC):
         return Unreachable()
 
     def primitive_poll(self) -> None:
-        self.check(self.emit("eq", self.emit("get", note=Control.HALT), 0), Fault.HALTED)
+        self.check(self.emit("eq", self.emit("get", note="halt"), 0), Fault.HALTED)
 
     def new_block(self) -> Block:
         self.blocks.append(Block())

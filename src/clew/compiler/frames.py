@@ -35,7 +35,7 @@ RESULT = "return value"
 
 
 def is_internal(function: Closure) -> bool:
-    return function.globals.get("__package__") == __package__
+    return function.globals.get("__package__") in (__package__, "clew.engine.translation")
 
 
 class Frame:

@@ -26,7 +26,6 @@ from clew.compiler.values import (
     describe,
     is_text,
 )
-from clew.engine.abi import Control
 
 LENGTH, ITEMS, CAPACITY, HEADER = range(4)
 
@@ -36,7 +35,7 @@ class Memory(Scalars):
 
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
-        self.arena_at_entry = self.emit("get", note=Control.ARENA_TOP)
+        self.arena_at_entry = self.emit("get", note="arena_top")
         self.writes: list[Region] = []
 
     def offset(self, base: Operand, words: Operand) -> Operand:
@@ -91,18 +90,18 @@ class Memory(Scalars):
         return code_points(text) if type(text) is str else text.items[0]
 
     def allocate(self, words: Operand) -> Reg:
-        address = self.emit("get", note=Control.ARENA_TOP)
-        room = self.emit("sub", self.emit("get", note=Control.ARENA_END), address)
+        address = self.emit("get", note="arena_top")
+        room = self.emit("sub", self.emit("get", note="arena_end"), address)
         self.check(self.emit("below", words, room), Fault.ROOM)
-        self.effect("set", self.offset(address, words), note=Control.ARENA_TOP)
+        self.effect("set", self.offset(address, words), note="arena_top")
         return address
 
     def pin(self, container: Ref) -> None:
         """Keep all that is allocated so far, if an older container now points to some of it."""
-        top, floor = (self.emit("get", note=c) for c in (Control.ARENA_TOP, Control.ARENA_FLOOR))
+        top, floor = (self.emit("get", note=c) for c in ("arena_top", "arena_floor"))
         ages = (self.emit("lt", container.address, mark) for mark in (self.arena_at_entry, floor))
         older = self.emit("or", *ages)
-        self.effect("set", self.emit("select", older, top, floor), note=Control.ARENA_FLOOR)
+        self.effect("set", self.emit("select", older, top, floor), note="arena_floor")
 
     def new(self, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
         if region.find().item is None:

@@ -45,7 +45,8 @@ def drop_unused(function: Function) -> None:
     while len(unsure) != before:
         ops, unsure, before = unsure, [], len(unsure)
         for op in ops:
-            if op.dest in used:
+            if op.dest in used or op.name == "call":
+                used.add(op.dest)
                 used.add(op.guard)
                 used.update(op.args)
             else:
@@ -132,3 +133,15 @@ def truth_values(function: Function) -> set[Reg]:
 
 def changes_memory(ops: list[Op]) -> bool:
     return any(op.name in ("store", "copy", "set") for op in ops)
+
+
+def lasting_registers(function: Function) -> set[Reg]:
+    """Those that some block reads before it has assigned them."""
+    found: set[Operand | None] = set()
+    for block in function.blocks:
+        live: set[Operand | None] = {block.condition}
+        for op in reversed(block.ops):
+            live.discard(op.dest)
+            live.update(op.args, [op.guard])
+        found |= live
+    return set(registers(found))

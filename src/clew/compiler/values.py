@@ -42,6 +42,7 @@ class Kind(Flag):
     FLOAT = auto()
     INFINITE = auto()  # no float but `inf` or `-inf`, so whatever is finite is an int
     NUMPY = auto()  # beside a kind of number: it may be NumPy's, whose rules differ
+    ADDRESS = auto()  # only in raw code
     WHOLE = INT | BOOL
     ATOM = NONE | TEXT | MEMBER | OBJECT | CUSTOM
     REAL = FLOAT | INFINITE

@@ -189,7 +189,7 @@ class Words(ABC):
         return self.builder.zext(self.builder.icmp_unsigned("<", x, limit), self.word)
 
     def op_popcount(self, x: LLVM) -> LLVM:
-        return self.intrinsic(f"llvm.ctpop.{suffix(self.word)}", self.word, x)
+        return self.intrinsic(f"llvm.ctpop.{suffix(x.type)}", x.type, x)
 
     def op_bitlength(self, x: LLVM) -> LLVM:
         zeros = self.intrinsic(f"llvm.ctlz.{suffix(self.word)}", self.word, x, I1(0))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from clew.compiler.ir import Fault
-from clew.engine.abi import LEVELS, MAX_BUDGET, ROW, Control, Status
+from clew.engine.abi import MAX_BUDGET, ROW, Status
 from clew.engine.build import Build, Code
 from clew.engine.compiled import Compiled
+from clew.engine.kernels.batched import Control
 from clew.engine.memory import require
-from clew.engine.native import Array
+from clew.engine.native import Array, blank
 from clew.engine.task import LimitReached, Orders, Outcome
 
+LEVELS = 256  # the most below the cut
 SMALL_SUBTREE = 2000  # nodes; below this, feeding the lanes costs too much of the time
 LEEWAY = 1 << 21  # nodes that any batch may take
 SPARE_BYTES = 1 << 27  # that lanes must leave for the rest of a search
@@ -25,8 +27,12 @@ class Batched(Compiled):
     def __init__(self, build: Build) -> None:
         self.cut, self.seeds = 1, 1
         self.debt = 0  # nodes to search before the cut may move up again
-        self.sizes = Array(LEVELS + 2)
+        self.lane_control, self.sizes = blank(Control), Array(LEVELS + 2)
         super().__init__(build)
+
+    def halt(self) -> None:
+        super().halt()
+        self.lane_control.halt = 1
 
     def allocate(self) -> None:
         super().allocate()
@@ -35,8 +41,8 @@ class Batched(Compiled):
     def use(self, codes: list[Code]) -> None:
         self.lane_codes = codes
         if codes:
-            _, word_bytes, rows, _ = codes[0].module.layout
-            cells = (LEVELS + 2) * rows * ROW * word_bytes // 8
+            layout = codes[0].module.layout
+            cells = (LEVELS + 2) * layout.rows * ROW * layout.word_bytes // 8
             try:
                 require(8 * cells + SPARE_BYTES)
             except LimitReached:  # The search can do without lanes.
@@ -50,9 +56,9 @@ class Batched(Compiled):
         if not self.lane_codes or nodes == 0 or orders.keep:
             return super().advance(nodes, orders, outcome)
         before, batch = self.snapshot(), Outcome(self.name)
-        start = self.control.cells[Control.DEPTH]
+        start = self.control.depth
         status = self.run(min(nodes, 100_000), orders.max_depth, self.seeds, self.cut)
-        self.collect(batch)
+        self.collect(batch, self.control)
         budget = min(8 * nodes + LEEWAY, MAX_BUDGET, orders.nodes - outcome.nodes - batch.nodes)
         levels = min(LEVELS, orders.max_depth - max(self.cut, start + 1))
         if status <= Status.PAUSED and self.count_seeds(batch, budget, levels, nodes):
@@ -62,11 +68,11 @@ class Batched(Compiled):
         return super().advance(min(nodes, 100), orders, outcome)
 
     def count_seeds(self, batch: Outcome, budget: int, levels: int, stride: int) -> bool:
-        control, code = self.control.cells, self.lane_codes[0]
-        seeds, above = control[Control.KEPT], batch.nodes
+        control, code = self.lane_control, self.lane_codes[0]
+        seeds, above = self.control.kept, batch.nodes
         if seeds:
-            control[Control.BUDGET], control[Control.DEPTH_LIMIT] = budget, max(levels, 0)
-            status = code.run(self.control, self.lane_heap, self.found, self.levels, self.sizes)
+            control.seeds, control.budget, control.max_depth = seeds, budget, max(levels, 0)
+            status = code.run(control, self.lane_heap, self.found, self.levels, self.sizes)
             if (
                 status >= Status.FAULT
                 and code.fault(status)[0] is Fault.WIDE
@@ -74,12 +80,12 @@ class Batched(Compiled):
             ):
                 self.use(self.lane_codes[1:])
                 return False
-            if status != Status.DONE or control[Control.NODES] > budget:
+            if status != Status.DONE or control.nodes > budget:
                 self.cut += 1 + self.cut // 8
                 self.seeds = max(1, self.seeds // 4)
                 self.debt = 4 * min(budget, LEEWAY + 8 * stride)
                 return False
-            self.collect(batch)
+            self.collect(batch, control)
             self.seeds = max(1, min(4 * self.seeds, stride * seeds // batch.nodes, 1 << 14))
         self.debt -= batch.nodes
         if self.debt <= 0 and self.cut > 1 and batch.nodes < SMALL_SUBTREE * above:

@@ -12,15 +12,15 @@ from clew.compiler.exactness import Exactness, naturals
 from clew.compiler.image import Format, Image
 from clew.compiler.ir import Fault, Function, Line, Pointer
 from clew.compiler.memory import HEADER
-from clew.compiler.module import Module
 from clew.compiler.passes import modest_words
-from clew.compiler.program import Program
 from clew.compiler.shapes import Shape, covers, size
 from clew.compiler.values import Refusal
-from clew.engine.abi import BLOCK
 from clew.engine.data.workspace import Version, Workspace
+from clew.engine.kernels import batched, depth_first
 from clew.engine.native import Kernel, seconds_to_make, target
 from clew.engine.pythonside import PythonSide
+from clew.engine.translation.module import Module
+from clew.engine.translation.program import Program
 from clew.problem import Problem
 from clew.results import NotCompilable
 
@@ -31,8 +31,8 @@ FORMATS = [Format(64), Format(64, signed=False), *(Format(1 << log) for log in r
 class Code:
     """One kernel at one width. It is compiled when first run."""
 
-    def __init__(self, kernel: str, module: Module, image: Image) -> None:
-        self.name, self.module, self.image = kernel, module, image
+    def __init__(self, module: Module, image: Image) -> None:
+        self.module, self.image = module, image
         self.format = module.format
         self.lock = threading.Lock()
 
@@ -42,7 +42,7 @@ class Code:
 
     @cached_property
     def compiled(self) -> Kernel:
-        return Kernel(self.name, self.module)
+        return Kernel(self.module)
 
     @property
     def run(self) -> Kernel:
@@ -50,7 +50,7 @@ class Code:
             return self.compiled
 
     def price(self) -> float:
-        return seconds_to_make(self.name, self.module)
+        return seconds_to_make(self.module)
 
     def fault(self, status: int) -> tuple[Fault, Line]:
         return self.module.fault(status)
@@ -131,10 +131,13 @@ class Build:
         functions = self.program.masked if variant.masked else self.program.listed
         shapes = "node", "cursor" if variant.masked else "place", "choice"
         allocates = any(op.name == "set" for function in functions for op in function.ops())
-        layout = [*(self.cells(shape, format) for shape in shapes), allocates, self.keeps]
+        node, cursor, choice = (self.cells(shape, format) for shape in shapes)
+        layout = depth_first.Layout(node, cursor, choice, allocates, self.keeps)
         modest = modest_words(functions, self.image.root) if variant.modest else {}
-        module = Module(functions, format, self.natural, layout, modest=modest)
-        return Code("depth_first", module, self.image)
+        module = Module(
+            depth_first.depth_first, layout, functions, format, self.natural, modest=modest
+        )
+        return Code(module, self.image)
 
     def field(self, name: str, format: Format) -> Field | None:
         box = self.program.facts.fields.get((id(self.program.problem), name))
@@ -161,11 +164,13 @@ class Build:
         if not program.lanes or source.bits > 128:
             return []
         narrow = [f for f in NARROW if source.bits == 64 and (source.signed or not f.signed)]
-        take = 64 if program.lane_form == "all" else BLOCK
+        take = 64 if program.lane_form == "all" else batched.BLOCK
         rows, codes = len(program.lanes[1].inputs["frame"]), []
         for format in self.fitting([*narrow, source], program.lanes):
             lanes = max(1, target().vector_bits // format.bits) if format.bits <= 64 else 1
-            layout = [self.cells("node", source), format.bits // 8, rows, take]
-            module = Module(program.lanes, format, self.natural, layout, lanes, source)
-            codes.append(Code("batched", module, self.image))
+            layout = batched.Layout(self.cells("node", source), format.bits // 8, rows, take)
+            module = Module(
+                batched.batched, layout, program.lanes, format, self.natural, lanes, source
+            )
+            codes.append(Code(module, self.image))
         return codes

@@ -10,10 +10,11 @@ from typing import Any
 from clew.compiler.ir import Fault
 from clew.compiler.shapes import is_mutable, is_portable, parts, regions
 from clew.compiler.values import Kind, as_row
-from clew.engine.abi import LOW_BITS, MAX_BUDGET, Control, Frame, Status
+from clew.engine.abi import LEFT, LOW_BITS, MAX_BUDGET, NODE, Status
 from clew.engine.build import Build
+from clew.engine.kernels.depth_first import Control
 from clew.engine.leftovers import Leftovers
-from clew.engine.native import Array
+from clew.engine.native import Array, blank
 from clew.engine.paths import SLOTS, PathReader
 from clew.engine.task import UNLIMITED, Mismatch, Orders, Outcome, Task, Walker, disagreement
 from clew.engine.wrappers import Bounded
@@ -38,14 +39,14 @@ class Compiled(Walker):
 
     def __init__(self, build: Build) -> None:
         self.build = build
-        self.control = Array(len(Control))
+        self.control = blank(Control)
         self.variant = build.first
         self.depth_room, self.room = 1 << 10, 1 << 18
         self.choice_shape = build.program.shape("choice")
         held = regions(self.choice_shape)
         self.fleeting = any(region.allocated for region in held)  # gone when the arena is reused
         self.mutable = any(map(is_mutable, parts(self.choice_shape)))  # so not to be shared
-        self.control.cells[Control.SLOTS] = 0 if self.fleeting or self.mutable else SLOTS
+        self.control.slots = 0 if self.fleeting or self.mutable else SLOTS
         self.writes = not build.program.is_pure()
         self.of_choice = getattr(build.problem.solution, "of_choice", None)
         self.by_choice = bool(self.of_choice) or not defines(build.problem, "solution")
@@ -58,8 +59,9 @@ class Compiled(Walker):
     def allocate(self) -> None:
         self.handed: Task | None = None  # the last `rest`, for as long as the frames hold it
         self.code = self.build.depth_first(self.variant)
-        self.node_cells, cursor_cells, self.choice_cells = self.code.module.layout[:3]
-        self.frame_cells = Frame.NODE + self.node_cells + cursor_cells + self.choice_cells
+        layout = self.code.module.layout
+        self.node_cells, self.choice_cells = layout.node_cells, layout.choice_cells
+        self.frame_cells = NODE + self.node_cells + layout.cursor_cells + self.choice_cells
         self.frames = Array((self.depth_room + 2) * self.frame_cells)
         longest = (self.depth_room + READ) * (self.choice_cells + 2)  # of a path as it is written
         self.found = Array(FOUND_CELLS + self.node_cells + longest)
@@ -69,7 +71,7 @@ class Compiled(Walker):
 
     def halt(self) -> None:
         super().halt()
-        self.control.cells[Control.HALT] = 1
+        self.control.halt = 1
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
         return self.begin(task, orders)()
@@ -127,26 +129,26 @@ class Compiled(Walker):
 
     def snapshot(self) -> list[tuple[memoryview, bytes]]:
         """All that the depth-first kernel can change."""
-        control, word = self.control.cells, self.code.format.bits // 8
+        control, word = self.control, self.code.format.bits // 8
         arena, end = len(self.code.heap), len(self.code.heap) + 8 * self.room
         spans = [
-            self.control.bytes[: 8 * len(Control)],
-            self.frames.bytes[: 8 * (control[Control.DEPTH] + 1) * self.frame_cells],
-            self.heap.bytes[0 if self.writes else arena : word * control[Control.ARENA_TOP]],
-            self.heap.bytes[word * control[Control.ARENA_END] : end],
+            memoryview(control).cast("B"),
+            self.frames.bytes[: 8 * (control.depth + 1) * self.frame_cells],
+            self.heap.bytes[0 if self.writes else arena : word * control.arena_top],
+            self.heap.bytes[word * control.arena_end : end],
         ]
         return [(span, span.tobytes()) for span in spans]
 
     def go_back(self, snapshot: list[tuple[memoryview, bytes]]) -> None:
         for span, saved in snapshot:
             span[:] = saved
-        self.control.cells[Control.HALT] |= self.halted
+        self.control.halt |= self.halted
 
     def back_out(self, depth: int) -> int:
         """The kernel retracts its way up through frames that have no choices left."""
-        self.control.cells[Control.DEPTH] = depth
+        self.control.depth = depth
         for frame in range(depth + 1):
-            self.frames.cells[frame * self.frame_cells + Frame.LEFT] = 0
+            self.frames.cells[frame * self.frame_cells + LEFT] = 0
         return self.run(1, UNLIMITED)
 
     def leftover(self, orders: Orders) -> frozenset[str]:
@@ -154,12 +156,12 @@ class Compiled(Walker):
         assert self.leftovers
         self.build.space.scratch |= orders.scratch
         before, labels = self.snapshot(), frozenset[str]()
-        if self.back_out(self.control.cells[Control.DEPTH]) == Status.DONE:
+        if self.back_out(self.control.depth) == Status.DONE:
             detail: Any = "order" if orders.ordered else "value"
             labels = self.leftovers.labels(self.code, self.heap.cells, detail)
         self.go_back(before)
         words = self.room * 64 // self.code.format.bits
-        if self.control.cells[Control.ARENA_FLOOR] > len(self.build.image.words) + words // 2:
+        if self.control.arena_floor > len(self.build.image.words) + words // 2:
             self.handed = None  # Loading the task again empties the arena.
         return labels
 
@@ -191,25 +193,25 @@ class Compiled(Walker):
         return True
 
     def run(self, budget: int, limit: int, keep: int = 0, cut: int = UNLIMITED) -> int:
-        control = self.control.cells
-        control[Control.BUDGET] = min(budget, MAX_BUDGET)
-        control[Control.DEPTH_LIMIT] = min(limit, self.depth_room)
-        control[Control.KEEP], control[Control.CUT] = keep, cut
+        control = self.control
+        control.budget = min(budget, MAX_BUDGET)
+        control.max_depth = min(limit, self.depth_room)
+        control.wanted, control.cut, control.to_read = keep, cut, 0
         self.status = self.code.run(
             self.control, self.heap, self.frames, self.found, self.reader.seen
         )
         return self.status
 
     def restart(self) -> None:
-        control, format = self.control.cells, self.code.format
+        control, format = self.control, self.code.format
         if self.writes:
             self.heap.bytes[: len(self.code.heap)] = self.code.heap
         words = len(self.build.image.words)
-        control[Control.ARENA_TOP] = control[Control.ARENA_FLOOR] = words
-        control[Control.ARENA_END] = words + self.room * 64 // format.bits
-        control[Control.FOUND_ROOM] = 8 * FOUND_CELLS
-        control[Control.DEPTH], self.searched = -1, 0
-        root = bytes(8 * Frame.NODE) + format.pack(self.build.image.root)
+        control.arena_top = control.arena_floor = words
+        control.arena_end = words + self.room * 64 // format.bits
+        control.room = 8 * FOUND_CELLS
+        control.depth, self.searched = -1, 0
+        root = bytes(8 * NODE) + format.pack(self.build.image.root)
         self.frames.bytes[: len(root)] = root
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
@@ -263,14 +265,14 @@ class Compiled(Walker):
         if wanted and keys[first : first + len(run)] != run:
             raise disagreement(task.path[:depth], wanted[0])
         self.take(depth, first)
-        self.frames.cells[depth * self.frame_cells + Frame.LEFT] = len(run)
+        self.frames.cells[depth * self.frame_cells + LEFT] = len(run)
         return len(run)
 
     def bring_forward(self, depth: int, allowed: list[Choice], keys: Any, run: list[Any]) -> None:
         """Put a run first among a frame's choices, which came from a set in the heap's order."""
         ranks, size = {key: at for at, key in enumerate(run)}, 8 * self.choice_cells
         order = sorted(range(len(keys)), key=lambda at: ranks.get(keys[at], len(run)))
-        cursor = self.frames.cells[depth * self.frame_cells + Frame.NODE + self.node_cells]
+        cursor = self.frames.cells[depth * self.frame_cells + NODE + self.node_cells]
         top = cursor * self.code.format.bits // 8  # from which they are stacked downward
         stored = [self.heap.bytes[top - (at + 1) * size : top - at * size] for at in order]
         self.heap.bytes[top - len(order) * size : top] = b"".join(stored[::-1])
@@ -278,19 +280,23 @@ class Compiled(Walker):
 
     def take(self, depth: int, count: int) -> list[Choice]:
         """Move a frame's cursor on, and return the choices that it passes."""
-        control, choices = self.control.cells, []
-        bottom, control[Control.DEPTH] = control[Control.DEPTH], depth
+        control, choices = self.control, []
+        bottom, control.depth = control.depth, depth
         for done in range(0, count, READ):
-            control[Control.BUDGET], control[Control.DEPTH_LIMIT] = min(READ, count - done), -1
-            self.code.run(self.control, self.heap, self.frames, self.found, self.reader.seen)
-            choices += self.read(self.found.cells[: control[Control.BUDGET] * self.choice_cells])
-        control[Control.DEPTH] = bottom
+            self.read_out(size := min(READ, count - done))
+            choices += self.read(self.found.cells[: size * self.choice_cells])
+        control.depth = bottom
         return choices
+
+    def read_out(self, count: int) -> None:
+        """Move the current frame's next choices, from 1 to READ of them, to `found`."""
+        self.control.to_read = count
+        self.code.run(self.control, self.heap, self.frames, self.found, self.reader.seen)
 
     def untried(self, depth: int) -> list[Choice]:
         frame = slice(8 * depth * self.frame_cells, 8 * (depth + 1) * self.frame_cells)
         before = self.frames.bytes[frame].tobytes()
-        choices = self.take(depth, self.frames.cells[depth * self.frame_cells + Frame.LEFT])
+        choices = self.take(depth, self.frames.cells[depth * self.frame_cells + LEFT])
         self.frames.bytes[frame] = before
         return choices
 
@@ -304,19 +310,19 @@ class Compiled(Walker):
         count = cells.nbytes // (8 * self.choice_cells)
         return [decode(stream, self.choice_shape, self.heap.cells, format) for _ in range(count)]
 
-    def collect(self, outcome: Outcome) -> None:
-        control = self.control.cells
-        outcome.nodes += control[Control.NODES]
-        outcome.tests += control[Control.TESTS]
-        outcome.count += control[Control.LOW] + (control[Control.HIGH] << LOW_BITS)
+    def collect(self, outcome: Outcome, control: Any) -> None:
+        """Add up what a kernel reports."""
+        outcome.nodes += control.nodes
+        outcome.tests += control.tests
+        outcome.count += control.low + (control.high << LOW_BITS)
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
         keep, before = orders.keep and orders.keep - len(outcome.solutions), outcome.count
         if orders.picks:
             keep = min(max(orders.picks) + 1 - before, FOUND_CELLS)
         status = self.run(nodes, orders.max_depth, min(keep, 1) if self.fleeting else keep)
-        self.collect(outcome)
-        used = self.control.cells[Control.FOUND]
+        self.collect(outcome, self.control)
+        used = self.control.used
         paths = self.reader.read(self.found.bytes[:used]) if used else []
         if orders.picks:
             paths = [path for rank, path in enumerate(paths, before) if rank in orders.picks]
@@ -346,13 +352,13 @@ class Compiled(Walker):
     def rest(self, outcome: Outcome) -> Task | None:
         if self.unloaded:
             return self.unloaded
-        bottom, retry = self.control.cells[Control.DEPTH], self.control.cells[Control.RETRY]
+        bottom, retry = self.control.depth, self.control.retry
         ends = [(depth + 1) * self.frame_cells for depth in range(bottom + retry)]
         path = [self.read(self.frames.cells[end - self.choice_cells : end])[0] for end in ends]
         pending = {}
         for depth in range(bottom + 1):
             again = [path.pop()] if retry and depth == bottom else []
-            if again or self.frames.cells[depth * self.frame_cells + Frame.LEFT]:
+            if again or self.frames.cells[depth * self.frame_cells + LEFT]:
                 pending[depth] = again + self.untried(depth)
                 outcome.tests -= len(pending[depth])  # whoever takes them tests them again
         rest = Task(path, pending) if pending or self.status >= Status.FAULT else None

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from clew.compiler.ir import Fault
-from clew.compiler.module import Module
+from clew.compiler.records import Runtime
 from clew.compiler.shapes import RowShape, Shape, size
 from clew.compiler.values import Kind, Refusal
-from clew.engine.abi import Control, Status
+from clew.engine.abi import Status
 from clew.engine.build import Build, Code
 from clew.engine.data.workspace import Workspace
-from clew.engine.native import Array
+from clew.engine.native import Array, blank
+from clew.engine.translation.module import Module
 from clew.engine.values import Unfit
 
 MAX_ROOM = 1 << 26
+Control = TypeVar("Control", bound=Runtime)
 
 
 class Again(Exception):
@@ -32,14 +35,14 @@ class Flat:
             function.exact_nodes = exact
         self.formats = self.build.fitting(self.build.formats, self.program.flat)
         self.room = 1 << 14
-        self.controls: list[Array] = []
+        self.controls: list[Runtime] = []
         self.halted = False
         if not self.formats:
             raise Unfit("its numbers are too wide")
 
-    def prepare(self, kernel: str, *layout: int) -> Code:
-        module = Module(self.program.flat, self.formats[0], self.build.natural, [*layout])
-        self.code = Code(kernel, module, self.image)
+    def prepare(self, kernel: Callable[..., int], layout: Any) -> Code:
+        module = Module(kernel, layout, self.program.flat, self.formats[0], self.build.natural)
+        self.code = Code(module, self.image)
         return self.code
 
     @property
@@ -100,23 +103,20 @@ class Flat:
 
         return outline(self.state_shape)
 
-    def machine(self) -> tuple[Array, Array]:
-        """A thread's own control cells and heap."""
-        control, heap = Array(len(Control)), Array(len(self.code.heap) // 8 + self.room)
+    def machine(self, cls: type[Control]) -> tuple[Control, Array]:
+        """A thread's own control record and heap."""
+        control, heap = blank(cls), Array(len(self.code.heap) // 8 + self.room)
         heap.bytes[: len(self.code.heap)] = self.code.heap
-        control.cells[Control.ARENA_TOP] = control.cells[Control.ARENA_FLOOR] = len(
-            self.image.words
-        )
-        control.cells[Control.ARENA_END] = len(self.image.words) + self.room // self.word_cells
-        control.cells[Control.FOUND_ROOM] = self.room
+        control.arena_top = control.arena_floor = len(self.image.words)
+        control.arena_end = len(self.image.words) + self.room // self.word_cells
         self.controls.append(control)
-        control.cells[Control.HALT] = self.halted
+        control.halt = self.halted
         return control, heap
 
     def halt(self) -> None:
         self.halted = True
         for control in self.controls:
-            control.cells[Control.HALT] = 1
+            control.halt = 1
 
     def check(self, *statuses: int) -> None:
         """Raise if a kernel faulted."""

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from clew.engine.abi import Control, Status
+from clew.engine.abi import Status
 from clew.engine.merging import weight_in_bytes
 from clew.engine.task import LimitReached
 from clew.engine.values import Move, Mover, Tick
@@ -115,11 +115,12 @@ class CompiledMemo(Memo):
         self.allocate()
 
     def allocate(self) -> None:
+        from clew.engine.kernels.memo import Control, Layout, memo
         from clew.engine.native import Array
 
         flat, key_cells = self.flat, self.flat.key_cells
-        self.code = flat.prepare("memo", key_cells, 0, 0, flat.allocates)
-        self.control, self.heap = flat.machine()
+        self.code = flat.prepare(memo, Layout(key_cells, flat.allocates))
+        self.control, self.heap = flat.machine(Control)
         entry = 1 + key_cells + self.limbs
         slots = (
             1 << min(3 * self.states // 2, max(64, self.max_memory // (16 * entry))).bit_length()
@@ -130,9 +131,9 @@ class CompiledMemo(Memo):
             Array(slots * entry),
             Array(flat.room * flat.word_cells),
         )
-        control = self.control.cells
-        control[Control.LIMBS], control[Control.CAPACITY] = self.limbs, slots
-        control[Control.BUDGET], control[Control.DEPTH_LIMIT] = 1 << 19, self.depth
+        control = self.control
+        control.limbs, control.slots, control.room = self.limbs, slots, flat.room
+        control.budget, control.max_depth = 1 << 19, self.depth
 
     def key(self, state: State) -> bytes:
         return self.flat.key(state)
@@ -146,12 +147,12 @@ class CompiledMemo(Memo):
             self.allocate()
 
     def run(self, key: bytes) -> int:
-        frames, stack, control = *self.arrays[:2], self.control.cells
+        frames, stack, control = *self.arrays[:2], self.control
         stack.bytes[: len(key)] = key
         frames.bytes[: 8 * (2 + self.limbs)] = bytes(8 * (2 + self.limbs))
-        frames.cells[1], control[Control.DEPTH] = 1, 0
+        frames.cells[1], control.depth = 1, 0
         while (status := self.code.run(self.control, self.heap, *self.arrays)) == Status.PAUSED:
-            self.tick(control[Control.NODES], control[Control.TESTS])
+            self.tick(control.nodes, control.tests)
         self.flat.check(status)
         if status != Status.DONE:
             raise LimitReached("max_depth")

@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from clew.engine.abi import GAIN_SCALE, Control, Status
+from clew.engine.abi import Status
 from clew.engine.build import Code
 from clew.engine.flat import Flat
+from clew.engine.kernels.merged import GAIN_UNIT, Control, Layout, merged
 from clew.engine.merging import SMALLEST_LEVEL, Level, Merger, Step
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
@@ -42,23 +43,24 @@ class Hand:
     """One thread's arrays, which are kept from level to level because fresh memory is slow."""
 
     def __init__(self, flat: Flat, node_cells: int) -> None:
-        self.control, self.heap = flat.machine()
+        self.control, self.heap = flat.machine(Control)
+        self.control.room = flat.room
         self.children = Array(flat.room * (node_cells + flat.word_cells))
         self.staged, self.table, self.sizes = Array(0), Array(0), Array(0)
         self.todo: list[Piece] = []
 
     def is_behind(self) -> bool:
         """Whether it holds children that a full shard had no room for."""
-        return bool(self.control.cells[Control.KEPT] < self.control.cells[Control.FOUND])
+        return self.control.placed < self.control.made
 
     def solutions(self) -> int:
-        shards, limbs = self.control.cells[Control.SHARDS], self.control.cells[Control.LIMBS]
+        shards, limbs = self.control.shards, self.control.limbs
         return int.from_bytes(self.sizes.bytes[8 * shards : 8 * (shards + limbs + 3)], "little")
 
 
 def merging_code(flat: Flat) -> Code:
     node_cells = flat.build.cells("node", flat.formats[0])
-    return flat.prepare("merged", flat.key_cells, node_cells, flat.word_cells, flat.allocates)
+    return flat.prepare(merged, Layout(flat.key_cells, node_cells, flat.word_cells, flat.allocates))
 
 
 class CompiledMerger(Merger):
@@ -66,7 +68,7 @@ class CompiledMerger(Merger):
         super().__init__(*args)
         self.flat, self.pool, self.workers = flat, pool, workers
         self.code = merging_code(flat)
-        self.key_cells, self.node_cells = self.code.module.layout[:2]
+        self.key_cells, self.node_cells = flat.key_cells, self.code.module.layout.node_cells
         self.hands = [Hand(flat, self.node_cells)]
         self.spare: list[Array] = []
         self.ticked: list[tuple[int, int]] = []  # the nodes and tests of the step under way
@@ -92,7 +94,7 @@ class CompiledMerger(Merger):
         """Pass many thin levels in one call, if the deepest level is thin: a step costs as much
         as thousands of nodes."""
         level, hand = self.levels[-1], self.hands[0]
-        control, depth = hand.control.cells, self.max_depth - level.depth
+        control, depth = hand.control, self.max_depth - level.depth
         while depth > 0:
             pieces, limbs = level.data
             cells = self.key_cells + limbs
@@ -103,10 +105,10 @@ class CompiledMerger(Merger):
             states, size = Array(capacity * cells), 8 * cells
             parents = b"".join(array.bytes[size * low : size * high] for array, low, high in pieces)
             states.bytes[: len(parents)] = parents
-            control[Control.FIRST], control[Control.LAST] = 0, level.size
-            control[Control.FOUND], control[Control.DEPTH_LIMIT] = 0, min(depth, STRIDE)
+            control.first, control.last = 0, level.size
+            control.made, control.max_levels = 0, min(depth, STRIDE)
             # A limit loses the work of the call that passes it, so that stays a small share.
-            control[Control.CUT] = min(self.nodes // 8, STRIDE // (2 * limbs))
+            control.level_budget = min(self.nodes // 8, STRIDE // (2 * limbs))
             status = self.code.run(
                 hand.control, hand.heap, states, hand.staged, hand.sizes, hand.children
             )
@@ -114,16 +116,16 @@ class CompiledMerger(Merger):
             if status == Status.OVERFLOW:
                 level = self.levels[-1] = self.with_more_limbs(level)
             elif status == Status.DONE:  # Again, up to the level that was too wide or the last.
-                depth = control[Control.DEPTH]
+                depth = control.levels
             else:
-                self.tick(control[Control.NODES], control[Control.TESTS])
-                last, depth = control[Control.LAST], level.depth + control[Control.DEPTH]
-                gain = min(level.gain * control[Control.GAIN] / GAIN_SCALE, 1e30)
+                self.tick(control.nodes, control.tests)
+                last, depth = control.last, level.depth + control.levels
+                gain = min(level.gain * control.gain / GAIN_UNIT, 1e30)
                 data = [Piece(states, 0, last)], limbs
                 self.levels[-1] = Level(depth, last, last * size, data, gain)
                 self.total += hand.solutions()
-                self.nodes += control[Control.NODES]
-                self.skimmed += control[Control.FILLED] - last
+                self.nodes += control.nodes
+                self.skimmed += control.states - last
                 return True
         return False
 
@@ -132,10 +134,10 @@ class CompiledMerger(Merger):
         hand.staged = self.at_least(hand.staged, shards * capacity * (self.key_cells + limbs))
         hand.sizes = self.at_least(hand.sizes, shards + limbs + 3)
         hand.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
-        control = hand.control.cells
-        control[Control.SHARDS], control[Control.CAPACITY] = shards, capacity
-        control[Control.LIMBS], control[Control.BUDGET] = limbs, STRIDE
-        control[Control.KEEP] = control[Control.DEPTH_LIMIT] = 0
+        control = hand.control
+        control.shards, control.capacity = shards, capacity
+        control.limbs, control.budget = limbs, STRIDE
+        control.gathering = control.max_levels = 0
 
     def step(self, level: Level, room: int) -> Step:
         while True:
@@ -175,7 +177,7 @@ class CompiledMerger(Merger):
         self.hands += [Hand(self.flat, self.node_cells) for _ in range(len(self.hands), crew)]
         hands, record_bytes = self.hands[:crew], 8 * (self.key_cells + limbs)
         for hand, share in zip(hands, divide(pieces, crew), strict=True):
-            hand.todo, hand.control.cells[Control.FOUND] = share, 0
+            hand.todo, hand.control.made = share, 0
         most = max(SMALLEST_LEVEL, room // record_bytes)
         expected = min(int(level.size * self.fanout), 4 * level.size + SHARD, most)
         in_order = crew == 1 and expected * record_bytes <= IN_ORDER
@@ -206,19 +208,19 @@ class CompiledMerger(Merger):
 
     def scatter(self, hand: Hand, go_on: bool) -> int:
         """Stage children until a shard is full. Return a status."""
-        control, status = hand.control.cells, int(Status.DONE)
+        control, status = hand.control, int(Status.DONE)
         while hand.todo and (go_on or hand.is_behind()):
             array, first, last = hand.todo[0]
-            control[Control.FIRST], control[Control.LAST] = first, last if go_on else first
+            control.first, control.last = first, last if go_on else first
             status = self.code.run(
                 hand.control, hand.heap, array, hand.staged, hand.sizes, hand.children
             )
             if status:
                 break
-            first = control[Control.FIRST]
+            first = control.first
             hand.todo[:1] = [Piece(array, first, last)] if first < last or hand.is_behind() else []
-            self.ticked.append((control[Control.NODES], control[Control.TESTS]))
-            self.tick(control[Control.NODES], control[Control.TESTS])
+            self.ticked.append((control.nodes, control.tests))
+            self.tick(control.nodes, control.tests)
             if hand.is_behind():
                 break
         return status
@@ -255,9 +257,9 @@ class CompiledMerger(Merger):
             hand.table = self.at_least(hand.table, 4 * max(loads) + 16, dense=True)
 
         def merge(hand: Hand, span: tuple[int, int], out: Array) -> int:
-            control = hand.control.cells
-            control[Control.FIRST], control[Control.LAST] = span
-            control[Control.KEEP] = len(runs[0])
+            control = hand.control
+            control.first_shard, control.last_shard = span
+            control.gathering, control.runs = True, len(runs[0])
             return self.code.run(hand.control, hand.heap, sources, out, hand.sizes, hand.table)
 
         self.check(self.each(merge, zip(hands, spans, outs, strict=True)))

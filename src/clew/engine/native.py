@@ -1,4 +1,4 @@
-"""Links a Numba kernel with one problem's hooks into machine code, and caches both on disk.
+"""Turns a kernel with one problem's steps into machine code, and caches that on disk.
 
 An entry's name is a hash of all that went into it, so no entry can be stale.
 """
@@ -8,14 +8,11 @@ from __future__ import annotations
 import ctypes
 import functools
 import hashlib
-import importlib
 import mmap
 import os
-import re
 import sys
 import threading
 from array import array
-from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -25,23 +22,23 @@ from typing import Any, NamedTuple
 import llvmlite
 import platformdirs
 
-from clew.compiler.module import Module
+from clew.compiler.records import R, Record
 from clew.engine.memory import mapped, require, share_heaps
 from clew.engine.task import LimitReached
+from clew.engine.translation.module import Module
 from clew.results import InputError
 
-# LLVM and OpenBLAS abort or hang when they run out of memory, so each step asks for it first.
-LOAD_ROOM, LINK_ROOM, NUMBA_ROOM, BLAS_THREAD_ROOM = 200 << 20, 64 << 20, 320 << 20, 96 << 20
+# LLVM aborts when it runs out of memory, so each step asks for it first.
+LOAD_ROOM, COMPILE_ROOM = 200 << 20, 64 << 20
 require(LOAD_ROOM)
 share_heaps()
 
 import llvmlite.binding as llvm  # noqa: E402
 
-KERNEL_FILES = "abi.py", "kernels/*.py"
+SOURCES = "native.py", "abi.py", "kernels/*.py", "translation/*.py", "../compiler/**/*.py"
 MAX_ENTRIES = 2000
-LINK_SECONDS, OP_SECONDS = 0.06, 0.0003
-# Most of a first kernel's time goes into starting Numba, and the batched one is never the first.
-NUMBA_SECONDS = defaultdict(lambda: 1.8, batched=0.7)
+# What compiling takes: for a kernel alone, and for each op of its steps.
+USUAL_SECONDS, KERNEL_SECONDS, OP_SECONDS = 0.07, {"merged": 0.33, "once": 0.13}, 0.0003
 ELBOW_ROOM = 32 << 20  # bytes that arrays leave for Python and for new threads
 LARGE_PAGE = 2 << 20
 VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}
@@ -132,63 +129,24 @@ def store(path: Path, data: bytes) -> None:
 
 
 @functools.cache
-def source_hash(*patterns: str) -> bytes:
+def source_hash(kernel_file: str) -> bytes:
+    """Of all the code that has a say in what a kernel compiles to."""
     here = Path(__file__).parent
-    files = [path for pattern in ("native.py", *patterns) for path in sorted(here.glob(pattern))]
+    files = [Path(kernel_file), *(path for name in SOURCES for path in sorted(here.glob(name)))]
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).digest()
 
 
-def kernel_hash(name: str) -> list[bytes]:
-    """A kernel is named after its module in `kernels`, or is `module:function that returns it`."""
-    own = (
-        Path(str(sys.modules[name.partition(":")[0]].__file__)).read_bytes() if ":" in name else b""
-    )
-    return [source_hash(*KERNEL_FILES), hashlib.sha256(own).digest()]
+def ingredients(plan: Module) -> list[Any]:
+    sources = source_hash(str(sys.modules[plan.kernel.__module__].__file__))
+    return [sources, target(), llvm.get_process_triple(), plan.text()]
 
 
-def kernel_ingredients(name: str) -> list[Any]:
-    return [name, kernel_hash(name), llvm.get_process_triple()]
-
-
-def ingredients(name: str, plan: Module) -> list[Any]:
-    return [name, kernel_hash(name), source_hash("../compiler/*.py"), target(), plan.text()]
-
-
-def seconds_to_make(name: str, plan: Module) -> float:
-    """Roughly how long the parts of a `Kernel` that the cache lacks will take."""
-    if os.path.exists(entry(ingredients(name, plan)) or ""):
+def seconds_to_make(plan: Module) -> float:
+    """Roughly how long a `Kernel` will take, which is no time if the cache has it."""
+    if os.path.exists(entry(ingredients(plan)) or ""):
         return 0.0
-    linking = LINK_SECONDS + OP_SECONDS * sum(len(function.ops()) for function in plan.functions)
-    has_loop = os.path.exists(entry(kernel_ingredients(name)) or "")
-    return linking if has_loop else linking + NUMBA_SECONDS[name]
-
-
-def start_numba() -> None:
-    """Numba loads NumPy's OpenBLAS and SciPy's, and each maps buffers for every core."""
-    if "clew.engine.kernels.hooks" not in sys.modules:
-        require(NUMBA_ROOM)
-        try:
-            require(NUMBA_ROOM + BLAS_THREAD_ROOM * ((os.cpu_count() or 1) - 1))
-        except LimitReached:
-            os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
-
-def compile_kernel(name: str) -> bytes:
-    """A kernel's LLVM text, with an entry point that promises that its arrays do not overlap."""
-    start_numba()
-    from clew.engine.kernels.hooks import kernel
-
-    module, _, maker = name.partition(":")
-    source = importlib.import_module(module if maker else f"clew.engine.kernels.{name}")
-    function = getattr(source, maker)() if maker else getattr(source, name)
-    compiled = kernel(function)
-    names = [f"%a{i}" for i in range(function.__code__.co_argcount)]
-    entry = f"""
-        define i64 @entry({", ".join(f"ptr noalias {name}" for name in names)}) {{
-            %status = call i64 @"{compiled.native_name}"({", ".join(f"ptr {n}" for n in names)})
-            ret i64 %status
-        }}"""
-    return (re.sub(r"\bnoinline\b", "nounwind", compiled.inspect_llvm()) + entry).encode()
+    ops = sum(len(function.ops()) for function in plan.functions)
+    return KERNEL_SECONDS.get(plan.kernel.__name__, USUAL_SECONDS) + OP_SECONDS * ops
 
 
 def machine(target: Target) -> Any:
@@ -200,18 +158,15 @@ def machine(target: Target) -> Any:
     )
 
 
-def link(name: str, plan: Module, target: Target) -> Any:
-    from clew.compiler.lower import lower
+def optimized(plan: Module, target: Target) -> Any:
+    """A kernel's LLVM module, with the steps inlined."""
+    from clew.engine.translation.lowering import lower  # which a cached kernel does not need
 
-    text, hooks = cached(kernel_ingredients(name), lambda: compile_kernel(name)), lower(plan)
-    require(LINK_ROOM + 100 * len(hooks))
-    module = llvm.parse_assembly(text.decode())
-    header = f'target triple = "{module.triple}"\ntarget datalayout = "{module.data_layout}"\n'
-    module.link_in(llvm.parse_assembly(header + WRITABLE + re.sub(r"(?m)^target .*", "", hooks)))
-    for function in module.functions:
-        if not function.is_declaration and function.name != "entry":
-            function.linkage = "internal"
-            function.add_function_attribute("alwaysinline")
+    written = lower(plan)
+    written.triple, written.data_layout = llvm.get_process_triple(), machine(target).target_data
+    text = f"{written}\n{WRITABLE}"
+    require(COMPILE_ROOM + 100 * len(text))
+    module = llvm.parse_assembly(text)
     module.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization = options.slp_vectorization = False  # a hook's loops are short
@@ -220,12 +175,12 @@ def link(name: str, plan: Module, target: Target) -> Any:
     return module
 
 
-def load(name: str, plan: Module) -> Any:
+def load(plan: Module) -> Any:
     """An LLVM engine that holds a kernel's machine code."""
     with LOCK:
         chosen = target()
         code = cached(
-            ingredients(name, plan), lambda: machine(chosen).emit_object(link(name, plan, chosen))
+            ingredients(plan), lambda: machine(chosen).emit_object(optimized(plan, chosen))
         )
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine(chosen), use_lmm=True)
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -236,20 +191,24 @@ def load(name: str, plan: Module) -> Any:
 class Kernel:
     """Machine code that takes the addresses of its arrays, and runs without the GIL."""
 
-    def __init__(self, name: str, plan: Module) -> None:
+    def __init__(self, plan: Module) -> None:
         require(ELBOW_ROOM)
-        # On another thread, where Ctrl-C never lands: LLVM's callbacks would drop it, and the
-        # imports of NumPy and Numba would turn it into an ImportError, which some of them catch.
+        # On another thread, where Ctrl-C never lands: LLVM's callbacks would drop it.
         pool = ThreadPoolExecutor(1)
         try:
-            self.engine = pool.submit(load, name, plan).result()
+            self.engine = pool.submit(load, plan).result()
         finally:
             pool.shutdown(wait=False)
         address = self.engine.get_function_address("entry")
         self.function = ctypes.CFUNCTYPE(ctypes.c_int64)(address)
 
-    def __call__(self, *arrays: Array) -> int:
+    def __call__(self, *arrays: Array | Record) -> int:
         return int(self.function(*(array.address for array in arrays)))
+
+
+def blank(cls: type[R]) -> R:
+    """A record of zeros, on a page of its own so that no two threads write to one cache line."""
+    return cls.from_buffer(mapped(ctypes.sizeof(cls)))
 
 
 class Array:

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from clew.engine.abi import Control, Frame, Status
+from clew.engine.abi import LEFT, Status
 from clew.engine.data.outlines import is_plain
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Rank, Task
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 GLANCE_SECONDS = 1e-5  # about what Python spends on a node anyway
 SKIP = 1024  # choices at a time
-LEFT, DEPTH, NODES = int(Frame.LEFT), int(Control.DEPTH), int(Control.NODES)
 
 
 class Lost(Exception):
@@ -127,7 +126,7 @@ class CompiledScout(Scout):
         from clew.engine.compiled import Compiled
 
         self.walker, self.bar = Compiled(build), bar
-        self.control = self.walker.control.cells
+        self.control = self.walker.control
         self.reach = 8  # the nodes of a glance
         self.taken: dict[int, bytes] = {}  # the trail's frames, each with the choice taken from it
 
@@ -141,9 +140,9 @@ class CompiledScout(Scout):
             for name in (Bounded.fields(self.bar) if self.bar else ())
             if (field := walker.build.field(name, walker.code.format))
         ]
-        allocates = walker.code.module.layout[3]
+        allocates = walker.code.module.layout.allocates
         self.size, self.replays = walker.frame_cells, bool(walker.writes or allocates)
-        self.control[DEPTH] = -1  # to list its choices again, which `load` has narrowed to none
+        self.control.depth = -1  # to list its choices again, which `load` has narrowed to none
         self.run(0)
         self.look(root, 0)
         return root
@@ -166,7 +165,7 @@ class CompiledScout(Scout):
         node.held, node.fanout = cells.tobytes(), cells[LEFT]
 
     def place(self, frame: bytes) -> None:
-        self.walker.frames.bytes[: len(frame)], self.control[DEPTH] = frame, 0
+        self.walker.frames.bytes[: len(frame)], self.control.depth = frame, 0
 
     def allowed(self, node: Node) -> list[Choice]:
         self.place(node.held)
@@ -174,8 +173,8 @@ class CompiledScout(Scout):
 
     def enter(self, parent: Node, child: Node) -> None:
         self.place(parent.held)
-        for passed in range(0, child.rank, SKIP):  # With no depth, the kernel only reads choices.
-            self.walker.run(min(child.rank - passed, SKIP), -1)
+        for passed in range(0, child.rank, SKIP):
+            self.walker.read_out(min(child.rank - passed, SKIP))
         self.run(1)
         self.look(child, 1)
         if self.replays:
@@ -192,9 +191,9 @@ class CompiledScout(Scout):
         began = time.perf_counter()
         self.place(node.held)
         if self.run(self.reach) == Status.DONE:
-            return int(self.control[NODES])
+            return self.control.nodes
         if time.perf_counter() - began < GLANCE_SECONDS:
             self.reach = min(2 * self.reach, 1 << 14)
         if self.replays:
-            self.back_out(self.control[DEPTH])
+            self.back_out(self.control.depth)
         return None

@@ -1,2 +1,5 @@
-"""The walkers' loops, in Numba. Each is compiled once for all problems, against hooks that are
-only declared here; `clew.engine.native` then inlines one problem's hooks into it."""
+"""The walkers' loops, as raw code (see `clew.compiler.raw`). None is ever run as Python.
+
+A kernel takes a `Layout` of constants, for which it is compiled; a `Control` record, through which
+it takes its orders and reports; and the addresses of its arrays. It returns a `Status`.
+"""

@@ -1,101 +1,122 @@
 """The compiled depth-first loop."""
 
-from clew.engine.abi import Control, Frame, Status, Tally
+from typing import NamedTuple
+
+from clew.compiler.raw import Cells, moved
+from clew.compiler.records import Runtime, record
+from clew.engine.abi import ARENA_END, ARENA_TOP, LEFT, NODE, Status
 from clew.engine.kernels.cells import copy
-from clew.engine.kernels.hooks import Cells, hook, layout, moved
 from clew.engine.kernels.paths import write_path
+from clew.engine.kernels.steps import step
 
-expand, take, enter, retract = map(hook, ("expand", "take", "enter", "retract"))
-LEFT, ARENA_TOP, ARENA_END, NODE = map(int, Frame)
-STATUS, _, _, TESTS, NODES, LOW, HIGH, SOLVED, OPEN = map(int, Tally)
+expand, take, enter, retract = map(step, ("expand", "take", "enter", "retract"))
 
 
-def depth_first(control: Cells, heap: Cells, frames: Cells, found: Cells, seen: Cells) -> int:
-    """Search on from `control[DEPTH]`, which is -1 before the root has been expanded.
+class Layout(NamedTuple):
+    node_cells: int
+    cursor_cells: int
+    choice_cells: int
+    allocates: bool  # whether the steps use the arena
+    keeps: bool  # whether paths or nodes may be wanted, besides their count
+
+
+@record
+class Control(Runtime):
+    depth: int  # of the current frame; -1 before the root has been expanded
+    # Orders:
+    budget: int  # the nodes to enter before a pause
+    max_depth: int
+    wanted: int  # how many paths or nodes to put in `found`
+    cut: int  # from this depth on, nodes go in `found` instead of being searched
+    room: int  # the bytes of `found` after which to pause
+    slots: int  # for choices that have been written once; 0 writes each one in full
+    to_read: int  # if not 0, only move so many of the current frame's choices to `found`
+    # Reports:
+    retry: int  # whether the choice last taken is still to be searched
+    kept: int  # the paths or nodes in `found`
+    used: int  # their bytes
+    nodes: int
+    tests: int
+    low: int
+    high: int
+
+
+def depth_first(
+    layout: Layout, control: Control, heap: Cells, frames: Cells, found: Cells, seen: Cells
+) -> int:
+    """Search on from the current frame.
 
     A frame holds a node, a cursor over its LEFT untried choices, and the choice taken from it.
-    Whatever this returns, frames 0 to DEPTH hold exactly what is still to be searched, except
-    that after a fault in `expand` or `enter` the choice taken at DEPTH must be tried again.
+    Whatever this returns, the frames down to the current one hold exactly what is still to be
+    searched, except that after a fault in `expand` or `enter` the last choice must be tried again.
     """
-    node_cells, cursor_cells, choice_cells, allocates, keeps, _ = layout()
+    node_cells, cursor_cells, choice_cells, allocates, keeps = layout
     to_node, to_cursor = 8 * NODE, 8 * (NODE + node_cells)
     to_choice = to_cursor + 8 * cursor_cells
     stride = to_choice + 8 * choice_cells
-    budget, limit = control[Control.BUDGET.value], control[Control.DEPTH_LIMIT.value]
-    keep, cut = control[Control.KEEP.value], control[Control.CUT.value]
-    depth = control[Control.DEPTH.value]
-    opening, depth = depth < 0, max(depth, 0)
+    budget, limit, wanted, cut = control.budget, control.max_depth, control.wanted, control.cut
+    opening, depth = control.depth < 0, max(control.depth, 0)
     frame = moved(frames, depth * stride)
-    if limit < 0:  # Only read out one frame's next choices.
-        for at in range(budget):
-            cursor, out = moved(frame, to_cursor), moved(found, 8 * at * choice_cells)
-            take(control, heap, cursor, cursor, out, cursor, 1, 1)
-        return Status.PAUSED.value
+    if control.to_read:
+        for at in range(control.to_read):
+            cursor = moved(frame, to_cursor)
+            take(control, heap, cursor, out=moved(found, 8 * at * choice_cells), back=cursor)
+        return Status.PAUSED
     left, retry = frame[LEFT], 0
     nodes = tests = low = high = kept = used = 0
-    status = Status.PAUSED.value
+    status: int = Status.PAUSED
     while True:
         if opening:
-            node, cursor = moved(frame, to_node), moved(frame, to_cursor)
-            told = expand(control, heap, node, node, cursor, cursor, 1, 1)
-            if told[STATUS]:
-                status = told[STATUS]
+            told = expand(control, heap, moved(frame, to_node), out=moved(frame, to_cursor))
+            if told.status:
+                status = told.status
                 if depth:
                     depth, frame, nodes, retry = depth - 1, moved(frame, -stride), nodes - 1, 1
                     left = frame[LEFT]
                 break
-            left, tests = told[NODES], tests + told[TESTS]
+            left, tests = told.nodes, tests + told.tests
             if allocates:
-                frame[ARENA_TOP] = control[Control.ARENA_TOP.value]
-                frame[ARENA_END] = control[Control.ARENA_END.value]
+                frame[ARENA_TOP], frame[ARENA_END] = control.arena_top, control.arena_end
         if nodes == budget:
             break
         while left == 0 and depth:
             parent = moved(frame, -stride)
-            node, choice = moved(parent, to_node), moved(parent, to_choice)
-            told = retract(control, heap, node, choice, found, found, 1, 1)
-            if told[STATUS]:
-                status = told[STATUS]
+            told = retract(control, heap, moved(parent, to_node), moved(parent, to_choice))
+            if told.status:
+                status = told.status
                 break
             depth, frame, left = depth - 1, parent, parent[LEFT]
         if left == 0:
-            status = status if depth else Status.DONE.value
+            status = status if depth else Status.DONE
             break
         if depth >= limit:
-            status = Status.TOO_DEEP.value
+            status = Status.TOO_DEEP
             break
         if allocates:
-            floor = control[Control.ARENA_FLOOR.value]
-            control[Control.ARENA_TOP.value] = max(frame[ARENA_TOP], floor)
-            control[Control.ARENA_END.value] = frame[ARENA_END]
-        node, cursor, choice = (
-            moved(frame, to_node),
-            moved(frame, to_cursor),
-            moved(frame, to_choice),
-        )
-        child = moved(node, stride)
-        take(control, heap, cursor, cursor, choice, cursor, 1, 1)
+            control.arena_top = max(frame[ARENA_TOP], control.arena_floor)
+            control.arena_end = frame[ARENA_END]
+        node, cursor = moved(frame, to_node), moved(frame, to_cursor)
+        choice, child = moved(frame, to_choice), moved(node, stride)
+        take(control, heap, cursor, out=choice, back=cursor)
         left = frame[LEFT] = left - 1
-        told = enter(control, heap, node, choice, child, child, 1, 1)
-        if told[STATUS]:
-            status, retry = told[STATUS], 1
+        told = enter(control, heap, node, choice, out=child)
+        if told.status:
+            status, retry = told.status, 1
             break
         depth, frame, left = depth + 1, moved(frame, stride), 0
-        nodes, low, high = nodes + 1, low + told[LOW], high + told[HIGH]
-        opening = told[OPEN] != 0
-        if keeps and keep:
+        nodes, low, high = nodes + 1, low + told.low, high + told.high
+        opening = told.open != 0
+        if keeps and wanted:
             if opening and depth >= cut:
                 copy(moved(found, used), child, node_cells)
                 opening, kept, used = False, kept + 1, used + 8 * node_cells
-            elif told[SOLVED] and cut > limit:
-                first, slots = moved(frames, to_choice), control[Control.SLOTS.value]
+            elif told.solved and cut > limit:
+                first, slots = moved(frames, to_choice), control.slots
                 used = write_path(found, used, first, stride, depth, choice_cells, seen, slots)
                 kept += 1
-            if kept == keep or used > control[Control.FOUND_ROOM.value]:
+            if kept == wanted or used > control.room:
                 break
     frame[LEFT] = left
-    control[Control.DEPTH.value], control[Control.RETRY.value] = depth, retry
-    control[Control.NODES.value], control[Control.TESTS.value] = nodes, tests
-    control[Control.LOW.value], control[Control.HIGH.value] = low, high
-    control[Control.KEPT.value], control[Control.FOUND.value] = kept, used
+    control.depth, control.retry, control.kept, control.used = depth, retry, kept, used
+    control.nodes, control.tests, control.low, control.high = nodes, tests, low, high
     return status

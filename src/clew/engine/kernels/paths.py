@@ -2,10 +2,8 @@
 
 import pickle
 
-from numba.extending import register_jitable
-
+from clew.compiler.raw import Cells, moved
 from clew.engine.kernels.cells import copy, hashed, same
-from clew.engine.kernels.hooks import Cells, moved
 
 MARK, TUPLE = ord(pickle.MARK), ord(pickle.TUPLE)
 GET, PUT = ord(pickle.LONG_BINGET), ord(pickle.LONG_BINPUT)
@@ -13,7 +11,7 @@ BYTES, DECODE = ord(pickle.BINBYTES), ord(pickle.BINPERSID)
 PROBES = 8
 
 
-def _write_path(
+def write_path(
     out: Cells, at: int, first: Cells, stride: int, depth: int, cells: int, seen: Cells, slots: int
 ) -> int:
     """Write from byte `at` the `depth` choices that lie `stride` bytes apart; return the end.
@@ -42,6 +40,3 @@ def _write_path(
             moved(out, at)[0], at = DECODE | PUT << 8 | slot << 16, at + 6
     moved(out, at)[0] = TUPLE
     return at + 1
-
-
-write_path = register_jitable(_write_path)

@@ -77,8 +77,8 @@ class Water(Shared):
 @functools.cache
 def kernel() -> Kernel:
     from clew.compiler.image import Format
-    from clew.compiler.module import Module
     from clew.engine.native import Kernel
+    from clew.engine.translation.module import Module
 
     return Kernel(f"{__name__}:source", Module([], Format(64), set(), []))
 

@@ -6,10 +6,9 @@ A node is `(state, extra)`, where `extra` is `(weight,)` for a weighted problem 
 
 from typing import Any
 
-from clew.compiler.forms import LONGEST_MENU
 from clew.compiler.ir import Fault
 from clew.compiler.prelude import bits, count_bits, lowest_bit, primitive, require
-from clew.engine.abi import Tally
+from clew.engine.translation.forms import LONGEST_MENU
 
 push = primitive("push")  # (channel, name of a shape, value, condition)
 tally = primitive("tally")  # (counter, amount)
@@ -30,8 +29,8 @@ shaped_like = primitive("shaped_like")  # (child, parent): the child, as a key i
 mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
 
 LONG = Fault.LONG
-OUT, BACK, TESTS, NODES = Tally.OUT, Tally.BACK, Tally.TESTS, Tally.NODES
-LOW, SOLVED, OPEN = Tally.LOW, Tally.SOLVED, Tally.OPEN
+OUT, BACK, TESTS, NODES = "out", "back", "tests", "nodes"  # fields of `Tallies`
+LOW, SOLVED, OPEN = "low", "solved", "open"
 
 
 def child_of(p: Any, node: Any, choice: Any) -> Any:

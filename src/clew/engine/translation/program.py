@@ -6,9 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from clew.compiler import steps
 from clew.compiler.facts import Facts
-from clew.compiler.forms import LONGEST_MENU, Form, form_of, lane_form_of
 from clew.compiler.ir import Function, Reg
 from clew.compiler.iteration import SET_ORDER
 from clew.compiler.passes import changes_memory, drop_idle_rows, drop_unused, join_chains
@@ -24,7 +22,6 @@ from clew.compiler.shapes import (
     regions,
     size,
 )
-from clew.compiler.stepping import StepTranslator
 from clew.compiler.values import (
     Kind,
     Refusal,
@@ -36,6 +33,9 @@ from clew.compiler.values import (
 from clew.engine import wrappers
 from clew.engine.data.workspace import Workspace, rewrapped
 from clew.engine.presenting import Blindfold
+from clew.engine.translation import steps
+from clew.engine.translation.forms import LONGEST_MENU, Form, form_of, lane_form_of
+from clew.engine.translation.primitives import StepTranslator
 from clew.problem import Problem, Shared, Wrapper, defines, trusted
 from clew.results import NotCompilable
 

@@ -1,5 +1,6 @@
 """All that decides one kernel's machine code."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,15 +9,18 @@ from clew.compiler.image import Format
 from clew.compiler.ir import NOWHERE, Block, Fault, Function, Line, Reg
 from clew.engine.abi import Status
 
-FAULTS = list(Fault)
+FAULTS, CELL = list(Fault), Format(64)
 
 
 @dataclass
 class Module:
-    functions: list[Function]
-    format: Format
-    natural: set[Reg]
-    layout: list[int]  # constants that the kernel asks for
+    """A kernel, the constants that it is compiled for, and the steps that it calls."""
+
+    kernel: Callable[..., int]
+    layout: Any
+    functions: list[Function] = field(default_factory=list)
+    format: Format = CELL
+    natural: set[Reg] = field(default_factory=set)
     lanes: int = 1
     source: Format | None = None  # of the packed nodes that `seed` turns into rows
     modest: dict[str, list[int]] = field(default_factory=dict)  # see `modest_words`
@@ -34,7 +38,7 @@ class Module:
         return FAULTS[fault], list(self.lines)[line]
 
     def text(self) -> str:
-        """The same for two modules only if they compile to the same code."""
+        """Given the same source files, the same only for modules that compile to the same code."""
         names: dict[Reg | Block, str] = {}
 
         def named(*things: Any) -> list[Any]:
@@ -45,7 +49,8 @@ class Module:
                 for thing in things
             ]
 
-        rows: list[Any] = [self.format, self.layout, self.lanes, self.source, self.modest]
+        rows: list[Any] = [self.kernel.__name__, self.layout, self.format, self.lanes]
+        rows += [self.source, self.modest]
         for function in self.functions:
             rows += [
                 function.name,

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from clew.compiler.facts import Facts
 from clew.compiler.flow import Edge
-from clew.compiler.forms import Form
 from clew.compiler.ir import Fault, Op, Operand, Reg
 from clew.compiler.opcodes import Translator
 from clew.compiler.passes import changes_memory, loop_headers
@@ -24,7 +23,7 @@ from clew.compiler.values import (
     is_text,
     make_tuple,
 )
-from clew.engine.abi import Control, Tally
+from clew.engine.translation.forms import Form
 from clew.results import NotCompilable
 
 CHEAP_TEST = 120  # ops
@@ -44,14 +43,14 @@ class StepTranslator(Translator):
         self.allocates = True
         return super().allocate(words)
 
-    def primitive_push(self, channel: Tally, name: str, value: Value, condition: Value) -> None:
+    def primitive_push(self, channel: str, name: str, value: Value, condition: Value) -> None:
         shape = self.facts.widen(name, value)
         words = self.flatten(value, shape) or [0]
         if condition is not False:
             guard = condition.reg if isinstance(condition, Word) else None
             self.block.ops.append(Op("push", None, tuple(words), self.line, (channel, name), guard))
 
-    def primitive_tally(self, counter: Tally, amount: Value) -> None:
+    def primitive_tally(self, counter: str, amount: Value) -> None:
         self.effect("tally", self.number(amount), note=counter)
 
     def primitive_rarely(self) -> None:
@@ -181,14 +180,14 @@ class StepTranslator(Translator):
 
     def primitive_stack_top(self, *address: Value) -> Value:
         if address:
-            return self.effect("set", self.number(*address), note=Control.ARENA_END)
-        return Word(self.emit("get", note=Control.ARENA_END))
+            return self.effect("set", self.number(*address), note="arena_end")
+        return Word(self.emit("get", note="arena_end"))
 
     def primitive_stash(self, address: Word, choice: Value, keep: Value) -> Word:
         words = self.flatten(choice, self.facts.widen("choice", choice))
         below = self.offset(address.reg, -len(words))
-        self.check(self.emit("le", self.emit("get", note=Control.ARENA_TOP), below), Fault.ROOM)
-        self.effect("set", below, note=Control.ARENA_END)  # keeps new sequences clear of it
+        self.check(self.emit("le", self.emit("get", note="arena_top"), below), Fault.ROOM)
+        self.effect("set", below, note="arena_end")  # keeps new sequences clear of it
         for at, word in enumerate(words):
             self.effect("store", self.offset(below, at), word)
         return Word(

@@ -1,0 +1,32 @@
+"""Named 64-bit cells, which both Python and machine code read and write."""
+
+import ctypes
+import inspect
+from typing import Any, TypeVar
+
+
+class Record(ctypes.Structure):
+    """A subclass lists its cells as annotations, and is decorated with `record`."""
+
+    @property
+    def address(self) -> Any:
+        return ctypes.byref(self)
+
+
+R = TypeVar("R", bound=Record)
+
+
+def record(cls: type[R]) -> type[R]:
+    """Give a class a cell for each annotation, after those of its base."""
+    cls._fields_ = [(name, ctypes.c_int64) for name in inspect.get_annotations(cls)]
+    return cls
+
+
+@record
+class Runtime(Record):
+    """What compiled code keeps beside the heap. The arena is the heap's free part."""
+
+    halt: int  # set by another thread, to make long loops fault
+    arena_top: int  # the next new sequence goes here
+    arena_floor: int  # below this, nothing is taken back
+    arena_end: int

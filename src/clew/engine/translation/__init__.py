@@ -1,0 +1,10 @@
+"""Has `clew.compiler` turn a problem's hooks into the steps that the kernels call.
+
+steps       each step, in Python, over any problem
+primitives  how a step talks to its kernel
+forms       which steps suit what `choices` returns
+program     translates those steps until their types settle
+passes      rewrites that know what a node and a frame are
+module      a kernel with its steps: all that decides one piece of machine code
+lowering    the steps' calling convention, in LLVM
+"""

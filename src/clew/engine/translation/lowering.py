@@ -1,0 +1,169 @@
+"""Writes a kernel and its steps as LLVM. Every step has the same signature:
+
+    tallies = step(control, heap, first input, second input, out, back, count, room)
+
+Inputs and pushed items are packed word after word, or for the batched walker in rows.
+"""
+
+from __future__ import annotations
+
+from llvmlite import ir
+
+from clew.compiler.exactness import Exactness
+from clew.compiler.ir import Fault, Function
+from clew.compiler.lower import Lowering
+from clew.compiler.lower_raw import RawLowering
+from clew.compiler.passes import MODEST
+from clew.compiler.translator import translate_raw
+from clew.compiler.words import I1, I64, LLVM, POINTER, suffix
+from clew.engine.abi import LOW_BITS, ROW, Tallies
+from clew.engine.translation.module import Module
+
+TALLIES = ir.ArrayType(I64, len(Tallies._fields))
+STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
+
+
+def lower(plan: Module) -> LLVM:
+    """An LLVM module in which the kernel is the function `entry`."""
+    module, exactness = ir.Module(), Exactness(plan.functions, plan.natural)
+    for function in plan.functions:
+        StepLowering(plan, module, function, exactness).write()
+    RawLowering(module, "entry", translate_raw(plan.kernel, plan.layout)).write()
+    return module
+
+
+class StepLowering(Lowering):
+    """Adds the ops by which a step talks to its kernel: `count`, `tally` and `push`."""
+
+    def __init__(
+        self, plan: Module, module: LLVM, function: Function, exactness: Exactness
+    ) -> None:
+        target = ir.Function(module, STEP, function.name)
+        target.linkage, self.in_rows = "internal", function.name == "step"
+        # Inlined, the loop over rows would share the processor's registers with the kernel's
+        # counters, and reload the addresses that it stores to on every turn.
+        target.attributes.add("noinline" if self.in_rows else "alwaysinline")
+        for address in target.args[:2] if self.in_rows else ():
+            address.add_attribute("noalias")
+        super().__init__(target, function, plan.format, plan.lanes if self.in_rows else 1)
+        self.plan, self.exact_regs, self.natural = plan, exactness.exact, plan.natural
+        self.runtime, self.heap, *self.sources, out, back, self.count, self.room = target.args
+        self.channels = {"out": out, "back": back}
+        self.tallies = {name: self.variable(I64) for name in Tallies._fields}
+        self.sums: dict[str, LLVM] = {}  # of each lane, added up at the end
+        for op in function.ops():  # Lanes that skip a stretch may read what they never assigned.
+            if op.dest in self.lasting and op.dest not in self.slots:
+                self.slots[op.dest] = self.prologue.alloca(self.type_of(op.dest, None))
+
+    def write(self) -> None:
+        b = self.builder
+        if self.in_rows:
+            self.write_loop()
+        else:
+            self.read_packed()
+            self.write_body()
+        for counter, slot in self.sums.items():
+            name = f"llvm.vector.reduce.add.{suffix(self.across(I64))}"
+            self.add_to(counter, self.intrinsic(name, I64, b.load(slot)))
+        b.ret(self.pack([b.load(tally) for tally in self.tallies.values()]))
+
+    def leave(self, fault: Fault) -> None:
+        status = self.plan.status(fault, self.op.line)
+        self.builder.ret(TALLIES([status] + [0] * (TALLIES.count - 1)))
+
+    def read_packed(self) -> None:
+        b, source = self.builder, self.plan.source or self.format
+        stored = ir.IntType(source.bits)
+        for base, (shape, regs) in zip(self.sources, self.function.inputs.items(), strict=False):
+            for at, reg in enumerate(regs):
+                value = b.load(self.address(base, I64(at), stored), typ=stored, align=8)
+                if at in self.plan.modest.get(shape, ()):
+                    if (self.function.name, shape) == ("enter", "choice"):
+                        self.bet_on_modest(value)
+                    else:
+                        self.limit(value, 0, MODEST - 1)
+                word = self.resize(value, self.word)
+                if self.plan.source and reg in self.exact_regs:
+                    signed = self.format.signed and reg not in self.plan.natural
+                    lost = b.icmp_unsigned(
+                        "!=", self.resize(word, stored, self.format.signed), value
+                    )
+                    negative = I1(0) if signed else self.compare("<", word, self.constant(0))
+                    self.fault_if(b.or_(lost, negative), Fault.WIDE)
+                self.assign(reg, word)
+
+    def bet_on_modest(self, word: LLVM) -> None:
+        self.fault_if(self.builder.icmp_unsigned(">=", word, self.constant(MODEST)), Fault.WIDE)
+
+    def write_loop(self) -> None:
+        """Run the body over `count` frames, a vector at a time."""
+        b, cursor = self.builder, self.variable(I64)
+        top, done = b.append_basic_block(), b.append_basic_block()
+        b.branch(top)
+        b.position_at_end(top)
+        at = b.load(cursor)
+        for reg in self.slots:  # nothing is carried from one vector to the next
+            self.assign(reg, self.slots[reg].allocated_type(ir.Undefined))
+        (regs,) = self.function.inputs.values()
+        for row, reg in enumerate(regs):
+            address = self.address(self.sources[0], b.add(at, I64(row * ROW)))
+            self.assign(reg, b.load(address, typ=self.word, align=4))
+        if self.lanes > 1:
+            left = self.spread(self.resize(b.sub(self.count, at), self.element), self.lanes)
+            self.active = self.op_below(self.word(list(range(self.lanes))), left)
+        self.write_body()
+        at = b.add(at, I64(self.lanes))
+        b.store(at, cursor)
+        b.cbranch(b.icmp_signed("<", at, self.count), top, done)
+        b.position_at_end(done)
+
+    def op_count(self) -> LLVM:
+        return self.resize(self.count, self.word)
+
+    def add_to(self, counter: str, amount: LLVM) -> None:
+        slot = self.tallies[counter]
+        self.builder.store(self.builder.add(self.builder.load(slot), amount), slot)
+
+    def lanes_on(self) -> LLVM:
+        if self.guard is None:
+            return I64(1)
+        return self.builder.ctpop(self.builder.zext(self.lane_bits(self.guard), I64))
+
+    def op_tally(self, amount: LLVM) -> None:
+        (known,) = self.op.args
+        if isinstance(known, int):
+            return self.add_to(self.op.note, self.builder.mul(self.lanes_on(), I64(known)))
+        if self.op.note != "low":
+            return self.add_to(self.op.note, self.resize(amount, I64))
+        if self.format.bits > 64:
+            self.fault_if(self.compare(">=", amount, self.constant(1 << 64)), Fault.RAISES)
+        b, wide = self.builder, self.across(I64)
+        parts = {"low": self.resize(self.guarded(amount, 0), wide)}
+        if self.format.bits > LOW_BITS:
+            parts["high"] = b.lshr(parts["low"], self.constant(LOW_BITS, wide))
+            parts["low"] = b.and_(parts["low"], self.constant((1 << LOW_BITS) - 1, wide))
+        for counter, part in parts.items():
+            if self.lanes > 1 and counter not in self.sums:
+                self.sums[counter] = self.variable(wide)
+            slot = self.sums.get(counter, self.tallies[counter])
+            b.store(b.add(b.load(slot), part), slot)
+        return None
+
+    def op_push(self, *words: LLVM) -> None:
+        """Store whether or not the guard holds, and move on only if it does: no branch."""
+        b, channel, guard = self.builder, self.op.note[0], self.guard
+        pushed = b.load(self.tallies[channel])
+        self.add_to(channel, self.lanes_on())
+        for at in self.plan.modest.get("node", ()) if self.op.note[1] == "node" else ():
+            self.bet_on_modest(words[at])
+        if channel == "out":
+            self.guard = None
+            self.fault_if(
+                self.spread(b.icmp_signed(">=", pushed, self.room), self.lanes), Fault.ROOM
+            )
+        rows = self.compress(list(words), guard) if self.lanes > 1 else words
+        first, stride = (pushed, ROW) if self.plan.source else (b.mul(pushed, I64(len(words))), 1)
+        for at, row in enumerate(rows):
+            b.store(
+                row, self.address(self.channels[channel], b.add(first, I64(at * stride))), align=4
+            )
