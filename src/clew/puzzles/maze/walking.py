@@ -7,15 +7,14 @@ from pathlib import Path as FilePath
 from typing import Any, Literal, get_args
 
 from clew.formats.files import File
+from clew.formats.mazes.plan import Plan, Route, cell_name
 from clew.problem import Path, Problem
 from clew.puzzles.maze.drawing import Report, draw, to_text
-from clew.puzzles.maze.plan import Plan, Route, cell_name
 from clew.results import InputError
 from clew.scene import Cell, Grid
 
 Style = Literal["maze", "cells", "turns"]
 MAX_DRAWN = 300_000  # cells
-SWEPT_ABOVE = 50_000  # cells
 EXAMPLE = """
 +-+-+-+-+-+-+
 |S    |     |
@@ -109,10 +108,8 @@ class Maze(OnPlan):
         return cell_name(*path[-1])
 
     def for_verb(self, verb: str) -> Problem:
-        from clew.puzzles.maze import corridors, counting, marking, sweeping
+        from clew.puzzles.maze import corridors, counting, marking
 
-        if verb == "best" and self.plan.rows * self.plan.columns > SWEPT_ABOVE:
-            return sweeping.Sweeping(self)
         if verb in ("solve", "best"):
             return marking.Marking(self)
         return corridors.LookAhead(self) if verb == "solutions" else counting.Frontier(self)
@@ -134,7 +131,7 @@ class Maze(OnPlan):
     @classmethod
     def read(cls, file: File, *, scenario: int | None = None, **options: Any) -> Maze:
         """From a drawing, an image, or a Moving AI map or scenario."""
-        from clew.puzzles.maze.reading import read
+        from clew.formats.mazes.reading import read
 
         return cls(read(file, scenario), **options)
 
@@ -160,7 +157,7 @@ class Maze(OnPlan):
 
 
 def plan_of(maze: Any, start: Cell | None, finish: Cell | None) -> Plan:
-    from clew.puzzles.maze import reading, sketch
+    from clew.formats.mazes import reading, sketch
 
     if isinstance(maze, str) and "\n" not in maze and maze.strip("SAEBGF#@.- "):
         raise InputError(f"{maze!r} is not a drawing: for a file, use Maze.read")
