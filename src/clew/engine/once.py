@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from clew.compiler.values import Kind
-from clew.engine.abi import Control, Status
+from clew.engine.abi import Status
 from clew.engine.build import Code
 from clew.engine.flat import Again, Flat
+from clew.engine.kernels.once import Control, Layout, once
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
 from clew.engine.values import Tick, Unfit
@@ -33,29 +34,32 @@ def once_code(flat: Flat, shortest: bool) -> Code:
     solved = flat.key_cells + flat.build.cells("choice", flat.formats[0])
     parent = solved + flat.word_cells
     cells = parent + flat.word_cells
-    return flat.prepare("once", flat.key_cells, cells, solved, parent, flat.allocates, shortest)
+    return flat.prepare(
+        once, Layout(flat.key_cells, cells, solved, parent, flat.allocates, shortest)
+    )
 
 
 class Visitor:
-    """Between strides, the search is the KEPT records of `seen`, of which LAST are expanded, and
-    the DEPTH records of `waiting`. The table and the bitmap only index `seen`."""
+    """Between strides, the search is the records of `seen`, of which some are expanded, and
+    those of `waiting`. The table and the bitmap only index `seen`."""
 
     def __init__(self, flat: Flat, shortest: bool, max_memory: int) -> None:
         self.flat, self.max_memory, self.format = flat, max_memory, flat.formats[0]
         self.lock = threading.Lock()  # for a checkpoint, which may read `seen` from another thread
         self.done = self.restored = False
         self.code = once_code(flat, shortest)
-        self.key_cells, self.record_cells, self.solved = self.code.module.layout[:3]
-        self.control, self.heap = flat.machine()
+        self.key_cells, self.record_cells, self.solved, *_ = self.code.module.layout
+        self.control, self.heap = flat.machine(Control)
+        self.control.room = flat.room
         self.seen, self.waiting = Array(0, dense=True), Array(self.record_cells)
         self.waiting.bytes[: 8 * self.key_cells] = flat.key(flat.program.root[0])
-        self.control.cells[Control.DEPTH] = 1
+        self.control.waiting = 1
         self.index(FIRST_SIZE)
 
     def advance(self, stride: int) -> tuple[int, int]:
         """Enter about so many states, and return the nodes and tests."""
-        control = self.control.cells
-        before = control[Control.KEPT]
+        control = self.control
+        before = control.entered
         with self.lock:
             self.make_room(stride)
             status = self.code.run(
@@ -63,39 +67,37 @@ class Visitor:
             )
             self.done = status == Status.DONE
         self.flat.check(status)
-        return control[Control.KEPT] - before, control[Control.TESTS]
+        return control.entered - before, control.tests
 
     def index(self, slots: int) -> None:
         """Start a table and a bitmap, which the kernel fills from `seen` before it goes on."""
-        control = self.control.cells
+        control = self.control
         bits = min(slots**2, DENSE_STATES, self.max_memory) if self.key_cells == 1 else 0
-        control[Control.CAPACITY], control[Control.DENSE] = slots, bits
-        control[Control.FIRST] = control[Control.FILLED] = 0
+        control.slots, control.dense = slots, bits
+        control.indexed = control.filled = 0
         self.table = self.marks = Array(0)  # The old ones go first.
         self.table, self.marks = Array(slots), Array(bits // 64)
 
     def make_room(self, stride: int) -> None:
-        control, cells = self.control.cells, self.record_cells
-        if 2 * control[Control.FILLED] >= control[Control.CAPACITY] - 1:
-            self.index(2 * control[Control.CAPACITY])
-        entered, waiting = control[Control.KEPT], control[Control.DEPTH]
-        used = (
-            (entered + waiting) * cells + control[Control.CAPACITY] + control[Control.DENSE] // 64
-        )
+        control, cells = self.control, self.record_cells
+        if 2 * control.filled >= control.slots - 1:
+            self.index(2 * control.slots)
+        entered, waiting = control.entered, control.waiting
+        used = (entered + waiting) * cells + control.slots + control.dense // 64
         if entered and 8 * used > self.max_memory:
             raise LimitReached("max_memory")
         stride = min(stride, STRIDE, FIRST_SIZE + (entered + waiting) // 4)
-        control[Control.BUDGET], control[Control.DEPTH_LIMIT] = stride, waiting + stride
+        control.budget, control.max_waiting = stride, waiting + stride
         # The last state to be expanded can take either array past its limit.
         self.seen.reserve((entered + stride + self.flat.room + 1) * cells)
         self.waiting.reserve((waiting + stride + self.flat.room + 1) * cells)
 
     def path(self) -> Path | None:
-        flat, control, cells = self.flat, self.control.cells, self.record_cells
-        if not control[Control.FOUND]:
+        flat, control, cells = self.flat, self.control, self.record_cells
+        if not control.length:
             return None
-        end = control[Control.KEPT] * cells
-        first = end - control[Control.FOUND] * cells + self.key_cells
+        end = control.entered * cells
+        first = end - control.length * cells + self.key_cells
         shape, format = flat.program.shape("choice"), flat.formats[0]
         if shape is Kind.INT and format == (64, True):
             return tuple(self.seen.cells[first:end:cells].tolist())
@@ -107,13 +109,13 @@ class Visitor:
 
     def extent(self) -> tuple[int, int]:
         """How many states are entered, and how many of those have no child that still waits."""
-        control = self.control.cells
-        return control[Control.KEPT], control[Control.LAST] - (control[Control.DEPTH] > 0)
+        control = self.control
+        return control.entered, control.expanded - (control.waiting > 0)
 
     @property
     def saved_cells(self) -> list[int]:
         """Where in a record the key is, and the parent."""
-        return [*range(self.key_cells), self.code.module.layout[3]]
+        return [*range(self.key_cells), self.code.module.layout.parent]
 
     def packed(self, first: int, last: int) -> bytes:
         """The key and parent of each of these records."""
@@ -133,20 +135,20 @@ class Visitor:
 
     def restore(self, packed: bytes, expanded: int) -> None:
         """Add saved records, before the first stride. They lack choices, and so would `path`."""
-        control, cells, width = self.control.cells, self.record_cells, self.key_cells + 1
-        pairs, first = memoryview(packed).cast("q"), control[Control.KEPT]
+        control, cells, width = self.control, self.record_cells, self.key_cells + 1
+        pairs, first = memoryview(packed).cast("q"), control.entered
         last = first + len(pairs) // width
         self.seen.reserve(last * cells)
         self.restored = True
         for at, cell in enumerate(self.saved_cells):
             self.seen.cells[first * cells + cell : last * cells : cells] = pairs[at::width]
-        control[Control.KEPT], control[Control.LAST], control[Control.DEPTH] = last, expanded, 0
+        control.entered, control.expanded, control.waiting = last, expanded, 0
 
     def states_on_path(self) -> list[State]:
         """Those after the root, or none if there is no solution."""
-        control, cells = self.control.cells, self.record_cells
-        end = control[Control.KEPT] * cells
-        starts = range(end - control[Control.FOUND] * cells, end, cells)
+        control, cells = self.control, self.record_cells
+        end = control.entered * cells
+        starts = range(end - control.length * cells, end, cells)
         return [self.state(self.seen.cells[at : at + self.key_cells]) for at in starts]
 
     def state(self, key: memoryview) -> State:
