@@ -3,7 +3,7 @@
 from differential import dispatcher
 
 import clew
-from clew.compiler.image import Format
+from clew.compiler.heap import Format
 from clew.engine.abi import ROW, Status
 from clew.engine.batched import LEVELS
 from clew.engine.kernels.batched import Control

@@ -12,7 +12,7 @@ from differential import Calls, assert_compiles, compare, function_of
 from snippets import SCOPE, Sack
 
 import clew
-from clew.compiler.image import Format
+from clew.compiler.heap import Format
 from clew.compiler.ir import Fault
 from clew.compiler.shapes import FIRST_ATOM
 from clew.engine.build import Build
@@ -198,7 +198,7 @@ def test_exact(topic):
 
 @pytest.mark.parametrize("source", REFUSED)
 def test_refused_with_the_line(source, monkeypatch):
-    monkeypatch.setattr("clew.compiler.flow.MAX_INSTRUCTIONS", 20_000)
+    monkeypatch.setattr("clew.compiler.frontend.builder.MAX_INSTRUCTIONS", 20_000)
     problem = Calls([function_of(source, ODD_SCOPE)], [(1, 2)])
     with pytest.raises(clew.NotCompilable, match=rf"line \d+\) .*{REFUSED[source]}"):
         Build(problem)

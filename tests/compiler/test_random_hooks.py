@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lanes import FORMS, INPUTS, compare_lanes, lane_code
 
 import clew
-from clew.compiler.image import Format
+from clew.compiler.heap import Format
 from clew.engine.build import Build
 
 WORDS = [Format(64), Format(64, signed=False), Format(128)]

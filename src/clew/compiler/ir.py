@@ -1,4 +1,4 @@
-"""A small register language over integers of no fixed width."""
+"""The IR: a small register language over integers of no fixed width. `print` lists a function."""
 
 from __future__ import annotations
 
@@ -48,7 +48,6 @@ class Line(NamedTuple):
         return f"{self.function} ({self.file}, line {self.number})"
 
 
-FLOAT_OPS = {"fadd", "fsub", "fmul", "fdiv", "fpow", "sqrt", "feq", "flt", "fle", "float", "trunc"}
 NOWHERE = Line("?", 0, "?")
 
 
@@ -58,22 +57,8 @@ def registers(operands: Iterable[Operand | None]) -> list[Reg]:
 
 @dataclass(eq=False)
 class Op:
-    """One step. With a guard, it has effects and faults only in the lanes where that is true.
-
-    add sub mul floordiv mod and or xor shl shr   as in Python
-    eq ne lt le, below                            0 or 1; `below(x, n)` is `0 <= x < n`
-    popcount bitlength lowbit lowindex            of a number from 0 up
-    offset scale place                            `add`, `mul` and `shl` that cannot overflow
-    fadd fsub fmul fdiv fpow sqrt, feq flt fle    on the bits of floats
-    float trunc                                   to and from those
-    move select                                   `select(condition, yes, no)`
-    load store, get set                           a heap word; the control cell named by `note`
-    copy                                          `copy(to, source, count)` of heap words
-    check                                         fault with `note` unless the argument is true
-    tally push                                    add to a counter; append to a channel
-    count                                         the number that the kernel passed
-    active rare                                   the lanes in use; a hint that few lanes get here
-    """
+    """One of the `OPERATIONS`. With a guard, it has effects and faults only in the lanes where
+    that is true."""
 
     name: str
     dest: Reg | None
@@ -99,7 +84,34 @@ class Function:
     name: str
     inputs: dict[str, list[Reg]]  # by the name of their shape
     blocks: list[Block]
-    exact_nodes: bool = False  # even in the bits that no hook reads at this width
+    exact: tuple[str, ...] = ()  # the shapes whose pushed words are also read by other code
 
     def ops(self) -> list[Op]:
         return [op for block in self.blocks for op in block.ops]
+
+    def __str__(self) -> str:
+        """A listing, with registers and blocks numbered as they come. It leaves out only lines."""
+        numbers: dict[Reg, str] = {}
+        labels = {block: f"b{at}" for at, block in enumerate(self.blocks)}
+
+        def name(operand: Operand) -> str:
+            if isinstance(operand, Reg):
+                return numbers.get(operand) or numbers.setdefault(operand, f"r{len(numbers)}")
+            return f"&{operand.region}" if isinstance(operand, Pointer) else str(operand)
+
+        inputs = (" ".join([f"{shape}:", *map(name, regs)]) for shape, regs in self.inputs.items())
+        lines = [f"{self.name}({', '.join(inputs)})"]
+        for block, label in labels.items():
+            lines.append(
+                f"{label}:" + (f" on a fault {labels[block.escape]}" if block.escape else "")
+            )
+            for op in block.ops:
+                words = [name(op.dest), "="] if op.dest else []
+                words += op.name, *map(name, op.args)
+                words += [] if op.note is None else [f"[{op.note}]"]
+                words += ["if", name(op.guard)] if op.guard else []
+                lines.append("    " + " ".join(words))
+            targets = " else ".join(labels[target] for target in block.targets)
+            test = f"if {name(block.condition)} " if block.condition else ""
+            lines.append(f"    {test}goto {targets}" if targets else "    end")
+        return "\n".join(lines)

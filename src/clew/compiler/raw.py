@@ -9,6 +9,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.registry import primitive
+from clew.compiler.frontend.scalars import as_int
 from clew.compiler.ir import Reg
 from clew.compiler.records import Record
 from clew.compiler.values import Kind, Row, Symbolic, Value, Word
@@ -28,21 +31,16 @@ class RecordAt(Symbolic):
         return int(getattr(self.cls, name).offset // 8)
 
 
-def primitive(handler: Any) -> Any:
-    handler.handler = handler
-    return handler
+def operation(b: Builder, name: str, *args: Value, note: Any = None, kind: Kind = Kind.INT) -> Word:
+    return Word(b.emit(name, *(as_int(b, arg) for arg in args), note=note), kind)
 
 
-def operation(b: Any, name: str, *args: Value, note: Any = None, kind: Kind = Kind.INT) -> Word:
-    return Word(b.emit(name, *map(b.number, args), note=note), kind)
-
-
-def parts(b: Any, whole: Word, count: int) -> Row:
+def parts(b: Builder, whole: Word, count: int) -> Row:
     return Row(tuple(operation(b, "part", whole, note=at) for at in range(count)))
 
 
 @primitive
-def call(b: Any, name: str, results: int, *args: Value) -> Row:
+def call(b: Builder, name: str, results: int, *args: Value) -> Row:
     """Call a function that is already in the same LLVM module. None is the null address."""
     words = [pointer(b, 0) if arg is None else getattr(arg, "address", arg) for arg in args]
     whole = operation(b, "call", *words, note=name)
@@ -50,66 +48,66 @@ def call(b: Any, name: str, results: int, *args: Value) -> Row:
 
 
 @primitive
-def moved(b: Any, cells: Value, distance: Value) -> Word:
+def moved(b: Builder, cells: Value, distance: Value) -> Word:
     """The address so many bytes further on."""
     return operation(b, "advance", cells, distance, kind=Kind.ADDRESS)
 
 
 @primitive
-def pointer(b: Any, number: Value) -> Word:
+def pointer(b: Builder, number: Value) -> Word:
     """A number as an address."""
     return operation(b, "pointer", number, kind=Kind.ADDRESS)
 
 
 @primitive
-def prefetch(b: Any, cells: Value) -> None:
+def prefetch(b: Builder, cells: Value) -> None:
     """Start to bring a cell that will soon be written into the cache."""
     b.effect("prefetch", cells.reg)
 
 
 @primitive
-def read(b: Any, cells: Value, index: Value, bits: int = CELL) -> Word:
+def read(b: Builder, cells: Value, index: Value, bits: int = CELL) -> Word:
     """The item at an index, where each item has so many bits."""
     return operation(b, "read", cells, index, note=bits)
 
 
 @primitive
-def write(b: Any, cells: Value, index: Value, value: Value, bits: int = CELL) -> None:
+def write(b: Builder, cells: Value, index: Value, value: Value, bits: int = CELL) -> None:
     """The reverse of `read`."""
-    b.effect("write", cells.reg, b.number(index), b.number(value), note=bits)
+    b.effect("write", cells.reg, as_int(b, index), as_int(b, value), note=bits)
 
 
 @primitive
-def multiply_add(b: Any, x: Value, y: Value, first: Value, second: Value) -> Row:
+def multiply_add(b: Builder, x: Value, y: Value, first: Value, second: Value) -> Row:
     """The low and high cells of `x * y + first + second`, all unsigned."""
     return parts(b, operation(b, "muladd", x, y, first, second), 2)
 
 
 @primitive
-def ones(b: Any, x: Value) -> Word:
+def ones(b: Builder, x: Value) -> Word:
     """How many bits are set in a cell, or in each cell of a vector."""
     return operation(b, "popcount", x)
 
 
 @primitive
-def spread(b: Any, x: Value) -> Word:
+def spread(b: Builder, x: Value) -> Word:
     """The vector that has a number in every cell."""
     return operation(b, "spread", x)
 
 
 @primitive
-def total(b: Any, vector: Value) -> Word:
+def total(b: Builder, vector: Value) -> Word:
     """The sum of a vector's cells."""
     return operation(b, "total", vector)
 
 
 @primitive
-def zeros(b: Any, vector: Value) -> Word:
+def zeros(b: Builder, vector: Value) -> Word:
     """A mask with a bit for each cell that is 0."""
     return operation(b, "zeros", vector)
 
 
 @primitive
-def compress(b: Any, vector: Value, mask: Value) -> Word:
+def compress(b: Builder, vector: Value, mask: Value) -> Word:
     """The cells that a mask picks, moved to the front."""
     return operation(b, "compress", vector, mask)

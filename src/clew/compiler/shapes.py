@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 import struct
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from clew.compiler.ir import Line, Reg
-from clew.compiler.values import (
-    DICTS,
-    Kind,
-    Maybe,
-    Refusal,
-    Word,
-    describe,
-)
+from clew.compiler.values import DICTS, Kind, Maybe, Refusal, Word, describe
 
+LENGTH, ITEMS, CAPACITY, HEADER = range(4)  # the words before a sequence's items, and their number
 LONGEST_ROW = 16  # a longer constant tuple lives in the heap
 FIRST_ATOM, ATOMS = (1 << 31) - (1 << 22), 1 << 22
 
@@ -31,34 +27,53 @@ class Fixed(NamedTuple):
     value: Any
 
 
+@dataclass(eq=False, frozen=True, repr=False)
 class Region:
-    """Heap sequences that may stand in for each other, and so share a layout (a union-find set)."""
+    """Heap sequences that may stand in for each other, and so share a layout (a union-find set).
 
-    def __init__(self, type: type) -> None:
-        self.type = type
-        self.parent = self
-        self.item: Shape = None  # None while nothing is known to be put in
-        self.written: Line | None = None
-        self.resized = False
-        self.shuffled = False  # see `Bag`
-        self.allocated = self.filled = False  # by compiled code, so not all known in advance
-        self.relied_on = False  # code has been written for its layout
-        self.order_used = False  # code has been written for a set's being in Python's order
-        self.lasting = False  # holds data that was there before the search
-        self.borrowed = False  # holds data that is not the problem's own
-        self.flaw: str | None = None  # why no layout covers its items
+    What is known of them changes only through `TypeState.learn`.
+    """
+
+    type: type
+    parent: Region | None = None  # that it has been merged into
+    item: Shape = None  # None while nothing is known to be put in
+    # Each of the rest is set at most once:
+    written: Line | None = None
+    resized: bool = False
+    shuffled: bool = False  # see `Bag`
+    allocated: bool = False  # by compiled code, so that not all are known in advance
+    filled: bool = False  # likewise their items
+    lasting: bool = False  # holds data that was there before the search
+    borrowed: bool = False  # holds data that is not the problem's own
+    flaw: str | None = None  # why no layout covers its items
+    relied_on: bool = False  # code has been written for its layout
+    order_used: bool = False  # code has been written for a set's being in Python's order
+
+    def __repr__(self) -> str:
+        return self.type.__name__
 
     def find(self) -> Region:
-        while self.parent is not self.parent.parent:
-            self.parent = self.parent.parent
-        return self.parent
+        """The region that stands for all that this one has been merged with."""
+        while self.parent:
+            self = self.parent
+        return self
 
     def rely_on(self) -> None:
-        self.find().relied_on = True
-        if flaw := self.find().flaw:
-            raise Refusal(flaw)
+        """Note that code is being written for its layout, which outdates no other code."""
+        vars(root := self.find())["relied_on"] = True
+        if root.flaw:
+            raise Refusal(root.flaw)
+
+    def depends_on(self, fact: str) -> bool:
+        """Whether code that is already written may assume that a fact is not so."""
+        if fact == "allocated":
+            return self.order_used
+        if fact == "flaw":
+            return self.relied_on
+        return fact not in ("filled", "lasting", "borrowed", "relied_on", "order_used")
 
 
+REGION_FACTS = [field.name for field in dataclasses.fields(Region)][3:]
 Shape = Kind | RowShape | Fixed | Region | None
 
 

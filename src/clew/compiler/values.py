@@ -307,3 +307,7 @@ def describe(value: Value) -> str:
     if cls.__module__ == "numpy":
         return f"a NumPy {cls.__name__.removeprefix('nd')}"
     return f"{'an' if cls.__name__[0] in 'AEIOUaeiou' else 'a'} {cls.__name__}"
+
+
+def bounds_of(span: Span | range) -> tuple[Value, Value, Value]:
+    return span.bounds if isinstance(span, Span) else (span.start, span.stop, span.step)

@@ -8,18 +8,17 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from clew.compiler.exactness import Exactness, naturals
-from clew.compiler.image import Format, Image
+from clew.compiler.backend.exactness import Exactness, nonnegatives
+from clew.compiler.heap import Format, HeapImage
 from clew.compiler.ir import Fault, Function, Line, Pointer
-from clew.compiler.memory import HEADER
-from clew.compiler.passes import modest_words
-from clew.compiler.shapes import Shape, covers, size
+from clew.compiler.shapes import HEADER, Shape, covers, size
 from clew.compiler.values import Refusal
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.kernels import batched, depth_first
 from clew.engine.native import Kernel, seconds_to_make, target
 from clew.engine.pythonside import PythonSide
 from clew.engine.translation.module import Module
+from clew.engine.translation.passes import small_words
 from clew.engine.translation.program import Program
 from clew.problem import Problem
 from clew.results import NotCompilable
@@ -31,7 +30,7 @@ FORMATS = [Format(64), Format(64, signed=False), *(Format(1 << log) for log in r
 class Code:
     """One kernel at one width. It is compiled when first run."""
 
-    def __init__(self, module: Module, image: Image) -> None:
+    def __init__(self, module: Module, image: HeapImage) -> None:
         self.module, self.image = module, image
         self.format = module.format
         self.lock = threading.Lock()
@@ -60,14 +59,14 @@ class Variant(NamedTuple):
     """Which depth-first code to run. A fault moves a walker on to one that assumes less."""
 
     masked: bool
-    modest: bool
+    small: bool
     width: int = 0  # in `formats`
 
 
 class Field(NamedTuple):
     """Where a field that hooks assign is kept, for a walker to read and write."""
 
-    image: Image
+    image: HeapImage
     format: Format
     shape: Shape
     place: slice  # of the heap's bytes
@@ -76,7 +75,7 @@ class Field(NamedTuple):
         if value == 0:  # which is what a walker asks about before it has a value
             return True
         with suppress(Refusal):
-            covered = covers(self.shape, self.image.facts.shape(value))
+            covered = covers(self.shape, self.image.types.shape(value))
             return covered and self.format.holds(self.image.encode(value, self.shape))
         return False
 
@@ -104,23 +103,25 @@ class Build:
             program = Program(problem, self.space, lanes=lanes, flat=flat, ordered=keeps)
             self.program, name = program, program.name
             try:
-                self.image = Image(program.facts, program.functions(), program.root)
+                self.image = HeapImage(
+                    program.types, program.functions(), program.root, program.shape("node")
+                )
             except Refusal as reason:
                 raise NotCompilable(f"{name} {reason}") from None
         self.python = PythonSide(self)
-        self.natural = naturals(program.functions(), self.image.root)
+        self.nonnegative = nonnegatives(program.functions(), {"node": self.image.root})
         self.keeps = keeps or bool(program.lanes)  # paths or seeds, besides counting
-        formats = FORMATS[:1] if program.facts.has_numpy else FORMATS
+        formats = FORMATS[:1] if program.types.has_numpy else FORMATS
         self.formats = self.fitting(formats, program.listed + program.masked)
         if not self.formats:
             raise NotCompilable(f"{name} has numbers of more than {formats[-1].bits} bits")
-        self.first = Variant(bool(program.masked), modest=self.formats[0] == FORMATS[0])
+        self.first = Variant(bool(program.masked), small=self.formats[0] == FORMATS[0])
         self.depth_first = functools.cache(self.one_by_one)
         self.batched = functools.cache(self.in_lanes)
         self.complaint: str | None = None  # why the search fell back to the interpreter for good
 
     def fitting(self, formats: list[Format], functions: list[Function]) -> list[Format]:
-        numbers = self.image.extremes + Exactness(functions, self.natural).constants()
+        numbers = self.image.extremes + Exactness(functions, self.nonnegative).constants()
         return [format for format in formats if format.holds(numbers)]
 
     def cells(self, shape: str, format: Format) -> int:
@@ -133,17 +134,17 @@ class Build:
         allocates = any(op.name == "set" for function in functions for op in function.ops())
         node, cursor, choice = (self.cells(shape, format) for shape in shapes)
         layout = depth_first.Layout(node, cursor, choice, allocates, self.keeps)
-        modest = modest_words(functions, self.image.root) if variant.modest else {}
+        small = small_words(functions, self.image.root) if variant.small else {}
         module = Module(
-            depth_first.depth_first, layout, functions, format, self.natural, modest=modest
+            depth_first.depth_first, layout, functions, format, self.nonnegative, small=small
         )
         return Code(module, self.image)
 
     def field(self, name: str, format: Format) -> Field | None:
-        box = self.program.facts.fields.get((id(self.program.problem), name))
+        box = self.program.types.fields.get((id(self.program.problem), name))
         if box is None:
             return None
-        region, word = self.program.facts.region_of(box), format.bits // 8
+        region, word = self.program.types.region_of(box), format.bits // 8
         first = (self.image.place(Pointer(box, region)) + HEADER) * word
         place = slice(first, first + size(region.item) * word)
         return Field(self.image, format, region.item, place)
@@ -152,10 +153,10 @@ class Build:
         """The variant to try next, if one could get past a fault."""
         if fault is Fault.LONG:
             return variant._replace(masked=False)
-        if fault is Fault.WIDE and self.depth_first(variant).module.modest:
-            return variant._replace(modest=False)
+        if fault is Fault.WIDE and self.depth_first(variant).module.small:
+            return variant._replace(small=False)
         if fault is Fault.WIDE and self.formats[variant.width + 1 :]:
-            return variant._replace(modest=False, width=variant.width + 1)
+            return variant._replace(small=False, width=variant.width + 1)
         return None
 
     def in_lanes(self, source: Format) -> list[Code]:
@@ -170,7 +171,7 @@ class Build:
             lanes = max(1, target().vector_bits // format.bits) if format.bits <= 64 else 1
             layout = batched.Layout(self.cells("node", source), format.bits // 8, rows, take)
             module = Module(
-                batched.batched, layout, program.lanes, format, self.natural, lanes, source
+                batched.batched, layout, program.lanes, format, self.nonnegative, lanes, source
             )
             codes.append(Code(module, self.image))
         return codes

@@ -259,7 +259,7 @@ class Compiled(Walker):
         key = frozen if self.mutable else lambda choice: choice
         keys = [key(choice) for choice in allowed] if wanted else []
         run = [*filter(set(keys).__contains__, map(key, wanted or ()))]
-        if run and self.build.program.facts.shuffled:
+        if run and self.build.program.types.shuffled:
             self.bring_forward(depth, allowed, keys, run)
         first = keys.index(run[0]) if run else 0
         if wanted and keys[first : first + len(run)] != run:

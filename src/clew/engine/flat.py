@@ -32,7 +32,7 @@ class Flat:
         self.build = Build(space.problem, space, flat=step)
         self.program, self.image = self.build.program, self.build.image
         for function in self.program.flat:
-            function.exact_nodes = exact
+            function.exact += ("node",) if exact else ()
         self.formats = self.build.fitting(self.build.formats, self.program.flat)
         self.room = 1 << 14
         self.controls: list[Runtime] = []
@@ -41,7 +41,7 @@ class Flat:
             raise Unfit("its numbers are too wide")
 
     def prepare(self, kernel: Callable[..., int], layout: Any) -> Code:
-        module = Module(kernel, layout, self.program.flat, self.formats[0], self.build.natural)
+        module = Module(kernel, layout, self.program.flat, self.formats[0], self.build.nonnegative)
         self.code = Code(module, self.image)
         return self.code
 

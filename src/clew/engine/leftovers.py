@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import Any
 
-from clew.compiler.memory import HEADER, ITEMS, LENGTH
-from clew.compiler.shapes import Region, regions, size
+from clew.compiler.shapes import HEADER, ITEMS, LENGTH, Region, regions, size
 from clew.engine.build import Build, Code
 from clew.engine.data.outlines import Detail, Outliner
 
@@ -15,14 +14,14 @@ class Leftovers:
     """`watched` has the outermost sequences in the heap that hooks write in or below."""
 
     def __init__(self, build: Build) -> None:
-        self.build, facts, survey = build, build.program.facts, build.space.survey
-        sources = {id(made): source for source, made in facts.memos.values()}
+        self.build, types, survey = build, build.program.types, build.space.survey
+        sources = {id(made): source for source, made in types.memos.values()}
         labels = {key: label for key, (_, label) in survey.objects.items()}
-        for (owner, name), box in facts.fields.items():
+        for (owner, name), box in types.fields.items():
             if owner in survey.objects:  # and is not a wrapper
                 labels[id(box)] = survey.prefix(survey.objects[owner][0]) + name
         found = []
-        for value, region in facts.constants.values():
+        for value, region in types.constants.values():
             source, region = sources.get(id(value), value), region.find()
             address = build.image.addresses.get((id(value), region))
             if address and id(source) in labels and any(r.written for r in regions(region)):

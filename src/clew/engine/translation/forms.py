@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from clew.compiler.containers import Containers
-from clew.compiler.values import Ref, Span, Stream, Value
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.constants import is_constant, is_written
+from clew.compiler.values import Ref, Span, Stream, Value, bounds_of
 
 LONGEST_MENU = 62  # choices, each a bit of one word
 
@@ -22,13 +23,11 @@ class Form(NamedTuple):
     step: int = 1
 
 
-def form_of(offers: list[Value], translator: Containers) -> Form:
+def form_of(offers: list[Value], b: Builder) -> Form:
     def is_empty(offer: Value) -> bool:
         if isinstance(offer, Ref):
             return offer.region.find().item is None
-        return (
-            type(offer) in (tuple, list, range) and not offer and not translator.is_written(offer)
-        )
+        return type(offer) in (tuple, list, range) and not offer and not is_written(b, offer)
 
     offers = [offer for offer in offers if not is_empty(offer)]
     if offers and all(isinstance(offer, Stream) and offer.mask is not None for offer in offers):
@@ -36,7 +35,7 @@ def form_of(offers: list[Value], translator: Containers) -> Form:
     if any(type(offer) in (tuple, list, range) and offer[LONGEST_MENU:] for offer in offers):
         return Form()
     if offers and all(type(offer) in (range, Span) for offer in offers):
-        step, *others = (translator.bounds(offer)[2] for offer in offers)
+        step, *others = (bounds_of(offer)[2] for offer in offers)
         if isinstance(step, int) and all(other == step for other in others):
             return Form(
                 "range", offers[0] if type(offers[0]) is range and not others else None, step
@@ -44,7 +43,7 @@ def form_of(offers: list[Value], translator: Containers) -> Form:
     if len(offers) == 1 and isinstance(offers[0], Ref):
         region = offers[0].region.find()
         return Form() if region.type not in (list, tuple) or region.written else Form("table")
-    if len(offers) == 1 and type(offers[0]) in (tuple, list) and translator.is_constant(offers[0]):
+    if len(offers) == 1 and type(offers[0]) in (tuple, list) and is_constant(b, offers[0]):
         return Form("table", offers[0])
     return Form()
 

@@ -9,15 +9,15 @@ from __future__ import annotations
 
 from llvmlite import ir
 
-from clew.compiler.exactness import Exactness
+from clew.compiler.backend.exactness import Exactness
+from clew.compiler.backend.lower import Lowering
+from clew.compiler.backend.lower_raw import RawLowering
+from clew.compiler.backend.words import I1, I64, LLVM, POINTER, suffix
+from clew.compiler.frontend.translator import translate_raw
 from clew.compiler.ir import Fault, Function
-from clew.compiler.lower import Lowering
-from clew.compiler.lower_raw import RawLowering
-from clew.compiler.passes import MODEST
-from clew.compiler.translator import translate_raw
-from clew.compiler.words import I1, I64, LLVM, POINTER, suffix
 from clew.engine.abi import LOW_BITS, ROW, Tallies
 from clew.engine.translation.module import Module
+from clew.engine.translation.passes import SMALL
 
 TALLIES = ir.ArrayType(I64, len(Tallies._fields))
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
@@ -25,7 +25,7 @@ STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
 def lower(plan: Module) -> LLVM:
     """An LLVM module in which the kernel is the function `entry`."""
-    module, exactness = ir.Module(), Exactness(plan.functions, plan.natural)
+    module, exactness = ir.Module(), Exactness(plan.functions, plan.nonnegative)
     for function in plan.functions:
         StepLowering(plan, module, function, exactness).write()
     RawLowering(module, "entry", translate_raw(plan.kernel, plan.layout)).write()
@@ -46,7 +46,7 @@ class StepLowering(Lowering):
         for address in target.args[:2] if self.in_rows else ():
             address.add_attribute("noalias")
         super().__init__(target, function, plan.format, plan.lanes if self.in_rows else 1)
-        self.plan, self.exact_regs, self.natural = plan, exactness.exact, plan.natural
+        self.plan, self.exact_regs, self.nonnegative = plan, exactness.exact, plan.nonnegative
         self.runtime, self.heap, *self.sources, out, back, self.count, self.room = target.args
         self.channels = {"out": out, "back": back}
         self.tallies = {name: self.variable(I64) for name in Tallies._fields}
@@ -77,14 +77,14 @@ class StepLowering(Lowering):
         for base, (shape, regs) in zip(self.sources, self.function.inputs.items(), strict=False):
             for at, reg in enumerate(regs):
                 value = b.load(self.address(base, I64(at), stored), typ=stored, align=8)
-                if at in self.plan.modest.get(shape, ()):
+                if at in self.plan.small.get(shape, ()):
                     if (self.function.name, shape) == ("enter", "choice"):
-                        self.bet_on_modest(value)
+                        self.bet_on_small(value)
                     else:
-                        self.limit(value, 0, MODEST - 1)
+                        self.limit(value, 0, SMALL - 1)
                 word = self.resize(value, self.word)
                 if self.plan.source and reg in self.exact_regs:
-                    signed = self.format.signed and reg not in self.plan.natural
+                    signed = self.format.signed and reg not in self.plan.nonnegative
                     lost = b.icmp_unsigned(
                         "!=", self.resize(word, stored, self.format.signed), value
                     )
@@ -92,8 +92,8 @@ class StepLowering(Lowering):
                     self.fault_if(b.or_(lost, negative), Fault.WIDE)
                 self.assign(reg, word)
 
-    def bet_on_modest(self, word: LLVM) -> None:
-        self.fault_if(self.builder.icmp_unsigned(">=", word, self.constant(MODEST)), Fault.WIDE)
+    def bet_on_small(self, word: LLVM) -> None:
+        self.fault_if(self.builder.icmp_unsigned(">=", word, self.constant(SMALL)), Fault.WIDE)
 
     def write_loop(self) -> None:
         """Run the body over `count` frames, a vector at a time."""
@@ -154,8 +154,8 @@ class StepLowering(Lowering):
         b, channel, guard = self.builder, self.op.note[0], self.guard
         pushed = b.load(self.tallies[channel])
         self.add_to(channel, self.lanes_on())
-        for at in self.plan.modest.get("node", ()) if self.op.note[1] == "node" else ():
-            self.bet_on_modest(words[at])
+        for at in self.plan.small.get("node", ()) if self.op.note[1] == "node" else ():
+            self.bet_on_small(words[at])
         if channel == "out":
             self.guard = None
             self.fault_if(

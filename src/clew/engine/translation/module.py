@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from clew.compiler.image import Format
-from clew.compiler.ir import NOWHERE, Block, Fault, Function, Line, Reg
+from clew.compiler.heap import Format
+from clew.compiler.ir import NOWHERE, Fault, Function, Line, Reg
 from clew.engine.abi import Status
 
 FAULTS, CELL = list(Fault), Format(64)
@@ -20,10 +20,10 @@ class Module:
     layout: Any
     functions: list[Function] = field(default_factory=list)
     format: Format = CELL
-    natural: set[Reg] = field(default_factory=set)
+    nonnegative: set[Reg] = field(default_factory=set)
     lanes: int = 1
     source: Format | None = None  # of the packed nodes that `seed` turns into rows
-    modest: dict[str, list[int]] = field(default_factory=dict)  # see `modest_words`
+    small: dict[str, list[int]] = field(default_factory=dict)  # see `small_words`
 
     @cached_property
     def lines(self) -> dict[Line, int]:
@@ -39,28 +39,10 @@ class Module:
 
     def text(self) -> str:
         """Given the same source files, the same only for modules that compile to the same code."""
-        names: dict[Reg | Block, str] = {}
-
-        def named(*things: Any) -> list[Any]:
-            return [
-                names.setdefault(thing, f"%{len(names)}{thing in self.natural}")
-                if type(thing) in (Reg, Block)
-                else thing
-                for thing in things
-            ]
-
-        rows: list[Any] = [self.kernel.__name__, self.layout, self.format, self.lanes]
-        rows += [self.source, self.modest]
+        rows = [self.kernel.__name__, self.layout, self.format, self.lanes, self.source, self.small]
         for function in self.functions:
-            rows += [
-                function.name,
-                function.exact_nodes,
-                *(named(shape, *regs) for shape, regs in function.inputs.items()),
-            ]
-            for block in function.blocks:
-                rows.append(named(block, block.condition, block.escape, *block.targets))
-                for op in block.ops:
-                    rows.append(
-                        named(op.name, op.dest, op.guard, op.note, self.lines[op.line], *op.args)
-                    )
+            ops, inputs = function.ops(), function.inputs.values()
+            regs = [*(reg for group in inputs for reg in group), *(op.dest for op in ops)]
+            signs = bytes(reg in self.nonnegative for reg in regs)
+            rows += str(function), function.exact, signs, [self.lines[op.line] for op in ops]
         return repr(rows)

@@ -2,14 +2,31 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
-from clew.compiler.facts import Facts
-from clew.compiler.flow import Edge
-from clew.compiler.ir import Fault, Op, Operand, Reg
-from clew.compiler.opcodes import Translator
-from clew.compiler.passes import changes_memory, loop_headers
-from clew.compiler.predication import predicate
+from clew.compiler.backend.passes import changes_memory, loop_headers
+from clew.compiler.backend.predication import predicate
+from clew.compiler.frontend.builder import Edge
+from clew.compiler.frontend.constants import sequence_type
+from clew.compiler.frontend.containers import unpack
+from clew.compiler.frontend.flow import each_option, join
+from clew.compiler.frontend.iteration import in_any_order, iterate
+from clew.compiler.frontend.memory import assemble, displaced, flatten, spelling_of
+from clew.compiler.frontend.operators import (
+    binary,
+    compare,
+    length_of,
+    negation,
+    require_true,
+    truth_of,
+)
+from clew.compiler.frontend.registry import primitive
+from clew.compiler.frontend.scalars import as_int, as_value
+from clew.compiler.frontend.translator import Translator
+from clew.compiler.ir import Fault, Op
+from clew.compiler.library.primitives import is_shuffled, peek
 from clew.compiler.shapes import size
+from clew.compiler.typestate import TypeState
 from clew.compiler.values import (
     Body,
     Either,
@@ -20,182 +37,214 @@ from clew.compiler.values import (
     Unreachable,
     Value,
     Word,
+    bounds_of,
     is_text,
     make_tuple,
 )
 from clew.engine.translation.forms import Form
-from clew.results import NotCompilable
 
 CHEAP_TEST = 120  # ops
 
 
 class StepTranslator(Translator):
-    def __init__(self, facts: Facts, in_lanes: bool, form: Form, filters: bool, keys: bool) -> None:
-        super().__init__(facts)
-        self.in_lanes, self.form, self.filters = in_lanes, form, filters
-        self.keys = keys  # whether states are kept as keys
-        self.allocates = False
+    """Also knows what the steps ask about their problem."""
+
+    library = (*Translator.library, "clew.engine.translation.steps")
+    form = Form()
+    filters = False  # whether the problem has `allows`
+    keys = False  # whether states are kept as keys
+    ordered = True  # whether the order of the choices matters, as it does not to a count
+
+    def __init__(self, types: TypeState) -> None:
+        super().__init__(types)
         self.offers: list[Value] = []  # what `choices` may return
 
-    def allocate(self, words: Operand) -> Reg:
-        if self.in_lanes:  # No need to translate the rest.
-            raise NotCompilable("lanes have no arena")
-        self.allocates = True
-        return super().allocate(words)
 
-    def primitive_push(self, channel: str, name: str, value: Value, condition: Value) -> None:
-        shape = self.facts.widen(name, value)
-        words = self.flatten(value, shape) or [0]
-        if condition is not False:
-            guard = condition.reg if isinstance(condition, Word) else None
-            self.block.ops.append(Op("push", None, tuple(words), self.line, (channel, name), guard))
+@primitive
+def push(b: StepTranslator, channel: str, name: str, value: Value, condition: Value) -> None:
+    shape = b.types.widen(name, value)
+    words = flatten(b, value, shape) or [0]
+    if condition is not False:
+        guard = condition.reg if isinstance(condition, Word) else None
+        b.block.ops.append(Op("push", None, tuple(words), b.line, (channel, name), guard))
 
-    def primitive_tally(self, counter: str, amount: Value) -> None:
-        self.effect("tally", self.number(amount), note=counter)
 
-    def primitive_rarely(self) -> None:
-        self.effect("rare")
+@primitive
+def tally(b: StepTranslator, counter: str, amount: Value) -> None:
+    b.effect("tally", as_int(b, amount), note=counter)
 
-    def primitive_shaped_like(self, child: Value, parent: Value) -> Value:
-        """Bet that `tuple(board)` or `row[:i] + (x,) + row[i + 1 :]` keeps a state's lengths."""
-        if not self.keys or type(parent) is not Row:
-            return child
-        if parent.cls is str and is_text(child):
-            child = Row((self.code_points(child),), str)
-        if type(child) is Ref and child.region.type is parent.cls is tuple:
-            even = self.compare("==", self.length(child), len(parent.items))
-            self.primitive_require(even, Fault.UNEVEN)
-            child = Row(tuple(self.unpack(child, len(parent.items))))
-        if type(child) is not Row or len(child.items) != len(parent.items):
-            return child
-        return Row(tuple(map(self.primitive_shaped_like, child.items, parent.items)), child.cls)
 
-    def primitive_noted(self, choices: Value) -> Value:
-        if isinstance(choices, Either):
-            for option in choices.options:
-                self.primitive_noted(option)
-        else:
-            self.offers.append(choices)
-        return choices
+@primitive
+def rarely(b: StepTranslator) -> None:
+    b.effect("rare")
 
-    def primitive_loosened(self, choices: Value) -> Value:
-        def feed(body: Body, items: Value = choices) -> None:
-            if isinstance(items, Either):
-                return self.each_option(items, lambda option: feed(body, option))
-            self.indifferent = body
-            self.facts.shuffled |= self.primitive_is_shuffled(items)
-            return self.iterate(self.primitive_any_order(items), body)
 
-        return choices if self.facts.ordered else Stream(feed, self.loops)
+@primitive
+def shaped_like(b: StepTranslator, child: Value, parent: Value) -> Value:
+    """Bet that `tuple(board)` or `row[:i] + (x,) + row[i + 1 :]` keeps a state's lengths."""
+    if not b.keys or type(parent) is not Row:
+        return child
+    if parent.cls is str and is_text(child):
+        child = Row((spelling_of(b, child),), str)
+    if type(child) is Ref and child.region.type is parent.cls is tuple:
+        even = compare(b, "==", length_of(b, child), len(parent.items))
+        require_true(b, even, Fault.UNEVEN)
+        child = Row(tuple(unpack(b, child, len(parent.items))))
+    if type(child) is not Row or len(child.items) != len(parent.items):
+        return child
+    return Row(tuple(map(partial(shaped_like, b), child.items, parent.items)), child.cls)
 
-    def primitive_branch_free(self, function: Value, *args: Value) -> Value:
-        """Run every branch of a cheap test and pick the result, which spares mispredictions.
-        If that would fault, perhaps in a branch not taken, run the test again as written."""
-        entry, mark, key = self.here(), len(self.blocks), object()
 
-        def test(start: Edge) -> Edge:
-            self.resume(Edge(start.block, dict(start.env)))
-            self.step_into_new_block()
-            result = self.truth(self.call(function, *args))
-            self.env[key] = result
-            return self.here()
+@primitive
+def noted(b: StepTranslator, choices: Value) -> Value:
+    if isinstance(choices, Either):
+        for option in choices.options:
+            noted(b, option)
+    else:
+        b.offers.append(choices)
+    return choices
 
-        ways = [test(entry)]
-        blocks = self.blocks[mark:]
-        ops = [op for block in blocks for op in block.ops]
-        cheap = len(ops) <= CHEAP_TEST and not loop_headers(blocks) and not changes_memory(ops)
-        if cheap and any(block.condition for block in blocks):
-            (quick,) = self.blocks[mark:] = entry.block.targets = tuple(predicate(blocks))
-            ways = [Edge(quick, ways[0].env)]
-            for op in quick.ops:
-                op.guard = op.guard if op.args == (0,) else None
-            quick.escape = self.new_block()
-            with suppress(Unreachable):
-                ways.append(test(Edge(quick.escape, entry.env)))
-        self.join(ways)
-        return self.env.pop(key)
 
-    def each_kind(self, choices: Value, take: Callable[[Value], Value], empty: Value) -> Value:
-        """What `take` makes of the choices. Where it returns None, there must be none."""
-        key = object()
+@primitive
+def loosened(b: StepTranslator, choices: Value) -> Value:
+    def feed(body: Body, items: Value = choices) -> None:
+        if isinstance(items, Either):
+            return each_option(b, items, lambda option: feed(body, option))
+        b.indifferent = body
+        b.types.shuffled |= is_shuffled(b, items)
+        return iterate(b, in_any_order(b, items), body)
 
-        def visit(option: Value) -> None:
-            if isinstance(option, Either):
-                return self.each_option(option, visit)
-            if (result := take(option)) is None:
-                sized = self.sequence_type(option) or type(option) in (range, Span)
-                self.primitive_require(bool(sized) and self.negation(option))
-            self.env[key] = empty if result is None else result
+    return choices if b.ordered else Stream(feed, b.loops)
+
+
+@primitive
+def branch_free(b: StepTranslator, function: Value, *args: Value) -> Value:
+    """Run every branch of a cheap test and pick the result, which spares mispredictions.
+    If that would fault, perhaps in a branch not taken, run the test again as written."""
+    entry, mark, key = b.here(), len(b.blocks), object()
+
+    def test(start: Edge) -> Edge:
+        b.resume(Edge(start.block, dict(start.env)))
+        b.step_into_new_block()
+        result = truth_of(b, b.call(function, *args))
+        b.env[key] = result
+        return b.here()
+
+    ways = [test(entry)]
+    blocks = b.blocks[mark:]
+    ops = [op for block in blocks for op in block.ops]
+    cheap = len(ops) <= CHEAP_TEST and not loop_headers(blocks) and not changes_memory(ops)
+    if cheap and any(block.condition for block in blocks):
+        (quick,) = b.blocks[mark:] = entry.block.targets = tuple(predicate(blocks))
+        ways = [Edge(quick, ways[0].env)]
+        for op in quick.ops:
+            op.guard = op.guard if op.args == (0,) else None
+        quick.escape = b.new_block()
+        with suppress(Unreachable):
+            ways.append(test(Edge(quick.escape, entry.env)))
+    join(b, ways)
+    return b.env.pop(key)
+
+
+def each_kind(
+    b: StepTranslator, choices: Value, take: Callable[[Value], Value], empty: Value
+) -> Value:
+    """What `take` makes of the choices. Where it returns None, there must be none."""
+    key = object()
+
+    def visit(option: Value) -> None:
+        if isinstance(option, Either):
+            return each_option(b, option, visit)
+        if (result := take(option)) is None:
+            sized = sequence_type(option) or type(option) in (range, Span)
+            require_true(b, bool(sized) and negation(b, option))
+        b.env[key] = empty if result is None else result
+        return None
+
+    visit(choices)
+    return b.env.pop(key)
+
+
+@primitive
+def mask_of(b: StepTranslator, choices: Value) -> Value:
+    def mask(option: Value) -> Value:
+        if not isinstance(option, Stream) or option.mask is None or option.used_in:
             return None
+        require_true(b, compare(b, ">=", option.mask, 0))
+        return option.mask
 
-        visit(choices)
-        return self.env.pop(key)
+    return each_kind(b, choices, mask, 0)
 
-    def primitive_mask_of(self, choices: Value) -> Value:
-        def mask(option: Value) -> Value:
-            if not isinstance(option, Stream) or option.mask is None or option.used_in:
-                return None
-            self.primitive_require(self.compare(">=", option.mask, 0))
-            return option.mask
 
-        return self.each_kind(choices, mask, 0)
+@primitive
+def range_of(b: StepTranslator, choices: Value) -> Value:
+    def bounds(option: Value) -> Value:
+        fits = type(option) in (range, Span) and bounds_of(option)[2] == b.form.step
+        return make_tuple(bounds_of(option)[:2]) if fits else None
 
-    def primitive_bounds_of(self, choices: Value) -> Value:
-        def bounds(option: Value) -> Value:
-            fits = type(option) in (range, Span) and self.bounds(option)[2] == self.form.step
-            return make_tuple(self.bounds(option)[:2]) if fits else None
+    return make_tuple([*unpack(b, each_kind(b, choices, bounds, (0, 0)), 2), b.form.step])
 
-        return make_tuple(
-            [*self.unpack(self.each_kind(choices, bounds, (0, 0)), 2), self.form.step]
-        )
 
-    def primitive_menu_of(self, choices: Value) -> Value:
-        constant = self.form.constant is not None
-        if constant and type(choices) in (range, tuple, list):
-            return make_tuple([(), choices])
-        if self.form.name == "range":
-            start, stop, step = self.unpack(self.primitive_bounds_of(choices), 3)
-            return make_tuple([() if constant else start, Span(start, stop, step)])
-        table = self.each_kind(choices, lambda o: o if self.sequence_type(o) else None, ())
-        return make_tuple([() if constant else table, table])
+@primitive
+def menu_of(b: StepTranslator, choices: Value) -> Value:
+    constant = b.form.constant is not None
+    if constant and type(choices) in (range, tuple, list):
+        return make_tuple([(), choices])
+    if b.form.name == "range":
+        start, stop, step = unpack(b, range_of(b, choices), 3)
+        return make_tuple([() if constant else start, Span(start, stop, step)])
+    table = each_kind(b, choices, lambda o: o if sequence_type(o) else None, ())
+    return make_tuple([() if constant else table, table])
 
-    def primitive_pick(self, handle: Value, at: Word) -> Value:
-        form = self.form
-        if form.name == "table":
-            return self.primitive_peek(handle if form.constant is None else form.constant, at)
-        if form.constant and not all(0 <= end < 1 << 31 for end in self.bounds(form.constant)):
-            return self.binary("+", form.constant.start, self.binary("*", at, form.step))
-        start = handle if form.constant is None else form.constant.start
-        return Word(self.emit("offset", self.number(start), self.emit("scale", at.reg, form.step)))
 
-    def primitive_with_bit(self, mask: Value, at: Value, truth: Value) -> Word:
-        bit = self.emit("place", self.number(truth), self.number(at))
-        return Word(self.emit("or", self.number(mask), bit))
+@primitive
+def pick(b: StepTranslator, handle: Value, at: Word) -> Value:
+    form = b.form
+    if form.name == "table":
+        return peek(b, handle if form.constant is None else form.constant, at)
+    if form.constant and not all(0 <= end < 1 << 31 for end in bounds_of(form.constant)):
+        return binary(b, "+", form.constant.start, binary(b, "*", at, form.step))
+    start = handle if form.constant is None else form.constant.start
+    return Word(b.emit("offset", as_int(b, start), b.emit("scale", at.reg, form.step)))
 
-    def primitive_given_number(self) -> Word:
-        return Word(self.emit("count"))
 
-    def primitive_filters(self) -> bool:
-        return self.filters
+@primitive
+def with_bit(b: StepTranslator, mask: Value, at: Value, truth: Value) -> Word:
+    bit = b.emit("place", as_int(b, truth), as_int(b, at))
+    return Word(b.emit("or", as_int(b, mask), bit))
 
-    def primitive_stack_top(self, *address: Value) -> Value:
-        if address:
-            return self.effect("set", self.number(*address), note="arena_end")
-        return Word(self.emit("get", note="arena_end"))
 
-    def primitive_stash(self, address: Word, choice: Value, keep: Value) -> Word:
-        words = self.flatten(choice, self.facts.widen("choice", choice))
-        below = self.offset(address.reg, -len(words))
-        self.check(self.emit("le", self.emit("get", note="arena_top"), below), Fault.ROOM)
-        self.effect("set", below, note="arena_end")  # keeps new sequences clear of it
-        for at, word in enumerate(words):
-            self.effect("store", self.offset(below, at), word)
-        return Word(
-            self.emit("offset", address.reg, self.emit("scale", self.number(keep), -len(words)))
-        )
+@primitive
+def given_number(b: StepTranslator) -> Word:
+    return Word(b.emit("count"))
 
-    def primitive_unstash(self, address: Word) -> Value:
-        shape = self.facts.named.get("choice")
-        below = self.offset(address.reg, -size(shape))
-        words = [self.emit("load", self.offset(below, at)) for at in range(size(shape))]
-        return make_tuple([self.assemble(words, shape), self.word(below)])
+
+@primitive
+def filters(b: StepTranslator) -> bool:
+    return b.filters
+
+
+@primitive
+def stack_top(b: StepTranslator, *address: Value) -> Value:
+    if address:
+        return b.effect("set", as_int(b, *address), note="arena_end")
+    return Word(b.emit("get", note="arena_end"))
+
+
+@primitive
+def stash(b: StepTranslator, address: Word, choice: Value, keep: Value) -> Word:
+    words = flatten(b, choice, b.types.widen("choice", choice))
+    below = displaced(b, address.reg, -len(words))
+    b.check(b.emit("le", b.emit("get", note="arena_top"), below), Fault.ROOM)
+    b.effect("set", below, note="arena_end")  # keeps new sequences clear of it
+    for at, word in enumerate(words):
+        b.effect("store", displaced(b, below, at), word)
+    return Word(b.emit("offset", address.reg, b.emit("scale", as_int(b, keep), -len(words))))
+
+
+@primitive
+def unstash(b: StepTranslator, address: Word) -> Value:
+    shape = b.types.named.get("choice")
+    below = displaced(b, address.reg, -size(shape))
+    words = [b.emit("load", displaced(b, below, at)) for at in range(size(shape))]
+    return make_tuple([assemble(words, shape), as_value(below)])

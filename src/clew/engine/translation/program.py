@@ -6,11 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from clew.compiler.facts import Facts
+from clew.compiler.backend.passes import changes_memory, drop_unused
+from clew.compiler.backend.predication import predicate
+from clew.compiler.frontend.constants import is_constant
+from clew.compiler.frontend.iteration import SET_ORDER
+from clew.compiler.frontend.memory import assemble
 from clew.compiler.ir import Function, Reg
-from clew.compiler.iteration import SET_ORDER
-from clew.compiler.passes import changes_memory, drop_idle_rows, drop_unused, join_chains
-from clew.compiler.predication import predicate
 from clew.compiler.shapes import (
     LONGEST_ROW,
     Region,
@@ -22,19 +23,15 @@ from clew.compiler.shapes import (
     regions,
     size,
 )
-from clew.compiler.values import (
-    Kind,
-    Refusal,
-    Row,
-    Unreachable,
-    Value,
-    code_points,
-)
+from clew.compiler.typestate import TypeState
+from clew.compiler.values import Kind, Refusal, Row, Unreachable, Value, code_points
+from clew.compiler.verify import verified
 from clew.engine import wrappers
 from clew.engine.data.workspace import Workspace, rewrapped
 from clew.engine.presenting import Blindfold
 from clew.engine.translation import steps
 from clew.engine.translation.forms import LONGEST_MENU, Form, form_of, lane_form_of
+from clew.engine.translation.passes import drop_idle_rows
 from clew.engine.translation.primitives import StepTranslator
 from clew.problem import Problem, Shared, Wrapper, defines, trusted
 from clew.results import NotCompilable
@@ -76,8 +73,8 @@ class Program:
             self.opens_wide = len(self.problem.choices(state)) > LONGEST_MENU  # type: ignore[arg-type]
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.first_node: Value = self.root  # as the translator is to see it
-        self.facts = Facts(owned)
-        self.facts.ordered = ordered
+        self.types = TypeState(owned, wrappers.Unset.COST)
+        self.ordered = ordered
         self.form, self.lane_form, self.passes = Form(), "", 0
         self.translators: dict[str, StepTranslator] = {}
         self.listed: list[Function] = []
@@ -96,7 +93,7 @@ class Program:
             if flat:
                 self.flat = self.translate_flat(flat)
                 continue
-            if self.facts.shuffled:  # Only a list of choices can be put in a task's order.
+            if self.types.shuffled:  # Only a list of choices can be put in a task's order.
                 self.masked, self.lanes = [], []
                 continue
             self.masked = self.translate_masked(form)
@@ -104,7 +101,7 @@ class Program:
                 self.lanes = self.translate_for_lanes(form, expand.offers)
 
     def shape(self, name: str) -> Shape:
-        return self.facts.named.get(name)
+        return self.types.named.get(name)
 
     def words(self, name: str) -> int:
         return max(1, size(self.shape(name)))
@@ -124,7 +121,7 @@ class Program:
             state, extra = self.root
             if type(state) is str and self.first_node is self.root:  # Try a word for each letter.
                 self.first_node = Row((Row((code_points(state),), str), extra))
-                self.facts.named.clear()
+                self.types.named.clear()
                 self.widened = True
                 return self.translate_flat(step)
             raise NotCompilable(
@@ -163,34 +160,35 @@ class Program:
                 step.blocks = predicate(step.blocks, skipping=True)
                 drop_unused(step)
                 drop_idle_rows(seed, step)
-                return [seed, step]
+                return [verified(seed), verified(step)]
         return []
 
     def settle(self, wanted: dict[str, Step], in_lanes: bool = False) -> list[Function]:
         """Translate steps until the facts stop changing."""
         while self.passes < MAX_PASSES:
             self.passes += 1
-            self.facts.changed = False
+            self.types.changed = False
             try:
                 functions = [self.translate(name, *wanted[name], in_lanes) for name in wanted]
             except NotCompilable:
-                if not self.facts.changed:
+                if not self.types.changed:
                     raise
-            if not self.facts.changed:
+            if not self.types.changed:
                 return functions
             self.widened = True
         raise NotCompilable(f"the types of {self.name}'s values never settle")
 
     def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
-        translator = self.translators[name] = StepTranslator(
-            self.facts, in_lanes, self.form, defines(self.problem, "allows"), self.keys
-        )
+        """Translate one step, with what is known so far."""
+        translator = self.translators[name] = StepTranslator(self.types)
+        translator.in_lanes, translator.form, translator.keys = in_lanes, self.form, self.keys
+        translator.filters, translator.ordered = defines(self.problem, "allows"), self.ordered
         try:
             hook = "start"
-            self.facts.widen("node", self.first_node)
+            self.types.widen("node", self.first_node)
             hook = "choices" if name == "expand" else "extend"
             inputs = {shape: [Reg() for _ in range(self.words(shape))] for shape in shapes}
-            args = [translator.assemble(inputs[shape], self.shape(shape)) for shape in shapes]
+            args = [assemble(inputs[shape], self.shape(shape)) for shape in shapes]
             with suppress(Unreachable):
                 if None not in map(self.shape, shapes):
                     translator.call(step, self.problem, *args)
@@ -200,14 +198,13 @@ class Program:
             if translator.line.file == wrappers.__file__:
                 culprit = self.name
             raise NotCompilable(f"{culprit} {reason}") from None
-        function = Function(name, inputs, translator.blocks)
-        drop_unused(function)
-        join_chains(function)
+        function = translator.finish(name, inputs)
+        function.exact = ("choice",)  # Python reads those.
         return function
 
     def lasting_regions(self) -> set[Region]:
         """The heap data that outlives one call of a hook."""
-        roots = [region for _, region in self.facts.constants.values() if region.find().lasting]
+        roots = [region for _, region in self.types.constants.values() if region.find().lasting]
         return set().union(*map(regions, {*(r.find() for r in roots)}), regions(self.shape("node")))
 
     def is_pure(self) -> bool:
@@ -219,12 +216,12 @@ class Program:
             return self.problem
         if (self.survey.exposed or self.survey.aliased) and not trusted(self.problem):
             return None  # It could reach the board by another way than its field.
-        is_constant = self.translators["enter"].is_constant
+        b = self.translators["enter"]
         steady = {
             name: value
             for name, value in getattr(self.problem, "__dict__", {}).items()
-            if (id(self.problem), name) not in self.facts.fields
-            and (isinstance(value, Shared) or is_constant(value))
+            if (id(self.problem), name) not in self.types.fields
+            and (isinstance(value, Shared) or is_constant(b, value))
         }
         return Blindfold(self.problem, steady)
 
@@ -242,12 +239,12 @@ class Program:
                 raise NotCompilable(
                     f"{region.find().written} changes data while choices are tested"
                 )
-        for owner, name in self.facts.fields:
-            if owner in self.facts.snapshots:
+        for owner, name in self.types.fields:
+            if owner in self.types.snapshots:
                 raise NotCompilable(f"{self.name} assigns .{name} of a dataclass used as a value")
-        bar = self.facts.fields.get((id(self.problem), "bar"))
+        bar = self.types.fields.get((id(self.problem), "bar"))
         if bar and isinstance(self.problem, wrappers.Bounded):
-            cost = self.facts.region_of(bar).item
+            cost = self.types.region_of(bar).item
             if cost and not covers(cost, cost):
                 raise NotCompilable(f"{self.name}'s costs are not numbers or tuples of one length")
         if not all(map(is_portable, parts(self.shape("choice")))):

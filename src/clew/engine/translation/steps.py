@@ -7,26 +7,28 @@ A node is `(state, extra)`, where `extra` is `(weight,)` for a weighted problem 
 from typing import Any
 
 from clew.compiler.ir import Fault
-from clew.compiler.prelude import bits, count_bits, lowest_bit, primitive, require
+from clew.compiler.library.prelude import bits
+from clew.compiler.library.primitives import count_bits, lowest_bit, require
 from clew.engine.translation.forms import LONGEST_MENU
-
-push = primitive("push")  # (channel, name of a shape, value, condition)
-tally = primitive("tally")  # (counter, amount)
-branch_free = primitive("branch_free")  # (function, *args): its truth, if cheap without jumps
-rarely = primitive("rarely")  # (): lanes should skip this branch when none takes it
-stack_top = primitive("stack_top")  # ([address]): reads or moves the top of the stack of choices
-stash = primitive("stash")  # (address, choice, keep): writes there, and returns the next address
-unstash = primitive("unstash")  # (address): the choice there, and the next address
-menu_of = primitive("menu_of")  # (choices): what `pick` needs, and them as one range or table
-filters = primitive("filters")  # (): whether the problem has `allows`
-given_number = primitive("given_number")  # (): the `count` that the kernel passed
-pick = primitive("pick")  # (handle, index), unchecked
-with_bit = primitive("with_bit")  # (mask, index, truth), unchecked
-noted = primitive("noted")  # (choices): the same, having seen what kind they are
-loosened = primitive("loosened")  # (choices): the same, in any order if that does not matter
-bounds_of = primitive("bounds_of")  # (choices): the start and stop of a range, or a fault
-shaped_like = primitive("shaped_like")  # (child, parent): the child, as a key if those are wanted
-mask_of = primitive("mask_of")  # (choices): the mask behind `bits`, or a fault
+from clew.engine.translation.primitives import (
+    branch_free,
+    filters,
+    given_number,
+    loosened,
+    mask_of,
+    menu_of,
+    noted,
+    pick,
+    push,
+    range_of,
+    rarely,
+    shaped_like,
+    stack_top,
+    stash,
+    tally,
+    unstash,
+    with_bit,
+)
 
 LONG = Fault.LONG
 OUT, BACK, TESTS, NODES = "out", "back", "tests", "nodes"  # fields of `Tallies`
@@ -201,13 +203,13 @@ def step_menu(p: Any, frame: Any) -> None:
 
 
 def seed_range(p: Any, node: Any) -> None:
-    start, stop, step = bounds_of(p.choices(node[0]))
+    start, stop, step = range_of(p.choices(node[0]))
     push(OUT, "frame", (node, start, stop), start < stop if step > 0 else start > stop)
 
 
 def step_range(p: Any, frame: Any) -> None:
     node, at, stop = frame
-    step = bounds_of(())[2]
+    step = range_of(())[2]
     push(BACK, "frame", (node, at + step, stop), at + step < stop if step > 0 else at + step > stop)
     attempt(p, node, at, seed_range)
 

@@ -1,0 +1,1 @@
+"""The back end: analyzes the IR, and writes LLVM."""

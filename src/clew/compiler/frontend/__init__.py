@@ -1,0 +1,1 @@
+"""The front end: follows bytecode, and writes IR."""

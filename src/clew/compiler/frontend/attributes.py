@@ -1,0 +1,188 @@
+"""Reads and assigns attributes."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+import types
+from abc import ABCMeta
+from enum import EnumType, IntEnum
+from typing import Any
+
+from clew.compiler import raw
+from clew.compiler.frontend.arrays import as_strided, is_array
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.constants import NOT_FOLDED, fold, sequence_type
+from clew.compiler.frontend.containers import get_item, set_item
+from clew.compiler.frontend.flow import by_cases
+from clew.compiler.frontend.memory import tabulated
+from clew.compiler.frontend.registry import primitive
+from clew.compiler.frontend.unordered import append_to_bag, loops_that_shuffle
+from clew.compiler.library import methods, strings, tables
+from clew.compiler.values import (
+    ANYTHING,
+    SETS,
+    Bag,
+    Kind,
+    Method,
+    Refusal,
+    Row,
+    Symbolic,
+    Unreachable,
+    Value,
+    Word,
+    as_row,
+    atom_kind,
+    describe,
+    is_counter,
+    is_number,
+    is_numpy,
+    is_text,
+    make_tuple,
+    overrides,
+    record_fields,
+)
+
+FUNCTIONS = staticmethod, classmethod, types.FunctionType
+STORED = functools.cached_property, types.MemberDescriptorType, types.DynamicClassAttribute
+TABULATED = {"count", "endswith", "find", "index", "lower", "startswith", "upper"}
+TABULATED |= {name for name in dir(str) if name.startswith("is")}
+
+
+def static(owner: Any, name: str) -> Any:
+    return inspect.getattr_static(owner, name, NOT_FOLDED)
+
+
+def is_data(owner: Any, name: str, found: Any) -> bool:
+    return not hasattr(type(found), "__get__") or found is getattr(owner, "__dict__", {}).get(name)
+
+
+@by_cases
+def get_attribute(b: Builder, owner: Value, name: str) -> Value:
+    if owner is ANYTHING:
+        raise Unreachable
+    if isinstance(owner, raw.RecordAt):
+        return raw.read(b, owner.address, owner.cell(name))
+    if is_array(owner) and name == "shape":
+        return make_tuple(length for length, _ in as_strided(b, owner).axes)
+    if name == "append" and (sequence_type(owner) is Bag or loops_that_shuffle(b, owner)):
+        return Method(append_to_bag, owner)
+    if isinstance(owner, super):
+        return inherited(b, owner, name)
+    if isinstance(owner, types.ModuleType) or type(owner) in (type, ABCMeta, EnumType):
+        found = b.evaluate(getattr, owner, name)
+        return int(found) if b.raw and isinstance(found, IntEnum) else found
+    if is_text(owner):
+        return Method(Method(string_method, name), owner)
+    if type(owner) is Word and owner.kind & (Kind.MEMBER | Kind.OBJECT | Kind.CUSTOM):
+        return atom_attribute(b, owner, name)
+    row = as_row(owner)
+    names = (row and record_fields(row.cls)) or ()
+    if row and name in names:
+        return row.items[names.index(name)]
+    if row and names and name == "_replace" and issubclass(row.cls, tuple):
+        return Method(dataclasses.replace, row)
+    builtin = int if is_number(owner) and not is_numpy(owner) else sequence_type(owner)
+    if builtin and not (row and names and name in vars(row.cls)):
+        home = tables if builtin in (*SETS, dict) else methods
+        method = getattr(home, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None)
+        differs = is_counter(owner) and name == "update"
+        if method and hasattr(builtin, name) and not differs:
+            return Method(method, owner)
+    elif row or not isinstance(owner, Symbolic):
+        return object_attribute(b, owner, row.cls if row else type(owner), name)
+    raise Refusal(f"uses .{name} of {describe(owner)}")
+
+
+def atom_attribute(b: Builder, owner: Word, name: str) -> Value:
+    """A field of whichever object a word holds, or the one method of that name."""
+
+    def is_possible(atom: Any) -> bool:
+        return atom_kind(atom) in owner.kind
+
+    def field(atom: Any) -> Any:
+        found = static(atom, name) if is_possible(atom) else NOT_FOLDED
+        stored = is_data(atom, name, found) or isinstance(found, STORED)
+        return getattr(atom, name) if stored and found is not NOT_FOLDED else ANYTHING
+
+    if any(assigned == name for _, assigned in b.types.fields):
+        raise Refusal(f"reads .{name}, which a hook assigns, of one of several objects")
+    classes = dict.fromkeys(map(type, filter(is_possible, b.types.atoms)))
+    found = {id(found): found for found in (static(cls, name) for cls in classes)}
+    code = [f for f in found.values() if type(f) in (property, types.FunctionType)]
+    if not code:
+        return tabulated(b, owner, (getattr, name, owner.kind), field)
+    if code[1:]:
+        raise Refusal(f"uses .{name} of objects whose classes differ")
+    b.check(tabulated(b, owner, code[0], lambda atom: static(atom, name) is code[0]).reg)
+    return b.call(code[0].fget, owner) if type(code[0]) is property else Method(code[0], owner)
+
+
+def inherited(b: Builder, parent: Any, name: str) -> Value:
+    classes = parent.__self_class__.__mro__
+    later = classes[classes.index(parent.__thisclass__) + 1 :]
+    found = next((vars(cls)[name] for cls in later if name in vars(cls)), None)
+    if type(found) is property:
+        return b.call(found.fget, parent.__self__)
+    if hasattr(found, "__get__") and not isinstance(found, FUNCTIONS):
+        raise Refusal(f"reads .{name} through super")
+    return b.evaluate(getattr, parent, name)
+
+
+def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
+    if (id(owner), name) in b.types.fields:
+        return get_item(b, b.types.fields[id(owner), name], 0)
+    found = static(cls if isinstance(owner, Row) else owner, name)
+    odd = isinstance(owner, type) or overrides(cls, "__getattribute__")
+    if found is NOT_FOLDED or odd or cls.__module__ == "numpy":
+        raise Refusal(f"reads .{name} of {describe(owner)}")
+    if is_data(owner, name, found):
+        return found
+    if type(found) is property:
+        return b.call(found.fget, owner)
+    if isinstance(found, types.FunctionType):
+        return Method(found, owner)
+    if isinstance(found, FUNCTIONS):
+        return getattr(cls, name)
+    if isinstance(found, STORED) and not isinstance(owner, Row):
+        return b.evaluate(getattr, owner, name)
+    raise Refusal(f"reads .{name} of {describe(owner)}")
+
+
+def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
+    """An attribute that hooks assign is kept as a list of one item."""
+    if isinstance(owner, raw.RecordAt):
+        raw.write(b, owner.address, owner.cell(name), value)
+        return
+    if (id(owner), name) not in b.types.fields:
+        on_class = getattr(type(owner), name, None)
+        hooked = overrides(type(owner), "__setattr__") or (
+            hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
+        )
+        if type(owner) is Row:
+            raise Refusal(f"assigns .{name} of {describe(owner)} (use `dataclasses.replace`)")
+        if id(owner) not in b.types.owned or hooked or not hasattr(owner, name):
+            raise Refusal(f"assigns .{name}, which is not a plain field of the problem")
+        box = [getattr(owner, name)]
+        b.types.owned.add(id(box))
+        b.types.learn(b.types.fields, (id(owner), name), box)
+    set_item(b, b.types.fields[id(owner), name], 0, value)
+
+
+@primitive
+def string_method(b: Builder, name: str, text: Value, *args: Value) -> Value:
+    if not (function := getattr(str, name, None)):
+        raise b.fail()
+    if (result := fold(b, function, text, *args)) is not NOT_FOLDED:
+        return result
+    # A table's strings get entries too, so it must not make ever new ones.
+    values = text, *args
+    atom, *others = [value for value in values if type(value) not in (str, int)] or [None]
+    if name in TABULATED and type(atom) is Word and is_text(atom) and not others:
+        before, after = values[: values.index(atom)], values[values.index(atom) + 1 :]
+        key = name, before, after
+        return tabulated(b, atom, key, lambda one: function(*before, one, *after))
+    if method := getattr(strings, f"str_{name}", None):
+        return b.call(method, text, *args)
+    raise Refusal(f"uses str.{name}")

@@ -1,0 +1,81 @@
+"""Decides what a call means."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import sys
+import types
+
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.builtins import bind, construct
+from clew.compiler.frontend.constants import NOT_FOLDED, fold, is_constant
+from clew.compiler.frontend.flow import cases
+from clew.compiler.frontend.inlining import inline
+from clew.compiler.frontend.registry import FOLDED, HANDLERS, PRIMITIVES, REPLACEMENTS
+from clew.compiler.library import primitives
+from clew.compiler.values import (
+    Closure,
+    Either,
+    Method,
+    Refusal,
+    Symbolic,
+    Value,
+    describe,
+    record_fields,
+)
+
+
+def uncallable(function: Value) -> Refusal:
+    name, home = describe(function), getattr(function, "__module__", None) or ""
+    if isinstance(function, type) and home not in sys.stdlib_module_names:
+        return Refusal(f"calls {name}, a class that is not a plain named tuple or dataclass")
+    if hasattr(function, "cache_info"):
+        return Refusal(f"calls {name}, which has a cache (drop that, or make a table in __init__)")
+    if home == "math":
+        return Refusal(f"calls math.{name} (make a table of its values in __init__)")
+    return Refusal(f"calls {name}")
+
+
+def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
+    if type(function) is types.FunctionType and function in PRIMITIVES:
+        return function(b, *args, **keywords)
+    if isinstance(function, Method):
+        return b.call(function.function, function.receiver, *args, **keywords)
+    if isinstance(function, Either):
+        return cases(b, function, lambda option: b.call(option, *args, **keywords))
+    if function is None:
+        raise b.fail()
+    if isinstance(function, Closure):
+        return inline(b, function, args, keywords)
+    if isinstance(function, types.MethodType):
+        return b.call(function.__func__, function.__self__, *args, **keywords)
+    if isinstance(function, functools.partial):
+        keywords = function.keywords | keywords
+        return b.call(function.func, *function.args, *args, **keywords)
+    if isinstance(function, Symbolic) or not inspect.isroutine(function):
+        if not isinstance(function, type):
+            raise uncallable(function)
+        if (names := record_fields(function)) is not None:
+            return construct(b, function, names, args, keywords)
+    folds = function in FOLDED and not keywords
+    if folds and (result := fold(b, function, *args)) is not NOT_FOLDED:
+        return result
+    if function is set and len(args) == 1 and is_constant(b, args[0]):
+        args = (b.evaluate(frozenset, *args),)  # so that repeats are dropped only once
+    if handler := HANDLERS.get(function):
+        if (
+            getattr(function, "__module__", None) != primitives.__name__
+        ):  # whose calls are our own, and many
+            bind(function, handler, (b, *args), keywords)
+        return handler(b, *args, **keywords)
+    if replacement := REPLACEMENTS.get(function):
+        bind(function, replacement, args, keywords)
+        return b.call(replacement, *args, **keywords)
+    if not isinstance(function, types.FunctionType):
+        raise uncallable(function)
+    closure = Closure(function.__code__, function.__globals__)
+    closure.defaults = function.__defaults__ or ()
+    closure.keyword_defaults = function.__kwdefaults__ or {}
+    closure.cells = function.__closure__ or ()
+    return inline(b, closure, args, keywords)

@@ -1,0 +1,283 @@
+"""Reads and changes lists, tuples, ranges, strings, sets and dicts."""
+
+from __future__ import annotations
+
+import operator
+from collections import defaultdict
+from functools import partial
+from typing import Any
+
+from clew.compiler import raw
+from clew.compiler.frontend.arrays import array_contains, array_item, is_array, set_array_item
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.constants import (
+    NOT_FOLDED,
+    fold,
+    is_constant,
+    is_unchanged,
+    is_written,
+    sequence_type,
+)
+from clew.compiler.frontend.flow import by_cases, common_shape
+from clew.compiler.frontend.memory import (
+    as_ref,
+    assemble,
+    checked_index,
+    flatten,
+    load_item,
+    mark_written,
+    spelling_of,
+    store_item,
+    tabulated,
+    to_change,
+)
+from clew.compiler.frontend.operators import binary, compare, is_whole, length_of
+from clew.compiler.frontend.registry import handles
+from clew.compiler.frontend.scalars import as_int, as_value
+from clew.compiler.ir import Operand
+from clew.compiler.library import methods, prelude, primitives, strings, tables
+from clew.compiler.values import (
+    ANYTHING,
+    SETS,
+    Bag,
+    Kind,
+    Refusal,
+    Row,
+    Span,
+    Symbolic,
+    Unreachable,
+    Value,
+    View,
+    Word,
+    bounds_of,
+    code_points,
+    describe,
+    is_built_text,
+    is_counter,
+    is_text,
+    make_tuple,
+    tuple_items,
+)
+
+
+def is_orderly(key: Any) -> bool:
+    return type(key) in (int, bool, str) or (type(key) is tuple and all(map(is_orderly, key)))
+
+
+def search_order(keys: Any) -> tuple[tuple[Any, ...], bool]:
+    """The keys, and whether they are sorted."""
+    try:
+        if all(map(is_orderly, keys)):
+            return tuple(sorted(keys)), True
+    except TypeError:
+        pass
+    return tuple(keys), False
+
+
+def letters_of(b: Builder, text: Value) -> Value:
+    """A string that is an atom or a constant, as a tuple."""
+    if type(text) is Word:
+        return tabulated(b, text, "letters", lambda atom: tuple(str.__iter__(atom)))
+    return tuple(text)
+
+
+@by_cases
+def contains(b: Builder, container: Value, item: Value) -> Value:
+    """`item in container`"""
+    if is_array(container):
+        return array_contains(b, container, item)
+    if (result := fold(b, operator.contains, container, item)) is not NOT_FOLDED:
+        return result
+    if type(container) in (range, Span):
+        return b.call(prelude.range_contains, *bounds_of(container), item)
+    if type(container) is View and container.part == "keys":
+        container = container.table
+    if sequence_type(container) in (*SETS, dict):
+        return compare(b, ">=", position_of(b, container, item), 0)
+    if type(container) is str and type(item) is Word:
+        return tabulated(b, item, ("in", container), container.__contains__)
+    if is_text(container):
+        return b.call(strings.has_part, *map(partial(spelling_of, b), (container, item)))
+    if sequence_type(container) is Bag:
+        container = b.call(prelude.each_item, container)
+    if type(container) is bytes:
+        raise Refusal("searches bytes")
+    return b.call(prelude.contains, container, item)
+
+
+@handles(primitives.position)
+@by_cases
+def position_of(b: Builder, keys: Value, key: Value) -> Value:
+    """Where a key is in a set or dict, for `value_at`, or -1."""
+    require_hashable(b, key)
+    if not is_unchanged(b, keys):
+        return b.call(tables.search, keys, key, sequence_type(keys) is dict)
+    ordered, is_sorted = b.types.memo(keys, "order", lambda: search_order(keys))
+    if is_constant(b, key) or (type(key) is Word and key.kind in Kind.ATOM):
+        places = b.types.memo(keys, "places", lambda: {k: i for i, k in enumerate(ordered)})
+        if type(key) is Word:
+            return tabulated(b, key, id(places), lambda atom: places.get(atom, -1))
+        return places.get(key, -1)
+    types = b.types.memo(keys, "types", lambda: set(map(type, keys)))
+    if types == {str} and is_built_text(key):
+        ordered = b.types.memo(keys, "spelled", lambda: tuple(map(code_points, ordered)))
+        key = spelling_of(b, key)
+    if not is_sorted or (type(key) is Word and key.kind & Kind.ATOM):
+        if ordered[tables.LONGEST_SEARCH :]:
+            raise Refusal(f"searches {len(keys)} keys that cannot be sorted")
+        return b.call(prelude.linear_position, ordered, key)
+    if types == {int} and ordered[-1] - ordered[0] < len(keys) and is_whole(b, key):
+        return b.call(prelude.dense_position, ordered[0], len(ordered), key)
+    return b.call(prelude.sorted_position, ordered, key)
+
+
+def require_hashable(b: Builder, key: Value) -> None:
+    changeable = type(key) is Row and key.cls.__hash__ is None
+    if changeable or sequence_type(key) not in (None, tuple, frozenset):
+        raise Refusal(f"uses {describe(key)} as a key")
+    for item in tuple_items(key) or ():
+        require_hashable(b, item)
+
+
+@handles(primitives.value_at)
+def value_in(b: Builder, table: Value, at: Value) -> Value:
+    if not is_unchanged(b, table):
+        return get_item(b, load_item(b, as_ref(b, table), as_int(b, at)), 1)
+    ordered, _ = b.types.memo(table, "order", lambda: search_order(table))
+    return get_item(b, b.types.memo(table, "by key", lambda: [table[k] for k in ordered]), at)
+
+
+def get_item(b: Builder, container: Value, index: Value) -> Value:
+    """`container[index]`"""
+    if type(container) is Word and container.kind is Kind.ADDRESS:
+        return raw.read(b, container, index)
+    return (array_item if is_array(container) else builtin_item)(b, container, index)
+
+
+@by_cases
+def builtin_item(b: Builder, container: Value, index: Value) -> Value:
+    if type(index) is slice:
+        return get_slice(b, container, index)
+    if is_counter(container):
+        return b.call(tables.dict_get, container, index, 0)
+    if (plain := subscripted(b, container)) is not container:
+        empty = b.types.memo(container, "default", container.default_factory)
+        b.types.owned.add(id(empty))
+        if not is_written(b, empty):
+            return b.call(tables.dict_get, plain, index, empty)
+        container = plain
+    cls = sequence_type(container)
+    if cls is dict:
+        return b.call(tables.look_up, container, index)
+    if (result := fold(b, operator.getitem, container, index)) is not NOT_FOLDED:
+        return result
+    if type(container) in (range, Span):
+        start, _, step = bounds_of(container)
+        position = as_value(checked_index(b, index, length_of(b, container)))
+        return binary(b, "+", start, binary(b, "*", position, step))
+    if is_built_text(container):
+        return Row((make_tuple([get_item(b, spelling_of(b, container), index)]),), str)
+    if is_text(container) or type(container) is bytes:
+        container = letters_of(b, container)
+    elif cls not in (list, tuple):
+        raise Refusal(f"indexes {describe(container)}")
+    items, i = tuple_items(container), checked_index(b, index, length_of(b, container))
+    if isinstance(i, int) and items is not None:
+        return items[i]
+    if isinstance(i, int) and is_unchanged(b, container):
+        return container[i]
+    if isinstance(container, Symbolic) and items is not None:
+        return choose(b, items, i)
+    return load_item(b, as_ref(b, container if items is None else items), i)
+
+
+def subscripted(b: Builder, table: Value) -> Value:
+    """A plain dict in place of a defaultdict that hooks only subscript. They cannot tell
+    whether reading a missing key adds it."""
+    empties = bool, int, float, str, list, tuple, set, frozenset
+    if type(table) is not defaultdict or table.default_factory not in empties:
+        return table
+    if id(table) in b.types.inspected:
+        return table
+    plain = b.types.plain_dicts[id(table)] = b.types.memo(table, "dict", lambda: {**table})
+    if id(table) in b.types.owned:
+        b.types.owned.add(id(plain))
+    return plain
+
+
+def choose(b: Builder, items: tuple[Value, ...], index: Operand) -> Value:
+    if not items:
+        raise Unreachable
+    shape = common_shape(b, None, items, None)
+    words: list[Any] = [b.emit("move", word) for word in flatten(b, items[0], shape)]
+    for position, item in enumerate(items[1:], 1):
+        hit = b.emit("eq", index, position)
+        pairs = zip(flatten(b, item, shape), words, strict=True)
+        words = [b.emit("select", hit, new, old) for new, old in pairs]
+    return assemble(words, shape)
+
+
+def get_slice(b: Builder, sequence: Value, cut: slice) -> Value:
+    bounds = cut.start, cut.stop, cut.step
+    if all(is_constant(b, each) for each in bounds):
+        if (items := tuple_items(sequence)) is not None:
+            return make_tuple(b.evaluate(operator.getitem, items, cut))
+        if (result := fold(b, operator.getitem, sequence, cut)) is not NOT_FOLDED:
+            return result
+    if is_text(sequence):
+        return Row((get_slice(b, spelling_of(b, sequence), cut),), str)
+    if sequence_type(sequence) not in (list, tuple):
+        raise Refusal(f"slices {describe(sequence)}")
+    return b.call(prelude.slice_of, sequence_type(sequence), sequence, *bounds)
+
+
+def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
+    cls = sequence_type(container)
+    if container is None:
+        raise b.fail()
+    if type(container) is Word and container.kind is Kind.ADDRESS:
+        raw.write(b, container, index, value)
+    elif is_array(container):
+        set_array_item(b, container, index, value)
+    elif cls is dict and type(index) is not slice:
+        b.call(tables.put, to_change(b, subscripted(b, container)), index, value)
+    elif cls is not list:
+        raise Refusal(f"assigns to an item of {describe(container)}")
+    elif type(index) is not slice:
+        sequence = as_ref(b, container)
+        mark_written(b, sequence)
+        store_item(b, sequence, checked_index(b, index, length_of(b, sequence)), value)
+    elif index.step is None:
+        b.call(methods.splice, container, index.start, index.stop, value)
+    else:
+        raise Refusal("changes a slice that has a step")
+
+
+def delete_item(b: Builder, container: Value, index: Value) -> None:
+    cls = sequence_type(container)
+    if cls is list and type(index) is slice:
+        set_item(b, container, index, ())
+    elif is_counter(container):
+        b.call(tables.dict_pop, container, index, 0)
+    elif cls in (list, dict):
+        b.call(methods.list_pop if cls is list else tables.dict_pop, container, index)
+    else:
+        raise Refusal(f"deletes from {describe(container)}")
+
+
+def unpack(b: Builder, value: Value, count: int) -> list[Value]:
+    items = tuple_items(value)
+    if items is None or len(items) != count:
+        items = tuple_items(exactly(b, value, count))
+    return list(items or ())
+
+
+@by_cases
+def exactly(b: Builder, value: Value, count: int) -> Value:
+    """So many items, as a tuple."""
+    if value is ANYTHING:
+        raise Unreachable
+    if sequence_type(value) not in (list, tuple):
+        value = b.call(tuple, value)
+    b.check(as_int(b, compare(b, "==", length_of(b, value), count)))
+    return make_tuple(get_item(b, value, index) for index in range(count))

@@ -1,0 +1,164 @@
+"""The instructions that build, index and unpack containers and strings."""
+
+from __future__ import annotations
+
+from collections import deque
+from dis import Instruction
+from functools import reduce
+
+from clew.compiler.frontend.attributes import get_attribute
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.constants import NOT_FOLDED, fold, sequence_type
+from clew.compiler.frontend.containers import delete_item, get_item, set_item, unpack
+from clew.compiler.frontend.flow import by_cases, each_option
+from clew.compiler.frontend.frames import Frame
+from clew.compiler.frontend.iteration import in_any_order, iterate
+from clew.compiler.frontend.memory import build_sequence, new_sequence
+from clew.compiler.frontend.operators import binary, family_of, length_of
+from clew.compiler.frontend.unordered import add_to_list, require_order
+from clew.compiler.library import functions, tables
+from clew.compiler.values import Either, Refusal, Span, Value, describe, make_tuple
+
+FORMATS = "uses `!` or `:` in an f-string"
+
+
+def op_binary_subscr(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(get_item(b, *frame.pop(2)))
+
+
+def op_binary_slice(b: Builder, frame: Frame, op: Instruction) -> None:
+    sequence, start, stop = frame.pop(3)
+    frame.stack.append(get_item(b, sequence, slice(start, stop)))
+
+
+def op_build_slice(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(slice(*frame.pop(op.argval)))
+
+
+def op_store_subscr(b: Builder, frame: Frame, op: Instruction) -> None:
+    value, container, index = frame.pop(3)
+    if isinstance(container, Either):
+        each_option(b, container, lambda option: set_item(b, option, index, value))
+    else:
+        set_item(b, container, index, value)
+
+
+def op_store_slice(b: Builder, frame: Frame, op: Instruction) -> None:
+    value, container, start, stop = frame.pop(4)
+    set_item(b, container, slice(start, stop), value)
+
+
+def op_delete_subscr(b: Builder, frame: Frame, op: Instruction) -> None:
+    delete_item(b, *frame.pop(2))
+
+
+def op_build_tuple(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(make_tuple(frame.pop(op.argval)))
+
+
+def op_build_list(b: Builder, frame: Frame, op: Instruction) -> None:
+    if op.positions in frame.listing.tuples:
+        return op_build_tuple(b, frame, op)
+    region, items = b.types.region(b.site, list), tuple(frame.pop(op.argval))
+    return frame.stack.append(
+        build_sequence(b, region, items) if items else new_sequence(b, region, 8)
+    )
+
+
+def op_list_append(b: Builder, frame: Frame, op: Instruction) -> None:
+    item = frame.stack.pop()
+    if sequence_type(frame.stack[-op.argval]) is tuple:
+        frame.stack[-op.argval] = binary(b, "+", frame.stack[-op.argval], make_tuple([item]))
+    else:
+        add_to_list(b, frame.stack[-op.argval], item)
+
+
+def op_list_extend(b: Builder, frame: Frame, op: Instruction) -> None:
+    items = frame.stack.pop()
+    target = frame.stack[-op.argval]
+    if sequence_type(target) is tuple:
+        frame.stack[-op.argval] = binary(b, "+", target, b.call(tuple, items))
+    else:
+        iterate(b, items, lambda item: add_to_list(b, target, item))
+
+
+def op_list_to_tuple(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(b.call(tuple, frame.stack.pop()))
+
+
+def op_unpack_sequence(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack += reversed(unpack(b, frame.stack.pop(), op.argval))
+
+
+def op_unpack_ex(b: Builder, frame: Frame, op: Instruction) -> None:
+    after, before = divmod(op.argval, 256)
+    head, rest, tail = unpack(b, b.call(functions.starred, frame.stack.pop(), before, after), 3)
+    frame.stack += reversed([*unpack(b, head, before), rest, *unpack(b, tail, after)])
+
+
+def op_match_sequence(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(is_sequence(b, frame.stack[-1]))
+
+
+@by_cases
+def is_sequence(b: Builder, value: Value) -> bool:
+    if sequence_type(value) in (list, tuple, deque) or type(value) in (range, Span):
+        return True
+    if family_of(b, value) is None:
+        raise Refusal(f"matches {describe(value)} against a sequence")
+    return False
+
+
+def op_get_len(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(length_of(b, frame.stack[-1]))
+
+
+def op_format_value(b: Builder, frame: Frame, op: Instruction) -> None:
+    if op.arg:
+        raise Refusal(FORMATS)
+    text = fold(b, format, value := frame.stack.pop())
+    frame.stack.append(b.call(str, value) if text is NOT_FOLDED else text)
+
+
+def op_build_string(b: Builder, frame: Frame, op: Instruction) -> None:
+    parts = frame.pop(op.argval)
+    frame.stack.append(reduce(lambda text, part: binary(b, "+", text, part), parts))
+
+
+def op_build_set(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(b.call(tables.new_set, set, make_tuple(frame.pop(op.argval))))
+
+
+def op_set_add(b: Builder, frame: Frame, op: Instruction) -> None:
+    item = frame.stack.pop()
+    b.call(tables.include, frame.stack[-op.argval], item)
+
+
+def op_set_update(b: Builder, frame: Frame, op: Instruction) -> None:
+    items = in_any_order(b, frame.stack.pop())
+    target = frame.stack[-op.argval]
+    iterate(b, items, lambda item: b.call(tables.include, target, item))
+
+
+def op_build_map(b: Builder, frame: Frame, op: Instruction) -> None:
+    items = frame.pop(2 * op.argval)
+    pairs = make_tuple(map(make_tuple, zip(items[::2], items[1::2], strict=True)))
+    frame.stack.append(b.call(tables.new_dict, pairs))
+
+
+def op_build_const_key_map(b: Builder, frame: Frame, op: Instruction) -> None:
+    *values, keys = frame.pop(op.argval + 1)
+    frame.stack += [item for pair in zip(keys, values, strict=True) for item in pair]
+    op_build_map(b, frame, op)
+
+
+def op_map_add(b: Builder, frame: Frame, op: Instruction) -> None:
+    require_order(b, frame)
+    key, value = frame.pop(2)
+    b.call(tables.put, frame.stack[-op.argval], key, value)
+
+
+def op_dict_update(b: Builder, frame: Frame, op: Instruction) -> None:
+    require_order(b, frame)
+    entries = b.call(get_attribute(b, frame.stack.pop(), "items"))
+    b.call(tables.put_all, frame.stack[-op.argval], entries)

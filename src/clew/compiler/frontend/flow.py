@@ -1,0 +1,200 @@
+"""Joins and loops: where several ways through the code meet, their variables become registers."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+from clew.compiler.frontend.builder import Builder, Edge, Env
+from clew.compiler.frontend.memory import assemble, flatten
+from clew.compiler.ir import Operand, Reg
+from clew.compiler.shapes import Shape, size
+from clew.compiler.values import UNBOUND, Body, Cell, Either, Refusal, Unreachable, Value, Word
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+def same(one: Value, other: Value) -> bool:
+    return one is other or (type(one) is type(other) is int and one == other)
+
+
+def label(key: Any) -> Hashable:
+    """A name for a variable that stays the same when code is translated again."""
+    return (key[0].label, key[1]) if isinstance(key, tuple) else getattr(key, "label", None)
+
+
+def by_cases(function: Handler) -> Handler:
+    """Let an operation take an `Either`. What it cannot do with None, Python cannot either."""
+
+    @functools.wraps(function)
+    def split(b: Builder, *args: Value) -> Value:
+        has_none = False
+        for at, arg in enumerate(args):
+            has_none |= arg is None
+            if isinstance(arg, Either):
+                before, after = args[:at], args[at + 1 :]
+                return cases(b, arg, lambda one: split(b, *before, one, *after))  # noqa: B023
+        if not has_none:
+            return function(b, *args)
+        entry, mark, line = b.here(), len(b.blocks), b.line
+        b.step_into_new_block()
+        try:
+            return function(b, *args)
+        except Refusal:
+            b.discard_from(mark)
+            b.resume(entry)
+            b.block.targets, b.line = (), line
+            raise b.fail() from None
+
+    return cast(Handler, split)
+
+
+def join(b: Builder, edges: Iterable[Edge]) -> None:
+    edges = [edge for edge in edges if not edge.block.discarded]
+    if not edges:
+        raise Unreachable
+    env = edges[0].env if len(edges) == 1 else common_env(b, edges)
+    target = b.new_block()  # always, so that blocks stay in the order they run
+    for edge in edges:
+        edge.block.targets = (target,)
+    b.resume(Edge(target, env))
+
+
+def common_env(b: Builder, edges: list[Edge]) -> Env:
+    first, *others = (edge.env for edge in edges)
+    env = dict(first)
+    differing: Env = {}
+    for other in others:
+        differing |= {key: None for key, value in other.items() if first.get(key, env) is not value}
+        differing |= {key: None for key in first if key not in other}
+    for key in differing:
+        # A cell outlives its call, and is missing only where that call was never made.
+        holders = [edge for edge in edges if key in edge.env or not isinstance(key, Cell)]
+        values = [edge.env.get(key, UNBOUND) for edge in holders]
+        if all(same(value, values[0]) for value in values):
+            env[key] = values[0]
+        elif any(value is UNBOUND for value in values):
+            env[key] = UNBOUND
+        else:
+            env[key] = meet(b, holders, values, key)
+    return env
+
+
+def common_shape(b: Builder, shape: Shape, values: Iterable[Value], key: Hashable) -> Shape:
+    for value in values:
+        shape = b.types.unify(shape, b.types.shape(value), (b.site, label(key)))
+    return shape
+
+
+def meet(b: Builder, edges: list[Edge], values: list[Value], key: Hashable) -> Value:
+    """One variable for the values that several edges bring."""
+    try:
+        shape = common_shape(b, None, values, key)
+    except Refusal:
+        tag = Reg()
+        for number, edge in enumerate(edges):
+            b.resume(edge)
+            b.effect("move", number, dest=tag)
+        return Either(tag, values)
+    regs = [Reg() for _ in range(size(shape))]
+    for edge, value in zip(edges, values, strict=True):
+        b.resume(edge)
+        assign(b, regs, flatten(b, value, shape))
+    return assemble(regs, shape)
+
+
+def each_option(b: Builder, either: Either, body: Body) -> None:
+    done: list[Edge] = []
+    for number, option in enumerate(either.options):
+        last = number == len(either.options) - 1
+        this, others = [b.here()] * 2 if last else b.fork(b.emit("eq", either.tag, number))
+        b.resume(this)
+        with suppress(Unreachable):
+            body(option)
+            done.append(b.here())
+        b.resume(others)
+    join(b, done)
+
+
+def cases(b: Builder, either: Either, function: Callable[[Value], Value]) -> Value:
+    """What a function makes of whichever option holds."""
+    key = object()
+
+    def one(option: Value) -> None:
+        result = function(option)
+        b.env[key] = result
+
+    each_option(b, either, one)
+    return b.env.pop(key)
+
+
+def assign(b: Builder, regs: list[Reg], words: list[Operand]) -> None:
+    # Copy first: a loop may swap its variables.
+    copies = [b.emit("move", word) if word in regs else word for word in words]
+    for reg, word in zip(regs, copies, strict=True):
+        b.effect("move", word, dest=reg)
+
+
+def write_loop(b: Builder, body: Callable[[], list[Edge]]) -> None:
+    """Write a loop around a body that returns its back edges.
+
+    Every variable is taken to be constant until a back edge shows otherwise, and then the
+    body is written again.
+    """
+    entry, mark, outer = b.here(), len(b.blocks), b.loops
+    shapes: dict[Hashable, Shape] = {}
+    lost: dict[Hashable, Value] = {}
+    labels = {key: (b.site, label(key)) for key in entry.env}
+    for key, value in entry.env.items():
+        if type(value) in (int, bool, Word) and labels[key] in b.types.varying:
+            shapes[key] = b.types.shape(value)
+    while True:
+        b.resume(Edge(entry.block, entry.env | lost))
+        b.step_into_new_block()
+        regs = {key: [Reg() for _ in range(size(shape))] for key, shape in shapes.items()}
+        carry(b, regs, shapes)
+        b.env |= {key: assemble(regs[key], shapes[key]) for key in shapes}
+        b.step_into_new_block()
+        header = Edge(b.block, dict(b.env))
+        b.loops, before = (*outer, header.block), b.loops_written
+        try:
+            edges = [edge for edge in body() if not edge.block.discarded]
+        finally:
+            b.loops = outer
+        if not generalize(b, header.env, edges, shapes, lost):
+            break
+        b.types.varying.update(labels[key] for key in shapes)
+        b.discard_from(mark)
+    for edge in edges:
+        b.resume(edge)
+        if b.loops_written > before:  # Short loops, nested, can run for hours.
+            b.poll()
+        carry(b, regs, shapes)
+        edge.block.targets = (header.block,)
+    b.loops_written += 1
+
+
+def carry(b: Builder, regs: dict[Hashable, list[Reg]], shapes: dict[Hashable, Shape]) -> None:
+    words = [word for key in regs for word in flatten(b, b.env[key], shapes[key])]
+    assign(b, [reg for group in regs.values() for reg in group], words)
+
+
+def generalize(
+    b: Builder, header: Env, edges: list[Edge], shapes: dict[Hashable, Shape], lost: Env
+) -> bool:
+    """Widen a loop's variables to cover its back edges. Return whether any changed."""
+    changed = False
+    for key, value in header.items():
+        values = [edge.env.get(key, UNBOUND) for edge in edges]
+        if value is UNBOUND or all(same(value, other) for other in values):
+            continue
+        try:
+            shape = common_shape(b, shapes.get(key), [value, *values], key)
+            changed |= key not in shapes or shape is not shapes[key]
+            shapes[key] = shape
+        except Refusal:
+            shapes.pop(key, None)
+            lost[key], changed = UNBOUND, True
+    return changed

@@ -1,0 +1,99 @@
+"""One inlined call: its parameters, its stack, and the ways through it that wait to be followed."""
+
+from __future__ import annotations
+
+import builtins
+import inspect
+import sys
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+from clew.compiler.frontend.builder import Builder, Edge
+from clew.compiler.frontend.listing import listing
+from clew.compiler.values import Body, Closure, Refusal, Value, make_tuple, tuple_items
+
+ITERATOR_SLOTS = 1 + (sys.version_info >= (3, 15))  # on the stack, where an index may lie above it
+RETURNED = 1 << 30  # the position that returns jump to
+RESULT = "return value"
+
+
+def is_internal(b: Builder, function: Closure) -> bool:
+    return str(function.globals.get("__name__")).startswith(b.library)
+
+
+class Frame:
+    """One inlined call. Its variables are in the env, as `(frame, name)`; so is its stack,
+    as `(frame, depth)`, except while a run of instructions is being followed."""
+
+    def __init__(self, b: Builder, function: Closure, on_yield: Body | None) -> None:
+        self.code = function.code
+        self.listing = listing(function.code)
+        self.globals = function.globals
+        self.cells = dict(zip(self.code.co_freevars, function.cells, strict=True))
+        self.internal = is_internal(b, function)
+        self.in_hook = b.in_hook or not self.internal
+        # What is learned about a hook holds for every step that calls it.
+        self.site: tuple[Hashable, ...] = b.site if b.in_hook or self.internal else ()
+        self.label = len(self.site), id(self.code)
+        self.on_yield = on_yield
+        self.waiting: defaultdict[int, list[Edge]] = defaultdict(list)  # edges, by their target
+        self.stack: list[Value] = []
+        self.keyword_names: tuple[str, ...] = ()
+        self.at = 0
+
+    def pop(self, count: int) -> list[Value]:
+        values = self.stack[len(self.stack) - count :]
+        del self.stack[len(self.stack) - count :]
+        return values
+
+    def load_global(self, name: str) -> Value:
+        if name not in self.globals and not hasattr(builtins, name):
+            raise Refusal(f"uses {name}, which is not defined")
+        return self.globals[name] if name in self.globals else getattr(builtins, name)
+
+
+def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Value]) -> Any:
+    code = function.code
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        raise Refusal(f"calls {code.co_name}, which takes **keywords")
+    positional = code.co_varnames[: code.co_argcount]
+    named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    defaults = zip(positional[::-1], (tuple_items(function.defaults) or ())[::-1], strict=False)
+    given = dict(zip(positional, args, strict=False))
+    variables = dict(defaults) | function.keyword_defaults | given | keywords
+    extra = args[len(positional) :]
+    if code.co_flags & inspect.CO_VARARGS:
+        variables[code.co_varnames[len(named)]], extra = make_tuple(extra), ()
+    allowed = set(named[code.co_posonlyargcount :]) - given.keys()
+    if extra or keywords.keys() - allowed or set(named) - variables.keys():
+        name = code.co_name.partition("_")[2] if is_internal(b, function) else code.co_name
+        raise Refusal(f"calls {name} with arguments that do not fit it")
+    return variables
+
+
+def return_from(b: Builder, frame: Frame, result: Value) -> None:
+    b.env = {
+        key: value
+        for key, value in b.env.items()
+        if not (isinstance(key, tuple) and key[0] is frame)
+    }
+    b.env[frame, RESULT] = result
+    frame.waiting[RETURNED].append(b.here())
+
+
+def spill(b: Builder, frame: Frame) -> None:
+    b.env |= {(frame, depth): value for depth, value in enumerate(frame.stack)}
+
+
+def unspill(b: Builder, frame: Frame) -> None:
+    frame.stack = []
+    while (frame, len(frame.stack)) in b.env:
+        frame.stack.append(b.env.pop((frame, len(frame.stack))))
+
+
+def jump(b: Builder, frame: Frame, target: int) -> None:
+    spill(b, frame)
+    for name in frame.listing.dead[target]:
+        b.env.pop((frame, name), None)
+    frame.waiting[target].append(b.here())

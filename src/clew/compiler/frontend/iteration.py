@@ -1,0 +1,212 @@
+"""Loops over anything that can be iterated."""
+
+from __future__ import annotations
+
+from enum import EnumType
+from functools import partial
+from typing import Any
+
+from clew.compiler.frontend.arrays import is_array
+from clew.compiler.frontend.builder import Builder, Edge
+from clew.compiler.frontend.constants import (
+    has_unknown_order,
+    is_constant,
+    is_unchanged,
+    is_written,
+    sequence_type,
+)
+from clew.compiler.frontend.containers import letters_of
+from clew.compiler.frontend.flow import cases, each_option
+from clew.compiler.frontend.memory import spelling_of
+from clew.compiler.frontend.registry import handles
+from clew.compiler.library import prelude, primitives, tables
+from clew.compiler.library.primitives import is_shuffled
+from clew.compiler.shapes import LONGEST_ROW, regions
+from clew.compiler.values import (
+    ANYTHING,
+    SETS,
+    Body,
+    Either,
+    Ref,
+    Refusal,
+    Row,
+    Span,
+    Stream,
+    Symbolic,
+    Unreachable,
+    Value,
+    View,
+    bounds_of,
+    describe,
+    is_built_text,
+    is_text,
+    make_tuple,
+    tuple_items,
+)
+
+SET_ORDER = "depends on the order of a set that a hook builds or changes (sort it first)"
+SHORT_LOOP = 1 << 12  # needs no polling for Ctrl-C
+UNROLLED_OPS = {False: 400, True: 2000}  # usually, and where unrolling is eager
+
+
+class Pile(Symbolic):
+    """The items of a tuple in the making, while their number is known."""
+
+    def __init__(self, items: tuple[Value, ...]) -> None:
+        self.items = items
+
+
+class Uneven(Exception):
+    """The number of items depends on the run."""
+
+
+def iterate(b: Builder, items: Value, body: Body) -> None:
+    """Write `for item in items: body(item)`."""
+    if isinstance(items, Stream):
+        use_up(b, items)
+        return items.feed(body)
+    if isinstance(items, Either):
+        return each_option(b, items, lambda option: iterate(b, option, body))
+    if items is ANYTHING or items is None:
+        raise b.fail() if items is None else Unreachable
+    items = as_ordered(b, items)
+    known: Any = tuple_items(items)
+    if type(items) is range or (type(items) is list and not is_written(b, items)):
+        known = items
+    if known is not None and (items := unroll(b, items, known, body)) is None:
+        return None
+    if type(items) in (range, Span):
+        long = isinstance(items, Span) or bool(items[SHORT_LOOP:])
+        items = b.call(prelude.each_in_range, *bounds_of(items), long)
+    elif sequence_type(items) in (list, tuple):
+        items = b.call(prelude.each_item, items)
+    elif not isinstance(items, Stream):
+        raise Refusal(f"loops over {describe(items)}")
+    return iterate(b, items, body)
+
+
+def use_up(b: Builder, stream: Stream) -> None:
+    used = stream.used_in and not stream.used_in.discarded
+    if used or stream.loops[: len(b.loops)] != b.loops:
+        raise Refusal("may use an iterator twice")
+    stream.used_in = b.block
+
+
+def as_ordered(b: Builder, items: Value) -> Value:
+    """A string, enum, array, set or dict as a tuple or stream of what a loop over it sees."""
+    if is_array(items):
+        return b.call(prelude.each_row, items)
+    if is_built_text(items):
+        return b.call(map, chr, spelling_of(b, items))
+    if is_text(items) or type(items) is bytes:
+        return letters_of(b, items)
+    if type(items) is EnumType:
+        return tuple(items)
+    if sequence_type(items) is dict:
+        items = View(items, "keys")
+    if isinstance(items, View):
+        table, part = items.table, items.part
+        if is_unchanged(b, table):
+            return b.types.memo(table, part, lambda: tuple(getattr(table, part)()))
+        return b.call(tables.each_entry, table, part)
+    if has_unknown_order(b, items):
+        raise Refusal(SET_ORDER)
+    if sequence_type(items) not in SETS:
+        return items
+    if isinstance(items, Ref):
+        return b.call(prelude.each_item, items)
+    return b.types.memo(items, "members", lambda: tuple(items))
+
+
+@handles(primitives.any_order)
+def in_any_order(b: Builder, items: Value, ranking: bool = False) -> Value:
+    """The items, for a loop that takes them all, changes nothing, and ends the same way in
+    any order. One that ranks them cannot take sets, nor lists that tie and then change."""
+    if not is_shuffled(b, items):
+        return items
+    stream = items if type(items) is Stream else b.call(prelude.each_item, items)
+
+    def feed(body: Body) -> None:
+        def checked(item: Value) -> None:
+            held = regions(b.types.shape(item)) if ranking else ()
+            if any(region.type in SETS or region.written for region in held):
+                raise Refusal(SET_ORDER)
+            body(item)
+
+        use_up(b, stream)
+        effects = len(b.writes), b.shared_writes
+        (stream.any_order or stream.feed)(checked)
+        if stream is items and effects != (len(b.writes), b.shared_writes):
+            raise Refusal(SET_ORDER)
+
+    return Stream(feed, stream.loops)
+
+
+def unroll(b: Builder, items: Value, known: Any, body: Body) -> Value:
+    """Write the body out for each known item while that stays short. Return the rest."""
+    eager = b.in_lanes or b.raw  # where a constant is worth much more than a loop variable
+    if known[64 if eager else LONGEST_ROW :] and not isinstance(items, Row):
+        return known
+    types = set(map(type, known))
+    alike = len(types) == 1 and (
+        types <= {list, set, dict} or all(is_constant(b, each) for each in known)
+    )
+    must = b.piling or isinstance(items, Row) or not alike
+    site = b.site, eager, len(known)
+    if not must and (site in b.types.long_loops or (type(items) is range and not eager)):
+        return known
+    before = b.written_ops
+    for done, item in enumerate(known, 1):
+        body(item)
+        expected = (b.written_ops - before) * len(known) // done
+        if not must and known[done + 1 :] and expected > UNROLLED_OPS[eager]:
+            b.types.long_loops.add(site)
+            return tuple(known[done:]) if type(known) is list else known[done:]
+    return None
+
+
+@handles(tuple, folds=True)
+def builtin_tuple(b: Builder, items: Value = (), /) -> Value:
+    if isinstance(items, Either):
+        return cases(b, items, partial(builtin_tuple, b))
+    if sequence_type(items) is tuple:
+        return items if isinstance(items, Ref) else make_tuple(tuple_items(items))
+    entry, mark, key = b.here(), len(b.blocks), object()
+
+    def pile() -> tuple[Value, ...]:
+        if not isinstance(b.env.get(key), Pile):
+            raise Uneven
+        return b.env.pop(key).items  # type: ignore[no-any-return]
+
+    def add(item: Value) -> None:
+        b.env[key] = Pile((*pile(), item))
+
+    piling, b.piling = b.piling, True
+    try:
+        b.resume(Edge(entry.block, entry.env | {key: Pile(())}))
+        b.step_into_new_block()
+        iterate(b, items, add)
+        return make_tuple(pile())
+    except Uneven:
+        b.discard_from(mark)
+    finally:
+        b.piling = piling
+    b.resume(entry)
+    b.step_into_new_block()
+    return b.call(prelude.collect, tuple, items)
+
+
+@handles(primitives.indexable)
+def as_indexable(b: Builder, items: Value) -> Value:
+    if isinstance(items, Either):
+        return cases(b, items, partial(as_indexable, b))
+    if (
+        type(items) in (range, Span)
+        or sequence_type(items) in (list, tuple)
+        or is_text(items)
+        or is_array(items)
+    ):
+        return items
+    if type(items) is bytes or is_unchanged(b, items.table if type(items) is View else items):
+        return as_ordered(b, items)
+    raise b.fail() if items is None else Refusal(f"zips or reverses {describe(items)}")

@@ -1,0 +1,243 @@
+"""Values as words, and sequences in the heap.
+
+Each has a header of three words: length, address of items, capacity. New ones come from an arena,
+which the caller may take back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.scalars import as_float, as_int, fault_on_atom, holds_atom
+from clew.compiler.ir import Fault, Operand, Pointer, Reg
+from clew.compiler.shapes import (
+    FIRST_ATOM,
+    HEADER,
+    ITEMS,
+    LENGTH,
+    Region,
+    RowShape,
+    Shape,
+    regions,
+    size,
+)
+from clew.compiler.values import (
+    ANYTHING,
+    DICTS,
+    SETS,
+    Kind,
+    Maybe,
+    Ref,
+    Refusal,
+    Row,
+    Symbolic,
+    Unreachable,
+    Value,
+    Word,
+    code_points,
+    describe,
+    is_numpy,
+    is_text,
+)
+from clew.results import NotCompilable
+
+
+def displaced(b: Builder, base: Operand, words: Operand) -> Operand:
+    return b.emit("offset", base, words) if words != 0 else base
+
+
+def scaled(b: Builder, count: Operand, words: int) -> Operand:
+    if isinstance(count, int):
+        return count * words
+    return count if words == 1 else b.emit("mul", count, words)
+
+
+def assemble(words: Iterable[Reg], shape: Shape) -> Value:
+    words = iter(words)
+    if isinstance(shape, Kind):
+        word = Word(next(words), shape)
+        return None if shape is Kind.NONE else word
+    if isinstance(shape, Region):
+        return Ref(next(words), shape)
+    if isinstance(shape, RowShape):
+        items = tuple(assemble(words, item) for item in shape.items)
+        if shape.cls is Maybe:
+            return Maybe(items[0].reg, [None, items[1]])
+        return Row(items, shape.cls)
+    return ANYTHING if shape is None else shape.value
+
+
+def flatten(b: Builder, value: Value, shape: Shape) -> list[Operand]:
+    if value is ANYTHING or not isinstance(value, Symbolic):
+        return b.types.words(value, shape)
+    if isinstance(shape, Kind):
+        assert isinstance(value, Word)
+        if shape is not value.kind and shape & Kind.REAL:
+            return [as_float(b, value)]
+        if shape is not value.kind and shape & Kind.ATOM and not value.kind & Kind.ATOM:
+            fault_on_atom(b, value)
+        return [value.reg]
+    if isinstance(shape, Region):
+        sequence = build_sequence(b, shape, value.items) if type(value) is Row else as_ref(b, value)
+        return [sequence.address]
+    assert isinstance(shape, RowShape)
+    if type(value) is Maybe:
+        return [value.tag, *flatten(b, value.options[1], shape.items[1])]
+    if shape.cls in (Maybe, str):
+        items = (True, value) if shape.cls is Maybe else (spelling_of(b, value),)
+    else:
+        assert type(value) is Row
+        items = value.items
+    pairs = zip(items, shape.items, strict=True)
+    return [word for item, inner in pairs for word in flatten(b, item, inner)]
+
+
+def tabulated(
+    b: Builder, atom: Word, key: Hashable, function: Callable[[Any], Any], item: Shape = None
+) -> Value:
+    """What a function gives for an atom, from a table of its answers for all of them."""
+    if not atom.kind & Kind.ATOM:
+        raise b.fail()
+    table = b.types.table(key, function, item)
+    b.check(holds_atom(b, atom))
+    at = displaced(b, atom.reg, -FIRST_ATOM)
+    b.check(load_item(b, as_ref(b, table.defined), at).reg)
+    return load_item(b, as_ref(b, table.values), at)
+
+
+def spelling_of(b: Builder, text: Value) -> Value:
+    if type(text) is Word:
+        return tabulated(b, text, code_points, code_points, b.types.spellings())
+    if not is_text(text):
+        raise Refusal(f"uses {describe(text)} as a string")
+    return code_points(text) if type(text) is str else text.items[0]
+
+
+def allocate(b: Builder, words: Operand) -> Reg:
+    if b.in_lanes:  # Not a Refusal, which a caller might catch only to translate more in vain.
+        raise NotCompilable("lanes have no arena")
+    b.allocates = True
+    address = b.emit("get", note="arena_top")
+    room = b.emit("sub", b.emit("get", note="arena_end"), address)
+    b.check(b.emit("below", words, room), Fault.ROOM)
+    b.effect("set", displaced(b, address, words), note="arena_top")
+    return address
+
+
+def pin(b: Builder, container: Ref) -> None:
+    """Keep all that is allocated so far, if an older container now points to some of it."""
+    top, floor = (b.emit("get", note=c) for c in ("arena_top", "arena_floor"))
+    ages = (b.emit("lt", container.address, mark) for mark in (b.arena_at_entry, floor))
+    older = b.emit("or", *ages)
+    b.effect("set", b.emit("select", older, top, floor), note="arena_floor")
+
+
+def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
+    if region.find().item is None:
+        # In a register, so that a first pass does not take it to stay empty.
+        return Ref(b.emit("move", Pointer((), region)), region)
+    b.types.mark(region, "allocated")
+    words = scaled(b, capacity, size(region.find().item))
+    address = allocate(b, b.emit("add", words, HEADER))
+    for field, word in enumerate([length, displaced(b, address, HEADER), capacity]):
+        b.effect("store", displaced(b, address, field), word)
+    return Ref(address, region)
+
+
+def build_sequence(b: Builder, region: Region, items: tuple[Value, ...]) -> Ref:
+    b.types.absorb(region, map(b.types.shape, items))
+    sequence = new_sequence(b, region, len(items), len(items))
+    for index, item in enumerate(items):
+        store_item(b, sequence, index, item)
+    return sequence
+
+
+def as_ref(b: Builder, sequence: Value) -> Ref:
+    if isinstance(sequence, Ref):
+        return sequence
+    if type(sequence) not in (list, tuple, *SETS, *DICTS):
+        raise Refusal(f"uses {describe(sequence)} as a list")
+    region = b.types.region_of(sequence)
+    return Ref(Pointer(sequence, region), region)
+
+
+def settled(sequence: Ref) -> Any:
+    """The constant behind a reference, if its length never changes."""
+    fixed = isinstance(sequence.address, Pointer) and not sequence.region.find().resized
+    return sequence.address.value if fixed else None  # type: ignore[union-attr]
+
+
+def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
+    for loop in b.unordered:
+        loop.measured.add(sequence.region)
+    constant = settled(sequence)
+    if field == ITEMS and not sequence.region.find().resized:
+        return displaced(b, sequence.address, HEADER)
+    if field != ITEMS and (constant is not None or sequence.region.find().item is None):
+        return len(constant or ())
+    note = (sequence.region, None) if field == LENGTH else None
+    return b.emit("load", displaced(b, sequence.address, field), note=note)
+
+
+def item_addresses(b: Builder, sequence: Ref, index: Operand) -> list[Operand]:
+    words = size(sequence.region.find().item)
+    first = displaced(b, read_header(b, sequence, ITEMS), scaled(b, index, words))
+    return [displaced(b, first, word) for word in range(words)]
+
+
+def load_item(b: Builder, sequence: Ref, index: Operand) -> Value:
+    """The item at an index that is known to be in range."""
+    item = sequence.region.find().item
+    if item is None:
+        raise Unreachable
+    addresses = item_addresses(b, sequence, index)
+    return assemble(
+        [
+            b.emit("load", address, note=(sequence.region, at))
+            for at, address in enumerate(addresses)
+        ],
+        item,
+    )
+
+
+def store_item(b: Builder, sequence: Ref, index: Operand, value: Value) -> None:
+    b.types.absorb(sequence.region, [b.types.shape(value)])
+    b.types.mark(sequence.region, "filled")
+    item = sequence.region.find().item
+    words = flatten(b, value, item)
+    for address, word in zip(item_addresses(b, sequence, index), words, strict=True):
+        b.effect("store", address, word)
+    if regions(item):
+        pin(b, sequence)
+
+
+def mark_written(b: Builder, sequence: Ref) -> None:
+    region = sequence.region.find()
+    if region.type in (tuple, frozenset):
+        raise b.fail()
+    b.writes.append(region)
+    b.types.mark(region, "written", b.line)
+
+
+def checked_index(b: Builder, index: Value, length: Value) -> Operand:
+    """An index counted from the front, checked."""
+    if is_numpy(index) and Kind.BOOL in index.kind:
+        raise Refusal("uses a NumPy bool as an index")
+    i, n = as_int(b, index), as_int(b, length)
+    if isinstance(i, int) and isinstance(n, int):
+        return b.evaluate(range(n).__getitem__, i)  # type: ignore[no-any-return]
+    if isinstance(i, int):
+        i = b.emit("sub", n, -i) if i < 0 else i
+    else:
+        i = b.emit("offset", i, b.emit("select", b.emit("lt", i, 0), n, 0))
+    b.check(b.emit("below", i, n))
+    return i
+
+
+def to_change(b: Builder, container: Value) -> Ref:
+    ref = as_ref(b, container)
+    mark_written(b, ref)
+    b.types.mark(ref.region, "resized")
+    return ref

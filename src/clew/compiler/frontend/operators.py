@@ -1,0 +1,351 @@
+"""Python's operators, on numbers and sequences."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import partial
+
+from clew.compiler.frontend.arrays import as_strided, is_array
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.constants import (
+    IMMUTABLE,
+    NOT_FOLDED,
+    fold,
+    is_unchanged,
+    sequence_type,
+)
+from clew.compiler.frontend.flow import by_cases, common_shape
+from clew.compiler.frontend.memory import as_ref, flatten, read_header, spelling_of
+from clew.compiler.frontend.registry import handles
+from clew.compiler.frontend.scalars import (
+    LONGEST_SHIFT,
+    REAL_OPS,
+    arithmetic,
+    as_float,
+    as_int,
+    as_value,
+    emit_test,
+    kind_of,
+    real_arithmetic,
+)
+from clew.compiler.ir import Fault
+from clew.compiler.library import methods, prelude, primitives, tables
+from clew.compiler.shapes import FIRST_ATOM, LENGTH
+from clew.compiler.values import (
+    ANYTHING,
+    SETS,
+    Bag,
+    Either,
+    Kind,
+    Ref,
+    Refusal,
+    Row,
+    Span,
+    Symbolic,
+    Unreachable,
+    Value,
+    View,
+    Word,
+    as_row,
+    describe,
+    equals_only_itself,
+    is_atom,
+    is_built_text,
+    is_counter,
+    is_number,
+    is_numpy,
+    is_plain_object,
+    is_real,
+    is_text,
+    make_tuple,
+    overrides,
+    tuple_items,
+)
+
+ARITHMETIC = {
+    "+": "add", "-": "sub", "*": "mul", "//": "floordiv", "%": "mod", "**": "pow", "/": "truediv",
+    "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift", "@": "matmul",
+}  # fmt: skip
+COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "gt", ">=": "ge"}
+SET_OPERATORS = {
+    "|": (tables.set_union, tables.set_update),
+    "&": (tables.set_intersection, tables.set_intersection_update),
+    "-": (tables.set_difference, tables.set_difference_update),
+    "^": (tables.set_symmetric_difference, tables.set_symmetric_difference_update),
+}  # with the forms that work in place
+
+
+@by_cases
+def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    in_place, symbol = symbol.endswith("="), symbol.removesuffix("=")
+    name = ARITHMETIC[symbol]
+    if type(left) not in (Word, int):
+        if in_place and sequence_type(left) in (list, set, dict):
+            return update_in_place(b, symbol, left, right)
+        if (row := as_row(left)) and overrides(row.cls, f"__{name}__"):
+            return overloaded(b, row.cls, name, left, right)
+    if name in ("pow", "lshift") and type(right) is int and right >= LONGEST_SHIFT:
+        raise b.fail()  # Python may never get here, and the number would take an age.
+    if (result := fold(b, getattr(operator, f"__{name}__"), left, right)) is not NOT_FOLDED:
+        return result
+    if symbol == "+" and is_text(left) and is_text(right):
+        return Row((binary(b, "+", *map(partial(spelling_of, b), (left, right))),), str)
+    if symbol == "*" and (is_text(left) or is_text(right)):
+        text, times = (left, right) if is_text(left) else (right, left)
+        return Row((combine(b, "*", spelling_of(b, text), times),), str)
+    if is_numpy(left) or is_numpy(right):
+        return in_numpy(b, partial(binary, b), symbol, left, right)
+    if not (is_number(left) and is_number(right)):
+        return combine(b, symbol, left, right)
+    if name == "truediv" or (name in REAL_OPS and (is_real(left) or is_real(right))):
+        return real_arithmetic(b, name, left, right)
+    x, y = as_int(b, left), as_int(b, right)
+    if name == "matmul":
+        raise b.fail()
+    if name == "pow":
+        return b.call(prelude.power, as_value(x), as_value(y))
+    kind = Kind.INT
+    if name in ("and", "or", "xor") and Kind.BOOL in (one := kind_of(b, left)):
+        other = kind_of(b, right)
+        kind = Kind.BOOL if one is other is Kind.BOOL else kind | other & Kind.BOOL
+    return Word(arithmetic(b, name, x, y), kind)
+
+
+def overloaded(b: Builder, cls: type, name: str, left: Value, right: Value) -> Value:
+    """An operator that a record's class defines, as a vector's does."""
+    other = right.cls if type(right) is Row else type(right)
+    plain = not (overrides(cls, f"__i{name}__") or overrides(other, f"__r{name}__"))
+    result = b.call(getattr(cls, f"__{name}__"), left, right) if plain else NotImplemented
+    if result is NotImplemented or type(result) is Either:
+        raise Refusal(f"needs more than {cls.__name__}.__{name}__ for one operator")
+    return result
+
+
+def in_numpy(b: Builder, operation: Callable[..., Value], symbol: str, *operands: Value) -> Value:
+    """An operator on NumPy's numbers, where it does what it would on Python's."""
+    if not all(is_number(value) or is_atom(value) for value in operands):
+        raise Refusal(f"applies {symbol} to {' and '.join(map(describe, operands))}")
+    logical = symbol in ("&", "|", "^", *COMPARISONS)
+    if not logical and all(Kind.BOOL in kind_of(b, value) for value in operands):
+        raise Refusal(f"applies {symbol} to NumPy's bools (convert them with `bool`)")
+    if symbol == "**" and any(map(is_real, operands)):
+        raise Refusal("applies ** to NumPy's floats (convert them with `float`)")
+    result = operation(symbol, *map(partial(numpy_operand, b), operands))
+    if not isinstance(result, Word):
+        result = Word(b.emit("move", as_int(b, result)), kind_of(b, result))
+    return Word(result.reg, result.kind | Kind.NUMPY)
+
+
+def numpy_operand(b: Builder, value: Value) -> Value:
+    """As Python's number. NumPy raises on one beyond 64 bits, so no bit of it goes unseen."""
+    if type(value) is int and value.bit_length() > 63:
+        raise b.fail()
+    if type(value) is not Word:
+        return value
+    return Word(b.emit("shr", value.reg, 0), value.kind & ~Kind.NUMPY)
+
+
+@by_cases
+def unary(b: Builder, symbol: str, value: Value) -> Value:
+    if is_numpy(value):
+        return in_numpy(b, partial(unary, b), symbol, value)
+    if as_row(value):  # whose class may define this, or else the operators used for it here
+        raise Refusal(f"applies {symbol} to {describe(value)}")
+    if symbol == "+":
+        return value if is_real(value) else as_value(as_int(b, value))
+    if symbol == "~":
+        return binary(b, "^", value, -1)
+    has_signed_zero = is_real(value) and not kind_of(b, value) & Kind.WHOLE
+    return binary(b, "*", -1, value) if has_signed_zero else binary(b, "-", 0, value)
+
+
+def combine(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    one, other = sequence_type(left), sequence_type(right)
+    if symbol == "+" and one is other in (list, tuple):
+        first, second = tuple_items(left), tuple_items(right)
+        if first is not None and second is not None:
+            return make_tuple(first + second)
+        if first == () and isinstance(right, Ref):
+            return right
+        return b.call(prelude.concatenate, one, left, right)
+    if symbol == "*" and one in (list, tuple) and is_number(right):
+        return b.call(prelude.repeat, one, left, as_value(as_int(b, right)))
+    if symbol == "*" and other in (list, tuple) and is_number(left):
+        return combine(b, "*", right, left)
+    if symbol in SET_OPERATORS and one in SETS and other in SETS:
+        return b.call(SET_OPERATORS[symbol][0], left, right)
+    if symbol in "+-" and is_counter(left) and is_counter(right):
+        return b.call(tables.counter_sum, left, right, 1 if symbol == "+" else -1)
+    if symbol == "|" and one is other is dict and not (is_counter(left) or is_counter(right)):
+        return update_in_place(b, "|", b.call(dict, left), right)
+    raise Refusal(f"applies {symbol} to {describe(left)} and {describe(right)}")
+
+
+def update_in_place(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    cls = sequence_type(left)
+    if cls is list and symbol == "+":
+        b.call(methods.list_extend, left, right)
+    elif cls is set and symbol in SET_OPERATORS and sequence_type(right) in SETS:
+        b.call(SET_OPERATORS[symbol][1], left, right)
+    elif cls is dict and symbol == "|" and not is_counter(left):
+        b.call(tables.dict_update, left, right)
+    else:
+        raise Refusal(f"applies {symbol}= to {describe(left)}")
+    return left
+
+
+@handles(len, folds=True)
+@by_cases
+def length_of(b: Builder, value: Value, /) -> Value:
+    if is_array(value):
+        return as_strided(b, value).axes[0][0]
+    if isinstance(value, Span):
+        return b.call(prelude.range_length, *value.bounds)
+    if (items := tuple_items(value)) is not None:
+        return len(items)
+    if type(value) in IMMUTABLE or is_unchanged(b, value):
+        return b.evaluate(len, value)
+    if is_text(value) or isinstance(value, View):
+        return length_of(b, value.table if type(value) is View else spelling_of(b, value))
+    return as_value(read_header(b, as_ref(b, value), LENGTH))
+
+
+@by_cases
+def truth_of(b: Builder, value: Value) -> Value:
+    if type(value) is bool or (type(value) is Word and value.kind is Kind.BOOL):
+        return value
+    if type(value) is Word:
+        if is_real(value):
+            return negation(b, emit_test(b, "feq", value.reg, 0))
+        result = b.emit("ne", value.reg, 0)
+        for empty in (FIRST_ATOM, FIRST_ATOM + 1) if value.kind & Kind.ATOM else ():
+            result = b.emit("and", result, b.emit("ne", value.reg, empty))
+        return Word(result, Kind.BOOL)
+    if sequence_type(value) or type(value) in (Span, View) or is_built_text(value):
+        return truth_of(b, length_of(b, value))
+    if (result := fold(b, bool, value)) is not NOT_FOLDED:
+        return result
+    cls = value.cls if type(value) is Row else type(value)
+    if (as_row(value) or is_plain_object(value)) and not {"__bool__", "__len__"} & {*dir(cls)}:
+        return True
+    raise Refusal(f"tests the truth of {describe(value)}")
+
+
+def negation(b: Builder, value: Value) -> Value:
+    value = truth_of(b, value)
+    return emit_test(b, "eq", value.reg, 0) if isinstance(value, Word) else not value
+
+
+@handles(primitives.require)
+def require_true(b: Builder, condition: Value, fault: Fault = Fault.RAISES) -> None:
+    b.check(as_int(b, truth_of(b, condition)), fault)
+
+
+@by_cases
+def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    name = COMPARISONS[symbol]
+    if (result := fold(b, getattr(operator, name), left, right)) is not NOT_FOLDED:
+        return result
+    if is_numpy(left) or is_numpy(right):
+        return in_numpy(b, partial(compare, b), symbol, left, right)
+    if name in ("eq", "ne"):
+        equal = equals(b, left, right)
+        return equal if name == "eq" else negation(b, equal)
+    if name in ("gt", "ge"):
+        left, right, name = right, left, name.replace("g", "l")
+    if is_text(left) and is_text(right):
+        left, right = spelling_of(b, left), spelling_of(b, right)
+    if is_real(left) or is_real(right):
+        return emit_test(b, f"f{name}", as_float(b, left), as_float(b, right))
+    if is_number(left) or is_number(right):
+        return emit_test(b, name, as_int(b, left), as_int(b, right))
+    return in_sequence(b, name, left, right)
+
+
+def in_sequence(b: Builder, name: str, left: Value, right: Value) -> Value:
+    first, second = tuple_items(left), tuple_items(right)
+    if (
+        first is not None
+        and second is not None
+        and all(is_whole(b, each) for each in first + second)
+    ):
+        result = getattr(operator, name)(len(first), len(second))
+        for one, other in reversed(list(zip(first, second, strict=False))):
+            tied = binary(b, "&", compare(b, "==", one, other), result)
+            result = binary(b, "|", compare(b, "<", one, other), tied)
+        return result
+    if sequence_type(left) is sequence_type(right) in (list, tuple):
+        return b.call(prelude.precedes, left, right, name == "le")
+    if sequence_type(left) in SETS and sequence_type(right) in SETS:
+        return b.call(tables.is_subset, left, right, name == "le")
+    raise Refusal(f"puts {describe(left)} and {describe(right)} in order")
+
+
+def is_whole(b: Builder, value: Value) -> bool:
+    return is_number(value) and kind_of(b, value) in Kind.WHOLE
+
+
+def family_of(b: Builder, value: Value) -> type | None:
+    """Values of different families are never equal. None where `==` does not compile."""
+    if is_number(value) or is_atom(value):
+        return None if Kind.CUSTOM in kind_of(b, value) else Word
+    if cls := sequence_type(value):
+        return set if cls in SETS else None if cls in (dict, Bag) else cls
+    if row := as_row(value):
+        return row.cls
+    return Word if is_plain_object(value) and equals_only_itself(value) else None
+
+
+def equals(b: Builder, left: Value, right: Value) -> Value:
+    left, right = b.types.snapshot(left), b.types.snapshot(right)
+    one, other = family_of(b, left), family_of(b, right)
+    if one is None or other is None:
+        raise Refusal(f"compares {describe(left)} with {describe(right)}")
+    if str in (one, other) and all(is_text(v) or type(v) is Word for v in (left, right)):
+        return compare(b, "==", spelling_of(b, left), spelling_of(b, right))
+    if one is not other:
+        return False
+    if one is Word:
+        return same_word(b, left, right)
+    if one is set:
+        return b.call(tables.same_members, left, right)
+    first, second = as_row(left), as_row(right)
+    if first is None or second is None:
+        return b.call(prelude.same_items, left, right)
+    result = len(first.items) == len(second.items)
+    for pair in zip(first.items, second.items, strict=True) if result else ():
+        result = binary(b, "&", result, compare(b, "==", *pair))
+    return result
+
+
+def same_word(b: Builder, left: Value, right: Value) -> Value:
+    if is_real(left) or is_real(right):
+        numbers = is_number(left) and is_number(right)
+        return numbers and emit_test(b, "feq", as_float(b, left), as_float(b, right))
+    if Word not in (type(left), type(right)):
+        return left is right  # not folded, so one is an object
+    shape = common_shape(b, None, (left, right), None)
+    return emit_test(b, "eq", *flatten(b, left, shape), *flatten(b, right, shape))
+
+
+@by_cases
+def identical(b: Builder, left: Value, right: Value) -> Value:
+    """`is`, where it does not depend on how CPython stores values."""
+    if left is ANYTHING or right is ANYTHING:
+        raise Unreachable
+    for one, other in (left, right), (right, left):
+        if type(one) is Word and not one.kind & (Kind.WHOLE | Kind.REAL | Kind.TEXT):
+            if type(other) is Word:
+                return same_word(b, one, other)
+        elif (is_atom(one) and type(one) is not str) or is_plain_object(one):
+            if type(other) is Word and as_row(one) is None:
+                return bool(other.kind & Kind.ATOM) and same_word(b, other, one)
+            is_snapshot = type(other) is Row and other.cls is type(one)  # perhaps of this one
+            if as_row(one) is None and type(other) is not Symbolic and not is_snapshot:
+                return other is one
+        elif type(one) is bool and b.types.shape(other) is Kind.BOOL:
+            return compare(b, "==", one, other)
+    if callable(left) and not isinstance(right, Symbolic):
+        return left is right
+    raise Refusal("uses `is` on numbers, strings, records or containers")

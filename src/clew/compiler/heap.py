@@ -1,0 +1,167 @@
+"""Lays a problem's data out as words, and reads values back."""
+
+from __future__ import annotations
+
+import math
+import struct
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from clew.compiler.ir import Function, Operand, Pointer
+from clew.compiler.shapes import (
+    FIRST_ATOM,
+    HEADER,
+    ITEMS,
+    LENGTH,
+    Fixed,
+    Region,
+    RowShape,
+    Shape,
+    items_of,
+    leaves,
+    regions,
+    size,
+)
+from clew.compiler.typestate import TypeState
+from clew.compiler.values import Kind, Maybe
+
+LONGEST = (1 << 31) - 1
+TYPECODES = {(32, True): "i", (32, False): "I", (64, True): "q", (64, False): "Q"}
+
+
+class Format(NamedTuple):
+    """How a word is stored."""
+
+    bits: int
+    signed: bool = True
+
+    def holds(self, numbers: Sequence[int]) -> bool:
+        low = -(1 << self.bits - 1) if self.signed else 0
+        return low <= min(numbers, default=0) and max(numbers, default=0) < low + (1 << self.bits)
+
+    def pack(self, words: Iterable[int]) -> bytes:
+        if self in TYPECODES:
+            return array(TYPECODES[self], words).tobytes()
+        return b"".join(word.to_bytes(self.bits // 8, "little", signed=True) for word in words)
+
+    def unpack(self, data: memoryview) -> list[int]:
+        if self in TYPECODES:
+            return data.cast("B").cast(TYPECODES[self]).tolist()  # type: ignore[call-overload, no-any-return]
+        raw, step = data.tobytes(), self.bits // 8
+        starts = range(0, len(raw), step)
+        return [int.from_bytes(raw[at : at + step], "little", signed=True) for at in starts]
+
+
+class Limits(NamedTuple):
+    """What a load can give, and the addresses that it can come from, if they are known."""
+
+    low: int
+    high: int
+    addresses: range | None = None
+
+
+class HeapImage:
+    """The heap before any code has run: all that some functions and one `root` value point to.
+    Making it gives the functions their addresses, and tells each load what it can read."""
+
+    def __init__(
+        self, types: TypeState, functions: list[Function], root: Any, shape: Shape
+    ) -> None:
+        self.types = types
+        self.words = [0]  # what a lane reads when it has nothing to read
+        self.addresses: dict[tuple[Any, Region], int] = {}
+        self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
+        self.spans: dict[Region, list[int]] = defaultdict(list)
+        self.unfilled: list[tuple[Any, Region, int]] = []
+        for function in functions:
+            for op in function.ops():
+                op.args = tuple(self.place(a) if isinstance(a, Pointer) else a for a in op.args)
+        self.root = self.encode(root, shape) or [0]
+        while self.unfilled:
+            self.fill(*self.unfilled.pop())
+        for region in set().union(*map(regions, types.optional)):
+            self.seen[region, None].append(0)  # what a guess at address 0 reads
+        for op in (op for function in functions for op in function.ops()):
+            if op.name == "load" and op.note:
+                op.note = self.limits(op.note[0].find(), op.note[1])
+        self.extremes = [pick(self.words + self.root) for pick in (min, max)]
+
+    def encode(self, value: Any, shape: Shape) -> list[int]:
+        words: list[Operand] = self.types.words(value, shape)
+        return [self.place(word) if isinstance(word, Pointer) else word for word in words]  # type: ignore[misc]
+
+    def place(self, pointer: Pointer) -> int:
+        value, region = pointer.value, pointer.region.find()
+        region.rely_on()
+        try:
+            shared = type(value) is not list and len(value) < 100
+            key = (value, repr(value)) if shared else id(value), region
+            hash(key)
+        except TypeError:
+            key = id(value), region
+        if key not in self.addresses:
+            address = self.addresses[key] = len(self.words)
+            capacity = len(value) + 16 * region.resized
+            self.words += [len(value), address + HEADER, capacity]
+            self.words += [0] * (capacity * size(region.item))
+            self.unfilled.append((value, region, address + HEADER))
+        return self.addresses[key]
+
+    def fill(self, value: Any, region: Region, at: int) -> None:
+        item, width = region.item, size(region.item)
+        if (item is Kind.INT or item is Kind.BOOL) and set(map(type, value)) <= {int, bool}:
+            words = list(value)
+        elif item is Kind.TEXT and set(map(type, value)) == {str}:
+            words = list(map(self.types.atom, value))
+        else:
+            words = [word for one in items_of(value) for word in self.encode(one, item)]
+        self.words[at : at + len(words)] = words
+        self.spans[region] += at, at + len(words)
+        self.seen[region, None].append(len(value))
+        for word in range(width if words else 0):
+            column = words[word::width]
+            self.seen[region, word] += min(column), max(column)
+
+    def limits(self, region: Region, word: int | None) -> Limits | None:
+        """The least and greatest that a word of an item can be, or for None the length."""
+        spans = self.spans[region]
+        fixed = spans and not (region.allocated or region.resized or word is None)
+        addresses = range(min(spans), max(spans)) if fixed else None
+        if word is not None and leaves(region.item)[word] is Kind.BOOL:
+            return Limits(0, 1, addresses)
+        changes = region.allocated or region.resized if word is None else region.filled
+        if changes or not self.seen[region, word]:
+            return Limits(0, LONGEST) if word is None else None
+        return Limits(
+            int(min(self.seen[region, word])), int(max(self.seen[region, word])), addresses
+        )
+
+    def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:
+        def read(address: int, count: int) -> list[int]:
+            cells = format.bits // 64
+            return format.unpack(heap[address * cells : (address + count) * cells])
+
+        if isinstance(shape, RowShape):
+            items = [self.decode(words, item, heap, format) for item in shape.items]
+            if shape.cls is str:
+                return "".join(map(chr, items[0]))
+            if shape.cls is Maybe:
+                return items[1] if items[0] else None
+            return tuple(items) if shape.cls is tuple else shape.cls(*items)
+        if isinstance(shape, Region):
+            header, item = read(next(words), HEADER), shape.find().item
+            inside = iter(read(header[ITEMS], header[LENGTH] * size(item)))
+            items = [self.decode(inside, item, heap, format) for _ in range(header[LENGTH])]
+            return shape.type(dict(items) if issubclass(shape.type, dict) else items)
+        if isinstance(shape, Fixed):
+            return shape.value
+        assert isinstance(shape, Kind)
+        word = next(words)
+        if shape & Kind.ATOM and 0 <= word - FIRST_ATOM < len(self.types.atoms):
+            return self.types.atoms[word - FIRST_ATOM]
+        if shape & Kind.REAL:
+            (real,) = struct.unpack("d", struct.pack("q", word))
+            return real if Kind.FLOAT in shape or math.isinf(real) else int(real)
+        return bool(word) if Kind.BOOL in shape and word in (0, 1) else word

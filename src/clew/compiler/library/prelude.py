@@ -1,0 +1,183 @@
+"""Operators and loops, in Python that the translator inlines. Nothing here is ever run as is."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from clew.compiler.library.primitives import (
+    add,
+    capacity,
+    lowest_bit,
+    may_be_real,
+    new,
+    peek,
+    poll,
+    relocate,
+    require,
+)
+
+# Numbers
+
+
+def power(base: int, exponent: int) -> int:
+    require(exponent >= 0)
+    if exponent == 2:
+        return base * base
+    if base == 2:
+        return 1 << exponent
+    result = 1
+    while exponent:
+        if exponent & 1:
+            result *= base
+        exponent >>= 1
+        if exponent:
+            base *= base
+    return result
+
+
+# Iterators
+
+
+def bits(mask: int) -> Iterator[int]:
+    require(mask >= 0)
+    while mask:
+        bit = lowest_bit(mask)
+        yield bit
+        mask ^= bit
+
+
+def each_in_range(at: int, stop: int, step: int, long: bool) -> Iterator[int]:
+    while at < stop if step > 0 else at > stop:
+        if long:
+            poll()
+        yield at
+        at += step
+
+
+def each_item(sequence: Any) -> Iterator[Any]:
+    at = 0
+    while at < len(sequence):
+        yield peek(sequence, at)
+        at += 1
+
+
+def each_row(array: Any) -> Iterator[Any]:
+    for at in range(len(array)):
+        yield array[at]
+
+
+# Ranges
+
+
+def range_length(start: int, stop: int, step: int) -> int:
+    if step > 0:
+        return (stop - start + step - 1) // step if start < stop else 0
+    return (start - stop - step - 1) // -step if start > stop else 0
+
+
+def range_contains(start: int, stop: int, step: int, x: int) -> bool:
+    return (start <= x < stop if step > 0 else stop < x <= start) and (x - start) % step == 0
+
+
+# Sequences
+
+
+def grow(sequence: Any, item: Any) -> None:
+    if len(sequence) == capacity(sequence):
+        relocate(sequence, 2 * len(sequence) + 8)
+    add(sequence, item)
+
+
+def collect(cls: type, items: Iterable[Any] = (), /) -> Any:
+    result = new(cls, 8)
+    for item in items:
+        grow(result, item)
+    return result
+
+
+def concatenate(cls: type, first: Any, second: Any) -> Any:
+    result = new(cls, len(first) + len(second))
+    for item in first:
+        add(result, item)
+    for item in second:
+        add(result, item)
+    return result
+
+
+def repeat(cls: type, sequence: Any, times: int) -> Any:
+    result = new(cls, len(sequence) * max(times, 0))
+    for _ in range(times):
+        for item in sequence:
+            add(result, item)
+    return result
+
+
+def clamp(index: int | None, default: int, length: int, low: int) -> int:
+    if index is None:
+        return default
+    require(not may_be_real(index))
+    return max(index + length, low) if index < 0 else min(index, length + low)
+
+
+def cut(start: int | None, stop: int | None, length: int) -> tuple[int, int]:
+    """Where a slice of step 1 starts, and its length."""
+    first = int(clamp(start, 0, length, 0))
+    return first, max(int(clamp(stop, length, length, 0)) - first, 0)
+
+
+def slice_of(cls: type, sequence: Any, start: Any, stop: Any, step: Any) -> Any:
+    length = len(sequence)
+    step = 1 if step is None else step
+    if step > 0:
+        start, stop = clamp(start, 0, length, 0), clamp(stop, length, length, 0)
+    else:
+        start, stop = clamp(start, length - 1, length, -1), clamp(stop, -1, length, -1)
+    result = new(cls, len(range(start, stop, step)))
+    for at in range(start, stop, step):
+        add(result, sequence[at])
+    return result
+
+
+def contains(items: Iterable[Any], wanted: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if item == wanted:
+            return True
+    return False
+
+
+def array_contains(array: Any, axes: int, wanted: Any) -> bool:
+    if axes == 1:
+        return contains(array, wanted)
+    return any(array_contains(row, axes - 1, wanted) for row in array)
+
+
+def same_items(first: Any, second: Any) -> bool:
+    return len(first) == len(second) and all(a == b for a, b in zip(first, second))  # noqa: B905
+
+
+def precedes(first: Any, second: Any, or_equal: bool) -> Any:
+    for one, other in zip(first, second):  # noqa: B905
+        if one != other:
+            return one < other
+    return len(first) < len(second) + or_equal
+
+
+def linear_position(items: Iterable[Any], wanted: Any) -> int:
+    for at, item in enumerate(items):
+        if item == wanted:
+            return at
+    return -1
+
+
+def sorted_position(items: Any, wanted: Any) -> int:
+    low, high = 0, len(items)
+    while low < high:
+        middle = (low + high) // 2
+        if items[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(items) and items[low] == wanted else -1
+
+
+def dense_position(first: int, count: int, wanted: int) -> int:
+    return wanted - first if first <= wanted < first + count else -1

@@ -1,0 +1,232 @@
+"""What the library is written in, beyond ordinary Python.
+
+Inlined code calls a primitive without its first argument, and the translator supplies that.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from functools import partial
+from typing import Any
+
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.constants import has_unknown_order, sequence_type
+from clew.compiler.frontend.memory import (
+    allocate,
+    as_ref,
+    displaced,
+    load_item,
+    new_sequence,
+    pin,
+    read_header,
+    scaled,
+    spelling_of,
+    store_item,
+    tabulated,
+    to_change,
+)
+from clew.compiler.frontend.registry import primitive
+from clew.compiler.frontend.scalars import as_int, as_value, holds_atom, kind_of
+from clew.compiler.ir import Fault
+from clew.compiler.shapes import CAPACITY, ITEMS, LENGTH, Fixed, parts, size
+from clew.compiler.values import (
+    Either,
+    Kind,
+    Ref,
+    Refusal,
+    Row,
+    Stream,
+    Value,
+    View,
+    Word,
+    describe,
+    is_counter,
+    is_number,
+    is_real,
+)
+
+# These five are handled where the front end has what they need.
+
+
+def require(condition: Any, fault: Fault = Fault.RAISES) -> None:
+    """Fault unless a condition holds."""
+
+
+def position(table: Any, key: Any) -> Any:
+    """Where a key is in a set or dict, or -1."""
+
+
+def value_at(table: Any, at: int) -> Any:
+    """A dict's value at a `position`."""
+
+
+def indexable(items: Any) -> Any:
+    """The same items, to be taken by index."""
+
+
+def any_order(items: Any, ranking: bool = False) -> Any:
+    """The same items, for a loop in which their order does not matter."""
+
+
+# Numbers and strings
+
+
+@primitive
+def poll(b: Builder) -> None:
+    """Fault if another thread has asked for a halt."""
+    b.poll()
+
+
+@primitive
+def lowest_bit(b: Builder, mask: Value) -> Word:
+    return Word(b.emit("lowbit", as_int(b, mask)))
+
+
+@primitive
+def count_bits(b: Builder, name: str, x: Value) -> Value:
+    if isinstance(x, int) and name != "lowindex":
+        return x.bit_count() if name == "popcount" else x.bit_length()
+    return Word(b.emit(name, as_int(b, x)))
+
+
+@primitive
+def may_be_real(b: Builder, value: Value) -> bool:
+    return is_real(value)
+
+
+@primitive
+def is_compensated(b: Builder, total: Value, item: Value) -> bool:
+    """Whether `sum` keeps track of its rounding errors, as it does for floats from 3.12 on."""
+    floats = [v for v in (total, item) if is_real(v) and Kind.FLOAT in kind_of(b, v)]
+    if (
+        floats
+        and sys.version_info >= (3, 12)
+        and not (is_number(item) and kind_of(b, item) in Kind.REAL)
+    ):
+        raise Refusal("sums a mixture of ints and floats")
+    return bool(floats) and sys.version_info >= (3, 12)
+
+
+@primitive
+def is_atom_word(b: Builder, value: Word) -> Word:
+    return Word(holds_atom(b, value), Kind.BOOL)
+
+
+@primitive
+def atom_fits(b: Builder, atom: Word, classes: Any) -> Value:
+    return tabulated(b, atom, (isinstance, classes), lambda one: isinstance(one, classes))
+
+
+@primitive
+def code_points_of(b: Builder, text: Value) -> Value:
+    return spelling_of(b, text)
+
+
+@primitive
+def spelled(b: Builder, code_points: Value) -> Row:
+    return Row((code_points,), str)
+
+
+# Containers
+
+
+@primitive
+def type_of(b: Builder, container: Value) -> type | None:
+    if isinstance(container, Either) and dict in map(partial(type_of, b), container.options):
+        raise Refusal(f"takes a dict from {describe(container)}")
+    return sequence_type(container)
+
+
+@primitive
+def dict_type(b: Builder, table: Value) -> type:
+    return Counter if is_counter(table) else dict
+
+
+@primitive
+def view(b: Builder, table: Value, part: str) -> View:
+    return View(table, part)
+
+
+@primitive
+def address_of(b: Builder, sequence: Value) -> Word:
+    return Word(b.emit("move", as_ref(b, sequence).address))
+
+
+@primitive
+def immutable(b: Builder, value: Value) -> Value:
+    for part in parts(b.types.shape(value)):
+        is_object = isinstance(part, Kind) and part & (Kind.OBJECT | Kind.CUSTOM)
+        if is_object or isinstance(part, Fixed) or getattr(part, "type", tuple) is not tuple:
+            raise Refusal(f"copies {describe(value)}")
+    return value
+
+
+@primitive
+def new(b: Builder, cls: type, capacity: Value) -> Ref:
+    return new_sequence(b, b.types.region(b.site, cls), as_int(b, capacity))
+
+
+@primitive
+def peek(b: Builder, sequence: Value, index: Value) -> Value:
+    return load_item(b, as_ref(b, sequence), as_int(b, index))
+
+
+@primitive
+def poke(b: Builder, sequence: Value, index: Value, item: Value) -> None:
+    store_item(b, as_ref(b, sequence), as_int(b, index), item)
+
+
+@primitive
+def add(b: Builder, sequence: Value, item: Value) -> None:
+    ref = as_ref(b, sequence)
+    length = read_header(b, ref, LENGTH)
+    store_item(b, ref, length, item)
+    b.effect("store", displaced(b, ref.address, LENGTH), displaced(b, length, 1))
+
+
+@primitive
+def capacity(b: Builder, sequence: Value) -> Value:
+    return as_value(read_header(b, as_ref(b, sequence), CAPACITY))
+
+
+@primitive
+def set_length(b: Builder, sequence: Value, length: Value) -> None:
+    b.effect("store", displaced(b, as_ref(b, sequence).address, LENGTH), as_int(b, length))
+
+
+@primitive
+def relocate(b: Builder, sequence: Value, capacity: Value) -> None:
+    ref, room = as_ref(b, sequence), as_int(b, capacity)
+    b.types.mark(ref.region, "resized")
+    words = size(ref.region.find().item)
+    items = allocate(b, scaled(b, room, words))
+    b.effect(
+        "copy", items, read_header(b, ref, ITEMS), scaled(b, read_header(b, ref, LENGTH), words)
+    )
+    b.effect("store", displaced(b, ref.address, ITEMS), items)
+    b.effect("store", displaced(b, ref.address, CAPACITY), room)
+    pin(b, ref)
+
+
+@primitive
+def changing(b: Builder, sequence: Value) -> Ref:
+    return to_change(b, sequence)
+
+
+@primitive
+def is_stream(b: Builder, items: Value) -> bool:
+    if isinstance(items, Either):
+        raise Refusal(f"extends a list with {describe(items)}")
+    return isinstance(items, Stream)
+
+
+@primitive
+def is_shuffled(b: Builder, items: Value) -> bool:
+    return bool(items.any_order) if type(items) is Stream else has_unknown_order(b, items)
+
+
+@primitive
+def shuffled(b: Builder, items: Ref) -> Ref:
+    b.types.mark(items.region, "shuffled")
+    return items
