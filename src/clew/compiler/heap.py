@@ -7,6 +7,7 @@ import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from clew.compiler.ir import Function, Operand, Pointer
@@ -86,7 +87,8 @@ class HeapImage:
         for op in (op for function in functions for op in function.ops()):
             if op.name == "load" and op.note:
                 op.note = self.limits(op.note[0].find(), op.note[1])
-        self.extremes = [pick(self.words + self.root) for pick in (min, max)]
+        ends = [0, len(self.words), *self.root, *chain.from_iterable(self.seen.values())]
+        self.extremes = [min(ends), max(ends)]  # of all its words
 
     def encode(self, value: Any, shape: Shape) -> list[int]:
         words: list[Operand] = self.types.words(value, shape)
