@@ -89,7 +89,7 @@ def main():
         command(sys.executable, "-c", "pass"),
         False,
     )
-    first = command(*CLEW, "count", f"{problems.__file__}:Queens", 8, "--engine", "compiled")
+    first = command(*CLEW, "count", f"{problems.__file__}:Queens", 12, "--engine", "compiled")
     table.row("first compile, empty cache", partial(with_empty_cache, first), "warm cache", first)
 
 

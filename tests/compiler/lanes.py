@@ -6,8 +6,8 @@ import clew
 from clew.compiler.heap import Format
 from clew.engine.abi import ROW, Status
 from clew.engine.batched import LEVELS
-from clew.engine.kernels.batched import Control
 from clew.engine.build import Build
+from clew.engine.kernels.batched import Control
 from clew.engine.native import Array
 
 INPUTS = 24

@@ -48,7 +48,8 @@ def test_apple_silicon_calls_the_c_library_through_a_register(monkeypatch):
 
 def test_a_kernel_with_no_data_may_call_the_c_library(python, tmp_path, monkeypatch):
     monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path))
-    (tmp_path / "clearing.py").write_text(textwrap.dedent("""
+    (tmp_path / "clearing.py").write_text(
+        textwrap.dedent("""
         from clew.compiler.raw import Cells
         from clew.engine import native
         from clew.engine.translation.module import Module
@@ -61,7 +62,8 @@ def test_a_kernel_with_no_data_may_call_the_c_library(python, tmp_path, monkeypa
         cells, plan = native.Array.of([2, 1, 2]), Module(clear, None)
         assert "memset" in str(native.optimized(plan, native.target()))
         print(native.Kernel(plan)(cells), *cells.cells[:3])
-    """))
+    """)
+    )
     assert python("clearing.py") == (0, "2 0 0 2\n", "")
 
 

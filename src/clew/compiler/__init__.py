@@ -1,10 +1,54 @@
-"""Turns a problem's hooks into machine code for the Numba walkers to inline.
+"""Turns Python bytecode into LLVM. docs/compiler.md follows one function all the way.
 
 It denies by default: what it cannot match exactly with Python it refuses, and where Python would
-raise or outgrow a word, the code it writes faults so that another walker can take over.
+raise or outgrow a word, the code it writes faults so that its caller can take another way.
 
-The translator is one object, in layers. Each of these modules adds to the one before it: flow,
-scalars, memory, operators, containers, attributes, iteration, arrays, calls, frames, unordered,
-displays, opcodes, stepping. What is easier said in Python is in prelude, library, methods, tables,
-strings and steps, which are translated like the hooks themselves.
+The files, in reading order. Each imports only from those above it.
+
+ir                   registers, ops, blocks and functions, and their listing
+operations           the table of what each op does
+verify               checks a function, in tests
+records              named cells that Python and machine code share
+values               what is known of a value while translating
+shapes               how a value lies in words
+typestate            the shapes learned so far; code is translated again until they settle
+heap                 lays constant data out in words, and reads values back
+
+backend.passes       small rewrites and analyses
+backend.predication  turns branches into guards, for vector lanes
+backend.exactness    which values are never negative, and which may wrap unseen
+
+frontend.builder     the function being written; `Builder.call` is the only way up from here on
+frontend.registry    the decorators that enter a builtin
+frontend.scalars     arithmetic on single words
+frontend.constants   which values never change, and folding those
+frontend.memory      values as words, and sequences in the heap
+frontend.flow        joins and loops
+raw                  addresses and vectors, for unchecked code
+
+library.primitives   what the library is written in
+library.prelude      the loops behind operators, in Python that is inlined like the user's
+library.functions    likewise the builtins, `math` and `itertools`
+library.methods      the methods of ints, tuples, lists and deques
+library.tables       sets and dicts
+library.strings      strings
+
+frontend.arrays      NumPy arrays
+frontend.operators   arithmetic, truth, length and comparisons
+frontend.containers  indexing, slicing, `in` and unpacking
+frontend.iteration   looping over anything
+frontend.listing     a function's bytecode, with its loops found
+frontend.frames      one inlined call
+frontend.unordered   loops over sets, whose order must stay unseen
+frontend.attributes  fields, methods and properties
+frontend.displays    the instructions that build and index containers
+frontend.opcodes     all other instructions
+frontend.inlining    follows bytecode down every branch
+frontend.builtins    the builtins whose ops are written directly
+frontend.calls       decides what a call means
+frontend.translator  the way in
+
+backend.words        arithmetic in LLVM, at any width and in lanes
+backend.lower        blocks, registers, memory and faults in LLVM
+backend.lower_raw    the same for unchecked code
 """

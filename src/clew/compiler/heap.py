@@ -91,10 +91,12 @@ class HeapImage:
         self.extremes = [min(ends), max(ends)]  # of all its words
 
     def encode(self, value: Any, shape: Shape) -> list[int]:
+        """A constant as words, with what it points to placed in the heap."""
         words: list[Operand] = self.types.words(value, shape)
         return [self.place(word) if isinstance(word, Pointer) else word for word in words]  # type: ignore[misc]
 
     def place(self, pointer: Pointer) -> int:
+        """A sequence's address. Equal short tuples share one."""
         value, region = pointer.value, pointer.region.find()
         region.rely_on()
         try:
@@ -112,6 +114,7 @@ class HeapImage:
         return self.addresses[key]
 
     def fill(self, value: Any, region: Region, at: int) -> None:
+        """Write a placed sequence's items."""
         item, width = region.item, size(region.item)
         if (item is Kind.INT or item is Kind.BOOL) and set(map(type, value)) <= {int, bool}:
             words = list(value)
@@ -141,6 +144,8 @@ class HeapImage:
         )
 
     def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:
+        """The Python value that some words stand for."""
+
         def read(address: int, count: int) -> list[int]:
             cells = format.bits // 64
             return format.unpack(heap[address * cells : (address + count) * cells])

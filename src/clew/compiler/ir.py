@@ -40,6 +40,8 @@ class Fault(Enum):
 
 
 class Line(NamedTuple):
+    """A place in the user's source."""
+
     file: str
     number: int
     function: str
@@ -81,6 +83,8 @@ class Block:
 
 @dataclass(eq=False)
 class Function:
+    """Its first block is the entry. A loop is a jump back to an earlier block."""
+
     name: str
     inputs: dict[str, list[Reg]]  # by the name of their shape
     blocks: list[Block]
@@ -103,15 +107,16 @@ class Function:
         lines = [f"{self.name}({', '.join(inputs)})"]
         for block, label in labels.items():
             lines.append(
-                f"{label}:" + (f" on a fault {labels[block.escape]}" if block.escape else "")
+                f"{label}:" + (f" on a fault {labels.get(block.escape)}" if block.escape else "")
             )
             for op in block.ops:
                 words = [name(op.dest), "="] if op.dest else []
                 words += op.name, *map(name, op.args)
-                words += [] if op.note is None else [f"[{op.note}]"]
+                notes = op.note if type(op.note) is tuple else [op.note]
+                words += [f"[{note}]" for note in notes if note is not None]
                 words += ["if", name(op.guard)] if op.guard else []
                 lines.append("    " + " ".join(words))
-            targets = " else ".join(labels[target] for target in block.targets)
+            targets = " else ".join(labels.get(target, "?") for target in block.targets)
             test = f"if {name(block.condition)} " if block.condition else ""
             lines.append(f"    {test}goto {targets}" if targets else "    end")
         return "\n".join(lines)

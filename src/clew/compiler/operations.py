@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 
 class Trait(Flag):
+    """What the passes ask about an operation."""
+
     NONE = 0
     EFFECT = auto()  # it has no result
     WRITES = auto()  # it changes memory
@@ -19,6 +21,8 @@ class Trait(Flag):
 
 
 class Operation(NamedTuple):
+    """A row of the table."""
+
     operands: int | None  # x, y and z below; None for any number
     meaning: str
     traits: Trait = Trait.NONE

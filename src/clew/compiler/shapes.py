@@ -17,6 +17,8 @@ FIRST_ATOM, ATOMS = (1 << 31) - (1 << 22), 1 << 22
 
 
 class RowShape(NamedTuple):
+    """A tuple or record: the words of its items, one after another."""
+
     items: tuple[Shape, ...]
     cls: type
 
@@ -78,6 +80,7 @@ Shape = Kind | RowShape | Fixed | Region | None
 
 
 def size(shape: Shape) -> int:
+    """How many words a value takes."""
     if isinstance(shape, RowShape):
         return sum(map(size, shape.items))
     return int(isinstance(shape, Kind | Region))

@@ -100,6 +100,7 @@ class TypeState:
         return self.memos[id(constant), name][1]
 
     def atom(self, value: Any) -> int:
+        """The reserved number that stands for a string or object."""
         key = value if type(value) is str else id(value)
         if key not in self.atom_words:
             if len(self.atoms) == ATOMS:
@@ -111,6 +112,7 @@ class TypeState:
         return self.atom_words[key]
 
     def table(self, key: Hashable, function: Callable[[Any], Any], item: Shape = None) -> Table:
+        """A function's answers for all atoms, which is kept complete as more are met."""
         if key not in self.tables:
             table = self.tables[key] = Table(function, [], [])
             self.absorb(self.region_of(table.defined), [Kind.BOOL])
@@ -119,6 +121,7 @@ class TypeState:
         return self.tables[key]
 
     def complete(self, table: Table) -> None:
+        """Add the answers for the newest atoms."""
         first = len(table.values)
         for atom in self.atoms[first:]:
             try:
@@ -136,11 +139,13 @@ class TypeState:
         return self.region("spellings", tuple)
 
     def region(self, site: Hashable, type: type) -> Region:
+        """The region of the sequences that are made at a site."""
         if (site, type) not in self.sites:
             self.sites[site, type] = Region(type)
         return self.sites[site, type].find()
 
     def inspect(self, container: Any) -> None:
+        """Note that code can see a defaultdict's keys."""
         if type(container) is defaultdict:
             self.learn(self.inspected, id(container), True, id(container) in self.plain_dicts)
 
@@ -164,6 +169,7 @@ class TypeState:
         return region.find()
 
     def shape(self, value: Value) -> Shape:
+        """The least shape that covers a value."""
         cls = type(value)
         if cls in PLAIN_KINDS:
             return PLAIN_KINDS[cls]
@@ -195,6 +201,7 @@ class TypeState:
         return Fixed(value)
 
     def absorb(self, region: Region, shapes: Iterable[Shape]) -> None:
+        """Widen a region's items to cover some shapes."""
         try:
             for shape in shapes:
                 item = self.unify(region.find().item, shape, region.find())
@@ -269,6 +276,7 @@ class TypeState:
         return row
 
     def unify_maybe(self, old: Any, new: Any, site: Hashable) -> Shape:
+        """`unify`, where either may be None."""
         one, other = (
             s.items[1] if is_maybe(s) else None if s is Kind.NONE else s for s in (old, new)
         )
@@ -281,6 +289,7 @@ class TypeState:
         return RowShape((Kind.BOOL, inner), Maybe)
 
     def merge(self, kept: Region, gone: Region) -> None:
+        """Make two regions one."""
         if kept is not gone:
             for fact in REGION_FACTS:
                 self.mark(kept, fact, getattr(gone, fact))

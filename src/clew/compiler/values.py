@@ -62,6 +62,8 @@ class Symbolic:
 
 
 class Word(Symbolic):
+    """A number or atom in a register."""
+
     def __init__(self, reg: Reg, kind: Kind = Kind.INT) -> None:
         self.reg = reg
         self.kind = kind
@@ -102,6 +104,8 @@ class Row(Symbolic):
 
 
 class Span(Symbolic):
+    """A range whose bounds may be in registers."""
+
     description = "a range"
 
     def __init__(self, start: Value, stop: Value, step: Value) -> None:
@@ -136,6 +140,8 @@ class Maybe(Either):
 
 
 class View(Symbolic):
+    """A dict's keys, values or items."""
+
     description = "a view of a dict"
 
     def __init__(self, table: Value, part: str) -> None:
@@ -151,6 +157,8 @@ class Cell(Symbolic):
 
 
 class Closure(Symbolic):
+    """A Python function, perhaps one that a hook defines."""
+
     description = "a function"
 
     def __init__(self, code: CodeType, globals: dict[str, Any]) -> None:
@@ -162,6 +170,8 @@ class Closure(Symbolic):
 
 
 class Method(Symbolic):
+    """A function with its first argument."""
+
     description = "a method"
 
     def __init__(self, function: Value, receiver: Value) -> None:
@@ -294,6 +304,7 @@ def make_tuple(items: Any) -> Value:
 
 
 def describe(value: Value) -> str:
+    """A value, as a refusal names it."""
     if isinstance(value, Ref):
         shuffled = " that has the order of a set (sort it first)" * value.region.find().shuffled
         return f"a {value.region.type.__name__}{shuffled}"

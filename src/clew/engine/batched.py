@@ -39,6 +39,7 @@ class Batched(Compiled):
         self.use(self.build.batched(self.code.format))
 
     def use(self, codes: list[Code]) -> None:
+        """Take up the first of some kernels, if there is memory for its levels."""
         self.lane_codes = codes
         if codes:
             layout = codes[0].module.layout
@@ -68,6 +69,7 @@ class Batched(Compiled):
         return super().advance(min(nodes, 100), orders, outcome)
 
     def count_seeds(self, batch: Outcome, budget: int, levels: int, stride: int) -> bool:
+        """Count below the nodes at the cut, and tune the next batch. Return whether it finished."""
         control, code = self.lane_control, self.lane_codes[0]
         seeds, above = self.control.kept, batch.nodes
         if seeds:

@@ -121,6 +121,7 @@ class Build:
         self.complaint: str | None = None  # why the search fell back to the interpreter for good
 
     def fitting(self, formats: list[Format], functions: list[Function]) -> list[Format]:
+        """The formats that hold all the constants."""
         numbers = self.image.extremes + Exactness(functions, self.nonnegative).constants()
         return [format for format in formats if format.holds(numbers)]
 
@@ -128,6 +129,7 @@ class Build:
         return self.program.words(shape) * format.bits // 64
 
     def one_by_one(self, variant: Variant) -> Code:
+        """The depth-first kernel."""
         format = self.formats[variant.width]
         functions = self.program.masked if variant.masked else self.program.listed
         shapes = "node", "cursor" if variant.masked else "place", "choice"
@@ -141,6 +143,7 @@ class Build:
         return Code(module, self.image)
 
     def field(self, name: str, format: Format) -> Field | None:
+        """Where an attribute that hooks assign is kept, if they do."""
         box = self.program.types.fields.get((id(self.program.problem), name))
         if box is None:
             return None

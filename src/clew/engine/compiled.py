@@ -33,6 +33,8 @@ def frozen(choice: Choice) -> Hashable:
 
 
 class Compiled(Walker):
+    """Holds one thread's frames and heap, and keeps them from one task to the next."""
+
     name = "compiled"
     stride = 1000
     is_at_start = False  # whether its next task comes straight from the root
@@ -57,6 +59,7 @@ class Compiled(Walker):
         self.allocate()
 
     def allocate(self) -> None:
+        """Make the arrays for the current variant and sizes."""
         self.handed: Task | None = None  # the last `rest`, for as long as the frames hold it
         self.code = self.build.depth_first(self.variant)
         layout = self.code.module.layout
@@ -193,6 +196,7 @@ class Compiled(Walker):
         return True
 
     def run(self, budget: int, limit: int, keep: int = 0, cut: int = UNLIMITED) -> int:
+        """Call the kernel, and return its status."""
         control = self.control
         control.budget = min(budget, MAX_BUDGET)
         control.max_depth = min(limit, self.depth_room)
@@ -203,6 +207,7 @@ class Compiled(Walker):
         return self.status
 
     def restart(self) -> None:
+        """Put the root in the first frame, with an empty arena."""
         control, format = self.control, self.code.format
         if self.writes:
             self.heap.bytes[: len(self.code.heap)] = self.code.heap
@@ -294,6 +299,7 @@ class Compiled(Walker):
         self.code.run(self.control, self.heap, self.frames, self.found, self.reader.seen)
 
     def untried(self, depth: int) -> list[Choice]:
+        """A frame's choices that are left, without moving its cursor."""
         frame = slice(8 * depth * self.frame_cells, 8 * (depth + 1) * self.frame_cells)
         before = self.frames.bytes[frame].tobytes()
         choices = self.take(depth, self.frames.cells[depth * self.frame_cells + LEFT])

@@ -64,6 +64,8 @@ def merging_code(flat: Flat) -> Code:
 
 
 class CompiledMerger(Merger):
+    """A level's data is its pieces, and the number of limbs in a count."""
+
     def __init__(self, flat: Flat, pool: Executor, workers: int, *args: Any) -> None:
         super().__init__(*args)
         self.flat, self.pool, self.workers = flat, pool, workers
@@ -160,6 +162,7 @@ class CompiledMerger(Merger):
         return step
 
     def with_more_limbs(self, level: Level) -> Level:
+        """A copy of a level, with longer counts."""
         pieces, limbs = level.data
         more = limbs + 1 + limbs // 8
         old, new, at = self.key_cells + limbs, self.key_cells + more, 0
@@ -172,6 +175,7 @@ class CompiledMerger(Merger):
         return replace(level, data=([Piece(wider, 0, level.size)], more))
 
     def expand(self, level: Level, room: int) -> Step:
+        """Scatter children and gather them, until the parents or the room run out."""
         pieces, limbs = level.data
         crew = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
         self.hands += [Hand(self.flat, self.node_cells) for _ in range(len(self.hands), crew)]
@@ -270,6 +274,7 @@ class CompiledMerger(Merger):
         ]
 
     def blank(self, cells: int) -> Array:
+        """An array of at least so many cells, used before if possible."""
         while self.spare:
             array = self.spare.pop(0)
             if cells <= len(array.cells) <= 8 * cells + 4096:

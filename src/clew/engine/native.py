@@ -50,6 +50,8 @@ WRITABLE = "@clew_writable = global i64 1\n"
 
 
 class Target(NamedTuple):
+    """A processor to compile for."""
+
     cpu: str
     features: str
     vector_bits: int
@@ -150,6 +152,7 @@ def seconds_to_make(plan: Module) -> float:
 
 
 def machine(target: Target) -> Any:
+    """LLVM's code generator."""
     triple = llvm.get_process_triple()
     # LLVM's loader for Mach-O makes no stubs, so a short call cannot reach the C library.
     model = "jitdefault" if "-apple-" in triple else "small"

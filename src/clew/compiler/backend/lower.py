@@ -50,6 +50,7 @@ class Lowering(Words):
         return self.across(I1) if reg in self.truths else self.word
 
     def assign(self, reg: Reg, value: LLVM) -> None:
+        """Give a register a value."""
         if value.type != (type := self.type_of(reg, value)):
             value = self.resize(value, type)
         if reg not in self.lasting:
@@ -60,6 +61,7 @@ class Lowering(Words):
         self.builder.store(value, self.slots[reg])
 
     def value(self, operand: Operand) -> LLVM:
+        """What an operand holds now."""
         if not isinstance(operand, Reg):
             assert isinstance(operand, int)
             return self.constant(operand)
@@ -91,6 +93,7 @@ class Lowering(Words):
         return self.builder.shuffle_vector(first, empty, ir.VectorType(I32, lanes)(None))
 
     def write_body(self) -> None:
+        """Write every block, and carry on from where the function ends."""
         b = self.builder
         labels = {block: b.append_basic_block() for block in self.function.blocks}
         done = b.append_basic_block()
@@ -108,6 +111,7 @@ class Lowering(Words):
         b.position_at_end(done)
 
     def write_op(self, op: Op) -> None:
+        """Write one op, by its method `op_<name>`."""
         self.op, self.exact = op, op.dest in self.exact_regs
         self.guard = op.guard and self.truth(self.value(op.guard))
         args = [self.value(arg) for arg in op.args]

@@ -39,6 +39,7 @@ def join_chains(function: Function) -> None:
 
 
 def drop_unused(function: Function) -> None:
+    """Drop the ops whose results lead to no effect."""
     used: set[Operand | None] = {None, *(block.condition for block in function.blocks)}
     unsure, before = function.ops()[::-1], 0
     while len(unsure) != before:

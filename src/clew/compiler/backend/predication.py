@@ -101,6 +101,7 @@ def reassigned_registers(blocks: list[Block]) -> set[Reg]:
 
 
 def shared_registers(blocks: list[Block]) -> set[Reg]:
+    """Those that more than one block names."""
     homes = defaultdict(set)
     for block in blocks:
         for op in block.ops:

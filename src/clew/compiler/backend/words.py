@@ -72,6 +72,7 @@ class Words(ABC):
         return self.builder.select(self.guard, value, self.constant(otherwise, value.type))
 
     def checked(self, name: str, x: LLVM, y: LLVM) -> LLVM:
+        """Add, subtract or multiply, and fault if a result that must be exact overflows."""
         if not self.exact:
             return getattr(self.builder, name)(x, y)
         name = f"llvm.{'s' if self.format.signed else 'u'}{name}.with.overflow.{suffix(self.word)}"
@@ -132,6 +133,7 @@ class Words(ABC):
         return b.select(too_far, self.constant(0), b.lshr(x, amount))
 
     def divide(self, x: LLVM, y: LLVM) -> tuple[LLVM, LLVM]:
+        """Python's quotient and remainder."""
         b, constant = self.builder, self.constant
         if self.format.signed:
             lowest = self.compare("==", x, constant(1 << self.format.bits - 1))
@@ -148,6 +150,7 @@ class Words(ABC):
         )
 
     def quotient(self, x: LLVM, y: LLVM) -> LLVM:
+        """The processor's quotient, rounded toward zero."""
         b = self.builder
         if self.format.bits <= 64:
             return (b.sdiv if self.format.signed else b.udiv)(x, y)
@@ -219,6 +222,7 @@ class Words(ABC):
         return self.resize(self.builder.bitcast(x, self.across(I64)), self.word, signed=True)
 
     def on_floats(self, name: str, *words: LLVM) -> LLVM:
+        """An operation on words that hold the bits of floats."""
         b, floats = self.builder, [self.as_float(word) for word in words]
         if name in FLOAT_TESTS:
             return b.zext(b.fcmp_ordered(FLOAT_TESTS[name], *floats), self.word)

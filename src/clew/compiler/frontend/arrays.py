@@ -55,6 +55,7 @@ def numpy_scalar(b: Builder, value: Value) -> Value:
 
 
 def as_strided(b: Builder, array: Value) -> Strided:
+    """A whole array as a part of itself."""
     if isinstance(array, Strided):
         return array
     if not (array.ndim and array.size):
@@ -74,6 +75,7 @@ def as_strided(b: Builder, array: Value) -> Strided:
 
 
 def cells_of(b: Builder, array: Any) -> Any:
+    """The flat list that stands for an array in the heap."""
     cells = b.types.memo(array, "cells", lambda: array.ravel().tolist())
     if id(array) in b.types.owned and array.base is None and array.flags.writeable:
         b.types.owned.add(id(cells))
@@ -85,6 +87,7 @@ def plus(b: Builder, x: Operand, y: Operand) -> Operand:
 
 
 def subarray(b: Builder, array: Strided, index: Value) -> Strided:
+    """The part that some ints and slices pick. With no axes left, it is one cell."""
     indexes = tuple_items(index) or (index,)
     if len(indexes) > len(array.axes):
         raise b.fail()

@@ -60,6 +60,7 @@ def is_data(owner: Any, name: str, found: Any) -> bool:
 
 @by_cases
 def get_attribute(b: Builder, owner: Value, name: str) -> Value:
+    """`owner.name`"""
     if owner is ANYTHING:
         raise Unreachable
     if isinstance(owner, raw.RecordAt):
@@ -120,6 +121,7 @@ def atom_attribute(b: Builder, owner: Word, name: str) -> Value:
 
 
 def inherited(b: Builder, parent: Any, name: str) -> Value:
+    """`super().name`"""
     classes = parent.__self_class__.__mro__
     later = classes[classes.index(parent.__thisclass__) + 1 :]
     found = next((vars(cls)[name] for cls in later if name in vars(cls)), None)
@@ -131,6 +133,7 @@ def inherited(b: Builder, parent: Any, name: str) -> Value:
 
 
 def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
+    """An attribute of one known object, or of a record, by Python's rules for descriptors."""
     if (id(owner), name) in b.types.fields:
         return get_item(b, b.types.fields[id(owner), name], 0)
     found = static(cls if isinstance(owner, Row) else owner, name)
@@ -172,6 +175,7 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
 
 @primitive
 def string_method(b: Builder, name: str, text: Value, *args: Value) -> Value:
+    """Call a method of `str`: at once, by a table over the known strings, or inlined."""
     if not (function := getattr(str, name, None)):
         raise b.fail()
     if (result := fold(b, function, text, *args)) is not NOT_FOLDED:

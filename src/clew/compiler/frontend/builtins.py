@@ -126,6 +126,7 @@ def builtin_max(b: Builder, *args: Value, key: Value = None, **default: Value) -
 def extreme(
     b: Builder, most: bool, args: tuple[Value, ...], key: Value, default: list[Value]
 ) -> Value:
+    """`max` or `min`."""
     words = [arg for arg in args if isinstance(arg, Word) and arg.kind is Kind.INT]
     ints = len(words) + sum(type(arg) is int for arg in args)
     if words and ints == len(args) == 2 and key is None and not default:
@@ -167,6 +168,7 @@ def replace_fields(b: Builder, record: Value, /, **changes: Value) -> Row:
 
 
 def construct(b: Builder, cls: type, names: tuple[str, ...], args: Any, keywords: Any) -> Row:
+    """Make a named tuple or dataclass."""
     bound = bind(cls, cls, args, keywords)
     for field in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
         if field.name not in bound.arguments and callable(field.default_factory):
@@ -176,6 +178,7 @@ def construct(b: Builder, cls: type, names: tuple[str, ...], args: Any, keywords
 
 
 def bind(called: Any, model: Any, args: Any, keywords: Any) -> inspect.BoundArguments:
+    """Match a call's arguments to the parameters of what stands for the function, or refuse."""
     try:
         return signature(model).bind(*args, **keywords)
     except TypeError:

@@ -13,7 +13,6 @@ from clew.compiler.frontend.constants import NOT_FOLDED, fold, is_constant
 from clew.compiler.frontend.flow import cases
 from clew.compiler.frontend.inlining import inline
 from clew.compiler.frontend.registry import FOLDED, HANDLERS, PRIMITIVES, REPLACEMENTS
-from clew.compiler.library import primitives
 from clew.compiler.values import (
     Closure,
     Either,
@@ -27,6 +26,7 @@ from clew.compiler.values import (
 
 
 def uncallable(function: Value) -> Refusal:
+    """The refusal of a call, with advice where there is any."""
     name, home = describe(function), getattr(function, "__module__", None) or ""
     if isinstance(function, type) and home not in sys.stdlib_module_names:
         return Refusal(f"calls {name}, a class that is not a plain named tuple or dataclass")
@@ -38,6 +38,7 @@ def uncallable(function: Value) -> Refusal:
 
 
 def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
+    """Translate `function(*args, **keywords)` in place, and return its result."""
     if type(function) is types.FunctionType and function in PRIMITIVES:
         return function(b, *args, **keywords)
     if isinstance(function, Method):
@@ -64,10 +65,7 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if function is set and len(args) == 1 and is_constant(b, args[0]):
         args = (b.evaluate(frozenset, *args),)  # so that repeats are dropped only once
     if handler := HANDLERS.get(function):
-        if (
-            getattr(function, "__module__", None) != primitives.__name__
-        ):  # whose calls are our own, and many
-            bind(function, handler, (b, *args), keywords)
+        bind(function, handler, (b, *args), keywords)
         return handler(b, *args, **keywords)
     if replacement := REPLACEMENTS.get(function):
         bind(function, replacement, args, keywords)

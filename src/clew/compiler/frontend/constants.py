@@ -44,6 +44,7 @@ def is_constant(b: Builder, value: Value) -> bool:
 
 
 def is_written(b: Builder, sequence: Any) -> bool:
+    """Whether any code that has been translated so far changes a constant container."""
     b.types.inspect(sequence)
     known = b.types.constants
     twins = id(sequence), id(b.types.plain_dicts.get(id(sequence)))
@@ -70,6 +71,7 @@ def fold(b: Builder, function: Callable[..., Any], *args: Value) -> Value:
 
 
 def sequence_type(value: Value) -> type | None:
+    """The builtin container that a value acts as, if any."""
     if isinstance(value, Ref):
         region: Region = value.region.find()
         return Bag if region.shuffled else CONTAINERS.get(region.type, region.type)

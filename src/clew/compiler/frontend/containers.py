@@ -156,6 +156,7 @@ def get_item(b: Builder, container: Value, index: Value) -> Value:
 
 @by_cases
 def builtin_item(b: Builder, container: Value, index: Value) -> Value:
+    """An item or slice of one of Python's own containers."""
     if type(index) is slice:
         return get_slice(b, container, index)
     if is_counter(container):
@@ -206,6 +207,7 @@ def subscripted(b: Builder, table: Value) -> Value:
 
 
 def choose(b: Builder, items: tuple[Value, ...], index: Operand) -> Value:
+    """The item at a checked index of a tuple in registers, without a branch."""
     if not items:
         raise Unreachable
     shape = common_shape(b, None, items, None)
@@ -232,6 +234,7 @@ def get_slice(b: Builder, sequence: Value, cut: slice) -> Value:
 
 
 def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
+    """`container[index] = value`"""
     cls = sequence_type(container)
     if container is None:
         raise b.fail()
@@ -254,6 +257,7 @@ def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
 
 
 def delete_item(b: Builder, container: Value, index: Value) -> None:
+    """`del container[index]`"""
     cls = sequence_type(container)
     if cls is list and type(index) is slice:
         set_item(b, container, index, ())
@@ -266,6 +270,7 @@ def delete_item(b: Builder, container: Value, index: Value) -> None:
 
 
 def unpack(b: Builder, value: Value, count: int) -> list[Value]:
+    """The items of something that must have just so many."""
     items = tuple_items(value)
     if items is None or len(items) != count:
         items = tuple_items(exactly(b, value, count))

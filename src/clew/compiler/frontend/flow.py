@@ -52,6 +52,7 @@ def by_cases(function: Handler) -> Handler:
 
 
 def join(b: Builder, edges: Iterable[Edge]) -> None:
+    """Carry on from where several edges meet."""
     edges = [edge for edge in edges if not edge.block.discarded]
     if not edges:
         raise Unreachable
@@ -63,6 +64,7 @@ def join(b: Builder, edges: Iterable[Edge]) -> None:
 
 
 def common_env(b: Builder, edges: list[Edge]) -> Env:
+    """The variables after a join. Those that differ between the edges get new registers."""
     first, *others = (edge.env for edge in edges)
     env = dict(first)
     differing: Env = {}
@@ -83,6 +85,7 @@ def common_env(b: Builder, edges: list[Edge]) -> Env:
 
 
 def common_shape(b: Builder, shape: Shape, values: Iterable[Value], key: Hashable) -> Shape:
+    """The least shape that covers a shape and some values."""
     for value in values:
         shape = b.types.unify(shape, b.types.shape(value), (b.site, label(key)))
     return shape
@@ -106,6 +109,7 @@ def meet(b: Builder, edges: list[Edge], values: list[Value], key: Hashable) -> V
 
 
 def each_option(b: Builder, either: Either, body: Body) -> None:
+    """Branch on which option holds, write the body for each, and join."""
     done: list[Edge] = []
     for number, option in enumerate(either.options):
         last = number == len(either.options) - 1
@@ -131,6 +135,7 @@ def cases(b: Builder, either: Either, function: Callable[[Value], Value]) -> Val
 
 
 def assign(b: Builder, regs: list[Reg], words: list[Operand]) -> None:
+    """Assign several registers at once."""
     # Copy first: a loop may swap its variables.
     copies = [b.emit("move", word) if word in regs else word for word in words]
     for reg, word in zip(regs, copies, strict=True):
@@ -177,6 +182,7 @@ def write_loop(b: Builder, body: Callable[[], list[Edge]]) -> None:
 
 
 def carry(b: Builder, regs: dict[Hashable, list[Reg]], shapes: dict[Hashable, Shape]) -> None:
+    """Put a loop's variables in their registers."""
     words = [word for key in regs for word in flatten(b, b.env[key], shapes[key])]
     assign(b, [reg for group in regs.values() for reg in group], words)
 

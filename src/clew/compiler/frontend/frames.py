@@ -19,6 +19,7 @@ RESULT = "return value"
 
 
 def is_internal(b: Builder, function: Closure) -> bool:
+    """Whether a function is the library's, so that messages name its caller's line."""
     return str(function.globals.get("__name__")).startswith(b.library)
 
 
@@ -54,6 +55,7 @@ class Frame:
 
 
 def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Value]) -> Any:
+    """A call's first variables."""
     code = function.code
     if code.co_flags & inspect.CO_VARKEYWORDS:
         raise Refusal(f"calls {code.co_name}, which takes **keywords")
@@ -73,6 +75,7 @@ def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Val
 
 
 def return_from(b: Builder, frame: Frame, result: Value) -> None:
+    """Drop a frame's variables, and wait with the result for its other returns."""
     b.env = {
         key: value
         for key, value in b.env.items()
@@ -83,6 +86,7 @@ def return_from(b: Builder, frame: Frame, result: Value) -> None:
 
 
 def spill(b: Builder, frame: Frame) -> None:
+    """Put the stack in the env, where joins can see it."""
     b.env |= {(frame, depth): value for depth, value in enumerate(frame.stack)}
 
 
@@ -93,6 +97,7 @@ def unspill(b: Builder, frame: Frame) -> None:
 
 
 def jump(b: Builder, frame: Frame, target: int) -> None:
+    """Leave the current edge waiting at an instruction."""
     spill(b, frame)
     for name in frame.listing.dead[target]:
         b.env.pop((frame, name), None)

@@ -43,6 +43,7 @@ INSTRUCTIONS = {
 def inline(
     b: Builder, function: Closure, args: tuple[Value, ...], keywords: dict[str, Value]
 ) -> Value:
+    """Translate a call of a Python function. A generator waits until something loops over it."""
     variables = parameters(b, function, args, keywords)
     flags = function.code.co_flags
     if flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
@@ -62,6 +63,7 @@ def inline(
 def enter_frame(
     b: Builder, function: Closure, variables: dict[str, Value], on_yield: Body | None
 ) -> Any:
+    """Follow a function's whole body, and return its result."""
     if len(b.site) > DEEPEST_CALL:
         raise Refusal("is recursive")
     site, line, piling, in_hook = b.site, b.line, b.piling, b.in_hook
@@ -99,6 +101,7 @@ def follow(b: Builder, frame: Frame, first: int, last: int) -> None:
 
 
 def locate(b: Builder, frame: Frame, at: int) -> None:
+    """Note the site and line of an instruction."""
     frame.at, b.in_hook = at, frame.in_hook
     b.site = (*frame.site, (id(frame.code), at))
     if not frame.internal:
@@ -106,6 +109,7 @@ def locate(b: Builder, frame: Frame, at: int) -> None:
 
 
 def run_straight(b: Builder, frame: Frame, at: int) -> None:
+    """Follow instructions up to the next jump or label."""
     unspill(b, frame)
     if frame.listing.only_raises(at):
         locate(b, frame, at)
@@ -123,6 +127,7 @@ def run_straight(b: Builder, frame: Frame, at: int) -> None:
 
 
 def execute(b: Builder, frame: Frame, instruction: Instruction) -> bool:
+    """Follow one instruction. Return whether the next one follows it."""
     name = ALIASES.get(instruction.opname, instruction.opname)
     if "JUMP" in name and "_IF_" in name:
         return branch(b, frame, name)
@@ -139,6 +144,8 @@ def execute(b: Builder, frame: Frame, instruction: Instruction) -> bool:
 
 
 def run_while(b: Builder, frame: Frame, first: int) -> None:
+    """Translate the loop that begins at an instruction."""
+
     def body() -> list[Edge]:
         with suppress(Unreachable):
             if not frame.internal:
@@ -152,6 +159,8 @@ def run_while(b: Builder, frame: Frame, first: int) -> None:
 
 
 def run_for(b: Builder, frame: Frame, first: int) -> None:
+    """Translate a `for`, whose body the iterable writes as often as it needs."""
+
     def body(item: Value) -> None:
         site, in_hook = b.site, b.in_hook
         unspill(b, frame)

@@ -86,6 +86,7 @@ def iterate(b: Builder, items: Value, body: Body) -> None:
 
 
 def use_up(b: Builder, stream: Stream) -> None:
+    """An iterator is inlined where it is used, so it can be used only once."""
     used = stream.used_in and not stream.used_in.discarded
     if used or stream.loops[: len(b.loops)] != b.loops:
         raise Refusal("may use an iterator twice")
@@ -167,6 +168,7 @@ def unroll(b: Builder, items: Value, known: Any, body: Body) -> Value:
 
 @handles(tuple, folds=True)
 def builtin_tuple(b: Builder, items: Value = (), /) -> Value:
+    """A tuple in registers if unrolling shows its length, and otherwise one in the heap."""
     if isinstance(items, Either):
         return cases(b, items, partial(builtin_tuple, b))
     if sequence_type(items) is tuple:

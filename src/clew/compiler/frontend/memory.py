@@ -45,6 +45,7 @@ from clew.results import NotCompilable
 
 
 def displaced(b: Builder, base: Operand, words: Operand) -> Operand:
+    """An address so many words further on."""
     return b.emit("offset", base, words) if words != 0 else base
 
 
@@ -55,6 +56,7 @@ def scaled(b: Builder, count: Operand, words: int) -> Operand:
 
 
 def assemble(words: Iterable[Reg], shape: Shape) -> Value:
+    """The value that some registers hold, in a shape."""
     words = iter(words)
     if isinstance(shape, Kind):
         word = Word(next(words), shape)
@@ -70,6 +72,7 @@ def assemble(words: Iterable[Reg], shape: Shape) -> Value:
 
 
 def flatten(b: Builder, value: Value, shape: Shape) -> list[Operand]:
+    """A value as the words of a shape that covers it."""
     if value is ANYTHING or not isinstance(value, Symbolic):
         return b.types.words(value, shape)
     if isinstance(shape, Kind):
@@ -108,6 +111,7 @@ def tabulated(
 
 
 def spelling_of(b: Builder, text: Value) -> Value:
+    """A string's code points."""
     if type(text) is Word:
         return tabulated(b, text, code_points, code_points, b.types.spellings())
     if not is_text(text):
@@ -116,6 +120,7 @@ def spelling_of(b: Builder, text: Value) -> Value:
 
 
 def allocate(b: Builder, words: Operand) -> Reg:
+    """The address of so many new words in the arena."""
     if b.in_lanes:  # Not a Refusal, which a caller might catch only to translate more in vain.
         raise NotCompilable("lanes have no arena")
     b.allocates = True
@@ -135,6 +140,7 @@ def pin(b: Builder, container: Ref) -> None:
 
 
 def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
+    """A new sequence, with room for so many items."""
     if region.find().item is None:
         # In a register, so that a first pass does not take it to stay empty.
         return Ref(b.emit("move", Pointer((), region)), region)
@@ -147,6 +153,7 @@ def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand 
 
 
 def build_sequence(b: Builder, region: Region, items: tuple[Value, ...]) -> Ref:
+    """A new sequence of these items."""
     b.types.absorb(region, map(b.types.shape, items))
     sequence = new_sequence(b, region, len(items), len(items))
     for index, item in enumerate(items):
@@ -155,6 +162,7 @@ def build_sequence(b: Builder, region: Region, items: tuple[Value, ...]) -> Ref:
 
 
 def as_ref(b: Builder, sequence: Value) -> Ref:
+    """A container, constant or not, as a reference into the heap."""
     if isinstance(sequence, Ref):
         return sequence
     if type(sequence) not in (list, tuple, *SETS, *DICTS):
@@ -170,6 +178,7 @@ def settled(sequence: Ref) -> Any:
 
 
 def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
+    """A sequence's LENGTH, ITEMS or CAPACITY, as a constant where it is one."""
     for loop in b.unordered:
         loop.measured.add(sequence.region)
     constant = settled(sequence)
@@ -203,6 +212,7 @@ def load_item(b: Builder, sequence: Ref, index: Operand) -> Value:
 
 
 def store_item(b: Builder, sequence: Ref, index: Operand, value: Value) -> None:
+    """Set the item at an index that is known to be in range."""
     b.types.absorb(sequence.region, [b.types.shape(value)])
     b.types.mark(sequence.region, "filled")
     item = sequence.region.find().item
@@ -214,6 +224,7 @@ def store_item(b: Builder, sequence: Ref, index: Operand, value: Value) -> None:
 
 
 def mark_written(b: Builder, sequence: Ref) -> None:
+    """Note a change that the user's code can see."""
     region = sequence.region.find()
     if region.type in (tuple, frozenset):
         raise b.fail()
@@ -237,6 +248,7 @@ def checked_index(b: Builder, index: Value, length: Value) -> Operand:
 
 
 def to_change(b: Builder, container: Value) -> Ref:
+    """A reference to a container whose items and length are about to change."""
     ref = as_ref(b, container)
     mark_written(b, ref)
     b.types.mark(ref.region, "resized")

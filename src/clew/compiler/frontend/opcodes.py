@@ -58,6 +58,7 @@ def op_jump(b: Builder, frame: Frame, op: Instruction) -> bool:
 
 
 def branch(b: Builder, frame: Frame, name: str) -> bool:
+    """Any conditional jump. A constant condition is followed only one way."""
     value = frame.stack.pop()
     holds = identical(b, value, None) if name.endswith("NONE") else truth_of(b, value)
     targets = [frame.listing.jumps[frame.at], frame.at + 1]
@@ -355,6 +356,7 @@ def op_call_function_ex(b: Builder, frame: Frame, op: Instruction) -> None:
 
 @by_cases
 def call_with(b: Builder, function: Value, args: Value) -> Value:
+    """`function(*args)`"""
     if (items := tuple_items(args := b.call(tuple, args))) is None:
         if function is not zip:
             raise Refusal("unpacks arguments of unknown number")
@@ -365,6 +367,7 @@ def call_with(b: Builder, function: Value, args: Value) -> Value:
 def call_from(
     b: Builder, frame: Frame, function: Value, /, *args: Value, **keywords: Value
 ) -> Value:
+    """A call, which needs the frame only if it is to `super`."""
     if function is not super:
         return b.call(function, *args, **keywords)
     if not args:

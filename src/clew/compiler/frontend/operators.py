@@ -78,6 +78,7 @@ SET_OPERATORS = {
 
 @by_cases
 def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    """`left + right`, `left += right` and the like."""
     in_place, symbol = symbol.endswith("="), symbol.removesuffix("=")
     name = ARITHMETIC[symbol]
     if type(left) not in (Word, int):
@@ -148,6 +149,7 @@ def numpy_operand(b: Builder, value: Value) -> Value:
 
 @by_cases
 def unary(b: Builder, symbol: str, value: Value) -> Value:
+    """`-value`, `+value` or `~value`."""
     if is_numpy(value):
         return in_numpy(b, partial(unary, b), symbol, value)
     if as_row(value):  # whose class may define this, or else the operators used for it here
@@ -161,6 +163,7 @@ def unary(b: Builder, symbol: str, value: Value) -> Value:
 
 
 def combine(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    """An operator on containers."""
     one, other = sequence_type(left), sequence_type(right)
     if symbol == "+" and one is other in (list, tuple):
         first, second = tuple_items(left), tuple_items(right)
@@ -183,6 +186,7 @@ def combine(b: Builder, symbol: str, left: Value, right: Value) -> Value:
 
 
 def update_in_place(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    """An operator such as `+=` that changes a list, set or dict."""
     cls = sequence_type(left)
     if cls is list and symbol == "+":
         b.call(methods.list_extend, left, right)
@@ -198,6 +202,7 @@ def update_in_place(b: Builder, symbol: str, left: Value, right: Value) -> Value
 @handles(len, folds=True)
 @by_cases
 def length_of(b: Builder, value: Value, /) -> Value:
+    """`len(value)`"""
     if is_array(value):
         return as_strided(b, value).axes[0][0]
     if isinstance(value, Span):
@@ -213,6 +218,7 @@ def length_of(b: Builder, value: Value, /) -> Value:
 
 @by_cases
 def truth_of(b: Builder, value: Value) -> Value:
+    """`bool(value)`"""
     if type(value) is bool or (type(value) is Word and value.kind is Kind.BOOL):
         return value
     if type(value) is Word:
@@ -244,6 +250,7 @@ def require_true(b: Builder, condition: Value, fault: Fault = Fault.RAISES) -> N
 
 @by_cases
 def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
+    """`left < right` and the like."""
     name = COMPARISONS[symbol]
     if (result := fold(b, getattr(operator, name), left, right)) is not NOT_FOLDED:
         return result
@@ -264,6 +271,7 @@ def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
 
 
 def in_sequence(b: Builder, name: str, left: Value, right: Value) -> Value:
+    """`<` or `<=` on containers."""
     first, second = tuple_items(left), tuple_items(right)
     if (
         first is not None
@@ -298,6 +306,7 @@ def family_of(b: Builder, value: Value) -> type | None:
 
 
 def equals(b: Builder, left: Value, right: Value) -> Value:
+    """`left == right`"""
     left, right = b.types.snapshot(left), b.types.snapshot(right)
     one, other = family_of(b, left), family_of(b, right)
     if one is None or other is None:
@@ -320,6 +329,7 @@ def equals(b: Builder, left: Value, right: Value) -> Value:
 
 
 def same_word(b: Builder, left: Value, right: Value) -> Value:
+    """`==` on values of one word each."""
     if is_real(left) or is_real(right):
         numbers = is_number(left) and is_number(right)
         return numbers and emit_test(b, "feq", as_float(b, left), as_float(b, right))

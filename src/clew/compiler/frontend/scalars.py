@@ -15,6 +15,7 @@ REAL_OPS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "pow
 
 
 def as_value(operand: Operand) -> Value:
+    """A whole number as a value: the reverse of `as_int`."""
     return operand if isinstance(operand, int) else Word(operand)  # type: ignore[arg-type]
 
 
@@ -30,6 +31,7 @@ def kind_of(b: Builder, value: Value) -> Kind:
 
 
 def holds_atom(b: Builder, word: Word) -> Reg:
+    """Whether a word is in the range that is reserved for atoms."""
     return b.emit("below", b.emit("offset", word.reg, -FIRST_ATOM), ATOMS)
 
 
@@ -56,6 +58,7 @@ def as_int(b: Builder, value: Value) -> Operand:
 
 
 def arithmetic(b: Builder, name: str, x: Operand, y: Operand) -> Reg:
+    """An operator on whole numbers, which faults where Python would raise."""
     if name in ("lshift", "rshift"):
         if not (isinstance(y, int) and 0 <= y < LONGEST_SHIFT):
             b.check(b.emit("below", y, LONGEST_SHIFT))
@@ -87,11 +90,13 @@ def magnitude_below(b: Builder, bits: Operand, limit: float) -> Reg:
 
 
 def truncated(b: Builder, value: Word) -> Reg:
+    """`int` of a float."""
     b.check(magnitude_below(b, value.reg, EXACT), Fault.INEXACT)
     return b.emit("trunc", value.reg)
 
 
 def real_arithmetic(b: Builder, name: str, left: Value, right: Value) -> Word:
+    """An operator on numbers that may be floats."""
     x, y = as_float(b, left), as_float(b, right)
     if name == "truediv":
         b.check(b.emit("eq", b.emit("feq", y, 0), 0))

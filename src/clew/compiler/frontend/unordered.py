@@ -32,6 +32,8 @@ from clew.compiler.values import (
 
 @dataclass
 class Loop:
+    """A loop over a set that is being written."""
+
     frame: Frame
     older: list[Value]  # the values of the variables at its start
     bags: set[Region] = field(default_factory=set)  # that it adds to
@@ -40,6 +42,7 @@ class Loop:
 
 
 def for_each(b: Builder, frame: Frame, items: Value, body: Body) -> None:
+    """Write a `for` statement, and if its order is unknown, refuse it unless that cannot matter."""
     if frame.internal or not is_shuffled(b, items):
         return iterate(b, items, body)
     loop = Loop(frame, [*b.env.values()])
@@ -108,6 +111,7 @@ def before_yield(b: Builder, frame: Frame) -> None:
 
 
 def loops_that_shuffle(b: Builder, items: Value) -> list[Loop]:
+    """The loops over sets, around this point, that began after a list was made."""
     is_list = type(items) is Ref and items.region.type is list
     return [loop for loop in b.unordered if is_list and any(v is items for v in loop.older)]
 
@@ -118,6 +122,7 @@ def append_to_bag(b: Builder, items: Ref, item: Value) -> None:
 
 
 def add_to_list(b: Builder, items: Ref, item: Value, append: Value = prelude.grow) -> None:
+    """Append an item. Inside a loop over a set, that makes an older list a bag."""
     for loop in loops_that_shuffle(b, items):
         loop.bags.add(shuffled(b, items).region)
     loops, b.unordered = b.unordered, []  # so that its own `len` does not count

@@ -80,11 +80,13 @@ def poll(b: Builder) -> None:
 
 @primitive
 def lowest_bit(b: Builder, mask: Value) -> Word:
+    """`mask & -mask`"""
     return Word(b.emit("lowbit", as_int(b, mask)))
 
 
 @primitive
 def count_bits(b: Builder, name: str, x: Value) -> Value:
+    """The operation `popcount`, `bitlength` or `lowindex`, of a number from 0 up."""
     if isinstance(x, int) and name != "lowindex":
         return x.bit_count() if name == "popcount" else x.bit_length()
     return Word(b.emit(name, as_int(b, x)))
@@ -92,6 +94,7 @@ def count_bits(b: Builder, name: str, x: Value) -> Value:
 
 @primitive
 def may_be_real(b: Builder, value: Value) -> bool:
+    """Whether a number may be a float."""
     return is_real(value)
 
 
@@ -115,6 +118,7 @@ def is_atom_word(b: Builder, value: Word) -> Word:
 
 @primitive
 def atom_fits(b: Builder, atom: Word, classes: Any) -> Value:
+    """`isinstance`, of an atom."""
     return tabulated(b, atom, (isinstance, classes), lambda one: isinstance(one, classes))
 
 
@@ -125,6 +129,7 @@ def code_points_of(b: Builder, text: Value) -> Value:
 
 @primitive
 def spelled(b: Builder, code_points: Value) -> Row:
+    """The string that has these code points."""
     return Row((code_points,), str)
 
 
@@ -145,6 +150,7 @@ def dict_type(b: Builder, table: Value) -> type:
 
 @primitive
 def view(b: Builder, table: Value, part: str) -> View:
+    """A dict's "keys", "values" or "items" as a view."""
     return View(table, part)
 
 
@@ -155,6 +161,7 @@ def address_of(b: Builder, sequence: Value) -> Word:
 
 @primitive
 def immutable(b: Builder, value: Value) -> Value:
+    """The same value, which is refused if a copy of it would be another."""
     for part in parts(b.types.shape(value)):
         is_object = isinstance(part, Kind) and part & (Kind.OBJECT | Kind.CUSTOM)
         if is_object or isinstance(part, Fixed) or getattr(part, "type", tuple) is not tuple:
@@ -164,21 +171,25 @@ def immutable(b: Builder, value: Value) -> Value:
 
 @primitive
 def new(b: Builder, cls: type, capacity: Value) -> Ref:
+    """An empty sequence."""
     return new_sequence(b, b.types.region(b.site, cls), as_int(b, capacity))
 
 
 @primitive
 def peek(b: Builder, sequence: Value, index: Value) -> Value:
+    """The item at an index, unchecked."""
     return load_item(b, as_ref(b, sequence), as_int(b, index))
 
 
 @primitive
 def poke(b: Builder, sequence: Value, index: Value, item: Value) -> None:
+    """Set the item at an index, unchecked."""
     store_item(b, as_ref(b, sequence), as_int(b, index), item)
 
 
 @primitive
 def add(b: Builder, sequence: Value, item: Value) -> None:
+    """Append, where there is room."""
     ref = as_ref(b, sequence)
     length = read_header(b, ref, LENGTH)
     store_item(b, ref, length, item)
@@ -197,6 +208,7 @@ def set_length(b: Builder, sequence: Value, length: Value) -> None:
 
 @primitive
 def relocate(b: Builder, sequence: Value, capacity: Value) -> None:
+    """Move a sequence's items to where they have more room."""
     ref, room = as_ref(b, sequence), as_int(b, capacity)
     b.types.mark(ref.region, "resized")
     words = size(ref.region.find().item)
@@ -211,11 +223,13 @@ def relocate(b: Builder, sequence: Value, capacity: Value) -> None:
 
 @primitive
 def changing(b: Builder, sequence: Value) -> Ref:
+    """Declare a change that the user's code can see."""
     return to_change(b, sequence)
 
 
 @primitive
 def is_stream(b: Builder, items: Value) -> bool:
+    """Whether items are made as they are asked for."""
     if isinstance(items, Either):
         raise Refusal(f"extends a list with {describe(items)}")
     return isinstance(items, Stream)
@@ -223,10 +237,12 @@ def is_stream(b: Builder, items: Value) -> bool:
 
 @primitive
 def is_shuffled(b: Builder, items: Value) -> bool:
+    """Whether only `any_order` can loop over some items."""
     return bool(items.any_order) if type(items) is Stream else has_unknown_order(b, items)
 
 
 @primitive
 def shuffled(b: Builder, items: Ref) -> Ref:
+    """The same list, as a `Bag`."""
     b.types.mark(items.region, "shuffled")
     return items

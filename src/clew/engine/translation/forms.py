@@ -24,6 +24,8 @@ class Form(NamedTuple):
 
 
 def form_of(offers: list[Value], b: Builder) -> Form:
+    """The quickest form that suits all that `choices` may return."""
+
     def is_empty(offer: Value) -> bool:
         if isinstance(offer, Ref):
             return offer.region.find().item is None

@@ -72,6 +72,7 @@ class StepLowering(Lowering):
         self.builder.ret(TALLIES([status] + [0] * (TALLIES.count - 1)))
 
     def read_packed(self) -> None:
+        """Load the inputs, and fault if one does not fit a narrower word."""
         b, source = self.builder, self.plan.source or self.format
         stored = ir.IntType(source.bits)
         for base, (shape, regs) in zip(self.sources, self.function.inputs.items(), strict=False):
@@ -93,6 +94,7 @@ class StepLowering(Lowering):
                 self.assign(reg, word)
 
     def bet_on_small(self, word: LLVM) -> None:
+        """See `small_words`."""
         self.fault_if(self.builder.icmp_unsigned(">=", word, self.constant(SMALL)), Fault.WIDE)
 
     def write_loop(self) -> None:

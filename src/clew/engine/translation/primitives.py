@@ -62,6 +62,7 @@ class StepTranslator(Translator):
 
 @primitive
 def push(b: StepTranslator, channel: str, name: str, value: Value, condition: Value) -> None:
+    """If the condition holds, append a value to a channel, in the shape of that name."""
     shape = b.types.widen(name, value)
     words = flatten(b, value, shape) or [0]
     if condition is not False:
@@ -71,11 +72,13 @@ def push(b: StepTranslator, channel: str, name: str, value: Value, condition: Va
 
 @primitive
 def tally(b: StepTranslator, counter: str, amount: Value) -> None:
+    """Add to one of the `Tallies`."""
     b.effect("tally", as_int(b, amount), note=counter)
 
 
 @primitive
 def rarely(b: StepTranslator) -> None:
+    """Lanes should skip this branch when none takes it."""
     b.effect("rare")
 
 
@@ -97,6 +100,7 @@ def shaped_like(b: StepTranslator, child: Value, parent: Value) -> Value:
 
 @primitive
 def noted(b: StepTranslator, choices: Value) -> Value:
+    """The same choices, having seen what kind they are."""
     if isinstance(choices, Either):
         for option in choices.options:
             noted(b, option)
@@ -107,6 +111,8 @@ def noted(b: StepTranslator, choices: Value) -> Value:
 
 @primitive
 def loosened(b: StepTranslator, choices: Value) -> Value:
+    """The same choices, in any order if that does not matter."""
+
     def feed(body: Body, items: Value = choices) -> None:
         if isinstance(items, Either):
             return each_option(b, items, lambda option: feed(body, option))
@@ -167,6 +173,8 @@ def each_kind(
 
 @primitive
 def mask_of(b: StepTranslator, choices: Value) -> Value:
+    """The mask behind `bits`, or a fault."""
+
     def mask(option: Value) -> Value:
         if not isinstance(option, Stream) or option.mask is None or option.used_in:
             return None
@@ -178,6 +186,8 @@ def mask_of(b: StepTranslator, choices: Value) -> Value:
 
 @primitive
 def range_of(b: StepTranslator, choices: Value) -> Value:
+    """The start, stop and step of a range, or a fault."""
+
     def bounds(option: Value) -> Value:
         fits = type(option) in (range, Span) and bounds_of(option)[2] == b.form.step
         return make_tuple(bounds_of(option)[:2]) if fits else None
@@ -187,6 +197,7 @@ def range_of(b: StepTranslator, choices: Value) -> Value:
 
 @primitive
 def menu_of(b: StepTranslator, choices: Value) -> Value:
+    """The handle that `pick` needs, and the choices as one range or table."""
     constant = b.form.constant is not None
     if constant and type(choices) in (range, tuple, list):
         return make_tuple([(), choices])
@@ -199,6 +210,7 @@ def menu_of(b: StepTranslator, choices: Value) -> Value:
 
 @primitive
 def pick(b: StepTranslator, handle: Value, at: Word) -> Value:
+    """The choice at a place in a menu, unchecked."""
     form = b.form
     if form.name == "table":
         return peek(b, handle if form.constant is None else form.constant, at)
@@ -210,12 +222,14 @@ def pick(b: StepTranslator, handle: Value, at: Word) -> Value:
 
 @primitive
 def with_bit(b: StepTranslator, mask: Value, at: Value, truth: Value) -> Word:
+    """`mask | truth << at`, unchecked."""
     bit = b.emit("place", as_int(b, truth), as_int(b, at))
     return Word(b.emit("or", as_int(b, mask), bit))
 
 
 @primitive
 def given_number(b: StepTranslator) -> Word:
+    """The `count` that the kernel passed."""
     return Word(b.emit("count"))
 
 
@@ -226,6 +240,7 @@ def filters(b: StepTranslator) -> bool:
 
 @primitive
 def stack_top(b: StepTranslator, *address: Value) -> Value:
+    """Read or move the top of the choices, which are stacked down from the arena's end."""
     if address:
         return b.effect("set", as_int(b, *address), note="arena_end")
     return Word(b.emit("get", note="arena_end"))
@@ -233,6 +248,7 @@ def stack_top(b: StepTranslator, *address: Value) -> Value:
 
 @primitive
 def stash(b: StepTranslator, address: Word, choice: Value, keep: Value) -> Word:
+    """Write a choice below an address. Return the next address, which moves if it is kept."""
     words = flatten(b, choice, b.types.widen("choice", choice))
     below = displaced(b, address.reg, -len(words))
     b.check(b.emit("le", b.emit("get", note="arena_top"), below), Fault.ROOM)
@@ -244,6 +260,7 @@ def stash(b: StepTranslator, address: Word, choice: Value, keep: Value) -> Word:
 
 @primitive
 def unstash(b: StepTranslator, address: Word) -> Value:
+    """The choice below an address, and the next address."""
     shape = b.types.named.get("choice")
     below = displaced(b, address.reg, -size(shape))
     words = [b.emit("load", displaced(b, below, at)) for at in range(size(shape))]

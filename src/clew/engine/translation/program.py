@@ -110,6 +110,7 @@ class Program:
         return list(dict.fromkeys(self.listed + self.masked + self.lanes + self.flat))
 
     def translate_flat(self, step: str) -> list[Function]:
+        """The step of that name, if the states can be keys."""
         functions = self.settle({step: (getattr(steps, step), ("node",))})
         name, node = self.name, self.shape("node")
         kept = regions(node) | regions(self.shape("move"))
@@ -136,6 +137,7 @@ class Program:
         return functions
 
     def translate_masked(self, form: Form) -> list[Function]:
+        """Depth-first steps whose cursor is a mask, or none."""
         slow = self.translators["expand"].allocates  # so that a mask would save next to nothing
         if form.name == "list" or self.shape("choice") is None or self.opens_wide or slow:
             return []
@@ -149,6 +151,7 @@ class Program:
         return []
 
     def translate_for_lanes(self, form: Form, offers: list[Value]) -> list[Function]:
+        """The `seed` and `step` of the batched kernel, or none."""
         self.lane_form, self.form = lane_form_of(offers, form, defines(self.problem, "allows"))
         wanted: dict[str, Step] = {
             "seed": (getattr(steps, f"seed_{self.lane_form}"), ("node",)),
@@ -208,6 +211,7 @@ class Program:
         return set().union(*map(regions, {*(r.find() for r in roots)}), regions(self.shape("node")))
 
     def is_pure(self) -> bool:
+        """Whether the hooks change nothing that outlives them."""
         return not any(region.written for region in self.lasting_regions())
 
     def stand_in(self) -> object:
