@@ -46,7 +46,7 @@ from clew.compiler.values import (
 
 SET_ORDER = "depends on the order of a set that a hook builds or changes (sort it first)"
 SHORT_LOOP = 1 << 12  # needs no polling for Ctrl-C
-UNROLLED_OPS = {False: 400, True: 2000}  # usually, and where unrolling is eager
+UNROLLED_OPS = {False: 400, True: 2000}  # one at a time, and in lanes, where constants matter more
 
 
 class Pile(Symbolic):
@@ -145,22 +145,21 @@ def in_any_order(b: Builder, items: Value, ranking: bool = False) -> Value:
 
 def unroll(b: Builder, items: Value, known: Any, body: Body) -> Value:
     """Write the body out for each known item while that stays short. Return the rest."""
-    eager = b.in_lanes or b.raw  # where a constant is worth much more than a loop variable
-    if known[64 if eager else LONGEST_ROW :] and not isinstance(items, Row):
+    if known[64 if b.in_lanes else LONGEST_ROW :] and not isinstance(items, Row):
         return known
     types = set(map(type, known))
     alike = len(types) == 1 and (
         types <= {list, set, dict} or all(is_constant(b, each) for each in known)
     )
     must = b.piling or isinstance(items, Row) or not alike
-    site = b.site, eager, len(known)
-    if not must and (site in b.types.long_loops or (type(items) is range and not eager)):
+    site = b.site, b.in_lanes, len(known)
+    if not must and (site in b.types.long_loops or (type(items) is range and not b.in_lanes)):
         return known
     before = b.written_ops
     for done, item in enumerate(known, 1):
         body(item)
         expected = (b.written_ops - before) * len(known) // done
-        if not must and known[done + 1 :] and expected > UNROLLED_OPS[eager]:
+        if not must and known[done + 1 :] and expected > UNROLLED_OPS[b.in_lanes]:
             b.types.long_loops.add(site)
             return tuple(known[done:]) if type(known) is list else known[done:]
     return None
