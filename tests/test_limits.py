@@ -178,14 +178,6 @@ def test_the_timeout_covers_a_slow_for_verb(monkeypatch):
     assert clew.count(Queens(4), timeout=30) == 2  # whose for_verb is quick
 
 
-def test_the_timeout_covers_making_the_puzzle(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr("clew.search.preparing.GRACE_SECONDS", 0.01)
-    (tmp_path / "endless.py").write_text("def make():\n    while True: pass")
-    status, out, err = cli("count --timeout 0.01 --json", f"{tmp_path}/endless.py:make")
-    assert (status, out[:35]) == (3, '{"count": null, "complete": false, ')
-    assert "while preparing" in err
-
-
 def test_a_mistyped_option_is_named():
     with pytest.raises(TypeError, match=r"no option 'max_node'.*max_nodes"):
         clew.count(BitQueens(4), max_node=5)

@@ -4,7 +4,7 @@ import colorsys
 from numbers import Integral
 
 from clew.results import ProblemError
-from clew.scene import Color
+from clew.scene.data import Color
 
 # Light enough to carry dark text in both themes; the first few suit color-blind readers.
 PALETTE = [
