@@ -1,6 +1,9 @@
 """The compiler's parts, each by itself."""
 
 import ast
+import importlib
+import inspect
+import itertools
 import math
 import re
 from pathlib import Path
@@ -148,3 +151,14 @@ def test_raw_code_that_would_always_raise_is_refused():
 
     with pytest.raises(Refusal, match="raises an exception in raw code"):
         translate_raw(misspelled)
+
+
+@pytest.mark.parametrize("name", ["depth_first", "batched", "merged", "memo", "once"])
+def test_a_kernel_translates_for_any_layout(name):
+    """A constant decides which lines are translated at all, and bytecode differs by version."""
+    module = importlib.import_module(f"clew.engine.kernels.{name}")
+    flags = [field for field, cls in inspect.get_annotations(module.Layout).items() if cls is bool]
+    for cells, *truths in itertools.product([1, 64], *[(False, True)] * len(flags)):
+        fields = dict.fromkeys(module.Layout._fields, cells) | dict(zip(flags, truths, strict=True))
+        function = translate_raw(getattr(module, name), module.Layout(**fields))
+        assert "return" in {op.name for op in function.ops()}

@@ -22,12 +22,13 @@ def write_path(
     moved(out, at)[0], at = MARK, at + 1
     for level in range(depth):
         choice = moved(first, level * stride)
-        home = hashed(choice, cells)
-        for probe in range(PROBES):  # the last one is overwritten
+        home, probe = hashed(choice, cells), 0
+        while True:
             slot = home + probe & max(slots - 1, 0)
             entry = moved(seen, 8 * slot * (1 + cells))
             known = entry[0] != 0 and same(moved(entry, 8), choice, cells)
-            if known or not entry[0]:
+            probe += 1
+            if known or not entry[0] or probe == PROBES:  # the last one is overwritten
                 break
         if known:
             moved(out, at)[0], at = GET | slot << 8, at + 5
