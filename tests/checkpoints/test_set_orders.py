@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from clew.search.saving.orders import Orders
+from clew.search.checkpoints.set_orders import SetOrders
 
 SCRIPT = """
 import sys, clew
@@ -54,8 +54,12 @@ def test_an_order_from_a_set_is_reported_at_once(data, setup, life):
 
 
 @pytest.mark.parametrize("options", ["edges", "{*map(frozenset, edges)}"])
-def test_a_set_of_options_is_reported_at_once(options, life):
-    assert "its list of options seems" in life(f"clew.ExactCover({options})", 1, 5, EDGES).err
+def test_a_set_of_options_resumes(options, life):
+    pairs = "edges = {(a, b) for a in NAMES[:8] for b in NAMES[:8] if a < b}"
+    first = life(f"clew.ExactCover({options})", 1, 20, pairs).err
+    assert "Incomplete" in first
+    assert "Warning" not in first
+    assert life(f"clew.ExactCover({options})", 2, setup=pairs)[1:] == ("105\n", "")
 
 
 def test_a_generator_without_a_seed_is_reported_at_once(life):
@@ -92,7 +96,7 @@ def test_a_short_order_that_looked_deliberate_can_be_restored(life, tmp_path):
 
 @pytest.mark.parametrize("size", [40, 100, 3000])
 def test_a_long_order_is_told_from_a_shuffle(size):
-    rng, orders = random.Random(size), Orders(object())
+    rng, orders = random.Random(size), SetOrders(object())
     for _ in range(20):
         names = list({str(rng.random()) for _ in range(size)})
         assert orders.came_from_a_set([names])

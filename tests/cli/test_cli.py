@@ -217,7 +217,7 @@ def test_it_runs_where_the_types_of_click_take_no_subscript(python):
 
 def test_the_timeout_covers_making_the_puzzle(python, tmp_path):
     """In a process of its own, since the maker runs on until that ends."""
-    (tmp_path / "endless.py").write_text("def make():\n    while True: pass")
+    (tmp_path / "endless.py").write_text("import time\ndef make():\n    time.sleep(600)")
     status, out, err = python("-m", "clew", "count", "endless.py:make", "--timeout=0.01", "--json")
     assert (status, out[:35]) == (3, '{"count": null, "complete": false, ')
     assert "while preparing" in err

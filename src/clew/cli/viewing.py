@@ -16,7 +16,7 @@ from clew.cli.output import Exit, save, say, to_json
 from clew.cli.parameters import Output, method_option
 from clew.problem import Problem
 from clew.results import Incomplete, InputError
-from clew.search.verbs import named
+from clew.search.formulations import named
 
 goal_option = click.option(
     "--goal",
@@ -76,6 +76,8 @@ def pin_method(problem: Any, method: str | None, goal: str | None) -> None:
     if found is None:
         found = named(problem, method, {"all": "solutions", "best": "best"}.get(str(goal), "solve"))
     vars(problem)["for_view"] = lambda goal: found
+    if isinstance(title := getattr(found, "title", None), str):
+        vars(problem)["title"] = title
 
 
 @verb("explore", kind=TakesFunctions)
