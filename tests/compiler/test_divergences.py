@@ -6,14 +6,13 @@ import random
 import sys
 from typing import NamedTuple
 
-import numba
 import numpy as np
 import pytest
 from differential import Calls, assert_compiles, compare, function_of
 from snippets import SCOPE, Sack
 
 import clew
-from clew.compiler.image import Format
+from clew.compiler.heap import Format
 from clew.compiler.ir import Fault
 from clew.compiler.shapes import FIRST_ATOM
 from clew.engine.build import Build
@@ -66,7 +65,7 @@ def fibonacci(n):
 ODD_SCOPE = {
     **SCOPE,
     **{f.__name__: f for f in (Doubling, Shifted, tidy, has, deep, fibonacci, random)},
-    "jitted": numba.njit(lambda x: x * x),
+    "vectorized": np.vectorize(lambda x: x * x),
     "BYTES": np.array([200, 100], np.uint8),
     "MIXED": [1, (2, 3), 4],
     "NAN": float("nan"),
@@ -151,7 +150,7 @@ REFUSED = {
     "pow(GRID[a, b], 2, 5)": "type of a NumPy number",
     "x = [[0], [0]]; min(x[y] for y in {a, b}).append(1); return len(x[0])": "order of a set",
     "y = []\nfor x in {a, b}:\n    if len(y if a else ()) < 1: y.append(x)\nreturn 0": "order of a",
-    "jitted(a)": "calls",
+    "vectorized(a)": "calls",
     "BYTES[a] + BYTES[b]": "tolist",
     "digest({a, b, 8})": "order of a set",
     "next(x for x in {a, b})": "order of a set",
@@ -199,7 +198,7 @@ def test_exact(topic):
 
 @pytest.mark.parametrize("source", REFUSED)
 def test_refused_with_the_line(source, monkeypatch):
-    monkeypatch.setattr("clew.compiler.flow.MAX_INSTRUCTIONS", 20_000)
+    monkeypatch.setattr("clew.compiler.frontend.builder.MAX_INSTRUCTIONS", 20_000)
     problem = Calls([function_of(source, ODD_SCOPE)], [(1, 2)])
     with pytest.raises(clew.NotCompilable, match=rf"line \d+\) .*{REFUSED[source]}"):
         Build(problem)

@@ -42,6 +42,7 @@ class Kind(Flag):
     FLOAT = auto()
     INFINITE = auto()  # no float but `inf` or `-inf`, so whatever is finite is an int
     NUMPY = auto()  # beside a kind of number: it may be NumPy's, whose rules differ
+    ADDRESS = auto()  # only in raw code
     WHOLE = INT | BOOL
     ATOM = NONE | TEXT | MEMBER | OBJECT | CUSTOM
     REAL = FLOAT | INFINITE
@@ -61,6 +62,8 @@ class Symbolic:
 
 
 class Word(Symbolic):
+    """A number or atom in a register."""
+
     def __init__(self, reg: Reg, kind: Kind = Kind.INT) -> None:
         self.reg = reg
         self.kind = kind
@@ -101,6 +104,8 @@ class Row(Symbolic):
 
 
 class Span(Symbolic):
+    """A range whose bounds may be in registers."""
+
     description = "a range"
 
     def __init__(self, start: Value, stop: Value, step: Value) -> None:
@@ -135,6 +140,8 @@ class Maybe(Either):
 
 
 class View(Symbolic):
+    """A dict's keys, values or items."""
+
     description = "a view of a dict"
 
     def __init__(self, table: Value, part: str) -> None:
@@ -150,6 +157,8 @@ class Cell(Symbolic):
 
 
 class Closure(Symbolic):
+    """A Python function, perhaps one that a hook defines."""
+
     description = "a function"
 
     def __init__(self, code: CodeType, globals: dict[str, Any]) -> None:
@@ -161,6 +170,8 @@ class Closure(Symbolic):
 
 
 class Method(Symbolic):
+    """A function with its first argument."""
+
     description = "a method"
 
     def __init__(self, function: Value, receiver: Value) -> None:
@@ -293,6 +304,7 @@ def make_tuple(items: Any) -> Value:
 
 
 def describe(value: Value) -> str:
+    """A value, as a refusal names it."""
     if isinstance(value, Ref):
         shuffled = " that has the order of a set (sort it first)" * value.region.find().shuffled
         return f"a {value.region.type.__name__}{shuffled}"
@@ -306,3 +318,7 @@ def describe(value: Value) -> str:
     if cls.__module__ == "numpy":
         return f"a NumPy {cls.__name__.removeprefix('nd')}"
     return f"{'an' if cls.__name__[0] in 'AEIOUaeiou' else 'a'} {cls.__name__}"
+
+
+def bounds_of(span: Span | range) -> tuple[Value, Value, Value]:
+    return span.bounds if isinstance(span, Span) else (span.start, span.stop, span.step)
