@@ -36,6 +36,7 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     """One empty cache for the run. The xdist workers start later, and inherit it."""
+    os.environ["CLEW_VERIFY"] = "1"  # so no error of the compiler's own passes for a refusal
     if not hasattr(config, "workerinput"):
         folder = os.environ["CLEW_CACHE_DIR"] = tempfile.mkdtemp(prefix="clew-cache-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))

@@ -6,7 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Literal
+
+from clew.bytecode import names_in
 
 if TYPE_CHECKING:
     from clew.scene import Scene
@@ -117,6 +120,7 @@ HOOKS = [name for name, value in vars(Problem).items() if callable(value) and na
 PRESENTING = {"solution", "picture"}
 LABELING = {"label", "state_label", "title"}
 REFORMULATING = {"for_verb", "for_view", "ladder", "tree_widths", "factors", "bundled", "methods"}
+PRICES = {"cost", "bound"}
 NO_RULES = PRESENTING | LABELING | REFORMULATING  # none of which shapes a problem's own tree
 
 
@@ -177,6 +181,9 @@ class Portfolio(Problem):
         """The table."""
 
     def method_for(self, verb: str) -> Method | None:
+        """The row that a verb uses. A subclass with other rules has none, even through `super`."""
+        if (base := author(self, "methods")) and rules_changed(self, base, verb == "best"):
+            return None
         rows = (row for row in reversed(self.methods()) if verb in row.verbs)
         return next((row for row in rows if row.chosen(self, verb) and row.fits(self)), None)
 
@@ -225,7 +232,8 @@ def trusted(problem: Problem, also: Collection[str] = ()) -> Trusted | None:
     if not isinstance(problem, Trusted):
         return None
     maker = next(cls for cls in type(problem).__mro__ if Trusted in cls.__bases__)
-    return None if overridden(problem, maker) - NO_RULES.difference(also) else problem
+    is_changed = rules_changed(problem, maker) or (also and overridden(problem, maker) & {*also})
+    return None if is_changed else problem
 
 
 def overridden(problem: Problem, base: type) -> set[str]:
@@ -235,16 +243,33 @@ def overridden(problem: Problem, base: type) -> set[str]:
     for name, value in getattr(problem, "__dict__", {}).items():
         if callable(value) and callable(getattr(base, name, None)):
             names.add(name)
-    names -= {name for name in names if name.startswith("__") or name == "_abc_impl"}
-    return {name for name in names if hasattr(base, name)}
+    return {name for name in names if hasattr(base, name) and not name.startswith(("__", "_abc"))}
 
 
-def changes_since(problem: Problem, hook: str) -> set[str]:
-    """What a subclass has overridden, unknown to a hook that it inherits."""
+def rules_changed(problem: Problem, base: type, priced: bool = True) -> bool:
+    """Whether a problem overrides a hook that shapes its tree, or anything that those use."""
+    changed = overridden(problem, base) - NO_RULES
+    rules = {*HOOKS, *FLAGS} - NO_RULES - (set() if priced else PRICES)
+    members = [vars(cls) for cls in type(problem).__mro__]
+    waiting = [*rules] if changed else []
+    for name in waiting:  # which grows
+        for member in [scope[name] for scope in members if name in scope]:
+            function = getattr(member, "fget", None) or getattr(member, "func", None) or member
+            function = getattr(function, "__func__", function)
+            if isinstance(function, FunctionType):
+                members += [function.__globals__] * all(
+                    m is not function.__globals__ for m in members
+                )
+                waiting += {*names_in(function.__code__)} - {*waiting}
+    return not changed.isdisjoint(waiting)
+
+
+def author(problem: Problem, hook: str) -> type | None:
+    """The class that a hook comes from, unless the object has its own."""
     if hook in getattr(problem, "__dict__", ()):
-        return set()
-    authors = {hook, "methods"} if isinstance(problem, Portfolio) else {hook}
-    return overridden(problem, next(c for c in type(problem).__mro__ if authors & vars(c).keys()))
+        return None
+    names = {hook, "methods"} if isinstance(problem, Portfolio) else {hook}
+    return next(cls for cls in type(problem).__mro__ if names & vars(cls).keys())
 
 
 def choice_by_choice(of_choice: Callable[[Any, Choice], Any]) -> Callable[[Any, Path], Any]:

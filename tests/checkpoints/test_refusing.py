@@ -205,15 +205,14 @@ def test_a_release_that_changes_a_formulation(tmp_path, monkeypatch):
         clew.count(Queens(9), checkpoint=file, max_nodes=500)
     assert clew.count(Queens(9), checkpoint=done) == 352
     monkeypatch.setattr(checkpoint, "release", lambda: "99")
-    monkeypatch.setattr(Queens, "for_verb", lambda self, verb: self)
-    monkeypatch.setattr(Queens, "ladder", lambda self: {})
+    monkeypatch.setattr(Queens, "methods", lambda self: [])
     newer = Queens(9)
     newer.table = [1, 2]
     del newer.open
     assert clew.count(newer, checkpoint=done, max_nodes=1) == 352
     with pytest.raises(clew.InputError, match="finish it with clew"):
         clew.count(newer, checkpoint=file)
-    monkeypatch.setattr(Queens, "ladder", lambda self: {"the old way": old})
+    monkeypatch.setattr(Queens, "methods", lambda self: [clew.Method("old", lambda _: old)])
     assert clew.count(newer, checkpoint=file) == 352
 
 

@@ -31,7 +31,7 @@ class Code(Restartable):
 
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 def test_a_lucky_attempt_ends_the_search(engine):
-    search = clew.Search(Restarts(Code(22), attempts=4), engine=engine)
+    search = clew.Search(Restarts(Code(22), attempts=4), engine=engine, workers=1)
     assert (search.solve(), search.stats.nodes) == ((2, 2), 7)
 
 

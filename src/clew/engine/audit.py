@@ -12,9 +12,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Any
 
+from clew.bytecode import codes, instructions, names_in
 from clew.engine.data.changes import STATE
-from clew.engine.data.snapshots import Snapshot
-from clew.engine.data.uses import codes, instructions
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
 from clew.engine.task import describe, surely_equal
@@ -167,7 +166,7 @@ class Audit:
             if route is None:
                 self.sizes.append(min(dive.nodes, 1e300) if size is None else size)
             else:
-                self.bottom: Snapshot = self.space.recorder.snapshot()
+                self.bottom = self.space.changes.digests(self.leftover, "order")
         return positions, views
 
     def examine(self, dive: Dive) -> View:
@@ -202,10 +201,11 @@ class Audit:
         with Version(space):
             expected = self.dive(route)[1]
             repeatable = not space.changes.has_drawn()
+        self.leftover.update(changed)
         with Version(space, dirty):
             again = self.dive(route)[1]
-            self.unsteady |= space.recorder.touched(self.bottom) | space.changes.since(dirty).keys()
-        self.leftover.update(changed)
+            undone = space.changes.digests(self.leftover, "order").items() - self.bottom.items()
+            self.unsteady |= {label for label, _ in undone} | space.changes.since(dirty).keys()
         if repeatable and not same_views(expected, again):
             with Version(space):
                 if same_views(expected, self.dive(route)[1]):  # and not just random
@@ -239,6 +239,13 @@ class Audit:
             return ProblemError(
                 f"retract leaves {what} changed: it must undo all that extend did, order included"
             )
+        name = min(labels).rpartition(".")[2]
+        hooks = "extend", "is_solution", "allows", "choices"
+        found = ((hook, getattr(getattr(self.problem, hook), "__code__", None)) for hook in hooks)
+        if (
+            hook := next((h for h, code in found if code and name in names_in(code)), "extend")
+        ) != "extend":
+            return ProblemError(f"{hook} changes {what}: hooks must depend only on the path")
         return ProblemError(
             f"extend changes {what} and there is no retract to undo it: "
             "add retract(state, choice), or return a changed copy"

@@ -108,7 +108,7 @@ class Build:
                 )
             except Refusal as reason:
                 raise NotCompilable(f"{name} {reason}") from None
-        self.python = PythonSide(self)
+        self.python = PythonSide(problem, self.space, program)
         self.nonnegative = nonnegatives(program.functions(), {"node": self.image.root})
         self.keeps = keeps or bool(program.lanes)  # paths or seeds, besides counting
         formats = FORMATS[:1] if program.types.has_numpy else FORMATS

@@ -13,12 +13,11 @@ from clew.compiler.values import Kind, as_row
 from clew.engine.abi import LEFT, LOW_BITS, MAX_BUDGET, NODE, Status
 from clew.engine.build import Build
 from clew.engine.kernels.depth_first import Control
-from clew.engine.leftovers import Leftovers
 from clew.engine.native import Array, blank
 from clew.engine.paths import SLOTS, PathReader
 from clew.engine.task import UNLIMITED, Mismatch, Orders, Outcome, Task, Walker, disagreement
 from clew.engine.wrappers import Bounded
-from clew.problem import Choice, defines, trusted
+from clew.problem import Choice, defines
 
 READ = 4096  # choices, from one call
 FOUND_CELLS = 1 << 16
@@ -37,7 +36,7 @@ class Compiled(Walker):
 
     name = "compiled"
     stride = 1000
-    is_at_start = False  # whether its next task comes straight from the root
+    floor = 0  # the depth at which it stops backing out, when a task is done
 
     def __init__(self, build: Build) -> None:
         self.build = build
@@ -52,8 +51,6 @@ class Compiled(Walker):
         self.writes = not build.program.is_pure()
         self.of_choice = getattr(build.problem.solution, "of_choice", None)
         self.by_choice = bool(self.of_choice) or not defines(build.problem, "solution")
-        # Such hooks may leave data changed, so that a replay from a fresh heap is not the walk.
-        self.leftovers = Leftovers(build) if self.writes and not trusted(build.problem) else None
         self.faults = 0
         self.searched = 0  # nodes of earlier outcomes, since a task was last replayed
         self.allocate()
@@ -81,13 +78,8 @@ class Compiled(Walker):
 
     def begin(self, task: Task | None, orders: Orders) -> Callable[[], Outcome]:
         build, python = self.build, self.build.python
-        if orders.bar and not self.can_hold(orders.bar.cost):
+        if orders.bar and not self.widen_for(orders.bar.cost):
             build.complaint = f"a cost of {orders.bar.cost!r} does not compile"
-        watched = self.leftovers is not None and orders.sharing != "trusted"
-        if task is None:
-            self.is_at_start = True
-        elif watched and orders.sharing == "alone" and not self.can_go_on(task):
-            return lambda: Outcome(self.name, mismatch="it needed more room")
         if task is None or task.witness is not None:
             return partial(python.work, task, replace(orders, nodes=min(orders.nodes, 1)))
         if build.complaint:
@@ -96,17 +88,13 @@ class Compiled(Walker):
         self.orders = orders  # whose pictures and printer stay the same for the whole search
         outcome = super().work(task, orders)
         faulted = self.status >= Status.FAULT and not self.halted
-        if watched and faulted:  # A step that is half done hides what was left changed before it.
-            if self.recover(outcome, afresh=True):
-                return lambda: Outcome(self.name, rest=replace(task))
-            if orders.sharing == "alone":
-                build.complaint = build.complaint or self.last_fault
-                return lambda: Outcome(self.name, mismatch=self.last_fault)
-        elif faulted:
-            faulted = not self.recover(outcome)
-        elif watched and orders.sharing == "attested" and not (self.halted or outcome.mismatch):
-            outcome.leftover = self.leftover(orders)
-        return partial(self.finish, task, outcome, orders, faulted)
+        return self.conclude(task, outcome, orders, faulted)
+
+    def conclude(
+        self, task: Task, outcome: Outcome, orders: Orders, faulted: bool
+    ) -> Callable[[], Outcome]:
+        """Deal with how the kernel stopped, and give what is left for the caller's thread."""
+        return partial(self.finish, task, outcome, orders, faulted and not self.recover(outcome))
 
     def finish(self, task: Task, outcome: Outcome, orders: Orders, faulted: bool) -> Outcome:
         """The part of `work` that runs the user's Python. The kernel may have moved on."""
@@ -121,14 +109,6 @@ class Compiled(Walker):
 
     def is_by_choice(self, orders: Orders) -> bool:
         return self.by_choice and not (orders.pictures or orders.paths or orders.bar)
-
-    def can_go_on(self, task: Task) -> bool:
-        """Whether a walker that must never replay can do a task. If not, it may on a second try."""
-        fresh, self.is_at_start = self.is_at_start, False
-        if 2 * len(task.path) > self.depth_room and task is not self.handed:
-            self.depth_room = 4 * len(task.path)
-            self.allocate()
-        return fresh or task is self.handed
 
     def snapshot(self) -> list[tuple[memoryview, bytes]]:
         """All that the depth-first kernel can change."""
@@ -147,29 +127,15 @@ class Compiled(Walker):
             span[:] = saved
         self.control.halt |= self.halted
 
-    def back_out(self, depth: int) -> int:
+    def back_out(self, depth: int, floor: int = 0) -> int:
         """The kernel retracts its way up through frames that have no choices left."""
         self.control.depth = depth
-        for frame in range(depth + 1):
+        for frame in range(floor, depth + 1):
             self.frames.cells[frame * self.frame_cells + LEFT] = 0
-        return self.run(1, UNLIMITED)
+        return self.run(1, UNLIMITED, floor=floor)
 
-    def leftover(self, orders: Orders) -> frozenset[str]:
-        """The labels of what would be left changed if the walker backed out to the start."""
-        assert self.leftovers
-        self.build.space.scratch |= orders.scratch
-        before, labels = self.snapshot(), frozenset[str]()
-        if self.back_out(self.control.depth) == Status.DONE:
-            detail: Any = "order" if orders.ordered else "value"
-            labels = self.leftovers.labels(self.code, self.heap.cells, detail)
-        self.go_back(before)
-        words = self.room * 64 // self.code.format.bits
-        if self.control.arena_floor > len(self.build.image.words) + words // 2:
-            self.handed = None  # Loading the task again empties the arena.
-        return labels
-
-    def can_hold(self, cost: Any) -> bool:
-        """Whether the words, widened if need be, can take a cost that another walker found."""
+    def widen_for(self, cost: Any) -> bool:
+        """Make the words hold a cost that another walker found. Return whether they can."""
         while (field := self.build.field("bar", self.code.format)) and not field.holds(cost or 0):
             if not (variant := self.build.after(Fault.WIDE, self.variant)):
                 return False
@@ -195,11 +161,14 @@ class Compiled(Walker):
         self.allocate()
         return True
 
-    def run(self, budget: int, limit: int, keep: int = 0, cut: int = UNLIMITED) -> int:
+    def run(
+        self, budget: int, limit: int, keep: int = 0, cut: int = UNLIMITED, floor: int = 0
+    ) -> int:
         """Call the kernel, and return its status."""
         control = self.control
         control.budget = min(budget, MAX_BUDGET)
         control.max_depth = min(limit, self.depth_room)
+        control.min_depth = floor
         control.wanted, control.cut, control.to_read = keep, cut, 0
         self.status = self.code.run(
             self.control, self.heap, self.frames, self.found, self.reader.seen
@@ -242,6 +211,7 @@ class Compiled(Walker):
             if self.run(0, UNLIMITED) >= Status.FAULT:
                 return False
             for depth, choice in enumerate(task.path):
+                self.arrive(depth)
                 allowed = self.untried(depth)
                 if not self.offer(task, depth, allowed, [choice]):
                     raise disagreement(task.path[:depth], choice)
@@ -250,12 +220,15 @@ class Compiled(Walker):
                 self.offer(
                     task, depth, allowed[allowed.index(choice) + 1 :], task.pending.get(depth)
                 )
-            bottom = len(task.path)
+            self.arrive(bottom := len(task.path))
             self.offer(task, bottom, self.untried(bottom), task.pending.get(bottom))
         except Mismatch as error:
             outcome.mismatch = str(error)
             return False
         return True
+
+    def arrive(self, depth: int) -> None:
+        """A replay has reached this depth."""
 
     def offer(
         self, task: Task, depth: int, allowed: list[Choice], wanted: list[Choice] | None
@@ -326,7 +299,9 @@ class Compiled(Walker):
         keep, before = orders.keep and orders.keep - len(outcome.solutions), outcome.count
         if orders.picks:
             keep = min(max(orders.picks) + 1 - before, FOUND_CELLS)
-        status = self.run(nodes, orders.max_depth, min(keep, 1) if self.fleeting else keep)
+        status = self.run(
+            nodes, orders.max_depth, min(keep, 1) if self.fleeting else keep, floor=self.floor
+        )
         self.collect(outcome, self.control)
         used = self.control.used
         paths = self.reader.read(self.found.bytes[:used]) if used else []
@@ -355,12 +330,15 @@ class Compiled(Walker):
             item = self.of_choice(self.build.problem, item)
         return self.orders.printer.spell(item) if self.orders.printer else item
 
+    def path(self, length: int) -> list[Choice]:
+        ends = [(depth + 1) * self.frame_cells for depth in range(length)]
+        return [self.read(self.frames.cells[end - self.choice_cells : end])[0] for end in ends]
+
     def rest(self, outcome: Outcome) -> Task | None:
         if self.unloaded:
             return self.unloaded
         bottom, retry = self.control.depth, self.control.retry
-        ends = [(depth + 1) * self.frame_cells for depth in range(bottom + retry)]
-        path = [self.read(self.frames.cells[end - self.choice_cells : end])[0] for end in ends]
+        path = self.path(bottom + retry)
         pending = {}
         for depth in range(bottom + 1):
             again = [path.pop()] if retry and depth == bottom else []

@@ -9,7 +9,6 @@ from functools import cached_property
 from types import GeneratorType
 
 from clew.engine import replaying
-from clew.engine.audit import Audit
 from clew.engine.data.workspace import Version, Workspace, rewrapped
 from clew.engine.presenting import present
 from clew.engine.replaying import Frame, Menu, remaining
@@ -39,18 +38,16 @@ class Interpreter(Walker):
     The node where the walker stands is `state`, with `untried`.
 
     It has its own version of the data in a workspace, or without one just uses the problem.
-    `proved` is whether the hooks are known to depend on the path alone, as those that compile do.
+    It takes the hooks to depend on the path alone, as those do that compile or are trusted.
     """
 
     name = "interpreted"
+    proved = True
+    floor = 0  # the depth at which it stops backing out, when a task is done
 
-    def __init__(
-        self, problem: Problem, space: Workspace | None = None, proved: bool = False
-    ) -> None:
+    def __init__(self, problem: Problem, space: Workspace | None = None) -> None:
         self.original, self.space = problem, space
-        own = trusted(problem)
-        self.proved = proved or own is not None or space is None
-        if own and own.runs == "threaded":
+        if (own := trusted(problem)) and own.runs == "threaded":
             self.name = "kernel"  # which does the work, while the nodes here are its tasks
         self.version: Version | nullcontext[None] = nullcontext()
         if space:
@@ -73,9 +70,8 @@ class Interpreter(Walker):
     def reset(self) -> None:
         """Return to the start, even from where a hook has failed."""
         with self.version:
-            if not (self.space and self.space.survey.complete):
-                with suppress(Exception):
-                    self.retreat(0)
+            with suppress(Exception):
+                self.retreat(0)
             if self.space:
                 self.forget()
                 self.space.rewind()
@@ -89,9 +85,16 @@ class Interpreter(Walker):
             self.hooks.retract(state, choice)
 
     def come_back(self) -> None:
+        """Go down its path again, for the sake of data that only the hooks can restore."""
         assert self.space
-        for state, _, choice in self.stack:
-            self.space.problem.extend(unwrapped(self.hooks, state), choice)
+        p = self.space.problem
+        for wrapped, _, choice in self.stack:
+            p.is_solution(state := unwrapped(self.hooks, wrapped))
+            list(p.choices(state))
+            p.allows(state, choice)
+            p.extend(state, choice)
+        if not p.is_solution(state := unwrapped(self.hooks, self.state)):
+            list(p.choices(state))
 
     def path(self) -> Path:
         return tuple(map(TAKEN, self.stack))
@@ -116,6 +119,7 @@ class Interpreter(Walker):
         hooks, state = self.hooks, self.state
         hooks.is_solution(state)
         for depth, token in enumerate(task.path):
+            self.arrive(task)
             untried = iter(self.menu(state, [token, *task.pending.get(depth, ())]))
             choice = next(untried)
             if not (self.proved or hooks.allows(state, choice)):
@@ -125,10 +129,14 @@ class Interpreter(Walker):
             self.stack.append((state, untried, choice))
             self.state, state, self.entering = child, child, ()
             hooks.is_solution(state)
+        self.arrive(task)
         last = task.pending.get(len(task.path))
         self.untried = iter(self.menu(state, last) if last else [])
         if task.witness is not None and self.space:
             replaying.verify(self.space, task, self.frames())
+
+    def arrive(self, task: Task) -> None:
+        """A replay has reached its next node."""
 
     def menu(self, state: State, tokens: list[Choice]) -> Menu:
         offered = list(self.hooks.choices(state))
@@ -145,19 +153,19 @@ class Interpreter(Walker):
     def retreat(self, depth: int) -> None:
         self.handed = None
         while len(self.stack) > depth:
-            self.state, _, choice = self.stack[-1]
+            self.state, self.untried, choice = self.stack[-1]
             self.hooks.retract(self.state, choice)
             self.stack.pop()
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
         with self.version:
             if self.space:
-                self.space.scratch |= orders.scratch
+                self.space.excuse(orders.scratch, orders.tolerated)
+            self.orders = orders
             try:
                 if not (task and task is self.handed):
                     self.stand_at(task)
                 self.set_bar(orders.bar)
-                self.orders = orders
                 return task is not None or self.enter_root(orders, outcome)
             except Exception as error:
                 if task is None or (self.proved and not isinstance(error, Mismatch)):
@@ -203,9 +211,10 @@ class Interpreter(Walker):
 
     def fail(self, error: Exception, outcome: Outcome) -> bool:
         error.add_note(f"clew: raised on the path {describe(self.path() + self.entering)}")
-        outcome.error, self.untried = error, None
+        outcome.error = error
         if self.space:
             self.reset()
+        self.untried = None
         return False
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
@@ -228,7 +237,7 @@ class Interpreter(Walker):
         weighted, keep, picks = hooks is not self.problem, orders.keep, orders.picks
         # `left` nodes can be entered before either the budget or the depth needs another look.
         granted = left = rejected = count = 0
-        choice = None
+        choice, floor = None, self.floor
         try:
             while True:
                 for choice in untried:
@@ -263,7 +272,7 @@ class Interpreter(Walker):
                     if retract:
                         retract(state, choice)
                 else:
-                    if not stack:
+                    if len(stack) == floor:
                         self.state, self.untried = state, None
                         return False
                     if rejected > MAX_REJECTED:  # Stop at the next node, for a look at the clock.
@@ -281,38 +290,11 @@ class Interpreter(Walker):
             outcome.tests += granted - left + rejected
             outcome.count += count
 
+    def attest(self, ordered: bool) -> str:
+        """Make the task in hand fit for other walkers, or say why it cannot be."""
+        return ""
+
     def rest(self, outcome: Outcome) -> Task | None:
-        if self.proved or outcome.error or outcome.mismatch:
-            return self.by_value()
-        assert self.space
-        if self.untried is not None and self.orders.sharing != "attested":
-            return self.by_value()
-        with self.version:
-            rest = self.by_value() and replaying.attested(self.space, self.frames())
-            try:
-                self.retreat(0)
-            except Exception as error:
-                self.fail(error, outcome)
-                return None
-            self.inspect(outcome)
-        if rest and rest.witness:
-            rest.witness |= dict.fromkeys(outcome.leftover)
-        return rest
-
-    def inspect(self, outcome: Outcome) -> None:
-        """Back at the start, all must be as it was, or other walkers have searched other data."""
-        assert self.space
-        if leftover := frozenset(self.space.changes.since()):
-            outcome.leftover = leftover
-            outcome.error = Audit(self.space, seconds=0.2).blame(leftover)
-        elif (
-            self.orders.ordered
-            and self.orders.sharing == "attested"
-            and self.space.changes.has_drifted()
-        ):
-            outcome.mismatch = replaying.DRIFT
-
-    def by_value(self) -> Task | None:
         """On a deep path, most frames have not changed since the last time, and are not read."""
         last, self.handed = self.handed or Task([], {}), None
         if self.untried is None:
@@ -335,13 +317,3 @@ class Interpreter(Walker):
             pending[len(path)] = left
         self.handed, self.shown = Task(path, pending), stack.copy()
         return self.handed
-
-    def attest(self, ordered: bool) -> str:
-        """Make the task in hand fit for other walkers, or say why it cannot be."""
-        if self.proved or not (self.handed and self.space):
-            return ""
-        with self.version:
-            vars(self.handed).update(vars(replaying.attested(self.space, self.frames())))
-        other = Interpreter(self.original, self.space)
-        task = Task(self.handed.path, {}, self.handed.witness)
-        return other.work(task, Orders(sharing="attested", ordered=ordered)).mismatch

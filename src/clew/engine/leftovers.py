@@ -1,17 +1,26 @@
-"""Tells whether compiled hooks, back at the start, have left the problem's data as it was."""
+"""Tells whether compiled hooks have left the problem's data as a replay would find it."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from clew.compiler.shapes import HEADER, ITEMS, LENGTH, Region, regions, size
 from clew.engine.build import Build, Code
 from clew.engine.data.outlines import Detail, Outliner
 
 
+class Watched(NamedTuple):
+    """A sequence in the heap, with the Python object that it stands for."""
+
+    label: str
+    source: Any
+    address: int
+    region: Region
+
+
 class Leftovers:
-    """`watched` has the outermost sequences in the heap that hooks write in or below."""
+    """Compares two heaps, in the outermost sequences that hooks write in or below."""
 
     def __init__(self, build: Build) -> None:
         self.build, types, survey = build, build.program.types, build.space.survey
@@ -25,32 +34,38 @@ class Leftovers:
             source, region = sources.get(id(value), value), region.find()
             address = build.image.addresses.get((id(value), region))
             if address and id(source) in labels and any(r.written for r in regions(region)):
-                found.append((labels[id(source)], source, address, region))
-        inside = {r for *_, region in found if region.written for r in regions(region.item)}
-        self.watched = [entry for entry in found if entry[-1] not in inside]
+                found.append(Watched(labels[id(source)], source, address, region))
+        inside = {r for one in found if one.region.written for r in regions(one.region.item)}
+        self.all = [one for one in found if one.region not in inside]
+        self.flat = {one.region for one in self.all if not regions(one.region.item)}
 
-    def labels(self, code: Code, heap: memoryview, detail: Detail) -> frozenset[str]:
-        first = memoryview(code.heap).cast("q")
+    def watched(self) -> list[Watched]:
+        return [one for one in self.all if self.build.space.changes.matters(one.label)]
 
-        def outline(source: Any, address: int, region: Region, cells: memoryview) -> str:
-            value = self.build.image.decode(iter([address]), region, cells, code.format)
-            if isinstance(source, Counter | defaultdict):  # whose zeros mean nothing
-                value = defaultdict(getattr(source, "default_factory", int), value)
-            return Outliner(lambda thing: self.build.space.changes.names.get(id(thing)), detail)(
-                value
-            )
+    def between(
+        self,
+        heaps: tuple[memoryview, memoryview],
+        watched: list[Watched],
+        code: Code,
+        detail: Detail,
+    ) -> set[str]:
+        """The labels of the sequences that differ."""
+        word, names = code.format.bits // 64, self.build.space.changes.names
 
-        def is_untouched(address: int, region: Region) -> bool:
-            word = code.format.bits // 64
-            header = code.format.unpack(first[address * word : (address + HEADER) * word])
-            span = slice(
-                address * word, (header[ITEMS] + header[LENGTH] * size(region.item)) * word
-            )
-            return not regions(region.item) and heap[span] == first[span]
+        def cells(one: Watched, heap: memoryview) -> memoryview:
+            header = code.format.unpack(heap[one.address * word : (one.address + HEADER) * word])
+            end = header[ITEMS] + header[LENGTH] * size(one.region.item)
+            return heap[header[ITEMS] * word : end * word]
 
-        return frozenset(
-            label
-            for label, source, address, region in self.watched
-            if not (is_untouched(address, region) or self.build.space.changes.is_idle(label))
-            and outline(source, address, region, heap) != outline(source, address, region, first)
-        )
+        def outline(one: Watched, heap: memoryview) -> str:
+            value = self.build.image.decode(iter([one.address]), one.region, heap, code.format)
+            if isinstance(one.source, Counter | defaultdict):  # whose zeros mean nothing
+                value = defaultdict(getattr(one.source, "default_factory", int), value)
+            return Outliner(lambda thing: names.get(id(thing)), detail)(value)
+
+        return {
+            one.label
+            for one in watched
+            if (one.region not in self.flat or cells(one, heaps[0]) != cells(one, heaps[1]))
+            and outline(one, heaps[0]) != outline(one, heaps[1])
+        }

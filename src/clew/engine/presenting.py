@@ -3,7 +3,7 @@
 import copy
 import gc
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MappingView
 from types import FunctionType, MethodType
 from typing import Any, Protocol
 
@@ -57,14 +57,13 @@ def detached(solution: Any, path: Path = (), space: Workspace | None = None) -> 
             return [row[:] for row in solution]
     elif cls is dict and is_flat((*solution, *solution.values()), tuple):
         return solution.copy()
+    elif is_plain(solution):
+        return solution
     elif isinstance(solution, Iterator):  # which would read the board too late
         return iter(detached([*solution], path, space))
-    if is_plain(solution):
-        return solution
-    try:
-        return copy.deepcopy(solution, own_objects(solution, path, space))
-    except TypeError:  # It holds something that has no copy, such as a lock.
-        return solution
+    if isinstance(solution, MappingView):  # likewise
+        return detached([*solution], path, space)  # type: ignore[misc]
+    return copy.deepcopy(solution, own_objects(solution, path, space))
 
 
 def own_objects(solution: Any, path: Path, space: Workspace | None) -> dict[int, Any]:
@@ -75,17 +74,21 @@ def own_objects(solution: Any, path: Path, space: Workspace | None) -> dict[int,
     chosen = {id(part) for c in path for part in (c if type(c) is tuple else [c])}
     # What a survey has not seen may be the caller's too, and a tuple is taken to hold values.
     unsurveyed = type(solution) is tuple and not (space and space.survey.complete)
-    kept, seen, waiting = {}, set(), [solution]
+    kept, seen, waiting, altered = {}, set(), [solution], None
     for value in waiting:  # which grows
         if type(value) in ATOMIC or id(value) in seen or issubclass(type(value), CODE):
             continue
         seen.add(id(value))
-        is_own = (
-            space.changes.is_as_found(value)
-            if space and id(value) in space.survey.objects
-            else unsurveyed
-        )
-        if is_known_by_identity(value) and (is_own or id(value) in chosen or type(value) is object):
+        if not is_known_by_identity(value):
+            is_own = False
+        elif id(value) in chosen or type(value) is object:
+            is_own = True
+        elif space and id(value) in space.survey.objects:
+            altered = space.changes.altered() if altered is None else altered
+            is_own = id(value) not in altered
+        else:
+            is_own = unsurveyed
+        if is_own:
             kept[id(value)] = value
         else:
             waiting += gc.get_referents(value)

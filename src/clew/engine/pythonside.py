@@ -6,15 +6,14 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from clew.engine.data.workspace import Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import detached, makes_new_solutions, present
 from clew.engine.task import Bar, Orders, Outcome, Task
-from clew.problem import Path
-
-if TYPE_CHECKING:
-    from clew.engine.build import Build
+from clew.engine.translation.program import Program
+from clew.problem import Path, Problem
 
 RETRACE_SECONDS = 10.0
 
@@ -22,9 +21,9 @@ RETRACE_SECONDS = 10.0
 class PythonSide:
     """The threads of one build share it, and have it run by the thread that asked for the work."""
 
-    def __init__(self, build: Build) -> None:
-        self.problem, self.space, self.program = build.problem, build.space, build.program
-        self.interpreter = Interpreter(build.problem, build.space, proved=True)
+    def __init__(self, problem: Problem, space: Workspace, program: Program) -> None:
+        self.problem, self.space, self.program = problem, space, program
+        self.interpreter = Interpreter(problem, space)
 
     @cached_property
     def stand_in(self) -> Any:
@@ -47,14 +46,19 @@ class PythonSide:
 
     def retrace(self, task: Task | None, outcome: Outcome, orders: Orders) -> None:
         """Go over the nodes that left something changed, to learn whether that is a mistake."""
-        walker, end = Interpreter(self.problem, self.space), time.perf_counter() + RETRACE_SECONDS
-        left = outcome.nodes
-        while task and left > 0 and time.perf_counter() < end:
-            again = Orders(0, left, 0.05, bar=orders.bar, sharing="attested")
-            found = walker.work(task, again)
-            task, left = None if found.leftover else found.rest, left - found.nodes
-            if found.leftover and found.error:
-                outcome.error, outcome.solutions = found.error, []
+        from clew.engine.checked import CheckedInterpreter
+
+        walker, left = CheckedInterpreter(self.problem, self.space), outcome.nodes
+        end, found = time.perf_counter() + RETRACE_SECONDS, Outcome(walker.name, rest=task)
+        again = Orders(seconds=0.05, bar=orders.bar, sharing="attested", tolerated=orders.tolerated)
+        while found.rest and not (found.leftover or found.mismatch) and time.perf_counter() < end:
+            found = walker.work(found.rest, replace(again, nodes=left))
+            if (left := left - found.nodes) <= 0:
+                break
+        if found.leftover and found.error:
+            outcome.error, outcome.solutions = found.error, []
+        elif not found.leftover:
+            outcome.mismatch = found.mismatch or f"{min(outcome.leftover)} is left changed"
 
     def cost(self, path: Path) -> Any:
         with self.interpreter.version:

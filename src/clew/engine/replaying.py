@@ -17,8 +17,7 @@ from clew.engine.task import Mismatch, Rank, Task, Witness, describe, surely_equ
 from clew.problem import Choice, Path, State
 
 Frame = tuple[State, Iterator[Choice], Choice]  # with the untried choices, and the one taken
-MOST_STATES = 64  # of a deep path, that a witness describes
-DRIFT = "the order of its solutions may depend on random numbers, or on a set that changes"
+MOST_DEPTHS = 64  # of a deep path, that are checked
 
 
 class Menu(list[Choice]):
@@ -85,7 +84,7 @@ def route(frames: list[Frame]) -> Path:
 
 def attested(space: Workspace, frames: list[Frame]) -> Task:
     """The task for a walker's frames, the last of which has no choice taken from it."""
-    task = Task([], {}, witness(space, frames))
+    task = Task([], {}, witness(space, [state for state, _, _ in frames]))
     for depth, (_, untried, choice) in enumerate(frames):
         taken = int(depth < len(frames) - 1)
         choices, index = whereabouts(untried)
@@ -105,25 +104,33 @@ def menu_digest(space: Workspace, choices: list[Choice]) -> str:
     return digest(" ".join([space.changes.names.get(id(one)) or outline(one) for one in offered]))
 
 
-def witness(space: Workspace, frames: list[Frame]) -> Witness:
-    found: Witness = dict.fromkeys(space.scratch) | space.changes.since(detail="rough")
-    if STATE not in space.scratch:
-        states = [state for state, _, _ in frames[:: -1 - len(frames) // MOST_STATES]]
-        found[STATE] = digest(space.changes.outliner("rough")(states))
+def checked_depths(length: int) -> set[int]:
+    return {0, *range(length, 0, -1 - (length + 1) // MOST_DEPTHS)}
+
+
+def witness(space: Workspace, states: list[State]) -> Witness:
+    """Digests of the data that has changed, and of the states on a path."""
+    excused = space.scratch | space.tolerated
+    found: Witness = dict.fromkeys(excused) | space.changes.since(detail="rough")
+    if STATE not in excused:
+        some = states[:: -1 - len(states) // MOST_DEPTHS]
+        found[STATE] = digest(space.changes.outliner("rough")(some))
     return found
+
+
+def compare(theirs: Witness, ours: Witness, path: Path) -> None:
+    for label in sorted(theirs | ours):
+        one, other = theirs.get(label, ""), ours.get(label, "")
+        if one != other and None not in (one, other):
+            raise Mismatch(f"{label} is not always the same on the path {describe(path)}")
 
 
 def verify(space: Workspace, task: Task, frames: list[Frame]) -> None:
     """Raise unless a replay's frames are those for which a task was made."""
-    theirs, ours = task.witness or {}, witness(space, frames)
-    for label in sorted(theirs | ours):
-        one, other = theirs.get(label, ""), ours.get(label, "")
-        if one != other and None not in (one, other):
-            path = describe([choice for _, _, choice in frames[:-1]])
-            raise Mismatch(f"{label} is not always the same on the path {path}")
+    states, _, path = zip(*frames, strict=True)
+    compare(task.witness or {}, witness(space, [*states]), path[:-1])
     for depth, (_, untried, _) in enumerate(frames):
         tokens = task.path[depth : depth + 1] + task.pending.get(depth, [])
         menus = {token.menu for token in tokens if type(token) is Rank}
         if menus and menus != {menu_digest(space, whereabouts(untried)[0])}:
-            path = describe([choice for _, _, choice in frames[:depth]])
-            raise Mismatch(f"the choices are not always the same on the path {path}")
+            raise Mismatch(f"the path {describe(path[:depth])} does not always offer the same")

@@ -132,7 +132,7 @@ class CompiledScout(Scout):
 
     def root(self) -> Node:
         walker, self.trail = self.walker, [root := Node(None, 0, 0)]
-        if self.bar and not walker.can_hold(self.bar.cost):
+        if self.bar and not walker.widen_for(self.bar.cost):
             raise Lost
         walker.load(Task([], {}), Orders(bar=self.bar), Outcome(walker.name))
         self.bar_bytes = [

@@ -8,17 +8,17 @@ from contextlib import suppress
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from clew.engine.data.uses import names_in, operands
+from clew.bytecode import names_in, operands
 from clew.problem import (
     FLAGS,
     HOOKS,
     LABELING,
-    NO_RULES,
     Portfolio,
     Problem,
     Trusted,
-    changes_since,
+    author,
     defines,
+    rules_changed,
 )
 
 SILENT_IF_LOST = "allows", "retract", "solution", "weight"
@@ -83,7 +83,7 @@ def unshielded(value: Any) -> Any:
     return value.owner if isinstance(value, Shield) else value
 
 
-def offers(problem: Problem, hook: str) -> bool:
+def offers(problem: Problem, hook: str, priced: bool = True) -> bool:
     """Whether a problem has a hook such as `for_verb`, written in knowledge of its rules.
 
     One that is inherited speaks for the base class, and not for a subclass that adds a rule.
@@ -91,7 +91,7 @@ def offers(problem: Problem, hook: str) -> bool:
     own = unshielded(problem)
     if not hasattr(own, hook) or (hook in HOOKS and not defines(problem, hook)):
         return False
-    return not changes_since(own, hook) - NO_RULES
+    return not ((base := author(own, hook)) and rules_changed(own, base, priced))
 
 
 def only_for_display(classes: list[type]) -> set[str]:

@@ -96,6 +96,7 @@ class Orders:
     sharing: Sharing = "trusted"
     ordered: bool = False  # whether the order of the solutions matters
     scratch: frozenset[str] = frozenset()  # labels of what hooks may leave changed
+    tolerated: frozenset[str] | None = None  # in a saved run, more such that have passed a test
 
 
 @dataclass

@@ -8,7 +8,6 @@ from typing import Any
 
 from clew.engine.audit import Audit, check_returns, check_spelling
 from clew.engine.data.workspace import Version, Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.merging import InterpretedMerger
 from clew.engine.presenting import present
 from clew.engine.shielding import offers
@@ -18,6 +17,7 @@ from clew.engine.wrappers import Bounded, weigh
 from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
 from clew.search.api import Search
+from clew.search.executors.local import interpreter_for
 from clew.search.options import Options
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import INTERPRETING
@@ -89,7 +89,9 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
 
     problem = space.problem
     keep = 0 if defines(problem, "weight") else UNLIMITED
-    first = run(Interpreter(problem, space), keep, max_nodes, "alone")  # which names any mistake
+    first = run(
+        interpreter_for(problem, space), keep, max_nodes, "alone"
+    )  # which names any mistake
     expected, complete = plain_walk(space, keep, max_nodes)
     report = Report(expected.nodes, complete, ["interpreted"])
     if differ(space, expected, first):  # It depends on chance, but its count may not.
@@ -98,7 +100,7 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
                 "a second search found something else: hooks must depend only on the path"
             )
         report.not_shared = "a second search takes another course"
-    sliced = run(Interpreter(problem, space), 0, max_nodes, "attested", 1 + max_nodes // 200)
+    sliced = run(interpreter_for(problem, space), 0, max_nodes, "attested", 1 + max_nodes // 200)
     if sliced.mismatch or sliced.leftover:
         report.not_shared = sliced.mismatch or f"{min(sliced.leftover)} is left changed"
     elif complete and sliced.rest is None and sliced.count != expected.count:
@@ -119,7 +121,7 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
             report.walkers.append(walker.name)
         report.not_compiled = build.complaint
     if defines(problem, "cost") and defines(problem, "bound"):
-        run(Interpreter(Unpruned(problem), space), 0, max_nodes, "alone")
+        run(interpreter_for(Unpruned(problem), space), 0, max_nodes, "alone")
     if complete and problem.merge:
         check_merging(space, expected.count)
         report.walkers.append("merged")

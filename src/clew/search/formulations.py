@@ -1,7 +1,7 @@
 """Picks the form of a problem that a verb searches."""
 
 from clew.engine.shielding import offers, shielded, unshielded
-from clew.problem import PRESENTING, Portfolio, Problem, Trusted, changes_since, defines
+from clew.problem import PRESENTING, Portfolio, Problem, Trusted, author, defines, overridden
 from clew.results import InputError, ProblemError, Stats
 from clew.search.preparing import Preparation
 
@@ -25,7 +25,7 @@ def formulation(
 
     if wanted:
         name, found = wanted, preparation.ask(lambda: named(problem, wanted, verb))
-    elif offers(problem, "for_verb"):
+    elif offers(problem, "for_verb", priced=verb == "best"):
         name, found = preparation.ask(choose)
     else:
         return AS_WRITTEN, problem
@@ -40,7 +40,7 @@ def named(problem: Problem, name: str, verb: str) -> Problem:
     own = unshielded(problem)
     if name == AS_WRITTEN:
         return problem
-    if isinstance(own, Portfolio) and offers(own, "methods"):
+    if isinstance(own, Portfolio) and offers(own, "methods", priced=verb == "best"):
         rows = [row for row in own.methods() if verb in row.verbs]
         if row := next((row for row in rows if row.name == name and row.fits(own)), None):
             return row.make(own)
@@ -57,7 +57,8 @@ def skips(problem: Problem, found: Problem, hooks: set[str], finder: str = "for_
     """Whether a formulation would pass over a subclass's own version of some hooks."""
     own = unshielded(problem)
     passes_on = isinstance(found, Trusted) and found.presents_by(own)
-    return found is not own and not passes_on and bool(changes_since(own, finder) & hooks)
+    base = None if found is own or passes_on else author(own, finder)
+    return bool(base and overridden(own, base) & hooks)
 
 
 def objection(problem: Problem, verb: str) -> str | None:

@@ -4,7 +4,6 @@ In reading order:
 
     places      each kind of mutable thing, and how to save and restore it
     sets        the same for a set, whose order only its hash table holds
-    uses        reads from bytecode how a function uses names
     survey      finds the places that a problem can reach
     snapshots   saves and restores many places at once
     turns       lets searches that share objects take turns

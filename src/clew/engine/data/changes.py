@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
+import gc
 from collections import deque
 from collections.abc import Iterable
 from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any
 
-from clew.engine.data import places, uses
+from clew.bytecode import is_only_written
+from clew.engine.data import places
 from clew.engine.data.outlines import (
     Detail,
     Outliner,
     digest,
     is_cached,
-    is_known_by_identity,
     is_plain,
 )
 from clew.engine.data.places import Namespace
 from clew.engine.data.snapshots import Recorder, Snapshot, differences
-from clew.engine.data.survey import CODE, Survey
+from clew.engine.data.survey import ATOMIC, CODE, Survey
 
 STATE = "the state"  # a label
 
@@ -28,15 +29,21 @@ class Changes:
     """`scratch` has the labels of what hooks may leave changed. Others may add to it."""
 
     def __init__(
-        self, survey: Survey, recorder: Recorder, first: Snapshot, scratch: set[str]
+        self,
+        survey: Survey,
+        recorder: Recorder,
+        first: Snapshot,
+        scratch: set[str],
+        tolerated: set[str],
     ) -> None:
         self.survey, self.recorder, self.first, self.scratch = survey, recorder, first, scratch
+        self.tolerated = tolerated
         self.bystanders: dict[str, bool] = {}
 
     def since(self, snapshot: Snapshot | None = None, detail: Detail = "value") -> dict[str, str]:
         """A digest for each label that matters and is not as in a snapshot, or as at the start."""
         recorder, snapshot = self.recorder, snapshot or self.first
-        if not (labels := sorted(n for n in recorder.touched(snapshot) if not self.is_idle(n))):
+        if not (labels := sorted(n for n in recorder.touched(snapshot) if self.matters(n))):
             return {}
         after, now = self.digests(labels, detail), recorder.last
         try:
@@ -57,12 +64,15 @@ class Changes:
             found[label] = digest(self.outliner(detail)(values))
         return found
 
+    def matters(self, label: str) -> bool:
+        return not (label in self.tolerated or self.is_idle(label))
+
     def is_idle(self, label: str) -> bool:
         """Whether changes under a label cannot affect the answer: it is scratch, a counter or log
         that no code reads, or a `cached_property`."""
         if label not in self.bystanders:
             name, survey = label.rpartition(".")[2], self.survey
-            unread = label not in survey.aliased and uses.is_only_written(name, self.code)
+            unread = label not in survey.aliased and is_only_written(name, self.code)
             self.bystanders[label] = unread or any(is_cached(c, name) for c in survey.classes)
         return label in self.scratch or self.bystanders[label]
 
@@ -82,18 +92,20 @@ class Changes:
             for at in moved
         )
 
-    def is_as_found(self, value: Any) -> bool:
-        """Whether an object's fields, and the containers in those, are as the survey found them."""
-        seen, waiting = set(), [value, getattr(value, "__dict__", None)]
-        for owner in waiting:  # which grows
-            for at in () if id(owner) in seen else self.positions.get(id(owner), ()):
-                place, saved = self.survey.places[at], self.survey.saved[at]
-                if not place.holds(saved):
-                    return False
-                held = saved.values() if isinstance(place, Namespace) else place.contents(saved)
-                waiting += [part for part in held if not is_known_by_identity(part)]
-            seen.add(id(owner))
-        return True
+    def altered(self) -> set[int]:
+        """The ids of the surveyed objects that are, or lead to, something that has changed."""
+        places, now = self.survey.places, self.recorder.snapshot()
+        changed = [
+            at
+            for at in differences(self.survey.saved, now)
+            if not places[at].holds(self.survey.saved[at])
+        ]
+        waiting = [id(places[at].owner) for at in changed]
+        found = {*waiting}
+        for key in waiting:  # which grows
+            waiting += (new := self.holders.get(key, set()) - found)
+            found |= new
+        return found
 
     def outliner(self, detail: Detail) -> Outliner:
         """Objects from before the search go by name, since their fields have their own labels."""
@@ -128,11 +140,15 @@ class Changes:
         return [code for code in {*self.survey.functions, *methods} if code.co_name != "__init__"]
 
     @cached_property
-    def positions(self) -> dict[int, list[int]]:
-        """Of the places in each object, by its id."""
-        found: dict[int, list[int]] = {}
-        for at, place in enumerate(self.survey.places):
-            found.setdefault(id(place.owner), []).append(at)
+    def holders(self) -> dict[int, set[int]]:
+        """For the id of each object, those of the objects that refer to it."""
+        found: dict[int, set[int]] = {}
+        owners = [value for value, _ in self.survey.objects.values()]
+        owners += [place.owner for place in self.survey.places if type(place) is places.Fields]
+        for owner in owners:
+            for part in () if isinstance(owner, CODE) else gc.get_referents(owner):
+                if type(part) not in ATOMIC and not isinstance(part, CODE):
+                    found.setdefault(id(part), set()).add(id(owner))
         return found
 
     @cached_property

@@ -136,6 +136,11 @@ class NumPyArray(Place):
     def read(self) -> bytes:
         return bytes(self.owner.tobytes())
 
+    def holds(self, saved: bytes) -> bool:
+        if self.owner.flags.c_contiguous and self.owner.dtype.kind in "biuf" and self.owner.size:
+            return saved.startswith(self.owner.data.cast("B"))  # which copies nothing
+        return self.read() == saved
+
     def write(self, saved: bytes) -> None:
         import numpy
 

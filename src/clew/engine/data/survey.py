@@ -20,14 +20,15 @@ from enum import Enum
 from numbers import Number
 from typing import Any
 
-from clew.engine.data import places, uses
+from clew.bytecode import is_changed, names_in, operands
+from clew.engine.data import places
 from clew.engine.data.places import Namespace, Place
 from clew.engine.origins import is_users, package
 from clew.problem import Problem, Shared
 
 ATOMIC = {int, bool, float, str, bytes, complex, range, type(None)}
 CODE = types.FunctionType, types.ModuleType, type
-CONSTANT = Shared, Enum, Number, re.Pattern, types.CodeType, types.MemberDescriptorType
+CONSTANT = Shared, Number, re.Pattern, types.CodeType, types.MemberDescriptorType
 # These belong to the whole program, and other threads may be using them.
 TOOLS = {"logging", "threading", "_thread", "queue", "_queue", "io", "_io", "typing", "unittest"}
 TOOLS |= {"asyncio", "concurrent", "multiprocessing", "rich", "tqdm", "distributed", "_pytest"}
@@ -44,7 +45,7 @@ MOST_OBJECTS, MOST_ITEMS = 1000, 20_000  # below one shared variable, and in one
 
 
 class TooLarge(Exception):
-    """Saving this shared data, such as a word list, would take longer than most searches."""
+    """Saving this shared data, which seems only to be read, would outlast most searches."""
 
 
 class Survey:
@@ -76,7 +77,9 @@ class Survey:
         known = len(self.objects)
         self.walk(label, values, own=True)
         self.own.update([*self.objects][known:])
-        for label, value in self.later:  # which grows
+        while self.later:  # Code comes first, since it tells which data is changed.
+            code = next((at for at, (_, v) in enumerate(self.later) if isinstance(v, CODE)), 0)
+            label, value = self.later.pop(code)
             known, first = len(self.objects), len(self.places)
             if isinstance(value, CODE):
                 self.read_code(value)
@@ -92,7 +95,6 @@ class Survey:
                 self.shared.add(at)
                 if isinstance(self.places[at], places.RandomState):
                     self.shared_random.add(at)
-        self.later.clear()
 
     def overlaps(self, other: Survey) -> bool:
         """Whether the two can reach anything in common that might change."""
@@ -106,8 +108,9 @@ class Survey:
     def walk(self, label: str, values: Iterable[Any], own: bool) -> None:
         """Breadth first, but with the members of sets last, so that the order seldom varies."""
         self.queue, self.members = deque((label, value) for value in values), list[Any]()
-        self.limit = sys.maxsize if own else MOST_ITEMS
-        most = sys.maxsize if own else len(self.objects) + MOST_OBJECTS
+        is_needed = own or is_changed(label.rpartition(".")[2], self.functions)
+        self.limit = sys.maxsize if is_needed else MOST_ITEMS
+        most = sys.maxsize if is_needed else len(self.objects) + MOST_OBJECTS
         while self.queue or self.members:
             if not self.queue:
                 self.queue += sorted(self.members, key=lambda pair: (pair[0], looks(pair[1])))
@@ -121,6 +124,9 @@ class Survey:
                 self.saved.append(saved := place.read())
                 self.queue += [(label, item) for item in saved if type(item) not in ATOMIC]
             elif issubclass(type(value), CODE):
+                self.complete &= not isinstance(
+                    value, types.ModuleType
+                )  # which could hold anything
                 self.later.append((label, value))
             elif not is_flat(value):
                 self.objects[id(value)] = value, label
@@ -165,13 +171,17 @@ class Survey:
                 self.hold(label, [target])
             return None
         if package(cls) in TOOLS and not is_users(cls.__module__, self.home):
+            self.complete &= package(cls) in ("logging", "typing")
             return None
         if cls not in self.classes:
             self.classes[cls] = slots(cls)
             self.later.append((label, cls))
-        if issubclass(cls, CONSTANT):
+        if issubclass(cls, CONSTANT) or (
+            isinstance(value, Enum) and not is_users(cls.__module__, self.home)
+        ):
             return None
-        if cls is LRU_CACHE:  # What it remembers is a memo, whoever filled it.
+        if cls is LRU_CACHE:  # What it remembers is a memo, but hooks could change those objects.
+            self.complete = False
             return self.hold(label, [value.__wrapped__])
         prefix = self.prefix(value)
         if cls.__dictoffset__:
@@ -197,11 +207,11 @@ class Survey:
             self.open_numpy(value, label)
         elif is_writable(value):
             self.note(places.Buffer(value, label))
-        else:
-            self.complete &= base in TRANSPARENT
-            if not is_frame_like(value):
-                own = getattr(value, "__dict__", None)
-                self.hold(label, [part for part in gc.get_referents(value) if part is not own])
+        elif base in TRANSPARENT:
+            own = getattr(value, "__dict__", None)
+            self.hold(label, [part for part in gc.get_referents(value) if part is not own])
+        else:  # Its containers may be private, and unsafe to write in.
+            self.complete = False
 
     def open_numpy(self, value: Any, label: str) -> None:
         numpy = sys.modules["numpy"]
@@ -245,11 +255,11 @@ class Survey:
         self.queue += [(f"a default of {code.co_name}", v) for v in defaults if not is_flat(v)]
         if vars(function):
             self.note(places.Fields(vars(function), f"{function.__name__}."))
-        names = uses.names_in(code)
+        names = names_in(code)
         self.complete &= {"globals", "eval", "exec", "modules"}.isdisjoint(names)
-        modules = [sys.modules.get(name) for name in uses.operands(code, "IMPORT_NAME")]
-        mentioned = uses.operands(code, "LOAD_GLOBAL") if scope.keys() & names else ()
-        for name in [*filter(scope.__contains__, mentioned), *uses.operands(code, "STORE_GLOBAL")]:
+        modules = [sys.modules.get(name) for name in operands(code, "IMPORT_NAME")]
+        mentioned = operands(code, "LOAD_GLOBAL") if scope.keys() & names else ()
+        for name in [*filter(scope.__contains__, mentioned), *operands(code, "STORE_GLOBAL")]:
             self.note_global(scope, name)
             modules.append(scope.get(name))
         for module in modules:  # which grows
@@ -316,8 +326,3 @@ def is_writable(value: Any) -> bool:
     with suppress(TypeError, ValueError, BufferError), memoryview(value) as view:
         return view.c_contiguous and not view.readonly
     return False
-
-
-def is_frame_like(value: Any) -> bool:
-    """Whether it would lead to all of a module's globals."""
-    return isinstance(value, types.GeneratorType | types.FrameType | types.TracebackType)

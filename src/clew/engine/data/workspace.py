@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from typing import Self
 
@@ -53,6 +53,7 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
             problem = problem.inner
         self.problem, self.started = problem, started
         self.scratch: set[str] = set()  # labels of what hooks may leave changed
+        self.tolerated: set[str] = set()  # of what a saved run resets, though hooks do not
         self.main: Version | None = None  # whose counters and memos the caller gets to see
         self.home = Version(self)
         self.shown: Version | None = self.home  # None while the places are being written
@@ -83,7 +84,12 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         if not self.begun:
             with Version(self):
                 pass
-        return Changes(self.survey, self.recorder, self.first, self.scratch)
+        return Changes(self.survey, self.recorder, self.first, self.scratch, self.tolerated)
+
+    def excuse(self, scratch: Iterable[str], tolerated: Iterable[str] | None) -> None:
+        """Take note of what another workspace of the same search knows."""
+        self.scratch.update(scratch)
+        self.tolerated.update(tolerated or ())
 
     def enter(self, version: Version) -> None:
         if self.thread != threading.get_ident():
@@ -135,8 +141,9 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
             old.saved = now
         self.shown = None
         AWAY.add(self)
-        if old and old.back_out and unseen:
-            old.back_out()
+        if old and old.back_out and (unseen or self.closed):
+            with suppress(Exception):  # A hook that failed may have left the data in any state.
+                old.back_out()
             recorder.snapshot()
         # A shared random generator must not repeat itself to the caller or the next search.
         running_on = self.survey.shared_random if self.home in (old, version) else ()
@@ -180,8 +187,8 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
     def __exit__(self, *_: object) -> None:
         """Give the caller's data back for good."""
         if not self.closed:
+            self.closed = True
             with self.home:
-                self.closed = True
                 if self.begun:
                     self.publish((self.main and self.main.saved) or self.first)
             self.unregister()

@@ -26,6 +26,7 @@ class Control(Runtime):
     # Orders:
     budget: int  # the nodes to enter before a pause
     max_depth: int
+    min_depth: int  # the search is done when this frame has no choices left
     wanted: int  # how many paths or nodes to put in `found`
     cut: int  # from this depth on, nodes go in `found` instead of being searched
     room: int  # the bytes of `found` after which to pause
@@ -55,6 +56,7 @@ def depth_first(
     to_choice = to_cursor + 8 * cursor_cells
     stride = to_choice + 8 * choice_cells
     budget, limit, wanted, cut = control.budget, control.max_depth, control.wanted, control.cut
+    floor = control.min_depth
     opening, depth = control.depth < 0, max(control.depth, 0)
     frame = moved(frames, depth * stride)
     if control.to_read:
@@ -79,7 +81,7 @@ def depth_first(
                 frame[ARENA_TOP], frame[ARENA_END] = control.arena_top, control.arena_end
         if nodes == budget:
             break
-        while left == 0 and depth:
+        while left == 0 and depth > floor:
             parent = moved(frame, -stride)
             told = retract(control, heap, moved(parent, to_node), moved(parent, to_choice))
             if told.status:
@@ -87,7 +89,7 @@ def depth_first(
                 break
             depth, frame, left = depth - 1, parent, parent[LEFT]
         if left == 0:
-            status = status if depth else Status.DONE
+            status = status if depth > floor else Status.DONE
             break
         if depth >= limit:
             status = Status.TOO_DEEP

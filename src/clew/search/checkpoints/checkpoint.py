@@ -16,9 +16,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from clew.engine.merging import Level, Merger
-from clew.engine.shielding import shielded
+from clew.engine.shielding import offers, shielded
 from clew.engine.task import Task
-from clew.problem import Path, Portfolio, Problem, defines, trusted
+from clew.problem import Path, Portfolio, Problem, trusted
 from clew.results import InputError, Stats
 from clew.search.checkpoints import fingerprint as prints
 from clew.search.checkpoints import levels
@@ -387,9 +387,9 @@ def formulations(asked: Problem, usual: Problem) -> Iterator[Problem]:
     """Today's first. One that a release replaces stays on the ladder, for the runs begun in it."""
     yield usual
     yield asked
-    if isinstance(asked, Portfolio):
+    if isinstance(asked, Portfolio) and offers(asked, "methods", priced=False):
         yield from (row.make(asked) for row in asked.methods() if row.fits(asked))
-    elif defines(asked, "ladder"):
+    elif offers(asked, "ladder", priced=False):
         with suppress(InputError):
             yield from asked.ladder().values()
 

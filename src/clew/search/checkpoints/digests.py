@@ -16,7 +16,7 @@ from itertools import chain
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from clew.engine.data.uses import codes
+from clew.bytecode import codes
 from clew.engine.origins import is_users, library_of, package, place_of
 from clew.problem import FLAGS, HOOKS
 from clew.search.checkpoints import contents, sources

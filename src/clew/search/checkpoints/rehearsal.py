@@ -11,11 +11,11 @@ import subprocess
 import sys
 from contextlib import ExitStack, suppress
 
+from clew.bytecode import names_in, operands
 from clew.engine import replaying
 from clew.engine.audit import quick_audit
 from clew.engine.data import places
 from clew.engine.data.outlines import digest, is_plain
-from clew.engine.data.uses import names_in, operands
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
 from clew.problem import Problem
@@ -57,8 +57,7 @@ def trace(space: Workspace) -> str:
                 seen.append(replaying.menu_digest(space, choices))
                 dive.take(generator.choice(choices), len(choices))
                 left -= dive.offered
-            frames = [(state, iter(()), None) for state in (*dive.above, dive.state)]
-            seen.append(sorted(replaying.witness(space, frames).items()))
+            seen.append(sorted(replaying.witness(space, [*dive.above, dive.state]).items()))
         if left <= 0:
             break
     return digest(repr(seen))

@@ -23,7 +23,7 @@ from itertools import chain, islice, pairwise
 from types import CodeType, FrameType
 from typing import Any
 
-from clew.engine.data.uses import codes
+from clew.bytecode import codes
 from clew.engine.origins import is_users, package, place_of
 from clew.search.checkpoints import sources
 from clew.search.checkpoints.contents import data_of

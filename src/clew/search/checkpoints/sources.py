@@ -14,7 +14,7 @@ from itertools import accumulate
 from types import CodeType, FunctionType
 from typing import Any
 
-from clew.engine.data.uses import codes
+from clew.bytecode import codes
 
 IGNORED = {"ctx", "kind", "annotation", "returns", "type_comment", "type_params", "simple"}
 Definition = ast.FunctionDef | ast.Lambda

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
+from clew.engine.data.workspace import Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Outcome, Task, Walker
+from clew.problem import Problem, trusted
 
 if TYPE_CHECKING:
     from clew.engine.build import Build
@@ -20,9 +22,21 @@ Job = Future[Outcome | Callable[[], Outcome] | None]
 def walker_for(build: "Build") -> Walker:
     """The fastest compiled walker that can run a build."""
     from clew.engine.batched import Batched
+    from clew.engine.checked_compiled import CheckedCompiled
     from clew.engine.compiled import Compiled
 
+    if not (build.program.is_pure() or trusted(build.problem)):
+        return CheckedCompiled(build)
     return (Batched if build.batched(build.formats[0]) else Compiled)(build)
+
+
+def interpreter_for(problem: Problem, space: Workspace) -> Interpreter:
+    """One that checks its hand-overs, unless the problem is trusted."""
+    if trusted(problem):
+        return Interpreter(problem, space)
+    from clew.engine.checked import CheckedInterpreter
+
+    return CheckedInterpreter(problem, space)
 
 
 class Executor(ABC):

@@ -18,7 +18,7 @@ from clew.engine.data.workspace import Version, Workspace
 from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Task
 from clew.problem import Problem, State
-from clew.search.executors.local import Executor, Job
+from clew.search.executors.local import Executor, Job, interpreter_for
 
 # A fork has the caller's classes, globals and order of sets. Elsewhere it is not safe, and loky
 # starts fresh processes, which need no `__main__` guard.
@@ -72,7 +72,7 @@ def faithful_pickle(value: object) -> bytes:
 
 def probe(problem: Problem, space: Workspace) -> str:
     """A search's first steps, which differ in a process that has other globals or set orders."""
-    interpreter = Interpreter(problem, space)
+    interpreter = interpreter_for(problem, space)
     steps = [interpreter.work(None, Orders(nodes=1))]
     while steps[-1].rest and len(steps) < PROBE_NODES:
         steps.append(interpreter.work(steps[-1].rest, Orders(nodes=1)))
@@ -93,9 +93,9 @@ def start_worker(
     threading.Thread(target=die_with, args=[parent], daemon=True).start()
     if isinstance(origin, Workspace):
         origin.adopt()
-        walker = Interpreter(problem, origin)
+        walker = interpreter_for(problem, origin)
     elif probe(problem, space := Workspace(problem, origin[1])) == origin[0]:
-        walker = Interpreter(problem, space)
+        walker = interpreter_for(problem, space)
 
 
 def die_with(parent: int) -> None:

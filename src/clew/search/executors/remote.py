@@ -16,7 +16,7 @@ from clew.search.checkpoints import fingerprint
 from clew.search.checkpoints.checkpoint import release
 from clew.search.checkpoints.codec import Codec
 from clew.search.checkpoints.inputs import Watch
-from clew.search.executors.local import walker_for
+from clew.search.executors.local import interpreter_for, walker_for
 from clew.search.executors.packing import Reader, unpack, write
 
 if TYPE_CHECKING:
@@ -69,7 +69,8 @@ class RemoteWorker:
         self.space = self.space or self.open()
         problem, own = self.spec.problem, trusted(self.spec.problem)
         if self.spec.build is None:
-            return Interpreter(problem, None if own and own.runs == "threaded" else self.space)
+            threaded = own and own.runs == "threaded"
+            return Interpreter(problem) if threaded else interpreter_for(problem, self.space)
         from clew.engine.build import Build
 
         self.build = self.build or Build(problem, self.space, **self.spec.build)

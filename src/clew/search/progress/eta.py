@@ -4,9 +4,9 @@ import math
 import time
 from contextlib import nullcontext
 
-from clew.engine.interpreted import Interpreter
 from clew.engine.scouts import CompiledScout, InterpretedScout
 from clew.engine.task import Bar, Task
+from clew.search.executors.local import interpreter_for
 from clew.search.progress.forecast import WIDEST, Forecast
 from clew.search.run import Run
 from clew.search.scheduling.tiering import Tiering
@@ -42,7 +42,7 @@ class EtaEstimator:
             return
         try:
             if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
-                walker = Interpreter(tiering.problem, self.run.space)
+                walker = interpreter_for(tiering.problem, self.run.space)
                 scout = CompiledScout(build, bar) if build else InterpretedScout(walker, bar)
                 self.version = nullcontext() if build else walker.version
                 self.forecast, self.subject = Forecast(scout), (build, bar and bar.cost)

@@ -32,7 +32,7 @@ class Pacer:
         self.nodes += nodes if executor is self.executor else 0
 
     def review(self, executor: Executor, seconds: float) -> Executor:
-        """The executor to go on with, where the policy has chosen `executor` after so much searching."""
+        """The one to go on with, where the policy has chosen `executor` after so long."""
         window, is_new = seconds - self.opened, executor not in (self.executor, self.other)
         if self.nodes and (window > WINDOW_SECONDS or (is_new and window > 0)):
             pace = self.paces[self.executor] = self.nodes / window

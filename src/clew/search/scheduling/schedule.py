@@ -159,6 +159,7 @@ class Schedule(ABC):
         orders = Orders(0, nodes, seconds, run.options.max_depth, run.pictures)
         orders.sharing, orders.ordered = tiering.sharing or "alone", tiering.ordered
         orders.scratch = frozenset(run.space.scratch)
+        orders.tolerated = frozenset(run.space.tolerated) if run.checkpoint else None
         return orders
 
     def shares(self, idle: int, reserve: int) -> list[Part]:

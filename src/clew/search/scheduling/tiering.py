@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from clew.engine.data.workspace import Version
 from clew.engine.interpreted import Interpreter
-from clew.engine.task import Outcome, Sharing
+from clew.engine.task import Orders, Outcome, Sharing
 from clew.problem import Problem, trusted
-from clew.results import InputError
-from clew.search.executors.local import Executor, Inline, Threads, walker_for
+from clew.results import InputError, ProblemError
+from clew.search.executors.local import Executor, Inline, Threads, interpreter_for, walker_for
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import CompilePolicy, warn
 from clew.search.scheduling.pacing import Pacer
@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 
 PROCESS_SECONDS = 0.1  # of interpreting, before more processes are worth starting
 MAX_REFUSALS = 3
+TRIAL_NODES = 2000
 
 
 class Tiering(ExitStack):
-    """The interpreter begins with the plain walk, and no task leaves it until it `begin_sharing`. If
-    sharing later proves inexact, the search begins again in one walker."""
+    """The interpreter begins with the plain walk, and no task leaves it before `begin_sharing`.
+    If sharing later proves inexact, the search begins again in one walker."""
 
     def __init__(self, run: Run, problem: Problem, *, counting: bool, keeps: bool = True) -> None:
         super().__init__()
@@ -33,15 +34,16 @@ class Tiering(ExitStack):
         self.audit = run.audit
         in_turn = not counting and run.options.max_nodes
         self.size = 1 if in_turn else run.options.worker_count()
-        self.inline = Inline(Interpreter(problem, run.space))
+        self.inline = Inline(interpreter_for(problem, run.space))
         self.ordered = keeps and not run.checkpoint
         self.sharing: Sharing | None = (
             "trusted" if trusted(problem) else None
         )  # None while undecided
         self.needs_restart = False
-        if run.checkpoint:  # A saved run is always replayed, and the dives saw no harm in these.
-            run.space.scratch |= self.audit.leftover
-            self.sharing = self.sharing or "attested"
+        if run.checkpoint and not self.sharing:
+            self.sharing = "attested"  # since a saved run is always replayed
+            if unsteady := self.audit.leftover - self.audit.scratch:
+                self.tolerate(unsteady)
         self.executor: Executor = self.inline
         self.pacer = Pacer(self.inline)
         self.build: Build | None = None
@@ -55,6 +57,14 @@ class Tiering(ExitStack):
 
             client = self.enter_context(connected(run.options.cluster))
             self.client = None if in_turn else client
+
+    def tolerate(self, labels: set[str]) -> None:
+        """Let a saved run leave these changed, if the first stretch of it does no harm by that."""
+        trial = Orders(nodes=TRIAL_NODES, sharing="attested", tolerated=frozenset())
+        error = interpreter_for(self.problem, self.run.space).work(None, trial).error
+        if isinstance(error, ProblemError):
+            raise error
+        self.run.space.tolerated |= labels
 
     def begin_sharing(self) -> bool:
         """Whether tasks may be split and moved."""
@@ -81,7 +91,7 @@ class Tiering(ExitStack):
         if run.checkpoint and outcome.mismatch:
             raise InputError(f"this search cannot be resumed from a checkpoint: {outcome.mismatch}")
         if run.checkpoint:
-            run.space.scratch |= outcome.leftover
+            run.space.tolerated |= outcome.leftover
             return False
         was_shared = self.sharing in ("attested", "trusted")
         if was_shared and (outcome.mismatch or (leftover and not outcome.error)):
@@ -135,11 +145,12 @@ class Tiering(ExitStack):
     def trust(self, build: Build) -> None:
         """Compiled hooks depend on the path alone, but the interpreter's may have left a trace."""
         self.build = build
-        is_pure = build.program.is_pure()
-        if self.sharing == "alone" or not (is_pure or self.begin_sharing()):
-            self.sharing, self.needs_restart, self.policy.slowdown = "attested", True, None
-        if is_pure and self.sharing is None:
+        if self.sharing is None and build.program.is_pure():
             self.sharing = "trusted"
+        elif self.sharing != "trusted":
+            is_astray = self.sharing is None and self.inline.walker.attest(self.ordered)
+            self.needs_restart = bool(is_astray) or self.sharing == "alone"
+            self.sharing, self.policy.slowdown = "attested", None
 
     def use_threads(self, build: Build) -> None:
         self.switch_to(

@@ -1,5 +1,6 @@
 """`solve` and `solutions`: results in depth-first order, whatever order the workers finish in."""
 
+import time
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,7 @@ from clew.search.scheduling.tiering import Tiering
 
 Unpack = Callable[[list[Any]], list[Any]]  # takes bundles of solutions apart
 MAX_BATCH = 1 << 12  # solutions from one slice of work; more would fall out of the cache
+THRIFT = 20  # seconds of searching for each second of giving large data back
 MAX_WAITING = 1 << 16  # solutions found ahead of their turn
 
 
@@ -79,11 +81,30 @@ def batches(
 ) -> Generator[list[Any], None, None]:
     with run.limits(), Tiering(run, run.problem, counting=False) as tiering:
         listing = Listing(run, tiering, wanted)
-        for _ in listing.rounds():
-            if solutions := listing.release()[:wanted]:
-                solutions = unpack(solutions) if unpack else solutions
-                run.stats.solutions += len(solutions)
-                run.found = run.stats.solutions
-                run.stats.seconds = max(run.stats.seconds, listing.busy_seconds)
-                run.space.give_back()
-                yield solutions
+        ready, due = list[Any](), 0.0
+        try:
+            for _ in listing.rounds():
+                solutions = listing.release()[:wanted]
+                ready += unpack(solutions) if unpack else solutions
+                if ready and time.perf_counter() >= due:
+                    cost = hand_out(run, listing, ready)
+                    ready, batch = [], ready
+                    yield batch
+                    due = time.perf_counter() + THRIFT * cost
+        except Exception:
+            if ready:
+                hand_out(run, listing, ready)
+                yield ready
+            raise
+        if ready:
+            hand_out(run, listing, ready)
+            yield ready
+
+
+def hand_out(run: Run, listing: Listing, solutions: list[Any]) -> float:
+    """Count them, and give the caller's data back. Return the seconds that this took."""
+    run.found = run.stats.solutions = run.stats.solutions + len(solutions)
+    run.stats.seconds = max(run.stats.seconds, listing.busy_seconds)
+    began = time.perf_counter()
+    run.space.give_back()
+    return time.perf_counter() - began

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
 from clew.engine.replaying import attested
 from clew.engine.task import UNLIMITED, Bar, LimitReached, Orders, Outcome
@@ -17,6 +16,7 @@ from clew.engine.values import Tick
 from clew.engine.wrappers import Bounded, Once, hashable
 from clew.problem import Path, Problem, State, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
+from clew.search.executors.local import interpreter_for
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import CompilePolicy
 from clew.search.verbs.optimizing import replayed
@@ -181,7 +181,7 @@ class Walk:
         self, run: Run, problem: Problem, keep: int, journal: Journal | None = None
     ) -> None:
         self.run, self.journal = run, journal
-        self.walker, self.outcome = Interpreter(problem, run.space), Outcome("")
+        self.walker, self.outcome = interpreter_for(problem, run.space), Outcome("")
         self.orders = Orders(keep, pictures=run.pictures, paths=bool(run.checkpoint))
         self.note_due = 0.0
 

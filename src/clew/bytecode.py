@@ -8,7 +8,8 @@ from types import CodeType
 
 LOADS = "LOAD_ATTR", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME", "LOAD_METHOD"
 STORES = "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "STORE_SUBSCR"
-ADDING = "append", "add", "extend", "update"
+METHODS = dict.fromkeys(["append", "add", "extend", "update"], "add")
+METHODS |= dict.fromkeys(["remove", "discard", "pop"], "remove")
 
 
 def codes(code: CodeType) -> Iterator[CodeType]:
@@ -36,21 +37,44 @@ def operands(code: CodeType, *operations: str) -> tuple[str, ...]:
 
 def is_only_written(name: str, functions: Iterable[CodeType]) -> bool:
     """Whether code assigns to a name or adds to it, as to a counter or a log, and does no more."""
-    written = False
-    for code in (part for function in functions for part in codes(function)):
-        if name in code.co_consts:  # as for `getattr`
-            return False
-        if name not in (*code.co_names, *code.co_freevars, *code.co_cellvars):
-            continue
-        steps = instructions(code)
+    found = all_uses(name, functions)
+    return bool(found) and found <= {"write", "add"}
+
+
+def is_changed(name: str, functions: Iterable[CodeType]) -> bool:
+    """Whether code is seen to change what a name holds. It could also do so through an alias."""
+    return bool(all_uses(name, functions) - {"read"})
+
+
+def all_uses(name: str, functions: Iterable[CodeType]) -> set[str]:
+    def mentions(code: CodeType) -> bool:
+        return any(
+            name in (*c.co_names, *c.co_freevars, *c.co_cellvars, *c.co_consts) for c in codes(code)
+        )
+
+    return {use for code in filter(mentions, functions) for use in uses_of(code).get(name, ())}
+
+
+@functools.lru_cache(maxsize=4096)
+def uses_of(function: CodeType) -> dict[str, set[str]]:
+    """How a function uses each name: to "write" in it, "add" to it, "remove" from it or "read"."""
+    found: dict[str, set[str]] = {}
+    for code in codes(function):
+        steps = [*dis.get_instructions(code)]
         targets = {start(step) for step in steps if step.opname in STORES} - {None}
         for step, following in pairwise(steps):
-            if step.argval == name and step.opname in LOADS + STORES:
+            if step.opname in LOADS + STORES and isinstance(step.argval, str):
                 # The load in `self.calls += 1` starts where the target of its store does.
-                if start(step) not in targets and following.argval not in ADDING:
-                    return False
-                written = True
-    return written
+                use = (
+                    "write"
+                    if start(step) in targets
+                    else METHODS.get(str(following.argval), "read")
+                )
+                found.setdefault(step.argval, set()).add(use)
+        for text in code.co_consts:  # as for `getattr`
+            if isinstance(text, str):
+                found.setdefault(text, set()).add("read")
+    return found
 
 
 @functools.lru_cache(maxsize=256)

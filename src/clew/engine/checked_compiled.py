@@ -1,0 +1,89 @@
+"""The compiled walker for hooks that change data in place, and may not change it back.
+
+Tasks are replayed from a fresh heap, so their sum is the plain walk only if every `retract` is
+exact. After each slice, this walker backs out to the root and holds its heap, depth by depth,
+against that of a fresh replay.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from clew.engine.abi import Status
+from clew.engine.build import Build
+from clew.engine.compiled import Compiled
+from clew.engine.leftovers import Leftovers
+from clew.engine.replaying import checked_depths
+from clew.engine.task import Orders, Outcome, Task
+
+
+class Recording(Compiled):
+    """Replays a path, and keeps the heap as it was at some depths."""
+
+    def heaps_along(self, walker: Compiled) -> dict[int, memoryview]:
+        if (self.variant, self.room) != (walker.variant, walker.room):
+            self.variant, self.room = walker.variant, walker.room
+            self.allocate()
+        path = walker.path(walker.control.depth)
+        self.depths, self.heaps = checked_depths(len(path)), dict[int, memoryview]()
+        self.replay(Task(path, {}), Outcome(self.name))
+        return self.heaps
+
+    def arrive(self, depth: int) -> None:
+        if depth in self.depths:
+            used = self.heap.bytes[: self.control.arena_top * self.code.format.bits // 8]
+            self.heaps[depth] = memoryview(used.tobytes()).cast("q")
+
+
+class CheckedCompiled(Compiled):
+    """Once it is told to search alone, it keeps its heap from the root to the end."""
+
+    is_at_start = False  # whether its next task comes straight from the root
+
+    def __init__(self, build: Build) -> None:
+        super().__init__(build)
+        self.leftovers, self.fresh = Leftovers(build), Recording(build)
+
+    def begin(self, task: Task | None, orders: Orders) -> Callable[[], Outcome]:
+        is_fresh, self.is_at_start = self.is_at_start, task is None
+        self.floor = min(task.pending, default=0) if task and orders.sharing == "attested" else 0
+        if task and orders.sharing == "alone" and not (is_fresh or task is self.handed):
+            if 2 * len(task.path) > self.depth_room:  # so that the next try gets further
+                self.depth_room = 4 * len(task.path)
+                self.allocate()
+            return lambda: Outcome(self.name, mismatch="it needed more room")
+        return super().begin(task, orders)
+
+    def conclude(
+        self, task: Task, outcome: Outcome, orders: Orders, faulted: bool
+    ) -> Callable[[], Outcome]:
+        if not faulted:
+            if orders.sharing == "attested" and not (self.halted or outcome.mismatch):
+                outcome.leftover = self.leftover(orders)
+        elif self.recover(outcome, afresh=True):  # A step that is half done cannot be checked.
+            return lambda: Outcome(self.name, rest=replace(task))
+        elif orders.sharing == "alone":
+            self.build.complaint = self.build.complaint or self.last_fault
+            return lambda: Outcome(self.name, mismatch=self.last_fault)
+        return lambda: self.finish(task, outcome, orders, faulted)
+
+    def leftover(self, orders: Orders) -> frozenset[str]:
+        """The labels of what is not as a replay would have it, here or on the way to the root."""
+        self.build.space.excuse(orders.scratch, orders.tolerated)
+        if not (watched := self.leftovers.watched()):
+            return frozenset()
+        labels: set[str] = set()
+        before = self.snapshot()
+        for depth, heap in reversed(self.fresh.heaps_along(self).items()):
+            if self.back_out(self.control.depth, depth) != Status.DONE:
+                break
+            heaps = heap, self.heap.cells
+            labels |= self.leftovers.between(
+                heaps, watched, self.code, "order" if orders.ordered else "value"
+            )
+        self.go_back(before)
+        words = self.room * 64 // self.code.format.bits
+        if self.control.arena_floor > len(self.build.image.words) + words // 2:
+            self.handed = None  # Loading the task again empties the arena.
+        return frozenset(labels)
