@@ -5,6 +5,7 @@ and how the next vertex is picked. Each is correct, so each must get the answers
 """
 
 import array
+import functools
 import itertools
 import random
 import types
@@ -37,6 +38,9 @@ BOARDS = {
     "set": ("set()", "{b}.add((v, c))", "{b}.remove((v, c))", "(u, c) in {r}"),
     "counter": ("Counter()", "{b}[v, c] += 1", "{b}[v, c] -= 1", "{r}[u, c] > 0"),
     "default": ("defaultdict(list)", "{b}[c].append(v)", "{b}[c].pop()", "u in {r}[c]"),
+    "tallies": ("{}", "{b}[v, c] = {b}.get((v, c), 0) + 1", "{b}[v, c] -= 1", "{r}.get((u, c))"),
+    "buckets": ("{}", "{b}.setdefault(c, []).append(v)", "{b}[c].pop()", "u in {r}.get(c, ())"),
+    "pool": ("[*PAIRS]", "{b}.remove((v, c))", "{b}.append((v, c))", "(u, c) not in {r}"),
     "deque": ("deque()", "{b}.append((v, c))", "{b}.pop()", "(u, c) in {r}"),
     "nested": ("[set() for _ in range(3)]", "{b}[c].add(v)", "{b}[c].discard(v)", "u in {r}[c]"),
     "bytes": ("bytearray(N)", "{b}[v] = c + 1", "{b}[v] = 0", "{r}[u] == c + 1"),
@@ -64,6 +68,8 @@ HOMES = {
         "self.b",
         "self.t[id(self)]",
     ),
+    "lazy": ("", "b = functools.cached_property(lambda _: {new})", "", "self.b", "self.b"),
+    "cached": ("get = functools.cache(lambda: {new})", "", "", "get()", "get()"),
     "start": ("", "", "", "self.b", "self.b"),
     "view": ("", "", "self.b = {new}; self.t = self.b[:]", "self.b", "self.t"),
 }
@@ -207,10 +213,11 @@ def maker(style, seed=0, size=7):
 
     def make():
         scope = types.ModuleType("styled")
-        tools = [array, numpy, random, weakref, clew, Cell, Slot, Pot]
+        tools = [array, functools, numpy, random, weakref, clew, Cell, Slot, Pot]
         tools += [Counter, OrderedDict, defaultdict, deque]
         vars(scope).update({tool.__name__: tool for tool in tools}, Opaque=opaque)
         vars(scope).update(N=size, ADJ=neighbors, CITIES=cities, TOKENS=tokens)
+        scope.PAIRS = [*itertools.product(range(size), range(COLORS))]
         exec(compile(source, "<style>", "exec"), vars(scope))
         return scope.P()
 

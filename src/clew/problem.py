@@ -250,7 +250,7 @@ def rules_changed(problem: Problem, base: type, priced: bool = True) -> bool:
     """Whether a problem overrides a hook that shapes its tree, or anything that those use."""
     changed = overridden(problem, base) - NO_RULES
     rules = {*HOOKS, *FLAGS} - NO_RULES - (set() if priced else PRICES)
-    members = [vars(cls) for cls in type(problem).__mro__]
+    members: list[Any] = [vars(cls) for cls in type(problem).__mro__]
     waiting = [*rules] if changed else []
     for name in waiting:  # which grows
         for member in [scope[name] for scope in members if name in scope]:

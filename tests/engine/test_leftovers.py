@@ -167,3 +167,63 @@ def test_check_names_it_too():
     with pytest.raises(clew.ProblemError, match=r"retract leaves self\.used changed"):
         clew.check(Forgets([0] * 7))
     assert "One worker searches it" in str(clew.check(Bans()))
+
+
+class Guests(clew.Problem):
+    """Its `retract` frees a guest whom an earlier choice has also blocked. That heals further up."""
+
+    def __init__(self):
+        self.blocked, self.enemies = [False] * 24, [[] for _ in range(24)]
+        self.enemies[1] = self.enemies[9] = [23]
+
+    def start(self):
+        return 0, 0
+
+    def choices(self, state):
+        return range(state[1], 24)
+
+    def allows(self, state, guest):
+        return not self.blocked[guest]
+
+    def extend(self, state, guest):
+        for enemy in self.enemies[guest]:
+            self.blocked[enemy] = True
+        return state[0] + 1, guest + 1
+
+    def retract(self, state, guest):
+        for enemy in self.enemies[guest]:
+            self.blocked[enemy] = False
+
+    def is_solution(self, state):
+        return state[0] == 4
+
+
+class GuestsByChoices(Guests):
+    allows = clew.Problem.allows
+
+    def choices(self, state):
+        return [guest for guest in range(state[1], 24) if not self.blocked[guest]]
+
+
+@crews
+@pytest.mark.usefixtures("short_slices")
+@pytest.mark.parametrize("cls", [Guests, GuestsByChoices])
+def test_a_retract_that_undoes_too_much_gets_no_third_number(cls, options, monkeypatch):
+    monkeypatch.setattr("clew.engine.audit.DIVES", 0)  # which might be lucky
+    assert clew.count(cls(), **options) == Expected(cls()).count
+
+
+def test_a_saved_run_refuses_hooks_that_remember_other_paths(tmp_path):
+    class Distinct(Orders):
+        def __init__(self):
+            super().__init__([0] * 7)
+            self.seen = set()
+
+        def allows(self, place, item):
+            if place == 5 and self.path[:3] == [3, 1, 4] and not self.used[item]:
+                is_new, _ = item not in self.seen, self.seen.add(item)
+                return is_new
+            return not self.used[item]
+
+    with pytest.raises(clew.ProblemError, match=r"self\.seen"):
+        clew.count(Distinct(), checkpoint=tmp_path / "run")

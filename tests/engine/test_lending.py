@@ -4,7 +4,7 @@ import gc
 import random
 import threading
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import cycle, islice, permutations
 
 import pytest
 from hypothesis import given
@@ -195,3 +195,45 @@ def test_solutions_hold_the_callers_objects_and_copies_of_a_changing_board(engin
     found = list(clew.solutions(problem, engine=engine))
     assert [tuple(map(problem.guests.index, guests)) for guests, _ in found] == DERANGEMENTS
     assert [tuple(table.seats) for _, table in found] == DERANGEMENTS
+
+
+def test_a_board_of_objects_is_copied_into_each_solution():
+    class Seating(derangements()):
+        def __init__(self):
+            self.used, self.table = set(), Table()
+            self.table.seats = [Guest("") for _ in range(6)]
+
+        def extend(self, place, item):
+            self.table.seats[place].name = item
+            return super().extend(place, item)
+
+        def solution(self, path):
+            return self.table
+
+    found = list(clew.solutions(Seating()))
+    assert [tuple(guest.name for guest in table.seats) for table in found] == DERANGEMENTS
+
+
+def test_an_iterator_in_a_field_is_not_written_in():
+    class Rotating(derangements()):
+        def __init__(self):
+            self.used, self.turns = set(), cycle(range(6))
+
+        def choices(self, place):
+            first = next(self.turns)
+            return [(first + step) % 6 for step in range(6)]
+
+    assert clew.count(problem := Rotating()) == 265
+    assert {*islice(problem.turns, 6)} == {*range(6)}
+
+
+def test_allows_may_leave_a_note_for_extend():
+    class Noting(derangements()):
+        def allows(self, place, item):
+            self.note = item
+            return super().allows(place, item)
+
+        def extend(self, place, item):
+            return super().extend(place, self.note)
+
+    assert list(clew.solutions(Noting())) == DERANGEMENTS

@@ -13,7 +13,7 @@ from styles import maker, some_styles, walk
 
 import clew
 
-COUNT, SEED = map(int, os.environ.get("CLEW_STYLES", "32 0").split())
+COUNT, SEED = map(int, os.environ.get("CLEW_STYLES", "38 0").split())
 each_style = pytest.mark.parametrize("style", [*some_styles(COUNT, SEED)], ids="-".join)
 pytestmark = [
     pytest.mark.usefixtures("short_slices"),

@@ -7,6 +7,8 @@ from specification import Expected
 
 import clew
 from clew import puzzles
+from clew.explorer.comparing import compare
+from clew.explorer.observing import Walk
 
 SQUARE = [(0, 1), (1, 2), (2, 3), (3, 0), (0, 2)]
 
@@ -89,13 +91,6 @@ def test_a_subclass_with_no_new_rule_keeps_the_shortcuts():
 
 
 def test_the_explorer_shows_the_subclasss_own_search():
-    class Cornerless(puzzles.Queens):
-        def allows(self, state, bit):
-            return (state[0], bit) != (0, 1)
-
-    from clew.explorer.comparing import compare
-    from clew.explorer.observing import Walk
-
     steps = []
     Walk(Cornerless(5)).run(steps.append)
     assert "8 solutions in all" in steps[-1].note
@@ -113,3 +108,24 @@ def test_a_display_hook_never_changes_a_count(caller):
 
     setattr(Doubling, caller, lambda self, path: self.weight(0, 0))
     assert clew.count(Doubling("ab", 3)) == 64
+
+
+class Cornerless(puzzles.Queens):
+    def allows(self, state, bit):
+        return (state[0], bit) != (0, 1)
+
+    def for_verb(self, verb):
+        return super().for_verb(verb)
+
+
+def test_the_base_classs_shortcut_is_not_reached_through_super():
+    assert clew.count(Cornerless(8)) == 88
+
+
+def test_a_helper_that_no_rule_uses_may_be_overridden():
+    class Checked(clew.Constraints):
+        def all_different(self, variables=None):
+            super().all_different(variables)
+
+    search = clew.Search(Checked(dict.fromkeys(range(40), range(2))), max_nodes=10_000)
+    assert search.count() == 2**40

@@ -87,6 +87,8 @@ class HeapImage:
         for op in (op for function in functions for op in function.ops()):
             if op.name == "load" and op.note:
                 op.note = self.limits(op.note[0].find(), op.note[1])
+            elif op.name == "store":
+                op.note = None
         ends = [0, len(self.words), *self.root, *chain.from_iterable(self.seen.values())]
         self.extremes = [min(ends), max(ends)]  # of all its words
 

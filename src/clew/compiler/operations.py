@@ -76,7 +76,7 @@ OPERATIONS = {
     "trunc": Operation(1, "int(x)", FLOAT),
     # The heap and the `Runtime` record
     "load": Operation(1, "heap[x]; the note says what it can be", cost=12),
-    "store": Operation(2, "heap[x] = y", STORE),
+    "store": Operation(2, "heap[x] = y; the note says where, until the heap is laid out", STORE),
     "copy": Operation(3, "heap[x : x + z] = heap[y : y + z]", STORE),
     "get": Operation(0, "the cell that the note names"),
     "set": Operation(1, "put x in the cell that the note names", STORE),

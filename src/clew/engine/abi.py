@@ -19,6 +19,8 @@ class Tallies(NamedTuple):
     high: int
     solved: int
     open: int  # whether there is more to search below
+    gained: int  # the sums of some words that it stored, and of those that they replaced
+    lost: int
 
 
 class Status(IntEnum):
@@ -28,10 +30,11 @@ class Status(IntEnum):
     PAUSED = auto()
     TOO_DEEP = auto()
     OVERFLOW = auto()  # of a count's limbs
+    UNBALANCED = auto()  # a `retract` has not undone its `extend`
     FAULT = auto()  # from here up, a place in the steps' table of faults
 
 
-LEFT, ARENA_TOP, ARENA_END, NODE = range(4)  # the first cells of a depth-first frame
+LEFT, ARENA_TOP, ARENA_END, BALANCE, NODE = range(5)  # the first cells of a depth-first frame
 LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps `low` and `high` inside 64 bits
 

@@ -13,7 +13,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from clew.bytecode import codes, instructions, names_in
-from clew.engine.data.changes import STATE
+from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
 from clew.engine.task import describe, surely_equal
@@ -225,6 +225,7 @@ class Audit:
             if not first.matches(look(problem, state, dive.path)):
                 return
             before, outline = space.recorder.snapshot(), space.changes.outliner("value")(state)
+            problem.allows(state, choice)
             problem.extend(state, choice)
             problem.retract(state, choice)
             changed = [*space.changes.since(before)] or [STATE] * (

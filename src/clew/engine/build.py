@@ -17,10 +17,11 @@ from clew.engine.data.workspace import Version, Workspace
 from clew.engine.kernels import batched, depth_first
 from clew.engine.native import Kernel, seconds_to_make, target
 from clew.engine.pythonside import PythonSide
+from clew.engine.translation.balancing import add_balance
 from clew.engine.translation.module import Module
 from clew.engine.translation.passes import small_words
 from clew.engine.translation.program import Program
-from clew.problem import Problem
+from clew.problem import Problem, defines, trusted
 from clew.results import NotCompilable
 
 NARROW = [Format(32), Format(32, signed=False)]
@@ -102,6 +103,8 @@ class Build:
         with Version(self.space):
             program = Program(problem, self.space, lanes=lanes, flat=flat, ordered=keeps)
             self.program, name = program, program.name
+            if not (flat or trusted(problem)) and defines(problem, "allows"):
+                add_balance(program, self.space)
             try:
                 self.image = HeapImage(
                     program.types, program.functions(), program.root, program.shape("node")
@@ -135,7 +138,8 @@ class Build:
         shapes = "node", "cursor" if variant.masked else "place", "choice"
         allocates = any(op.name == "set" for function in functions for op in function.ops())
         node, cursor, choice = (self.cells(shape, format) for shape in shapes)
-        layout = depth_first.Layout(node, cursor, choice, allocates, self.keeps)
+        balances = any(op.note == "lost" for function in functions for op in function.ops())
+        layout = depth_first.Layout(node, cursor, choice, allocates, self.keeps, balances)
         small = small_words(functions, self.image.root) if variant.small else {}
         module = Module(
             depth_first.depth_first, layout, functions, format, self.nonnegative, small=small

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from clew.engine.abi import Status
 from clew.engine.build import Build
-from clew.engine.compiled import Compiled
+from clew.engine.compiled import UNBALANCED, Compiled
 from clew.engine.leftovers import Leftovers
 from clew.engine.replaying import checked_depths
 from clew.engine.task import Orders, Outcome, Task
@@ -58,7 +58,10 @@ class CheckedCompiled(Compiled):
     def conclude(
         self, task: Task, outcome: Outcome, orders: Orders, faulted: bool
     ) -> Callable[[], Outcome]:
-        if not faulted:
+        if self.status == Status.UNBALANCED:
+            self.build.complaint = UNBALANCED
+            outcome.leftover = frozenset(one.label for one in self.leftovers.watched())
+        elif not faulted:
             if orders.sharing == "attested" and not (self.halted or outcome.mismatch):
                 outcome.leftover = self.leftover(orders)
         elif self.recover(outcome, afresh=True):  # A step that is half done cannot be checked.
@@ -76,7 +79,11 @@ class CheckedCompiled(Compiled):
         labels: set[str] = set()
         before = self.snapshot()
         for depth, heap in reversed(self.fresh.heaps_along(self).items()):
-            if self.back_out(self.control.depth, depth) != Status.DONE:
+            if (status := self.back_out(self.control.depth, depth)) >= Status.FAULT:
+                break
+            if status == Status.UNBALANCED:
+                self.build.complaint = UNBALANCED
+                labels.update(one.label for one in watched)
                 break
             heaps = heap, self.heap.cells
             labels |= self.leftovers.between(

@@ -23,6 +23,7 @@ READ = 4096  # choices, from one call
 FOUND_CELLS = 1 << 16
 MAX_CELLS = 1 << 27  # of the arena
 PATIENCE = 12  # faults that the interpreter had to take over, before it keeps the search
+UNBALANCED = "retract does not undo all that extend did to what allows reads"
 
 
 def frozen(choice: Choice) -> Hashable:
@@ -36,6 +37,7 @@ class Compiled(Walker):
 
     name = "compiled"
     stride = 1000
+    status: int = Status.DONE  # of the kernel's last run
     floor = 0  # the depth at which it stops backing out, when a task is done
 
     def __init__(self, build: Build) -> None:
@@ -84,7 +86,7 @@ class Compiled(Walker):
             return partial(python.work, task, replace(orders, nodes=min(orders.nodes, 1)))
         if build.complaint:
             return partial(python.work, task, orders)
-        self.status: int = Status.DONE
+        self.status = Status.DONE
         self.orders = orders  # whose pictures and printer stay the same for the whole search
         outcome = super().work(task, orders)
         faulted = self.status >= Status.FAULT and not self.halted
@@ -94,6 +96,8 @@ class Compiled(Walker):
         self, task: Task, outcome: Outcome, orders: Orders, faulted: bool
     ) -> Callable[[], Outcome]:
         """Deal with how the kernel stopped, and give what is left for the caller's thread."""
+        if self.status == Status.UNBALANCED:
+            outcome.mismatch = UNBALANCED
         return partial(self.finish, task, outcome, orders, faulted and not self.recover(outcome))
 
     def finish(self, task: Task, outcome: Outcome, orders: Orders, faulted: bool) -> Outcome:

@@ -45,6 +45,8 @@ class Dive(AbstractContextManager["Dive"]):
 
     def take(self, choice: Choice, among: int) -> None:
         self.path.append(choice)
+        if self.filters:  # again, in case it leaves a note for `extend`
+            self.problem.allows(self.state, choice)
         child = self.problem.extend(self.state, choice)
         self.above.append(self.state)
         self.state = child

@@ -54,7 +54,7 @@ class Interpreter(Walker):
             self.version = version = Version(space)
             space.main = space.main or version
             if defines(problem, "retract"):
-                version.back_out, version.come_back = self.back_out, self.come_back
+                version.walker = self
         self.forget()
 
     def forget(self) -> None:
@@ -80,6 +80,9 @@ class Interpreter(Walker):
     def state(self) -> State:
         return self.space.root(self.hooks) if self.space else self.hooks.start()
 
+    def states(self) -> list[State]:
+        return [state for state, _, _ in self.frames()] if self.stack else []
+
     def back_out(self) -> None:
         for state, _, choice in reversed(self.stack):
             self.hooks.retract(state, choice)
@@ -93,7 +96,7 @@ class Interpreter(Walker):
             list(p.choices(state))
             p.allows(state, choice)
             p.extend(state, choice)
-        if not p.is_solution(state := unwrapped(self.hooks, self.state)):
+        if self.stack and not p.is_solution(state := unwrapped(self.hooks, self.state)):
             list(p.choices(state))
 
     def path(self) -> Path:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from clew.compiler.shapes import HEADER, ITEMS, LENGTH, Region, regions, size
 from clew.engine.build import Build, Code
 from clew.engine.data.outlines import Detail, Outliner
+from clew.engine.translation.balancing import labeled
 
 
 class Watched(NamedTuple):
@@ -23,18 +24,11 @@ class Leftovers:
     """Compares two heaps, in the outermost sequences that hooks write in or below."""
 
     def __init__(self, build: Build) -> None:
-        self.build, types, survey = build, build.program.types, build.space.survey
-        sources = {id(made): source for source, made in types.memos.values()}
-        labels = {key: label for key, (_, label) in survey.objects.items()}
-        for (owner, name), box in types.fields.items():
-            if owner in survey.objects:  # and is not a wrapper
-                labels[id(box)] = survey.prefix(survey.objects[owner][0]) + name
-        found = []
-        for value, region in types.constants.values():
-            source, region = sources.get(id(value), value), region.find()
+        self.build, found = build, []
+        for label, source, value, region in labeled(build.program.types, build.space.survey):
             address = build.image.addresses.get((id(value), region))
-            if address and id(source) in labels and any(r.written for r in regions(region)):
-                found.append(Watched(labels[id(source)], source, address, region))
+            if address and any(part.written for part in regions(region)):
+                found.append(Watched(label, source, address, region))
         inside = {r for one in found if one.region.written for r in regions(one.region.item)}
         self.all = [one for one in found if one.region not in inside]
         self.flat = {one.region for one in self.all if not regions(one.region.item)}

@@ -55,9 +55,11 @@ class PythonSide:
             found = walker.work(found.rest, replace(again, nodes=left))
             if (left := left - found.nodes) <= 0:
                 break
-        if found.leftover and found.error:
-            outcome.error, outcome.solutions = found.error, []
-        elif not found.leftover:
+        if found.leftover:
+            outcome.leftover = found.leftover
+            if found.error:
+                outcome.error, outcome.solutions = found.error, []
+        else:
             outcome.mismatch = found.mismatch or f"{min(outcome.leftover)} is left changed"
 
     def cost(self, path: Path) -> Any:

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from types import GeneratorType
 from typing import Any
 
-from clew.engine.data.changes import STATE
 from clew.engine.data.outlines import digest, is_plain
+from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Workspace
 from clew.engine.task import Mismatch, Rank, Task, Witness, describe, surely_equal
 from clew.problem import Choice, Path, State

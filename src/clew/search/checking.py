@@ -112,14 +112,18 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
     except NotCompilable as reason:
         report.not_compiled = str(reason)
     else:
-        trials: list[tuple[Walker, int]] = [(Compiled(build), keep)]
+        trials: list[tuple[Compiled, int]] = [(Compiled(build), keep)]
         if complete and (in_lanes := Build(problem, space, lanes=True)).program.lanes:
             trials.append((Batched(in_lanes), 0))
         for walker, kept in trials:
-            if differ(space, expected, run(walker, kept, max_nodes, "trusted")):
+            found = run(walker, kept, max_nodes, "trusted")
+            if found.mismatch:
+                report.not_compiled = found.mismatch
+                break
+            if differ(space, expected, found):
                 raise ProblemError(f"the {walker.name} walker disagrees with the interpreter")
             report.walkers.append(walker.name)
-        report.not_compiled = build.complaint
+        report.not_compiled = report.not_compiled or build.complaint
     if defines(problem, "cost") and defines(problem, "bound"):
         run(interpreter_for(Unpruned(problem), space), 0, max_nodes, "alone")
     if complete and problem.merge:

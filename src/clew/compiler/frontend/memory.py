@@ -217,8 +217,10 @@ def store_item(b: Builder, sequence: Ref, index: Operand, value: Value) -> None:
     b.types.mark(sequence.region, "filled")
     item = sequence.region.find().item
     words = flatten(b, value, item)
-    for address, word in zip(item_addresses(b, sequence, index), words, strict=True):
-        b.effect("store", address, word)
+    for at, (address, word) in enumerate(
+        zip(item_addresses(b, sequence, index), words, strict=True)
+    ):
+        b.effect("store", address, word, note=(sequence.region, at))
     if regions(item):
         pin(b, sequence)
 

@@ -193,7 +193,9 @@ def add(b: Builder, sequence: Value, item: Value) -> None:
     ref = as_ref(b, sequence)
     length = read_header(b, ref, LENGTH)
     store_item(b, ref, length, item)
-    b.effect("store", displaced(b, ref.address, LENGTH), displaced(b, length, 1))
+    b.effect(
+        "store", displaced(b, ref.address, LENGTH), displaced(b, length, 1), note=(ref.region, None)
+    )
 
 
 @primitive
@@ -203,7 +205,8 @@ def capacity(b: Builder, sequence: Value) -> Value:
 
 @primitive
 def set_length(b: Builder, sequence: Value, length: Value) -> None:
-    b.effect("store", displaced(b, as_ref(b, sequence).address, LENGTH), as_int(b, length))
+    ref = as_ref(b, sequence)
+    b.effect("store", displaced(b, ref.address, LENGTH), as_int(b, length), note=(ref.region, None))
 
 
 @primitive

@@ -4,8 +4,8 @@ In reading order:
 
     places      each kind of mutable thing, and how to save and restore it
     sets        the same for a set, whose order only its hash table holds
-    survey      finds the places that a problem can reach
     snapshots   saves and restores many places at once
+    survey      finds the places that a problem can reach
     turns       lets searches that share objects take turns
     workspace   gives each walker its own version of the places
     outlines    describes values, so that two versions or two processes can be compared

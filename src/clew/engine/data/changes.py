@@ -22,8 +22,6 @@ from clew.engine.data.places import Namespace
 from clew.engine.data.snapshots import Recorder, Snapshot, differences
 from clew.engine.data.survey import ATOMIC, CODE, Survey
 
-STATE = "the state"  # a label
-
 
 class Changes:
     """`scratch` has the labels of what hooks may leave changed. Others may add to it."""

@@ -6,6 +6,7 @@ leads to them, through a global, a class, a closure or a default.
 
 from __future__ import annotations
 
+import copy
 import functools
 import gc
 import random
@@ -23,9 +24,11 @@ from typing import Any
 from clew.bytecode import is_changed, names_in, operands
 from clew.engine.data import places
 from clew.engine.data.places import Namespace, Place
+from clew.engine.data.snapshots import Snapshot, differences
 from clew.engine.origins import is_users, package
 from clew.problem import Problem, Shared
 
+STATE = "the state"  # a label
 ATOMIC = {int, bool, float, str, bytes, complex, range, type(None)}
 CODE = types.FunctionType, types.ModuleType, type
 CONSTANT = Shared, Number, re.Pattern, types.CodeType, types.MemberDescriptorType
@@ -95,6 +98,27 @@ class Survey:
                 self.shared.add(at)
                 if isinstance(self.places[at], places.RandomState):
                     self.shared_random.add(at)
+
+    def add_new(
+        self, known: list[Place], old: Snapshot, new: Snapshot, states: Iterable[Any]
+    ) -> None:
+        """Take in what hooks have put in the known places between two snapshots, and states."""
+        for at in differences(old, new):
+            if isinstance(place := known[at], Namespace):
+                for name in places.differing(old[at], new[at]):
+                    self.add(f"{place.label}{name}", [new[at].get(name)])
+            else:
+                self.add(place.label, place.contents(new[at]))
+        self.add(STATE, states)
+
+    def extension(self) -> Survey:
+        """A survey that has no places yet, and passes over all that this one has seen."""
+        other = copy.copy(self)
+        vars(other).update(
+            {name: copy.copy(v) for name, v in vars(self).items() if name != "problem"}
+        )
+        other.places, other.saved = [], []
+        return other
 
     def overlaps(self, other: Survey) -> bool:
         """Whether the two can reach anything in common that might change."""
@@ -171,7 +195,7 @@ class Survey:
                 self.hold(label, [target])
             return None
         if package(cls) in TOOLS and not is_users(cls.__module__, self.home):
-            self.complete &= package(cls) in ("logging", "typing")
+            self.complete &= package(cls) in ("logging", "typing") or "lock" in cls.__name__.lower()
             return None
         if cls not in self.classes:
             self.classes[cls] = slots(cls)

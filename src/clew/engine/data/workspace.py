@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
-from typing import Self
+from typing import Any, Protocol, Self
 
 from clew.engine.data import places
-from clew.engine.data.changes import STATE, Changes
+from clew.engine.data.changes import Changes
 from clew.engine.data.snapshots import Recorder, Snapshot, differences
 from clew.engine.data.survey import Survey
 from clew.engine.data.turns import TurnTaker
@@ -25,16 +25,27 @@ from clew.problem import Problem, State, Wrapper
 AWAY: set[Workspace] = set()  # that have data to give back, and so must stay alive
 
 
+class Undoable(Protocol):
+    """A walker that can undo its path and redo it."""
+
+    def states(self) -> list[State]: ...
+
+    def back_out(self) -> None: ...
+
+    def come_back(self) -> None: ...
+
+
 class Version(AbstractContextManager["Version"]):
     """Hooks may be called inside `with version:`. It begins as `start` left the data.
 
-    Where the survey is not complete, `back_out` and `come_back` retract and extend its path.
+    Where the survey is not complete, its `walker` retracts while another version is shown.
     """
 
     def __init__(self, space: Workspace, saved: Snapshot | None = None) -> None:
         self.space, self.saved = space, saved
-        self.back_out: Callable[[], None] | None = None
-        self.come_back: Callable[[], None] | None = None
+        self.walker: Undoable | None = None
+        self.retracted: Snapshot = []  # the data when that had backed out
+        self.made: list[tuple[places.Place, Any]] = []  # by hooks on its path, with the contents
 
     def __enter__(self) -> Self:
         self.space.enter(self)
@@ -141,22 +152,33 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
             old.saved = now
         self.shown = None
         AWAY.add(self)
-        if old and old.back_out and (unseen or self.closed):
-            with suppress(Exception):  # A hook that failed may have left the data in any state.
-                old.back_out()
-            recorder.snapshot()
+        if old and old.walker and (unseen or self.closed):
+            self.back_out(old, old.walker)
         # A shared random generator must not repeat itself to the caller or the next search.
         running_on = self.survey.shared_random if self.home in (old, version) else ()
         if not self.begun and version is not self.home:
             self.begin()
-        if version.come_back and version.saved and unseen:
-            recorder.restore(self.first, running_on)
-            version.come_back()
+        if version.walker and version.retracted:
+            recorder.restore(version.retracted, running_on)
+            version.retracted = []
+            version.walker.come_back()
             recorder.snapshot()
+            for place, saved in version.made:
+                place.write(saved)
         recorder.restore(version.saved or self.first, running_on)
         self.shown = version
         if version is self.home:
             AWAY.discard(self)
+
+    def back_out(self, version: Version, walker: Undoable) -> None:
+        """Have the hooks undo what no snapshot holds. They also change what they have made."""
+        if not self.closed:
+            survey = self.survey.extension()
+            survey.add_new(self.survey.places, self.first, self.recorder.last, walker.states())
+            version.made = [*zip(survey.places, survey.saved, strict=True)]
+        with suppress(Exception):  # A hook that failed may have left the data in any state.
+            walker.back_out()
+        version.retracted = self.recorder.snapshot()
 
     def begin(self) -> None:
         """Call `start`, and take in whatever it has made."""
@@ -167,14 +189,7 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         except Exception as error:
             error.add_note("clew: raised on the path ()")
             raise
-        now = recorder.snapshot()
-        for at in differences(self.original, now):
-            if isinstance(place := survey.places[at], places.Namespace):
-                for name in places.differing(self.original[at], now[at]):
-                    survey.add(f"{place.label}{name}", [now[at].get(name)])
-            else:
-                survey.add(place.label, place.contents(now[at]))
-        survey.add(STATE, self.started)
+        survey.add_new(recorder.places, self.original, recorder.snapshot(), self.started)
         recorder.add(survey.places[known:], survey.saved[known:])
         self.first, self.begun = recorder.last, True
         self.home.saved = (self.home.saved or []) + self.first[known:]

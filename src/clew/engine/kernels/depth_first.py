@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from clew.compiler.raw import Cells, moved
 from clew.compiler.records import Runtime, record
-from clew.engine.abi import ARENA_END, ARENA_TOP, LEFT, NODE, Status
+from clew.engine.abi import ARENA_END, ARENA_TOP, BALANCE, LEFT, NODE, Status
 from clew.engine.kernels.cells import copy
 from clew.engine.kernels.paths import write_path
 from clew.engine.kernels.steps import step
@@ -18,6 +18,7 @@ class Layout(NamedTuple):
     choice_cells: int
     allocates: bool  # whether the steps use the arena
     keeps: bool  # whether paths or nodes may be wanted, besides their count
+    balances: bool  # whether `enter` and `retract` tally what they change
 
 
 @record
@@ -51,7 +52,7 @@ def depth_first(
     Whatever this returns, the frames down to the current one hold exactly what is still to be
     searched, except that after a fault in `expand` or `enter` the last choice must be tried again.
     """
-    node_cells, cursor_cells, choice_cells, allocates, keeps = layout
+    node_cells, cursor_cells, choice_cells, allocates, keeps, balances = layout
     to_node, to_cursor = 8 * NODE, 8 * (NODE + node_cells)
     to_choice = to_cursor + 8 * cursor_cells
     stride = to_choice + 8 * choice_cells
@@ -88,6 +89,11 @@ def depth_first(
                 status = told.status
                 break
             depth, frame, left = depth - 1, parent, parent[LEFT]
+            if balances and told.lost - told.gained != parent[BALANCE]:
+                status = Status.UNBALANCED
+                break
+        if balances and status == Status.UNBALANCED:
+            break
         if left == 0:
             status = status if depth > floor else Status.DONE
             break
@@ -105,6 +111,8 @@ def depth_first(
         if told.status:
             status, retry = told.status, 1
             break
+        if balances:
+            frame[BALANCE] = told.gained - told.lost
         depth, frame, left = depth + 1, moved(frame, stride), 0
         nodes, low, high = nodes + 1, low + told.low, high + told.high
         opening = told.open != 0

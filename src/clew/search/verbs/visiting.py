@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
+from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
 from clew.engine.replaying import attested
 from clew.engine.task import UNLIMITED, Bar, LimitReached, Orders, Outcome
@@ -221,7 +222,7 @@ class Walk:
     def note(self) -> None:
         """Tell the journal where the walk stands. On a deep path that is slow, and so rare."""
         walker, outcome, began = self.walker, self.outcome, time.perf_counter()
-        if not (self.journal and (task := walker.by_value())):
+        if not (self.journal and (task := Interpreter.rest(walker, outcome))):
             return
         if not walker.proved:  # whose choices may be more than their values
             with walker.version:

@@ -1,0 +1,67 @@
+"""Makes compiled code notice a `retract` that does not undo its `extend`.
+
+Compiled code tests all of a node's choices at once, and the plain walk tests each after the last
+one's `retract`. They agree only if that restores what `allows` reads. So both steps add up the
+numbers that they put there and take away, and the kernel sees to it that the sums cancel.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clew.compiler.ir import Op, Reg
+from clew.compiler.shapes import Region, leaves, regions
+from clew.compiler.typestate import TypeState
+from clew.compiler.values import Kind
+from clew.engine.data.survey import Survey
+from clew.engine.data.workspace import Workspace
+from clew.engine.translation.program import Program
+
+
+def labeled(types: TypeState, survey: Survey) -> Iterator[tuple[str, Any, Any, Region]]:
+    """For each sequence of the problem's: its label, its object, its stand-in and its region."""
+    sources = {id(made): source for source, made in types.memos.values()}
+    labels = {key: label for key, (_, label) in survey.objects.items()}
+    for (owner, name), box in types.fields.items():
+        if owner in survey.objects:  # and is not a wrapper
+            labels[id(box)] = survey.prefix(survey.objects[owner][0]) + name
+    for value, region in types.constants.values():
+        if id(source := sources.get(id(value), value)) in labels:
+            yield labels[id(source)], source, value, region.find()
+
+
+def add_balance(program: Program, space: Workspace) -> None:
+    """Tally the words that `enter` and `retract` overwrite, where `expand` reads them."""
+    expand, _, *steps = program.listed
+    read = {op.note[0].find() for op in expand.ops() if op.name == "load" and op.note}
+    found = [(label, region) for label, _, _, region in labeled(program.types, space.survey)]
+    found = [(label, region) for label, region in found if region.written and region in read]
+    watched = {r for _, r in found} - {r for label, r in found if not space.changes.matters(label)}
+    for block in (block for step in steps for block in step.blocks):
+        ops = []
+        for op in block.ops:
+            if (
+                op.name == "store"
+                and op.note
+                and is_counted(op.note[0].find(), op.note[1], watched)
+            ):
+                address, new = op.args
+                ops.append(Op("load", old := Reg(), (address,), op.line))
+                ops.append(Op("tally", None, (old,), op.line, "lost"))
+                ops.append(Op("tally", None, (new,), op.line, "gained"))
+            ops.append(op)
+        block.ops = ops
+
+
+def is_counted(region: Region, word: int | None, watched: set[Region]) -> bool:
+    """Whether an exact `retract` must restore this word of an item, or for None the length.
+
+    Items move about in what is resized, a dict may keep a zero, and floats round.
+    """
+    if region not in watched or region.allocated:
+        return False
+    if word is None:
+        return not issubclass(region.type, dict)
+    kind = leaves(region.item)[word]
+    return not (
+        region.resized or regions(region.item) or not isinstance(kind, Kind) or kind & Kind.REAL
+    )
