@@ -170,7 +170,7 @@ def test_check_names_it_too():
 
 
 class Guests(clew.Problem):
-    """Its `retract` frees a guest whom an earlier choice has also blocked. That heals further up."""
+    """Its `retract` frees a guest whom an earlier choice also blocked, which heals further up."""
 
     def __init__(self):
         self.blocked, self.enemies = [False] * 24, [[] for _ in range(24)]

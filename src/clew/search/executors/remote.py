@@ -52,13 +52,18 @@ class RemoteWorker:
         return self.walkers[thread]
 
     def open(self) -> Workspace:
-        self.spec, self.classes = unpack(self.pickled)
+        try:
+            self.spec, self.classes = unpack(self.pickled)
+        except Exception as error:
+            raise Mismatch(f"a worker cannot load it: {error!r}") from error
         spec, expected = self.spec, self.spec.behavior
         if spec.watched and not self.watch:
             self.watch = Watch(fingerprint.home_of(spec.plain))
         space = Workspace(spec.plain, spec.started)
         try:
             seen = fingerprint.behavior_in(space, Codec(), fingerprint.dives_in(expected))
+        except Exception as error:  # on paths that the client has followed without harm
+            raise Mismatch(f"its hooks raise {error!r} on a worker") from error
         finally:
             space.give_back()
         if fingerprint.difference(expected, seen):

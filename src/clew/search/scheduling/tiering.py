@@ -98,7 +98,9 @@ class Tiering(ExitStack):
             self.executor.close()
             self.go_alone(outcome.mismatch or f"{leftover} is left changed")
             self.processes = None
-            self.use_threads(self.build) if self.build else self.switch_to(self.inline)
+            self.switch_to(self.inline)
+            if self.build and not self.build.complaint:
+                self.use_threads(self.build)
             return True
         return bool(outcome.mismatch)
 
