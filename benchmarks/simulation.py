@@ -11,8 +11,8 @@ import time
 from concurrent.futures import Future
 
 from clew.engine.build import Build
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Outcome, Task, Walker
+from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem
 from clew.search.executors.cluster import plan_for
 from clew.search.executors.local import Executor

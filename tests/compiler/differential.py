@@ -9,8 +9,9 @@ from dataclasses import replace
 import pytest
 
 import clew
-from clew.engine import build, compiled
-from clew.engine.interpreted import Interpreter
+from clew.engine import build
+from clew.engine.walkers import compiled
+from clew.engine.walkers.interpreted import Interpreter
 
 RAISED = -987_654
 SMALL = list(itertools.product((-7, -1, 0, 1, 2, 3, 6), (-2, 0, 1, 2, 5)))

@@ -5,10 +5,10 @@ from differential import dispatcher
 import clew
 from clew.compiler.heap import Format
 from clew.engine.abi import ROW, Status
-from clew.engine.batched import LEVELS
 from clew.engine.build import Build
 from clew.engine.kernels.batched import Control
 from clew.engine.native import Array
+from clew.engine.walkers.batched import LEVELS
 
 INPUTS = 24
 

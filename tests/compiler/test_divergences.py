@@ -16,8 +16,8 @@ from clew.compiler.heap import Format
 from clew.compiler.ir import Fault
 from clew.compiler.shapes import FIRST_ATOM
 from clew.engine.build import Build
-from clew.engine.compiled import Compiled
 from clew.engine.task import Orders, Task
+from clew.engine.walkers.compiled import Compiled
 
 LOWEST, HIGHEST = -(2**63), 2**63 - 1
 EDGY = [(0, 0), (1, 2), (5, 64), (8, -1), (2, 64), (LOWEST, -1), (HIGHEST, 1), (HIGHEST, 63)]

@@ -13,9 +13,9 @@ from differential import assert_compiles
 
 import clew
 from clew.engine.build import Build
-from clew.engine.compiled import Compiled
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders
+from clew.engine.walkers.compiled import Compiled
+from clew.engine.walkers.interpreted import Interpreter
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

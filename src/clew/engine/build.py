@@ -16,11 +16,11 @@ from clew.compiler.values import Refusal
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.kernels import batched, depth_first
 from clew.engine.native import Kernel, seconds_to_make, target
-from clew.engine.pythonside import PythonSide
 from clew.engine.translation.balancing import add_balance
 from clew.engine.translation.module import Module
 from clew.engine.translation.passes import small_words
 from clew.engine.translation.program import Program
+from clew.engine.walkers.python_side import PythonSide
 from clew.problem import Problem, defines, trusted
 from clew.results import NotCompilable
 
@@ -121,7 +121,9 @@ class Build:
         self.first = Variant(bool(program.masked), small=self.formats[0] == FORMATS[0])
         self.depth_first = functools.cache(self.one_by_one)
         self.batched = functools.cache(self.in_lanes)
-        self.complaint: str | None = None  # why the search fell back to the interpreter for good
+        self.fallback_reason: str | None = (
+            None  # why the search fell back to the interpreter for good
+        )
 
     def fitting(self, formats: list[Format], functions: list[Function]) -> list[Format]:
         """The formats that hold all the constants."""

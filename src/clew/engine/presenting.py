@@ -95,7 +95,7 @@ def own_objects(solution: Any, path: Path, space: Workspace | None) -> dict[int,
     return kept
 
 
-class Blindfold:
+class ConstantFields:
     """Stands in for a problem that is searched in place, showing only fields that never change.
 
     If `solution` works on this, the path need not be replayed in the interpreter first.

@@ -73,7 +73,7 @@ class Task:
         return [Task(self.path, early, self.witness), Task(way, late, self.witness)]
 
 
-class Bar(NamedTuple):
+class Incumbent(NamedTuple):
     """The cost that a solution must beat, if any, and whether equaling it will do."""
 
     cost: Any
@@ -91,7 +91,9 @@ class Orders:
     pictures: bool = False  # pair each solution with its picture
     printer: Printer | None = None  # return a line of text for each solution
     picks: frozenset[int] | None = None  # return only the solutions with so many before them
-    bar: Bar | None = None  # for a `Bounded` problem; only the last solution need be returned
+    incumbent: Incumbent | None = (
+        None  # for a `Bounded` problem; only the last solution need be returned
+    )
     paths: bool = False  # return paths as tasks have them, in place of solutions
     sharing: Sharing = "trusted"
     ordered: bool = False  # whether the order of the solutions matters

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
-from clew.engine.task import Bar
+from clew.engine.task import Incumbent
 from clew.problem import Choice, Path, Problem, State, Wrapper, defines
 from clew.results import ProblemError
 from clew.scene import Scene
@@ -74,24 +74,28 @@ def weigh(problem: Problem, state: State, choice: Choice) -> int:
 
 
 class Bounded(Carrying):
-    """Branch and bound: its solutions are those that beat `bar`, which each of them lowers.
+    """Branch and bound: its solutions are those that beat `incumbent`, which each of them lowers.
 
     It carries whether the state is a solution, and then its cost or else the highest bound on
-    its path. With `ties`, one solution that only equals the bar will do.
+    its path. With `ties`, one solution that only equals the incumbent will do.
     """
 
     def __init__(self, inner: Problem) -> None:
         super().__init__(inner)
         self.has_bound = defines(inner, "bound")
-        self.has_bar = self.ties = False
-        self.bar: Any = Unset.COST
+        self.has_incumbent = self.ties = False
+        self.incumbent: Any = Unset.COST
 
     @staticmethod
-    def fields(bar: Bar | None) -> dict[str, Any]:
-        """How a walker sets the bar. It sets none while it replays a path."""
-        cost, ties = bar or (None, False)
-        has_bar = cost is not None
-        return {"has_bar": has_bar, "bar": cost if has_bar else Unset.COST, "ties": ties}
+    def fields(incumbent: Incumbent | None) -> dict[str, Any]:
+        """How a walker sets the incumbent. It sets none while it replays a path."""
+        cost, ties = incumbent or (None, False)
+        has_incumbent = cost is not None
+        return {
+            "has_incumbent": has_incumbent,
+            "incumbent": cost if has_incumbent else Unset.COST,
+            "ties": ties,
+        }
 
     def wrap(self, state: State) -> Wrapped:
         if self.inner.is_solution(state):
@@ -110,7 +114,9 @@ class Bounded(Carrying):
         return child, False, floor
 
     def beats(self, cost: Any) -> bool:
-        return not self.has_bar or bool(cost < self.bar or (self.ties and cost == self.bar))
+        return not self.has_incumbent or bool(
+            cost < self.incumbent or (self.ties and cost == self.incumbent)
+        )
 
     def choices(self, state: Wrapped) -> Iterable[Choice]:
         if state[1] or (self.has_bound and not self.beats(state[2])):
@@ -120,7 +126,7 @@ class Bounded(Carrying):
     def is_solution(self, state: Wrapped) -> bool:
         if not (state[1] and self.beats(state[2])):
             return False
-        self.has_bar, self.bar, self.ties = True, state[2], False
+        self.has_incumbent, self.incumbent, self.ties = True, state[2], False
         return True
 
 

@@ -8,10 +8,10 @@ from typing import Any, Literal, get_args
 
 from clew.engine.audit import quick_audit
 from clew.engine.data.workspace import Version, Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.shielding import offers, shielded
 from clew.engine.task import Orders
-from clew.engine.values import Mover
+from clew.engine.walkers.interpreted import Interpreter
+from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
 from clew.explorer.events import Event, Node, Step, Viewer, brief, describe, plural, shorten
 from clew.explorer.trails import Trail, spotlight
@@ -202,7 +202,7 @@ class DepthFirst(Observer):
                 raise outcome.error
             if outcome.too_deep:
                 raise TooDeep
-            cost = brief(self.hooks.bar) if isinstance(self.hooks, Bounded) else None
+            cost = brief(self.hooks.incumbent) if isinstance(self.hooks, Bounded) else None
             self.leave()
             self.end(self.frame.node, cost)
         finally:
@@ -312,7 +312,7 @@ class BreadthFirst(Observer):
         self.path: Path = ()
         self.last, self.frame.fertile = self.frame.node, True
         self.tell(Event.START, self.last, scene=self.picture(()))
-        mover = Mover(self, self.root)
+        mover = MoveGenerator(self, self.root)
         path = () if self.hooks.is_solution(self.root) else mover.shortest(lambda *_: None)
         if path is None:
             self.leave()

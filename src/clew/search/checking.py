@@ -8,11 +8,11 @@ from typing import Any
 
 from clew.engine.audit import Audit, check_returns, check_spelling
 from clew.engine.data.workspace import Version, Workspace
-from clew.engine.merging import InterpretedMerger
 from clew.engine.presenting import present
 from clew.engine.shielding import offers
 from clew.engine.task import UNLIMITED, Orders, Outcome, Sharing, Walker, surely_equal
-from clew.engine.values import Mover
+from clew.engine.walkers.merged import InterpretedMerger
+from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, weigh
 from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
@@ -83,9 +83,9 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
 
 def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
     """A report, and the solutions in as much of the tree as it covers."""
-    from clew.engine.batched import Batched
     from clew.engine.build import Build
-    from clew.engine.compiled import Compiled
+    from clew.engine.walkers.batched import Batched
+    from clew.engine.walkers.compiled import Compiled
 
     problem = space.problem
     keep = 0 if defines(problem, "weight") else UNLIMITED
@@ -123,7 +123,7 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
             if differ(space, expected, found):
                 raise ProblemError(f"the {walker.name} walker disagrees with the interpreter")
             report.walkers.append(walker.name)
-        report.not_compiled = report.not_compiled or build.complaint
+        report.not_compiled = report.not_compiled or build.fallback_reason
     if defines(problem, "cost") and defines(problem, "bound"):
         run(interpreter_for(Unpruned(problem), space), 0, max_nodes, "alone")
     if complete and problem.merge:
@@ -185,7 +185,7 @@ def differ(space: Workspace, expected: Outcome, found: Outcome) -> bool:
 
 def check_merging(space: Workspace, count: int) -> None:
     with Version(space):
-        mover = Mover(space.problem, space.root(space.problem))
+        mover = MoveGenerator(space.problem, space.root(space.problem))
         merger = InterpretedMerger(mover, lambda nodes, tests: None, UNLIMITED, lambda: UNLIMITED)
         while merger.levels:
             merger.advance()

@@ -16,7 +16,7 @@ from clew.engine.audit import Audit, quick_audit
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.presenting import Printer
 from clew.engine.task import LimitReached
-from clew.engine.values import Mover, Tick
+from clew.engine.walkers.moves import MoveGenerator, Tick
 from clew.problem import Problem, trusted
 from clew.results import Incomplete, Progress, Stats
 from clew.search.options import Options
@@ -77,10 +77,10 @@ class Run:
         return quick_audit(self.space, self.priced)
 
     @contextmanager
-    def mover(self) -> Iterator[Mover]:
+    def mover(self) -> Iterator[MoveGenerator]:
         """For calling hooks on any state, in a new version of the data."""
         with Version(self.space):
-            yield Mover(self.problem, self.space.root(self.problem))
+            yield MoveGenerator(self.problem, self.space.root(self.problem))
 
     def resume(self, checkpoint: Checkpoint) -> None:
         """Go on from where a checkpoint left off. The limits count from there."""

@@ -28,7 +28,7 @@ from clew.compiler.values import Kind, Refusal, Row, Unreachable, Value, code_po
 from clew.compiler.verify import verified
 from clew.engine import wrappers
 from clew.engine.data.workspace import Workspace, rewrapped
-from clew.engine.presenting import Blindfold
+from clew.engine.presenting import ConstantFields
 from clew.engine.translation import steps
 from clew.engine.translation.forms import LONGEST_MENU, Form, form_of, lane_form_of
 from clew.engine.translation.passes import drop_idle_rows
@@ -227,7 +227,7 @@ class Program:
             if (id(self.problem), name) not in self.types.fields
             and (isinstance(value, Shared) or is_constant(b, value))
         }
-        return Blindfold(self.problem, steady)
+        return ConstantFields(self.problem, steady)
 
     def audit(self) -> None:
         """Refuse what only shows once every step is known."""
@@ -246,9 +246,9 @@ class Program:
         for owner, name in self.types.fields:
             if owner in self.types.snapshots:
                 raise NotCompilable(f"{self.name} assigns .{name} of a dataclass used as a value")
-        bar = self.types.fields.get((id(self.problem), "bar"))
-        if bar and isinstance(self.problem, wrappers.Bounded):
-            cost = self.types.region_of(bar).item
+        incumbent = self.types.fields.get((id(self.problem), "incumbent"))
+        if incumbent and isinstance(self.problem, wrappers.Bounded):
+            cost = self.types.region_of(incumbent).item
             if cost and not covers(cost, cost):
                 raise NotCompilable(f"{self.name}'s costs are not numbers or tuples of one length")
         if not all(map(is_portable, parts(self.shape("choice")))):

@@ -11,7 +11,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from clew.engine.values import Link, unwind
+from clew.engine.walkers.moves import Link, unwind
 from clew.models.graph import Neighbors
 from clew.problem import bits
 

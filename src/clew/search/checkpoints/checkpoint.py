@@ -15,9 +15,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from clew.engine.merging import Level, Merger
 from clew.engine.shielding import offers, shielded
 from clew.engine.task import Task
+from clew.engine.walkers.merged import Level, Merger
 from clew.problem import Path, Portfolio, Problem, trusted
 from clew.results import InputError, Stats
 from clew.search.checkpoints import fingerprint as prints
@@ -41,7 +41,7 @@ STALLED = (
 TOTALS = "solutions", "nodes", "tests"
 
 
-class Incumbent(NamedTuple):
+class SavedBest(NamedTuple):
     path: Path
     cost: str
     position: int  # how many tasks come before it
@@ -53,7 +53,7 @@ class Standing:
 
     stats: Stats
     tasks: list[Task | None]
-    incumbent: Incumbent | None = None
+    incumbent: SavedBest | None = None
 
 
 @dataclass
@@ -240,7 +240,7 @@ class Checkpoint:
             for task in entry["tasks"]
         ]
         best = entry["best"]
-        incumbent = best and Incumbent(decode(best["path"]), best["cost"], int(best["position"]))
+        incumbent = best and SavedBest(decode(best["path"]), best["cost"], int(best["position"]))
         return Standing(self.stats_of(entry), tasks, incumbent)
 
     def attach(self, problem: Problem, stats: Stats, meter: Meter) -> None:
@@ -252,7 +252,7 @@ class Checkpoint:
 
     def note(self, tasks: list[Task | None], best: tuple[Path, str, int] | None = None) -> None:
         self.question.admit(self.question.watch.parts)
-        self.standing = Standing(replace(self.stats), tasks, best and Incumbent(*best))
+        self.standing = Standing(replace(self.stats), tasks, best and SavedBest(*best))
         self.changed = self.noted = True
 
     def note_merger(self, merger: Merger, patience: int, gain: float) -> None:

@@ -18,7 +18,7 @@ SETTING = "environment variable "  # likewise
 NOT_DATA = ".py", ".pyc", ".nbi", ".nbc"
 GO_BETWEENS = "os", "collections.abc", "_collections_abc", "pathlib", "pathlib._local"
 # These call the user's code only to report progress or to present a solution.
-ONLOOKERS = "clew.search.run", "clew.engine.presenting", "clew.engine.pythonside"
+ONLOOKERS = "clew.search.run", "clew.engine.presenting", "clew.engine.walkers.python_side"
 
 
 class Watch:

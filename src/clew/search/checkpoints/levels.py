@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, cast
 
-from clew.engine.merging import InterpretedMerger, Level, Merger, weight_in_bytes
-from clew.engine.values import Unfit
+from clew.engine.walkers.merged import InterpretedMerger, Level, Merger, weight_in_bytes
+from clew.engine.walkers.moves import NeedsInterpreter
 from clew.problem import State
 from clew.search.checkpoints.codec import Codec, dumps
 
 if TYPE_CHECKING:
-    from clew.engine.merging_compiled import CompiledMerger
+    from clew.engine.walkers.merged_compiled import CompiledMerger
 
 Layout = dict[str, Any] | None
 CHUNK = 1 << 16  # states
@@ -27,10 +27,10 @@ RAW_SECONDS, JSON_SECONDS = 3e-9, 5e-6  # to save a byte, and a state
 def layout_of(merger: Merger, level: Level) -> Layout:
     if isinstance(merger, InterpretedMerger):
         return None
-    flat = cast("CompiledMerger", merger).flat
-    if (template := flat.template) is None:
+    keyed = cast("CompiledMerger", merger).keyed
+    if (template := keyed.template) is None:
         return None
-    bits, signed = flat.formats[0]
+    bits, signed = keyed.formats[0]
     return {"state": template, "word": bits // 8, "signed": signed, "count": 8 * level.data[1]}
 
 
@@ -66,7 +66,7 @@ def pairs_of(merger: Any, level: Level) -> Iterator[tuple[State, int]]:
     for chunk in records(merger, level):
         for at in range(0, len(chunk), size):
             count = int.from_bytes(chunk[at + key : at + size], "little")
-            yield merger.flat.state(chunk[at : at + key]), count
+            yield merger.keyed.state(chunk[at : at + key]), count
 
 
 def read_pairs(chunk: bytes, layout: Layout, codec: Codec) -> Iterable[tuple[State, int]]:
@@ -99,8 +99,8 @@ def unpack(merger: Any, saved: dict[str, Any], chunks: Iterator[bytes], codec: C
         level.size, level.bytes = len(pairs), len(pairs) * weight_in_bytes(*pairs[0])
         return level
 
-    from clew.engine.merging_compiled import Piece
     from clew.engine.native import Array
+    from clew.engine.walkers.merged_compiled import Piece
 
     limbs = max(1, -(-saved["count_bits"] // 64))
     level.data, size = ([], limbs), 8 * (merger.key_cells + limbs)
@@ -109,14 +109,14 @@ def unpack(merger: Any, saved: dict[str, Any], chunks: Iterator[bytes], codec: C
     for chunk in chunks:
         if not same:
             chunk = b"".join(
-                merger.flat.exact_key(state) + count.to_bytes(8 * limbs, "little")
+                merger.keyed.exact_key(state) + count.to_bytes(8 * limbs, "little")
                 for state, count in read_pairs(chunk, layout, codec)
             )
         array.bytes[level.bytes : level.bytes + len(chunk)] = chunk
         level.bytes += len(chunk)
         merger.tick(0, 0)
     if level.bytes != level.size * size:
-        raise Unfit("the saved states do not fit its words")
+        raise NeedsInterpreter("the saved states do not fit its words")
     level.data[0].append(Piece(array, 0, level.size))
     return level
 

@@ -12,12 +12,12 @@ import sys
 from contextlib import ExitStack, suppress
 
 from clew.bytecode import names_in, operands
-from clew.engine import replaying
 from clew.engine.audit import quick_audit
 from clew.engine.data import places
 from clew.engine.data.outlines import digest, is_plain
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
+from clew.engine.walkers import replaying
 from clew.problem import Problem
 from clew.results import InputError
 from clew.search.checkpoints.fingerprint import home_of

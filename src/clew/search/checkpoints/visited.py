@@ -14,15 +14,15 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from clew.engine.task import Task
-from clew.engine.values import Tick, Unfit, Visited
+from clew.engine.walkers.moves import NeedsInterpreter, Tick, Visited
 from clew.problem import Path, State
-from clew.search.checkpoints.checkpoint import THRIFT, Checkpoint, Incumbent, Standing
+from clew.search.checkpoints.checkpoint import THRIFT, Checkpoint, SavedBest, Standing
 from clew.search.checkpoints.codec import NotData, dumps
 from clew.search.checkpoints.levels import CHUNK, JSON_SECONDS, RAW_SECONDS, Layout, read_pairs
 from clew.search.checkpoints.store import Record
 
 if TYPE_CHECKING:
-    from clew.engine.once import Visitor
+    from clew.engine.walkers.once import Visitor
 
 LONGEST_PAUSE = 60.0  # seconds between saves. Waiting on would not make each state cheaper to save
 Pairs = Iterable[tuple[State, int]]
@@ -88,10 +88,10 @@ class Journal:
             return self.as_json((state, 0) for state in islice(seen, first, last))
 
         self.note(
-            Note(self.standing(task, best and Incumbent(*best, 0)), len(seen), 0, None, chunks)
+            Note(self.standing(task, best and SavedBest(*best, 0)), len(seen), 0, None, chunks)
         )
 
-    def standing(self, task: Task | None = None, best: Incumbent | None = None) -> Standing:
+    def standing(self, task: Task | None = None, best: SavedBest | None = None) -> Standing:
         return Standing(replace(self.checkpoint.stats), [task], best)
 
     def note(self, note: Note) -> None:
@@ -121,7 +121,7 @@ class Journal:
         try:
             record = checkpoint.encoded(note.standing)
             chunks = [*map(checkpoint.store.add_chunk, note.chunks(saved["size"], note.size))]
-        except (NotData, Unfit) as reason:
+        except (NotData, NeedsInterpreter) as reason:
             if isinstance(reason, NotData):
                 self.give_up(reason)
             return checkpoint.entry.get("visited")
@@ -175,14 +175,14 @@ class Journal:
         for chunk, layout in self.chunks(tick):
             if not layout or layout != layout_of(visitor):
                 chunk = b"".join(
-                    visitor.flat.exact_key(state) + parent.to_bytes(8, "little")
+                    visitor.keyed.exact_key(state) + parent.to_bytes(8, "little")
                     for state, parent in self.read(chunk, layout)
                 )
             visitor.restore(chunk, self.saved["expanded"])
 
 
 def layout_of(visitor: Visitor) -> Layout:
-    if (template := visitor.flat.template) is None:
+    if (template := visitor.keyed.template) is None:
         return None
     bits, signed = visitor.format
     return {"state": template, "word": bits // 8, "signed": signed, "count": 8}

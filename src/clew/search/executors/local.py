@@ -7,8 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
 from clew.engine.data.workspace import Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Outcome, Task, Walker
+from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, trusted
 
 if TYPE_CHECKING:
@@ -21,9 +21,9 @@ Job = Future[Outcome | Callable[[], Outcome] | None]
 
 def walker_for(build: "Build") -> Walker:
     """The fastest compiled walker that can run a build."""
-    from clew.engine.batched import Batched
-    from clew.engine.checked_compiled import CheckedCompiled
-    from clew.engine.compiled import Compiled
+    from clew.engine.walkers.batched import Batched
+    from clew.engine.walkers.checked_compiled import CheckedCompiled
+    from clew.engine.walkers.compiled import Compiled
 
     if not (build.program.is_pure() or trusted(build.problem)):
         return CheckedCompiled(build)
@@ -34,7 +34,7 @@ def interpreter_for(problem: Problem, space: Workspace) -> Interpreter:
     """One that checks its hand-overs, unless the problem is trusted."""
     if trusted(problem):
         return Interpreter(problem, space)
-    from clew.engine.checked import CheckedInterpreter
+    from clew.engine.walkers.checked_interpreted import CheckedInterpreter
 
     return CheckedInterpreter(problem, space)
 

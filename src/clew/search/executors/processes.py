@@ -15,8 +15,8 @@ from typing import Any
 import loky
 
 from clew.engine.data.workspace import Version, Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Task
+from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, State
 from clew.search.executors.local import Executor, Job, interpreter_for
 

@@ -8,8 +8,8 @@ import traceback
 from typing import TYPE_CHECKING, NamedTuple
 
 from clew.engine.data.workspace import Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Mismatch, Outcome, Walker
+from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, State, trusted
 from clew.results import InputError
 from clew.search.checkpoints import fingerprint

@@ -4,8 +4,8 @@ import math
 import time
 from contextlib import nullcontext
 
-from clew.engine.scouts import CompiledScout, InterpretedScout
-from clew.engine.task import Bar, Task
+from clew.engine.task import Incumbent, Task
+from clew.engine.walkers.cursors import CompiledCursor, InterpretedCursor
 from clew.search.executors.local import interpreter_for
 from clew.search.progress.forecast import WIDEST, Forecast
 from clew.search.run import Run
@@ -18,7 +18,7 @@ ROUGH = 50.0  # a width below which guesses tend to fall short, and would cut th
 
 
 class EtaEstimator:
-    """Decides when to guess and with which scout, and tells the run's meter."""
+    """Decides when to guess and with which cursor, and tells the run's meter."""
 
     def __init__(self, run: Run, tiering: Tiering) -> None:
         self.run, self.tiering = run, tiering
@@ -35,17 +35,27 @@ class EtaEstimator:
         outrun = (self.run.meter.total or math.inf) <= self.run.stats.nodes  # so there is no ETA
         return self.spent < (self.advance + STEADY_SHARE * seconds) * (2 if outrun else 1)
 
-    def improve(self, tasks: list[Task], bar: Bar | None) -> None:
+    def improve(self, tasks: list[Task], incumbent: Incumbent | None) -> None:
         began, tiering, meter = time.thread_time(), self.tiering, self.run.meter
         build = None if tiering.policy.refusal else tiering.build
         if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
             return
         try:
-            if not self.forecast or self.subject != (build, bar and bar.cost):  # another tree
+            if not self.forecast or self.subject != (
+                build,
+                incumbent and incumbent.cost,
+            ):  # another tree
                 walker = interpreter_for(tiering.problem, self.run.space)
-                scout = CompiledScout(build, bar) if build else InterpretedScout(walker, bar)
+                cursor = (
+                    CompiledCursor(build, incumbent)
+                    if build
+                    else InterpretedCursor(walker, incumbent)
+                )
                 self.version = nullcontext() if build else walker.version
-                self.forecast, self.subject = Forecast(scout), (build, bar and bar.cost)
+                self.forecast, self.subject = (
+                    Forecast(cursor),
+                    (build, incumbent and incumbent.cost),
+                )
             with self.version:
                 self.forecast.improve(tasks, self.run.stats.nodes)
             meter.total = self.forecast.total or meter.total

@@ -17,8 +17,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
-from clew.engine.scouts import Lost, Node, Scout
 from clew.engine.task import Task
+from clew.engine.walkers.cursors import CursorLost, Node, NodeCursor
 from clew.problem import Choice
 
 PORTION = 0.01  # seconds of guessing at a time
@@ -45,8 +45,8 @@ class Lead:
 
 
 class Forecast:
-    def __init__(self, scout: Scout) -> None:
-        self.scout, self.random = scout, random.Random(0)
+    def __init__(self, cursor: NodeCursor) -> None:
+        self.cursor, self.random = cursor, random.Random(0)
         self.sweep: Iterator[None] | None = None
         self.width = NARROWEST
         self.total: float | None = None  # nodes, with those done
@@ -60,15 +60,15 @@ class Forecast:
         sweep, self.sweep = self.sweep or self.sweep_down(tasks, done), None
         end = time.thread_time() + PORTION
         try:
-            with suppress(Lost):
+            with suppress(CursorLost):
                 if any(time.thread_time() > end for _ in sweep):
                     self.sweep = sweep
         finally:
-            self.scout.rest()
+            self.cursor.rest()
 
     def sweep_down(self, tasks: list[Task], done: int) -> Iterator[None]:
-        scout, root = self.scout, self.scout.root()
-        leads = [Lead(root, None, 1.0, 1.0, 0.0, ways_on(scout.allowed(root), 0, tasks))]
+        cursor, root = self.cursor, self.cursor.root()
+        leads = [Lead(root, None, 1.0, 1.0, 0.0, ways_on(cursor.allowed(root), 0, tasks))]
         levels = [leads]
         while leads:
             if len(levels) > DEEPEST:
@@ -76,10 +76,10 @@ class Forecast:
             parents, leads = leads, []
             levels.append([])
             for parent, rank, weight, mass in self.sample(parents):
-                node = scout.child(parent.node, rank)
+                node = cursor.child(parent.node, rank)
                 levels[-1].append(lead := Lead(node, parent, weight, mass, size=weight))
                 if parent.ways and parent.ways[rank]:
-                    lead.ways = ways_on(scout.allowed(node), node.depth, parent.ways[rank])
+                    lead.ways = ways_on(cursor.allowed(node), node.depth, parent.ways[rank])
                     leads.append(lead)
                 elif (below := node.fanout and self.glance(node)) is None:
                     leads.append(lead)
@@ -95,7 +95,7 @@ class Forecast:
         """A glance costs more than a sample, so take few at a depth where they seldom succeed."""
         if self.random.random() > 2 * self.luck[node.depth] + 0.05:
             return None
-        below = self.scout.glance(node)
+        below = self.cursor.glance(node)
         self.luck[node.depth] += ((below is not None) - self.luck[node.depth]) / 8
         return below
 

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from clew.engine.task import LimitReached
-from clew.engine.values import Tick, Unfit
+from clew.engine.walkers.moves import NeedsInterpreter, Tick
 from clew.results import NotCompilable, SlowSearchWarning
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class CompilePolicy(Generic[T]):
             began = time.thread_time()
             try:
                 self.translation, seconds = self.translate()
-            except (NotCompilable, Unfit) as reason:
+            except (NotCompilable, NeedsInterpreter) as reason:
                 self.refuse(reason)
             except LimitReached as limit:
                 if limit.args[0] != "max_memory" or self.run.options.engine == "compiled":
@@ -98,7 +98,7 @@ class CompilePolicy(Generic[T]):
         if self.translation and not self.refusal:
             try:
                 return run_compiled(self.translation)
-            except Unfit as reason:
+            except NeedsInterpreter as reason:
                 self.refuse(reason)
         result = interpret(self.tick)  # which may raise what the compiled hooks could not
         self.warn_if_insisted()

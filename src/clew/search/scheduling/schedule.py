@@ -126,8 +126,8 @@ class Schedule(ABC):
         if self.eta.is_due(self.busy_seconds) and (
             left := [part for part in self.parts if part.task and not part.finished]
         ):
-            bar = self.orders(left[0], Orders()).bar
-            self.eta.improve([part.task for part in left if part.task], bar)
+            incumbent = self.orders(left[0], Orders()).incumbent
+            self.eta.improve([part.task for part in left if part.task], incumbent)
 
     def dispatch(self, executor: Executor) -> None:
         options = self.run.options

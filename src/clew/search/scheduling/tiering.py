@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from clew.engine.data.workspace import Version
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders, Outcome, Sharing
+from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, trusted
 from clew.results import InputError, ProblemError
 from clew.search.executors.local import Executor, Inline, Threads, interpreter_for, walker_for
@@ -99,7 +99,7 @@ class Tiering(ExitStack):
             self.go_alone(outcome.mismatch or f"{leftover} is left changed")
             self.processes = None
             self.switch_to(self.inline)
-            if self.build and not self.build.complaint:
+            if self.build and not self.build.fallback_reason:
                 self.use_threads(self.build)
             return True
         return bool(outcome.mismatch)
@@ -115,8 +115,8 @@ class Tiering(ExitStack):
         """The executor to use, after so much searching."""
         run, policy = self.run, self.policy
         self.executor.check()
-        if self.build and self.build.complaint and not policy.refusal:
-            policy.refuse(self.build.complaint)
+        if self.build and self.build.fallback_reason and not policy.refusal:
+            policy.refuse(self.build.fallback_reason)
             policy.warn_if_insisted()
             self.executor, self.needs_restart = (
                 self.processes or self.inline,

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from clew.engine.diving import Dive
 from clew.engine.task import UNLIMITED, LimitReached, Outcome
-from clew.engine.values import Mover
+from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import weigh
 from clew.problem import defines
 from clew.results import Estimate, Interval, Stats
@@ -86,7 +86,7 @@ def probes(run: Run, seed: Any, tests: int) -> list[Report]:
     return reports
 
 
-def probe(run: Run, mover: Mover, generator: random.Random) -> Report:
+def probe(run: Run, mover: MoveGenerator, generator: random.Random) -> Report:
     problem, weighted = mover.problem, defines(mover.problem, "weight")
     weight, tests, all_tests, nanoseconds = 1, 0, 0, 0
     with Dive(problem, mover.root) as dive:

@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from clew.engine.merging import InterpretedMerger, Merger
-from clew.engine.values import Tick, Unfit
+from clew.engine.walkers.merged import InterpretedMerger, Merger
+from clew.engine.walkers.moves import NeedsInterpreter, Tick
 from clew.results import NotCompilable
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import CompilePolicy
 
 if TYPE_CHECKING:
-    from clew.engine.flat import Flat
+    from clew.engine.keyed import KeyedProgram
 
 VAST = 1e15  # nodes; such a tree seldom merges into a small job
 WIDE = 1000  # nodes in a level
@@ -27,7 +27,7 @@ class Merged:
     total: int
     states: int
     depth: int
-    flat: Flat | None = None  # if it was compiled
+    keyed: KeyedProgram | None = None  # if it was compiled
 
 
 def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged | None:
@@ -62,26 +62,26 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
     policy, vast = CompilePolicy(run, lambda: translated(run)), run.audit.size() > VAST
     if compile_first:
         policy.price = 0
-    return policy.race(interpreted, lambda flat: compiled(run, flat, patience))
+    return policy.race(interpreted, lambda keyed: compiled(run, keyed, patience))
 
 
-def translated(run: Run) -> tuple[Flat, float]:
-    from clew.engine.flat import Flat
-    from clew.engine.merging_compiled import merging_code
+def translated(run: Run) -> tuple[KeyedProgram, float]:
+    from clew.engine.keyed import KeyedProgram
+    from clew.engine.walkers.merged_compiled import merging_code
 
     try:
-        flat = Flat(run.space, "successors", exact=bool(run.checkpoint))
+        keyed = KeyedProgram(run.space, "successors", exact=bool(run.checkpoint))
     except NotCompilable as reason:
-        raise reason if run.problem.merge else Unfit(reason) from None
+        raise reason if run.problem.merge else NeedsInterpreter(reason) from None
     with run.mover() as mover:
         if mover.problem.is_solution(mover.root):
-            raise Unfit("its start is a solution")
-    return flat, merging_code(flat).price()
+            raise NeedsInterpreter("its start is a solution")
+    return keyed, merging_code(keyed).price()
 
 
-def compiled(run: Run, flat: Flat, patience: int) -> Merged | None:
-    from clew.engine.flat import Again
-    from clew.engine.merging_compiled import CompiledMerger
+def compiled(run: Run, keyed: KeyedProgram, patience: int) -> Merged | None:
+    from clew.engine.keyed import Again
+    from clew.engine.walkers.merged_compiled import CompiledMerger
 
     workers = run.options.worker_count()
 
@@ -89,13 +89,13 @@ def compiled(run: Run, flat: Flat, patience: int) -> Merged | None:
         while True:
             with suppress(Again):
                 merger = CompiledMerger(
-                    flat, pool, workers, tick, run.options.max_depth, run.max_memory
+                    keyed, pool, workers, tick, run.options.max_depth, run.max_memory
                 )
                 merged = drive(run, merger, patience)
-                run.stats.workers = len(merger.hands)
-                return merged and replace(merged, flat=flat)
+                run.stats.workers = len(merger.all_buffers)
+                return merged and replace(merged, keyed=keyed)
 
-    return run.in_threads(job, flat.halt)
+    return run.in_threads(job, keyed.halt)
 
 
 def drive(run: Run, merger: Merger, patience: int) -> Merged | None:

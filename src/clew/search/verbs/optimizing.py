@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
-from clew.engine.task import UNLIMITED, Bar, LimitReached, Orders, Outcome, Task
+from clew.engine.task import UNLIMITED, Incumbent, LimitReached, Orders, Outcome, Task
+from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.wrappers import Bounded, kept
 from clew.problem import Path, defines
 from clew.results import Best, Unproved
@@ -18,7 +18,7 @@ from clew.search.scheduling.tiering import Tiering
 if TYPE_CHECKING:
     from clew.search.checkpoints.checkpoint import Checkpoint
 
-SLICE_SECONDS = 0.02  # how stale a worker's bar can be
+SLICE_SECONDS = 0.02  # how stale a worker's incumbent can be
 
 
 class Optimizing(Schedule):
@@ -62,10 +62,12 @@ class Optimizing(Schedule):
         return self.incumbent in self.parts[self.parts.index(part) :]
 
     def orders(self, part: Part, limits: Orders) -> Orders:
-        bar = Bar(self.best.cost, self.is_early(part)) if self.best else Bar(None, False)
+        incumbent = (
+            Incumbent(self.best.cost, self.is_early(part)) if self.best else Incumbent(None, False)
+        )
         seconds = min(limits.seconds, max(SLICE_SECONDS, self.tiering.executor.slice_seconds / 5))
         paths = bool(self.run.checkpoint)  # which it can hold as data
-        return replace(limits, keep=UNLIMITED, bar=bar, seconds=seconds, paths=paths)
+        return replace(limits, keep=UNLIMITED, incumbent=incumbent, seconds=seconds, paths=paths)
 
     def take(self, part: Part, outcome: Outcome) -> None:
         if not outcome.solutions:

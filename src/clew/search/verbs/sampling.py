@@ -12,10 +12,10 @@ from dataclasses import replace
 from typing import Any
 
 from clew.engine.data.workspace import Version
-from clew.engine.memo import CompiledMemo, InterpretedMemo, Memo
 from clew.engine.presenting import detached, present
 from clew.engine.task import Orders, Outcome, Task
-from clew.engine.values import Mover, Unfit
+from clew.engine.walkers.memo import CompiledMemo, InterpretedMemo, Memo
+from clew.engine.walkers.moves import MoveGenerator, NeedsInterpreter
 from clew.search.run import Run
 from clew.search.scheduling.schedule import Part, Schedule
 from clew.search.scheduling.tiering import Tiering
@@ -129,11 +129,12 @@ def unrank(run: Run, merged: Merged, ranks: list[int]) -> list[Any]:
         with Version(run.space):
             return [present(run.problem, memo.unrank(r), run.pictures, run.space) for r in ranks]
 
-    if flat := merged.flat:
+    if keyed := merged.keyed:
         sizes = merged.total, merged.states, merged.depth
-        with suppress(Unfit):
+        with suppress(NeedsInterpreter):
             return run.in_threads(
-                lambda _, tick: fetch(CompiledMemo(flat, *sizes, tick, run.max_memory())), flat.halt
+                lambda _, tick: fetch(CompiledMemo(keyed, *sizes, tick, run.max_memory())),
+                keyed.halt,
             )
-    mover = Mover(run.problem, run.space.root(run.problem))
+    mover = MoveGenerator(run.problem, run.space.root(run.problem))
     return fetch(InterpretedMemo(mover, run.tick, run.max_memory()))

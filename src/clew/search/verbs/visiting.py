@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import present
-from clew.engine.replaying import attested
-from clew.engine.task import UNLIMITED, Bar, LimitReached, Orders, Outcome
-from clew.engine.values import Tick
+from clew.engine.task import UNLIMITED, Incumbent, LimitReached, Orders, Outcome
+from clew.engine.walkers.interpreted import Interpreter
+from clew.engine.walkers.moves import Tick
+from clew.engine.walkers.replaying import attested
 from clew.engine.wrappers import Bounded, Once, hashable
 from clew.problem import Path, Problem, State, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
@@ -23,7 +23,7 @@ from clew.search.scheduling.compile_policy import CompilePolicy
 from clew.search.verbs.optimizing import replayed
 
 if TYPE_CHECKING:
-    from clew.engine.flat import Flat
+    from clew.engine.keyed import KeyedProgram
     from clew.search.checkpoints.visited import Journal
 
 NOTE_THRIFT = 60  # seconds of searching for each second of noting a path
@@ -104,7 +104,7 @@ def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
     policy, journal = CompilePolicy(run, lambda: translated(run, shortest)), journal_of(run)
     return policy.race(
         lambda tick: interpreted(run, shortest, tick, journal),
-        lambda flat: presented(run, compiled(run, flat, shortest, journal)),
+        lambda keyed: presented(run, compiled(run, keyed, shortest, journal)),
     )
 
 
@@ -196,7 +196,7 @@ class Walk:
             if outcome.error:
                 raise outcome.error
             if outcome.solutions and isinstance(walker.problem, Bounded):
-                outcome.cost = walker.problem.bar
+                outcome.cost = walker.problem.incumbent
             nodes, tests, outcome.nodes, outcome.tests = outcome.nodes, outcome.tests, 0, 0
             if not going:
                 return (tally(run) if self.journal else run.tick)(nodes, tests)
@@ -241,7 +241,7 @@ class Walk:
         if standing.incumbent:
             outcome.solutions = [standing.incumbent.path]
             outcome.cost = replayed(self.run, standing.incumbent.path).cost
-        orders = replace(self.orders, bar=Bar(outcome.cost, ties=False))
+        orders = replace(self.orders, incumbent=Incumbent(outcome.cost, ties=False))
         if self.walker.load(standing.tasks[0], orders, replay):
             self.seen.update((state, None) for state, _ in journal.pairs(tick))
             if len(self.seen) == journal.saved["size"]:  # so the path led through the same states
@@ -252,44 +252,44 @@ class Walk:
         return False
 
 
-def translated(run: Run, shortest: bool) -> tuple[Flat, float]:
-    from clew.engine.flat import Flat
-    from clew.engine.once import once_code
+def translated(run: Run, shortest: bool) -> tuple[KeyedProgram, float]:
+    from clew.engine.keyed import KeyedProgram
+    from clew.engine.walkers.once import once_code
 
-    flat = Flat(run.space, "moves", exact=bool(run.checkpoint))
-    return flat, once_code(flat, shortest).price()
+    keyed = KeyedProgram(run.space, "moves", exact=bool(run.checkpoint))
+    return keyed, once_code(keyed, shortest).price()
 
 
-def compiled(run: Run, flat: Flat, shortest: bool, journal: Journal | None) -> Path | None:
-    from clew.engine.once import first_path
+def compiled(run: Run, keyed: KeyedProgram, shortest: bool, journal: Journal | None) -> Path | None:
+    from clew.engine.walkers.once import first_path
 
     run.stats.nodes, run.stats.tests, run.stats.walker = 0, 0, "compiled"
     if journal:
-        return compiled_with_journal(run, flat, journal)
+        return compiled_with_journal(run, keyed, journal)
     memory, stride = run.memory_budget, run.options.max_nodes or UNLIMITED
     return run.in_threads(
-        lambda _, tick: first_path(flat, shortest, tick, memory, stride), flat.halt
+        lambda _, tick: first_path(keyed, shortest, tick, memory, stride), keyed.halt
     )
 
 
-def compiled_with_journal(run: Run, flat: Flat, journal: Journal) -> Path | None:
+def compiled_with_journal(run: Run, keyed: KeyedProgram, journal: Journal) -> Path | None:
     """Breadth first, from where the journal left off."""
-    from clew.engine.flat import Again
-    from clew.engine.once import Visitor
+    from clew.engine.keyed import Again
+    from clew.engine.walkers.once import Visitor
 
     memory, stride = run.memory_budget, (run.options.max_nodes or UNLIMITED) - run.resumed
 
     def search(_: object, tick: Tick) -> tuple[Visitor, tuple[int, int]]:
         while True:
             with suppress(Again):
-                visitor = Visitor(flat, True, memory)
+                visitor = Visitor(keyed, True, memory)
                 journal.load_visitor(visitor, tick)
                 report = noting(run, partial(journal.note_visitor, visitor), tick)
                 while (work := visitor.advance(stride)) and not visitor.done:
                     report(*work)
                 return visitor, work
 
-    visitor, work = run.in_threads(search, flat.halt)
+    visitor, work = run.in_threads(search, keyed.halt)
     tally(run)(*work)
     if not (visitor.restored and (states := visitor.states_on_path())):
         return visitor.path()

@@ -15,8 +15,8 @@ from styles import Style, maker, walk
 
 import clew
 from clew.engine.data.workspace import Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Orders
+from clew.engine.walkers.interpreted import Interpreter
 from clew.search.executors.processes import Processes
 
 pytestmark = pytest.mark.usefixtures("eager_processes")

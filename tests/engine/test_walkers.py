@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from specification import Expected, each_engine, totals
 
 import clew
-from clew.engine.batched import Batched
 from clew.engine.build import Build
-from clew.engine.compiled import Compiled
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import UNLIMITED, Orders, Outcome
+from clew.engine.walkers.batched import Batched
+from clew.engine.walkers.compiled import Compiled
+from clew.engine.walkers.interpreted import Interpreter
 
 PLACES, WIDTH = 8, 4
 
@@ -153,7 +153,7 @@ def test_depth_first_walkers_alone_and_in_turn(kind, data, nodes, cuts, keep):
     walkers = Interpreter(problem), Compiled(build)
     for team in walkers[:1], walkers[1:], walkers:
         assert_matches(problem, team, nodes, cuts, keep)
-    assert (walkers[1].faults, build.complaint) == (0, None)
+    assert (walkers[1].faults, build.fallback_reason) == (0, None)
 
 
 @pytest.mark.parametrize(

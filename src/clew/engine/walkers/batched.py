@@ -5,11 +5,11 @@ from __future__ import annotations
 from clew.compiler.ir import Fault
 from clew.engine.abi import MAX_BUDGET, ROW, Status
 from clew.engine.build import Build, Code
-from clew.engine.compiled import Compiled
 from clew.engine.kernels.batched import Control
 from clew.engine.memory import require
 from clew.engine.native import Array, blank
 from clew.engine.task import LimitReached, Orders, Outcome
+from clew.engine.walkers.compiled import Compiled
 
 LEVELS = 256  # the most below the cut
 SMALL_SUBTREE = 2000  # nodes; below this, feeding the lanes costs too much of the time

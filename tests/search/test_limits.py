@@ -115,7 +115,7 @@ def test_a_cycle_with_growing_states_stops_before_memory_runs_out(monkeypatch):
         def extend(self, trail, step):
             return (*trail, step)
 
-    monkeypatch.setattr("clew.engine.interpreted.MAX_STACK_BYTES", 1 << 22)
+    monkeypatch.setattr("clew.engine.walkers.interpreted.MAX_STACK_BYTES", 1 << 22)
     stop = stopped(clew.solve, Trail(), workers=1)
     assert stop.limit == "max_depth"
     assert stop.stats.nodes < 20_000

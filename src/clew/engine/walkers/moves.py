@@ -17,7 +17,7 @@ Link = tuple[Any, Choice] | None  # a path, from its end
 Move = tuple[Choice, State, int, bool]  # with the weight, and whether the state is a solution
 
 
-class Unfit(Exception):
+class NeedsInterpreter(Exception):
     """Compiled code met something that only the interpreter can do, such as an exception."""
 
 
@@ -38,7 +38,7 @@ class Visited:
         return numbers[::-1]
 
 
-class Mover:
+class MoveGenerator:
     """Calls the hooks on one state at a time, and counts the calls."""
 
     def __init__(self, problem: Problem, root: State) -> None:
@@ -106,7 +106,7 @@ class Mover:
 
     def retrace(self, states: list[State]) -> Path:
         """The first choices that lead through these states, for a search that has kept none."""
-        mover, path = Mover(self.problem, self.root), list[Choice]()
+        mover, path = MoveGenerator(self.problem, self.root), list[Choice]()
         for state, after in pairwise(states):
             ways = (choice for choice, child, _, _ in mover.moves(state) if child == after)
             if not (found := [*islice(ways, 1)]):

@@ -12,9 +12,9 @@ from test_workers import Comb
 
 import clew
 from clew.engine.build import Build
-from clew.engine.interpreted import Interpreter
-from clew.engine.scouts import CompiledScout, InterpretedScout
-from clew.engine.task import Bar, Orders
+from clew.engine.task import Incumbent, Orders
+from clew.engine.walkers.cursors import CompiledCursor, InterpretedCursor
+from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.wrappers import Bounded
 from clew.search.progress.eta import EtaEstimator
 from clew.search.progress.forecast import Forecast
@@ -78,8 +78,8 @@ class Cheapest(Squares):
 
 def scout_for(problem, engine, bar=None):
     if engine == "compiled":
-        return CompiledScout(Build(problem), bar)
-    return InterpretedScout(Interpreter(problem), bar)
+        return CompiledCursor(Build(problem), bar)
+    return InterpretedCursor(Interpreter(problem), bar)
 
 
 @pytest.mark.parametrize(
@@ -103,11 +103,15 @@ def test_the_size_of_a_tree_is_guessed(problem, nodes):
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 @pytest.mark.parametrize(
     ("problem", "bar"),
-    [(BitQueens(8), None), (ListQueens(8), None), (Bounded(Cheapest(38)), Bar(6, ties=False))],
+    [
+        (BitQueens(8), None),
+        (ListQueens(8), None),
+        (Bounded(Cheapest(38)), Incumbent(6, ties=False)),
+    ],
     ids=["bits", "in place", "bounded"],
 )
 def test_a_sweep_that_leaves_nothing_out_is_exact(problem, bar, engine, monkeypatch):
-    monkeypatch.setattr("clew.engine.scouts.GLANCE_SECONDS", 0)  # so that few glances end
+    monkeypatch.setattr("clew.engine.walkers.cursors.GLANCE_SECONDS", 0)  # so that few glances end
     walker = Interpreter(problem)
     task = walker.work(None, Orders(nodes=200, bar=bar)).rest
     left = walker.work(task, Orders(bar=bar)).nodes

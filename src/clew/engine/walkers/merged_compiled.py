@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from clew.engine.abi import Status
 from clew.engine.build import Code
-from clew.engine.flat import Flat
 from clew.engine.kernels.merged import GAIN_UNIT, Control, Layout, merged
-from clew.engine.merging import SMALLEST_LEVEL, Level, Merger, Step
+from clew.engine.keyed import KeyedProgram
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
+from clew.engine.walkers.merged import SMALLEST_LEVEL, Level, Merger, Step
 
 # Left in the order they were made, states are like their neighbors, so the hooks' branches are
 # predictable. Shards lose that order, and are for several workers or for more than the cache holds.
@@ -39,13 +39,13 @@ class Overflow(Exception):
     """A count needs more limbs."""
 
 
-class Hand:
+class ThreadBuffers:
     """One thread's arrays, which are kept from level to level because fresh memory is slow."""
 
-    def __init__(self, flat: Flat, node_cells: int) -> None:
-        self.control, self.heap = flat.machine(Control)
-        self.control.room = flat.room
-        self.children = Array(flat.room * (node_cells + flat.word_cells))
+    def __init__(self, keyed: KeyedProgram, node_cells: int) -> None:
+        self.control, self.heap = keyed.machine(Control)
+        self.control.room = keyed.room
+        self.children = Array(keyed.room * (node_cells + keyed.word_cells))
         self.staged, self.table, self.sizes = Array(0), Array(0), Array(0)
         self.todo: list[Piece] = []
 
@@ -58,27 +58,29 @@ class Hand:
         return int.from_bytes(self.sizes.bytes[8 * shards : 8 * (shards + limbs + 3)], "little")
 
 
-def merging_code(flat: Flat) -> Code:
-    node_cells = flat.build.cells("node", flat.formats[0])
-    return flat.prepare(merged, Layout(flat.key_cells, node_cells, flat.word_cells, flat.allocates))
+def merging_code(keyed: KeyedProgram) -> Code:
+    node_cells = keyed.build.cells("node", keyed.formats[0])
+    return keyed.prepare(
+        merged, Layout(keyed.key_cells, node_cells, keyed.word_cells, keyed.allocates)
+    )
 
 
 class CompiledMerger(Merger):
     """A level's data is its pieces, and the number of limbs in a count."""
 
-    def __init__(self, flat: Flat, pool: Executor, workers: int, *args: Any) -> None:
+    def __init__(self, keyed: KeyedProgram, pool: Executor, workers: int, *args: Any) -> None:
         super().__init__(*args)
-        self.flat, self.pool, self.workers = flat, pool, workers
-        self.code = merging_code(flat)
-        self.key_cells, self.node_cells = flat.key_cells, self.code.module.layout.node_cells
-        self.hands = [Hand(flat, self.node_cells)]
+        self.keyed, self.pool, self.workers = keyed, pool, workers
+        self.code = merging_code(keyed)
+        self.key_cells, self.node_cells = keyed.key_cells, self.code.module.layout.node_cells
+        self.all_buffers = [ThreadBuffers(keyed, self.node_cells)]
         self.spare: list[Array] = []
         self.ticked: list[tuple[int, int]] = []  # the nodes and tests of the step under way
         self.fanout = 2.0
         self.nodes = 0  # made so far
         self.slack, self.thrift = 2, 1  # multiplies the size of arrays, and divides the room
         root = Array(self.key_cells + 1)
-        root.bytes[: 8 * self.key_cells] = flat.key(flat.program.root[0])
+        root.bytes[: 8 * self.key_cells] = keyed.key(keyed.program.root[0])
         root.cells[self.key_cells] = 1
         self.levels = [Level(0, 1, 0, ([Piece(root, 0, 1)], 1))]
 
@@ -95,15 +97,15 @@ class CompiledMerger(Merger):
     def skim(self) -> bool:
         """Pass many thin levels in one call, if the deepest level is thin: a step costs as much
         as thousands of nodes."""
-        level, hand = self.levels[-1], self.hands[0]
-        control, depth = hand.control, self.max_depth - level.depth
+        level, buffers = self.levels[-1], self.all_buffers[0]
+        control, depth = buffers.control, self.max_depth - level.depth
         while depth > 0:
             pieces, limbs = level.data
             cells = self.key_cells + limbs
             capacity = min(THIN, self.max_memory() // (256 * cells * self.thrift))
             if level.size * max(4, 2 * self.fanout) > capacity:
                 break
-            self.prepare(hand, 1, capacity, limbs)
+            self.prepare(buffers, 1, capacity, limbs)
             states, size = Array(capacity * cells), 8 * cells
             parents = b"".join(array.bytes[size * low : size * high] for array, low, high in pieces)
             states.bytes[: len(parents)] = parents
@@ -112,9 +114,14 @@ class CompiledMerger(Merger):
             # A limit loses the work of the call that passes it, so that stays a small share.
             control.level_budget = min(self.nodes // 8, STRIDE // (2 * limbs))
             status = self.code.run(
-                hand.control, hand.heap, states, hand.staged, hand.sizes, hand.children
+                buffers.control,
+                buffers.heap,
+                states,
+                buffers.staged,
+                buffers.sizes,
+                buffers.children,
             )
-            self.flat.check(status)
+            self.keyed.check(status)
             if status == Status.OVERFLOW:
                 level = self.levels[-1] = self.with_more_limbs(level)
             elif status == Status.DONE:  # Again, up to the level that was too wide or the last.
@@ -125,18 +132,18 @@ class CompiledMerger(Merger):
                 gain = min(level.gain * control.gain / GAIN_UNIT, 1e30)
                 data = [Piece(states, 0, last)], limbs
                 self.levels[-1] = Level(depth, last, last * size, data, gain)
-                self.total += hand.solutions()
+                self.total += buffers.solutions()
                 self.nodes += control.nodes
                 self.skimmed += control.states - last
                 return True
         return False
 
-    def prepare(self, hand: Hand, shards: int, capacity: int, limbs: int) -> None:
-        """Empty a hand's shards and its total."""
-        hand.staged = self.at_least(hand.staged, shards * capacity * (self.key_cells + limbs))
-        hand.sizes = self.at_least(hand.sizes, shards + limbs + 3)
-        hand.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
-        control = hand.control
+    def prepare(self, buffers: ThreadBuffers, shards: int, capacity: int, limbs: int) -> None:
+        """Empty a buffers's shards and its total."""
+        buffers.staged = self.at_least(buffers.staged, shards * capacity * (self.key_cells + limbs))
+        buffers.sizes = self.at_least(buffers.sizes, shards + limbs + 3)
+        buffers.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
+        control = buffers.control
         control.shards, control.capacity = shards, capacity
         control.limbs, control.budget = limbs, STRIDE
         control.gathering = control.max_levels = 0
@@ -177,27 +184,30 @@ class CompiledMerger(Merger):
     def expand(self, level: Level, room: int) -> Step:
         """Scatter children and gather them, until the parents or the room run out."""
         pieces, limbs = level.data
-        crew = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
-        self.hands += [Hand(self.flat, self.node_cells) for _ in range(len(self.hands), crew)]
-        hands, record_bytes = self.hands[:crew], 8 * (self.key_cells + limbs)
-        for hand, share in zip(hands, divide(pieces, crew), strict=True):
-            hand.todo, hand.control.made = share, 0
+        threads = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
+        self.all_buffers += [
+            ThreadBuffers(self.keyed, self.node_cells)
+            for _ in range(len(self.all_buffers), threads)
+        ]
+        all_buffers, record_bytes = self.all_buffers[:threads], 8 * (self.key_cells + limbs)
+        for buffers, share in zip(all_buffers, divide(pieces, threads), strict=True):
+            buffers.todo, buffers.control.made = share, 0
         most = max(SMALLEST_LEVEL, room // record_bytes)
         expected = min(int(level.size * self.fanout), 4 * level.size + SHARD, most)
-        in_order = crew == 1 and expected * record_bytes <= IN_ORDER
-        shards = 1 if in_order else crew * (1 + min(expected // SHARD, MAX_SHARDS) // crew)
+        in_order = threads == 1 and expected * record_bytes <= IN_ORDER
+        shards = 1 if in_order else threads * (1 + min(expected // SHARD, MAX_SHARDS) // threads)
         merged: list[tuple[Array, list[int]]] = []
         size = made = solutions = 0
-        while any(hand.is_behind() or (hand.todo and size < most) for hand in hands):
-            capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * crew) + 64
-            for hand in hands:
-                self.prepare(hand, shards, capacity, limbs)
-            self.check(self.each(self.scatter, [(hand, size < most) for hand in hands]))
-            solutions += sum(hand.solutions() for hand in hands)
-            made += sum(sum(hand.sizes.cells[:shards]) for hand in hands)
-            merged = self.gather(hands, merged, shards, capacity, limbs)
+        while any(buffers.is_behind() or (buffers.todo and size < most) for buffers in all_buffers):
+            capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * threads) + 64
+            for buffers in all_buffers:
+                self.prepare(buffers, shards, capacity, limbs)
+            self.check(self.each(self.scatter, [(buffers, size < most) for buffers in all_buffers]))
+            solutions += sum(buffers.solutions() for buffers in all_buffers)
+            made += sum(sum(buffers.sizes.cells[:shards]) for buffers in all_buffers)
+            merged = self.gather(all_buffers, merged, shards, capacity, limbs)
             size = sum(sum(sizes) for _, sizes in merged)
-        left = [piece for hand in hands for piece in hand.todo]
+        left = [piece for buffers in all_buffers for piece in buffers.todo]
         unexpanded = sum(piece.last - piece.first for piece in left)
         self.fanout = made / max(1, level.size - unexpanded)
         data = [Piece(array, 0, sum(sizes)) for array, sizes in merged], limbs
@@ -206,43 +216,50 @@ class CompiledMerger(Merger):
         return Step(children, rest if unexpanded else None, solutions, made)
 
     def check(self, statuses: list[int]) -> None:
-        self.flat.check(*statuses)
+        self.keyed.check(*statuses)
         if Status.OVERFLOW in statuses:
             raise Overflow
 
-    def scatter(self, hand: Hand, go_on: bool) -> int:
+    def scatter(self, buffers: ThreadBuffers, go_on: bool) -> int:
         """Stage children until a shard is full. Return a status."""
-        control, status = hand.control, int(Status.DONE)
-        while hand.todo and (go_on or hand.is_behind()):
-            array, first, last = hand.todo[0]
+        control, status = buffers.control, int(Status.DONE)
+        while buffers.todo and (go_on or buffers.is_behind()):
+            array, first, last = buffers.todo[0]
             control.first, control.last = first, last if go_on else first
             status = self.code.run(
-                hand.control, hand.heap, array, hand.staged, hand.sizes, hand.children
+                buffers.control,
+                buffers.heap,
+                array,
+                buffers.staged,
+                buffers.sizes,
+                buffers.children,
             )
             if status:
                 break
             first = control.first
-            hand.todo[:1] = [Piece(array, first, last)] if first < last or hand.is_behind() else []
+            buffers.todo[:1] = (
+                [Piece(array, first, last)] if first < last or buffers.is_behind() else []
+            )
             self.ticked.append((control.nodes, control.tests))
             self.tick(control.nodes, control.tests)
-            if hand.is_behind():
+            if buffers.is_behind():
                 break
         return status
 
     def gather(
         self,
-        hands: list[Hand],
+        all_buffers: list[ThreadBuffers],
         merged: list[tuple[Array, list[int]]],
         shards: int,
         capacity: int,
         limbs: int,
     ) -> list[tuple[Array, list[int]]]:
-        """Merge the staged records with those merged before: an array of shards for each hand."""
+        """Merge the staged records with those merged before: an array of shards for each buffers."""
         stride = 8 * (self.key_cells + limbs)
         runs = [
             [
-                (hand.staged.start + shard * capacity * stride, hand.sizes.cells[shard])
-                for hand in hands
+                (buffers.staged.start + shard * capacity * stride, buffers.sizes.cells[shard])
+                for buffers in all_buffers
             ]
             for shard in range(shards)
         ]
@@ -255,22 +272,26 @@ class CompiledMerger(Merger):
             runs[shard].append(run)
         sources = Array.of([number for shard in runs for run in shard for number in run])
         loads = [sum(size for _, size in shard) for shard in runs]
-        spans = list(pairwise(shards * part // len(hands) for part in range(len(hands) + 1)))
+        spans = list(
+            pairwise(shards * part // len(all_buffers) for part in range(len(all_buffers) + 1))
+        )
         outs = [self.blank(sum(loads[first:last]) * stride // 8) for first, last in spans]
-        for hand in hands:  # here, so that no thread is at work when a mapping fails
-            hand.table = self.at_least(hand.table, 4 * max(loads) + 16, dense=True)
+        for buffers in all_buffers:  # here, so that no thread is at work when a mapping fails
+            buffers.table = self.at_least(buffers.table, 4 * max(loads) + 16, dense=True)
 
-        def merge(hand: Hand, span: tuple[int, int], out: Array) -> int:
-            control = hand.control
+        def merge(buffers: ThreadBuffers, span: tuple[int, int], out: Array) -> int:
+            control = buffers.control
             control.first_shard, control.last_shard = span
             control.gathering, control.runs = True, len(runs[0])
-            return self.code.run(hand.control, hand.heap, sources, out, hand.sizes, hand.table)
+            return self.code.run(
+                buffers.control, buffers.heap, sources, out, buffers.sizes, buffers.table
+            )
 
-        self.check(self.each(merge, zip(hands, spans, outs, strict=True)))
+        self.check(self.each(merge, zip(all_buffers, spans, outs, strict=True)))
         self.spare += [array for array, _ in merged]
         return [
-            (out, hand.sizes.cells[first:last].tolist())
-            for hand, (first, last), out in zip(hands, spans, outs, strict=True)
+            (out, buffers.sizes.cells[first:last].tolist())
+            for buffers, (first, last), out in zip(all_buffers, spans, outs, strict=True)
         ]
 
     def blank(self, cells: int) -> Array:
@@ -288,8 +309,8 @@ class CompiledMerger(Merger):
         """After a mapping has failed: first leave arrays no room to grow, then split levels."""
         self.thrift *= 2 if self.slack == 1 else 1
         self.slack, self.spare = 1, []
-        for hand in self.hands:
-            hand.staged, hand.table = Array(0), Array(0)
+        for buffers in self.all_buffers:
+            buffers.staged, buffers.table = Array(0), Array(0)
 
 
 def divide(pieces: list[Piece], parts: int) -> list[list[Piece]]:

@@ -12,10 +12,10 @@ from dataclasses import replace
 
 from clew.engine.abi import Status
 from clew.engine.build import Build
-from clew.engine.compiled import UNBALANCED, Compiled
-from clew.engine.leftovers import Leftovers
-from clew.engine.replaying import checked_depths
 from clew.engine.task import Orders, Outcome, Task
+from clew.engine.walkers.compiled import UNBALANCED, Compiled
+from clew.engine.walkers.leftovers import Leftovers
+from clew.engine.walkers.replaying import checked_depths
 
 
 class Recording(Compiled):
@@ -59,7 +59,7 @@ class CheckedCompiled(Compiled):
         self, task: Task, outcome: Outcome, orders: Orders, faulted: bool
     ) -> Callable[[], Outcome]:
         if self.status == Status.UNBALANCED:
-            self.build.complaint = UNBALANCED
+            self.build.fallback_reason = UNBALANCED
             outcome.leftover = frozenset(one.label for one in self.leftovers.watched())
         elif not faulted:
             if orders.sharing == "attested" and not (self.halted or outcome.mismatch):
@@ -67,7 +67,7 @@ class CheckedCompiled(Compiled):
         elif self.recover(outcome, afresh=True):  # A step that is half done cannot be checked.
             return lambda: Outcome(self.name, rest=replace(task))
         elif orders.sharing == "alone":
-            self.build.complaint = self.build.complaint or self.last_fault
+            self.build.fallback_reason = self.build.fallback_reason or self.last_fault
             return lambda: Outcome(self.name, mismatch=self.last_fault)
         return lambda: self.finish(task, outcome, orders, faulted)
 
@@ -82,7 +82,7 @@ class CheckedCompiled(Compiled):
             if (status := self.back_out(self.control.depth, depth)) >= Status.FAULT:
                 break
             if status == Status.UNBALANCED:
-                self.build.complaint = UNBALANCED
+                self.build.fallback_reason = UNBALANCED
                 labels.update(one.label for one in watched)
                 break
             heaps = heap, self.heap.cells

@@ -15,7 +15,7 @@ import pytest
 import clew
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and users")
-PRELUDE = Path(__file__).with_name("everyday.py").read_text()
+PRELUDE = (Path(__file__).parents[1] / "everyday.py").read_text()
 
 
 def test_a_small_job_imports_nothing_heavy(python):

@@ -60,7 +60,7 @@ def test_a_tiny_memory_budget_only_costs_time(engine):
 
 @pytest.mark.parametrize(("workers", "memory"), [(1, None), (3, None), (3, 2_000_000)])
 def test_large_levels_are_merged_in_shards(workers, memory, monkeypatch):
-    monkeypatch.setattr("clew.engine.merging_compiled.IN_ORDER", 1 << 18)
+    monkeypatch.setattr("clew.engine.walkers.merged_compiled.IN_ORDER", 1 << 18)
     search = clew.Search(Subsets(16), engine="compiled", workers=workers, max_memory=memory)
     assert (search.count(), search.stats.workers) == (math.factorial(16), workers)
 

@@ -1,4 +1,4 @@
-"""Scouts look at single nodes anywhere in a tree, for a caller that picks which."""
+"""Cursors look at single nodes anywhere in a tree, for a caller that picks which."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from clew.engine.abi import LEFT, Status
 from clew.engine.data.outlines import is_plain
-from clew.engine.interpreted import Interpreter
-from clew.engine.task import UNLIMITED, Bar, Orders, Outcome, Rank, Task
+from clew.engine.task import UNLIMITED, Incumbent, Orders, Outcome, Rank, Task
+from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.wrappers import Bounded
 from clew.problem import Choice, State
 
@@ -21,8 +21,8 @@ GLANCE_SECONDS = 1e-5  # about what Python spends on a node anyway
 SKIP = 1024  # choices at a time
 
 
-class Lost(Exception):
-    """A scout cannot go on, but may get further if it begins again at the root."""
+class CursorLost(Exception):
+    """A cursor cannot go on, but may get further if it begins again at the root."""
 
 
 @dataclass(eq=False, slots=True)
@@ -31,11 +31,11 @@ class Node:
     rank: int  # its place among the allowed choices of its parent
     depth: int
     fanout: int = 0  # how many allowed choices it has
-    held: Any = None  # whatever its scout needs to go on from it
+    held: Any = None  # whatever its cursor needs to go on from it
 
 
-class Scout(ABC):
-    """The bar of a `Bounded` problem stays where it is, whatever solutions the scout meets."""
+class NodeCursor(ABC):
+    """Stands on one node at a time. The solutions that it meets leave the incumbent as it is."""
 
     replays = True  # each path in order, for hooks that change a board
     trail: list[Node]  # from the root to where the board stands
@@ -77,16 +77,16 @@ class Scout(ABC):
             self.leave(trail[-2], trail.pop())
         for node in reversed(ahead):
             if node.rank >= trail[-1].fanout:  # The path has changed since it was first played.
-                raise Lost
+                raise CursorLost
             self.enter(trail[-1], node)
             trail.append(node)
 
 
-class InterpretedScout(Scout):
+class InterpretedCursor(NodeCursor):
     """It borrows the problem of a walker that does nothing else."""
 
-    def __init__(self, walker: Interpreter, bar: Bar | None) -> None:
-        self.walker, self.bar = walker, bar
+    def __init__(self, walker: Interpreter, incumbent: Incumbent | None) -> None:
+        self.walker, self.incumbent = walker, incumbent
         self.trail = [Node(None, 0, 0)]
 
     def root(self) -> Node:
@@ -97,8 +97,8 @@ class InterpretedScout(Scout):
 
     def look(self, node: Node, state: State) -> None:
         problem = self.walker.problem
-        if self.bar:
-            self.walker.set_bar(self.bar)
+        if self.incumbent:
+            self.walker.set_incumbent(self.incumbent)
         offered = [] if problem.is_solution(state) else list(problem.choices(state))
         allowed = [at for at, choice in enumerate(offered) if problem.allows(state, choice)]
         node.held, node.fanout = (state, [offered[at] for at in allowed], allowed), len(allowed)
@@ -119,25 +119,25 @@ class InterpretedScout(Scout):
         self.stand(self.trail[0])
 
 
-class CompiledScout(Scout):
+class CompiledCursor(NodeCursor):
     """It holds a node as a frame, which it hands to the depth-first kernel as the root's."""
 
-    def __init__(self, build: Build, bar: Bar | None) -> None:
-        from clew.engine.compiled import Compiled
+    def __init__(self, build: Build, incumbent: Incumbent | None) -> None:
+        from clew.engine.walkers.compiled import Compiled
 
-        self.walker, self.bar = Compiled(build), bar
+        self.walker, self.incumbent = Compiled(build), incumbent
         self.control = self.walker.control
         self.reach = 8  # the nodes of a glance
         self.taken: dict[int, bytes] = {}  # the trail's frames, each with the choice taken from it
 
     def root(self) -> Node:
         walker, self.trail = self.walker, [root := Node(None, 0, 0)]
-        if self.bar and not walker.widen_for(self.bar.cost):
-            raise Lost
-        walker.load(Task([], {}), Orders(bar=self.bar), Outcome(walker.name))
-        self.bar_bytes = [
+        if self.incumbent and not walker.widen_for(self.incumbent.cost):
+            raise CursorLost
+        walker.load(Task([], {}), Orders(incumbent=self.incumbent), Outcome(walker.name))
+        self.incumbent_bytes = [
             (field.place, walker.heap.bytes[field.place].tobytes())
-            for name in (Bounded.fields(self.bar) if self.bar else ())
+            for name in (Bounded.fields(self.incumbent) if self.incumbent else ())
             if (field := walker.build.field(name, walker.code.format))
         ]
         allocates = walker.code.module.layout.allocates
@@ -155,8 +155,8 @@ class CompiledScout(Scout):
         if status >= Status.FAULT:
             walker.faults = 0  # so that it never gives up on the build
             walker.recover(Outcome(walker.name))
-            raise Lost
-        for place, data in self.bar_bytes:
+            raise CursorLost
+        for place, data in self.incumbent_bytes:
             walker.heap.bytes[place] = data
         return status
 

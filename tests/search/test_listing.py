@@ -8,7 +8,7 @@ import pytest
 
 import clew
 from clew.cli.output import Lines
-from clew.engine import compiled
+from clew.engine.walkers import compiled
 from clew.puzzles import Queens
 
 

@@ -8,12 +8,10 @@ from contextlib import nullcontext, suppress
 from functools import cached_property
 from types import GeneratorType
 
-from clew.engine import replaying
 from clew.engine.data.workspace import Version, Workspace, rewrapped
 from clew.engine.presenting import present
-from clew.engine.replaying import Frame, Menu, remaining
 from clew.engine.task import (
-    Bar,
+    Incumbent,
     Mismatch,
     Orders,
     Outcome,
@@ -23,6 +21,8 @@ from clew.engine.task import (
     disagreement,
     shared_length,
 )
+from clew.engine.walkers import replaying
+from clew.engine.walkers.replaying import Frame, Menu, remaining
 from clew.engine.wrappers import Bounded, Weighted, unwrapped
 from clew.problem import Choice, Path, Problem, State, bits, defines, trusted
 
@@ -168,7 +168,7 @@ class Interpreter(Walker):
             try:
                 if not (task and task is self.handed):
                     self.stand_at(task)
-                self.set_bar(orders.bar)
+                self.set_incumbent(orders.incumbent)
                 return task is not None or self.enter_root(orders, outcome)
             except Exception as error:
                 if task is None or (self.proved and not isinstance(error, Mismatch)):
@@ -180,14 +180,14 @@ class Interpreter(Walker):
 
     def stand_at(self, task: Task | None) -> None:
         self.reset()
-        self.set_bar(None)
+        self.set_incumbent(None)
         if task:
             self.replay(task)
-            self.set_bar(None)
+            self.set_incumbent(None)
 
-    def set_bar(self, bar: Bar | None) -> None:
+    def set_incumbent(self, incumbent: Incumbent | None) -> None:
         if isinstance(self.problem, Bounded):
-            vars(self.problem).update(Bounded.fields(bar))
+            vars(self.problem).update(Bounded.fields(incumbent))
 
     def enter_root(self, orders: Orders, outcome: Outcome) -> bool:
         outcome.nodes += 1
@@ -208,9 +208,9 @@ class Interpreter(Walker):
         else:
             frames = self.stack + last
             outcome.solutions.append(path if self.proved else replaying.route(frames))
-        if orders.bar:
+        if orders.incumbent:
             del outcome.solutions[:-1]
-            outcome.cost = vars(self.problem)["bar"]
+            outcome.cost = vars(self.problem)["incumbent"]
 
     def fail(self, error: Exception, outcome: Outcome) -> bool:
         error.add_note(f"clew: raised on the path {describe(self.path() + self.entering)}")

@@ -14,7 +14,7 @@ from clew.engine.build import Build, Code
 from clew.engine.data.workspace import Workspace
 from clew.engine.native import Array, blank
 from clew.engine.translation.module import Module
-from clew.engine.values import Unfit
+from clew.engine.walkers.moves import NeedsInterpreter
 
 MAX_ROOM = 1 << 26
 Control = TypeVar("Control", bound=Runtime)
@@ -24,7 +24,7 @@ class Again(Exception):
     """The words or arrays have been made larger, and the walker must start again."""
 
 
-class Flat:
+class KeyedProgram:
     """`room` is how many children one state may have, and how many cells the arena has."""
 
     def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
@@ -38,7 +38,7 @@ class Flat:
         self.controls: list[Runtime] = []
         self.halted = False
         if not self.formats:
-            raise Unfit("its numbers are too wide")
+            raise NeedsInterpreter("its numbers are too wide")
 
     def prepare(self, kernel: Callable[..., int], layout: Any) -> Code:
         module = Module(kernel, layout, self.program.flat, self.formats[0], self.build.nonnegative)
@@ -75,13 +75,13 @@ class Flat:
         try:
             words = self.image.encode(state, self.state_shape)
         except (Refusal, AttributeError, TypeError, ValueError):
-            raise Unfit("a saved state has another shape") from None
+            raise NeedsInterpreter("a saved state has another shape") from None
         if len(self.image.words) > known:
-            raise Unfit("a saved state holds a table that the compiler has not seen")
+            raise NeedsInterpreter("a saved state holds a table that the compiler has not seen")
         if self.formats[0].holds(words):
             return self.formats[0].pack(words)
         if not self.formats[1:]:
-            raise Unfit("its numbers are too wide")
+            raise NeedsInterpreter("its numbers are too wide")
         del self.formats[0]
         raise Again
 
@@ -128,5 +128,5 @@ class Flat:
         elif fault is Fault.ROOM and self.room < MAX_ROOM:
             self.room *= 16
         else:
-            raise Unfit(f"{line} {fault.value}")
+            raise NeedsInterpreter(f"{line} {fault.value}")
         raise Again

@@ -14,8 +14,8 @@ from clew.engine.abi import LEFT, LOW_BITS, MAX_BUDGET, NODE, Status
 from clew.engine.build import Build
 from clew.engine.kernels.depth_first import Control
 from clew.engine.native import Array, blank
-from clew.engine.paths import SLOTS, PathReader
 from clew.engine.task import UNLIMITED, Mismatch, Orders, Outcome, Task, Walker, disagreement
+from clew.engine.walkers.paths import SLOTS, PathReader
 from clew.engine.wrappers import Bounded
 from clew.problem import Choice, defines
 
@@ -80,11 +80,11 @@ class Compiled(Walker):
 
     def begin(self, task: Task | None, orders: Orders) -> Callable[[], Outcome]:
         build, python = self.build, self.build.python
-        if orders.bar and not self.widen_for(orders.bar.cost):
-            build.complaint = f"a cost of {orders.bar.cost!r} does not compile"
+        if orders.incumbent and not self.widen_for(orders.incumbent.cost):
+            build.fallback_reason = f"a cost of {orders.incumbent.cost!r} does not compile"
         if task is None or task.witness is not None:
             return partial(python.work, task, replace(orders, nodes=min(orders.nodes, 1)))
-        if build.complaint:
+        if build.fallback_reason:
             return partial(python.work, task, orders)
         self.status = Status.DONE
         self.orders = orders  # whose pictures and printer stay the same for the whole search
@@ -103,7 +103,7 @@ class Compiled(Walker):
     def finish(self, task: Task, outcome: Outcome, orders: Orders, faulted: bool) -> Outcome:
         """The part of `work` that runs the user's Python. The kernel may have moved on."""
         python = self.build.python
-        if outcome.solutions and orders.bar and outcome.cost is None:
+        if outcome.solutions and orders.incumbent and outcome.cost is None:
             outcome.cost = python.cost(outcome.solutions[-1])
         if outcome.solutions and not (orders.paths or self.is_by_choice(orders)):
             python.present(outcome, orders)
@@ -112,7 +112,7 @@ class Compiled(Walker):
         return python.take_over(outcome, orders) if faulted and not outcome.error else outcome
 
     def is_by_choice(self, orders: Orders) -> bool:
-        return self.by_choice and not (orders.pictures or orders.paths or orders.bar)
+        return self.by_choice and not (orders.pictures or orders.paths or orders.incumbent)
 
     def snapshot(self) -> list[tuple[memoryview, bytes]]:
         """All that the depth-first kernel can change."""
@@ -140,7 +140,9 @@ class Compiled(Walker):
 
     def widen_for(self, cost: Any) -> bool:
         """Make the words hold a cost that another walker found. Return whether they can."""
-        while (field := self.build.field("bar", self.code.format)) and not field.holds(cost or 0):
+        while (field := self.build.field("incumbent", self.code.format)) and not field.holds(
+            cost or 0
+        ):
             if not (variant := self.build.after(Fault.WIDE, self.variant)):
                 return False
             self.variant = variant
@@ -160,7 +162,7 @@ class Compiled(Walker):
         else:
             self.faults = self.faults + 1 if nodes < 100_000 else 0
             if self.faults > PATIENCE:
-                self.build.complaint = self.last_fault
+                self.build.fallback_reason = self.last_fault
             return False
         self.allocate()
         return True
@@ -198,7 +200,7 @@ class Compiled(Walker):
         handed, self.handed = self.handed, None
         if task is not handed and not self.replay(task, outcome):
             return False
-        for name, value in Bounded.fields(orders.bar).items() if orders.bar else ():
+        for name, value in Bounded.fields(orders.incumbent).items() if orders.incumbent else ():
             if field := self.build.field(name, self.code.format):
                 self.heap.bytes[field.place] = field.encode(value)
         self.unloaded = None
@@ -311,8 +313,8 @@ class Compiled(Walker):
         paths = self.reader.read(self.found.bytes[:used]) if used else []
         if orders.picks:
             paths = [path for rank, path in enumerate(paths, before) if rank in orders.picks]
-        if paths and orders.bar:
-            field = self.build.field("bar", self.code.format)
+        if paths and orders.incumbent:
+            field = self.build.field("incumbent", self.code.format)
             assert field
             paths, outcome.solutions = paths[-1:], []
             if all(map(is_portable, parts(field.shape))):  # or a word does not tell 7 from 7.0

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from clew.engine.task import LimitReached
-from clew.engine.values import Mover, Tick
+from clew.engine.walkers.moves import MoveGenerator, Tick
 from clew.engine.wrappers import hashable
 from clew.problem import State
 
@@ -63,7 +63,7 @@ class Merger(ABC):
 class InterpretedMerger(Merger):
     """A level is the first `size` of two lists, states and counts, which a step leaves intact."""
 
-    def __init__(self, mover: Mover, *args: Any) -> None:
+    def __init__(self, mover: MoveGenerator, *args: Any) -> None:
         super().__init__(*args)
         self.mover = mover
         root = hashable(mover.root, "merge = True")

@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Any
 
 from clew.engine.data.workspace import Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.presenting import detached, makes_new_solutions, present
-from clew.engine.task import Bar, Orders, Outcome, Task
+from clew.engine.task import Incumbent, Orders, Outcome, Task
 from clew.engine.translation.program import Program
+from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Path, Problem
 
 RETRACE_SECONDS = 10.0
@@ -39,18 +39,26 @@ class PythonSide:
         nodes = orders.nodes - outcome.nodes
         keep = orders.keep and orders.keep - len(outcome.solutions)
         picks = orders.picks and frozenset(pick - outcome.count for pick in orders.picks)
-        bar = Bar(outcome.cost, False) if orders.bar and outcome.solutions else orders.bar
+        incumbent = (
+            Incumbent(outcome.cost, False)
+            if orders.incumbent and outcome.solutions
+            else orders.incumbent
+        )
         seconds = min(orders.seconds, 0.01)
-        orders = replace(orders, keep=keep, nodes=nodes, seconds=seconds, picks=picks, bar=bar)
+        orders = replace(
+            orders, keep=keep, nodes=nodes, seconds=seconds, picks=picks, incumbent=incumbent
+        )
         return outcome.followed_by(self.work(outcome.rest, orders))
 
     def retrace(self, task: Task | None, outcome: Outcome, orders: Orders) -> None:
         """Go over the nodes that left something changed, to learn whether that is a mistake."""
-        from clew.engine.checked import CheckedInterpreter
+        from clew.engine.walkers.checked_interpreted import CheckedInterpreter
 
         walker, left = CheckedInterpreter(self.problem, self.space), outcome.nodes
         end, found = time.perf_counter() + RETRACE_SECONDS, Outcome(walker.name, rest=task)
-        again = Orders(seconds=0.05, bar=orders.bar, sharing="attested", tolerated=orders.tolerated)
+        again = Orders(
+            seconds=0.05, incumbent=orders.incumbent, sharing="attested", tolerated=orders.tolerated
+        )
         while found.rest and not (found.leftover or found.mismatch) and time.perf_counter() < end:
             found = walker.work(found.rest, replace(again, nodes=left))
             if (left := left - found.nodes) <= 0:
@@ -68,7 +76,7 @@ class PythonSide:
             return self.interpreter.state[2]
 
     def seek(self, path: Path) -> None:
-        self.interpreter.set_bar(None)
+        self.interpreter.set_incumbent(None)
         self.interpreter.seek(path)  # `choices` and `allows` compile, so they write nothing
 
     def present(self, outcome: Outcome, orders: Orders) -> None:

@@ -12,7 +12,7 @@ from layered import Lattice, Layered, Weighted
 from specification import Expected, each_engine
 
 import clew
-from clew.engine.interpreted import Interpreter
+from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Trusted
 from clew.puzzles import Queens
 

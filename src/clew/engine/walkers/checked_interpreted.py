@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from clew.engine import replaying
 from clew.engine.audit import Audit
 from clew.engine.data.workspace import Version, Workspace
-from clew.engine.interpreted import Interpreter
 from clew.engine.task import Mismatch, Orders, Outcome, Task, Witness
+from clew.engine.walkers import replaying
+from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.wrappers import unwrapped
 from clew.problem import Problem, defines
 
@@ -101,7 +101,7 @@ class CheckedInterpreter(Interpreter):
         other.version.saved = recorder.blend(
             self.space.first, recorder.snapshot(), outcome.leftover.__contains__
         )
-        orders = Orders(nodes=outcome.nodes, bar=self.orders.bar)
+        orders = Orders(nodes=outcome.nodes, incumbent=self.orders.incumbent)
         again = other.work(self.task and replace(self.task, witness=None), orders)
         return (again.nodes, again.count) == (outcome.nodes, outcome.count) and not again.error
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from clew.compiler.values import Kind
 from clew.engine.abi import Status
 from clew.engine.build import Code
-from clew.engine.flat import Again, Flat
 from clew.engine.kernels.once import Control, Layout, once
+from clew.engine.keyed import Again, KeyedProgram
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
-from clew.engine.values import Tick, Unfit
+from clew.engine.walkers.moves import NeedsInterpreter, Tick
 from clew.problem import Path, State
 
 STRIDE = 1 << 19  # states between looks at the clock
@@ -19,23 +19,25 @@ FIRST_SIZE = 1 << 12  # of the table, and of a stride
 DENSE_STATES = 1 << 30  # the most bits of the bitmap
 
 
-def first_path(flat: Flat, shortest: bool, tick: Tick, max_memory: int, stride: int) -> Path | None:
+def first_path(
+    keyed: KeyedProgram, shortest: bool, tick: Tick, max_memory: int, stride: int
+) -> Path | None:
     """The path to the first solution, depth first or, for the shortest, breadth first."""
     while True:
         with suppress(Again):
-            visitor = Visitor(flat, shortest, max_memory)
+            visitor = Visitor(keyed, shortest, max_memory)
             while not visitor.done:
                 tick(*visitor.advance(stride))
             return visitor.path()
 
 
-def once_code(flat: Flat, shortest: bool) -> Code:
+def once_code(keyed: KeyedProgram, shortest: bool) -> Code:
     """A record holds a key, a choice, whether that solves, and the parent."""
-    solved = flat.key_cells + flat.build.cells("choice", flat.formats[0])
-    parent = solved + flat.word_cells
-    cells = parent + flat.word_cells
-    return flat.prepare(
-        once, Layout(flat.key_cells, cells, solved, parent, flat.allocates, shortest)
+    solved = keyed.key_cells + keyed.build.cells("choice", keyed.formats[0])
+    parent = solved + keyed.word_cells
+    cells = parent + keyed.word_cells
+    return keyed.prepare(
+        once, Layout(keyed.key_cells, cells, solved, parent, keyed.allocates, shortest)
     )
 
 
@@ -43,16 +45,16 @@ class Visitor:
     """Between strides, the search is the records of `seen`, of which some are expanded, and
     those of `waiting`. The table and the bitmap only index `seen`."""
 
-    def __init__(self, flat: Flat, shortest: bool, max_memory: int) -> None:
-        self.flat, self.max_memory, self.format = flat, max_memory, flat.formats[0]
+    def __init__(self, keyed: KeyedProgram, shortest: bool, max_memory: int) -> None:
+        self.keyed, self.max_memory, self.format = keyed, max_memory, keyed.formats[0]
         self.lock = threading.Lock()  # for a checkpoint, which may read `seen` from another thread
         self.done = self.restored = False
-        self.code = once_code(flat, shortest)
+        self.code = once_code(keyed, shortest)
         self.key_cells, self.record_cells, self.solved, *_ = self.code.module.layout
-        self.control, self.heap = flat.machine(Control)
-        self.control.room = flat.room
+        self.control, self.heap = keyed.machine(Control)
+        self.control.room = keyed.room
         self.seen, self.waiting = Array(0, dense=True), Array(self.record_cells)
-        self.waiting.bytes[: 8 * self.key_cells] = flat.key(flat.program.root[0])
+        self.waiting.bytes[: 8 * self.key_cells] = keyed.key(keyed.program.root[0])
         self.control.waiting = 1
         self.index(FIRST_SIZE)
 
@@ -66,7 +68,7 @@ class Visitor:
                 self.control, self.heap, self.seen, self.waiting, self.table, self.marks
             )
             self.done = status == Status.DONE
-        self.flat.check(status)
+        self.keyed.check(status)
         return control.entered - before, control.tests
 
     def index(self, slots: int) -> None:
@@ -89,21 +91,21 @@ class Visitor:
         stride = min(stride, STRIDE, FIRST_SIZE + (entered + waiting) // 4)
         control.budget, control.max_waiting = stride, waiting + stride
         # The last state to be expanded can take either array past its limit.
-        self.seen.reserve((entered + stride + self.flat.room + 1) * cells)
-        self.waiting.reserve((waiting + stride + self.flat.room + 1) * cells)
+        self.seen.reserve((entered + stride + self.keyed.room + 1) * cells)
+        self.waiting.reserve((waiting + stride + self.keyed.room + 1) * cells)
 
     def path(self) -> Path | None:
-        flat, control, cells = self.flat, self.control, self.record_cells
+        keyed, control, cells = self.keyed, self.control, self.record_cells
         if not control.length:
             return None
         end = control.entered * cells
         first = end - control.length * cells + self.key_cells
-        shape, format = flat.program.shape("choice"), flat.formats[0]
+        shape, format = keyed.program.shape("choice"), keyed.formats[0]
         if shape is Kind.INT and format == (64, True):
             return tuple(self.seen.cells[first:end:cells].tolist())
         width, seen = self.solved - self.key_cells, self.seen.cells
         words = (iter(format.unpack(seen[at : at + width])) for at in range(first, end, cells))
-        return tuple(flat.image.decode(one, shape, self.heap.cells, format) for one in words)
+        return tuple(keyed.image.decode(one, shape, self.heap.cells, format) for one in words)
 
     # For the checkpoint of a breadth-first search, which keeps only keys and parents.
 
@@ -123,7 +125,7 @@ class Visitor:
         pairs = memoryview(bytearray(8 * width * (last - first))).cast("q")
         with self.lock:
             if self.done:
-                raise Unfit("the path has overwritten its records")
+                raise NeedsInterpreter("the path has overwritten its records")
             for at, cell in enumerate(self.saved_cells):
                 pairs[at::width] = self.seen.cells[first * cells + cell : last * cells : cells]
         return pairs.tobytes()
@@ -153,4 +155,4 @@ class Visitor:
 
     def state(self, key: memoryview) -> State:
         words = iter(self.format.unpack(key))
-        return self.flat.image.decode(words, self.flat.state_shape, self.heap.cells, self.format)
+        return self.keyed.image.decode(words, self.keyed.state_shape, self.heap.cells, self.format)

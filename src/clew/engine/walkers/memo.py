@@ -9,13 +9,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from clew.engine.abi import Status
-from clew.engine.merging import weight_in_bytes
 from clew.engine.task import LimitReached
-from clew.engine.values import Move, Mover, Tick
+from clew.engine.walkers.merged import weight_in_bytes
+from clew.engine.walkers.moves import Move, MoveGenerator, Tick
 from clew.problem import Path, State
 
 if TYPE_CHECKING:
-    from clew.engine.flat import Flat
+    from clew.engine.keyed import KeyedProgram
 
 MAX_MOVES = 100_000  # kept for later samples
 
@@ -31,7 +31,7 @@ class Fork(NamedTuple):
 class Memo(ABC):
     """When memory is full it stops remembering, and so slows down but stays exact."""
 
-    def __init__(self, mover: Mover, tick: Tick, max_memory: int) -> None:
+    def __init__(self, mover: MoveGenerator, tick: Tick, max_memory: int) -> None:
         self.mover = mover
         self.tick, self.max_memory = tick, max_memory
         self.forks: dict[Hashable, Fork] = {}
@@ -73,7 +73,7 @@ class Memo(ABC):
 
 
 class InterpretedMemo(Memo):
-    def __init__(self, mover: Mover, tick: Tick, max_memory: int) -> None:
+    def __init__(self, mover: MoveGenerator, tick: Tick, max_memory: int) -> None:
         super().__init__(mover, tick, max_memory)
         self.known: dict[State, int] = {}
 
@@ -107,10 +107,12 @@ class CompiledMemo(Memo):
     """`total` and `states` come from the merged count, and size the counts and the table."""
 
     def __init__(
-        self, flat: Flat, total: int, states: int, depth: int, tick: Tick, max_memory: int
+        self, keyed: KeyedProgram, total: int, states: int, depth: int, tick: Tick, max_memory: int
     ) -> None:
-        super().__init__(Mover(flat.program.problem, flat.program.root[0]), tick, max_memory)
-        self.flat, self.states, self.depth = flat, states, depth + 2
+        super().__init__(
+            MoveGenerator(keyed.program.problem, keyed.program.root[0]), tick, max_memory
+        )
+        self.keyed, self.states, self.depth = keyed, states, depth + 2
         self.limbs = total.bit_length() // 64 + 1
         self.allocate()
 
@@ -118,28 +120,28 @@ class CompiledMemo(Memo):
         from clew.engine.kernels.memo import Control, Layout, memo
         from clew.engine.native import Array
 
-        flat, key_cells = self.flat, self.flat.key_cells
-        self.code = flat.prepare(memo, Layout(key_cells, flat.allocates))
-        self.control, self.heap = flat.machine(Control)
+        keyed, key_cells = self.keyed, self.keyed.key_cells
+        self.code = keyed.prepare(memo, Layout(key_cells, keyed.allocates))
+        self.control, self.heap = keyed.machine(Control)
         entry = 1 + key_cells + self.limbs
         slots = (
             1 << min(3 * self.states // 2, max(64, self.max_memory // (16 * entry))).bit_length()
         )
         self.arrays = (
             Array((self.depth + 2) * (2 + self.limbs)),
-            Array((flat.room + 1) * key_cells),
+            Array((keyed.room + 1) * key_cells),
             Array(slots * entry),
-            Array(flat.room * flat.word_cells),
+            Array(keyed.room * keyed.word_cells),
         )
         control = self.control
-        control.limbs, control.slots, control.room = self.limbs, slots, flat.room
+        control.limbs, control.slots, control.room = self.limbs, slots, keyed.room
         control.budget, control.max_depth = 1 << 19, self.depth
 
     def key(self, state: State) -> bytes:
-        return self.flat.key(state)
+        return self.keyed.key(state)
 
     def below(self, state: State) -> int:
-        from clew.engine.flat import Again
+        from clew.engine.keyed import Again
 
         while True:
             with suppress(Again):
@@ -153,7 +155,7 @@ class CompiledMemo(Memo):
         frames.cells[1], control.depth = 1, 0
         while (status := self.code.run(self.control, self.heap, *self.arrays)) == Status.PAUSED:
             self.tick(control.nodes, control.tests)
-        self.flat.check(status)
+        self.keyed.check(status)
         if status != Status.DONE:
             raise LimitReached("max_depth")
         return int.from_bytes(frames.bytes[16 : 16 + 8 * self.limbs], "little")

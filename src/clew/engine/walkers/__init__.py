@@ -1,0 +1,16 @@
+"""The ways to walk a tree. Read `interpreted` first: the others are held to it.
+
+These run tasks:
+
+    interpreted, compiled, batched           one node at a time, as machine code, in vector lanes
+    checked_interpreted, checked_compiled    the same, making sure that each hand-over is exact
+
+These keep states as values, through `moves`:
+
+    merged, merged_compiled    count level by level
+    memo                       counts below any state, for sampling
+    once                       never enters a state twice
+
+The rest serve those: `replaying` and `leftovers` compare a node with its replay, `python_side` and
+`paths` bring compiled results back to Python, and `cursors` stand on single nodes for an ETA.
+"""
