@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections import OrderedDict, deque
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from operator import is_
 from typing import Any
 
@@ -193,6 +194,14 @@ def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
 
 class Fields(Namespace):
     """An object's `__dict__`."""
+
+    @classmethod
+    def of(cls, owner: object, label: str) -> Fields:
+        """CPython is slow to read the fields of an object whose dict has been looked at, unless
+        that dict has its own keys. Taking out the last item and putting it back gives it those."""
+        fields = object.__getattribute__(owner, "__dict__")
+        fields.update(islice(iter(fields.popitem, None), bool(fields)))  # in one step, for threads
+        return cls(fields, label)
 
     def read(self) -> dict[str, Any]:
         return dict(self.owner)

@@ -209,7 +209,7 @@ class Survey:
             return self.hold(label, [value.__wrapped__])
         prefix = self.prefix(value)
         if cls.__dictoffset__:
-            self.note(places.Fields(object.__getattribute__(value, "__dict__"), prefix))
+            self.note(places.Fields.of(value, prefix))
         if self.classes[cls]:
             self.note(places.Descriptors(value, prefix, self.classes[cls]))
         return self.open_native(value, label)
