@@ -1,4 +1,4 @@
-"""On random trees, every walker, slice size and crew gives the specification's answers."""
+"""On random trees, every walker, slice size and executor gives the specification's answers."""
 
 from dataclasses import dataclass
 

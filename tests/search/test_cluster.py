@@ -61,9 +61,8 @@ def wait_until(condition):
 @pytest.mark.slow
 def test_every_verb_on_a_cluster(tmp_path, monkeypatch):
     """One test, since a cluster is slow to start. The workers cannot import these problems."""
-    monkeypatch.setattr(
-        "clew.search.verbs.counting.WORTH_A_TRIAL", 1e9
-    )  # Merging enters fewer nodes.
+    # Merging enters fewer nodes.
+    monkeypatch.setattr("clew.search.verbs.counting.WORTH_A_TRIAL", 1e9)
     with Loopback(tmp_path) as cluster, distributed.Client(cluster.address) as client:
         workers = [cluster.worker(), cluster.worker()]
         client.wait_for_workers(2, 100)
@@ -72,9 +71,8 @@ def test_every_verb_on_a_cluster(tmp_path, monkeypatch):
         check_errors(client)
         check_styles(client)
         check_what_hooks_load(client, tmp_path / "home", monkeypatch)
-        monkeypatch.setattr(
-            "clew.search.executors.cluster.SMALL_SPEC", 0
-        )  # Workers must ask for it.
+        # Workers must ask for it.
+        monkeypatch.setattr("clew.search.executors.cluster.SMALL_SPEC", 0)
         assert clew.count(BitQueens(7), cluster=cluster.address, engine="python") == 40
         if sys.platform != "win32":
             monkeypatch.setattr("clew.search.executors.cluster.OVERDUE_SECONDS", 0.3)

@@ -17,12 +17,12 @@ def shares(paces, seconds=30.0):
     return spent
 
 
-def test_the_slower_crew_gets_little_time():
+def test_the_slower_executor_gets_little_time():
     assert shares(lambda executor, now: {"old": 1e6, "new": 1e5}[executor])["new"] < 0.1
     assert shares(lambda executor, now: {"old": 1e6, "new": 1e8}[executor])["old"] < 0.01
 
 
-def test_slower_nodes_are_not_blamed_on_the_crew():
+def test_slower_nodes_are_not_blamed_on_the_executor():
     assert (
         shares(lambda executor, now: {"old": 1e6, "new": 1e7}[executor] / (1 + 99 * (now > 5)))[
             "old"
@@ -31,7 +31,7 @@ def test_slower_nodes_are_not_blamed_on_the_crew():
     )
 
 
-def test_a_crew_that_lost_is_tried_again():
+def test_an_executor_that_lost_is_tried_again():
     assert (
         shares(lambda executor, now: 1e6 if executor == "old" else 1e5 if now < 2 else 1e8)["new"]
         > 0.8

@@ -76,10 +76,10 @@ class Cheapest(Squares):
     bound = cost
 
 
-def scout_for(problem, engine, bar=None):
+def cursor_for(problem, engine, incumbent=None):
     if engine == "compiled":
-        return CompiledCursor(Build(problem), bar)
-    return InterpretedCursor(Interpreter(problem), bar)
+        return CompiledCursor(Build(problem), incumbent)
+    return InterpretedCursor(Interpreter(problem), incumbent)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def scout_for(problem, engine, bar=None):
 )
 def test_the_size_of_a_tree_is_guessed(problem, nodes):
     tasks = Interpreter(problem).work(None, Orders(nodes=50)).rest.split()
-    forecast = Forecast(scout_for(problem, "python"))
+    forecast = Forecast(cursor_for(problem, "python"))
     while forecast.width < 50:
         forecast.improve(tasks, 0)
     assert forecast.total == pytest.approx(nodes, rel=0.25)
@@ -102,7 +102,7 @@ def test_the_size_of_a_tree_is_guessed(problem, nodes):
 
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 @pytest.mark.parametrize(
-    ("problem", "bar"),
+    ("problem", "incumbent"),
     [
         (BitQueens(8), None),
         (ListQueens(8), None),
@@ -110,12 +110,12 @@ def test_the_size_of_a_tree_is_guessed(problem, nodes):
     ],
     ids=["bits", "in place", "bounded"],
 )
-def test_a_sweep_that_leaves_nothing_out_is_exact(problem, bar, engine, monkeypatch):
+def test_a_sweep_that_leaves_nothing_out_is_exact(problem, incumbent, engine, monkeypatch):
     monkeypatch.setattr("clew.engine.walkers.cursors.GLANCE_SECONDS", 0)  # so that few glances end
     walker = Interpreter(problem)
-    task = walker.work(None, Orders(nodes=200, bar=bar)).rest
-    left = walker.work(task, Orders(bar=bar)).nodes
-    forecast = Forecast(scout_for(problem, engine, bar))
+    task = walker.work(None, Orders(nodes=200, incumbent=incumbent)).rest
+    left = walker.work(task, Orders(incumbent=incumbent)).nodes
+    forecast = Forecast(cursor_for(problem, engine, incumbent))
     forecast.width = 1e6
     while not forecast.total:
         forecast.improve([task], 0)
@@ -142,7 +142,7 @@ def test_guessing_leaves_a_global_board_alone(eager):
     assert clew.count(Shared(7), engine="python", workers=1, progress=lambda _: None) == 40
 
 
-def test_guessing_does_not_move_the_bar_of_best(eager):
+def test_guessing_does_not_move_the_incumbent(eager):
     reports = []
     found = clew.best(Cheapest(38), engine="python", workers=1, progress=reports.append)
     assert found == ((1, 1, 9, 9, 9, 9), 6)
