@@ -1,3 +1,5 @@
+"""Runs the command line, as `python -m clew`."""
+
 from clew.cli import main
 
 main()

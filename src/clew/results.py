@@ -53,6 +53,8 @@ class Interval(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """How large a count would be and how long it would take, guessed from random probes."""
+
     nodes: Interval
     solutions: Interval
     seconds: Interval

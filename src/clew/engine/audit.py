@@ -56,6 +56,7 @@ def frozen(value: Any) -> bytes | None:
 
 
 def look(problem: Problem, state: State, path: list[Choice]) -> View:
+    """What a node offers and allows. Raises if its choices are missing, endless or repeated."""
     if problem.is_solution(state):
         return View(solved=True)
     choices: Any = problem.choices(state)
@@ -102,6 +103,7 @@ class Audit:
         return self.leftover - self.unsteady
 
     def run(self, dives: int) -> None:
+        """Make up to so many dives, and raise `ProblemError` at the first mistake."""
         with Version(self.space):
             self.began, self.nodes = time.thread_time(), 1
             for _ in range(dives):
@@ -133,6 +135,7 @@ class Audit:
         return None
 
     def size(self) -> float:
+        """Knuth's estimate of the tree's nodes. For a trusted problem, it dives only now."""
         if trusted(self.problem) and not self.sizes:  # nothing has been audited
             with suppress(Exception), Version(self.space):  # The search itself raises it.
                 self.began = time.thread_time()
@@ -235,6 +238,7 @@ class Audit:
                 raise self.mistake(changed)
 
     def mistake(self, labels: Collection[str]) -> ProblemError:
+        """The error that names the hook most likely to have left these labels changed."""
         what = " and ".join(sorted(labels))
         if defines(self.problem, "retract"):
             return ProblemError(

@@ -50,6 +50,7 @@ class Code:
             return self.compiled
 
     def price(self) -> float:
+        """Roughly the seconds that compiling will take."""
         return seconds_to_make(self.module)
 
     def fault(self, status: int) -> tuple[Fault, Line]:
@@ -88,7 +89,7 @@ class Field(NamedTuple):
 
 
 class Build:
-    """What the threads of one search share."""
+    """A problem's translated steps and their kernels, which the threads of one search share."""
 
     def __init__(
         self,
@@ -121,9 +122,7 @@ class Build:
         self.first = Variant(bool(program.masked), small=self.formats[0] == FORMATS[0])
         self.depth_first = functools.cache(self.one_by_one)
         self.batched = functools.cache(self.in_lanes)
-        self.fallback_reason: str | None = (
-            None  # why the search fell back to the interpreter for good
-        )
+        self.fallback_reason: str | None = None  # why the interpreter took over for good
 
     def fitting(self, formats: list[Format], functions: list[Function]) -> list[Format]:
         """The formats that hold all the constants."""

@@ -25,7 +25,10 @@ class Again(Exception):
 
 
 class KeyedProgram:
-    """`room` is how many children one state may have, and how many cells the arena has."""
+    """A compiled step whose states are keys, with words and arrays that grow on demand.
+
+    `room` is how many children one state may have, and how many cells the arena has.
+    """
 
     def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
         """With `exact`, no word of a state may wrap, so that keys can be saved as states."""
@@ -41,6 +44,7 @@ class KeyedProgram:
             raise NeedsInterpreter("its numbers are too wide")
 
     def prepare(self, kernel: Callable[..., int], layout: Any) -> Code:
+        """Put the step inside a kernel, at the present width of word."""
         module = Module(kernel, layout, self.program.flat, self.formats[0], self.build.nonnegative)
         self.code = Code(module, self.image)
         return self.code

@@ -25,6 +25,7 @@ def available() -> int:
 
 
 def left_by_ulimit() -> Iterator[int]:
+    """The bytes left under each `ulimit` on memory that is set."""
     if sys.platform != "win32":
         import resource
 
@@ -37,6 +38,7 @@ def left_by_ulimit() -> Iterator[int]:
 
 
 def left_by_cgroups(root: Path) -> Iterator[int]:
+    """The bytes left under the limit of each control group that holds this process."""
     try:
         lines = (root / "proc/self/cgroup").read_text(errors="surrogateescape").splitlines()
     except OSError:

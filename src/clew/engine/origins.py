@@ -69,6 +69,7 @@ def record_of(folder: str, top: str) -> tuple[str, str]:
 
 @cache
 def is_intact(file: str, name: str, files: str) -> bool:
+    """Whether a file still has the hash that its installer recorded."""
     import base64
     import hashlib
 

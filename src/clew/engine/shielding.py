@@ -122,7 +122,10 @@ def candidates(problem: Problem, name: str) -> Iterator[Any]:
 
 
 def is_hook(problem: Problem, name: str, found: Any, methods: list[tuple[str, CodeType]]) -> bool:
-    """`methods` are the problem's own, which may use the name as they would a helper's."""
+    """Whether what a hook's name gives is that hook, and not a field or a helper.
+
+    `methods` are the problem's own, which may use the name as they would a helper's.
+    """
     if not callable(found):
         return False
     wanted = getattr(Problem, name).__code__.co_argcount

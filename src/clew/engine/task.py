@@ -91,9 +91,7 @@ class Orders:
     pictures: bool = False  # pair each solution with its picture
     printer: Printer | None = None  # return a line of text for each solution
     picks: frozenset[int] | None = None  # return only the solutions with so many before them
-    incumbent: Incumbent | None = (
-        None  # for a `Bounded` problem; only the last solution need be returned
-    )
+    incumbent: Incumbent | None = None  # for `Bounded`; only the last solution need be returned
     paths: bool = False  # return paths as tasks have them, in place of solutions
     sharing: Sharing = "trusted"
     ordered: bool = False  # whether the order of the solutions matters
@@ -119,6 +117,7 @@ class Outcome:
     leftover: frozenset[str] = frozenset()  # labels of what the hooks did not restore
 
     def followed_by(self, later: Outcome) -> Outcome:
+        """Add the outcome of the next stretch of work to this one, in place."""
         self.nodes += later.nodes
         self.tests += later.tests
         self.count += later.count
@@ -159,6 +158,7 @@ class Walker(ABC):
         return lambda: outcome
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
+        """Search a task until it ends or the orders say to stop, and hand back the rest."""
         outcome = Outcome(self.name)
         began = time.perf_counter()
         going = self.load(task, orders, outcome)

@@ -25,7 +25,9 @@ HOPELESS_PACE = 2e7  # tests a second, which no interpreter reaches
 
 @dataclass
 class Rung:
-    """Candidates are the paths followed to their end. None stands for what is not known.
+    """One formulation on a ladder, and the work that it does.
+
+    Candidates are the paths followed to their end. None stands for what is not known.
 
     The seconds of a rung that was not run follow from the pace of a short trial.
     """
@@ -58,6 +60,7 @@ def compare(problem: Problem, seconds: float) -> list[Rung]:
 
 
 def measure(name: str, problem: Problem, options: Options) -> Rung:
+    """Count with one rung. If the time runs out, give its computed or estimated size."""
     guess = None
     if problem.revisit and not problem.merge:
         guess = computed(name, problem) or estimated(name, problem)
@@ -84,6 +87,7 @@ def measure(name: str, problem: Problem, options: Options) -> Rung:
 
 
 def computed(name: str, problem: Problem) -> Rung | None:
+    """The exact size of a tree whose problem tells the width of each level."""
     if not offers(problem, "tree_widths") or (widths := problem.tree_widths()) is None:
         return None
     levels = [*accumulate(widths, operator.mul, initial=1)]

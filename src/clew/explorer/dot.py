@@ -12,6 +12,7 @@ STYLES = {
 
 
 def to_dot(title: str, recording: Recording) -> str:
+    """A graph with a node for each choice tried, styled by what came of it."""
     kinds: dict[Node, str] = dict.fromkeys(recording.frame_of, "branch")
     results: dict[Node, str] = {}
     for step in recording.steps:

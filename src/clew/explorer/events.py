@@ -12,6 +12,8 @@ from clew.scene import Scene, one_line
 
 
 class Meaning(NamedTuple):
+    """How an event is put in words, and what it adds to the counts."""
+
     sentence: str
     kind: str | None = None  # what it shows its node to be
     tests: int = 0
@@ -19,6 +21,8 @@ class Meaning(NamedTuple):
 
 
 class Event(Enum):
+    """The things that can happen in a search or a traced function."""
+
     START = Meaning("Start, with no choice made.", nodes=1)
     ENTER = Meaning("Choose {choice}, and search on from there.", tests=1, nodes=1)
     REJECT = Meaning("Try {choice}: it is not allowed, so prune it.", "pruned", tests=1)
@@ -61,6 +65,8 @@ class Node:
 
 
 class Step(NamedTuple):
+    """One event at one node, with what a viewer needs to show it."""
+
     event: Event
     node: Node
     line: int  # of the code, from 0; -1 for none
@@ -92,6 +98,8 @@ def describe(solution: object) -> str:
 
 
 class Brief(reprlib.Repr):
+    """A `repr` that cuts long values short."""
+
     def __init__(self) -> None:
         super().__init__()
         self.maxtuple = self.maxlist = self.maxset = self.maxfrozenset = self.maxdeque = 20

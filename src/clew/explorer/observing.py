@@ -30,6 +30,7 @@ Code = list[tuple[str, tuple[Event, ...]]]  # each line, and the events that lig
 
 
 def depth_first_code(problem: Problem, goal: Goal) -> Code:
+    """The pseudocode shown beside a search, with just the lines that it needs."""
     found = {"all": "report", "first": "stop_with", "best": "keep_if_better"}[goal]
     seen: Code = [
         ("    if state in seen: return", (Event.SEEN,)),
@@ -89,6 +90,7 @@ class Walk:
 
 
 def viewed(problem: Problem, goal: Goal | None) -> Problem:
+    """The formulation to show, which `for_view` may pick."""
     hook = "for_view" if defines(problem, "for_view") else "for_verb"
     if not offers(problem, hook):
         return problem
@@ -106,6 +108,8 @@ def title(problem: Problem) -> str:
 
 @dataclass(slots=True)
 class Frame:
+    """What an observer knows of a node whose choices are being tried."""
+
     node: Node
     tried: int = 0
     fertile: bool = False  # whether any choice was entered, or it has a better excuse
@@ -114,7 +118,7 @@ class Frame:
 
 
 class Observer(Problem):
-    """What the observers of both orders share."""
+    """Stands in for a problem, and tells a viewer of each call to its hooks."""
 
     def __init__(self, walk: Walk, space: Workspace, viewer: Viewer) -> None:
         self.goal, self.space, self.viewer = walk.goal, space, viewer
@@ -156,6 +160,7 @@ class Observer(Problem):
         return Node(parent, label, rank=rank)
 
     def judge(self, path: Path, state: State, choice: Choice) -> bool:
+        """Call `allows`, and tell the viewer if it rejects the choice."""
         if self.hooks.allows(state, choice):
             return True
         scene = None
@@ -178,9 +183,13 @@ class Observer(Problem):
 
 
 class DepthFirst(Observer):
-    """A node is announced once its choices are known, or once it proves to be a solution."""
+    """Observes the interpreter's depth-first walk.
+
+    A node is announced once its choices are known, or once it proves to be a solution.
+    """
 
     def run(self) -> None:
+        """Wrap the problem as its verb would, and walk it to the end."""
         self.frames, self.path = [self.frame], list[Choice]()
         self.layers: list[type] = []  # the wrappers that the verbs would use, outermost first
         for wrapper, wanted in (
@@ -232,6 +241,7 @@ class DepthFirst(Observer):
         return child
 
     def announce(self, state: State, event: Event = Event.ENTER) -> Node:
+        """Tell the viewer that the current node has been reached, with its picture."""
         node = self.frame.node
         node.state = self.state_text(tuple(self.path), state)
         if self.path and event is Event.ENTER:
@@ -304,7 +314,10 @@ class TooDeep(Exception):
 
 
 class BreadthFirst(Observer):
+    """Observes the search for the fewest choices, which takes states from a queue."""
+
     def run(self) -> None:
+        """Search for the shortest path, and tell how that ended."""
         self.root = hashable(self.space.root(self.hooks), "revisit = False")
         self.frame.node.state = self.state_text((), self.root)
         self.known = {self.root: self.frame.node}

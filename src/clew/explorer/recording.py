@@ -33,7 +33,10 @@ class Table(dict[Any, int]):
 
 
 class Film:
-    """Each frame is an earlier frame, its base, with some marks toggled. Frame 0 is blank."""
+    """A trace's pictures, stored as differences.
+
+    Each frame is an earlier frame, its base, with some marks toggled. Frame 0 is blank.
+    """
 
     def __init__(self) -> None:
         self.marks, self.changes = Table(), Table({(): 0})
@@ -43,6 +46,7 @@ class Film:
         self.at, self.shown = 0, set[Mark]()
 
     def seek(self, frame: int) -> None:
+        """Make `shown` the marks of a frame."""
         here, self.at = self.at, frame
         while here != frame:  # the two meet at their last common base
             here, frame = max(here, frame), min(here, frame)
@@ -50,6 +54,7 @@ class Film:
             here = self.bases[here]
 
     def add(self, scene: Scene, base: int) -> int:
+        """Store a scene as its difference from an earlier frame, and return its number."""
         box, marks = draw(scene)
         marks.append(Mark(0, "box", "{:g} {:g} {:g} {:g}".format(*box)))
         if scene.caption:
@@ -88,6 +93,7 @@ class Recording:
         self.cut = ""
 
     def __call__(self, step: Step) -> None:
+        """Keep a step, with its picture moved into the film."""
         if step.event is not Event.END:
             self.check_room()
         node, frame_of = step.node, self.frame_of
@@ -105,6 +111,7 @@ class Recording:
         self.steps.append(step._replace(scene=None) if step.scene else step)
 
     def check_room(self) -> None:
+        """Raise `Cut` if the steps, the time or the page's size have run out."""
         tables = self.texts, self.film.marks, self.film.changes
         if len(self.steps) >= self.max_steps:
             self.cut = "it reached max_steps"

@@ -44,6 +44,7 @@ class Watcher:
         self.top = self.left = 0  # the first line and column of the board that are in view
 
     def __call__(self, step: Step) -> None:
+        """Count a step, draw it, and pause."""
         self.steps += 1
         self.tests += step.event.value.tests
         self.nodes += step.event.value.nodes
@@ -66,6 +67,7 @@ class Watcher:
         print("\n".join(self.render(line).rstrip() for line in self.frame))
 
     def compose(self, step: Step, stack: list[Node], scene: Scene | None) -> list[Line]:
+        """The lines of one frame: a heading, and then the board beside the stack."""
         counts = (self.tests, "test"), (self.nodes, "node"), (self.solutions, "solution")
         summary = ", ".join(plural(*count) for count in counts)
         columns, lines = shutil.get_terminal_size()
@@ -101,6 +103,7 @@ class Watcher:
         return [crop(line, self.left, columns) for line in board[self.top : self.top + lines]]
 
     def stack_lines(self, step: Step, stack: list[Node], room: int) -> Iterator[Line]:
+        """A line for each of the deepest nodes, with the choices that it has left."""
         latest = [*stack[1:], step.node if step.node is not stack[-1] else None]
         for depth in range(max(0, len(stack) - room), len(stack)):
             node, child = stack[depth], latest[depth]
@@ -136,6 +139,7 @@ def changes(new: Sequence[object], old: Sequence[object]) -> list[int]:
 
 
 def scrolled(first: int, room: int, size: int, changed: list[int]) -> int:
+    """Where a view begins, once it has moved to show what changed."""
     if changed and not first <= changed[0] <= changed[-1] < first + room:
         first = changed[len(changed) // 2] - room // 2
     return max(0, min(first, size - room))

@@ -53,6 +53,8 @@ class Calls:
 
 
 class Running(threading.local):
+    """The traced call that each thread is inside."""
+
     call: "Call | None" = None
     busy = False  # while a repr or a picture runs, which may itself use a traced function
 
@@ -72,7 +74,10 @@ class Tracer:
 
 
 class Call:
-    """While a `with` block runs its code, it is the caller of any other."""
+    """One call of a traced function, as a node of the recording.
+
+    While a `with` block runs its code, it is the caller of any other.
+    """
 
     def __init__(self, tracer: Tracer, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
         self.bound = tracer.signature.bind(*args, **keywords).arguments
@@ -133,6 +138,8 @@ def begin(tracer: Tracer, args: tuple[Any, ...], keywords: dict[str, Any]) -> Ca
 
 
 def plain(tracer: Tracer) -> Callable[..., Any]:
+    """A stand-in for a function that records each call and its result."""
+
     def wrapper(*args: Any, **keywords: Any) -> Any:
         if not (call := begin(tracer, args, keywords)):
             return tracer.function(*args, **keywords)
@@ -145,6 +152,8 @@ def plain(tracer: Tracer) -> Callable[..., Any]:
 
 
 def generating(tracer: Tracer) -> Callable[..., Any]:
+    """A stand-in for a generator function that also records each yield and resumption."""
+
     def wrapper(*args: Any, **keywords: Any) -> Generator[Any, Any, Any]:
         generator = tracer.function(*args, **keywords)
         if not (call := begin(tracer, args, keywords)):

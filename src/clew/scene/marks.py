@@ -28,6 +28,8 @@ def latest(function: Callable[..., T]) -> Callable[..., T]:
 
 
 class Mark(NamedTuple):
+    """One shape or piece of text in a drawing."""
+
     layer: float
     paint: str  # see `paint.attributes`
     shape: str  # SVG path data; for text, "X Y SIZE"
@@ -35,6 +37,8 @@ class Mark(NamedTuple):
 
 
 class Drawing(NamedTuple):
+    """A scene as marks, with the rectangle that frames them."""
+
     box: tuple[float, ...]  # left, top, width, height
     marks: list[Mark]
 

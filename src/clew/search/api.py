@@ -150,6 +150,7 @@ class Search:
         return estimating.estimate(self._run(self._preparation("estimate")), plain_seed(seed))
 
     def _hinting(self, hook: str) -> Trusted | None:
+        """The problem, if it is trusted and its own version of this hook is to be used."""
         own = trusted(self.problem)
         return own if own and offers(own, hook) and not self.options.method else None
 
@@ -200,6 +201,7 @@ class Search:
         return Preparation("count" if verb == "estimate" else verb, self.options, checkpoint)
 
     def _run(self, preparation: Preparation, pictures: bool = False) -> Run:
+        """A run of the formulation that suits the verb, resumed if there is a checkpoint."""
         verb, checkpoint = preparation.verb, preparation.checkpoint
         name, problem = formulation(self.problem, preparation, pictures)
         if reason := objection(problem, verb):

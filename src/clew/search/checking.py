@@ -89,9 +89,7 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
 
     problem = space.problem
     keep = 0 if defines(problem, "weight") else UNLIMITED
-    first = run(
-        interpreter_for(problem, space), keep, max_nodes, "alone"
-    )  # which names any mistake
+    first = run(interpreter_for(problem, space), keep, max_nodes, "alone")  # names any mistake
     expected, complete = plain_walk(space, keep, max_nodes)
     report = Report(expected.nodes, complete, ["interpreted"])
     if differ(space, expected, first):  # It depends on chance, but its count may not.
@@ -164,6 +162,7 @@ def plain_walk(space: Workspace, keep: int, max_nodes: int) -> tuple[Outcome, bo
 def run(
     walker: Walker, keep: int, nodes: int, sharing: Sharing, stride: int = UNLIMITED
 ) -> Outcome:
+    """Have a walker search up to `nodes` nodes, handing itself the rest after each `stride`."""
     total = walker.work(None, Orders(keep, 1, sharing=sharing))
     while total.rest and not (total.mismatch or total.error):
         left = nodes - total.nodes
@@ -184,6 +183,7 @@ def differ(space: Workspace, expected: Outcome, found: Outcome) -> bool:
 
 
 def check_merging(space: Workspace, count: int) -> None:
+    """Raise unless the merged count agrees with the plain one."""
     with Version(space):
         mover = MoveGenerator(space.problem, space.root(space.problem))
         merger = InterpretedMerger(mover, lambda nodes, tests: None, UNLIMITED, lambda: UNLIMITED)
@@ -212,6 +212,7 @@ def why_interpreted(problem: Problem, max_nodes: int) -> str | None:
 
 
 def compare_formulations(problem: Problem, count: int, max_nodes: int) -> None:
+    """Raise if what `for_verb` gives disagrees with the problem's own count."""
     if not offers(problem, "for_verb"):
         return
     search = Search(problem, max_nodes=max_nodes)

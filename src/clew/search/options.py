@@ -14,6 +14,8 @@ MAX_WORKERS = 1024
 
 
 class Keywords(TypedDict, total=False):
+    """The options as keyword arguments, for type checkers. `Search` says what each means."""
+
     workers: int | None
     timeout: float | None
     max_nodes: int | None
@@ -28,6 +30,8 @@ class Keywords(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Options:
+    """The options of one search, with their defaults. A bad one raises `InputError`."""
+
     workers: int | None = None
     timeout: float | None = None
     max_nodes: int | None = None

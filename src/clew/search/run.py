@@ -50,6 +50,8 @@ def minding_memory() -> Iterator[None]:
 
 
 class Run:
+    """What all the parts of one verb's search share, and what holds them to its limits."""
+
     def __init__(self, problem: Problem, options: Options, pictures: bool = False) -> None:
         self.problem, self.options, self.pictures = problem, options, pictures
         self.runs = own.runs if (own := trusted(problem)) else "compiled"

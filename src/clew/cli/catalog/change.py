@@ -1,3 +1,5 @@
+"""The command line of `change`, and how it reads amounts of money."""
+
 import re
 from typing import NamedTuple
 

@@ -1,3 +1,5 @@
+"""The command line of `cover`: an exact cover from a DLX file."""
+
 import click
 
 from clew import Problem

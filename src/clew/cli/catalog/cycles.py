@@ -1,3 +1,5 @@
+"""The command line of `cycles`: a directed graph from a file."""
+
 import click
 
 from clew.formats.graphs.reading import FORMATS, read_graph

@@ -1,3 +1,5 @@
+"""The command line of `lock`: its dials and its combination."""
+
 import re
 
 import click

@@ -1,3 +1,5 @@
+"""The command line of `magic`: a size or a partly filled square."""
+
 import re
 
 import click

@@ -1,3 +1,5 @@
+"""The command line of `polyomino`: a board and the pieces to tile it with."""
+
 import click
 
 from clew.formats.files import read_text

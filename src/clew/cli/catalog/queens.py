@@ -1,3 +1,5 @@
+"""The command line of `queens`: a size and any queens already placed."""
+
 import click
 
 from clew.cli.parameters import CELL

@@ -1,3 +1,5 @@
+"""The command line of `sudoku`: one grid, or a file of them."""
+
 import os
 import re
 

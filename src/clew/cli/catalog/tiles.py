@@ -1,3 +1,5 @@
+"""The command line of `tiles`: a file of tiles and the rule for matching edges."""
+
 from typing import Any, get_args
 
 import click

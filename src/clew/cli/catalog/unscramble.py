@@ -1,3 +1,5 @@
+"""The command line of `unscramble`: the letters and a word list."""
+
 import click
 
 from clew.formats.word_lists import read_words

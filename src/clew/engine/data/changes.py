@@ -24,7 +24,10 @@ from clew.engine.data.survey import ATOMIC, CODE, Survey
 
 
 class Changes:
-    """`scratch` has the labels of what hooks may leave changed. Others may add to it."""
+    """Compares the problem's data with how it was, and passes over what cannot matter.
+
+    `scratch` has the labels of what hooks may leave changed. Others may add to it.
+    """
 
     def __init__(
         self,
@@ -52,6 +55,7 @@ class Changes:
         return {label: after[label] for label in labels if after[label] != before[label]}
 
     def digests(self, labels: Iterable[str], detail: Detail) -> dict[str, str]:
+        """A digest of what each label holds now."""
         found = {}
         for label in labels:
             prefix, dot, name = label.rpartition(".")

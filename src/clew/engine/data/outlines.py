@@ -59,7 +59,10 @@ def digest(text: str) -> str:
 
 
 class Outliner:
-    """`name` gives a name for an object that is not to be looked into, or else None."""
+    """Turns a value into text, which is equal for equal values.
+
+    `name` gives a name for an object that is not to be looked into, or else None.
+    """
 
     def __init__(self, name: Callable[[Any], str | None], detail: Detail) -> None:
         self.name, self.ordered, self.rough = name, detail == "order", detail == "rough"
@@ -77,6 +80,7 @@ class Outliner:
         return self.known[id(value)][1]
 
     def spell(self, value: Any, depth: int) -> str:
+        """The text of a value that is not atomic, made from those of its parts."""
         cls = type(value)
         if isinstance(value, list | tuple | deque):
             return f"[{','.join([self(item, depth) for item in value])}]"

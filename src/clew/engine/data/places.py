@@ -16,7 +16,10 @@ def identical(one: Any, other: Any) -> bool:
 
 
 class Place(ABC):
-    """`label` is the name of the nearest variable or field that leads to it."""
+    """One mutable thing, whose contents can be saved and written back.
+
+    `label` is the name of the nearest variable or field that leads to it.
+    """
 
     __slots__ = "label", "owner"
 
@@ -42,6 +45,8 @@ class Place(ABC):
 
 
 class List(Place):
+    """Saved as a copy of its items, which are then compared by identity."""
+
     def read(self) -> list[Any]:
         return list.copy(self.owner)
 
@@ -61,6 +66,8 @@ class List(Place):
 
 
 class Deque(List):
+    """Saved as a list of its items."""
+
     def read(self) -> list[Any]:
         return [*deque.__iter__(self.owner)]
 
@@ -88,6 +95,8 @@ class Dict(List):
 
 
 class ObjectArray(List):
+    """A NumPy array of Python objects, saved as a list of them."""
+
     def read(self) -> list[Any]:
         return [*self.owner.flat]
 
@@ -97,6 +106,8 @@ class ObjectArray(List):
 
 
 class Set(Place):
+    """Saved with its hash table, so that its order comes back too."""
+
     def read(self) -> Any:
         from clew.engine.data import sets  # which needs ctypes
 
@@ -133,6 +144,8 @@ class Buffer(Place):
 
 
 class NumPyArray(Place):
+    """An array of numbers or other plain data, saved as its bytes."""
+
     def read(self) -> bytes:
         return bytes(self.owner.tobytes())
 
@@ -246,7 +259,7 @@ class Descriptors(Namespace):
 
 
 class ClassVariables(Namespace):
-    """Without the `__special__` and `_special_` names, which Python changes for its own ends."""
+    """A class's attributes, but for the `__special__` and `_special_` ones, which are Python's."""
 
     def read(self) -> dict[str, Any]:
         return {

@@ -13,6 +13,8 @@ SLOT_BYTES = 2 * ctypes.sizeof(ctypes.c_void_p)  # a member and its hash
 
 
 class Header(ctypes.Structure):
+    """The fields of CPython's `PySetObject` that follow the object's own header."""
+
     _fields_ = (
         ("fill", ctypes.c_ssize_t),
         ("used", ctypes.c_ssize_t),
@@ -24,6 +26,8 @@ class Header(ctypes.Structure):
 
 
 class Saved(NamedTuple):
+    """All that it takes to give a set back its members, in their order."""
+
     members: list[Any]  # which keeps alive all that the table points to
     table: bytes
     fill: int
@@ -58,6 +62,7 @@ def save(members: set[Any]) -> Saved:
 
 
 def restore(members: set[Any], saved: Saved) -> None:
+    """Give a set the saved members, and where its layout is known, the very same table."""
     set.clear(members)
     if EXACT:
         # Let the set make a table of the right size, and leave it holding no references.

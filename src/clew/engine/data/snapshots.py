@@ -31,7 +31,10 @@ class Block:
 
 
 class Recorder:
-    """What has not changed is not saved again, so `is` tells whether two snapshots agree on it."""
+    """Takes snapshots of some places, and writes them back.
+
+    What has not changed is not saved again, so `is` tells whether two snapshots agree on it.
+    """
 
     def __init__(self) -> None:
         self.places: list[Place] = []

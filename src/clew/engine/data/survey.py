@@ -52,7 +52,9 @@ class TooLarge(Exception):
 
 
 class Survey:
-    """`saved[i]` is what `places[i]` held when it was found.
+    """All the mutable data that a problem's hooks can reach, as a list of places.
+
+    `saved[i]` is what `places[i]` held when it was found.
 
     It is `complete` unless something changes out of its sight: in a C library, in a generator, or
     in shared data that is too large. Only `retract` can then undo what `extend` did.
@@ -148,9 +150,7 @@ class Survey:
                 self.saved.append(saved := place.read())
                 self.queue += [(label, item) for item in saved if type(item) not in ATOMIC]
             elif issubclass(type(value), CODE):
-                self.complete &= not isinstance(
-                    value, types.ModuleType
-                )  # which could hold anything
+                self.complete &= not isinstance(value, types.ModuleType)  # it could hold anything
                 self.later.append((label, value))
             elif not is_flat(value):
                 self.objects[id(value)] = value, label
@@ -165,6 +165,7 @@ class Survey:
             self.exposed |= not own and id(value) in self.own
 
     def hold(self, label: str, items: Any, unordered: bool = False) -> None:
+        """Queue those of a container's items that may lead to places."""
         if len(items) > self.limit:
             raise TooLarge
         if not ATOMIC.issuperset(map(type, items)):
@@ -172,6 +173,7 @@ class Survey:
             (self.members if unordered else self.queue).extend(found)
 
     def note(self, place: Place) -> None:
+        """Add a place, save its contents, and queue those."""
         saved = place.read()
         self.places.append(place)
         self.saved.append(saved)
@@ -238,6 +240,7 @@ class Survey:
             self.complete = False
 
     def open_numpy(self, value: Any, label: str) -> None:
+        """Note a writable array or a random generator, and queue what it is built on."""
         numpy = sys.modules["numpy"]
         if isinstance(value, numpy.ndarray):
             if value.size > self.limit:
@@ -273,6 +276,7 @@ class Survey:
         self.later += self.queue
 
     def read_function(self, function: types.FunctionType) -> None:
+        """Note the defaults, attributes and globals that a function can reach."""
         code, scope = function.__code__, function.__globals__
         self.functions.append(code)
         defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]

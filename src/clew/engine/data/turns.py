@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 
 class Registry:
-    """All the takers of a process."""
+    """Every `TurnTaker` of a process, and the line in which they wait."""
 
     def __init__(self) -> None:
         self.lock = threading.Condition()
@@ -53,6 +53,7 @@ class TurnTaker(ABC):
                 takers.discard(self)
 
     def take_turn(self) -> None:
+        """Wait until no rival runs or is ahead in line, and have the idle ones make way."""
         me = threading.get_ident()
 
         def is_free() -> bool:

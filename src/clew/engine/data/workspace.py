@@ -36,7 +36,9 @@ class Undoable(Protocol):
 
 
 class Version(AbstractContextManager["Version"]):
-    """Hooks may be called inside `with version:`. It begins as `start` left the data.
+    """One walker's contents for the problem's objects, which `with` writes into them.
+
+    Hooks may be called inside `with version:`. It begins as `start` left the data.
 
     Where the survey is not complete, its `walker` retracts while another version is shown.
     """
@@ -56,7 +58,10 @@ class Version(AbstractContextManager["Version"]):
 
 
 class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
-    """`start` is called once, unless `started` has the state that it gave in another process."""
+    """Switches a problem's objects between versions, and in the end restores the caller's.
+
+    `start` is called once, unless `started` has the state that it gave in another process.
+    """
 
     def __init__(self, problem: Problem, started: tuple[State, ...] = ()) -> None:
         super().__init__()

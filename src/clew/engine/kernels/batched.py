@@ -13,6 +13,8 @@ ROOM = ROW - 64  # a push writes a whole vector
 
 
 class Layout(NamedTuple):
+    """The constants that the batched loop is compiled for."""
+
     node_cells: int  # of a seed
     word_bytes: int
     rows: int  # the words of a frame
@@ -21,6 +23,8 @@ class Layout(NamedTuple):
 
 @record
 class Control(Runtime):
+    """The orders for one batch, and what the loop reports of it."""
+
     # Orders:
     seeds: int
     budget: int  # the nodes after which to give up

@@ -13,6 +13,8 @@ expand, take, enter, retract = map(step, ("expand", "take", "enter", "retract"))
 
 
 class Layout(NamedTuple):
+    """The constants that the depth-first loop is compiled for."""
+
     node_cells: int
     cursor_cells: int
     choice_cells: int
@@ -23,6 +25,8 @@ class Layout(NamedTuple):
 
 @record
 class Control(Runtime):
+    """Where the depth-first loop stands, its orders for one call, and its reports."""
+
     depth: int  # of the current frame; -1 before the root has been expanded
     # Orders:
     budget: int  # the nodes to enter before a pause

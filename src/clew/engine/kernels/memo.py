@@ -12,12 +12,16 @@ successors = step("successors")
 
 
 class Layout(NamedTuple):
+    """The constants that the memoized loop is compiled for."""
+
     key_cells: int
     allocates: bool  # whether the step uses the arena
 
 
 @record
 class Control(Runtime):
+    """Where the memoized loop stands, its orders for one call, and its reports."""
+
     depth: int  # of the current frame
     filled: int  # the entries of the table
     # Orders:

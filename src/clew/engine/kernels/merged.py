@@ -21,6 +21,8 @@ MAX_GAIN = 1 << 50  # which times the size of a thin level still fits a cell
 
 
 class Layout(NamedTuple):
+    """The constants that the merged loop is compiled for."""
+
     key_cells: int
     node_cells: int  # a key, and a weight if the problem has those
     word_cells: int
@@ -29,6 +31,8 @@ class Layout(NamedTuple):
 
 @record
 class Control(Runtime):
+    """Tells one call of the merged loop what to expand or gather, and takes its reports."""
+
     limbs: int  # the cells of a count
     shards: int
     # To expand:

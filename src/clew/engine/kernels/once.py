@@ -12,7 +12,10 @@ moves = step("moves")
 
 
 class Layout(NamedTuple):
-    """A record is a state, the choice that led there, whether it solves, and its parent."""
+    """The constants that the loop is compiled for, most of which lay out a record.
+
+    A record is a state, the choice that led there, whether it solves, and its parent.
+    """
 
     key_cells: int
     record_cells: int
@@ -24,6 +27,8 @@ class Layout(NamedTuple):
 
 @record
 class Control(Runtime):
+    """How full the loop's arrays are, its orders for one call, and its reports."""
+
     entered: int  # the records in `seen`
     expanded: int  # the first so many of those have had their children made
     indexed: int  # and the first so many are in the table or the bitmap

@@ -1,4 +1,4 @@
-"""Writes paths as a pickle, since nothing else makes tuples as fast. `engine.paths` reads them."""
+"""Writes paths for `walkers.paths` as a pickle, since nothing else makes tuples as fast."""
 
 import pickle
 

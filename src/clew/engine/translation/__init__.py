@@ -5,6 +5,7 @@ primitives  how a step talks to its kernel
 forms       which steps suit what `choices` returns
 program     translates those steps until their types settle
 passes      rewrites that know what a node and a frame are
+balancing   a check that `retract` undoes `extend`
 module      a kernel with its steps: all that decides one piece of machine code
 lowering    the steps' calling convention, in LLVM
 """

@@ -132,6 +132,7 @@ class StepLowering(Lowering):
         return self.builder.ctpop(self.builder.zext(self.lane_bits(self.guard), I64))
 
     def op_tally(self, amount: LLVM) -> None:
+        """Add to a counter. Weights go to `low` and `high`, so that their sum fits."""
         (known,) = self.op.args
         if isinstance(known, int):
             return self.add_to(self.op.note, self.builder.mul(self.lanes_on(), I64(known)))

@@ -47,7 +47,7 @@ CHEAP_TEST = 120  # ops
 
 
 class StepTranslator(Translator):
-    """Also knows what the steps ask about their problem."""
+    """A translator that can also answer what the steps ask about their problem."""
 
     library = (*Translator.library, "clew.engine.translation.steps")
     form = Form()

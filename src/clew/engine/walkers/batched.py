@@ -18,9 +18,12 @@ SPARE_BYTES = 1 << 27  # that lanes must leave for the rest of a search
 
 
 class Batched(Compiled):
-    """Lanes keep no paths, so a batch cannot be handed back half done. One that proves too big
+    """Counts depth first down to a cut, and below it in batches of vector lanes.
+
+    Lanes keep no paths, so a batch cannot be handed back half done. One that proves too big
     or faults is undone, and the cut moves down until batches finish. Between batches, what is
-    left is an ordinary task."""
+    left is an ordinary task.
+    """
 
     name = "batched"
 
@@ -54,6 +57,7 @@ class Batched(Compiled):
             self.lane_heap.bytes[: len(codes[0].heap)] = codes[0].heap
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
+        """Count one batch. If that fails, undo it and go a little way depth first."""
         if not self.lane_codes or nodes == 0 or orders.keep:
             return super().advance(nodes, orders, outcome)
         before, batch = self.snapshot(), Outcome(self.name)

@@ -37,7 +37,10 @@ class Recording(Compiled):
 
 
 class CheckedCompiled(Compiled):
-    """Once it is told to search alone, it keeps its heap from the root to the end."""
+    """Checks after each slice that the hooks have restored the heap.
+
+    Once it is told to search alone, it keeps its heap from the root to the end.
+    """
 
     is_at_start = False  # whether its next task comes straight from the root
 
@@ -58,6 +61,7 @@ class CheckedCompiled(Compiled):
     def conclude(
         self, task: Task, outcome: Outcome, orders: Orders, faulted: bool
     ) -> Callable[[], Outcome]:
+        """Look for what hooks left changed, or after a fault, have the task redone."""
         if self.status == Status.UNBALANCED:
             self.build.fallback_reason = UNBALANCED
             outcome.leftover = frozenset(one.label for one in self.leftovers.watched())

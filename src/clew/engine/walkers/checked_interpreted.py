@@ -21,7 +21,10 @@ DRIFT = "the order of its solutions may depend on random numbers, or on a set th
 
 
 class CheckedInterpreter(Interpreter):
-    """`descent` has what the last replay saw at some depths, for comparing on the way back."""
+    """Checks at each hand-over that a replay would reach the same node.
+
+    `descent` has what the last replay saw at some depths, for comparing on the way back.
+    """
 
     proved = False
     space: Workspace
@@ -60,6 +63,7 @@ class CheckedInterpreter(Interpreter):
         self.retreat(depth)
 
     def rest(self, outcome: Outcome) -> Task | None:
+        """What is left, with a witness if it is shared. Back at the root, check the data."""
         rest, is_shared = super().rest(outcome), self.orders.sharing == "attested"
         if outcome.error or outcome.mismatch or (rest and not is_shared):
             return rest

@@ -79,6 +79,7 @@ class Compiled(Walker):
         return self.begin(task, orders)()
 
     def begin(self, task: Task | None, orders: Orders) -> Callable[[], Outcome]:
+        """Run the kernel on a task, and give a function that does what needs Python."""
         build, python = self.build, self.build.python
         if orders.incumbent and not self.widen_for(orders.incumbent.cost):
             build.fallback_reason = f"a cost of {orders.incumbent.cost!r} does not compile"
@@ -195,6 +196,7 @@ class Compiled(Walker):
         self.frames.bytes[: len(root)] = root
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
+        """Make the frames hold a task, and the heap the incumbent."""
         assert task
         self.unloaded: Task | None = task
         handed, self.handed = self.handed, None
@@ -302,6 +304,7 @@ class Compiled(Walker):
         outcome.count += control.low + (control.high << LOW_BITS)
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
+        """Call the kernel once, and read the paths that it has found."""
         keep, before = orders.keep and orders.keep - len(outcome.solutions), outcome.count
         if orders.picks:
             keep = min(max(orders.picks) + 1 - before, FOUND_CELLS)
@@ -341,6 +344,7 @@ class Compiled(Walker):
         return [self.read(self.frames.cells[end - self.choice_cells : end])[0] for end in ends]
 
     def rest(self, outcome: Outcome) -> Task | None:
+        """Read the untried choices out of the frames, as a task."""
         if self.unloaded:
             return self.unloaded
         bottom, retry = self.control.depth, self.control.retry

@@ -27,6 +27,8 @@ class CursorLost(Exception):
 
 @dataclass(eq=False, slots=True)
 class Node:
+    """A node that a cursor has reached, and can come back to."""
+
     parent: Node | None
     rank: int  # its place among the allowed choices of its parent
     depth: int
@@ -69,6 +71,7 @@ class NodeCursor(ABC):
         return child
 
     def stand(self, node: Node) -> None:
+        """Retract and extend until the board stands at a node."""
         trail, ahead = self.trail, []
         while node.parent and (node.depth >= len(trail) or trail[node.depth] is not node):
             ahead.append(node)
@@ -83,7 +86,7 @@ class NodeCursor(ABC):
 
 
 class InterpretedCursor(NodeCursor):
-    """It borrows the problem of a walker that does nothing else."""
+    """Calls the hooks in Python, on the problem of a walker that does nothing else."""
 
     def __init__(self, walker: Interpreter, incumbent: Incumbent | None) -> None:
         self.walker, self.incumbent = walker, incumbent
@@ -120,7 +123,7 @@ class InterpretedCursor(NodeCursor):
 
 
 class CompiledCursor(NodeCursor):
-    """It holds a node as a frame, which it hands to the depth-first kernel as the root's."""
+    """Holds a node as a frame, which it hands to the depth-first kernel as the root's."""
 
     def __init__(self, build: Build, incumbent: Incumbent | None) -> None:
         from clew.engine.walkers.compiled import Compiled
@@ -131,6 +134,7 @@ class CompiledCursor(NodeCursor):
         self.taken: dict[int, bytes] = {}  # the trail's frames, each with the choice taken from it
 
     def root(self) -> Node:
+        """Load the kernel afresh, and list the root's choices."""
         walker, self.trail = self.walker, [root := Node(None, 0, 0)]
         if self.incumbent and not walker.widen_for(self.incumbent.cost):
             raise CursorLost
@@ -151,6 +155,7 @@ class CompiledCursor(NodeCursor):
         return self.check(self.walker.run(nodes, UNLIMITED))
 
     def check(self, status: int) -> int:
+        """Raise if the kernel faulted, and undo any change to the incumbent."""
         walker = self.walker
         if status >= Status.FAULT:
             walker.faults = 0  # so that it never gives up on the build

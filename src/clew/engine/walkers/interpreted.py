@@ -34,7 +34,9 @@ TAKEN = operator.itemgetter(2)
 
 
 class Interpreter(Walker):
-    """`stack[d]` holds the state at depth d, its untried choices, and the choice taken from it.
+    """Walks depth first by calling the hooks in Python, with a stack of its own.
+
+    `stack[d]` holds the state at depth d, its untried choices, and the choice taken from it.
     The node where the walker stands is `state`, with `untried`.
 
     It has its own version of the data in a workspace, or without one just uses the problem.
@@ -161,6 +163,7 @@ class Interpreter(Walker):
             self.stack.pop()
 
     def load(self, task: Task | None, orders: Orders, outcome: Outcome) -> bool:
+        """Replay a task unless the walker stands there already, or for None enter the root."""
         with self.version:
             if self.space:
                 self.space.excuse(orders.scratch, orders.tolerated)
@@ -213,6 +216,7 @@ class Interpreter(Walker):
             outcome.cost = vars(self.problem)["incumbent"]
 
     def fail(self, error: Exception, outcome: Outcome) -> bool:
+        """Put a hook's error in the outcome, with its path, and drop the task."""
         error.add_note(f"clew: raised on the path {describe(self.path() + self.entering)}")
         outcome.error = error
         if self.space:
@@ -233,6 +237,7 @@ class Interpreter(Walker):
         return going and outcome.too_deep is None
 
     def descend(self, budget: int, orders: Orders, outcome: Outcome) -> bool:
+        """The backtracking loop: enter up to `budget` nodes. Return whether to go on."""
         hooks, stack, state, untried = self.hooks, self.stack, self.state, self.untried or NOTHING
         choices, extend, is_solution = hooks.choices, hooks.extend, hooks.is_solution
         allows = hooks.allows if defines(self.problem, "allows") else None

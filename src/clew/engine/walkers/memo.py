@@ -29,7 +29,10 @@ class Fork(NamedTuple):
 
 
 class Memo(ABC):
-    """When memory is full it stops remembering, and so slows down but stays exact."""
+    """Finds the solution of any rank, from remembered counts of those below each state.
+
+    When memory is full it stops remembering, and so slows down but stays exact.
+    """
 
     def __init__(self, mover: MoveGenerator, tick: Tick, max_memory: int) -> None:
         self.mover = mover
@@ -73,11 +76,14 @@ class Memo(ABC):
 
 
 class InterpretedMemo(Memo):
+    """Keeps the counts in a dict, so any hashable state will do."""
+
     def __init__(self, mover: MoveGenerator, tick: Tick, max_memory: int) -> None:
         super().__init__(mover, tick, max_memory)
         self.known: dict[State, int] = {}
 
     def below(self, state: State) -> int:
+        """Count depth first, with a stack in place of recursion."""
         known = self.known
         if state in known:
             return known[state]
@@ -104,7 +110,10 @@ class InterpretedMemo(Memo):
 
 
 class CompiledMemo(Memo):
-    """`total` and `states` come from the merged count, and size the counts and the table."""
+    """Keeps the counts in the hash table of the memoized kernel.
+
+    `total` and `states` come from the merged count, and size the counts and the table.
+    """
 
     def __init__(
         self, keyed: KeyedProgram, total: int, states: int, depth: int, tick: Tick, max_memory: int
@@ -117,6 +126,7 @@ class CompiledMemo(Memo):
         self.allocate()
 
     def allocate(self) -> None:
+        """Make the kernel and its arrays, for the present width and room."""
         from clew.engine.kernels.memo import Control, Layout, memo
         from clew.engine.native import Array
 

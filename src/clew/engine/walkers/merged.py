@@ -29,6 +29,8 @@ class Level:
 
 @dataclass
 class Step:
+    """What came of expanding a level, or a part of one."""
+
     children: Level
     rest: Level | None  # the parents that there was no room to expand
     solutions: int
@@ -36,8 +38,11 @@ class Step:
 
 
 class Merger(ABC):
-    """`levels` holds all that is left, the deepest last. It holds more than one level only when
-    memory is short: then part of a level is followed to the end before the rest is touched."""
+    """Counts solutions a level at a time, adding up the paths that reach equal states.
+
+    `levels` holds all that is left, the deepest last. It holds more than one level only when
+    memory is short: then part of a level is followed to the end before the rest is touched.
+    """
 
     def __init__(self, tick: Tick, max_depth: int, max_memory: Callable[[], int]) -> None:
         self.tick, self.max_depth, self.max_memory = tick, max_depth, max_memory
@@ -50,6 +55,7 @@ class Merger(ABC):
         """Expand a level, or as much of it as makes about `room` bytes of children."""
 
     def advance(self) -> None:
+        """Replace the deepest level by its children, and any parents that must wait."""
         level = self.levels[-1]
         room = (self.max_memory() - sum(held.bytes for held in self.levels)) // 5
         step = self.step(level, room)
@@ -61,7 +67,10 @@ class Merger(ABC):
 
 
 class InterpretedMerger(Merger):
-    """A level is the first `size` of two lists, states and counts, which a step leaves intact."""
+    """Merges states in a dict, so any hashable state will do.
+
+    A level is the first `size` of two lists, states and counts, which a step leaves intact.
+    """
 
     def __init__(self, mover: MoveGenerator, *args: Any) -> None:
         super().__init__(*args)
@@ -71,6 +80,7 @@ class InterpretedMerger(Merger):
         self.levels = [] if self.total else [Level(0, 1, 0, ([root], [1]))]
 
     def step(self, level: Level, room: int) -> Step:
+        """Expand parents from the end of the level, until the children fill the room."""
         (states, counts), left, moves = level.data, level.size, self.mover.moves
         children: dict[State, int] = {}
         each = weight_in_bytes(states[0], counts[0])

@@ -54,11 +54,13 @@ class ThreadBuffers:
         return self.control.placed < self.control.made
 
     def solutions(self) -> int:
+        """The total that the kernel keeps after the sizes of the shards."""
         shards, limbs = self.control.shards, self.control.limbs
         return int.from_bytes(self.sizes.bytes[8 * shards : 8 * (shards + limbs + 3)], "little")
 
 
 def merging_code(keyed: KeyedProgram) -> Code:
+    """The merged kernel around a problem's step."""
     node_cells = keyed.build.cells("node", keyed.formats[0])
     return keyed.prepare(
         merged, Layout(keyed.key_cells, node_cells, keyed.word_cells, keyed.allocates)
@@ -66,14 +68,17 @@ def merging_code(keyed: KeyedProgram) -> Code:
 
 
 class CompiledMerger(Merger):
-    """A level's data is its pieces, and the number of limbs in a count."""
+    """Merges levels in machine code, with large ones shared among threads.
+
+    A level's data is its pieces, and the number of limbs in a count.
+    """
 
     def __init__(self, keyed: KeyedProgram, pool: Executor, workers: int, *args: Any) -> None:
         super().__init__(*args)
         self.keyed, self.pool, self.workers = keyed, pool, workers
         self.code = merging_code(keyed)
         self.key_cells, self.node_cells = keyed.key_cells, self.code.module.layout.node_cells
-        self.all_buffers = [ThreadBuffers(keyed, self.node_cells)]
+        self.threads = [ThreadBuffers(keyed, self.node_cells)]
         self.spare: list[Array] = []
         self.ticked: list[tuple[int, int]] = []  # the nodes and tests of the step under way
         self.fanout = 2.0
@@ -84,7 +89,7 @@ class CompiledMerger(Merger):
         root.cells[self.key_cells] = 1
         self.levels = [Level(0, 1, 0, ([Piece(root, 0, 1)], 1))]
 
-    def each(self, function: Callable[..., Any], calls: Iterable[tuple[Any, ...]]) -> list[Any]:
+    def run_each(self, function: Callable[..., Any], calls: Iterable[tuple[Any, ...]]) -> list[Any]:
         """Make the calls at once, the first in this thread."""
         first, *others = calls
         jobs = [self.pool.submit(function, *more) for more in others]
@@ -97,15 +102,15 @@ class CompiledMerger(Merger):
     def skim(self) -> bool:
         """Pass many thin levels in one call, if the deepest level is thin: a step costs as much
         as thousands of nodes."""
-        level, buffers = self.levels[-1], self.all_buffers[0]
-        control, depth = buffers.control, self.max_depth - level.depth
+        level, thread = self.levels[-1], self.threads[0]
+        control, depth = thread.control, self.max_depth - level.depth
         while depth > 0:
             pieces, limbs = level.data
             cells = self.key_cells + limbs
             capacity = min(THIN, self.max_memory() // (256 * cells * self.thrift))
             if level.size * max(4, 2 * self.fanout) > capacity:
                 break
-            self.prepare(buffers, 1, capacity, limbs)
+            self.prepare(thread, 1, capacity, limbs)
             states, size = Array(capacity * cells), 8 * cells
             parents = b"".join(array.bytes[size * low : size * high] for array, low, high in pieces)
             states.bytes[: len(parents)] = parents
@@ -114,12 +119,7 @@ class CompiledMerger(Merger):
             # A limit loses the work of the call that passes it, so that stays a small share.
             control.level_budget = min(self.nodes // 8, STRIDE // (2 * limbs))
             status = self.code.run(
-                buffers.control,
-                buffers.heap,
-                states,
-                buffers.staged,
-                buffers.sizes,
-                buffers.children,
+                thread.control, thread.heap, states, thread.staged, thread.sizes, thread.children
             )
             self.keyed.check(status)
             if status == Status.OVERFLOW:
@@ -132,23 +132,24 @@ class CompiledMerger(Merger):
                 gain = min(level.gain * control.gain / GAIN_UNIT, 1e30)
                 data = [Piece(states, 0, last)], limbs
                 self.levels[-1] = Level(depth, last, last * size, data, gain)
-                self.total += buffers.solutions()
+                self.total += thread.solutions()
                 self.nodes += control.nodes
                 self.skimmed += control.states - last
                 return True
         return False
 
-    def prepare(self, buffers: ThreadBuffers, shards: int, capacity: int, limbs: int) -> None:
-        """Empty a buffers's shards and its total."""
-        buffers.staged = self.at_least(buffers.staged, shards * capacity * (self.key_cells + limbs))
-        buffers.sizes = self.at_least(buffers.sizes, shards + limbs + 3)
-        buffers.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
-        control = buffers.control
+    def prepare(self, thread: ThreadBuffers, shards: int, capacity: int, limbs: int) -> None:
+        """Empty a thread's shards and its total."""
+        thread.staged = self.at_least(thread.staged, shards * capacity * (self.key_cells + limbs))
+        thread.sizes = self.at_least(thread.sizes, shards + limbs + 3)
+        thread.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
+        control = thread.control
         control.shards, control.capacity = shards, capacity
         control.limbs, control.budget = limbs, STRIDE
         control.gathering = control.max_levels = 0
 
     def step(self, level: Level, room: int) -> Step:
+        """Expand a level, and again with longer counts or less memory if that fails."""
         while True:
             self.ticked = []
             try:
@@ -184,30 +185,29 @@ class CompiledMerger(Merger):
     def expand(self, level: Level, room: int) -> Step:
         """Scatter children and gather them, until the parents or the room run out."""
         pieces, limbs = level.data
-        threads = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
-        self.all_buffers += [
-            ThreadBuffers(self.keyed, self.node_cells)
-            for _ in range(len(self.all_buffers), threads)
+        needed = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
+        self.threads += [
+            ThreadBuffers(self.keyed, self.node_cells) for _ in range(len(self.threads), needed)
         ]
-        all_buffers, record_bytes = self.all_buffers[:threads], 8 * (self.key_cells + limbs)
-        for buffers, share in zip(all_buffers, divide(pieces, threads), strict=True):
-            buffers.todo, buffers.control.made = share, 0
+        threads, record_bytes = self.threads[:needed], 8 * (self.key_cells + limbs)
+        for thread, share in zip(threads, divide(pieces, needed), strict=True):
+            thread.todo, thread.control.made = share, 0
         most = max(SMALLEST_LEVEL, room // record_bytes)
         expected = min(int(level.size * self.fanout), 4 * level.size + SHARD, most)
-        in_order = threads == 1 and expected * record_bytes <= IN_ORDER
-        shards = 1 if in_order else threads * (1 + min(expected // SHARD, MAX_SHARDS) // threads)
+        in_order = needed == 1 and expected * record_bytes <= IN_ORDER
+        shards = 1 if in_order else needed * (1 + min(expected // SHARD, MAX_SHARDS) // needed)
         merged: list[tuple[Array, list[int]]] = []
         size = made = solutions = 0
-        while any(buffers.is_behind() or (buffers.todo and size < most) for buffers in all_buffers):
-            capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * threads) + 64
-            for buffers in all_buffers:
-                self.prepare(buffers, shards, capacity, limbs)
-            self.check(self.each(self.scatter, [(buffers, size < most) for buffers in all_buffers]))
-            solutions += sum(buffers.solutions() for buffers in all_buffers)
-            made += sum(sum(buffers.sizes.cells[:shards]) for buffers in all_buffers)
-            merged = self.gather(all_buffers, merged, shards, capacity, limbs)
+        while any(thread.is_behind() or (thread.todo and size < most) for thread in threads):
+            capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * needed) + 64
+            for thread in threads:
+                self.prepare(thread, shards, capacity, limbs)
+            self.check(self.run_each(self.scatter, [(thread, size < most) for thread in threads]))
+            solutions += sum(thread.solutions() for thread in threads)
+            made += sum(sum(thread.sizes.cells[:shards]) for thread in threads)
+            merged = self.gather(threads, merged, shards, capacity, limbs)
             size = sum(sum(sizes) for _, sizes in merged)
-        left = [piece for buffers in all_buffers for piece in buffers.todo]
+        left = [piece for thread in threads for piece in thread.todo]
         unexpanded = sum(piece.last - piece.first for piece in left)
         self.fanout = made / max(1, level.size - unexpanded)
         data = [Piece(array, 0, sum(sizes)) for array, sizes in merged], limbs
@@ -220,46 +220,41 @@ class CompiledMerger(Merger):
         if Status.OVERFLOW in statuses:
             raise Overflow
 
-    def scatter(self, buffers: ThreadBuffers, go_on: bool) -> int:
+    def scatter(self, thread: ThreadBuffers, go_on: bool) -> int:
         """Stage children until a shard is full. Return a status."""
-        control, status = buffers.control, int(Status.DONE)
-        while buffers.todo and (go_on or buffers.is_behind()):
-            array, first, last = buffers.todo[0]
+        control, status = thread.control, int(Status.DONE)
+        while thread.todo and (go_on or thread.is_behind()):
+            array, first, last = thread.todo[0]
             control.first, control.last = first, last if go_on else first
             status = self.code.run(
-                buffers.control,
-                buffers.heap,
-                array,
-                buffers.staged,
-                buffers.sizes,
-                buffers.children,
+                thread.control, thread.heap, array, thread.staged, thread.sizes, thread.children
             )
             if status:
                 break
             first = control.first
-            buffers.todo[:1] = (
-                [Piece(array, first, last)] if first < last or buffers.is_behind() else []
+            thread.todo[:1] = (
+                [Piece(array, first, last)] if first < last or thread.is_behind() else []
             )
             self.ticked.append((control.nodes, control.tests))
             self.tick(control.nodes, control.tests)
-            if buffers.is_behind():
+            if thread.is_behind():
                 break
         return status
 
     def gather(
         self,
-        all_buffers: list[ThreadBuffers],
+        threads: list[ThreadBuffers],
         merged: list[tuple[Array, list[int]]],
         shards: int,
         capacity: int,
         limbs: int,
     ) -> list[tuple[Array, list[int]]]:
-        """Merge the staged records with those merged before: an array of shards for each buffers."""
+        """Merge the staged records with the earlier ones, into one array for each thread."""
         stride = 8 * (self.key_cells + limbs)
         runs = [
             [
-                (buffers.staged.start + shard * capacity * stride, buffers.sizes.cells[shard])
-                for buffers in all_buffers
+                (thread.staged.start + shard * capacity * stride, thread.sizes.cells[shard])
+                for thread in threads
             ]
             for shard in range(shards)
         ]
@@ -272,29 +267,27 @@ class CompiledMerger(Merger):
             runs[shard].append(run)
         sources = Array.of([number for shard in runs for run in shard for number in run])
         loads = [sum(size for _, size in shard) for shard in runs]
-        spans = list(
-            pairwise(shards * part // len(all_buffers) for part in range(len(all_buffers) + 1))
-        )
-        outs = [self.blank(sum(loads[first:last]) * stride // 8) for first, last in spans]
-        for buffers in all_buffers:  # here, so that no thread is at work when a mapping fails
-            buffers.table = self.at_least(buffers.table, 4 * max(loads) + 16, dense=True)
+        spans = list(pairwise(shards * part // len(threads) for part in range(len(threads) + 1)))
+        outs = [self.take_array(sum(loads[first:last]) * stride // 8) for first, last in spans]
+        for thread in threads:  # here, so that no thread is at work when a mapping fails
+            thread.table = self.at_least(thread.table, 4 * max(loads) + 16, dense=True)
 
-        def merge(buffers: ThreadBuffers, span: tuple[int, int], out: Array) -> int:
-            control = buffers.control
+        def merge(thread: ThreadBuffers, span: tuple[int, int], out: Array) -> int:
+            control = thread.control
             control.first_shard, control.last_shard = span
             control.gathering, control.runs = True, len(runs[0])
             return self.code.run(
-                buffers.control, buffers.heap, sources, out, buffers.sizes, buffers.table
+                thread.control, thread.heap, sources, out, thread.sizes, thread.table
             )
 
-        self.check(self.each(merge, zip(all_buffers, spans, outs, strict=True)))
+        self.check(self.run_each(merge, zip(threads, spans, outs, strict=True)))
         self.spare += [array for array, _ in merged]
         return [
-            (out, buffers.sizes.cells[first:last].tolist())
-            for buffers, (first, last), out in zip(all_buffers, spans, outs, strict=True)
+            (out, thread.sizes.cells[first:last].tolist())
+            for thread, (first, last), out in zip(threads, spans, outs, strict=True)
         ]
 
-    def blank(self, cells: int) -> Array:
+    def take_array(self, cells: int) -> Array:
         """An array of at least so many cells, used before if possible."""
         while self.spare:
             array = self.spare.pop(0)
@@ -309,8 +302,8 @@ class CompiledMerger(Merger):
         """After a mapping has failed: first leave arrays no room to grow, then split levels."""
         self.thrift *= 2 if self.slack == 1 else 1
         self.slack, self.spare = 1, []
-        for buffers in self.all_buffers:
-            buffers.staged, buffers.table = Array(0), Array(0)
+        for thread in self.threads:
+            thread.staged, thread.table = Array(0), Array(0)
 
 
 def divide(pieces: list[Piece], parts: int) -> list[list[Piece]]:

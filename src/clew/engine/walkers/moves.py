@@ -48,6 +48,7 @@ class MoveGenerator:
         self.trying: Path = ()
 
     def moves(self, state: State) -> Iterator[Move]:
+        """Each allowed choice with its child. It is retracted when the next is asked for."""
         problem, (filters, weighted, retracts) = self.problem, self.hooks
         self.trying = ()
         for choice in list(problem.choices(state)):
@@ -61,6 +62,7 @@ class MoveGenerator:
                     problem.retract(state, choice)
 
     def report(self, tick: Tick) -> None:
+        """Pass the nodes and tests to a tick, and count again from zero."""
         nodes, tests, self.nodes, self.tests = self.nodes, self.tests, 0, 0
         tick(nodes, tests)
 

@@ -42,8 +42,11 @@ def once_code(keyed: KeyedProgram, shortest: bool) -> Code:
 
 
 class Visitor:
-    """Between strides, the search is the records of `seen`, of which some are expanded, and
-    those of `waiting`. The table and the bitmap only index `seen`."""
+    """Runs the kernel that enters each state once, and grows its arrays.
+
+    Between strides, the search is the records of `seen`, of which some are expanded, and
+    those of `waiting`. The table and the bitmap only index `seen`.
+    """
 
     def __init__(self, keyed: KeyedProgram, shortest: bool, max_memory: int) -> None:
         self.keyed, self.max_memory, self.format = keyed, max_memory, keyed.formats[0]
@@ -81,6 +84,7 @@ class Visitor:
         self.table, self.marks = Array(slots), Array(bits // 64)
 
     def make_room(self, stride: int) -> None:
+        """Grow the table and the arrays for one more stride, or stop at `max_memory`."""
         control, cells = self.control, self.record_cells
         if 2 * control.filled >= control.slots - 1:
             self.index(2 * control.slots)
@@ -95,6 +99,7 @@ class Visitor:
         self.waiting.reserve((waiting + stride + self.keyed.room + 1) * cells)
 
     def path(self) -> Path | None:
+        """The choices that lead to the solution, or None if none was found."""
         keyed, control, cells = self.keyed, self.control, self.record_cells
         if not control.length:
             return None

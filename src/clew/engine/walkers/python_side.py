@@ -19,7 +19,10 @@ RETRACE_SECONDS = 10.0
 
 
 class PythonSide:
-    """The threads of one build share it, and have it run by the thread that asked for the work."""
+    """The interpreter behind a build, for whatever machine code cannot do.
+
+    The threads of one build share it, and have it run by the thread that asked for the work.
+    """
 
     def __init__(self, problem: Problem, space: Workspace, program: Program) -> None:
         self.problem, self.space, self.program = problem, space, program

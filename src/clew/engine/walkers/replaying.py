@@ -105,6 +105,7 @@ def menu_digest(space: Workspace, choices: list[Choice]) -> str:
 
 
 def checked_depths(length: int) -> set[int]:
+    """The depths at which a path is compared with its replay: all, unless it is deep."""
     return {0, *range(length, 0, -1 - (length + 1) // MOST_DEPTHS)}
 
 
@@ -119,6 +120,7 @@ def witness(space: Workspace, states: list[State]) -> Witness:
 
 
 def compare(theirs: Witness, ours: Witness, path: Path) -> None:
+    """Raise `Mismatch` where two witnesses differ."""
     for label in sorted(theirs | ours):
         one, other = theirs.get(label, ""), ours.get(label, "")
         if one != other and None not in (one, other):

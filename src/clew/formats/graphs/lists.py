@@ -43,6 +43,8 @@ PLAINLY = "give --format edges or --format adjacency"
 
 
 class Row(NamedTuple):
+    """The vertex names on one line of a file, and how they were laid out."""
+
     line: int
     names: list[str]
     pointed: bool  # a colon or an arrow follows the first name

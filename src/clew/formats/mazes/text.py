@@ -22,6 +22,8 @@ RULE = re.compile(r"\s*[=~]{3,}\s*")
 
 
 class Line(NamedTuple):
+    """A line of the file, with its number for error messages."""
+
     number: int
     text: str
 

@@ -47,6 +47,7 @@ class BundlingSweep(Sweep, Trusted):
         return position
 
     def below(self, position: Position) -> list[int]:
+        """The places in `endings` of the solutions below a position."""
         if position[0] == len(self.steps):
             return [0] * Sweep.is_solution(self, position)
         if (places := self.known.get(position)) is None:

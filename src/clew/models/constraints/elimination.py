@@ -38,6 +38,7 @@ def is_modest(equation: Equation) -> bool:
 
 
 def cancel(one: Equation, other: Equation, place: int) -> Equation:
+    """The combination of two equations that lacks one variable, in lowest terms."""
     mixed = {
         at: one.get(at, 0) * other[place] - other.get(at, 0) * one[place] for at in one | other
     }

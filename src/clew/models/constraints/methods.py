@@ -25,6 +25,7 @@ class Methods:
         self.model = model
 
     def rows(self) -> list[Method]:
+        """Each way to search the model, with the verbs that it serves and when it is chosen."""
         return [
             Method(
                 "in the order given",
@@ -106,6 +107,7 @@ class Methods:
         return plan.sweep(plan.parts, cls, insist) or Impossible()
 
     def minimizing(self, separately: bool) -> Problem:
+        """Branch and bound; if `separately`, after fixing each part at its cheapest."""
         from clew.models.constraints.minimizing import LeastScaled, LeastSum, LeastValue
         from clew.models.constraints.separating import fix_cheapest
 

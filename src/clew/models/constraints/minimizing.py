@@ -21,7 +21,10 @@ from clew.problem import Trusted
 
 
 class LeastSum(Propagation, Trusted):
-    """The bound takes the cheaper end of each domain, and the search tries that end first."""
+    """Minimizes a sum of whole numbers.
+
+    The bound takes the cheaper end of each domain, and the search tries that end first.
+    """
 
     def __init__(
         self, model: AsWritten, domains: list[list[int]], parts: list[Part], objective: Objective

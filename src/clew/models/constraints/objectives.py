@@ -17,6 +17,8 @@ from clew.problem import Shared
 
 @dataclass
 class Objective(Shared):
+    """A cost, as a function of some variables."""
+
     scope: Scope
     cost: Callable[..., Any]  # of the scope's values
     factors: tuple[int, ...] | None = None  # if it is a sum of whole numbers
@@ -35,6 +37,7 @@ def total(factors: tuple[Any, ...], *values: Any) -> Any:
 
 
 def of_terms(terms: Terms) -> Objective:
+    """The objective for a sum, searched in ints where that is exact and pays."""
     scope, cost = terms.scope, partial(total, terms.factors)
     if terms.is_whole:
         return Objective(scope, cost, terms.factors)

@@ -17,7 +17,10 @@ MAX_TABLE, MAX_TABLES = 200_000, 1_000_000  # calls to tabulate one predicate, a
 
 
 class Plan:
-    """`domains` are what the rules on one variable leave, and `parts` hold the other rules."""
+    """A model cut into independent parts, from which each formulation is made.
+
+    `domains` are what the rules on one variable leave, and `parts` hold the other rules.
+    """
 
     def __init__(self, model: AsWritten) -> None:
         self.model = copy.copy(model)  # later constraints must not change a search under way
@@ -68,6 +71,7 @@ class Plan:
         return self.orders[key]
 
     def sweep(self, parts: list[Part], cls: type[Sweep], insist: bool = False) -> Sweep | None:
+        """A sweep over some parts, or None if they are too wide or the model is impossible."""
         order: list[int] = []
         for part in parts:
             if self.impossible or (own := self.order(part, insist)) is None:

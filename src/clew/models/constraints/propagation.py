@@ -35,7 +35,10 @@ def by_degree(variables: Iterable[int], rules: list[Rule]) -> list[int]:
 
 
 class Propagation(Formulation, Trusted):
-    """The variables in `leading` are assigned before the others, and one part before the next."""
+    """Backtracking that narrows the other domains after each choice.
+
+    The variables in `leading` are assigned before the others, and one part before the next.
+    """
 
     def __init__(
         self,
@@ -186,6 +189,7 @@ class Projection(Propagation, Trusted):
         )
 
     def judged(self, position: Position) -> Position:
+        """The position, after some steps of the search for values of the hidden variables."""
         (variable, height, size), store, depth = position, self.store, 0
         steps = max(FAILED - variable, 0)
         limit = steps + STEPS + steps // 1024  # so that no chain is very deep

@@ -111,6 +111,7 @@ class Sums:
         self.unsorted = table(int(v in unsorted) for rule in rules for v in rule.scope)  # by term
 
     def revise(self, store: Store, rule: int) -> bool:
+        """Remove the values that put a sum out of range. Return False if it cannot hold."""
         terms, least, most = range(self.first_term[rule], self.first_term[rule + 1]), 0, 0
         for term in terms:
             first, last = store.ends(self.variables[term])
@@ -167,6 +168,7 @@ class Tables:
         self.supported = table(room=words)
 
     def revise(self, store: Store, rule: int) -> bool:
+        """Drop impossible rows, and values that no row has. Return whether a row is left."""
         scope = range(self.first_variable[rule], self.first_variable[rule + 1])
         at = start = self.first_row[rule]
         stop = start + store.cells[self.counts[rule]]

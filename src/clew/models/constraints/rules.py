@@ -18,6 +18,8 @@ Row = tuple[int, ...]  # a literal for each variable of a scope
 
 @dataclass(eq=False)
 class Rule(Shared, ABC):
+    """A constraint on the variables in `scope`."""
+
     variables: Variables
     scope: Scope
 
@@ -39,6 +41,8 @@ class Rule(Shared, ABC):
 
 @dataclass(eq=False)
 class Predicate(Rule):
+    """A function that must be true of the variables' values."""
+
     test: Callable[..., Any]
 
     def holds(self, row: Sequence[int]) -> bool:
@@ -65,6 +69,8 @@ class Predicate(Rule):
 
 @dataclass(eq=False)
 class Table(Rule):
+    """Lists the combinations that are allowed."""
+
     rows: set[Row]
 
     def holds(self, row: Sequence[int]) -> bool:
@@ -90,6 +96,8 @@ class Index(NamedTuple):
 
 @dataclass(eq=False)
 class AllDifferent(Rule):
+    """No two of the variables may have equal values."""
+
     kinds: dict[int, int]  # of each literal; the same for equal values
 
     def holds(self, row: Sequence[int]) -> bool:
@@ -132,6 +140,7 @@ def all_different(variables: Variables, scope: Scope) -> Rule:
 
 
 def table(variables: Variables, scope: Scope, rows: Iterable[Iterable[Any]]) -> Rule:
+    """A table from rows of values, leaving out those that the domains cannot supply."""
     kinds = Kinds()
     columns: list[dict[int, list[int]]] = [{} for _ in scope]
     for column, variable in zip(columns, scope, strict=True):

@@ -12,9 +12,12 @@ FULL = (1 << WORD) - 1
 
 
 class Store:
-    """`cells` has a flag for each variable, 1 until it is assigned; then its window, the start and
+    """The values that each variable may still take, as the search goes on.
+
+    `cells` has a flag for each variable, 1 until it is assigned; then its window, the start and
     stop of the words that still count; then those words; then `spare` numbers for the rules' own
-    use. Every change to it goes on the trail."""
+    use. Every change to it goes on the trail.
+    """
 
     def __init__(
         self, variables: Variables, domains: list[list[int]], spare: list[int], changes: int

@@ -39,6 +39,8 @@ class Term(NamedTuple):
 
 
 class Check(NamedTuple):
+    """A rule that is tested at one step, with the verdicts that it has given."""
+
     rule: Rule | Term | Index
     others: Picker
     place: int
@@ -48,6 +50,8 @@ class Check(NamedTuple):
 
 @dataclass
 class Step:
+    """One variable's turn: which values pass, and what is remembered afterward."""
+
     literals: list[int]
     checks: list[Check] = field(default_factory=list)
     sums: list[tuple[Picker, dict[int, int]]] = field(default_factory=list)
@@ -56,6 +60,7 @@ class Step:
     has_raised: bool = False
 
     def sift(self, memory: Memory) -> Sifted:
+        """The literals that pass every check, given what is remembered."""
         found = self.literals, False
         for rule, others, place, key, known in self.checks:
             if (sifted := known.get(seen := key(memory))) is None:
@@ -68,6 +73,7 @@ class Step:
         return found
 
     def doubt(self, memory: Memory, literal: int) -> tuple[Rule, Row] | None:
+        """A rule that raises on this literal, with its row, if there is one."""
         for rule, others, place, _, _ in self.checks:
             row = (*others(memory)[:place], literal, *others(memory)[place:])
             if isinstance(rule, Rule) and rule.verdict(row) is None:
@@ -76,10 +82,12 @@ class Step:
 
 
 class SharedList(Shared, list[T]):
-    pass
+    """A list that a search need not save and restore."""
 
 
 class Sweep(Formulation, Trusted):
+    """Assigns one variable at each depth, in states that hold only what later rules need."""
+
     merge = True
     runs = "interpreted"
 
@@ -132,6 +140,7 @@ def picker(places: list[int]) -> Picker:
 
 
 def lay_out(domains: list[list[int]], order: list[int], rules: list[Rule]) -> list[Step]:
+    """A step for each variable, with each rule tested as early as it can be."""
     depths = {variable: depth for depth, variable in enumerate(order)}
     due: list[list[Rule | Term]] = [[] for _ in order]
     last_use: dict[Hashable, int] = dict(depths.items())
@@ -175,6 +184,7 @@ def in_pairs(rules: list[Rule]) -> list[Rule]:
 
 
 def terms(rule: Linear, domains: list[list[int]], depths: dict[int, int]) -> list[tuple[int, Term]]:
+    """Each variable's share of a sum, in a range that lets the later ones finish it."""
     backward = sorted(zip(rule.scope, rule.factors, strict=True), key=lambda t: -depths[t[0]])
     amounts = [
         {x: factor * n for x, n in zip(domains[v], rule.numbers_of(domains[v]), strict=True)}

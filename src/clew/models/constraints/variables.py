@@ -33,6 +33,8 @@ class Kinds:
 
 
 class Variables(Shared):
+    """A model's variables and their values, numbered so that a search handles only ints."""
+
     def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
         if not isinstance(domains, Mapping):
             raise InputError("the domains must be a dict from each variable's name to its values")
@@ -104,6 +106,7 @@ class Variables(Shared):
     def bind_by_name(
         self, function: Callable[..., Any], title: str, signature: inspect.Signature | None
     ) -> tuple[Scope, Callable[..., Any]]:
+        """As `bind`, where the function's parameters name its variables."""
         advice = "list its variables, which it then receives in that order"
         parameters = list(signature.parameters.values()) if signature else []
         if not signature or any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
@@ -139,6 +142,7 @@ def ordered(things: Iterable[Any]) -> Iterable[Any]:
 
 
 def distinct(name: Any, domain: Iterable[Any], room: int) -> list[Any]:
+    """A domain's values without repeats. Raises if it has more than `room`."""
     if not isinstance(domain, Iterable):
         raise InputError(f"the domain of {name!r} must be a collection of values, not {domain!r}")
     domain = domain.tolist() if hasattr(domain, "tolist") else domain

@@ -25,6 +25,8 @@ MAX_CELLS = 1 << 21
 
 
 class Position(NamedTuple):
+    """A node: the items still to cover, and the blocks of options still possible."""
+
     item: int  # to branch on
     open: int  # how many of `items` are not covered
     first: int  # of its blocks
@@ -53,6 +55,8 @@ def suits_bitsets(incidence: Incidence) -> bool:
 
 
 class Bitsets(Formulation, Trusted):
+    """Algorithm X, with the options that are still possible as masks of bits."""
+
     def __init__(self, model: AlgorithmX) -> None:
         super().__init__(model)
         incidence = model.incidence
@@ -94,6 +98,7 @@ class Bitsets(Formulation, Trusted):
         return position.open == 0
 
     def extend(self, position: Position, option: int) -> Position:
+        """Cover an option's items, drop the options that clash, and pick the next item."""
         _, open, before, first, free, stride = position
         cells, keys, blocks, live = self.cells, self.keys, self.blocks, self.live
         entry, stop = self.first_entry[option], self.first_entry[option + 1]

@@ -9,6 +9,8 @@ ADVICE = "give the option as a dict from items to colors, or declare this item"
 
 
 class ColorReader:
+    """Splits "x:red" into a secondary item and its color, unless that is ambiguous."""
+
     def __init__(self, secondary: list[Hashable], options: list[Any]) -> None:
         self.names = {item for item in secondary if isinstance(item, str)}
         self.lookalikes = {str(item) for item in secondary if not isinstance(item, str)}

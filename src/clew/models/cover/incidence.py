@@ -15,7 +15,7 @@ Option = Iterable[Hashable]  # or a dict from items to colors
 
 
 class OptionError(InputError):
-    """A reader can name the line of the option at this `position`."""
+    """A mistake in one option, whose `position` lets a file's reader name the line."""
 
     def __init__(self, position: int, name: object, cause: str) -> None:
         super().__init__(position, name, cause)
@@ -26,8 +26,11 @@ class OptionError(InputError):
 
 
 class Incidence(Shared):
-    """The primary items are numbered first. `entries[option]` maps each of an option's items to
-    its color, which is 0 for none."""
+    """Which items each option has, with both as numbers.
+
+    The primary items are numbered first. `entries[option]` maps each of an option's items to
+    its color, which is 0 for none.
+    """
 
     def __init__(
         self,
@@ -95,6 +98,8 @@ class Incidence(Shared):
         return [names[option] for option in sorted(path) if option < len(names)]
 
     def numbered(self, position: int, option: Any) -> dict[int, int]:
+        """An option as a dict from its items' numbers to its colors' numbers."""
+
         def error(cause: str) -> OptionError:
             return OptionError(position, self.names[position], cause)
 
@@ -153,6 +158,7 @@ class Reordered(Incidence):
 
 
 def bounds(item: Hashable, times: Any) -> tuple[int, int]:
+    """The least and the most times that an item may be covered."""
     if isinstance(times, range) and times.step == 1:
         times = times.start, times.stop - 1
     try:

@@ -16,7 +16,10 @@ Position = tuple[int, int, int, int]
 
 
 class Links(Formulation, Trusted):
-    """Each item heads a ring of nodes, one for each of its options that is still possible."""
+    """Algorithm X on doubly linked lists, which it changes in place.
+
+    Each item heads a ring of nodes, one for each of its options that is still possible.
+    """
 
     def __init__(self, model: AlgorithmX) -> None:
         super().__init__(model)
@@ -86,6 +89,7 @@ class Links(Formulation, Trusted):
         self.best[item // GROUP] = 0
 
     def use(self, item: int, color: int) -> None:
+        """Cover an item once. If it is then full, hide its options that do not share the color."""
         self.change_room(item, -1)
         node = self.down[item] if self.room[item] == 0 else item
         while node != item:

@@ -15,6 +15,8 @@ Decided = tuple[int, int]  # how many options, and a mask of those that were tak
 
 
 class Position(NamedTuple):
+    """A node: the options that are left, and how often each item is covered."""
+
     options: tuple[int, ...]  # that are still possible
     uses: tuple[int, ...]  # of each primary item
     path: Path
@@ -45,6 +47,7 @@ class AlgorithmX(Problem):
         return [option for option in options if item in entries[option]] + enough
 
     def extend(self, position: Position, choice: int) -> Position:
+        """Take an option or close the item, and drop the options that this rules out."""
         options, uses, path = position
         item, entries, most = self.item(position), self.incidence.entries, self.incidence.most
         # The item's earlier options have had their turn.
@@ -105,6 +108,7 @@ class Subsets(Problem):
         return tuple(option for option, take in zip(self.options, path, strict=False) if take)
 
     def is_solution(self, state: Decided) -> bool:
+        """Whether every option is decided, and those taken make an exact cover."""
         (decided, taken), incidence = state, self.model.incidence
         if decided < len(self.options) or taken.bit_count() > sum(incidence.most):
             return False

@@ -21,12 +21,16 @@ from clew.compiler.records import Record, record
 
 
 class Layout(NamedTuple):
+    """The constants that the kernel is compiled for."""
+
     n: int
     room: int  # the cells of one list of halves
 
 
 @record
 class Control(Record):
+    """Tells the kernel which part of the count to do."""
+
     filling: int  # whether to fill the tables of bands, which must be done once
     middle: int  # the middle queen's column, on an odd board
     first: int  # the top half's first set of columns

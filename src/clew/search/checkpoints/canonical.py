@@ -16,6 +16,8 @@ MOST_TRIALS = 30_000  # tied nodes to try, times the size of their component
 
 
 class Node(NamedTuple):
+    """One object as text, with the numbers of the nodes that it refers to."""
+
     text: str
     links: list[int]
     ordered: bool = True
@@ -26,7 +28,10 @@ def digest(text: str) -> str:
 
 
 class Numbering:
-    """`order` lists the nodes, from the root at 0. If `arbitrary`, another process may differ."""
+    """Puts a graph's nodes in an order that depends only on its shape.
+
+    `order` lists the nodes, from the root at 0. If `arbitrary`, another process may differ.
+    """
 
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes, self.arbitrary = nodes, False

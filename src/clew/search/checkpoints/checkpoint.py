@@ -42,6 +42,8 @@ TOTALS = "solutions", "nodes", "tests"
 
 
 class SavedBest(NamedTuple):
+    """The best solution so far, as a checkpoint holds it."""
+
     path: Path
     cost: str
     position: int  # how many tasks come before it
@@ -69,6 +71,7 @@ class Merging:
 
 @contextmanager
 def opened(file: str | os.PathLike[str], problem: Problem, verb: str) -> Iterator[Checkpoint]:
+    """A checkpoint that is saved however the block ends, even by SIGTERM."""
     with ExitStack() as stack:
         stack.enter_context(terminating_gently())
         checkpoint = Checkpoint(stack.enter_context(Store(file)), problem, verb)
@@ -77,8 +80,11 @@ def opened(file: str | os.PathLike[str], problem: Problem, verb: str) -> Iterato
 
 
 class Checkpoint:
-    """A run is one search, or one for each factor, after any that its preparation needs. `entry`
-    is the record of the present one."""
+    """Takes notes of where a run stands, saves them, and gives them back to resume it.
+
+    A run is one search, or one for each factor, after any that its preparation needs. `entry`
+    is the record of the present one.
+    """
 
     def __init__(self, store: Store, problem: Problem, verb: str) -> None:
         self.store, self.problem = store, problem
@@ -190,6 +196,7 @@ class Checkpoint:
         return found
 
     def new_entry(self, problem: Problem) -> Record:
+        """The record of a search that has not begun."""
         if not (prints.is_ours(self.problem) or trusted(problem)):
             rehearse(problem)
         found = self.fingerprint(problem, None)
@@ -199,6 +206,7 @@ class Checkpoint:
         return entry | {"seconds": 0.0, "share": None, "eta": None} | self.encoded(self.standing)
 
     def recognize(self, asked: Problem, usual: Problem) -> Problem:
+        """The formulation that the saved search was begun in. Raises if there is none."""
         with self.store.distrusting():
             saved, name = dict(self.entry["fingerprint"]), self.entry["formulation"]
             if not (self.entry["merging"] or self.entry.get("visited")):
@@ -229,6 +237,7 @@ class Checkpoint:
                 pass
 
     def decoded(self, entry: Record) -> Standing:
+        """The totals, tasks and best solution in a saved record."""
         decode = self.codec.decode
         tasks = [
             task
@@ -251,6 +260,7 @@ class Checkpoint:
         self.resumed = self.stats_of(under_way(self.entry)).nodes
 
     def note(self, tasks: list[Task | None], best: tuple[Path, str, int] | None = None) -> None:
+        """Note the tasks that are left and the best so far, for the next save."""
         self.question.admit(self.question.watch.parts)
         self.standing = Standing(replace(self.stats), tasks, best and SavedBest(*best))
         self.changed = self.noted = True
@@ -302,6 +312,7 @@ class Checkpoint:
             self.save()
 
     def save(self) -> None:
+        """Write the latest notes, and from the time that took, set the pause until the next."""
         with self.lock:
             if self.closed or not self.changed:
                 return
@@ -336,6 +347,8 @@ class Checkpoint:
             }
 
     def encoded(self, standing: Standing) -> Record:
+        """The totals, tasks and best solution as JSON data."""
+
         def values(choices: Any) -> Any:
             return self.codec.encode(tuple(choices))
 

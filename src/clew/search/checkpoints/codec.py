@@ -31,7 +31,8 @@ def is_record(cls: type) -> bool:
 
 
 class Codec:
-    """
+    """Turns values into JSON data, and back into values of the same types.
+
     >>> Codec().encode((1, "a", [2**60], frozenset({0.5})))
     [1, 'a', {'list': [{'int': '0x1000000000000000'}]}, {'frozenset': [{'float': '0.5'}]}]
     """
@@ -49,6 +50,7 @@ class Codec:
         return cls.__name__
 
     def encode(self, value: Any) -> Any:
+        """A value as JSON data, tagged with its type where JSON has none. Raises `NotData`."""
         cls = type(value)
         if cls is int:
             return value if -SAFE_INT < value < SAFE_INT else {"int": hex(value)}
@@ -87,6 +89,7 @@ class Codec:
         )
 
     def decode(self, data: Any) -> Any:
+        """The value that `encode` was given."""
         if type(data) is list:
             return tuple(map(self.decode, data))
         if type(data) is not dict:

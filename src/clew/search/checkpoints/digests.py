@@ -64,7 +64,9 @@ def hint(member: Any) -> str:
 
 
 class Digester:
-    """`home` is the problem, whose parts have digests of their own.
+    """Digests a value with all the user's code and data that it leads to.
+
+    `home` is the problem, whose parts have digests of their own.
 
     A value is read as a graph, with a node for each object that can be shared. Nothing is known by
     its type alone unless it is a tool: what cannot be seen into raises `Opaque`.
@@ -337,6 +339,7 @@ class Digester:
             raise Opaque(f"a {cls.__name__}, which cannot be compared ({error})") from error
 
     def looked_into(self, value: Any) -> Any:
+        """An object's fields or items, or failing those, what pickle would save."""
         cls = type(value)
         if view := contents.VIEWS.get(full_name(cls)):
             self.subtle = True
@@ -363,6 +366,7 @@ class Digester:
         return Items((places, keywords))
 
     def surroundings(self, function: FunctionType) -> Any:
+        """The globals, closure, modules and defaults that a function uses, by name."""
         names = {name for code in codes(function.__code__) for name in code.co_names}
         self.names |= names
         seen = sources.globals_of(function)

@@ -68,6 +68,7 @@ def survey_of(problem: Problem, codec: Codec, priced: bool, old: bool = False) -
 
 
 def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
+    """The value of each of a problem's cached properties, leaving the problem as it was."""
     names = [
         name
         for name in dir(type(problem))

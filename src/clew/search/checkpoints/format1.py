@@ -28,6 +28,8 @@ def was_installed(module: str) -> bool:
 
 
 class OldDigester(Digester):
+    """Digests values exactly as format 1 did, so that its files can be recognized."""
+
     exact = False
 
     def is_users(self, thing: Any) -> bool:
@@ -46,6 +48,7 @@ class OldDigester(Digester):
         return self.with_code(data, [code for _, code in self.code]) or {"data": data}
 
     def text(self, value: Any, follow: bool = True) -> str:
+        """A value as text. Other objects go by number, or without `follow`, by name."""
         if isinstance(value, Enum):
             self.classes.add(type(value))
             name = f"{type(value).__name__}:{self.text(value.value, follow)}"

@@ -70,6 +70,7 @@ def pairs_of(merger: Any, level: Level) -> Iterator[tuple[State, int]]:
 
 
 def read_pairs(chunk: bytes, layout: Layout, codec: Codec) -> Iterable[tuple[State, int]]:
+    """The states in a chunk, each with its count."""
     if not layout:
         return codec.decode(json.loads(chunk))  # type: ignore[no-any-return]
     at = 0
@@ -92,6 +93,7 @@ def read_pairs(chunk: bytes, layout: Layout, codec: Codec) -> Iterable[tuple[Sta
 
 
 def unpack(merger: Any, saved: dict[str, Any], chunks: Iterator[bytes], codec: Codec) -> Level:
+    """A saved level, in the form that this merger keeps."""
     layout, level = saved["layout"], Level(saved["depth"], saved["size"], 0, None, saved["gain"])
     if isinstance(merger, InterpretedMerger):
         pairs = [pair for chunk in chunks for pair in read_pairs(chunk, layout, codec)]

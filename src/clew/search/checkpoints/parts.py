@@ -40,7 +40,10 @@ MOST_PIECES, MOST_ENTRIES = 50, 1000
 
 
 class Parts:
-    """Unless it is `priced`, as for `best`, costs matter only if other hooks use them."""
+    """The digests of a problem's fields, hooks and variables, each under its own name.
+
+    Unless it is `priced`, as for `best`, costs matter only if other hooks use them.
+    """
 
     def __init__(
         self, problem: object, cached: Iterable[tuple[str, Any]], priced: bool, old: bool
@@ -68,6 +71,7 @@ class Parts:
         self.parts = {LIBRARY + name: {"data": version} for name, version in libraries} | self.parts
 
     def add(self, name: str, value: Any, whole: bool = True) -> None:
+        """Digest one part, or raise `InputError` if it cannot be seen into."""
         digester = self.digester
         try:
             self.parts[name] = digester(value)
@@ -213,6 +217,7 @@ def is_data(item: Any) -> bool:
 
 
 def children(value: Any) -> dict[Any, Any]:
+    """The pieces of a small container or object, by key, for digests of their own."""
     if isinstance(value, dict | list | tuple) and len(value) > MOST_PIECES:
         return {}
     if isinstance(value, dict):

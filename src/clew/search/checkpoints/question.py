@@ -16,7 +16,10 @@ from clew.search.checkpoints.store import Record, Store
 
 
 class Question:
-    """`parts` is the fingerprint to save. No work may be saved before its files are admitted."""
+    """Refuses a checkpoint that was begun for another problem.
+
+    `parts` is the fingerprint to save. No work may be saved before its files are admitted.
+    """
 
     def __init__(
         self, store: Store, problem: Problem, codec: Codec, saved: Record | None, priced: bool
@@ -111,6 +114,7 @@ class Question:
         self.parts = {n: part for n, part in kept.items() if after[n].items() <= part.items()}
 
     def admit(self, files: prints.Fingerprint) -> None:
+        """Add the inputs that hooks have read, and raise if one is not as it was saved."""
         if files.keys() - self.parts.keys() and self.unchecked:
             present = caches(self.afresh())
             self.compare({name: present[name] for name in self.unchecked & present.keys()})

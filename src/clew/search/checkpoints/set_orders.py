@@ -101,6 +101,8 @@ def fits_a_set(items: tuple[Any, ...]) -> bool:
 
 
 class SetOrders:
+    """Judges whether sequences are in a set's order, by their hashes and the user's code."""
+
     def __init__(self, problem: object) -> None:
         self.problem, self.home = problem, package(type(problem))
 
@@ -120,6 +122,7 @@ class SetOrders:
         return ", ".join(ascii([*each]) for each in found)[:1000]
 
     def is_suspect(self, group: list[Any]) -> bool:
+        """Whether these sequences look too much like sets for that to be chance."""
         longest = sorted(group, key=len, reverse=True)[:SAMPLE]
         distinct: dict[tuple[Any, ...], float | None] = {}
         for sequence in longest:

@@ -33,6 +33,8 @@ MEANINGS = {
 
 
 class Store(ExitStack):
+    """Reads and writes a checkpoint's file, which a writer keeps locked until it is closed."""
+
     def __init__(self, file: str | os.PathLike[str]) -> None:
         super().__init__()
         self.name, self.path = os.fspath(file), Path(os.path.realpath(file))
@@ -42,6 +44,7 @@ class Store(ExitStack):
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
+        """Turns the errors of SQLite and the system into an `InputError` about the file."""
         try:
             yield
         except sqlite3.Error as error:
@@ -101,6 +104,7 @@ class Store(ExitStack):
                 self.path.unlink()
 
     def read(self) -> Record | None:
+        """The record, once its format and checksum have passed; None if the file is empty."""
         self.db.execute("BEGIN")
         try:
             schema = [sql for (sql,) in self.db.execute("SELECT sql FROM sqlite_master")]

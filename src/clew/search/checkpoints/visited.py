@@ -39,7 +39,10 @@ class Note(NamedTuple):
 
 
 class Journal:
-    """Walkers hand a search over through the file: one's last note is saved, and the next loads."""
+    """Saves the visited states as they grow, and loads them into any walker.
+
+    Walkers hand a search over through the file: one's last note is saved, and the next loads.
+    """
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint, self.codec = checkpoint, checkpoint.codec
@@ -95,6 +98,7 @@ class Journal:
         return Standing(replace(self.checkpoint.stats), [task], best)
 
     def note(self, note: Note) -> None:
+        """Keep the latest moment, and save it if enough time has passed to pay for that."""
         checkpoint = self.checkpoint
         if not self.usable:
             return

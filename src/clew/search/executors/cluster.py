@@ -63,6 +63,8 @@ def plan_for(threads: int) -> tuple[float, int]:
 
 @dataclass(eq=False)
 class Slice:
+    """A task that has been sent out and not yet answered, perhaps to several workers."""
+
     message: bytes
     seconds: float
     job: Job = field(default_factory=Future)
@@ -71,6 +73,8 @@ class Slice:
 
 
 class Cluster(Executor):
+    """Runs tasks on Dask workers, and sends again those that are lost or overdue."""
+
     def __init__(self, client: Any, spec: remote.JobSpec) -> None:
         self.client, self.name = client, uuid.uuid4().hex
         try:
@@ -86,6 +90,7 @@ class Cluster(Executor):
         threading.Thread(target=self.watch, name="clew-cluster", daemon=True).start()
 
     def take_stock(self) -> int:
+        """Fit the slices to the threads that the cluster has now, and return how many."""
         try:
             threads = sum(self.client.nthreads().values())
         except Exception:  # Dask has many ways to say that the scheduler is gone.
@@ -125,7 +130,7 @@ class Cluster(Executor):
         copy.add_done_callback(lambda done: self.deliver(piece, done))
 
     def deliver(self, piece: Slice, done: Future[Any]) -> None:
-        """On Dask's own thread."""
+        """On Dask's own thread: end a slice's job with its answer, or send it again."""
         from distributed import KilledWorker
 
         if self.closed.is_set() or piece.job.done():

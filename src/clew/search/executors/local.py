@@ -1,4 +1,4 @@
-"""Executors run tasks: in the calling thread, on threads, or (in `processes`) on processes."""
+"""What an executor is, and the two that stay in this process: inline and on threads."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -40,6 +40,8 @@ def interpreter_for(problem: Problem, space: Workspace) -> Interpreter:
 
 
 class Executor(ABC):
+    """Takes tasks and runs up to `size` of them at once, each in a walker."""
+
     size = 1
     slice_seconds = 0.1  # how long a worker keeps a task
     reserve = 0  # parts to hold ready, where a worker would wait long for another's to be split
@@ -55,6 +57,8 @@ class Executor(ABC):
 
 
 class Inline(Executor):
+    """Runs each task at once, in the caller's thread."""
+
     slice_seconds = 0.01
 
     def __init__(self, walker: Interpreter) -> None:
@@ -67,7 +71,10 @@ class Inline(Executor):
 
 
 class Threads(Executor):
-    """For walkers that release the GIL. The caller's thread stays free to notice Ctrl-C."""
+    """Runs tasks on a pool of threads, each with a walker of its own.
+
+    For walkers that release the GIL. The caller's thread stays free to notice Ctrl-C.
+    """
 
     def __init__(self, make_walker: Callable[[], Walker], size: int) -> None:
         self.make_walker, self.size = make_walker, size

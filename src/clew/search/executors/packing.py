@@ -29,6 +29,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self.home, self.imported, self.classes = home, set[str](), list[type]()
 
     def reducer_override(self, value: Any) -> Any:
+        """Pickle the user's classes, code and caches our own way."""
         if isinstance(value, FunctionType) and is_users(value.__module__, self.home):
             self.imported |= {*sources.imported_by(value)}
         if isinstance(value, type) and is_users(value.__module__, self.home):
@@ -48,6 +49,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class Writer(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles the classes that both sides have as their numbers."""
+
     def __init__(self, file: io.BytesIO, classes: list[type]) -> None:
         super().__init__(file)
         self.classes = classes
@@ -59,7 +62,10 @@ class Writer(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class Reader(pickle.Unpickler):
-    """In a pickle, its name stands for looking up a class by its number."""
+    """Reads what `Writer` wrote.
+
+    In a pickle, its name stands for looking up a class by its number.
+    """
 
     def __init__(self, message: bytes, classes: list[type]) -> None:
         super().__init__(io.BytesIO(message))
@@ -82,6 +88,7 @@ def cached(function: Any, parameters: dict[str, Any]) -> Any:
 
 @contextmanager
 def sending_by_value(home: str) -> Iterator[None]:
+    """Meanwhile, cloudpickle sends the user's modules whole, and not by name."""
     registered = cloudpickle.list_registry_pickle_by_value()
     modules = [
         module

@@ -30,6 +30,8 @@ watch: Any = None
 
 
 class Processes(Executor):
+    """Runs tasks in other processes, each with an interpreter and a GIL of its own."""
+
     def __init__(self, problem: Problem, space: Workspace, size: int, home: str | None) -> None:
         """`home` is that of a checkpoint's `Watch`, which must hear of the files read here."""
         self.size, self.fresh = size, Version(space)
@@ -41,6 +43,7 @@ class Processes(Executor):
         )
 
     def submit(self, task: Task | None, orders: Orders) -> Job:
+        """The job's result is None if the task or its outcome cannot make the trip."""
         job: Job = Future()
 
         def deliver(done: Future[bytes]) -> None:

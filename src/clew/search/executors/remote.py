@@ -27,6 +27,8 @@ VERSIONS = "Python {}.{} and clew {}".format(*sys.version_info[:2], release())
 
 
 class JobSpec(NamedTuple):
+    """All that a worker needs to take part in a search."""
+
     problem: Problem  # perhaps in a wrapper for the verb
     plain: Problem
     started: tuple[State, ...]  # so that `start` is not called again
@@ -36,6 +38,8 @@ class JobSpec(NamedTuple):
 
 
 class RemoteWorker:
+    """What one Dask worker keeps for one search: the problem, its build and its walkers."""
+
     def __init__(self, pickled: bytes) -> None:
         self.pickled, self.lock = pickled, threading.Lock()
         self.walkers: dict[int, Walker] = {}
@@ -52,6 +56,7 @@ class RemoteWorker:
         return self.walkers[thread]
 
     def open(self) -> Workspace:
+        """Load the problem, and raise `Mismatch` unless it behaves as on the client."""
         try:
             self.spec, self.classes = unpack(self.pickled)
         except Exception as error:

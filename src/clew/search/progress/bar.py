@@ -17,7 +17,8 @@ WIDTH = 14
 
 
 def caption(progress: Progress) -> str:
-    """
+    """The words beside the bar.
+
     >>> caption(Progress(0.25, 90, 1234, 10**9, 3.1e7, 30))
     '25.0%  ETA 0:01:30  1,234 solutions  31M nodes/s'
     """
@@ -35,7 +36,10 @@ def caption(progress: Progress) -> str:
 
 
 class ProgressBar:
-    """It has no thread of its own, which would make forking unsafe, and leaves no trace."""
+    """Draws progress on a terminal, in a notebook or in a log.
+
+    It has no thread of its own, which would make forking unsafe, and leaves no trace.
+    """
 
     def __init__(self) -> None:
         self.console = Console(stderr=True)
@@ -44,6 +48,7 @@ class ProgressBar:
         self.next_line = 0.0
 
     def show(self, progress: Progress) -> None:
+        """Redraw the bar, or in a log, now and then write a line."""
         row = Table.grid(Column(width=WIDTH), Column(no_wrap=True), padding=(0, 1))
         gauge = Gauge(None if progress.share is None else 1, progress.share or 0, WIDTH)
         row.add_row(gauge, Text(caption(progress)))

@@ -14,7 +14,8 @@ def is_watched(stream: Any) -> bool:
 
 
 def duration(seconds: float) -> str:
-    """
+    """A time as a clock shows it, or if it is long, in days or years.
+
     >>> duration(75), duration(200_000), duration(1e12)
     ('0:01:15', '2.3 days', '3.2e+04 years')
     """

@@ -27,7 +27,10 @@ class EtaEstimator:
         self.spent = self.advance = 0.0  # seconds for each worker
 
     def is_due(self, seconds: float) -> bool:
-        """A share of the whole search's time is advanced, so that a good guess comes early."""
+        """Whether guessing has had less than its share of the time.
+
+        A share of the whole search's time is advanced, so that a good guess comes early.
+        """
         width = self.forecast.width if self.forecast else 0
         whole = seconds + (self.run.meter.reading().eta or 0) if width > ROUGH else math.inf
         if width < WIDEST:
@@ -36,15 +39,13 @@ class EtaEstimator:
         return self.spent < (self.advance + STEADY_SHARE * seconds) * (2 if outrun else 1)
 
     def improve(self, tasks: list[Task], incumbent: Incumbent | None) -> None:
+        """Guess for a moment, starting afresh if the build or the incumbent is new."""
         began, tiering, meter = time.thread_time(), self.tiering, self.run.meter
         build = None if tiering.policy.refusal else tiering.build
         if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
             return
         try:
-            if not self.forecast or self.subject != (
-                build,
-                incumbent and incumbent.cost,
-            ):  # another tree
+            if not self.forecast or self.subject != (build, incumbent and incumbent.cost):
                 walker = interpreter_for(tiering.problem, self.run.space)
                 cursor = (
                     CompiledCursor(build, incumbent)

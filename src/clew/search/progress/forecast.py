@@ -45,6 +45,8 @@ class Lead:
 
 
 class Forecast:
+    """A running guess at the nodes of the whole search, which each sweep refines."""
+
     def __init__(self, cursor: NodeCursor) -> None:
         self.cursor, self.random = cursor, random.Random(0)
         self.sweep: Iterator[None] | None = None
@@ -67,6 +69,7 @@ class Forecast:
             self.cursor.rest()
 
     def sweep_down(self, tasks: list[Task], done: int) -> Iterator[None]:
+        """Sample the unfinished tree from top to bottom, pausing after each node."""
         cursor, root = self.cursor, self.cursor.root()
         leads = [Lead(root, None, 1.0, 1.0, 0.0, ways_on(cursor.allowed(root), 0, tasks))]
         levels = [leads]

@@ -23,7 +23,10 @@ MARKS = 2400  # reports that the rate may look back over
 
 
 class Meter:
-    """Reports only from the thread that runs the search, so a callback may raise to stop it."""
+    """Turns a run's statistics into reports of progress, a few times a second.
+
+    Reports only from the thread that runs the search, so a callback may raise to stop it.
+    """
 
     def __init__(self, stats: Stats, option: Callable[[Progress], object] | bool | None) -> None:
         self.stats, self.option = stats, option
@@ -65,6 +68,7 @@ class Meter:
         self.lost += time.perf_counter() - began
 
     def reading(self) -> Progress:
+        """The progress now, with an ETA from the recent pace."""
         stats = self.stats
         if self.held and stats.seconds < self.held.seconds + TRIAL_SECONDS:
             return self.held._replace(seconds=stats.seconds)
@@ -78,6 +82,7 @@ class Meter:
         return Progress(share, eta, stats.solutions, stats.nodes, rate, stats.seconds, self.note)
 
     def pulse(self) -> None:
+        """Report to the callback or the bar, if that is due."""
         seconds = self.stats.seconds
         if (seconds < self.due and self.marks) or threading.get_ident() != self.thread:
             return

@@ -46,7 +46,10 @@ class StartAgain(Exception):
 
 
 class CompilePolicy(Generic[T]):
-    """`translate` gives what a compiled walker needs, and the seconds that compiling will add."""
+    """Says when a search has run long enough to be worth compiling, and warns if it cannot.
+
+    `translate` gives what a compiled walker needs, and the seconds that compiling will add.
+    """
 
     hurry = 1.0  # how much more than its seconds so far a search is likely to take
 

@@ -48,7 +48,10 @@ class Part:
 
 
 class Schedule(ABC):
-    """`parts` covers all that is left of the search, in depth-first order."""
+    """Hands out the parts of a search to an executor, and takes in what comes back.
+
+    `parts` covers all that is left of the search, in depth-first order.
+    """
 
     def __init__(self, run: Run, tiering: Tiering) -> None:
         self.run, self.tiering, self.stats = run, tiering, run.stats
@@ -81,6 +84,7 @@ class Schedule(ABC):
         return min(forks[: part.reach + 1][-1], part.active_depth) if forks else 0
 
     def retire(self) -> None:
+        """Raise a part's failure, or else drop the parts that are finished."""
         for part in self.parts:
             if part.failure:
                 raise part.failure
@@ -130,6 +134,7 @@ class Schedule(ABC):
             self.eta.improve([part.task for part in left if part.task], incumbent)
 
     def dispatch(self, executor: Executor) -> None:
+        """Give each idle worker a part, with its share of the time and nodes that are left."""
         options = self.run.options
         running = [part for part in self.parts if part.job]
         idle = executor.size - len(running)
@@ -175,6 +180,7 @@ class Schedule(ABC):
         return executor.slice_seconds
 
     def split(self, part: Part) -> Part | None:
+        """Cut a part in two if it can be, and return the later one."""
         depth = self.split_depth(part)
         if part.task is None or depth is None or not self.tiering.begin_sharing():
             return None
@@ -186,6 +192,7 @@ class Schedule(ABC):
         return new
 
     def collect(self) -> None:
+        """Wait a moment for work to come back, and record whatever has."""
         done = wait([part.job for part in self.parts if part.job], 0.05, FIRST_COMPLETED).done
         for part in self.parts.copy():
             if part.job and part.job in done:
@@ -202,6 +209,7 @@ class Schedule(ABC):
         return None
 
     def record(self, part: Part, outcome: Outcome) -> None:
+        """Add a slice's work to the statistics, and leave its part with what is left."""
         stats = self.stats
         if outcome.files and self.run.checkpoint:
             self.run.checkpoint.question.admit(outcome.files)

@@ -25,8 +25,11 @@ TRIAL_NODES = 2000
 
 
 class Tiering(ExitStack):
-    """The interpreter begins with the plain walk, and no task leaves it before `begin_sharing`.
-    If sharing later proves inexact, the search begins again in one walker."""
+    """Moves a search from the interpreter to machine code, more cores or a cluster, as it grows.
+
+    The interpreter begins with the plain walk, and no task leaves it before `begin_sharing`.
+    If sharing later proves inexact, the search begins again in one walker.
+    """
 
     def __init__(self, run: Run, problem: Problem, *, counting: bool, keeps: bool = True) -> None:
         super().__init__()
@@ -36,9 +39,7 @@ class Tiering(ExitStack):
         self.size = 1 if in_turn else run.options.worker_count()
         self.inline = Inline(interpreter_for(problem, run.space))
         self.ordered = keeps and not run.checkpoint
-        self.sharing: Sharing | None = (
-            "trusted" if trusted(problem) else None
-        )  # None while undecided
+        self.sharing: Sharing | None = "trusted" if trusted(problem) else None  # None is undecided
         self.needs_restart = False
         if run.checkpoint and not self.sharing:
             self.sharing = "attested"  # since a saved run is always replayed
@@ -167,14 +168,14 @@ class Tiering(ExitStack):
         return build, sum(code.price() for code in codes)
 
     def join_cluster(self) -> None:
+        """Send the problem to the cluster, or warn that it must be searched here."""
         from clew.search.checkpoints.codec import Codec
         from clew.search.checkpoints.fingerprint import behavior_in
         from clew.search.executors.cluster import Cluster
         from clew.search.executors.remote import JobSpec
 
-        if (
-            self.policy.translate_if_due(math.inf) and self.policy.translation
-        ):  # so the workers can compile
+        # Translate now, so that the workers can compile.
+        if self.policy.translate_if_due(math.inf) and self.policy.translation:
             self.trust(self.policy.translation)
         if not self.begin_sharing():
             return

@@ -27,6 +27,8 @@ def smallness(part: Part) -> tuple[int, int]:
 
 
 class Unordered(Schedule):
+    """A schedule that picks parts for a good ETA or few messages, and not by their order."""
+
     speed = 0.0  # nodes that a worker has lately entered in a second
     spread = 0  # cuts made so far to reach all over the tree
 

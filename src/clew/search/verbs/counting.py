@@ -17,11 +17,14 @@ BATCHED_NODE_SECONDS = 5e-10
 
 
 def patience_for(run: Run, seconds: float, walker: str) -> int:
+    """The nodes that a trial of merging may take, in a count of about so many seconds."""
     nodes = min(seconds * PATIENCE_PER_SECOND[walker], 1e18 if run.problem.merge else MAX_PATIENCE)
     return int(nodes) if seconds > WORTH_A_TRIAL else FIRST_PATIENCE
 
 
 class Counting(Unordered):
+    """Adds up the parts' counts, and now and then tries whether merging would be faster."""
+
     def take(self, part: Part, outcome: Outcome) -> None:
         self.stats.solutions += outcome.count
         self.run.found = self.stats.solutions

@@ -41,6 +41,7 @@ class Report(NamedTuple):
 
 
 def estimate(run: Run, seed: Any) -> Estimate:
+    """Time a short count, and unless that finishes, scale its pace by random probes."""
     with run.limits():
         options = replace(run.options, timeout=None, max_nodes=None, progress=False)
         pace = time_trial(trial := Run(run.problem, options), run.deadline)
@@ -87,6 +88,7 @@ def probes(run: Run, seed: Any, tests: int) -> list[Report]:
 
 
 def probe(run: Run, mover: MoveGenerator, generator: random.Random) -> Report:
+    """Follow one random path, and take every node to branch as those on it do."""
     problem, weighted = mover.problem, defines(mover.problem, "weight")
     weight, tests, all_tests, nanoseconds = 1, 0, 0, 0
     with Dive(problem, mover.root) as dive:

@@ -19,6 +19,8 @@ MAX_WAITING = 1 << 16  # solutions found ahead of their turn
 
 
 class Listing(Schedule):
+    """Holds each part's solutions until all the earlier ones have been passed on."""
+
     def __init__(self, run: Run, tiering: Tiering, wanted: int) -> None:
         super().__init__(run, tiering)
         self.wanted, self.batch = wanted, 1
@@ -79,6 +81,7 @@ class Listing(Schedule):
 def batches(
     run: Run, wanted: int, unpack: Unpack | None = None
 ) -> Generator[list[Any], None, None]:
+    """The solutions in lists. The caller has its own data back while it holds one."""
     with run.limits(), Tiering(run, run.problem, counting=False) as tiering:
         listing = Listing(run, tiering, wanted)
         ready, due = list[Any](), 0.0

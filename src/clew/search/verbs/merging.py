@@ -46,6 +46,8 @@ def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged
 
 
 def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
+    """A merged count, interpreted until compiling pays; None if it was given up."""
+
     def interpreted(tick: Tick) -> Merged | None:
         if policy.refusal and not run.problem.merge:  # only the compiler can prove merging sound
             return None
@@ -66,6 +68,7 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
 
 
 def translated(run: Run) -> tuple[KeyedProgram, float]:
+    """The problem's step for the merged kernel, and the seconds that compiling will take."""
     from clew.engine.keyed import KeyedProgram
     from clew.engine.walkers.merged_compiled import merging_code
 
@@ -80,6 +83,7 @@ def translated(run: Run) -> tuple[KeyedProgram, float]:
 
 
 def compiled(run: Run, keyed: KeyedProgram, patience: int) -> Merged | None:
+    """A merged count in machine code, begun again whenever its words or arrays must grow."""
     from clew.engine.keyed import Again
     from clew.engine.walkers.merged_compiled import CompiledMerger
 
@@ -92,13 +96,14 @@ def compiled(run: Run, keyed: KeyedProgram, patience: int) -> Merged | None:
                     keyed, pool, workers, tick, run.options.max_depth, run.max_memory
                 )
                 merged = drive(run, merger, patience)
-                run.stats.workers = len(merger.all_buffers)
+                run.stats.workers = len(merger.threads)
                 return merged and replace(merged, keyed=keyed)
 
     return run.in_threads(job, keyed.halt)
 
 
 def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
+    """Advance a merger to its end, or give None if past `patience` nodes it gains too little."""
     stats = run.stats
     stats.nodes, stats.tests, stats.walker = 1, 0, "merged"
     gain, states, depth = 1.0, 1, 0

@@ -22,8 +22,11 @@ SLICE_SECONDS = 0.02  # how stale a worker's incumbent can be
 
 
 class Optimizing(Schedule):
-    """A finished part, `incumbent`, marks where in depth-first order the best so far was found.
-    Parts before it still look for ties."""
+    """Keeps the first of the cheapest solutions, and sends its cost out with each task.
+
+    A finished part, `incumbent`, marks where in depth-first order the best so far was found.
+    Parts before it still look for ties.
+    """
 
     incumbent: Part | None = None
     best: Best | None = None

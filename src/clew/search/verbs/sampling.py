@@ -98,6 +98,7 @@ class Picking(Schedule):
 
 
 def sample(run: Run, k: int, seed: Any) -> list[Any]:
+    """Count the solutions, draw k ranks, and fetch the solution of each."""
     with run.limits(), Tiering(run, run.problem, counting=True) as tiering:
         surveying = Surveying(run, tiering)
         try:
@@ -125,6 +126,8 @@ def sample(run: Run, k: int, seed: Any) -> list[Any]:
 
 
 def unrank(run: Run, merged: Merged, ranks: list[int]) -> list[Any]:
+    """The solutions of some ranks after a merged count, from the counts below each state."""
+
     def fetch(memo: Memo) -> list[Any]:
         with Version(run.space):
             return [present(run.problem, memo.unrank(r), run.pictures, run.space) for r in ranks]

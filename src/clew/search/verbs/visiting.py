@@ -120,6 +120,7 @@ def presented(run: Run, path: Path | None) -> list[tuple[Any, int]]:
 def interpreted(
     run: Run, shortest: bool, tick: Tick, journal: Journal | None
 ) -> list[tuple[Any, int]]:
+    """As `first`, in Python. Only for the shortest does it count the choices."""
     tick = thrifty_tick(run, tick)
     run.stats.nodes, run.stats.tests, run.stats.walker = int(shortest), 0, "interpreted"
     if not shortest:
@@ -187,6 +188,7 @@ class Walk:
         self.note_due = 0.0
 
     def finish(self, tick: Tick) -> None:
+        """Search to the end or to a limit, keeping only the latest solution."""
         run, walker, outcome = self.run, self.walker, self.outcome
         going = self.resume(tick) or walker.load(None, self.orders, outcome)
         stride = min(64, (run.options.max_nodes or UNLIMITED) - run.resumed)
