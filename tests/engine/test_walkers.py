@@ -129,7 +129,7 @@ def shared_out(walkers, keep, nodes, cuts):
         outcome = walkers[turn % len(walkers)].work(tasks.pop(), Orders(keep, nodes))
         assert outcome.error is None
         assert outcome.nodes <= nodes
-        total.followed_by(outcome)
+        total.add_later(outcome)
         if outcome.rest:
             cut = cuts[turn % len(cuts)]
             tasks += [outcome.rest] if cut is None else reversed(outcome.rest.split(cut))

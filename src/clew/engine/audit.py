@@ -2,7 +2,6 @@
 
 import inspect
 import math
-import pickle
 import random
 import time
 from collections import Counter
@@ -49,6 +48,8 @@ class View:
 
 def frozen(value: Any) -> bytes | None:
     """Bytes that are equal only for equal values; None where a value has none."""
+    import pickle
+
     try:
         return pickle.dumps(value)
     except (pickle.PicklingError, TypeError, AttributeError, RecursionError):

@@ -116,7 +116,7 @@ class Outcome:
     mismatch: str = ""  # why none of this can be relied on
     leftover: frozenset[str] = frozenset()  # labels of what the hooks did not restore
 
-    def followed_by(self, later: Outcome) -> Outcome:
+    def add_later(self, later: Outcome) -> Outcome:
         """Add the outcome of the next stretch of work to this one, in place."""
         self.nodes += later.nodes
         self.tests += later.tests

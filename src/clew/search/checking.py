@@ -166,7 +166,7 @@ def run(
     total = walker.work(None, Orders(keep, 1, sharing=sharing))
     while total.rest and not (total.mismatch or total.error):
         left = nodes - total.nodes
-        total.followed_by(walker.work(total.rest, Orders(keep, min(left, stride), sharing=sharing)))
+        total.add_later(walker.work(total.rest, Orders(keep, min(left, stride), sharing=sharing)))
         if not left:
             break
     if total.error:

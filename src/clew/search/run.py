@@ -6,7 +6,6 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -23,6 +22,8 @@ from clew.search.options import Options
 from clew.search.progress.meter import Meter
 
 if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
     from clew.search.checkpoints.checkpoint import Checkpoint
 
 T = TypeVar("T")
@@ -131,6 +132,8 @@ class Run:
         self, job: Callable[[ThreadPoolExecutor, Tick], T], halt: Callable[[], None]
     ) -> T:
         """Run compiled work off this thread, which stays free to notice Ctrl-C and the clock."""
+        from concurrent.futures import ThreadPoolExecutor, wait
+
         over = threading.Event()
 
         def tick(nodes: int, tests: int) -> None:

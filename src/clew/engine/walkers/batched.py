@@ -67,7 +67,7 @@ class Batched(Compiled):
         budget = min(8 * nodes + LEEWAY, MAX_BUDGET, orders.nodes - outcome.nodes - batch.nodes)
         levels = min(LEVELS, orders.max_depth - max(self.cut, start + 1))
         if status <= Status.PAUSED and self.count_seeds(batch, budget, levels, nodes):
-            outcome.followed_by(batch)
+            outcome.add_later(batch)
             return status == Status.PAUSED
         self.go_back(before)
         return super().advance(min(nodes, 100), orders, outcome)

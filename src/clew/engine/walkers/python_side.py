@@ -51,7 +51,7 @@ class PythonSide:
         orders = replace(
             orders, keep=keep, nodes=nodes, seconds=seconds, picks=picks, incumbent=incumbent
         )
-        return outcome.followed_by(self.work(outcome.rest, orders))
+        return outcome.add_later(self.work(outcome.rest, orders))
 
     def retrace(self, task: Task | None, outcome: Outcome, orders: Orders) -> None:
         """Go over the nodes that left something changed, to learn whether that is a mistake."""

@@ -22,7 +22,7 @@ from clew.engine.task import LimitReached, Orders, Task
 from clew.results import InputError
 from clew.search.checkpoints.fingerprint import home_of
 from clew.search.executors import remote
-from clew.search.executors.local import Executor, Job
+from clew.search.executors.local import Executor, Job, Result
 from clew.search.executors.packing import Reader, pack, write
 
 CONNECT_SECONDS = 10
@@ -67,7 +67,7 @@ class Slice:
 
     message: bytes
     seconds: float
-    job: Job = field(default_factory=Future)
+    job: Future[Result] = field(default_factory=Future)
     copies: int = 0  # that are out
     overdue_at: float = math.inf
 

@@ -1,10 +1,8 @@
-"""What an executor is, and the two that stay in this process: inline and on threads."""
+"""What an executor is, and the one that every search begins with."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from clew.engine.data.workspace import Workspace
 from clew.engine.task import Orders, Outcome, Task, Walker
@@ -16,7 +14,27 @@ if TYPE_CHECKING:
 
 # None stands for work that could not be done elsewhere, and that the caller must do itself. A
 # function is the end of the work, for the caller's thread: only that one runs the user's Python.
-Job = Future[Outcome | Callable[[], Outcome] | None]
+Result = Outcome | Callable[[], Outcome] | None
+
+
+class Job(Protocol):
+    """A task that has been submitted, such as a `Future`."""
+
+    def done(self) -> bool: ...
+
+    def result(self) -> Result: ...
+
+
+class Finished(NamedTuple):
+    """A job that was done at once. It spares a small search the import of `concurrent.futures`."""
+
+    outcome: Outcome
+
+    def done(self) -> bool:
+        return True
+
+    def result(self) -> Result:
+        return self.outcome
 
 
 def walker_for(build: "Build") -> Walker:
@@ -65,38 +83,4 @@ class Inline(Executor):
         self.walker = walker
 
     def submit(self, task: Task | None, orders: Orders) -> Job:
-        job: Job = Future()
-        job.set_result(self.walker.work(task, orders))
-        return job
-
-
-class Threads(Executor):
-    """Runs tasks on a pool of threads, each with a walker of its own.
-
-    For walkers that release the GIL. The caller's thread stays free to notice Ctrl-C.
-    """
-
-    def __init__(self, make_walker: Callable[[], Walker], size: int) -> None:
-        self.make_walker, self.size = make_walker, size
-        self.walkers: dict[int, Walker] = {}
-        self.jobs: list[Job] = []
-        self.closed = False
-        self.pool = ThreadPoolExecutor(size, "clew")
-
-    def submit(self, task: Task | None, orders: Orders) -> Job:
-        self.jobs = [job for job in self.jobs if not job.done()]
-        self.jobs.append(self.pool.submit(self.work, task, orders))
-        return self.jobs[-1]
-
-    def work(self, task: Task | None, orders: Orders) -> Callable[[], Outcome] | None:
-        thread = threading.get_ident()
-        if thread not in self.walkers:
-            self.walkers[thread] = self.make_walker()
-        return None if self.closed else self.walkers[thread].begin(task, orders)
-
-    def close(self) -> None:
-        self.closed = True
-        for walker in list(self.walkers.values()):
-            walker.halt()
-        self.pool.shutdown(wait=False, cancel_futures=True)
-        wait(self.jobs, timeout=0.2)  # A thread that is compiling ends when that does.
+        return Finished(self.walker.work(task, orders))

@@ -18,7 +18,7 @@ from clew.engine.data.workspace import Version, Workspace
 from clew.engine.task import Orders, Task
 from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, State
-from clew.search.executors.local import Executor, Job, interpreter_for
+from clew.search.executors.local import Executor, Job, Result, interpreter_for
 
 # A fork has the caller's classes, globals and order of sets. Elsewhere it is not safe, and loky
 # starts fresh processes, which need no `__main__` guard.
@@ -44,7 +44,7 @@ class Processes(Executor):
 
     def submit(self, task: Task | None, orders: Orders) -> Job:
         """The job's result is None if the task or its outcome cannot make the trip."""
-        job: Job = Future()
+        job: Future[Result] = Future()
 
         def deliver(done: Future[bytes]) -> None:
             outcome = None

@@ -8,7 +8,6 @@ search then takes much over twice as long as it had to.
 from __future__ import annotations
 
 import math
-import os
 import sys
 import time
 import warnings
@@ -17,6 +16,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
+from clew.engine.origins import CLEW
 from clew.engine.task import LimitReached
 from clew.engine.walkers.moves import NeedsInterpreter, Tick
 from clew.results import NotCompilable, SlowSearchWarning
@@ -35,8 +35,8 @@ TRANSLATED: WeakKeyDictionary[type, float] = WeakKeyDictionary()  # the seconds 
 
 def warn(message: str) -> None:
     """The warning points at the user's call, or on the command line at nothing."""
-    package, level, frame = os.path.dirname(os.path.dirname(__file__)) + os.sep, 1, sys._getframe()
-    while frame.f_back and frame.f_code.co_filename.startswith(package):
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_code.co_filename.startswith(CLEW):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, SlowSearchWarning, stacklevel=level)
 

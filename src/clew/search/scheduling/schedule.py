@@ -6,7 +6,6 @@ import time
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -140,7 +139,7 @@ class Schedule(ABC):
         idle = executor.size - len(running)
         if idle <= 0:
             return
-        ready = self.shares(idle, executor.reserve)
+        ready = self.split_for(idle, executor.reserve)
         seconds = (
             self.slice_seconds(executor, running)
             if len(ready) >= idle
@@ -167,7 +166,7 @@ class Schedule(ABC):
         orders.tolerated = frozenset(run.space.tolerated) if run.checkpoint else None
         return orders
 
-    def shares(self, idle: int, reserve: int) -> list[Part]:
+    def split_for(self, idle: int, reserve: int) -> list[Part]:
         """Parts for the idle workers, and then some in reserve."""
         ready = self.ready()[: idle + reserve]
         for part in ready:  # which grows as parts are split
@@ -193,9 +192,13 @@ class Schedule(ABC):
 
     def collect(self) -> None:
         """Wait a moment for work to come back, and record whatever has."""
-        done = wait([part.job for part in self.parts if part.job], 0.05, FIRST_COMPLETED).done
+        jobs: list[Any] = [part.job for part in self.parts if part.job]
+        if not any(job.done() for job in jobs):
+            from concurrent.futures import FIRST_COMPLETED, wait
+
+            wait(jobs, 0.05, FIRST_COMPLETED)
         for part in self.parts.copy():
-            if part.job and part.job in done:
+            if part.job and part.job.done():
                 outcome, part.job = part.job.result(), None
                 if outcome is None:
                     self.tiering.note_refusal()

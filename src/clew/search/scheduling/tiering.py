@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from clew.engine.data.workspace import Version
-from clew.engine.task import Orders, Outcome, Sharing
+from clew.engine.task import Orders, Outcome, Sharing, Walker
 from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, trusted
 from clew.results import InputError, ProblemError
-from clew.search.executors.local import Executor, Inline, Threads, interpreter_for, walker_for
+from clew.search.executors.local import Executor, Inline, interpreter_for, walker_for
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import CompilePolicy, warn
 from clew.search.scheduling.pacing import Pacer
@@ -133,7 +134,7 @@ class Tiering(ExitStack):
                 self.join_cluster()
         elif run.runs == "threaded":
             if alone:  # at once, so that this thread notices the clock while a kernel compiles
-                self.switch_to(Threads(lambda: Interpreter(self.problem), self.size))
+                self.start_threads(lambda: Interpreter(self.problem))
         elif not self.build and policy.translate_if_due(spent) and (build := policy.translation):
             self.trust(build)
             self.use_threads(build)
@@ -156,9 +157,12 @@ class Tiering(ExitStack):
             self.sharing, self.policy.slowdown = "attested", None
 
     def use_threads(self, build: Build) -> None:
-        self.switch_to(
-            Threads(lambda: walker_for(build), 1 if self.sharing == "alone" else self.size)
-        )
+        self.start_threads(lambda: walker_for(build))
+
+    def start_threads(self, make_walker: Callable[[], Walker]) -> None:
+        from clew.search.executors.threads import Threads
+
+        self.switch_to(Threads(make_walker, 1 if self.sharing == "alone" else self.size))
 
     def translate(self) -> tuple[Build, float]:
         from clew.engine.build import Build

@@ -37,15 +37,15 @@ class Unordered(Schedule):
         ready = super().ready()
         return sorted(ready, key=lambda part: part.nodes) if self.spread else ready
 
-    def shares(self, idle: int, reserve: int) -> list[Part]:
+    def split_for(self, idle: int, reserve: int) -> list[Part]:
         if reserve:
-            return self.largest(idle, reserve)
+            return self.split_largest(idle, reserve)
         if self.spread < SPREAD and self.stats.nodes > FEW_NODES and self.is_watched():
             for part in heapq.nsmallest(idle, self.ready(), key=smallness):
                 self.spread += bool(self.split(part))
-        return super().shares(idle, reserve)
+        return super().split_for(idle, reserve)
 
-    def largest(self, idle: int, reserve: int) -> list[Part]:
+    def split_largest(self, idle: int, reserve: int) -> list[Part]:
         """Cut the largest parts until there are enough of about one size."""
         heap = [(smallness(part), id(part), part) for part in self.ready()]
         heapq.heapify(heap)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -14,10 +13,12 @@ from clew.search.run import Run
 from clew.search.scheduling.compile_policy import CompilePolicy
 
 if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
     from clew.engine.keyed import KeyedProgram
 
 VAST = 1e15  # nodes; such a tree seldom merges into a small job
-WIDE = 1000  # nodes in a level
+THIN, WIDE = 50, 1000  # nodes in a level; a count of thin ones gains least by compiling
 
 
 @dataclass
@@ -54,7 +55,7 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
 
         def paced(nodes: int, tests: int) -> None:
             width = run.stats.nodes / (merger.levels[-1].depth + 1)
-            policy.hurry = 10 if width > WIDE and vast else 1
+            policy.hurry = 0.25 if width < THIN else 10 if width > WIDE and vast else 1
             tick(nodes, tests)
 
         with run.mover() as mover:
