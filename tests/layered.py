@@ -85,3 +85,22 @@ class Lattice(clew.Problem):
 
     def is_solution(self, state):
         return state == (self.length, self.total)
+
+
+class Subsets(clew.Problem):
+    """Orders of n things. Its levels are as wide as the binomial coefficients."""
+
+    def __init__(self, n, merge=True):
+        self.full, self.merge = (1 << n) - 1, merge
+
+    def start(self):
+        return 0
+
+    def choices(self, used):
+        return clew.bits(self.full & ~used)
+
+    def extend(self, used, bit):
+        return used | bit
+
+    def is_solution(self, used):
+        return used == self.full

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 
 import pytest
-from test_merging import Subsets
+from layered import Subsets
 
 import clew
 from clew.engine import memory, native

@@ -3,32 +3,13 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from layered import Lattice, Layered, Weighted
+from layered import Lattice, Layered, Subsets, Weighted
 from specification import Expected
 
 import clew
 from clew.puzzles import Queens
 
 engines = pytest.mark.parametrize("engine", ["python", "compiled"])
-
-
-class Subsets(clew.Problem):
-    """Orders of n things. Its levels are as wide as the binomial coefficients."""
-
-    def __init__(self, n, merge=True):
-        self.full, self.merge = (1 << n) - 1, merge
-
-    def start(self):
-        return 0
-
-    def choices(self, used):
-        return clew.bits(self.full & ~used)
-
-    def extend(self, used, bit):
-        return used | bit
-
-    def is_solution(self, used):
-        return used == self.full
 
 
 @pytest.mark.parametrize("kind", [Layered, Weighted])
