@@ -117,8 +117,8 @@ class NamedDice(Dice):
 )
 def test_a_merged_count_in_stages(problem, nodes, options, file, monkeypatch):
     monkeypatch.setattr("clew.search.verbs.counting.FIRST_PATIENCE", 10**9)
-    for module in "merging", "merging_compiled":
-        monkeypatch.setattr(f"clew.engine.{module}.SMALLEST_LEVEL", 40)
+    for module in "merged", "merged_compiled":
+        monkeypatch.setattr(f"clew.engine.walkers.{module}.SMALLEST_LEVEL", 40)
     whole = clew.Search(problem, engine="python")
     crews = [CREWS[at] for at in (1, 3, 0, 1, 2)]
     answer, search, stops = in_stages("count", problem, file, nodes, crews, **options)

@@ -41,7 +41,7 @@ def life(python, tmp_path):
     [
         ("list(set(NAMES))", ""),
         ("{name: 0 for name in set(NAMES)}", ""),
-        ("list({'red', 'green', 'blue'})", ""),
+        ("list({'red', 'green', 'blue', 'cyan', 'pink', 'gray'})", ""),
         ("[list(set(NAMES[n : n + 3])) for n in range(25)]", ""),
         ("list(edges)", EDGES),
         ("{end: 0 for edge in edges for end in edge}", EDGES),

@@ -370,7 +370,8 @@ def yielded(left):
 )
 def test_a_count_takes_a_set_in_any_order(choose):
     problem = Apart(choose)
-    walkers = [Compiled(Build(problem, keeps=False)), Interpreter(problem)]
+    build = Build(problem, keeps=False)
+    walkers = [Compiled(build), Interpreter(problem, build.space)]
     task, total = None, 0
     for walker in cycle(walkers):  # Each must take up what the other left.
         outcome = walker.work(task, Orders(nodes=37))

@@ -1,5 +1,6 @@
 """On random trees, every walker, slice size and executor gives the specification's answers."""
 
+import copy
 from dataclasses import dataclass
 
 import pytest
@@ -149,8 +150,8 @@ def assert_matches(problem, walkers, nodes, cuts, keep=0):
 @given(st.data(), slices, cuts, st.sampled_from([0, 1, 3, UNLIMITED]))
 def test_depth_first_walkers_alone_and_in_turn(kind, data, nodes, cuts, keep):
     problem = data.draw(trees(kind))
-    build = Build(problem, lanes=False)
-    walkers = Interpreter(problem), Compiled(build)
+    build = Build(lent := copy.deepcopy(problem), lanes=False)
+    walkers = Interpreter(lent, build.space), Compiled(build)
     for team in walkers[:1], walkers[1:], walkers:
         assert_matches(problem, team, nodes, cuts, keep)
     assert (walkers[1].faults, build.fallback_reason) == (0, None)
