@@ -9,7 +9,9 @@ from types import CodeType
 LOADS = "LOAD_ATTR", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME", "LOAD_METHOD"
 STORES = "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "STORE_SUBSCR"
 METHODS = dict.fromkeys(["append", "add", "extend", "update"], "add")
-METHODS |= dict.fromkeys(["remove", "discard", "pop"], "remove")
+METHODS |= dict.fromkeys(["remove", "discard"], "remove")
+METHODS["pop"] = "take"
+METHODS |= dict.fromkeys(["get", "setdefault", "isdisjoint"], "look up")
 
 
 def codes(code: CodeType) -> Iterator[CodeType]:
@@ -43,7 +45,13 @@ def is_only_written(name: str, functions: Iterable[CodeType]) -> bool:
 
 def is_changed(name: str, functions: Iterable[CodeType]) -> bool:
     """Whether code is seen to change what a name holds. It could also do so through an alias."""
-    return bool(all_uses(name, functions) - {"read"})
+    return bool(all_uses(name, functions) - {"read", "look up"})
+
+
+def is_only_looked_in(name: str, functions: Iterable[CodeType]) -> bool:
+    """Whether code reaches a set or dict by one key at a time, and so never sees its order."""
+    found = all_uses(name, functions)
+    return bool(found) and found.isdisjoint({"read", "take"})
 
 
 def all_uses(name: str, functions: Iterable[CodeType]) -> set[str]:
@@ -57,11 +65,13 @@ def all_uses(name: str, functions: Iterable[CodeType]) -> set[str]:
 
 @functools.lru_cache(maxsize=4096)
 def uses_of(function: CodeType) -> dict[str, set[str]]:
-    """How a function uses each name: to "write" in it, "add" to it, "remove" from it or "read"."""
+    """How a function uses each name: to "write" in it, "add" to it, "remove" or "take" from it,
+    "look up" one key or member, or "read" it in any other way."""
     found: dict[str, set[str]] = {}
     for code in codes(function):
         steps = [*dis.get_instructions(code)]
         targets = {start(step) for step in steps if step.opname in STORES} - {None}
+        indexed = {start(s) for s in steps if "SUBSCR" in s.opname or s.argrepr == "[]"} - {None}
         for step, following in pairwise(steps):
             if step.opname in LOADS + STORES and isinstance(step.argval, str):
                 # The load in `self.calls += 1` starts where the target of its store does.
@@ -70,6 +80,8 @@ def uses_of(function: CodeType) -> dict[str, set[str]]:
                     if start(step) in targets
                     else METHODS.get(str(following.argval), "read")
                 )
+                if use == "read" and (start(step) in indexed or following.opname == "CONTAINS_OP"):
+                    use = "look up"
                 found.setdefault(step.argval, set()).add(use)
         for text in code.co_consts:  # as for `getattr`
             if isinstance(text, str):

@@ -63,3 +63,16 @@ def test_best_with_choices_that_the_search_changes(choice, tmp_path, monkeypatch
             clew.best(make(), checkpoint=tmp_path / "run", max_nodes=100)
     found = clew.best(make(), checkpoint=tmp_path / "run")
     assert found == min(walk(make()), key=lambda pair: pair[1])
+
+
+CAP = 9
+
+
+def test_a_global_that_only_an_evaluated_rule_reads(tmp_path, monkeypatch):
+    def problem(rule="sum(digits) == CAP"):
+        return clew.Sequences(range(10), 2, accept=lambda digits: eval(rule))
+
+    assert clew.count(problem(), checkpoint=tmp_path / "run") == 10
+    monkeypatch.setitem(globals(), "CAP", 18)
+    with pytest.raises(clew.InputError, match="CAP"):
+        clew.count(problem(), checkpoint=tmp_path / "run")

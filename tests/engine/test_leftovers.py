@@ -227,3 +227,105 @@ def test_a_saved_run_refuses_hooks_that_remember_other_paths(tmp_path):
 
     with pytest.raises(clew.ProblemError, match=r"self\.seen"):
         clew.count(Distinct(), checkpoint=tmp_path / "run")
+
+
+class Marks(clew.Problem):
+    """Its `extend` marks a list that an earlier `extend` made, and nothing takes that back."""
+
+    def start(self):
+        return 0, [0] * 6
+
+    def choices(self, state):
+        return range(6)
+
+    def allows(self, state, item):
+        return not state[1][item]
+
+    def extend(self, state, item):
+        depth, marks = state
+        if depth == 3 and item == 2:
+            marks[5] = 1
+        return depth + 1, [0] * 6
+
+    def is_solution(self, state):
+        return state[0] == 5
+
+
+def test_a_change_to_a_parents_state_gets_no_third_number(monkeypatch):
+    monkeypatch.setattr("clew.engine.audit.DIVES", 0)
+    assert clew.count(Marks(), engine="compiled") == Expected(Marks()).count == 6**4 * 5
+
+
+class Priced(Orders):
+    def cost(self, place):
+        return self.path[0] + self.path[3]
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+@pytest.mark.usefixtures("short_slices")
+def test_a_counter_that_is_only_looked_in_is_shared_for_best(engine):
+    search = clew.Search(Priced(Counter()), engine=engine, workers=2)
+    assert (search.best().cost, search.stats.workers) == (1, 2)
+    assert search.stats.walker == {"python": "interpreted"}.get(engine, engine)
+
+
+class Trail(clew.Problem):
+    """Its rules need only the state, but its solution is a list that changes in place."""
+
+    merge = True
+
+    def __init__(self):
+        self.steps = []
+
+    def start(self):
+        return 0
+
+    def choices(self, height):
+        return [step for step in (1, 2) if height + step <= 12]
+
+    def extend(self, height, step):
+        self.steps.append(step)
+        return height + step
+
+    def retract(self, height, step):
+        self.steps.pop()
+
+    def is_solution(self, height):
+        return height == 12
+
+    def solution(self, path):
+        return self.steps
+
+
+@pytest.mark.parametrize("engine", ["python", "auto"])
+def test_a_merged_sample_shows_the_board_of_its_own_path(engine):
+    assert {*map(sum, clew.sample(Trail(), 20, seed=1, engine=engine))} == {12}
+
+
+def test_breadth_first_shows_the_data_of_its_own_path():
+    class Shortest(Trail):
+        merge, revisit, retract = False, False, clew.Problem.retract
+
+        def extend(self, height, step):
+            self.last = height + step
+            return self.last
+
+        def solution(self, path):
+            return self.last
+
+    assert clew.best(Shortest()) == (12, 6)
+
+
+def test_merging_by_rules_that_read_a_field_is_named():
+    class Mirrored(Orders):
+        merge = True
+
+        def extend(self, mask, item):
+            super().extend(mask, item)
+            return mask | 1 << item
+
+        def is_solution(self, mask):
+            return mask == 127
+
+    with pytest.raises(clew.ProblemError, match="state must hold all"):
+        clew.count(Mirrored([0] * 7))

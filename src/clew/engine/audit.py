@@ -12,6 +12,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from clew.bytecode import codes, instructions, names_in
+from clew.engine.data.outlines import is_plain
 from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
@@ -111,10 +112,14 @@ class Audit:
                 positions, _ = self.dive()
                 if changed := self.space.changes.since().keys():
                     self.compare(positions, changed)
-                elif positions and defines(self.problem, "retract") and not self.out_of_time():
+                elif positions and self.may_step_back() and not self.out_of_time():
                     self.step_back(positions)
                 if self.out_of_time() or self.has_seen_enough():
                     return
+
+    def may_step_back(self) -> bool:
+        """Whether anything could be changed in place, and so be worth that look."""
+        return defines(self.problem, "retract") or not is_plain(self.space.root(self.problem))
 
     def has_seen_enough(self) -> bool:
         """Whether it has met as many nodes as a small tree has, in which nothing stays changed."""
@@ -167,6 +172,8 @@ class Audit:
                     break
                 dive.take(view.offered[positions[-1]], len(view.allowed))
                 views.append(self.examine(dive))
+            if problem.merge and self.space.changes.since():
+                self.meet_afresh(dive, views)
             if route is None:
                 self.sizes.append(min(dive.nodes, 1e300) if size is None else size)
             else:
@@ -197,6 +204,15 @@ class Audit:
                 f"merge = True, but the state on the path {describe(path)} has other choices "
                 "on another path: the state must hold all that the hooks depend on"
             )
+
+    def meet_afresh(self, dive: Dive, views: list[View]) -> None:
+        """A merged count takes each state with the data of the start, whatever its path changed."""
+        with Version(self.space):
+            for depth, (state, view) in enumerate(
+                zip([*dive.above, dive.state], views, strict=True)
+            ):
+                self.met[depth, state] = view
+                self.meet(state, dive.path[:depth], look(self.problem, state, dive.path[:depth]))
 
     def compare(self, route: list[int], changed: Collection[str]) -> None:
         """Something was left changed. That is legal if it is overwritten before it is read."""
@@ -307,4 +323,5 @@ def quick_audit(space: Workspace, priced: bool = False) -> Audit:
         if not audit.nodes:
             raise
     space.scratch |= audit.scratch
+    space.unsteady |= audit.leftover - audit.scratch
     return audit

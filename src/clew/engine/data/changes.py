@@ -9,7 +9,7 @@ from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any
 
-from clew.bytecode import is_only_written
+from clew.bytecode import is_only_looked_in, is_only_written
 from clew.engine.data import places
 from clew.engine.data.outlines import (
     Detail,
@@ -80,19 +80,29 @@ class Changes:
 
     def has_drawn(self) -> bool:
         """Whether hooks have drawn random numbers."""
-        return self.has_moved(places.RandomState)
+        return bool(self.moved(places.RandomState))
 
     def has_drifted(self) -> bool:
         """Whether what comes next may come in another order than it would after a replay."""
-        return self.has_drawn() or self.has_moved(places.Set) or bool(self.since(detail="order"))
+        moved = self.moved(places.Set) | self.since(detail="order").keys()
+        return self.has_drawn() or any(map(self.shows_order, moved))
 
-    def has_moved(self, kind: type) -> bool:
-        moved = differences(self.first, self.recorder.snapshot())
-        return any(
-            isinstance(place := self.survey.places[at], kind)
+    def moved(self, kind: type) -> set[str]:
+        """The labels of the places of one kind that are not exactly as at the start."""
+        return {
+            place.label
+            for at in differences(self.first, self.recorder.snapshot())
+            if isinstance(place := self.survey.places[at], kind)
             and not (place.holds(self.first[at]) or self.is_idle(place.label))
-            for at in moved
-        )
+        }
+
+    def shows_order(self, label: str) -> bool:
+        """Whether hooks could depend on the order of a set or dict under a label."""
+        held = [place for place in self.survey.places if place.label == label]
+        if label in self.survey.aliased or len(held) != 1:
+            return True
+        is_flat = all(map(is_plain, held[0].contents(held[0].read())))
+        return not (is_flat and is_only_looked_in(label.rpartition(".")[2], self.code))
 
     def altered(self) -> set[int]:
         """The ids of the surveyed objects that are, or lead to, something that has changed."""

@@ -17,6 +17,7 @@ from clew.engine.origins import package
 # "order" tells orders of sets and dicts apart. "value" does not, and "rough" also rounds floats.
 Detail = Literal["order", "value", "rough"]
 DEEPEST = 40
+DEEPEST_DICT = 2  # in a rough outline, since a state may point into a large trie
 LONGEST = 200  # characters, beyond which a text is replaced by its digest
 SCALARS = ATOMIC - {float, complex}
 
@@ -66,6 +67,7 @@ class Outliner:
 
     def __init__(self, name: Callable[[Any], str | None], detail: Detail) -> None:
         self.name, self.ordered, self.rough = name, detail == "order", detail == "rough"
+        self.dicts = 0  # that it is inside
         self.known: dict[int, tuple[Any, str]] = {}
 
     def __call__(self, value: Any, depth: int = 0) -> str:
@@ -87,8 +89,12 @@ class Outliner:
         if isinstance(value, set | frozenset):
             return self.bag([self(item, depth) for item in value])
         if isinstance(value, dict):
-            pairs = value.items() if self.ordered else entries(value)
-            return self.bag([f"{self(key, depth)}:{self(item, depth)}" for key, item in pairs])
+            if self.rough and self.dicts == DEEPEST_DICT:
+                return f"{{{len(value)}}}"
+            pairs, self.dicts = value.items() if self.ordered else entries(value), self.dicts + 1
+            texts = [f"{self(key, depth)}:{self(item, depth)}" for key, item in pairs]
+            self.dicts -= 1
+            return self.bag(texts)
         if isinstance(value, Enum | Number | str):
             return str(value)
         if isinstance(value, CODE):

@@ -163,6 +163,9 @@ class Survey:
             if (first := self.objects[id(value)][1]) != label:
                 self.aliased |= {first, label}
             self.exposed |= not own and id(value) in self.own
+            if own and self.shared and id(value) not in self.own:  # `start` has taken it up
+                self.own |= {key for key, (_, at) in self.objects.items() if at == first}
+                self.exposed = True
 
     def hold(self, label: str, items: Any, unordered: bool = False) -> None:
         """Queue those of a container's items that may lead to places."""

@@ -69,6 +69,7 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
             problem = problem.inner
         self.problem, self.started = problem, started
         self.scratch: set[str] = set()  # labels of what hooks may leave changed
+        self.unsteady: set[str] = set()  # of what else dives have left changed, to no effect
         self.tolerated: set[str] = set()  # of what a saved run resets, though hooks do not
         self.main: Version | None = None  # whose counters and memos the caller gets to see
         self.home = Version(self)

@@ -8,7 +8,7 @@ numbers that they put there and take away, and the kernel sees to it that the su
 from collections.abc import Iterator
 from typing import Any
 
-from clew.compiler.ir import Op, Reg
+from clew.compiler.ir import NOWHERE, Op, Reg
 from clew.compiler.shapes import Region, leaves, regions
 from clew.compiler.typestate import TypeState
 from clew.compiler.values import Kind
@@ -35,21 +35,35 @@ def add_balance(program: Program, space: Workspace) -> None:
     read = {op.note[0].find() for op in expand.ops() if op.name == "load" and op.note}
     found = [(label, region) for label, _, _, region in labeled(program.types, space.survey)]
     found = [(label, region) for label, region in found if region.written and region in read]
-    watched = {r for _, r in found} - {r for label, r in found if not space.changes.matters(label)}
-    for block in (block for step in steps for block in step.blocks):
-        ops = []
-        for op in block.ops:
-            if (
-                op.name == "store"
-                and op.note
-                and is_counted(op.note[0].find(), op.note[1], watched)
-            ):
-                address, new = op.args
-                ops.append(Op("load", old := Reg(), (address,), op.line))
-                ops.append(Op("tally", None, (old,), op.line, "lost"))
-                ops.append(Op("tally", None, (new,), op.line, "gained"))
-            ops.append(op)
-        block.ops = ops
+    excused = {
+        r for label, r in found if label in space.unsteady or not space.changes.matters(label)
+    }
+    built = {r for r in regions(program.shape("node")) if r.written and r.allocated and r in read}
+    watched = ({r for _, r in found} | built) - excused
+    for step in steps:
+        top = Op("get", Reg(), (), NOWHERE, "arena_top")
+        for block in step.blocks:
+            block.ops = [new for op in block.ops for new in tallied(op, watched, top.dest)]
+        if any(top.dest in op.args for op in step.ops()):
+            step.blocks[0].ops.insert(0, top)
+
+
+def tallied(op: Op, watched: set[Region], top: Any) -> list[Op]:
+    """An op, after those that count what it changes. `top` is where this step's new lists begin."""
+    if not (op.name == "store" and op.note and is_counted(op.note[0].find(), op.note[1], watched)):
+        return [op]
+    address, new = op.args
+    ops = [Op("load", old := Reg(), (address,), op.line)]
+    if op.note[0].find().allocated:  # Filling in a new list is no change.
+        ops.append(Op("lt", is_old := Reg(), (address, top), op.line))
+        ops.append(Op("select", chosen := Reg(), (is_old, old, new), op.line))
+        old = chosen
+    return [
+        *ops,
+        Op("tally", None, (old,), op.line, "lost"),
+        Op("tally", None, (new,), op.line, "gained"),
+        op,
+    ]
 
 
 def is_counted(region: Region, word: int | None, watched: set[Region]) -> bool:
@@ -57,7 +71,7 @@ def is_counted(region: Region, word: int | None, watched: set[Region]) -> bool:
 
     Items move about in what is resized, a dict may keep a zero, and floats round.
     """
-    if region not in watched or region.allocated:
+    if region not in watched:
         return False
     if word is None:
         return not issubclass(region.type, dict)

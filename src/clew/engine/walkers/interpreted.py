@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from types import GeneratorType
+from typing import Any
 
 from clew.engine.data.workspace import Version, Workspace, rewrapped
 from clew.engine.presenting import present
@@ -24,7 +25,7 @@ from clew.engine.task import (
 from clew.engine.walkers import replaying
 from clew.engine.walkers.replaying import Frame, Menu, remaining
 from clew.engine.wrappers import Bounded, Weighted, unwrapped
-from clew.problem import Choice, Path, Problem, State, bits, defines, trusted
+from clew.problem import PRESENTING, Choice, Path, Problem, State, bits, defines, trusted
 
 MAX_STACK_BYTES = 1 << 30
 MAX_REJECTED = 100_000  # choices in one stride
@@ -118,6 +119,18 @@ class Interpreter(Walker):
             self.stack.append((state, NOTHING, choice))
             self.state = state = hooks.extend(state, choice)
             hooks.is_solution(state)  # which may note something down
+
+    @cached_property
+    def presents_in_place(self) -> bool:
+        hooks = (defines(self.problem, hook) for hook in PRESENTING)
+        return any(hooks) and not trusted(self.problem)
+
+    def solution_at(self, path: Path, pictures: bool) -> Any:
+        """What the caller receives for a path that another walker has found."""
+        with self.version:
+            if self.presents_in_place:
+                self.seek(path)  # since `solution` may read what `extend` has changed
+            return present(self.problem, path, pictures, self.space)
 
     def replay(self, task: Task) -> None:
         """Go down a task's path as the walk would, in case one hook leaves notes for the next."""

@@ -31,6 +31,8 @@ class Leftovers:
                 found.append(Watched(label, source, address, region))
         inside = {r for one in found if one.region.written for r in regions(one.region.item)}
         self.all = [one for one in found if one.region not in inside]
+        labels = {one.label for one in self.all}
+        self.ordered = {label for label in labels if build.space.changes.shows_order(label)}
         self.flat = {one.region for one in self.all if not regions(one.region.item)}
 
     def watched(self) -> list[Watched]:
@@ -55,7 +57,8 @@ class Leftovers:
             value = self.build.image.decode(iter([one.address]), one.region, heap, code.format)
             if isinstance(one.source, Counter | defaultdict):  # whose zeros mean nothing
                 value = defaultdict(getattr(one.source, "default_factory", int), value)
-            return Outliner(lambda thing: names.get(id(thing)), detail)(value)
+            wanted = detail if one.label in self.ordered else "value"
+            return Outliner(lambda thing: names.get(id(thing)), wanted)(value)
 
         return {
             one.label

@@ -15,7 +15,8 @@ from clew.engine.translation.program import Program
 from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Path, Problem
 
-RETRACE_SECONDS = 10.0
+RETRACE_SECONDS = 10.0  # at most
+RETRACE_SLICES = 20  # as a multiple of the slice, unless a saved run depends on the verdict
 
 
 class PythonSide:
@@ -58,7 +59,11 @@ class PythonSide:
         from clew.engine.walkers.checked_interpreted import CheckedInterpreter
 
         walker, left = CheckedInterpreter(self.problem, self.space), outcome.nodes
-        end, found = time.perf_counter() + RETRACE_SECONDS, Outcome(walker.name, rest=task)
+        seconds = RETRACE_SLICES * orders.seconds if orders.tolerated is None else RETRACE_SECONDS
+        end, found = (
+            time.perf_counter() + min(seconds, RETRACE_SECONDS),
+            Outcome(walker.name, rest=task),
+        )
         again = Orders(
             seconds=0.05, incumbent=orders.incumbent, sharing="attested", tolerated=orders.tolerated
         )

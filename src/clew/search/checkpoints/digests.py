@@ -34,6 +34,7 @@ from clew.search.checkpoints.contents import (
 # These do not shape the tree; what `for_verb` and `factors` return gets a digest of its own.
 SHAPING = "start choices allows extend retract is_solution weight cost bound revisit"
 BYSTANDERS = {*HOOKS, *FLAGS, "methods", "method_for", "presents_by"} - {*SHAPING.split()}
+DATA = int, float, str, bytes, tuple, list, set, frozenset, dict
 MACHINERY = {"__repr__", "__str__", "__annotate__", "__annotate_func__"}
 MACHINERY |= {"_abc_impl", "_is_protocol"}
 MAKERS = {"__init__", "__post_init__", "__new__"}  # a problem's fields show what its own have done
@@ -370,9 +371,13 @@ class Digester:
         names = {name for code in codes(function.__code__) for name in code.co_names}
         self.names |= names
         seen = sources.globals_of(function)
-        if self.exact and names & {"globals", "eval"}:
-            words = sources.words(function.__code__) & function.__globals__.keys()
-            seen |= {word: function.__globals__[word] for word in words}
+        if self.exact and names & {"globals", "eval", "exec"}:  # which could read any of them
+            scope = function.__globals__
+            words = sources.words(function.__code__) & scope.keys()
+            words |= {w for w in scope if w[:2] != "__" and isinstance(scope[w], DATA)}
+            seen |= {word: scope[word] for word in words}
+        if self.exact and "argv" in names:
+            seen["sys.argv"] = sys.argv
         for name, cell in zip(
             function.__code__.co_freevars, function.__closure__ or (), strict=True
         ):

@@ -30,6 +30,7 @@ class Optimizing(Schedule):
 
     incumbent: Part | None = None
     best: Best | None = None
+    earlier: Best | None = None  # from before a restart, in case a limit comes first
 
     def __init__(self, run: Run, tiering: Tiering) -> None:
         super().__init__(run, tiering)
@@ -38,7 +39,7 @@ class Optimizing(Schedule):
 
     def restart(self) -> None:
         super().restart()
-        self.best = self.incumbent = None
+        self.earlier, self.best, self.incumbent = self.best or self.earlier, None, None
         self.stats.solutions = 0
 
     def keep_best(self, best: Best, position: int) -> None:
@@ -103,7 +104,7 @@ def best(run: Run) -> Best | None:
             for _ in optimizing.rounds():
                 pass
         except LimitReached:
-            found = optimizing.presented()
+            found = optimizing.presented() or optimizing.earlier
             run.found = found and Unproved(*found)
             raise
         return optimizing.presented()

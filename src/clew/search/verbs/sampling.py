@@ -12,8 +12,9 @@ from dataclasses import replace
 from typing import Any
 
 from clew.engine.data.workspace import Version
-from clew.engine.presenting import detached, present
+from clew.engine.presenting import detached
 from clew.engine.task import Orders, Outcome, Task
+from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.memo import CompiledMemo, InterpretedMemo, Memo
 from clew.engine.walkers.moves import MoveGenerator, NeedsInterpreter
 from clew.search.run import Run
@@ -130,7 +131,13 @@ def unrank(run: Run, merged: Merged, ranks: list[int]) -> list[Any]:
 
     def fetch(memo: Memo) -> list[Any]:
         with Version(run.space):
-            return [present(run.problem, memo.unrank(r), run.pictures, run.space) for r in ranks]
+            paths = [*map(memo.unrank, ranks)]
+        walker, solutions = Interpreter(run.problem, run.space), []
+        with walker.version:
+            for path in paths:
+                solutions.append(walker.solution_at(path, run.pictures))
+                memo.tick(0, 0)
+        return solutions
 
     if keyed := merged.keyed:
         sizes = merged.total, merged.states, merged.depth

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from clew.engine.presenting import present
 from clew.engine.task import UNLIMITED, Incumbent, LimitReached, Orders, Outcome
 from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.moves import Tick
@@ -113,8 +112,7 @@ def presented(run: Run, path: Path | None) -> list[tuple[Any, int]]:
     keep_answer(run, path, len(path or ()))
     if path is None:
         return []
-    with run.mover():
-        return [(present(run.problem, path, run.pictures, run.space), len(path))]
+    return [(Interpreter(run.problem, run.space).solution_at(path, run.pictures), len(path))]
 
 
 def interpreted(
