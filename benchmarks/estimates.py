@@ -12,7 +12,7 @@ import clew
 from clew import puzzles
 from clew.search.options import Options
 from clew.search.run import Run
-from clew.search.verbs.estimating import interval, probes, solutions_in
+from clew.search.verbs.estimating import TESTS, interval, probes, solutions_in
 
 COMPLETE_DIGRAPH = [(a, b) for a in range(9) for b in range(9) if a != b]
 CATALOG = {
@@ -55,7 +55,7 @@ def main(seeds=20):
         nodes, solutions = truth(problem)
         row = [0, 0, 0]
         for seed in range(seeds):
-            reports = probes(Run(problem, Options(progress=False)), seed)
+            reports = probes(Run(problem, Options(progress=False)), seed, TESTS)
             counts = solutions_in(reports)
             row[0] += holds(interval([report.nodes for report in reports]), nodes)
             row[1] += holds(counts, solutions)
