@@ -13,7 +13,7 @@ from concurrent.futures import Future
 from clew.engine.build import Build
 from clew.engine.task import Orders, Outcome, Task, Walker
 from clew.engine.walkers.interpreted import Interpreter
-from clew.problem import Problem
+from clew.problem import Problem, Shared
 from clew.search.executors.cluster import plan_for
 from clew.search.executors.local import Executor
 from clew.search.options import Options
@@ -51,11 +51,15 @@ def measure(problem, paths, seconds):
     return times[1:]  # The first includes compiling.
 
 
+class Children(Shared, dict):
+    """A table that the real problem lacks, so no time must go into saving it."""
+
+
 class Top(Problem):
     """The tree of some paths of one length."""
 
     def __init__(self, paths):
-        self.depth, self.children = len(paths[0]), {}
+        self.depth, self.children = len(paths[0]), Children()
         for path in paths:
             for depth, choice in enumerate(path):
                 self.children.setdefault(path[:depth], {})[choice] = None
@@ -71,9 +75,6 @@ class Top(Problem):
 
     def is_solution(self, path):
         return len(path) == self.depth
-
-    def __deepcopy__(self, memo):
-        return self
 
 
 class Replay(Executor):
