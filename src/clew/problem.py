@@ -248,10 +248,11 @@ def overridden(problem: Problem, base: type) -> set[str]:
 
 def rules_changed(problem: Problem, base: type, priced: bool = True) -> bool:
     """Whether a problem overrides a hook that shapes its tree, or anything that those use."""
-    changed = overridden(problem, base) - NO_RULES
+    if not (changed := overridden(problem, base) - NO_RULES):
+        return False
     rules = {*HOOKS, *FLAGS} - NO_RULES - (set() if priced else PRICES)
     members: list[Any] = [vars(cls) for cls in type(problem).__mro__]
-    waiting = [*rules] if changed else []
+    waiting = [*rules]
     for name in waiting:  # which grows
         for member in [scope[name] for scope in members if name in scope]:
             function = getattr(member, "fget", None) or getattr(member, "func", None) or member

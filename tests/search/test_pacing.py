@@ -1,8 +1,15 @@
 """`auto` goes back from a step that has made a search slower."""
 
+import time
+
 import pytest
 
 import clew
+from clew.engine.task import Orders
+from clew.engine.walkers.interpreted import Interpreter
+from clew.search.options import Options
+from clew.search.run import Run
+from clew.search.scheduling.compile_policy import CompilePolicy
 from clew.search.scheduling.pacing import Pacer
 
 
@@ -59,6 +66,21 @@ def test_going_to_and_fro_keeps_the_order(monkeypatch, soon_compiling):
     monkeypatch.setattr("clew.search.scheduling.pacing.MARGIN", 1e9)
     monkeypatch.setattr("clew.search.scheduling.pacing.WINDOW_SECONDS", 0)
     assert list(clew.solutions(Pieces(), workers=2)) == expected
+
+
+def test_a_translation_that_is_due_runs_at_once():
+    policy = CompilePolicy(Run(Pieces(), Options()), lambda: ("code", 0.5))
+    assert not policy.translate_if_due(0)
+    assert policy.translate_if_due(100)
+
+
+def test_a_slow_start_does_not_stretch_the_first_slice():
+    class SlowStart(Pieces):
+        def start(self):
+            time.sleep(0.05)
+            return super().start()
+
+    assert Interpreter(SlowStart()).work(None, Orders(seconds=0)).nodes == 2
 
 
 class Steps(clew.Problem):

@@ -163,8 +163,10 @@ class Walker(ABC):
         began = time.perf_counter()
         going = self.load(task, orders, outcome)
         now = time.perf_counter()
-        # A deep task is slow to load, and must not spend its life being loaded.
-        deadline = now + max(orders.seconds, min(10 * (now - began + self.resting), 3))
+        # A deep task is slow to load, and must not spend its life being loaded. The whole search
+        # is loaded only once.
+        handling = now - began + self.resting if task else 0
+        deadline = now + max(orders.seconds, min(10 * handling, 3))
         while going and not self.halted:
             began, left = now, orders.nodes - outcome.nodes
             before = outcome.nodes

@@ -84,8 +84,8 @@ class CompilePolicy(Generic[T]):
                 self.refuse("there is too little memory to compile")
             else:
                 self.price += seconds if self.price else 0
-            spent = time.thread_time() - began - IMPORT_SECONDS * self.cold
-            TRANSLATED[type(self.run.problem)] = max(spent, TRANSLATION_SECONDS / 5)
+            took = time.thread_time() - began - IMPORT_SECONDS * self.cold
+            TRANSLATED[type(self.run.problem)] = max(took, TRANSLATION_SECONDS / 5)
         return spent >= self.price < math.inf
 
     def refuse(self, reason: Exception | str) -> None:
