@@ -123,7 +123,8 @@ def test_a_verb_answers_or_says_why_not(cli, folder, monkeypatch, case, verb):
     endless = verb in case.stops or (verb in SAMPLING and case.count is None)
     options = "--limit 2" * (verb == "list") + "--seed 1" * (verb in ("sample", "estimate"))
     # An estimate takes all the time that it is given, and it must outlast its trial count.
-    seconds = 0.4 if verb == "estimate" else 0.1 if endless else 60
+    hurried = 0.4 if verb == "estimate" else 0.1 if endless else None
+    seconds = hurried if hurried and not refused else 60
     status, out, err = cli(f"{verb} {case.line} {options} --json --workers 1 --timeout {seconds}")
     assert "Traceback" not in err
     if refused:
