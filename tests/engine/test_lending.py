@@ -237,3 +237,21 @@ def test_allows_may_leave_a_note_for_extend():
             return super().extend(place, self.note)
 
     assert list(clew.solutions(Noting())) == DERANGEMENTS
+
+
+def test_a_rival_that_ends_during_the_survey_leaves_no_trace(monkeypatch):
+    from clew.engine.data.workspace import Version, Workspace
+
+    problem = clew.Sequences([1, 2], 2)
+    problem.marks = []
+    rival = Workspace(problem)
+    with Version(rival):
+        problem.marks.append("the rival's")
+
+    def register(self, real=Workspace.register):
+        rival.__exit__()
+        real(self)
+
+    monkeypatch.setattr(Workspace, "register", register)
+    with Workspace(problem) as space, Version(space):
+        assert problem.marks == []

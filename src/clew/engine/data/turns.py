@@ -16,6 +16,7 @@ class Registry:
         self.lock = threading.Condition()
         self.open: WeakSet[TurnTaker] = WeakSet()
         self.waiting: list[TurnTaker] = []  # in the order of their coming
+        self.departures = 0
 
 
 REGISTRY = Registry()
@@ -49,6 +50,7 @@ class TurnTaker(ABC):
 
     def unregister(self) -> None:
         with REGISTRY.lock:
+            REGISTRY.departures += 1
             for takers in REGISTRY.open, *(rival.rivals for rival in self.rivals):
                 takers.discard(self)
 

@@ -18,7 +18,7 @@ from clew.engine.data import places
 from clew.engine.data.changes import Changes
 from clew.engine.data.snapshots import Recorder, Snapshot, differences
 from clew.engine.data.survey import Survey
-from clew.engine.data.turns import TurnTaker
+from clew.engine.data.turns import REGISTRY, TurnTaker
 from clew.engine.shielding import unshielded
 from clew.problem import Problem, State, Wrapper
 
@@ -77,9 +77,11 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         self.entered: list[Version] = []
         self.first: Snapshot = []  # as `start` left the data
         self.begun = self.closed = False
+        departures = REGISTRY.departures
         self.look_over()
         self.register()
-        if self.rivals:  # The survey may have seen their work.
+        # The survey may have seen the work of a rival, even of one that has left since.
+        if self.rivals or REGISTRY.departures != departures:
             with self.home:
                 self.look_over()
 
