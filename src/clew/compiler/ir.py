@@ -33,6 +33,7 @@ class Fault(Enum):
     ROOM = "runs out of working memory"
     LONG = "offers many choices"
     LARGE = "searches a large set or dict"
+    KEY = "puts a key in a bit set that has no bit for it"
     INEXACT = "mixes floats with a large integer"
     DIVISION = "divides a very wide integer"
     UNEVEN = "changes the length of its state"

@@ -62,6 +62,8 @@ OPERATIONS = {
     "offset": Operation(2, "x + y", INDEXING, "xy"),
     "scale": Operation(2, "x * y", keeps_sign="xy"),
     "place": Operation(2, "x << y", NONNEGATIVE),
+    # For hashes and bit sets
+    "wrap": Operation(2, "the LLVM instruction that the note names, on 64 bits", cost=3),
     # Floats
     "fadd": Operation(2, "x + y", FLOAT),
     "fsub": Operation(2, "x - y", FLOAT),
@@ -78,6 +80,7 @@ OPERATIONS = {
     "load": Operation(1, "heap[x]; the note says what it can be", cost=12),
     "store": Operation(2, "heap[x] = y; the note says where, until the heap is laid out", STORE),
     "copy": Operation(3, "heap[x : x + z] = heap[y : y + z]", STORE),
+    "clear": Operation(2, "heap[x : x + y] = zeros", STORE),
     "get": Operation(0, "the cell that the note names"),
     "set": Operation(1, "put x in the cell that the note names", STORE),
     "check": Operation(1, "fault for the note's reason, unless x", EFFECT),

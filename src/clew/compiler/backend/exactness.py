@@ -97,5 +97,6 @@ class Exactness:
 
     def constants(self) -> list[int]:
         """Numbers that a word must be able to hold."""
-        found = [arg for op in self.ops for arg in self.needs(op) if isinstance(arg, int)]
+        needed = (self.needs(op) if op.name != "wrap" else [1 << 62] for op in self.ops)
+        found = [arg for args in needed for arg in args if isinstance(arg, int)]
         return found + [-1 << 63] * any(op.name in FLOAT_OPS for op in self.ops)

@@ -125,6 +125,8 @@ class Lowering(Words):
             args = [self.truth(arg) for arg in args]
         if op.name in FLOAT_OPS:
             result = self.on_floats(op.name, *args)
+        elif op.name == "wrap":
+            result = self.op_wrap(args[0], args[1], op.note)
         else:
             result = getattr(self, f"op_{op.name}")(*args)
         if op.dest:
@@ -186,6 +188,11 @@ class Lowering(Words):
         ends = (self.address(self.heap, address) for address in (to, source))
         length = self.builder.mul(count, I64(self.format.bits // 8))
         self.intrinsic("llvm.memcpy.p0.p0.i64", ir.VoidType(), *ends, length, I1(0))
+
+    def op_clear(self, address: LLVM, count: LLVM) -> None:
+        start = self.address(self.heap, self.resize(address, I64))
+        length = self.builder.mul(self.resize(count, I64), I64(self.format.bits // 8))
+        self.intrinsic("llvm.memset.p0.i64", ir.VoidType(), start, I8(0), length, I1(0))
 
     def cell(self) -> LLVM:
         return self.address(self.runtime, I64(getattr(Runtime, self.op.note).offset), I8)

@@ -98,6 +98,17 @@ class Words(ABC):
     def op_place(self, bit: LLVM, at: LLVM) -> LLVM:
         return self.builder.shl(bit, self.past_the_word(at)[1])
 
+    def op_wrap(self, x: LLVM, y: LLVM, name: str) -> LLVM:
+        """Whatever the word's width, on its low 64 bits. A count of bits ignores `y`."""
+        x, y = (self.resize(word, self.across(I64)) for word in (x, y))
+        if name in ("ctpop", "cttz"):
+            result = self.intrinsic(
+                f"llvm.{name}.{suffix(x.type)}", x.type, x, *[I1(0)] * (name == "cttz")
+            )
+        else:
+            result = getattr(self.builder, name)(x, y)
+        return self.resize(result, self.word, signed=True)
+
     def op_and(self, x: LLVM, y: LLVM) -> LLVM:
         return self.builder.and_(x, y)
 
