@@ -98,14 +98,11 @@ class Build:
         *,
         lanes: bool = False,
         keeps: bool = True,
-        flat: str = "",
     ) -> None:
         self.problem, self.space = problem, space or Workspace(problem)
         with Version(self.space):
-            program = Program(problem, self.space, lanes=lanes, flat=flat, ordered=keeps)
-            self.program, name = program, program.name
-            if not (flat or trusted(problem)) and defines(problem, "allows"):
-                add_balance(program, self.space)
+            program = self.program = self.translate(lanes, keeps)
+            name = program.name
             try:
                 self.image = HeapImage(
                     program.types, program.functions(), program.root, program.shape("node")
@@ -123,6 +120,13 @@ class Build:
         self.depth_first = functools.cache(self.one_by_one)
         self.batched = functools.cache(self.in_lanes)
         self.fallback_reason: str | None = None  # why the interpreter took over for good
+
+    def translate(self, lanes: bool, keeps: bool) -> Program:
+        """The problem's steps."""
+        program = Program(self.problem, self.space, lanes=lanes, ordered=keeps)
+        if not trusted(self.problem) and defines(self.problem, "allows"):
+            add_balance(program, self.space)
+        return program
 
     def fitting(self, formats: list[Format], functions: list[Function]) -> list[Format]:
         """The formats that hold all the constants."""

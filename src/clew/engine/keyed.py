@@ -13,6 +13,7 @@ from clew.engine.abi import Status
 from clew.engine.build import Build, Code
 from clew.engine.data.workspace import Workspace
 from clew.engine.native import Array, blank
+from clew.engine.translation.keyed_program import KeyedTranslation
 from clew.engine.translation.module import Module
 from clew.engine.walkers.moves import NeedsInterpreter
 
@@ -24,6 +25,19 @@ class Again(Exception):
     """The words or arrays have been made larger, and the walker must start again."""
 
 
+class KeyedBuild(Build):
+    """A build of one step, whose states are keys."""
+
+    program: KeyedTranslation
+
+    def __init__(self, space: Workspace, step: str) -> None:
+        self.step = step
+        super().__init__(space.problem, space)
+
+    def translate(self, lanes: bool, keeps: bool) -> KeyedTranslation:
+        return KeyedTranslation(self.space, self.step)
+
+
 class KeyedProgram:
     """A compiled step whose states are keys, with words and arrays that grow on demand.
 
@@ -32,11 +46,11 @@ class KeyedProgram:
 
     def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
         """With `exact`, no word of a state may wrap, so that keys can be saved as states."""
-        self.build = Build(space.problem, space, flat=step)
+        self.build = KeyedBuild(space, step)
         self.program, self.image = self.build.program, self.build.image
-        for function in self.program.flat:
+        for function in self.program.keyed:
             function.exact += ("node",) if exact else ()
-        self.formats = self.build.fitting(self.build.formats, self.program.flat)
+        self.formats = self.build.fitting(self.build.formats, self.program.keyed)
         self.room = 1 << 14
         self.controls: list[Runtime] = []
         self.halted = False
@@ -45,7 +59,7 @@ class KeyedProgram:
 
     def prepare(self, kernel: Callable[..., int], layout: Any) -> Code:
         """Put the step inside a kernel, at the present width of word."""
-        module = Module(kernel, layout, self.program.flat, self.formats[0], self.build.nonnegative)
+        module = Module(kernel, layout, self.program.keyed, self.formats[0], self.build.nonnegative)
         self.code = Code(module, self.image)
         return self.code
 
@@ -60,7 +74,7 @@ class KeyedProgram:
 
     @property
     def allocates(self) -> bool:
-        return any(op.name == "set" for op in self.program.flat[0].ops())
+        return any(op.name == "set" for op in self.program.keyed[0].ops())
 
     def key(self, state: Any) -> bytes:
         """A state as compiled code holds it, where words that may wrap have wrapped."""

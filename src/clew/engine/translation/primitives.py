@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from clew.compiler.backend.passes import changes_memory, loop_headers
 from clew.compiler.backend.predication import predicate
@@ -11,11 +10,10 @@ from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.containers import unpack
 from clew.compiler.frontend.flow import each_option, join
 from clew.compiler.frontend.iteration import in_any_order, iterate
-from clew.compiler.frontend.memory import assemble, displaced, flatten, spelling_of
+from clew.compiler.frontend.memory import assemble, displaced, flatten
 from clew.compiler.frontend.operators import (
     binary,
     compare,
-    length_of,
     negation,
     require_true,
     truth_of,
@@ -30,15 +28,12 @@ from clew.compiler.typestate import TypeState
 from clew.compiler.values import (
     Body,
     Either,
-    Ref,
-    Row,
     Span,
     Stream,
     Unreachable,
     Value,
     Word,
     bounds_of,
-    is_text,
     make_tuple,
 )
 from clew.engine.translation.forms import Form
@@ -52,7 +47,6 @@ class StepTranslator(Translator):
     library = (*Translator.library, "clew.engine.translation.steps")
     form = Form()
     filters = False  # whether the problem has `allows`
-    keys = False  # whether states are kept as keys
     ordered = True  # whether the order of the choices matters, as it does not to a count
 
     def __init__(self, types: TypeState) -> None:
@@ -80,22 +74,6 @@ def tally(b: StepTranslator, counter: str, amount: Value) -> None:
 def rarely(b: StepTranslator) -> None:
     """Lanes should skip this branch when none takes it."""
     b.effect("rare")
-
-
-@primitive
-def shaped_like(b: StepTranslator, child: Value, parent: Value) -> Value:
-    """Bet that `tuple(board)` or `row[:i] + (x,) + row[i + 1 :]` keeps a state's lengths."""
-    if not b.keys or type(parent) is not Row:
-        return child
-    if parent.cls is str and is_text(child):
-        child = Row((spelling_of(b, child),), str)
-    if type(child) is Ref and child.region.type is parent.cls is tuple:
-        even = compare(b, "==", length_of(b, child), len(parent.items))
-        require_true(b, even, Fault.UNEVEN)
-        child = Row(tuple(unpack(b, child, len(parent.items))))
-    if type(child) is not Row or len(child.items) != len(parent.items):
-        return child
-    return Row(tuple(map(partial(shaped_like, b), child.items, parent.items)), child.cls)
 
 
 @primitive
@@ -225,12 +203,6 @@ def with_bit(b: StepTranslator, mask: Value, at: Value, truth: Value) -> Word:
     """`mask | truth << at`, unchecked."""
     bit = b.emit("place", as_int(b, truth), as_int(b, at))
     return Word(b.emit("or", as_int(b, mask), bit))
-
-
-@primitive
-def given_number(b: StepTranslator) -> Word:
-    """The `count` that the kernel passed."""
-    return Word(b.emit("count"))
 
 
 @primitive

@@ -13,18 +13,16 @@ from clew.compiler.frontend.iteration import SET_ORDER
 from clew.compiler.frontend.memory import assemble
 from clew.compiler.ir import Function, Reg
 from clew.compiler.shapes import (
-    LONGEST_ROW,
     Region,
     Shape,
     covers,
     is_portable,
-    leaves,
     parts,
     regions,
     size,
 )
 from clew.compiler.typestate import TypeState
-from clew.compiler.values import Kind, Refusal, Row, Unreachable, Value, code_points
+from clew.compiler.values import Refusal, Unreachable, Value
 from clew.compiler.verify import verified
 from clew.engine import wrappers
 from clew.engine.data.workspace import Workspace, rewrapped
@@ -53,16 +51,15 @@ def name_of(problem: Problem) -> str:
 
 class Program:
     """A problem's steps. `listed` works for any choices, and `masked` is faster where it exists.
-    `lanes` is empty unless asked for and the states are proved to be values. `flat` has the step
-    of that name, for a walker that keeps states as keys.
+    `lanes` is empty unless asked for and the states are proved to be values.
 
     It is made afresh for each search, so it sees the globals and helpers of that moment.
     """
 
-    def __init__(
-        self, problem: Problem, space: Workspace, *, lanes: bool, flat: str, ordered: bool
-    ) -> None:
-        self.name, self.keys, self.survey = name_of(problem), bool(flat), space.survey
+    translator_type = StepTranslator
+
+    def __init__(self, problem: Problem, space: Workspace, *, lanes: bool, ordered: bool) -> None:
+        self.name, self.survey = name_of(problem), space.survey
         self.problem = layer = rewrapped(problem)
         state, owned = space.root(self.problem), space.survey.own.copy()
         while isinstance(layer, Wrapper):
@@ -80,19 +77,15 @@ class Program:
         self.listed: list[Function] = []
         self.masked: list[Function] = []
         self.lanes: list[Function] = []
-        self.flat: list[Function] = []
         self.widened = True
-        if flat == "successors":  # which needs no other step, unless hooks write
-            self.flat = self.translate_flat(flat)
-            self.widened = not self.is_pure()
+        self.translate_steps(lanes)
+
+    def translate_steps(self, lanes: bool) -> None:
         while self.widened:  # A later set of steps may widen a shape that the earlier ones use.
             self.listed = self.settle(LISTED)
             self.audit()
             self.widened, expand = False, self.translators["expand"]
             form = form_of(expand.offers, expand)
-            if flat:
-                self.flat = self.translate_flat(flat)
-                continue
             if self.types.shuffled:  # Only a list of choices can be put in a task's order.
                 self.masked, self.lanes = [], []
                 continue
@@ -107,34 +100,7 @@ class Program:
         return max(1, size(self.shape(name)))
 
     def functions(self) -> list[Function]:
-        return list(dict.fromkeys(self.listed + self.masked + self.lanes + self.flat))
-
-    def translate_flat(self, step: str) -> list[Function]:
-        """The step of that name, if the states can be keys."""
-        functions = self.settle({step: (getattr(steps, step), ("node",))})
-        name, node = self.name, self.shape("node")
-        kept = regions(node) | regions(self.shape("move"))
-        if any(region.allocated or region.written for region in kept):
-            if not any(region.allocated or region.written for region in regions(node)):
-                raise NotCompilable(
-                    f"{name} builds strings or sequences of varying length as choices"
-                )
-            state, extra = self.root
-            if type(state) is str and self.first_node is self.root:  # Try a word for each letter.
-                self.first_node = Row((Row((code_points(state),), str), extra))
-                self.types.named.clear()
-                self.widened = True
-                return self.translate_flat(step)
-            raise NotCompilable(
-                f"{name}'s states must be keys, for which only tuples or strings of one length "
-                f"compile, with up to {LONGEST_ROW} items"
-            )
-        loose = Kind.REAL | Kind.CUSTOM  # equal values of these may differ in their words
-        if step == "moves" and any(not isinstance(s, Kind) or s & loose for s in leaves(node)):
-            raise NotCompilable(f"{name}'s states hold more than whole numbers and strings")
-        if not (self.problem.merge or self.is_pure()) or size(node) <= len(self.root[1]):
-            raise NotCompilable(f"{name} keeps part of its state in its own fields")
-        return functions
+        return list(dict.fromkeys(self.listed + self.masked + self.lanes))
 
     def translate_masked(self, form: Form) -> list[Function]:
         """Depth-first steps whose cursor is a mask, or none."""
@@ -183,8 +149,8 @@ class Program:
 
     def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
         """Translate one step, with what is known so far."""
-        translator = self.translators[name] = StepTranslator(self.types)
-        translator.in_lanes, translator.form, translator.keys = in_lanes, self.form, self.keys
+        translator = self.translators[name] = self.translator_type(self.types)
+        translator.in_lanes, translator.form = in_lanes, self.form
         translator.filters, translator.ordered = defines(self.problem, "allows"), self.ordered
         try:
             hook = "start"

@@ -13,7 +13,6 @@ from clew.engine.translation.forms import LONGEST_MENU
 from clew.engine.translation.primitives import (
     branch_free,
     filters,
-    given_number,
     loosened,
     mask_of,
     menu_of,
@@ -22,7 +21,6 @@ from clew.engine.translation.primitives import (
     push,
     range_of,
     rarely,
-    shaped_like,
     stack_top,
     stash,
     tally,
@@ -43,7 +41,7 @@ def child_of(p: Any, node: Any, choice: Any) -> Any:
             rarely()
             require(weight >= 0)
             extra = (extra[0] * weight,)
-    return shaped_like(p.extend(state, choice), state), extra
+    return p.extend(state, choice), extra
 
 
 def counted(p: Any, node: Any) -> bool:
@@ -122,36 +120,6 @@ def enter(p: Any, node: Any, choice: Any) -> None:
 
 def retract(p: Any, node: Any, choice: Any) -> None:
     p.retract(node[0], choice)
-
-
-# With states as keys
-
-
-def successors(p: Any, node: Any) -> None:
-    """Push each child that is not a solution, and with it the caller's number for the parent."""
-    state, unit = node[0], (1,) if node[1] else ()
-    for choice in p.choices(state):
-        tally(TESTS, 1)
-        if p.allows(state, choice):
-            tally(NODES, 1)
-            child = child_of(p, (state, unit), choice)
-            if not counted(p, child):
-                require(not unit or child[1][0] >> 62 == 0)
-                push(OUT, "node", child, True)
-                push(BACK, "parent", given_number(), True)
-            p.retract(state, choice)
-
-
-def moves(p: Any, node: Any) -> None:
-    """Push each child with its choice, whether it is a solution, and room for its parent."""
-    state = node[0]
-    for choice in p.choices(state):
-        tally(TESTS, 1)
-        if p.allows(state, choice):
-            child = shaped_like(p.extend(state, choice), state)
-            push(OUT, "move", (state, choice, False, 0), False)  # lays a child out like a node
-            push(OUT, "move", (child, choice, bool(p.is_solution(child)), 0), True)
-            p.retract(state, choice)
 
 
 # In lanes. A frame is a node with what it has left to try, and there is a `seed` to make one and a
