@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import clew
-from clew.engine.data import sets
+from clew import set_tables
 
 DERANGEMENTS = [p for p in permutations(range(6)) if all(at != x for at, x in enumerate(p))]
 
@@ -58,9 +58,9 @@ def test_a_restored_set_has_the_same_future(past, detour, future):
 
     one, other = set(), set()
     assert play(one, past) == play(other, past)
-    saved = sets.save(one)
+    saved = set_tables.save(one)
     play(one, detour)
-    sets.restore(one, saved)
+    set_tables.restore(one, saved)
     assert [*one] == [*other]
     assert play(one, future) == play(other, future)
 

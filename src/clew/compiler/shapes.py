@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from clew.compiler.ir import Line, Reg
-from clew.compiler.values import DICTS, Kind, Maybe, Refusal, Word, describe
+from clew.compiler.values import DICTS, SETS, Kind, Maybe, Refusal, Word, describe
 
 LENGTH, ITEMS, CAPACITY, HEADER = range(4)  # the words before a sequence's items, and their number
+OPAQUE = -1  # in a load's note: a word that is not part of an item
 LONGEST_ROW = 16  # a longer constant tuple lives in the heap
 FIRST_ATOM, ATOMS = (1 << 31) - (1 << 22), 1 << 22
 
@@ -49,7 +50,15 @@ class Region:
     borrowed: bool = False  # holds data that is not the problem's own
     flaw: str | None = None  # why no layout covers its items
     relied_on: bool = False  # code has been written for its layout
+    several: bool = False  # holds more than one that was there before the search
+    subclassed: bool = False  # holds a defaultdict or OrderedDict
+    # These decide the layout of sets and dicts:
     order_used: bool = False  # code has been written for a set's being in Python's order
+    ordered: bool = False  # and for its staying so as it changes
+    scanned: bool = False  # some code goes through a whole set
+    outsized: bool = False  # holds a key that a small bit set has no room for
+    hashed: bool = False  # no bit set will do
+    spelled: bool = False  # strings are hashed by their letters, since hooks build some keys
 
     def __repr__(self) -> str:
         return self.type.__name__
@@ -68,11 +77,11 @@ class Region:
 
     def depends_on(self, fact: str) -> bool:
         """Whether code that is already written may assume that a fact is not so."""
-        if fact == "allocated":
-            return self.order_used
-        if fact == "flaw":
-            return self.relied_on
-        return fact not in ("filled", "lasting", "borrowed", "relied_on", "order_used")
+        if fact in ("filled", "lasting", "borrowed", "relied_on"):
+            return False
+        if fact in ("allocated", "several", "order_used", "scanned", "outsized"):
+            return self.relied_on and self.type in SETS
+        return fact in ("written", "resized", "shuffled") or self.relied_on
 
 
 REGION_FACTS = [field.name for field in dataclasses.fields(Region)][3:]
@@ -145,6 +154,18 @@ def covers(shape: Shape, other: Shape) -> bool:
         alike = shape.cls is other.cls and len(shape.items) == len(other.items)
         return alike and all(map(covers, shape.items, other.items))
     return isinstance(shape, Kind) and isinstance(other, Kind) and other in shape
+
+
+def is_same(shape: Shape, other: Shape) -> bool:
+    """Whether words that are copied from one shape mean the same in another."""
+    if isinstance(shape, RowShape) and isinstance(other, RowShape):
+        alike = shape.cls is other.cls and len(shape.items) == len(other.items)
+        return alike and all(map(is_same, shape.items, other.items))
+    if isinstance(shape, Region) and isinstance(other, Region):
+        return shape.find() is other.find()
+    if isinstance(shape, Fixed) and isinstance(other, Fixed):
+        return shape.value is other.value
+    return shape is other
 
 
 def items_of(container: Any) -> Any:

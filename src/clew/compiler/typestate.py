@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from numbers import Number
 from typing import Any, NamedTuple
 
-from clew.compiler.ir import Operand, Pointer
+from clew import set_tables
+from clew.compiler.ir import Line, Operand, Pointer
+from clew.compiler.layouts import LARGE_SIDES, SMALL_SIDES, usual_box
 from clew.compiler.shapes import (
     ATOMS,
     FIRST_ATOM,
@@ -62,6 +65,9 @@ class TypeState:
         self.placeholder = placeholder  # a constant that is never read, and so has no type
         self.changed = False  # whether code that is already written is out of date
         self.shuffled = False  # whether items may be yielded in another order than Python's
+        self.keeps_set_order = False  # whether all sets that are looped over are as in CPython
+        self.uses_salted_hashes = False  # whether an order may differ in another process
+        self.outgrown: set[Line] = set()  # where a key has proved larger than code had bet on
         self.has_numpy = False  # whose ints wrap at 64 bits, so that no wider word will do
         self.sites: dict[Hashable, Region] = {}
         self.constants: dict[int, tuple[Any, Region]] = {}
@@ -92,6 +98,35 @@ class TypeState:
         region = region.find()
         if value and not getattr(region, fact):
             self.learn(vars(region), fact, value, region.depends_on(fact))
+
+    def keep_set_order(self) -> None:
+        """Give up showing that the order of sets cannot matter."""
+        if not set_tables.EXACT:
+            raise Refusal("depends on the order of a set that a hook builds (sort it first)")
+        if not self.keeps_set_order:
+            self.keeps_set_order, self.changed, self.shuffled = True, True, False
+            for region in self.sites.values():
+                vars(region)["shuffled"] = False
+
+    def keep_order_of(self, region: Region) -> None:
+        """Lay a region's sets out as CPython does."""
+        self.keep_set_order()
+        self.mark(region, "ordered")
+        self.mark(region, "resized")
+
+    def hash(self, key: Any, region: Region) -> int:
+        """What `library.hashing` gives for a constant. Python's own differs between runs."""
+
+        def numbered(part: Any) -> Any:
+            if type(part) is str and region.spelled:
+                return code_points(part)
+            if row := as_row(part):
+                return tuple(map(numbered, row.items))
+            if type(part) is frozenset:
+                return frozenset(map(numbered, part))
+            return part if isinstance(part, Number) and not is_atom(part) else self.atom(part)
+
+        return hash(key if type(key) is int else numbered(key))
 
     def memo(self, constant: Any, name: str, make: Callable[[], Any]) -> Any:
         """Something derived from a constant, as the same object in every pass."""
@@ -161,12 +196,25 @@ class TypeState:
             borrowed = cls is not tuple and id(sequence) not in self.owned
             region = Region(cls, lasting=True, borrowed=borrowed)
         self.constants[id(sequence)] = sequence, region
+        self.mark(region, "subclassed", cls is not type(sequence))
         types = set(map(type, items_of(sequence)))
         if types <= PLAIN_KINDS.keys():
             self.absorb(region, [PLAIN_KINDS[cls] for cls in types])
         else:
             self.absorb(region, map(self.shape, items_of(sequence)))
+        if cls in SETS:
+            self.measure(sequence, region.find())
         return region.find()
+
+    def measure(self, keys: Any, region: Region) -> None:
+        """Note which bit sets have no room for a constant set's keys."""
+        small, large = (usual_box(region.item, sides) for sides in (SMALL_SIDES, LARGE_SIDES))
+        for key in keys if large and not region.hashed else ():
+            words = self.words(key, region.item)
+            self.mark(region, "outsized", not (small and small.holds(words)))
+            if large and not large.holds(words):
+                return self.mark(region, "hashed")
+        return None
 
     def shape(self, value: Value) -> Shape:
         """The least shape that covers a value."""
@@ -291,6 +339,7 @@ class TypeState:
     def merge(self, kept: Region, gone: Region) -> None:
         """Make two regions one."""
         if kept is not gone:
+            self.mark(kept, "several", kept.lasting and gone.lasting)
             for fact in REGION_FACTS:
                 self.mark(kept, fact, getattr(gone, fact))
             self.learn(vars(gone), "parent", kept, kept.relied_on)

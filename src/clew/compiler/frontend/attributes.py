@@ -19,7 +19,7 @@ from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.memory import tabulated
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.unordered import append_to_bag, loops_that_shuffle
-from clew.compiler.library import methods, strings, tables
+from clew.compiler.library import dicts, methods, sets, strings
 from clew.compiler.values import (
     ANYTHING,
     SETS,
@@ -86,7 +86,7 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         return Method(dataclasses.replace, row)
     builtin = int if is_number(owner) and not is_numpy(owner) else sequence_type(owner)
     if builtin and not (row and names and name in vars(row.cls)):
-        home = tables if builtin in (*SETS, dict) else methods
+        home = sets if builtin in SETS else dicts if builtin is dict else methods
         method = getattr(home, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None)
         differs = is_counter(owner) and name == "update"
         if method and hasattr(builtin, name) and not differs:

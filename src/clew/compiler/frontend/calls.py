@@ -9,7 +9,7 @@ import types
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.builtins import bind, construct
-from clew.compiler.frontend.constants import NOT_FOLDED, fold, is_constant
+from clew.compiler.frontend.constants import NOT_FOLDED, fold
 from clew.compiler.frontend.flow import cases
 from clew.compiler.frontend.inlining import inline
 from clew.compiler.frontend.registry import FOLDED, HANDLERS, PRIMITIVES, REPLACEMENTS
@@ -62,8 +62,6 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     folds = function in FOLDED and not keywords
     if folds and (result := fold(b, function, *args)) is not NOT_FOLDED:
         return result
-    if function is set and len(args) == 1 and is_constant(b, args[0]):
-        args = (b.evaluate(frozenset, *args),)  # so that repeats are dropped only once
     if handler := HANDLERS.get(function):
         bind(function, handler, (b, *args), keywords)
         return handler(b, *args, **keywords)

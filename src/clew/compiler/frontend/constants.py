@@ -13,6 +13,7 @@ from clew.compiler.values import (
     SETS,
     Bag,
     Ref,
+    Refusal,
     Symbolic,
     Unreachable,
     Value,
@@ -53,7 +54,7 @@ def is_written(b: Builder, sequence: Any) -> bool:
 
 def is_unchanged(b: Builder, value: Value) -> bool:
     """Whether it is one known container that keeps its items, even if those change."""
-    return type(value) in (list, *SETS, *DICTS) and not is_written(b, value)
+    return type(value) in CONTAINERS and not is_written(b, value)
 
 
 def fold(b: Builder, function: Callable[..., Any], *args: Value) -> Value:
@@ -79,11 +80,20 @@ def sequence_type(value: Value) -> type | None:
 
 
 def has_unknown_order(b: Builder, items: Value) -> bool:
-    """A set lies in the heap in Python's order only until compiled code touches it."""
+    """A set that changes lies in Python's order only if some code has needed that."""
     if (cls := sequence_type(items)) not in SETS:
         return cls is Bag
-    if not isinstance(items, Ref):
-        return is_written(b, items)
-    region = items.region.find()
+    if not isinstance(items, Ref) and not is_written(b, items):
+        return False
+    region = items.region.find() if isinstance(items, Ref) else b.types.region_of(items)
     b.types.mark(region, "order_used")
-    return bool(region.written or region.allocated)
+    b.types.mark(region, "scanned")
+    if (region.written or region.allocated) and b.types.keeps_set_order:
+        b.types.keep_order_of(region)
+    return bool(region.written or region.allocated) and not region.ordered
+
+
+def order_matters(b: Builder) -> Refusal:
+    """Ends a pass that has met a set's order. The next one keeps sets in CPython's."""
+    b.types.keep_set_order()
+    return Refusal("depends on the order of a set")

@@ -31,11 +31,21 @@ from clew.compiler.frontend.memory import (
     tabulated,
     to_change,
 )
-from clew.compiler.frontend.operators import binary, compare, is_whole, length_of
+from clew.compiler.frontend.operators import binary, compare, length_of
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_int, as_value
 from clew.compiler.ir import Operand
-from clew.compiler.library import methods, prelude, primitives, strings, tables
+from clew.compiler.layouts import Box, is_countable
+from clew.compiler.library import (
+    bit_sets,
+    dicts,
+    hashed,
+    methods,
+    prelude,
+    primitives,
+    sets,
+    strings,
+)
 from clew.compiler.values import (
     ANYTHING,
     SETS,
@@ -50,7 +60,6 @@ from clew.compiler.values import (
     View,
     Word,
     bounds_of,
-    code_points,
     describe,
     is_built_text,
     is_counter,
@@ -59,19 +68,7 @@ from clew.compiler.values import (
     tuple_items,
 )
 
-
-def is_orderly(key: Any) -> bool:
-    return type(key) in (int, bool, str) or (type(key) is tuple and all(map(is_orderly, key)))
-
-
-def search_order(keys: Any) -> tuple[tuple[Any, ...], bool]:
-    """The keys, and whether they are sorted."""
-    try:
-        if all(map(is_orderly, keys)):
-            return tuple(sorted(keys)), True
-    except TypeError:
-        pass
-    return tuple(keys), False
+DIRECT_ROOM = 1 << 13  # the cells that any direct table may have
 
 
 def letters_of(b: Builder, text: Value) -> Value:
@@ -92,6 +89,9 @@ def contains(b: Builder, container: Value, item: Value) -> Value:
         return b.call(prelude.range_contains, *bounds_of(container), item)
     if type(container) is View and container.part == "keys":
         container = container.table
+    if sequence_type(container) in SETS and not is_unchanged(b, container):
+        require_hashable(b, item)
+        return b.call(sets.has, container, item)
     if sequence_type(container) in (*SETS, dict):
         return compare(b, ">=", position_of(b, container, item), 0)
     if type(container) is str and type(item) is Word:
@@ -110,27 +110,37 @@ def contains(b: Builder, container: Value, item: Value) -> Value:
 def position_of(b: Builder, keys: Value, key: Value) -> Value:
     """Where a key is in a set or dict, for `value_at`, or -1."""
     require_hashable(b, key)
-    if not is_unchanged(b, keys):
-        return b.call(tables.search, keys, key, sequence_type(keys) is dict)
-    ordered, is_sorted = b.types.memo(keys, "order", lambda: search_order(keys))
-    if is_constant(b, key) or (type(key) is Word and key.kind in Kind.ATOM):
-        places = b.types.memo(keys, "places", lambda: {k: i for i, k in enumerate(ordered)})
-        if type(key) is Word:
+    if is_unchanged(b, keys):
+        places = b.types.memo(keys, "places", lambda: {k: i for i, k in enumerate(keys)})
+        if is_constant(b, key):
+            return places.get(key, -1)
+        if type(key) is Word and key.kind in Kind.ATOM and len(b.types.atoms) < DIRECT_ROOM:
             return tabulated(b, key, id(places), lambda atom: places.get(atom, -1))
-        return places.get(key, -1)
-    types = b.types.memo(keys, "types", lambda: set(map(type, keys)))
-    if types == {str} and is_built_text(key):
-        ordered = b.types.memo(keys, "spelled", lambda: tuple(map(code_points, ordered)))
-        key = spelling_of(b, key)
-    if not is_sorted or (type(key) is Word and key.kind & Kind.ATOM):
-        if ordered[tables.LONGEST_SEARCH :]:
-            raise Refusal(f"searches {len(keys)} keys that cannot be sorted")
-        return b.call(prelude.linear_position, ordered, key)
-    if types == {int} and ordered[-1] - ordered[0] < len(keys) and is_whole(b, key):
-        return b.call(prelude.dense_position, ordered[0], len(ordered), key)
-    return b.call(prelude.sorted_position, ordered, key)
+        box, table = b.types.memo(keys, "direct", lambda: direct_table(b, places))
+        if box and (words := bit_sets.key_words(b, key, box.shape)) is not None:
+            inside, number = bit_sets.locate(b, box, words)
+            return load_item(b, as_ref(b, table), b.emit("select", inside, number, box.volume))
+        keys = places  # whose values are sure to have one layout
+    return b.call(hashed.find, keys, key)
 
 
+def direct_table(b: Builder, places: dict[Any, int]) -> tuple[Box | None, list[int]]:
+    """The least box that holds some keys, and the place of each key in it, then -1.
+    No box, if most of it would be empty."""
+    shape = common_shape(b, None, places, None)
+    if not is_countable(shape):
+        return None, []
+    keys: list[Any] = [b.types.words(key, shape) for key in places]
+    box = Box(shape, tuple(range(min(one), max(one) + 1) for one in zip(*keys, strict=True)))
+    if box.volume > DIRECT_ROOM + 16 * len(keys):
+        return None, []
+    table = [-1] * (box.volume + 1)
+    for at, key in enumerate(keys):
+        table[box.number(key)] = at
+    return box, table
+
+
+@handles(primitives.require_hashable)
 def require_hashable(b: Builder, key: Value) -> None:
     changeable = type(key) is Row and key.cls.__hash__ is None
     if changeable or sequence_type(key) not in (None, tuple, frozenset):
@@ -143,8 +153,8 @@ def require_hashable(b: Builder, key: Value) -> None:
 def value_in(b: Builder, table: Value, at: Value) -> Value:
     if not is_unchanged(b, table):
         return get_item(b, load_item(b, as_ref(b, table), as_int(b, at)), 1)
-    ordered, _ = b.types.memo(table, "order", lambda: search_order(table))
-    return get_item(b, b.types.memo(table, "by key", lambda: [table[k] for k in ordered]), at)
+    values = b.types.memo(table, "by place", lambda: [*table.values()])
+    return values[at] if type(at) is int else load_item(b, as_ref(b, values), as_int(b, at))
 
 
 def get_item(b: Builder, container: Value, index: Value) -> Value:
@@ -160,16 +170,16 @@ def builtin_item(b: Builder, container: Value, index: Value) -> Value:
     if type(index) is slice:
         return get_slice(b, container, index)
     if is_counter(container):
-        return b.call(tables.dict_get, container, index, 0)
+        return b.call(dicts.dict_get, container, index, 0)
     if (plain := subscripted(b, container)) is not container:
         empty = b.types.memo(container, "default", container.default_factory)
         b.types.owned.add(id(empty))
         if not is_written(b, empty):
-            return b.call(tables.dict_get, plain, index, empty)
+            return b.call(dicts.dict_get, plain, index, empty)
         container = plain
     cls = sequence_type(container)
     if cls is dict:
-        return b.call(tables.look_up, container, index)
+        return b.call(dicts.look_up, container, index)
     if (result := fold(b, operator.getitem, container, index)) is not NOT_FOLDED:
         return result
     if type(container) in (range, Span):
@@ -243,7 +253,7 @@ def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
     elif is_array(container):
         set_array_item(b, container, index, value)
     elif cls is dict and type(index) is not slice:
-        b.call(tables.put, to_change(b, subscripted(b, container)), index, value)
+        b.call(dicts.put, to_change(b, subscripted(b, container)), index, value)
     elif cls is not list:
         raise Refusal(f"assigns to an item of {describe(container)}")
     elif type(index) is not slice:
@@ -262,9 +272,9 @@ def delete_item(b: Builder, container: Value, index: Value) -> None:
     if cls is list and type(index) is slice:
         set_item(b, container, index, ())
     elif is_counter(container):
-        b.call(tables.dict_pop, container, index, 0)
+        b.call(dicts.dict_pop, container, index, 0)
     elif cls in (list, dict):
-        b.call(methods.list_pop if cls is list else tables.dict_pop, container, index)
+        b.call(methods.list_pop if cls is list else dicts.dict_pop, container, index)
     else:
         raise Refusal(f"deletes from {describe(container)}")
 

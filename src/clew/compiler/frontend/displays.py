@@ -12,11 +12,11 @@ from clew.compiler.frontend.constants import NOT_FOLDED, fold, sequence_type
 from clew.compiler.frontend.containers import delete_item, get_item, set_item, unpack
 from clew.compiler.frontend.flow import by_cases, each_option
 from clew.compiler.frontend.frames import Frame
-from clew.compiler.frontend.iteration import in_any_order, iterate
+from clew.compiler.frontend.iteration import iterate
 from clew.compiler.frontend.memory import build_sequence, new_sequence
 from clew.compiler.frontend.operators import binary, family_of, length_of
 from clew.compiler.frontend.unordered import add_to_list, require_order
-from clew.compiler.library import functions, tables
+from clew.compiler.library import dicts, functions, sets
 from clew.compiler.values import Either, Refusal, Span, Value, describe, make_tuple
 
 FORMATS = "uses `!` or `:` in an f-string"
@@ -126,24 +126,23 @@ def op_build_string(b: Builder, frame: Frame, op: Instruction) -> None:
 
 
 def op_build_set(b: Builder, frame: Frame, op: Instruction) -> None:
-    frame.stack.append(b.call(tables.new_set, set, make_tuple(frame.pop(op.argval))))
+    frame.stack.append(b.call(sets.new_set, set, make_tuple(frame.pop(op.argval))))
 
 
 def op_set_add(b: Builder, frame: Frame, op: Instruction) -> None:
     item = frame.stack.pop()
-    b.call(tables.include, frame.stack[-op.argval], item)
+    b.call(sets.include, frame.stack[-op.argval], item)
 
 
 def op_set_update(b: Builder, frame: Frame, op: Instruction) -> None:
-    items = in_any_order(b, frame.stack.pop())
-    target = frame.stack[-op.argval]
-    iterate(b, items, lambda item: b.call(tables.include, target, item))
+    items = frame.stack.pop()
+    b.call(sets.call_by_cases, sets.include_all, frame.stack[-op.argval], items)
 
 
 def op_build_map(b: Builder, frame: Frame, op: Instruction) -> None:
     items = frame.pop(2 * op.argval)
     pairs = make_tuple(map(make_tuple, zip(items[::2], items[1::2], strict=True)))
-    frame.stack.append(b.call(tables.new_dict, pairs))
+    frame.stack.append(b.call(dicts.new_dict, pairs))
 
 
 def op_build_const_key_map(b: Builder, frame: Frame, op: Instruction) -> None:
@@ -155,10 +154,10 @@ def op_build_const_key_map(b: Builder, frame: Frame, op: Instruction) -> None:
 def op_map_add(b: Builder, frame: Frame, op: Instruction) -> None:
     require_order(b, frame)
     key, value = frame.pop(2)
-    b.call(tables.put, frame.stack[-op.argval], key, value)
+    b.call(dicts.put, frame.stack[-op.argval], key, value)
 
 
 def op_dict_update(b: Builder, frame: Frame, op: Instruction) -> None:
     require_order(b, frame)
     entries = b.call(get_attribute(b, frame.stack.pop(), "items"))
-    b.call(tables.put_all, frame.stack[-op.argval], entries)
+    b.call(dicts.put_all, frame.stack[-op.argval], entries)

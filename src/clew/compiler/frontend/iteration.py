@@ -13,18 +13,20 @@ from clew.compiler.frontend.constants import (
     is_constant,
     is_unchanged,
     is_written,
+    order_matters,
     sequence_type,
 )
 from clew.compiler.frontend.containers import letters_of
 from clew.compiler.frontend.flow import cases, each_option
-from clew.compiler.frontend.memory import spelling_of
+from clew.compiler.frontend.memory import as_ref, spelling_of
 from clew.compiler.frontend.registry import handles
-from clew.compiler.library import prelude, primitives, tables
+from clew.compiler.library import dicts, prelude, primitives, slots
 from clew.compiler.library.primitives import is_shuffled
 from clew.compiler.shapes import LONGEST_ROW, regions
 from clew.compiler.values import (
     ANYTHING,
     SETS,
+    Bag,
     Body,
     Either,
     Ref,
@@ -109,14 +111,15 @@ def as_ordered(b: Builder, items: Value) -> Value:
         table, part = items.table, items.part
         if is_unchanged(b, table):
             return b.types.memo(table, part, lambda: tuple(getattr(table, part)()))
-        return b.call(tables.each_entry, table, part)
+        return b.call(dicts.each_entry, table, part)
     if has_unknown_order(b, items):
-        raise Refusal(SET_ORDER)
+        raise order_matters(b)
     if sequence_type(items) not in SETS:
         return items
-    if isinstance(items, Ref):
-        return b.call(prelude.each_item, items)
-    return b.types.memo(items, "members", lambda: tuple(items))
+    if is_unchanged(b, items):
+        return b.types.memo(items, "members", lambda: tuple(items))
+    is_ordered = as_ref(b, items).region.find().ordered
+    return b.call(slots.in_order if is_ordered else prelude.each_item, items)
 
 
 @handles(primitives.any_order)
@@ -125,20 +128,21 @@ def in_any_order(b: Builder, items: Value, ranking: bool = False) -> Value:
     any order. One that ranks them cannot take sets, nor lists that tie and then change."""
     if not is_shuffled(b, items):
         return items
-    stream = items if type(items) is Stream else b.call(prelude.each_item, items)
+    each = prelude.each_item if sequence_type(items) is Bag else primitives.members
+    stream = items if type(items) is Stream else b.call(each, items)
 
     def feed(body: Body) -> None:
         def checked(item: Value) -> None:
             held = regions(b.types.shape(item)) if ranking else ()
             if any(region.type in SETS or region.written for region in held):
-                raise Refusal(SET_ORDER)
+                raise order_matters(b)
             body(item)
 
         use_up(b, stream)
         effects = len(b.writes), b.shared_writes
         (stream.any_order or stream.feed)(checked)
         if stream is items and effects != (len(b.writes), b.shared_writes):
-            raise Refusal(SET_ORDER)
+            raise order_matters(b)
 
     return Stream(feed, stream.loops)
 

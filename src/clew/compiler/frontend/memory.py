@@ -12,7 +12,9 @@ from typing import Any
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.scalars import as_float, as_int, fault_on_atom, holds_atom
 from clew.compiler.ir import Fault, Operand, Pointer, Reg
+from clew.compiler.layouts import SLOTS_HEADER, box_of, layout_of, words_each
 from clew.compiler.shapes import (
+    CAPACITY,
     FIRST_ATOM,
     HEADER,
     ITEMS,
@@ -140,16 +142,41 @@ def pin(b: Builder, container: Ref) -> None:
 
 
 def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
-    """A new sequence, with room for so many items."""
-    if region.find().item is None:
+    """A new container with room for so many items, none of which is filled in."""
+    b.types.mark(region, "allocated")
+    if region.find().item is None and layout_of(region) == "sequence":
         # In a register, so that a first pass does not take it to stay empty.
         return Ref(b.emit("move", Pointer((), region)), region)
-    b.types.mark(region, "allocated")
-    words = scaled(b, capacity, size(region.find().item))
-    address = allocate(b, b.emit("add", words, HEADER))
-    for field, word in enumerate([length, displaced(b, address, HEADER), capacity]):
+    header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
+    words = scaled(b, capacity, words_each(region))
+    address = allocate(b, words + header if type(words) is int else b.emit("add", words, header))
+    fields = [length, displaced(b, address, header), capacity, 0, 0, capacity]
+    for field, word in enumerate(fields[:header]):
         b.effect("store", displaced(b, address, field), word)
     return Ref(address, region)
+
+
+def new_container(b: Builder, region: Region) -> Ref:
+    """A new and empty set or dict."""
+    b.types.mark(region, "allocated")
+    box = box_of(region)
+    capacity = box.volume // 64 if box else 8
+    table, keys = new_sequence(b, region, capacity), 0 if box else size(region.find().item)
+    header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
+    start = displaced(b, table.address, header + capacity * keys)
+    b.effect("clear", start, capacity * (words_each(region) - keys))
+    return table
+
+
+def copy_container(b: Builder, region: Region, source: Ref) -> Ref:
+    """A copy of a set or dict, word for word."""
+    box = box_of(region)
+    capacity = box.volume // 64 if box else read_header(b, source, CAPACITY)
+    table = new_sequence(b, region, capacity, read_header(b, source, LENGTH))
+    b.types.mark(region, "filled")
+    ends = (read_header(b, ref, ITEMS) for ref in (table, source))
+    b.effect("copy", *ends, scaled(b, capacity, words_each(region)))
+    return table
 
 
 def build_sequence(b: Builder, region: Region, items: tuple[Value, ...]) -> Ref:
@@ -182,10 +209,13 @@ def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
     for loop in b.unordered:
         loop.measured.add(sequence.region)
     constant = settled(sequence)
-    if field == ITEMS and not sequence.region.find().resized:
+    region = sequence.region.find()
+    if field == ITEMS and (not region.resized or layout_of(region) == "bits"):
         return displaced(b, sequence.address, HEADER)
-    if field != ITEMS and (constant is not None or sequence.region.find().item is None):
+    if field == LENGTH and (constant is not None or region.item is None):
         return len(constant or ())
+    if field == CAPACITY and region.item is None and layout_of(region) == "sequence":
+        return 0
     note = (sequence.region, None) if field == LENGTH else None
     return b.emit("load", displaced(b, sequence.address, field), note=note)
 

@@ -30,7 +30,7 @@ from clew.compiler.frontend.scalars import (
     real_arithmetic,
 )
 from clew.compiler.ir import Fault
-from clew.compiler.library import methods, prelude, primitives, tables
+from clew.compiler.library import dicts, methods, prelude, primitives, sets
 from clew.compiler.shapes import FIRST_ATOM, LENGTH
 from clew.compiler.values import (
     ANYTHING,
@@ -69,10 +69,10 @@ ARITHMETIC = {
 }  # fmt: skip
 COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "gt", ">=": "ge"}
 SET_OPERATORS = {
-    "|": (tables.set_union, tables.set_update),
-    "&": (tables.set_intersection, tables.set_intersection_update),
-    "-": (tables.set_difference, tables.set_difference_update),
-    "^": (tables.set_symmetric_difference, tables.set_symmetric_difference_update),
+    "|": (sets.set_union, sets.set_update),
+    "&": (sets.set_intersection, sets.set_intersection_update),
+    "-": (sets.set_difference, sets.set_difference_update),
+    "^": (sets.set_symmetric_difference, sets.set_symmetric_difference_update),
 }  # with the forms that work in place
 
 
@@ -179,7 +179,7 @@ def combine(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     if symbol in SET_OPERATORS and one in SETS and other in SETS:
         return b.call(SET_OPERATORS[symbol][0], left, right)
     if symbol in "+-" and is_counter(left) and is_counter(right):
-        return b.call(tables.counter_sum, left, right, 1 if symbol == "+" else -1)
+        return b.call(dicts.counter_sum, left, right, 1 if symbol == "+" else -1)
     if symbol == "|" and one is other is dict and not (is_counter(left) or is_counter(right)):
         return update_in_place(b, "|", b.call(dict, left), right)
     raise Refusal(f"applies {symbol} to {describe(left)} and {describe(right)}")
@@ -193,7 +193,7 @@ def update_in_place(b: Builder, symbol: str, left: Value, right: Value) -> Value
     elif cls is set and symbol in SET_OPERATORS and sequence_type(right) in SETS:
         b.call(SET_OPERATORS[symbol][1], left, right)
     elif cls is dict and symbol == "|" and not is_counter(left):
-        b.call(tables.dict_update, left, right)
+        b.call(dicts.dict_update, left, right)
     else:
         raise Refusal(f"applies {symbol}= to {describe(left)}")
     return left
@@ -286,7 +286,7 @@ def in_sequence(b: Builder, name: str, left: Value, right: Value) -> Value:
     if sequence_type(left) is sequence_type(right) in (list, tuple):
         return b.call(prelude.precedes, left, right, name == "le")
     if sequence_type(left) in SETS and sequence_type(right) in SETS:
-        return b.call(tables.is_subset, left, right, name == "le")
+        return b.call(sets.is_subset, left, right, name == "le")
     raise Refusal(f"puts {describe(left)} and {describe(right)} in order")
 
 
@@ -318,7 +318,7 @@ def equals(b: Builder, left: Value, right: Value) -> Value:
     if one is Word:
         return same_word(b, left, right)
     if one is set:
-        return b.call(tables.same_members, left, right)
+        return b.call(sets.same_members, left, right)
     first, second = as_row(left), as_row(right)
     if first is None or second is None:
         return b.call(prelude.same_items, left, right)

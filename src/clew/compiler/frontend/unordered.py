@@ -10,9 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from clew.compiler.frontend.builder import Builder, Edge, Env
+from clew.compiler.frontend.constants import order_matters
 from clew.compiler.frontend.flow import join, same
 from clew.compiler.frontend.frames import RESULT, RETURNED, Frame, return_from
-from clew.compiler.frontend.iteration import SET_ORDER, in_any_order, iterate
+from clew.compiler.frontend.iteration import in_any_order, iterate
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.library import methods, prelude
 from clew.compiler.library.primitives import is_shuffled, shuffled
@@ -22,7 +23,6 @@ from clew.compiler.values import (
     Body,
     Cell,
     Ref,
-    Refusal,
     Symbolic,
     Unreachable,
     Value,
@@ -42,7 +42,7 @@ class Loop:
 
 
 def for_each(b: Builder, frame: Frame, items: Value, body: Body) -> None:
-    """Write a `for` statement, and if its order is unknown, refuse it unless that cannot matter."""
+    """Write a `for` statement, in any order if its own is unknown and cannot matter."""
     if frame.internal or not is_shuffled(b, items):
         return iterate(b, items, body)
     loop = Loop(frame, [*b.env.values()])
@@ -58,13 +58,13 @@ def for_each(b: Builder, frame: Frame, items: Value, body: Body) -> None:
         for regions in (loop.bags, loop.measured, b.writes[writes:])
     )
     if written - bags or bags & measured or b.shared_writes != shared_writes:
-        raise Refusal(SET_ORDER)
+        raise order_matters(b)
     returned = b.env.pop(id(loop))
     if loop.results and isinstance(returned, Word):
         result = loop.results[0]
         constant = all(same(result, r) and not isinstance(r, Symbolic) for r in loop.results)
         if bags or frame.on_yield or not constant:
-            raise Refusal(SET_ORDER)
+            raise order_matters(b)
         early, late = b.fork(returned.reg)
         b.resume(early)
         return_from(b, frame, result)
@@ -85,7 +85,7 @@ def one_turn(b: Builder, loop: Loop, body: Body, item: Value) -> None:
         loop.results += [] if block.discarded else [env[frame, RESULT]]
         ways.append(Edge(block, before | {id(loop): True}))
     if any(len(edges) > known.get(at, 0) for at, edges in frame.waiting.items()):
-        raise Refusal(SET_ORDER)  # `break`
+        raise order_matters(b)  # `break`
     join(b, ways)
 
 
@@ -94,14 +94,14 @@ def forget_turn(b: Builder, frame: Frame, before: Env) -> None:
     for key, value in list(b.env.items()):
         if isinstance(key, tuple) and key[0] is frame:
             if not same(value, before.get(key, UNBOUND)):
-                raise Refusal(SET_ORDER)
+                raise order_matters(b)
             if isinstance(value, Cell) and b.env[value] is not before.get(value):
                 b.env[value] = UNBOUND
 
 
 def require_order(b: Builder, frame: Frame) -> None:
     if any(loop.frame is frame for loop in b.unordered):
-        raise Refusal(SET_ORDER)
+        raise order_matters(b)
 
 
 def before_yield(b: Builder, frame: Frame) -> None:

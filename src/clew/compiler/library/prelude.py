@@ -166,18 +166,3 @@ def linear_position(items: Iterable[Any], wanted: Any) -> int:
         if item == wanted:
             return at
     return -1
-
-
-def sorted_position(items: Any, wanted: Any) -> int:
-    low, high = 0, len(items)
-    while low < high:
-        middle = (low + high) // 2
-        if items[middle] < wanted:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < len(items) and items[low] == wanted else -1
-
-
-def dense_position(first: int, count: int, wanted: int) -> int:
-    return wanted - first if first <= wanted < first + count else -1

@@ -15,8 +15,10 @@ from clew.compiler.frontend.constants import has_unknown_order, sequence_type
 from clew.compiler.frontend.memory import (
     allocate,
     as_ref,
+    copy_container,
     displaced,
     load_item,
+    new_container,
     new_sequence,
     pin,
     read_header,
@@ -29,7 +31,18 @@ from clew.compiler.frontend.memory import (
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_int, as_value, holds_atom, kind_of
 from clew.compiler.ir import Fault
-from clew.compiler.shapes import CAPACITY, ITEMS, LENGTH, Fixed, parts, size
+from clew.compiler.layouts import box_of, layout_of, signed, words_each
+from clew.compiler.shapes import (
+    CAPACITY,
+    ITEMS,
+    LENGTH,
+    OPAQUE,
+    Fixed,
+    Region,
+    is_same,
+    parts,
+    size,
+)
 from clew.compiler.values import (
     Either,
     Kind,
@@ -46,7 +59,7 @@ from clew.compiler.values import (
     is_real,
 )
 
-# These five are handled where the front end has what they need.
+# These are handled where the front end has what they need.
 
 
 def require(condition: Any, fault: Fault = Fault.RAISES) -> None:
@@ -59,6 +72,14 @@ def position(table: Any, key: Any) -> Any:
 
 def value_at(table: Any, at: int) -> Any:
     """A dict's value at a `position`."""
+
+
+def members(items: Any) -> Any:
+    """A set's members, in no particular order."""
+
+
+def require_hashable(key: Any) -> None:
+    """Refuse what cannot be a key."""
 
 
 def indexable(items: Any) -> Any:
@@ -90,6 +111,19 @@ def count_bits(b: Builder, name: str, x: Value) -> Value:
     if isinstance(x, int) and name != "lowindex":
         return x.bit_count() if name == "popcount" else x.bit_length()
     return Word(b.emit(name, as_int(b, x)))
+
+
+@primitive
+def plus(b: Builder, x: Value, y: Value) -> Word:
+    """A sum that is known to fit, as that of an address and an index."""
+    return Word(b.emit("offset", as_int(b, x), as_int(b, y)))
+
+
+@primitive
+def wrapping(b: Builder, name: str, x: Value, y: Value = 0) -> Word:
+    """The LLVM instruction of that name, on 64 bits."""
+    operands = (signed(v) if type(v) is int else as_int(b, v) for v in (x, y))
+    return Word(b.emit("wrap", *operands, note=name))
 
 
 @primitive
@@ -176,6 +210,55 @@ def new(b: Builder, cls: type, capacity: Value) -> Ref:
 
 
 @primitive
+def region_here(b: Builder, cls: type) -> Region:
+    """Where the containers belong that are made at this place in the code."""
+    region = b.types.region(b.site, cls)
+    b.types.mark(region, "allocated")
+    return region
+
+
+@primitive
+def empty(b: Builder, region: Region) -> Ref:
+    """A new set or dict."""
+    return new_container(b, region)
+
+
+@primitive
+def is_alike(b: Builder, region: Region, container: Value) -> bool:
+    """Whether a container can be copied word for word to a region, which must take its items."""
+    source = as_ref(b, container).region.find()
+    b.types.absorb(region, [source.item])
+    b.types.mark(region, "spelled", source.spelled)
+    region = region.find()
+    region.rely_on()
+    laid_alike = all(fact(region) == fact(source) for fact in (layout_of, box_of))
+    return laid_alike and region.spelled == source.spelled and is_same(region.item, source.item)
+
+
+@primitive
+def duplicate(b: Builder, like: Value, table: Value) -> Ref:
+    """A copy of a set or dict, in a region or that of another container."""
+    region = like if type(like) is Region else as_ref(b, like).region
+    return copy_container(b, region, as_ref(b, table))
+
+
+@primitive
+def word_at(b: Builder, container: Value, address: Value) -> Word:
+    """One of a container's words that is not part of an item."""
+    return Word(b.emit("load", as_int(b, address), note=(as_ref(b, container).region, OPAQUE)))
+
+
+@primitive
+def set_word(b: Builder, address: Value, word: Value) -> None:
+    b.effect("store", as_int(b, address), as_int(b, word))
+
+
+@primitive
+def clear_words(b: Builder, address: Value, count: Value) -> None:
+    b.effect("clear", as_int(b, address), as_int(b, count))
+
+
+@primitive
 def peek(b: Builder, sequence: Value, index: Value) -> Value:
     """The item at an index, unchecked."""
     return load_item(b, as_ref(b, sequence), as_int(b, index))
@@ -215,7 +298,7 @@ def relocate(b: Builder, sequence: Value, capacity: Value) -> None:
     ref, room = as_ref(b, sequence), as_int(b, capacity)
     b.types.mark(ref.region, "resized")
     words = size(ref.region.find().item)
-    items = allocate(b, scaled(b, room, words))
+    items = allocate(b, scaled(b, room, words_each(ref.region)))
     b.effect(
         "copy", items, read_header(b, ref, ITEMS), scaled(b, read_header(b, ref, LENGTH), words)
     )

@@ -110,19 +110,19 @@ class Set(Place):
     """Saved with its hash table, so that its order comes back too."""
 
     def read(self) -> Any:
-        from clew.engine.data import sets  # which needs ctypes
+        from clew import set_tables  # which needs ctypes
 
-        return sets.save(self.owner)
+        return set_tables.save(self.owner)
 
     def write(self, saved: Any) -> None:
-        from clew.engine.data import sets
+        from clew import set_tables
 
-        sets.restore(self.owner, saved)
+        set_tables.restore(self.owner, saved)
 
     def holds(self, saved: Any) -> bool:
-        from clew.engine.data import sets
+        from clew import set_tables
 
-        return bool(sets.table_of(self.owner) == saved.table)
+        return bool(set_tables.table_of(self.owner) == saved.table)
 
     def contents(self, saved: Any) -> Iterable[Any]:
         return saved.members  # type: ignore[no-any-return]

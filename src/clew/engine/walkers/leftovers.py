@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from clew.compiler.shapes import HEADER, ITEMS, LENGTH, Region, regions, size
+from clew.compiler.shapes import Region, regions
 from clew.engine.build import Build, Code
 from clew.engine.data.outlines import Detail, Outliner
 from clew.engine.translation.balancing import labeled
@@ -46,12 +46,10 @@ class Leftovers:
         detail: Detail,
     ) -> set[str]:
         """The labels of the sequences that differ."""
-        word, names = code.format.bits // 64, self.build.space.changes.names
+        names = self.build.space.changes.names
 
         def cells(one: Watched, heap: memoryview) -> memoryview:
-            header = code.format.unpack(heap[one.address * word : (one.address + HEADER) * word])
-            end = header[ITEMS] + header[LENGTH] * size(one.region.item)
-            return heap[header[ITEMS] * word : end * word]
+            return self.build.image.body(one.address, one.region, heap, code.format)
 
         def outline(one: Watched, heap: memoryview) -> str:
             value = self.build.image.decode(iter([one.address]), one.region, heap, code.format)

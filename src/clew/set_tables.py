@@ -1,4 +1,4 @@
-"""Saves and restores a set exactly.
+"""Reads, saves and restores a set exactly.
 
 The order of a set depends on all that was ever added to it, and no method of it can bring an
 order back. So this copies the hash table itself, as laid out in CPython's `setobject.h`.
@@ -59,6 +59,16 @@ def table_of(members: set[Any]) -> bytes:
 def save(members: set[Any]) -> Saved:
     head = header(members)
     return Saved([*set.__iter__(members)], table_of(members), head.fill, head.finger)
+
+
+def slots(members: Any) -> list[tuple[int | None, list[Any]]]:
+    """For each slot of a set or frozenset: its hash, which is -1 for a dummy and None if it is
+    unused, and a list of the member that it holds, if any."""
+    cells, keys = memoryview(table_of(members)).cast("q"), iter(members)
+    return [
+        (code if key else None, [next(keys)] if key and code != -1 else [])
+        for key, code in zip(cells[::2], cells[1::2], strict=True)
+    ]
 
 
 def restore(members: set[Any], saved: Saved) -> None:

@@ -1,0 +1,110 @@
+"""How a container's items lie after its header, and what decides that.
+
+sequence  one after another
+hashed    the same, then a link and a hash for each, then the heads of twice as many chains
+bits      one bit for each key that a `Box` has room for
+slots     just as CPython has a set, for one whose order is seen
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from clew.compiler.shapes import FIRST_ATOM, HEADER, Region, RowShape, Shape, leaves, size
+from clew.compiler.values import SETS, Kind, Maybe
+
+Layout = Literal["sequence", "hashed", "bits", "slots"]
+
+FILL, FINGER, ROOM, SLOTS_HEADER = range(HEADER, HEADER + 4)  # slots have a longer header
+UNUSED, ACTIVE, DUMMY = range(3)  # the state of a slot
+GOLDEN = 0x9E3779B97F4A7C15  # multiplying by it spreads any run of hashes evenly
+# How many values each word of a key may take, by the number of words. A bit set that is only
+# looked in and changed costs the same at any size, so it can afford more.
+SMALL_SIDES, LARGE_SIDES = {1: 256, 2: 32}, {1: 1 << 13, 2: 512, 3: 32}
+
+
+@dataclass(frozen=True)
+class Box:
+    """The keys whose words lie in some ranges, numbered from 0."""
+
+    shape: Shape
+    ranges: tuple[range, ...]
+
+    @property
+    def volume(self) -> int:
+        return math.prod(span.stop - span.start for span in self.ranges)
+
+    def holds(self, key: Iterable[Any]) -> bool:
+        return all(word in span for word, span in zip(key, self.ranges, strict=True))
+
+    def number(self, key: Iterable[Any]) -> int:
+        number = 0
+        for word, span in zip(key, self.ranges, strict=True):
+            number = number * len(span) + word - span.start
+        return number
+
+    def key(self, number: int) -> list[int]:
+        """The words of the key that has a number."""
+        words: list[int] = []
+        for span in reversed(self.ranges):
+            number, place = divmod(number, len(span))
+            words.insert(0, span[place])
+        return words
+
+
+def is_countable(shape: Shape) -> bool:
+    """Whether keys of a shape are equal only if their words are, and can be made from those."""
+    if isinstance(shape, RowShape):
+        return shape.cls not in (str, Maybe) and all(map(is_countable, shape.items))
+    return isinstance(shape, Kind) and (shape is Kind.INT or shape in Kind.ATOM & ~Kind.CUSTOM)
+
+
+def usual_box(shape: Shape, sides: dict[int, int]) -> Box | None:
+    """The keys that a bit set bets on."""
+    if not is_countable(shape) or not (side := sides.get(size(shape))):
+        return None
+    lowest = -side // (4 if size(shape) == 1 else 2)
+    starts = (lowest if kind is Kind.INT else FIRST_ATOM for kind in leaves(shape))
+    return Box(shape, tuple(range(start, start + side) for start in starts))
+
+
+def box_of(region: Region) -> Box | None:
+    """The keys that a region's sets have bits for, if they are bit sets."""
+    region = region.find()
+    keeps_its_order = region.order_used and not (region.written or region.allocated)
+    if region.type not in SETS or region.hashed or region.ordered or keeps_its_order:
+        return None
+    if not (region.allocated or region.scanned or region.several):
+        return usual_box(region.item, LARGE_SIDES)
+    return None if region.outsized else usual_box(region.item, SMALL_SIDES)
+
+
+def layout_of(region: Region) -> Layout:
+    region = region.find()
+    if region.type not in SETS:
+        return "hashed" if issubclass(region.type, dict) else "sequence"
+    return "slots" if region.ordered else "bits" if box_of(region) else "hashed"
+
+
+def words_each(region: Region) -> int:
+    """How many words a container needs for each unit of its capacity."""
+    layout = layout_of(region)
+    extra = {"sequence": 0, "hashed": 4, "slots": 2}
+    return 1 if layout == "bits" else size(region.find().item) + extra[layout]
+
+
+def signed(number: int) -> int:
+    """The low 64 bits of a number, as a word holds them."""
+    return (number + (1 << 63)) % (1 << 64) - (1 << 63)
+
+
+def chains(hashes: list[int], capacity: int) -> list[int]:
+    """The words after the items of a hashed container. A link is a position plus one."""
+    words, shift = [0] * 4 * capacity, 64 - capacity.bit_length()
+    for at, code in enumerate(hashes):
+        head = 2 * capacity + (code * GOLDEN % (1 << 64) >> shift)
+        words[2 * at], words[2 * at + 1], words[head] = words[head], code, at + 1
+    return words

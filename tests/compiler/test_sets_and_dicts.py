@@ -1,0 +1,145 @@
+"""Random programs on sets and dicts give Python's results, in every layout and in Python's order."""
+
+import collections
+import itertools
+import random
+from dataclasses import dataclass
+
+import pytest
+from differential import Calls, assert_calls_compile, digest, function_of
+
+from clew.compiler.layouts import layout_of
+from clew.engine.build import Build
+
+
+@dataclass(frozen=True)
+class Spot:
+    x: int
+    y: int
+
+
+NAMES = [f"name{n}" for n in range(40)]
+# How to make a key from a number below 40, and how to get a number back
+KEYS = {
+    "ints": ("n * 3 - 20", "k"),
+    "pairs": ("(n % 7 - 3, n // 7)", "k[0] + 7 * k[1]"),
+    "triples": ("(n % 2, n // 2, n * 1000)", "k[2]"),
+    "names": ("NAMES[n]", "NAMES.index(k)"),
+    "records": ("Spot(n % 5, n // 5)", "k.x + 5 * k.y"),
+    "floats": ("n / 4 - 3", "int(4 * k)"),
+    "tuples": ("tuple(range(n % 4, n // 4))", "digest(k)"),
+    "frozensets": ("frozenset((n % 5, 5 + n // 5))", "sum(x * x for x in k)"),
+    "ints and None": ("n or None", "k or 0"),
+    "built strings": ("str(n)", "int(k)"),
+}
+INPUTS = list(itertools.product((0, 1, 3, 5, 8, 13, 22, 39), (1, 2, 7, 11, 30)))
+KEY = ["key(a)", "key(b)", "key((a + b) % 40)", "key(7)"]
+MANY = [
+    "[key(n) for n in range(a)]",
+    "[key(n * 7 % 40) for n in range(b)]",
+    "{key(n * 11 % 40) for n in range(a + b)}",
+    "{key(n): 0 for n in range(b, 40, 3)}",
+    "{key(a), key(b)}",
+    *("KNOWN", "FROZEN", "SOME[a % 3]", "x", "y", "x", "y"),
+]
+ON_SETS = [
+    *("{s}.add({k})", "{s}.discard({k})", "{s}.update({m})", "{s}.difference_update({m})"),
+    *("{s}.intersection_update({m})", "{s}.symmetric_difference_update({m})", "{s} = set({m})"),
+    *("{s} = x | y", "{s} = y - x", "{s} = x - y", "{s} = x & y", "{s} = x ^ y", "{s} = y.copy()"),
+    *("{s} = x.union({m})", "{s} = x.intersection({m})", "{s} = y.difference({m}, {m})"),
+    *("{s} = y.symmetric_difference({m})", "{s} = set(frozenset({m}) - {{{k}}})"),
+    "for n in range(a): {s}.discard(key(n * 3 % 40))",
+    "if a == b: {s}.clear()",
+    "told.append(({k} in {s}) + 2 * (x <= y) + 4 * {s}.isdisjoint({m}) + 8 * (x == y))",
+    "told.append({s}.issubset({m}) + 2 * {s}.issuperset({m}) + 4 * (x > y))",
+]
+ON_DICTS = [
+    *("{s}[{k}] = a", "{s}[{k}] = {s}.get({k}, 0) + 1", "told.append({s}.pop({k}, 9))"),
+    *("told.append({s}.setdefault({k}, b))", "{s} = dict(y)", "{s} = x | y", "{s}.update(TABLE)"),
+    *("told.append(TABLE.get({k}, 3))", "told.append(TABLES[a % 2].get({k}, 3))"),
+    *("for n in range(a): {s}.pop(key(n * 3 % 40), 0)", "if a == b: {s}.clear()"),
+    "for n in range(b): {s}[key(n * 7 % 40)] = n",
+]
+
+
+def scope_for(kind):
+    scope = {"NAMES": NAMES, "Spot": Spot, "digest": digest}
+    exec("key, number = (lambda n: {}), (lambda k: {})".format(*KEYS[kind]), scope)
+    keys = [*map(scope["key"], range(40))]
+    worn = {*keys}
+    worn -= {*keys[3:30]}
+    worn.discard(keys[31])
+    return scope | {
+        "KNOWN": worn,
+        "FROZEN": frozenset(keys[::-3]),
+        "SOME": [{*keys[:5]}, {*keys[::2]}, set()],
+        "TABLE": {key: at for at, key in enumerate(keys[::4])},
+        "TABLES": [dict.fromkeys(keys[:9], 1), dict.fromkeys(keys[5:], 2)],
+    }
+
+
+def program(rng, first, steps, last):
+    lines = [
+        rng.choice(steps).format(s=rng.choice("xy"), k=rng.choice(KEY), m=rng.choice(MANY))
+        for _ in range(4)
+    ]
+    return "\n".join(["told = [0]", *first, *lines, f"return digest(told + {last})"])
+
+
+def check(kind, seed, *parts):
+    rng, scope = random.Random(f"{kind}{seed}"), scope_for(kind)
+    assert_calls_compile([function_of(program(rng, *parts), scope) for _ in range(2)], INPUTS)
+
+
+SETS = ["x = {key(n) for n in range(a)}", "y = {key(39 - n) for n in range(b)}"]
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1,))]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind", KEYS)
+def test_sets_have_pythons_members(kind, seed):
+    last = "[len(x), len(y), sum(map(number, x)), sum(map(number, y))]"
+    check(kind, seed, SETS, ON_SETS, last)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind", [kind for kind in KEYS if kind != "built strings"])
+def test_sets_have_pythons_order(kind, seed):
+    steps = [*ON_SETS, "if {s}: told.append(number({s}.pop()))"]
+    check(kind, seed, SETS, steps, "[number(k) for k in x] + [number(k) for k in y]")
+
+
+@pytest.mark.parametrize("kind", KEYS)
+def test_dicts_have_pythons_items_and_order(kind):
+    first = ["x = {key(n): n for n in range(a)}", "y = {key(b): 1}"]
+    check(kind, 0, first, ON_DICTS, "[number(k) + v for d in (x, y) for k, v in d.items()]")
+
+
+@pytest.mark.parametrize(
+    ("source", "layout"),
+    [
+        ("len({a, b} | {1})", "bits"),
+        ("sum(x * y for x, y in {(a, b), (b, a)})", "bits"),
+        ("len({NAMES[a], NAMES[b]})", "bits"),
+        ("len({(a, b, a), (b, a, b)})", "hashed"),
+        ("len({a / 2, b / 2})", "hashed"),
+        ("min({a, b}, key=lambda x: x % 2)", "slots"),
+    ],
+)
+def test_a_set_has_the_quickest_layout_that_is_exact(source, layout):
+    types = Build(Calls([function_of(source, {"NAMES": NAMES})], [(1, 2)])).program.types
+    assert {layout_of(r) for r in types.sites.values() if r.type is set} == {layout}
+
+
+def test_large_tables_are_searched_in_compiled_code():
+    scope = {
+        "WORDS": {f"w{n}" for n in range(0, 30_000, 3)},
+        "CUBES": {n**3: n for n in range(20_000)},
+        "ROWS": [{(n, n * n, row) for n in range(3000)} for row in range(2)],
+        "Counter": collections.Counter,
+    }
+    sources = [
+        *("f'w{a * b}' in WORDS", "CUBES.get(a**3 + b // 7, -1)", "(a, a * a, b) in ROWS[a % 2]"),
+        "Counter((n % 997, n % 2) for n in range(100 * a))[b, 1]",
+    ]
+    assert_calls_compile([function_of(source, scope) for source in sources], INPUTS)
