@@ -10,6 +10,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 SLOT_BYTES = 2 * ctypes.sizeof(ctypes.c_void_p)  # a member and its hash
+UNUSED, ACTIVE, DUMMY = range(3)  # the state of a slot. A dummy is where a member was.
 
 
 class Header(ctypes.Structure):
@@ -61,12 +62,11 @@ def save(members: set[Any]) -> Saved:
     return Saved([*set.__iter__(members)], table_of(members), head.fill, head.finger)
 
 
-def slots(members: Any) -> list[tuple[int | None, list[Any]]]:
-    """For each slot of a set or frozenset: its hash, which is -1 for a dummy and None if it is
-    unused, and a list of the member that it holds, if any."""
+def slots(members: Any, blank: Any) -> list[tuple[int, int, Any]]:
+    """Each slot of a set or frozenset: its state, its hash, and its member or else `blank`."""
     cells, keys = memoryview(table_of(members)).cast("q"), iter(members)
     return [
-        (code if key else None, [next(keys)] if key and code != -1 else [])
+        (ACTIVE, code, next(keys)) if key and code != -1 else (DUMMY if key else UNUSED, 0, blank)
         for key, code in zip(cells[::2], cells[1::2], strict=True)
     ]
 

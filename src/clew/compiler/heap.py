@@ -7,19 +7,18 @@ import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
 from clew import set_tables
-from clew.compiler.ir import Function, Operand, Pointer
+from clew.compiler.ir import Function, Pointer
 from clew.compiler.layouts import (
-    ACTIVE,
-    DUMMY,
     SLOTS_HEADER,
-    UNUSED,
     box_of,
     chains,
     layout_of,
+    points,
     signed,
     words_each,
 )
@@ -77,6 +76,15 @@ class Limits(NamedTuple):
     addresses: range | None = None
 
 
+def identity(items: tuple[Any, ...]) -> Any:
+    """The same for tuples that cannot be told apart, if they are short."""
+    if len(items) < 100:
+        with suppress(TypeError):
+            hash(items)
+            return items, repr(items)
+    return id(items)
+
+
 class HeapImage:
     """The heap before any code has run: all that some functions and one `root` value point to.
     Making it gives the functions their addresses, and tells each load what it can read."""
@@ -89,13 +97,14 @@ class HeapImage:
         self.addresses: dict[tuple[Any, Region], int] = {}
         self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
         self.spans: dict[Region, list[int]] = defaultdict(list)
-        self.unfilled: list[tuple[Any, Region, int, int]] = []
+        self.placed: list[Any] = []  # kept, so that no id in `addresses` is used again
+        self.unfilled: dict[Region, list[tuple[Any, int, int]]] = {}  # with address and capacity
         for function in functions:
             for op in function.ops():
                 op.args = tuple(self.place(a) if isinstance(a, Pointer) else a for a in op.args)
         self.root = self.encode(root, shape) or [0]
         while self.unfilled:
-            self.fill(*self.unfilled.pop())
+            self.fill(*self.unfilled.popitem())
         for region in set().union(*map(regions, types.optional)):
             self.seen[region, None].append(0)  # what a guess at address 0 reads
         for op in (op for function in functions for op in function.ops()):
@@ -108,73 +117,76 @@ class HeapImage:
 
     def encode(self, value: Any, shape: Shape) -> list[int]:
         """A constant as words, with what it points to placed in the heap."""
-        words: list[Operand] = self.types.words(value, shape)
-        return [self.place(word) if isinstance(word, Pointer) else word for word in words]  # type: ignore[misc]
+        return [column[0] for column in self.types.columns([value], shape, self.place_all)]
 
     def place(self, pointer: Pointer) -> int:
-        """A sequence's address. Equal short tuples share one."""
-        value, region = pointer.value, pointer.region.find()
+        return self.place_all([pointer.value], pointer.region)[0]
+
+    def place_all(self, containers: Sequence[Any], region: Region) -> list[int]:
+        """Their addresses. Equal short tuples share one."""
+        region, words, found = region.find(), self.words, []
         region.rely_on()
-        try:
-            shared = type(value) is not list and len(value) < 100 and not region.ordered
-            key = (value, repr(value)) if shared else id(value), region
-            hash(key)
-        except TypeError:
-            key = id(value), region
-        if key not in self.addresses:
-            address = self.addresses[key] = len(self.words)
-            capacity, layout = self.capacity(value, region), layout_of(region)
-            self.words += [len(value), address + HEADER, capacity]
-            if layout == "slots":
-                head = set_tables.header(value)
-                self.words[address + ITEMS] = address + SLOTS_HEADER
-                self.words += [head.fill, head.finger, capacity]
-            self.unfilled.append((value, region, len(self.words), capacity))
-            self.words += [0] * (capacity * words_each(region))
-        return self.addresses[key]
+        layout, box, each = layout_of(region), box_of(region), words_each(region)
+        spare = 16 * bool(region.resized and region.written)
+        for value in containers:
+            key = identity(value) if region.type is tuple else id(value), region
+            if key not in self.addresses:
+                address, capacity = len(words), len(value) + spare
+                header = [len(value), address + HEADER, 0]
+                if box:
+                    capacity = box.volume // 64
+                elif layout == "hashed":
+                    capacity = 1 << (capacity - 1).bit_length()
+                elif layout == "slots":
+                    head = set_tables.header(value)
+                    capacity, header[ITEMS] = head.mask + 1, address + SLOTS_HEADER
+                    header += head.fill, head.finger, capacity
+                self.addresses[key], header[CAPACITY] = address, capacity
+                words += header + [0] * (capacity * each)
+                self.unfilled.setdefault(region, []).append((value, header[ITEMS], capacity))
+            found.append(self.addresses[key])
+        return found
 
-    def capacity(self, value: Any, region: Region) -> int:
-        layout, spare = layout_of(region), 16 * bool(region.resized and region.written)
+    def fill(self, region: Region, placed: list[tuple[Any, int, int]]) -> None:
+        """Write what follows the headers of some containers."""
+        layout, width, words = layout_of(region), size(region.item), self.words
+        containers = [value for value, _, _ in placed]
+        self.placed += containers
+        self.seen[region, None] += min(map(len, containers)), max(map(len, containers))
+        self.spans[region] += placed[0][1], placed[-1][1] + len(containers[-1]) * width
         if layout == "slots":
-            return int(set_tables.header(value).mask + 1)
-        if box := box_of(region):
-            return box.volume // 64
-        wanted = len(value) + spare
-        return wanted if layout == "sequence" else 1 << max(wanted - 1, 0).bit_length()
-
-    def fill(self, value: Any, region: Region, at: int, capacity: int) -> None:
-        """Write what follows a placed container's header."""
-        layout, items, rest = layout_of(region), items_of(value), list[int]()
-        self.seen[region, None].append(len(value))
-        if box := box_of(region):
-            items, mask = (), sum(1 << box.number(self.encode(key, box.shape)) for key in value)
-            rest = [signed(mask >> 64 * word) for word in range(capacity)]
-        elif layout == "hashed":
-            rest = chains([self.types.hash(key, region) for key in value], capacity)
-        elif layout == "slots":
-            slots = set_tables.slots(value)
-            items = [held[0] if held else ANYTHING for _, held in slots]
-            for code, held in slots:
-                rest += UNUSED if code is None else ACTIVE if held else DUMMY, code or 0
-        self.write_items(items, region, at)
-        if rest:
-            end = at + capacity * words_each(region)
-            self.words[end - len(rest) : end] = rest
-            self.seen[region, OPAQUE] += min(rest), max(rest)
-
-    def write_items(self, items: Any, region: Region, at: int) -> None:
-        item, width = region.item, size(region.item)
-        if (item is Kind.INT or item is Kind.BOOL) and set(map(type, items)) <= {int, bool}:
-            words = list(items)
-        elif item is Kind.TEXT and set(map(type, items)) == {str}:
-            words = list(map(self.types.atom, items))
-        else:
-            words = [word for one in items for word in self.encode(one, item)]
-        self.words[at : at + len(words)] = words
-        self.spans[region] += at, at + len(words)
-        for word in range(width if words else 0):
-            column = words[word::width]
+            containers = [
+                [key for *_, key in set_tables.slots(one, ANYTHING)] for one in containers
+            ]
+        items = [*chain.from_iterable(map(items_of, containers))]
+        columns = self.types.columns(items, region.item, self.place_all) if items else []
+        for word, column in enumerate(columns):
             self.seen[region, word] += min(column), max(column)
+        flat, first = [*chain.from_iterable(zip(*columns, strict=True))], 0
+        box, each, indexes = box_of(region), words_each(region), dict[Any, list[int]]()
+        for (value, at, capacity), container in zip(placed, containers, strict=True):
+            own = flat[first : (first := first + len(container) * width)]
+            if not box:
+                words[at : at + len(own)] = own
+            if layout != "sequence":  # Many dicts have the same keys, as those of a trie do.
+                key = id(value) if layout == "slots" else tuple(value)
+                if key not in indexes:
+                    indexes[key] = self.index(value, own, region, capacity)
+                words[(end := at + capacity * each) - len(indexes[key]) : end] = indexes[key]
+        for index in indexes.values():
+            self.seen[region, OPAQUE] += min(index), max(index)
+
+    def index(self, keys: Any, words: list[int], region: Region, capacity: int) -> list[int]:
+        """The last words of a set or dict, by which its keys are found."""
+        if box := box_of(region):
+            rows = points(
+                [words[at :: len(box.ranges)] for at in range(len(box.ranges))], box.shape
+            )
+            mask = sum(1 << number for number in map(box.number, rows))
+            return [signed(mask >> 64 * word) for word in range(capacity)]
+        if region.ordered:
+            return [word for *words, _ in set_tables.slots(keys, None) for word in words]
+        return chains([self.types.hash(key, region) for key in keys], capacity)
 
     def limits(self, region: Region, word: int | None) -> Limits | None:
         """The least and greatest that a word of an item can be, or for None the length."""
@@ -214,7 +226,11 @@ class HeapImage:
         length, _, capacity = format.unpack(heap[address * cells : (address + HEADER) * cells])
         used: Iterable[int] = range(length)
         if layout_of(region) == "slots":
-            used = (at for at in range(capacity) if words[capacity * width + 2 * at] == ACTIVE)
+            used = (
+                at
+                for at in range(capacity)
+                if words[capacity * width + 2 * at] == set_tables.ACTIVE
+            )
         return [words[at * width : (at + 1) * width] for at in used]
 
     def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:

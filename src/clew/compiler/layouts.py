@@ -9,17 +9,27 @@ slots     just as CPython has a set, for one whose order is seen
 from __future__ import annotations
 
 import math
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from clew.compiler.shapes import FIRST_ATOM, HEADER, Region, RowShape, Shape, leaves, size
-from clew.compiler.values import SETS, Kind, Maybe
+from clew.compiler.shapes import (
+    FIRST_ATOM,
+    HEADER,
+    Region,
+    RowShape,
+    Shape,
+    float_bits,
+    leaves,
+    size,
+)
+from clew.compiler.values import SETS, Either, Kind, Maybe
 
 Layout = Literal["sequence", "hashed", "bits", "slots"]
 
 FILL, FINGER, ROOM, SLOTS_HEADER = range(HEADER, HEADER + 4)  # slots have a longer header
-UNUSED, ACTIVE, DUMMY = range(3)  # the state of a slot
+FAR = 1 << 40
 GOLDEN = 0x9E3779B97F4A7C15  # multiplying by it spreads any run of hashes evenly
 # How many values each word of a key may take, by the number of words. A bit set that is only
 # looked in and changed costs the same at any size, so it can afford more.
@@ -52,13 +62,32 @@ class Box:
         for span in reversed(self.ranges):
             number, place = divmod(number, len(span))
             words.insert(0, span[place])
-        return words
+        return [*map(float_bits, words)] if is_gaussian(self.shape) else words
+
+
+def is_gaussian(shape: Shape) -> bool:
+    """Whether keys are complex. A box is for those whose parts are whole."""
+    return isinstance(shape, RowShape) and shape.cls is complex
+
+
+def points(columns: list[Any], shape: Shape) -> list[tuple[int, ...]]:
+    """Where some keys lie, given their words. No box reaches a fraction or a negative zero."""
+
+    def whole(bits: int) -> int:
+        (part,) = struct.unpack("d", struct.pack("q", bits))
+        return int(part) if abs(part) < FAR and float_bits(int(part)) == bits else FAR
+
+    return [*zip(*(map(whole, one) if is_gaussian(shape) else one for one in columns), strict=True)]
 
 
 def is_countable(shape: Shape) -> bool:
     """Whether keys of a shape are equal only if their words are, and can be made from those."""
+    return is_gaussian(shape) or (size(shape) > 0 and is_discrete(shape))
+
+
+def is_discrete(shape: Shape) -> bool:
     if isinstance(shape, RowShape):
-        return shape.cls not in (str, Maybe) and all(map(is_countable, shape.items))
+        return shape.cls not in (str, Maybe, Either) and all(map(is_discrete, shape.items))
     return isinstance(shape, Kind) and (shape is Kind.INT or shape in Kind.ATOM & ~Kind.CUSTOM)
 
 
@@ -67,7 +96,7 @@ def usual_box(shape: Shape, sides: dict[int, int]) -> Box | None:
     if not is_countable(shape) or not (side := sides.get(size(shape))):
         return None
     lowest = -side // (4 if size(shape) == 1 else 2)
-    starts = (lowest if kind is Kind.INT else FIRST_ATOM for kind in leaves(shape))
+    starts = (lowest if kind in (Kind.INT, Kind.FLOAT) else FIRST_ATOM for kind in leaves(shape))
     return Box(shape, tuple(range(start, start + side) for start in starts))
 
 

@@ -42,7 +42,7 @@ class Region:
     item: Shape = None  # None while nothing is known to be put in
     # Each of the rest is set at most once:
     written: Line | None = None
-    resized: bool = False
+    resized: bool = False  # or for another reason its items need not follow its header
     shuffled: bool = False  # see `Bag`
     allocated: bool = False  # by compiled code, so that not all are known in advance
     filled: bool = False  # likewise their items

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain, compress, repeat
 from numbers import Number
 from typing import Any, NamedTuple
 
 from clew import set_tables
 from clew.compiler.ir import Line, Operand, Pointer
-from clew.compiler.layouts import LARGE_SIDES, SMALL_SIDES, usual_box
+from clew.compiler.layouts import LARGE_SIDES, SMALL_SIDES, points, usual_box
 from clew.compiler.shapes import (
     ATOMS,
     FIRST_ATOM,
@@ -23,7 +24,6 @@ from clew.compiler.shapes import (
     describe_shape,
     float_bits,
     is_maybe,
-    items_of,
     size,
 )
 from clew.compiler.values import (
@@ -47,6 +47,11 @@ from clew.compiler.values import (
 )
 
 PLAIN_KINDS = {int: Kind.INT, bool: Kind.BOOL}
+Place = Callable[[Sequence[Any], Region], Any]  # gives the addresses of constant containers
+
+
+def pointers(containers: Sequence[Any], region: Region) -> list[Pointer]:
+    return [Pointer(container, region) for container in containers]
 
 
 class Table(NamedTuple):
@@ -120,7 +125,7 @@ class TypeState:
         def numbered(part: Any) -> Any:
             if type(part) is str and region.spelled:
                 return code_points(part)
-            if row := as_row(part):
+            if type(part) is not complex and (row := as_row(part)):
                 return tuple(map(numbered, row.items))
             if type(part) is frozenset:
                 return frozenset(map(numbered, part))
@@ -138,13 +143,19 @@ class TypeState:
         """The reserved number that stands for a string or object."""
         key = value if type(value) is str else id(value)
         if key not in self.atom_words:
-            if len(self.atoms) == ATOMS:
-                raise Refusal("uses too many strings and objects")
-            self.atom_words[key] = FIRST_ATOM + len(self.atoms)
-            self.atoms.append(value)
-            for table in list(self.tables.values()):
-                self.complete(table)
+            self.add_atoms([value])
         return self.atom_words[key]
+
+    def add_atoms(self, values: Iterable[Any]) -> None:
+        new = {value if type(value) is str else id(value): value for value in values}
+        for key in new:
+            if key not in self.atom_words:
+                self.atom_words[key] = FIRST_ATOM + len(self.atoms)
+                self.atoms.append(new[key])
+        if len(self.atoms) > ATOMS:
+            raise Refusal("uses too many strings and objects")
+        for table in list(self.tables.values()):
+            self.complete(table)
 
     def table(self, key: Hashable, function: Callable[[Any], Any], item: Shape = None) -> Table:
         """A function's answers for all atoms, which is kept complete as more are met."""
@@ -165,8 +176,8 @@ class TypeState:
                 table.values.append(ANYTHING)
             table.defined.append(table.values[-1] is not ANYTHING)
         region, added = self.region_of(table.values), table.values[first:]
-        if table.function is not code_points:  # whose layout is known
-            self.absorb(region, map(self.shape, added))
+        if added and table.function is not code_points:  # whose layout is known
+            self.absorb(region, [self.cover(added, region)])
 
     def spellings(self) -> Region:
         """Where the code points of the strings that are atoms lie."""
@@ -184,37 +195,78 @@ class TypeState:
         if type(container) is defaultdict:
             self.learn(self.inspected, id(container), True, id(container) in self.plain_dicts)
 
-    def region_of(self, sequence: Any) -> Region:
+    def region_of(self, container: Any) -> Region:
         """Where a constant list, tuple, set or dict belongs."""
-        self.inspect(sequence)
-        if id(sequence) in self.constants:
-            return self.constants[id(sequence)][1].find()
-        cls = dict if type(sequence) in (defaultdict, OrderedDict) else type(sequence)
+        self.inspect(container)
+        if id(container) in self.constants:
+            return self.constants[id(container)][1].find()
+        return self.region_for([container])
+
+    def region_for(self, containers: list[Any]) -> Region:
+        """One region for constant containers of one type."""
+        own, known = type(containers[0]), self.constants
+        cls = dict if own in (defaultdict, OrderedDict) else own
+        for container in containers if own is defaultdict else ():
+            self.inspect(container)
+        new = {id(one): one for one in containers if id(one) not in known}
+        older = [known[id(one)][1] for one in containers if id(one) not in new]
         try:  # A tuple that a hook computes is a new object in each pass.
-            region = self.region(sequence, cls)
+            region = self.region(tuple(containers), cls)
         except TypeError:
-            borrowed = cls is not tuple and id(sequence) not in self.owned
-            region = Region(cls, lasting=True, borrowed=borrowed)
-        self.constants[id(sequence)] = sequence, region
-        self.mark(region, "subclassed", cls is not type(sequence))
-        types = set(map(type, items_of(sequence)))
-        if types <= PLAIN_KINDS.keys():
-            self.absorb(region, [PLAIN_KINDS[cls] for cls in types])
-        else:
-            self.absorb(region, map(self.shape, items_of(sequence)))
+            borrowed = cls is not tuple and not self.owned.issuperset(new)
+            region = Region(cls, lasting=True, borrowed=borrowed, several=len(new) > 1)
+        known.update((key, (one, region)) for key, one in new.items())
+        self.mark(region, "subclassed", cls is not own)
+        keys = [*chain.from_iterable(new.values())]
+        item = self.cover(keys, region)
+        if keys and issubclass(cls, dict):
+            values = [*chain.from_iterable(map(own.values, new.values()))]
+            item = RowShape((item, self.cover(values, (region, 1))), tuple)
+        self.absorb(region, [item])
         if cls in SETS:
-            self.measure(sequence, region.find())
+            self.measure(keys, region.find())
+        for other in dict.fromkeys(older):
+            self.merge(other.find(), region.find())
         return region.find()
+
+    def cover(self, constants: Sequence[Any], site: Hashable) -> Shape:
+        """The least shape that covers some constants. Tables may be large, so those of one type
+        are taken together."""
+        shape = None
+        classes = dict.fromkeys(map(type, constants))
+        for cls in classes:
+            alike = (
+                [one for one in constants if type(one) is cls] if len(classes) > 1 else constants
+            )
+            for part in self.shapes_of(cls, alike, site):
+                shape = self.unify(shape, part, site)
+        return shape
+
+    def shapes_of(self, cls: type, alike: Any, site: Hashable) -> Iterable[Shape]:
+        if cls in PLAIN_KINDS:
+            return [PLAIN_KINDS[cls]]
+        if cls is str:
+            self.add_atoms(alike)
+            return [Kind.TEXT]
+        if cls in (list, *SETS, *DICTS):
+            return [self.region_for([*alike])]
+        lengths = set(map(len, alike)) if cls is tuple else {0}
+        if len(lengths) > 1 or max(lengths) > LONGEST_ROW:
+            region = self.region(site, tuple)
+            self.absorb(region, [self.cover([*chain.from_iterable(alike)], region)])
+            return [region]
+        if cls is tuple:
+            columns = enumerate(zip(*alike, strict=True))
+            return [RowShape(tuple(self.cover(one, (site, at)) for at, one in columns), tuple)]
+        return map(self.shape, alike)
 
     def measure(self, keys: Any, region: Region) -> None:
         """Note which bit sets have no room for a constant set's keys."""
         small, large = (usual_box(region.item, sides) for sides in (SMALL_SIDES, LARGE_SIDES))
-        for key in keys if large and not region.hashed else ():
-            words = self.words(key, region.item)
-            self.mark(region, "outsized", not (small and small.holds(words)))
-            if large and not large.holds(words):
-                return self.mark(region, "hashed")
-        return None
+        if large and not region.hashed:
+            rows = points(self.columns(keys, region.item), region.item)
+            self.mark(region, "outsized", not (small and all(map(small.holds, rows))))
+            self.mark(region, "hashed", not all(map(large.holds, rows)))
 
     def shape(self, value: Value) -> Shape:
         """The least shape that covers a value."""
@@ -347,27 +399,52 @@ class TypeState:
 
     def words(self, value: Any, shape: Shape) -> list[Operand]:
         """A constant, laid out in a shape that covers it."""
-        if value is ANYTHING or value is self.placeholder or (value is None and is_maybe(shape)):
-            return [0] * size(shape)
+        if shape is Kind.INT and type(value) is int:
+            return [value]
+        return [column[0] for column in self.columns([value], shape)]
+
+    def columns(self, values: Sequence[Any], shape: Shape, place: Place = pointers) -> list[Any]:
+        """For each word of a shape, what it is in each of some constants."""
+        blanks = {id(ANYTHING), id(self.placeholder)}
+        if not blanks.isdisjoint(map(id, values)):
+            return self.some_columns(
+                values, [id(one) not in blanks for one in values], shape, place
+            )
         if isinstance(shape, Region):
-            return [Pointer(value, shape)]
+            return [place(values, shape)]
+        if is_maybe(shape):
+            present = [value is not None for value in values]
+            inner = self.some_columns(values, present, shape.items[1], place)  # type: ignore[union-attr]
+            return [[*map(int, present)], *inner]
         if isinstance(shape, RowShape):
-            if shape.cls in (Maybe, str):
-                items = (True, value) if shape.cls is Maybe else (code_points(value),)
-            else:
-                items = as_row(self.snapshot(value)).items  # type: ignore[union-attr]
-            pairs = zip(items, shape.items, strict=True)
-            return [word for item, inner in pairs for word in self.words(item, inner)]
-        if not isinstance(shape, Kind):
-            return []
+            rows = values if shape.cls is tuple else [self.parts(one, shape) for one in values]
+            pairs = zip(zip(*rows, strict=True) if rows else repeat(()), shape.items, strict=False)
+            return [column for part, inner in pairs for column in self.columns(part, inner, place)]
         if shape is Kind.INT or shape is Kind.BOOL:
-            return [int(value)]
+            return [[*map(int, values)]]
+        if shape is Kind.TEXT:
+            return [[*map(self.atom, values)]]
+        return [[self.word(value, shape) for value in values]] if isinstance(shape, Kind) else []
+
+    def some_columns(
+        self, values: Sequence[Any], wanted: list[bool], shape: Shape, place: Place
+    ) -> list[Any]:
+        """`columns`, with zeros for the values that are not wanted."""
+        columns = map(iter, self.columns([*compress(values, wanted)], shape, place))
+        return [[next(column) if one else 0 for one in wanted] for column in columns]
+
+    def parts(self, value: Any, shape: RowShape) -> tuple[Any, ...]:
+        if shape.cls is str:
+            return (code_points(value),)
+        return as_row(self.snapshot(value)).items  # type: ignore[union-attr]
+
+    def word(self, value: Any, kind: Kind) -> int:
         if type(value).__module__ == "numpy":
             value = value.item()
-        if shape & Kind.REAL:
-            return [float_bits(value)]
+        if kind & Kind.REAL:
+            return float_bits(value)
         if type(value) not in PLAIN_KINDS:
-            return [self.atom(value)]
-        if shape & Kind.ATOM and 0 <= value - FIRST_ATOM < ATOMS:
+            return self.atom(value)
+        if kind & Kind.ATOM and 0 <= value - FIRST_ATOM < ATOMS:
             raise Refusal(f"mixes {value} with None or strings")
-        return [int(value)]
+        return int(value)

@@ -95,6 +95,7 @@ class Row(Symbolic):
     """A tuple, named tuple or dataclass of known length, held in registers.
 
     With the class `str` it is a string that a hook builds, and its one item has the code points.
+    A complex number has its two parts.
     """
 
     def __init__(self, items: tuple[Value, ...], cls: type = tuple) -> None:
@@ -226,6 +227,10 @@ def is_real(value: Value) -> bool:
     return type(value) is float or (type(value) is Word and bool(value.kind & Kind.REAL))
 
 
+def is_complex(value: Value) -> bool:
+    return (value.cls if type(value) is Row else type(value)) is complex
+
+
 def is_counter(value: Value) -> bool:
     return (value.region.type if type(value) is Ref else type(value)) is Counter
 
@@ -287,6 +292,8 @@ def as_row(value: Value, frozen_only: bool = True) -> Row | None:
         return value  # type: ignore[no-any-return]
     if cls is tuple:
         return Row(value)
+    if cls is complex:
+        return Row((value.real, value.imag), cls)
     names = None if isinstance(value, Symbolic) else record_fields(cls)
     if names is None or (frozen_only and not is_frozen(cls)):
         return None

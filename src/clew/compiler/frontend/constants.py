@@ -21,7 +21,7 @@ from clew.compiler.values import (
     tuple_items,
 )
 
-IMMUTABLE = (int, bool, float, str, bytes, range, frozenset, slice, type(None))
+IMMUTABLE = (int, bool, float, complex, str, bytes, range, frozenset, slice, type(None))
 CONTAINERS: dict[type, type] = {cls: dict if cls in DICTS else cls for cls in (list, *SETS, *DICTS)}
 NOT_FOLDED = Symbolic()
 
@@ -66,7 +66,7 @@ def fold(b: Builder, function: Callable[..., Any], *args: Value) -> Value:
     if not all(is_constant(b, each) for each in args):
         return NOT_FOLDED
     result = b.evaluate(function, *args)
-    if type(result) is float and result != result:
+    if type(result) in (float, complex) and result != result:
         raise b.fail()
     return NOT_FOLDED if type(result) in (list, set, *DICTS) else result
 

@@ -35,7 +35,7 @@ from clew.compiler.frontend.operators import binary, compare, length_of
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_int, as_value
 from clew.compiler.ir import Operand
-from clew.compiler.layouts import Box, is_countable
+from clew.compiler.layouts import Box, is_countable, points
 from clew.compiler.library import (
     bit_sets,
     dicts,
@@ -127,12 +127,12 @@ def position_of(b: Builder, keys: Value, key: Value) -> Value:
 def direct_table(b: Builder, places: dict[Any, int]) -> tuple[Box | None, list[int]]:
     """The least box that holds some keys, and the place of each key in it, then -1.
     No box, if most of it would be empty."""
-    shape = common_shape(b, None, places, None)
+    shape = b.types.cover([*places], id(places))
     if not is_countable(shape):
         return None, []
-    keys: list[Any] = [b.types.words(key, shape) for key in places]
+    keys = points(b.types.columns([*places], shape), shape)
     box = Box(shape, tuple(range(min(one), max(one) + 1) for one in zip(*keys, strict=True)))
-    if box.volume > DIRECT_ROOM + 16 * len(keys):
+    if box.volume > DIRECT_ROOM + 16 * len(places):
         return None, []
     table = [-1] * (box.volume + 1)
     for at, key in enumerate(keys):
@@ -240,6 +240,9 @@ def get_slice(b: Builder, sequence: Value, cut: slice) -> Value:
         return Row((get_slice(b, spelling_of(b, sequence), cut),), str)
     if sequence_type(sequence) not in (list, tuple):
         raise Refusal(f"slices {describe(sequence)}")
+    is_stored = type(sequence) is not Row
+    if cut.step is None and is_stored:
+        return b.call(prelude.stretch_of, sequence_type(sequence), sequence, cut.start, cut.stop)
     return b.call(prelude.slice_of, sequence_type(sequence), sequence, *bounds)
 
 

@@ -220,10 +220,15 @@ def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
     return b.emit("load", displaced(b, sequence.address, field), note=note)
 
 
-def item_addresses(b: Builder, sequence: Ref, index: Operand) -> list[Operand]:
+def item_address(b: Builder, sequence: Ref, index: Operand) -> Operand:
     words = size(sequence.region.find().item)
-    first = displaced(b, read_header(b, sequence, ITEMS), scaled(b, index, words))
-    return [displaced(b, first, word) for word in range(words)]
+    return displaced(b, read_header(b, sequence, ITEMS), scaled(b, index, words))
+
+
+def item_addresses(b: Builder, sequence: Ref, index: Operand) -> list[Operand]:
+    """Those of each of its words."""
+    first = item_address(b, sequence, index)
+    return [displaced(b, first, word) for word in range(size(sequence.region.find().item))]
 
 
 def load_item(b: Builder, sequence: Ref, index: Operand) -> Value:

@@ -30,7 +30,7 @@ from clew.compiler.frontend.scalars import (
     real_arithmetic,
 )
 from clew.compiler.ir import Fault
-from clew.compiler.library import dicts, methods, prelude, primitives, sets
+from clew.compiler.library import complexes, dicts, methods, prelude, primitives, sets
 from clew.compiler.shapes import FIRST_ATOM, LENGTH
 from clew.compiler.values import (
     ANYTHING,
@@ -52,6 +52,7 @@ from clew.compiler.values import (
     equals_only_itself,
     is_atom,
     is_built_text,
+    is_complex,
     is_counter,
     is_number,
     is_numpy,
@@ -97,6 +98,8 @@ def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
         return Row((combine(b, "*", spelling_of(b, text), times),), str)
     if is_numpy(left) or is_numpy(right):
         return in_numpy(b, partial(binary, b), symbol, left, right)
+    if name in ("add", "sub", "mul") and are_complex(left, right):
+        return b.call(getattr(complexes, name), left, right)
     if not (is_number(left) and is_number(right)):
         return combine(b, symbol, left, right)
     if name == "truediv" or (name in REAL_OPS and (is_real(left) or is_real(right))):
@@ -111,6 +114,11 @@ def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
         other = kind_of(b, right)
         kind = Kind.BOOL if one is other is Kind.BOOL else kind | other & Kind.BOOL
     return Word(arithmetic(b, name, x, y), kind)
+
+
+def are_complex(*operands: Value) -> bool:
+    """Whether they are all numbers, and one is complex."""
+    return any(map(is_complex, operands)) and all(is_complex(x) or is_number(x) for x in operands)
 
 
 def overloaded(b: Builder, cls: type, name: str, left: Value, right: Value) -> Value:
@@ -152,6 +160,8 @@ def unary(b: Builder, symbol: str, value: Value) -> Value:
     """`-value`, `+value` or `~value`."""
     if is_numpy(value):
         return in_numpy(b, partial(unary, b), symbol, value)
+    if is_complex(value) and symbol != "~":
+        return value if symbol == "+" else b.call(complexes.neg, value)
     if as_row(value):  # whose class may define this, or else the operators used for it here
         raise Refusal(f"applies {symbol} to {describe(value)}")
     if symbol == "+":
@@ -228,6 +238,8 @@ def truth_of(b: Builder, value: Value) -> Value:
         for empty in (FIRST_ATOM, FIRST_ATOM + 1) if value.kind & Kind.ATOM else ():
             result = b.emit("and", result, b.emit("ne", value.reg, empty))
         return Word(result, Kind.BOOL)
+    if is_complex(value):
+        return compare(b, "!=", value, 0)
     if sequence_type(value) or type(value) in (Span, View) or is_built_text(value):
         return truth_of(b, length_of(b, value))
     if (result := fold(b, bool, value)) is not NOT_FOLDED:
@@ -307,6 +319,8 @@ def family_of(b: Builder, value: Value) -> type | None:
 
 def equals(b: Builder, left: Value, right: Value) -> Value:
     """`left == right`"""
+    if are_complex(left, right):
+        return b.call(complexes.equal, left, right)
     left, right = b.types.snapshot(left), b.types.snapshot(right)
     one, other = family_of(b, left), family_of(b, right)
     if one is None or other is None:

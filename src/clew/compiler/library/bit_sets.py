@@ -12,9 +12,9 @@ from typing import Any
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.memory import as_ref, assemble, displaced, read_header
 from clew.compiler.frontend.registry import primitive
-from clew.compiler.frontend.scalars import as_int
+from clew.compiler.frontend.scalars import as_float, as_int
 from clew.compiler.ir import Fault, Operand, Reg
-from clew.compiler.layouts import Box, box_of
+from clew.compiler.layouts import FAR, Box, box_of, is_gaussian
 from clew.compiler.library.primitives import (
     clear_words,
     plus,
@@ -23,12 +23,23 @@ from clew.compiler.library.primitives import (
     word_at,
     wrapping,
 )
-from clew.compiler.shapes import HEADER, LENGTH, RowShape, Shape
-from clew.compiler.values import Kind, Symbolic, Unreachable, Value, Word, as_row, is_atom
+from clew.compiler.shapes import HEADER, LENGTH, RowShape, Shape, float_bits
+from clew.compiler.values import (
+    Kind,
+    Symbolic,
+    Unreachable,
+    Value,
+    Word,
+    as_row,
+    is_atom,
+    is_complex,
+)
 
 
 def key_words(b: Builder, key: Value, shape: Shape) -> list[Operand] | None:
     """The words of a key, if comparing those with a box's is the same as `==`."""
+    if is_gaussian(shape) and is_complex(key):
+        return [whole_part(b, part) for part in as_row(key).items]  # type: ignore[union-attr]
     if isinstance(shape, RowShape):
         row = as_row(key)
         if not row or len(row.items) != len(shape.items):
@@ -43,6 +54,12 @@ def key_words(b: Builder, key: Value, shape: Shape) -> list[Operand] | None:
     if type(key) is Word:
         return [key.reg] if key.kind in Kind.ATOM & ~Kind.CUSTOM else None
     return [b.types.atom(key)] if not isinstance(key, Symbolic) and is_atom(key) else None
+
+
+def whole_part(b: Builder, part: Value) -> Reg:
+    """A float as an int, or else a number that is in no box."""
+    whole = b.emit("trunc", bits := as_float(b, part))
+    return b.emit("select", b.emit("feq", b.emit("float", whole), bits), whole, FAR)
 
 
 def locate(b: Builder, box: Box, words: list[Operand]) -> tuple[Reg, Reg]:
@@ -68,6 +85,8 @@ def bit_of(b: Builder, items: Value, key: Value, insist: bool = False) -> tuple[
     inside, number = locate(b, box, key_words(b, key, box.shape) or [])
     if insist:
         b.check(inside, Fault.KEY)
+        for part in as_row(key).items if is_gaussian(box.shape) else ():  # type: ignore[union-attr]
+            b.check(b.emit("ne", as_float(b, part), float_bits(-0.0)), Fault.KEY)
     else:
         number = b.emit("and", number, box.volume - 1)
     address = word_of(b, items, wrapping(b, "lshr", Word(number), 6))
@@ -121,6 +140,8 @@ def key_at(b: Builder, items: Value, at: Value, word: Value) -> Value:
     for span in reversed(box.ranges):
         words.insert(0, b.emit("add", b.emit("and", number, len(span) - 1), span.start))
         number = b.emit("shr", number, len(span).bit_length() - 1)
+    if is_gaussian(box.shape):
+        words = [b.emit("float", word) for word in words]
     return assemble(words, box.shape)
 
 

@@ -30,6 +30,7 @@ from clew.compiler.values import (
     atom_kind,
     describe,
     is_built_text,
+    is_complex,
     is_number,
     is_real,
 )
@@ -51,6 +52,10 @@ def hash_for(b: Builder, table: Value, key: Value) -> Value:
             raise Refusal("depends on the order of a set of strings that a hook builds")
         b.types.mark(region, "spelled")
         return hash_for(b, table, spelling_of(b, key))
+    if is_complex(key):
+        real, imag = (part_hash(b, part) for part in as_row(key).items)  # type: ignore[union-attr]
+        code = wrapping(b, "add", real, wrapping(b, "mul", imag, sys.hash_info.imag))
+        return not_minus_one(b, code.reg, -2)
     if row := as_row(key):
         if region.ordered and not hashes_as_tuple(row.cls):
             raise Refusal(f"depends on the order of a set that holds {describe(key)}")
@@ -112,6 +117,16 @@ def whole_hash(b: Builder, number: Value) -> Value:
         return b.call(large_hash, Word(x))  # type: ignore[arg-type]
     b.check(b.emit("and", b.emit("lt", -MODULUS, x), b.emit("lt", x, MODULUS)), Fault.KEY)
     return not_minus_one(b, x, -2)
+
+
+def part_hash(b: Builder, part: Value) -> Value:
+    """Likewise bet that a part of a complex number is whole."""
+    bits = b.emit("move", as_float(b, part))
+    if b.types.outgrown:
+        return b.call(float_hash, Word(bits))
+    whole = b.emit("trunc", bits)
+    b.check(b.emit("feq", b.emit("float", whole), bits), Fault.KEY)
+    return whole_hash(b, Word(whole))
 
 
 def not_minus_one(b: Builder, code: Operand, instead: int) -> Word:

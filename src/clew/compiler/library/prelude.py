@@ -6,6 +6,7 @@ from typing import Any
 from clew.compiler.library.primitives import (
     add,
     capacity,
+    copied,
     lowest_bit,
     may_be_real,
     new,
@@ -13,6 +14,7 @@ from clew.compiler.library.primitives import (
     poll,
     relocate,
     require,
+    window,
 )
 
 # Numbers
@@ -96,18 +98,21 @@ def collect(cls: type, items: Iterable[Any] = (), /) -> Any:
 
 def concatenate(cls: type, first: Any, second: Any) -> Any:
     result = new(cls, len(first) + len(second))
-    for item in first:
-        add(result, item)
-    for item in second:
-        add(result, item)
+    add_all(result, first)
+    add_all(result, second)
     return result
+
+
+def add_all(result: Any, items: Any) -> None:
+    if not copied(result, items, 0, len(items)):
+        for item in items:
+            add(result, item)
 
 
 def repeat(cls: type, sequence: Any, times: int) -> Any:
     result = new(cls, len(sequence) * max(times, 0))
     for _ in range(times):
-        for item in sequence:
-            add(result, item)
+        add_all(result, sequence)
     return result
 
 
@@ -122,6 +127,18 @@ def cut(start: int | None, stop: int | None, length: int) -> tuple[int, int]:
     """Where a slice of step 1 starts, and its length."""
     first = int(clamp(start, 0, length, 0))
     return first, max(int(clamp(stop, length, length, 0)) - first, 0)
+
+
+def stretch_of(cls: type, sequence: Any, start: Any, stop: Any) -> Any:
+    """A slice of step 1. That of a tuple shares its items."""
+    first, length = cut(start, stop, len(sequence))
+    if cls is tuple:
+        return window(sequence, first, length)
+    result = new(cls, length)
+    if not copied(result, sequence, first, length):
+        for at in range(first, first + length):
+            add(result, peek(sequence, at))
+    return result
 
 
 def slice_of(cls: type, sequence: Any, start: Any, stop: Any, step: Any) -> Any:

@@ -17,6 +17,7 @@ from clew.compiler.frontend.memory import (
     as_ref,
     copy_container,
     displaced,
+    item_address,
     load_item,
     new_container,
     new_sequence,
@@ -225,7 +226,7 @@ def empty(b: Builder, region: Region) -> Ref:
 
 @primitive
 def is_alike(b: Builder, region: Region, container: Value) -> bool:
-    """Whether a container can be copied word for word to a region, which must take its items."""
+    """Whether a container can be copied word for word to a region, which is to take its items."""
     source = as_ref(b, container).region.find()
     b.types.absorb(region, [source.item])
     b.types.mark(region, "spelled", source.spelled)
@@ -279,6 +280,31 @@ def add(b: Builder, sequence: Value, item: Value) -> None:
     b.effect(
         "store", displaced(b, ref.address, LENGTH), displaced(b, length, 1), note=(ref.region, None)
     )
+
+
+@primitive
+def copied(b: Builder, result: Ref, items: Value, first: Value, count: Value) -> bool:
+    """Append a stretch of items word for word, if they lie in the heap as the result's do."""
+    if not (type(items) is Ref and is_alike(b, result.region, items)):
+        return False
+    b.types.mark(result.region, "filled")
+    length, width = read_header(b, result, LENGTH), size(result.region.find().item)
+    ends = item_address(b, result, length), item_address(b, items, as_int(b, first))
+    b.effect("copy", *ends, scaled(b, as_int(b, count), width))
+    set_length(b, result, plus(b, as_value(length), count))
+    return True
+
+
+@primitive
+def window(b: Builder, items: Value, first: Value, count: Value) -> Ref:
+    """A new tuple that has a stretch of another's items."""
+    source = as_ref(b, items)
+    b.types.mark(source.region, "resized")
+    result = new_sequence(b, source.region, 0, as_int(b, count))
+    if source.region.find().item is not None:
+        start = item_address(b, source, as_int(b, first))
+        b.effect("store", displaced(b, result.address, ITEMS), start)
+    return result
 
 
 @primitive

@@ -6,7 +6,7 @@ A table of keys is followed by a state and a hash for each slot.
 from collections.abc import Iterator
 from typing import Any
 
-from clew.compiler.layouts import ACTIVE, DUMMY, FILL, FINGER, ROOM, UNUSED
+from clew.compiler.layouts import FILL, FINGER, ROOM
 from clew.compiler.library.hashed import link_of
 from clew.compiler.library.hashing import hash_for
 from clew.compiler.library.primitives import (
@@ -25,6 +25,7 @@ from clew.compiler.library.primitives import (
     wrapping,
 )
 from clew.compiler.shapes import CAPACITY
+from clew.set_tables import ACTIVE, DUMMY, UNUSED
 
 SMALLEST, LINEAR_PROBES, PERTURB_SHIFT = 8, 9, 5
 
