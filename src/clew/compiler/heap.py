@@ -8,7 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from clew import set_tables
@@ -33,13 +33,14 @@ from clew.compiler.shapes import (
     Region,
     RowShape,
     Shape,
+    is_maybe,
     items_of,
     leaves,
     regions,
     size,
 )
 from clew.compiler.typestate import TypeState
-from clew.compiler.values import ANYTHING, Kind, Maybe
+from clew.compiler.values import ANYTHING, Kind, Maybe, Union
 
 LONGEST = (1 << 31) - 1
 TYPECODES = {(32, True): "i", (32, False): "I", (64, True): "q", (64, False): "Q"}
@@ -235,12 +236,14 @@ class HeapImage:
 
     def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:
         """The Python value that some words stand for."""
+        if isinstance(shape, RowShape) and shape.cls in (Maybe, Union):
+            tag, options = next(words), [None] * is_maybe(shape) + [*shape.items[1:]]
+            shape, own = options[tag], [[*islice(words, size(one))] for one in options][tag]
+            return None if shape is None else self.decode(iter(own), shape, heap, format)
         if isinstance(shape, RowShape):
             items = [self.decode(words, item, heap, format) for item in shape.items]
             if shape.cls is str:
                 return "".join(map(chr, items[0]))
-            if shape.cls is Maybe:
-                return items[1] if items[0] else None
             return tuple(items) if shape.cls is tuple else shape.cls(*items)
         if isinstance(shape, Region):
             region = shape.find()

@@ -24,7 +24,7 @@ from clew.compiler.shapes import (
     leaves,
     size,
 )
-from clew.compiler.values import SETS, Either, Kind, Maybe
+from clew.compiler.values import SETS, Kind, Maybe, Union
 
 Layout = Literal["sequence", "hashed", "bits", "slots"]
 
@@ -87,7 +87,7 @@ def is_countable(shape: Shape) -> bool:
 
 def is_discrete(shape: Shape) -> bool:
     if isinstance(shape, RowShape):
-        return shape.cls not in (str, Maybe, Either) and all(map(is_discrete, shape.items))
+        return shape.cls not in (str, Maybe, Union) and all(map(is_discrete, shape.items))
     return isinstance(shape, Kind) and (shape is Kind.INT or shape in Kind.ATOM & ~Kind.CUSTOM)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from clew.compiler.ir import Line, Reg
-from clew.compiler.values import DICTS, SETS, Kind, Maybe, Refusal, Word, describe
+from clew.compiler.values import DICTS, SETS, Kind, Maybe, Refusal, Union, Word, describe
 
 LENGTH, ITEMS, CAPACITY, HEADER = range(4)  # the words before a sequence's items, and their number
 OPAQUE = -1  # in a load's note: a word that is not part of an item
@@ -40,6 +40,10 @@ class Region:
     type: type
     parent: Region | None = None  # that it has been merged into
     item: Shape = None  # None while nothing is known to be put in
+    # For a dict: the shape of what is put under each constant string, and under None any other key
+    by_key: dict[str | None, Shape] = dataclasses.field(default_factory=dict)
+    # and what makes a missing value: None for a plain dict, NotImplemented for an OrderedDict
+    factories: dict[Any, bool] = dataclasses.field(default_factory=dict)
     # Each of the rest is set at most once:
     written: Line | None = None
     resized: bool = False  # or for another reason its items need not follow its header
@@ -51,7 +55,7 @@ class Region:
     flaw: str | None = None  # why no layout covers its items
     relied_on: bool = False  # code has been written for its layout
     several: bool = False  # holds more than one that was there before the search
-    subclassed: bool = False  # holds a defaultdict or OrderedDict
+    narrowed: bool = False  # code has been written for `by_key`
     # These decide the layout of sets and dicts:
     order_used: bool = False  # code has been written for a set's being in Python's order
     ordered: bool = False  # and for its staying so as it changes
@@ -77,14 +81,14 @@ class Region:
 
     def depends_on(self, fact: str) -> bool:
         """Whether code that is already written may assume that a fact is not so."""
-        if fact in ("filled", "lasting", "borrowed", "relied_on"):
+        if fact in ("filled", "lasting", "borrowed", "relied_on", "narrowed"):
             return False
         if fact in ("allocated", "several", "order_used", "scanned", "outsized"):
             return self.relied_on and self.type in SETS
         return fact in ("written", "resized", "shuffled") or self.relied_on
 
 
-REGION_FACTS = [field.name for field in dataclasses.fields(Region)][3:]
+REGION_FACTS = [field.name for field in dataclasses.fields(Region)][5:]
 Shape = Kind | RowShape | Fixed | Region | None
 
 
@@ -124,6 +128,41 @@ def regions(shape: Shape) -> set[Region]:
 def is_maybe(shape: Shape) -> bool:
     """Whether it is a truth value, then the words of a value or else zeros for None."""
     return isinstance(shape, RowShape) and shape.cls is Maybe
+
+
+def is_union(shape: Shape) -> bool:
+    """Whether it is a tag, then the words of each type that a value may have, or else zeros."""
+    return isinstance(shape, RowShape) and shape.cls is Union
+
+
+def alternatives(shape: Any) -> tuple[Shape, ...]:
+    return shape.items[1:] if is_union(shape) else (shape,)
+
+
+def go_together(shape: Any, other: Any) -> bool:
+    """Whether two shapes can be made one without a tag."""
+    if isinstance(shape, Kind) and isinstance(other, Kind):
+        return not ((shape | other) & Kind.REAL and (shape | other) & Kind.ATOM)
+    classes = [
+        one.type if type(one) is Region else one.cls if type(one) is RowShape else one
+        for one in (shape, other)
+    ]
+    return classes[0] is classes[1] or (Kind.TEXT in classes and str in classes)
+
+
+def branch_of(union: RowShape, shape: Shape) -> int:
+    """Which of a union's alternatives takes values of a shape that it covers."""
+    for at, other in enumerate(alternatives(union)):
+        if shape in other if type(shape) is type(other) is Kind else go_together(shape, other):  # type: ignore[operator]
+            return at
+    raise Refusal(f"keeps {describe_shape(shape)} in one place with other types")
+
+
+def nesting(shape: Shape) -> int:
+    """How many tags lie one inside another."""
+    if not isinstance(shape, RowShape):
+        return 0
+    return (shape.cls in (Maybe, Union)) + max(map(nesting, shape.items), default=0)
 
 
 def is_portable(shape: Shape) -> bool:

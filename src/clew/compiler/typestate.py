@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import reduce
 from itertools import chain, compress, repeat
 from numbers import Number
+from operator import is_
 from typing import Any, NamedTuple
 
 from clew import set_tables
@@ -21,21 +23,27 @@ from clew.compiler.shapes import (
     Region,
     RowShape,
     Shape,
+    alternatives,
+    branch_of,
     describe_shape,
     float_bits,
+    go_together,
     is_maybe,
-    size,
+    is_union,
+    nesting,
 )
 from clew.compiler.values import (
     ANYTHING,
     DICTS,
     NUMPY_KINDS,
     SETS,
+    Either,
     Kind,
     Maybe,
     Ref,
     Refusal,
     Symbolic,
+    Union,
     Value,
     Word,
     as_row,
@@ -47,6 +55,9 @@ from clew.compiler.values import (
 )
 
 PLAIN_KINDS = {int: Kind.INT, bool: Kind.BOOL}
+DEFAULTLESS = {dict: None, defaultdict: NotImplemented, OrderedDict: NotImplemented}
+LONGEST_RECORD = 40  # keys
+DEEPEST_ROW = 2  # of tags inside tags
 Place = Callable[[Sequence[Any], Region], Any]  # gives the addresses of constant containers
 
 
@@ -216,18 +227,40 @@ class TypeState:
             borrowed = cls is not tuple and not self.owned.issuperset(new)
             region = Region(cls, lasting=True, borrowed=borrowed, several=len(new) > 1)
         known.update((key, (one, region)) for key, one in new.items())
-        self.mark(region, "subclassed", cls is not own)
         keys = [*chain.from_iterable(new.values())]
         item = self.cover(keys, region)
         if keys and issubclass(cls, dict):
             values = [*chain.from_iterable(map(own.values, new.values()))]
             item = RowShape((item, self.cover(values, (region, 1))), tuple)
+            self.sort_by_key(region, keys, values, item.items[1])
+        for one in new.values() if own is defaultdict else containers[:1] * (cls is dict):
+            self.add_factory(region, getattr(one, "default_factory", None) or DEFAULTLESS[own])
         self.absorb(region, [item])
         if cls in SETS:
             self.measure(keys, region.find())
         for other in dict.fromkeys(older):
             self.merge(other.find(), region.find())
         return region.find()
+
+    def sort_by_key(self, region: Region, keys: list[Any], values: list[Any], shape: Shape) -> None:
+        """Dicts that serve as records have values of one type under each of a few strings."""
+        names = set(keys)
+        if len(names) > LONGEST_RECORD or set(map(type, names)) != {str}:
+            return self.put_under(region, None, shape)
+        columns = defaultdict(list)
+        for key, value in zip(keys, values, strict=True):
+            columns[key].append(value)
+        for key, column in columns.items():
+            self.put_under(region, key, self.cover(column, (region, 1)))
+        return None
+
+    def put_under(self, region: Region, key: str | None, shape: Shape) -> None:
+        """Note what a dict may have under a string, or for None under any key."""
+        shape = self.unify(region.find().by_key.get(key), shape, (region, key))
+        self.learn(region.find().by_key, key, shape, region.find().narrowed)
+
+    def add_factory(self, region: Region, factory: Any) -> None:
+        self.learn(region.find().factories, factory, True, region.find().relied_on)
 
     def cover(self, constants: Sequence[Any], site: Hashable) -> Shape:
         """The least shape that covers some constants. Tables may be large, so those of one type
@@ -296,6 +329,11 @@ class TypeState:
             return RowShape(tuple(map(self.shape, row.items)), row.cls)
         if cls is Maybe:
             return RowShape((Kind.BOOL, self.shape(value.options[1])), Maybe)
+        if isinstance(value, Either):
+            if cls is Union:
+                return value.shape  # type: ignore[attr-defined, no-any-return]
+            shapes = map(self.shape, value.options)
+            return reduce(lambda old, new: self.unify(old, new, Either), shapes)
         if isinstance(value, Symbolic):
             raise Refusal(f"stores {describe(value)}")
         return Fixed(value)
@@ -304,8 +342,10 @@ class TypeState:
         """Widen a region's items to cover some shapes."""
         try:
             for shape in shapes:
-                item = self.unify(region.find().item, shape, region.find())
-                self.learn(vars(region.find()), "item", item, region.find().relied_on)
+                old: Any = ANYTHING
+                while old is not (old := region.find().item):  # It may hold itself.
+                    shape = self.unify(old, shape, region.find())
+                self.learn(vars(region.find()), "item", shape, region.find().relied_on)
         except Refusal as refusal:  # A caller may carry on, but never with this region.
             self.mark(region, "flaw", str(refusal))
             raise
@@ -324,12 +364,12 @@ class TypeState:
         if isinstance(old, Fixed) and isinstance(new, Fixed) and old.value is new.value:
             return old
         old, new = self.variable(old, new), self.variable(new, old)
-        if isinstance(old, Kind) and isinstance(new, Kind):
-            both = old | new
-            if not (both & Kind.REAL and both & Kind.ATOM):
-                return both
+        if isinstance(old, Kind) and isinstance(new, Kind) and go_together(old, new):
+            return old | new
         if Kind.NONE in (old, new) or is_maybe(old) or is_maybe(new):
             return self.unify_maybe(old, new, site)
+        if is_union(old) or is_union(new) or not go_together(old, new):
+            return self.unite(old, new, site)
         if Kind.TEXT in (old, new) and str in (getattr(old, "cls", 0), getattr(new, "cls", 0)):
             spelled = RowShape((self.spellings(),), str)
             old, new = (spelled if shape is Kind.TEXT else shape for shape in (old, new))
@@ -383,10 +423,32 @@ class TypeState:
         inner = self.unify(one, other, (site, 1))
         if is_maybe(old) and inner is one:
             return old  # type: ignore[no-any-return]
-        if size(inner) > 2 * LONGEST_ROW:
-            raise Refusal("nests tuples without end")
+        inner = self.shallow(inner, site)
         self.optional.append(inner)
         return RowShape((Kind.BOOL, inner), Maybe)
+
+    def unite(self, old: Shape, new: Shape, site: Hashable) -> Shape:
+        """`unify`, where a tag must tell the types apart."""
+        options = [*alternatives(old)]
+        for shape in alternatives(new):
+            at = next((at for at, one in enumerate(options) if go_together(one, shape)), None)
+            if at is None:
+                options.append(self.shallow(shape, site))
+            else:
+                options[at] = self.shallow(self.unify(options[at], shape, (site, at)), site)
+        if len(options) == len(alternatives(old)) and all(map(is_, options, alternatives(old))):
+            return old
+        self.optional += options
+        return RowShape((Kind.INT, *options), Union)
+
+    def shallow(self, shape: Shape, site: Hashable) -> Shape:
+        """A tuple that may nest without end, as a linked list does, moves to the heap."""
+        if nesting(shape) < DEEPEST_ROW or not isinstance(shape, RowShape) or is_union(shape):
+            return shape
+        if shape.cls is not tuple:
+            raise Refusal(f"nests {describe_shape(shape)} in itself without end")
+        self.absorb(region := self.region(site, tuple), shape.items)
+        return region
 
     def merge(self, kept: Region, gone: Region) -> None:
         """Make two regions one."""
@@ -396,6 +458,14 @@ class TypeState:
                 self.mark(kept, fact, getattr(gone, fact))
             self.learn(vars(gone), "parent", kept, kept.relied_on)
             self.absorb(kept, [gone.item])
+            self.inherit_keys(kept, gone)
+            for factory in gone.factories:
+                self.add_factory(kept, factory)
+
+    def inherit_keys(self, region: Region, source: Region) -> None:
+        """Note that a dict may have all that another has, under the same keys."""
+        for key, shape in [*source.by_key.items()]:
+            self.put_under(region, key, shape)
 
     def words(self, value: Any, shape: Shape) -> list[Operand]:
         """A constant, laid out in a shape that covers it."""
@@ -416,6 +486,12 @@ class TypeState:
             present = [value is not None for value in values]
             inner = self.some_columns(values, present, shape.items[1], place)  # type: ignore[union-attr]
             return [[*map(int, present)], *inner]
+        if isinstance(shape, RowShape) and is_union(shape):
+            tags = [branch_of(shape, self.shape(value)) for value in values]
+            found = [tags]
+            for at, one in enumerate(alternatives(shape)):
+                found += self.some_columns(values, [tag == at for tag in tags], one, place)
+            return found
         if isinstance(shape, RowShape):
             rows = values if shape.cls is tuple else [self.parts(one, shape) for one in values]
             pairs = zip(zip(*rows, strict=True) if rows else repeat(()), shape.items, strict=False)

@@ -137,7 +137,17 @@ class Either(Symbolic):
 
 
 class Maybe(Either):
-    """None, or else a value that no atom can share a word with. Unlike others, it can be stored."""
+    """None, or else a value that no atom can share a word with."""
+
+
+class Union(Either):
+    """An `Either` as it is read from memory, with the words that it was read from."""
+
+    description = "a value that has several types"
+
+    def __init__(self, options: list[Value], shape: Any, words: list[Reg]) -> None:
+        super().__init__(words[0], options)
+        self.shape, self.words = shape, words
 
 
 class View(Symbolic):

@@ -31,6 +31,7 @@ from clew.compiler.frontend.memory import (
     tabulated,
     to_change,
 )
+from clew.compiler.frontend.narrowing import narrowed
 from clew.compiler.frontend.operators import binary, compare, length_of
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_int, as_value
@@ -150,11 +151,14 @@ def require_hashable(b: Builder, key: Value) -> None:
 
 
 @handles(primitives.value_at)
-def value_in(b: Builder, table: Value, at: Value) -> Value:
+def value_in(b: Builder, table: Value, at: Value, key: Value) -> Value:
     if not is_unchanged(b, table):
-        return get_item(b, load_item(b, as_ref(b, table), as_int(b, at)), 1)
+        table = as_ref(b, table)
+        return narrowed(b, get_item(b, load_item(b, table, as_int(b, at)), 1), table.region, key)
     values = b.types.memo(table, "by place", lambda: [*table.values()])
-    return values[at] if type(at) is int else load_item(b, as_ref(b, values), as_int(b, at))
+    if type(at) is int:
+        return values[at]
+    return narrowed(b, load_item(b, as_ref(b, values), as_int(b, at)), None, key)
 
 
 def get_item(b: Builder, container: Value, index: Value) -> Value:

@@ -7,6 +7,7 @@ which the caller may take back.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from itertools import chain, islice
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
@@ -22,6 +23,9 @@ from clew.compiler.shapes import (
     Region,
     RowShape,
     Shape,
+    branch_of,
+    is_maybe,
+    is_same,
     regions,
     size,
 )
@@ -29,12 +33,14 @@ from clew.compiler.values import (
     ANYTHING,
     DICTS,
     SETS,
+    Either,
     Kind,
     Maybe,
     Ref,
     Refusal,
     Row,
     Symbolic,
+    Union,
     Unreachable,
     Value,
     Word,
@@ -66,6 +72,10 @@ def assemble(words: Iterable[Reg], shape: Shape) -> Value:
     if isinstance(shape, Region):
         return Ref(next(words), shape)
     if isinstance(shape, RowShape):
+        if shape.cls is Union:
+            own = [*islice(words, size(shape))]
+            rest = iter(own[1:])
+            return Union([assemble(rest, item) for item in shape.items[1:]], shape, own)
         items = tuple(assemble(words, item) for item in shape.items)
         if shape.cls is Maybe:
             return Maybe(items[0].reg, [None, items[1]])
@@ -77,6 +87,10 @@ def flatten(b: Builder, value: Value, shape: Shape) -> list[Operand]:
     """A value as the words of a shape that covers it."""
     if value is ANYTHING or not isinstance(value, Symbolic):
         return b.types.words(value, shape)
+    if type(value) is Union and is_same(value.shape, shape):
+        return [*value.words]
+    if isinstance(value, Either):
+        return flatten_either(b, value, shape)
     if isinstance(shape, Kind):
         assert isinstance(value, Word)
         if shape is not value.kind and shape & Kind.REAL:
@@ -88,8 +102,11 @@ def flatten(b: Builder, value: Value, shape: Shape) -> list[Operand]:
         sequence = build_sequence(b, shape, value.items) if type(value) is Row else as_ref(b, value)
         return [sequence.address]
     assert isinstance(shape, RowShape)
-    if type(value) is Maybe:
-        return [value.tag, *flatten(b, value.options[1], shape.items[1])]
+    if shape.cls is Union:
+        tag = branch_of(shape, b.types.shape(value))
+        options = enumerate(shape.items[1:])
+        parts = (flatten(b, value if at == tag else ANYTHING, one) for at, one in options)
+        return [tag, *chain.from_iterable(parts)]
     if shape.cls in (Maybe, str):
         items = (True, value) if shape.cls is Maybe else (spelling_of(b, value),)
     else:
@@ -97,6 +114,26 @@ def flatten(b: Builder, value: Value, shape: Shape) -> list[Operand]:
         items = value.items
     pairs = zip(items, shape.items, strict=True)
     return [word for item, inner in pairs for word in flatten(b, item, inner)]
+
+
+def flatten_either(b: Builder, either: Either, shape: Shape) -> list[Operand]:
+    """Without a branch: each option is flattened, but only the one that holds may fault."""
+    if type(either) is Maybe and is_maybe(shape):
+        inner = flatten_if(b, either.tag, either.options[1], shape.items[1])  # type: ignore[union-attr]
+        return [either.tag, *inner]
+    words: list[Operand] = []
+    for at, option in enumerate(either.options):
+        own = flatten_if(b, holds := b.emit("eq", either.tag, at), option, shape)
+        words = [b.emit("select", holds, *pair) for pair in zip(own, words, strict=False)] or own
+    return words
+
+
+def flatten_if(b: Builder, condition: Reg, value: Value, shape: Shape) -> list[Operand]:
+    mark, words = len(b.block.ops), flatten(b, value, shape)
+    for op in b.block.ops[mark:]:
+        if op.name in ("check", "load") and not op.guard:
+            op.guard = condition
+    return words
 
 
 def tabulated(
@@ -168,15 +205,14 @@ def new_container(b: Builder, region: Region) -> Ref:
     return table
 
 
-def copy_container(b: Builder, region: Region, source: Ref) -> Ref:
-    """A copy of a set or dict, word for word."""
-    box = box_of(region)
+def copy_contents(b: Builder, table: Ref, source: Ref) -> None:
+    """Make a set or dict a copy of another that has its capacity, word for word."""
+    box = box_of(table.region)
     capacity = box.volume // 64 if box else read_header(b, source, CAPACITY)
-    table = new_sequence(b, region, capacity, read_header(b, source, LENGTH))
-    b.types.mark(region, "filled")
+    b.types.mark(table.region, "filled")
     ends = (read_header(b, ref, ITEMS) for ref in (table, source))
-    b.effect("copy", *ends, scaled(b, capacity, words_each(region)))
-    return table
+    b.effect("copy", *ends, scaled(b, capacity, words_each(table.region)))
+    b.effect("store", table.address, read_header(b, source, LENGTH), note=(table.region, None))
 
 
 def build_sequence(b: Builder, region: Region, items: tuple[Value, ...]) -> Ref:

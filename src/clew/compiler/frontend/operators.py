@@ -188,11 +188,17 @@ def combine(b: Builder, symbol: str, left: Value, right: Value) -> Value:
         return combine(b, "*", right, left)
     if symbol in SET_OPERATORS and one in SETS and other in SETS:
         return b.call(SET_OPERATORS[symbol][0], left, right)
-    if symbol in "+-" and is_counter(left) and is_counter(right):
-        return b.call(dicts.counter_sum, left, right, 1 if symbol == "+" else -1)
+    if symbol in ("+", "-", "|", "&") and is_counter(left) and is_counter(right):
+        return b.call(dicts.counter_operator, symbol, left, right)
+    if symbol in SET_OPERATORS and (is_keys(left) or is_keys(right)):
+        return b.call(sets.of_views, symbol, left, right)
     if symbol == "|" and one is other is dict and not (is_counter(left) or is_counter(right)):
-        return update_in_place(b, "|", b.call(dict, left), right)
+        return update_in_place(b, "|", b.call(dicts.dict_copy, left), right)
     raise Refusal(f"applies {symbol} to {describe(left)} and {describe(right)}")
+
+
+def is_keys(value: Value) -> bool:
+    return type(value) is View and value.part == "keys"
 
 
 def update_in_place(b: Builder, symbol: str, left: Value, right: Value) -> Value:
@@ -299,6 +305,8 @@ def in_sequence(b: Builder, name: str, left: Value, right: Value) -> Value:
         return b.call(prelude.precedes, left, right, name == "le")
     if sequence_type(left) in SETS and sequence_type(right) in SETS:
         return b.call(sets.is_subset, left, right, name == "le")
+    if is_counter(left) and is_counter(right):
+        return b.call(dicts.is_submultiset, left, right, name == "le")
     raise Refusal(f"puts {describe(left)} and {describe(right)} in order")
 
 
@@ -311,7 +319,7 @@ def family_of(b: Builder, value: Value) -> type | None:
     if is_number(value) or is_atom(value):
         return None if Kind.CUSTOM in kind_of(b, value) else Word
     if cls := sequence_type(value):
-        return set if cls in SETS else None if cls in (dict, Bag) else cls
+        return set if cls in SETS else None if cls is Bag else cls
     if row := as_row(value):
         return row.cls
     return Word if is_plain_object(value) and equals_only_itself(value) else None
@@ -323,7 +331,11 @@ def equals(b: Builder, left: Value, right: Value) -> Value:
         return b.call(complexes.equal, left, right)
     left, right = b.types.snapshot(left), b.types.snapshot(right)
     one, other = family_of(b, left), family_of(b, right)
-    if one is None or other is None:
+    if (
+        one is None
+        or other is None
+        or (one is other is dict and all(map(partial(may_keep_order, b), (left, right))))
+    ):
         raise Refusal(f"compares {describe(left)} with {describe(right)}")
     if str in (one, other) and all(is_text(v) or type(v) is Word for v in (left, right)):
         return compare(b, "==", spelling_of(b, left), spelling_of(b, right))
@@ -331,6 +343,9 @@ def equals(b: Builder, left: Value, right: Value) -> Value:
         return False
     if one is Word:
         return same_word(b, left, right)
+    if one is dict:
+        counters = is_counter(left) and is_counter(right)
+        return b.call(dicts.same_counts if counters else dicts.same_entries, left, right)
     if one is set:
         return b.call(sets.same_members, left, right)
     first, second = as_row(left), as_row(right)
@@ -340,6 +355,11 @@ def equals(b: Builder, left: Value, right: Value) -> Value:
     for pair in zip(first.items, second.items, strict=True) if result else ():
         result = binary(b, "&", result, compare(b, "==", *pair))
     return result
+
+
+def may_keep_order(b: Builder, table: Value) -> bool:
+    """Two OrderedDicts are equal only if their orders are."""
+    return NotImplemented in as_ref(b, table).region.find().factories
 
 
 def same_word(b: Builder, left: Value, right: Value) -> Value:

@@ -18,6 +18,7 @@ from clew.compiler.library.hashing import hash_for
 from clew.compiler.library.primitives import (
     capacity,
     clear_words,
+    copy_words,
     peek,
     plus,
     poke,
@@ -115,6 +116,12 @@ def remove(table: Any, at: int) -> None:
         chain(table, at, unchain(table, later))
         at = later
     set_length(table, last)
+
+
+def become(table: Any, other: Any) -> None:
+    """Make an empty table a copy of one that is laid out alike."""
+    relocate(table, capacity(other))
+    copy_words(table, other)
 
 
 def clear(table: Any) -> None:

@@ -6,16 +6,15 @@ Inlined code calls a primitive without its first argument, and the translator su
 from __future__ import annotations
 
 import sys
-from collections import Counter
-from functools import partial
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import has_unknown_order, sequence_type
+from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.memory import (
     allocate,
     as_ref,
-    copy_container,
+    copy_contents,
     displaced,
     item_address,
     load_item,
@@ -55,7 +54,6 @@ from clew.compiler.values import (
     View,
     Word,
     describe,
-    is_counter,
     is_number,
     is_real,
 )
@@ -71,8 +69,8 @@ def position(table: Any, key: Any) -> Any:
     """Where a key is in a set or dict, or -1."""
 
 
-def value_at(table: Any, at: int) -> Any:
-    """A dict's value at a `position`."""
+def value_at(table: Any, at: int, key: Any) -> Any:
+    """A dict's value at the `position` of a key."""
 
 
 def members(items: Any) -> Any:
@@ -173,14 +171,14 @@ def spelled(b: Builder, code_points: Value) -> Row:
 
 @primitive
 def type_of(b: Builder, container: Value) -> type | None:
-    if isinstance(container, Either) and dict in map(partial(type_of, b), container.options):
-        raise Refusal(f"takes a dict from {describe(container)}")
     return sequence_type(container)
 
 
 @primitive
-def dict_type(b: Builder, table: Value) -> type:
-    return Counter if is_counter(table) else dict
+@by_cases
+def call_by_cases(b: Builder, function: Value, *args: Value) -> Value:
+    """Call a function once for each type that its arguments may have."""
+    return b.call(function, *args)
 
 
 @primitive
@@ -240,7 +238,17 @@ def is_alike(b: Builder, region: Region, container: Value) -> bool:
 def duplicate(b: Builder, like: Value, table: Value) -> Ref:
     """A copy of a set or dict, in a region or that of another container."""
     region = like if type(like) is Region else as_ref(b, like).region
-    return copy_container(b, region, as_ref(b, table))
+    box, source = box_of(region), as_ref(b, table)
+    result = new_sequence(b, region, box.volume // 64 if box else read_header(b, source, CAPACITY))
+    copy_contents(b, result, source)
+    return result
+
+
+@primitive
+def copy_words(b: Builder, table: Value, source: Value) -> None:
+    """Fill a table from one that has its layout and capacity."""
+    copy_contents(b, as_ref(b, table), as_ref(b, source))
+    pin(b, as_ref(b, table))
 
 
 @primitive

@@ -20,6 +20,7 @@ from clew.compiler.library import bit_sets, hashed, primitives, slots
 from clew.compiler.library.primitives import (
     address_of,
     any_order,
+    call_by_cases,
     changing,
     duplicate,
     empty,
@@ -99,11 +100,18 @@ def with_order(b: Builder, items: Value) -> Ref:
 
 
 @primitive
+def unordered(b: Builder, items: Value) -> Value:
+    if is_ordered(b, items):
+        raise Refusal("depends on the order of a set made from a dict's keys (sort it first)")
+    return items
+
+
+@primitive
 def is_plain_dict(b: Builder, items: Value) -> bool:
     """CPython makes room beforehand for the keys of a `dict`, but not for a subclass's."""
     if type(items) is not Ref:
         return type(items) is dict
-    if items.region.find().subclassed:
+    if items.region.find().factories.keys() - {None}:
         raise Refusal("depends on the order of a set that is made from a kind of dict")
     return items.region.type is dict
 
@@ -116,13 +124,6 @@ def is_set(b: Builder, items: Value) -> bool:
 @primitive
 def is_known(b: Builder, items: Value) -> bool:
     return is_constant(b, items)
-
-
-@primitive
-@by_cases
-def call_by_cases(b: Builder, function: Value, *args: Value) -> Value:
-    """Call a function once for each type that its arguments may have."""
-    return b.call(function, *args)
 
 
 # Making sets
@@ -294,6 +295,14 @@ def symmetric_difference(items: Any, others: Any) -> Any:
     result = set_of(set, region_here(type_of(items)), others)
     toggle_all(result, items)
     return result
+
+
+def of_views(symbol: str, left: Any, right: Any) -> Any:
+    """An operator on a dict's keys. CPython's steps for these vary, so the order must not show."""
+    one, other = set(left), set(right)
+    if symbol == "&" or symbol == "|":
+        return unordered(one & other if symbol == "&" else one | other)
+    return unordered(one - other if symbol == "-" else one ^ other)
 
 
 # Asking about sets
