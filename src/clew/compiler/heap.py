@@ -12,6 +12,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from clew import set_tables
+from clew.compiler.encoding import columns
 from clew.compiler.ir import Function, Pointer
 from clew.compiler.layouts import (
     SLOTS_HEADER,
@@ -43,6 +44,7 @@ from clew.compiler.typestate import TypeState
 from clew.compiler.values import ANYTHING, Kind, Maybe, Union
 
 LONGEST = (1 << 31) - 1
+Path = tuple[int, ...]  # the addresses of containers, each inside the last
 TYPECODES = {(32, True): "i", (32, False): "I", (64, True): "q", (64, False): "Q"}
 
 
@@ -99,6 +101,7 @@ class HeapImage:
         self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
         self.spans: dict[Region, list[int]] = defaultdict(list)
         self.placed: list[Any] = []  # kept, so that no id in `addresses` is used again
+        self.objects: dict[int, Any] = {}  # by address
         self.unfilled: dict[Region, list[tuple[Any, int, int]]] = {}  # with address and capacity
         for function in functions:
             for op in function.ops():
@@ -118,7 +121,7 @@ class HeapImage:
 
     def encode(self, value: Any, shape: Shape) -> list[int]:
         """A constant as words, with what it points to placed in the heap."""
-        return [column[0] for column in self.types.columns([value], shape, self.place_all)]
+        return [column[0] for column in columns(self.types, [value], shape, self.place_all)]
 
     def place(self, pointer: Pointer) -> int:
         return self.place_all([pointer.value], pointer.region)[0]
@@ -132,8 +135,9 @@ class HeapImage:
         for value in containers:
             key = identity(value) if region.type is tuple else id(value), region
             if key not in self.addresses:
-                address, capacity = len(words), len(value) + spare
-                header = [len(value), address + HEADER, 0]
+                length = 1 if region.type in self.types.instances else len(value)
+                address, capacity = len(words), length + spare
+                header = [length, address + HEADER, 0]
                 if box:
                     capacity = box.volume // 64
                 elif layout == "hashed":
@@ -153,6 +157,9 @@ class HeapImage:
         layout, width, words = layout_of(region), size(region.item), self.words
         containers = [value for value, _, _ in placed]
         self.placed += containers
+        if region.type in self.types.instances:
+            self.objects |= {at - HEADER: value for value, at, _ in placed}
+            containers = [[self.types.row_of(value)] for value in containers]
         self.seen[region, None] += min(map(len, containers)), max(map(len, containers))
         self.spans[region] += placed[0][1], placed[-1][1] + len(containers[-1]) * width
         if layout == "slots":
@@ -160,10 +167,10 @@ class HeapImage:
                 [key for *_, key in set_tables.slots(one, ANYTHING)] for one in containers
             ]
         items = [*chain.from_iterable(map(items_of, containers))]
-        columns = self.types.columns(items, region.item, self.place_all) if items else []
-        for word, column in enumerate(columns):
+        table = columns(self.types, items, region.item, self.place_all) if items else []
+        for word, column in enumerate(table):
             self.seen[region, word] += min(column), max(column)
-        flat, first = [*chain.from_iterable(zip(*columns, strict=True))], 0
+        flat, first = [*chain.from_iterable(zip(*table, strict=True))], 0
         box, each, indexes = box_of(region), words_each(region), dict[Any, list[int]]()
         for (value, at, capacity), container in zip(placed, containers, strict=True):
             own = flat[first : (first := first + len(container) * width)]
@@ -172,17 +179,15 @@ class HeapImage:
             if layout != "sequence":  # Many dicts have the same keys, as those of a trie do.
                 key = id(value) if layout == "slots" else tuple(value)
                 if key not in indexes:
-                    indexes[key] = self.index(value, own, region, capacity)
+                    indexes[key] = self.index(value, region, capacity)
                 words[(end := at + capacity * each) - len(indexes[key]) : end] = indexes[key]
         for index in indexes.values():
             self.seen[region, OPAQUE] += min(index), max(index)
 
-    def index(self, keys: Any, words: list[int], region: Region, capacity: int) -> list[int]:
+    def index(self, keys: Any, region: Region, capacity: int) -> list[int]:
         """The last words of a set or dict, by which its keys are found."""
         if box := box_of(region):
-            rows = points(
-                [words[at :: len(box.ranges)] for at in range(len(box.ranges))], box.shape
-            )
+            rows = points([*keys], box.shape, self.types.atom)
             mask = sum(1 << number for number in map(box.number, rows))
             return [signed(mask >> 64 * word) for word in range(capacity)]
         if region.ordered:
@@ -234,22 +239,42 @@ class HeapImage:
             )
         return [words[at * width : (at + 1) * width] for at in used]
 
-    def decode(self, words: Iterator[int], shape: Shape, heap: memoryview, format: Format) -> Any:
-        """The Python value that some words stand for."""
+    def contents(
+        self, address: int, region: Region, heap: memoryview, format: Format, within: Path = ()
+    ) -> Any:
+        """A container as Python has it, or an object's fields as a list."""
+        rows = self.items(address, region, heap, format)
+        if region.type in self.types.instances:
+            _, mask, *words = rows[0]
+            fields = iter(words)
+            own = [(shape, [*islice(fields, size(shape))]) for shape in region.by_key.values()]
+            there = [pair for at, pair in enumerate(own) if mask >> at & 1]
+            return [self.decode(iter(row), shape, heap, format, within) for shape, row in there]
+        items = [self.decode(iter(row), region.item, heap, format, within) for row in rows]
+        return region.type(dict(items) if issubclass(region.type, dict) else items)
+
+    def decode(
+        self,
+        words: Iterator[int],
+        shape: Shape,
+        heap: memoryview,
+        format: Format,
+        within: Path = (),
+    ) -> Any:
+        """The Python value that some words stand for. A container within itself is None there."""
         if isinstance(shape, RowShape) and shape.cls in (Maybe, Union):
             tag, options = next(words), [None] * is_maybe(shape) + [*shape.items[1:]]
             shape, own = options[tag], [[*islice(words, size(one))] for one in options][tag]
-            return None if shape is None else self.decode(iter(own), shape, heap, format)
+            return None if shape is None else self.decode(iter(own), shape, heap, format, within)
         if isinstance(shape, RowShape):
-            items = [self.decode(words, item, heap, format) for item in shape.items]
+            items = [self.decode(words, item, heap, format, within) for item in shape.items]
             if shape.cls is str:
                 return "".join(map(chr, items[0]))
             return tuple(items) if shape.cls is tuple else shape.cls(*items)
         if isinstance(shape, Region):
-            region = shape.find()
-            rows = self.items(next(words), region, heap, format)
-            items = [self.decode(iter(row), region.item, heap, format) for row in rows]
-            return shape.type(dict(items) if issubclass(shape.type, dict) else items)
+            if (address := next(words)) in self.objects or address in within:
+                return self.objects.get(address)
+            return self.contents(address, shape.find(), heap, format, (*within, address))
         if isinstance(shape, Fixed):
             return shape.value
         assert isinstance(shape, Kind)

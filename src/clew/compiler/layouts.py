@@ -9,8 +9,7 @@ slots     just as CPython has a set, for one whose order is seen
 from __future__ import annotations
 
 import math
-import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -24,7 +23,7 @@ from clew.compiler.shapes import (
     leaves,
     size,
 )
-from clew.compiler.values import SETS, Kind, Maybe, Union
+from clew.compiler.values import SETS, Kind, Maybe, Union, as_row
 
 Layout = Literal["sequence", "hashed", "bits", "slots"]
 
@@ -70,14 +69,22 @@ def is_gaussian(shape: Shape) -> bool:
     return isinstance(shape, RowShape) and shape.cls is complex
 
 
-def points(columns: list[Any], shape: Shape) -> list[tuple[int, ...]]:
-    """Where some keys lie, given their words. No box reaches a fraction or a negative zero."""
+def points(keys: Sequence[Any], shape: Shape, atom: Callable[[Any], int]) -> list[tuple[int, ...]]:
+    """Where some countable keys lie. No box reaches a fraction or a negative zero."""
 
-    def whole(bits: int) -> int:
-        (part,) = struct.unpack("d", struct.pack("q", bits))
-        return int(part) if abs(part) < FAR and float_bits(int(part)) == bits else FAR
+    def whole(part: float) -> int:
+        return int(part) if abs(part) < FAR and repr(part) == repr(float(int(part))) else FAR
 
-    return [*zip(*(map(whole, one) if is_gaussian(shape) else one for one in columns), strict=True)]
+    def axes(values: Sequence[Any], shape: Shape) -> list[Iterable[int]]:
+        if not isinstance(shape, RowShape):
+            return [
+                map(int if shape is Kind.INT else whole if shape is Kind.FLOAT else atom, values)
+            ]
+        rows = values if shape.cls is tuple else [as_row(one).items for one in values]  # type: ignore[union-attr]
+        pairs = zip(zip(*rows, strict=True), shape.items, strict=False)
+        return [axis for column, inner in pairs for axis in axes(column, inner)]
+
+    return [*zip(*axes(keys, shape), strict=True)]
 
 
 def is_countable(shape: Shape) -> bool:

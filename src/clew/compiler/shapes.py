@@ -153,7 +153,7 @@ def go_together(shape: Any, other: Any) -> bool:
 def branch_of(union: RowShape, shape: Shape) -> int:
     """Which of a union's alternatives takes values of a shape that it covers."""
     for at, other in enumerate(alternatives(union)):
-        if shape in other if type(shape) is type(other) is Kind else go_together(shape, other):  # type: ignore[operator]
+        if shape in other if type(shape) is type(other) is Kind else go_together(shape, other):
             return at
     raise Refusal(f"keeps {describe_shape(shape)} in one place with other types")
 

@@ -2,36 +2,28 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import reduce
-from itertools import chain, compress, repeat
+from itertools import chain
 from numbers import Number
-from operator import is_
 from typing import Any, NamedTuple
 
 from clew import set_tables
-from clew.compiler.ir import Line, Operand, Pointer
+from clew.compiler.ir import Line
 from clew.compiler.layouts import LARGE_SIDES, SMALL_SIDES, points, usual_box
 from clew.compiler.shapes import (
     ATOMS,
     FIRST_ATOM,
     LONGEST_ROW,
-    REGION_FACTS,
     Fixed,
     Region,
     RowShape,
     Shape,
-    alternatives,
-    branch_of,
-    describe_shape,
-    float_bits,
-    go_together,
-    is_maybe,
-    is_union,
-    nesting,
 )
+from clew.compiler.unification import Unifier
 from clew.compiler.values import (
     ANYTHING,
     DICTS,
@@ -52,17 +44,19 @@ from clew.compiler.values import (
     describe,
     is_atom,
     is_plain_object,
+    overrides,
 )
 
 PLAIN_KINDS = {int: Kind.INT, bool: Kind.BOOL}
 DEFAULTLESS = {dict: None, defaultdict: NotImplemented, OrderedDict: NotImplemented}
 LONGEST_RECORD = 40  # keys
-DEEPEST_ROW = 2  # of tags inside tags
-Place = Callable[[Sequence[Any], Region], Any]  # gives the addresses of constant containers
 
 
-def pointers(containers: Sequence[Any], region: Region) -> list[Pointer]:
-    return [Pointer(container, region) for container in containers]
+def own_field(owner: Any, name: Any) -> Any:
+    """What an object itself has under a name, or ANYTHING."""
+    if inspect.ismemberdescriptor(getattr(type(owner), name, None)):
+        return getattr(owner, name, ANYTHING)
+    return getattr(owner, "__dict__", {}).get(name, ANYTHING)
 
 
 class Table(NamedTuple):
@@ -73,47 +67,40 @@ class Table(NamedTuple):
     values: list[Any]
 
 
-class TypeState:
+class TypeState(Unifier):
     """Code is translated again and again, until one pass leaves these unchanged."""
 
     def __init__(self, owned: set[int], placeholder: Any = ANYTHING) -> None:
         self.owned = owned  # ids of the objects that the problem's fields lead to
         self.placeholder = placeholder  # a constant that is never read, and so has no type
-        self.changed = False  # whether code that is already written is out of date
-        self.shuffled = False  # whether items may be yielded in another order than Python's
+        self.changed = False
         self.keeps_set_order = False  # whether all sets that are looped over are as in CPython
-        self.uses_salted_hashes = False  # whether an order may differ in another process
         self.outgrown: set[Line] = set()  # where a key has proved larger than code had bet on
+        self.instances: dict[type, list[Any]] = {}  # of the classes that live in the heap
+        self.forget()
+
+    def forget(self) -> None:
+        """Begin again, knowing no shapes."""
+        self.shuffled = False  # whether items may be yielded in another order than Python's
+        self.uses_salted_hashes = False  # whether an order may differ in another process
         self.has_numpy = False  # whose ints wrap at 64 bits, so that no wider word will do
-        self.sites: dict[Hashable, Region] = {}
+        self.sites, self.optional = {}, []
         self.constants: dict[int, tuple[Any, Region]] = {}
         self.fields: dict[tuple[int, str], list[Any]] = {}  # assigned attributes, boxed
         self.atoms: list[Any] = []
         self.atom_words: dict[str | int, int] = {}  # by the string, or by the id of anything else
         self.tables: dict[Hashable, Table] = {}
         self.memos: dict[tuple[int, str], tuple[Any, Any]] = {}
-        self.optional: list[Shape] = []  # the shapes whose words may all be zeros
         self.named: dict[str, Shape] = {}
         self.long_loops: set[Hashable] = set()  # that proved too long to unroll
         self.plain_dicts: dict[int, dict[Any, Any]] = {}  # see `containers.subscripted`
         self.inspected: dict[int, bool] = {}  # by id, the defaultdicts whose keys code can see
         self.snapshots: set[int] = set()  # ids of the dataclasses that are taken not to change
         self.varying: set[Hashable] = set()  # loop variables, remembered to save a trial
-
-        self.atom(None)
-        self.atom("")
-
-    def learn(self, facts: dict[Any, Any], key: Hashable, value: Any, assumed: bool = True) -> None:
-        """The one way to change a fact. `assumed` says that code may rest on what was known."""
-        if key not in facts or facts[key] is not value:
-            facts[key] = value
-            self.changed |= assumed
-
-    def mark(self, region: Region, fact: str, value: Any = True) -> None:
-        """Learn one of the `REGION_FACTS`, unless it is known already."""
-        region = region.find()
-        if value and not getattr(region, fact):
-            self.learn(vars(region), fact, value, region.depends_on(fact))
+        self.instances = {cls: [] for cls in self.instances}
+        self.serials: dict[int, int] = {}  # by id, a number for each of those
+        self.unread: list[tuple[list[Any], str]] = []  # some of those, and a field to be covered
+        self.add_atoms([None, ""])
 
     def keep_set_order(self) -> None:
         """Give up showing that the order of sets cannot matter."""
@@ -136,6 +123,9 @@ class TypeState:
         def numbered(part: Any) -> Any:
             if type(part) is str and region.spelled:
                 return code_points(part)
+            if type(part) in self.instances:
+                self.objects([part], type(part))
+                return part if overrides(type(part), "__hash__") else self.serials[id(part)]
             if type(part) is not complex and (row := as_row(part)):
                 return tuple(map(numbered, row.items))
             if type(part) is frozenset:
@@ -190,17 +180,6 @@ class TypeState:
         if added and table.function is not code_points:  # whose layout is known
             self.absorb(region, [self.cover(added, region)])
 
-    def spellings(self) -> Region:
-        """Where the code points of the strings that are atoms lie."""
-        self.absorb(self.region("spellings", tuple), [Kind.INT])
-        return self.region("spellings", tuple)
-
-    def region(self, site: Hashable, type: type) -> Region:
-        """The region of the sequences that are made at a site."""
-        if (site, type) not in self.sites:
-            self.sites[site, type] = Region(type)
-        return self.sites[site, type].find()
-
     def inspect(self, container: Any) -> None:
         """Note that code can see a defaultdict's keys."""
         if type(container) is defaultdict:
@@ -209,6 +188,8 @@ class TypeState:
     def region_of(self, container: Any) -> Region:
         """Where a constant list, tuple, set or dict belongs."""
         self.inspect(container)
+        if type(container) in self.instances:
+            return self.objects([container], type(container))
         if id(container) in self.constants:
             return self.constants[id(container)][1].find()
         return self.region_for([container])
@@ -254,14 +235,6 @@ class TypeState:
             self.put_under(region, key, self.cover(column, (region, 1)))
         return None
 
-    def put_under(self, region: Region, key: str | None, shape: Shape) -> None:
-        """Note what a dict may have under a string, or for None under any key."""
-        shape = self.unify(region.find().by_key.get(key), shape, (region, key))
-        self.learn(region.find().by_key, key, shape, region.find().narrowed)
-
-    def add_factory(self, region: Region, factory: Any) -> None:
-        self.learn(region.find().factories, factory, True, region.find().relied_on)
-
     def cover(self, constants: Sequence[Any], site: Hashable) -> Shape:
         """The least shape that covers some constants. Tables may be large, so those of one type
         are taken together."""
@@ -283,6 +256,8 @@ class TypeState:
             return [Kind.TEXT]
         if cls in (list, *SETS, *DICTS):
             return [self.region_for([*alike])]
+        if cls in self.instances:
+            return [self.objects(alike, cls)]
         lengths = set(map(len, alike)) if cls is tuple else {0}
         if len(lengths) > 1 or max(lengths) > LONGEST_ROW:
             region = self.region(site, tuple)
@@ -293,11 +268,61 @@ class TypeState:
             return [RowShape(tuple(self.cover(one, (site, at)) for at, one in columns), tuple)]
         return map(self.shape, alike)
 
+    def move_to_heap(self, cls: type) -> None:
+        """Let a class's objects be made and changed. No shape that has them as atoms holds then."""
+        if cls not in self.instances:
+            self.instances[cls], self.changed = [], True
+            self.forget()
+
+    def objects(self, constants: Iterable[Any], cls: type) -> Region:
+        """The region of a class that lives in the heap, with these objects in it."""
+        region = self.region(cls, cls)
+        self.absorb(region, [] if region.item else [RowShape((Kind.INT, Kind.INT), tuple)])
+        new = [*{id(one): one for one in constants if id(one) not in self.serials}.values()]
+        for one in new:
+            self.serials[id(one)], self.constants[id(one)] = len(self.serials), (one, region)
+            self.mark(region, "lasting")
+            self.mark(region, "borrowed", id(one) not in self.owned)
+        self.instances[cls] += new
+        self.read_fields([(new, name) for name in region.by_key if name and new])
+        return region
+
+    def add_field(self, cls: type, name: str, shape: Shape) -> dict[Any, Shape]:
+        """Make room in a class's objects for a field and a shape. Return all the fields' shapes."""
+        region = self.region(cls, cls)
+        is_new = name not in region.by_key
+        if is_new and len(region.by_key) == LONGEST_RECORD:
+            raise Refusal(f"uses over {LONGEST_RECORD} fields of {cls.__name__}")
+        if is_new or self.unify(region.by_key[name], shape, (cls, name)) is not region.by_key[name]:
+            self.put_under(region, name, shape)
+            item = RowShape((Kind.INT, Kind.INT, *region.by_key.values()), tuple)
+            self.learn(vars(region), "item", item, region.relied_on)
+        if is_new and self.instances[cls]:
+            self.read_fields([(self.instances[cls][:], name)])
+        return region.by_key
+
+    def read_fields(self, work: list[tuple[list[Any], str]]) -> None:
+        """Cover some objects' fields. Those may be objects too, in chains too long to recurse."""
+        is_outermost = not self.unread
+        self.unread += work
+        for owners, name in self.unread if is_outermost else ():  # which grows
+            values = [own_field(owner, name) for owner in owners]
+            region = self.constants[id(owners[0])][1]
+            self.add_field(region.type, name, self.cover(values, (region, name)))
+        if is_outermost:
+            self.unread = []
+
+    def row_of(self, owner: Any) -> tuple[Any, ...]:
+        """An object as it lies in the heap."""
+        values = [own_field(owner, name) for name in self.constants[id(owner)][1].by_key]
+        mask = sum(1 << at for at, value in enumerate(values) if value is not ANYTHING)
+        return self.serials[id(owner)], mask, *values
+
     def measure(self, keys: Any, region: Region) -> None:
         """Note which bit sets have no room for a constant set's keys."""
         small, large = (usual_box(region.item, sides) for sides in (SMALL_SIDES, LARGE_SIDES))
         if large and not region.hashed:
-            rows = points(self.columns(keys, region.item), region.item)
+            rows = points(keys, region.item, self.atom)
             self.mark(region, "outsized", not (small and all(map(small.holds, rows))))
             self.mark(region, "hashed", not all(map(large.holds, rows)))
 
@@ -320,6 +345,8 @@ class TypeState:
         if cls.__module__ == "numpy" and cls.__name__ in NUMPY_KINDS and value == value:
             self.has_numpy = True
             return NUMPY_KINDS[cls.__name__]
+        if cls in self.instances:
+            return self.objects([value], cls)
         if is_atom(value):
             self.atom(value)
             return atom_kind(value)
@@ -338,62 +365,12 @@ class TypeState:
             raise Refusal(f"stores {describe(value)}")
         return Fixed(value)
 
-    def absorb(self, region: Region, shapes: Iterable[Shape]) -> None:
-        """Widen a region's items to cover some shapes."""
-        try:
-            for shape in shapes:
-                old: Any = ANYTHING
-                while old is not (old := region.find().item):  # It may hold itself.
-                    shape = self.unify(old, shape, region.find())
-                self.learn(vars(region.find()), "item", shape, region.find().relied_on)
-        except Refusal as refusal:  # A caller may carry on, but never with this region.
-            self.mark(region, "flaw", str(refusal))
-            raise
-
     def widen(self, name: str, value: Value) -> Shape:
         """Make the shape of that name cover a value."""
         old = self.named.get(name)
         new = self.unify(old, self.shape(value), name)
         self.learn(self.named, name, new, old is not None)
         return new
-
-    def unify(self, old: Shape, new: Shape, site: Hashable) -> Shape:
-        """The least shape that covers both, which is `old` itself if that will do."""
-        if old is None or new is None or old is new:
-            return new if old is None else old
-        if isinstance(old, Fixed) and isinstance(new, Fixed) and old.value is new.value:
-            return old
-        old, new = self.variable(old, new), self.variable(new, old)
-        if isinstance(old, Kind) and isinstance(new, Kind) and go_together(old, new):
-            return old | new
-        if Kind.NONE in (old, new) or is_maybe(old) or is_maybe(new):
-            return self.unify_maybe(old, new, site)
-        if is_union(old) or is_union(new) or not go_together(old, new):
-            return self.unite(old, new, site)
-        if Kind.TEXT in (old, new) and str in (getattr(old, "cls", 0), getattr(new, "cls", 0)):
-            spelled = RowShape((self.spellings(),), str)
-            old, new = (spelled if shape is Kind.TEXT else shape for shape in (old, new))
-        if isinstance(old, Region) and isinstance(new, Region) and old.type is new.type:
-            self.merge(old.find(), new.find())
-            return old
-        if isinstance(old, RowShape) and isinstance(new, RowShape):
-            if old.cls is new.cls and len(old.items) == len(new.items):
-                pairs = enumerate(zip(old.items, new.items, strict=True))
-                items = tuple(self.unify(a, b, (site, i)) for i, (a, b) in pairs)
-                same = all(a is b for a, b in zip(items, old.items, strict=True))
-                return old if same else RowShape(items, old.cls)
-            if old.cls is new.cls is tuple:
-                region = self.region(site, tuple)
-                self.absorb(region, old.items + new.items)
-                return region
-        for one, other in (old, new), (new, old):
-            mixed = isinstance(one, Region) and isinstance(other, RowShape)
-            if mixed and one.type is other.cls is tuple:  # type: ignore[union-attr]
-                self.absorb(one, other.items)  # type: ignore[arg-type, union-attr]
-                return one
-        raise Refusal(
-            f"keeps {describe_shape(old)} and {describe_shape(new)} in one container or variable"
-        )
 
     def variable(self, shape: Shape, other: Shape) -> Shape:
         """An object needs words once others may be in its place."""
@@ -414,113 +391,3 @@ class TypeState:
             raise Refusal(f"uses {describe(record)} as a value, but .{min(extra)} is not a field")
         self.snapshots.add(id(record))
         return row
-
-    def unify_maybe(self, old: Any, new: Any, site: Hashable) -> Shape:
-        """`unify`, where either may be None."""
-        one, other = (
-            s.items[1] if is_maybe(s) else None if s is Kind.NONE else s for s in (old, new)
-        )
-        inner = self.unify(one, other, (site, 1))
-        if is_maybe(old) and inner is one:
-            return old  # type: ignore[no-any-return]
-        inner = self.shallow(inner, site)
-        self.optional.append(inner)
-        return RowShape((Kind.BOOL, inner), Maybe)
-
-    def unite(self, old: Shape, new: Shape, site: Hashable) -> Shape:
-        """`unify`, where a tag must tell the types apart."""
-        options = [*alternatives(old)]
-        for shape in alternatives(new):
-            at = next((at for at, one in enumerate(options) if go_together(one, shape)), None)
-            if at is None:
-                options.append(self.shallow(shape, site))
-            else:
-                options[at] = self.shallow(self.unify(options[at], shape, (site, at)), site)
-        if len(options) == len(alternatives(old)) and all(map(is_, options, alternatives(old))):
-            return old
-        self.optional += options
-        return RowShape((Kind.INT, *options), Union)
-
-    def shallow(self, shape: Shape, site: Hashable) -> Shape:
-        """A tuple that may nest without end, as a linked list does, moves to the heap."""
-        if nesting(shape) < DEEPEST_ROW or not isinstance(shape, RowShape) or is_union(shape):
-            return shape
-        if shape.cls is not tuple:
-            raise Refusal(f"nests {describe_shape(shape)} in itself without end")
-        self.absorb(region := self.region(site, tuple), shape.items)
-        return region
-
-    def merge(self, kept: Region, gone: Region) -> None:
-        """Make two regions one."""
-        if kept is not gone:
-            self.mark(kept, "several", kept.lasting and gone.lasting)
-            for fact in REGION_FACTS:
-                self.mark(kept, fact, getattr(gone, fact))
-            self.learn(vars(gone), "parent", kept, kept.relied_on)
-            self.absorb(kept, [gone.item])
-            self.inherit_keys(kept, gone)
-            for factory in gone.factories:
-                self.add_factory(kept, factory)
-
-    def inherit_keys(self, region: Region, source: Region) -> None:
-        """Note that a dict may have all that another has, under the same keys."""
-        for key, shape in [*source.by_key.items()]:
-            self.put_under(region, key, shape)
-
-    def words(self, value: Any, shape: Shape) -> list[Operand]:
-        """A constant, laid out in a shape that covers it."""
-        if shape is Kind.INT and type(value) is int:
-            return [value]
-        return [column[0] for column in self.columns([value], shape)]
-
-    def columns(self, values: Sequence[Any], shape: Shape, place: Place = pointers) -> list[Any]:
-        """For each word of a shape, what it is in each of some constants."""
-        blanks = {id(ANYTHING), id(self.placeholder)}
-        if not blanks.isdisjoint(map(id, values)):
-            return self.some_columns(
-                values, [id(one) not in blanks for one in values], shape, place
-            )
-        if isinstance(shape, Region):
-            return [place(values, shape)]
-        if is_maybe(shape):
-            present = [value is not None for value in values]
-            inner = self.some_columns(values, present, shape.items[1], place)  # type: ignore[union-attr]
-            return [[*map(int, present)], *inner]
-        if isinstance(shape, RowShape) and is_union(shape):
-            tags = [branch_of(shape, self.shape(value)) for value in values]
-            found = [tags]
-            for at, one in enumerate(alternatives(shape)):
-                found += self.some_columns(values, [tag == at for tag in tags], one, place)
-            return found
-        if isinstance(shape, RowShape):
-            rows = values if shape.cls is tuple else [self.parts(one, shape) for one in values]
-            pairs = zip(zip(*rows, strict=True) if rows else repeat(()), shape.items, strict=False)
-            return [column for part, inner in pairs for column in self.columns(part, inner, place)]
-        if shape is Kind.INT or shape is Kind.BOOL:
-            return [[*map(int, values)]]
-        if shape is Kind.TEXT:
-            return [[*map(self.atom, values)]]
-        return [[self.word(value, shape) for value in values]] if isinstance(shape, Kind) else []
-
-    def some_columns(
-        self, values: Sequence[Any], wanted: list[bool], shape: Shape, place: Place
-    ) -> list[Any]:
-        """`columns`, with zeros for the values that are not wanted."""
-        columns = map(iter, self.columns([*compress(values, wanted)], shape, place))
-        return [[next(column) if one else 0 for one in wanted] for column in columns]
-
-    def parts(self, value: Any, shape: RowShape) -> tuple[Any, ...]:
-        if shape.cls is str:
-            return (code_points(value),)
-        return as_row(self.snapshot(value)).items  # type: ignore[union-attr]
-
-    def word(self, value: Any, kind: Kind) -> int:
-        if type(value).__module__ == "numpy":
-            value = value.item()
-        if kind & Kind.REAL:
-            return float_bits(value)
-        if type(value) not in PLAIN_KINDS:
-            return self.atom(value)
-        if kind & Kind.ATOM and 0 <= value - FIRST_ATOM < ATOMS:
-            raise Refusal(f"mixes {value} with None or strings")
-        return int(value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+from abc import ABCMeta
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from enum import Enum, Flag, auto
@@ -83,7 +84,7 @@ class Bag:
 
 
 class Ref(Symbolic):
-    """A list, tuple, set or dict in the heap."""
+    """A list, tuple, set, dict or object in the heap."""
 
     def __init__(self, address: Operand, region: Any) -> None:
         self.address = address
@@ -223,6 +224,16 @@ def is_plain_object(value: Value) -> bool:
     in_python = all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
     odd = any(hasattr(cls, name) for name in ("__bool__", "__len__", "__getattr__", "__index__"))
     return in_python and not odd and not overrides(cls, "__getattribute__")
+
+
+@functools.lru_cache(512)
+def is_plain_class(cls: Any) -> bool:
+    """Whether its objects are made, read and assigned in the usual way."""
+    in_python = all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
+    hooks = "__new__", "__del__", "__getattr__", "__getattribute__", "__setattr__", "__index__"
+    is_hooked = any(name in vars(base) for base in cls.__mro__[:-1] for name in hooks)
+    usual = type(cls) in (type, ABCMeta) and not inspect.isabstract(cls) and cls is not object
+    return usual and in_python and not is_hooked
 
 
 def is_number(value: Value) -> bool:

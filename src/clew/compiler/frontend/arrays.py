@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from clew.compiler.encoding import words_of
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import is_written
 from clew.compiler.frontend.memory import (
@@ -51,7 +52,7 @@ def numpy_scalar(b: Builder, value: Value) -> Value:
     kind = b.types.shape(value)
     if not isinstance(kind, Kind):
         return value
-    return Word(b.emit("move", *b.types.words(value, kind)), kind)
+    return Word(b.emit("move", *words_of(b.types, value, kind)), kind)
 
 
 def as_strided(b: Builder, array: Value) -> Strided:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +24,7 @@ from clew.compiler.values import (
 
 IMMUTABLE = (int, bool, float, complex, str, bytes, range, frozenset, slice, type(None))
 CONTAINERS: dict[type, type] = {cls: dict if cls in DICTS else cls for cls in (list, *SETS, *DICTS)}
+STORED = CONTAINERS | {tuple: tuple, deque: deque}
 NOT_FOLDED = Symbolic()
 
 
@@ -75,7 +77,7 @@ def sequence_type(value: Value) -> type | None:
     """The builtin container that a value acts as, if any."""
     if isinstance(value, Ref):
         region: Region = value.region.find()
-        return Bag if region.shuffled else CONTAINERS.get(region.type, region.type)
+        return Bag if region.shuffled else STORED.get(region.type)
     return tuple if tuple_items(value) is not None else CONTAINERS.get(type(value))
 
 

@@ -32,7 +32,8 @@ from clew.compiler.frontend.memory import (
     to_change,
 )
 from clew.compiler.frontend.narrowing import narrowed
-from clew.compiler.frontend.operators import binary, compare, length_of
+from clew.compiler.frontend.objects import special
+from clew.compiler.frontend.operators import binary, compare, length_of, truth_of
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_int, as_value
 from clew.compiler.ir import Operand
@@ -82,6 +83,8 @@ def letters_of(b: Builder, text: Value) -> Value:
 @by_cases
 def contains(b: Builder, container: Value, item: Value) -> Value:
     """`item in container`"""
+    if own := special(b, container, "__contains__"):
+        return truth_of(b, b.call(own, item))
     if is_array(container):
         return array_contains(b, container, item)
     if (result := fold(b, operator.contains, container, item)) is not NOT_FOLDED:
@@ -131,7 +134,7 @@ def direct_table(b: Builder, places: dict[Any, int]) -> tuple[Box | None, list[i
     shape = b.types.cover([*places], id(places))
     if not is_countable(shape):
         return None, []
-    keys = points(b.types.columns([*places], shape), shape)
+    keys = points([*places], shape, b.types.atom)
     box = Box(shape, tuple(range(min(one), max(one) + 1) for one in zip(*keys, strict=True)))
     if box.volume > DIRECT_ROOM + 16 * len(places):
         return None, []
@@ -171,6 +174,8 @@ def get_item(b: Builder, container: Value, index: Value) -> Value:
 @by_cases
 def builtin_item(b: Builder, container: Value, index: Value) -> Value:
     """An item or slice of one of Python's own containers."""
+    if own := special(b, container, "__getitem__"):
+        return b.call(own, index)
     if type(index) is slice:
         return get_slice(b, container, index)
     if is_counter(container):
@@ -261,6 +266,8 @@ def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
         set_array_item(b, container, index, value)
     elif cls is dict and type(index) is not slice:
         b.call(dicts.put, to_change(b, subscripted(b, container)), index, value)
+    elif cls is not list and (own := special(b, container, "__setitem__")):
+        b.call(own, index, value)
     elif cls is not list:
         raise Refusal(f"assigns to an item of {describe(container)}")
     elif type(index) is not slice:

@@ -16,7 +16,7 @@ from clew.compiler.frontend.iteration import iterate
 from clew.compiler.frontend.memory import build_sequence, new_sequence
 from clew.compiler.frontend.operators import binary, family_of, length_of
 from clew.compiler.frontend.unordered import add_to_list, require_order
-from clew.compiler.library import dicts, functions, sets
+from clew.compiler.library import dicts, functions, primitives, sets
 from clew.compiler.values import Either, Refusal, Span, Value, describe, make_tuple
 
 FORMATS = "uses `!` or `:` in an f-string"
@@ -136,7 +136,7 @@ def op_set_add(b: Builder, frame: Frame, op: Instruction) -> None:
 
 def op_set_update(b: Builder, frame: Frame, op: Instruction) -> None:
     items = frame.stack.pop()
-    b.call(sets.call_by_cases, sets.include_all, frame.stack[-op.argval], items)
+    b.call(primitives.call_by_cases, sets.include_all, frame.stack[-op.argval], items)
 
 
 def op_build_map(b: Builder, frame: Frame, op: Instruction) -> None:

@@ -19,6 +19,7 @@ from clew.compiler.frontend.constants import (
 from clew.compiler.frontend.containers import letters_of
 from clew.compiler.frontend.flow import cases, each_option
 from clew.compiler.frontend.memory import as_ref, spelling_of
+from clew.compiler.frontend.objects import special
 from clew.compiler.frontend.registry import handles
 from clew.compiler.library import dicts, prelude, primitives, slots
 from clew.compiler.library.primitives import is_shuffled
@@ -97,6 +98,10 @@ def use_up(b: Builder, stream: Stream) -> None:
 
 def as_ordered(b: Builder, items: Value) -> Value:
     """A string, enum, array, set or dict as a tuple or stream of what a loop over it sees."""
+    if own := special(b, items, "__iter__"):
+        if not isinstance(stream := b.call(own), Stream):
+            raise Refusal(f"loops over {describe(items)}, whose __iter__ is not a generator")
+        return stream
     if is_array(items):
         return b.call(prelude.each_row, items)
     if is_built_text(items):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import chain, islice
 from typing import Any
 
+from clew.compiler.encoding import words_of
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.scalars import as_float, as_int, fault_on_atom, holds_atom
 from clew.compiler.ir import Fault, Operand, Pointer, Reg
@@ -86,7 +87,7 @@ def assemble(words: Iterable[Reg], shape: Shape) -> Value:
 def flatten(b: Builder, value: Value, shape: Shape) -> list[Operand]:
     """A value as the words of a shape that covers it."""
     if value is ANYTHING or not isinstance(value, Symbolic):
-        return b.types.words(value, shape)
+        return words_of(b.types, value, shape)
     if type(value) is Union and is_same(value.shape, shape):
         return [*value.words]
     if isinstance(value, Either):
@@ -228,7 +229,7 @@ def as_ref(b: Builder, sequence: Value) -> Ref:
     """A container, constant or not, as a reference into the heap."""
     if isinstance(sequence, Ref):
         return sequence
-    if type(sequence) not in (list, tuple, *SETS, *DICTS):
+    if type(sequence) not in (list, tuple, *SETS, *DICTS, *b.types.instances):
         raise Refusal(f"uses {describe(sequence)} as a list")
     region = b.types.region_of(sequence)
     return Ref(Pointer(sequence, region), region)

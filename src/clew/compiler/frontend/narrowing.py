@@ -28,7 +28,9 @@ def within(b: Builder, value: Value, shape: Shape) -> Value:
         raise Unreachable
     if shape is Kind.NONE:
         return None
-    if is_maybe(shape) or (isinstance(shape, Kind) and Kind.NONE in shape and type(value) is Maybe):
+    if is_maybe(shape) or (
+        type(value) is Maybe and any(may_hold(Kind.NONE, one) for one in alternatives(shape))
+    ):
         return value
     if type(value) is Maybe:
         return within(b, value.options[1], shape)
@@ -46,7 +48,7 @@ def may_hold(option: Shape, shape: Shape) -> bool:
     if isinstance(option, Kind) and isinstance(shape, Kind):
         return bool(option & shape)
     is_text = isinstance(shape, Kind) and Kind.TEXT in shape
-    return go_together(option, shape) or (is_text and go_together(option, Kind.TEXT))
+    return go_together(option, Kind.TEXT if is_text else shape)
 
 
 def subtree(b: Builder, value: Value) -> Value:

@@ -11,12 +11,14 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import (
     IMMUTABLE,
     NOT_FOLDED,
+    STORED,
     fold,
     is_unchanged,
     sequence_type,
 )
 from clew.compiler.frontend.flow import by_cases, common_shape
 from clew.compiler.frontend.memory import as_ref, flatten, read_header, spelling_of
+from clew.compiler.frontend.objects import heap_class, operate, special
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import (
     LONGEST_SHIFT,
@@ -36,7 +38,6 @@ from clew.compiler.values import (
     ANYTHING,
     SETS,
     Bag,
-    Either,
     Kind,
     Ref,
     Refusal,
@@ -60,7 +61,6 @@ from clew.compiler.values import (
     is_real,
     is_text,
     make_tuple,
-    overrides,
     tuple_items,
 )
 
@@ -69,6 +69,8 @@ ARITHMETIC = {
     "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift", "@": "matmul",
 }  # fmt: skip
 COMPARISONS = {"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "gt", ">=": "ge"}
+UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__"}
+REFLECTED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 SET_OPERATORS = {
     "|": (sets.set_union, sets.set_update),
     "&": (sets.set_intersection, sets.set_intersection_update),
@@ -82,11 +84,15 @@ def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     """`left + right`, `left += right` and the like."""
     in_place, symbol = symbol.endswith("="), symbol.removesuffix("=")
     name = ARITHMETIC[symbol]
-    if type(left) not in (Word, int):
+    if not (is_plain(left) and is_plain(right)):
         if in_place and sequence_type(left) in (list, set, dict):
             return update_in_place(b, symbol, left, right)
-        if (row := as_row(left)) and overrides(row.cls, f"__{name}__"):
-            return overloaded(b, row.cls, name, left, right)
+        own = special(b, left, f"__i{name}__") if in_place else None
+        result = b.call(own, right) if own else NotImplemented
+        if result is NotImplemented:
+            result = operate(b, f"__{name}__", f"__r{name}__", left, right)
+        if result is not NotImplemented:
+            return result
     if name in ("pow", "lshift") and type(right) is int and right >= LONGEST_SHIFT:
         raise b.fail()  # Python may never get here, and the number would take an age.
     if (result := fold(b, getattr(operator, f"__{name}__"), left, right)) is not NOT_FOLDED:
@@ -121,14 +127,9 @@ def are_complex(*operands: Value) -> bool:
     return any(map(is_complex, operands)) and all(is_complex(x) or is_number(x) for x in operands)
 
 
-def overloaded(b: Builder, cls: type, name: str, left: Value, right: Value) -> Value:
-    """An operator that a record's class defines, as a vector's does."""
-    other = right.cls if type(right) is Row else type(right)
-    plain = not (overrides(cls, f"__i{name}__") or overrides(other, f"__r{name}__"))
-    result = b.call(getattr(cls, f"__{name}__"), left, right) if plain else NotImplemented
-    if result is NotImplemented or type(result) is Either:
-        raise Refusal(f"needs more than {cls.__name__}.__{name}__ for one operator")
-    return result
+def is_plain(value: Value) -> bool:
+    """Whether it is a number that is sure to have no methods of the user's."""
+    return type(value) is int or (type(value) is Word and value.kind is Kind.INT)
 
 
 def in_numpy(b: Builder, operation: Callable[..., Value], symbol: str, *operands: Value) -> Value:
@@ -162,7 +163,9 @@ def unary(b: Builder, symbol: str, value: Value) -> Value:
         return in_numpy(b, partial(unary, b), symbol, value)
     if is_complex(value) and symbol != "~":
         return value if symbol == "+" else b.call(complexes.neg, value)
-    if as_row(value):  # whose class may define this, or else the operators used for it here
+    if own := special(b, value, UNARY[symbol]):
+        return b.call(own)
+    if as_row(value) or heap_class(b, value):  # which may define the operators used for it here
         raise Refusal(f"applies {symbol} to {describe(value)}")
     if symbol == "+":
         return value if is_real(value) else as_value(as_int(b, value))
@@ -219,6 +222,14 @@ def update_in_place(b: Builder, symbol: str, left: Value, right: Value) -> Value
 @by_cases
 def length_of(b: Builder, value: Value, /) -> Value:
     """`len(value)`"""
+    if type(value) is Ref and value.region.type in STORED:
+        return as_value(read_header(b, value, LENGTH))
+    if own := special(b, value, "__len__"):
+        length = as_value(as_int(b, b.call(own)))
+        require_true(b, compare(b, ">=", length, 0))
+        return length
+    if heap_class(b, value):
+        raise b.fail()
     if is_array(value):
         return as_strided(b, value).axes[0][0]
     if isinstance(value, Span):
@@ -246,6 +257,14 @@ def truth_of(b: Builder, value: Value) -> Value:
         return Word(result, Kind.BOOL)
     if is_complex(value):
         return compare(b, "!=", value, 0)
+    if own := special(b, value, "__bool__"):
+        if b.types.shape(result := b.call(own)) is not Kind.BOOL:
+            raise Refusal(f"tests {describe(value)}, whose __bool__ may not return a bool")
+        return result
+    if special(b, value, "__len__"):
+        return truth_of(b, length_of(b, value))
+    if heap_class(b, value):
+        return True
     if sequence_type(value) or type(value) in (Span, View) or is_built_text(value):
         return truth_of(b, length_of(b, value))
     if (result := fold(b, bool, value)) is not NOT_FOLDED:
@@ -270,6 +289,11 @@ def require_true(b: Builder, condition: Value, fault: Fault = Fault.RAISES) -> N
 def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     """`left < right` and the like."""
     name = COMPARISONS[symbol]
+    if is_plain(left) and is_plain(right) and Word in (type(left), type(right)):
+        x, y = (right, left) if name[0] == "g" else (left, right)
+        return emit_test(b, name.replace("g", "l"), as_int(b, x), as_int(b, y))
+    if (result := own_comparison(b, name, left, right)) is not NotImplemented:
+        return result
     if (result := fold(b, getattr(operator, name), left, right)) is not NOT_FOLDED:
         return result
     if is_numpy(left) or is_numpy(right):
@@ -286,6 +310,23 @@ def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     if is_number(left) or is_number(right):
         return emit_test(b, name, as_int(b, left), as_int(b, right))
     return in_sequence(b, name, left, right)
+
+
+def own_comparison(b: Builder, name: str, left: Value, right: Value) -> Value:
+    """What the operands' classes make of a comparison, or NotImplemented."""
+    if name in ("eq", "ne") and not any(is_object(b, one) for one in (left, right)):
+        return NotImplemented  # which spares the `__eq__` that a dataclass was given
+    result = operate(b, f"__{name}__", f"__{REFLECTED[name]}__", left, right)
+    if result is NotImplemented and name == "ne":
+        result = operate(b, "__eq__", "__eq__", left, right)
+        return result if result is NotImplemented else negation(b, result)
+    return result
+
+
+def is_object(b: Builder, value: Value) -> bool:
+    if type(value) is Word:
+        return Kind.CUSTOM in value.kind
+    return bool(heap_class(b, value)) or (is_plain_object(value) and not as_row(value, False))
 
 
 def in_sequence(b: Builder, name: str, left: Value, right: Value) -> Value:
@@ -327,6 +368,8 @@ def family_of(b: Builder, value: Value) -> type | None:
 
 def equals(b: Builder, left: Value, right: Value) -> Value:
     """`left == right`"""
+    if heap_class(b, left) or heap_class(b, right):
+        return identical(b, left, right)
     if are_complex(left, right):
         return b.call(complexes.equal, left, right)
     left, right = b.types.snapshot(left), b.types.snapshot(right)
@@ -378,6 +421,10 @@ def identical(b: Builder, left: Value, right: Value) -> Value:
     """`is`, where it does not depend on how CPython stores values."""
     if left is ANYTHING or right is ANYTHING:
         raise Unreachable
+    if cls := heap_class(b, left) or heap_class(b, right):
+        if not (cls is heap_class(b, left) is heap_class(b, right)):
+            return False
+        return emit_test(b, "eq", as_ref(b, left).address, as_ref(b, right).address)
     for one, other in (left, right), (right, left):
         if type(one) is Word and not one.kind & (Kind.WHOLE | Kind.REAL | Kind.TEXT):
             if type(other) is Word:

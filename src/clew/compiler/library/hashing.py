@@ -14,14 +14,15 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import is_constant, sequence_type
 from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.memory import as_ref, spelling_of, tabulated
-from clew.compiler.frontend.registry import primitive
+from clew.compiler.frontend.objects import SERIAL, heap_class, row_word, special
+from clew.compiler.frontend.registry import handles, primitive
 from clew.compiler.frontend.scalars import as_float, as_int
 from clew.compiler.ir import Fault, Operand
 from clew.compiler.library.prelude import each_item
-from clew.compiler.library.primitives import is_atom_word, members, wrapping
+from clew.compiler.library.primitives import is_atom_word, members, require_hashable, wrapping
+from clew.compiler.shapes import Region
 from clew.compiler.values import (
     Kind,
-    Ref,
     Refusal,
     Symbolic,
     Value,
@@ -43,8 +44,8 @@ PRIME_1, PRIME_2, PRIME_5 = 11400714785074694791, 14029467366897019727, 28701774
 @by_cases
 def hash_for(b: Builder, table: Value, key: Value) -> Value:
     """The hash that a set or dict files a key under."""
-    table = as_ref(b, table)
-    region = table.region.find()
+    region = table if type(table) is Region else as_ref(b, table).region
+    region = table = region.find()
     if is_constant(b, key) and not region.ordered:
         return b.types.hash(key, region)
     if is_built_text(key):
@@ -52,6 +53,14 @@ def hash_for(b: Builder, table: Value, key: Value) -> Value:
             raise Refusal("depends on the order of a set of strings that a hook builds")
         b.types.mark(region, "spelled")
         return hash_for(b, table, spelling_of(b, key))
+    if not as_row(key) and (own := special(b, key, "__hash__")):
+        code = b.emit("move", as_int(b, b.call(own)))
+        b.check(b.emit("eq", code, wrapping(b, "add", Word(code)).reg))
+        return not_minus_one(b, code, -2)
+    if cls := heap_class(b, key):
+        if cls.__hash__ is None or region.ordered:
+            raise Refusal(f"depends on the hash of {describe(key)}, which has no __hash__")
+        return Word(row_word(b, key, SERIAL))
     if is_complex(key):
         real, imag = (part_hash(b, part) for part in as_row(key).items)  # type: ignore[union-attr]
         code = wrapping(b, "add", real, wrapping(b, "mul", imag, sys.hash_info.imag))
@@ -74,6 +83,12 @@ def hash_for(b: Builder, table: Value, key: Value) -> Value:
     return word_hash(b, table, key)
 
 
+@handles(hash)
+def builtin_hash(b: Builder, key: Value, /) -> Value:
+    b.call(require_hashable, key)
+    return hash_for(b, Region(set, ordered=True), key)
+
+
 def hashes_as_tuple(cls: Any) -> bool:
     """Whether a record's hash is that of the tuple of its fields."""
     if issubclass(cls, tuple):
@@ -82,21 +97,20 @@ def hashes_as_tuple(cls: Any) -> bool:
     return is_generated and all(field.hash is not False for field in dataclasses.fields(cls))
 
 
-def word_hash(b: Builder, table: Ref, key: Word) -> Value:
-    region = table.region.find()
+def word_hash(b: Builder, region: Region, key: Word) -> Value:
     if is_real(key):
         return b.call(float_hash, Word(b.emit("move", as_float(b, key))))
     if not key.kind & Kind.ATOM:
         return whole_hash(b, Word(key.reg))
     if not (region.ordered or region.spelled):
         return whole_hash(b, Word(key.reg)) if key.kind & Kind.WHOLE else Word(key.reg)
-    return b.call(mixed_hash, table, key) if key.kind & Kind.WHOLE else atom_hash(b, table, key)
+    return b.call(mixed_hash, region, key) if key.kind & Kind.WHOLE else atom_hash(b, region, key)
 
 
 @primitive
-def atom_hash(b: Builder, table: Ref, atom: Word) -> Value:
+def atom_hash(b: Builder, region: Region, atom: Word) -> Value:
     """From a table of all the atoms' hashes."""
-    types, region = b.types, table.region.find()
+    types = b.types
     if not region.ordered:
         return tabulated(b, atom, "spelled hash", lambda one: types.hash(one, region))
     # These differ from run to run, and the code must not.

@@ -29,8 +29,13 @@ class Leftovers:
             address = build.image.addresses.get((id(value), region))
             if address and any(part.written for part in regions(region)):
                 found.append(Watched(label, source, address, region))
-        inside = {r for one in found if one.region.written for r in regions(one.region.item)}
+        holders = {one.region for one in found if one.region.written}
+        # What holds itself has no outermost part, and an object that was there is only named.
+        inside = {r for h in holders for r in regions(h.item) if h not in regions(r.item)}
+        inside = {r for r in inside if r.type not in build.program.types.instances}
         self.all = [one for one in found if one.region not in inside]
+        parts = {r for region in {one.region for one in self.all} for r in regions(region)}
+        self.stays_put = not any(part.allocated or part.resized for part in parts)
         labels = {one.label for one in self.all}
         self.ordered = {label for label in labels if build.space.changes.shows_order(label)}
         self.flat = {one.region for one in self.all if not regions(one.region.item)}
@@ -46,13 +51,15 @@ class Leftovers:
         detail: Detail,
     ) -> set[str]:
         """The labels of the sequences that differ."""
-        names = self.build.space.changes.names
+        names, end = self.build.space.changes.names, len(code.heap) // 8
+        if self.stays_put and heaps[0][:end] == heaps[1][:end]:
+            return set()
 
         def cells(one: Watched, heap: memoryview) -> memoryview:
             return self.build.image.body(one.address, one.region, heap, code.format)
 
         def outline(one: Watched, heap: memoryview) -> str:
-            value = self.build.image.decode(iter([one.address]), one.region, heap, code.format)
+            value = self.build.image.contents(one.address, one.region, heap, code.format)
             if isinstance(one.source, Counter | defaultdict):  # whose zeros mean nothing
                 value = defaultdict(getattr(one.source, "default_factory", int), value)
             wanted = detail if one.label in self.ordered else "value"

@@ -1,0 +1,101 @@
+"""Turns constants into words. Tables may be large, so it takes many at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import compress, repeat
+from typing import Any
+
+from clew.compiler.ir import Operand, Pointer
+from clew.compiler.shapes import (
+    ATOMS,
+    FIRST_ATOM,
+    Region,
+    RowShape,
+    Shape,
+    alternatives,
+    branch_of,
+    float_bits,
+    is_maybe,
+    is_union,
+)
+from clew.compiler.typestate import PLAIN_KINDS, TypeState
+from clew.compiler.values import (
+    ANYTHING,
+    Kind,
+    Refusal,
+    as_row,
+    code_points,
+)
+
+Place = Callable[[Sequence[Any], Region], Any]  # gives the addresses of constant containers
+
+
+def pointers(containers: Sequence[Any], region: Region) -> list[Pointer]:
+    return [Pointer(container, region) for container in containers]
+
+
+def words_of(types: TypeState, value: Any, shape: Shape) -> list[Operand]:
+    """A constant, laid out in a shape that covers it."""
+    if shape is Kind.INT and type(value) is int:
+        return [value]
+    return [column[0] for column in columns(types, [value], shape)]
+
+
+def columns(
+    types: TypeState, values: Sequence[Any], shape: Shape, place: Place = pointers
+) -> list[Any]:
+    """For each word of a shape, what it is in each of some constants."""
+    blanks = {id(ANYTHING), id(types.placeholder)}
+    if not blanks.isdisjoint(map(id, values)):
+        return some_columns(types, values, [id(one) not in blanks for one in values], shape, place)
+    if isinstance(shape, Region):
+        return [place(values, shape)]
+    if is_maybe(shape):
+        present = [value is not None for value in values]
+        inner = some_columns(types, values, present, shape.items[1], place)  # type: ignore[union-attr]
+        return [[*map(int, present)], *inner]
+    if isinstance(shape, RowShape) and is_union(shape):
+        samples = {type(value): value for value in values}
+        shapes = {cls: types.variable(types.shape(one), None) for cls, one in samples.items()}
+        branches = {cls: branch_of(shape, one) for cls, one in shapes.items()}
+        tags = [branches[type(value)] for value in values]
+        found = [tags]
+        for at, one in enumerate(alternatives(shape)):
+            found += some_columns(types, values, [tag == at for tag in tags], one, place)
+        return found
+    if isinstance(shape, RowShape):
+        rows = values if shape.cls is tuple else [parts(types, one, shape) for one in values]
+        pairs = zip(zip(*rows, strict=True) if rows else repeat(()), shape.items, strict=False)
+        return [column for part, inner in pairs for column in columns(types, part, inner, place)]
+    if shape is Kind.INT or shape is Kind.BOOL:
+        return [[*map(int, values)]]
+    if shape is Kind.TEXT:
+        return [[*map(types.atom, values)]]
+    return [[word(types, value, shape) for value in values]] if isinstance(shape, Kind) else []
+
+
+def some_columns(
+    types: TypeState, values: Sequence[Any], wanted: list[bool], shape: Shape, place: Place
+) -> list[Any]:
+    """`columns`, with zeros for the values that are not wanted."""
+    found = map(iter, columns(types, [*compress(values, wanted)], shape, place))
+    return [[next(column) if one else 0 for one in wanted] for column in found]
+
+
+def parts(types: TypeState, value: Any, shape: RowShape) -> tuple[Any, ...]:
+    if shape.cls is str:
+        return (code_points(value),)
+    return as_row(types.snapshot(value)).items  # type: ignore[union-attr]
+
+
+def word(types: TypeState, value: Any, kind: Kind) -> int:
+    if type(value).__module__ == "numpy":
+        value = value.item()
+    if kind & Kind.REAL:
+        return float_bits(value)
+    if type(value) not in PLAIN_KINDS:
+        return types.atom(value)
+    if kind & Kind.ATOM and 0 <= value - FIRST_ATOM < ATOMS:
+        raise Refusal(f"mixes {value} with None or strings")
+    return int(value)
