@@ -19,4 +19,5 @@ class PackedFields(Problem):
 
     def put(self, fields: int, slot: int, value: int) -> int:
         """The same fields, but with that value in the slot."""
-        return fields ^ (self.get(fields, slot) ^ value) << slot * self.bits
+        at = slot * self.bits
+        return fields ^ (fields >> at & self.mask ^ value) << at

@@ -1,13 +1,13 @@
 """Counts paths without walking them, by the frontier method of Knuth's SIMPATH.
 
-Corridors are taken or left in turn. All that matters for the rest is how the pieces of path so
-far meet the frontier: the junctions that have corridors both decided and undecided.
+Corridors are taken or left in turn. The frontier is the junctions that have corridors both decided
+and undecided.
 """
 
 from itertools import compress
 from typing import NamedTuple
 
-from clew.models.frontier.fields import PackedFields
+from clew.models.frontier.mates import PATH, PIECES, Mates
 from clew.models.frontier.ordering import narrow_edges
 from clew.models.frontier.slots import Lives, assign_slots, lives
 from clew.problem import Path, Shared, Trusted
@@ -16,8 +16,7 @@ from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.route import OnPlan, Route
 from clew.results import InputError
 
-# Each junction of the frontier has a slot, which holds one of these. A piece of path that is tied
-# to the start or the finish has one loose end, and any other piece has two, which name each other.
+# What a slot holds. An unused junction has 0 for its own name, so one mask finds all loose ends.
 UNUSED, PASSED, TIED, MATE = range(4)
 DEAD, DONE = -1, -2
 MAX_SLOTS = 60
@@ -34,8 +33,10 @@ class Step(NamedTuple):
     leaving: int  # the low bit of each slot that is needed no more
 
 
-class Frontier(OnPlan, PackedFields, Trusted, Shared):
+class Frontier(OnPlan, Mates, Trusted, Shared):
     """A choice is 1 to take the next corridor, or 0 to leave it."""
+
+    inner, outside, offset = PASSED, TIED, MATE
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)
@@ -57,30 +58,26 @@ class Frontier(OnPlan, PackedFields, Trusted, Shared):
             return DONE, 0
         return (0, self.steps[0].entering) if self.steps else (DEAD, 0)
 
+    def mates(self, slots: int, one: int, other: int) -> tuple[int, int]:
+        return self.get(slots, one) or MATE + one, self.get(slots, other) or MATE + other
+
     def choices(self, state: State) -> range:
         at, slots = state
         if at == DEAD:
             return range(0)
         one, other, _, _ = self.steps[at]
-        end, other_end = self.get(slots, one), self.get(slots, other)
-        return range(1 if end == PASSED or other_end == PASSED or end == MATE + other else 2)
+        end, other_end = self.mates(slots, one, other)
+        return range(2 if self.makes(end, other_end, MATE + other) in (PIECES, PATH) else 1)
 
     def extend(self, state: State, take: int) -> State:
         at, slots = state
         one, other, _, leaving = self.steps[at]
         if take:
-            # The far ends of the two pieces that are joined. An unused junction is its own.
-            end, other_end = (
-                self.get(slots, one) or MATE + one,
-                self.get(slots, other) or MATE + other,
-            )
+            end, other_end = self.mates(slots, one, other)
             slots = self.put(self.put(slots, one, PASSED), other, PASSED)
-            if end == TIED and other_end == TIED:
+            if self.makes(end, other_end, MATE + other) == PATH:
                 return DEAD if slots & ~self.lows else DONE, 0
-            if end != TIED:
-                slots = self.put(slots, end - MATE, other_end)
-            if other_end != TIED:
-                slots = self.put(slots, other_end - MATE, end)
+            slots = self.join(slots, end, other_end)
         if at + 1 == len(self.steps) or slots & leaving * (self.mask - PASSED):
             return DEAD, 0
         return at + 1, slots - (slots & leaving) | self.steps[at + 1].entering

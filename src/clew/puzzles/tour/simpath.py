@@ -1,7 +1,6 @@
 """Counting tours by merging, after Knuth's SIMPATH.
 
-Each vertex in turn picks the edges that it still needs from those to later vertices. So the tour
-grows as separate pieces, and all that matters for the future is where their ends are.
+Each vertex in turn picks the edges that it still needs from those to later vertices.
 """
 
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
-from clew.models.frontier.fields import PackedFields
+from clew.models.frontier.mates import LOOP, PATH, PIECES, Mates
 from clew.models.frontier.slots import vertex_slots
 from clew.problem import Path, Trusted
 from clew.puzzles.tour.course import Course
@@ -18,11 +17,8 @@ from clew.scene import Scene
 State = tuple[int, int]  # the turn, and the mates
 
 
-class TourFrontier(PackedFields, Trusted):
-    """`mates` has a field for each slot on the frontier. For a vertex with no edge it holds the
-    vertex's own slot; with two edges, `inner`; with one, the slot at the other end of its piece,
-    or `outside` if the piece runs to an end of the tour. Above the fields is the number of ends
-    that are not given and not yet picked.
+class TourFrontier(Mates, Trusted):
+    """Above the fields of `mates` is the number of ends that are not given and not yet picked.
 
     An end of the tour is an edge to `outside`. A choice names, in two fields, where the vertex's
     two edges go; an edge that it has already is called `inner`.
@@ -30,7 +26,7 @@ class TourFrontier(PackedFields, Trusted):
 
     def __init__(self, course: Course, order: list[int]) -> None:
         self.course, self.order, self.turns = course, order, len(order)
-        self.closed = course.closed
+        self.closed, self.goal = course.closed, LOOP if course.closed else PATH
         self.slot, self.later = vertex_slots(course.graph.neighbors, order)
         slots = max(self.slot) + 1
         self.outside, self.inner = slots, slots + 1
@@ -99,24 +95,18 @@ class TourFrontier(PackedFields, Trusted):
         if b == self.inner:
             return True
         x, y, mates = self.far_ends(state, choice)
-        if x == self.inner or y == self.inner or mates < 0:
-            return False
-        if x in (b, y):  # a loop closes or the two ends meet, so this must be the last edge
-            return (self.closed or x == y) and mates == self.finished[state[0]]
-        return True
+        if (made := self.makes(x, y, b)) == PIECES:
+            return mates >= 0
+        return made == self.goal and 0 <= mates == self.finished[state[0]]
 
     def extend(self, state: State, choice: int) -> State:
         b = choice >> self.bits
         x, y, mates = self.far_ends(state, choice)
         if b == self.inner:
             return state[0] + 1, mates
-        if x in (b, y):
-            return self.turns, 0
-        return state[0] + 1, self.point(self.point(mates, x, y), y, x)
-
-    def point(self, mates: int, end: int, mate: int) -> int:
-        """Make one end of a piece name the other, unless it is an end of the tour."""
-        return mates if end == self.outside else self.put(mates, end, mate)
+        if self.makes(x, y, b) == PIECES:
+            return state[0] + 1, self.join(mates, x, y)
+        return self.turns, 0
 
     def is_solution(self, state: State) -> bool:
         return state[0] == self.turns
