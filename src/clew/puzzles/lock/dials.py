@@ -23,6 +23,9 @@ class Dialed(Problem):
     ) -> None:
         self.combination = checked_combination(dials, positions, combination)
         self.dials, self.positions, self.clicks = int(dials), int(positions), clicks
+        self.secret = 0  # the combination as the digits of a number
+        for position in self.combination:
+            self.secret = self.secret * self.positions + position
 
     def picture(self, path: Path) -> Grid:
         labels = {(0, dial): "?" for dial in range(self.dials)}

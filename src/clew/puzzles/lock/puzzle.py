@@ -1,7 +1,5 @@
 """`Lock`, which tests a dial as early as it can, and its table of methods."""
 
-from collections.abc import Iterable
-
 from clew import Method, Portfolio
 from clew.puzzles.lock.dials import Dialed
 from clew.puzzles.lock.plain import OpenLock
@@ -20,19 +18,6 @@ class Lock(Dialed, Portfolio):
     >>> list(search.solutions()), search.stats.tests
     ([(17, 42, 8)], 180)
     """
-
-    def __init__(
-        self,
-        dials: int = 3,
-        positions: int = 60,
-        *,
-        combination: Iterable[int] | None = None,
-        clicks: bool = False,
-    ) -> None:
-        super().__init__(dials, positions, combination=combination, clicks=clicks)
-        self.secret = 0
-        for position in self.combination:
-            self.secret = self.secret * self.positions + position
 
     def start(self) -> Setting:
         return 0, 0

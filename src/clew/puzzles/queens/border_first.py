@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from clew import Problem, bits
 from clew.models.symmetries import turns
+from clew.puzzles.queens.board import attacks
 from clew.scene import Cell
 
 Border = tuple[int, int, int, int]  # how far along each edge its queen is, clockwise from the top
@@ -75,9 +76,9 @@ class BorderFirst(Problem):
     def is_peaceful(self, border: Border) -> bool:
         """A queen in a corner stands on two edges; any other two must not attack."""
         return all(
-            (r, c) == (s, d) or (r != s and c != d and abs(r - s) != abs(c - d))
-            for at, (r, c) in enumerate(self.squares(border))
-            for later, (s, d) in enumerate(self.squares(border))
+            one == other or not attacks(one, other)
+            for at, one in enumerate(self.squares(border))
+            for later, other in enumerate(self.squares(border))
             if later > at
         )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from clew import InputError, Method, Portfolio
 from clew.formats.files import File, line_error
@@ -58,20 +59,12 @@ class Tiles(InReadingOrder, Portfolio):
         return METHODS
 
     @classmethod
-    def read(
-        cls,
-        file: File,
-        *,
-        match: Match | None = None,
-        board: Cell | None = None,
-        border: bool | None = None,
-        distinct: bool = True,
-    ) -> Tiles:
+    def read(cls, file: File, *, board: Cell | None = None, **options: Any) -> Tiles:
         """The tiles in a file, one a line."""
         rows, size = read_tiles(file, board)
         tiles = [row.fields for row in rows]
         try:
-            return cls(tiles, match=match, board=size, border=border, distinct=distinct)
+            return cls(tiles, board=size, **options)
         except InputError as error:
             # It is about one label, or else about the set that the file ends with.
             label = error.label if isinstance(error, LabelError) else None
