@@ -3,7 +3,8 @@
 Warnsdorff's rule alone often strands a square early on, and backing up that far takes for ever.
 Pósa's rotation repairs the walk instead: when its head is stuck, join the head to a neighbor
 earlier on the walk and reverse what lay between them, which gives the walk a new head.
-This is local search: it never backs up, and its failure proves nothing.
+This is local search: it never backs up, and its failure proves nothing. A rotation rewrites
+earlier choices, so an attempt is no branch of a tree, as those of `models/restarts.py` are.
 """
 
 import random
