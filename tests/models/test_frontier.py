@@ -3,6 +3,7 @@
 import random
 import runpy
 from collections import Counter
+from functools import partial
 from itertools import combinations, compress, pairwise, product
 from pathlib import Path
 
@@ -77,9 +78,10 @@ def test_a_beam_search_mends_a_poor_order():
     neighbors = from_object([*grid(9), *pairwise("abc")]).neighbors
     shuffled = random.Random(0).sample(range(len(neighbors)), len(neighbors))
     poor = ordering.measure(neighbors, shuffled, 2)._replace(cost=1e8)
-    found = ordering.narrower(neighbors, poor, 2)
+    price = partial(ordering.measure, neighbors, growth=2)
+    found = ordering.narrower(neighbors, poor, price)
     assert sorted(found.vertices) == sorted(shuffled) and found.width <= 10 < poor.width
-    assert ordering.narrower(neighbors, found, 2) is None
+    assert ordering.narrower(neighbors, found, price) is None
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -90,6 +92,21 @@ def test_counts_are_the_same_in_a_beams_order(seed, monkeypatch):
         search = clew.Search(puzzle, **PYTHON)
         assert search.count() == clew.count(puzzle, method="plain", **PYTHON)
         assert search.stats.method == "beam frontier"
+
+
+def test_a_beam_lets_constraints_be_swept_where_the_greedy_order_is_too_wide(tmp_path):
+    graph = random_graph(1, 24, 0.15)
+    model = clew.Constraints(dict.fromkeys(graph, range(6)))
+    for u, v in from_object(graph).edges():
+        model.require(lambda a, b: a - b in (0, 2), [u, v])
+    with pytest.raises(clew.InputError, match="no method 'sweep'"):
+        clew.count(model, method="sweep")
+    with pytest.raises(clew.Incomplete):
+        clew.count(model, checkpoint=tmp_path / "run", max_nodes=500)
+    search = clew.Search(model, checkpoint=tmp_path / "run")
+    expected = clew.count(model, method="propagation")
+    assert search.count() == clew.count(model, method="beam sweep") == expected
+    assert search.stats.method == "beam sweep"
 
 
 def test_the_example_prints_its_counts(capsys):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,6 +15,7 @@ from clew.results import InputError
 MAX_VERTICES = 500_000
 Label = Hashable
 Neighbors = list[list[int]]
+Adjacency = Neighbors | Mapping[int, Collection[int]]  # in which some numbers may be no vertex
 
 
 @dataclass(eq=False, repr=False)
@@ -92,7 +93,7 @@ def listed(neighbors: Any) -> Any:
     return steady(neighbors)
 
 
-def spread(neighbors: Neighbors, first: int, unseen: set[int]) -> list[int]:
+def spread(neighbors: Adjacency, first: int, unseen: set[int]) -> list[int]:
     """Take from `unseen` all that `first` reaches within it, nearest first."""
     unseen.discard(first)
     reached = [first]
@@ -104,7 +105,7 @@ def spread(neighbors: Neighbors, first: int, unseen: set[int]) -> list[int]:
     return reached
 
 
-def components(neighbors: Neighbors, among: Iterable[int] | None = None) -> Iterator[list[int]]:
+def components(neighbors: Adjacency, among: Iterable[int] | None = None) -> Iterator[list[int]]:
     vertices = range(len(neighbors)) if among is None else list(among)
     unseen = set(vertices)
     return (spread(neighbors, v, unseen) for v in vertices if v in unseen)

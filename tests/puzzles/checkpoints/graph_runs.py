@@ -20,6 +20,15 @@ def room(side, sealed=False):
     return Maze("\n".join(rows))
 
 
+def heights(n, density):
+    """Heights of a graph's vertices, where each edge is level or climbs by 2."""
+    model = clew.Constraints(dict.fromkeys(range(n), range(6)))
+    for u, near in graph(n, density).items():
+        for v in near:
+            model.require(lambda a, b: a - b in (0, 2), [u, v])
+    return model
+
+
 # The formulation, and the verb, the puzzle and where it was stopped
 RUNS = {
     "color-CountedFrontier": ("count", lambda: Coloring(graph(30, 0.15), 4), 1500),
@@ -28,13 +37,17 @@ RUNS = {
     "tour-TourFrontier": ("count", lambda: Tour((4, 5), holes=[(1, 1)]), 3000),
     "tour-Walk": ("count", lambda: Tour([*combinations(range(9), 2)]), 1500),
     "maze-Frontier": ("count", lambda: Maze.generate(14, 14, seed=4, loops=45), 3000),
+    "maze-Frontier-beam": ("count", lambda: Maze.generate(30, 30, seed=4, loops=150), 3000),
     "maze-Marking": ("best", lambda: room(9), None),
     "maze-Sweeping": ("best", lambda: room(730), None),
     "maze-Sweeping-sealed": ("best", lambda: room(230, sealed=True), None),
+    "constraints-CountingSweep": ("count", lambda: heights(20, 0.15), 200),
+    "constraints-Propagation": ("count", lambda: heights(24, 0.15), 1500),
 }
 
 if __name__ == "__main__":
     for name, (verb, make, nodes) in RUNS.items():
         file = Path(__file__).with_name(f"{name}.v1.sqlite")
-        with suppress(clew.Incomplete):
-            getattr(clew, verb)(make(), checkpoint=file, max_nodes=nodes, engine="python")
+        if not file.exists():
+            with suppress(clew.Incomplete):
+                getattr(clew, verb)(make(), checkpoint=file, max_nodes=nodes, engine="python")

@@ -1,4 +1,4 @@
-"""Format 1 checkpoints of color, tour and maze hold states under an order, and still resume."""
+"""Format 1 checkpoints of counts on graphs hold states under an order, and still resume."""
 
 import shutil
 from pathlib import Path
@@ -30,3 +30,13 @@ def test_an_old_count_keeps_its_order_where_a_beam_would_now_be_used(tmp_path, m
     file = shutil.copy(Path(__file__).with_name(f"{name}.v1.sqlite"), tmp_path)
     assert clew.count(make(), checkpoint=file, **PYTHON) == expected
     assert clew.count(make(), **PYTHON) == expected
+
+
+def test_an_old_count_by_propagation_goes_on_where_a_beam_would_now_sweep(tmp_path):
+    _, make, _ = RUNS[name := "constraints-Propagation"]
+    assert [method for method, _ in make().factors()] == ["beam sweep"]
+    file = shutil.copy(Path(__file__).with_name(f"{name}.v1.sqlite"), tmp_path)
+    resumed = clew.Search(make(), checkpoint=file, **PYTHON)
+    afresh = clew.Search(make(), method="propagation", **PYTHON)
+    assert resumed.count() == afresh.count()
+    assert resumed.stats.nodes == afresh.stats.nodes

@@ -7,13 +7,14 @@ from math import prod
 
 from clew.models.constraints.bundling import BundlingSweep
 from clew.models.constraints.objectives import ScaledObjective
+from clew.models.constraints.ordering import Part
 from clew.models.constraints.plain import AsWritten
-from clew.models.constraints.planning import MAX_SWEPT, Impossible, Plan
+from clew.models.constraints.planning import MAX_SWEPT, BeamSweep, Impossible, Plan
 from clew.models.constraints.sweep import CountingSweep, Sweep
 from clew.problem import VERBS, Method, Problem
 from clew.results import InputError
 
-SWEEP, PROPAGATION = "sweep", "propagation"
+SWEEP, BEAM, PROPAGATION = "sweep", "beam sweep", "propagation"
 MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
 MAX_REPEATS = 1000  # of the search of one part, under the solutions of those before it
 
@@ -47,6 +48,14 @@ class Methods:
                 fits=lambda _: self.plan.is_narrow(),
                 chosen=lambda _, verb: self.plan.is_small(),
                 shown=lambda _, goal: goal != "best" and self.plan.is_small(),
+                compared=False,
+            ),
+            Method(
+                BEAM,
+                lambda _: self.sweep(self.plan, BeamSweep),
+                ["count"],
+                fits=lambda _: self.plan.is_narrow(beam=True),
+                chosen=lambda _, verb: True,
                 compared=False,
             ),
             Method(
@@ -125,11 +134,14 @@ class Methods:
 
     def factors(self) -> list[tuple[str, Problem]]:
         """A count takes each part alone, by a sweep if it can."""
-        plan, shown, factors = self.plan, set(self.model.shown), list[tuple[str, Problem]]()
-        for part in sorted(plan.parts, key=lambda part: len(part.variables)):
-            swept = shown.issuperset(part.variables) and plan.sweep([part], CountingSweep)
-            factors.append((SWEEP, swept) if swept else (PROPAGATION, plan.propagation([part])))
-        return factors
+        return [*map(self.factor, sorted(self.plan.parts, key=lambda part: len(part.variables)))]
+
+    def factor(self, part: Part) -> tuple[str, Problem]:
+        if all(variable in self.model.shown for variable in part.variables):
+            for name, cls in (SWEEP, CountingSweep), (BEAM, BeamSweep):
+                if swept := self.plan.sweep([part], cls):
+                    return name, swept
+        return PROPAGATION, self.plan.propagation([part])
 
     def bundled(self) -> tuple[str, Problem] | None:
         if not (self.plan.is_small() and self.plan.is_narrow()):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import copy
 from math import prod
+from typing import cast
 
-from clew.models.constraints.ordering import Part, narrow_order
+from clew.models.constraints.ordering import Ordering, Part
 from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.rules import AllDifferent, Predicate, Rule
-from clew.models.constraints.sweep import Sweep
-from clew.problem import Problem
+from clew.models.constraints.sweep import CountingSweep, Sweep
+from clew.problem import Problem, Trusted
 from clew.search.preparing import Preparation
 
 MAX_SWEPT = 10**7  # combinations in a part, for a sweep that cannot merge
@@ -26,7 +27,7 @@ class Plan:
         self.model = copy.copy(model)  # later constraints must not change a search under way
         self.model.rules = model.rules[:]
         self.check_time = Preparation.current().check_time
-        self.orders: dict[tuple[int, bool], list[int] | None] = {}
+        self.orderings: dict[int, Ordering] = {}
         self.domains = [list(literals) for literals in model.variables.literals]
         rules = [
             rule for rule in model.rules if len(rule.scope) != 1 or not self.narrow_domain(rule)
@@ -58,23 +59,24 @@ class Plan:
         sizes = (self.combinations(part.variables) for part in self.parts if part.rules)
         return not self.model.hides and max(sizes, default=0) <= MAX_SWEPT
 
-    def is_narrow(self, insist: bool = False) -> bool:
+    def is_narrow(self, insist: bool = False, beam: bool = False) -> bool:
         """Whether the whole model can be swept."""
         if self.model.hides or self.impossible:
             return False
-        return all(self.order(part, insist) is not None for part in self.parts)
+        return all(self.order(part, insist, beam) is not None for part in self.parts)
 
-    def order(self, part: Part, insist: bool) -> list[int] | None:
-        if (key := (id(part), insist)) not in self.orders:
+    def order(self, part: Part, insist: bool, beam: bool) -> list[int] | None:
+        if id(part) not in self.orderings:
             self.check_time()
-            self.orders[key] = narrow_order(part, self.domains, insist)
-        return self.orders[key]
+            self.orderings[id(part)] = Ordering(part, self.domains)
+        ordering = self.orderings[id(part)]
+        return (beam and ordering.beam) or ordering.narrow(insist)
 
     def sweep(self, parts: list[Part], cls: type[Sweep], insist: bool = False) -> Sweep | None:
         """A sweep over some parts, or None if they are too wide or the model is impossible."""
         order: list[int] = []
         for part in parts:
-            if self.impossible or (own := self.order(part, insist)) is None:
+            if self.impossible or (own := self.order(part, insist, cls is BeamSweep)) is None:
                 return None
             order += own
         order.sort(key=lambda variable: len(self.domains[variable]) > 1)  # constants go first
@@ -104,6 +106,18 @@ class Plan:
             self.check_time()
             tables[rule] = rule.tabulated(self.domains)
         return [Part(part.variables, [tables.get(r, r) for r in part.rules]) for part in parts]
+
+
+class BeamSweep(CountingSweep, Trusted):
+    """Takes a beam search's order where the greedy one is too wide. It only counts, since its
+    solutions would come in another order."""
+
+    def ladder(self) -> dict[str, Problem]:
+        """For a checkpoint of format 1, which counted such a part by propagation."""
+        plan = Plan(cast(AsWritten, self.owner.model))
+        first = plan.model.variables.owners[self.steps[0].literals[0]]
+        part = next(part for part in plan.parts if first in part.variables)
+        return {"propagation": plan.propagation([part])}
 
 
 class Impossible(Problem):

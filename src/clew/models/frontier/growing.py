@@ -1,22 +1,23 @@
 """Ways to order a graph's vertices, by growing a region whose border stays small.
 
-Checkpoints hold states under these orders, and seeded samples follow them. So none may change:
-add a better one beside them.
+`beam_search` is the best, and serves every model. The greedy rules give a quick first order. Each
+shrinks another border: the vertices just outside, the edges across, or the vertices just inside.
+None may change, since listings, seeded samples and checkpoints follow their orders.
 """
 
 import random
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from heapq import heappop, heappush, nsmallest
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
 from clew.engine.walkers.moves import Link, unwind
-from clew.models.graph import Neighbors
+from clew.models.graph import Adjacency, Neighbors, components
 from clew.problem import bits
 
 LOOKAHEAD = 32  # candidates for the next vertex
-Adjacency = Mapping[int, Collection[int]]
+Near = Mapping[int, Collection[int]]  # the neighbors of each vertex
 
 
 def fewest_reached(neighbors: Neighbors, first: int, ties: int, chance: random.Random) -> list[int]:
@@ -47,7 +48,7 @@ def fewest_reached(neighbors: Neighbors, first: int, ties: int, chance: random.R
     return list(taken)
 
 
-def fewest_cut(neighbors: Adjacency, line: list[int]) -> list[int]:
+def fewest_cut(neighbors: Near, line: list[int]) -> list[int]:
     """Take next the vertex that leaves the fewest edges across the border. A `line` of all the
     vertices gives the first, and breaks ties."""
     rank = {v: at for at, v in enumerate(line)}
@@ -62,9 +63,9 @@ def fewest_cut(neighbors: Adjacency, line: list[int]) -> list[int]:
     return [*order]
 
 
-def least_held(neighbors: Adjacency, size: Mapping[int, float]) -> Iterator[tuple[int, set[int]]]:
+def least_held(neighbors: Near, size: Mapping[int, float]) -> Iterator[int]:
     """Take next the vertex that adds least to the `size` of those held: the vertices taken that
-    still wait for a neighbor. Yield each with those held after it."""
+    still wait for a neighbor."""
     waiting = {v: set(near) for v, near in neighbors.items()}
     untaken = dict.fromkeys(sorted(neighbors, key=lambda v: (len(neighbors[v]), size[v])))
     next_door: dict[int, None] = {}
@@ -83,7 +84,7 @@ def least_held(neighbors: Adjacency, size: Mapping[int, float]) -> Iterator[tupl
             if v in untaken:
                 next_door[v] = None
         held = {v for v in (*held, u) if waiting[v]}
-        yield u, held
+        yield u
 
 
 class Region(NamedTuple):
@@ -96,7 +97,13 @@ class Region(NamedTuple):
     link: Link
 
 
-def beam_search(neighbors: Adjacency, breadth: int) -> list[int]:
+def beam_search(neighbors: Adjacency, vertices: Iterable[int], breadth: int) -> list[int]:
+    """An order in which few vertices at a time wait just outside the region."""
+    parts = ({v: neighbors[v] for v in sorted(part)} for part in components(neighbors, vertices))
+    return [v for part in parts for v in narrowest_region(part, breadth)]
+
+
+def narrowest_region(neighbors: Near, breadth: int) -> list[int]:
     """Grow many regions of a connected graph side by side, and keep the narrowest."""
     masks = {1 << u: sum(1 << v for v in near) for u, near in neighbors.items()}
     regions = [Region(1, 0, 0, seed, None) for seed in [*masks][:: len(masks) // breadth + 1]]

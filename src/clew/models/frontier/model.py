@@ -1,11 +1,12 @@
 """Sets of a graph's edges that obey a local rule, counted without being listed."""
 
 from abc import abstractmethod
+from functools import partial
 from typing import Any, NamedTuple
 
 from clew import scene
 from clew.models.frontier.fields import PackedFields
-from clew.models.frontier.ordering import in_turn, narrow_order, narrower
+from clew.models.frontier.ordering import in_turn, measure, narrow_order, narrower
 from clew.models.frontier.slots import assign_slots, lives
 from clew.models.graph import from_object
 from clew.problem import Path
@@ -37,7 +38,7 @@ class Frontier(PackedFields):
         if self.graph.loops:
             raise InputError(f"vertex {self.labels[self.graph.loops[0]]!r} is its own neighbor")
         order = narrow_order(neighbors, growth=2)
-        order = narrower(neighbors, order, growth=2) or order
+        order = narrower(neighbors, order, partial(measure, neighbors, growth=2)) or order
         self.edges = in_turn(self.graph.edges(), order.vertices)
         spans = lives(self.edges)
         slots = assign_slots(spans)

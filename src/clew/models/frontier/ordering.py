@@ -2,17 +2,19 @@
 
 Once some vertices have been dealt with, the frontier is those of their neighbors that have not.
 A merged count takes time exponential in its width, so a good order is worth searching for.
+
+Take a greedy order and price it. If a count would be long, ask `narrower` for a beam search.
 """
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
-from clew.models.frontier.growing import Adjacency, beam_search, fewest_cut, fewest_reached
+from clew.models.frontier.growing import beam_search, fewest_reached
 from clew.models.frontier.slots import lives
-from clew.models.graph import Neighbors, components, spread
+from clew.models.graph import Adjacency, Neighbors, components, spread
 
 MAX_EFFORT = 600_000  # edges looked at, over all tries
 WIDEST = 40  # beyond which one frontier is as hopeless as another
@@ -28,6 +30,9 @@ class Order(NamedTuple):
     cost: float  # about how many states a merged count meets
     width: int
     vertices: list[int]
+
+
+Price = Callable[[list[int]], Order]
 
 
 def narrow_order(neighbors: Neighbors, growth: float, hints: Iterable[list[int]] = ()) -> Order:
@@ -68,38 +73,29 @@ def measure(neighbors: Neighbors, order: list[int], growth: float) -> Order:
     return Order(cost, widest, order)
 
 
+def measure_edges(edges: list[Edge], order: list[int], growth: int) -> Order:
+    """As `measure`, for a pass that decides the edges `in_turn`. Its frontier is the vertices that
+    have edges both decided and undecided."""
+    changes = [0] * len(edges)
+    for first, last in lives(edge[:2] for edge in in_turn(edges, order)).values():
+        changes[first] += 1
+        changes[last] -= 1
+    widths = Counter(accumulate(changes))
+    return Order(sum(times * growth**width for width, times in widths.items()), max(widths), order)
+
+
 def beam_breadth(cost: float, vertices: int) -> int:
     """A breadth that takes a fraction of the time of a count of that cost, or 0 if none does."""
     breadth = int(min(cost // STATES_PER_STEP, MAX_BEAM_STEPS)) // max(vertices, 1)
     return breadth if breadth >= MIN_BREADTH and cost <= HOPELESS else 0
 
 
-def narrower(neighbors: Neighbors, order: Order, growth: float) -> Order | None:
-    """A much better order of the same vertices, if a beam search is worth making and finds one."""
+def narrower(neighbors: Adjacency, order: Order, price: Price) -> Order | None:
+    """A much cheaper order of the same vertices, if a beam search is worth making and finds one."""
     if not (breadth := beam_breadth(order.cost, len(order.vertices))):
         return None
-    parts = ({v: neighbors[v] for v in part} for part in components(neighbors, order.vertices))
-    found = measure(neighbors, [v for part in parts for v in beam_search(part, breadth)], growth)
+    found = price(beam_search(neighbors, order.vertices, breadth))
     return found if MIN_GAIN * found.cost < order.cost else None
-
-
-def narrow_edges(edges: list[Edge], neighbors: Adjacency, lines: list[list[int]]) -> list[Edge]:
-    """The edges of a connected graph that is drawn in the plane, in a narrow order. `lines` are
-    its vertices by rows and by columns. A vertex that `neighbors` leaves out comes last."""
-
-    def best_of(*orders: list[int]) -> list[Edge]:
-        return min((in_turn(edges, order) for order in orders), key=edge_cost)
-
-    best = best_of(lines[0], fewest_cut(neighbors, [*neighbors]))
-    if edge_cost(best) > HOPELESS**3:  # so that a refusal comes soon
-        return best
-    lines = lines + [line[::-1] for line in lines]
-    greedy = [fewest_cut(neighbors, line) for line in lines]
-    best = min(best, best_of(*lines[1:], *greedy), key=edge_cost)
-    if breadth := beam_breadth(edge_cost(best), len(neighbors)):
-        found = in_turn(edges, beam_search(neighbors, breadth))
-        return found if MIN_GAIN * edge_cost(found) < edge_cost(best) else best
-    return best
 
 
 def in_turn(edges: list[Edge], order: list[int]) -> list[Edge]:
@@ -111,12 +107,3 @@ def in_turn(edges: list[Edge], order: list[int]) -> list[Edge]:
         return one * (last + 1) + other if one < other else other * (last + 1) + one
 
     return sorted(edges, key=turn)
-
-
-def edge_cost(edges: list[Edge]) -> int:
-    """About how many states a count of paths meets: each vertex on the frontier triples them."""
-    changes = [0] * len(edges)
-    for first, last in lives(edge[:2] for edge in edges).values():
-        changes[first] += 1
-        changes[last] -= 1
-    return sum(times * 3**width for width, times in Counter(accumulate(changes)).items())

@@ -5,13 +5,14 @@ it. Which color is which does not matter, so those sets are kept sorted, and sta
 """
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import combinations
 from operator import add
 from typing import Any, NamedTuple
 
 from clew import scene
 from clew.models.frontier.fields import PackedFields
-from clew.models.frontier.ordering import Order, narrow_order, narrower
+from clew.models.frontier.ordering import Order, measure, narrow_order, narrower
 from clew.models.frontier.slots import vertex_slots
 from clew.models.graph import Graph, Neighbors
 from clew.problem import Path, Trusted
@@ -50,7 +51,8 @@ def plan_sweep(graph: Graph, colors: int) -> Sweep:
 
 def beam_sweep(sweep: Sweep, colors: int) -> Sweep | None:
     """The same in a much better order, if a beam search finds one."""
-    order = narrower(sweep.neighbors, sweep.order, growth(colors))
+    price = partial(measure, sweep.neighbors, growth=growth(colors))
+    order = narrower(sweep.neighbors, sweep.order, price)
     return None if order is None else sweep._replace(order=order)
 
 

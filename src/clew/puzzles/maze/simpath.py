@@ -4,11 +4,14 @@ Corridors are taken or left in turn. The frontier is the junctions that have cor
 and undecided.
 """
 
+from functools import partial
 from itertools import compress
+from operator import attrgetter
 from typing import NamedTuple
 
+from clew.models.frontier.growing import fewest_cut
 from clew.models.frontier.mates import PATH, PIECES, Mates
-from clew.models.frontier.ordering import narrow_edges
+from clew.models.frontier.ordering import HOPELESS, in_turn, measure_edges, narrower
 from clew.models.frontier.slots import Lives, assign_slots, lives
 from clew.problem import Path, Shared, Trusted
 from clew.puzzles.maze.corridors import FINISH, START, Corridor, junctions
@@ -17,9 +20,10 @@ from clew.puzzles.maze.route import OnPlan, Route
 from clew.results import InputError
 
 # What a slot holds. An unused junction has 0 for its own name, so one mask finds all loose ends.
-UNUSED, PASSED, TIED, MATE = range(4)
+PASSED, TIED, MATE = 1, 2, 3
 DEAD, DONE = -1, -2
 MAX_SLOTS = 60
+GROWTH = 3  # about how the states multiply with each junction more on the frontier
 OPPOSITE = bytes.maketrans(b"\0\1\2\3", b"\2\3\0\1")
 State = tuple[int, int]  # the next corridor, and the slots
 
@@ -116,7 +120,13 @@ def in_narrow_order(leading: list[list[Corridor]]) -> list[Corridor]:
     neighbors = {j: {c.target for c in leading[j]} - {FINISH} for j in range(START, len(leading))}
     rows = sorted(neighbors, key=lambda junction: leading[junction][0].cell)
     columns = sorted(neighbors, key=lambda junction: leading[junction][0].cell[::-1])
-    return narrow_edges(corridors, neighbors, [rows, columns])
+    price, cost = partial(measure_edges, corridors, growth=GROWTH), attrgetter("cost")
+    best = min(price(rows), price(fewest_cut(neighbors, [*neighbors])), key=cost)
+    if best.cost <= HOPELESS**3:  # or else it is refused, and that should come soon
+        lines = [rows, columns, rows[::-1], columns[::-1]]
+        greedy = [fewest_cut(neighbors, line) for line in lines]
+        best = min(best, *map(price, lines[1:] + greedy), key=cost)
+    return in_turn(corridors, (narrower(neighbors, best, price) or best).vertices)
 
 
 def steps(corridors: list[Corridor], spans: Lives, slots: dict[int, int], size: int) -> list[Step]:

@@ -1,6 +1,6 @@
 """The table of ways to find tours, and the order in which the frontier crosses a board."""
 
-from functools import cache
+from functools import cache, partial
 
 from clew.models.frontier.ordering import Order, measure, narrow_order, narrower
 from clew.problem import VERBS, Method
@@ -109,4 +109,5 @@ def beam_order(course: Course, order: Order) -> Order | None:
     """A much better order, if a beam search finds one. A whole board is best swept straight."""
     if course.board and not course.board.holes:
         return None
-    return narrower(course.graph.neighbors, order, GROWTH)
+    neighbors = course.graph.neighbors
+    return narrower(neighbors, order, partial(measure, neighbors, growth=GROWTH))
