@@ -1,14 +1,17 @@
 """Counts paths without walking them, by the frontier method of Knuth's SIMPATH.
 
-Corridors are taken or left in turn. All that matters for the rest is how the pieces of path so
-far meet the frontier: the junctions that have corridors both decided and undecided.
+Corridors are taken or left in turn. The frontier is the junctions that have corridors both decided
+and undecided.
 """
 
+from functools import partial
 from itertools import compress
+from operator import attrgetter
 from typing import NamedTuple
 
-from clew.models.frontier.fields import PackedFields
-from clew.models.frontier.ordering import narrow_edges
+from clew.models.frontier.growing import fewest_cut
+from clew.models.frontier.mates import PATH, PIECES, Mates
+from clew.models.frontier.ordering import HOPELESS, in_turn, measure_edges, narrower
 from clew.models.frontier.slots import Lives, assign_slots, lives
 from clew.problem import Path, Shared, Trusted
 from clew.puzzles.maze.corridors import FINISH, START, Corridor, junctions
@@ -16,11 +19,11 @@ from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.route import OnPlan, Route
 from clew.results import InputError
 
-# Each junction of the frontier has a slot, which holds one of these. A piece of path that is tied
-# to the start or the finish has one loose end, and any other piece has two, which name each other.
-UNUSED, PASSED, TIED, MATE = range(4)
+# What a slot holds. An unused junction has 0 for its own name, so one mask finds all loose ends.
+PASSED, TIED, MATE = 1, 2, 3
 DEAD, DONE = -1, -2
 MAX_SLOTS = 60
+GROWTH = 3  # about how the states multiply with each junction more on the frontier
 OPPOSITE = bytes.maketrans(b"\0\1\2\3", b"\2\3\0\1")
 State = tuple[int, int]  # the next corridor, and the slots
 
@@ -34,8 +37,10 @@ class Step(NamedTuple):
     leaving: int  # the low bit of each slot that is needed no more
 
 
-class Frontier(OnPlan, PackedFields, Trusted, Shared):
+class Frontier(OnPlan, Mates, Trusted, Shared):
     """A choice is 1 to take the next corridor, or 0 to leave it."""
+
+    inner, outside, offset = PASSED, TIED, MATE
 
     def __init__(self, maze: OnPlan) -> None:
         super().__init__(maze)
@@ -57,30 +62,26 @@ class Frontier(OnPlan, PackedFields, Trusted, Shared):
             return DONE, 0
         return (0, self.steps[0].entering) if self.steps else (DEAD, 0)
 
+    def mates(self, slots: int, one: int, other: int) -> tuple[int, int]:
+        return self.get(slots, one) or MATE + one, self.get(slots, other) or MATE + other
+
     def choices(self, state: State) -> range:
         at, slots = state
         if at == DEAD:
             return range(0)
         one, other, _, _ = self.steps[at]
-        end, other_end = self.get(slots, one), self.get(slots, other)
-        return range(1 if end == PASSED or other_end == PASSED or end == MATE + other else 2)
+        end, other_end = self.mates(slots, one, other)
+        return range(2 if self.makes(end, other_end, MATE + other) in (PIECES, PATH) else 1)
 
     def extend(self, state: State, take: int) -> State:
         at, slots = state
         one, other, _, leaving = self.steps[at]
         if take:
-            # The far ends of the two pieces that are joined. An unused junction is its own.
-            end, other_end = (
-                self.get(slots, one) or MATE + one,
-                self.get(slots, other) or MATE + other,
-            )
+            end, other_end = self.mates(slots, one, other)
             slots = self.put(self.put(slots, one, PASSED), other, PASSED)
-            if end == TIED and other_end == TIED:
+            if self.makes(end, other_end, MATE + other) == PATH:
                 return DEAD if slots & ~self.lows else DONE, 0
-            if end != TIED:
-                slots = self.put(slots, end - MATE, other_end)
-            if other_end != TIED:
-                slots = self.put(slots, other_end - MATE, end)
+            slots = self.join(slots, end, other_end)
         if at + 1 == len(self.steps) or slots & leaving * (self.mask - PASSED):
             return DEAD, 0
         return at + 1, slots - (slots & leaving) | self.steps[at + 1].entering
@@ -119,7 +120,13 @@ def in_narrow_order(leading: list[list[Corridor]]) -> list[Corridor]:
     neighbors = {j: {c.target for c in leading[j]} - {FINISH} for j in range(START, len(leading))}
     rows = sorted(neighbors, key=lambda junction: leading[junction][0].cell)
     columns = sorted(neighbors, key=lambda junction: leading[junction][0].cell[::-1])
-    return narrow_edges(corridors, neighbors, [rows, columns])
+    price, cost = partial(measure_edges, corridors, growth=GROWTH), attrgetter("cost")
+    best = min(price(rows), price(fewest_cut(neighbors, [*neighbors])), key=cost)
+    if best.cost <= HOPELESS**3:  # or else it is refused, and that should come soon
+        lines = [rows, columns, rows[::-1], columns[::-1]]
+        greedy = [fewest_cut(neighbors, line) for line in lines]
+        best = min(best, *map(price, lines[1:] + greedy), key=cost)
+    return in_turn(corridors, (narrower(neighbors, best, price) or best).vertices)
 
 
 def steps(corridors: list[Corridor], spans: Lives, slots: dict[int, int], size: int) -> list[Step]:
