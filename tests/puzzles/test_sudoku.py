@@ -6,6 +6,7 @@ import pytest
 import clew
 from clew.formats.sudokus import BOXES
 from clew.puzzles import Sudoku, read_sudokus
+from clew.puzzles.sudoku import bands, many, solve_sudokus
 from clew.puzzles.sudoku.puzzle import EXAMPLE
 
 ANSWER = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
@@ -118,3 +119,77 @@ def test_a_separator_after_every_cell(size):
     rows = [",".join(row) for row in patterned(size, "123456789ABCDEFG")]
     ragged = "".join(f"{row},\n" for row in rows).replace(".", "")
     assert Sudoku(ragged).given == Sudoku("\n".join(rows)).given
+
+
+HARD = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+UNSOLVABLE = "531" + EXAMPLE[3:]
+SEVERAL = ".." + EXAMPLE[2:40] + "." * 9 + EXAMPLE[49:]
+
+
+def thinned(dice):
+    """Part of a full grid, in which a cell may be wrong: it has no, one or many solutions."""
+    cells = [cell if dice.random() < 0.42 else "." for cell in ANSWER]
+    cells[dice.randrange(81)] = dice.choice("123456789")
+    try:
+        return Sudoku("".join(cells))
+    except clew.InputError:
+        return thinned(dice)
+
+
+def verdicts(puzzles):
+    return [(clew.solve(puzzle), puzzle.is_unique()) for puzzle in puzzles]
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_bands_find_every_solution_once(engine):
+    dice = random.Random(1)
+    puzzles = [Sudoku(HARD), *(thinned(dice) for _ in range(40))]
+    each = [sorted(clew.solutions(puzzle)) for puzzle in puzzles]
+    assert {0, 1, 2} <= {*map(len, each)}
+    found = clew.solutions(bands.Bands([*map(many.line_of, puzzles)]), engine=engine)
+    assert sorted(found) == [(at, grid) for at, grids in enumerate(each) for grid in grids]
+
+
+def test_bands_guess_where_no_cell_has_two_candidates():
+    _, grid = clew.solve(bands.Bands(["0" * 81]))
+    assert obeys_the_rules(grid, 9)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_many_at_once_get_the_verdicts_of_each_alone(monkeypatch, seed):
+    monkeypatch.setattr(many, "FEWEST", 2)
+    monkeypatch.setattr(bands, "CAPACITY", 6)
+    lines = [EXAMPLE, ANSWER, UNSOLVABLE, SEVERAL, "." * 81, "1.....2..3.....4"]
+    puzzles = [*map(Sudoku, random.Random(seed).choices(lines, [6, 3, 6, 1, 1, 1], k=30))]
+    assert [*solve_sudokus(iter(puzzles))] == verdicts(puzzles)
+
+
+def test_a_subclass_among_many_keeps_its_own_hooks():
+    class Backward(Sudoku):
+        def solution(self, path):
+            return super().solution(path)[::-1]
+
+    assert {*solve_sudokus([Backward()] * many.FEWEST)} == {(ANSWER[::-1], True)}
+
+
+@pytest.mark.parametrize("options", ["", "--no-draw", "--draw --workers 2"])
+def test_a_long_file_prints_as_if_each_had_its_own_search(cli, tmp_path, monkeypatch, options):
+    lines = [EXAMPLE] * many.FEWEST + [UNSOLVABLE, SEVERAL, "." * 16, "." * 256]
+    (file := tmp_path / "long.txt").write_text("\n".join(lines))
+    searched, real = [], bands.Bands
+    monkeypatch.setattr(bands, "Bands", lambda lines: searched.append(lines) or real(lines))
+    alone = cli(f"solve sudoku {options} --timeout 1000", file)
+    assert (alone.status, len(searched)) == (1, 0)
+    assert cli(f"solve sudoku {options}", file) == alone
+    assert len(searched) == 1
+
+
+def test_other_verbs_take_a_long_file_one_by_one(cli, tmp_path):
+    (file := tmp_path / "long.txt").write_text(f"{EXAMPLE}\n" * many.FEWEST)
+    assert cli("list sudoku", file).out == f"{ANSWER}\n" * many.FEWEST
+
+
+@pytest.mark.parametrize("name", ["top95", "17clue_sample"])
+def test_hard_puzzles_at_once(corpus, name):
+    puzzles = read_sudokus(corpus / "sudoku" / f"{name}.txt")
+    assert [*solve_sudokus(puzzles)] == verdicts(puzzles)

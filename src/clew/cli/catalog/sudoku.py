@@ -4,9 +4,12 @@ import os
 import re
 
 import click
+from click.core import ParameterSource
 
+from clew.cli.output import Exit, to_text
 from clew.cli.parameters import EXPECTS_ONE
 from clew.formats.sudokus import parse_givens
+from clew.puzzles.sudoku.many import FEWEST, solve_sudokus
 from clew.puzzles.sudoku.puzzle import EXAMPLE, Sudoku, read_sudokus
 
 
@@ -23,5 +26,37 @@ def puzzle(grid: str, size: int | None) -> list[Sudoku]:
     """
     looks_like_a_name = re.search(r"/|\.(txt|csv|sdk|sdm|ss)$", grid, re.IGNORECASE)
     if os.path.exists(grid) or looks_like_a_name or (len(grid) < 16 and grid.strip(".0123456789")):
-        return read_sudokus(grid, size)
-    return [*map(Sudoku, parse_givens(grid, size=size))]
+        puzzles = read_sudokus(grid, size)
+    else:
+        puzzles = [*map(Sudoku, parse_givens(grid, size=size))]
+    context = click.get_current_context(silent=True)  # none in the thread that --timeout reads in
+    if context and len(puzzles) >= FEWEST and wants_just_answers(context):
+        context.exit(solve_all(puzzles, context.params["draw"], context.params["workers"]))
+    return puzzles
+
+
+def wants_just_answers(context: click.Context) -> bool:
+    """Whether the verb is `solve`, with no option that is about each puzzle's own search."""
+    return (
+        context.parent is not None
+        and context.parent.info_name == "solve"
+        and all(
+            context.get_parameter_source(name) is ParameterSource.DEFAULT
+            for name in context.params.keys() - {"grid", "size", "draw", "workers"}
+        )
+    )
+
+
+def solve_all(puzzles: list[Sudoku], draw: bool | None, workers: int | None) -> Exit:
+    """Print what `solve` prints for each puzzle, from searches that take many at once."""
+    status = Exit.ANSWERED
+    for puzzle, (solution, unique) in zip(puzzles, solve_sudokus(puzzles, workers), strict=True):
+        verdict = "unique" if unique else "not unique"
+        if solution is None:
+            print("no solution")
+            status = Exit.NO_SOLUTION
+        elif draw is False:
+            print(solution, verdict)
+        else:
+            print(to_text(solution, puzzle.picture(puzzle.path_to(solution))), verdict, sep="\n")
+    return status

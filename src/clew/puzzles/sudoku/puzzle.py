@@ -63,6 +63,12 @@ class Sudoku(ExactCover, Trusted):
         gap = " " * (len(symbols[-1]) > 1)
         return gap.join([symbols[option % size] for option in sorted([*self.given, *path])])
 
+    def path_to(self, solution: str) -> Path:
+        """The options that fill the blanks as a solution does."""
+        cells = solution.split() if " " in solution else solution
+        options = {at * self.size + self.symbols.index(cell) for at, cell in enumerate(cells)}
+        return tuple(sorted(options - {*self.given}))
+
     def cell(self, option: int) -> Cell:
         return divmod(option // self.size, self.size)
 
