@@ -15,10 +15,12 @@ from clew import set_tables
 from clew.compiler.encoding import columns
 from clew.compiler.ir import Function, Pointer
 from clew.compiler.layouts import (
+    ACTIVE,
     SLOTS_HEADER,
     box_of,
     chains,
     layout_of,
+    masks,
     points,
     signed,
     words_each,
@@ -139,7 +141,7 @@ class HeapImage:
                 address, capacity = len(words), length + spare
                 header = [length, address + HEADER, 0]
                 if box:
-                    capacity = box.volume // 64
+                    capacity = box.words
                 elif layout == "hashed":
                     capacity = 1 << (capacity - 1).bit_length()
                 elif layout == "slots":
@@ -187,11 +189,12 @@ class HeapImage:
     def index(self, keys: Any, region: Region, capacity: int) -> list[int]:
         """The last words of a set or dict, by which its keys are found."""
         if box := box_of(region):
-            rows = points([*keys], box.shape, self.types.atom)
-            mask = sum(1 << number for number in map(box.number, rows))
-            return [signed(mask >> 64 * word) for word in range(capacity)]
+            words = [0] * capacity
+            for number in map(box.number, points([*keys], box.shape, self.types.atom)):
+                words[number // box.per_word] |= signed(1 << number % box.per_word)
+            return words
         if region.ordered:
-            return [word for *words, _ in set_tables.slots(keys, None) for word in words]
+            return masks([slot[:2] for slot in set_tables.slots(keys, None)])
         return chains([self.types.hash(key, region) for key in keys], capacity)
 
     def limits(self, region: Region, word: int | None) -> Limits | None:
@@ -227,16 +230,13 @@ class HeapImage:
         words, width = format.unpack(self.body(address, region, heap, format)), size(region.item)
         if box := box_of(region):
             places = ((at, bit) for at, word in enumerate(words) if word for bit in range(64))
-            return [box.key(64 * at + bit) for at, bit in places if words[at] >> bit & 1]
+            return [box.key(box.per_word * at + bit) for at, bit in places if words[at] >> bit & 1]
         cells = format.bits // 64
         length, _, capacity = format.unpack(heap[address * cells : (address + HEADER) * cells])
         used: Iterable[int] = range(length)
         if layout_of(region) == "slots":
-            used = (
-                at
-                for at in range(capacity)
-                if words[capacity * width + 2 * at] == set_tables.ACTIVE
-            )
+            active = words[capacity * (width + 1) + ACTIVE :: 2]
+            used = (at for at in range(capacity) if active[at // 64] >> at % 64 & 1)
         return [words[at * width : (at + 1) * width] for at in used]
 
     def contents(

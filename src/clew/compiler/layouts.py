@@ -2,7 +2,7 @@
 
 sequence  one after another
 hashed    the same, then a link and a hash for each, then the heads of twice as many chains
-bits      one bit for each key that a `Box` has room for
+bits      one bit for each key in a `Box`
 slots     just as CPython has a set, for one whose order is seen
 """
 
@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from clew import set_tables
 from clew.compiler.shapes import (
     FIRST_ATOM,
     HEADER,
@@ -28,11 +29,12 @@ from clew.compiler.values import SETS, Kind, Maybe, Union, as_row
 Layout = Literal["sequence", "hashed", "bits", "slots"]
 
 FILL, FINGER, ROOM, SLOTS_HEADER = range(HEADER, HEADER + 4)  # slots have a longer header
+ACTIVE, FILLED = range(2)  # and two masks
 FAR = 1 << 40
 GOLDEN = 0x9E3779B97F4A7C15  # multiplying by it spreads any run of hashes evenly
-# How many values each word of a key may take, by the number of words. A bit set that is only
-# looked in and changed costs the same at any size, so it can afford more.
-SMALL_SIDES, LARGE_SIDES = {1: 256, 2: 32}, {1: 1 << 13, 2: 512, 3: 32}
+# How many values each word of a key may take, by the number of words. A set that is never copied
+# or gone through costs the same at any size, so it can afford more keys, and a whole word for each.
+SMALL_SIDES, LARGE_SIDES = {1: 256, 2: 32}, {1: 4096, 2: 128, 3: 24}
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Box:
 
     shape: Shape
     ranges: tuple[range, ...]
+    per_word: int = 1  # keys
+
+    @property
+    def words(self) -> int:
+        return self.volume // self.per_word
 
     @property
     def volume(self) -> int:
@@ -102,9 +109,13 @@ def usual_box(shape: Shape, sides: dict[int, int]) -> Box | None:
     """The keys that a bit set bets on."""
     if not is_countable(shape) or not (side := sides.get(size(shape))):
         return None
-    lowest = -side // (4 if size(shape) == 1 else 2)
+    lowest = -side // (2 if side == SMALL_SIDES[2] else 4)
     starts = (lowest if kind in (Kind.INT, Kind.FLOAT) else FIRST_ATOM for kind in leaves(shape))
-    return Box(shape, tuple(range(start, start + side) for start in starts))
+    return Box(
+        shape,
+        tuple(range(start, start + side) for start in starts),
+        64 if sides is SMALL_SIDES else 1,
+    )
 
 
 def box_of(region: Region) -> Box | None:
@@ -135,6 +146,15 @@ def words_each(region: Region) -> int:
 def signed(number: int) -> int:
     """The low 64 bits of a number, as a word holds them."""
     return (number + (1 << 63)) % (1 << 64) - (1 << 63)
+
+
+def masks(slots: list[tuple[int, Any]]) -> list[int]:
+    """The words after the items of a container in slots, from each slot's state and hash."""
+    words = [code for _, code in slots] + [0] * len(slots)
+    for at, (state, _) in enumerate(slots):
+        for mask, is_set in (ACTIVE, state == set_tables.ACTIVE), (FILLED, state):
+            words[len(slots) + at // 64 * 2 + mask] |= signed(bool(is_set) << at % 64)
+    return words
 
 
 def chains(hashes: list[int], capacity: int) -> list[int]:

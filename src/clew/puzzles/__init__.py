@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from clew.puzzles.maze import Maze
     from clew.puzzles.polyomino import Polyomino
     from clew.puzzles.queens import Queens
-    from clew.puzzles.sudoku import Sudoku, read_sudokus
+    from clew.puzzles.sudoku import Sudoku, read_sudokus, solve_sudokus
     from clew.puzzles.tiles import Tiles
     from clew.puzzles.tour import Tour
     from clew.puzzles.unscramble import Unscramble
@@ -37,6 +37,7 @@ _LAZY = {
     "Unscramble": "unscramble",
     "read_cover": "cover",
     "read_sudokus": "sudoku",
+    "solve_sudokus": "sudoku",
 }
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "Unscramble",
     "read_cover",
     "read_sudokus",
+    "solve_sudokus",
 ]
 
 if not TYPE_CHECKING:

@@ -198,7 +198,7 @@ def new_container(b: Builder, region: Region) -> Ref:
     """A new and empty set or dict."""
     b.types.mark(region, "allocated")
     box = box_of(region)
-    capacity = box.volume // 64 if box else 8
+    capacity = box.words if box else 8
     table, keys = new_sequence(b, region, capacity), 0 if box else size(region.find().item)
     header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
     start = displaced(b, table.address, header + capacity * keys)
@@ -209,7 +209,7 @@ def new_container(b: Builder, region: Region) -> Ref:
 def copy_contents(b: Builder, table: Ref, source: Ref) -> None:
     """Make a set or dict a copy of another that has its capacity, word for word."""
     box = box_of(table.region)
-    capacity = box.volume // 64 if box else read_header(b, source, CAPACITY)
+    capacity = box.words if box else read_header(b, source, CAPACITY)
     b.types.mark(table.region, "filled")
     ends = (read_header(b, ref, ITEMS) for ref in (table, source))
     b.effect("copy", *ends, scaled(b, capacity, words_each(table.region)))

@@ -80,16 +80,17 @@ def current_box(b: Builder, items: Value) -> Box:
 
 
 def bit_of(b: Builder, items: Value, key: Value, insist: bool = False) -> tuple[Word, Word]:
-    """The address of a key's word, and its bit in that. A key outside the box has no bit."""
+    """The address of a key's word, and its bit in that. A key outside a small box has no bit,
+    and any other loses the bet."""
     box = current_box(b, items)
     inside, number = locate(b, box, key_words(b, key, box.shape) or [])
-    if insist:
+    if insist or box.per_word == 1:
         b.check(inside, Fault.KEY)
-        for part in as_row(key).items if is_gaussian(box.shape) else ():  # type: ignore[union-attr]
-            b.check(b.emit("ne", as_float(b, part), float_bits(-0.0)), Fault.KEY)
-    else:
-        number = b.emit("and", number, box.volume - 1)
-    address = word_of(b, items, wrapping(b, "lshr", Word(number), 6))
+    for part in as_row(key).items if insist and is_gaussian(box.shape) else ():  # type: ignore[union-attr]
+        b.check(b.emit("ne", as_float(b, part), float_bits(-0.0)), Fault.KEY)
+    if box.per_word == 1:
+        return word_of(b, items, Word(number)), Word(inside)
+    address = word_of(b, items, wrapping(b, "lshr", Word(b.emit("and", number, box.volume - 1)), 6))
     return address, wrapping(b, "shl", Word(inside), Word(b.emit("and", number, 63)))
 
 
@@ -101,7 +102,7 @@ def word_of(b: Builder, items: Value, at: Value) -> Word:
 
 @primitive
 def word_count(b: Builder, items: Value) -> int:
-    return current_box(b, items).volume // 64
+    return current_box(b, items).words
 
 
 @primitive

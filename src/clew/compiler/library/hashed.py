@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.memory import as_ref, displaced, read_header
+from clew.compiler.frontend.memory import as_ref, read_header
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_int
-from clew.compiler.ir import Operand
 from clew.compiler.layouts import GOLDEN
 from clew.compiler.library.hashing import hash_for
 from clew.compiler.library.primitives import (
@@ -33,17 +32,18 @@ from clew.compiler.shapes import CAPACITY, ITEMS, size
 from clew.compiler.values import Value, Word
 
 
-def after_items(b: Builder, table: Value, more: int) -> Operand:
+@primitive
+def after_items(b: Builder, table: Value, more: int) -> Word:
     """The address past a table's items, and past so many more words for each."""
     ref = as_ref(b, table)
     words = b.emit("scale", read_header(b, ref, CAPACITY), size(ref.region.find().item) + more)
-    return displaced(b, read_header(b, ref, ITEMS), words)
+    return Word(b.emit("offset", read_header(b, ref, ITEMS), words))
 
 
 @primitive
 def link_of(b: Builder, table: Value, at: Value) -> Word:
     """The address of an item's link to the next in its chain. Its hash comes after that."""
-    return Word(b.emit("offset", after_items(b, table, 0), b.emit("scale", as_int(b, at), 2)))
+    return plus(b, after_items(b, table, 0), Word(b.emit("scale", as_int(b, at), 2)))  # type: ignore[no-any-return]
 
 
 @primitive
@@ -51,7 +51,7 @@ def head_of(b: Builder, table: Value, code: Value) -> Word:
     """The address of the first link in the chain for a hash."""
     shift = wrapping(b, "sub", 63, wrapping(b, "cttz", capacity(b, table)))
     chain = wrapping(b, "lshr", wrapping(b, "mul", code, GOLDEN), shift)
-    return Word(b.emit("offset", after_items(b, table, 2), chain.reg))
+    return plus(b, after_items(b, table, 2), chain)  # type: ignore[no-any-return]
 
 
 def seek(table: Any, key: Any, code: int) -> int:

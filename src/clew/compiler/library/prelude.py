@@ -11,6 +11,7 @@ from clew.compiler.library.primitives import (
     may_be_real,
     new,
     peek,
+    plus,
     poll,
     relocate,
     require,
@@ -56,10 +57,12 @@ def each_in_range(at: int, stop: int, step: int, long: bool) -> Iterator[int]:
 
 
 def each_item(sequence: Any) -> Iterator[Any]:
-    at = 0
-    while at < len(sequence):
+    at = plus(0, 0)  # in a register from the start, which spares translating the loop twice
+    while True:
+        if at >= len(sequence):
+            return
         yield peek(sequence, at)
-        at += 1
+        at = plus(at, 1)
 
 
 def each_row(array: Any) -> Iterator[Any]:

@@ -239,7 +239,7 @@ def duplicate(b: Builder, like: Value, table: Value) -> Ref:
     """A copy of a set or dict, in a region or that of another container."""
     region = like if type(like) is Region else as_ref(b, like).region
     box, source = box_of(region), as_ref(b, table)
-    result = new_sequence(b, region, box.volume // 64 if box else read_header(b, source, CAPACITY))
+    result = new_sequence(b, region, box.words if box else read_header(b, source, CAPACITY))
     copy_contents(b, result, source)
     return result
 

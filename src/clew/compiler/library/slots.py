@@ -1,13 +1,14 @@
 """Sets whose order is seen, for inlining. Each key goes in the slot that CPython would give it.
 
-A table of keys is followed by a state and a hash for each slot.
+The table of keys is followed by their hashes. Then come two masks for each 64 slots: of those that
+hold a key, and of those that are filled, with a key or with the dummy that one has left.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
-from clew.compiler.layouts import FILL, FINGER, ROOM
-from clew.compiler.library.hashed import link_of
+from clew.compiler.layouts import ACTIVE, FILL, FILLED, FINGER, ROOM
+from clew.compiler.library.hashed import after_items
 from clew.compiler.library.hashing import hash_for
 from clew.compiler.library.primitives import (
     address_of,
@@ -25,7 +26,6 @@ from clew.compiler.library.primitives import (
     wrapping,
 )
 from clew.compiler.shapes import CAPACITY
-from clew.set_tables import ACTIVE, DUMMY, UNUSED
 
 SMALLEST, LINEAR_PROBES, PERTURB_SHIFT = 8, 9, 5
 
@@ -38,49 +38,58 @@ def set_field(items: Any, name: int, value: int) -> None:
     set_word(plus(address_of(items), name), value)
 
 
-def state_of(items: Any, slot: int) -> Any:
-    return word_at(items, link_of(items, slot))
+def hash_address(items: Any, slot: int) -> Any:
+    return plus(after_items(items, 0), slot)
 
 
-def hash_in(items: Any, slot: int) -> Any:
-    return word_at(items, plus(link_of(items, slot), 1))
+def mask_address(items: Any, slot: int, mask: int) -> Any:
+    return plus(after_items(items, 1), plus(slot >> 5 & -2, mask))
+
+
+def bit(slot: int) -> Any:
+    return wrapping("shl", 1, slot & 63)
+
+
+def is_in(mask: int, items: Any, slot: int) -> Any:
+    return word_at(items, mask_address(items, slot, mask)) & bit(slot) != 0
 
 
 def occupy(items: Any, slot: int, key: Any, code: int) -> None:
     poke(items, slot, key)
-    set_word(link_of(items, slot), ACTIVE)
-    set_word(plus(link_of(items, slot), 1), code)
+    set_word(hash_address(items, slot), code)
+    active, own = mask_address(items, slot, ACTIVE), bit(slot)
+    set_word(active, word_at(items, active) | own)
+    set_word(filled := plus(active, FILLED), word_at(items, filled) | own)
 
 
 def probe(items: Any, code: int, *key: Any) -> tuple[int, int]:
     """The slot that holds the key, if one is given, or else the first unused slot on its way.
     Also the last dummy before that, or -1."""
-    mask, perturb, dummy = plus(capacity(items), -1), code, -1
-    slot = first = code & mask
+    last, perturb, dummy = plus(capacity(items), -1), code, plus(0, -1)
+    slot = first = code & last
     while True:
-        state = state_of(items, slot)
-        if state == UNUSED:
+        if not is_in(FILLED, items, slot):
             return slot, dummy
         if key:
-            if state == DUMMY:
+            if not is_in(ACTIVE, items, slot):
                 dummy = slot
-            elif hash_in(items, slot) == code and peek(items, slot) == key[0]:
+            elif word_at(items, hash_address(items, slot)) == code and peek(items, slot) == key[0]:
                 return slot, dummy
-        if slot < plus(first, LINEAR_PROBES) <= mask:
+        if slot < plus(first, LINEAR_PROBES) <= last:
             slot = plus(slot, 1)
         else:
             perturb = wrapping("lshr", perturb, PERTURB_SHIFT)
-            slot = first = wrapping("add", 5 * first + 1, perturb) & mask
+            slot = first = wrapping("add", 5 * first + 1, perturb) & last
 
 
 def has(items: Any, key: Any) -> Any:
-    return state_of(items, probe(items, hash_for(items, key), key)[0]) == ACTIVE
+    return is_in(ACTIVE, items, probe(items, hash_for(items, key), key)[0])
 
 
 def add(items: Any, key: Any) -> None:
     code = hash_for(items, key)
     slot, dummy = probe(items, code, key)
-    if state_of(items, slot) == UNUSED:
+    if not is_in(FILLED, items, slot):
         occupy(items, slot if dummy < 0 else dummy, key, code)
         set_length(items, plus(len(items), 1))
         set_field(items, FILL, fill := plus(field(items, FILL), dummy < 0))
@@ -90,32 +99,40 @@ def add(items: Any, key: Any) -> None:
 
 def discard(items: Any, key: Any) -> Any:
     slot = probe(items, hash_for(items, key), key)[0]
-    if was_there := state_of(items, slot) == ACTIVE:
+    if was_there := is_in(ACTIVE, items, slot):
         vacate(items, slot)
     return was_there
 
 
 def vacate(items: Any, slot: int) -> None:
-    set_word(link_of(items, slot), DUMMY)
+    active = mask_address(items, slot, ACTIVE)
+    set_word(active, word_at(items, active) ^ bit(slot))
     set_length(items, plus(len(items), -1))
 
 
 def pop(items: Any) -> Any:
     require(items)
     slot = field(items, FINGER) & capacity(items) - 1
-    while state_of(items, slot) != ACTIVE:
+    while not is_in(ACTIVE, items, slot):
         slot = slot + 1 & capacity(items) - 1
     vacate(items, slot)
     set_field(items, FINGER, slot + 1)
     return peek(items, slot)
 
 
-def each(items: Any) -> Iterator[Any]:
-    slot = 0
+def each_slot(items: Any) -> Iterator[int]:
+    """Those that hold a key."""
+    slot = plus(0, 0)
     while slot < capacity(items):
-        if state_of(items, slot) == ACTIVE:
-            yield peek(items, slot)
-        slot = plus(slot, 1)
+        ahead = wrapping("lshr", word_at(items, mask_address(items, slot, ACTIVE)), slot & 63)
+        if ahead:
+            yield (slot := plus(slot, wrapping("cttz", ahead)))
+        slot = plus(slot if ahead else slot | 63, 1)
+
+
+def each(items: Any) -> Iterator[Any]:
+    for slot in each_slot(items):
+        yield peek(items, slot)
 
 
 def in_order(items: Any) -> Iterator[Any]:
@@ -134,17 +151,14 @@ def clear(items: Any, slots: int = SMALLEST) -> None:
         set_field(items, ROOM, slots)
     set_field(items, CAPACITY, slots)
     set_field(items, FILL, 0)
-    clear_words(link_of(items, 0), 2 * slots)
+    clear_words(after_items(items, 1), (slots >> 5) + 2)
 
 
 def refill(items: Any, others: Any, same_slots: bool) -> None:
     """Put another set's keys in one that is clear and has room for them."""
-    slot = 0
-    while slot < capacity(others):
-        if state_of(others, slot) == ACTIVE:
-            code = hash_in(others, slot)
-            occupy(items, slot if same_slots else probe(items, code)[0], peek(others, slot), code)
-        slot = plus(slot, 1)
+    for slot in each_slot(others):
+        code = word_at(others, hash_address(others, slot))
+        occupy(items, slot if same_slots else probe(items, code)[0], peek(others, slot), code)
     set_length(items, len(others))
     set_field(items, FILL, len(others))
 
