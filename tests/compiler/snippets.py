@@ -1,10 +1,12 @@
 """Hook code by topic. Each snippet is an expression in `a` and `b`, or statements that return."""
 
+import bisect
 import collections
 import copy
 import dataclasses
 import enum
 import functools
+import heapq
 import itertools
 import math
 import operator
@@ -120,7 +122,7 @@ def find(a, b):
 SCOPE = {
     **{f.__name__: f for f in (spell, exact, find)},
     **{m.__name__: m for m in (collections, clew, copy, dataclasses, functools, itertools, math)},
-    "operator": operator,
+    **{m.__name__: m for m in (bisect, heapq, operator)},
     **{f.__name__: f for f in (Point, Box, Sack, Color, Base, digest, helper, adder, evens)},
     "DERIVED": Derived(),
     "TABLE": [5, 3, 8, 1, 9, 2, 7],
@@ -429,6 +431,109 @@ MUST_COMPILE = {
         "x = [[a], [b]]; y = copy.deepcopy(x); y[0][0] = 9; return x[0][0] + y[1][0]",
         "x = [[a], [b]]; y = copy.copy(x); y[0][0] = 9; y.pop(); return x[0][0] + len(x)",
         "dataclasses.replace(Box(a), height=b).area",
+    ],
+    "more number functions": [
+        *("math.perm(a, b)", "math.perm(a)", "math.gcd(a, b, 6)", "math.lcm(a, b, 4)"),
+        *("math.gcd(a) + math.lcm()", "round(25 * a, b - 1)", "round(a * 50, -2)"),
+        *("math.trunc(a / 4)", "(a / 2).is_integer()", "math.isinf(a or math.inf)"),
+        *("math.isfinite(a or math.inf) + math.isnan(b)", "math.isclose(a / 10 * 3, 0.3)"),
+        *("(a or 0.5) // b == 1", "(a if b else 0.5) % 4 > 1", "int(abs(a) ** 0.5 % 1 == 0)"),
+    ],
+    "operator and type": [
+        *(
+            f"operator.{name}(a, b)"
+            for name in "floordiv mod lshift rshift lt le eq ne ge gt".split()  # noqa: SIM905
+        ),
+        *(f"operator.{name}(a)" for name in ("neg", "pos", "invert", "abs", "not_", "truth")),
+        *("operator.contains(TABLE, a)", "operator.getitem(TABLE, a)", "operator.pow(a, 2)"),
+        *("digest(operator.itemgetter(a, b)(TABLE))", "getattr(GUESTS[a], 'age')"),
+        "digest(operator.attrgetter('x', 'y')(Point(a, b)))",
+        "max(GUESTS[a:], key=operator.attrgetter('age')).age",
+        *("type(a) is int", "type((a, b)) is list", "type(Point(a))(b).x", "type([a]) is list"),
+        *("type((1, 'x', None)[a]) is str", "type(find(a, b)) is tuple", "type(a > b) is int"),
+    ],
+    "iterators": [
+        *("next(iter(TABLE[a:]), b)", "next(iter(DENSE)) + a", "digest(iter(evens(a)))"),
+        "digest(x - y for x, y in zip(TABLE[b:], evens(a)))",
+        "digest(x * y - z for x, y, z in zip(TABLE, reversed(TABLE[a:]), range(b)))",
+        "digest(x * y for x, y in zip(range(b), (6 // (a - x) for x in itertools.count())))",
+        "digest(x * y for x, y in zip(TABLE, itertools.cycle(range(a))))",
+        "digest(x - y for x, y in itertools.zip_longest(range(a), TABLE[:b], fillvalue=9))",
+        *("digest(itertools.islice(TABLE, a))", "digest(itertools.islice(TABLE, a, b))"),
+        "digest(itertools.islice(TABLE, a, None, b))",
+        "digest(itertools.islice((6 // (3 - x) for x in itertools.count()), a, b, 2))",
+        *("digest(itertools.repeat(a, b))", "digest(map(pow, range(a), itertools.repeat(2)))"),
+        "digest(itertools.takewhile(lambda x: x > a, TABLE))",
+        "digest(itertools.dropwhile(lambda x: x > a, TABLE))",
+        "digest(itertools.filterfalse(lambda x: x > a, TABLE))",
+        "digest(itertools.starmap(operator.mul, PAIRS[a:]))",
+        "digest(itertools.compress(TABLE, (x % 2 for x in range(a))))",
+        "digest(itertools.accumulate(TABLE[a:], max, initial=b))",
+        "digest(sum(NESTED[a:], [b])) + digest(sum(PAIRS[b:], ()))",
+        *("TABLE.index(3, a)", "(1, 2, a, 1).index(1, a, b)"),
+    ],
+    "groups": [
+        "digest(k + 2 * len(list(g)) for k, g in itertools.groupby(TABLE, lambda x: x > a))",
+        "digest(k for k, _ in itertools.groupby([a, 1, b, 2]))",
+        "digest(next(g) for _, g in itertools.groupby(SHUFFLED[:a], key=lambda x: x % b))",
+        "spell(''.join(f'{len(list(g))}{k}' for k, g in itertools.groupby(str(11 * a * b))))",
+    ],
+    "selections": [
+        *(
+            f"digest(map(digest, itertools.{name}(TABLE[:a], {length})))"
+            for name in ("combinations", "combinations_with_replacement", "permutations")
+            for length in ("b", "2")
+        ),
+        "digest(map(digest, itertools.permutations(range(a))))",
+        "digest(map(digest, itertools.product(range(a % 4), (1, 5), repeat=min(b, 2))))",
+        "digest(spell(''.join(row)) for row in itertools.product('ab', repeat=b))",
+    ],
+    "heaps": [
+        "x = SHUFFLED[: a + 9]; heapq.heapify(x); return digest(x)",
+        "x = TABLE[:a]; heapq.heappush(x, b); return digest(x)",
+        "x = SHUFFLED[: 3 * a]; return heapq.heappop(x) + digest(x)",
+        "x = TABLE[:a]; return heapq.heapreplace(x, b) + digest(x)",
+        "x = TABLE[:a]; return heapq.heappushpop(x, 2 * b) + digest(x)",
+        "digest(heapq.nsmallest(a, TABLE[b:]))",
+        "digest(heapq.nlargest(a, SHUFFLED, key=lambda x: x % b))",
+        """
+        heap, popped = [], []
+        for x in SHUFFLED:
+            heapq.heappush(heap, (x % (abs(a) + 1), x % 3))
+            if x % 5 < b:
+                popped.append(digest(heapq.heappop(heap)))
+        return digest(popped) + digest(map(digest, heap))
+        """,
+    ],
+    "bisection": [
+        *("bisect.bisect_left((0, 1, 1, 3), a)", "bisect.bisect(LONG, 103 + a, b)"),
+        *("bisect.bisect_right(TABLE, 4, a, b)", "bisect.bisect_left(TABLE, 4, hi=a + b)"),
+        "bisect.bisect_left(range(99), a * b, key=lambda x: x * x)",
+        "x = [0, 2, 2, 5]; bisect.insort(x, a, lo=b); return digest(x)",
+        "x = [0, -2, 2, 5]; bisect.insort_left(x, a, key=abs); return digest(x)",
+        "digest(sorted(SHUFFLED[: 9 * a + b]))",
+    ],
+    "queues": [
+        *(
+            f"x = collections.deque(range(a)); {change}\n"
+            "return digest(x.pop() for _ in range(len(x)))"
+            for change in (
+                *("x.appendleft(b)", "x.extendleft(range(b))", "x.rotate(b)", "x.rotate()"),
+                *("x.remove(b)", "x.insert(b, 9)", "x.reverse()", "x.clear()", "x = x.copy()"),
+                "x.append(x.count(b) + x.index(1))",
+            )
+        ),
+        *(
+            f"""
+            queue, seen = {new}, []
+            while queue:
+                seen.append(x := queue.{take})
+                if x[0] < a:
+                    queue.extend([(x[0] + 1, b), (x[0] + 2, x[0])])
+            return digest(map(digest, seen))
+            """
+            for new, take in [("collections.deque([(0, 0)])", "popleft()"), ("[(0, 0)]", "pop(0)")]
+        ),
     ],
     "functions and records": [
         *("helper(a)", "helper(a, b, 1, 2, z=b)", "helper(*(a, b))", "adder(a)(b)"),

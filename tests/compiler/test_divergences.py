@@ -130,11 +130,16 @@ EXACT = {
 }
 
 REFUSED = {
-    "a * 2**-1 // 1": "whole numbers",
-    "a / 2 % 3": "whole numbers",
-    "round(a / 3, 2)": "round with arguments",
-    "math.dist((a, b), (0, 0))": "math.dist",
-    "f'{a:3}' == ''": "f-string",
+    "a / 2 & 3": "whole numbers",
+    "round(HALF * a, 2)": "NumPy number",
+    "math.erf(a)": "math.erf",
+    "f'{a / 3:.2f}' == ''": "formats a float",
+    "f'{a:{b}}' == ''": "not a constant",
+    "str(a if b else True) == ''": "into a string",
+    "len(sorted([{a}, {b}]))": "sorts sets",
+    "x = list({a, b}); heapq.heapify(x); return x[-1]": "order of a set",
+    "sum(x * y for x, y in zip(evens(a), evens(b)))": "an iterator",
+    "len(list(itertools.groupby(TABLE[a:])))": "stores an iterator",
     "FLAGS[a] + FLAGS[b]": "NumPy's bools",
     "~(GRID[a, b] > 0)": "NumPy's bools",
     "GRID[a, b] == (1, 2)": "NumPy number",

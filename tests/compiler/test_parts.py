@@ -78,8 +78,8 @@ def test_the_verifier_names_a_flaw(block, flaw):
 
 
 def test_the_compilers_own_error_is_a_refusal_only_outside_tests(monkeypatch):
-    monkeypatch.setitem(registry.HANDLERS, math.perm, lambda b, n: {}[n])
-    function = function_of("math.perm(3)", {"math": math})
+    monkeypatch.setitem(registry.HANDLERS, math.erf, lambda b, n: {}[n])
+    function = function_of("math.erf(3)", {"math": math})
     with pytest.raises(KeyError):
         Translator(TypeState(set())).call(function, 1, 2)
     monkeypatch.delenv("CLEW_VERIFY")

@@ -27,11 +27,18 @@ frontend.flow        joins and loops
 raw                  addresses and vectors, for unchecked code
 
 library.primitives   what the library is written in
+library.inquiries    what it may ask about a value
 library.prelude      the loops behind operators, in Python that is inlined like the user's
-library.functions    likewise the builtins, `math` and `itertools`
-library.methods      the methods of ints, tuples, lists and deques
+library.integers     likewise the functions of whole numbers
+library.floats       rounding, and the functions of floats
+library.functions    the builtins that loop, `operator` and `copy`
+library.iterators    `zip` and `itertools`
+library.ordering     `sorted`, `heapq` and `bisect`
+library.methods      the methods of numbers, tuples, lists and deques
 library.tables       sets and dicts
-library.strings      strings
+library.strings      searching, cutting and joining strings
+library.letters      their tests of letters, and changes of case
+library.numerals     numbers as text, and text as numbers
 
 frontend.arrays      NumPy arrays
 frontend.operators   arithmetic, truth, length and comparisons
@@ -41,6 +48,7 @@ frontend.listing     a function's bytecode, with its loops found
 frontend.frames      one inlined call
 frontend.unordered   loops over sets, whose order must stay unseen
 frontend.attributes  fields, methods and properties
+frontend.formatting  `str`, `repr`, `format` and templates
 frontend.displays    the instructions that build and index containers
 frontend.opcodes     all other instructions
 frontend.inlining    follows bytecode down every branch

@@ -71,6 +71,15 @@ OPERATIONS = {
     "fdiv": Operation(2, "x / y", FLOAT),
     "fpow": Operation(2, "x ** y", FLOAT, cost=30),
     "sqrt": Operation(1, "math.sqrt(x)", FLOAT),
+    "fabs": Operation(1, "math.fabs(x)", FLOAT),
+    "floor": Operation(1, "the greatest whole float up to x", FLOAT),
+    "copysign": Operation(2, "math.copysign(x, y)", FLOAT),
+    "fmod": Operation(2, "math.fmod(x, y)", FLOAT, cost=30),
+    "atan2": Operation(2, "math.atan2(x, y)", FLOAT, cost=30),
+    **{
+        name: Operation(1, f"math.{name}(x)", FLOAT, cost=30)
+        for name in ("exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan")
+    },
     "feq": Operation(2, "x == y", FLOAT | TEST),
     "flt": Operation(2, "x < y", FLOAT | TEST),
     "fle": Operation(2, "x <= y", FLOAT | TEST),

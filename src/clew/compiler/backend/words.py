@@ -240,24 +240,24 @@ class Words(ABC):
         if name == "float":
             return self.as_word(b.sitofp(self.resize(words[0], self.across(I64)), floats[0].type))
         count = f"v{self.lanes}" * (self.lanes > 1)
-        if name == "sqrt":
-            return self.as_word(self.intrinsic(f"llvm.sqrt.{count}f64", floats[0].type, *floats))
-        if name == "fpow":
-            return self.as_word(self.power(*floats))
+        if name in ("sqrt", "fabs", "floor", "copysign"):
+            return self.as_word(self.intrinsic(f"llvm.{name}.{count}f64", floats[0].type, *floats))
         if name == "trunc":
             name = f"llvm.fptosi.sat.{count}i64.{count}f64"
             return self.resize(self.intrinsic(name, self.across(I64), *floats), self.word, True)
-        return self.as_word(getattr(b, name)(*floats))
+        if name in ("fadd", "fsub", "fmul", "fdiv"):
+            return self.as_word(getattr(b, name)(*floats))
+        return self.as_word(self.call_c("pow" if name == "fpow" else name, *floats))
 
-    def power(self, x: LLVM, y: LLVM) -> LLVM:
-        """By the C library's function, as in Python. LLVM's shortcuts round in other ways."""
-        b, result = self.builder, x
-        if isinstance(x.type, ir.VectorType):
+    def call_c(self, name: str, *floats: LLVM) -> LLVM:
+        """The C library's function, as in Python. LLVM's shortcuts round in other ways."""
+        b, result = self.builder, floats[0]
+        if isinstance(result.type, ir.VectorType):
             for lane in map(I32, range(self.lanes)):
-                one = self.power(b.extract_element(x, lane), b.extract_element(y, lane))
+                one = self.call_c(name, *(b.extract_element(x, lane) for x in floats))
                 result = b.insert_element(result, one, lane)
         else:
-            result = self.intrinsic("pow", F64, x, y)
+            result = self.intrinsic(name, F64, *floats)
             result.callee.attributes.add("nobuiltin")
         return result
 

@@ -13,17 +13,19 @@ from typing import Any
 from clew.compiler import raw
 from clew.compiler.frontend.arrays import as_strided, is_array
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.constants import NOT_FOLDED, fold, sequence_type
+from clew.compiler.frontend.constants import NOT_FOLDED, is_constant, sequence_type
 from clew.compiler.frontend.containers import get_item, set_item
 from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.memory import tabulated
-from clew.compiler.frontend.registry import primitive
+from clew.compiler.frontend.registry import handles
+from clew.compiler.frontend.scalars import kind_of
 from clew.compiler.frontend.unordered import append_to_bag, loops_that_shuffle
-from clew.compiler.library import methods, strings, tables
+from clew.compiler.library import letters, methods, strings, tables
 from clew.compiler.values import (
     ANYTHING,
     SETS,
     Bag,
+    Either,
     Kind,
     Method,
     Refusal,
@@ -46,7 +48,11 @@ from clew.compiler.values import (
 
 FUNCTIONS = staticmethod, classmethod, types.FunctionType
 STORED = functools.cached_property, types.MemberDescriptorType, types.DynamicClassAttribute
-TABULATED = {"count", "endswith", "find", "index", "lower", "startswith", "upper"}
+STRING_METHODS = {name for name in dir(str) if name[0] != "_"} - {"format", "maketrans"}
+# A table's strings get entries too, so these are the methods that cannot make ever new ones.
+TABULATED = {"count", "endswith", "startswith", "find", "rfind", "index", "rindex"}
+TABULATED |= {"lower", "upper", "swapcase", "title", "capitalize"}
+TABULATED |= {"strip", "lstrip", "rstrip", "removeprefix", "removesuffix"}
 TABULATED |= {name for name in dir(str) if name.startswith("is")}
 
 
@@ -75,7 +81,9 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         found = b.evaluate(getattr, owner, name)
         return int(found) if b.raw and isinstance(found, IntEnum) else found
     if is_text(owner):
-        return Method(Method(string_method, name), owner)
+        if name == "maketrans":  # which is static
+            return str.maketrans
+        return Method(b.evaluate(getattr, str, name), owner)
     if type(owner) is Word and owner.kind & (Kind.MEMBER | Kind.OBJECT | Kind.CUSTOM):
         return atom_attribute(b, owner, name)
     row = as_row(owner)
@@ -85,6 +93,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
     if row and names and name == "_replace" and issubclass(row.cls, tuple):
         return Method(dataclasses.replace, row)
     builtin = int if is_number(owner) and not is_numpy(owner) else sequence_type(owner)
+    if builtin is int and name == "is_integer" and kind_of(b, owner) in Kind.REAL:
+        builtin = float
     if builtin and not (row and names and name in vars(row.cls)):
         home = tables if builtin in (*SETS, dict) else methods
         method = getattr(home, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None)
@@ -173,20 +183,37 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
     set_item(b, b.types.fields[id(owner), name], 0, value)
 
 
-@primitive
-def string_method(b: Builder, name: str, text: Value, *args: Value) -> Value:
+@handles(getattr)
+def builtin_getattr(b: Builder, owner: Value, name: Value, /) -> Value:
+    if type(name) is not str:
+        raise Refusal("calls getattr with a name that is not a constant")
+    return get_attribute(b, owner, name)
+
+
+def string_method(name: str, b: Builder, text: Value, /, *args: Value, **keywords: Value) -> Value:
     """Call a method of `str`: at once, by a table over the known strings, or inlined."""
-    if not (function := getattr(str, name, None)):
-        raise b.fail()
-    if (result := fold(b, function, text, *args)) is not NOT_FOLDED:
-        return result
-    # A table's strings get entries too, so it must not make ever new ones.
-    values = text, *args
-    atom, *others = [value for value in values if type(value) not in (str, int)] or [None]
-    if name in TABULATED and type(atom) is Word and is_text(atom) and not others:
+    function, values = getattr(str, name), (text, *args)
+    if any(isinstance(value, Either) for value in values):
+        return by_cases(lambda b, *options: b.call(function, *options, **keywords))(b, *values)
+    if not is_text(text):
+        raise Refusal(f"calls str.{name} on {describe(text)}")
+    if all(is_constant(b, value) for value in (*values, *keywords.values())):
+        result = b.evaluate(functools.partial(function, **keywords), *values)
+        return b.call(list, tuple(result)) if type(result) is list else result
+    atom, *others = [value for value in values if not is_plain_argument(value)] or [None]
+    if name in TABULATED and type(atom) is Word and is_text(atom) and not (others or keywords):
         before, after = values[: values.index(atom)], values[values.index(atom) + 1 :]
         key = name, before, after
         return tabulated(b, atom, key, lambda one: function(*before, one, *after))
-    if method := getattr(strings, f"str_{name}", None):
-        return b.call(method, text, *args)
+    if method := getattr(strings, f"str_{name}", None) or getattr(letters, f"str_{name}", None):
+        return b.call(method, *values, **keywords)
     raise Refusal(f"uses str.{name}")
+
+
+def is_plain_argument(value: Value) -> bool:
+    items = value if type(value) is tuple else (value,)
+    return all(type(item) in (str, int, type(None)) for item in items)
+
+
+for method_name in STRING_METHODS:
+    handles(getattr(str, method_name))(functools.partial(string_method, method_name))

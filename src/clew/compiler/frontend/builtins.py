@@ -13,11 +13,11 @@ from typing import Any
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.flow import cases
-from clew.compiler.frontend.memory import spelling_of
 from clew.compiler.frontend.operators import require_true
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_float, as_int, as_value, truncated
-from clew.compiler.library import functions, methods, prelude, strings
+from clew.compiler.library import floats, functions, integers, methods, numerals, prelude  # noqa: F401
+from clew.compiler.library.inquiries import OMITTED
 from clew.compiler.values import (
     ANYTHING,
     NUMPY_KINDS,
@@ -43,6 +43,7 @@ from clew.problem import bits
 
 signature = functools.lru_cache(maxsize=256)(inspect.signature)
 NUMBERS = {Kind.INT: int, Kind.BOOL: bool, Kind.REAL: float}
+EXACT_TYPES = {Kind.INT: int, Kind.BOOL: bool, Kind.FLOAT: float, Kind.TEXT: str}
 PLAIN_ATOMS = {Kind.TEXT: str, Kind.NONE: type(None)}
 
 
@@ -56,11 +57,11 @@ def builtin_bits(b: Builder, mask: Value) -> Stream:
 
 
 @handles(int, folds=True)
-def builtin_int(b: Builder, value: Value, /) -> Value:
+def builtin_int(b: Builder, value: Value = 0, /, base: Value = OMITTED) -> Value:
     if isinstance(value, Either):
-        return cases(b, value, partial(builtin_int, b))
-    if is_text(value):
-        return b.call(strings.parsed, spelling_of(b, value))
+        return cases(b, value, partial(builtin_int, b, base=base))
+    if is_text(value) or base is not OMITTED:
+        return b.call(numerals.parsed, value, 10 if base is OMITTED else base)
     return as_value(
         truncated(b, value) if type(value) is Word and is_real(value) else as_int(b, value)
     )
@@ -77,13 +78,21 @@ def builtin_sqrt(b: Builder, value: Value, /) -> Word:
     return Word(b.emit("sqrt", x), Kind.FLOAT)
 
 
-@handles(str, folds=True)
-def builtin_str(b: Builder, value: Value, /) -> Value:
-    if type(value) is Word and value.kind is Kind.INT:
-        return b.call(strings.numeral, value)
-    if not is_text(value) or (type(value) is Word and value.kind is not Kind.TEXT):
-        raise Refusal(f"calls str on {describe(value)}")
-    return value
+@handles(type)
+def builtin_type(b: Builder, value: Value, /) -> Value:
+    if isinstance(value, Either):
+        return cases(b, value, partial(builtin_type, b))
+    if not isinstance(value, Symbolic):
+        return type(value)
+    if type(value) is Row:
+        return value.cls
+    if type(value) is Ref and value.region.type is not dict:
+        return value.region.type
+    if type(value) is Word and value.kind in EXACT_TYPES:
+        return EXACT_TYPES[value.kind]
+    if type(value) is Word and value.kind in Kind.INT | Kind.NONE | Kind.TEXT:
+        return b.call(methods.mixed_type, value)
+    raise Refusal(f"asks for the type of {describe(value)}")
 
 
 @handles(isinstance)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import deque
 from dis import Instruction
-from functools import reduce
 
 from clew.compiler.frontend.attributes import get_attribute
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.constants import NOT_FOLDED, fold, sequence_type
+from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.containers import delete_item, get_item, set_item, unpack
 from clew.compiler.frontend.flow import by_cases, each_option
+from clew.compiler.frontend.formatting import joined
 from clew.compiler.frontend.frames import Frame
 from clew.compiler.frontend.iteration import in_any_order, iterate
 from clew.compiler.frontend.memory import build_sequence, new_sequence
@@ -18,8 +18,6 @@ from clew.compiler.frontend.operators import binary, family_of, length_of
 from clew.compiler.frontend.unordered import add_to_list, require_order
 from clew.compiler.library import functions, tables
 from clew.compiler.values import Either, Refusal, Span, Value, describe, make_tuple
-
-FORMATS = "uses `!` or `:` in an f-string"
 
 
 def op_binary_subscr(b: Builder, frame: Frame, op: Instruction) -> None:
@@ -114,15 +112,23 @@ def op_get_len(b: Builder, frame: Frame, op: Instruction) -> None:
 
 
 def op_format_value(b: Builder, frame: Frame, op: Instruction) -> None:
-    if op.arg:
-        raise Refusal(FORMATS)
-    text = fold(b, format, value := frame.stack.pop())
-    frame.stack.append(b.call(str, value) if text is NOT_FOLDED else text)
+    """Up to 3.12, this one instruction also does the work of the next two."""
+    spec = frame.stack.pop() if (op.arg or 0) & 4 else ""
+    op_convert_value(b, frame, op)
+    frame.stack.append(b.call(format, frame.stack.pop(), spec))
+
+
+def op_convert_value(b: Builder, frame: Frame, op: Instruction) -> None:
+    if conversion := (None, str, repr, ascii)[(op.arg or 0) & 3]:
+        frame.stack.append(b.call(conversion, frame.stack.pop()))
+
+
+def op_format_with_spec(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(b.call(format, *frame.pop(2)))
 
 
 def op_build_string(b: Builder, frame: Frame, op: Instruction) -> None:
-    parts = frame.pop(op.argval)
-    frame.stack.append(reduce(lambda text, part: binary(b, "+", text, part), parts))
+    frame.stack.append(joined(b, frame.pop(op.argval)))
 
 
 def op_build_set(b: Builder, frame: Frame, op: Instruction) -> None:

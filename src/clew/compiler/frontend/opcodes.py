@@ -12,13 +12,13 @@ from typing import Any
 from clew.compiler.frontend.attributes import get_attribute, set_attribute
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.containers import contains
-from clew.compiler.frontend.displays import FORMATS, op_binary_subscr, op_list_to_tuple
+from clew.compiler.frontend.displays import op_binary_subscr, op_list_to_tuple
 from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.frames import ITERATOR_SLOTS, Frame, jump, return_from
 from clew.compiler.frontend.iteration import iterate
 from clew.compiler.frontend.operators import binary, compare, identical, negation, truth_of, unary
 from clew.compiler.frontend.unordered import before_yield
-from clew.compiler.library import functions
+from clew.compiler.library import iterators
 from clew.compiler.values import UNBOUND, Cell, Closure, Refusal, Symbolic, Value, Word, tuple_items
 
 NULL = Symbolic()  # CPython's placeholder beside a function that is about to be called
@@ -42,8 +42,6 @@ UNSUPPORTED = {
     "MATCH_MAPPING": "matches a mapping pattern",
     "DELETE_FAST": "deletes a variable",
     "DICT_MERGE": "passes **keywords",
-    "CONVERT_VALUE": FORMATS,
-    "FORMAT_WITH_SPEC": FORMATS,
     "IMPORT_NAME": "imports a module",
     "STORE_GLOBAL": "assigns a global",
 }
@@ -360,7 +358,7 @@ def call_with(b: Builder, function: Value, args: Value) -> Value:
     if (items := tuple_items(args := b.call(tuple, args))) is None:
         if function is not zip:
             raise Refusal("unpacks arguments of unknown number")
-        return b.call(functions.transposed, args)
+        return b.call(iterators.transposed, args)
     return b.call(function, *items)
 
 

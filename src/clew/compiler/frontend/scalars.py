@@ -11,7 +11,8 @@ from clew.compiler.values import ANYTHING, Kind, Refusal, Unreachable, Value, Wo
 
 LONGEST_SHIFT = 1 << 20
 EXACT = 1 << 53  # floats hold every whole number below this
-REAL_OPS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "pow": "fpow"}
+FLOAT_OPS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv", "pow": "fpow"}
+REAL_OPS = {*FLOAT_OPS, "floordiv", "mod"}  # the operators that floats have
 
 
 def as_value(operand: Operand) -> Value:
@@ -95,14 +96,33 @@ def truncated(b: Builder, value: Word) -> Reg:
     return b.emit("trunc", value.reg)
 
 
+def float_divmod(b: Builder, x: Operand, y: Operand) -> tuple[Reg, Reg]:
+    """`x // y` and `x % y` on floats, with each rounding where CPython has it."""
+    emit, one = b.emit, float_bits(1.0)
+    rest = emit("fmod", x, y)  # which is exact, but has the sign of x
+    near = emit("fdiv", emit("fsub", x, rest), y)
+    off = emit("flt", emit("fmul", rest, emit("copysign", one, y)), 0)
+    rest = emit("select", off, emit("fadd", rest, y), rest)
+    near = emit("select", off, emit("fsub", near, one), near)
+    whole = emit("floor", near)
+    short = emit("flt", float_bits(0.5), emit("fsub", near, whole))
+    whole = emit("select", short, emit("fadd", whole, one), whole)
+    return emit("copysign", whole, emit("fdiv", x, y)), emit("copysign", rest, y)
+
+
 def real_arithmetic(b: Builder, name: str, left: Value, right: Value) -> Word:
     """An operator on numbers that may be floats."""
-    x, y = as_float(b, left), as_float(b, right)
-    if name == "truediv":
-        b.check(b.emit("eq", b.emit("feq", y, 0), 0))
-    result = b.emit(REAL_OPS[name], x, y)
-    b.check(b.emit("feq", result, result))  # Containers find a NaN by its identity.
     one, other = kind_of(b, left), kind_of(b, right)
+    if name not in FLOAT_OPS and Kind.FLOAT not in one | other:
+        return Word(arithmetic(b, name, as_int(b, left), as_int(b, right)))
+    x, y = as_float(b, left), as_float(b, right)
+    if name in ("truediv", "floordiv", "mod"):
+        b.check(b.emit("eq", b.emit("feq", y, 0), 0))
+    if name in FLOAT_OPS:
+        result = b.emit(FLOAT_OPS[name], x, y)
+    else:
+        result = float_divmod(b, x, y)[name == "mod"]
+    b.check(b.emit("feq", result, result))  # Containers find a NaN by its identity.
     if name == "pow":
         b.check(magnitude_below(b, result, math.inf))  # where Python mostly raises
         one |= Kind.FLOAT  # as `2 ** -1` is

@@ -1,16 +1,15 @@
-"""Builtins, `math` and `itertools`, for inlining. Nothing here is ever run as is."""
+"""The builtins that loop, `operator` and `copy`, for inlining. Nothing here is ever run as is."""
 
 import copy
 import functools
-import itertools
-import math
 import operator
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from clew.compiler.frontend.registry import FOLDED, replaces
+from clew.compiler.frontend.registry import replaces
+from clew.compiler.library.inquiries import is_iterator, is_sized, is_string
 from clew.compiler.library.prelude import collect
 from clew.compiler.library.primitives import (
     address_of,
@@ -20,10 +19,10 @@ from clew.compiler.library.primitives import (
     is_compensated,
     is_shuffled,
     may_be_real,
-    peek,
+    new,
     poke,
-    poll,
     require,
+    set_length,
     shuffled,
     type_of,
 )
@@ -31,105 +30,69 @@ from clew.compiler.values import ANYTHING
 
 MISSING: Any = ANYTHING
 
-FOLDED.update([math.log, math.log2])  # which compile only on constants
+OPERATORS: dict[Any, Callable[..., Any]] = {
+    operator.add: lambda x, y, /: x + y,
+    operator.sub: lambda x, y, /: x - y,
+    operator.mul: lambda x, y, /: x * y,
+    operator.truediv: lambda x, y, /: x / y,
+    operator.floordiv: lambda x, y, /: x // y,
+    operator.mod: lambda x, y, /: x % y,
+    operator.pow: lambda x, y, /: x**y,
+    operator.and_: lambda x, y, /: x & y,
+    operator.or_: lambda x, y, /: x | y,
+    operator.xor: lambda x, y, /: x ^ y,
+    operator.lshift: lambda x, y, /: x << y,
+    operator.rshift: lambda x, y, /: x >> y,
+    operator.lt: lambda x, y, /: x < y,
+    operator.le: lambda x, y, /: x <= y,
+    operator.eq: lambda x, y, /: x == y,
+    operator.ne: lambda x, y, /: x != y,
+    operator.ge: lambda x, y, /: x >= y,
+    operator.gt: lambda x, y, /: x > y,
+    operator.is_: lambda x, y, /: x is y,
+    operator.is_not: lambda x, y, /: x is not y,
+    operator.contains: lambda x, y, /: y in x,
+    operator.getitem: lambda x, y, /: x[y],
+    operator.neg: lambda x, /: -x,
+    operator.pos: lambda x, /: +x,
+    operator.invert: lambda x, /: ~x,
+    operator.abs: lambda x, /: abs(x),
+    operator.not_: lambda x, /: not x,
+    operator.truth: lambda x, /: bool(x),
+}
+for original, replacement in OPERATORS.items():
+    replaces(original)(replacement)
 
-replaces(operator.add)(lambda x, y, /: x + y)
-replaces(operator.sub)(lambda x, y, /: x - y)
-replaces(operator.mul)(lambda x, y, /: x * y)
-replaces(operator.and_)(lambda x, y, /: x & y)
-replaces(operator.or_)(lambda x, y, /: x | y)
-replaces(operator.xor)(lambda x, y, /: x ^ y)
-replaces(operator.itemgetter)(lambda key, /: lambda items: items[key])
 replaces(deque)(partial(collect, deque))
 
-# Numbers
+
+@replaces(operator.itemgetter)
+def item_getter(first: Any, /, *others: Any) -> Callable[[Any], Any]:
+    if others:
+        return lambda items: tuple(items[key] for key in (first, *others))
+    return lambda items: items[first]
 
 
-@replaces(abs, folds=True)
-def absolute(x: int) -> int:
-    return 0 - x if x <= 0 else +x  # also for -0.0
+@replaces(operator.attrgetter)
+def attribute_getter(first: str, /, *others: str) -> Callable[[Any], Any]:
+    if others:
+        return lambda owner: tuple(dotted(owner, path) for path in (first, *others))
+    return lambda owner: dotted(owner, first)
+
+
+def dotted(owner: Any, path: str) -> Any:
+    name, dot, rest = path.partition(".")
+    return dotted(getattr(owner, name), rest) if dot else getattr(owner, name)
 
 
 @replaces(bool, folds=True)
-def boolean(x: Any) -> bool:
+def boolean(x: Any = False, /) -> bool:
     return not not x  # noqa: SIM208
 
 
-@replaces(divmod, folds=True)
-def quotient_and_remainder(x: int, y: int) -> tuple[int, int]:
-    return x // y, x % y
-
-
-@replaces(math.gcd, folds=True)
-def gcd(x: int, y: int) -> int:
-    x, y = abs(x), abs(y)
-    while y:
-        x, y = y, x % y
-    return x
-
-
-@replaces(math.isqrt, folds=True)
-def isqrt(x: int) -> int:
-    require(x >= 0)
-    root = 1 << (x.bit_length() + 1) // 2
-    while root and x // root < root:
-        root = (root + x // root) // 2
-    return root
-
-
-@replaces(math.lcm)
-def lcm(x: int, y: int) -> int:
-    return abs(x * y) // (gcd(x, y) or 1)
-
-
-@replaces(math.factorial, folds=True)
-def factorial(n: int, /) -> int:
-    require(n >= 0)
-    return prod(range(2, n + 1))
-
-
-@replaces(math.comb, folds=True)
-def comb(n: int, k: int, /) -> int:
-    require(n >= 0 and k >= 0)
-    ways = int(k <= n)
-    for taken in range(min(k, n - k)):
-        ways = ways * (n - taken) // (taken + 1)
-    return ways
-
-
-@replaces(round, folds=True)
-def rounded(x: float, /) -> int:
-    """A half goes to the even neighbor."""
-    whole = int(abs(x))
-    rest = abs(x) - whole
-    whole += 2 * rest > 1 or (2 * rest == 1 and whole % 2 == 1)
-    return -whole if x < 0 else whole
-
-
-@replaces(math.floor, folds=True)
-def floor(x: float) -> int:
-    return int(x) - (int(x) > +x)
-
-
-@replaces(math.ceil, folds=True)
-def ceil(x: float) -> int:
-    return int(x) + (int(x) < +x)
-
-
-@replaces(pow, folds=True)
-def modular_power(base: int, exp: int, mod: int | None = None) -> int:
-    if mod is None:
-        return base**exp  # type: ignore[no-any-return]
-    require(exp >= 0 and isinstance(base | exp | mod, int))
-    result, base = 1 % mod, base % mod
-    while exp:
-        if exp & 1:
-            result = result * base % mod
-        base, exp = base * base % mod, exp >> 1
-    return result
-
-
-# Builtins that loop
+@replaces(iter)
+def iterator(items: Any, /) -> Any:
+    return items if is_iterator(items) else (item for item in items)
 
 
 @replaces(enumerate)
@@ -137,30 +100,6 @@ def enumerated(items: Iterable[Any], /, start: int = 0) -> Iterator[tuple[int, A
     for item in items:
         yield start | 0, item
         start += 1
-
-
-@replaces(zip)
-def zipped(first: Iterable[Any], *others: Any, strict: bool = False) -> Iterator[Any]:
-    at, others = 0, tuple(indexable(other) for other in others)
-    for item in first:
-        row = (item,)
-        for other in others:
-            if at >= len(other):
-                require(not strict)
-                return
-            row += (other[at],)  # type: ignore[assignment]
-        yield row
-        at += 1
-    for other in others:
-        require(not strict or at == len(other))
-
-
-def transposed(rows: Any) -> Iterator[Any]:
-    """`zip(*rows)`, for any number of rows."""
-    at = 0
-    while rows and all(at < len(indexable(row)) for row in rows):
-        yield collect(tuple, (indexable(row)[at] for row in rows))
-        at += 1
 
 
 @replaces(reversed)
@@ -179,7 +118,7 @@ def down_from(sequence: Any, length: int) -> Iterator[Any]:
 @replaces(map)
 def mapped(function: Callable[..., Any], items: Iterable[Any], /, *others: Any) -> Iterator[Any]:
     if others:
-        return (function(*row) for row in zipped(items, *others))
+        return (function(*row) for row in zip(items, *others))  # noqa: B905
     return (function(item) for item in items)
 
 
@@ -191,10 +130,17 @@ def filtered(function: Callable[[Any], Any] | None, items: Iterable[Any]) -> Ite
 
 
 @replaces(list)
-def listed(items: Iterable[Any] = (), /) -> Any:
+def listed(items: Any = (), /) -> Any:
     if is_shuffled(items):
         return shuffled(collect(list, any_order(items)))
-    return collect(list, items)
+    if not is_sized(items):
+        return collect(list, items)
+    result, length = new(list, len(items) + 2), 0  # with some room to grow
+    for item in items:
+        poke(result, length, item)
+        length += 1
+    set_length(result, length)
+    return result
 
 
 def first_item(items: Iterable[Any], *default: Any) -> Any:
@@ -225,6 +171,7 @@ def all_true(items: Iterable[Any], /) -> bool:
 
 @replaces(sum, folds=True)
 def total(items: Iterable[Any], /, start: Any = 0) -> Any:
+    require(not is_string(start))
     error, has_ints = 0, isinstance(start, int) and start != 0
     for item in any_order(items):
         require(not is_shuffled(items) or (isinstance(item, int) and not may_be_real(start)))
@@ -236,13 +183,6 @@ def total(items: Iterable[Any], /, start: Any = 0) -> Any:
         else:
             has_ints = True
     return start + error if may_be_real(error) else start
-
-
-@replaces(math.prod)
-def prod(items: Iterable[int], /, *, start: int = 1) -> int:
-    for item in items:
-        start = start * item
-    return start
 
 
 def extreme(largest: bool, args: Any, key: Any, *default: Any) -> Any:
@@ -271,32 +211,6 @@ def starred(items: Iterable[Any], before: int, after: int) -> Any:
     return row[:before], list(row[before : len(row) - after]), row[len(row) - after :]
 
 
-@replaces(sorted)
-def in_order(items: Iterable[Any], /, *, key: Any = None, reverse: bool = False) -> Any:
-    if key is None:
-        return merge_sort(collect(list, any_order(items, True)), lambda item: item, reverse)
-    ranked = [(key(item), item) for item in collect(list, items)]
-    return [item for _, item in merge_sort(ranked, lambda pair: pair[0], reverse)]
-
-
-def merge_sort(items: Any, rank: Callable[[Any], Any], reverse: bool) -> Any:
-    merged, width, length = items[:], 1, len(items)
-    while width < length:
-        at = 0
-        while at < length:
-            left, right = at, min(at + width, length)
-            middle, end = right, min(right + width, length)
-            while at < end:
-                overtakes = left == middle
-                if left < middle and right < end:
-                    one, other = rank(peek(items, left)), rank(peek(items, right))
-                    overtakes = one < other if reverse else other < one
-                poke(merged, at, peek(items, right if overtakes else left))
-                left, right, at = left + (not overtakes), right + overtakes, at + 1
-        items, merged, width = merged, items, 2 * width
-    return items
-
-
 @replaces(copy.copy)
 def shallow_copy(value: Any, /) -> Any:
     changeable = type_of(value) is list or type_of(value) is dict
@@ -315,82 +229,3 @@ def deep_copy(value: Any, /) -> Any:
         [immutable(item) for item in row] if type_of(row) is list else immutable(row)
         for row in value
     ]
-
-
-# itertools. Recursion is fine where its depth is a constant.
-
-
-@replaces(itertools.accumulate)
-def accumulate(items: Iterable[Any], /) -> Iterator[Any]:
-    found, result = False, MISSING
-    for item in items:
-        found, result = True, result + item if found else item
-        yield result
-
-
-@replaces(itertools.chain)
-def chain(*parts: Iterable[Any]) -> Iterator[Any]:
-    return flattened(parts)
-
-
-@replaces(itertools.chain.from_iterable)
-def flattened(parts: Iterable[Iterable[Any]], /) -> Iterator[Any]:
-    for part in parts:
-        yield from part
-
-
-@replaces(itertools.count)
-def count(start: int = 0, step: int = 1) -> Iterator[int]:
-    require(isinstance(start, int) and not isinstance(start, bool))
-    while True:
-        poll()
-        yield +start
-        start += step
-
-
-@replaces(itertools.pairwise)
-def pairwise(items: Iterable[Any], /) -> Iterator[Any]:
-    found, last = False, MISSING
-    for item in items:
-        if found:
-            yield last, item
-        found, last = True, item
-
-
-@replaces(itertools.product)
-def product(*pools: Iterable[Any], repeat: int = 1) -> Any:
-    require(repeat >= 0)
-    return crossed(tuple(tuple(pool) for pool in pools), repeat * len(pools))
-
-
-def crossed(pools: Any, length: int) -> Iterator[Any]:
-    if length == 0:
-        yield ()
-    else:
-        for head in crossed(pools, length - 1):
-            for item in pools[(length - 1) % len(pools)]:
-                yield (*head, item)
-
-
-@replaces(itertools.combinations)
-def combinations(iterable: Iterable[Any], r: int) -> Any:
-    pool = tuple(iterable)
-    return (tuple(pool[at] for at in places) for places in picks(len(pool), r, True))
-
-
-@replaces(itertools.permutations)
-def permutations(iterable: Iterable[Any], r: int | None = None) -> Any:
-    pool = tuple(iterable)
-    length = len(pool) if r is None else r
-    return (tuple(pool[at] for at in places) for places in picks(len(pool), length, False))
-
-
-def picks(size: int, length: int, rising: bool) -> Iterator[Any]:
-    require(length >= 0)
-    if length == 0:
-        yield ()
-    else:
-        for head in picks(size, length - 1, rising):
-            for at in range(head[-1] + 1 if rising and head else 0, size):
-                if rising or at not in head:
-                    yield (*head, at)
