@@ -449,6 +449,8 @@ MUST_COMPILE = {
         *("digest(operator.itemgetter(a, b)(TABLE))", "getattr(GUESTS[a], 'age')"),
         "digest(operator.attrgetter('x', 'y')(Point(a, b)))",
         "max(GUESTS[a:], key=operator.attrgetter('age')).age",
+        *("digest(sorted(range(a), key=TABLE.__getitem__))", "len(set.union({a}, {b}))"),
+        *("digest(filter(PRIMES.__contains__, range(a)))", "digest(map(list.pop, [[a], [b]]))"),
         *("type(a) is int", "type((a, b)) is list", "type(Point(a))(b).x", "type([a]) is list"),
         *("type((1, 'x', None)[a]) is str", "type(find(a, b)) is tuple", "type(a > b) is int"),
     ],

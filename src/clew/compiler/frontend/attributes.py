@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+import operator
 import types
 from abc import ABCMeta
 from enum import EnumType, IntEnum
@@ -48,6 +49,7 @@ from clew.compiler.values import (
 
 FUNCTIONS = staticmethod, classmethod, types.FunctionType
 STORED = functools.cached_property, types.MemberDescriptorType, types.DynamicClassAttribute
+SPECIAL_METHODS = {"__getitem__": operator.getitem, "__contains__": operator.contains}
 STRING_METHODS = {name for name in dir(str) if name[0] != "_"} - {"format", "maketrans"}
 # A table's strings get entries too, so these are the methods that cannot make ever new ones.
 TABULATED = {"count", "endswith", "startswith", "find", "rfind", "index", "rindex"}
@@ -96,6 +98,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
     if builtin is int and name == "is_integer" and kind_of(b, owner) in Kind.REAL:
         builtin = float
     if builtin and not (row and names and name in vars(row.cls)):
+        if name in SPECIAL_METHODS and hasattr(builtin, name):
+            return Method(SPECIAL_METHODS[name], owner)
         home = tables if builtin in (*SETS, dict) else methods
         method = getattr(home, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None)
         differs = is_counter(owner) and name == "update"
@@ -190,6 +194,15 @@ def builtin_getattr(b: Builder, owner: Value, name: Value, /) -> Value:
     return get_attribute(b, owner, name)
 
 
+def container_method(
+    cls: type, name: str, b: Builder, items: Value, /, *args: Value, **keywords: Value
+) -> Value:
+    """A method that is called through its class, as in `set.union(x, y)`."""
+    if sequence_type(items) is not cls:
+        raise Refusal(f"calls {cls.__name__}.{name} on {describe(items)}")
+    return b.call(get_attribute(b, items, name), *args, **keywords)
+
+
 def string_method(name: str, b: Builder, text: Value, /, *args: Value, **keywords: Value) -> Value:
     """Call a method of `str`: at once, by a table over the known strings, or inlined."""
     function, values = getattr(str, name), (text, *args)
@@ -215,5 +228,12 @@ def is_plain_argument(value: Value) -> bool:
     return all(type(item) in (str, int, type(None)) for item in items)
 
 
-for method_name in STRING_METHODS:
-    handles(getattr(str, method_name))(functools.partial(string_method, method_name))
+def register_methods() -> None:
+    for name in STRING_METHODS:
+        handles(getattr(str, name))(functools.partial(string_method, name))
+    for cls in list, *SETS:
+        for name in (name for name in vars(cls) if name[0] != "_"):
+            handles(getattr(cls, name))(functools.partial(container_method, cls, name))
+
+
+register_methods()

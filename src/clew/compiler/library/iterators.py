@@ -221,11 +221,6 @@ def product(*pools: Iterable[Any], repeat: int = 1) -> Any:
     return (crossed if is_known(repeat) else odometer)(pools, repeat * len(pools))
 
 
-def product_of(pools: Any) -> Any:
-    """`product(*pools)`, for any number of pools."""
-    return odometer([tuple(pool) for pool in pools], len(pools))
-
-
 def crossed(pools: Any, length: int) -> Iterator[Any]:
     if length == 0:
         yield ()

@@ -15,9 +15,9 @@ def numeral(number: int, base: int = 10, prefix: str = "", plus: str = "", ten: 
     """`plus` stands where a negative number has its sign, and `ten` is the digit after 9."""
     number = number | 0
     rest, at = abs(number), len(prefix) + (1 if number < 0 else len(plus))
-    end, higher = at + 1, rest
-    while higher >= base:
-        end, higher = end + 1, higher // base
+    end, power, higher = at + 1, 1, rest // base
+    while power <= higher:
+        end, power = end + 1, power * base
     result = blank(end)
     if number < 0 or plus:
         poke(result, 0, MINUS if number < 0 else ord(plus))

@@ -340,9 +340,11 @@ def str_translate(text: str, table: Any, /) -> Any:
     require(not isinstance(table, (defaultdict, Counter)))
     result = new(tuple, len(text))
     for point in code_points_of(text):
-        if (found := table.get(point, point)) is not None:
-            for other in code_points_of(found if isinstance(found, str) else chr(found)):
+        if isinstance(found := table.get(point, point), str):
+            for other in code_points_of(found):
                 grow(result, other)
+        elif found is not None:
+            grow(result, ord(chr(found)))  # which checks its range
     return spelled(result)
 
 
