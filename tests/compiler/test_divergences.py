@@ -126,6 +126,7 @@ EXACT = {
         "[b] in [[1], [2, 64], [64]]",
         "(a if b else 'a') == 'a'",
         "(a + b if b else None) is None",
+        "try:\n    iter([a] if b else None)\nexcept TypeError:\n    return 1\nreturn 2",
     ],
 }
 

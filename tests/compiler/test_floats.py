@@ -4,7 +4,9 @@ import math
 import random
 
 import pytest
-from differential import Calls, compare, function_of
+from differential import Calls, answers, compare, function_of
+
+import clew
 
 RAISED = -0.987654
 ODD = [0.0, -0.0, 0.5, 1.0, -1.0, 2.5, 0.1, 2.675, 1e-320, 1e-200, 1e200, 1e308, 2.0**53]
@@ -75,3 +77,27 @@ def test_a_length_that_is_halfway_between_two_floats_is_handed_over():
     inputs = [(3.0, 4.0), (float(3 * unit), float(4 * unit))]
     problem = FloatCalls([function_of("math.hypot(a, b)", {"math": math})], inputs)
     assert {at for _, at, *_ in compare(problem)} == {1}
+
+
+class Points(clew.Problem):
+    def __init__(self, accepts):
+        self.accepts = accepts
+
+    def start(self):
+        return 0, 0
+
+    def choices(self, state):
+        return range(1, 12) if state[0] < 4 else range(0)
+
+    def extend(self, state, digit):
+        return state[0] + 1, 12 * state[1] + digit
+
+    def is_solution(self, state):
+        return state[0] == 4 and self.accepts(state[1] / 100, state[1] % 7 - 2.5)
+
+
+@pytest.mark.parametrize("source", ["a % b > a // b % 1.7", "math.sin(a) < math.atan2(b, a)"])
+def test_floats_in_lanes(source):
+    problem = Points(function_of(source, {"math": math}))
+    search = clew.Search(problem, engine="compiled", workers=1)
+    assert (search.count(), search.stats.walker) == (len(answers(problem)), "batched")

@@ -54,7 +54,6 @@ STRING_METHODS = {name for name in dir(str) if name[0] != "_"} - {"format", "mak
 # A table's strings get entries too, so these are the methods that cannot make ever new ones.
 TABULATED = {"count", "endswith", "startswith", "find", "rfind", "index", "rindex"}
 TABULATED |= {"lower", "upper", "swapcase", "title", "capitalize"}
-TABULATED |= {"strip", "lstrip", "rstrip", "removeprefix", "removesuffix"}
 TABULATED |= {name for name in dir(str) if name.startswith("is")}
 
 
@@ -206,6 +205,8 @@ def container_method(
 def string_method(name: str, b: Builder, text: Value, /, *args: Value, **keywords: Value) -> Value:
     """Call a method of `str`: at once, by a table over the known strings, or inlined."""
     function, values = getattr(str, name), (text, *args)
+    if any(value is ANYTHING for value in values):
+        raise Unreachable
     if any(isinstance(value, Either) for value in values):
         return by_cases(lambda b, *options: b.call(function, *options, **keywords))(b, *values)
     if not is_text(text):
@@ -214,7 +215,8 @@ def string_method(name: str, b: Builder, text: Value, /, *args: Value, **keyword
         result = b.evaluate(functools.partial(function, **keywords), *values)
         return b.call(list, tuple(result)) if type(result) is list else result
     atom, *others = [value for value in values if not is_plain_argument(value)] or [None]
-    if name in TABULATED and type(atom) is Word and is_text(atom) and not (others or keywords):
+    settles = name in TABULATED or (name.endswith("strip") and not args)
+    if settles and type(atom) is Word and is_text(atom) and not (others or keywords):
         before, after = values[: values.index(atom)], values[values.index(atom) + 1 :]
         key = name, before, after
         return tabulated(b, atom, key, lambda one: function(*before, one, *after))

@@ -29,6 +29,7 @@ from clew.compiler.values import (
     Span,
     Stream,
     Symbolic,
+    Unreachable,
     Value,
     Word,
     as_row,
@@ -82,6 +83,8 @@ def builtin_sqrt(b: Builder, value: Value, /) -> Word:
 def builtin_type(b: Builder, value: Value, /) -> Value:
     if isinstance(value, Either):
         return cases(b, value, partial(builtin_type, b))
+    if value is ANYTHING:
+        raise Unreachable
     if not isinstance(value, Symbolic):
         return type(value)
     if type(value) is Row:

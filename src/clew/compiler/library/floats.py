@@ -154,7 +154,7 @@ def dist(p: Iterable[float], q: Iterable[float], /) -> float:
 
 @replaces(math.trunc, folds=True)
 def trunc(x: float, /) -> int:
-    return int(+x)
+    return int(+python_number(x))
 
 
 @replaces(math.floor, folds=True)
@@ -203,5 +203,5 @@ def to_places(x: float, places: int) -> Any:
 def python_number(b: Builder, number: Value) -> Value:
     """The same number, which is refused if it is NumPy's."""
     if is_numpy(number):
-        raise Refusal("rounds a NumPy number to some places (convert it with `float`)")
+        raise Refusal("rounds a NumPy number (convert it with `float`)")
     return number

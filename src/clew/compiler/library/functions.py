@@ -68,16 +68,18 @@ replaces(deque)(partial(collect, deque))
 
 @replaces(operator.itemgetter)
 def item_getter(first: Any, /, *others: Any) -> Callable[[Any], Any]:
-    if others:
-        return lambda items: tuple(items[key] for key in (first, *others))
-    return lambda items: items[first]
+    return getter(operator.getitem, first, others)
 
 
 @replaces(operator.attrgetter)
 def attribute_getter(first: str, /, *others: str) -> Callable[[Any], Any]:
+    return getter(dotted, first, others)
+
+
+def getter(get: Any, first: Any, others: Any) -> Callable[[Any], Any]:
     if others:
-        return lambda owner: tuple(dotted(owner, path) for path in (first, *others))
-    return lambda owner: dotted(owner, first)
+        return lambda owner: (get(owner, first), *(get(owner, key) for key in others))
+    return lambda owner: get(owner, first)
 
 
 def dotted(owner: Any, path: str) -> Any:
@@ -92,7 +94,10 @@ def boolean(x: Any = False, /) -> bool:
 
 @replaces(iter)
 def iterator(items: Any, /) -> Any:
-    return items if is_iterator(items) else (item for item in items)
+    if is_iterator(items):
+        return items
+    len(items)  # which faults or is refused unless it is a container
+    return (item for item in items)
 
 
 @replaces(enumerate)

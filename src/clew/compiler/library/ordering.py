@@ -10,6 +10,7 @@ from typing import Any
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import sequence_type
+from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.registry import primitive, replaces
 from clew.compiler.library.inquiries import is_known, is_sized
 from clew.compiler.library.primitives import (
@@ -22,7 +23,7 @@ from clew.compiler.library.primitives import (
     set_length,
 )
 from clew.compiler.shapes import regions
-from clew.compiler.values import SETS, Refusal, Value, describe
+from clew.compiler.values import ANYTHING, SETS, Refusal, Unreachable, Value, describe
 
 RUN = 16  # so many items are sorted by insertion. A power of two.
 
@@ -36,8 +37,11 @@ def totally_ordered(b: Builder, rank: Value) -> Value:
 
 
 @primitive
+@by_cases
 def as_list(b: Builder, items: Value) -> Value:
     """The same list. Anything else is refused."""
+    if items is ANYTHING:
+        raise Unreachable
     if sequence_type(items) is not list:
         raise Refusal(f"uses {describe(items)} as a heap")
     return items
