@@ -309,7 +309,7 @@ def test_a_worker_that_dies_costs_only_time():
 def test_a_long_interpreted_search_warns_once(monkeypatch, eager_compiling):
     class Floats(Digits):
         def is_solution(self, state):
-            return state**0.5 % 9 > 2.2
+            return float(str(state**0.5)) % 9 > 2.2
 
     monkeypatch.setattr("clew.search.scheduling.compile_policy.WARNING_SECONDS", 0)
     with pytest.warns(clew.SlowSearchWarning, match="test_workers.py") as caught:

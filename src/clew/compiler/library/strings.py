@@ -110,7 +110,7 @@ def has_part(whole: Any, part: Any) -> bool:
     return part[0] in whole if is_single(part) else first_place(whole, part, 0, len(whole)) >= 0
 
 
-def window(whole: Any, start: Any = None, stop: Any = None, /) -> tuple[int, int]:
+def search_bounds(whole: Any, start: Any = None, stop: Any = None, /) -> tuple[int, int]:
     """The bounds of a search. Unlike a slice, it may start past the end."""
     start = 0 if start is None else max(start + len(whole), 0) if start < 0 else start
     return start | 0, clamp(stop, len(whole), len(whole), 0) | 0
@@ -118,12 +118,12 @@ def window(whole: Any, start: Any = None, stop: Any = None, /) -> tuple[int, int
 
 def str_find(text: str, part: str, /, *bounds: Any) -> int:
     whole = code_points_of(text)
-    return first_place(whole, code_points_of(part), *window(whole, *bounds))
+    return first_place(whole, code_points_of(part), *search_bounds(whole, *bounds))
 
 
 def str_rfind(text: str, part: str, /, *bounds: Any) -> int:
     whole = code_points_of(text)
-    return last_place(whole, code_points_of(part), *window(whole, *bounds))
+    return last_place(whole, code_points_of(part), *search_bounds(whole, *bounds))
 
 
 def str_index(text: str, part: str, /, *bounds: Any) -> int:
@@ -138,7 +138,7 @@ def str_rindex(text: str, part: str, /, *bounds: Any) -> int:
 
 def str_count(text: str, wanted: str, /, *bounds: Any) -> int:
     whole, part, found = code_points_of(text), code_points_of(wanted), 0
-    at, stop = window(whole, *bounds)
+    at, stop = search_bounds(whole, *bounds)
     while at <= stop - len(part):
         if is_single(part):  # with no branch
             found, at = found + (point_at(whole, at) == part[0]), at + 1
@@ -151,7 +151,7 @@ def str_count(text: str, wanted: str, /, *bounds: Any) -> int:
 
 def has_end(text: str, ends: Any, at_back: bool, bounds: Any) -> bool:
     whole = code_points_of(text)
-    start, stop = window(whole, *bounds)
+    start, stop = search_bounds(whole, *bounds)
     require(is_string(ends) or type_of(ends) is tuple)
     for end in (ends,) if is_string(ends) else ends:
         last = stop - len(part := code_points_of(end))
