@@ -141,6 +141,7 @@ SCOPE = {
     "NEAR": collections.defaultdict(list, {0: [1, 2], 2: [0]}),
     "SCORES": collections.defaultdict(int, {(0, 1): 4}),
     "EMPTY": Sack(),
+    "SECOND": operator.itemgetter(1),
     "GRID": np.arange(12).reshape(3, 4) - 2,
     "LENGTHS": np.array([[0.1, math.inf], [2.5, 1 / 3]]).T,
     "FLAGS": np.array([True, False, True]),
@@ -514,6 +515,20 @@ MUST_COMPILE = {
         "x = [0, 2, 2, 5]; bisect.insort(x, a, lo=b); return digest(x)",
         "x = [0, -2, 2, 5]; bisect.insort_left(x, a, key=abs); return digest(x)",
         "digest(sorted(SHUFFLED[: 9 * a + b]))",
+    ],
+    "any number of arguments": [
+        *("max(*TABLE[:a], b)", "min(*TABLE[a:])", "math.gcd(*range(a, 9, 2))"),
+        *("math.lcm(*TABLE[:a])", "digest(itertools.chain(*NESTED[a:]))"),
+        "digest(map(digest, itertools.product(*NESTED[a:b])))",
+    ],
+    "odds and ends": [
+        *("max(PAIRS[a:], key=SECOND)[0]", "type(a) == int", "type(a > b) != int"),
+        *(
+            "spell('%02d,%s' % (a, NAMES[b]))",
+            "digest(spell(str(x)) + a for x in range(21, -9, -3))",
+        ),
+        *("collections.deque(range(a))[b]", "b in collections.deque(range(a))"),
+        "x = collections.deque(range(a)); x[b] = 9; x.popleft(); return digest(x)",
     ],
     "queues": [
         *(

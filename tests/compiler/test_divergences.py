@@ -172,7 +172,7 @@ REFUSED = {
     "for x in {a, b}:\n    any(x for _ in TABLE)\nreturn x": "may be unset",
     "y = []\nfor x in {a, b}:\n    y.append(x * len(y))\nreturn sum(y)": "order of a set",
     "y = [0]\nfor x in {a, b}:\n    y[0] = x\nreturn y[0]": "order of a set",
-    "match collections.deque([a]):\n    case [x]: return x": "deque",
+    "x = collections.deque([a])\nfor y in x:\n    x.rotate()\nreturn 0": "changes a deque",
     "a is b": "`is`",
     "if a:\n    x = 1\nreturn x": "may be unset",
     "random.randrange(3)": "calls",

@@ -56,10 +56,10 @@ def columns(
         inner = some_columns(types, values, present, shape.items[1], place)  # type: ignore[union-attr]
         return [[*map(int, present)], *inner]
     if isinstance(shape, RowShape) and is_union(shape):
-        samples = {type(value): value for value in values}
-        shapes = {cls: types.variable(types.shape(one), None) for cls, one in samples.items()}
-        branches = {cls: branch_of(shape, one) for cls, one in shapes.items()}
-        tags = [branches[type(value)] for value in values]
+        sorts = [id(value) if callable(value) else type(value) for value in values]
+        samples = dict(zip(sorts, values, strict=True)).items()
+        shapes = {sort: types.variable(types.shape(one), None) for sort, one in samples}
+        tags = [*map({sort: branch_of(shape, one) for sort, one in shapes.items()}.get, sorts)]
         found = [tags]
         for at, one in enumerate(alternatives(shape)):
             found += some_columns(types, values, [tag == at for tag in tags], one, place)

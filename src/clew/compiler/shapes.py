@@ -143,6 +143,8 @@ def go_together(shape: Any, other: Any) -> bool:
     """Whether two shapes can be made one without a tag."""
     if isinstance(shape, Kind) and isinstance(other, Kind):
         return not ((shape | other) & Kind.REAL and (shape | other) & Kind.ATOM)
+    if isinstance(shape, Fixed) and isinstance(other, Fixed):
+        return shape.value is other.value
     classes = [
         one.type if type(one) is Region else one.cls if type(one) is RowShape else one
         for one in (shape, other)
@@ -182,8 +184,8 @@ def is_mutable(shape: Shape) -> bool:
 
 
 def describe_shape(shape: Shape) -> str:
-    if isinstance(shape, Kind):
-        return describe(Word(Reg(), shape))
+    if isinstance(shape, Kind | Fixed):
+        return describe(Word(Reg(), shape) if isinstance(shape, Kind) else shape.value)
     return f"a {(shape.type if isinstance(shape, Region) else shape.cls).__name__}"  # type: ignore[union-attr]
 
 

@@ -43,13 +43,14 @@ from clew.compiler.values import (
     code_points,
     describe,
     is_atom,
+    is_plain_class,
     is_plain_object,
     overrides,
 )
 
 PLAIN_KINDS = {int: Kind.INT, bool: Kind.BOOL}
 DEFAULTLESS = {dict: None, defaultdict: NotImplemented, OrderedDict: NotImplemented}
-LONGEST_RECORD = 40  # keys
+LONGEST_RECORD = 60  # keys or fields
 
 
 def own_field(owner: Any, name: Any) -> Any:
@@ -378,6 +379,8 @@ class TypeState(Unifier):
             return shape
         if isinstance(other, RowShape) and other.cls is type(shape.value):
             return self.shape(self.snapshot(shape.value))
+        if inspect.isroutine(shape.value) or isinstance(shape.value, type):
+            return shape  # A tag will tell it from the others.
         if not is_plain_object(shape.value):
             raise Refusal(f"needs {describe(shape.value)} as a variable")
         self.atom(shape.value)
@@ -385,9 +388,15 @@ class TypeState(Unifier):
 
     def snapshot(self, record: Value) -> Value:
         """A dataclass that is not frozen as a Row, which holds only while no hook assigns to it."""
-        if as_row(record) or not (row := as_row(record, frozen_only=False)):
+        if as_row(record) or type(record) in self.instances:
+            return record
+        if not (row := as_row(record, frozen_only=False)):
             return record
         if extra := getattr(record, "__dict__", {}).keys() - record.__dataclass_fields__.keys():
             raise Refusal(f"uses {describe(record)} as a value, but .{min(extra)} is not a field")
+        cls: Any = type(record)
+        if any(owner == id(record) for owner, _ in self.fields) and is_plain_class(cls):
+            self.move_to_heap(cls)
+            raise Refusal(f"assigns to {describe(record)} that it uses as a value")
         self.snapshots.add(id(record))
         return row

@@ -65,6 +65,8 @@ class Symbolic:
 class Word(Symbolic):
     """A number or atom in a register."""
 
+    among: range | None = None  # a few numbers, if it is known to be one of those
+
     def __init__(self, reg: Reg, kind: Kind = Kind.INT) -> None:
         self.reg = reg
         self.kind = kind

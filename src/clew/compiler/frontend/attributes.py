@@ -8,6 +8,7 @@ import inspect
 import operator
 import types
 from abc import ABCMeta
+from collections import Counter
 from enum import EnumType, IntEnum
 from typing import Any
 
@@ -16,12 +17,21 @@ from clew.compiler.frontend.arrays import as_strided, is_array
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import NOT_FOLDED, is_constant, sequence_type
 from clew.compiler.frontend.containers import get_item, set_item
-from clew.compiler.frontend.flow import by_cases
+from clew.compiler.frontend.flow import by_cases, each_option
 from clew.compiler.frontend.memory import tabulated
+from clew.compiler.frontend.objects import (
+    classes_of,
+    heap_class,
+    is_set,
+    move_to_heap,
+    read_field,
+    write_field,
+)
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import kind_of
 from clew.compiler.frontend.unordered import append_to_bag, loops_that_shuffle
-from clew.compiler.library import dicts, letters, methods, sets, strings
+from clew.compiler.library import complexes, dicts, letters, methods, sets, strings
+from clew.compiler.library.prelude import either
 from clew.compiler.values import (
     ANYTHING,
     SETS,
@@ -31,6 +41,7 @@ from clew.compiler.values import (
     Method,
     Refusal,
     Row,
+    Span,
     Symbolic,
     Unreachable,
     Value,
@@ -38,6 +49,7 @@ from clew.compiler.values import (
     as_row,
     atom_kind,
     describe,
+    is_complex,
     is_counter,
     is_number,
     is_numpy,
@@ -81,6 +93,14 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
     if isinstance(owner, types.ModuleType) or type(owner) in (type, ABCMeta, EnumType):
         found = b.evaluate(getattr, owner, name)
         return int(found) if b.raw and isinstance(found, IntEnum) else found
+    if cls := heap_class(b, owner):
+        return heap_attribute(b, owner, cls, name)
+    if type(owner) is Span and name in ("start", "stop", "step"):
+        return owner.bounds[("start", "stop", "step").index(name)]
+    if is_complex(owner) and name in ("real", "imag", "conjugate"):
+        return b.call(complexes.attribute, owner, name)
+    if is_number(owner) and kind_of(b, owner) is Kind.INT and name in ("real", "imag"):
+        return owner if name == "real" else 0
     if is_text(owner):
         if name == "maketrans":  # which is static
             return str.maketrans
@@ -89,6 +109,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         return atom_attribute(b, owner, name)
     row = as_row(owner)
     names = (row and record_fields(row.cls)) or ()
+    if row and name == "__class__":
+        return row.cls
     if row and name in names:
         return row.items[names.index(name)]
     if row and names and name == "_replace" and issubclass(row.cls, tuple):
@@ -101,12 +123,30 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
             return Method(SPECIAL_METHODS[name], owner)
         home = sets if builtin in SETS else dicts if builtin is dict else methods
         method = getattr(home, f"{'set' if builtin in SETS else builtin.__name__}_{name}", None)
-        differs = is_counter(owner) and name == "update"
-        if method and hasattr(builtin, name) and not differs:
+        if is_counter(owner):
+            builtin, method = Counter, getattr(dicts, f"counter_{name}", method)
+        if method and hasattr(builtin, name):
             return Method(method, owner)
     elif row or not isinstance(owner, Symbolic):
         return object_attribute(b, owner, row.cls if row else type(owner), name)
     raise Refusal(f"uses .{name} of {describe(owner)}")
+
+
+def heap_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
+    """Of an object that lives in the heap, by Python's rules for descriptors."""
+    found = static(cls, name)
+    if name == "__class__":
+        return cls
+    if type(found) is property:
+        return b.call(found.fget, owner)
+    if found is NOT_FOLDED or inspect.ismemberdescriptor(found):
+        b.check(is_set(b, owner, name).reg)
+        return read_field(b, owner, name)
+    if hasattr(type(found), "__get__") and not isinstance(found, FUNCTIONS):
+        raise Refusal(f"reads .{name} of {describe(owner)}")
+    shared = Method(found, owner) if type(found) is types.FunctionType else getattr(cls, name)
+    own = read_field(b, owner, name)
+    return shared if own is ANYTHING else b.call(either, is_set(b, owner, name), own, shared)
 
 
 def atom_attribute(b: Builder, owner: Word, name: str) -> Value:
@@ -121,14 +161,15 @@ def atom_attribute(b: Builder, owner: Word, name: str) -> Value:
         return getattr(atom, name) if stored and found is not NOT_FOLDED else ANYTHING
 
     if any(assigned == name for _, assigned in b.types.fields):
-        raise Refusal(f"reads .{name}, which a hook assigns, of one of several objects")
+        doing = f"reads .{name}, which a hook assigns, of one of several objects"
+        raise move_to_heap(b, classes_of(b, owner), doing)
     classes = dict.fromkeys(map(type, filter(is_possible, b.types.atoms)))
     found = {id(found): found for found in (static(cls, name) for cls in classes)}
     code = [f for f in found.values() if type(f) in (property, types.FunctionType)]
     if not code:
         return tabulated(b, owner, (getattr, name, owner.kind), field)
     if code[1:]:
-        raise Refusal(f"uses .{name} of objects whose classes differ")
+        raise move_to_heap(b, classes_of(b, owner), f"uses .{name} of objects whose classes differ")
     b.check(tabulated(b, owner, code[0], lambda atom: static(atom, name) is code[0]).reg)
     return b.call(code[0].fget, owner) if type(code[0]) is property else Method(code[0], owner)
 
@@ -167,7 +208,18 @@ def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
 
 
 def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
-    """An attribute that hooks assign is kept as a list of one item."""
+    """An attribute that hooks assign, of one known object, is kept as a list of one item."""
+    if isinstance(owner, Either):
+        each_option(b, owner, lambda option: set_attribute(b, option, name, value))
+        return
+    if owner is None or owner is ANYTHING:
+        raise b.fail()
+    if cls := heap_class(b, owner):
+        set_heap_attribute(b, owner, cls, name, value)
+        return
+    if type(owner) in (Word, Row):
+        classes = classes_of(b, owner) if type(owner) is Word else [owner.cls]
+        raise move_to_heap(b, classes, f"assigns .{name} of {describe(owner)}")
     if isinstance(owner, raw.RecordAt):
         raw.write(b, owner.address, owner.cell(name), value)
         return
@@ -176,14 +228,26 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
         hooked = overrides(type(owner), "__setattr__") or (
             hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
         )
-        if type(owner) is Row:
-            raise Refusal(f"assigns .{name} of {describe(owner)} (use `dataclasses.replace`)")
+        if id(owner) in b.types.snapshots:
+            raise move_to_heap(b, [type(owner)], f"assigns .{name} of {describe(owner)}")
         if id(owner) not in b.types.owned or hooked or not hasattr(owner, name):
             raise Refusal(f"assigns .{name}, which is not a plain field of the problem")
         box = [getattr(owner, name)]
         b.types.owned.add(id(box))
         b.types.learn(b.types.fields, (id(owner), name), box)
     set_item(b, b.types.fields[id(owner), name], 0, value)
+
+
+def set_heap_attribute(b: Builder, owner: Value, cls: type, name: str, value: Value) -> None:
+    found = static(cls, name)
+    if type(found) is property:
+        b.call(found.fset, owner, value)
+    elif inspect.ismemberdescriptor(found) or (
+        cls.__dictoffset__ and not hasattr(found, "__set__")
+    ):
+        write_field(b, owner, name, value)
+    else:
+        raise Refusal(f"assigns .{name} of {describe(owner)}")
 
 
 @handles(getattr)

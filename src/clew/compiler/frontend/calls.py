@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import operator
 import sys
 import types
 
@@ -54,6 +55,9 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if isinstance(function, functools.partial):
         keywords = function.keywords | keywords
         return b.call(function.func, *function.args, *args, **keywords)
+    if type(function) in (operator.itemgetter, operator.attrgetter):
+        maker, keys = function.__reduce__()
+        return b.call(b.call(maker, *keys), *args, **keywords)
     if isinstance(function, Symbolic) or not inspect.isroutine(function):
         if not isinstance(function, type):
             raise uncallable(function)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections import defaultdict
+from collections import defaultdict, deque
 from functools import partial
 from typing import Any
 
@@ -199,7 +199,7 @@ def builtin_item(b: Builder, container: Value, index: Value) -> Value:
         return Row((make_tuple([get_item(b, spelling_of(b, container), index)]),), str)
     if is_text(container) or type(container) is bytes:
         container = letters_of(b, container)
-    elif cls not in (list, tuple):
+    elif cls not in (list, tuple, deque):
         raise Refusal(f"indexes {describe(container)}")
     items, i = tuple_items(container), checked_index(b, index, length_of(b, container))
     if isinstance(i, int) and items is not None:
@@ -245,6 +245,8 @@ def get_slice(b: Builder, sequence: Value, cut: slice) -> Value:
             return make_tuple(b.evaluate(operator.getitem, items, cut))
         if (result := fold(b, operator.getitem, sequence, cut)) is not NOT_FOLDED:
             return result
+    if type(sequence) in (range, Span):
+        return b.call(prelude.range_slice, sequence, *bounds_of(sequence), *bounds)
     if is_text(sequence):
         return Row((get_slice(b, spelling_of(b, sequence), cut),), str)
     if sequence_type(sequence) not in (list, tuple):
@@ -268,7 +270,7 @@ def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
         b.call(dicts.put, to_change(b, subscripted(b, container)), index, value)
     elif cls is not list and (own := special(b, container, "__setitem__")):
         b.call(own, index, value)
-    elif cls is not list:
+    elif cls is not list and (cls is not deque or type(index) is slice):
         raise Refusal(f"assigns to an item of {describe(container)}")
     elif type(index) is not slice:
         sequence = as_ref(b, container)
@@ -277,12 +279,14 @@ def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
     elif index.step is None:
         b.call(methods.splice, container, index.start, index.stop, value)
     else:
-        raise Refusal("changes a slice that has a step")
+        b.call(prelude.assign_each, container, index.start, index.stop, index.step, value)
 
 
 def delete_item(b: Builder, container: Value, index: Value) -> None:
     """`del container[index]`"""
     cls = sequence_type(container)
+    if cls is list and type(index) is slice and index.step is not None:
+        raise Refusal("deletes a slice that has a step")
     if cls is list and type(index) is slice:
         set_item(b, container, index, ())
     elif is_counter(container):

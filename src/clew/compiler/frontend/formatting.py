@@ -72,6 +72,9 @@ def as_text(b: Builder, value: Value, quotes: bool) -> Value:
     if not isinstance(value, Symbolic) and type(value) in (int, bool, type(None)):
         return b.evaluate(str, value)
     kind = value.kind if type(value) is Word else None
+    if kind is Kind.INT and (among := value.among):  # as an atom, which is far quicker to compare
+        at = binary(b, "//", binary(b, "-", value, among.start), among.step)
+        return get_item(b, tuple(map(str, among)), at)
     if kind is Kind.INT:
         return b.call(numerals.numeral, value)
     if kind is Kind.BOOL:

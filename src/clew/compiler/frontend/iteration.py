@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from enum import EnumType
 from functools import partial
 from typing import Any
@@ -39,6 +40,7 @@ from clew.compiler.values import (
     Unreachable,
     Value,
     View,
+    Word,
     bounds_of,
     describe,
     is_built_text,
@@ -48,6 +50,7 @@ from clew.compiler.values import (
 )
 
 SET_ORDER = "depends on the order of a set that a hook builds or changes (sort it first)"
+FEW = 100
 SHORT_LOOP = 1 << 12  # needs no polling for Ctrl-C
 UNROLLED_OPS = {False: 400, True: 2000}  # one at a time, and in lanes, where constants matter more
 
@@ -78,6 +81,10 @@ def iterate(b: Builder, items: Value, body: Body) -> None:
         known = items
     if known is not None and (items := unroll(b, items, known, body)) is None:
         return None
+    if type(items) is range and not items[FEW:]:
+        body = partial(with_range, body, items)
+    if sequence_type(items) is deque:
+        return over_deque(b, items, body)
     if type(items) in (range, Span):
         long = isinstance(items, Span) or bool(items[SHORT_LOOP:])
         items = b.call(prelude.each_in_range, *bounds_of(items), long)
@@ -86,6 +93,21 @@ def iterate(b: Builder, items: Value, body: Body) -> None:
     elif not isinstance(items, Stream):
         raise Refusal(f"loops over {describe(items)}")
     return iterate(b, items, body)
+
+
+def with_range(body: Body, among: range, item: Value) -> None:
+    if type(item) is Word:
+        item = Word(item.reg)
+        item.among = among
+    body(item)
+
+
+def over_deque(b: Builder, items: Ref, body: Body) -> None:
+    """Python raises if a deque has changed, even if it has changed back."""
+    before = len(b.writes)
+    iterate(b, b.call(prelude.each_item, items), body)
+    if any(region.find() is items.region.find() for region in b.writes[before:]):
+        raise Refusal("changes a deque while it loops over one (loop over `list(...)` of it)")
 
 
 def use_up(b: Builder, stream: Stream) -> None:

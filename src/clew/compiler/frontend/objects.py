@@ -88,6 +88,16 @@ def new_object(b: Builder, cls: type, args: Any, keywords: dict[str, Value]) -> 
     return Ref(born.address, region)
 
 
+def clone(b: Builder, original: Ref) -> Newborn:
+    region = original.region.find()
+    born = Newborn(new_sequence(b, region, 1, 1).address, region)
+    b.types.mark(region, "filled")
+    ends = (displaced(b, one.address, HEADER) for one in (born, original))
+    b.effect("copy", *ends, size(region.item))
+    b.effect("store", displaced(b, born.address, HEADER + SERIAL), born.address)
+    return born
+
+
 def row_word(b: Builder, owner: Value, at: int) -> Reg:
     owner = as_ref(b, owner)
     return b.emit("load", displaced(b, owner.address, HEADER + at), note=(owner.region, at))

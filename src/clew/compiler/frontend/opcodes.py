@@ -356,9 +356,9 @@ def op_call_function_ex(b: Builder, frame: Frame, op: Instruction) -> None:
 def call_with(b: Builder, function: Value, args: Value) -> Value:
     """`function(*args)`"""
     if (items := tuple_items(args := b.call(tuple, args))) is None:
-        if function is not zip:
+        if isinstance(function, Symbolic) or function not in iterators.OF_ANY_NUMBER:
             raise Refusal("unpacks arguments of unknown number")
-        return b.call(iterators.transposed, args)
+        return b.call(iterators.OF_ANY_NUMBER[function], args)
     return b.call(function, *items)
 
 

@@ -99,6 +99,8 @@ def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
         return result
     if symbol == "+" and is_text(left) and is_text(right):
         return Row((binary(b, "+", *map(partial(spelling_of, b), (left, right))),), str)
+    if symbol == "%" and is_text(left):
+        return b.call(str.__mod__, left, right)
     if symbol == "*" and (is_text(left) or is_text(right)):
         text, times = (left, right) if is_text(left) else (right, left)
         return Row((combine(b, "*", spelling_of(b, text), times),), str)
@@ -209,6 +211,10 @@ def update_in_place(b: Builder, symbol: str, left: Value, right: Value) -> Value
     cls = sequence_type(left)
     if cls is list and symbol == "+":
         b.call(methods.list_extend, left, right)
+    elif cls is list and symbol == "*":
+        b.call(methods.splice, left, None, None, combine(b, "*", left, right))
+    elif is_counter(left) and is_counter(right) and symbol in "+-":
+        b.call(dicts.counter_in_place, left, right, 1 if symbol == "+" else -1)
     elif cls is set and symbol in SET_OPERATORS and sequence_type(right) in SETS:
         b.call(SET_OPERATORS[symbol][1], left, right)
     elif cls is dict and symbol == "|" and not is_counter(left):
@@ -372,13 +378,12 @@ def equals(b: Builder, left: Value, right: Value) -> Value:
         return identical(b, left, right)
     if are_complex(left, right):
         return b.call(complexes.equal, left, right)
+    if type(left) is type(right) is type:
+        return left is right
     left, right = b.types.snapshot(left), b.types.snapshot(right)
     one, other = family_of(b, left), family_of(b, right)
-    if (
-        one is None
-        or other is None
-        or (one is other is dict and all(map(partial(may_keep_order, b), (left, right))))
-    ):
+    both_ordered = one is other is dict and may_keep_order(b, left) and may_keep_order(b, right)
+    if one is None or other is None or both_ordered:
         raise Refusal(f"compares {describe(left)} with {describe(right)}")
     if str in (one, other) and all(is_text(v) or type(v) is Word for v in (left, right)):
         return compare(b, "==", spelling_of(b, left), spelling_of(b, right))

@@ -69,6 +69,6 @@ def equal(x: Any, y: Any) -> Any:
     return (a == c) & (b == d)
 
 
-def complex_conjugate(z: Any) -> Any:
+def attribute(z: Any, name: str) -> Any:
     a, b = parts(z)
-    return joined(a, -b)
+    return a if name == "real" else b if name == "imag" else lambda: joined(a, -b)

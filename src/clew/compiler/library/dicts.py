@@ -290,6 +290,13 @@ def counter_operator(symbol: str, first: Any, second: Any) -> Any:
     return counts
 
 
+def counter_in_place(counts: Any, other: Any, sign: int) -> None:
+    """`+=` or `-=`"""
+    tally(changing(counts), other, sign)
+    for key in [key for key, count in counts.items() if not count > 0]:
+        dict_pop(counts, key)
+
+
 def is_submultiset(first: Any, second: Any, or_equal: bool) -> bool:
     """`<` or `<=` on Counters, where a missing count is 0."""
     within = all(first[key] <= second[key] for counts in (first, second) for key in counts)

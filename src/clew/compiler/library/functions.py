@@ -1,6 +1,5 @@
 """The builtins that loop, `operator` and `copy`, for inlining. Nothing here is ever run as is."""
 
-import copy
 import functools
 import operator
 from collections import deque
@@ -12,9 +11,7 @@ from clew.compiler.frontend.registry import replaces
 from clew.compiler.library.inquiries import is_iterator, is_sized, is_string
 from clew.compiler.library.prelude import collect
 from clew.compiler.library.primitives import (
-    address_of,
     any_order,
-    immutable,
     indexable,
     is_compensated,
     is_shuffled,
@@ -214,23 +211,3 @@ def starred(items: Iterable[Any], before: int, after: int) -> Any:
     row = tuple(items)
     require(len(row) >= before + after)
     return row[:before], list(row[before : len(row) - after]), row[len(row) - after :]
-
-
-@replaces(copy.copy)
-def shallow_copy(value: Any, /) -> Any:
-    changeable = type_of(value) is list or type_of(value) is dict
-    return value.copy() if changeable else immutable(value)
-
-
-@replaces(copy.deepcopy)
-def deep_copy(value: Any, /) -> Any:
-    """Of a list of numbers or of lists. A row that is there twice would be copied only once."""
-    if type_of(value) is not list:
-        return immutable(value)
-    for at, row in enumerate(value):
-        if type_of(row) is list:
-            require(all(address_of(row) != address_of(value[earlier]) for earlier in range(at)))
-    return [
-        [immutable(item) for item in row] if type_of(row) is list else immutable(row)
-        for row in value
-    ]

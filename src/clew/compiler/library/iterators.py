@@ -6,12 +6,14 @@ A function checks its arguments, as the original does at once, and returns a gen
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from clew.compiler.frontend.registry import replaces
 from clew.compiler.library.functions import MISSING
 from clew.compiler.library.inquiries import OMITTED, is_given, is_iterator, is_known
+from clew.compiler.library.integers import gcd_of, lcm_of
 from clew.compiler.library.prelude import collect, grow
 from clew.compiler.library.primitives import add, indexable, new, peek, poke, poll, require
 
@@ -332,3 +334,20 @@ def flip(items: Any, first: int) -> None:
     while first < last:
         swap(items, first, last)
         first, last = first + 1, last - 1
+
+
+def several(args: Any) -> Any:
+    require(len(args) > 1)
+    return args
+
+
+# What stands for `function(*args)` where the number of arguments is not a constant
+OF_ANY_NUMBER: dict[Any, Callable[[Any], Any]] = {
+    zip: transposed,
+    itertools.chain: flattened,
+    itertools.product: lambda pools: odometer([tuple(pool) for pool in pools], len(pools)),
+    math.gcd: gcd_of,
+    math.lcm: lcm_of,
+    max: lambda args: max(several(args)),
+    min: lambda args: min(several(args)),
+}

@@ -18,6 +18,11 @@ from clew.compiler.library.primitives import (
     window,
 )
 
+
+def either(condition: Any, yes: Any, no: Any) -> Any:
+    return yes if condition else no
+
+
 # Numbers
 
 
@@ -144,17 +149,31 @@ def stretch_of(cls: type, sequence: Any, start: Any, stop: Any) -> Any:
     return result
 
 
-def slice_of(cls: type, sequence: Any, start: Any, stop: Any, step: Any) -> Any:
-    length = len(sequence)
+def places(length: int, start: Any, stop: Any, step: Any) -> range:
+    """The indexes that a slice takes."""
     step = 1 if step is None else step
     if step > 0:
-        start, stop = clamp(start, 0, length, 0), clamp(stop, length, length, 0)
-    else:
-        start, stop = clamp(start, length - 1, length, -1), clamp(stop, -1, length, -1)
-    result = new(cls, len(range(start, stop, step)))
-    for at in range(start, stop, step):
+        return range(clamp(start, 0, length, 0), clamp(stop, length, length, 0), step)
+    return range(clamp(start, length - 1, length, -1), clamp(stop, -1, length, -1), step)
+
+
+def slice_of(cls: type, sequence: Any, start: Any, stop: Any, step: Any) -> Any:
+    taken = places(len(sequence), start, stop, step)
+    result = new(cls, len(taken))
+    for at in taken:
         add(result, sequence[at])
     return result
+
+
+def range_slice(numbers: range, first: int, _: int, stride: int, *cut: Any) -> range:
+    taken = places(len(numbers), *cut)
+    return range(first + taken.start * stride, first + taken.stop * stride, taken.step * stride)
+
+
+def assign_each(items: Any, start: Any, stop: Any, step: Any, others: Any) -> None:
+    """To a slice that has a step. Only a step of 1 may change the length, and that hands over."""
+    for at, other in zip(places(len(items), start, stop, step), list(others), strict=True):
+        items[at] = other
 
 
 def contains(items: Iterable[Any], wanted: Any) -> bool:
@@ -171,7 +190,14 @@ def array_contains(array: Any, axes: int, wanted: Any) -> bool:
 
 
 def same_items(first: Any, second: Any) -> bool:
-    return len(first) == len(second) and all(a == b for a, b in zip(first, second))  # noqa: B905
+    if len(first) != len(second):
+        return False
+    at = 0
+    for item in second:
+        if first[at] != item:
+            return False
+        at += 1  # noqa: SIM113
+    return True
 
 
 def precedes(first: Any, second: Any, or_equal: bool) -> Any:

@@ -37,10 +37,8 @@ from clew.compiler.shapes import (
     ITEMS,
     LENGTH,
     OPAQUE,
-    Fixed,
     Region,
     is_same,
-    parts,
     size,
 )
 from clew.compiler.values import (
@@ -190,16 +188,6 @@ def view(b: Builder, table: Value, part: str) -> View:
 @primitive
 def address_of(b: Builder, sequence: Value) -> Word:
     return Word(b.emit("move", as_ref(b, sequence).address))
-
-
-@primitive
-def immutable(b: Builder, value: Value) -> Value:
-    """The same value, which is refused if a copy of it would be another."""
-    for part in parts(b.types.shape(value)):
-        is_object = isinstance(part, Kind) and part & (Kind.OBJECT | Kind.CUSTOM)
-        if is_object or isinstance(part, Fixed) or getattr(part, "type", tuple) is not tuple:
-            raise Refusal(f"copies {describe(value)}")
-    return value
 
 
 @primitive

@@ -69,11 +69,7 @@ def write(result: Any, at: int, part: Any) -> int:
 
 def piece(whole: Any, start: int, stop: int) -> Any:
     """The string between two places that are in range and in order."""
-    result, at = blank(stop - start), start
-    while at < stop:
-        poke(result, at - start, point_at(whole, at))
-        at += 1
-    return spelled(result)
+    return spelled(whole[start:stop])
 
 
 # Searching
