@@ -14,6 +14,7 @@ shapes               how a value lies in words
 typestate            the shapes learned so far; code is translated again until they settle
 heap                 lays constant data out in words, and reads values back
 
+backend.routines     finds the routines in a function
 backend.passes       small rewrites and analyses
 backend.predication  turns branches into guards, for vector lanes
 backend.exactness    which values are never negative, and which may wrap unseen
@@ -44,11 +45,15 @@ frontend.attributes  fields, methods and properties
 frontend.displays    the instructions that build and index containers
 frontend.opcodes     all other instructions
 frontend.inlining    follows bytecode down every branch
+frontend.effects     what a stretch of code reads and changes
+frontend.routines    writes a recursive function once, with real calls
+frontend.recursion   decides between inlining and a routine
 frontend.builtins    the builtins whose ops are written directly
 frontend.calls       decides what a call means
 frontend.translator  the way in
 
 backend.words        arithmetic in LLVM, at any width and in lanes
 backend.lower        blocks, registers, memory and faults in LLVM
-backend.lower_raw    the same for unchecked code
+backend.lower_calls  routines as LLVM functions
+backend.lower_raw    unchecked code in LLVM
 """

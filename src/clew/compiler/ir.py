@@ -37,6 +37,7 @@ class Fault(Enum):
     INEXACT = "mixes floats with a large integer"
     DIVISION = "divides a very wide integer"
     UNEVEN = "changes the length of its state"
+    DEEP = "recurses too deeply"
     HALTED = "was halted"
 
 
@@ -84,7 +85,8 @@ class Block:
 
 @dataclass(eq=False)
 class Function:
-    """Its first block is the entry. A loop is a jump back to an earlier block."""
+    """Its first block is the entry. A loop is a jump back to an earlier block. The blocks of the
+    routines that it calls come after its own."""
 
     name: str
     inputs: dict[str, list[Reg]]  # by the name of their shape
@@ -114,6 +116,7 @@ class Function:
                 words = [name(op.dest), "="] if op.dest else []
                 words += op.name, *map(name, op.args)
                 notes = op.note if type(op.note) is tuple else [op.note]
+                notes = [labels.get(note) if type(note) is Block else note for note in notes]
                 words += [f"[{note}]" for note in notes if note is not None]
                 words += ["if", name(op.guard)] if op.guard else []
                 lines.append("    " + " ".join(words))

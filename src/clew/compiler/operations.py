@@ -84,6 +84,12 @@ OPERATIONS = {
     "get": Operation(0, "the cell that the note names"),
     "set": Operation(1, "put x in the cell that the note names", STORE),
     "check": Operation(1, "fault for the note's reason, unless x", EFFECT),
+    # Routines. The note of `invoke` and `return` is the routine's first block.
+    "invoke": Operation(None, "the results of a call", Trait.WRITES),
+    "parameter": Operation(0, "the operand of the `invoke` that the note numbers"),
+    "return": Operation(None, "return the words", EFFECT),
+    "part": Operation(1, "x[note], of an `invoke`, a `call` or a `muladd`"),
+    "stack": Operation(0, "whether the machine stack has room for a call", TEST),
     # Lanes
     "active": Operation(0, "whether this lane is in use", TEST),
     "rare": Operation(0, "a hint that few lanes get here", EFFECT, cost=30),
@@ -94,8 +100,6 @@ OPERATIONS = {
     # Raw code
     "call": Operation(None, "the results of the function that the note names", Trait.WRITES),
     "muladd": Operation(4, "the two cells of a product plus two more operands"),
-    "part": Operation(1, "x[note], of a `call` or a `muladd`"),
-    "return": Operation(1, "return x", EFFECT),
     "pointer": Operation(1, "x as an address"),
     "advance": Operation(2, "the address y bytes past x"),
     "read": Operation(2, "x[y], where the note is the bits of an item"),

@@ -30,3 +30,4 @@ class Runtime(Record):
     arena_top: int  # the next new sequence goes here
     arena_floor: int  # below this, nothing is taken back
     arena_end: int
+    stack_floor: int  # the address in the machine stack at which recursion faults

@@ -29,6 +29,8 @@ def flaws(function: Function) -> Iterator[str]:
         for op in block.ops:
             if flaw := flaw_of(op, assigned):
                 yield f"b{at}: {op.name} {flaw}"
+            if op.name == "invoke" and op.note not in blocks:
+                yield f"b{at} calls out of the function"
             assigned.update(registers([op.dest]))
         if block.condition and block.condition not in assigned:
             yield f"b{at} tests a register that nothing has assigned"

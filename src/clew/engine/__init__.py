@@ -11,6 +11,7 @@ translation/  has the compiler translate a problem's steps
 kernels/      the loops around those steps, in the Python that the compiler takes
 abi           the numbers that those two and the walkers agree on
 build, keyed  a problem's steps and kernels at one width of word
+stacks        how deep machine code may recurse
 native        machine code and its cache
 memory, origins    what the process may use, and whose code is whose
 """

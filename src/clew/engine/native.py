@@ -22,8 +22,9 @@ from typing import Any, NamedTuple
 import llvmlite
 import platformdirs
 
-from clew.compiler.records import R, Record
+from clew.compiler.records import R, Record, Runtime
 from clew.engine.memory import mapped, require, share_heaps
+from clew.engine.stacks import stack_floor
 from clew.engine.task import LimitReached
 from clew.engine.translation.module import Module
 from clew.results import InputError
@@ -204,8 +205,11 @@ class Kernel:
             pool.shutdown(wait=False)
         address = self.engine.get_function_address("entry")
         self.function = ctypes.CFUNCTYPE(ctypes.c_int64)(address)
+        self.recurses = any(op.name == "invoke" for f in plan.functions for op in f.ops())
 
     def __call__(self, *arrays: Array | Record) -> int:
+        if self.recurses and isinstance(control := arrays[0], Runtime):
+            control.stack_floor = stack_floor()
         return int(self.function(*(array.address for array in arrays)))
 
 

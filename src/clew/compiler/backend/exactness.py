@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from clew.compiler.backend.routines import data_flow
 from clew.compiler.ir import Function, Op, Operand, Reg, registers
 from clew.compiler.operations import OPERATIONS, Trait, having
 
@@ -11,7 +12,7 @@ MODULAR, NONNEGATIVE, FLOAT_OPS = map(having, (Trait.MODULAR, Trait.NONNEGATIVE,
 def nonnegatives(functions: list[Function], first: dict[str, list[int]]) -> set[Reg]:
     """The registers that are from 0 up in Python, by induction from the first words of some
     shapes: whatever is pushed as a shape comes back as an input of that shape."""
-    ops = [op for function in functions for op in function.ops()]
+    ops = [op for function in functions for op in data_flow(function)]
     readers = defaultdict(list)
     for function in functions:
         for shape, regs in function.inputs.items():
@@ -51,7 +52,7 @@ class Exactness:
 
     def __init__(self, functions: list[Function], nonnegative: set[Reg]) -> None:
         self.nonnegative, self.functions = nonnegative, functions
-        self.ops = [op for function in functions for op in function.ops()]
+        self.ops = [op for function in functions for op in data_flow(function)]
         self.overflowing: set[Reg | None] = (
             set()
         )  # a guess at those that are negative or outgrow a word

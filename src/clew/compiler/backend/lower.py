@@ -10,7 +10,7 @@ from clew.compiler.backend.exactness import FLOAT_OPS
 from clew.compiler.backend.passes import is_test, lasting_registers, truth_values
 from clew.compiler.backend.words import I1, I8, I32, I64, LLVM, POINTER, Words, suffix
 from clew.compiler.heap import Format
-from clew.compiler.ir import NOWHERE, Fault, Function, Op, Operand, Reg
+from clew.compiler.ir import NOWHERE, Block, Fault, Function, Op, Operand, Reg
 from clew.compiler.records import Runtime
 
 
@@ -24,17 +24,28 @@ class Lowering(Words):
     nonnegative: Container[Operand] = ()
 
     def __init__(self, target: LLVM, function: Function, format: Format, lanes: int = 1) -> None:
-        self.prologue = ir.IRBuilder(target.append_basic_block())
-        super().__init__(ir.IRBuilder(target.append_basic_block()), format, lanes)
-        self.prologue.position_before(self.prologue.branch(self.builder.block))
+        self.begin(target)
+        super().__init__(self.builder, format, lanes)
         self.function, self.element = function, ir.IntType(format.bits)
         self.truths = truth_values(function)
         self.lasting = lasting_registers(function)
-        self.slots: dict[Reg, LLVM] = {}
-        self.values: dict[Reg, LLVM] = {}
         self.active = self.constant(1)  # the lanes in use
         self.escape: LLVM = None
         self.op = Op("input", None, (), NOWHERE)
+
+    def begin(self, target: LLVM) -> None:
+        """Start on an empty LLVM function."""
+        self.prologue = ir.IRBuilder(target.append_basic_block())
+        self.builder = ir.IRBuilder(target.append_basic_block())
+        self.prologue.position_before(self.prologue.branch(self.builder.block))
+        self.slots: dict[Reg, LLVM] = {}
+        self.values: dict[Reg, LLVM] = {}
+
+    def make_slots(self, blocks: list[Block]) -> None:
+        """Lanes that skip a stretch, and calls, may read what was never assigned."""
+        for op in (op for block in blocks for op in block.ops):
+            if op.dest in self.lasting and op.dest not in self.slots:
+                self.slots[op.dest] = self.prologue.alloca(self.type_of(op.dest, None))
 
     def leave(self, fault: Fault) -> None:
         """Return from the function, because the current op faults."""
@@ -93,12 +104,15 @@ class Lowering(Words):
         return self.builder.shuffle_vector(first, empty, ir.VectorType(I32, lanes)(None))
 
     def write_body(self) -> None:
-        """Write every block, and carry on from where the function ends."""
+        self.write_blocks(self.function.blocks)
+
+    def write_blocks(self, blocks: list[Block]) -> None:
+        """Write every block, and carry on from where they end."""
         b = self.builder
-        labels = {block: b.append_basic_block() for block in self.function.blocks}
+        labels = {block: b.append_basic_block() for block in blocks}
         done = b.append_basic_block()
-        b.branch(labels[self.function.blocks[0]])
-        for block in self.function.blocks:
+        b.branch(labels[blocks[0]])
+        for block in blocks:
             b.position_at_end(labels[block])
             self.escape = block.escape and labels[block.escape]
             for op in block.ops:
@@ -129,7 +143,9 @@ class Lowering(Words):
             result = self.op_wrap(args[0], args[1], op.note)
         else:
             result = getattr(self, f"op_{op.name}")(*args)
-        if op.dest:
+        if op.dest and op.name == "invoke":  # whose parts are taken at once
+            self.values[op.dest] = result
+        elif op.dest:
             self.assign(op.dest, result)
 
     def any(self, mask: LLVM) -> LLVM:

@@ -25,7 +25,7 @@ def join_chains(function: Function) -> None:
     """Fold each block into the next, where that is the only way out of one and into the other."""
     sources, blocks = predecessors(function.blocks), function.blocks
     moved = {}
-    for block in blocks[1:]:
+    for block in filter(sources.get, blocks[1:]):  # An entry stays where it is.
         alone = len(block.targets) == 1 and len(sources[block.targets[0]]) == 1
         if alone and not (block.escape or block.targets[0].escape):
             moved[block] = block.targets[0]

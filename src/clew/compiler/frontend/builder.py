@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
@@ -12,6 +14,7 @@ from clew.compiler.typestate import TypeState
 from clew.compiler.values import Body, Refusal, Unreachable, Value
 
 MAX_OPS, MAX_INSTRUCTIONS = 60_000, 300_000
+SPARE_FRAMES = 100  # of Python's stack, for the engine and for calls that are inlined
 Env = dict[Hashable, Value]
 
 
@@ -20,6 +23,14 @@ class Edge(NamedTuple):
 
     block: Block
     env: Env
+
+
+def frames_left() -> int:
+    """Rounded down, so that callers at about the same depth get the same machine code."""
+    frame, used = inspect.currentframe(), 0
+    while frame:
+        frame, used = frame.f_back, used + 1
+    return max(0, sys.getrecursionlimit() - SPARE_FRAMES - (used // 100 + 1) * 100)
 
 
 class Builder(ABC):
@@ -39,6 +50,11 @@ class Builder(ABC):
         self.line = NOWHERE  # the user's
         self.site: tuple[Hashable, ...] = ()  # the chain of calls that leads here
         self.in_hook = False  # whether the user's code is on that chain
+        # Calls:
+        self.frames: list[Any] = []  # the `Frame` of every call that is in progress
+        self.callers: tuple[Any, ...] = ()  # the `Activation` of each user's function on the chain
+        self.routines: tuple[Any, ...] = ()  # each `Routine` around this point
+        self.frames_left: Operand = frames_left()  # before Python raises RecursionError
         # Loops:
         self.loops: tuple[Block, ...] = ()  # the headers of those around this point
         self.loops_written = 0

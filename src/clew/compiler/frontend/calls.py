@@ -11,7 +11,7 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.builtins import bind, construct
 from clew.compiler.frontend.constants import NOT_FOLDED, fold, is_constant
 from clew.compiler.frontend.flow import cases
-from clew.compiler.frontend.inlining import inline
+from clew.compiler.frontend.recursion import call_python
 from clew.compiler.frontend.registry import FOLDED, HANDLERS, PRIMITIVES, REPLACEMENTS
 from clew.compiler.values import (
     Closure,
@@ -48,7 +48,7 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if function is None:
         raise b.fail()
     if isinstance(function, Closure):
-        return inline(b, function, args, keywords)
+        return call_python(b, function, args, keywords)
     if isinstance(function, types.MethodType):
         return b.call(function.__func__, function.__self__, *args, **keywords)
     if isinstance(function, functools.partial):
@@ -76,4 +76,4 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     closure.defaults = function.__defaults__ or ()
     closure.keyword_defaults = function.__kwdefaults__ or {}
     closure.cells = function.__closure__ or ()
-    return inline(b, closure, args, keywords)
+    return call_python(b, closure, args, keywords)

@@ -37,7 +37,7 @@ class Frame:
         # What is learned about a hook holds for every step that calls it.
         self.site: tuple[Hashable, ...] = b.site if b.in_hook or self.internal else ()
         self.label = len(self.site), id(self.code)
-        self.on_yield = on_yield
+        self.on_yield, self.callers = on_yield, b.callers
         self.waiting: defaultdict[int, list[Edge]] = defaultdict(list)  # edges, by their target
         self.stack: list[Value] = []
         self.keyword_names: tuple[str, ...] = ()

@@ -5,7 +5,6 @@ Bytecode is what Python really runs, and a function typed at a prompt has no oth
 
 from __future__ import annotations
 
-import inspect
 from contextlib import suppress
 from dis import Instruction
 from typing import Any
@@ -20,16 +19,12 @@ from clew.compiler.frontend.frames import (
     RETURNED,
     Frame,
     jump,
-    parameters,
     spill,
     unspill,
 )
-from clew.compiler.frontend.iteration import in_any_order
-from clew.compiler.frontend.listing import listing
 from clew.compiler.frontend.opcodes import ALIASES, UNSUPPORTED, branch, leave_loop
 from clew.compiler.frontend.unordered import for_each
-from clew.compiler.library.primitives import is_shuffled
-from clew.compiler.values import Body, Closure, Refusal, Stream, Unreachable, Value
+from clew.compiler.values import Body, Closure, Refusal, Unreachable, Value
 from clew.compiler.verify import is_strict
 
 DEEPEST_CALL = 48
@@ -40,37 +35,18 @@ INSTRUCTIONS = {
 }
 
 
-def inline(
-    b: Builder, function: Closure, args: tuple[Value, ...], keywords: dict[str, Value]
-) -> Value:
-    """Translate a call of a Python function. A generator waits until something loops over it."""
-    variables = parameters(b, function, args, keywords)
-    flags = function.code.co_flags
-    if flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
-        raise Refusal("calls an async function")
-    if flags & inspect.CO_GENERATOR:
-        if listing(function.code).has_handlers:  # which run when it is dropped half done
-            raise Refusal(f"calls {function.code.co_name}, a generator that uses `try`")
-        stream = Stream(lambda body: enter_frame(b, function, variables, body), b.loops)
-        if is_shuffled(b, source := variables.get(".0")):  # a generator expression
-            stream.any_order = lambda body: enter_frame(
-                b, function, {".0": in_any_order(b, source)}, body
-            )
-        return stream
-    return enter_frame(b, function, variables, None)
-
-
 def enter_frame(
     b: Builder, function: Closure, variables: dict[str, Value], on_yield: Body | None
 ) -> Any:
     """Follow a function's whole body, and return its result."""
     if len(b.site) > DEEPEST_CALL:
-        raise Refusal("is recursive")
+        raise Refusal("nests its calls too deeply")
     site, line, piling, in_hook = b.site, b.line, b.piling, b.in_hook
     b.piling &= on_yield is not None  # Only a generator's loops add to the pile.
     frame = Frame(b, function, on_yield)
     b.env |= {(frame, name): value for name, value in variables.items()}
     frame.waiting[0].append(b.here())
+    b.frames.append(frame)
     try:
         follow(b, frame, 0, RETURNED - 1)
         b.site = (*frame.site, id(frame.code))
@@ -80,6 +56,7 @@ def enter_frame(
         raise
     finally:
         b.site, b.line, b.piling, b.in_hook = site, line, piling, in_hook
+        b.callers = b.frames.pop().callers
     return b.env.pop((frame, RESULT))
 
 
@@ -102,7 +79,7 @@ def follow(b: Builder, frame: Frame, first: int, last: int) -> None:
 
 def locate(b: Builder, frame: Frame, at: int) -> None:
     """Note the site and line of an instruction."""
-    frame.at, b.in_hook = at, frame.in_hook
+    frame.at, b.in_hook, b.callers = at, frame.in_hook, frame.callers
     b.site = (*frame.site, (id(frame.code), at))
     if not frame.internal:
         b.line = frame.listing.lines[at] or b.line
@@ -162,7 +139,7 @@ def run_for(b: Builder, frame: Frame, first: int) -> None:
     """Translate a `for`, whose body the iterable writes as often as it needs."""
 
     def body(item: Value) -> None:
-        site, in_hook = b.site, b.in_hook
+        site, in_hook, callers = b.site, b.in_hook, b.callers
         unspill(b, frame)
         frame.stack.append(item)
         jump(b, frame, first + 1)
@@ -171,7 +148,7 @@ def run_for(b: Builder, frame: Frame, first: int) -> None:
             locate(b, frame, first)
             join(b, frame.waiting.pop(first, []))
         finally:
-            b.site, b.in_hook = site, in_hook
+            b.site, b.in_hook, b.callers = site, in_hook, callers
 
     unspill(b, frame)
     spill(b, frame)

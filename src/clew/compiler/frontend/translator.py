@@ -7,6 +7,7 @@ from typing import Any
 
 from clew.compiler import raw
 from clew.compiler.backend.passes import drop_unused, join_chains
+from clew.compiler.backend.routines import routines
 from clew.compiler.frontend import calls
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.scalars import as_int
@@ -24,6 +25,7 @@ class Translator(Builder):
 
     def finish(self, name: str, inputs: dict[str, list[Reg]]) -> Function:
         function = Function(name, inputs, self.blocks)
+        function.blocks = [block for blocks in routines(function).values() for block in blocks]
         drop_unused(function)
         join_chains(function)
         return verified(function)

@@ -10,8 +10,9 @@ from __future__ import annotations
 from llvmlite import ir
 
 from clew.compiler.backend.exactness import Exactness
-from clew.compiler.backend.lower import Lowering
+from clew.compiler.backend.lower_calls import CallLowering
 from clew.compiler.backend.lower_raw import RawLowering
+from clew.compiler.backend.routines import routines
 from clew.compiler.backend.words import I1, I64, LLVM, POINTER, suffix
 from clew.compiler.frontend.translator import translate_raw
 from clew.compiler.ir import Fault, Function
@@ -20,6 +21,7 @@ from clew.engine.translation.module import Module
 from clew.engine.translation.passes import SMALL
 
 TALLIES = ir.ArrayType(I64, len(Tallies._fields))
+COUNTING = "tally", "push"
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
 
@@ -32,7 +34,7 @@ def lower(plan: Module) -> LLVM:
     return module
 
 
-class StepLowering(Lowering):
+class StepLowering(CallLowering):
     """Adds the ops by which a step talks to its kernel: `count`, `tally` and `push`."""
 
     def __init__(
@@ -51,9 +53,13 @@ class StepLowering(Lowering):
         self.channels = {"out": out, "back": back}
         self.tallies = {name: self.variable(I64) for name in Tallies._fields}
         self.sums: dict[str, LLVM] = {}  # of each lane, added up at the end
-        for op in function.ops():  # Lanes that skip a stretch may read what they never assigned.
-            if op.dest in self.lasting and op.dest not in self.slots:
-                self.slots[op.dest] = self.prologue.alloca(self.type_of(op.dest, None))
+        own, *called = routines(function).values()
+        self.make_slots(own)
+        ops = [op for blocks in called for block in blocks for op in block.ops]
+        named = {op.note[0] if op.name == "push" else op.note for op in ops if op.name in COUNTING}
+        # The counters that routines add to, which must then stay in memory.
+        self.shared = [name for name in self.tallies if name in named]
+        self.shared += ["high"] * ("low" in named)
 
     def write(self) -> None:
         b = self.builder
@@ -67,9 +73,17 @@ class StepLowering(Lowering):
             self.add_to(counter, self.intrinsic(name, I64, b.load(slot)))
         b.ret(self.pack([b.load(tally) for tally in self.tallies.values()]))
 
-    def leave(self, fault: Fault) -> None:
-        status = self.plan.status(fault, self.op.line)
-        self.builder.ret(TALLIES([status] + [0] * (TALLIES.count - 1)))
+    def status(self, fault: Fault) -> int:
+        return self.plan.status(fault, self.op.line)
+
+    def context(self) -> list[LLVM]:
+        counters = [self.tallies[name] for name in self.shared]
+        return [*super().context(), *self.channels.values(), self.count, self.room, *counters]
+
+    def adopt(self, context: list[LLVM]) -> None:
+        self.runtime, self.heap, out, back, self.count, self.room, *counters = context
+        self.channels = {"out": out, "back": back}
+        self.tallies = dict(zip(self.shared, counters, strict=True))
 
     def read_packed(self) -> None:
         """Load the inputs, and fault if one does not fit a narrower word."""
