@@ -37,7 +37,8 @@ def test_each_file_imports_only_from_those_listed_before_it():
     files = {name: ROOT / f"{name.replace('.', '/')}.py" for name in order}
     assert {*files.values()} == {*ROOT.rglob("*.py")} - {*ROOT.rglob("__init__.py")}
     for at, name in enumerate(order):
-        allowed = "clew.problem.", "clew.results.", *(f"clew.compiler.{n}." for n in order[:at])
+        earlier = [f"clew.compiler.{name}." for name in order[:at]]
+        allowed = "clew.caches.", "clew.problem.", "clew.results.", *earlier
         for node in ast.walk(ast.parse(files[name].read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("clew"):
                 for alias in node.names:

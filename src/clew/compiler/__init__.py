@@ -32,6 +32,7 @@ library.prelude      the loops behind operators, in Python that is inlined like 
 library.functions    likewise the builtins, `math` and `itertools`
 library.methods      the methods of ints, tuples, lists and deques
 library.tables       sets and dicts
+library.memos        the dicts that stand for the caches of functions
 library.strings      strings
 
 frontend.arrays      NumPy arrays
@@ -48,6 +49,7 @@ frontend.inlining    follows bytecode down every branch
 frontend.effects     what a stretch of code reads and changes
 frontend.routines    writes a recursive function once, with real calls
 frontend.recursion   decides between inlining and a routine
+frontend.caching     functions under `functools.cache`
 frontend.builtins    the builtins whose ops are written directly
 frontend.calls       decides what a call means
 frontend.translator  the way in

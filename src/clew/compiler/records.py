@@ -30,4 +30,5 @@ class Runtime(Record):
     arena_top: int  # the next new sequence goes here
     arena_floor: int  # below this, nothing is taken back
     arena_end: int
+    memos: int  # where in the arena the memos of cached functions are listed, or 0
     stack_floor: int  # the address in the machine stack at which recursion faults

@@ -205,11 +205,14 @@ class Kernel:
             pool.shutdown(wait=False)
         address = self.engine.get_function_address("entry")
         self.function = ctypes.CFUNCTYPE(ctypes.c_int64)(address)
-        self.recurses = any(op.name == "invoke" for f in plan.functions for op in f.ops())
+        ops = [op for function in plan.functions for op in function.ops()]
+        self.has_calls = any(op.name == "invoke" or op.note == "memos" for op in ops)
 
     def __call__(self, *arrays: Array | Record) -> int:
-        if self.recurses and isinstance(control := arrays[0], Runtime):
+        if self.has_calls and isinstance(control := arrays[0], Runtime):
             control.stack_floor = stack_floor()
+            if control.memos >= control.arena_floor:  # The arena has been emptied.
+                control.memos = 0
         return int(self.function(*(array.address for array in arrays)))
 
 

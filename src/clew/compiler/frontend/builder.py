@@ -55,6 +55,7 @@ class Builder(ABC):
         self.callers: tuple[Any, ...] = ()  # the `Activation` of each user's function on the chain
         self.routines: tuple[Any, ...] = ()  # each `Routine` around this point
         self.frames_left: Operand = frames_left()  # before Python raises RecursionError
+        self.local_caches: list[Any] = []  # those that this function makes
         # Loops:
         self.loops: tuple[Block, ...] = ()  # the headers of those around this point
         self.loops_written = 0

@@ -7,10 +7,13 @@ import inspect
 import sys
 import types
 
+from clew.caches import LRU_CACHE
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.builtins import bind, construct
+from clew.compiler.frontend.caching import call_cached
 from clew.compiler.frontend.constants import NOT_FOLDED, fold, is_constant
 from clew.compiler.frontend.flow import cases
+from clew.compiler.frontend.frames import closure_of
 from clew.compiler.frontend.recursion import call_python
 from clew.compiler.frontend.registry import FOLDED, HANDLERS, PRIMITIVES, REPLACEMENTS
 from clew.compiler.values import (
@@ -30,8 +33,6 @@ def uncallable(function: Value) -> Refusal:
     name, home = describe(function), getattr(function, "__module__", None) or ""
     if isinstance(function, type) and home not in sys.stdlib_module_names:
         return Refusal(f"calls {name}, a class that is not a plain named tuple or dataclass")
-    if hasattr(function, "cache_info"):
-        return Refusal(f"calls {name}, which has a cache (drop that, or make a table in __init__)")
     if home == "math":
         return Refusal(f"calls math.{name} (make a table of its values in __init__)")
     return Refusal(f"calls {name}")
@@ -51,6 +52,8 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
         return call_python(b, function, args, keywords)
     if isinstance(function, types.MethodType):
         return b.call(function.__func__, function.__self__, *args, **keywords)
+    if type(function) is LRU_CACHE:
+        return call_cached(b, function, *args, **keywords)
     if isinstance(function, functools.partial):
         keywords = function.keywords | keywords
         return b.call(function.func, *function.args, *args, **keywords)
@@ -72,8 +75,4 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
         return b.call(replacement, *args, **keywords)
     if not isinstance(function, types.FunctionType):
         raise uncallable(function)
-    closure = Closure(function.__code__, function.__globals__)
-    closure.defaults = function.__defaults__ or ()
-    closure.keyword_defaults = function.__kwdefaults__ or {}
-    closure.cells = function.__closure__ or ()
-    return call_python(b, closure, args, keywords)
+    return call_python(b, closure_of(function), args, keywords)

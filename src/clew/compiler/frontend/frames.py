@@ -7,6 +7,7 @@ import inspect
 import sys
 from collections import defaultdict
 from collections.abc import Hashable
+from types import FunctionType
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder, Edge
@@ -21,6 +22,14 @@ RESULT = "return value"
 def is_internal(b: Builder, function: Closure) -> bool:
     """Whether a function is the library's, so that messages name its caller's line."""
     return str(function.globals.get("__name__")).startswith(b.library)
+
+
+def closure_of(function: FunctionType) -> Closure:
+    closure = Closure(function.__code__, function.__globals__)
+    closure.defaults = function.__defaults__ or ()
+    closure.keyword_defaults = function.__kwdefaults__ or {}
+    closure.cells = function.__closure__ or ()
+    return closure
 
 
 class Frame:

@@ -162,6 +162,7 @@ class Routine:
         before.block.targets = (b.block,)
         self.calls.append(Call(before, line, frames_left, results, unwinding, b.block))
         self.effects.repeat(b)
+        b.loops_written += 1
         return self.received(b, results[1:])
 
     def received(self, b: Builder, regs: list[Reg]) -> Value:

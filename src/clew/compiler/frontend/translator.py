@@ -10,6 +10,7 @@ from clew.compiler.backend.passes import drop_unused, join_chains
 from clew.compiler.backend.routines import routines
 from clew.compiler.frontend import calls
 from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.caching import audit_caches
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.ir import Function, Reg
 from clew.compiler.records import Record
@@ -24,6 +25,7 @@ class Translator(Builder):
     call = calls.call
 
     def finish(self, name: str, inputs: dict[str, list[Reg]]) -> Function:
+        audit_caches(self)
         function = Function(name, inputs, self.blocks)
         function.blocks = [block for blocks in routines(function).values() for block in blocks]
         drop_unused(function)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copyreg
 import functools
-import gc
 import inspect
 import io
 import os
@@ -93,16 +92,6 @@ def loosely(table: dict[Any, Any]) -> Bag:
     empty = getattr(table, "default_factory", None)
     empty = empty if empty in (list, set, dict, int) else None
     return Bag(Items((k, v)) for k, v in table.items() if type(v) is not empty or v)
-
-
-def entries(cache: Any) -> list[tuple[Any, Any]]:
-    """The arguments and results in an `lru_cache`, which shows them only to the collector."""
-    held = gc.get_referents(cache)
-    [table] = [item for item in held if type(item) is dict and item is not vars(cache)][-1:]
-    if cache.cache_parameters()["maxsize"] is None:
-        return [*table.items()]
-    keys, items = {*map(id, table)}, iter(held)  # Each key is followed by its result.
-    return [(item, next(items)) for item in items if id(item) in keys]
 
 
 def unbound(member: Any) -> Any:

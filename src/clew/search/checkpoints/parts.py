@@ -11,6 +11,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
+from clew.caches import entries
 from clew.engine.origins import is_users, package
 from clew.engine.shielding import Shield
 from clew.results import InputError
@@ -19,7 +20,6 @@ from clew.search.checkpoints.contents import (
     Items,
     Names,
     data_of,
-    entries,
     filled_in,
     full_name,
     is_tool,
