@@ -18,6 +18,7 @@ backend.routines     finds the routines in a function
 backend.passes       small rewrites and analyses
 backend.predication  turns branches into guards, for vector lanes
 backend.exactness    which values are never negative, and which may wrap unseen
+backend.narrowing    which registers need only 64 bits of a wider word
 
 frontend.builder     the function being written; `Builder.call` is the only way up from here on
 frontend.registry    the decorators that enter a builtin
@@ -57,5 +58,6 @@ frontend.translator  the way in
 backend.words        arithmetic in LLVM, at any width and in lanes
 backend.lower        blocks, registers, memory and faults in LLVM
 backend.lower_calls  routines as LLVM functions
+backend.lower_wide   narrow registers beside wide ones, which are vectors
 backend.lower_raw    unchecked code in LLVM
 """

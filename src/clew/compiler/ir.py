@@ -30,6 +30,7 @@ class Fault(Enum):
 
     RAISES = "raises an exception"
     WIDE = "makes an integer too wide to compile"
+    NARROW = "outgrows a register that was kept to 64 bits"
     ROOM = "runs out of working memory"
     LONG = "offers many choices"
     LARGE = "searches a large set or dict"
@@ -70,6 +71,7 @@ class Op:
     line: Line
     note: Any = None
     guard: Reg | None = None
+    place: Any = None  # the first note of a `load` or `store`, which laying out the heap replaces
 
 
 @dataclass(eq=False)

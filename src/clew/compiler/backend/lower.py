@@ -60,10 +60,12 @@ class Lowering(Words):
         """How a register holds a value that it is given."""
         return self.across(I1) if reg in self.truths else self.word
 
+    def convert(self, value: LLVM, type: LLVM) -> LLVM:
+        return value if value.type == type else self.resize(value, type)
+
     def assign(self, reg: Reg, value: LLVM) -> None:
         """Give a register a value."""
-        if value.type != (type := self.type_of(reg, value)):
-            value = self.resize(value, type)
+        value = self.convert(value, type := self.type_of(reg, value))
         if reg not in self.lasting:
             self.values[reg] = value
             return
@@ -76,9 +78,12 @@ class Lowering(Words):
         if not isinstance(operand, Reg):
             assert isinstance(operand, int)
             return self.constant(operand)
-        in_slot = operand in self.lasting
-        value = self.builder.load(self.slots[operand]) if in_slot else self.values[operand]
+        value = self.contents(operand)
         return self.resize(value, self.word) if operand in self.truths else value
+
+    def contents(self, reg: Reg) -> LLVM:
+        """A register's value, in the register's own type."""
+        return self.builder.load(self.slots[reg]) if reg in self.lasting else self.values[reg]
 
     def pack(self, cells: list[LLVM]) -> LLVM:
         result = ir.ArrayType(I64, len(cells))(None)
@@ -87,12 +92,15 @@ class Lowering(Words):
         return result
 
     def address(self, base: LLVM, index: LLVM, element: LLVM = None) -> LLVM:
-        return self.builder.gep(base, [index], source_etype=element or self.element)
+        element = element or self.element
+        if getattr(element, "width", 0) > 128:  # which LLVM might pad
+            element = ir.ArrayType(I64, element.width // 64)
+        return self.builder.gep(base, [index], source_etype=element)
 
     def limit(self, load: LLVM, low: int, high: int) -> None:
         """Tell LLVM what a load can give."""
-        if high - low + 1 < 1 << self.format.bits:
-            ends = [self.constant(end, self.element) for end in (low, high + 1)]
+        if high - low + 1 < 1 << load.type.width:
+            ends = [self.constant(end, load.type) for end in (low, high + 1)]
             load.set_metadata("range", self.builder.module.add_metadata(ends))
 
     def spread(self, value: LLVM, lanes: int) -> LLVM:

@@ -8,7 +8,6 @@ A status other than 0 is a fault, which each caller passes on at once.
 from __future__ import annotations
 
 import copy
-from typing import Self
 
 from llvmlite import ir
 
@@ -21,8 +20,6 @@ from clew.compiler.records import Runtime
 
 class CallLowering(Lowering):
     """Adds the ops of calls. Each routine is written by a copy of the function's lowering."""
-
-    target: LLVM = None  # of a routine
 
     def status(self, fault: Fault) -> int:
         """The number that tells of a fault in the current op."""
@@ -50,16 +47,25 @@ class CallLowering(Lowering):
         self.free = free_registers(self.bodies) if len(self.bodies) > 1 else {}
         self.write_blocks(self.bodies[self.function.blocks[0]])
 
+    def types_passed(self, name: str, entry: Block, count: int) -> list[LLVM]:
+        """The types of the words of a routine's `invoke` or `return`."""
+        return [self.word] * count
+
+    def passing(self, words: tuple[LLVM, ...]) -> list[LLVM]:
+        return [
+            *map(self.convert, words, self.types_passed(self.op.name, self.op.note, len(words)))
+        ]
+
     def declare(self, entry: Block, args: list[LLVM]) -> LLVM:
         returns = [op for block in self.bodies[entry] for op in block.ops if op.name == "return"]
-        words = [self.word] * max((len(op.args) for op in returns), default=1)
+        words = self.types_passed("return", entry, len(returns[0].args) if returns else 1)
         type = ir.FunctionType(ir.LiteralStructType([I64, *words]), [arg.type for arg in args])
         target = ir.Function(self.builder.module, type, f"{self.function.name}.{len(self.targets)}")
         target.linkage = "internal"
         target.attributes.add("nounwind")
         return target
 
-    def write_routine(self: Self, entry: Block, count: int) -> None:
+    def write_routine(self, entry: Block, count: int) -> None:
         """On a copy of the caller's lowering, given the number of parameters."""
         target, free = self.targets[entry], self.free[entry]
         self.begin(target)
@@ -75,7 +81,7 @@ class CallLowering(Lowering):
 
     def op_invoke(self, *words: LLVM) -> LLVM:
         b, entry = self.builder, self.op.note
-        args = [*words, *map(self.value, self.free[entry]), *self.context()]
+        args = [*self.passing(words), *map(self.contents, self.free[entry]), *self.context()]
         if entry not in self.targets:
             self.targets[entry] = self.declare(entry, args)
             copy.copy(self).write_routine(entry, len(words))
@@ -93,7 +99,7 @@ class CallLowering(Lowering):
     def op_return(self, *words: LLVM) -> None:
         b = self.builder
         result = b.function.ftype.return_type(None)
-        for at, word in enumerate(words, 1):
+        for at, word in enumerate(self.passing(words), 1):
             result = b.insert_value(result, word, at)
         b.ret(result)
         b.position_at_end(b.append_basic_block())

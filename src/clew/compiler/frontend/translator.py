@@ -30,6 +30,8 @@ class Translator(Builder):
         function.blocks = [block for blocks in routines(function).values() for block in blocks]
         drop_unused(function)
         join_chains(function)
+        for op in function.ops():
+            op.place = op.note if op.name in ("load", "store") else None
         return verified(function)
 
 

@@ -10,8 +10,8 @@ from __future__ import annotations
 from llvmlite import ir
 
 from clew.compiler.backend.exactness import Exactness
-from clew.compiler.backend.lower_calls import CallLowering
 from clew.compiler.backend.lower_raw import RawLowering
+from clew.compiler.backend.lower_wide import WideLowering
 from clew.compiler.backend.routines import routines
 from clew.compiler.backend.words import I1, I64, LLVM, POINTER, suffix
 from clew.compiler.frontend.translator import translate_raw
@@ -34,7 +34,7 @@ def lower(plan: Module) -> LLVM:
     return module
 
 
-class StepLowering(CallLowering):
+class StepLowering(WideLowering):
     """Adds the ops by which a step talks to its kernel: `count`, `tally` and `push`."""
 
     def __init__(
@@ -53,6 +53,8 @@ class StepLowering(CallLowering):
         self.channels = {"out": out, "back": back}
         self.tallies = {name: self.variable(I64) for name in Tallies._fields}
         self.sums: dict[str, LLVM] = {}  # of each lane, added up at the end
+        if plan.narrow:
+            self.bet_on(plan.narrow)
         own, *called = routines(function).values()
         self.make_slots(own)
         ops = [op for blocks in called for block in blocks for op in block.ops]

@@ -24,6 +24,7 @@ class Module:
     lanes: int = 1
     source: Format | None = None  # of the packed nodes that `seed` turns into rows
     small: dict[str, list[int]] = field(default_factory=dict)  # see `small_words`
+    narrow: set[Reg] = field(default_factory=set)  # see `narrow_registers`
 
     @cached_property
     def lines(self) -> dict[Line, int]:
@@ -43,6 +44,6 @@ class Module:
         for function in self.functions:
             ops, inputs = function.ops(), function.inputs.values()
             regs = [*(reg for group in inputs for reg in group), *(op.dest for op in ops)]
-            signs = bytes(reg in self.nonnegative for reg in regs)
+            signs = bytes((reg in self.nonnegative) + 2 * (reg in self.narrow) for reg in regs)
             rows += str(function), function.exact, signs, [self.lines[op.line] for op in ops]
         return repr(rows)
