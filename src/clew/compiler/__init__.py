@@ -41,11 +41,13 @@ frontend.operators   arithmetic, truth, length and comparisons
 frontend.containers  indexing, slicing, `in` and unpacking
 frontend.iteration   looping over anything
 frontend.listing     a function's bytecode, with its loops found
+frontend.keywords    `**keywords`
 frontend.frames      one inlined call
 frontend.unordered   loops over sets, whose order must stay unseen
 frontend.attributes  fields, methods and properties
 frontend.displays    the instructions that build and index containers
-frontend.opcodes     all other instructions
+frontend.opcodes     nearly all other instructions
+frontend.statements  those of `del`, `import` and class patterns
 frontend.inlining    follows bytecode down every branch
 frontend.effects     what a stretch of code reads and changes
 frontend.routines    writes a recursive function once, with real calls

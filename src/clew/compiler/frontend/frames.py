@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder, Edge
+from clew.compiler.frontend.keywords import gathered
 from clew.compiler.frontend.listing import listing
 from clew.compiler.values import Body, Closure, Refusal, Value, make_tuple, tuple_items
 
@@ -66,11 +67,13 @@ class Frame:
 def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Value]) -> Any:
     """A call's first variables."""
     code = function.code
-    if code.co_flags & inspect.CO_VARKEYWORDS:
-        raise Refusal(f"calls {code.co_name}, which takes **keywords")
     positional = code.co_varnames[: code.co_argcount]
     named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     defaults = zip(positional[::-1], (tuple_items(function.defaults) or ())[::-1], strict=False)
+    others = {}
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        others = {k: v for k, v in keywords.items() if k not in named[code.co_posonlyargcount :]}
+        keywords = {name: value for name, value in keywords.items() if name not in others}
     given = dict(zip(positional, args, strict=False))
     variables = dict(defaults) | function.keyword_defaults | given | keywords
     extra = args[len(positional) :]
@@ -80,6 +83,9 @@ def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Val
     if extra or keywords.keys() - allowed or set(named) - variables.keys():
         name = code.co_name.partition("_")[2] if is_internal(b, function) else code.co_name
         raise Refusal(f"calls {name} with arguments that do not fit it")
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        name = code.co_varnames[len(variables)]
+        variables[name] = gathered(b, code, name, others)
     return variables
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dis import Instruction
 from typing import Any
 
-from clew.compiler.frontend import displays, opcodes
+from clew.compiler.frontend import displays, opcodes, statements
 from clew.compiler.frontend.arrays import numpy_scalar
 from clew.compiler.frontend.builder import Builder, Edge
 from clew.compiler.frontend.flow import join, write_loop
@@ -28,9 +28,10 @@ from clew.compiler.values import Body, Closure, Refusal, Unreachable, Value
 from clew.compiler.verify import is_strict
 
 DEEPEST_CALL = 48
+MAPS = "BUILD_MAP", "BUILD_CONST_KEY_MAP"
 INSTRUCTIONS = {
     name.removeprefix("op_").upper(): handler
-    for name, handler in (vars(opcodes) | vars(displays)).items()
+    for name, handler in (vars(opcodes) | vars(displays) | vars(statements)).items()
     if name.startswith("op_")
 }
 
@@ -108,6 +109,8 @@ def execute(b: Builder, frame: Frame, instruction: Instruction) -> bool:
     name = ALIASES.get(instruction.opname, instruction.opname)
     if "JUMP" in name and "_IF_" in name:
         return branch(b, frame, name)
+    if name in MAPS and instruction.positions in frame.listing.starred_calls:
+        name = "BUILD_KEYWORDS"
     handler = INSTRUCTIONS.get(name)
     if handler is None:
         raise Refusal(UNSUPPORTED.get(name, f"uses syntax that does not compile ({name})"))

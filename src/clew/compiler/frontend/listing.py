@@ -30,13 +30,8 @@ class Listing:
         self.lines = [n and Line(code.co_filename, n, name) for n in numbers]
         self.has_handlers = any(i.opname == "PUSH_EXC_INFO" for i in self.instructions)
         # `(*row, x)` is built as a list, by instructions that all point at the same source text.
-        self.tuples = {
-            i.positions
-            for i in self.instructions
-            if (i.opname == "LIST_TO_TUPLE" or i.argrepr == "INTRINSIC_LIST_TO_TUPLE")
-            and i.positions
-            and i.positions.col_offset is not None
-        }
+        self.tuples = self.positions_of("LIST_TO_TUPLE", "INTRINSIC_LIST_TO_TUPLE")
+        self.starred_calls = self.positions_of("CALL_FUNCTION_EX")  # likewise a dict of keywords
         self.jumps: dict[int, int] = {}
         self.successors: dict[int, list[int]] = {}
         waiting = [0]
@@ -55,6 +50,11 @@ class Listing:
         self.labels = {*self.jumps.values(), *self.loop_ends}
         # `super()` reads the first variable without naming it.
         self.dead = self.find_dead(set(code.co_varnames[bool(code.co_freevars) :]))
+
+    def positions_of(self, *names: str) -> set[dis.Positions]:
+        """The source text of some kinds of instruction, where its columns are known."""
+        found = (i.positions for i in self.instructions if i.opname in names or i.argrepr in names)
+        return {place for place in found if place and place.col_offset is not None}
 
     def find_dead(self, names: set[str]) -> dict[int, set[str]]:
         """At each position, the variables that are never read again before they are assigned."""

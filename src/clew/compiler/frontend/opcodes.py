@@ -1,6 +1,7 @@
 """What each instruction of CPython 3.11 to 3.15 does. Any other is refused.
 
-The function `op_<name>`, here or in `displays`, returns False unless the next instruction follows.
+The function `op_<name>`, here or in `displays` or `statements`, returns False unless the next
+instruction follows.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from clew.compiler.frontend.displays import FORMATS, op_binary_subscr, op_list_t
 from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.frames import ITERATOR_SLOTS, Frame, jump, return_from
 from clew.compiler.frontend.iteration import iterate
+from clew.compiler.frontend.keywords import NO_KEYWORDS, Keywords, keywords_in, merged
 from clew.compiler.frontend.operators import binary, compare, identical, negation, truth_of, unary
 from clew.compiler.frontend.unordered import before_yield
 from clew.compiler.library import functions
@@ -38,13 +40,9 @@ ALIASES = {
 UNSUPPORTED = {
     "BEFORE_WITH": "uses `with`",
     "LOAD_SPECIAL": "uses `with`",
-    "MATCH_CLASS": "matches a class pattern",
     "MATCH_MAPPING": "matches a mapping pattern",
-    "DELETE_FAST": "deletes a variable",
-    "DICT_MERGE": "passes **keywords",
     "CONVERT_VALUE": FORMATS,
     "FORMAT_WITH_SPEC": FORMATS,
-    "IMPORT_NAME": "imports a module",
     "STORE_GLOBAL": "assigns a global",
 }
 
@@ -346,22 +344,34 @@ def op_call(b: Builder, frame: Frame, op: Instruction) -> None:
     frame.stack.append(call_from(b, frame, *values, **keywords))
 
 
+def op_build_keywords(b: Builder, frame: Frame, op: Instruction) -> None:
+    """Stands for an instruction that builds a dict, where that is a call's keywords."""
+    if op.opname == "BUILD_MAP":
+        items = frame.pop(2 * op.argval)
+        names, values = items[::2], items[1::2]
+    else:
+        *values, names = frame.pop(op.argval + 1)
+    frame.stack.append(Keywords(dict(zip(names, values, strict=True))))
+
+
+def op_dict_merge(b: Builder, frame: Frame, op: Instruction) -> None:
+    frame.stack.append(merged(b, *frame.pop(2)))
+
+
 def op_call_function_ex(b: Builder, frame: Frame, op: Instruction) -> None:
     count = 4 if sys.version_info >= (3, 14) else 3 + (op.arg or 0)
     function, args, *keywords = (value for value in frame.pop(count) if value is not NULL)
-    if keywords:
-        raise Refusal("passes **keywords")
-    frame.stack.append(call_with(b, function, args))
+    frame.stack.append(call_with(b, function, args, keywords_in(b, *keywords or [NO_KEYWORDS])))
 
 
 @by_cases
-def call_with(b: Builder, function: Value, args: Value) -> Value:
-    """`function(*args)`"""
+def call_with(b: Builder, function: Value, args: Value, keywords: dict[str, Value]) -> Value:
+    """`function(*args, **keywords)`"""
     if (items := tuple_items(args := b.call(tuple, args))) is None:
-        if function is not zip:
+        if function is not zip or keywords:
             raise Refusal("unpacks arguments of unknown number")
         return b.call(functions.transposed, args)
-    return b.call(function, *items)
+    return b.call(function, *items, **keywords)
 
 
 def call_from(
