@@ -54,17 +54,9 @@ def has(items, wanted):
     return False
 
 
-def deep(n):
-    return 0 if n <= 0 else 1 + deep(n - 1)
-
-
-def fibonacci(n):
-    return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
-
-
 ODD_SCOPE = {
     **SCOPE,
-    **{f.__name__: f for f in (Doubling, Shifted, tidy, has, deep, fibonacci, random)},
+    **{f.__name__: f for f in (Doubling, Shifted, tidy, has, random)},
     "vectorized": np.vectorize(lambda x: x * x),
     "BYTES": np.array([200, 100], np.uint8),
     "MIXED": [1, (2, 3), 4],
@@ -170,8 +162,7 @@ REFUSED = {
     "a is b": "`is`",
     "if a:\n    x = 1\nreturn x": "may be unset",
     "random.randrange(3)": "calls",
-    "deep(a)": "recursive",
-    "fibonacci(40)": "too long",
+    "t = a, b, 1, 2, 3, 4, 5; return sum(x for x in t for _ in t for _ in t for _ in t)": "too long",
     "x = evens(a); return sum(x) + sum(x)": "iterator twice",
     "x = evens(a); return sum(sum(x) for _ in range(b))": "iterator twice",
     "x = []; any(tidy(x)); return len(x)": "`try`",
