@@ -162,7 +162,7 @@ REFUSED = {
     "a is b": "`is`",
     "if a:\n    x = 1\nreturn x": "may be unset",
     "random.randrange(3)": "calls",
-    "t = a, b, 1, 2, 3, 4, 5; return sum(x for x in t for _ in t for _ in t for _ in t)": "too long",
+    "t = a, *range(15); return sum(x for x in t for _ in t for _ in t)": "too long",
     "x = evens(a); return sum(x) + sum(x)": "iterator twice",
     "x = evens(a); return sum(sum(x) for _ in range(b))": "iterator twice",
     "x = []; any(tidy(x)); return len(x)": "`try`",

@@ -213,6 +213,18 @@ COMPILED = {
         return outer(a)
         """,
     ],
+    "sets in any order": [
+        "sum(fibonacci(x) for x in {a, b, 3})",
+        "def go(s): return 1 + sum(go(s - {x}) for x in s)\nreturn go({a, b, 1, 2})",
+        """
+        def splits(s, total):
+            for x in s:
+                if x == total or splits(s - {x}, total - x):
+                    return True
+            return False
+        return splits(frozenset([a, b, 4]), 5)
+        """,
+    ],
     "generators": [
         "digest(walk(a, [b]))",
         "digest(up(a))",
@@ -238,6 +250,10 @@ COMPILED = {
 }
 REFUSED = {
     "seen = []; visit(a, seen); return digest(seen)": "order of a set",
+    "def go(n):\n    nonlocal a\n    a = 2 * a + n\n    for k in {n - 1, n - 2}:\n"
+    "        if k > 0: go(k)\ngo(b); return a": "order of a set",
+    "def go(n):\n    if n: yield a; yield from (x + 1 for x in go(n - 1))\n"
+    "for x in go(b): a += x\nreturn a": "while data changes",
     "f = [1]\nfor x in scaled(a, f): f[0] += x\nreturn f[0]": "while data changes",
     "def go(n, x): return go(n - 1, [n] if n % 2 else n) if n else 0\nreturn go(a, b)": "types",
     "def go(n, f): return go(n - 1, lambda: f() + 1) if n else f()\nreturn go(a, int)": "types",
@@ -262,6 +278,18 @@ def test_recursion_compiles(topic):
 def test_refused_with_the_line(source):
     with pytest.raises(clew.NotCompilable, match=rf"line \d+\) .*{REFUSED[source]}"):
         Build(Calls([compiled(source)], [(1, 2)]))
+
+
+def test_a_refusal_inside_a_routine_names_its_own_line():
+    def noisy(n):
+        if n > 0:
+            noisy(n - 1)
+            print(n)
+        return 0
+
+    line = noisy.__code__.co_firstlineno + 3
+    with pytest.raises(clew.NotCompilable, match=rf"line {line}\) calls print"):
+        Build(Calls([lambda a, b: noisy(a)], [(1, 2)]))
 
 
 def test_a_small_constant_depth_needs_no_calls():

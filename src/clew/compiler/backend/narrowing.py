@@ -26,13 +26,15 @@ def narrow_registers(
     for place, numbers in first.items():
         sizes[place] = max(map(int.bit_length, numbers), default=0)
     pointers = addresses(ops)
+    stored = {op.args[0]: place_of(op) for op in ops if op.name == "store"}
 
     def size(word: Operand) -> int:
         return word.bit_length() if isinstance(word, int) else sizes[word]
 
     def result_size(op: Op) -> int:
         if op.name == "load":
-            known = COUNTER if op.dest in pointers else sizes[place_of(op)]
+            place = place_of(op) or stored.get(op.args[0])
+            known = COUNTER if op.dest in pointers else sizes[place]
             return max(size(op.note.low), size(op.note.high)) if op.note else known
         if op.name == "and":
             masks = [x for x in op.args if x in nonnegative or (isinstance(x, int) and x >= 0)]

@@ -16,6 +16,7 @@ from clew.compiler.frontend.inlining import DEEPEST_CALL, enter_frame
 from clew.compiler.frontend.iteration import in_any_order, iterate
 from clew.compiler.frontend.listing import listing
 from clew.compiler.frontend.routines import Routine
+from clew.compiler.ir import Line
 from clew.compiler.library import prelude
 from clew.compiler.library.primitives import is_shuffled
 from clew.compiler.values import Body, Closure, Ref, Refusal, Row, Stream, Value, Word
@@ -134,7 +135,8 @@ def first_call(b: Builder, call: Activation) -> Value:
     block, env, mark, line = b.block, dict(b.env), len(b.blocks), b.line
     key = call.site, id(call.function.code), b.in_lanes
     known = [way for way in (Way.COLLECTED, Way.ROUTINE) if (key, way) in b.types.long_loops]
-    call.way, refusal = (*known, Way.TRIAL)[0], None
+    call.way = (*known, Way.TRIAL)[0]
+    refusal: tuple[Refusal, Line] | None = None
     while True:
         try:
             return translate(b, call)
@@ -142,16 +144,20 @@ def first_call(b: Builder, call: Activation) -> Value:
             if again.call is not call:
                 raise
             if refusal:
-                raise refusal from None
+                break
             call.way = again.way
             b.types.long_loops.add((key, call.way))
         except Refusal as error:
+            if refusal:
+                break
             if not call.routine or b.types.changed:
-                raise refusal or error from None
-            call.way, refusal = Way.INLINED, error
+                raise
+            call.way, refusal = Way.INLINED, (error, b.line)
         b.discard_from(mark)
         b.resume(Edge(block, dict(env)))
         b.line, call.routine = line, None
+    reason, b.line = refusal  # why no routine would do, which says more than why inlining failed
+    raise reason
 
 
 def translate(b: Builder, call: Activation) -> Value:

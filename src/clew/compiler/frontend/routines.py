@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from clew.compiler.frontend.builder import Builder, Edge, Env
 from clew.compiler.frontend.effects import Effects, watching
-from clew.compiler.frontend.flow import common_shape, generalize, label
+from clew.compiler.frontend.flow import common_shape, generalize, label, same
 from clew.compiler.frontend.memory import assemble, displaced, flatten
 from clew.compiler.ir import Block, Fault, Line, Operand, Reg
 from clew.compiler.shapes import Shape, regions, size
@@ -127,14 +127,24 @@ class Routine:
             if (self, name) in self.lost:
                 raise Refusal(f"passes values of several types as {name} of {self.name}")
         changed |= self.effects.add(effects)
-        if returned:
-            around = {k: v for k, v in self.header.items() if not self.is_argument(k)}
-            changed |= generalize(b, around | self.spoiled, [returned], self.results, self.spoiled)
-            old = self.results.get(self)
-            new = common_shape(b, old, [returned.env[self]], self)
-            changed |= self not in self.results or new is not old
-            self.results[self] = new
-        return changed
+        return self.widen_results(b, returned) or changed
+
+    def widen_results(self, b: Builder, returned: Edge | None) -> bool:
+        old, self.results, spoiled = self.results, {}, len(self.spoiled)
+        if not returned:
+            return bool(old)
+        self.results[self] = common_shape(b, old.get(self), [returned.env[self]], self)
+        for key, before in self.header.items():
+            value = returned.env.get(key, UNBOUND)
+            if before is UNBOUND or key in self.spoiled or self.is_argument(key):
+                continue
+            if key in old or not same(value, before):
+                try:
+                    self.results[key] = common_shape(b, old.get(key), [value], key)
+                except Refusal:
+                    self.spoiled[key] = UNBOUND
+        grew = any(key not in old or old[key] is not shape for key, shape in self.results.items())
+        return grew or len(self.results) != len(old) or len(self.spoiled) != spoiled
 
     def is_argument(self, key: Hashable) -> bool:
         return isinstance(key, tuple) and key[0] is self
