@@ -14,9 +14,11 @@ shapes               how a value lies in words
 typestate            the shapes learned so far; code is translated again until they settle
 heap                 lays constant data out in words, and reads values back
 
+backend.routines     finds the routines in a function
 backend.passes       small rewrites and analyses
 backend.predication  turns branches into guards, for vector lanes
 backend.exactness    which values are never negative, and which may wrap unseen
+backend.narrowing    which registers need only 64 bits of a wider word
 
 frontend.builder     the function being written; `Builder.call` is the only way up from here on
 frontend.registry    the decorators that enter a builtin
@@ -36,6 +38,7 @@ library.iterators    `zip` and `itertools`
 library.ordering     `sorted`, `heapq` and `bisect`
 library.methods      the methods of numbers, tuples, lists and deques
 library.tables       sets and dicts
+library.memos        the dicts that stand for the caches of functions
 library.strings      searching, cutting and joining strings
 library.letters      their tests of letters, and changes of case
 library.numerals     numbers as text, and text as numbers
@@ -45,18 +48,26 @@ frontend.operators   arithmetic, truth, length and comparisons
 frontend.containers  indexing, slicing, `in` and unpacking
 frontend.iteration   looping over anything
 frontend.listing     a function's bytecode, with its loops found
+frontend.keywords    `**keywords`
 frontend.frames      one inlined call
 frontend.unordered   loops over sets, whose order must stay unseen
 frontend.attributes  fields, methods and properties
 frontend.formatting  `str`, `repr`, `format` and templates
 frontend.displays    the instructions that build and index containers
-frontend.opcodes     all other instructions
+frontend.opcodes     nearly all other instructions
+frontend.statements  those of `del`, `import` and class patterns
 frontend.inlining    follows bytecode down every branch
+frontend.effects     what a stretch of code reads and changes
+frontend.routines    writes a recursive function once, with real calls
+frontend.recursion   decides between inlining and a routine
+frontend.caching     functions under `functools.cache`
 frontend.builtins    the builtins whose ops are written directly
 frontend.calls       decides what a call means
 frontend.translator  the way in
 
 backend.words        arithmetic in LLVM, at any width and in lanes
 backend.lower        blocks, registers, memory and faults in LLVM
-backend.lower_raw    the same for unchecked code
+backend.lower_calls  routines as LLVM functions
+backend.lower_wide   narrow registers beside wide ones, which are vectors
+backend.lower_raw    unchecked code in LLVM
 """

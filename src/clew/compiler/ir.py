@@ -30,12 +30,14 @@ class Fault(Enum):
 
     RAISES = "raises an exception"
     WIDE = "makes an integer too wide to compile"
+    NARROW = "outgrows a register that was kept to 64 bits"
     ROOM = "runs out of working memory"
     LONG = "offers many choices"
     KEY = "meets a larger key than it was compiled for"
     INEXACT = "mixes floats with a large integer"
     DIVISION = "divides a very wide integer"
     UNEVEN = "changes the length of its state"
+    DEEP = "recurses too deeply"
     HALTED = "was halted"
 
 
@@ -68,6 +70,7 @@ class Op:
     line: Line
     note: Any = None
     guard: Reg | None = None
+    place: Any = None  # the first note of a `load` or `store`, which laying out the heap replaces
 
 
 @dataclass(eq=False)
@@ -83,7 +86,8 @@ class Block:
 
 @dataclass(eq=False)
 class Function:
-    """Its first block is the entry. A loop is a jump back to an earlier block."""
+    """Its first block is the entry. A loop is a jump back to an earlier block. The blocks of the
+    routines that it calls come after its own."""
 
     name: str
     inputs: dict[str, list[Reg]]  # by the name of their shape
@@ -113,6 +117,7 @@ class Function:
                 words = [name(op.dest), "="] if op.dest else []
                 words += op.name, *map(name, op.args)
                 notes = op.note if type(op.note) is tuple else [op.note]
+                notes = [labels.get(note) if type(note) is Block else note for note in notes]
                 words += [f"[{note}]" for note in notes if note is not None]
                 words += ["if", name(op.guard)] if op.guard else []
                 lines.append("    " + " ".join(words))

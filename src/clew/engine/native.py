@@ -22,8 +22,9 @@ from typing import Any, NamedTuple
 import llvmlite
 import platformdirs
 
-from clew.compiler.records import R, Record
+from clew.compiler.records import R, Record, Runtime
 from clew.engine.memory import mapped, require, share_heaps
+from clew.engine.stacks import stack_floor
 from clew.engine.task import LimitReached
 from clew.engine.translation.module import Module
 from clew.results import InputError
@@ -204,8 +205,14 @@ class Kernel:
             pool.shutdown(wait=False)
         address = self.engine.get_function_address("entry")
         self.function = ctypes.CFUNCTYPE(ctypes.c_int64)(address)
+        ops = [op for function in plan.functions for op in function.ops()]
+        self.has_calls = any(op.name == "invoke" or op.note == "memos" for op in ops)
 
     def __call__(self, *arrays: Array | Record) -> int:
+        if self.has_calls and isinstance(control := arrays[0], Runtime):
+            control.stack_floor = stack_floor()
+            if control.memos >= control.arena_floor:  # The arena has been emptied.
+                control.memos = 0
         return int(self.function(*(array.address for array in arrays)))
 
 

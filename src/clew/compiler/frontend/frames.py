@@ -7,9 +7,11 @@ import inspect
 import sys
 from collections import defaultdict
 from collections.abc import Hashable
+from types import FunctionType
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder, Edge
+from clew.compiler.frontend.keywords import gathered
 from clew.compiler.frontend.listing import listing
 from clew.compiler.values import Body, Closure, Refusal, Value, make_tuple, tuple_items
 
@@ -21,6 +23,14 @@ RESULT = "return value"
 def is_internal(b: Builder, function: Closure) -> bool:
     """Whether a function is the library's, so that messages name its caller's line."""
     return str(function.globals.get("__name__")).startswith(b.library)
+
+
+def closure_of(function: FunctionType) -> Closure:
+    closure = Closure(function.__code__, function.__globals__)
+    closure.defaults = function.__defaults__ or ()
+    closure.keyword_defaults = function.__kwdefaults__ or {}
+    closure.cells = function.__closure__ or ()
+    return closure
 
 
 class Frame:
@@ -37,7 +47,7 @@ class Frame:
         # What is learned about a hook holds for every step that calls it.
         self.site: tuple[Hashable, ...] = b.site if b.in_hook or self.internal else ()
         self.label = len(self.site), id(self.code)
-        self.on_yield = on_yield
+        self.on_yield, self.callers = on_yield, b.callers
         self.waiting: defaultdict[int, list[Edge]] = defaultdict(list)  # edges, by their target
         self.stack: list[Value] = []
         self.keyword_names: tuple[str, ...] = ()
@@ -57,11 +67,13 @@ class Frame:
 def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Value]) -> Any:
     """A call's first variables."""
     code = function.code
-    if code.co_flags & inspect.CO_VARKEYWORDS:
-        raise Refusal(f"calls {code.co_name}, which takes **keywords")
     positional = code.co_varnames[: code.co_argcount]
     named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     defaults = zip(positional[::-1], (tuple_items(function.defaults) or ())[::-1], strict=False)
+    others = {}
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        others = {k: v for k, v in keywords.items() if k not in named[code.co_posonlyargcount :]}
+        keywords = {name: value for name, value in keywords.items() if name not in others}
     given = dict(zip(positional, args, strict=False))
     variables = dict(defaults) | function.keyword_defaults | given | keywords
     extra = args[len(positional) :]
@@ -71,6 +83,9 @@ def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Val
     if extra or keywords.keys() - allowed or set(named) - variables.keys():
         name = code.co_name.partition("_")[2] if is_internal(b, function) else code.co_name
         raise Refusal(f"calls {name} with arguments that do not fit it")
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        name = code.co_varnames[len(variables)]
+        variables[name] = gathered(b, code, name, others)
     return variables
 
 
