@@ -76,6 +76,17 @@ def grown(n):
 @cache
 def odds(n):
     yield from range(1, n, 2)
+
+class Stairs:
+    def __init__(self, steps):
+        self.steps = steps
+
+    @cache
+    def ways(self, n):
+        return sum(self.ways(n - step) for step in self.steps) if n > 0 else int(n == 0)
+
+STAIRS = Stairs([1, 3])
+Stairs([1, 2]).ways(9)
 """
 COMPILED = [
     "square(a) + square(b)",
@@ -86,6 +97,7 @@ COMPILED = [
     "digest(longest(a + b))",
     "arrangements('??#???.????'[abs(b) :], (2, 1, 1)[a % 3 :])",
     "plain(10 * a) % 1009",
+    "STAIRS.ways(10 * a + b) % 1009",
     "int(halves(a) * 64)",
     "fibonacci(12 // b)",
     """

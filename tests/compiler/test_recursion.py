@@ -9,6 +9,7 @@ import pytest
 from differential import Calls, assert_calls_compile, compare, digest, function_of
 
 import clew
+from clew.engine.abi import Status
 from clew.engine.build import Build
 
 HELPERS = """
@@ -425,3 +426,23 @@ def random_program(rng):
 @pytest.mark.parametrize("seed", range(6))
 def test_random_recursive_programs(seed):
     assert_calls_compile([compiled(random_program(random.Random(seed)))])
+
+
+def test_a_call_frees_the_lists_that_only_it_knows():
+    def churn(n, kept):
+        rows = []
+        for k in range(12):
+            rows.append([n, k])
+        if n == 17:
+            kept.append(rows)
+        return 1 if n <= 0 else churn(n - 1, kept) + churn(n - 2, kept) + rows[n % 12][1]
+
+    def both(a, b):
+        kept = []
+        return churn(a, kept) + digest(x for rows in kept for row in rows for x in row)
+
+    problem = Calls([both], [(19, 0)])
+    assert not compare(problem)
+    walker = clew.engine.walkers.compiled.Compiled(Build(problem))
+    walker.restart()
+    assert walker.run(100, 100) == Status.DONE  # within its first arena

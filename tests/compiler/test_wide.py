@@ -8,7 +8,9 @@ from generating import SCOPE, THEMES, Writer
 
 import clew
 from clew.compiler.heap import Format
+from clew.compiler.ir import Fault
 from clew.engine.build import Build
+from clew.engine.walkers.compiled import Compiled
 
 WIDTHS = [128, 192, 256, 768]
 SOURCES = [  # of a wide `a` and a small `b`
@@ -61,3 +63,21 @@ def test_random_code(theme):
         functions.append(function_of(source, SCOPE))
     problem = Calls(functions, inputs)
     compare(problem, [format] if Build(problem).formats[-1].bits > 64 else None)
+
+
+def test_counters_and_indexes_stay_narrow():
+    source = "x = 0\nfor i in range(b): x |= 1 << [3, 1, 4][i % 3] * i\nreturn a & x"
+    build = Build(Calls([function_of(source)], [(1 << 700, 90)]))
+    module = build.depth_first(build.first).module
+    ops = [op for op in module.functions[0].ops() if op.dest and op.line.function == "f"]
+    wide = {op.name for op in ops if op.dest not in module.narrow}
+    assert module.format.bits == 768 and "shl" in wide and not wide & {"mul", "mod"}
+
+
+def test_a_lost_bet_costs_only_a_compile():
+    source = "x = 0\nfor _ in range(b): x += 1000\nreturn x * x * x ^ a"
+    problem = Calls([function_of(source)], [(1 << 200, 5), (1 << 200, 5000)])
+    walker = Compiled(Build(problem))
+    walker.restart()
+    assert walker.code.fault(walker.run(100, 100))[0] is Fault.NARROW
+    assert not compare(problem)

@@ -11,8 +11,11 @@ verify               checks a function, in tests
 records              named cells that Python and machine code share
 values               what is known of a value while translating
 shapes               how a value lies in words
+layouts              how a set or dict lies in the heap
+unification          the least shape that covers two others
 typestate            the shapes learned so far; code is translated again until they settle
-heap                 lays constant data out in words, and reads values back
+encoding             constants as words
+heap                 lays constant data out, and reads values back
 
 backend.routines     finds the routines in a function
 backend.passes       small rewrites and analyses
@@ -26,6 +29,8 @@ frontend.scalars     arithmetic on single words
 frontend.constants   which values never change, and folding those
 frontend.memory      values as words, and sequences in the heap
 frontend.flow        joins and loops
+frontend.by_key      the type of one value in a record or a trie
+frontend.objects     objects that hooks make or change, and special methods
 raw                  addresses and vectors, for unchecked code
 
 library.primitives   what the library is written in
@@ -33,11 +38,18 @@ library.inquiries    what it may ask about a value
 library.prelude      the loops behind operators, in Python that is inlined like the user's
 library.integers     likewise the functions of whole numbers
 library.floats       rounding, and the functions of floats
-library.functions    the builtins that loop, `operator` and `copy`
+library.complexes    complex numbers
+library.functions    the builtins that loop, and `operator`
 library.iterators    `zip` and `itertools`
 library.ordering     `sorted`, `heapq` and `bisect`
 library.methods      the methods of numbers, tuples, lists and deques
-library.tables       sets and dicts
+library.hashing      CPython's hash function
+library.hashed       hash tables
+library.bit_sets     sets of small keys
+library.slots        sets in CPython's order
+library.sets         the operations on sets, in any of those three layouts
+library.dicts        dicts and Counters
+library.copies       `copy` and `deepcopy`
 library.memos        the dicts that stand for the caches of functions
 library.strings      searching, cutting and joining strings
 library.letters      their tests of letters, and changes of case

@@ -30,5 +30,6 @@ class Runtime(Record):
     arena_top: int  # the next new sequence goes here
     arena_floor: int  # below this, nothing is taken back
     arena_end: int
+    arena_oldest: int  # of the containers that a routine's call has made point into the arena
     memos: int  # where in the arena the memos of cached functions are listed, or 0
     stack_floor: int  # the address in the machine stack at which recursion faults

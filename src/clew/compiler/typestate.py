@@ -47,10 +47,12 @@ from clew.compiler.values import (
     is_plain_object,
     overrides,
 )
+from clew.results import NotCompilable
 
 PLAIN_KINDS = {int: Kind.INT, bool: Kind.BOOL}
 DEFAULTLESS = {dict: None, defaultdict: NotImplemented, OrderedDict: NotImplemented}
 LONGEST_RECORD = 60  # keys or fields
+BORROWED = 1 << LONGEST_RECORD  # in the mask of an object that hooks may not change
 
 
 def own_field(owner: Any, name: Any) -> Any:
@@ -269,11 +271,14 @@ class TypeState(Unifier):
             return [RowShape(tuple(self.cover(one, (site, at)) for at, one in columns), tuple)]
         return map(self.shape, alike)
 
-    def move_to_heap(self, cls: type) -> None:
-        """Let a class's objects be made and changed. No shape that has them as atoms holds then."""
-        if cls not in self.instances:
-            self.instances[cls], self.changed = [], True
+    def move_to_heap(self, classes: list[type]) -> None:
+        """Let some classes' objects be made and changed. No shape that has them as atoms holds
+        then, so this ends the pass, and not by a Refusal, which a caller might catch."""
+        if new := [cls for cls in classes if cls not in self.instances]:
+            self.instances |= {cls: [] for cls in new}
+            self.changed = True
             self.forget()
+            raise NotCompilable(f"objects of {new[0].__name__} are made or changed")
 
     def objects(self, constants: Iterable[Any], cls: type) -> Region:
         """The region of a class that lives in the heap, with these objects in it."""
@@ -283,7 +288,6 @@ class TypeState(Unifier):
         for one in new:
             self.serials[id(one)], self.constants[id(one)] = len(self.serials), (one, region)
             self.mark(region, "lasting")
-            self.mark(region, "borrowed", id(one) not in self.owned)
         self.instances[cls] += new
         self.read_fields([(new, name) for name in region.by_key if name and new])
         return region
@@ -317,7 +321,7 @@ class TypeState(Unifier):
         """An object as it lies in the heap."""
         values = [own_field(owner, name) for name in self.constants[id(owner)][1].by_key]
         mask = sum(1 << at for at, value in enumerate(values) if value is not ANYTHING)
-        return self.serials[id(owner)], mask, *values
+        return self.serials[id(owner)], mask | BORROWED * (id(owner) not in self.owned), *values
 
     def measure(self, keys: Any, region: Region) -> None:
         """Note which bit sets have no room for a constant set's keys."""
@@ -396,7 +400,6 @@ class TypeState(Unifier):
             raise Refusal(f"uses {describe(record)} as a value, but .{min(extra)} is not a field")
         cls: Any = type(record)
         if any(owner == id(record) for owner, _ in self.fields) and is_plain_class(cls):
-            self.move_to_heap(cls)
-            raise Refusal(f"assigns to {describe(record)} that it uses as a value")
+            self.move_to_heap([cls])
         self.snapshots.add(id(record))
         return row

@@ -268,6 +268,11 @@ def is_text(value: Value) -> bool:
     return type(value) is str or is_built_text(value)
 
 
+def may_be_text(value: Value) -> bool:
+    """Also where a word may hold a number instead."""
+    return is_text(value) or (type(value) is Word and Kind.TEXT in value.kind)
+
+
 def code_points(text: Any) -> tuple[int, ...]:
     if type(text) is not str:
         raise Refusal(f"keeps {describe(text)} in one place with strings that it builds")

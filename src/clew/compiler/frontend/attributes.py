@@ -12,14 +12,17 @@ from collections import Counter
 from enum import EnumType, IntEnum
 from typing import Any
 
+from clew.caches import LRU_CACHE
 from clew.compiler import raw
 from clew.compiler.frontend.arrays import as_strided, is_array
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import NOT_FOLDED, is_constant, sequence_type
 from clew.compiler.frontend.containers import get_item, set_item
 from clew.compiler.frontend.flow import by_cases, each_option
-from clew.compiler.frontend.memory import tabulated
+from clew.compiler.frontend.memory import as_text, tabulated
 from clew.compiler.frontend.objects import (
+    Parent,
+    class_of,
     classes_of,
     heap_class,
     is_set,
@@ -31,7 +34,7 @@ from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import kind_of
 from clew.compiler.frontend.unordered import append_to_bag, loops_that_shuffle
 from clew.compiler.library import complexes, dicts, letters, methods, sets, strings
-from clew.compiler.library.prelude import either
+from clew.compiler.library.prelude import do_nothing, either
 from clew.compiler.values import (
     ANYTHING,
     SETS,
@@ -55,6 +58,7 @@ from clew.compiler.values import (
     is_numpy,
     is_text,
     make_tuple,
+    may_be_text,
     overrides,
     record_fields,
 )
@@ -89,7 +93,9 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
     if name == "append" and (sequence_type(owner) is Bag or loops_that_shuffle(b, owner)):
         return Method(append_to_bag, owner)
     if isinstance(owner, super):
-        return inherited(b, owner, name)
+        return inherited(b, owner.__thisclass__, owner.__self__, name)  # type: ignore[attr-defined]
+    if isinstance(owner, Parent):
+        return inherited(b, owner.cls, owner.owner, name)
     if isinstance(owner, types.ModuleType) or type(owner) in (type, ABCMeta, EnumType):
         found = b.evaluate(getattr, owner, name)
         return int(found) if b.raw and isinstance(found, IntEnum) else found
@@ -101,7 +107,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         return b.call(complexes.attribute, owner, name)
     if is_number(owner) and kind_of(b, owner) is Kind.INT and name in ("real", "imag"):
         return owner if name == "real" else 0
-    if is_text(owner):
+    if is_text(owner) or (may_be_text(owner) and name in STRING_METHODS):
+        owner = as_text(b, owner)
         if name == "maketrans":  # which is static
             return str.maketrans
         return Method(b.evaluate(getattr, str, name), owner)
@@ -142,9 +149,10 @@ def heap_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
     if found is NOT_FOLDED or inspect.ismemberdescriptor(found):
         b.check(is_set(b, owner, name).reg)
         return read_field(b, owner, name)
-    if hasattr(type(found), "__get__") and not isinstance(found, FUNCTIONS):
+    if hasattr(type(found), "__get__") and not isinstance(found, (*FUNCTIONS, LRU_CACHE)):
         raise Refusal(f"reads .{name} of {describe(owner)}")
-    shared = Method(found, owner) if type(found) is types.FunctionType else getattr(cls, name)
+    is_method = isinstance(found, (types.FunctionType, LRU_CACHE))
+    shared = Method(found, owner) if is_method else getattr(cls, name)
     own = read_field(b, owner, name)
     return shared if own is ANYTHING else b.call(either, is_set(b, owner, name), own, shared)
 
@@ -174,16 +182,22 @@ def atom_attribute(b: Builder, owner: Word, name: str) -> Value:
     return b.call(code[0].fget, owner) if type(code[0]) is property else Method(code[0], owner)
 
 
-def inherited(b: Builder, parent: Any, name: str) -> Value:
-    """`super().name`"""
-    classes = parent.__self_class__.__mro__
-    later = classes[classes.index(parent.__thisclass__) + 1 :]
+def inherited(b: Builder, cls: type, owner: Value, name: str) -> Value:
+    """`super(cls, owner).name`"""
+    if type(owner) is Word:
+        raise move_to_heap(b, classes_of(b, owner), f"calls super on {describe(owner)}")
+    classes = (owner if isinstance(owner, type) else class_of(b, owner)).__mro__
+    later = classes[b.evaluate(classes.index, cls) + 1 :]
     found = next((vars(cls)[name] for cls in later if name in vars(cls)), None)
     if type(found) is property:
-        return b.call(found.fget, parent.__self__)
-    if hasattr(found, "__get__") and not isinstance(found, FUNCTIONS):
+        return b.call(found.fget, owner)
+    if found is vars(object)["__init__"]:
+        return do_nothing
+    if isinstance(owner, Symbolic) and type(found) is types.FunctionType:
+        return Method(found, owner)
+    if isinstance(owner, Symbolic) or (hasattr(found, "__get__") and type(found) not in FUNCTIONS):
         raise Refusal(f"reads .{name} through super")
-    return b.evaluate(getattr, parent, name)
+    return b.evaluate(getattr, super(cls, owner), name)
 
 
 def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
@@ -198,7 +212,7 @@ def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
         return found
     if type(found) is property:
         return b.call(found.fget, owner)
-    if isinstance(found, types.FunctionType):
+    if isinstance(found, (types.FunctionType, LRU_CACHE)):
         return Method(found, owner)
     if isinstance(found, FUNCTIONS):
         return getattr(cls, name)

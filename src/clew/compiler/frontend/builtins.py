@@ -16,7 +16,7 @@ from clew.compiler.frontend.flow import cases
 from clew.compiler.frontend.operators import require_true
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_float, as_int, as_value, truncated
-from clew.compiler.library import floats, functions, integers, methods, numerals, prelude  # noqa: F401
+from clew.compiler.library import copies, floats, functions, integers, methods, numerals, prelude  # noqa: F401
 from clew.compiler.library.inquiries import OMITTED
 from clew.compiler.values import (
     ANYTHING,

@@ -28,7 +28,7 @@ from clew.compiler.frontend.frames import closure_of, parameters
 from clew.compiler.frontend.recursion import enter
 from clew.compiler.frontend.registry import handles, primitive
 from clew.compiler.ir import Line
-from clew.compiler.library import memos, tables
+from clew.compiler.library import memos
 from clew.compiler.shapes import (
     Fixed,
     Region,
@@ -94,7 +94,7 @@ class Local(Symbolic):
 
     def __init__(self, b: Builder, function: Closure) -> None:
         self.site, self.loops, self.first_write = b.site, b.loops, len(b.writes)
-        self.memo = b.call(tables.new_dict)
+        self.memo = b.call(dict)
         self.values = {c: b.env[c] for c in cells_behind(b, function) if b.env[c] is not UNBOUND}
         self.reads: set[Region] = set()
 

@@ -15,6 +15,7 @@ from clew.compiler.frontend.caching import call_cached
 from clew.compiler.frontend.constants import NOT_FOLDED, fold
 from clew.compiler.frontend.flow import cases
 from clew.compiler.frontend.frames import closure_of
+from clew.compiler.frontend.objects import new_object, special
 from clew.compiler.frontend.recursion import call_python
 from clew.compiler.frontend.registry import FOLDED, HANDLERS, PRIMITIVES, REPLACEMENTS
 from clew.compiler.values import (
@@ -25,6 +26,7 @@ from clew.compiler.values import (
     Symbolic,
     Value,
     describe,
+    is_plain_class,
     record_fields,
 )
 
@@ -33,7 +35,7 @@ def uncallable(function: Value) -> Refusal:
     """The refusal of a call, with advice where there is any."""
     name, home = describe(function), getattr(function, "__module__", None) or ""
     if isinstance(function, type) and home not in sys.stdlib_module_names:
-        return Refusal(f"calls {name}, a class that is not a plain named tuple or dataclass")
+        return Refusal(f"calls {name}, a class that is not plain")
     if home == "math":
         return Refusal(f"calls math.{name} (make a table of its values in __init__)")
     return Refusal(f"calls {name}")
@@ -62,10 +64,14 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
         maker, keys = function.__reduce__()
         return b.call(b.call(maker, *keys), *args, **keywords)
     if isinstance(function, Symbolic) or not inspect.isroutine(function):
+        if own := special(b, function, "__call__"):
+            return b.call(own, *args, **keywords)
         if not isinstance(function, type):
             raise uncallable(function)
-        if (names := record_fields(function)) is not None:
+        if function not in b.types.instances and (names := record_fields(function)) is not None:
             return construct(b, function, names, args, keywords)
+        if is_plain_class(function) and function.__module__ not in sys.stdlib_module_names:
+            return new_object(b, function, args, keywords)
     folds = function in FOLDED and not keywords
     if folds and (result := fold(b, function, *args)) is not NOT_FOLDED:
         return result

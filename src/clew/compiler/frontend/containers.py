@@ -10,6 +10,7 @@ from typing import Any
 from clew.compiler import raw
 from clew.compiler.frontend.arrays import array_contains, array_item, is_array, set_array_item
 from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.by_key import narrowed
 from clew.compiler.frontend.constants import (
     NOT_FOLDED,
     fold,
@@ -31,7 +32,6 @@ from clew.compiler.frontend.memory import (
     tabulated,
     to_change,
 )
-from clew.compiler.frontend.narrowing import narrowed
 from clew.compiler.frontend.objects import special
 from clew.compiler.frontend.operators import binary, compare, length_of, truth_of
 from clew.compiler.frontend.registry import handles
@@ -65,8 +65,8 @@ from clew.compiler.values import (
     describe,
     is_built_text,
     is_counter,
-    is_text,
     make_tuple,
+    may_be_text,
     tuple_items,
 )
 
@@ -100,7 +100,7 @@ def contains(b: Builder, container: Value, item: Value) -> Value:
         return compare(b, ">=", position_of(b, container, item), 0)
     if type(container) is str and type(item) is Word:
         return tabulated(b, item, ("in", container), container.__contains__)
-    if is_text(container):
+    if may_be_text(container):
         return b.call(strings.has_part, *map(partial(spelling_of, b), (container, item)))
     if sequence_type(container) is Bag:
         container = b.call(prelude.each_item, container)
@@ -197,7 +197,7 @@ def builtin_item(b: Builder, container: Value, index: Value) -> Value:
         return binary(b, "+", start, binary(b, "*", position, step))
     if is_built_text(container):
         return Row((make_tuple([get_item(b, spelling_of(b, container), index)]),), str)
-    if is_text(container) or type(container) is bytes:
+    if may_be_text(container) or type(container) is bytes:
         container = letters_of(b, container)
     elif cls not in (list, tuple, deque):
         raise Refusal(f"indexes {describe(container)}")
@@ -247,7 +247,7 @@ def get_slice(b: Builder, sequence: Value, cut: slice) -> Value:
             return result
     if type(sequence) in (range, Span):
         return b.call(prelude.range_slice, sequence, *bounds_of(sequence), *bounds)
-    if is_text(sequence):
+    if may_be_text(sequence):
         return Row((get_slice(b, spelling_of(b, sequence), cut),), str)
     if sequence_type(sequence) not in (list, tuple):
         raise Refusal(f"slices {describe(sequence)}")

@@ -9,9 +9,19 @@ from typing import Any, TypeVar, cast
 
 from clew.compiler.frontend.builder import Builder, Edge, Env
 from clew.compiler.frontend.memory import assemble, flatten
-from clew.compiler.ir import Operand, Reg
-from clew.compiler.shapes import Shape, size
-from clew.compiler.values import UNBOUND, Body, Cell, Either, Refusal, Unreachable, Value, Word
+from clew.compiler.ir import Fault, Operand, Reg
+from clew.compiler.shapes import Shape, is_maybe, is_union, size
+from clew.compiler.values import (
+    UNBOUND,
+    Body,
+    Cell,
+    Either,
+    Refusal,
+    Union,
+    Unreachable,
+    Value,
+    Word,
+)
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -38,17 +48,25 @@ def by_cases(function: Handler) -> Handler:
                 return cases(b, arg, lambda one: split(b, *before, one, *after))  # noqa: B023
         if not has_none:
             return function(b, *args)
-        entry, mark, line = b.here(), len(b.blocks), b.line
-        b.step_into_new_block()
-        try:
-            return function(b, *args)
-        except Refusal:
-            b.discard_from(mark)
-            b.resume(entry)
-            b.block.targets, b.line = (), line
-            raise b.fail() from None
+        return or_fault(b, lambda: function(b, *args), Fault.RAISES, [])
 
     return cast(Handler, split)
+
+
+def or_fault(
+    b: Builder, write: Callable[[], Value], fault: Fault, refusals: list[Refusal]
+) -> Value:
+    """Write some code. If that is refused, add the reason to a list and write a fault instead."""
+    entry, mark, line = Edge(b.block, dict(b.env)), len(b.blocks), b.line
+    b.step_into_new_block()
+    try:
+        return write()
+    except Refusal as refusal:
+        refusals.append(refusal)
+        b.discard_from(mark)
+        b.resume(entry)
+        b.block.targets, b.line = (), line
+        raise b.fail(fault) from None
 
 
 def join(b: Builder, edges: Iterable[Edge]) -> None:
@@ -94,9 +112,12 @@ def common_shape(b: Builder, shape: Shape, values: Iterable[Value], key: Hashabl
 def meet(b: Builder, edges: list[Edge], values: list[Value], key: Hashable) -> Value:
     """One variable for the values that several edges bring."""
     try:
-        shape = common_shape(b, None, values, key)
+        shape: Any = common_shape(b, None, values, key)
+        is_mixed = is_union(shape.items[1] if is_maybe(shape) else shape)
     except Refusal:
-        tag = Reg()
+        is_mixed = True
+    if is_mixed:
+        tag = Reg()  # Each option stays as it is, so a constant is still folded.
         for number, edge in enumerate(edges):
             b.resume(edge)
             b.effect("move", number, dest=tag)
@@ -109,16 +130,25 @@ def meet(b: Builder, edges: list[Edge], values: list[Value], key: Hashable) -> V
 
 
 def each_option(b: Builder, either: Either, body: Body) -> None:
-    """Branch on which option holds, write the body for each, and join."""
+    """Branch on which option holds, write the body for each, and join.
+
+    Code seldom expects all the types that a `Union` has, so one that does not suit it only faults.
+    """
     done: list[Edge] = []
+    refusals: list[Refusal] = []
     for number, option in enumerate(either.options):
         last = number == len(either.options) - 1
         this, others = [b.here()] * 2 if last else b.fork(b.emit("eq", either.tag, number))
         b.resume(this)
         with suppress(Unreachable):
-            body(option)
+            if type(either) is Union:
+                or_fault(b, functools.partial(body, option), Fault.MIXED, refusals)
+            else:
+                body(option)
             done.append(b.here())
         b.resume(others)
+    if refusals and not done:
+        raise refusals[-1]
     join(b, done)
 
 

@@ -46,6 +46,7 @@ from clew.compiler.values import (
     is_built_text,
     is_text,
     make_tuple,
+    may_be_text,
     tuple_items,
 )
 
@@ -128,7 +129,7 @@ def as_ordered(b: Builder, items: Value) -> Value:
         return b.call(prelude.each_row, items)
     if is_built_text(items):
         return b.call(map, chr, spelling_of(b, items))
-    if is_text(items) or type(items) is bytes:
+    if may_be_text(items) or type(items) is bytes:
         return letters_of(b, items)
     if type(items) is EnumType:
         return tuple(items)

@@ -8,7 +8,7 @@ from types import CodeType
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import is_unchanged
-from clew.compiler.library import tables
+from clew.compiler.library import dicts
 from clew.compiler.values import Refusal, Symbolic, Value, make_tuple
 
 
@@ -46,5 +46,5 @@ def gathered(b: Builder, code: CodeType, name: str, items: dict[str, Value]) -> 
         names = this.argval if type(this.argval) is tuple else (this.argval,)
         is_use = (this.opcode in dis.haslocal or this.opcode in dis.hasfree) and name in names
         if is_use and following.opname != "DICT_MERGE":
-            return b.call(tables.new_dict, make_tuple(map(make_tuple, items.items())))
+            return b.call(dicts.new_dict, make_tuple(map(make_tuple, items.items())))
     return Keywords(items) if items else NO_KEYWORDS

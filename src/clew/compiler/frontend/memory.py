@@ -150,6 +150,14 @@ def tabulated(
     return load_item(b, as_ref(b, table.values), at)
 
 
+def as_text(b: Builder, value: Value) -> Value:
+    """A value that may be a string or a number, for something that only a string can do."""
+    if is_text(value):
+        return value
+    b.check(holds_atom(b, value))
+    return Word(value.reg, value.kind & Kind.ATOM)
+
+
 def spelling_of(b: Builder, text: Value) -> Value:
     """A string's code points."""
     if type(text) is Word:
@@ -177,6 +185,16 @@ def pin(b: Builder, container: Ref) -> None:
     ages = (b.emit("lt", container.address, mark) for mark in (b.arena_at_entry, floor))
     older = b.emit("or", *ages)
     b.effect("set", b.emit("select", older, top, floor), note="arena_floor")
+    if b.routines:
+        lower_oldest(b, container.address)
+
+
+def lower_oldest(b: Builder, address: Operand) -> None:
+    """Bring `Runtime.arena_oldest` down to an address."""
+    oldest = b.emit("get", note="arena_oldest")
+    b.effect(
+        "set", b.emit("select", b.emit("lt", address, oldest), address, oldest), note="arena_oldest"
+    )
 
 
 def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand = 0) -> Ref:
@@ -241,10 +259,15 @@ def settled(sequence: Ref) -> Any:
     return sequence.address.value if fixed else None  # type: ignore[union-attr]
 
 
+def note_reading(b: Builder, container: Ref) -> None:
+    """Tell whatever must know what a stretch of code reads."""
+    for listener in b.unordered:
+        listener.measured.add(container.region)
+
+
 def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
     """A sequence's LENGTH, ITEMS or CAPACITY, as a constant where it is one."""
-    for loop in b.unordered:
-        loop.measured.add(sequence.region)
+    note_reading(b, sequence)
     constant = settled(sequence)
     region = sequence.region.find()
     if field == ITEMS and (not region.resized or layout_of(region) == "bits"):

@@ -19,10 +19,12 @@ from clew.compiler.frontend.memory import (
     flatten,
     mark_written,
     new_sequence,
+    note_reading,
     pin,
 )
-from clew.compiler.ir import Operand, Reg
+from clew.compiler.ir import Fault, Operand, Reg
 from clew.compiler.shapes import HEADER, Shape, regions, size
+from clew.compiler.typestate import BORROWED
 from clew.compiler.values import (
     HEAP_TYPE,
     Either,
@@ -47,6 +49,13 @@ class Newborn(Ref):
     """An object inside its `__init__`, where filling it in changes nothing that was there."""
 
 
+class Parent(Symbolic):
+    """`super()`, in a method of an object that is not a constant."""
+
+    def __init__(self, cls: type, owner: Value) -> None:
+        self.cls, self.owner = cls, owner
+
+
 def heap_class(b: Builder, value: Value) -> type | None:
     """The class of an object that lives in the heap."""
     cls: type = value.region.type if isinstance(value, Ref) else type(value)
@@ -62,7 +71,7 @@ def move_to_heap(b: Builder, classes: list[type], doing: str) -> Refusal:
     for cls in classes:
         if not is_plain_class(cls):
             return Refusal(f"{doing}, whose class {cls.__name__} is not plain")
-        b.types.move_to_heap(cls)
+    b.types.move_to_heap(classes)
     return Refusal(doing)
 
 
@@ -94,12 +103,14 @@ def clone(b: Builder, original: Ref) -> Newborn:
     b.types.mark(region, "filled")
     ends = (displaced(b, one.address, HEADER) for one in (born, original))
     b.effect("copy", *ends, size(region.item))
-    b.effect("store", displaced(b, born.address, HEADER + SERIAL), born.address)
+    mask = b.emit("and", row_word(b, original, ASSIGNED), BORROWED - 1)
+    for at, word in (SERIAL, born.address), (ASSIGNED, mask):
+        b.effect("store", displaced(b, born.address, HEADER + at), word)
     return born
 
 
 def row_word(b: Builder, owner: Value, at: int) -> Reg:
-    owner = as_ref(b, owner)
+    note_reading(b, owner := as_ref(b, owner))
     return b.emit("load", displaced(b, owner.address, HEADER + at), note=(owner.region, at))
 
 
@@ -124,13 +135,14 @@ def read_field(b: Builder, owner: Value, name: str) -> Value:
 def write_field(b: Builder, owner: Value, name: str, value: Value) -> None:
     if type(owner) is not Newborn:
         mark_written(b, owner := as_ref(b, owner))
+        b.check(b.emit("lt", row_word(b, owner, ASSIGNED), BORROWED), Fault.BORROWED)
     b.types.mark(owner.region, "filled")
     bit, first, shape = place_of(b, owner, name, b.types.shape(value))
     words: dict[int, Operand] = dict(enumerate(flatten(b, value, shape), first))
     words[ASSIGNED] = b.emit("or", row_word(b, owner, ASSIGNED), bit)
     for at, word in words.items():
         b.effect("store", displaced(b, owner.address, HEADER + at), word)
-    if regions(shape) and type(owner) is not Newborn:
+    if regions(shape):
         pin(b, owner)
 
 

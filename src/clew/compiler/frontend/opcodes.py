@@ -18,6 +18,7 @@ from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.frames import ITERATOR_SLOTS, Frame, jump, return_from
 from clew.compiler.frontend.iteration import iterate
 from clew.compiler.frontend.keywords import NO_KEYWORDS, Keywords, keywords_in, merged
+from clew.compiler.frontend.objects import Parent
 from clew.compiler.frontend.operators import binary, compare, identical, negation, truth_of, unary
 from clew.compiler.frontend.unordered import before_yield
 from clew.compiler.library import iterators
@@ -383,5 +384,5 @@ def call_from(
         owner = contents_of(b, owner, "self") if isinstance(owner, Cell) else owner
         args = contents_of(b, frame.cells["__class__"], "__class__"), owner
     if any(isinstance(arg, Symbolic) for arg in args):
-        raise Refusal("calls super in a record's method")
+        return Parent(*args)
     return b.evaluate(super, *args)

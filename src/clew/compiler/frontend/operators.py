@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import partial
+from types import FunctionType
 
 from clew.compiler.frontend.arrays import as_strided, is_array
 from clew.compiler.frontend.builder import Builder
@@ -38,6 +39,7 @@ from clew.compiler.values import (
     ANYTHING,
     SETS,
     Bag,
+    Closure,
     Kind,
     Ref,
     Refusal,
@@ -61,6 +63,7 @@ from clew.compiler.values import (
     is_real,
     is_text,
     make_tuple,
+    may_be_text,
     tuple_items,
 )
 
@@ -244,7 +247,7 @@ def length_of(b: Builder, value: Value, /) -> Value:
         return len(items)
     if type(value) in IMMUTABLE or is_unchanged(b, value):
         return b.evaluate(len, value)
-    if is_text(value) or isinstance(value, View):
+    if may_be_text(value) or isinstance(value, View):
         return length_of(b, value.table if type(value) is View else spelling_of(b, value))
     return as_value(read_header(b, as_ref(b, value), LENGTH))
 
@@ -276,6 +279,8 @@ def truth_of(b: Builder, value: Value) -> Value:
     if (result := fold(b, bool, value)) is not NOT_FOLDED:
         return result
     cls = value.cls if type(value) is Row else type(value)
+    if cls in (type, Closure, FunctionType):
+        return True
     if (as_row(value) or is_plain_object(value)) and not {"__bool__", "__len__"} & {*dir(cls)}:
         return True
     raise Refusal(f"tests the truth of {describe(value)}")

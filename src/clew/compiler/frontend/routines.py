@@ -16,7 +16,7 @@ from typing import NamedTuple
 from clew.compiler.frontend.builder import Builder, Edge, Env
 from clew.compiler.frontend.effects import Effects, watching
 from clew.compiler.frontend.flow import common_shape, generalize, label, same
-from clew.compiler.frontend.memory import assemble, displaced, flatten
+from clew.compiler.frontend.memory import assemble, displaced, flatten, lower_oldest
 from clew.compiler.ir import Block, Fault, Line, Operand, Reg
 from clew.compiler.shapes import Shape, regions, size
 from clew.compiler.values import UNBOUND, Refusal, Symbolic, Unreachable, Value, Word
@@ -62,7 +62,6 @@ class Routine:
         self.spoiled: Env = {}  # likewise at the returns
         self.effects = Effects()
         self.is_recursive = False  # whether it ever came to call itself
-        self.is_closed = True  # whether it calls no routine around it
 
     def write(self, b: Builder, arguments: dict[str, Value]) -> Value:
         """Translate the first call, and with it the routine."""
@@ -105,7 +104,7 @@ class Routine:
         count = 1 + sum(map(size, self.parameters.values()))
         self.frames_left, *regs = (b.emit("parameter", note=at) for at in range(count))
         b.env |= assembled(regs, self.parameters)
-        self.header, self.arena_mark = dict(b.env), b.emit("get", note="arena_top")
+        self.header = dict(b.env)
         arguments = {name: b.env.pop((self, name)) for name in self.names}
         loops, routines = b.loops, b.routines
         b.loops, b.routines = (*loops, self.entry), (*routines, self)
@@ -161,8 +160,6 @@ class Routine:
 
     def call(self, b: Builder, arguments: dict[str, Value]) -> Value:
         """Translate a recursive call, as far as that can be done yet."""
-        for inner in b.routines[b.routines.index(self) + 1 :]:
-            inner.is_closed = False
         frames_left = descend(b)
         b.step_into_new_block()
         before, line = Edge(b.block, self.passing(b, arguments)), b.line
@@ -224,11 +221,22 @@ class Routine:
         """A plain return. What the call allocated is freed, if nothing can lead to it."""
         b.resume(edge)
         words = flattened(b, edge.env, self.results)
-        cells = {op.note for block in blocks for op in block.ops if op.name == "set"}
+        allocates = any(op.name == "set" for block in blocks for op in block.ops)
         hands_out = self.yields or any(map(regions, self.results.values()))
-        if cells == {"arena_top"} and self.is_closed and not hands_out:
-            b.effect("set", self.arena_mark, note="arena_top")
+        if allocates and not hands_out:
+            self.free(b)
         return b.block, [0, *words]
+
+    def free(self, b: Builder) -> None:
+        """Take the arena back, unless the call has changed an older container to point into it."""
+        last, b.block = b.block, self.entry
+        mark, before = (b.emit("get", note=cell) for cell in ("arena_top", "arena_oldest"))
+        b.effect("set", mark, note="arena_oldest")
+        b.block = last
+        top, floor, oldest = (b.emit("get", note=f"arena_{c}") for c in ("top", "floor", "oldest"))
+        is_held = b.emit("or", b.emit("lt", oldest, mark), b.emit("lt", mark, floor))
+        b.effect("set", b.emit("select", is_held, top, mark), note="arena_top")
+        lower_oldest(b, before)
 
     def leave(self, b: Builder, way: Exit, start: Env, number: int, endings: list[Ending]) -> Exit:
         """Add the ending for an exit. Return that exit as it looks from outside."""

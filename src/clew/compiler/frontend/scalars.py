@@ -7,7 +7,7 @@ import math
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.ir import Fault, Operand, Reg
 from clew.compiler.shapes import ATOMS, FIRST_ATOM, float_bits
-from clew.compiler.values import ANYTHING, Kind, Refusal, Unreachable, Value, Word, describe
+from clew.compiler.values import ANYTHING, Kind, Refusal, Union, Unreachable, Value, Word, describe
 
 LONGEST_SHIFT = 1 << 20
 EXACT = 1 << 53  # floats hold every whole number below this
@@ -53,6 +53,9 @@ def as_int(b: Builder, value: Value) -> Operand:
             return truncated(b, value) if Kind.INFINITE in value.kind else value.reg
     if value is ANYTHING:
         raise Unreachable
+    if type(value) is Union and (words := [v for v in value.options if type(v) is Word]):
+        b.check(b.emit("eq", value.tag, value.options.index(words[0])), Fault.MIXED)
+        return as_int(b, words[0])
     if value is None or (type(value) is float and math.isinf(value)):
         raise b.fail()
     raise Refusal(f"uses {describe(value)} where only whole numbers compile")

@@ -60,7 +60,7 @@ def changeable_fields(b: Builder, owner: Value) -> Value:
     return make_tuple(name for name in names if not is_immutable(b, read_field(b, owner, name)))
 
 
-has_field, field_of, set_field = map(primitive, (is_set, read_field, write_field))
+has_field, field_of, set_field = primitive(is_set), primitive(read_field), primitive(write_field)
 
 
 @replaces(copy.copy)

@@ -1,4 +1,4 @@
-"""The builtins that loop, `operator` and `copy`, for inlining. Nothing here is ever run as is."""
+"""The builtins that loop, and `operator`, for inlining. Nothing here is ever run as is."""
 
 import functools
 import operator

@@ -6,8 +6,8 @@ from typing import Any
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.memory import allocate, displaced
 from clew.compiler.frontend.registry import primitive
-from clew.compiler.library.primitives import position, value_at
 from clew.compiler.library.dicts import dict_clear, new_dict, put
+from clew.compiler.library.primitives import position, value_at
 from clew.compiler.shapes import Region
 from clew.compiler.values import Ref, Value, Word
 

@@ -19,6 +19,10 @@ from clew.compiler.library.primitives import (
 )
 
 
+def do_nothing() -> None:
+    pass
+
+
 def either(condition: Any, yes: Any, no: Any) -> Any:
     return yes if condition else no
 

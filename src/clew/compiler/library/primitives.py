@@ -20,6 +20,7 @@ from clew.compiler.frontend.memory import (
     load_item,
     new_container,
     new_sequence,
+    note_reading,
     pin,
     read_header,
     scaled,
@@ -242,7 +243,8 @@ def copy_words(b: Builder, table: Value, source: Value) -> None:
 @primitive
 def word_at(b: Builder, container: Value, address: Value) -> Word:
     """One of a container's words that is not part of an item."""
-    return Word(b.emit("load", as_int(b, address), note=(as_ref(b, container).region, OPAQUE)))
+    note_reading(b, ref := as_ref(b, container))
+    return Word(b.emit("load", as_int(b, address), note=(ref.region, OPAQUE)))
 
 
 @primitive
