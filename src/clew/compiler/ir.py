@@ -61,7 +61,7 @@ def registers(operands: Iterable[Operand | None]) -> list[Reg]:
     return [operand for operand in operands if type(operand) is Reg]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Op:
     """One of the `OPERATIONS`. With a guard, it has effects and faults only in the lanes where
     that is true."""
@@ -75,7 +75,7 @@ class Op:
     place: Any = None  # the first note of a `load` or `store`, which laying out the heap replaces
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Block:
     """Ops, then a jump to `targets[0]`, or to `targets[1]` if `condition` is false in all lanes."""
 

@@ -99,7 +99,7 @@ class TypeState(Unifier):
         self.plain_dicts: dict[int, dict[Any, Any]] = {}  # see `containers.subscripted`
         self.inspected: dict[int, bool] = {}  # by id, the defaultdicts whose keys code can see
         self.snapshots: set[int] = set()  # ids of the dataclasses that are taken not to change
-        self.varying: set[Hashable] = set()  # loop variables, remembered to save a trial
+        self.varying: dict[Hashable, set[Hashable]] = {}  # by loop, to save a trial: its variables
         self.instances = {cls: [] for cls in self.instances}
         self.serials: dict[int, int] = {}  # by id, a number for each of those
         self.unread: list[tuple[list[Any], str]] = []  # some of those, and a field to be covered

@@ -59,6 +59,7 @@ class Builder(ABC):
         # Loops:
         self.loops: tuple[Block, ...] = ()  # the headers of those around this point
         self.loops_written = 0
+        self.looping: set[Any] = set()  # what is assigned by the `for`s that wait for an item
         self.piling = False  # whether they must be unrolled, to make a tuple of known length
         self.unordered: list[Any] = []  # those around this point that are over sets
         self.indifferent: Body | None = None  # what may be yielded to in any order
@@ -82,13 +83,11 @@ class Builder(ABC):
 
     def emit(self, name: str, *args: Operand, note: Any = None) -> Reg:
         """Write an op, and return the new register that has its result."""
-        dest = Reg()
-        self.effect(name, *args, dest=dest, note=note)
+        self.written_ops += 1
+        self.block.ops.append(Op(name, dest := Reg(), args, self.line, note))
         return dest
 
-    def spend(self) -> None:
-        """Count one instruction of bytecode against the limits."""
-        self.instructions += 1
+    def check_length(self) -> None:
         if self.instructions > MAX_INSTRUCTIONS or self.written_ops > MAX_OPS:
             raise Refusal("is too long once its helpers are inlined")
 

@@ -30,6 +30,8 @@ from clew.compiler.values import (
     record_fields,
 )
 
+ROUTINES = types.FunctionType, types.BuiltinFunctionType
+
 
 def uncallable(function: Value) -> Refusal:
     """The refusal of a call, with advice where there is any."""
@@ -39,6 +41,12 @@ def uncallable(function: Value) -> Refusal:
     if home == "math":
         return Refusal(f"calls math.{name} (make a table of its values in __init__)")
     return Refusal(f"calls {name}")
+
+
+@functools.cache
+def check_fit(function: Value, model: Value, count: int, *names: str) -> None:
+    """Refuse a call whose arguments do not fit what stands for the function."""
+    bind(function, model, [None] * count, dict.fromkeys(names))
 
 
 def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
@@ -63,7 +71,9 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if type(function) in (operator.itemgetter, operator.attrgetter):
         maker, keys = function.__reduce__()
         return b.call(b.call(maker, *keys), *args, **keywords)
-    if isinstance(function, Symbolic) or not inspect.isroutine(function):
+    if isinstance(function, Symbolic) or not (
+        type(function) in ROUTINES or inspect.isroutine(function)
+    ):
         if own := special(b, function, "__call__"):
             return b.call(own, *args, **keywords)
         if not isinstance(function, type):
@@ -76,10 +86,10 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if folds and (result := fold(b, function, *args)) is not NOT_FOLDED:
         return result
     if handler := HANDLERS.get(function):
-        bind(function, handler, (b, *args), keywords)
+        check_fit(function, handler, 1 + len(args), *keywords)
         return handler(b, *args, **keywords)
     if replacement := REPLACEMENTS.get(function):
-        bind(function, replacement, args, keywords)
+        check_fit(function, replacement, len(args), *keywords)
         return b.call(replacement, *args, **keywords)
     if not isinstance(function, types.FunctionType):
         raise uncallable(function)

@@ -172,18 +172,19 @@ def assign(b: Builder, regs: list[Reg], words: list[Operand]) -> None:
         b.effect("move", word, dest=reg)
 
 
-def write_loop(b: Builder, body: Callable[[], list[Edge]]) -> None:
+def write_loop(b: Builder, body: Callable[[], list[Edge]], assigned: set[Any]) -> None:
     """Write a loop around a body that returns its back edges.
 
-    Every variable is taken to be constant until a back edge shows otherwise, and then the
-    body is written again.
+    A variable is taken to be constant until a back edge shows otherwise, and then the body is
+    written again. To save that, numbers that the loop is seen to assign vary from the start.
     """
     entry, mark, outer = b.here(), len(b.blocks), b.loops
     shapes: dict[Hashable, Shape] = {}
     lost: dict[Hashable, Value] = {}
-    labels = {key: (b.site, label(key)) for key in entry.env}
+    site, expected = b.site, assigned | b.looping
+    seen = b.types.varying.get(site, ())
     for key, value in entry.env.items():
-        if type(value) in (int, bool, Word) and labels[key] in b.types.varying:
+        if type(value) in (int, bool, Word) and (key in expected or (seen and label(key) in seen)):
             shapes[key] = b.types.shape(value)
     while True:
         b.resume(Edge(entry.block, entry.env | lost))
@@ -200,7 +201,7 @@ def write_loop(b: Builder, body: Callable[[], list[Edge]]) -> None:
             b.loops = outer
         if not generalize(b, header.env, edges, shapes, lost):
             break
-        b.types.varying.update(labels[key] for key in shapes)
+        b.types.varying.setdefault(site, set()).update(map(label, shapes))
         b.discard_from(mark)
     for edge in edges:
         b.resume(edge)

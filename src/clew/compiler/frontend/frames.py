@@ -17,6 +17,7 @@ from clew.compiler.values import Body, Closure, Refusal, Value, make_tuple, tupl
 
 ITERATOR_SLOTS = 1 + (sys.version_info >= (3, 15))  # on the stack, where an index may lie above it
 RETURNED = 1 << 30  # the position that returns jump to
+STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 RESULT = "return value"
 
 
@@ -68,6 +69,9 @@ def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Val
     """A call's first variables."""
     code = function.code
     positional = code.co_varnames[: code.co_argcount]
+    is_plain = not (keywords or code.co_kwonlyargcount or code.co_flags & STARRED)
+    if is_plain and len(args) == len(positional):
+        return dict(zip(positional, args, strict=True))
     named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     defaults = zip(positional[::-1], (tuple_items(function.defaults) or ())[::-1], strict=False)
     others = {}
@@ -91,18 +95,15 @@ def parameters(b: Builder, function: Closure, args: Any, keywords: dict[str, Val
 
 def return_from(b: Builder, frame: Frame, result: Value) -> None:
     """Drop a frame's variables, and wait with the result for its other returns."""
-    b.env = {
-        key: value
-        for key, value in b.env.items()
-        if not (isinstance(key, tuple) and key[0] is frame)
-    }
+    b.env = {key: v for key, v in b.env.items() if type(key) is not tuple or key[0] is not frame}
     b.env[frame, RESULT] = result
     frame.waiting[RETURNED].append(b.here())
 
 
 def spill(b: Builder, frame: Frame) -> None:
     """Put the stack in the env, where joins can see it."""
-    b.env |= {(frame, depth): value for depth, value in enumerate(frame.stack)}
+    for depth, value in enumerate(frame.stack):
+        b.env[frame, depth] = value
 
 
 def unspill(b: Builder, frame: Frame) -> None:

@@ -5,6 +5,7 @@ Bytecode is what Python really runs, and a function typed at a prompt has no oth
 
 from __future__ import annotations
 
+import functools
 from contextlib import suppress
 from dis import Instruction
 from typing import Any
@@ -22,13 +23,15 @@ from clew.compiler.frontend.frames import (
     spill,
     unspill,
 )
-from clew.compiler.frontend.opcodes import ALIASES, UNSUPPORTED, branch, leave_loop
+from clew.compiler.frontend.listing import Listing
+from clew.compiler.frontend.opcodes import ALIASES, UNSUPPORTED, leave_loop
 from clew.compiler.frontend.unordered import for_each
 from clew.compiler.values import Body, Closure, Refusal, Unreachable, Value
 from clew.compiler.verify import is_strict
 
 DEEPEST_CALL = 48
 MAPS = "BUILD_MAP", "BUILD_CONST_KEY_MAP"
+QUIET = {"LOAD_FAST", "LOAD_CONST", "LOAD_GLOBAL", "STORE_FAST", "POP_TOP", "LOAD_FAST_LOAD_FAST"}
 INSTRUCTIONS = {
     name.removeprefix("op_").upper(): handler
     for name, handler in (vars(opcodes) | vars(displays) | vars(statements)).items()
@@ -89,38 +92,49 @@ def locate(b: Builder, frame: Frame, at: int) -> None:
 def run_straight(b: Builder, frame: Frame, at: int) -> None:
     """Follow instructions up to the next jump or label."""
     unspill(b, frame)
-    if frame.listing.only_raises(at):
+    code = frame.listing
+    if at in code.doomed:
         locate(b, frame, at)
         raise b.fail()
-    while True:
-        locate(b, frame, at)
-        b.spend()
-        if frame.stack and type(frame.stack[-1]).__module__ == "numpy":
-            frame.stack[-1] = numpy_scalar(b, frame.stack[-1])
-        if not execute(b, frame, frame.listing.instructions[at]):
-            return None
-        at += 1
-        if at in frame.listing.labels:
-            return jump(b, frame, at)
-
-
-def execute(b: Builder, frame: Frame, instruction: Instruction) -> bool:
-    """Follow one instruction. Return whether the next one follows it."""
-    name = ALIASES.get(instruction.opname, instruction.opname)
-    if "JUMP" in name and "_IF_" in name:
-        return branch(b, frame, name)
-    if name in MAPS and instruction.positions in frame.listing.starred_calls:
-        name = "BUILD_KEYWORDS"
-    handler = INSTRUCTIONS.get(name)
-    if handler is None:
-        raise Refusal(UNSUPPORTED.get(name, f"uses syntax that does not compile ({name})"))
+    b.check_length()
     try:
-        return handler(b, frame, instruction) is not False
+        for handler, instruction, is_quiet in program(code)[at:]:
+            b.instructions += 1
+            if not is_quiet:
+                locate(b, frame, at)
+            if handler(b, frame, instruction) is False:
+                return None
+            if (stack := frame.stack) and type(stack[-1]).__module__ == "numpy":
+                stack[-1] = numpy_scalar(b, stack[-1])
+            if (at := at + 1) in code.labels:
+                break
+    except Refusal:
+        if is_quiet:
+            locate(b, frame, at)
+        raise
     except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
         if is_strict():
             raise
         # A gap in the compiler must not end a search that the interpreter can finish.
         raise Refusal(f"trips the compiler ({error!r})") from error
+    return jump(b, frame, at)
+
+
+@functools.lru_cache(maxsize=512)
+def program(code: Listing) -> list[tuple[Any, Instruction, bool]]:
+    """Each instruction, with its handler and whether that is one that writes no op."""
+    names = [ALIASES.get(one.opname, one.opname) for one in code.instructions]
+    for at, (name, instruction) in enumerate(zip(names, code.instructions, strict=True)):
+        if "JUMP" in name and "_IF_" in name:
+            names[at] = "BRANCH"
+        elif name in MAPS and instruction.positions in code.starred_calls:
+            names[at] = "BUILD_KEYWORDS"
+    pairs = zip(names, code.instructions, strict=True)
+    return [(INSTRUCTIONS.get(name, unsupported), one, name in QUIET) for name, one in pairs]
+
+
+def unsupported(b: Builder, frame: Frame, op: Instruction) -> None:
+    raise Refusal(UNSUPPORTED.get(op.opname, f"uses syntax that does not compile ({op.opname})"))
 
 
 def run_while(b: Builder, frame: Frame, first: int) -> None:
@@ -135,7 +149,7 @@ def run_while(b: Builder, frame: Frame, first: int) -> None:
         locate(b, frame, first)
         return frame.waiting.pop(first, [])
 
-    write_loop(b, body)
+    write_loop(b, body, {(frame, name) for name in frame.listing.assigned_in(first)})
 
 
 def run_for(b: Builder, frame: Frame, first: int) -> None:
@@ -143,6 +157,7 @@ def run_for(b: Builder, frame: Frame, first: int) -> None:
 
     def body(item: Value) -> None:
         site, in_hook, callers = b.site, b.in_hook, b.callers
+        looping, b.looping = b.looping, set()
         unspill(b, frame)
         frame.stack.append(item)
         jump(b, frame, first + 1)
@@ -151,11 +166,16 @@ def run_for(b: Builder, frame: Frame, first: int) -> None:
             locate(b, frame, first)
             join(b, frame.waiting.pop(first, []))
         finally:
-            b.site, b.in_hook, b.callers = site, in_hook, callers
+            b.site, b.in_hook, b.callers, b.looping = site, in_hook, callers, looping
 
     unspill(b, frame)
     spill(b, frame)
-    for_each(b, frame, frame.stack[-ITERATOR_SLOTS], body)
+    looping = b.looping
+    b.looping = looping | {(frame, name) for name in frame.listing.assigned_in(first)}
+    try:
+        for_each(b, frame, frame.stack[-ITERATOR_SLOTS], body)
+    finally:
+        b.looping = looping
     unspill(b, frame)
     leave_loop(b, frame)
     jump(b, frame, frame.listing.jumps[first])

@@ -47,7 +47,12 @@ class Listing:
                 self.successors[at] = following
                 waiting += following
         self.loop_ends = self.find_loops()
-        self.labels = {*self.jumps.values(), *self.loop_ends}
+        self.doomed = self.find_doomed()
+        self.labels = {
+            *self.jumps.values(),
+            *self.loop_ends,
+            *(self.doomed & {at + 1 for at in self.jumps}),
+        }
         # `super()` reads the first variable without naming it.
         self.dead = self.find_dead(set(code.co_varnames[bool(code.co_freevars) :]))
 
@@ -93,11 +98,19 @@ class Listing:
             body += {later for later in self.successors[at] if first < later < after} - {*body}
         return max(body)
 
-    def only_raises(self, at: int) -> bool:
-        """Whether the code from here just builds an exception, which need not compile."""
-        while at not in self.jumps and self.instructions[at].opname not in ENDS | {"YIELD_VALUE"}:
-            at += 1
-        return self.instructions[at].opname in RAISES
+    def find_doomed(self) -> set[int]:
+        """The positions from which code just builds an exception, and so need not compile."""
+        doomed: set[int] = set()
+        for at, instruction in reversed([*enumerate(self.instructions)]):
+            goes_on = at not in self.jumps and instruction.opname not in ENDS | {"YIELD_VALUE"}
+            if instruction.opname in RAISES or (goes_on and at + 1 in doomed):
+                doomed.add(at)
+        return doomed
+
+    def assigned_in(self, loop: int) -> list[str]:
+        """The variables that a loop assigns."""
+        body = self.instructions[loop : self.loop_ends[loop] + 1]
+        return [one.argval for one in body if one.opname == "STORE_FAST"]
 
 
 def listing(code: CodeType) -> Listing:

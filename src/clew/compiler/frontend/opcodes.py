@@ -54,13 +54,15 @@ def op_jump(b: Builder, frame: Frame, op: Instruction) -> bool:
     return False
 
 
-def branch(b: Builder, frame: Frame, name: str) -> bool:
+def op_branch(b: Builder, frame: Frame, op: Instruction) -> bool:
     """Any conditional jump. A constant condition is followed only one way."""
-    value = frame.stack.pop()
+    name, value = op.opname, frame.stack.pop()
     holds = identical(b, value, None) if name.endswith("NONE") else truth_of(b, value)
     targets = [frame.listing.jumps[frame.at], frame.at + 1]
     stacks = [[*frame.stack, value] if name.endswith("OR_POP") else frame.stack, frame.stack]
     jumps_if = "FALSE" not in name and "NOT_NONE" not in name
+    if not isinstance(holds, Word) and holds != jumps_if:
+        return True
     edges = b.fork(holds.reg) if isinstance(holds, Word) else [b.here()]
     for truth, edge in zip([True, False] if edges[1:] else [holds], edges, strict=True):
         b.resume(edge)
@@ -170,8 +172,9 @@ def read_variable(b: Builder, key: Any, name: str) -> Value:
 
 def load_variable(b: Builder, frame: Frame, name: str) -> None:
     # From 3.12 on, a comprehension's variable may hide a cell of the same name.
-    is_cell = name in frame.cells and b.env.get((frame, name), UNBOUND) is UNBOUND
-    frame.stack.append(frame.cells[name] if is_cell else read_variable(b, (frame, name), name))
+    if (value := b.env.get((frame, name), UNBOUND)) is UNBOUND:
+        value = frame.cells[name] if name in frame.cells else read_variable(b, (frame, name), name)
+    frame.stack.append(value)
 
 
 def op_load_fast(b: Builder, frame: Frame, op: Instruction) -> None:

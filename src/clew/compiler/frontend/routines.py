@@ -68,16 +68,16 @@ class Routine:
         self.names = [*arguments]
         b.step_into_new_block()
         start, mark = Edge(b.block, self.passing(b, arguments)), len(b.blocks)
-        labels = {key: (self.site, label(key)) for key in start.env}
+        seen = b.types.varying.setdefault(self.site, set())
         for key, value in start.env.items():
-            if type(value) in (int, bool, Word) and labels[key] in b.types.varying:
+            if type(value) in (int, bool, Word) and label(key) in seen:
                 self.parameters[key] = b.types.shape(value)
         for _ in range(MAX_TRIALS):
             returned, effects = self.try_body(b, start.env)
             exits = self.take_exits(b, {*b.blocks[mark:]})
             if not self.widen(b, returned, effects):
                 break
-            b.types.varying.update(labels[key] for key in self.parameters)
+            seen.update(map(label, self.parameters))
             b.discard_from(mark)
         else:
             raise Refusal(f"calls {self.name}, whose values nest without end")
