@@ -229,18 +229,21 @@ def trusted(problem: Problem, also: Collection[str] = ()) -> Trusted | None:
     """The problem, or the one that it wraps, if its rules and any hooks `also` are trusted."""
     if isinstance(problem, Wrapper):
         return trusted(problem.inner, also)
-    if not isinstance(problem, Trusted):
-        return None
-    maker = next(cls for cls in type(problem).__mro__ if Trusted in cls.__bases__)
-    is_changed = rules_changed(problem, maker) or (also and overridden(problem, maker) & {*also})
-    return None if is_changed else problem
+    for maker in type(problem).__mro__:
+        if Trusted in maker.__bases__:
+            changed = overridden(problem, maker)
+            is_broken = changed and (changed & {*also} or rules_changed(problem, maker))
+            return None if is_broken else problem  # type: ignore[return-value]
+    return None
 
 
 def overridden(problem: Problem, base: type) -> set[str]:
     """The names to which a problem gives another meaning than one of its classes does."""
-    inherited = base.__mro__
+    inherited, fields = base.__mro__, getattr(problem, "__dict__", {})
+    if type(problem) is base and not any(map(callable, fields.values())):
+        return set()
     names = {name for cls in type(problem).__mro__ if cls not in inherited for name in vars(cls)}
-    for name, value in getattr(problem, "__dict__", {}).items():
+    for name, value in fields.items():
         if callable(value) and callable(getattr(base, name, None)):
             names.add(name)
     return {name for name in names if hasattr(base, name) and not name.startswith(("__", "_abc"))}

@@ -98,6 +98,7 @@ class Audit:
         self.sizes: list[float] = []  # Knuth's estimates of the number of nodes
         self.leftover: set[str] = set()
         self.unsteady: set[str] = set()
+        self.checks_merge = self.problem.merge
         self.met: dict[tuple[int, State], View] = {}  # for `merge = True`
 
     @property
@@ -140,14 +141,20 @@ class Audit:
             pass
         return None
 
-    def size(self) -> float:
-        """Knuth's estimate of the tree's nodes. For a trusted problem, it dives only now."""
-        if trusted(self.problem) and not self.sizes:  # nothing has been audited
+    def estimate_nodes(self) -> float:
+        """Knuth's estimate of the tree's size. For a trusted problem, it dives only now."""
+        if not self.sizes and trusted(self.problem):  # nothing has been audited
+            self.checks_merge = False
             with suppress(Exception), Version(self.space):  # The search itself raises it.
                 self.began = time.thread_time()
                 while len(self.sizes) < DIVES and not self.out_of_time():
                     self.dive()
+                    if self.has_seen_enough():
+                        break
             self.sizes = self.sizes or [0]
+        return self.mean_size()
+
+    def mean_size(self) -> float:
         return sum(self.sizes) / max(len(self.sizes), 1)
 
     def out_of_time(self) -> bool:
@@ -163,7 +170,7 @@ class Audit:
                 if route is None:
                     if positions and self.out_of_time():
                         # A dive that is cut short says nothing, unless no dive can get through.
-                        size = self.size() if self.sizes else math.inf if positions[29:] else None
+                        size = self.mean_size() or (math.inf if positions[29:] else None)
                         break
                     positions.append(self.random.choice(view.allowed))
                 elif len(positions) < len(route) and route[len(positions)] in view.allowed:
@@ -172,7 +179,7 @@ class Audit:
                     break
                 dive.take(view.offered[positions[-1]], len(view.allowed))
                 views.append(self.examine(dive))
-            if problem.merge and self.space.changes.since():
+            if self.checks_merge and self.space.changes.since():
                 self.meet_afresh(dive, views)
             if route is None:
                 self.sizes.append(min(dive.nodes, 1e300) if size is None else size)
@@ -191,7 +198,7 @@ class Audit:
         view = look(self.problem, dive.state, dive.path)
         if (price := "cost" if view.solved else "bound") in self.prices:
             getattr(self.problem, price)(dive.state)  # which may keep a memo
-        if self.problem.merge:
+        if self.checks_merge:
             self.meet(dive.state, dive.path, view)
         return view
 

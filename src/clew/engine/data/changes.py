@@ -99,20 +99,16 @@ class Changes:
     def shows_order(self, label: str) -> bool:
         """Whether hooks could depend on the order of a set or dict under a label."""
         held = [place for place in self.survey.places if place.label == label]
-        if label in self.survey.aliased or len(held) != 1:
+        objects = sum(at == label for _, at in self.survey.objects.values())
+        if label in self.survey.aliased or len(held) != 1 or objects > 1:
             return True
         is_flat = all(map(is_plain, held[0].contents(held[0].read())))
         return not (is_flat and is_only_looked_in(label.rpartition(".")[2], self.code))
 
     def altered(self) -> set[int]:
         """The ids of the surveyed objects that are, or lead to, something that has changed."""
-        places, now = self.survey.places, self.recorder.snapshot()
-        changed = [
-            at
-            for at in differences(self.survey.saved, now)
-            if not places[at].holds(self.survey.saved[at])
-        ]
-        waiting = [id(places[at].owner) for at in changed]
+        places, saved, now = self.survey.places, self.survey.saved, self.recorder.snapshot()
+        waiting = [id(o) for at in differences(saved, now) for o in places[at].altered(saved[at])]
         found = {*waiting}
         for key in waiting:  # which grows
             waiting += (new := self.holders.get(key, set()) - found)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import random
 from abc import ABC, abstractmethod
 from collections import OrderedDict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import accumulate, chain, islice, pairwise
 from operator import is_
 from typing import Any
 
@@ -39,6 +39,10 @@ class Place(ABC):
     def contents(self, saved: Any) -> Iterable[Any]:
         """The objects in what `read` gave."""
         return ()
+
+    def altered(self, saved: Any) -> list[Any]:
+        """The objects that no longer hold what `read` gave."""
+        return [] if self.holds(saved) else [self.owner]
 
     def views(self) -> tuple[Any, ...]:
         """Live collections that between them show any change, if it has such."""
@@ -93,6 +97,45 @@ class Dict(List):
             base.clear(self.owner)
         for key, value in zip(saved[:size], saved[size:], strict=True):
             base.__setitem__(self.owner, key, value)
+
+
+class Many(Place):
+    """Some plain lists, or some plain dicts, as in a trie. Together they are read at C's speed.
+
+    Saved as their lengths, all their items or keys in a row, and likewise any values.
+    """
+
+    def columns(self) -> list[Iterable[Any]]:
+        has_values = type(self.owner[0]) is dict
+        values = map(dict.values, self.owner) if has_values else ()
+        return [*map(chain.from_iterable, (self.owner, values))]
+
+    def read(self) -> list[list[Any]]:
+        return [[*map(len, self.owner)], *map(list, self.columns())]
+
+    def holds(self, saved: list[list[Any]]) -> bool:
+        pairs = zip(self.columns(), saved[1:], strict=True)
+        return [*map(len, self.owner)] == saved[0] and all(all(map(is_, *pair)) for pair in pairs)
+
+    def contents(self, saved: list[list[Any]]) -> Iterable[Any]:
+        return saved[1] + saved[2]
+
+    def changed(self, saved: list[list[Any]]) -> Iterator[tuple[List, list[Any]]]:
+        """Each one that differs, as a place of its own, with what it held."""
+        lengths, items, values = saved
+        kind = Dict if type(self.owner[0]) is dict else List
+        spans = pairwise(accumulate(lengths, initial=0))
+        for owner, (first, end) in zip(self.owner, spans, strict=True):
+            place, held = kind(owner, self.label), items[first:end] + values[first:end]
+            if not place.holds(held):
+                yield place, held
+
+    def write(self, saved: list[list[Any]]) -> None:
+        for place, held in self.changed(saved):
+            place.write(held)
+
+    def altered(self, saved: list[list[Any]]) -> list[Any]:
+        return [place.owner for place, _ in self.changed(saved)]
 
 
 class ObjectArray(List):

@@ -18,13 +18,14 @@ from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum
+from itertools import chain, filterfalse, islice, repeat
 from numbers import Number
 from typing import Any
 
 from clew.bytecode import is_changed, names_in, operands
 from clew.engine.data import places
 from clew.engine.data.places import Namespace, Place
-from clew.engine.data.snapshots import Snapshot, differences
+from clew.engine.data.snapshots import BLOCK, Snapshot, differences
 from clew.engine.origins import is_users, package
 from clew.problem import Problem, Shared
 
@@ -44,6 +45,7 @@ CONTAINERS: dict[type, Any] = {list: places.List, dict: places.Dict, set: places
 CONTAINERS[deque] = places.Deque
 LRU_CACHE = type(functools.cache(len))
 CELL = vars(types.CellType)["cell_contents"]
+MANY = 50  # values under one label, beyond which they are taken in bulk
 MOST_OBJECTS, MOST_ITEMS = 1000, 20_000  # below one shared variable, and in one of its containers
 
 
@@ -74,32 +76,36 @@ class Survey:
         self.classes: dict[type, dict[str, Any]] = {}  # of the objects, with their slots
         self.variables: set[tuple[int, str]] = set()  # the globals that have places
         self.complete = True
-        self.later: list[tuple[str, Any]] = []  # code, and what it leads to
+        self.code: deque[Any] = deque()  # functions and classes that are yet to be read
+        self.reached: deque[tuple[str, Any]] = deque()  # likewise, the data that they lead to
         self.add("self", [problem])
 
     def add(self, label: str, values: Iterable[Any]) -> None:
         """Take in more of the problem's own data."""
         known = len(self.objects)
         self.walk(label, values, own=True)
-        self.own.update([*self.objects][known:])
-        while self.later:  # Code comes first, since it tells which data is changed.
-            code = next((at for at, (_, v) in enumerate(self.later) if isinstance(v, CODE)), 0)
-            label, value = self.later.pop(code)
-            known, first = len(self.objects), len(self.places)
-            if isinstance(value, CODE):
-                self.read_code(value)
+        self.own.update(islice(reversed(self.objects), len(self.objects) - known))
+        first = len(self.places)
+        while self.code or self.reached:
+            if self.code:  # It comes first, since it tells which data is changed.
+                self.read_code(self.code.popleft())
             else:
-                try:
-                    self.walk(label, [value], own=False)
-                except TooLarge:
-                    self.complete = False
-                    del self.places[first:], self.saved[first:]
-                    while len(self.objects) > known + 1:
-                        self.objects.popitem()
-            for at in range(first, len(self.places)):
-                self.shared.add(at)
-                if isinstance(self.places[at], places.RandomState):
-                    self.shared_random.add(at)
+                self.add_shared(*self.reached.popleft())
+        for at in range(first, len(self.places)):
+            self.shared.add(at)
+            if isinstance(self.places[at], places.RandomState):
+                self.shared_random.add(at)
+
+    def add_shared(self, label: str, value: Any) -> None:
+        """Take in what code leads to, unless there is too much of it."""
+        known, first = len(self.objects), len(self.places)
+        try:
+            self.walk(label, [value], own=False)
+        except TooLarge:
+            self.complete = False
+            del self.places[first:], self.saved[first:]
+            while len(self.objects) > known + 1:
+                self.objects.popitem()
 
     def add_new(
         self, known: list[Place], old: Snapshot, new: Snapshot, states: Iterable[Any]
@@ -126,37 +132,51 @@ class Survey:
         """Whether the two can reach anything in common that might change."""
         common = (self.objects[key][0] for key in self.objects.keys() & other.objects.keys())
         return not self.variables.isdisjoint(other.variables) or any(
-            not isinstance(value, CODE)
-            or (isinstance(value, type) and is_users(value.__module__, self.home))
+            not isinstance(value, CODE) or (isinstance(value, type) and self.is_users(value))
             for value in common
         )
 
     def walk(self, label: str, values: Iterable[Any], own: bool) -> None:
         """Breadth first, but with the members of sets last, so that the order seldom varies."""
-        self.queue, self.members = deque((label, value) for value in values), list[Any]()
+        self.queue, self.members = deque([(label, [*values])]), list[tuple[str, Any]]()
+        self.bulk: dict[tuple[str, type], list[Any]] = {}
         is_needed = own or is_changed(label.rpartition(".")[2], self.functions)
         self.limit = sys.maxsize if is_needed else MOST_ITEMS
         most = sys.maxsize if is_needed else len(self.objects) + MOST_OBJECTS
         while self.queue or self.members:
             if not self.queue:
-                self.queue += sorted(self.members, key=lambda pair: (pair[0], looks(pair[1])))
+                for label, value in sorted(self.members, key=lambda m: (m[0], looks(m[1]))):
+                    self.enqueue(label, [value])
                 self.members.clear()
-            label, value = self.queue.popleft()
-            if id(value) in self.objects:
-                self.meet_again(value, label, own)
-            elif own and type(value) in (list, dict):  # the short way, for the many in a trie
-                self.objects[id(value)] = value, label
-                self.places.append(place := CONTAINERS[type(value)](value, label))
-                self.saved.append(saved := place.read())
-                self.queue += [(label, item) for item in saved if type(item) not in ATOMIC]
-            elif issubclass(type(value), CODE):
-                self.complete &= not isinstance(value, types.ModuleType)  # it could hold anything
-                self.later.append((label, value))
-            elif not is_flat(value):
-                self.objects[id(value)] = value, label
-                self.open(value, label)
-            if len(self.objects) + len(self.queue) + len(self.members) > most:
-                raise TooLarge
+            label, level = self.queue.popleft()
+            for value in self.take_in_bulk(label, level) if own and len(level) > MANY else level:
+                if id(value) in self.objects:
+                    self.meet_again(value, label, own)
+                elif issubclass(type(value), CODE):
+                    self.complete &= not isinstance(value, types.ModuleType)  # it may hold anything
+                    self.code.append(value)
+                elif not is_flat(value):
+                    self.objects[id(value)] = value, label
+                    self.open(value, label)
+                    waiting = len(self.members) + (len(self.queue[-1][1]) if self.queue else 0)
+                    if len(self.objects) + waiting > most:
+                        raise TooLarge
+        for (label, _), found in self.bulk.items():
+            found.sort(key=id)  # Memory is read fastest in order.
+            for first in range(0, len(found), BLOCK):
+                self.places.append(place := places.Many(found[first : first + BLOCK], label))
+                self.saved.append(place.read())
+
+    def take_in_bulk(self, label: str, level: list[Any]) -> list[Any]:
+        """Set aside the new lists and dicts, and queue what they hold. Return the other values."""
+        rest = dict(zip(map(id, level), level, strict=True))
+        for kind in list, dict:
+            keys = [key for key, v in rest.items() if type(v) is kind and key not in self.objects]
+            if new := [*map(rest.pop, keys)]:
+                self.objects.update(zip(keys, zip(new, repeat(label)), strict=True))
+                self.bulk.setdefault((label, kind), []).extend(new)
+                self.hold(label, [*chain(*places.Many(new, label).columns())])
+        return [*rest.values()]
 
     def meet_again(self, value: Any, label: str, own: bool) -> None:
         if not issubclass(type(value), (*CODE, *CONSTANT)):
@@ -171,9 +191,22 @@ class Survey:
         """Queue those of a container's items that may lead to places."""
         if len(items) > self.limit:
             raise TooLarge
-        if not ATOMIC.issuperset(map(type, items)):
-            found = [(label, i) for i in items if type(i) not in ATOMIC and not is_flat(i)]
-            (self.members if unordered else self.queue).extend(found)
+        if ATOMIC.issuperset(kinds := {*map(type, items)}):
+            return
+        found = [item for item in items if type(item) not in ATOMIC]
+        if tuple in kinds:
+            found = [*filterfalse(is_flat, found)]
+        if unordered:
+            self.members += zip(repeat(label), found)
+        else:
+            self.enqueue(label, found)
+
+    def enqueue(self, label: str, values: list[Any]) -> None:
+        """Neighbors under one label go together, so that each level of a tree is one list."""
+        if self.queue and self.queue[-1][0] == label:
+            self.queue[-1][1].extend(values)
+        else:
+            self.queue.append((label, values))
 
     def note(self, place: Place) -> None:
         """Add a place, save its contents, and queue those."""
@@ -181,7 +214,9 @@ class Survey:
         self.places.append(place)
         self.saved.append(saved)
         if isinstance(place, Namespace):
-            self.queue += [(f"{place.label}{k}", v) for k, v in saved.items() if not is_flat(v)]
+            for name, value in saved.items():
+                if not is_flat(value):
+                    self.enqueue(f"{place.label}{name}", [value])
         else:
             self.hold(place.label, place.contents(saved), isinstance(place, places.Set))
 
@@ -199,15 +234,13 @@ class Survey:
                 target = value.__repr__.__self__ if cls in weakref.ProxyTypes else value()
                 self.hold(label, [target])
             return None
-        if package(cls) in TOOLS and not is_users(cls.__module__, self.home):
+        if package(cls) in TOOLS and not self.is_users(cls):
             self.complete &= package(cls) in ("logging", "typing") or "lock" in cls.__name__.lower()
             return None
         if cls not in self.classes:
             self.classes[cls] = slots(cls)
-            self.later.append((label, cls))
-        if issubclass(cls, CONSTANT) or (
-            isinstance(value, Enum) and not is_users(cls.__module__, self.home)
-        ):
+            self.code.append(cls)
+        if issubclass(cls, CONSTANT) or (isinstance(value, Enum) and not self.is_users(cls)):
             return None
         if cls is LRU_CACHE:  # What it remembers is a memo, but hooks could change those objects.
             self.complete = False
@@ -263,12 +296,12 @@ class Survey:
             return
         self.objects[id(value)] = value, value.__qualname__
         self.queue = deque()
-        users = is_users(value.__module__, self.home)
+        users = self.is_users(value)
         if isinstance(value, type):
-            self.queue += [("", base) for base in value.__bases__]
+            self.code += [base for base in value.__mro__[1:] if self.is_users(base)]
             if users:
                 self.note(places.ClassVariables(value, f"{value.__name__}."))
-                self.queue += [("", method) for method in special_methods(value)]
+                self.code += special_methods(value)
         else:  # A library's function may still close over the user's data.
             for name, cell in zip(value.__code__.co_freevars, value.__closure__ or (), strict=True):
                 if id(cell) not in self.objects and name != "__class__":
@@ -276,14 +309,22 @@ class Survey:
                     self.note(places.Descriptors(cell, "", {name: CELL}))
             if users:
                 self.read_function(value)
-        self.later += self.queue
+        for label, values in self.queue:
+            for item in values:
+                if issubclass(type(item), CODE):
+                    self.code.append(item)
+                else:
+                    self.reached.append((label, item))
+
+    def is_users(self, thing: Any) -> bool:
+        return is_users(thing.__module__, self.home)
 
     def read_function(self, function: types.FunctionType) -> None:
         """Note the defaults, attributes and globals that a function can reach."""
         code, scope = function.__code__, function.__globals__
         self.functions.append(code)
         defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-        self.queue += [(f"a default of {code.co_name}", v) for v in defaults if not is_flat(v)]
+        self.enqueue(f"a default of {code.co_name}", [*filterfalse(is_flat, defaults)])
         if vars(function):
             self.note(places.Fields(vars(function), f"{function.__name__}."))
         names = names_in(code)
@@ -303,7 +344,7 @@ class Survey:
                     elif users:
                         self.note_global(vars(module), name)
                     elif "random" in module.__name__:  # whose functions share one generator
-                        self.queue.append((module.__name__, getattr(item, "__self__", None)))
+                        self.enqueue(module.__name__, [getattr(item, "__self__", None)])
 
     def note_global(self, scope: dict[str, Any], name: str) -> None:
         if (id(scope), name) not in self.variables:

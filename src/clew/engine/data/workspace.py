@@ -18,7 +18,7 @@ from clew.engine.data import places
 from clew.engine.data.changes import Changes
 from clew.engine.data.snapshots import Recorder, Snapshot, differences
 from clew.engine.data.survey import Survey
-from clew.engine.data.turns import REGISTRY, TurnTaker
+from clew.engine.data.turns import TurnTaker
 from clew.engine.shielding import unshielded
 from clew.problem import Problem, State, Wrapper
 
@@ -77,13 +77,7 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         self.entered: list[Version] = []
         self.first: Snapshot = []  # as `start` left the data
         self.begun = self.closed = False
-        departures = REGISTRY.departures
-        self.look_over()
         self.register()
-        # The survey may have seen the work of a rival, even of one that has left since.
-        if self.rivals or REGISTRY.departures != departures:
-            with self.home:
-                self.look_over()
 
     def look_over(self) -> None:
         self.survey, self.recorder = Survey(unshielded(self.problem)), Recorder()
@@ -160,7 +154,7 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
             old.saved = now
         self.shown = None
         AWAY.add(self)
-        if old and old.walker and (unseen or self.closed):
+        if old and old.walker and (unseen or self.closed) and old.walker.states():
             self.back_out(old, old.walker)
         # A shared random generator must not repeat itself to the caller or the next search.
         running_on = self.survey.shared_random if self.home in (old, version) else ()

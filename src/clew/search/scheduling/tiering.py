@@ -110,7 +110,7 @@ class Tiering(ExitStack):
         """A count has to finish, so its estimated size can justify a step early."""
         # The pace is taken early, before the time holds a translation or the start of processes.
         if self.counting and nodes > 100 and not self.expected:
-            self.expected = self.audit.size() * seconds / nodes
+            self.expected = self.audit.estimate_nodes() * seconds / nodes
         return self.expected
 
     def review(self, seconds: float, nodes: int, descending: bool) -> Executor:

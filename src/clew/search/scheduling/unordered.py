@@ -83,7 +83,7 @@ class Unordered(Schedule):
         """On a cluster, shorter toward the end, so that none holds what others could share."""
         if not executor.reserve:
             return executor.slice_seconds / (FLOOR if 0 < self.spread < SPREAD else 1)
-        total = self.run.meter.total or self.run.audit.size()
+        total = self.run.meter.total or self.run.audit.estimate_nodes()
         if not (self.speed and total):
             return executor.slice_seconds / FLOOR
         left = (total - self.stats.nodes) / self.speed - sum(

@@ -44,14 +44,15 @@ class Counting(Unordered):
             at_once = large and run.may_compile
             if merged := merged_count(run, saved["patience"], compile_first=at_once):
                 return merged
-        least = run.audit.size() * BATCHED_NODE_SECONDS
-        if run.problem.merge and (
-            merged := merged_count(run, patience_for(run, least, "compiled"))
-        ):
-            return merged
-        retry_at = max(WORTH_A_TRIAL, 4 * least if run.problem.merge else 0)
+        least, retry_at = 0.0, WORTH_A_TRIAL
+        if run.problem.merge:
+            least = run.audit.estimate_nodes() * BATCHED_NODE_SECONDS
+            if merged := merged_count(run, patience_for(run, least, "compiled")):
+                return merged
+            retry_at = max(retry_at, 4 * least)
         for _ in self.rounds():
-            build = tiering.build
+            if build := tiering.build:
+                least = run.audit.estimate_nodes() * BATCHED_NODE_SECONDS
             spent = max(self.busy_seconds, least if build else 0)
             # With so few nodes to show for it, the time has gone into compiling.
             tiny = self.stats.nodes - run.resumed < FIRST_PATIENCE and least < retry_at

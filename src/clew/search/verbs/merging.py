@@ -62,7 +62,7 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
             merger = InterpretedMerger(mover, paced, run.options.max_depth, run.max_memory)
             return drive(run, merger, patience)
 
-    policy, vast = CompilePolicy(run, lambda: translated(run)), run.audit.size() > VAST
+    policy, vast = CompilePolicy(run, lambda: translated(run)), run.audit.estimate_nodes() > VAST
     if compile_first:
         policy.price = 0
     return policy.race(interpreted, lambda keyed: compiled(run, keyed, patience))
