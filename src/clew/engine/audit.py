@@ -2,13 +2,14 @@
 
 import inspect
 import math
-import random
 import time
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, pairwise
+from random import Random
 from typing import Any
 
 from clew.bytecode import codes, instructions, names_in
@@ -94,12 +95,15 @@ class Audit:
         self.began, self.seconds = time.thread_time(), seconds
         self.prices = [hook for hook in ("bound", "cost") if priced and defines(self.problem, hook)]
         self.nodes = 0
-        self.random = random.Random(0)
         self.sizes: list[float] = []  # Knuth's estimates of the number of nodes
         self.leftover: set[str] = set()
         self.unsteady: set[str] = set()
         self.checks_merge = self.problem.merge
         self.met: dict[tuple[int, State], View] = {}  # for `merge = True`
+
+    @cached_property
+    def random(self) -> Random:
+        return Random(0)
 
     @property
     def scratch(self) -> set[str]:

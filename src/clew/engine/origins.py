@@ -8,7 +8,7 @@ from typing import Any
 
 PYTHON = os.path.dirname(os.__file__) + os.sep
 CLEW = os.path.dirname(os.path.dirname(__file__)) + os.sep
-BINARIES = PYTHON + "lib-dynload" + os.sep, os.path.join(sys.base_prefix, "DLLs", "")
+BUILT_IN = CLEW, PYTHON + "lib-dynload" + os.sep, os.path.join(sys.base_prefix, "DLLs", "")
 SITE = r"(.*[/\\](?:[Pp]y[^/\\]*|[Ll]ib)[/\\](?:site|dist)-packages)[/\\]([^/\\.]+)"
 
 
@@ -31,9 +31,11 @@ def place_of(module: str) -> str:
 
 
 def is_installed_file(file: str) -> bool:
+    if file.startswith(BUILT_IN):
+        return True
     top = file.removeprefix(PYTHON).partition(os.sep)[0].partition(".")[0]
     standard = file.startswith(PYTHON) and top in sys.stdlib_module_names
-    return standard or file.startswith((CLEW, *BINARIES)) or bool(library_of(file))
+    return standard or bool(library_of(file))
 
 
 def library_of(file: str) -> str:

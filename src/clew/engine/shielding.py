@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator
-from contextlib import suppress
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
@@ -21,9 +20,12 @@ from clew.problem import (
     rules_changed,
 )
 
-SILENT_IF_LOST = "allows", "retract", "solution", "weight"
+TREE_HOOKS = "allows", "retract", "weight"  # the optional ones that decide a count
+SILENT_IF_LOST = *TREE_HOOKS, "solution"
 NAMES = {*HOOKS, *FLAGS}
+PARAMETERS = {name: getattr(Problem, name).__code__.co_argcount for name in HOOKS}
 BUILT_IN = {*Trusted.__mro__, Portfolio}
+Methods = list[tuple[str, CodeType]]
 
 
 class Shield(Problem):
@@ -40,10 +42,10 @@ def shielded(problem: Problem) -> Problem:
     if not (classes and isinstance(problem, Problem)):
         return problem
     methods = [
-        (name, method.__code__)
+        (name, code)
         for cls in classes
         for name, method in vars(cls).items()
-        if isinstance(method, FunctionType) and not NAMES.isdisjoint(names_in(method.__code__))
+        if type(method) is FunctionType and mentions_a_hook(code := method.__code__)
     ]
     # A search may assign such a field long after this look, as `start` does with a running total.
     clash = any(
@@ -57,26 +59,39 @@ def shielded(problem: Problem) -> Problem:
             kept[name] = flag
         else:
             clash = True
-    if any(
-        name in names_in(code) and name != caller
-        for caller, code in methods
-        for name in ("weight", "allows", "retract")
-    ):
-        display = only_for_display(classes)  # which must never decide an answer
-        methods = [(name, code) for name, code in methods if name not in display]
     for name in HOOKS:
-        for hook in candidates(problem, name):
-            if getattr(hook, "__func__", None) is getattr(Problem, name):
-                break
-            if is_hook(problem, name, hook, methods):
-                kept[name] = hook
-                break
-            clash = True
+        try:
+            hook = getattr(problem, name)
+        except Exception:  # a property that needs a search under way
+            hook = None
+        if not is_plainly_hook(name, hook):
+            helpers = without_display(methods, classes)
+            hooks = [hook, *hidden_methods(problem, name)]
+            found = next(h for h in hooks if is_hook(problem, name, h, helpers))
+            clash, hook = clash or found is not hook, found
+        kept[name] = hook
     if not clash:
         return problem
     shield = type(type(problem).__name__, (Shield,), {"__module__": __name__})
     shield.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]
-    return shield(problem, kept)  # type: ignore[no-any-return]
+    own = {name: hook for name, hook in kept.items() if not is_default(name, hook)}
+    return shield(problem, own)  # type: ignore[no-any-return]
+
+
+def mentions_a_hook(code: CodeType) -> bool:
+    has_inner_code = CodeType in map(type, code.co_consts)
+    return not NAMES.isdisjoint(names_in(code) if has_inner_code else code.co_names)
+
+
+def is_default(name: str, found: Any) -> bool:
+    return getattr(found, "__func__", None) is getattr(Problem, name)
+
+
+def is_plainly_hook(name: str, found: Any) -> bool:
+    """Whether it is a method with the hook's parameters, and cannot be an edge's weight."""
+    code = getattr(found.__func__, "__code__", None) if type(found) is MethodType else None
+    fits = code and code.co_argcount == PARAMETERS[name]
+    return bool(fits) and (name != "weight" or is_default(name, found))
 
 
 def unshielded(value: Any) -> Any:
@@ -94,8 +109,10 @@ def offers(problem: Problem, hook: str, priced: bool = True) -> bool:
     return not ((base := author(own, hook)) and rules_changed(own, base, priced))
 
 
-def only_for_display(classes: list[type]) -> set[str]:
-    """The hooks that draw and label, and the methods that only those use."""
+def without_display(methods: Methods, classes: list[type]) -> Methods:
+    """Leave out the hooks that draw and label, and all that only those use: they decide nothing."""
+    if not any(n in names_in(code) and n != name for name, code in methods for n in TREE_HOOKS):
+        return methods
     uses: dict[str, set[str]] = {}
     for cls in classes:
         for name, method in vars(cls).items():
@@ -107,37 +124,32 @@ def only_for_display(classes: list[type]) -> set[str]:
         return names if more == names else reached(more)
 
     display = reached({*LABELING, "picture", "__repr__", "__str__"})
-    return display - reached((uses.keys() - display) | ({*HOOKS} - LABELING - {"picture"}))
+    display -= reached((uses.keys() - display) | ({*HOOKS} - LABELING - {"picture"}))
+    return [(name, code) for name, code in methods if name not in display]
 
 
-def candidates(problem: Problem, name: str) -> Iterator[Any]:
-    """What the name gives, and then the methods that this hides."""
-    found = None
-    with suppress(Exception):  # a property that needs a search under way
-        found = getattr(problem, name)
-    yield found
+def hidden_methods(problem: Problem, name: str) -> Iterator[Any]:
+    """Every class's method of that name, down to the default."""
     for cls in type(problem).__mro__:
         if isinstance(method := vars(cls).get(name), FunctionType):
             yield MethodType(method, problem)
 
 
-def is_hook(problem: Problem, name: str, found: Any, methods: list[tuple[str, CodeType]]) -> bool:
+def is_hook(problem: Problem, name: str, found: Any, methods: Methods) -> bool:
     """Whether what a hook's name gives is that hook, and not a field or a helper.
 
     `methods` are the problem's own, which may use the name as they would a helper's.
     """
     if not callable(found):
         return False
-    wanted = getattr(Problem, name).__code__.co_argcount
-    arguments = getattr(getattr(found, "__code__", None), "co_argcount", None)
-    if name != "weight" and type(found) is MethodType and arguments == wanted:
+    if is_plainly_hook(name, found):
         return True
     called = any(caller != name and name in names_in(code) for caller, code in methods)
     if name in Problem.__abstractmethods__ or (name in SILENT_IF_LOST and not called):
         return True  # if its parameters are wrong, Python says so
     try:
         signature = inspect.signature(found)
-        signature.bind(*range(wanted - 1))
+        signature.bind(*range(PARAMETERS[name] - 1))
     except ValueError:  # it has no signature
         return True
     except TypeError:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,7 +16,7 @@ def identical(one: Any, other: Any) -> bool:
     return len(one) == len(other) and all(map(is_, one, other))
 
 
-class Place(ABC):
+class Place:  # and no ABC, which would slow every `isinstance`
     """One mutable thing, whose contents can be saved and written back.
 
     `label` is the name of the nearest variable or field that leads to it.

@@ -27,10 +27,11 @@ from clew.engine.data import places
 from clew.engine.data.places import Namespace, Place
 from clew.engine.data.snapshots import BLOCK, Snapshot, differences
 from clew.engine.origins import is_users, package
-from clew.problem import Problem, Shared
+from clew.problem import Problem, Shared, Trusted
 
 STATE = "the state"  # a label
 ATOMIC = {int, bool, float, str, bytes, complex, range, type(None)}
+PROTOCOL = {*Trusted.__mro__, Shared}
 CODE = types.FunctionType, types.ModuleType, type
 CONSTANT = Shared, Number, re.Pattern, types.CodeType, types.MemberDescriptorType
 # These belong to the whole program, and other threads may be using them.
@@ -298,7 +299,9 @@ class Survey:
         self.queue = deque()
         users = self.is_users(value)
         if isinstance(value, type):
-            self.code += [base for base in value.__mro__[1:] if self.is_users(base)]
+            self.code += filter(
+                self.is_users, filterfalse(PROTOCOL.__contains__, value.__mro__[1:])
+            )
             if users:
                 self.note(places.ClassVariables(value, f"{value.__name__}."))
                 self.code += special_methods(value)
