@@ -124,6 +124,22 @@ def test_any_layout_of_a_matrix(matrix):
     assert clew.solve(clew.ExactCover.from_matrix(matrix.tolist())) == (0, 1, 3)
 
 
+@pytest.mark.parametrize(
+    ("matrix", "message"),
+    [
+        ([], "two dimensions"),
+        ([1, 0], "two dimensions"),
+        (["10", "01"], "two dimensions"),
+        ([[1, 0], [1]], "the same length"),
+        ([MATRIX[0], MATRIX[1, :2]], "the same length"),
+        ([[1, 0], [0, 2]], "row 1, column 1 of the matrix is 2"),
+    ],
+)
+def test_bad_nested_lists_are_named(matrix, message):
+    with pytest.raises(clew.InputError, match=message):
+        clew.ExactCover.from_matrix(matrix)
+
+
 def test_a_sparse_matrix_with_a_stored_zero():
     from scipy import sparse
 

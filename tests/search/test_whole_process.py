@@ -174,3 +174,41 @@ def test_an_answer_that_stdout_cannot_encode_is_escaped(python, tmp_path):
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     result = python("-m", "clew", "list", "unscramble", "face", "--words", "words", env=ascii_only)
     assert (result.status, result.out) == (0, "caf\\xe9\n")
+
+
+WITHOUT_NUMPY = """
+import sys
+sys.modules["numpy"] = None  # so that importing it raises
+import clew, clew.cli
+from clew.cli.commands import PUZZLES
+from clew.puzzles import Maze, Queens
+
+def run(*words):
+    print(*words, clew.cli.run([*words]), file=sys.stderr)
+
+small = {"queens": "5", "tour": "3x4 --moves king", "polyomino": "3x20", "magic": "3"}
+for puzzle in PUZZLES:
+    given = small.get(puzzle, "").split()
+    for verb in "solve", "count", "list", "sample":
+        run(verb, puzzle, *given, "--engine", "python", "--workers", "1", "--max-nodes", "300")
+    run("explore", puzzle, *given, "--max-steps", "20", "--output", "page.html")
+run("best", "color", "--checkpoint", "run")
+run("estimate", "queens", "6")
+run("watch", "queens", "4", "--delay", "0")
+run("compare", "queens", "4", "--timeout", "0.1")
+Maze.generate(3, 3, seed=1).save("maze.png")
+run("solve", "maze", "maze.png")
+ring = [(n, (n + 1) % 9) for n in range(9)]
+assert clew.Graph([*"abcdefghi"], ring).svg().startswith("<svg")
+assert clew.solve(clew.ExactCover.from_matrix([[1, 0], [1, 1]])) == (1,)
+assert clew.count(Maze([[1, 1], [1, 1]])) == 2
+assert clew.count(Queens(8), engine="compiled") == 92
+"""
+
+
+def test_numpy_is_needed_only_for_a_users_arrays(python):
+    status, _, err = python(stdin=WITHOUT_NUMPY)
+    assert status == 0, err
+    endings = [line for line in err.splitlines() if line.split()[0] in clew.cli.clew.commands]
+    assert len(endings) > 60
+    assert [line for line in endings if line[-1] not in "03"] == [], err
