@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from clew.bytecode import names_in
 
@@ -36,6 +36,7 @@ class Problem(ABC):
 
     merge = False  # True promises that states are hashable values, and all that hooks depend on
     revisit = True  # False keeps `solve` and `best` from entering a state twice
+    checkpoint_version: ClassVar[object]  # if a class has one, it stands for that class's code
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)

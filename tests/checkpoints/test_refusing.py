@@ -14,7 +14,7 @@ from stored import Dice, dice
 
 import clew
 from clew.puzzles import Queens
-from clew.search.checkpoints import checkpoint
+from clew.search.checkpoints import question
 
 SOURCE = '''
 import clew
@@ -204,7 +204,7 @@ def test_a_release_that_changes_a_formulation(tmp_path, monkeypatch):
     with pytest.raises(clew.Incomplete):
         clew.count(Queens(9), checkpoint=file, max_nodes=500)
     assert clew.count(Queens(9), checkpoint=done) == 352
-    monkeypatch.setattr(checkpoint, "release", lambda: "99")
+    monkeypatch.setattr(question, "release", lambda: "99")
     monkeypatch.setattr(Queens, "methods", lambda self: [])
     newer = Queens(9)
     newer.table = [1, 2]

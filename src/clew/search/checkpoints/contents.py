@@ -129,12 +129,11 @@ def is_tool(value: object) -> bool:
     return f"{full_name(type(value))}.".startswith(PREFIXES) or any(value is one for one in shared)
 
 
-def is_plain(cls: type, is_users: Callable[[type], bool]) -> bool:
+def is_plain(cls: type, is_known: Callable[[type], bool]) -> bool:
     """Whether its fields are all that it holds. A library that says how to pickle knows better."""
     pickling = {"__reduce_ex__", "__reduce__", "__getstate__"}
     return cls not in copyreg.dispatch_table and all(
-        is_python(base)
-        and (is_users(base) or package(base) == "clew" or not pickling & {*vars(base)})
+        is_python(base) and (is_known(base) or not pickling & {*vars(base)})
         for base in cls.__mro__[:-1]
         if package(base) != "typing"
     )

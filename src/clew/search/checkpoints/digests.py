@@ -30,6 +30,7 @@ from clew.search.checkpoints.contents import (
     is_handwritten,
     unbound,
 )
+from clew.search.checkpoints.versions import version_of
 
 # These do not shape the tree; what `for_verb` and `factors` return gets a digest of its own.
 SHAPING = "start choices allows extend retract is_solution weight cost bound revisit"
@@ -76,7 +77,7 @@ class Digester:
     exact = True  # unlike the digests of format 1
 
     def __init__(self, home: object) -> None:
-        self.home = home
+        self.home, self.version = home, version_of(home)
         self.classes: set[type] = set()
         self.variables: dict[str, Any] = {}  # data that code refers to, which is digested apart
         self.caches: dict[int, Any] = {}  # likewise
@@ -96,7 +97,14 @@ class Digester:
         self.sequences: list[Any] = []  # whose order counts
         self.subtle = False  # whether there was more to it than fields and items
 
+    def is_covered(self, cls: type) -> bool:
+        """Whether a class may change without being seen, as it is clew's or has a version."""
+        is_beside = self.version is not None and package(cls) == package(type(self.home))
+        return is_beside or package(cls) == "clew"
+
     def is_users(self, thing: Any) -> bool:
+        if isinstance(thing, type) and self.is_covered(thing):
+            return False
         self.modules.add(module_of(thing) or "")
         return is_users(module_of(thing), package(type(self.home)))
 
@@ -147,7 +155,7 @@ class Digester:
                 if is_handwritten(member) and self.is_users(member):
                     yield name, member
             elif not self.is_users(owner):
-                if package(owner) == "clew" and cls is type(self.home):
+                if self.is_covered(owner) and cls is type(self.home):
                     yield name, None
             elif callable(member) or not hasattr(member, "__get__") or self.is_own(member):
                 yield name, member
@@ -294,6 +302,8 @@ class Digester:
 
     def title(self, thing: Any) -> str:
         """The name of something from a library. Python and clew move theirs between modules."""
+        if isinstance(thing, type) and self.is_covered(thing):
+            return f"clew.{thing.__name__}"
         self.modules.add(module := thing.__module__ or "")
         if package(thing) == "clew" or package(thing) in sys.stdlib_module_names:
             module = package(thing).lstrip("_")
@@ -348,7 +358,9 @@ class Digester:
         if isinstance(value, io.IOBase) and not self.is_users(cls):
             self.subtle |= (read := contents.stream(value)) is not None
             return read
-        if contents.is_plain(cls, self.is_users) or isinstance(value, io.IOBase):
+        if contents.is_plain(
+            cls, lambda base: self.is_users(base) or self.is_covered(base)
+        ) or isinstance(value, io.IOBase):
             return Items((cls, data_of(value)))
         if isinstance(value, set | frozenset):
             return Items((cls, frozenset(value), data_of(value)))

@@ -19,9 +19,12 @@ from clew.engine.diving import Dive
 from clew.engine.origins import package
 from clew.engine.shielding import unshielded
 from clew.problem import Problem, State, defines
+from clew.search.checkpoints import format1
 from clew.search.checkpoints.canonical import digest
 from clew.search.checkpoints.codec import Codec, NotData, dumps
+from clew.search.checkpoints.digests import Digester
 from clew.search.checkpoints.parts import FORMAT, Parts
+from clew.search.checkpoints.versions import is_versioned
 
 Fingerprint = dict[str, dict[str, str]]
 FEWEST_DIVES, MOST_DIVES, DIVE_SECONDS = 2, 32, 0.02
@@ -32,10 +35,6 @@ MERGE = "`merge`"  # the part that matters only where a count relied on that pro
 
 def home_of(value: object) -> str:
     return package(type(unshielded(value)))
-
-
-def is_ours(value: object) -> bool:
-    return home_of(value) == "clew"
 
 
 def codec_for(problem: Problem) -> Codec:
@@ -50,21 +49,39 @@ def codec_for(problem: Problem) -> Codec:
     return codec
 
 
-def rules_and_data(
-    problem: Problem, codec: Codec, priced: bool, saved: Fingerprint | None = None
+def of_formulation(
+    asked: Problem, problem: Problem, codec: Codec, priced: bool, saved: Fingerprint | None
 ) -> Fingerprint:
-    """In the format of the `saved` fingerprint, if there is one to compare with."""
-    survey = survey_of(problem, codec, priced, old=saved is not None and FORMAT not in saved)
-    if saved is None:
-        survey.warn_if_unstable()
-    return survey.parts
+    """That of the problem which is searched for the one asked, in the format of a `saved` one.
+
+    A version speaks for a problem's formulations too, so their code and states may improve.
+    """
+    old = saved is not None and FORMAT not in saved
+    has_version = format1.was_versioned if old else is_versioned
+    codec.learning, found = True, {}
+    codec.classes |= codec_for(problem).classes
+    if not (problem is asked or has_version(asked)):
+        found = (parts := parts_of(problem, codec, priced, old)).parts
+        if saved is None:
+            parts.warn_if_unstable()
+    dives = max(dives_in(saved or {}), FEWEST_DIVES)
+    with_states = not (has_version(asked) or has_version(problem))
+    found |= behavior(problem, codec, dives, priced, with_states)
+    codec.learning = False
+    return found | {
+        FORMAT: {"data": "2"},
+        MERGE: {"data": "promised" if problem.merge else "unknown"},
+    }
 
 
-def survey_of(problem: Problem, codec: Codec, priced: bool, old: bool = False) -> Parts:
+def parts_of(problem: Problem, codec: Codec, priced: bool, old: bool = False) -> Parts:
+    """The digests of its rules and data. With `old`, those of format 1."""
     problem = unshielded(problem)
-    survey = Parts(problem, () if is_ours(problem) else cached_values(problem), priced, old)
-    codec.classes |= {cls.__name__: cls for cls in survey.digester.classes}
-    return survey
+    parts = Parts(
+        (format1.OldDigester if old else Digester)(problem), cached_values(problem), priced
+    )
+    codec.classes |= {cls.__name__: cls for cls in parts.digester.classes}
+    return parts
 
 
 def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
@@ -84,11 +101,15 @@ def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
 
 
 def behavior(
-    problem: Problem, codec: Codec, dives: int = FEWEST_DIVES, priced: bool = False
+    problem: Problem,
+    codec: Codec,
+    dives: int = FEWEST_DIVES,
+    priced: bool = False,
+    with_states: bool = True,
 ) -> Fingerprint:
     """What a new search would meet, each dive from a new start."""
     with Workspace(problem, started=(None,)) as space:
-        return behavior_in(space, codec, dives, priced, problem.start)
+        return behavior_in(space, codec, dives, priced, with_states, problem.start)
 
 
 def behavior_in(
@@ -96,6 +117,7 @@ def behavior_in(
     codec: Codec,
     dives: int = FEWEST_DIVES,
     priced: bool = False,
+    with_states: bool = True,
     start: Callable[[], State] | None = None,
 ) -> Fingerprint:
     """At least so many dives, and more while they are cheap."""
@@ -110,7 +132,7 @@ def behavior_in(
             seen, end = dive(problem, state, codec, number, priced)
             filled |= space.changes.since(before).keys() if start else set()
         ends.append(end)
-        found[f"path {number}"] = {"data": digest(seen if is_ours(problem) else seen + end)}
+        found[f"path {number}"] = {"data": digest(seen + end * with_states)}
     if start:  # The caller gets the shared memos and counters, which thus show what they are.
         space.main = version
         space.scratch |= filled

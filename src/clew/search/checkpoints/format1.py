@@ -13,6 +13,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from clew.engine.origins import CLEW, PYTHON, package, place_of
+from clew.engine.shielding import unshielded
 from clew.search.checkpoints.canonical import digest
 from clew.search.checkpoints.contents import data_of, unbound
 from clew.search.checkpoints.digests import Digester, module_of
@@ -27,10 +28,19 @@ def was_installed(module: str) -> bool:
     return place.startswith((PYTHON, CLEW)) or "-packages" + os.sep in place
 
 
+def was_versioned(problem: object) -> bool:
+    """Whether it was known by its fields and paths alone, as all of clew's own problems were."""
+    return package(type(unshielded(problem))) == "clew"
+
+
 class OldDigester(Digester):
     """Digests values exactly as format 1 did, so that its files can be recognized."""
 
     exact = False
+
+    def __init__(self, home: object) -> None:
+        super().__init__(home)
+        self.version = 1 if was_versioned(home) else None
 
     def is_users(self, thing: Any) -> bool:
         name, home = module_of(thing), package(type(self.home))

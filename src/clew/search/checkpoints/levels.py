@@ -8,13 +8,17 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, cast
 
 from clew.engine.walkers.merged import InterpretedMerger, Level, Merger, weight_in_bytes
 from clew.engine.walkers.moves import NeedsInterpreter
 from clew.problem import State
+from clew.results import Stats
 from clew.search.checkpoints.codec import Codec, dumps
+from clew.search.checkpoints.standing import totals
+from clew.search.checkpoints.store import Record, Store
 
 if TYPE_CHECKING:
     from clew.engine.walkers.merged_compiled import CompiledMerger
@@ -22,6 +26,27 @@ if TYPE_CHECKING:
 Layout = dict[str, Any] | None
 CHUNK = 1 << 16  # states
 RAW_SECONDS, JSON_SECONDS = 3e-9, 5e-6  # to save a byte, and a state
+
+
+@dataclass
+class Merging:
+    """A merged count, which may yet be dropped for the tasks."""
+
+    stats: Stats
+    merger: Merger
+    levels: list[Level]
+    patience: int
+    gain: float
+
+    def write(self, store: Store, codec: Codec) -> Record:
+        """Add its chunks, within a save, and give the record that goes with them."""
+        stored = []
+        for level in self.levels:
+            layout = layout_of(self.merger, level)
+            chunks = [*map(store.add_chunk, pack(self.merger, level, layout, codec))]
+            about = {"depth": level.depth, "size": level.size, "gain": level.gain, "layout": layout}
+            stored.append(about | {"count_bits": count_bits(self.merger, level), "chunks": chunks})
+        return totals(self.stats) | {"patience": self.patience, "gain": self.gain, "levels": stored}
 
 
 def layout_of(merger: Merger, level: Level) -> Layout:
@@ -45,7 +70,11 @@ def pack(merger: Merger, level: Level, layout: Layout, codec: Codec) -> Iterator
     if layout:
         yield from records(cast("CompiledMerger", merger), level)
         return
-    pairs = pairs_of(merger, level)
+    yield from as_json(pairs_of(merger, level), codec)
+
+
+def as_json(pairs: Iterable[tuple[State, int]], codec: Codec) -> Iterator[bytes]:
+    pairs = iter(pairs)
     while some := tuple(islice(pairs, CHUNK)):
         yield dumps(codec.encode(some)).encode()
 

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from clew.engine.origins import is_users, package
-from clew.engine.shielding import Shield
+from clew.engine.shielding import unshielded
 from clew.results import InputError
 from clew.search.checkpoints import format1
 from clew.search.checkpoints.contents import (
@@ -26,6 +26,7 @@ from clew.search.checkpoints.contents import (
 )
 from clew.search.checkpoints.digests import LOOKUPS, SCALARS, VARIABLE, Digester, Opaque
 from clew.search.checkpoints.set_orders import SetOrders
+from clew.search.checkpoints.versions import VERSION
 
 FORMAT = "format"  # the part that fingerprints of format 1 lack
 CACHE, LIBRARY = "cache ", "library "  # these begin the names of parts
@@ -45,11 +46,8 @@ class Parts:
     Unless it is `priced`, as for `best`, costs matter only if other hooks use them.
     """
 
-    def __init__(
-        self, problem: object, cached: Iterable[tuple[str, Any]], priced: bool, old: bool
-    ) -> None:
-        self.problem, self.ours = problem, package(type(problem)) == "clew"
-        self.digester = digester = (format1.OldDigester if old else Digester)(problem)
+    def __init__(self, digester: Digester, cached: Iterable[tuple[str, Any]], priced: bool) -> None:
+        self.digester, self.problem = digester, (problem := digester.home)
         self.parts: dict[str, dict[str, str]] = {}
         self.sequences: dict[str, list[Any]] = {}  # by part, those whose order counts
         self.objects: dict[str, dict[int, Any]] = {}  # by part, the data that it leads to, by id
@@ -57,18 +55,31 @@ class Parts:
         self.subtle: list[str] = []  # parts that format 1 did not see all of
         self.orders = SetOrders(problem)
         own: dict[str, Any] = {"class": type(problem).__name__}
-        if not self.ours:
+        if digester.version is None:
             own |= {f"`{name}`": member for name, member in digester.members(type(problem))}
             own |= {f"value of `{name}`": value for name, value in cached}
-        fields = {f"`{name}`": value for name, value in named_fields(problem)}
+        own[f"`{VERSION}`"] = digester.version
+        fields = {f"`{name}`": value for name, value in self.named_fields(problem)}
         self.follow(own | fields, priced)
-        if old:
+        if not digester.exact:
             return
-        if not self.ours:  # A release may change these for its own problems.
+        if digester.version is None:  # or else new code may lay them out otherwise
             self.add_relations(own, fields)
         self.parts[FORMAT] = {"data": "2"}
         libraries = digester.libraries().items()
         self.parts = {LIBRARY + name: {"data": version} for name, version in libraries} | self.parts
+
+    def named_fields(self, value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
+        """Those of an object that a version covers are named as well, as they may come and go."""
+        for name, item in data_of(value).items():
+            is_covered = self.digester.is_covered(type(unshielded(item)))
+            if levels and is_covered and hasattr(item, "__dict__") and not isinstance(item, tuple):
+                yield name, type(item).__name__
+                yield from (
+                    (f"{name}.{n}", held) for n, held in self.named_fields(item, levels - 1)
+                )
+            else:
+                yield name, item
 
     def add(self, name: str, value: Any, whole: bool = True) -> None:
         """Digest one part, or raise `InputError` if it cannot be seen into."""
@@ -91,12 +102,16 @@ class Parts:
         self.objects[name] = {id(item): item for item in met.values()}
         # A model's rules were in no set, though objects made in turn can look so by their hashes.
         self.sequences[name] = [
-            each for each in digester.sequences if package(type(next(iter(each), 0))) != "clew"
+            each
+            for each in digester.sequences
+            if not digester.is_covered(type(next(iter(each), 0)))
         ]
         self.arbitrary += [name] * digester.numbering.arbitrary
         ordered = any(isinstance(each, dict) and len(each) > 1 for each in digester.sequences)
-        # No count depends on the order of the dicts in clew's own fields.
-        if digester.subtle or (ordered and not (self.ours and name.startswith("`"))):
+        # No count depends on the order of the dicts in the catalog's own fields.
+        if digester.subtle or (
+            ordered and not (format1.was_versioned(self.problem) and name[0] == "`")
+        ):
             self.subtle.append(name)
         if name.startswith(VARIABLE) and any(isinstance(item, dict) for item in met.values()):
             digester.loose = True
@@ -243,13 +258,3 @@ def is_simple(value: Any) -> bool:
     if type(value) is tuple:
         return len(value) <= MOST_PIECES and all(map(is_simple, value))
     return type(value) in SCALARS or (type(value) is int and value.bit_length() < 1000)
-
-
-def named_fields(value: object, levels: int = 2) -> Iterator[tuple[str, Any]]:
-    for name, item in data_of(value).items():
-        ours = package(type(item.owner if isinstance(item, Shield) else item)) == "clew"
-        if levels and ours and hasattr(item, "__dict__") and not isinstance(item, tuple):
-            yield name, type(item).__name__
-            yield from ((f"{name}.{more}", held) for more, held in named_fields(item, levels - 1))
-        else:
-            yield name, item

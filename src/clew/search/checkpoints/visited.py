@@ -10,15 +10,23 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from clew.engine.task import Task
 from clew.engine.walkers.moves import NeedsInterpreter, Tick, Visited
 from clew.problem import Path, State
-from clew.search.checkpoints.checkpoint import THRIFT, Checkpoint, SavedBest, Standing
-from clew.search.checkpoints.codec import NotData, dumps
-from clew.search.checkpoints.levels import CHUNK, JSON_SECONDS, RAW_SECONDS, Layout, read_pairs
+from clew.search.checkpoints.checkpoint import THRIFT, Checkpoint
+from clew.search.checkpoints.codec import NotData
+from clew.search.checkpoints.levels import (
+    CHUNK,
+    JSON_SECONDS,
+    RAW_SECONDS,
+    Layout,
+    as_json,
+    read_pairs,
+)
+from clew.search.checkpoints.standing import SavedBest, Standing
 from clew.search.checkpoints.store import Record
 
 if TYPE_CHECKING:
@@ -69,9 +77,8 @@ class Journal:
 
     def note_queue(self, visited: Visited) -> None:
         def chunks(first: int, last: int) -> Iterator[bytes]:
-            return self.as_json(
-                islice(zip(visited.states, visited.parents, strict=False), first, last)
-            )
+            pairs = zip(visited.states, visited.parents, strict=False)
+            return as_json(islice(pairs, first, last), self.codec)
 
         self.note(Note(self.standing(), len(visited.states), visited.expanded, None, chunks))
 
@@ -79,7 +86,7 @@ class Journal:
         def chunks(first: int, last: int) -> Iterator[bytes]:
             for at in range(first, last, CHUNK):
                 packed = visitor.packed(at, min(at + CHUNK, last))
-                yield from [packed] if layout else self.as_json(visitor.unpacked(packed))
+                yield from [packed] if layout else as_json(visitor.unpacked(packed), self.codec)
 
         layout = layout_of(visitor)
         self.note(Note(self.standing(), *visitor.extent(), layout, chunks))
@@ -88,7 +95,7 @@ class Journal:
         """Depth first, the task is the frontier, and no state needs its parent."""
 
         def chunks(first: int, last: int) -> Iterator[bytes]:
-            return self.as_json((state, 0) for state in islice(seen, first, last))
+            return as_json(zip(islice(seen, first, last), repeat(0)), self.codec)
 
         self.note(
             Note(self.standing(task, best and SavedBest(*best, 0)), len(seen), 0, None, chunks)
@@ -112,18 +119,13 @@ class Journal:
             if time.perf_counter() - checkpoint.saved_at >= min(pause, LONGEST_PAUSE):
                 checkpoint.save()
 
-    def as_json(self, pairs: Pairs) -> Iterator[bytes]:
-        pairs = iter(pairs)
-        while some := tuple(islice(pairs, CHUNK)):
-            yield dumps(self.codec.encode(some)).encode()
-
     def write(self) -> Record | None:
         """Add the new chunks, within a save, and give the record that goes with them."""
         note, saved, checkpoint = self.latest, self.saved, self.checkpoint
         if not note:
             return checkpoint.entry.get("visited")
         try:
-            record = checkpoint.encoded(note.standing)
+            record = note.standing.encoded(self.codec)
             chunks = [*map(checkpoint.store.add_chunk, note.chunks(saved["size"], note.size))]
         except (NotData, NeedsInterpreter) as reason:
             if isinstance(reason, NotData):
@@ -145,7 +147,7 @@ class Journal:
             if not self.saved["size"]:
                 return self.standing()
             with checkpoint.store.distrusting():
-                standing = checkpoint.decoded(self.saved)
+                standing = Standing.decoded(self.saved, self.codec)
         stats.nodes, stats.tests = standing.stats.nodes, standing.stats.tests
         return standing
 

@@ -13,9 +13,9 @@ from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, State, trusted
 from clew.results import InputError
 from clew.search.checkpoints import fingerprint
-from clew.search.checkpoints.checkpoint import release
 from clew.search.checkpoints.codec import Codec
 from clew.search.checkpoints.inputs import Watch
+from clew.search.checkpoints.question import release
 from clew.search.executors.local import interpreter_for, walker_for
 from clew.search.executors.packing import Reader, unpack, write
 

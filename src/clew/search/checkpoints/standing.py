@@ -1,0 +1,73 @@
+"""Where a depth-first search stands, and its form in a checkpoint's record."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from clew.engine.task import Task
+from clew.problem import Path
+from clew.results import Stats
+from clew.search.checkpoints.codec import Codec
+from clew.search.checkpoints.store import Record
+
+TOTALS = "solutions", "nodes", "tests"
+
+
+class SavedBest(NamedTuple):
+    """The best solution so far, as a checkpoint holds it."""
+
+    path: Path
+    cost: str
+    position: int  # how many tasks come before it
+
+
+@dataclass
+class Standing:
+    """The totals of all that is not in the tasks. A task of None is the whole search."""
+
+    stats: Stats
+    tasks: list[Task | None]
+    incumbent: SavedBest | None = None
+
+    def encoded(self, codec: Codec) -> Record:
+        def values(choices: Any) -> Any:
+            return codec.encode(tuple(choices))
+
+        tasks = [
+            task
+            and {
+                "path": values(task.path),
+                "pending": {d: values(c) for d, c in task.pending.items()},
+                "witness": task.witness,
+            }
+            for task in self.tasks
+        ]
+        best = self.incumbent and self.incumbent._asdict() | {"path": values(self.incumbent.path)}
+        return totals(self.stats) | {"tasks": tasks, "best": best}
+
+    @classmethod
+    def decoded(cls, entry: Record, codec: Codec) -> Standing:
+        decode = codec.decode
+        tasks = [
+            task
+            and Task(
+                [*decode(task["path"])],
+                {int(depth): [*decode(left)] for depth, left in task["pending"].items()},
+                task.get("witness"),
+            )
+            for task in entry["tasks"]
+        ]
+        best = entry["best"]
+        incumbent = best and SavedBest(decode(best["path"]), best["cost"], int(best["position"]))
+        return cls(stats_of(entry), tasks, incumbent)
+
+
+def totals(stats: Stats) -> Record:
+    numbers = {name: Codec().encode(getattr(stats, name)) for name in TOTALS}
+    return numbers | {"walker": stats.walker}
+
+
+def stats_of(entry: Record) -> Stats:
+    numbers: Any = {name: int(Codec().decode(entry[name])) for name in TOTALS}
+    return Stats(**numbers, walker=str(entry["walker"]))
