@@ -1,8 +1,10 @@
 """A search uses the caller's own objects, and gives them back as they were."""
 
 import gc
+import operator
 import random
 import threading
+import types
 from dataclasses import dataclass
 from itertools import cycle, islice, permutations
 
@@ -255,3 +257,60 @@ def test_a_rival_that_ends_during_the_survey_leaves_no_trace(monkeypatch):
     monkeypatch.setattr(Workspace, "register", register)
     with Workspace(problem) as space, Version(space):
         assert problem.marks == []
+
+
+@pytest.mark.parametrize("kind", [list, dict])
+def test_many_rows_are_given_back_like_a_few(kind):
+    class Drops(clew.Problem):
+        def __init__(self):
+            self.rows = [kind() for _ in range(600)]
+
+        def start(self):
+            return 0
+
+        def choices(self, depth):
+            return [row for row in (0, 299, 599) if len(self.rows[row]) < 2]
+
+        def extend(self, depth, row):
+            held = self.rows[row]
+            held.append(depth) if kind is list else held.update({depth: [row]})
+            return depth + 1
+
+        def retract(self, depth, row):
+            self.rows[row].pop(-1 if kind is list else depth)
+
+        def is_solution(self, depth):
+            return depth == 6
+
+    problem, found = Drops(), []
+    rows = problem.rows.copy()
+    for solution in clew.solutions(problem, engine="python"):
+        assert not any(rows) and all(map(operator.is_, rows, problem.rows))
+        found.append(solution)
+    assert found == sorted({*permutations([0, 299, 599] * 2)})
+
+
+def test_a_board_in_a_module_that_a_closure_holds():
+    board = types.ModuleType("board")
+    board.used = []
+
+    class Orders(clew.Problem):
+        def start(self):
+            return 0
+
+        def choices(self, depth):
+            return [item for item in range(4) if item not in board.used]
+
+        def extend(self, depth, item):
+            board.used.append(item)
+            return depth + 1
+
+        def retract(self, depth, item):
+            board.used.pop()
+
+        def is_solution(self, depth):
+            return depth == 4
+
+    found = clew.solutions(Orders())
+    assert (next(found), board.used) == ((0, 1, 2, 3), [])
+    assert len([*found]) == 23

@@ -11,14 +11,9 @@ from typing import Any
 
 from clew.bytecode import is_only_looked_in, is_only_written
 from clew.engine.data import places
-from clew.engine.data.outlines import (
-    Detail,
-    Outliner,
-    digest,
-    is_cached,
-    is_plain,
-)
+from clew.engine.data.outlines import Detail, Outliner, digest, is_plain
 from clew.engine.data.places import Namespace
+from clew.engine.data.references import is_cached
 from clew.engine.data.snapshots import Recorder, Snapshot, differences
 from clew.engine.data.survey import ATOMIC, CODE, Survey
 

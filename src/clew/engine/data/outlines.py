@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,6 +10,7 @@ from enum import Enum
 from numbers import Number
 from typing import Any, Literal
 
+from clew.engine.data.references import fields, is_cached
 from clew.engine.data.survey import ATOMIC, CODE, TOOLS
 from clew.engine.origins import package
 
@@ -20,12 +20,6 @@ DEEPEST = 40
 DEEPEST_DICT = 2  # in a rough outline, since a state may point into a large trie
 LONGEST = 200  # characters, beyond which a text is replaced by its digest
 SCALARS = ATOMIC - {float, complex}
-
-
-def fields(value: object) -> dict[str, Any]:
-    held: Any = object.__getstate__(value)  # a pair, if the class has slots
-    parts = held if isinstance(held, tuple) else [held]
-    return {name: item for part in parts for name, item in (part or {}).items()}
 
 
 def is_known_by_identity(value: object) -> bool:
@@ -111,8 +105,3 @@ class Outliner:
 
     def bag(self, texts: list[str]) -> str:
         return f"{{{','.join(texts if self.ordered else sorted(texts))}}}"
-
-
-def is_cached(cls: type, name: str) -> bool:
-    """Whether a field is only filled in on demand."""
-    return isinstance(getattr(cls, name, None), functools.cached_property)

@@ -44,10 +44,6 @@ class Place:  # and no ABC, which would slow every `isinstance`
         """The objects that no longer hold what `read` gave."""
         return [] if self.holds(saved) else [self.owner]
 
-    def views(self) -> tuple[Any, ...]:
-        """Live collections that between them show any change, if it has such."""
-        return ()
-
 
 class List(Place):
     """Saved as a copy of its items, which are then compared by identity."""
@@ -63,11 +59,6 @@ class List(Place):
 
     def contents(self, saved: list[Any]) -> Iterable[Any]:
         return saved
-
-    def views(self) -> tuple[Any, ...]:
-        if type(self.owner) is dict:
-            return self.owner, self.owner.values()
-        return (self.owner,) if type(self.owner) is list else ()
 
 
 class Deque(List):
@@ -268,9 +259,6 @@ class Fields(Namespace):
     def delete(self, name: str) -> None:
         del self.owner[name]
 
-    def views(self) -> tuple[Any, ...]:
-        return self.owner, self.owner.values()
-
 
 class Global(Fields):
     """One variable of a module."""
@@ -284,9 +272,6 @@ class Global(Fields):
 
     def holds(self, saved: dict[str, Any]) -> bool:
         return self.owner.get(self.name, self) is saved.get(self.name, self)
-
-    def views(self) -> tuple[Any, ...]:
-        return ()
 
 
 class Descriptors(Namespace):
@@ -325,6 +310,3 @@ class ClassVariables(Namespace):
 
     def delete(self, name: str) -> None:
         type.__delattr__(self.owner, name)
-
-    def views(self) -> tuple[Any, ...]:
-        return vars(self.owner), vars(self.owner).values()

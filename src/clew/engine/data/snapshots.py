@@ -3,31 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from itertools import chain, compress
+from itertools import compress
 from operator import is_not
 from typing import Any
 
-from clew.engine.data.places import Namespace, Place, RandomState, differing, identical
+from clew.engine.data.places import Namespace, Place, RandomState, differing
 
 Snapshot = list[Any]  # the contents of each place
-BLOCK = 256  # places
-
-
-class Block:
-    """Lists and dicts that are looked over together, at the speed of C, since few ever change."""
-
-    def __init__(self, positions: list[int], places: list[Place]) -> None:
-        self.positions = positions
-        self.views = [view for at in positions for view in places[at].views()]
-        self.lengths: list[int] = []
-        self.items: list[Any] = []
-
-    def refresh(self) -> bool:
-        """Look again, and tell whether anything is new."""
-        lengths, items = [*map(len, self.views)], [*chain.from_iterable(self.views)]
-        is_new = lengths != self.lengths or not identical(items, self.items)
-        self.lengths, self.items = lengths, items
-        return is_new
 
 
 class Recorder:
@@ -39,37 +21,23 @@ class Recorder:
     def __init__(self) -> None:
         self.places: list[Place] = []
         self.last: Snapshot = []
-        self.blocks: list[Block] = []
-        self.singles: list[int] = []  # the places that are in no block
 
     def add(self, places: list[Place], saved: Snapshot) -> None:
         """Take in more places, given what they hold now."""
-        new = range(len(self.places), len(self.places) + len(places))
         self.places, self.last = self.places + places, self.last + saved
-        viewed = [at for at in new if self.places[at].views()]
-        self.singles += sorted({*new}.difference(viewed))
-        for first in range(0, len(viewed), BLOCK):
-            self.blocks.append(Block(viewed[first : first + BLOCK], self.places))
-            self.blocks[-1].refresh()
 
     def snapshot(self) -> Snapshot:
-        suspects = [block.positions for block in self.blocks if block.refresh()]
-        places, last = self.places, self.last
-        if changed := [
-            at for at in chain(self.singles, *suspects) if not places[at].holds(last[at])
-        ]:
+        last = self.last
+        if changed := [at for at, place in enumerate(self.places) if not place.holds(last[at])]:
             self.last = last.copy()
             for at in changed:
-                self.last[at] = places[at].read()
+                self.last[at] = self.places[at].read()
         return self.last
 
     def restore(self, snapshot: Snapshot, sparing: Collection[int] = ()) -> None:
         """Write a snapshot back. The latest one must be up to date."""
         if changed := [at for at in differences(snapshot, self.last) if at not in sparing]:
             self.last = self.last.copy()
-            for block in self.blocks:  # What they last saw is about to be untrue.
-                if not {*changed}.isdisjoint(block.positions):
-                    block.lengths = []
             for at in changed:
                 self.places[at].write(snapshot[at])
                 self.last[at] = snapshot[at]

@@ -13,7 +13,6 @@ import random
 import re
 import sys
 import types
-import weakref
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,7 +24,16 @@ from typing import Any
 from clew.bytecode import is_changed, names_in, operands
 from clew.engine.data import places
 from clew.engine.data.places import Namespace, Place
-from clew.engine.data.snapshots import BLOCK, Snapshot, differences
+from clew.engine.data.references import (
+    LRU_CACHE,
+    closure,
+    is_native,
+    is_weak,
+    slots,
+    target,
+    variables,
+)
+from clew.engine.data.snapshots import Snapshot, differences
 from clew.engine.origins import is_users, package
 from clew.problem import Problem, Shared, Trusted
 
@@ -44,9 +52,7 @@ TRANSPARENT |= {staticmethod, classmethod, functools.partial, types.MappingProxy
 TRANSPARENT |= {types.SimpleNamespace, types.GetSetDescriptorType}
 CONTAINERS: dict[type, Any] = {list: places.List, dict: places.Dict, set: places.Set}
 CONTAINERS[deque] = places.Deque
-LRU_CACHE = type(functools.cache(len))
-CELL = vars(types.CellType)["cell_contents"]
-MANY = 50  # values under one label, beyond which they are taken in bulk
+MANY, BLOCK = 50, 256  # values under one label that are taken in bulk, and how many to a place
 MOST_OBJECTS, MOST_ITEMS = 1000, 20_000  # below one shared variable, and in one of its containers
 
 
@@ -74,7 +80,7 @@ class Survey:
         self.aliased: set[str] = set()  # labels of what has more than one
         self.exposed = False  # whether code leads to anything of its own
         self.functions: list[types.CodeType] = []  # the user's
-        self.classes: dict[type, dict[str, Any]] = {}  # of the objects, with their slots
+        self.classes: dict[type, tuple[type, dict[str, Any]]] = {}  # with a base in C, and slots
         self.variables: set[tuple[int, str]] = set()  # the globals that have places
         self.complete = True
         self.code: deque[Any] = deque()  # functions and classes that are yet to be read
@@ -230,38 +236,32 @@ class Survey:
             return self.note(CONTAINERS[cls](value, label))
         if cls in (tuple, frozenset):
             return self.hold(label, value, cls is frozenset)
-        if cls in weakref.ProxyTypes or issubclass(cls, weakref.ref):
-            with suppress(ReferenceError):
-                target = value.__repr__.__self__ if cls in weakref.ProxyTypes else value()
-                self.hold(label, [target])
-            return None
+        if is_weak(cls):
+            return self.hold(label, [target(value)])
         if package(cls) in TOOLS and not self.is_users(cls):
             self.complete &= package(cls) in ("logging", "typing") or "lock" in cls.__name__.lower()
             return None
         if cls not in self.classes:
-            self.classes[cls] = slots(cls)
+            self.classes[cls] = next(filter(is_native, cls.__mro__)), slots(cls)
             self.code.append(cls)
         if issubclass(cls, CONSTANT) or (isinstance(value, Enum) and not self.is_users(cls)):
             return None
         if cls is LRU_CACHE:  # What it remembers is a memo, but hooks could change those objects.
             self.complete = False
             return self.hold(label, [value.__wrapped__])
-        prefix = self.prefix(value)
+        prefix, (base, descriptors) = self.prefix(value), self.classes[cls]
         if cls.__dictoffset__:
             self.note(places.Fields.of(value, prefix))
-        if self.classes[cls]:
-            self.note(places.Descriptors(value, prefix, self.classes[cls]))
-        return self.open_native(value, label)
+        if descriptors:
+            self.note(places.Descriptors(value, prefix, descriptors))
+        return None if base is object else self.open_native(value, label, base)
 
     def prefix(self, owner: Any) -> str:
         """What the labels of an object's fields begin with."""
         return "self." if owner is self.problem else f"{type(owner).__name__}."
 
-    def open_native(self, value: Any, label: str) -> None:
-        """The part of an object that is written in C."""
-        base = native_base(type(value))
-        if base is object:
-            return
+    def open_native(self, value: Any, label: str, base: type) -> None:
+        """The part of an object that comes from a base written in C."""
         if container := next((cls for cls in CONTAINERS if isinstance(value, cls)), None):
             self.note(CONTAINERS[container](value, label))
         elif isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
@@ -306,10 +306,10 @@ class Survey:
                 self.note(places.ClassVariables(value, f"{value.__name__}."))
                 self.code += special_methods(value)
         else:  # A library's function may still close over the user's data.
-            for name, cell in zip(value.__code__.co_freevars, value.__closure__ or (), strict=True):
-                if id(cell) not in self.objects and name != "__class__":
-                    self.objects[id(cell)] = cell, name
-                    self.note(places.Descriptors(cell, "", {name: CELL}))
+            for cell in closure(value):
+                if id(cell.owner) not in self.objects and "__class__" not in cell.descriptors:
+                    self.objects[id(cell.owner)] = cell.owner, value.__qualname__
+                    self.note(cell)
             if users:
                 self.read_function(value)
         for label, values in self.queue:
@@ -324,35 +324,33 @@ class Survey:
 
     def read_function(self, function: types.FunctionType) -> None:
         """Note the defaults, attributes and globals that a function can reach."""
-        code, scope = function.__code__, function.__globals__
-        self.functions.append(code)
+        self.functions.append(code := function.__code__)
         defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
         self.enqueue(f"a default of {code.co_name}", [*filterfalse(is_flat, defaults)])
         if vars(function):
             self.note(places.Fields(vars(function), f"{function.__name__}."))
-        names = names_in(code)
-        self.complete &= {"globals", "eval", "exec", "modules"}.isdisjoint(names)
-        modules = [sys.modules.get(name) for name in operands(code, "IMPORT_NAME")]
-        mentioned = operands(code, "LOAD_GLOBAL") if scope.keys() & names else ()
-        for name in [*filter(scope.__contains__, mentioned), *operands(code, "STORE_GLOBAL")]:
-            self.note_global(scope, name)
-            modules.append(scope.get(name))
-        for module in modules:  # which grows
-            if type(module) is types.ModuleType:
-                users = is_users(module.__name__, self.home)
-                for name in filter(vars(module).__contains__, names):
-                    item = vars(module)[name]
-                    if type(item) is types.ModuleType:
-                        modules += [] if any(item is other for other in modules) else [item]
-                    elif users:
-                        self.note_global(vars(module), name)
-                    elif "random" in module.__name__:  # whose functions share one generator
-                        self.enqueue(module.__name__, [getattr(item, "__self__", None)])
+        self.complete &= {"globals", "eval", "exec", "modules"}.isdisjoint(names_in(code))
+        imported = {name: sys.modules.get(name) for name in operands(code, "IMPORT_NAME")}
+        entered: set[int] = set()
 
-    def note_global(self, scope: dict[str, Any], name: str) -> None:
-        if (id(scope), name) not in self.variables:
-            self.variables.add((id(scope), name))
-            self.note(places.Global(scope, name))
+        def enters(_: str, module: types.ModuleType) -> bool:
+            is_new = id(module) not in entered
+            entered.add(id(module))
+            return is_new
+
+        for path, variable in variables(function, operands(code, "STORE_GLOBAL"), imported, enters):
+            if isinstance(variable, places.Global):
+                self.note_global(variable, is_own=not path)
+
+    def note_global(self, variable: places.Global, is_own: bool) -> None:
+        """Of a library's module, only the generator that its random functions share matters."""
+        module = variable.owner.get("__name__", "")
+        if is_own or is_users(module, self.home):
+            if (key := (id(variable.owner), variable.name)) not in self.variables:
+                self.variables.add(key)
+                self.note(variable)
+        elif "random" in module:
+            self.enqueue(module, [getattr(variable.owner[variable.name], "__self__", None)])
 
 
 def is_flat(value: Any) -> bool:
@@ -363,28 +361,6 @@ def looks(value: Any) -> str:
     """Tells most objects apart, and is the same in every process."""
     fields = getattr(value, "__dict__", {}).values()
     return repr([field for field in fields if type(field) in (int, str)])
-
-
-def slots(cls: type) -> dict[str, Any]:
-    return {
-        name: member
-        for base in cls.__mro__
-        if "__slots__" in vars(base)
-        for name, member in vars(base).items()
-        if isinstance(member, types.MemberDescriptorType)
-    }
-
-
-def native_base(cls: type) -> type:
-    """The nearest of its classes that no `class` statement made."""
-    immutable, on_heap = 1 << 8, 1 << 9
-    return next(
-        base
-        for base in cls.__mro__
-        if base.__flags__ & (immutable | on_heap) != on_heap
-        or isinstance(vars(base).get("__new__"), types.BuiltinFunctionType)
-        or isinstance(vars(base).get("__init__"), types.WrapperDescriptorType)
-    )
 
 
 def special_methods(cls: type) -> list[Any]:

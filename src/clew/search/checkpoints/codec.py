@@ -11,7 +11,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from clew.engine.data.outlines import fields
+from clew.engine.data.references import fields, is_native
 from clew.engine.task import Rank
 from clew.results import InputError
 
@@ -26,7 +26,7 @@ class NotData(InputError):
 
 def is_record(cls: type) -> bool:
     """Whether its objects are compared by value, and have nothing but fields."""
-    plain = all(base.__flags__ & 1 << 9 for base in cls.__mro__[:-1])  # no base is written in C
+    plain = not any(is_native(base) for base in cls.__mro__[:-1] if base.__module__ != "typing")
     return plain and cls.__eq__ is not object.__eq__  # type: ignore[comparison-overlap]
 
 

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import copyreg
-import functools
 import gc
-import inspect
 import io
 import os
 import pickle
@@ -15,7 +13,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from clew.engine.data.outlines import fields
+from clew.engine.data.references import fields, is_cached, is_native
 from clew.engine.origins import package
 from clew.search.checkpoints.inputs import FILE, file_parts
 
@@ -29,10 +27,6 @@ TOOLS = """
 PREFIXES = tuple(f"{name}." for name in TOOLS.split())
 # Pickle refuses these, or would list them in an order of its own.
 VIEWS: dict[str, Callable[[Any], Any]] = {
-    "weakref.ReferenceType": lambda reference: reference(),
-    "weakref.WeakMethod": lambda reference: reference(),
-    "weakref.ProxyType": lambda proxy: proxy.__getattribute__.__self__,
-    "weakref.CallableProxyType": lambda proxy: proxy.__getattribute__.__self__,
     "weakref.WeakKeyDictionary": dict,
     "weakref.WeakValueDictionary": dict,
     "_weakrefset.WeakSet": set,
@@ -68,31 +62,8 @@ class Bag(tuple[Any, ...]):
 
 def data_of(value: object) -> Names:
     """An object's fields, without those that are only filled in on demand."""
-    return Names(
-        (name, item)
-        for name, item in sorted(fields(value).items())
-        if not isinstance(inspect.getattr_static(type(value), name, 0), functools.cached_property)
-        and not name.startswith("__")
-    )
-
-
-def filled_in(value: object) -> Names:
-    """The fields that `data_of` leaves out, as far as they have been asked for."""
-    held = getattr(value, "__dict__", {})
-    lazy = (
-        n
-        for base in type(value).__mro__
-        for n, member in vars(base).items()
-        if isinstance(member, functools.cached_property)
-    )
-    return Names((name, held[name]) for name in lazy if name in held)
-
-
-def loosely(table: dict[Any, Any]) -> Bag:
-    """Without its order, or the empty entries that a mere look at a missing key leaves."""
-    empty = getattr(table, "default_factory", None)
-    empty = empty if empty in (list, set, dict, int) else None
-    return Bag(Items((k, v)) for k, v in table.items() if type(v) is not empty or v)
+    held = sorted(fields(value).items())
+    return Names((n, item) for n, item in held if not (is_cached(type(value), n) or n[:2] == "__"))
 
 
 def entries(cache: Any) -> list[tuple[Any, Any]]:
@@ -133,22 +104,9 @@ def is_plain(cls: type, is_known: Callable[[type], bool]) -> bool:
     """Whether its fields are all that it holds. A library that says how to pickle knows better."""
     pickling = {"__reduce_ex__", "__reduce__", "__getstate__"}
     return cls not in copyreg.dispatch_table and all(
-        is_python(base) and (is_known(base) or not pickling & {*vars(base)})
+        not is_native(base) and (is_known(base) or not pickling & {*vars(base)})
         for base in cls.__mro__[:-1]
         if package(base) != "typing"
-    )
-
-
-def is_python(cls: type) -> bool:
-    """Whether a class adds nothing to its base's objects but a dict, weak references and slots."""
-    slots = sum(map(inspect.ismemberdescriptor, vars(cls).values())) * ("__slots__" in vars(cls))
-    base = cls.__base__ or object
-    offsets = "__dictoffset__", "__weakrefoffset__"
-    words = slots + sum(getattr(cls, at) > 0 >= getattr(base, at) for at in offsets)
-    made_at_run_time = cls.__flags__ & 1 << 9 and not cls.__flags__ & 1 << 8
-    return (
-        bool(made_at_run_time)
-        and cls.__basicsize__ <= base.__basicsize__ + words * tuple.__itemsize__
     )
 
 

@@ -10,13 +10,14 @@ import os
 import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from enum import Enum
 from itertools import chain
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from clew.bytecode import codes
+from clew.bytecode import names_in
+from clew.engine.data import outlines
+from clew.engine.data.references import LRU_CACHE, is_native, is_weak, target, variables
 from clew.engine.origins import is_users, library_of, package, place_of
 from clew.problem import FLAGS, HOOKS
 from clew.search.checkpoints import contents, sources
@@ -42,7 +43,6 @@ MAKERS = {"__init__", "__post_init__", "__new__"}  # a problem's fields show wha
 LOOKUPS = {"getattr", "hasattr", "dir", "vars", "globals", "eval", "__dict__", "getmembers"}
 SCALARS = {type(None), bool, float, complex, str, range}
 NUMBERS = {"fractions.Fraction", "decimal.Decimal"}
-LRU_CACHE: Any = type(functools.cache(len))
 VARIABLE = "variable "  # begins the name of a fingerprint's part
 PYTHON = "bytecode {}.{}".format(*sys.version_info)
 Code = tuple[CodeType, dict[str, Any]]
@@ -145,8 +145,7 @@ class Digester:
             for base in filter(self.is_users, cls.__mro__)
             for caller, method in vars(base).items()
             if isinstance(method, FunctionType) and caller not in BYSTANDERS | skipped
-            for code in codes(method.__code__)
-            for name in code.co_names
+            for name in names_in(method.__code__)
         }
         for name in sorted(set(dir(cls)) - skipped - (BYSTANDERS - mentioned)):
             owner = next((base for base in cls.__mro__ if name in vars(base)), object)
@@ -260,12 +259,15 @@ class Digester:
     def contents(self, value: Any) -> Any:
         """All that an object is, in plainer terms."""
         if self.loose and type(value) in (dict, defaultdict):
-            return contents.loosely(value)
+            return Bag(map(Items, outlines.entries(value)))
         if self.exact and type(value) in (list, dict):
             self.sequences.append(value)
             items = value if type(value) is list else chain.from_iterable(value.items())
             return Items((type(value).__name__, *items))
-        if self.exact and full_name(type(value)) in contents.VIEWS:  # A proxy fools `isinstance`.
+        if self.exact and is_weak(type(value)):  # before a proxy can fool `isinstance`
+            self.subtle = True
+            return Items((type(value).__name__, target(value)))
+        if self.exact and full_name(type(value)) in contents.VIEWS:
             return self.held(value)
         if isinstance(value, type):
             self.classes.add(value)
@@ -369,7 +371,7 @@ class Digester:
         else:
             self.subtle |= package(cls) not in ("array", "datetime", "operator", "types")
         # A form that C code gives often leaves out the fields that were added to the object.
-        added = self.is_users(cls) or not contents.is_python(cls)
+        added = self.is_users(cls) or is_native(cls)
         fields = added and hasattr(value, "__dict__") and data_of(value)
         return Items((cls, *contents.pickled(value), fields))
 
@@ -380,30 +382,18 @@ class Digester:
 
     def surroundings(self, function: FunctionType) -> Any:
         """The globals, closure, modules and defaults that a function uses, by name."""
-        names = {name for code in codes(function.__code__) for name in code.co_names}
+        names, scope, words = {*names_in(function.__code__)}, function.__globals__, set()
         self.names |= names
-        seen = sources.globals_of(function)
         if self.exact and names & {"globals", "eval", "exec"}:  # which could read any of them
-            scope = function.__globals__
             words = sources.words(function.__code__) & scope.keys()
             words |= {w for w in scope if w[:2] != "__" and isinstance(scope[w], DATA)}
-            seen |= {word: scope[word] for word in words}
+        imported = map(sys.modules.__getitem__, sources.imported_by(function))
+        more: dict[str, Any] = {m.__name__: m for m in imported if self.is_users(m)}
+        more |= {f"{function.__name__}.{n}": item for n, item in data_of(function).items()}
+        found = variables(function, words, more, lambda n, m: self.is_users(m) and n.count(".") < 4)
+        seen = {path + n: item for path, place in found for n, item in place.read().items()} | more
         if self.exact and "argv" in names:
             seen["sys.argv"] = sys.argv
-        for name, cell in zip(
-            function.__code__.co_freevars, function.__closure__ or (), strict=True
-        ):
-            with suppress(ValueError):  # an empty cell
-                seen[name] = cell.cell_contents
-        imported = map(sys.modules.__getitem__, sources.imported_by(function))
-        seen |= {module.__name__: module for module in imported if self.is_users(module)}
-        seen |= {f"{function.__name__}.{n}": item for n, item in data_of(function).items()}
-        modules = [*seen.items()]
-        for prefix, module in modules:  # which grows
-            if isinstance(module, ModuleType) and self.is_users(module) and prefix.count(".") < 4:
-                found = {f"{prefix}.{n}": vars(module)[n] for n in names & vars(module).keys()}
-                seen |= found
-                modules += found.items()
         defaults = self.arguments(function.__name__, function.__defaults__, function.__kwdefaults__)
         used = Names((name, self.apart(name, seen[name])) for name in sorted(seen))
         for name, item in seen.items() if self.exact and not names & LOOKUPS else ():

@@ -6,14 +6,13 @@ Only the parts that both sides have are compared, so a release may add or drop a
 
 from __future__ import annotations
 
-import functools
-import inspect
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from clew.engine.data.references import is_cached
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
 from clew.engine.origins import package
@@ -86,11 +85,7 @@ def parts_of(problem: Problem, codec: Codec, priced: bool, old: bool = False) ->
 
 def cached_values(problem: Problem) -> Iterator[tuple[str, Any]]:
     """The value of each of a problem's cached properties, leaving the problem as it was."""
-    names = [
-        name
-        for name in dir(type(problem))
-        if isinstance(inspect.getattr_static(type(problem), name), functools.cached_property)
-    ]
+    names = [name for name in dir(type(problem)) if is_cached(type(problem), name)]
     found = {}
     if names:
         with Workspace(problem, started=(None,)) as space, Version(space):

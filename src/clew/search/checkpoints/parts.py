@@ -11,6 +11,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
+from clew.engine.data.references import is_cached
 from clew.engine.origins import is_users, package
 from clew.engine.shielding import unshielded
 from clew.results import InputError
@@ -20,7 +21,6 @@ from clew.search.checkpoints.contents import (
     Names,
     data_of,
     entries,
-    filled_in,
     full_name,
     is_tool,
 )
@@ -119,8 +119,9 @@ class Parts:
             digester.loose = False
         lazy = {cls for cls in {*map(type, met.values())} if digester.is_users(cls)}
         for at in sorted(at for at in met if type(met[at]) in lazy)[:MOST_PIECES]:
-            for field, item in filled_in(met[at]).items():
-                self.add(f"{CACHE}`{field}` at {name} {at}", item, whole=False)
+            for field, item in [*getattr(met[at], "__dict__", {}).items()]:
+                if is_cached(type(met[at]), field):
+                    self.add(f"{CACHE}`{field}` at {name} {at}", item, whole=False)
 
     def follow(self, parts: dict[str, Any], priced: bool) -> None:
         """Add these parts, and then the classes, variables and caches that they lead to."""

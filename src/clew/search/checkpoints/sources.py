@@ -32,15 +32,6 @@ def bytecode(code: CodeType) -> str:
     return repr([(step.opname, operand(step.argval)) for step in dis.get_instructions(code)])
 
 
-def globals_of(function: FunctionType) -> dict[str, Any]:
-    """Those that it reads. An attribute of the same name as one, as in `self.total`, is no use."""
-    import dis
-
-    steps = (step for code in codes(function.__code__) for step in dis.get_instructions(code))
-    names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-    return {name: function.__globals__[name] for name in names & function.__globals__.keys()}
-
-
 def words(code: CodeType) -> set[str]:
     """Those in its strings, which `eval` or `globals` may take for names."""
     texts = (item for each in codes(code) for item in each.co_consts if isinstance(item, str))

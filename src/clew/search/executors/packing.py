@@ -13,9 +13,9 @@ from typing import Any
 
 import cloudpickle
 
+from clew.engine.data.references import LRU_CACHE
 from clew.engine.origins import is_users
 from clew.search.checkpoints import sources
-from clew.search.checkpoints.digests import LRU_CACHE
 
 PICKLING = threading.Lock()  # cloudpickle has one list of the modules that it sends
 lent: set[str] = set()  # on a worker, the modules in `sys.modules` that came from a client
