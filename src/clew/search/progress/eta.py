@@ -26,15 +26,15 @@ class EtaEstimator:
         self.subject: object = None
         self.spent = self.advance = 0.0  # seconds for each worker
 
-    def is_due(self, seconds: float) -> bool:
-        """Whether guessing has had less than its share of the time.
-
-        A share of the whole search's time is advanced, so that a good guess comes early.
-        """
+    def update_advance(self, seconds: float) -> None:
+        """A share of the whole search's time is advanced, so that a good guess comes early."""
         width = self.forecast.width if self.forecast else 0
         whole = seconds + (self.run.meter.reading().eta or 0) if width > ROUGH else math.inf
         if width < WIDEST:
             self.advance = min(EARLY_SHARE * seconds, ADVANCED_SHARE * whole)
+
+    def is_due(self, seconds: float) -> bool:
+        """Whether guessing has had less than its share of the time."""
         outrun = (self.run.meter.total or math.inf) <= self.run.stats.nodes  # so there is no ETA
         return self.spent < (self.advance + STEADY_SHARE * seconds) * (2 if outrun else 1)
 

@@ -126,6 +126,7 @@ class Schedule(ABC):
         from clew.search.progress.eta import EtaEstimator
 
         self.eta = self.eta or EtaEstimator(self.run, self.tiering)
+        self.eta.update_advance(self.busy_seconds)
         if self.eta.is_due(self.busy_seconds) and (
             left := [part for part in self.parts if part.task and not part.finished]
         ):
