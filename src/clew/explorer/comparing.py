@@ -99,11 +99,11 @@ def estimated(name: str, problem: Problem) -> Rung | None:
     generator = random.Random(0)
     run, deadline = Run(problem, Options(progress=False)), time.perf_counter() + PROBE_SECONDS
     reports: list[tuple[int, int, int, int]] = []
-    with run.space, run.mover() as mover:
+    with run.space, run.move_generator() as move_generator:
         run.audit  # noqa: B018 (names the usual mistakes)
         while len(reports) < PROBES and (not reports or time.perf_counter() < deadline):
             try:
-                report = estimating.probe(run, mover, generator)
+                report = estimating.probe(run, move_generator, generator)
             except LimitReached:
                 return None
             reports.append((report.paths, report.tests, report.nodes, report.solutions))

@@ -325,8 +325,8 @@ class BreadthFirst(Observer):
         self.path: Path = ()
         self.last, self.frame.fertile = self.frame.node, True
         self.tell(Event.START, self.last, scene=self.picture(()))
-        mover = MoveGenerator(self, self.root)
-        path = () if self.hooks.is_solution(self.root) else mover.shortest(lambda *_: None)
+        move_generator = MoveGenerator(self, self.root)
+        path = () if self.hooks.is_solution(self.root) else move_generator.shortest(lambda *_: None)
         if path is None:
             self.leave()
             return self.end(self.last)

@@ -185,8 +185,10 @@ def differ(space: Workspace, expected: Outcome, found: Outcome) -> bool:
 def check_merging(space: Workspace, count: int) -> None:
     """Raise unless the merged count agrees with the plain one."""
     with Version(space):
-        mover = MoveGenerator(space.problem, space.root(space.problem))
-        merger = InterpretedMerger(mover, lambda nodes, tests: None, UNLIMITED, lambda: UNLIMITED)
+        move_generator = MoveGenerator(space.problem, space.root(space.problem))
+        merger = InterpretedMerger(
+            move_generator, lambda nodes, tests: None, UNLIMITED, lambda: UNLIMITED
+        )
         while merger.levels:
             merger.advance()
     if merger.total != count:

@@ -80,7 +80,7 @@ class Run:
         return quick_audit(self.space, self.priced)
 
     @contextmanager
-    def mover(self) -> Iterator[MoveGenerator]:
+    def move_generator(self) -> Iterator[MoveGenerator]:
         """For calling hooks on any state, in a new version of the data."""
         with Version(self.space):
             yield MoveGenerator(self.problem, self.space.root(self.problem))

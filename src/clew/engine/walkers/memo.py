@@ -34,8 +34,8 @@ class Memo(ABC):
     When memory is full it stops remembering, and so slows down but stays exact.
     """
 
-    def __init__(self, mover: MoveGenerator, tick: Tick, max_memory: int) -> None:
-        self.mover = mover
+    def __init__(self, move_generator: MoveGenerator, tick: Tick, max_memory: int) -> None:
+        self.move_generator = move_generator
         self.tick, self.max_memory = tick, max_memory
         self.forks: dict[Hashable, Fork] = {}
         self.moves_held = 0
@@ -50,7 +50,7 @@ class Memo(ABC):
     def unrank(self, rank: int) -> Path:
         """The path of the solution that has so many before it in depth-first order."""
         path, fork = [], None
-        if not self.mover.problem.is_solution(root := self.mover.root):
+        if not self.move_generator.problem.is_solution(root := self.move_generator.root):
             fork = self.fork(root)
         while fork:
             moves, before, onward = fork
@@ -63,14 +63,14 @@ class Memo(ABC):
                 onward[at] = None if solved else self.fork(child)
             path.append(choice)
             fork, rank = onward[at], rank - before[at]
-        self.mover.report(self.tick)
+        self.move_generator.report(self.tick)
         return tuple(path)
 
     def fork(self, state: State) -> Fork:
         if self.moves_held > MAX_MOVES:
             self.forks, self.moves_held = {}, 0
         if not (fork := self.forks.get(key := self.key(state))):
-            fork = self.forks[key] = Fork(list(self.mover.moves(state)), [0], {})
+            fork = self.forks[key] = Fork(list(self.move_generator.moves(state)), [0], {})
             self.moves_held += len(fork.moves)
         return fork
 
@@ -78,8 +78,8 @@ class Memo(ABC):
 class InterpretedMemo(Memo):
     """Keeps the counts in a dict, so any hashable state will do."""
 
-    def __init__(self, mover: MoveGenerator, tick: Tick, max_memory: int) -> None:
-        super().__init__(mover, tick, max_memory)
+    def __init__(self, move_generator: MoveGenerator, tick: Tick, max_memory: int) -> None:
+        super().__init__(move_generator, tick, max_memory)
         self.known: dict[State, int] = {}
 
     def below(self, state: State) -> int:
@@ -89,20 +89,20 @@ class InterpretedMemo(Memo):
             return known[state]
         most = self.max_memory // weight_in_bytes(state, 1 << 64)
         stack: list[tuple[State, Iterator[Move], int]] = []
-        moves, total = self.mover.moves(state), 0
+        moves, total = self.move_generator.moves(state), 0
         while True:
             for _, child, _, solved in moves:
                 if solved or child in known:
                     total += 1 if solved else known[child]
                 else:
                     stack.append((state, moves, total))
-                    state, moves, total = child, self.mover.moves(child), 0
+                    state, moves, total = child, self.move_generator.moves(child), 0
                     break
             else:
                 if len(known) < most:
                     known[state] = total
-                if self.mover.tests > 64:
-                    self.mover.report(self.tick)
+                if self.move_generator.tests > 64:
+                    self.move_generator.report(self.tick)
                 if not stack:
                     return total
                 state, moves, before = stack.pop()

@@ -72,16 +72,16 @@ class InterpretedMerger(Merger):
     A level is the first `size` of two lists, states and counts, which a step leaves intact.
     """
 
-    def __init__(self, mover: MoveGenerator, *args: Any) -> None:
+    def __init__(self, move_generator: MoveGenerator, *args: Any) -> None:
         super().__init__(*args)
-        self.mover = mover
-        root = hashable(mover.root, "merge = True")
-        self.total = int(bool(self.mover.problem.is_solution(root)))
+        self.move_generator = move_generator
+        root = hashable(move_generator.root, "merge = True")
+        self.total = int(bool(self.move_generator.problem.is_solution(root)))
         self.levels = [] if self.total else [Level(0, 1, 0, ([root], [1]))]
 
     def step(self, level: Level, room: int) -> Step:
         """Expand parents from the end of the level, until the children fill the room."""
-        (states, counts), left, moves = level.data, level.size, self.mover.moves
+        (states, counts), left, moves = level.data, level.size, self.move_generator.moves
         children: dict[State, int] = {}
         each = weight_in_bytes(states[0], counts[0])
         most, solutions, made = max(SMALLEST_LEVEL, room // each), 0, 0
@@ -96,11 +96,11 @@ class InterpretedMerger(Merger):
                         children[child] = children.get(child, 0) + count * weight
                         made += 1
             except Exception:
-                self.mover.shortest(self.tick, wanted=False)
+                self.move_generator.shortest(self.tick, wanted=False)
                 raise
-            if self.mover.tests > 64:
-                self.mover.report(self.tick)
-        self.mover.report(self.tick)
+            if self.move_generator.tests > 64:
+                self.move_generator.report(self.tick)
+        self.move_generator.report(self.tick)
         rest = Level(level.depth, left, level.bytes, level.data, level.gain)
         data = list(children), list(children.values())
         return Step(

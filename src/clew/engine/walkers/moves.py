@@ -108,9 +108,9 @@ class MoveGenerator:
 
     def retrace(self, states: list[State]) -> Path:
         """The first choices that lead through these states, for a search that has kept none."""
-        mover, path = MoveGenerator(self.problem, self.root), list[Choice]()
+        move_generator, path = MoveGenerator(self.problem, self.root), list[Choice]()
         for state, after in pairwise(states):
-            ways = (choice for choice, child, _, _ in mover.moves(state) if child == after)
+            ways = (choice for choice, child, _, _ in move_generator.moves(state) if child == after)
             if not (found := [*islice(ways, 1)]):
                 raise ProblemError(f"the path {describe(path)} no longer leads where it did")
             path += found

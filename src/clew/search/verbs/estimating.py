@@ -79,19 +79,19 @@ def exactly(value: float) -> Interval:
 def probes(run: Run, seed: Any, tests: int) -> list[Report]:
     generator, reports = random.Random(seed), list[Report]()
     deadline = time.perf_counter() + PROBE_SECONDS["unseeded" if seed is None else "seeded"]
-    with run.mover() as mover:
+    with run.move_generator() as move_generator:
         while len(reports) < MIN_PROBES or (
             run.stats.tests + 5 * run.stats.nodes < tests and time.perf_counter() < deadline
         ):
-            reports.append(probe(run, mover, generator))
+            reports.append(probe(run, move_generator, generator))
     return reports
 
 
-def probe(run: Run, mover: MoveGenerator, generator: random.Random) -> Report:
+def probe(run: Run, move_generator: MoveGenerator, generator: random.Random) -> Report:
     """Follow one random path, and take every node to branch as those on it do."""
-    problem, weighted = mover.problem, defines(mover.problem, "weight")
+    problem, weighted = move_generator.problem, defines(move_generator.problem, "weight")
     weight, tests, all_tests, nanoseconds = 1, 0, 0, 0
-    with Dive(problem, mover.root) as dive:
+    with Dive(problem, move_generator.root) as dive:
         while True:
             choices = dive.allowed()
             tests, all_tests = tests + dive.offered, all_tests + dive.paths * dive.offered

@@ -58,8 +58,8 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
             policy.hurry = 0.25 if width < THIN else 10 if width > WIDE and vast else 1
             tick(nodes, tests)
 
-        with run.mover() as mover:
-            merger = InterpretedMerger(mover, paced, run.options.max_depth, run.max_memory)
+        with run.move_generator() as move_generator:
+            merger = InterpretedMerger(move_generator, paced, run.options.max_depth, run.max_memory)
             return drive(run, merger, patience)
 
     policy, vast = CompilePolicy(run, lambda: translated(run)), run.audit.estimate_nodes() > VAST
@@ -77,8 +77,8 @@ def translated(run: Run) -> tuple[KeyedProgram, float]:
         keyed = KeyedProgram(run.space, "successors", exact=bool(run.checkpoint))
     except NotCompilable as reason:
         raise reason if run.problem.merge else NeedsInterpreter(reason) from None
-    with run.mover() as mover:
-        if mover.problem.is_solution(mover.root):
+    with run.move_generator() as move_generator:
+        if move_generator.problem.is_solution(move_generator.root):
             raise NeedsInterpreter("its start is a solution")
     return keyed, merging_code(keyed).price()
 

@@ -146,5 +146,5 @@ def unrank(run: Run, merged: Merged, ranks: list[int]) -> list[Any]:
                 lambda _, tick: fetch(CompiledMemo(keyed, *sizes, tick, run.max_memory())),
                 keyed.halt,
             )
-    mover = MoveGenerator(run.problem, run.space.root(run.problem))
-    return fetch(InterpretedMemo(mover, run.tick, run.max_memory()))
+    move_generator = MoveGenerator(run.problem, run.space.root(run.problem))
+    return fetch(InterpretedMemo(move_generator, run.tick, run.max_memory()))

@@ -78,11 +78,11 @@ def journal_of(run: Run) -> Journal | None:
     from clew.search.checkpoints.visited import Journal
 
     journal = Journal(run.checkpoint)
-    with run.mover() as mover:
-        states = [mover.root]
+    with run.move_generator() as move_generator:
+        states = [move_generator.root]
         with suppress(Exception):  # the search itself raises it
-            if not mover.problem.is_solution(mover.root):
-                states += [child for _, child, _, _ in mover.moves(mover.root)]
+            if not move_generator.problem.is_solution(move_generator.root):
+                states += [child for _, child, _, _ in move_generator.moves(move_generator.root)]
         journal.admit(states)
     return journal if journal.usable else None
 
@@ -96,8 +96,8 @@ def keep_answer(run: Run, path: Path | None, cost: Any) -> None:
 def first(run: Run, shortest: bool) -> list[tuple[Any, int]]:
     """The solution and its number of choices, if there is one."""
     run.audit  # noqa: B018 (names the usual mistakes)
-    with run.mover() as mover:
-        if mover.problem.is_solution(hashable(mover.root, "revisit = False")):
+    with run.move_generator() as move_generator:
+        if move_generator.problem.is_solution(hashable(move_generator.root, "revisit = False")):
             run.stats.nodes = 1
             return presented(run, ())
     policy, journal = CompilePolicy(run, lambda: translated(run, shortest)), journal_of(run)
@@ -125,12 +125,12 @@ def interpreted(
         walk = Walk(run, Once(run.problem), 1)
         walk.finish(tick)
         return [(solution, 0) for solution in walk.outcome.solutions]
-    with run.mover() as mover:
+    with run.move_generator() as move_generator:
         if journal:
-            visited = journal.load_queue(mover.root, tick)
+            visited = journal.load_queue(move_generator.root, tick)
             tick = noting(run, lambda: journal.note_queue(visited), tick)
-        path = mover.shortest(tick, visited=visited if journal else None)
-        mover.report(tally(run) if journal else run.tick)
+        path = move_generator.shortest(tick, visited=visited if journal else None)
+        move_generator.report(tally(run) if journal else run.tick)
         return presented(run, path)
 
 
@@ -293,5 +293,5 @@ def compiled_with_journal(run: Run, keyed: KeyedProgram, journal: Journal) -> Pa
     tally(run)(*work)
     if not (visitor.restored and (states := visitor.states_on_path())):
         return visitor.path()
-    with run.mover() as mover:
-        return mover.retrace([mover.root, *states])
+    with run.move_generator() as move_generator:
+        return move_generator.retrace([move_generator.root, *states])
