@@ -375,3 +375,12 @@ def test_a_negative_mask_is_reported_with_its_path():
     with pytest.raises(ValueError, match="never ends") as caught:
         clew.count(Unmasked(), engine="python")
     assert caught.value.__notes__ == ["clew: raised on the path (2, 1)"]
+
+
+def test_a_trusted_problem_may_share_a_name_in_one_object_only():
+    class Pairs(clew.Sequences, clew.Trusted):
+        pass
+
+    named = Pairs("ab", 2)
+    named.weight = [3, 5]
+    assert clew.count(Pairs("ab", 2)) == clew.count(named) == 4

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Iterator
 from types import CodeType, FunctionType, MethodType
 from typing import Any
+from weakref import WeakSet
 
 from clew.bytecode import names_in, operands
 from clew.problem import (
@@ -18,6 +19,7 @@ from clew.problem import (
     author,
     defines,
     rules_changed,
+    trusted,
 )
 
 TREE_HOOKS = "allows", "retract", "weight"  # the optional ones that decide a count
@@ -25,6 +27,7 @@ SILENT_IF_LOST = *TREE_HOOKS, "solution"
 NAMES = {*HOOKS, *FLAGS}
 PARAMETERS = {name: getattr(Problem, name).__code__.co_argcount for name in HOOKS}
 BUILT_IN = {*Trusted.__mro__, Portfolio}
+CLEARED: WeakSet[type] = WeakSet()  # trusted classes with no such name, which need no second look
 Methods = list[tuple[str, CodeType]]
 
 
@@ -38,6 +41,9 @@ class Shield(Problem):
 
 def shielded(problem: Problem) -> Problem:
     """The problem itself, or a stand-in if a hook's or a flag's name means something else in it."""
+    has_no_such_field = NAMES.isdisjoint(getattr(problem, "__dict__", NAMES))
+    if has_no_such_field and type(problem) in CLEARED:
+        return problem
     classes = [cls for cls in type(problem).__mro__ if cls not in BUILT_IN]
     if not (classes and isinstance(problem, Problem)):
         return problem
@@ -71,6 +77,8 @@ def shielded(problem: Problem) -> Problem:
             clash, hook = clash or found is not hook, found
         kept[name] = hook
     if not clash:
+        if has_no_such_field and trusted(problem):
+            CLEARED.add(type(problem))
         return problem
     shield = type(type(problem).__name__, (Shield,), {"__module__": __name__})
     shield.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]
