@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import random
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import OrderedDict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import accumulate, chain, islice, pairwise
 from operator import is_
 from typing import Any
 
@@ -16,7 +16,7 @@ def identical(one: Any, other: Any) -> bool:
     return len(one) == len(other) and all(map(is_, one, other))
 
 
-class Place(ABC):
+class Place:  # and no ABC, which would slow every `isinstance`
     """One mutable thing, whose contents can be saved and written back.
 
     `label` is the name of the nearest variable or field that leads to it.
@@ -40,9 +40,9 @@ class Place(ABC):
         """The objects in what `read` gave."""
         return ()
 
-    def views(self) -> tuple[Any, ...]:
-        """Live collections that between them show any change, if it has such."""
-        return ()
+    def altered(self, saved: Any) -> list[Any]:
+        """The objects that no longer hold what `read` gave."""
+        return [] if self.holds(saved) else [self.owner]
 
 
 class List(Place):
@@ -59,11 +59,6 @@ class List(Place):
 
     def contents(self, saved: list[Any]) -> Iterable[Any]:
         return saved
-
-    def views(self) -> tuple[Any, ...]:
-        if type(self.owner) is dict:
-            return self.owner, self.owner.values()
-        return (self.owner,) if type(self.owner) is list else ()
 
 
 class Deque(List):
@@ -93,6 +88,45 @@ class Dict(List):
             base.clear(self.owner)
         for key, value in zip(saved[:size], saved[size:], strict=True):
             base.__setitem__(self.owner, key, value)
+
+
+class Many(Place):
+    """Some plain lists, or some plain dicts, as in a trie. Together they are read at C's speed.
+
+    Saved as their lengths, all their items or keys in a row, and likewise any values.
+    """
+
+    def columns(self) -> list[Iterable[Any]]:
+        has_values = type(self.owner[0]) is dict
+        values = map(dict.values, self.owner) if has_values else ()
+        return [*map(chain.from_iterable, (self.owner, values))]
+
+    def read(self) -> list[list[Any]]:
+        return [[*map(len, self.owner)], *map(list, self.columns())]
+
+    def holds(self, saved: list[list[Any]]) -> bool:
+        pairs = zip(self.columns(), saved[1:], strict=True)
+        return [*map(len, self.owner)] == saved[0] and all(all(map(is_, *pair)) for pair in pairs)
+
+    def contents(self, saved: list[list[Any]]) -> Iterable[Any]:
+        return saved[1] + saved[2]
+
+    def changed(self, saved: list[list[Any]]) -> Iterator[tuple[List, list[Any]]]:
+        """Each one that differs, as a place of its own, with what it held."""
+        lengths, items, values = saved
+        kind = Dict if type(self.owner[0]) is dict else List
+        spans = pairwise(accumulate(lengths, initial=0))
+        for owner, (first, end) in zip(self.owner, spans, strict=True):
+            place, held = kind(owner, self.label), items[first:end] + values[first:end]
+            if not place.holds(held):
+                yield place, held
+
+    def write(self, saved: list[list[Any]]) -> None:
+        for place, held in self.changed(saved):
+            place.write(held)
+
+    def altered(self, saved: list[list[Any]]) -> list[Any]:
+        return [place.owner for place, _ in self.changed(saved)]
 
 
 class ObjectArray(List):
@@ -225,9 +259,6 @@ class Fields(Namespace):
     def delete(self, name: str) -> None:
         del self.owner[name]
 
-    def views(self) -> tuple[Any, ...]:
-        return self.owner, self.owner.values()
-
 
 class Global(Fields):
     """One variable of a module."""
@@ -241,9 +272,6 @@ class Global(Fields):
 
     def holds(self, saved: dict[str, Any]) -> bool:
         return self.owner.get(self.name, self) is saved.get(self.name, self)
-
-    def views(self) -> tuple[Any, ...]:
-        return ()
 
 
 class Descriptors(Namespace):
@@ -282,6 +310,3 @@ class ClassVariables(Namespace):
 
     def delete(self, name: str) -> None:
         type.__delattr__(self.owner, name)
-
-    def views(self) -> tuple[Any, ...]:
-        return vars(self.owner), vars(self.owner).values()
