@@ -18,6 +18,7 @@ import clew.puzzles
 from clew.cli.commands import PUZZLES
 from clew.cli.output import to_json
 from clew.problem import VERBS
+from clew.search.checkpoints.store import Store
 
 PACKAGES = Path(clew.puzzles.__file__).parent
 SMALL = {"max_nodes": 20_000, "engine": "python"}  # a method that needs more gets smaller inputs
@@ -184,6 +185,19 @@ def test_a_copied_package_behaves_the_same(name, make, tmp_path, monkeypatch):
     for verb in sorted(verbs_of(ours)):
         (expected, usual), (answer, stats) = (ask(p, verb, engine="python") for p in (ours, theirs))
         assert (answer, stats.method, stats.nodes) == (expected, usual.method, usual.nodes)
+
+    def saved(puzzle, file):
+        clew.count(puzzle, checkpoint=tmp_path / file, engine="python")
+        with Store(tmp_path / file) as store:
+            record = store.open(writing=False)
+        return record["question"], [s["fingerprint"]["path 0"] for s in record["searches"]]
+
+    assert saved(theirs, "theirs") == saved(ours, "ours")
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_each_puzzle_has_a_checkpoint_version(name):
+    assert "checkpoint_version" in vars(type(made(name, INPUTS[name][0])))
 
 
 @pytest.mark.parametrize("name", PUZZLES)

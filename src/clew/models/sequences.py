@@ -27,6 +27,8 @@ class Sequences(Problem):
     [(1, 1, 1), (1, 2), (2, 1)]
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self,
         pool: Iterable[Any],

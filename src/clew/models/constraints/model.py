@@ -30,6 +30,8 @@ class Constraints(AsWritten, Portfolio, Trusted):
     (5, {'a': 3, 'b': 4, 'c': 5})
     """
 
+    checkpoint_version = 1
+
     def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
         self.variables = Variables(domains)
         self.dtypes = {

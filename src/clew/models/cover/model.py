@@ -34,6 +34,8 @@ class ExactCover(AlgorithmX, Portfolio, Trusted):
     20
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self,
         options: Iterable[Option] | Mapping[Any, Option],

@@ -26,6 +26,8 @@ class Change(Payable, Portfolio):
     Best(solution=((10, 3),), cost=3)
     """
 
+    checkpoint_version = 1
+
     def methods(self) -> list[Method]:
         return [
             Method("plain", lambda p: exhaustive(p, NeverOverpay), compared=False),

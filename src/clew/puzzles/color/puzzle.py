@@ -26,6 +26,8 @@ class Coloring(Backtracking, Portfolio):
     3
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self, graph: Any = None, colors: int | None = None, *, ignore_loops: bool = False
     ) -> None:

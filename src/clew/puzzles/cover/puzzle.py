@@ -10,6 +10,8 @@ from clew.puzzles.cover.plain import CoverItems
 class ExactCover(clew.ExactCover, clew.Trusted):
     """The model with one more method. It keeps the model's name, which checkpoints record."""
 
+    checkpoint_version = 1
+
     def methods(self) -> list[clew.Method]:
         return [clew.Method("plain", plainest, compared=False), *super().methods()]
 

@@ -23,6 +23,8 @@ class Cycles(Circuit, Portfolio):
     [(1, 2), (1, 2, 3), (3,)]
     """
 
+    checkpoint_version = 1
+
     def __init__(self, graph: Any = None, max_length: int | None = None) -> None:
         if max_length is not None and not (hasattr(max_length, "__index__") and max_length >= 0):
             raise InputError(f"the length limit must be a whole number, not {max_length!r}")

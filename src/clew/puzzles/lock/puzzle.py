@@ -19,6 +19,8 @@ class Lock(Dialed, Portfolio):
     ([(17, 42, 8)], 180)
     """
 
+    checkpoint_version = 1
+
     def start(self) -> Setting:
         return 0, 0
 

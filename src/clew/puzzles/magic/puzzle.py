@@ -28,6 +28,8 @@ class MagicSquare(InReadingOrder, Portfolio):
     ((8, 1, 6), (3, 5, 7), (4, 9, 2))
     """
 
+    checkpoint_version = 1
+
     def methods(self) -> list[Method]:
         return METHODS
 

@@ -45,6 +45,8 @@ class Maze(Plain, Portfolio):
     0,0 0,1 1,1 1,2
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self,
         maze: Any = EXAMPLE,

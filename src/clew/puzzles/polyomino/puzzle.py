@@ -31,6 +31,8 @@ class Polyomino(Tiling, Trusted):
     ('AAC', 'ABB')
     """
 
+    checkpoint_version = 1
+
     def methods(self) -> list[Method]:
         textbook, covers = Method("plain", Plain, compared=False), super().methods()
         if self.compares:  # which needs choices that are placements, and rules out merging

@@ -31,6 +31,8 @@ class Queens(Bitmasks, Portfolio):
     (3, 0, 4, 7, 1, 6, 2, 5)
     """
 
+    checkpoint_version = 1
+
     def __init__(self, n: int, *, placed: Iterable[Cell] = (), distinct: bool = False) -> None:
         if not hasattr(n, "__index__") or not 0 <= n <= MAX_SIZE:
             raise InputError(f"the board's size must be from 0 to {MAX_SIZE}, not {n!r}")

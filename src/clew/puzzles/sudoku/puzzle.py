@@ -32,6 +32,8 @@ class Sudoku(ExactCover, Trusted):
     ('1243342143122134', True)
     """
 
+    checkpoint_version = 1
+
     def __init__(self, grid: str | Iterable[Any] | Givens = EXAMPLE) -> None:
         if not isinstance(grid, Givens):
             grid, *others = parse_givens(grid if isinstance(grid, str) else as_text(grid))

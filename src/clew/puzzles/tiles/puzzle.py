@@ -44,6 +44,8 @@ class Tiles(InReadingOrder, Portfolio):
     2
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self,
         tiles: Iterable[Sequence[object]] = EXAMPLE,

@@ -30,6 +30,8 @@ class Tour(OnCourse, PlainTour, Portfolio):
     ((0, 0), (0, 1), (1, 1), (1, 0))
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self,
         board: Any = (3, 3),

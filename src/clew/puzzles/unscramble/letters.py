@@ -27,6 +27,8 @@ class Unscramble(LetterByLetter, Portfolio):
     'dirty room'
     """
 
+    checkpoint_version = 1
+
     def __init__(
         self,
         letters: str = "ptos",

@@ -3,7 +3,6 @@
 Its code is not compared, nor that of its formulations or of the other classes in its package.
 """
 
-from clew.engine.origins import package
 from clew.engine.shielding import unshielded
 
 VERSION = "checkpoint_version"
@@ -11,8 +10,7 @@ VERSION = "checkpoint_version"
 
 def version_of(problem: object) -> object:
     """None unless its own class has one, since a subclass may have other rules."""
-    cls = type(unshielded(problem))
-    return vars(cls).get(VERSION, 1 if package(cls) == "clew" else None)
+    return vars(type(unshielded(problem))).get(VERSION)
 
 
 def is_versioned(problem: object) -> bool:
