@@ -4,7 +4,7 @@ import inspect
 import os
 import sys
 from collections.abc import Generator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,6 @@ from clew.cli.output import Exit, save, say, to_json
 from clew.cli.parameters import Output, method_option
 from clew.problem import Problem
 from clew.results import Incomplete, InputError
-from clew.search.formulations import named
 
 goal_option = click.option(
     "--goal",
@@ -63,23 +62,6 @@ def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
     return found
 
 
-def pin_method(problem: Any, method: str | None, goal: str | None) -> None:
-    """Have the explorer show the formulation of that name, in place of the puzzle's own choice."""
-    if method is None:
-        return
-    if not isinstance(problem, Problem):
-        raise InputError("--method is for a problem, and a traced function has no methods")
-    found = None
-    if goal is None:  # which is "all", or "first" for a method that cannot list
-        with suppress(InputError):
-            found = named(problem, method, "solutions")
-    if found is None:
-        found = named(problem, method, {"all": "solutions", "best": "best"}.get(str(goal), "solve"))
-    vars(problem)["for_view"] = lambda goal: found
-    if isinstance(title := getattr(found, "title", None), str):
-        vars(problem)["title"] = title
-
-
 @verb("explore", kind=TakesFunctions)
 @click.option(
     "--output",
@@ -90,11 +72,10 @@ def pin_method(problem: Any, method: str | None, goal: str | None) -> None:
 @method_option
 @click.option("--max-steps", type=int, metavar="N", help="Cut the trace here. [default: 100000]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Or after this long. [default: 10]")
-def explore(problem: Any, output: Path | None, method: str | None = None, **options: Any) -> int:
+def explore(problem: Any, output: Path | None, **options: Any) -> int:
     """Step through the search in a browser: board, decision tree and call stack."""
     from clew.explorer import page
 
-    pin_method(problem, method, options["goal"])
     exploration = page.record(problem, **{k: v for k, v in options.items() if v is not None})
     if cut := exploration.recording.cut:
         say(f"the trace is cut after {len(exploration.recording.steps):,} steps: {cut}")
@@ -138,8 +119,7 @@ def watch(
     if not 0 <= delay <= 3600:
         raise InputError(f"the delay must be from 0 to 3600 seconds, not {delay:g}")
     live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    pin_method(problem, method, goal)
-    walk = Walk(problem, goal)
+    walk = Walk(problem, goal, method)
     watcher = terminal.Watcher(walk, delay, live, live and not os.environ.get("NO_COLOR"))
 
     def show(step: Step) -> None:

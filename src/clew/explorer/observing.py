@@ -19,7 +19,7 @@ from clew.problem import PRESENTING, Choice, Path, Problem, State, defines
 from clew.results import Incomplete, InputError, ProblemError
 from clew.scene import Cell, Grid, Scene
 from clew.search.api import Search
-from clew.search.formulations import objection, skips
+from clew.search.formulations import named, objection, skips
 from clew.search.verbs.visiting import check_breadth_first
 
 Goal = Literal["all", "first", "best"]
@@ -65,14 +65,21 @@ BREADTH_FIRST_CODE: Code = [
 
 
 class Walk:
-    """One search of a problem, told step by step."""
+    """One search of a problem, or of one of its methods, told step by step."""
 
-    def __init__(self, problem: Problem, goal: Goal | None = None) -> None:
+    def __init__(
+        self, problem: Problem, goal: Goal | None = None, method: str | None = None
+    ) -> None:
         Search(problem)  # for its check of the argument
         if goal not in (None, *get_args(Goal)):
             raise InputError(f"the goal must be 'all', 'first' or 'best', not {goal!r}")
         self.title = title(problem)
-        self.problem = viewed(shielded(problem), goal)
+        if method is None:
+            self.problem = viewed(shielded(problem), goal)
+        else:
+            self.problem = shielded(found := picked(shielded(problem), method, goal))
+            if isinstance(getattr(found, "title", None), str):
+                self.title = title(found)
         self.goal: Goal = goal or ("all" if self.problem.revisit else "first")
         if reason := objection(self.problem, VERBS[self.goal]):
             raise InputError(f"{type(problem).__name__} {reason}")
@@ -97,6 +104,14 @@ def viewed(problem: Problem, goal: Goal | None) -> Problem:
     if not isinstance(found := problem.for_view(goal), Problem):
         raise ProblemError(f"for_view({goal!r}) returned {found!r}, not a problem")
     return problem if skips(problem, found, PRESENTING, hook) else shielded(found)
+
+
+def picked(problem: Problem, method: str, goal: Goal | None) -> Problem:
+    """The formulation of that name. With no goal, it lists solutions if it can."""
+    if goal is None:
+        with suppress(InputError):
+            return named(problem, method, "solutions")
+    return named(problem, method, "solutions" if goal == "all" else VERBS[goal or "first"])
 
 
 def title(problem: Problem) -> str:

@@ -109,9 +109,12 @@ def record(
     goal: Goal | None = None,
     max_steps: int = MAX_STEPS,
     timeout: float | None = TIMEOUT,
+    method: str | None = None,
 ) -> Exploration:
     """As `explore`, but the steps that led up to an error are kept."""
     if tracer := tracer_of(problem):
+        if method is not None:
+            raise InputError("--method is for a problem, and a traced function has no methods")
         if not (tracer.latest and (steps := tracer.latest.recording.steps)):
             raise InputError(f"call {tracer.name} first: explore shows its latest call")
         calls = tracer.latest
@@ -119,7 +122,7 @@ def record(
     if not isinstance(problem, Problem | type):
         raise TypeError(f"{problem!r} is neither a clew.Problem nor marked @clew.traced")
     Options(timeout=timeout)  # for its check of the argument
-    walk = Walk(problem, goal)  # type: ignore[arg-type]
+    walk = Walk(problem, goal, method)  # type: ignore[arg-type]
     recording = Recording(max_steps, timeout)
     subtitle = SUBTITLES[walk.goal] + ", breadth first" * walk.breadth_first
     exploration = Exploration(walk.title, subtitle, [line for line, _ in walk.code], recording)
