@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from differential import Calls, assert_compiles, compare, function_of
+from differential import Calls, assert_calls_compile, assert_compiles, compare, function_of
 from snippets import SCOPE, Sack
 
 import clew
@@ -130,7 +130,6 @@ REFUSED = {
     "f'{a:{b}}' == ''": "not a constant",
     "str(a if b else True) == ''": "into a string",
     "len(sorted([{a}, {b}]))": "sorts sets",
-    "x = list({a, b}); heapq.heapify(x); return x[-1]": "order of a set",
     "sum(x * y for x, y in zip(evens(a), evens(b)))": "an iterator",
     "len(list(itertools.groupby(TABLE[a:])))": "stores an iterator",
     "FLAGS[a] + FLAGS[b]": "NumPy's bools",
@@ -139,34 +138,16 @@ REFUSED = {
     "len(GRID[a] + GRID[b])": "NumPy array",
     "isinstance(GRID[a, b], int)": "type of a NumPy number",
     "GRID[a, b] = 0; return 0": "not the problem's own",
-    "x = Sack(a); x.weight = b; return 0": "replace",
     "len({Sack(a)})": "as a key",
-    "x = DENSE if a else [b]\nwhile a: a = collections.Counter(x)[0]\nreturn a": "branch",
     "(SACK if a else Sack(b)) is SACK": "`is`",
     "SACK is (SACK if a else Sack(b))": "`is`",
     "Sack(a) == TAGGED": "not a field",
     "pow(GRID[a, b], 2, 5)": "type of a NumPy number",
-    "x = [[0], [0]]; min(x[y] for y in {a, b}).append(1); return len(x[0])": "order of a set",
-    "y = []\nfor x in {a, b}:\n    if len(y if a else ()) < 1: y.append(x)\nreturn 0": "order of a",
-    "vectorized(a)": "calls",
+    "vectorized(a)": "reads .pyfunc",
     "BYTES[a] + BYTES[b]": "tolist",
-    "digest({a, b, 8})": "order of a set",
-    "next(x for x in {a, b})": "order of a set",
-    "len(max({frozenset((a,)), frozenset((b, 1))}))": "order of a set",
-    "x = []; return any(x.append(y) for y in {a, b}) + x[0]": "order of a set",
-    "[x for x in {a, b}][0]": "order of a set",
-    "list({a, b}) == [a, b]": "order of a set",
-    "digest({x: 0 for x in {a, b}})": "order of a set",
-    "for x in {a, b}:\n    return x": "order of a set",
-    "for x in {a, b}:\n    if x > 1: return 1\n    if x: return 2\nreturn 0": "order of a set",
-    "for x in {a, b}:\n    a = 2 * a + x\nreturn a": "order of a set",
-    "for x in {a, b}:\n    if x: break\nreturn digest([x, a, x, b, x])": "order of a set",
     "for x in {a, b}:\n    any(x for _ in TABLE)\nreturn x": "may be unset",
-    "y = []\nfor x in {a, b}:\n    y.append(x * len(y))\nreturn sum(y)": "order of a set",
-    "y = [0]\nfor x in {a, b}:\n    y[0] = x\nreturn y[0]": "order of a set",
     "x = collections.deque([a])\nfor y in x:\n    x.rotate()\nreturn 0": "changes a deque",
     "a is b": "`is`",
-    "if a:\n    x = 1\nreturn x": "may be unset",
     "random.randrange(3)": "calls",
     "t = a, *range(15); return sum(x for x in t for _ in t for _ in t)": "too long",
     "x = evens(a); return sum(x) + sum(x)": "iterator twice",
@@ -174,23 +155,52 @@ REFUSED = {
     "x = []; any(tidy(x)); return len(x)": "`try`",
     "3 * Doubling(a)": "Doubling",
     "Shifted(a).x": "Shifted",
-    "x = MIXED if a else [b]; return len(x) + MIXED[b]": "a number and a tuple in one",
-    "x = [a] if b else [(a, b)]; return len(x)": "a tuple",
     "(NAN, a) == (NAN, a)": "float",
-    "x = None\nfor y in range(a):\n    x = y, x\nreturn x is None": "type",
     "TABLE.append(a); return 0": "not the problem's own",
     "global TABLE; TABLE = a; return 0": "assigns a global",
     "print(a)": "calls print",
 }
+# Each is translated alone, since it must be what makes the compiler give up a shortcut.
+NO_SHORTCUT = [
+    "if a:\n    x = 1\nelif b > 1:\n    x = b\nreturn x",
+    "for x in range(a):\n    if x > b: break\nreturn x",
+    "for n in range(3):\n    if n > b: a += x[0]\n    if a: x = [n]\nreturn a",
+    "x = list({a, b}); heapq.heapify(x); return x[-1]",
+    "x = Sack(a); x.weight = b; return 0",
+    "x = DENSE if a else [b]\nwhile a: a = collections.Counter(x)[0] // 5\nreturn a",
+    "x = [[0], [0]]; min(x[y] for y in {a, b}).append(1); return len(x[0])",
+    "y = []\nfor x in {a, b}:\n    if len(y if a else ()) < 1: y.append(x)\nreturn 0",
+    "digest({a, b, 8})",
+    "next(x for x in {a, b})",
+    "len(max({frozenset((a,)), frozenset((b, 1))}))",
+    "x = []; return any(x.append(y) for y in {a, b}) + x[0]",
+    "[x for x in {a, b}][0]",
+    "list({a, b}) == [a, b]",
+    "digest({x: 0 for x in {a, b}})",
+    "for x in {a, b}:\n    return x",
+    "for x in {a, b}:\n    if x > 1: return 1\n    if x: return 2\nreturn 0",
+    "for x in {a, b}:\n    a = 2 * a + x\nreturn a",
+    "for x in {a, b}:\n    if x: break\nreturn digest([x, a, x, b, x])",
+    "y = []\nfor x in {a, b}:\n    y.append(x * len(y))\nreturn sum(y)",
+    "y = [0]\nfor x in {a, b}:\n    y[0] = x\nreturn y[0]",
+    "x = MIXED if a else [b]; return len(x) + MIXED[b]",
+    "x = [a] if b else [(a, b)]; return len(x)",
+    "x = None\nfor y in range(a):\n    x = y, x\nreturn x is None",
+]
 if sys.version_info >= (3, 15):
-    REFUSED["digest([*(x, 1) for x in {a, b}])"] = "order of a set"
-    REFUSED["digest({**{x: 1} for x in {a, b}})"] = "order of a set"
+    NO_SHORTCUT += "digest([*(x, 1) for x in {a, b}])", "digest({**{x: 1} for x in {a, b}})"
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("topic", EXACT)
 def test_exact(topic):
     compare(Calls([function_of(source, ODD_SCOPE) for source in EXACT[topic]], EDGY))
+
+
+@pytest.mark.parametrize("source", NO_SHORTCUT)
+def test_exact_without_a_shortcut(source):
+    inputs = [(0, 1), (1, 0), (8, 0), (0, 8), (9, 1)]
+    assert_calls_compile([function_of(source, ODD_SCOPE)], inputs)
 
 
 @pytest.mark.parametrize("source", REFUSED)
@@ -304,8 +314,7 @@ def test_a_dataclass_that_changes_is_not_taken_for_a_value():
 
     problem = Filling((0, 1))
     problem.sack = Sack()
-    with pytest.raises(clew.NotCompilable, match=r"assigns \.weight"):
-        Build(problem)
+    compare(problem)
 
 
 def test_a_window_on_an_array_that_changes_is_refused():

@@ -380,8 +380,9 @@ def test_a_count_takes_a_set_in_any_order(choose):
         if not task:
             break
     assert total == clew.count(problem, engine="compiled") == 646  # OEIS A002464
-    with pytest.raises(clew.NotCompilable, match="order of a set"):
-        clew.solve(problem, engine="compiled")
+    assert [*clew.solutions(problem, engine="compiled")] == [
+        *clew.solutions(problem, engine="python")
+    ]
 
 
 def test_a_cost_keeps_its_type():

@@ -38,7 +38,7 @@ def test_each_file_imports_only_from_those_listed_before_it():
     assert {*files.values()} == {*ROOT.rglob("*.py")} - {*ROOT.rglob("__init__.py")}
     for at, name in enumerate(order):
         earlier = [f"clew.compiler.{name}." for name in order[:at]]
-        allowed = "clew.caches.", "clew.problem.", "clew.results.", *earlier
+        allowed = "clew.caches.", "clew.problem.", "clew.results.", "clew.set_tables.", *earlier
         for node in ast.walk(ast.parse(files[name].read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("clew"):
                 for alias in node.names:

@@ -85,6 +85,10 @@ class Bag:
     """Stands for the type of a list whose items are in the unknown order of a set."""
 
 
+class Perhaps:
+    """The class of a `Row` that stands for a variable: whether it is set, and if so to what."""
+
+
 class Ref(Symbolic):
     """A list, tuple, set, dict or object in the heap."""
 

@@ -12,11 +12,14 @@ from clew.compiler.frontend.memory import assemble, flatten
 from clew.compiler.ir import Fault, Operand, Reg
 from clew.compiler.shapes import Shape, is_maybe, is_union, size
 from clew.compiler.values import (
+    ANYTHING,
     UNBOUND,
     Body,
     Cell,
     Either,
+    Perhaps,
     Refusal,
+    Row,
     Union,
     Unreachable,
     Value,
@@ -24,6 +27,7 @@ from clew.compiler.values import (
 )
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+UNSET = Row((False, ANYTHING), Perhaps)
 
 
 def same(one: Value, other: Value) -> bool:
@@ -92,14 +96,32 @@ def common_env(b: Builder, edges: list[Edge]) -> Env:
     for key in differing:
         # A cell outlives its call, and is missing only where that call was never made.
         holders = [edge for edge in edges if key in edge.env or not isinstance(key, Cell)]
-        values = [edge.env.get(key, UNBOUND) for edge in holders]
+        values = alike([edge.env.get(key, absent(key)) for edge in holders])
         if all(same(value, values[0]) for value in values):
             env[key] = values[0]
         elif any(value is UNBOUND for value in values):
             env[key] = UNBOUND
         else:
             env[key] = meet(b, holders, values, key)
+            if may_be_unset(values[0]) and not may_be_unset(env[key]):
+                env[key] = UNBOUND  # No shape covers its values.
     return env
+
+
+def absent(key: Any) -> Value:
+    """What an edge that lacks a key has for it."""
+    return UNSET if type(key) is tuple and type(key[1]) is str else UNBOUND
+
+
+def may_be_unset(value: Value) -> bool:
+    return type(value) is Row and value.cls is Perhaps
+
+
+def alike(values: list[Value]) -> list[Value]:
+    """If one of a variable's values may be unset, all must say whether they are."""
+    if not any(map(may_be_unset, values)):
+        return values
+    return [v if v is UNBOUND or may_be_unset(v) else Row((True, v), Perhaps) for v in values]
 
 
 def common_shape(b: Builder, shape: Shape, values: Iterable[Value], key: Hashable) -> Shape:
@@ -199,7 +221,11 @@ def write_loop(b: Builder, body: Callable[[], list[Edge]], assigned: set[Any]) -
             edges = [edge for edge in body() if not edge.block.discarded]
         finally:
             b.loops = outer
-        if not generalize(b, header.env, edges, shapes, lost):
+        # What the body sets for a later turn, or for after the loop, starts out unset.
+        new = {key for edge in edges for key in edge.env.keys() - header.env.keys()}
+        new = {key for key in new if absent(key) is UNSET and key[0] in b.frames}
+        entry.env.update(dict.fromkeys(sorted(new, key=label), UNSET))
+        if not (generalize(b, header.env, edges, shapes, lost) or new):
             break
         b.types.varying.setdefault(site, set()).update(map(label, shapes))
         b.discard_from(mark)
@@ -224,6 +250,9 @@ def generalize(
     """Widen a loop's variables to cover its back edges. Return whether any changed."""
     changed = False
     for key, value in header.items():
+        if may_be_unset(value):
+            for edge in edges:
+                edge.env[key] = alike([UNSET, edge.env.get(key, UNSET)])[1]
         values = [edge.env.get(key, UNBOUND) for edge in edges]
         if value is UNBOUND or all(same(value, other) for other in values):
             continue

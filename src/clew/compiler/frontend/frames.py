@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import inspect
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Hashable
@@ -18,12 +19,18 @@ from clew.compiler.values import Body, Closure, Refusal, Value, make_tuple, tupl
 ITERATOR_SLOTS = 1 + (sys.version_info >= (3, 15))  # on the stack, where an index may lie above it
 RETURNED = 1 << 30  # the position that returns jump to
 STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+STANDARD = os.path.dirname(os.__file__)
 RESULT = "return value"
 
 
 def is_internal(b: Builder, function: Closure) -> bool:
     """Whether a function is the library's, so that messages name its caller's line."""
     return str(function.globals.get("__name__")).startswith(b.library)
+
+
+def is_installed(file: str) -> bool:
+    """Whether a file is Python's or a library's."""
+    return "-packages" in file or file.startswith(STANDARD)
 
 
 def closure_of(function: FunctionType) -> Closure:
@@ -45,6 +52,8 @@ class Frame:
         self.cells = dict(zip(self.code.co_freevars, function.cells, strict=True))
         self.internal = is_internal(b, function)
         self.in_hook = b.in_hook or not self.internal
+        is_foreign = is_installed(self.code.co_filename) and not is_installed(b.line.file)
+        self.is_named = not (self.internal or (is_foreign and b.in_hook))  # in messages
         # What is learned about a hook holds for every step that calls it.
         self.site: tuple[Hashable, ...] = b.site if b.in_hook or self.internal else ()
         self.label = len(self.site), id(self.code)

@@ -85,7 +85,7 @@ def locate(b: Builder, frame: Frame, at: int) -> None:
     """Note the site and line of an instruction."""
     frame.at, b.in_hook, b.callers = at, frame.in_hook, frame.callers
     b.site = (*frame.site, (id(frame.code), at))
-    if not frame.internal:
+    if frame.is_named:
         b.line = frame.listing.lines[at] or b.line
 
 

@@ -14,15 +14,32 @@ from clew.compiler.frontend.attributes import get_attribute, set_attribute
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.containers import contains
 from clew.compiler.frontend.displays import op_binary_subscr, op_list_to_tuple
-from clew.compiler.frontend.flow import by_cases
+from clew.compiler.frontend.flow import absent, by_cases, may_be_unset
 from clew.compiler.frontend.frames import ITERATOR_SLOTS, Frame, jump, return_from
 from clew.compiler.frontend.iteration import iterate
 from clew.compiler.frontend.keywords import NO_KEYWORDS, Keywords, keywords_in, merged
 from clew.compiler.frontend.objects import Parent
-from clew.compiler.frontend.operators import binary, compare, identical, negation, truth_of, unary
+from clew.compiler.frontend.operators import (
+    binary,
+    compare,
+    identical,
+    negation,
+    require_true,
+    truth_of,
+    unary,
+)
 from clew.compiler.frontend.unordered import before_yield
 from clew.compiler.library import iterators
-from clew.compiler.values import UNBOUND, Cell, Closure, Refusal, Symbolic, Value, Word, tuple_items
+from clew.compiler.values import (
+    UNBOUND,
+    Cell,
+    Closure,
+    Refusal,
+    Symbolic,
+    Value,
+    Word,
+    tuple_items,
+)
 
 NULL = Symbolic()  # CPython's placeholder beside a function that is about to be called
 ALIASES = {
@@ -165,16 +182,19 @@ def op_load_common_constant(b: Builder, frame: Frame, op: Instruction) -> None:
 
 
 def read_variable(b: Builder, key: Any, name: str) -> Value:
-    if b.env.get(key, UNBOUND) is UNBOUND:
-        raise Refusal(f"reads {name}, which may be unset or changes its type in a loop")
-    return b.env[key]
+    value = b.env[key] if key in b.env else absent(key)
+    if value is UNBOUND:
+        raise Refusal(f"reads {name}, which may be unset, or holds iterators that differ")
+    if may_be_unset(value):
+        require_true(b, value.items[0])
+        value = b.env[key] = value.items[1]
+    return value
 
 
 def load_variable(b: Builder, frame: Frame, name: str) -> None:
     # From 3.12 on, a comprehension's variable may hide a cell of the same name.
-    if (value := b.env.get((frame, name), UNBOUND)) is UNBOUND:
-        value = frame.cells[name] if name in frame.cells else read_variable(b, (frame, name), name)
-    frame.stack.append(value)
+    is_cell = name in frame.cells and b.env.get((frame, name), UNBOUND) is UNBOUND
+    frame.stack.append(frame.cells[name] if is_cell else read_variable(b, (frame, name), name))
 
 
 def op_load_fast(b: Builder, frame: Frame, op: Instruction) -> None:

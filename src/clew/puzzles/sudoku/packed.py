@@ -42,7 +42,7 @@ class Fields(Shared):
 fields_of = cache(Fields)
 
 
-class Packed(Formulation, Trusted):
+class Packed(Formulation, Trusted, Shared):
     """A choice is a guess. Each is followed by all the naked and hidden singles."""
 
     runs = "interpreted"
