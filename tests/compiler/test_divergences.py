@@ -162,6 +162,7 @@ REFUSED = {
 }
 # Each is translated alone, since it must be what makes the compiler give up a shortcut.
 NO_SHORTCUT = [
+    "x = a\nif b: del x\nreturn x",
     "if a:\n    x = 1\nelif b > 1:\n    x = b\nreturn x",
     "for x in range(a):\n    if x > b: break\nreturn x",
     "for n in range(3):\n    if n > b: a += x[0]\n    if a: x = [n]\nreturn a",

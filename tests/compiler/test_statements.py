@@ -83,7 +83,6 @@ COMPILED = {
     ],
 }
 REFUSED = {
-    "x = a; del x; return x": "may be unset",
     "import this; return 0": "imports a module",
     "weigh(a, **{'y': b})": "a hook builds",
 }
