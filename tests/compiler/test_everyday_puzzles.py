@@ -330,11 +330,10 @@ def test_costs_compile(problem):
     assert search.stats.walker == "compiled"
 
 
-def test_states_whose_length_changes_are_left_to_the_interpreter():
+def test_states_whose_length_changes_compile():
     search = clew.Search(Shrinking(), engine="compiled")
-    with pytest.warns(clew.SlowSearchWarning, match="changes the length of its state"):
-        assert search.best() == clew.best(Shrinking(), engine="python")
-    assert search.stats.walker == "interpreted"
+    assert search.best() == clew.best(Shrinking(), engine="python")
+    assert search.stats.walker == "compiled"
 
 
 class Apart(clew.Problem):

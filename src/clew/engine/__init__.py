@@ -8,6 +8,7 @@ shielding     tells hooks from fields and helpers of the same name
 audit, diving    look for mistakes on random paths
 presenting    turns a path into a solution
 translation/  has the compiler translate a problem's steps
+keys/         turns states into keys, for the walkers that merge or visit them
 kernels/      the loops around those steps, in the Python that the compiler takes
 abi           the numbers that those two and the walkers agree on
 build, keyed  a problem's steps and kernels at one width of word

@@ -1,4 +1,4 @@
-"""A problem compiled for the walkers that keep its states as keys of a few words."""
+"""A problem compiled for the walkers that keep its states as keys."""
 
 from __future__ import annotations
 
@@ -6,19 +6,22 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from clew.compiler.ir import Fault
-from clew.compiler.records import Runtime
-from clew.compiler.shapes import RowShape, Shape, size
+from clew.compiler.shapes import RowShape, Shape, regions, size
 from clew.compiler.values import Kind, Refusal
 from clew.engine.abi import Status
 from clew.engine.build import Build, Code
 from clew.engine.data.workspace import Workspace
+from clew.engine.kernels.children import KeyedControl, Keys
+from clew.engine.keys.bits import Bits
+from clew.engine.keys.packing import packer_for
+from clew.engine.keys.translation import KeyedTranslation
 from clew.engine.native import Array, blank
-from clew.engine.translation.keyed_program import KeyedTranslation
 from clew.engine.translation.module import Module
 from clew.engine.walkers.moves import NeedsInterpreter
 
 MAX_ROOM = 1 << 26
-Control = TypeVar("Control", bound=Runtime)
+PACKED_ROOM = 16  # times as much arena for states that are packed, and so have parts there
+Control = TypeVar("Control", bound=KeyedControl)
 
 
 class Again(Exception):
@@ -41,7 +44,8 @@ class KeyedBuild(Build):
 class KeyedProgram:
     """A compiled step whose states are keys, with words and arrays that grow on demand.
 
-    `room` is how many children one state may have, and how many cells the arena has.
+    `room` is how many children one state may have, and decides the size of the arena. Packed keys
+    differ in length, and are padded to `key_cells`, which grows when one does not fit.
     """
 
     def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
@@ -49,13 +53,17 @@ class KeyedProgram:
         self.build = KeyedBuild(space, step)
         self.program, self.image = self.build.program, self.build.image
         for function in self.program.keyed:
-            function.exact += ("node",) if exact else ()
+            function.exact += ("node",) if exact or self.program.visits else ()
         self.formats = self.build.fitting(self.build.formats, self.program.keyed)
         self.room = 1 << 14
-        self.controls: list[Runtime] = []
+        self.controls: list[KeyedControl] = []
         self.halted = False
         if not self.formats:
             raise NeedsInterpreter("its numbers are too wide")
+        self.state_shape, self.packs = self.program.state_shape, self.program.packs
+        self.has_tables = not self.program.visits and bool(regions(self.state_shape))
+        self.packer = packer_for(self.state_shape, self.program.types, self) if self.packs else None
+        self.packed_cells = len(self.key(self.program.root[0])) // 8
 
     def prepare(self, kernel: Callable[..., int], layout: Any) -> Code:
         """Put the step inside a kernel, at the present width of word."""
@@ -69,47 +77,75 @@ class KeyedProgram:
 
     @property
     def key_cells(self) -> int:
-        node: Any = self.program.shape("node")
-        return size(node.items[0]) * self.word_cells
+        return self.packed_cells if self.packs else size(self.state_shape) * self.word_cells
 
     @property
-    def allocates(self) -> bool:
-        return any(op.name == "set" for op in self.program.keyed[0].ops())
+    def keys(self) -> Keys:
+        """How the step lays out a child, at the present width of word."""
+        program = self.program
+        rest = size(program.shape("label")) + 1 if program.visits else len(program.root[1])
+        allocates = any(op.name == "set" for op in program.keyed[0].ops())
+        cells = 0 if self.packs else self.key_cells
+        return Keys(cells, rest * self.word_cells, self.word_cells, allocates)
+
+    def encode(self, value: Any, shape: Shape) -> list[int]:
+        """The words of a value that compiled code could have made."""
+        known = len(self.image.words)
+        words = self.image.encode(value, shape)
+        if len(self.image.words) > known:
+            raise NeedsInterpreter("a state holds a table that the compiler has not seen")
+        return words
+
+    def decode(self, words: list[int], shape: Shape) -> Any:
+        heap = memoryview(self.code.heap if self.has_tables else b"").cast("q")
+        return self.image.decode(iter(words), shape, heap, self.formats[0])
 
     def key(self, state: Any) -> bytes:
-        """A state as compiled code holds it, where words that may wrap have wrapped."""
-        bits, node = self.formats[0].bits, self.program.shape("node")
-        words = self.image.encode(state, node.items[0])  # type: ignore[union-attr]
+        """A state as compiled code holds it, without padding. Words that may wrap have wrapped."""
+        if self.packer:
+            self.packer.write(out := Bits(), state)
+            return out.cells()
+        bits, words = self.formats[0].bits, self.encode(state, self.state_shape)
         return b"".join((word % (1 << bits)).to_bytes(bits // 8, "little") for word in words)
 
-    @property
-    def state_shape(self) -> Shape:
-        node: Any = self.program.shape("node")
-        return node.items[0]  # type: ignore[no-any-return]
+    def padded(self, key: bytes) -> bytes:
+        if len(key) > 8 * self.key_cells:
+            self.lengthen_keys(len(key) // 8)
+            raise Again
+        return key.ljust(8 * self.key_cells, b"\0")
 
     def exact_key(self, state: Any) -> bytes:
-        """The key of a state that another walker reached."""
-        known = len(self.image.words)
+        """The padded key of a state that another walker reached."""
         try:
-            words = self.image.encode(state, self.state_shape)
+            if self.packs or self.formats[0].holds(self.encode(state, self.state_shape)):
+                return self.padded(self.key(state))
         except (Refusal, AttributeError, TypeError, ValueError):
             raise NeedsInterpreter("a saved state has another shape") from None
-        if len(self.image.words) > known:
-            raise NeedsInterpreter("a saved state holds a table that the compiler has not seen")
-        if self.formats[0].holds(words):
-            return self.formats[0].pack(words)
         if not self.formats[1:]:
             raise NeedsInterpreter("its numbers are too wide")
         del self.formats[0]
         raise Again
 
     def state(self, key: memoryview) -> Any:
-        format, heap = self.formats[0], memoryview(self.code.heap).cast("q")
-        return self.image.decode(iter(format.unpack(key)), self.state_shape, heap, format)
+        """The reverse of `key`."""
+        if self.packer:
+            return self.packer.read(Bits(key))
+        return self.decode(self.formats[0].unpack(key), self.state_shape)
+
+    def wanted_cells(self) -> int:
+        """The length of a key that a kernel had no room for, or 0."""
+        wanted = max(control.wanted_cells for control in self.controls)
+        return wanted if wanted > self.key_cells else 0
+
+    def lengthen_keys(self, cells: int) -> None:
+        """Pad keys to at least so many cells from now on. The walker must move those it holds."""
+        self.packed_cells = max(cells, self.packed_cells * 5 // 4)
+        for control in self.controls:
+            control.key_cells = self.packed_cells
 
     @property
     def template(self) -> Any:
-        """The state as nested lists of "int" and "bool", if it is made of nothing else."""
+        """The state as nested lists of "int" and "bool", if its key is just those."""
 
         def outline(shape: Shape) -> Any:
             if isinstance(shape, RowShape) and shape.cls is tuple:
@@ -119,14 +155,25 @@ class KeyedProgram:
                 return "bool" if shape is Kind.BOOL else "int"
             return None
 
-        return outline(self.state_shape)
+        return None if self.packs else outline(self.state_shape)
+
+    @property
+    def arena_cells(self) -> int:
+        return self.room * PACKED_ROOM if self.packs else self.room
 
     def machine(self, cls: type[Control]) -> tuple[Control, Array]:
         """A thread's own control record and heap."""
-        control, heap = blank(cls), Array(len(self.code.heap) // 8 + self.room)
-        heap.bytes[: len(self.code.heap)] = self.code.heap
+        control, words = blank(cls), self.arena_cells // self.word_cells
         control.arena_top = control.arena_floor = len(self.image.words)
-        control.arena_end = len(self.image.words) + self.room // self.word_cells
+        control.arena_end = end = len(self.image.words) + words
+        if self.packs:  # Each child has at least one word of key, and a length before its rest.
+            control.key_cells = self.key_cells
+            control.keys_area, control.rests_area = end, end + words
+            rests = words * (1 + self.keys.rest_cells // self.word_cells)
+            control.parent_area = control.rests_area + rests + end  # See `bits.Reader`.
+            end = control.parent_area + max(self.key_cells, words) * 2
+        heap = Array(end * self.word_cells)
+        heap.bytes[: len(self.code.heap)] = self.code.heap
         self.controls.append(control)
         control.halt = self.halted
         return control, heap
@@ -143,7 +190,7 @@ class KeyedProgram:
         fault, line = self.code.fault(max(statuses))
         if fault is Fault.WIDE and self.formats[1:]:
             del self.formats[0]
-        elif fault is Fault.ROOM and self.room < MAX_ROOM:
+        elif fault is Fault.ROOM and self.arena_cells < MAX_ROOM:
             self.room *= 16
         else:
             raise NeedsInterpreter(f"{line} {fault.value}")

@@ -1,25 +1,17 @@
 """The memoized loop: counts the solutions below a state, and remembers every count it can."""
 
-from typing import NamedTuple
-
 from clew.compiler.raw import Cells, moved
-from clew.compiler.records import Runtime, record
+from clew.compiler.records import record
 from clew.engine.abi import Status
 from clew.engine.kernels.cells import add_multiple, copy, hashed, same
+from clew.engine.kernels.children import KeyedControl, Keys, children
 from clew.engine.kernels.steps import step
 
 successors = step("successors")
 
 
-class Layout(NamedTuple):
-    """The constants that the memoized loop is compiled for."""
-
-    key_cells: int
-    allocates: bool  # whether the step uses the arena
-
-
 @record
-class Control(Runtime):
+class Control(KeyedControl):
     """Where the memoized loop stands, its orders for one call, and its reports."""
 
     depth: int  # of the current frame
@@ -36,7 +28,7 @@ class Control(Runtime):
 
 
 def memo(
-    layout: Layout,
+    keys: Keys,
     control: Control,
     heap: Cells,
     frames: Cells,
@@ -49,7 +41,7 @@ def memo(
     A frame is where its children begin and end on the stack, then a count. A child leaves the
     stack once it is counted. An entry of the table is a mark, a state and a count.
     """
-    key_cells, allocates = layout
+    key_cells = keys.cells or control.key_cells
     limbs, mask = control.limbs, control.slots - 1
     depth, nodes, tests = control.depth, 0, 0
     status = Status.PAUSED
@@ -80,10 +72,8 @@ def memo(
             continue
         if depth >= control.max_depth:
             return Status.TOO_DEEP
-        if allocates:
-            control.arena_top = control.arena_floor
-        children, room = moved(state, 8 * key_cells), control.room - frame[1]
-        told = successors(control, heap, state, out=children, back=spare, room=room)
+        above, room = moved(state, 8 * key_cells), control.room - frame[1]
+        told = children(successors, keys, control, heap, state, above, room, spare)
         if told.status:
             return told.status
         child = moved(frame, 8 * (2 + limbs))

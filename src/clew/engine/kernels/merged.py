@@ -4,12 +4,11 @@ A record is a state followed by its count. Children are first scattered into sha
 hash, and then each shard is gathered through a table, and keeps the order of first arrival.
 """
 
-from typing import NamedTuple
-
 from clew.compiler.raw import HALF, Cells, moved, multiply_add, pointer, prefetch, read, write
-from clew.compiler.records import Runtime, record
+from clew.compiler.records import record
 from clew.engine.abi import LOW_BITS, Status
 from clew.engine.kernels.cells import MIX, add_multiple, copy, hashed, same
+from clew.engine.kernels.children import KeyedControl, Keys, children
 from clew.engine.kernels.steps import step
 
 successors = step("successors")
@@ -20,17 +19,8 @@ GAIN_UNIT = 1 << 20  # a gain is in fixed point
 MAX_GAIN = 1 << 50  # which times the size of a thin level still fits a cell
 
 
-class Layout(NamedTuple):
-    """The constants that the merged loop is compiled for."""
-
-    key_cells: int
-    node_cells: int  # a key, and a weight if the problem has those
-    word_cells: int
-    allocates: bool  # whether the step uses the arena
-
-
 @record
-class Control(Runtime):
+class Control(KeyedControl):
     """Tells one call of the merged loop what to expand or gather, and takes its reports."""
 
     limbs: int  # the cells of a count
@@ -60,7 +50,7 @@ class Control(Runtime):
 
 
 def stage(
-    layout: Layout,
+    keys: Keys,
     control: Control,
     parents: Cells,
     out: Cells,
@@ -69,7 +59,8 @@ def stage(
     limbs: int,
 ) -> int:
     """Move the waiting children to their shards, until one of those is full."""
-    key_cells, node_cells, word_cells, _ = layout
+    key_cells = keys.cells or control.key_cells
+    node_cells, word_cells = key_cells + keys.rest_cells, keys.word_cells
     shards, capacity = control.shards, control.capacity
     numbers = moved(work, 8 * control.room * node_cells)
     placed, stride, spilled = control.placed, 8 * (key_cells + limbs), 0
@@ -82,7 +73,7 @@ def stage(
         record = moved(out, (shard * capacity + sizes[shard]) * stride)
         parent = moved(parents, numbers[placed * word_cells] * stride)
         copy(record, child, key_cells)
-        weight, carry = child[key_cells] if node_cells > key_cells else 1, 0
+        weight, carry = child[key_cells] if keys.rest_cells else 1, 0
         for limb in range(key_cells, key_cells + limbs):
             record[limb], carry = multiply_add(parent[limb], weight, carry, 0)
         sizes[shard], placed, spilled = sizes[shard] + 1, placed + 1, spilled | carry
@@ -143,7 +134,7 @@ def gather(
 
 
 def move(
-    layout: Layout,
+    keys: Keys,
     control: Control,
     source: Cells,
     out: Cells,
@@ -153,8 +144,8 @@ def move(
 ) -> int:
     """Gather or stage. Return what did not fit in a count."""
     if control.gathering:
-        return gather(layout.key_cells, control, source, out, sizes, work, limbs)
-    return stage(layout, control, source, out, sizes, work, limbs)
+        return gather(keys.cells or control.key_cells, control, source, out, sizes, work, limbs)
+    return stage(keys, control, source, out, sizes, work, limbs)
 
 
 def fold(key_cells: int, staged: Cells, records: int, out: Cells, table: Cells, limbs: int) -> int:
@@ -180,7 +171,7 @@ def fold(key_cells: int, staged: Cells, records: int, out: Cells, table: Cells, 
 
 
 def merged(
-    layout: Layout,
+    keys: Keys,
     control: Control,
     heap: Cells,
     source: Cells,
@@ -197,7 +188,8 @@ def merged(
     limit, the `level_budget` or a wide level. Then it returns PAUSED, with the new parents in
     `source`. DONE means that it broke off in the level after those that it reports.
     """
-    key_cells, node_cells, word_cells, allocates = layout
+    key_cells = keys.cells or control.key_cells
+    node_cells, word_cells = key_cells + keys.rest_cells, keys.word_cells
     limbs, room = control.limbs, control.room
     numbers = moved(work, 8 * room * node_cells)
     total = moved(sizes, 8 * control.shards)
@@ -205,12 +197,12 @@ def merged(
     nodes = tests = depth = states = 0
     gain, status = GAIN_UNIT, Status.DONE
     while True:
-        if limbs == 1:  # The usual lengths of a count get loops of their own.
-            spilled = move(layout, control, source, out, sizes, work, 1)
-        elif limbs == 2:
-            spilled = move(layout, control, source, out, sizes, work, 2)
+        if keys.cells and limbs == 1:  # The usual lengths of a record get loops of their own.
+            spilled = move(keys, control, source, out, sizes, work, 1)
+        elif keys.cells and limbs == 2:
+            spilled = move(keys, control, source, out, sizes, work, 2)
         else:
-            spilled = move(layout, control, source, out, sizes, work, limbs)
+            spilled = move(keys, control, source, out, sizes, work, limbs)
         if spilled:
             return Status.OVERFLOW
         behind = control.placed < control.made
@@ -234,13 +226,9 @@ def merged(
         made = 0
         while made < BATCH and at < last:
             parent = moved(source, 8 * at * (key_cells + limbs))
-            children = moved(work, 8 * made * node_cells)
+            batch = moved(work, 8 * made * node_cells)
             tags = moved(numbers, 8 * made * word_cells)
-            if allocates:
-                control.arena_top = control.arena_floor
-            told = successors(
-                control, heap, parent, out=children, back=tags, count=at, room=room - made
-            )
+            told = children(successors, keys, control, heap, parent, batch, room - made, tags, at)
             if told.status:
                 return told.status
             if told.low | told.high:

@@ -2,37 +2,39 @@
 
 from typing import NamedTuple
 
-from clew.compiler.raw import Cells, moved
-from clew.compiler.records import Runtime, record
+from clew.compiler.raw import Cells, moved, prefetch
+from clew.compiler.records import record
 from clew.engine.abi import Status
 from clew.engine.kernels.cells import copy, hashed, same
+from clew.engine.kernels.children import KeyedControl, Keys, children
 from clew.engine.kernels.steps import step
 
 moves = step("moves")
+PLACE = (1 << 40) - 1  # the bits of a slot that say which record it is for; the rest are its hash's
+BATCH = 32  # children that are made, breadth first, before any is looked up
+AHEAD = 16  # records between asking for a slot of the table and needing it
 
 
 class Layout(NamedTuple):
-    """The constants that the loop is compiled for, most of which lay out a record.
+    """The constants that the loop is compiled for.
 
-    A record is a state, the choice that led there, whether it solves, and its parent.
+    A record is a key, the choice that led there, and a word for the number of its parent, whose
+    bits are inverted if the state is a solution.
     """
 
-    key_cells: int
-    record_cells: int
-    solved: int  # where in a record
-    parent: int
-    allocates: bool  # whether the step uses the arena
+    keys: Keys
     breadth_first: bool
 
 
 @record
-class Control(Runtime):
+class Control(KeyedControl):
     """How full the loop's arrays are, its orders for one call, and its reports."""
 
     entered: int  # the records in `seen`
     expanded: int  # the first so many of those have had their children made
     indexed: int  # and the first so many are in the table or the bitmap
-    waiting: int  # the records to try next
+    waiting: int  # the records to try next: a stack, or breadth first a queue
+    head: int  # of that queue
     filled: int  # the entries of the table
     # Orders:
     slots: int  # of the table, a power of two
@@ -55,26 +57,31 @@ def once(
     marks: Cells,
 ) -> int:
     """Enter states until one is a solution or none is left, and then return DONE."""
-    key_cells, record_cells, solved, parent, allocates, breadth_first = layout
+    keys, breadth_first = layout
+    key_cells = keys.cells or control.key_cells
+    record_cells = key_cells + keys.rest_cells
+    parent = record_cells - keys.word_cells
     stride, mask = 8 * record_cells, control.slots - 1
-    entered, top = control.entered, control.waiting
+    entered, top, head = control.entered, control.waiting, control.head
     expanded, indexed = control.expanded, control.indexed
-    stop, tests, status = entered + control.budget, 0, Status.PAUSED
-    dense, room = control.dense, control.room
-    while entered < stop and 2 * control.filled < mask:
+    stop, tests, status = entered + control.budget, 0, int(Status.PAUSED)
+    dense, room, solved = control.dense, control.room, top
+    while entered < stop and 4 * control.filled < 3 * mask:
         again = indexed < entered  # after the table has been replaced by a larger one
-        if not again and expanded < entered and not (breadth_first and top):
-            if allocates:
-                control.arena_top = control.arena_floor
+        # A batch's slots are fetched together. It ends at a solution, where Python would stop.
+        wanted = not (breadth_first and top) or (top < BATCH and not (head or solved))
+        if not again and expanded < entered and wanted:
             state, out = moved(seen, expanded * stride), moved(waiting, top * stride)
-            told = moves(control, heap, state, out=out, room=room)
+            told = children(moves, keys, control, heap, state, out, room)
             if told.status:
-                return told.status
+                status = told.status
+                break
+            solved = 0
             taken = 0  # children that are marked or dropped at once, with no branch to mispredict
-            while breadth_first and key_cells == 1 and taken < told.out:
+            while breadth_first and keys.cells == 1 and top == 0 and taken < told.out:
                 record = moved(out, taken * stride)
                 key = record[0]
-                if record[solved] or key < 0 or key >= dense:
+                if record[parent] or key < 0 or key >= dense:
                     break
                 copy(moved(seen, entered * stride), record, parent)
                 seen[entered * record_cells + parent] = expanded
@@ -82,44 +89,64 @@ def once(
                 marks[key >> 6] |= 1 << (key & 63)
                 taken += 1
             for at in range(taken, told.out):
-                out[at * record_cells + parent] = expanded
-            for at in range(told.out // 2 if taken < told.out else 0):  # the first goes on top
+                record = moved(out, at * stride)
+                solved |= record[parent]
+                record[parent] = expanded ^ -record[parent]
+                prefetch(moved(table, 8 * (hashed(record, key_cells) & mask)))
+            for at in range(0 if breadth_first else told.out // 2):  # the first goes on top
                 one, other = moved(out, at * stride), moved(out, (told.out - 1 - at) * stride)
                 for cell in range(record_cells):
                     one[cell], other[cell] = other[cell], one[cell]
-            top, expanded, tests = top + told.out - taken, expanded + 1, tests + told.tests
+            if taken < told.out:
+                top, head = top + told.out, taken
+            expanded, tests = expanded + 1, tests + told.tests
             if top > control.max_waiting:
                 break
             continue
         if not (again or top):
             status = Status.DONE
             break
-        top -= not again
-        record = moved(seen, indexed * stride) if again else moved(waiting, top * stride)
-        if key_cells == 1 and 0 <= record[0] < dense:
+        if again:
+            record = moved(seen, indexed * stride)
+        elif breadth_first:
+            record, head = moved(waiting, head * stride), head + 1
+            if head == top:
+                head = top = 0
+        else:
+            top -= 1
+            record = moved(waiting, top * stride)
+        if keys.cells == 1 and 0 <= record[0] < dense:
             new = not marks[record[0] >> 6] >> (record[0] & 63) & 1
             marks[record[0] >> 6] |= 1 << (record[0] & 63)
         else:
-            slot = hashed(record, key_cells) & mask
-            while table[slot] and not same(moved(seen, table[slot] - 1), record, key_cells):
+            if indexed + AHEAD < entered:
+                later = hashed(moved(record, AHEAD * stride), key_cells)
+                prefetch(moved(table, 8 * (later & mask)))
+            mixed = hashed(record, key_cells)
+            slot, tag = mixed & mask, mixed & ~PLACE
+            while table[slot]:
+                at = (table[slot] ^ tag) - 1
+                if 0 <= at < PLACE and same(moved(seen, at * stride), record, key_cells):
+                    break
                 slot = slot + 1 & mask
             new = table[slot] == 0
             if new:
-                table[slot] = indexed * stride + 1
+                table[slot] = tag | indexed + 1
                 control.filled += 1
         indexed += again or new
         if new and not again:
             copy(moved(seen, entered * stride), record, record_cells)
             entered += 1
-            if record[solved]:
+            if record[parent] < 0:
+                seen[(entered - 1) * record_cells + parent] = ~record[parent]
                 at, length = entered - 1, 0
                 while at:  # A parent comes before its child, so none is overwritten unread.
                     record, length = moved(seen, at * stride), length + 1
                     at = record[parent]
-                    copy(moved(seen, (entered - length) * stride), record, solved)
+                    copy(moved(seen, (entered - length) * stride), record, parent)
                 control.length, status = length, Status.DONE
                 break
-    control.entered, control.waiting = entered, top
+    control.entered, control.waiting, control.head = entered, top, head
     control.expanded, control.indexed = expanded, indexed
     control.tests = tests
     return status

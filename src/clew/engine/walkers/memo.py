@@ -127,11 +127,11 @@ class CompiledMemo(Memo):
 
     def allocate(self) -> None:
         """Make the kernel and its arrays, for the present width and room."""
-        from clew.engine.kernels.memo import Control, Layout, memo
+        from clew.engine.kernels.memo import Control, memo
         from clew.engine.native import Array
 
         keyed, key_cells = self.keyed, self.keyed.key_cells
-        self.code = keyed.prepare(memo, Layout(key_cells, keyed.allocates))
+        self.code = keyed.prepare(memo, keyed.keys)
         self.control, self.heap = keyed.machine(Control)
         entry = 1 + key_cells + self.limbs
         slots = (
@@ -155,10 +155,12 @@ class CompiledMemo(Memo):
 
         while True:
             with suppress(Again):
-                return self.run(self.key(state))
+                return self.run(self.keyed.padded(self.key(state)))
             self.allocate()
 
     def run(self, key: bytes) -> int:
+        from clew.engine.keyed import Again
+
         frames, stack, control = *self.arrays[:2], self.control
         stack.bytes[: len(key)] = key
         frames.bytes[: 8 * (2 + self.limbs)] = bytes(8 * (2 + self.limbs))
@@ -166,6 +168,9 @@ class CompiledMemo(Memo):
         while (status := self.code.run(self.control, self.heap, *self.arrays)) == Status.PAUSED:
             self.tick(control.nodes, control.tests)
         self.keyed.check(status)
+        if wanted := self.keyed.wanted_cells():  # below the levels that a checkpoint restored
+            self.keyed.lengthen_keys(wanted)
+            raise Again
         if status != Status.DONE:
             raise LimitReached("max_depth")
         return int.from_bytes(frames.bytes[16 : 16 + 8 * self.limbs], "little")

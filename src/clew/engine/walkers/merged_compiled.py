@@ -1,4 +1,4 @@
-"""The merged walker for states of a few words, on every core."""
+"""The merged walker in machine code, on every core."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from clew.engine.abi import Status
 from clew.engine.build import Code
-from clew.engine.kernels.merged import GAIN_UNIT, Control, Layout, merged
+from clew.engine.kernels.merged import GAIN_UNIT, Control, merged
 from clew.engine.keyed import KeyedProgram
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
@@ -36,17 +36,16 @@ class Piece(NamedTuple):
 
 
 class Overflow(Exception):
-    """A count needs more limbs."""
+    """A count needs more limbs, or a key more cells."""
 
 
 class ThreadBuffers:
     """One thread's arrays, which are kept from level to level because fresh memory is slow."""
 
-    def __init__(self, keyed: KeyedProgram, node_cells: int) -> None:
+    def __init__(self, keyed: KeyedProgram) -> None:
         self.control, self.heap = keyed.machine(Control)
         self.control.room = keyed.room
-        self.children = Array(keyed.room * (node_cells + keyed.word_cells))
-        self.staged, self.table, self.sizes = Array(0), Array(0), Array(0)
+        self.children, self.staged, self.table, self.sizes = (Array(0) for _ in range(4))
         self.todo: list[Piece] = []
 
     def is_behind(self) -> bool:
@@ -61,10 +60,7 @@ class ThreadBuffers:
 
 def merging_code(keyed: KeyedProgram) -> Code:
     """The merged kernel around a problem's step."""
-    node_cells = keyed.build.cells("node", keyed.formats[0])
-    return keyed.prepare(
-        merged, Layout(keyed.key_cells, node_cells, keyed.word_cells, keyed.allocates)
-    )
+    return keyed.prepare(merged, keyed.keys)
 
 
 class CompiledMerger(Merger):
@@ -77,15 +73,15 @@ class CompiledMerger(Merger):
         super().__init__(*args)
         self.keyed, self.pool, self.workers = keyed, pool, workers
         self.code = merging_code(keyed)
-        self.key_cells, self.node_cells = keyed.key_cells, self.code.module.layout.node_cells
-        self.threads = [ThreadBuffers(keyed, self.node_cells)]
+        self.key_cells, self.keys = keyed.key_cells, self.code.module.layout
+        self.threads = [ThreadBuffers(keyed)]
         self.spare: list[Array] = []
         self.ticked: list[tuple[int, int]] = []  # the nodes and tests of the step under way
         self.fanout = 2.0
         self.nodes = 0  # made so far
         self.slack, self.thrift = 2, 1  # multiplies the size of arrays, and divides the room
         root = Array(self.key_cells + 1)
-        root.bytes[: 8 * self.key_cells] = keyed.key(keyed.program.root[0])
+        root.bytes[: 8 * self.key_cells] = keyed.padded(keyed.key(keyed.program.root[0]))
         root.cells[self.key_cells] = 1
         self.levels = [Level(0, 1, 0, ([Piece(root, 0, 1)], 1))]
 
@@ -123,7 +119,7 @@ class CompiledMerger(Merger):
             )
             self.keyed.check(status)
             if status == Status.OVERFLOW:
-                level = self.levels[-1] = self.with_more_limbs(level)
+                level = self.widen()
             elif status == Status.DONE:  # Again, up to the level that was too wide or the last.
                 depth = control.levels
             else:
@@ -140,6 +136,9 @@ class CompiledMerger(Merger):
 
     def prepare(self, thread: ThreadBuffers, shards: int, capacity: int, limbs: int) -> None:
         """Empty a thread's shards and its total."""
+        cells = self.keyed.room * (self.key_cells + self.keys.rest_cells + self.keys.word_cells)
+        if len(thread.children.cells) < cells:
+            thread.children = Array(cells)
         thread.staged = self.at_least(thread.staged, shards * capacity * (self.key_cells + limbs))
         thread.sizes = self.at_least(thread.sizes, shards + limbs + 3)
         thread.sizes.bytes[: 8 * (shards + limbs + 3)] = bytes(8 * (shards + limbs + 3))
@@ -149,14 +148,14 @@ class CompiledMerger(Merger):
         control.gathering = control.max_levels = 0
 
     def step(self, level: Level, room: int) -> Step:
-        """Expand a level, and again with longer counts or less memory if that fails."""
+        """Expand a level, and again with longer records or less memory if that fails."""
         while True:
             self.ticked = []
             try:
                 step = self.expand(level, room // self.thrift)
                 break
             except Overflow:
-                level = self.with_more_limbs(level)
+                level = self.widen()
             except LimitReached as limit:
                 if limit.args != ("max_memory",) or room // self.thrift < LEAST_ROOM:
                     raise
@@ -169,26 +168,37 @@ class CompiledMerger(Merger):
             self.spare = [*done, *self.spare][: 2 * self.workers]
         return step
 
-    def with_more_limbs(self, level: Level) -> Level:
-        """A copy of a level, with longer counts."""
+    def widen(self) -> Level:
+        """After an overflow, lengthen all keys or else the deepest level's counts. Return it."""
+        if wanted := self.keyed.wanted_cells():
+            longer = max(wanted, self.key_cells * 5 // 4)
+            self.levels = [self.widened(level, longer, level.data[1]) for level in self.levels]
+            self.keyed.lengthen_keys(longer)
+            self.key_cells = longer
+        else:
+            limbs = self.levels[-1].data[1]
+            self.levels[-1] = self.widened(self.levels[-1], self.key_cells, limbs + 1 + limbs // 8)
+        return self.levels[-1]
+
+    def widened(self, level: Level, key_cells: int, more: int) -> Level:
+        """A copy of a level, with keys of so many cells and counts of so many limbs."""
         pieces, limbs = level.data
-        more = limbs + 1 + limbs // 8
-        old, new, at = self.key_cells + limbs, self.key_cells + more, 0
+        old, new, at = self.key_cells + limbs, key_cells + more, 0
         wider = Array(level.size * new)
+        places = [*range(self.key_cells), *range(key_cells, key_cells + limbs)]
         for array, first, last in pieces:
-            for cell in range(old):
+            for cell, place in enumerate(places):
                 column = array.cells[first * old + cell : last * old : old]
-                wider.cells[at * new + cell : (at + last - first) * new : new] = column
+                wider.cells[at * new + place : (at + last - first) * new : new] = column
             at += last - first
-        return replace(level, data=([Piece(wider, 0, level.size)], more))
+        data = [Piece(wider, 0, level.size)], more
+        return replace(level, bytes=level.size * new * 8, data=data)
 
     def expand(self, level: Level, room: int) -> Step:
         """Scatter children and gather them, until the parents or the room run out."""
         pieces, limbs = level.data
         needed = self.workers if level.size * self.fanout >= 2 * WORTH_SHARING else 1
-        self.threads += [
-            ThreadBuffers(self.keyed, self.node_cells) for _ in range(len(self.threads), needed)
-        ]
+        self.threads += [ThreadBuffers(self.keyed) for _ in range(len(self.threads), needed)]
         threads, record_bytes = self.threads[:needed], 8 * (self.key_cells + limbs)
         for thread, share in zip(threads, divide(pieces, needed), strict=True):
             thread.todo, thread.control.made = share, 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Any
@@ -105,6 +105,15 @@ class MoveGenerator:
                 visited.expanded = number + 1
                 self.report(tick)
         return None
+
+    def follow(self, numbers: Iterable[int]) -> Path:
+        """The path that takes, from each state's choices, the one with the next number."""
+        problem, state, path = self.problem, self.root, []
+        for number in numbers:
+            path.append(choice := list(problem.choices(state))[number])
+            parent, state = state, problem.extend(state, choice)
+            problem.retract(parent, choice)
+        return tuple(path)
 
     def retrace(self, states: list[State]) -> Path:
         """The first choices that lead through these states, for a search that has kept none."""

@@ -32,13 +32,8 @@ def first_path(
 
 
 def once_code(keyed: KeyedProgram, shortest: bool) -> Code:
-    """A record holds a key, a choice, whether that solves, and the parent."""
-    solved = keyed.key_cells + keyed.build.cells("choice", keyed.formats[0])
-    parent = solved + keyed.word_cells
-    cells = parent + keyed.word_cells
-    return keyed.prepare(
-        once, Layout(keyed.key_cells, cells, solved, parent, keyed.allocates, shortest)
-    )
+    """The kernel around a problem's step."""
+    return keyed.prepare(once, Layout(keyed.keys, shortest))
 
 
 class Visitor:
@@ -53,13 +48,23 @@ class Visitor:
         self.lock = threading.Lock()  # for a checkpoint, which may read `seen` from another thread
         self.done = self.restored = False
         self.code = once_code(keyed, shortest)
-        self.key_cells, self.record_cells, self.solved, *_ = self.code.module.layout
+        self.keys = self.code.module.layout.keys
+        self.key_cells = self.packed_cells = keyed.key_cells
         self.control, self.heap = keyed.machine(Control)
         self.control.room = keyed.room
         self.seen, self.waiting = Array(0, dense=True), Array(self.record_cells)
-        self.waiting.bytes[: 8 * self.key_cells] = keyed.key(keyed.program.root[0])
+        self.waiting.bytes[: 8 * self.key_cells] = keyed.padded(keyed.key(keyed.program.root[0]))
         self.control.waiting = 1
         self.index(FIRST_SIZE)
+
+    @property
+    def record_cells(self) -> int:
+        return int(self.key_cells + self.keys.rest_cells)
+
+    @property
+    def parent(self) -> int:
+        """Where in a record the number of its parent is."""
+        return int(self.record_cells - self.keys.word_cells)
 
     def advance(self, stride: int) -> tuple[int, int]:
         """Enter about so many states, and return the nodes and tests."""
@@ -71,27 +76,45 @@ class Visitor:
                 self.control, self.heap, self.seen, self.waiting, self.table, self.marks
             )
             self.done = status == Status.DONE
+            if status == Status.OVERFLOW:
+                self.lengthen_keys()
         self.keyed.check(status)
         return control.entered - before, control.tests
+
+    def lengthen_keys(self) -> None:
+        """Make room in every record for a key that did not fit, or stop at `max_memory`."""
+        keyed, control, old = self.keyed, self.control, self.key_cells
+        keyed.lengthen_keys(keyed.wanted_cells())
+        more = keyed.key_cells - old
+        self.require((control.entered + control.waiting) * more)
+        self.index(control.slots)
+        insert_cells(self.waiting, control.waiting, self.record_cells, old, more)
+        insert_cells(self.seen, control.entered, self.record_cells, old, more)
+        self.key_cells += more
+
+    def require(self, cells: int) -> None:
+        """Stop unless `max_memory` leaves room for so many more cells."""
+        control = self.control
+        cells += (control.entered + control.waiting) * self.record_cells
+        if control.entered and 8 * (cells + control.slots + control.dense // 64) > self.max_memory:
+            raise LimitReached("max_memory")
 
     def index(self, slots: int) -> None:
         """Start a table and a bitmap, which the kernel fills from `seen` before it goes on."""
         control = self.control
-        bits = min(slots**2, DENSE_STATES, self.max_memory) if self.key_cells == 1 else 0
+        bits = min(slots**2, DENSE_STATES, self.max_memory) if self.keys.cells == 1 else 0
         control.slots, control.dense = slots, bits
         control.indexed = control.filled = 0
         self.table = self.marks = Array(0)  # The old ones go first.
-        self.table, self.marks = Array(slots), Array(bits // 64)
+        self.table, self.marks = Array(slots, dense=True), Array(bits // 64)
 
     def make_room(self, stride: int) -> None:
         """Grow the table and the arrays for one more stride, or stop at `max_memory`."""
         control, cells = self.control, self.record_cells
-        if 2 * control.filled >= control.slots - 1:
+        if 4 * control.filled >= 3 * (control.slots - 1):
             self.index(2 * control.slots)
         entered, waiting = control.entered, control.waiting
-        used = (entered + waiting) * cells + control.slots + control.dense // 64
-        if entered and 8 * used > self.max_memory:
-            raise LimitReached("max_memory")
+        self.require(0)
         stride = min(stride, STRIDE, FIRST_SIZE + (entered + waiting) // 4)
         control.budget, control.max_waiting = stride, waiting + stride
         # The last state to be expanded can take either array past its limit.
@@ -99,16 +122,16 @@ class Visitor:
         self.waiting.reserve((waiting + stride + self.keyed.room + 1) * cells)
 
     def path(self) -> Path | None:
-        """The choices that lead to the solution, or None if none was found."""
+        """The choices that lead to the solution, or their numbers. None if there is no solution."""
         keyed, control, cells = self.keyed, self.control, self.record_cells
         if not control.length:
             return None
         end = control.entered * cells
         first = end - control.length * cells + self.key_cells
-        shape, format = keyed.program.shape("choice"), keyed.formats[0]
+        shape, format = keyed.program.shape("label"), keyed.formats[0]
         if shape is Kind.INT and format == (64, True):
             return tuple(self.seen.cells[first:end:cells].tolist())
-        width, seen = self.solved - self.key_cells, self.seen.cells
+        width, seen = self.parent - self.key_cells, self.seen.cells
         words = (iter(format.unpack(seen[at : at + width])) for at in range(first, end, cells))
         return tuple(keyed.image.decode(one, shape, self.heap.cells, format) for one in words)
 
@@ -117,18 +140,22 @@ class Visitor:
     def extent(self) -> tuple[int, int]:
         """How many states are entered, and how many of those have no child that still waits."""
         control = self.control
-        return control.entered, control.expanded - (control.waiting > 0)
+        if not (control.waiting and control.entered):
+            return control.entered, control.expanded
+        parent = self.waiting.cells[control.head * self.record_cells + self.parent]
+        return control.entered, max(parent, ~parent)
 
     @property
     def saved_cells(self) -> list[int]:
         """Where in a record the key is, and the parent."""
-        return [*range(self.key_cells), self.code.module.layout.parent]
+        return [*range(self.key_cells), self.parent]
 
     def packed(self, first: int, last: int) -> bytes:
         """The key and parent of each of these records."""
-        cells, width = self.record_cells, self.key_cells + 1
-        pairs = memoryview(bytearray(8 * width * (last - first))).cast("q")
         with self.lock:
+            cells, self.packed_cells = self.record_cells, self.key_cells
+            width = self.key_cells + 1
+            pairs = memoryview(bytearray(8 * width * (last - first))).cast("q")
             if self.done:
                 raise NeedsInterpreter("the path has overwritten its records")
             for at, cell in enumerate(self.saved_cells):
@@ -136,9 +163,10 @@ class Visitor:
         return pairs.tobytes()
 
     def unpacked(self, packed: bytes) -> Iterator[tuple[State, int]]:
-        pairs, width = memoryview(packed).cast("q"), self.key_cells + 1
-        for at in range(0, len(pairs), width):
-            yield self.state(pairs[at : at + self.key_cells]), pairs[at + self.key_cells]
+        """The states and parents in what `packed` last gave, though keys may since have grown."""
+        pairs, cells = memoryview(packed).cast("q"), self.packed_cells
+        for at in range(0, len(pairs), cells + 1):
+            yield self.keyed.state(pairs[at : at + cells]), pairs[at + cells]
 
     def restore(self, packed: bytes, expanded: int) -> None:
         """Add saved records, before the first stride. They lack choices, and so would `path`."""
@@ -156,8 +184,17 @@ class Visitor:
         control, cells = self.control, self.record_cells
         end = control.entered * cells
         starts = range(end - control.length * cells, end, cells)
-        return [self.state(self.seen.cells[at : at + self.key_cells]) for at in starts]
+        return [self.keyed.state(self.seen.cells[at : at + self.key_cells]) for at in starts]
 
-    def state(self, key: memoryview) -> State:
-        words = iter(self.format.unpack(key))
-        return self.keyed.image.decode(words, self.keyed.state_shape, self.heap.cells, self.format)
+
+def insert_cells(array: Array, records: int, cells: int, at: int, more: int) -> None:
+    """Put zeros into each record of an array, in place: the last records move first."""
+    wide = cells + more
+    array.reserve(records * wide)
+    for first in reversed(range(0, records, FIRST_SIZE)):
+        last = min(first + FIRST_SIZE, records)
+        moved = memoryview(bytearray(8 * wide * (last - first))).cast("q")
+        for cell in range(cells):
+            column = slice(first * cells + cell, last * cells, cells)
+            moved[cell + more * (cell >= at) :: wide] = array.cells[column]
+        array.cells[first * wide : last * wide] = moved

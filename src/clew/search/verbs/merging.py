@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -111,8 +112,8 @@ def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
     if run.checkpoint:
         gain = run.checkpoint.resume(merger)
     while merger.levels:
-        if run.checkpoint:
-            run.checkpoint.note_merger(merger, patience, gain)
+        if run.checkpoint:  # A copy, since the keys may have grown by the time that it is saved.
+            run.checkpoint.note_merger(copy(merger), patience, gain)
         if stats.nodes > patience and gain < gain_needed(stats.nodes):
             return None
         merger.advance()

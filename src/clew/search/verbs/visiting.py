@@ -267,9 +267,18 @@ def compiled(run: Run, keyed: KeyedProgram, shortest: bool, journal: Journal | N
     if journal:
         return compiled_with_journal(run, keyed, journal)
     memory, stride = run.memory_budget, run.options.max_nodes or UNLIMITED
-    return run.in_threads(
+    path = run.in_threads(
         lambda _, tick: first_path(keyed, shortest, tick, memory, stride), keyed.halt
     )
+    return chosen(run, keyed, path)
+
+
+def chosen(run: Run, keyed: KeyedProgram, path: Path | None) -> Path | None:
+    """A compiled walker's path as choices, where it has kept only their numbers."""
+    if not (path and keyed.program.numbers):
+        return path
+    with run.mover() as mover:
+        return mover.follow(path)
 
 
 def compiled_with_journal(run: Run, keyed: KeyedProgram, journal: Journal) -> Path | None:
@@ -292,6 +301,6 @@ def compiled_with_journal(run: Run, keyed: KeyedProgram, journal: Journal) -> Pa
     visitor, work = run.in_threads(search, keyed.halt)
     tally(run)(*work)
     if not (visitor.restored and (states := visitor.states_on_path())):
-        return visitor.path()
+        return chosen(run, keyed, visitor.path())
     with run.mover() as mover:
         return mover.retrace([mover.root, *states])

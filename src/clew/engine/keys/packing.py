@@ -1,0 +1,267 @@
+"""Packs a state into a stream of bits, which is the same for two states just when they are equal.
+
+There is a packer for each kind of part, and `packer_for` puts them together to match a shape. Their
+methods run as they are in Python, and are inlined in compiled code, so both make the same keys.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from clew.compiler.shapes import Fixed, Region, RowShape, Shape, describe_shape, is_maybe
+from clew.compiler.typestate import TypeState
+from clew.compiler.values import Kind, Refusal
+from clew.engine.keys.bits import (
+    MOST_BITS,
+    copy_unchanged,
+    note_origin,
+    position,
+    put,
+    put_number,
+    shifted,
+    take,
+    take_number,
+)
+from clew.engine.keys.parts import (
+    built,
+    code_of,
+    each,
+    fields_of,
+    letters_of,
+    members_of,
+    present,
+    record_of,
+    text_of,
+    value_of,
+)
+
+LENGTH_GROUP, WIDTH_GROUP = 5, 4  # bits in the varints' groups
+UNEVEN = MOST_BITS + 1  # in place of a width
+
+
+class Packer:
+    """Writes and reads the values of one shape."""
+
+    def write(self, out: Any, value: Any) -> None:
+        raise NotImplementedError
+
+    def read(self, source: Any) -> Any:
+        raise NotImplementedError
+
+    def rank(self, value: Any) -> Any:
+        """Ints and tuples that put unequal values in some order, for the members of a set."""
+        raise NotImplementedError
+
+    def write_all(self, out: Any, values: Any) -> None:
+        """Write a sequence that is not empty, without its length."""
+        for value in values:
+            self.write(out, value)
+
+    def read_all(self, source: Any, length: int) -> Iterable[Any]:
+        for _ in range(length):
+            yield self.read(source)
+
+
+class Constant(Packer):
+    """What never varies takes no bits."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def write(self, out: Any, value: Any) -> None:
+        pass
+
+    def read(self, source: Any) -> Any:
+        return self.value
+
+    def rank(self, value: Any) -> int:
+        return 0
+
+
+class Scalar(Packer):
+    """What one word holds, by its code. In a sequence each code is written as its distance from
+    the least, in as many bits as the greatest needs."""
+
+    def __init__(self, shape: Kind | Region, words: Any) -> None:
+        self.shape, self.words = shape, words
+        self.kind = shape if isinstance(shape, Kind) else Kind.INT
+
+    def write(self, out: Any, value: Any) -> None:
+        put_number(out, code_of(self, value))
+
+    def read(self, source: Any) -> Any:
+        return value_of(self, take_number(source))
+
+    def rank(self, value: Any) -> int:
+        return code_of(self, value)
+
+    def write_all(self, out: Any, values: Any) -> None:
+        low = high = code_of(self, values[0])
+        for value in values:
+            code = code_of(self, value)
+            low, high = code if code < low else low, code if code > high else high
+        if (high >> 1) - (low >> 1) >> MOST_BITS - 2:  # in halves, so that it cannot overflow
+            put_number(out, UNEVEN, WIDTH_GROUP)
+            return Packer.write_all(self, out, values)
+        width, bits, filled = (high - low).bit_length(), 0, 0
+        put_number(out, width, WIDTH_GROUP)
+        put_number(out, low)
+        for value in values:
+            if filled > MOST_BITS - width:
+                put(out, bits, filled)
+                bits = filled = 0
+            bits |= shifted(code_of(self, value) - low, filled)
+            filled += width
+        return put(out, bits, filled)
+
+    def read_all(self, source: Any, length: int) -> Iterable[Any]:
+        width = take_number(source, WIDTH_GROUP)
+        low = 0 if width == UNEVEN else take_number(source)
+        bits = left = 0
+        while length:
+            if width == UNEVEN:
+                code = take_number(source)
+            else:
+                if left < width:  # Take many at once.
+                    left = width * min(length, MOST_BITS // width)
+                    bits = take(source, left)
+                code, bits, left = low + (bits & shifted(1, width) - 1), bits >> width, left - width
+            yield value_of(self, code)
+            length -= 1
+
+
+class Record(Packer):
+    """A tuple of one length, a named tuple or a dataclass: its fields in turn."""
+
+    def __init__(self, fields: list[Packer], cls: type) -> None:
+        self.fields, self.cls = fields, cls
+
+    def write(self, out: Any, value: Any) -> None:
+        each(self, lambda packer, field: packer.write(out, field), fields_of(value))
+
+    def read(self, source: Any) -> Any:
+        return record_of(self.cls, each(self, lambda packer: packer.read(source)))
+
+    def rank(self, value: Any) -> Any:
+        return each(self, lambda packer, field: packer.rank(field), fields_of(value))
+
+
+class Optional(Packer):
+    """None or a value: a bit, and then any value."""
+
+    def __init__(self, inner: Packer) -> None:
+        self.inner = inner
+
+    def write(self, out: Any, value: Any) -> None:
+        put(out, value is not None, 1)
+        if value is not None:
+            self.inner.write(out, present(value))
+
+    def read(self, source: Any) -> Any:
+        return self.inner.read(source) if take(source, 1) else None
+
+    def rank(self, value: Any) -> Any:
+        return () if value is None else (self.inner.rank(present(value)),)
+
+
+class Sequence(Packer):
+    """A tuple of any length: that length, and then the items."""
+
+    def __init__(self, item: Packer, region: Region) -> None:
+        self.item, self.region = item, region
+
+    def write(self, out: Any, value: Any) -> None:
+        put_number(out, len(value), LENGTH_GROUP)
+        if value:
+            self.item.write_all(out, value)
+
+    def read(self, source: Any) -> Any:
+        length = take_number(source, LENGTH_GROUP)
+        return built(self.region, length, self.item.read_all(source, length))
+
+    def rank(self, value: Any) -> Any:
+        return tuple([self.item.rank(item) for item in value])
+
+
+class Text(Packer):
+    """A string that hooks build: its code points."""
+
+    def __init__(self, letters: Packer) -> None:
+        self.letters = letters
+
+    def write(self, out: Any, value: Any) -> None:
+        self.letters.write(out, letters_of(value))
+
+    def read(self, source: Any) -> Any:
+        return text_of(self.letters.read(source))
+
+    def rank(self, value: Any) -> Any:
+        return letters_of(value)
+
+
+class Reused(Packer):
+    """A part that a child often shares with its parent, such as a row of a board. Then its bits
+    are copied from the parent's key."""
+
+    def __init__(self, inner: Packer) -> None:
+        self.inner = inner
+
+    def write(self, out: Any, value: Any) -> None:
+        if not copy_unchanged(out, value):
+            self.inner.write(out, value)
+
+    def read(self, source: Any) -> Any:
+        start = position(source)
+        value = self.inner.read(source)
+        note_origin(source, value, start)
+        return value
+
+    def rank(self, value: Any) -> Any:
+        return self.inner.rank(value)
+
+
+class Members(Packer):
+    """A frozenset: its members, in the order of their ranks."""
+
+    def __init__(self, item: Packer, listed: Region) -> None:
+        self.item, self.sequence = item, Sequence(item, listed)
+
+    def write(self, out: Any, value: Any) -> None:
+        self.sequence.write(out, sorted(members_of(value), key=self.item.rank))
+
+    def read(self, source: Any) -> Any:
+        return frozenset(self.sequence.read(source))
+
+    def rank(self, value: Any) -> Any:
+        return tuple(sorted([self.item.rank(item) for item in members_of(value)]))
+
+
+def packer_for(
+    shape: Shape, types: TypeState, words: Any = None, within: tuple[Region, ...] = ()
+) -> Packer:
+    """The packer for a shape, which lies `within` the items of some regions. To run in Python it
+    needs `words`, to `encode` a value as the words of a shape and `decode` it again."""
+    if shape is None or shape is Kind.NONE or isinstance(shape, Fixed):
+        return Constant(shape.value if isinstance(shape, Fixed) else None)
+    if isinstance(shape, Kind):
+        return Scalar(shape, words)
+    if isinstance(shape, RowShape):
+        items = [packer_for(item, types, words, within) for item in shape.items]
+        if is_maybe(shape):
+            return Optional(items[1])
+        return Text(items[0]) if shape.cls is str else Record(items, shape.cls)
+    region = shape.find()
+    region.rely_on()
+    if region in within:
+        raise Refusal("nests tuples or sets in its states without end")
+    if region.type not in (tuple, frozenset):
+        if region.allocated or region.written:
+            raise Refusal(f"keeps {describe_shape(region)} in its states, which must be hashable")
+        return Scalar(region, words)  # one of the problem's tables, by its address
+    if region.item is None:
+        return Constant(region.type())
+    item = packer_for(region.item, types, words, (*within, region))
+    if region.type is tuple:
+        return Reused(Sequence(item, region))
+    return Reused(Members(item, types.region((Members, region), tuple)))

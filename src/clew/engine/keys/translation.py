@@ -1,0 +1,132 @@
+"""Translates a problem for the walkers that keep its states as keys."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+from clew.compiler.ir import Function
+from clew.compiler.shapes import (
+    RowShape,
+    Shape,
+    covers,
+    describe_shape,
+    is_mutable,
+    is_portable,
+    parts,
+    regions,
+    size,
+)
+from clew.compiler.values import Kind
+from clew.engine.data.workspace import Workspace
+from clew.engine.keys import steps
+from clew.engine.translation.program import LISTED, Program
+from clew.results import NotCompilable
+
+LONGEST_UNPACKED = 4  # words. A state of so few is its own key, since packing would cost more
+
+
+class KeyedTranslation(Program):
+    """A problem's one step from a key to its children's keys: `successors` or `moves`."""
+
+    translator_type = steps.KeyedTranslator
+
+    def __init__(self, space: Workspace, step: str) -> None:
+        self.step, self.visits = step, step == "moves"
+        self.packs = False  # whether keys are packed, and not the state's own words
+        self.numbers = False  # whether a choice is kept as its place among the choices
+        self.keyed: list[Function] = []
+        super().__init__(space.problem, space, lanes=False, ordered=self.visits)
+
+    @property
+    def state_shape(self) -> Shape:
+        return self.shape("node").items[0]  # type: ignore[union-attr]
+
+    def functions(self) -> list[Function]:
+        return self.listed + self.keyed
+
+    def translate_steps(self, lanes: bool) -> None:
+        state, extra = map(self.types.shape, self.root)
+        self.types.named["node"] = RowShape((self.in_heap(state, "state"), extra), tuple)
+        self.translate_keyed()
+        while self.widened and not self.is_pure():  # The other steps show who changes what.
+            self.listed = self.settle(LISTED)
+            self.audit()
+            self.widened = False
+            self.translate_keyed()
+        self.audit_states()
+
+    def in_heap(self, shape: Shape, site: Hashable, is_row: bool = False) -> Shape:
+        """The same shape, with any board and its rows in the heap. There a loop over the squares
+        is one loop, where in registers it would be written out for each of them."""
+        if not isinstance(shape, RowShape):
+            return shape
+        if is_long(shape) and (is_row or is_sequence(shape.items[0])):
+            region = self.types.region(site, tuple)
+            self.types.absorb(region, [self.in_heap(shape.items[0], (site, 0), is_row=True)])
+            return region
+        items = (self.in_heap(item, (site, at)) for at, item in enumerate(shape.items))
+        return RowShape(tuple(items), shape.cls)
+
+    def translate_keyed(self) -> None:
+        self.keyed = self.settle({self.step: (getattr(steps, self.step), ("node",))})
+
+    def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
+        """Translate the keyed step in the plainest way that its states and choices allow so far."""
+        if name != self.step:
+            return super().translate(name, step, shapes, in_lanes)
+        self.choose_layout()
+        step = partial(step, numbered=True) if self.numbers else step
+        function = super().translate(name, step, () if self.packs else shapes, in_lanes)
+        self.types.changed |= self.choose_layout()
+        return function
+
+    def choose_layout(self) -> bool:
+        """Pack states and number choices, once that proves needed. Return whether it just has."""
+        packs = self.packs or not self.is_own_key(self.state_shape)
+        numbers = self.numbers or not is_storable(self.shape("label"))
+        if changed := (packs, numbers) != (self.packs, self.numbers):
+            self.packs, self.numbers = packs, numbers
+            for name in "label", "rest":
+                self.types.named.pop(name, None)
+        return changed
+
+    def is_own_key(self, shape: Shape) -> bool:
+        """Whether a state's few words will do as its key. A count may miss that two of the
+        problem's tables are equal, and only be slower."""
+        if any(self.visits or region.allocated or region.written for region in regions(shape)):
+            return False
+        loose = any(map(is_real, parts(shape)))  # 0.0 and -0.0 are equal
+        return size(shape) <= LONGEST_UNPACKED and not loose
+
+    def audit_states(self) -> None:
+        """Refuse states whose keys would not tell all that Python can."""
+        name, state = self.name, self.state_shape
+        if not (self.problem.merge or self.is_pure()) or not size(state):
+            raise NotCompilable(f"{name} keeps part of its state in its own fields")
+        for part in parts(state) if self.visits else ():
+            if isinstance(part, Kind) and Kind.CUSTOM in part:
+                raise NotCompilable(f"{name}'s states hold objects that define their own ==")
+            if is_mutable(part):
+                raise NotCompilable(f"{name}'s states hold {describe_shape(part)}")
+
+
+def is_long(shape: RowShape) -> bool:
+    """Whether it is a tuple of more than a few items, all of one shape."""
+    alike = all(covers(shape.items[0], item) for item in shape.items)
+    return shape.cls is tuple and alike and len(shape.items) > LONGEST_UNPACKED
+
+
+def is_sequence(shape: Shape) -> bool:
+    return shape is Kind.TEXT or isinstance(shape, RowShape)
+
+
+def is_real(shape: Shape) -> bool:
+    return isinstance(shape, Kind) and bool(shape & Kind.REAL)
+
+
+def is_storable(choice: Shape) -> bool:
+    """Whether a choice's words still say just what it is once the step has returned."""
+    built = any(region.allocated for region in regions(choice))
+    return not built and all(is_portable(part) and not is_real(part) for part in parts(choice))
