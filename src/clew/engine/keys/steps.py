@@ -10,7 +10,7 @@ from clew.compiler.frontend.memory import assemble, flatten
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.ir import Op, Reg
 from clew.compiler.library.primitives import require
-from clew.compiler.shapes import Shape, parts
+from clew.compiler.shapes import Shape, parts, regions
 from clew.compiler.values import Kind, Row, Value, Word
 from clew.engine.keys.bits import Reader, Writer, close
 from clew.engine.keys.packing import packer_for
@@ -72,7 +72,9 @@ def unpacked(b: KeyedTranslator) -> Value:
 def push_packed(b: KeyedTranslator, state: Value, rest: Value) -> None:
     """Push a state's key, and then its length with some more words."""
     state, out = as_state(b, state), Writer(b, *b.parent)
-    call_packer(b, "write", out, state)
+    sorts = any(region.type is frozenset for region in regions(state_shape(b)))
+    if sorts or not b.types.changed:  # Otherwise this pass would learn nothing, and be thrown away.
+        call_packer(b, "write", out, state)
     push(b, BACK, "rest", Row((close(b, out), rest)), True)
 
 

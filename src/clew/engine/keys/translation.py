@@ -76,7 +76,6 @@ class KeyedTranslation(Program):
         """Translate the keyed step in the plainest way that its states and choices allow so far."""
         if name != self.step:
             return super().translate(name, step, shapes, in_lanes)
-        self.choose_layout()
         step = partial(step, numbered=True) if self.numbers else step
         function = super().translate(name, step, () if self.packs else shapes, in_lanes)
         self.types.changed |= self.choose_layout()
