@@ -15,6 +15,7 @@ from clew.engine.walkers.moves import NeedsInterpreter, Tick
 from clew.problem import Path, State
 
 STRIDE = 1 << 19  # states between looks at the clock
+LEAST_STRIDE = 256  # states that any `max_memory` has room for
 FIRST_SIZE = 1 << 12  # of the table, and of a stride
 DENSE_STATES = 1 << 30  # the most bits of the bitmap
 
@@ -86,18 +87,20 @@ class Visitor:
         keyed, control, old = self.keyed, self.control, self.key_cells
         keyed.lengthen_keys(keyed.wanted_cells())
         more = keyed.key_cells - old
-        self.require((control.entered + control.waiting) * more)
+        self.spare_cells(needed=(control.entered + control.waiting) * more)
         self.index(control.slots)
         insert_cells(self.waiting, control.waiting, self.record_cells, old, more)
         insert_cells(self.seen, control.entered, self.record_cells, old, more)
         self.key_cells += more
 
-    def require(self, cells: int) -> None:
-        """Stop unless `max_memory` leaves room for so many more cells."""
+    def spare_cells(self, needed: int = 0) -> int:
+        """How many more `max_memory` has room for. Stop if that is fewer than are needed."""
         control = self.control
-        cells += (control.entered + control.waiting) * self.record_cells
-        if control.entered and 8 * (cells + control.slots + control.dense // 64) > self.max_memory:
+        records = (control.entered + control.waiting) * self.record_cells
+        spare = self.max_memory // 8 - records - control.slots - control.dense // 64
+        if control.entered and spare < needed:
             raise LimitReached("max_memory")
+        return max(spare, 0)
 
     def index(self, slots: int) -> None:
         """Start a table and a bitmap, which the kernel fills from `seen` before it goes on."""
@@ -114,8 +117,8 @@ class Visitor:
         if 4 * control.filled >= 3 * (control.slots - 1):
             self.index(2 * control.slots)
         entered, waiting = control.entered, control.waiting
-        self.require(0)
         stride = min(stride, STRIDE, FIRST_SIZE + (entered + waiting) // 4)
+        stride = min(stride, LEAST_STRIDE + self.spare_cells() // cells)
         control.budget, control.max_waiting = stride, waiting + stride
         # The last state to be expanded can take either array past its limit.
         self.seen.reserve((entered + stride + self.keyed.room + 1) * cells)
