@@ -240,7 +240,9 @@ def test_visited_keys_stop_at_max_memory():
 @pytest.mark.parametrize(
     ("verb", "flags"), [("count", {"merge": True}), ("best", {"revisit": False})]
 )
-@pytest.mark.parametrize("engines", [("compiled", "python"), ("python", "compiled")], ids=str)
+@pytest.mark.parametrize(
+    "engines", [("compiled", "python"), ("python", "compiled"), ("compiled", "compiled")], ids=str
+)
 def test_packed_states_are_saved_and_resumed(verb, flags, engines, tmp_path):
     problem, answer = Growing(16, **flags), []
     for stop in range(40):

@@ -143,9 +143,9 @@ class KeyedProgram:
         for control in self.controls:
             control.key_cells = self.packed_cells
 
-    @property
-    def template(self) -> Any:
-        """The state as nested lists of "int" and "bool", if its key is just those."""
+    def layout(self, key_cells: int, count: int) -> dict[str, Any] | None:
+        """How a checkpoint can read keys of so many cells, each with a number of `count` bytes,
+        just as they lie in memory. None if it cannot."""
 
         def outline(shape: Shape) -> Any:
             if isinstance(shape, RowShape) and shape.cls is tuple:
@@ -155,7 +155,23 @@ class KeyedProgram:
                 return "bool" if shape is Kind.BOOL else "int"
             return None
 
-        return None if self.packs else outline(self.state_shape)
+        if self.packer:
+            packed = self.packer.outline
+            return {"packed": packed, "key": 8 * key_cells, "count": count} if packed else None
+        template, (bits, signed) = outline(self.state_shape), self.formats[0]
+        layout = {"state": template, "word": bits // 8, "signed": signed, "count": count}
+        return None if template is None else layout
+
+    def adopted(self, records: bytes, layout: dict[str, Any] | None, count: int) -> bytes | None:
+        """Saved records as they must lie in memory, or None if their states must be read first."""
+        if not layout or layout != self.layout(layout.get("key", 0) // 8, count):
+            return None
+        if (key := layout.get("key", 8 * self.key_cells)) == 8 * self.key_cells:
+            return records
+        return b"".join(
+            self.padded(records[at : at + key]) + records[at + key : at + key + count]
+            for at in range(0, len(records), key + count)
+        )
 
     @property
     def arena_cells(self) -> int:

@@ -43,6 +43,8 @@ UNEVEN = MOST_BITS + 1  # in place of a width
 class Packer:
     """Writes and reads the values of one shape."""
 
+    outline: Any = None  # that shape as JSON, if `packer_of` can make the packer again from it
+
     def write(self, out: Any, value: Any) -> None:
         raise NotImplementedError
 
@@ -86,6 +88,7 @@ class Scalar(Packer):
     def __init__(self, shape: Kind | Region, words: Any) -> None:
         self.shape, self.words = shape, words
         self.kind = shape if isinstance(shape, Kind) else Kind.INT
+        self.outline = "int" if shape is Kind.INT else "bool" if shape is Kind.BOOL else None
 
     def write(self, out: Any, value: Any) -> None:
         put_number(out, code_of(self, value))
@@ -136,6 +139,8 @@ class Record(Packer):
 
     def __init__(self, fields: list[Packer], cls: type) -> None:
         self.fields, self.cls = fields, cls
+        outlines = [field.outline for field in fields]
+        self.outline = outlines if cls is tuple and all(outlines) else None
 
     def write(self, out: Any, value: Any) -> None:
         each(self, lambda packer, field: packer.write(out, field), fields_of(value))
@@ -170,6 +175,7 @@ class Sequence(Packer):
 
     def __init__(self, item: Packer, region: Region) -> None:
         self.item, self.region = item, region
+        self.outline = item.outline and {"tuple": item.outline}
 
     def write(self, out: Any, value: Any) -> None:
         put_number(out, len(value), LENGTH_GROUP)
@@ -189,6 +195,7 @@ class Text(Packer):
 
     def __init__(self, letters: Packer) -> None:
         self.letters = letters
+        self.outline = "str" if letters.outline == {"tuple": "int"} else None
 
     def write(self, out: Any, value: Any) -> None:
         self.letters.write(out, letters_of(value))
@@ -205,7 +212,7 @@ class Reused(Packer):
     are copied from the parent's key."""
 
     def __init__(self, inner: Packer) -> None:
-        self.inner = inner
+        self.inner, self.outline = inner, inner.outline
 
     def write(self, out: Any, value: Any) -> None:
         if not copy_unchanged(out, value):
@@ -235,6 +242,17 @@ class Members(Packer):
 
     def rank(self, value: Any) -> Any:
         return tuple(sorted([self.item.rank(item) for item in members_of(value)]))
+
+
+def packer_of(outline: Any) -> Packer:
+    """The packer that has an outline, for Python to read saved keys with."""
+    if isinstance(outline, list):
+        return Record([*map(packer_of, outline)], tuple)
+    if isinstance(outline, dict):
+        return Sequence(packer_of(outline["tuple"]), Region(tuple))
+    if outline == "str":
+        return Text(packer_of({"tuple": "int"}))
+    return Scalar({"int": Kind.INT, "bool": Kind.BOOL}[outline], None)
 
 
 def packer_for(

@@ -48,6 +48,8 @@ def value_of(scalar: Any, code: int) -> Any:
     """The reverse of `code_of`."""
     if (kind := scalar.kind) is scalar.shape is Kind.INT:
         return code
+    if kind is Kind.BOOL:
+        return bool(code)
     if kind & Kind.ATOM:
         code = (code >> 1) + FIRST_ATOM * (code & 1) if kind & Kind.WHOLE else code + FIRST_ATOM
     return scalar.words.decode([code], scalar.shape)

@@ -50,7 +50,7 @@ class Visitor:
         self.done = self.restored = False
         self.code = once_code(keyed, shortest)
         self.keys = self.code.module.layout.keys
-        self.key_cells = self.packed_cells = keyed.key_cells
+        self.key_cells = keyed.key_cells
         self.control, self.heap = keyed.machine(Control)
         self.control.room = keyed.room
         self.seen, self.waiting = Array(0, dense=True), Array(self.record_cells)
@@ -148,28 +148,22 @@ class Visitor:
         parent = self.waiting.cells[control.head * self.record_cells + self.parent]
         return control.entered, max(parent, ~parent)
 
-    @property
-    def saved_cells(self) -> list[int]:
-        """Where in a record the key is, and the parent."""
-        return [*range(self.key_cells), self.parent]
-
-    def packed(self, first: int, last: int) -> bytes:
-        """The key and parent of each of these records."""
+    def packed(self, first: int, last: int, key_cells: int) -> bytes:
+        """The key and parent of each of these records, as they were when keys had so many cells."""
+        width = key_cells + 1
+        pairs = memoryview(bytearray(8 * width * (last - first))).cast("q")
         with self.lock:
-            cells, self.packed_cells = self.record_cells, self.key_cells
-            width = self.key_cells + 1
-            pairs = memoryview(bytearray(8 * width * (last - first))).cast("q")
             if self.done:
                 raise NeedsInterpreter("the path has overwritten its records")
-            for at, cell in enumerate(self.saved_cells):
+            cells = self.record_cells
+            for at, cell in enumerate([*range(key_cells), self.parent]):
                 pairs[at::width] = self.seen.cells[first * cells + cell : last * cells : cells]
         return pairs.tobytes()
 
-    def unpacked(self, packed: bytes) -> Iterator[tuple[State, int]]:
-        """The states and parents in what `packed` last gave, though keys may since have grown."""
-        pairs, cells = memoryview(packed).cast("q"), self.packed_cells
-        for at in range(0, len(pairs), cells + 1):
-            yield self.keyed.state(pairs[at : at + cells]), pairs[at + cells]
+    def unpacked(self, packed: bytes, key_cells: int) -> Iterator[tuple[State, int]]:
+        pairs = memoryview(packed).cast("q")
+        for at in range(0, len(pairs), key_cells + 1):
+            yield self.keyed.state(pairs[at : at + key_cells]), pairs[at + key_cells]
 
     def restore(self, packed: bytes, expanded: int) -> None:
         """Add saved records, before the first stride. They lack choices, and so would `path`."""
@@ -178,7 +172,7 @@ class Visitor:
         last = first + len(pairs) // width
         self.seen.reserve(last * cells)
         self.restored = True
-        for at, cell in enumerate(self.saved_cells):
+        for at, cell in enumerate([*range(self.key_cells), self.parent]):
             self.seen.cells[first * cells + cell : last * cells : cells] = pairs[at::width]
         control.entered, control.expanded, control.waiting = last, expanded, 0
 

@@ -1,6 +1,6 @@
 """The levels of a merged count as chunks of bytes, which either merger can read at any width.
 
-Where a state is a tuple of whole numbers, a compiled level is stored as it lies in memory, with a
+Where a state is made of whole numbers, a compiled level is stored as it lies in memory, with a
 `layout` that says how. Any other is stored as JSON.
 """
 
@@ -27,11 +27,8 @@ RAW_SECONDS, JSON_SECONDS = 3e-9, 5e-6  # to save a byte, and a state
 def layout_of(merger: Merger, level: Level) -> Layout:
     if isinstance(merger, InterpretedMerger):
         return None
-    keyed = cast("CompiledMerger", merger).keyed
-    if (template := keyed.template) is None:
-        return None
-    bits, signed = keyed.formats[0]
-    return {"state": template, "word": bits // 8, "signed": signed, "count": 8 * level.data[1]}
+    compiled = cast("CompiledMerger", merger)
+    return compiled.keyed.layout(compiled.key_cells, 8 * level.data[1])
 
 
 def seconds_to_save(merger: Merger) -> float:
@@ -73,6 +70,8 @@ def read_pairs(chunk: bytes, layout: Layout, codec: Codec) -> Iterable[tuple[Sta
     """The states in a chunk, each with its count."""
     if not layout:
         return codec.decode(json.loads(chunk))  # type: ignore[no-any-return]
+    if "packed" in layout:
+        return packed_pairs(chunk, layout)
     at = 0
 
     def take(length: int, signed: bool) -> int:
@@ -92,6 +91,15 @@ def read_pairs(chunk: bytes, layout: Layout, codec: Codec) -> Iterable[tuple[Sta
     return pairs
 
 
+def packed_pairs(chunk: bytes, layout: dict[str, Any]) -> list[tuple[State, int]]:
+    from clew.engine.keys.bits import Bits
+    from clew.engine.keys.packing import packer_of
+
+    packer, key, size = packer_of(layout["packed"]), layout["key"], layout["key"] + layout["count"]
+    found = (chunk[at : at + size] for at in range(0, len(chunk), size))
+    return [(packer.read(Bits(one[:key])), int.from_bytes(one[key:], "little")) for one in found]
+
+
 def unpack(merger: Any, saved: dict[str, Any], chunks: Iterator[bytes], codec: Codec) -> Level:
     """A saved level, in the form that this merger keeps."""
     layout, level = saved["layout"], Level(saved["depth"], saved["size"], 0, None, saved["gain"])
@@ -106,14 +114,12 @@ def unpack(merger: Any, saved: dict[str, Any], chunks: Iterator[bytes], codec: C
 
     limbs = max(1, -(-saved["count_bits"] // 64))
     level.data, size = ([], limbs), 8 * (merger.key_cells + limbs)
-    same = layout and layout == layout_of(merger, level)
     array = Array(level.size * size // 8)
     for chunk in chunks:
-        if not same:
-            chunk = b"".join(
-                merger.keyed.exact_key(state) + count.to_bytes(8 * limbs, "little")
-                for state, count in read_pairs(chunk, layout, codec)
-            )
+        chunk = merger.keyed.adopted(chunk, layout, 8 * limbs) or b"".join(
+            merger.keyed.exact_key(state) + count.to_bytes(8 * limbs, "little")
+            for state, count in read_pairs(chunk, layout, codec)
+        )
         array.bytes[level.bytes : level.bytes + len(chunk)] = chunk
         level.bytes += len(chunk)
         merger.tick(0, 0)

@@ -78,10 +78,11 @@ class Journal:
     def note_visitor(self, visitor: Visitor) -> None:
         def chunks(first: int, last: int) -> Iterator[bytes]:
             for at in range(first, last, CHUNK):
-                packed = visitor.packed(at, min(at + CHUNK, last))
-                yield from [packed] if layout else self.as_json(visitor.unpacked(packed))
+                packed = visitor.packed(at, min(at + CHUNK, last), cells)
+                yield from [packed] if layout else self.as_json(visitor.unpacked(packed, cells))
 
-        layout = layout_of(visitor)
+        cells = visitor.key_cells
+        layout = visitor.keyed.layout(cells, 8)
         self.note(Note(self.standing(), *visitor.extent(), layout, chunks))
 
     def note_task(self, seen: dict[State, None], task: Task, best: tuple[Path, str] | None) -> None:
@@ -107,7 +108,7 @@ class Journal:
             self.latest = note
             each = JSON_SECONDS
             if note.layout:
-                each = RAW_SECONDS * (8 + note.layout["word"] * leaves(note.layout["state"]))
+                each = RAW_SECONDS * (8 + key_bytes(note.layout))
             pause = max(THRIFT * each * (note.size - self.saved["size"]), checkpoint.pause)
             if time.perf_counter() - checkpoint.saved_at >= min(pause, LONGEST_PAUSE):
                 checkpoint.save()
@@ -177,19 +178,15 @@ class Journal:
     def load_visitor(self, visitor: Visitor, tick: Tick) -> None:
         self.rewind()
         for chunk, layout in self.chunks(tick):
-            if not layout or layout != layout_of(visitor):
-                chunk = b"".join(
-                    visitor.keyed.exact_key(state) + parent.to_bytes(8, "little")
-                    for state, parent in self.read(chunk, layout)
-                )
+            chunk = visitor.keyed.adopted(chunk, layout, 8) or b"".join(
+                visitor.keyed.exact_key(state) + parent.to_bytes(8, "little")
+                for state, parent in self.read(chunk, layout)
+            )
             visitor.restore(chunk, self.saved["expanded"])
 
 
-def layout_of(visitor: Visitor) -> Layout:
-    if (template := visitor.keyed.template) is None:
-        return None
-    bits, signed = visitor.format
-    return {"state": template, "word": bits // 8, "signed": signed, "count": 8}
+def key_bytes(layout: Record) -> int:
+    return int(layout.get("key") or layout["word"] * leaves(layout["state"]))
 
 
 def leaves(template: object) -> int:
