@@ -5,6 +5,7 @@ import enum
 import math
 import os
 import random
+import warnings
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -329,7 +330,6 @@ def test_zeros_are_one_state():
         lambda x: str(x) == "-0.0",
     ],
 )
-@pytest.mark.filterwarnings("ignore::clew.SlowSearchWarning")
 def test_the_sign_of_a_zero_is_pythons_or_refused(goal):
     class Late(Swinging):
         """Looks at a state only once it has been a key."""
@@ -346,6 +346,7 @@ def test_the_sign_of_a_zero_is_pythons_or_refused(goal):
         def is_solution(self, state):
             return state[1]
 
+    warnings.simplefilter("ignore", clew.SlowSearchWarning)
     try:
         found = clew.best(Late(goal), engine="compiled")
     except clew.NotCompilable:

@@ -19,7 +19,8 @@ from clew.compiler.values import Kind, Maybe, Ref, Row, Value, Word, as_row, cod
 
 def code_of(scalar: Any, value: Any) -> int:
     """A whole number for a word, small where that can be. Atoms count from 0, and where ints are
-    mixed with them, those get the even codes. A float has its bits, and zero no sign."""
+    mixed with them, those get the even codes. A float has its bits, and zero no sign, which
+    compiled hooks cannot see."""
     if (kind := scalar.kind) is scalar.shape is Kind.INT:
         return int(value)
     (word,) = scalar.words.encode(value or 0 if kind & Kind.REAL else value, scalar.shape)
