@@ -207,7 +207,7 @@ class Growing(clew.Problem):
     def choices(self, word):
         if len(word) < 5 * self.length:
             for letter in "az\u20ac":
-                yield letter * 4 + (word[-1:] if letter == "q" else letter)
+                yield (word + letter)[-1] * 5
 
     def extend(self, word, syllable):
         at = word.find(syllable[0]) if syllable[0] in word else 0
