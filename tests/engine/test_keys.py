@@ -38,6 +38,9 @@ SCALARS = [  # each made from a number from 0 to 2
     "({0} - 1) * 0.0",
     "(0.5, -math.inf, 2)[{0}]",
     "(None, 0, -7)[{0}]",
+    "(None, 0.5, 'a')[{0}]",
+    "(3, (1, 2), None)[{0}]",
+    "({0} - 1) * -1j",
     "('a', '', 'xyz')[{0}]",
     "(Color.RED, None, Color.BLUE)[{0}]",
     "'ab'[:{0}] + '\\U0001f600' * ({0} // 2)",
@@ -280,6 +283,20 @@ class Tours(clew.Problem):
 
 def test_a_count_takes_choices_from_a_frozenset():
     assert_merges(Tours())
+
+
+def test_a_string_that_may_lie_in_two_ways_is_refused():
+    class Mixed(Tours):
+        def start(self):
+            return 0, frozenset({1, 2}), 3
+
+        def extend(self, state, number):
+            return *super().extend(state, number), (3, "a", (1, 2), "ab"[:number])[
+                number + state[0] % 2
+            ]
+
+    with pytest.raises(clew.NotCompilable, match="whose values may be equal"):
+        clew.count(Mixed(), engine="compiled")
 
 
 def test_weights_go_with_packed_keys():

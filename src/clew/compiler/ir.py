@@ -36,7 +36,6 @@ class Fault(Enum):
     KEY = "meets a larger key than it was compiled for"
     INEXACT = "mixes floats with a large integer"
     DIVISION = "divides a very wide integer"
-    UNEVEN = "changes the length of its state"
     MIXED = "uses a value of one of its several types in a way that does not compile"
     BORROWED = "changes an object that is not the problem's own"
     DEEP = "recurses too deeply"

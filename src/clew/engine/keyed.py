@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from clew.compiler.ir import Fault
+from clew.compiler.ir import Fault, Line
 from clew.compiler.shapes import RowShape, Shape, regions, size
 from clew.compiler.values import Kind, Refusal
 from clew.engine.abi import Status
@@ -33,12 +33,12 @@ class KeyedBuild(Build):
 
     program: KeyedTranslation
 
-    def __init__(self, space: Workspace, step: str) -> None:
-        self.step = step
+    def __init__(self, space: Workspace, step: str, outgrown: set[Line]) -> None:
+        self.step, self.outgrown = step, outgrown
         super().__init__(space.problem, space)
 
     def translate(self, lanes: bool, keeps: bool) -> KeyedTranslation:
-        return KeyedTranslation(self.space, self.step)
+        return KeyedTranslation(self.space, self.step, self.outgrown)
 
 
 class KeyedProgram:
@@ -50,14 +50,17 @@ class KeyedProgram:
 
     def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
         """With `exact`, no word of a state may wrap, so that keys can be saved as states."""
-        self.build = KeyedBuild(space, step)
+        self.exact, self.room, self.halted = exact, 1 << 14, False
+        self.use(KeyedBuild(space, step, set()))
+
+    def use(self, build: KeyedBuild) -> None:
+        """Start afresh with a translation."""
+        self.build = build
         self.program, self.image = self.build.program, self.build.image
         for function in self.program.keyed:
-            function.exact += ("node",) if exact or self.program.visits else ()
+            function.exact += ("node",) if self.exact or self.program.visits else ()
         self.formats = self.build.fitting(self.build.formats, self.program.keyed)
-        self.room = 1 << 14
         self.controls: list[KeyedControl] = []
-        self.halted = False
         if not self.formats:
             raise NeedsInterpreter("its numbers are too wide")
         self.state_shape, self.packs = self.program.state_shape, self.program.packs
@@ -208,6 +211,8 @@ class KeyedProgram:
             del self.formats[0]
         elif fault is Fault.ROOM and self.arena_cells < MAX_ROOM:
             self.room *= 16
+        elif fault is Fault.KEY and line not in self.build.outgrown:
+            self.use(KeyedBuild(self.build.space, self.build.step, {*self.build.outgrown, line}))
         else:
             raise NeedsInterpreter(f"{line} {fault.value}")
         raise Again

@@ -222,9 +222,9 @@ def write_loop(b: Builder, body: Callable[[], list[Edge]], assigned: set[Any]) -
         finally:
             b.loops = outer
         # What the body sets for a later turn, or for after the loop, starts out unset.
-        new = {key for edge in edges for key in edge.env.keys() - header.env.keys()}
+        new: set[Any] = {key for edge in edges for key in edge.env.keys() - header.env.keys()}
         new = {key for key in new if absent(key) is UNSET and key[0] in b.frames}
-        entry.env.update(dict.fromkeys(sorted(new, key=label), UNSET))
+        entry.env.update(dict.fromkeys(sorted(new, key=lambda key: key[1]), UNSET))
         if not (generalize(b, header.env, edges, shapes, lost) or new):
             break
         b.types.varying.setdefault(site, set()).update(map(label, shapes))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from clew.compiler.shapes import Fixed, Region, RowShape, Shape, describe_shape, is_maybe
+from clew.compiler.shapes import Fixed, Region, RowShape, Shape, describe_shape, is_maybe, is_union
 from clew.compiler.typestate import TypeState
 from clew.compiler.values import Kind, Refusal
 from clew.engine.keys.bits import (
@@ -25,6 +25,7 @@ from clew.engine.keys.bits import (
 )
 from clew.engine.keys.parts import (
     built,
+    by_type,
     code_of,
     each,
     fields_of,
@@ -170,6 +171,26 @@ class Optional(Packer):
         return () if value is None else (self.inner.rank(present(value)),)
 
 
+class Alternatives(Packer):
+    """A value that has one of several types: for each of those, None or the value in a tuple."""
+
+    def __init__(self, options: list[Packer], shape: RowShape, types: TypeState) -> None:
+        self.record = Record([Optional(Record([option], tuple)) for option in options], tuple)
+        self.shape, self.types = shape, types
+
+    def write(self, out: Any, value: Any) -> None:
+        self.record.write(out, by_type(self, value))
+
+    def read(self, source: Any) -> Any:
+        for option in self.record.read(source):
+            if option is not None:
+                return present(option)[0]
+        raise ValueError("a key has none of the types")
+
+    def rank(self, value: Any) -> Any:
+        return self.record.rank(by_type(self, value))
+
+
 class Sequence(Packer):
     """A tuple of any length: that length, and then the items."""
 
@@ -266,6 +287,8 @@ def packer_for(
         return Scalar(shape, words)
     if isinstance(shape, RowShape):
         items = [packer_for(item, types, words, within) for item in shape.items]
+        if is_union(shape):
+            return Alternatives(items[1:], shape, types)
         if is_maybe(shape):
             return Optional(items[1])
         return Text(items[0]) if shape.cls is str else Record(items, shape.cls)

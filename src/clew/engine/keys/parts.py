@@ -13,8 +13,19 @@ from clew.compiler.frontend.memory import assemble, flatten, new_sequence
 from clew.compiler.frontend.registry import handles, primitive, replaces
 from clew.compiler.frontend.scalars import as_int, holds_atom
 from clew.compiler.library.primitives import any_order, code_points_of, poke, spelled
-from clew.compiler.shapes import ATOMS, FIRST_ATOM, Region
-from clew.compiler.values import Kind, Maybe, Ref, Row, Value, Word, as_row, code_points, make_tuple
+from clew.compiler.shapes import ATOMS, FIRST_ATOM, Region, branch_of
+from clew.compiler.values import (
+    Kind,
+    Maybe,
+    Ref,
+    Row,
+    Union,
+    Value,
+    Word,
+    as_row,
+    code_points,
+    make_tuple,
+)
 
 
 def code_of(scalar: Any, value: Any) -> int:
@@ -98,6 +109,19 @@ def record_of(cls: type, fields: Any) -> Any:
 @handles(record_of)
 def compiled_record_of(b: Builder, cls: type, fields: Value) -> Row:
     return Row(compiled_fields_of(b, fields).items, cls)
+
+
+def by_type(union: Any, value: Any) -> Any:
+    """For each of a union's alternatives, None or else the value in a tuple."""
+    is_container = type(value) in (tuple, frozenset)
+    tag = branch_of(union.shape, Region(type(value)) if is_container else union.types.shape(value))
+    return tuple((value,) if at == tag else None for at in range(len(union.record.fields)))
+
+
+@handles(by_type)
+def compiled_by_type(b: Builder, union: Any, value: Union) -> Row:
+    tests = (b.emit("eq", value.tag, at) for at in range(len(value.options)))
+    return Row(tuple(map(Maybe, tests, ([None, Row((one,))] for one in value.options))))
 
 
 def present(value: Any) -> Any:

@@ -6,10 +6,12 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
-from clew.compiler.ir import Function
+from clew.compiler.ir import Function, Line
 from clew.compiler.shapes import (
+    Region,
     RowShape,
     Shape,
+    alternatives,
     covers,
     describe_shape,
     is_mutable,
@@ -32,7 +34,8 @@ class KeyedTranslation(Program):
 
     translator_type = steps.KeyedTranslator
 
-    def __init__(self, space: Workspace, step: str) -> None:
+    def __init__(self, space: Workspace, step: str, outgrown: set[Line]) -> None:
+        self.outgrown = outgrown
         self.step, self.visits = step, step == "moves"
         self.packs = False  # whether keys are packed, and not the state's own words
         self.numbers = False  # whether a choice is kept as its place among the choices
@@ -47,6 +50,7 @@ class KeyedTranslation(Program):
         return self.listed + self.keyed
 
     def translate_steps(self, lanes: bool) -> None:
+        self.types.outgrown |= self.outgrown
         state, extra = map(self.types.shape, self.root)
         self.types.named["node"] = RowShape((self.in_heap(state, "state"), extra), tuple)
         self.translate_keyed()
@@ -104,6 +108,14 @@ class KeyedTranslation(Program):
         name, state = self.name, self.state_shape
         if not (self.problem.merge or self.is_pure()) or not size(state):
             raise NotCompilable(f"{name} keeps part of its state in its own fields")
+        for part in parts(state):
+            if isinstance(part, Region) and part.ordered and part.allocated:
+                raise NotCompilable(
+                    f"{name} depends on the order of a frozenset in its state (sort it first)"
+                )
+            families = [family for one in alternatives(part) for family in families_of(one)]
+            if len(set(families)) < len(families):
+                raise NotCompilable(f"{name}'s states mix types whose values may be equal")
         for part in parts(state) if self.visits else ():
             if isinstance(part, Kind) and Kind.CUSTOM in part:
                 raise NotCompilable(f"{name}'s states hold objects that define their own ==")
@@ -119,6 +131,15 @@ def is_long(shape: RowShape) -> bool:
 
 def is_sequence(shape: Shape) -> bool:
     return shape is Kind.TEXT or isinstance(shape, RowShape)
+
+
+def families_of(shape: Shape) -> list[type]:
+    """Values of one family may be equal although they lie in other words, as 1 and 1.0 do."""
+    if isinstance(shape, Kind):
+        kinds = {complex: Kind.WHOLE | Kind.REAL, str: Kind.TEXT}
+        return [family for family, kind in kinds.items() if shape & kind]
+    cls = shape.type if isinstance(shape, Region) else getattr(shape, "cls", object)
+    return [family for family in (complex, str, tuple) if issubclass(cls, family)]
 
 
 def is_real(shape: Shape) -> bool:
