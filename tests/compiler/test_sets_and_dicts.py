@@ -1,4 +1,4 @@
-"""Random programs on sets and dicts give Python's results, in every layout and in Python's order."""
+"""Random programs on sets and dicts give Python's results and order, in every layout."""
 
 import collections
 import itertools
@@ -30,6 +30,8 @@ KEYS = {
     "tuples": ("tuple(range(n % 4, n // 4))", "digest(k)"),
     "frozensets": ("frozenset((n % 5, 5 + n // 5))", "sum(x * x for x in k)"),
     "ints and None": ("n or None", "k or 0"),
+    "letters": ("chr(n + 60)", "ord(k)"),
+    "complex": ("complex(n % 7 - 3, n // 7)", "int(k.real + 7 * k.imag)"),
     "built strings": ("str(n)", "int(k)"),
 }
 INPUTS = list(itertools.product((0, 1, 3, 5, 8, 13, 22, 39), (1, 2, 7, 11, 30)))
@@ -99,11 +101,15 @@ SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1,))]
 @pytest.mark.parametrize("kind", KEYS)
 def test_sets_have_pythons_members(kind, seed):
     last = "[len(x), len(y), sum(map(number, x)), sum(map(number, y))]"
+    if kind in ("ints", "pairs", "letters"):
+        last += " + [number(k) for k in sorted(x)]"
     check(kind, seed, SETS, ON_SETS, last)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("kind", [kind for kind in KEYS if kind != "built strings"])
+@pytest.mark.parametrize(
+    "kind", [kind for kind in KEYS if kind not in ("letters", "built strings")]
+)
 def test_sets_have_pythons_order(kind, seed):
     steps = [*ON_SETS, "if {s}: told.append(number({s}.pop()))"]
     check(kind, seed, SETS, steps, "[number(k) for k in x] + [number(k) for k in y]")

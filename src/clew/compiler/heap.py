@@ -22,7 +22,6 @@ from clew.compiler.layouts import (
     layout_of,
     masks,
     points,
-    signed,
     words_each,
 )
 from clew.compiler.shapes import (
@@ -189,10 +188,7 @@ class HeapImage:
     def index(self, keys: Any, region: Region, capacity: int) -> list[int]:
         """The last words of a set or dict, by which its keys are found."""
         if box := box_of(region):
-            words = [0] * capacity
-            for number in map(box.number, points([*keys], box.shape, self.types.atom)):
-                words[number // box.per_word] |= signed(1 << number % box.per_word)
-            return words
+            return box.mask(points([*keys], box.shape, self.types.atom))
         if region.ordered:
             return masks([slot[:2] for slot in set_tables.slots(keys, None)])
         return chains([self.types.hash(key, region) for key in keys], capacity)
@@ -229,8 +225,7 @@ class HeapImage:
         """The words of each of a container's items."""
         words, width = format.unpack(self.body(address, region, heap, format)), size(region.item)
         if box := box_of(region):
-            places = ((at, bit) for at, word in enumerate(words) if word for bit in range(64))
-            return [box.key(box.per_word * at + bit) for at, bit in places if words[at] >> bit & 1]
+            return box.members(enumerate(words))
         cells = format.bits // 64
         length, _, capacity = format.unpack(heap[address * cells : (address + HEADER) * cells])
         used: Iterable[int] = range(length)

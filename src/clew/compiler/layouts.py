@@ -22,6 +22,7 @@ from clew.compiler.shapes import (
     Shape,
     float_bits,
     leaves,
+    parts,
     size,
 )
 from clew.compiler.values import SETS, Kind, Maybe, Union, as_row
@@ -30,6 +31,7 @@ Layout = Literal["sequence", "hashed", "bits", "slots"]
 
 FILL, FINGER, ROOM, SLOTS_HEADER = range(HEADER, HEADER + 4)  # slots have a longer header
 ACTIVE, FILLED = range(2)  # and two masks
+LETTER = RowShape((RowShape((Kind.INT,), tuple),), str)  # one that a hook takes from a string
 FAR = 1 << 40
 GOLDEN = 0x9E3779B97F4A7C15  # multiplying by it spreads any run of hashes evenly
 # How many values each word of a key may take, by the number of words. A set that is never copied
@@ -62,6 +64,18 @@ class Box:
             number = number * len(span) + word - span.start
         return number
 
+    def mask(self, keys: Iterable[Any]) -> list[int]:
+        """The words of the bit set that has some keys."""
+        words = [0] * self.words
+        for number in map(self.number, keys):
+            words[number // self.per_word] |= signed(1 << number % self.per_word)
+        return words
+
+    def members(self, words: Iterable[tuple[int, int]]) -> list[list[int]]:
+        """The reverse of `mask`, from the place and value of each word."""
+        places = ((at, bit) for at, word in words if word for bit in range(64) if word >> bit & 1)
+        return [self.key(self.per_word * at + bit) for at, bit in places]
+
     def key(self, number: int) -> list[int]:
         """The words of the key that has a number."""
         words: list[int] = []
@@ -83,6 +97,8 @@ def points(keys: Sequence[Any], shape: Shape, atom: Callable[[Any], int]) -> lis
         return int(part) if abs(part) < FAR and repr(part) == repr(float(int(part))) else FAR
 
     def axes(values: Sequence[Any], shape: Shape) -> list[Iterable[int]]:
+        if shape == LETTER:
+            return [map(ord, values)]
         if not isinstance(shape, RowShape):
             return [
                 map(int if shape is Kind.INT else whole if shape is Kind.FLOAT else atom, values)
@@ -101,8 +117,17 @@ def is_countable(shape: Shape) -> bool:
 
 def is_discrete(shape: Shape) -> bool:
     if isinstance(shape, RowShape):
-        return shape.cls not in (str, Maybe, Union) and all(map(is_discrete, shape.items))
+        return shape == LETTER or (
+            shape.cls not in (str, Maybe, Union) and all(map(is_discrete, shape.items))
+        )
     return isinstance(shape, Kind) and (shape is Kind.INT or shape in Kind.ATOM & ~Kind.CUSTOM)
+
+
+def is_ascending(shape: Shape) -> bool:
+    """Whether a box numbers such keys in the order that `sorted` gives them."""
+    if isinstance(shape, RowShape):
+        return shape.cls in (tuple, str) and all(map(is_ascending, shape.items))
+    return shape is Kind.INT
 
 
 def usual_box(shape: Shape, sides: dict[int, int]) -> Box | None:
@@ -111,6 +136,8 @@ def usual_box(shape: Shape, sides: dict[int, int]) -> Box | None:
         return None
     lowest = -side // (2 if side == SMALL_SIDES[2] else 4)
     starts = (lowest if kind in (Kind.INT, Kind.FLOAT) else FIRST_ATOM for kind in leaves(shape))
+    if size(shape) > 1 and LETTER in parts(shape):
+        return None  # whose code point would be out of range
     return Box(
         shape,
         tuple(range(start, start + side) for start in starts),

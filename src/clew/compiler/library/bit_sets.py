@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.memory import as_ref, assemble, displaced, read_header
+from clew.compiler.frontend.memory import as_ref, assemble, displaced, read_header, tabulated
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_float, as_int
 from clew.compiler.ir import Fault, Operand, Reg
-from clew.compiler.layouts import FAR, Box, box_of, is_gaussian
+from clew.compiler.layouts import FAR, LETTER, Box, box_of, is_gaussian
 from clew.compiler.library.primitives import (
     clear_words,
     plus,
@@ -40,6 +40,10 @@ def key_words(b: Builder, key: Value, shape: Shape) -> list[Operand] | None:
     """The words of a key, if comparing those with a box's is the same as `==`."""
     if is_gaussian(shape) and is_complex(key):
         return [whole_part(b, part) for part in as_row(key).items]  # type: ignore[union-attr]
+    if shape == LETTER and type(key) is str:
+        return [letter_code(key)]
+    if shape == LETTER and type(key) is Word and key.kind is Kind.TEXT:
+        return [tabulated(b, key, letter_code, letter_code).reg]
     if isinstance(shape, RowShape):
         row = as_row(key)
         if not row or len(row.items) != len(shape.items):
@@ -54,6 +58,10 @@ def key_words(b: Builder, key: Value, shape: Shape) -> list[Operand] | None:
     if type(key) is Word:
         return [key.reg] if key.kind in Kind.ATOM & ~Kind.CUSTOM else None
     return [b.types.atom(key)] if not isinstance(key, Symbolic) and is_atom(key) else None
+
+
+def letter_code(atom: Any) -> int:
+    return ord(atom) if type(atom) is str and len(atom) == 1 else FAR
 
 
 def whole_part(b: Builder, part: Value) -> Reg:

@@ -12,10 +12,13 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.registry import primitive, replaces
+from clew.compiler.layouts import box_of, is_ascending
 from clew.compiler.library.inquiries import is_known, is_sized
+from clew.compiler.library.prelude import collect
 from clew.compiler.library.primitives import (
     any_order,
     changing,
+    members,
     new,
     peek,
     poke,
@@ -23,7 +26,7 @@ from clew.compiler.library.primitives import (
     set_length,
 )
 from clew.compiler.shapes import regions
-from clew.compiler.values import ANYTHING, SETS, Refusal, Unreachable, Value, describe
+from clew.compiler.values import ANYTHING, SETS, Ref, Refusal, Unreachable, Value, describe
 
 RUN = 16  # so many items are sorted by insertion. A power of two.
 
@@ -34,6 +37,15 @@ def totally_ordered(b: Builder, rank: Value) -> Value:
     if any(region.type in SETS for region in regions(b.types.shape(rank))):
         raise Refusal("sorts sets (give a key such as `len`)")
     return rank
+
+
+@primitive
+def lies_in_order(b: Builder, items: Value) -> bool:
+    """Whether it is a bit set whose members come from the least up."""
+    if type(items) is not Ref or sequence_type(items) not in SETS:
+        return False
+    b.types.mark(items.region, "scanned")
+    return bool((box := box_of(items.region)) and is_ascending(box.shape))
 
 
 @primitive
@@ -58,6 +70,9 @@ def in_order(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
         one = totally_ordered(one)
         return other < one if reverse else one < other
 
+    if key is None and lies_in_order(items):
+        result = collect(list, members(items))
+        return result[::-1] if reverse else result
     short = is_sized(items) and is_known(len(items)) and len(items) <= RUN
     if key is None:
         return sort(list(any_order(items, True)), before, short)

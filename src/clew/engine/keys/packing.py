@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from clew.compiler.layouts import Box, box_of
 from clew.compiler.shapes import Fixed, Region, RowShape, Shape, describe_shape, is_maybe, is_union
 from clew.compiler.typestate import TypeState
 from clew.compiler.values import Kind, Refusal
@@ -30,12 +31,16 @@ from clew.engine.keys.parts import (
     each,
     fields_of,
     letters_of,
+    mask_of,
     members_of,
     present,
     record_of,
+    set_of,
     text_of,
     value_of,
+    word_of,
 )
+from clew.problem import bits
 
 LENGTH_GROUP, WIDTH_GROUP = 5, 4  # bits in the varints' groups
 UNEVEN = MOST_BITS + 1  # in place of a width
@@ -265,6 +270,41 @@ class Members(Packer):
         return tuple(sorted([self.item.rank(item) for item in members_of(value)]))
 
 
+class Mask(Packer):
+    """A frozenset that is a bit set: which of its words are in use, and then the same of the
+    quarters of each, with the bits of those that are."""
+
+    def __init__(self, region: Region, box: Box, types: TypeState, words: Any) -> None:
+        self.region, self.box, self.length = region, box, box.words
+        self.types, self.words = types, words
+
+    def write(self, out: Any, value: Any) -> None:
+        words, used = mask_of(self, value), 0
+        for at in range(self.length):
+            used |= shifted(word_of(words, at) != 0, at)
+        put(out, used, self.length)
+        for bit in bits(used):
+            word = word_of(words, bit.bit_length() - 1)
+            for shift in 0, 16, 32, 48:
+                is_used = (quarter := word >> shift & 0xFFFF) != 0
+                put(out, 2 * quarter + is_used, 1 + 16 * is_used)
+
+    def read(self, source: Any) -> Any:
+        return set_of(self, self.read_words(source))
+
+    def read_words(self, source: Any) -> Iterable[tuple[int, int]]:
+        for bit in bits(take(source, self.length)):
+            word = 0
+            for shift in 0, 16, 32, 48:
+                quarter = take(source, 16 * take(source, 1))
+                word |= ((quarter ^ 0x8000) - 0x8000 if shift == 48 else quarter) << shift  # signed
+            yield bit.bit_length() - 1, word
+
+    def rank(self, value: Any) -> Any:
+        words = mask_of(self, value)
+        return tuple([word_of(words, at) for at in range(self.length)])
+
+
 def packer_of(outline: Any) -> Packer:
     """The packer that has an outline, for Python to read saved keys with."""
     if isinstance(outline, list):
@@ -302,6 +342,10 @@ def packer_for(
         return Scalar(region, words)  # one of the problem's tables, by its address
     if region.item is None:
         return Constant(region.type())
+    if region.type is frozenset:
+        types.mark(region, "scanned")
+    if box := box_of(region):
+        return Mask(region, box, types, words)
     item = packer_for(region.item, types, words, (*within, region))
     if region.type is tuple:
         return Reused(Sequence(item, region))

@@ -12,12 +12,25 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.memory import assemble, flatten, new_sequence
 from clew.compiler.frontend.registry import handles, primitive, replaces
 from clew.compiler.frontend.scalars import as_int, holds_atom
-from clew.compiler.library.primitives import any_order, code_points_of, poke, spelled
+from clew.compiler.layouts import points
+from clew.compiler.library import bit_sets
+from clew.compiler.library.primitives import (
+    any_order,
+    code_points_of,
+    empty,
+    poke,
+    set_length,
+    set_word,
+    spelled,
+    word_at,
+    wrapping,
+)
 from clew.compiler.shapes import ATOMS, FIRST_ATOM, Region, branch_of
 from clew.compiler.values import (
     Kind,
     Maybe,
     Ref,
+    Refusal,
     Row,
     Union,
     Value,
@@ -171,6 +184,44 @@ def text_of(letters: Any) -> str:
 @replaces(text_of)
 def compiled_text_of(letters: Any) -> Any:
     return spelled(letters)
+
+
+def mask_of(packer: Any, items: Any) -> Any:
+    """The words of a bit set, for `word_of`."""
+    keys = points([*items], packer.box.shape, packer.types.atom)
+    if not all(map(packer.box.holds, keys)):
+        raise Refusal("has a key that a bit set has no room for")
+    return packer.box.mask(keys)
+
+
+@replaces(mask_of)
+def compiled_mask_of(packer: Any, items: Any) -> Any:
+    return items
+
+
+def word_of(words: Any, at: int) -> int:
+    return int(words[at])
+
+
+@replaces(word_of)
+def compiled_word_of(items: Any, at: int) -> Any:
+    return word_at(items, bit_sets.word_of(items, at))
+
+
+def set_of(packer: Any, words: Iterable[tuple[int, int]]) -> Any:
+    """The bit set that has these words at these places, and zeros elsewhere."""
+    keys = packer.box.members(words)
+    return frozenset(packer.words.decode(key, packer.box.shape) for key in keys)
+
+
+@replaces(set_of)
+def compiled_set_of(packer: Any, words: Iterable[tuple[int, int]]) -> Any:
+    items, length = empty(packer.region), 0
+    for at, word in words:
+        set_word(bit_sets.word_of(items, at), word)
+        length += wrapping("ctpop", word)
+    set_length(items, length)
+    return items
 
 
 def members_of(items: Any) -> Any:
