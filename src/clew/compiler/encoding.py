@@ -17,6 +17,7 @@ from clew.compiler.shapes import (
     branch_of,
     float_bits,
     is_maybe,
+    is_string,
     is_union,
 )
 from clew.compiler.typestate import PLAIN_KINDS, TypeState
@@ -25,6 +26,7 @@ from clew.compiler.values import (
     Kind,
     Refusal,
     as_row,
+    atom_kind,
     code_points,
 )
 
@@ -56,7 +58,7 @@ def columns(
         inner = some_columns(types, values, present, shape.items[1], place)  # type: ignore[union-attr]
         return [[*map(int, present)], *inner]
     if isinstance(shape, RowShape) and is_union(shape):
-        sorts = [id(value) if callable(value) else type(value) for value in values]
+        sorts = [id(value) if callable(value) else sort_of(value) for value in values]
         samples = dict(zip(sorts, values, strict=True)).items()
         shapes = {sort: types.variable(types.shape(one), None) for sort, one in samples}
         tags = [*map({sort: branch_of(shape, one) for sort, one in shapes.items()}.get, sorts)]
@@ -70,9 +72,14 @@ def columns(
         return [column for part, inner in pairs for column in columns(types, part, inner, place)]
     if shape is Kind.INT or shape is Kind.BOOL:
         return [[*map(int, values)]]
-    if shape is Kind.TEXT:
+    if is_string(shape):
         return [[*map(types.atom, values)]]
     return [[word(types, value, shape) for value in values]] if isinstance(shape, Kind) else []
+
+
+def sort_of(value: Any) -> Any:
+    """The same for the values that surely take the same branch of a union."""
+    return atom_kind(value) if type(value) is str else type(value)
 
 
 def some_columns(

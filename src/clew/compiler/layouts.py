@@ -17,6 +17,7 @@ from clew import set_tables
 from clew.compiler.shapes import (
     FIRST_ATOM,
     HEADER,
+    LETTER,
     Region,
     RowShape,
     Shape,
@@ -31,7 +32,6 @@ Layout = Literal["sequence", "hashed", "bits", "slots"]
 
 FILL, FINGER, ROOM, SLOTS_HEADER = range(HEADER, HEADER + 4)  # slots have a longer header
 ACTIVE, FILLED = range(2)  # and two masks
-LETTER = RowShape((RowShape((Kind.INT,), tuple),), str)  # one that a hook takes from a string
 FAR = 1 << 40
 GOLDEN = 0x9E3779B97F4A7C15  # multiplying by it spreads any run of hashes evenly
 # How many values each word of a key may take, by the number of words. A set that is never copied

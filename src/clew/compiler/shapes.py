@@ -24,6 +24,9 @@ class RowShape(NamedTuple):
     cls: type
 
 
+LETTER = RowShape((RowShape((Kind.INT,), tuple),), str)  # a string as its one code point
+
+
 class Fixed(NamedTuple):
     """Always the same object, so it needs no words."""
 
@@ -139,6 +142,11 @@ def alternatives(shape: Any) -> tuple[Shape, ...]:
     return shape.items[1:] if is_union(shape) else (shape,)
 
 
+def is_string(shape: Any) -> bool:
+    """Whether it is a word that holds nothing but strings that are atoms."""
+    return shape is Kind.TEXT or shape is Kind.STRING
+
+
 def go_together(shape: Any, other: Any) -> bool:
     """Whether two shapes can be made one without a tag."""
     if isinstance(shape, Kind) and isinstance(other, Kind):
@@ -149,7 +157,7 @@ def go_together(shape: Any, other: Any) -> bool:
         one.type if type(one) is Region else one.cls if type(one) is RowShape else one
         for one in (shape, other)
     ]
-    return classes[0] is classes[1] or (Kind.TEXT in classes and str in classes)
+    return classes[0] is classes[1] or (any(map(is_string, classes)) and str in classes)
 
 
 def branch_of(union: RowShape, shape: Shape) -> int:

@@ -256,7 +256,7 @@ class TypeState(Unifier):
             return [PLAIN_KINDS[cls]]
         if cls is str:
             self.add_atoms(alike)
-            return [Kind.TEXT]
+            return [Kind.TEXT if set(map(len, alike)) == {1} else Kind.STRING]
         if cls in (list, *SETS, *DICTS):
             return [self.region_for([*alike])]
         if cls in self.instances:
@@ -342,7 +342,7 @@ class TypeState(Unifier):
             return value.region  # type: ignore[no-any-return]
         if cls is str:
             self.atom(value)
-            return Kind.TEXT
+            return atom_kind(value)
         if value is ANYTHING or value is self.placeholder:
             return None
         if cls is float and not math.isnan(value):

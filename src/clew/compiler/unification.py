@@ -8,6 +8,7 @@ from operator import is_
 from typing import Any
 
 from clew.compiler.shapes import (
+    LETTER,
     REGION_FACTS,
     Fixed,
     Region,
@@ -17,6 +18,7 @@ from clew.compiler.shapes import (
     describe_shape,
     go_together,
     is_maybe,
+    is_string,
     is_union,
     nesting,
 )
@@ -65,6 +67,12 @@ class Unifier(ABC):
         self.absorb(self.region("spellings", tuple), [Kind.INT])
         return self.region("spellings", tuple)
 
+    def spelled(self, shape: Shape) -> Shape:
+        """The shape of some strings as their code points."""
+        if shape is Kind.STRING:
+            return RowShape((self.spellings(),), str)
+        return LETTER if shape is Kind.TEXT else shape
+
     def absorb(self, region: Region, shapes: Iterable[Shape]) -> None:
         """Widen a region's items to cover some shapes."""
         try:
@@ -90,9 +98,8 @@ class Unifier(ABC):
             return self.unify_maybe(old, new, site)
         if is_union(old) or is_union(new) or not go_together(old, new):
             return self.unite(old, new, site)
-        if Kind.TEXT in (old, new) and str in (getattr(old, "cls", 0), getattr(new, "cls", 0)):
-            spelled = RowShape((self.spellings(),), str)
-            old, new = (spelled if shape is Kind.TEXT else shape for shape in (old, new))
+        if is_string(old) or is_string(new):  # and the other is one that hooks build
+            old, new = self.spelled(old), self.spelled(new)
         if isinstance(old, Region) and isinstance(new, Region) and old.type is new.type:
             self.merge(old.find(), new.find())
             return old

@@ -37,6 +37,7 @@ class Kind(Flag):
     BOOL = auto()
     NONE = auto()
     TEXT = auto()
+    LONG = auto()  # beside TEXT: the string may have other than one letter
     MEMBER = auto()  # of an enum
     OBJECT = auto()
     CUSTOM = auto()  # an object with its own `==`
@@ -45,7 +46,8 @@ class Kind(Flag):
     NUMPY = auto()  # beside a kind of number: it may be NumPy's, whose rules differ
     ADDRESS = auto()  # only in raw code
     WHOLE = INT | BOOL
-    ATOM = NONE | TEXT | MEMBER | OBJECT | CUSTOM
+    STRING = TEXT | LONG
+    ATOM = NONE | STRING | MEMBER | OBJECT | CUSTOM
     REAL = FLOAT | INFINITE
 
 
@@ -217,8 +219,10 @@ def is_atom(value: Value) -> bool:
 
 
 def atom_kind(atom: Value) -> Kind:
+    if type(atom) is str:
+        return Kind.TEXT if len(atom) == 1 else Kind.STRING
     if is_atom(atom):
-        return Kind.NONE if atom is None else Kind.TEXT if type(atom) is str else Kind.MEMBER
+        return Kind.NONE if atom is None else Kind.MEMBER
     return Kind.OBJECT if equals_only_itself(atom) else Kind.CUSTOM
 
 

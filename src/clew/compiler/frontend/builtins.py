@@ -44,7 +44,7 @@ from clew.problem import bits
 
 signature = functools.lru_cache(maxsize=256)(inspect.signature)
 NUMBERS = {Kind.INT: int, Kind.BOOL: bool, Kind.REAL: float}
-EXACT_TYPES = {Kind.INT: int, Kind.BOOL: bool, Kind.FLOAT: float, Kind.TEXT: str}
+EXACT_TYPES = {Kind.INT: int, Kind.BOOL: bool, Kind.FLOAT: float, Kind.TEXT: str, Kind.STRING: str}
 PLAIN_ATOMS = {Kind.TEXT: str, Kind.NONE: type(None)}
 
 
@@ -93,7 +93,7 @@ def builtin_type(b: Builder, value: Value, /) -> Value:
         return value.region.type
     if type(value) is Word and value.kind in EXACT_TYPES:
         return EXACT_TYPES[value.kind]
-    if type(value) is Word and value.kind in Kind.INT | Kind.NONE | Kind.TEXT:
+    if type(value) is Word and value.kind in Kind.INT | Kind.NONE | Kind.STRING:
         return b.call(methods.mixed_type, value)
     raise Refusal(f"asks for the type of {describe(value)}")
 

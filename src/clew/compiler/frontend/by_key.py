@@ -10,7 +10,9 @@ from clew.compiler.values import Either, Kind, Maybe, Ref, Union, Unreachable, V
 
 def narrowed(b: Builder, value: Value, region: Region | None, key: Value) -> Value:
     """A value that has been found under a key, with what that shows of its type."""
-    is_mixed = isinstance(value, Either) or (type(value) is Word and len(value.kind) > 1)
+    is_mixed = isinstance(value, Either) or (
+        type(value) is Word and len(value.kind & ~Kind.LONG) > 1
+    )
     if not is_mixed:
         return value
     if type(key) is not str:

@@ -75,6 +75,8 @@ DIRECT_ROOM = 1 << 13  # the cells that any direct table may have
 
 def letters_of(b: Builder, text: Value) -> Value:
     """A string that is an atom or a constant, as a tuple."""
+    if type(text) is Word and text.kind is Kind.TEXT:
+        return Row((text,))
     if type(text) is Word:
         return tabulated(b, text, "letters", lambda atom: tuple(str.__iter__(atom)))
     return tuple(text)

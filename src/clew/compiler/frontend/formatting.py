@@ -19,6 +19,7 @@ from clew.compiler.frontend.operators import binary, compare
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_int, as_value
 from clew.compiler.library import numerals, strings
+from clew.compiler.shapes import is_string
 from clew.compiler.values import (
     Either,
     Kind,
@@ -79,10 +80,10 @@ def as_text(b: Builder, value: Value, quotes: bool) -> Value:
         return b.call(numerals.numeral, value)
     if kind is Kind.BOOL:
         return get_item(b, ("False", "True"), value)
-    if kind is Kind.TEXT or type(value) is str or is_built_text(value):
+    if is_string(kind) or type(value) is str or is_built_text(value):
         return b.call(numerals.quoted, value) if quotes else value
-    if kind and kind in Kind.INT | Kind.NONE | Kind.TEXT:
-        narrowed = Word(value.reg), Word(value.reg, Kind.TEXT)
+    if kind and kind in Kind.INT | Kind.NONE | Kind.STRING:
+        narrowed = Word(value.reg), Word(value.reg, Kind.STRING)
         return b.call(numerals.mixed_as_text, repr if quotes else str, value, *narrowed)
     row = as_row(value)
     if (cls := row.cls if row else sequence_type(value)) in (list, tuple):
@@ -103,7 +104,7 @@ def builtin_format(b: Builder, value: Value, spec: Value = "", /) -> Value:
         return b.call(str, value)
     kind = value.kind if type(value) is Word else None
     is_whole = kind is not None and kind in Kind.WHOLE
-    if not (is_whole or kind is Kind.TEXT or is_built_text(value)) or not (
+    if not (is_whole or is_string(kind) or is_built_text(value)) or not (
         fields := re.fullmatch(SPEC, spec)
     ):
         raise Refusal(f"formats {describe(value)} as {spec!r}")

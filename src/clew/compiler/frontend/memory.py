@@ -160,6 +160,8 @@ def as_text(b: Builder, value: Value) -> Value:
 
 def spelling_of(b: Builder, text: Value) -> Value:
     """A string's code points."""
+    if type(text) is Word and Kind.LONG not in text.kind:
+        return Row((tabulated(b, text, ord, ord, Kind.INT),))
     if type(text) is Word:
         return tabulated(b, text, code_points, code_points, b.types.spellings())
     if not is_text(text):

@@ -14,7 +14,7 @@ from clew.compiler.frontend.memory import as_ref, assemble, displaced, read_head
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_float, as_int
 from clew.compiler.ir import Fault, Operand, Reg
-from clew.compiler.layouts import FAR, LETTER, Box, box_of, is_gaussian
+from clew.compiler.layouts import FAR, Box, box_of, is_gaussian
 from clew.compiler.library.primitives import (
     clear_words,
     plus,
@@ -23,7 +23,7 @@ from clew.compiler.library.primitives import (
     word_at,
     wrapping,
 )
-from clew.compiler.shapes import HEADER, LENGTH, RowShape, Shape, float_bits
+from clew.compiler.shapes import HEADER, LENGTH, LETTER, RowShape, Shape, float_bits, is_string
 from clew.compiler.values import (
     Kind,
     Symbolic,
@@ -42,7 +42,7 @@ def key_words(b: Builder, key: Value, shape: Shape) -> list[Operand] | None:
         return [whole_part(b, part) for part in as_row(key).items]  # type: ignore[union-attr]
     if shape == LETTER and type(key) is str:
         return [letter_code(key)]
-    if shape == LETTER and type(key) is Word and key.kind is Kind.TEXT:
+    if shape == LETTER and type(key) is Word and is_string(key.kind):
         return [tabulated(b, key, letter_code, letter_code).reg]
     if isinstance(shape, RowShape):
         row = as_row(key)

@@ -130,7 +130,7 @@ def is_long(shape: RowShape) -> bool:
 
 
 def is_sequence(shape: Shape) -> bool:
-    return shape is Kind.TEXT or isinstance(shape, RowShape)
+    return shape is Kind.STRING or isinstance(shape, RowShape)
 
 
 def families_of(shape: Shape) -> list[type]:
