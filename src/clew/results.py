@@ -15,6 +15,7 @@ class Stats:
     walker: str = "interpreted"
     workers: int = 1
     method: str = "as written"  # the formulation that was searched
+    no_lanes: str | None = None  # what kept a compiled count out of vector lanes
 
 
 class Progress(NamedTuple):

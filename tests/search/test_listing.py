@@ -8,7 +8,7 @@ import pytest
 
 import clew
 from clew.cli.output import Lines
-from clew.engine.walkers import compiled
+from clew.engine.kernels import paths
 from clew.puzzles import Queens
 
 
@@ -64,11 +64,12 @@ def test_solutions_and_their_lines(problem):
         assert lines(problem, True, engine) == [*map(json.dumps, expected)]
 
 
-def test_more_choices_than_the_reader_remembers(monkeypatch):
-    monkeypatch.setattr(compiled, "SLOTS", 4)
-    items = [*range(9), 1 << 70]
+def test_more_choices_than_the_reader_remembers(monkeypatch, tmp_path):
+    monkeypatch.setattr(paths, "SLOT_BITS", 2)
+    monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path))  # whose keys know nothing of that
+    items = [*((n,) for n in range(9)), (1 << 70,)]
     found = clew.solutions(Rows(items), engine="compiled")
-    assert [row for row in found if items[-1] not in row] == [*product(range(9), repeat=4)]
+    assert [row for row in found if items[-1] not in row] == [*product(items[:9], repeat=4)]
 
 
 def test_lists_among_the_choices_are_not_shared():

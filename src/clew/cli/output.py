@@ -71,10 +71,6 @@ class Lines(NamedTuple):
 
     as_json: bool
 
-    @property
-    def is_prompt(self) -> bool:
-        return not self.as_json
-
     def lines(self, solutions: Iterable[Any]) -> list[str]:
         if not self.as_json:
             lines = [str(s.tolist() if hasattr(s, "tolist") else s) for s in solutions]  # NumPy
@@ -89,11 +85,6 @@ class Lines(NamedTuple):
     def spell(self, item: Any) -> str:
         return to_json(item) if self.as_json else to_text(repr(item))
 
-    def joined(self, rows: list[tuple[str, ...]]) -> list[str]:
-        if self.as_json:
-            return [f"[{items}]" for items in map(", ".join, rows)]
-        return [f"({', '.join(row)})" if len(row) != 1 else f"({row[0]},)" for row in rows]
-
 
 def summary(stats: Stats) -> str:
     """The line for `--stats`."""
@@ -103,9 +94,11 @@ def summary(stats: Stats) -> str:
             f"{stats.solutions:,} solutions, {stats.nodes:,} tasks "
             f"in {stats.seconds:.3f} s (the puzzle's own kernel, {workers}); method: {stats.method}"
         )
+    lanes = f"; no lanes: {stats.no_lanes}" if stats.no_lanes and stats.walker == "compiled" else ""
     return (
         f"{stats.solutions:,} solutions, {stats.nodes:,} nodes, {stats.tests:,} tests "
         f"in {stats.seconds:.3f} s ({stats.walker} walker, {workers}); method: {stats.method}"
+        f"{lanes}"
     )
 
 

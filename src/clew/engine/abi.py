@@ -38,5 +38,11 @@ LEFT, ARENA_TOP, ARENA_END, BALANCE, NODE = range(5)  # the first cells of a dep
 LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps `low` and `high` inside 64 bits
 
+# A step writes a solution as tokens. Each has a few bytes above their number, or else is a mark.
+SIZE_BITS, TOKEN_BYTES = 3, 7
+BEGIN_SHARED, END_SHARED = 0, 1 << SIZE_BITS  # around an item that may be the same as an earlier
+MAX_TOKENS = 1 << 16  # of one solution
+PIECE = 128  # solutions that are read together
+
 # The batched walker keeps one level per depth, with one row per word of a frame.
 ROW = 8192 + 256 + 16  # frames in a row; the odd size keeps rows out of each other's cache sets

@@ -16,7 +16,8 @@ from clew.compiler.values import Refusal
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.kernels import batched, depth_first
 from clew.engine.native import Kernel, seconds_to_make, target
-from clew.engine.translation.balancing import add_balance
+from clew.engine.presenting import Listed
+from clew.engine.translation.balancing import add_balance, refuse_passed_scratch
 from clew.engine.translation.module import Module
 from clew.engine.translation.passes import small_words
 from clew.engine.translation.program import Program
@@ -24,6 +25,7 @@ from clew.engine.walkers.python_side import PythonSide
 from clew.problem import Problem, defines, trusted
 from clew.results import NotCompilable
 
+WIDEST_LANE = 128  # bits
 NARROW = [Format(32), Format(32, signed=False)]
 FORMATS = [Format(64), Format(64, signed=False), *(Format(1 << log) for log in range(7, 12))]
 
@@ -97,34 +99,63 @@ class Build:
         space: Workspace | None = None,
         *,
         lanes: bool = False,
-        keeps: bool = True,
+        keeps: bool | Listed = True,
     ) -> None:
         self.problem, self.space = problem, space or Workspace(problem)
+        try:
+            self.lay_out(lanes, keeps)
+        except NotCompilable:  # which may be for the sake of `solution` alone
+            if not (isinstance(keeps, Listed) and keeps.solutions and defines(problem, "solution")):
+                raise
+            self.lay_out(lanes, Listed(solutions=False))
+        program = self.program
+        self.python = PythonSide(problem, self.space, program)
+        self.keeps = bool(keeps or program.lanes)  # paths or seeds, besides counting
+        self.first = Variant(bool(program.masked), small=self.formats[0] == FORMATS[0])
+        self.depth_first = functools.cache(self.one_by_one)
+        self.batched = functools.cache(self.in_lanes)
+
+    @property
+    def fallback_reason(self) -> str | None:
+        """Why the interpreter took over for good."""
+        return self.python.fallback_reason
+
+    @fallback_reason.setter
+    def fallback_reason(self, reason: str | None) -> None:
+        self.python.fallback_reason = reason
+
+    def lay_out(self, lanes: bool, keeps: Any) -> None:
+        """Translate the steps, make their heap, and find the words that will do."""
         with Version(self.space):
             program = self.program = self.translate(lanes, keeps)
-            name = program.name
             try:
                 self.image = HeapImage(
                     program.types, program.functions(), program.root, program.shape("node")
                 )
             except Refusal as reason:
-                raise NotCompilable(f"{name} {reason}") from None
-        self.python = PythonSide(problem, self.space, program)
+                raise NotCompilable(f"{program.name} {reason}") from None
         self.nonnegative = nonnegatives(program.functions(), {"node": self.image.root})
-        self.keeps = keeps or bool(program.lanes)  # paths or seeds, besides counting
         formats = FORMATS[:1] if program.types.has_numpy else FORMATS
-        self.formats = self.fitting(formats, program.listed + program.masked)
+        self.formats = self.fitting(formats, program.listed + program.masked + program.writing)
         if not self.formats:
-            raise NotCompilable(f"{name} has numbers of more than {formats[-1].bits} bits")
-        self.first = Variant(bool(program.masked), small=self.formats[0] == FORMATS[0])
-        self.depth_first = functools.cache(self.one_by_one)
-        self.batched = functools.cache(self.in_lanes)
-        self.fallback_reason: str | None = None  # why the interpreter took over for good
+            raise NotCompilable(f"{program.name} has numbers of more than {formats[-1].bits} bits")
 
-    def translate(self, lanes: bool, keeps: bool) -> Program:
+    @property
+    def no_lanes(self) -> str | None:
+        """What keeps a count out of vector lanes, if those were asked for."""
+        if self.program.lanes and not self.batched(self.formats[0]):
+            return f"{self.program.name} has numbers of more than {WIDEST_LANE} bits"
+        return self.program.no_lanes
+
+    def translate(self, lanes: bool, keeps: Any) -> Program:
         """The problem's steps."""
-        program = Program(self.problem, self.space, lanes=lanes, ordered=keeps)
-        if not trusted(self.problem) and defines(self.problem, "allows"):
+        listing = keeps if isinstance(keeps, Listed) else None
+        program = Program(
+            self.problem, self.space, lanes=lanes, ordered=bool(keeps), listing=listing
+        )
+        if program.in_turn:
+            refuse_passed_scratch(program, self.space)
+        elif not trusted(self.problem) and defines(self.problem, "allows"):
             add_balance(program, self.space)
         return program
 
@@ -144,8 +175,12 @@ class Build:
         allocates = any(op.name == "set" for function in functions for op in function.ops())
         node, cursor, choice = (self.cells(shape, format) for shape in shapes)
         balances = any(op.note == "lost" for function in functions for op in function.ops())
-        layout = depth_first.Layout(node, cursor, choice, allocates, self.keeps, balances)
+        token = format.bits // 64 if self.program.writing else 0
+        layout = depth_first.Layout(
+            node, cursor, choice, token, allocates, self.keeps, balances, self.program.in_turn
+        )
         small = small_words(functions, self.image.root) if variant.small else {}
+        functions = functions + self.program.writing
         module = Module(
             depth_first.depth_first, layout, functions, format, self.nonnegative, small=small
         )
@@ -174,7 +209,7 @@ class Build:
     def in_lanes(self, source: Format) -> list[Code]:
         """The batched kernels for nodes of a format, narrowest first."""
         program = self.program
-        if not program.lanes or source.bits > 128:
+        if not program.lanes or source.bits > WIDEST_LANE:
             return []
         narrow = [f for f in NARROW if source.bits == 64 and (source.signed or not f.signed)]
         take = 64 if program.lane_form == "all" else batched.BLOCK

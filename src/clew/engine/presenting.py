@@ -3,29 +3,72 @@
 import copy
 import gc
 import inspect
+import io
 from collections.abc import Iterable, Iterator, MappingView
 from types import FunctionType, MethodType
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from clew.engine.data.outlines import is_known_by_identity, is_plain
 from clew.engine.data.survey import ATOMIC, CODE
 from clew.engine.data.workspace import Workspace
 from clew.problem import Path, Problem, trusted
 
+PRINTED = 8  # pieces of text at a time
+
 
 class Printer(Protocol):
-    """Makes a line of each solution. A compiled walker spells a choice once for all its paths."""
+    """Makes a line of each solution: its `str`, or JSON. Compiled code does that where it can."""
 
     @property
-    def is_prompt(self) -> bool:
-        """Whether it is done with each solution before it takes the next, so none needs a copy."""
+    def as_json(self) -> bool: ...
 
     def lines(self, solutions: Iterable[Any]) -> list[str]: ...
 
-    def spell(self, item: Any) -> str: ...
+    def spell(self, item: Any) -> str:
+        """How a line shows an item of a solution."""
 
-    def joined(self, rows: list[tuple[str, ...]]) -> list[str]:
-        """The lines of tuples whose items are already spelled."""
+
+class Listed(NamedTuple):
+    """Tells a build that solutions are wanted in bulk, so that it pays to compile their making."""
+
+    printer: Printer | None = None
+    solutions: bool = True  # False leaves the hook `solution` to Python, and writes paths for it
+
+
+class Written:
+    """Solutions as compiled code has written them, in pieces: lines of text, or else pickles that
+    name `objects` by number.
+
+    A piece is read only when it is wanted. A caller who keeps no solution has then dropped each
+    before the garbage collector looks at it, and while it is still in the processor's cache.
+    """
+
+    def __init__(self, pieces: list[bytes], count: int, objects: list[Any] | None) -> None:
+        self.pieces, self.count, self.objects = pieces, count, objects
+
+    def __len__(self) -> int:
+        return self.count
+
+    def lists(self) -> Iterator[list[Any]]:
+        return self.lines() if self.objects is None else self.unpickled(self.objects)
+
+    def lines(self) -> Iterator[list[str]]:
+        for at in range(0, len(self.pieces), PRINTED):
+            yield b"".join(self.pieces[at : at + PRINTED])[:-1].decode().split("\n")
+
+    def unpickled(self, objects: list[Any]) -> Iterator[list[Any]]:
+        import pickle
+
+        class Reader(pickle.Unpickler):
+            persistent_load = staticmethod(objects.__getitem__)
+
+        parts = []
+        for piece in self.pieces:  # each in a frame, so that it is read at once
+            size = (len(piece) + 3).to_bytes(8, "little")
+            parts += [pickle.FRAME, size, pickle.MARK, piece, pickle.LIST, pickle.STOP]
+        reader = Reader(io.BytesIO(b"".join(parts)))  # whose memo lasts from one to the next
+        for _ in self.pieces:
+            yield reader.load()
 
 
 def present(problem: Problem, path: Path, with_picture: bool, space: Workspace | None) -> Any:
@@ -103,6 +146,9 @@ class ConstantFields:
 
     def __init__(self, problem: Problem, steady_fields: dict[str, Any]) -> None:
         vars(self).update(steady_fields, _problem=problem)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(name)
 
     def __getattr__(self, name: str) -> Any:
         function = inspect.getattr_static(self._problem, name)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import Any, Literal, NamedTuple
 
-from clew.engine.presenting import Printer
+from clew.engine.presenting import Printer, Written
 from clew.problem import Choice
 
 UNLIMITED = 1 << 62
@@ -90,6 +90,7 @@ class Orders:
     max_depth: int = UNLIMITED
     pictures: bool = False  # pair each solution with its picture
     printer: Printer | None = None  # return a line of text for each solution
+    lazy: bool = False  # whether solutions may come back as they were `written`
     picks: frozenset[int] | None = None  # return only the solutions with so many before them
     incumbent: Incumbent | None = None  # for `Bounded`; only the last solution need be returned
     paths: bool = False  # return paths as tasks have them, in place of solutions
@@ -108,6 +109,10 @@ class Outcome:
     tests: int = 0
     count: int = 0
     solutions: list[Any] = field(default_factory=list)
+    written: Written | None = None  # solutions that come before those
+    # Until the caller's thread makes solutions of them, what a kernel wrote, and then more paths:
+    pieces: list[bytes] = field(default_factory=list)
+    paths: list[Any] = field(default_factory=list)
     cost: Any = None  # of the last solution, for a `Bounded` problem
     rest: Task | None = None
     too_deep: int | None = None  # the depth that the walker refused to pass

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from clew.compiler.raw import Cells, moved
 from clew.compiler.records import Runtime, record
-from clew.engine.abi import ARENA_END, ARENA_TOP, BALANCE, LEFT, NODE, Status
+from clew.engine.abi import ARENA_END, ARENA_TOP, BALANCE, LEFT, MAX_TOKENS, NODE, PIECE, Status
 from clew.engine.kernels.cells import copy
-from clew.engine.kernels.paths import write_path
+from clew.engine.kernels.paths import copy_path, join_tokens
 from clew.engine.kernels.steps import step
 
 expand, take, enter, retract = map(step, ("expand", "take", "enter", "retract"))
+stack, write = step("stack"), step("write")
 
 
 class Layout(NamedTuple):
@@ -18,9 +19,11 @@ class Layout(NamedTuple):
     node_cells: int
     cursor_cells: int
     choice_cells: int
+    token_cells: int  # 0 if there are no steps to write solutions
     allocates: bool  # whether the steps use the arena
     keeps: bool  # whether paths or nodes may be wanted, besides their count
     balances: bool  # whether `enter` and `retract` tally what they change
+    in_turn: bool  # whether `enter` tests its choice, and may refuse it
 
 
 @record
@@ -29,18 +32,19 @@ class Control(Runtime):
 
     depth: int  # of the current frame; -1 before the root has been expanded
     # Orders:
-    budget: int  # the nodes to enter before a pause
+    budget: int  # the nodes to enter, or choices to refuse, before a pause
     max_depth: int
     min_depth: int  # the search is done when this frame has no choices left
     wanted: int  # how many paths or nodes to put in `found`
     cut: int  # from this depth on, nodes go in `found` instead of being searched
     room: int  # the bytes of `found` after which to pause
-    slots: int  # for choices that have been written once; 0 writes each one in full
+    stamp: int  # if not 0, solutions are written and not copied; it is new for each call
     to_read: int  # if not 0, only move so many of the current frame's choices to `found`
     # Reports:
     retry: int  # whether the choice last taken is still to be searched
     kept: int  # the paths or nodes in `found`
     used: int  # their bytes
+    unwritten: int  # whether it has stopped on a solution, because `write` faulted
     nodes: int
     tests: int
     low: int
@@ -48,7 +52,14 @@ class Control(Runtime):
 
 
 def depth_first(
-    layout: Layout, control: Control, heap: Cells, frames: Cells, found: Cells, seen: Cells
+    layout: Layout,
+    control: Control,
+    heap: Cells,
+    frames: Cells,
+    found: Cells,
+    tokens: Cells,
+    seen: Cells,
+    ends: Cells,
 ) -> int:
     """Search on from the current frame.
 
@@ -56,7 +67,8 @@ def depth_first(
     Whatever this returns, the frames down to the current one hold exactly what is still to be
     searched, except that after a fault in `expand` or `enter` the last choice must be tried again.
     """
-    node_cells, cursor_cells, choice_cells, allocates, keeps, balances = layout
+    node_cells, cursor_cells, choice_cells, token_cells = layout[:4]
+    allocates, keeps, balances, in_turn = layout[4:]
     to_node, to_cursor = 8 * NODE, 8 * (NODE + node_cells)
     to_choice = to_cursor + 8 * cursor_cells
     stride = to_choice + 8 * choice_cells
@@ -115,6 +127,9 @@ def depth_first(
         if told.status:
             status, retry = told.status, 1
             break
+        if in_turn and not (told.solved or told.open):
+            budget, opening, frame[stride // 8 + LEFT] = budget - 1, False, 0
+            continue
         if balances:
             frame[BALANCE] = told.gained - told.lost
         depth, frame, left = depth + 1, moved(frame, stride), 0
@@ -125,8 +140,16 @@ def depth_first(
                 copy(moved(found, used), child, node_cells)
                 opening, kept, used = False, kept + 1, used + 8 * node_cells
             elif told.solved and cut > limit:
-                first, slots = moved(frames, to_choice), control.slots
-                used = write_path(found, used, first, stride, depth, choice_cells, seen, slots)
+                first = moved(frames, to_choice)
+                if token_cells and control.stamp:
+                    count = tokens_for(control, heap, first, stride, depth, tokens)
+                    if count < 0:
+                        control.unwritten = 1
+                        break
+                    used = join_tokens(found, used, tokens, count, token_cells, seen, control.stamp)
+                    ends[kept // PIECE] = used
+                else:
+                    used += copy_path(moved(found, used), first, stride, depth, choice_cells)
                 kept += 1
             if kept == wanted or used > control.room:
                 break
@@ -134,3 +157,18 @@ def depth_first(
     control.depth, control.retry, control.kept, control.used = depth, retry, kept, used
     control.nodes, control.tests, control.low, control.high = nodes, tests, low, high
     return status
+
+
+def tokens_for(
+    control: Control, heap: Cells, first: Cells, stride: int, depth: int, tokens: Cells
+) -> int:
+    """Have the steps write the solution of a path. Return the number of tokens, or -1."""
+    top, end, status = control.arena_top, control.arena_end, 0
+    for level in range(depth):
+        status |= stack(control, heap, moved(first, (depth - 1 - level) * stride)).status
+    count = -1
+    if not status:
+        told = write(control, heap, None, out=tokens, count=depth, room=MAX_TOKENS)
+        count = -1 if told.status else told.out
+    control.arena_top, control.arena_end = top, end
+    return count

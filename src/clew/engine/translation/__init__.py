@@ -3,6 +3,7 @@
 steps       each step, in Python, over any problem
 primitives  how a step talks to its kernel
 forms       which steps suit what `choices` returns
+writing     the steps that write solutions out, through `tokens`, by `pickling` or `spelling`
 program     translates those steps until their types settle
 passes      rewrites that know what a node and a frame are
 balancing   a check that `retract` undoes `extend`

@@ -15,6 +15,7 @@ from clew.compiler.values import Kind
 from clew.engine.data.survey import Survey
 from clew.engine.data.workspace import Workspace
 from clew.engine.translation.program import Program
+from clew.results import NotCompilable
 
 
 def labeled(types: TypeState, survey: Survey) -> Iterator[tuple[str, Any, Any, Region]]:
@@ -46,6 +47,19 @@ def add_balance(program: Program, space: Workspace) -> None:
             block.ops = [new for op in block.ops for new in tallied(op, watched, top.dest)]
         if any(top.dest in op.args for op in step.ops()):
             step.blocks[0].ops.insert(0, top)
+
+
+def refuse_passed_scratch(program: Program, space: Workspace) -> None:
+    """Scratch that `choices` fills for another hook is overwritten further down, before the later
+    choices are tested. No replay has it as the walk does then, and no check looks at it."""
+    _, _, *steps = program.listed
+    read = {op.note[0].find() for s in steps for op in s.ops() if op.name == "load" and op.note}
+    filled = {region.find() for region in program.translators["expand"].writes}
+    for label, _, _, region in labeled(program.types, space.survey):
+        if label in space.scratch and region in read & filled:
+            raise NotCompilable(
+                f"{region.written} leaves {label} for a later hook (put that in the choices)"
+            )
 
 
 def tallied(op: Op, watched: set[Region], top: Any) -> list[Op]:

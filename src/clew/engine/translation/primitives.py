@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from types import CodeType, FunctionType
+from typing import Any
 
 from clew.compiler.backend.passes import changes_memory, loop_headers
 from clew.compiler.backend.predication import predicate
@@ -36,6 +38,7 @@ from clew.compiler.values import (
     bounds_of,
     make_tuple,
 )
+from clew.engine.presenting import Printer
 from clew.engine.translation.forms import Form
 
 CHEAP_TEST = 120  # ops
@@ -44,14 +47,22 @@ CHEAP_TEST = 120  # ops
 class StepTranslator(Translator):
     """A translator that can also answer what the steps ask about their problem."""
 
-    library = (*Translator.library, "clew.engine.translation.steps")
+    library = (*Translator.library, "clew.engine.translation.")
     form = Form()
-    filters = False  # whether the problem has `allows`
+    filters = False  # whether `expand` is to call `allows`
     ordered = True  # whether the order of the choices matters, as it does not to a count
+    printer: Printer | None = None  # whose lines are wanted in place of solutions
+    writer: Any = None  # that has written a solution
 
     def __init__(self, types: TypeState) -> None:
         super().__init__(types)
         self.offers: list[Value] = []  # what `choices` may return
+        self.called: set[CodeType] = set()
+
+    def call(self, function: Value, /, *args: Value, **keywords: Value) -> Value:
+        if type(function) is FunctionType:
+            self.called.add(function.__code__)
+        return Translator.call(self, function, *args, **keywords)
 
 
 @primitive

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from clew.bytecode import names_in
 from clew.compiler.backend.passes import changes_memory, drop_unused
 from clew.compiler.backend.predication import predicate
 from clew.compiler.frontend.constants import is_constant
 from clew.compiler.frontend.iteration import SET_ORDER
 from clew.compiler.frontend.memory import assemble
-from clew.compiler.ir import Function, Reg
+from clew.compiler.ir import Function, Line, Reg
 from clew.compiler.shapes import (
     Region,
     Shape,
@@ -26,8 +27,8 @@ from clew.compiler.values import Refusal, Unreachable, Value
 from clew.compiler.verify import verified
 from clew.engine import wrappers
 from clew.engine.data.workspace import Workspace, rewrapped
-from clew.engine.presenting import ConstantFields
-from clew.engine.translation import steps
+from clew.engine.presenting import ConstantFields, Listed
+from clew.engine.translation import steps, writing
 from clew.engine.translation.forms import LONGEST_MENU, Form, form_of, lane_form_of
 from clew.engine.translation.passes import drop_idle_rows
 from clew.engine.translation.primitives import StepTranslator
@@ -35,6 +36,7 @@ from clew.problem import Problem, Shared, Wrapper, defines, trusted
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
+HEAP_VALUE = "a list, set, dict, string or tuple of varying length"
 Step = tuple[Callable[..., None], tuple[str, ...]]  # a step and the shapes of its inputs
 
 LISTED: dict[str, Step] = {
@@ -43,6 +45,7 @@ LISTED: dict[str, Step] = {
     "enter": (steps.enter, ("node", "choice")),
     "retract": (steps.retract, ("node", "choice")),
 }
+IN_TURN = LISTED | {"enter": (steps.enter_if_allowed, ("node", "choice"))}
 
 
 def name_of(problem: Problem) -> str:
@@ -51,47 +54,60 @@ def name_of(problem: Problem) -> str:
 
 class Program:
     """A problem's steps. `listed` works for any choices, and `masked` is faster where it exists.
-    `lanes` is empty unless asked for and the states are proved to be values.
+    `lanes` is empty unless asked for and the states are proved to be values, and `writing`
+    unless solutions are to be listed.
 
     It is made afresh for each search, so it sees the globals and helpers of that moment.
     """
 
     translator_type = StepTranslator
 
-    def __init__(self, problem: Problem, space: Workspace, *, lanes: bool, ordered: bool) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        space: Workspace,
+        *,
+        lanes: bool,
+        ordered: bool,
+        listing: Listed | None = None,
+    ) -> None:
         self.name, self.survey = name_of(problem), space.survey
         self.problem = layer = rewrapped(problem)
         state, owned = space.root(self.problem), space.survey.own.copy()
         while isinstance(layer, Wrapper):
             owned.add(id(layer))
             layer = layer.inner
-        self.opens_wide = False  # then a mask would only fault, and cost a second compile
-        with suppress(Exception):  # no length, or an error for the search to raise
-            self.opens_wide = len(self.problem.choices(state)) > LONGEST_MENU  # type: ignore[arg-type]
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.first_node: Value = self.root  # as the translator is to see it
         self.types = TypeState(owned, wrappers.Unset.COST)
-        self.ordered = ordered
+        self.ordered, self.listing = ordered, listing
+        self.in_turn = False  # whether each choice is tested only just before it is taken
+        self.no_lanes: str | None = None  # why not, if they were asked for
         self.form, self.lane_form, self.passes = Form(), "", 0
         self.translators: dict[str, StepTranslator] = {}
         self.listed: list[Function] = []
         self.masked: list[Function] = []
         self.lanes: list[Function] = []
+        self.writing: list[Function] = []
         self.widened = True
         self.translate_steps(lanes)
 
     def translate_steps(self, lanes: bool) -> None:
         while self.widened:  # A later set of steps may widen a shape that the earlier ones use.
-            self.listed = self.settle(LISTED)
+            self.listed = self.settle(IN_TURN if self.in_turn else LISTED)
+            if self.change_by("expand") and not self.in_turn:
+                self.in_turn = self.widened = True
+                continue
             self.audit()
             self.widened, expand = False, self.translators["expand"]
             form = form_of(expand.offers, expand)
-            if self.types.shuffled:  # Only a list of choices can be put in a task's order.
-                self.masked, self.lanes = [], []
-                continue
-            self.masked = self.translate_masked(form)
-            if lanes and self.is_pure():
-                self.lanes = self.translate_for_lanes(form, expand.offers)
+            self.writing = self.translate_writing()
+            # Only a list of choices can be put in a task's order.
+            self.masked = [] if self.types.shuffled else self.translate_masked(form)
+            try:
+                self.lanes = self.translate_for_lanes(form, expand.offers) if lanes else []
+            except NotCompilable as reason:
+                self.lanes, self.no_lanes = [], str(reason)
 
     def shape(self, name: str) -> Shape:
         return self.types.named.get(name)
@@ -100,12 +116,12 @@ class Program:
         return max(1, size(self.shape(name)))
 
     def functions(self) -> list[Function]:
-        return list(dict.fromkeys(self.listed + self.masked + self.lanes))
+        return list(dict.fromkeys(self.listed + self.masked + self.lanes + self.writing))
 
     def translate_masked(self, form: Form) -> list[Function]:
         """Depth-first steps whose cursor is a mask, or none."""
         slow = self.translators["expand"].allocates  # so that a mask would save next to nothing
-        if form.name == "list" or self.shape("choice") is None or self.opens_wide or slow:
+        if form.name == "list" or self.shape("choice") is None or slow or self.opens_wide():
             return []
         self.form, name = form, "bits" if form.name == "bits" else "menu"
         wanted: dict[str, Step] = {
@@ -116,21 +132,57 @@ class Program:
             return self.settle(wanted) + self.listed[2:]
         return []
 
+    def opens_wide(self) -> bool:
+        """Whether a mask would only fault at the start, and cost a second compile."""
+        with suppress(Exception):  # no length, or an error for the search to raise
+            if not self.change_by("expand"):
+                return len(self.problem.choices(self.root[0])) > LONGEST_MENU  # type: ignore[arg-type]
+        return False
+
+    def translate_writing(self) -> list[Function]:
+        """The steps that write out a solution, or else its path, or none."""
+        if not self.listing or self.shape("choice") is None:
+            return []
+        wanted: dict[str, Step] = {"stack": (writing.stack, ("choice",))}
+        if self.listing.solutions:
+            try:
+                functions = self.settle(wanted | {"write": (writing.write_solution, ())})
+                if line := self.change_by("write"):
+                    raise NotCompilable(f"{line} changes data")
+                return functions
+            except NotCompilable:
+                if self.widened:  # The attempt has spoiled the types, and the build starts afresh.
+                    raise
+            self.listing = Listed(solutions=False)
+        with suppress(NotCompilable):
+            return self.settle(wanted | {"write": (writing.write_path, ())})
+        return []
+
     def translate_for_lanes(self, form: Form, offers: list[Value]) -> list[Function]:
-        """The `seed` and `step` of the batched kernel, or none."""
+        """The `seed` and `step` of the batched kernel. A refusal says what keeps lanes off."""
+        if changes := [region.written for region in self.lasting_regions() if region.written]:
+            raise NotCompilable(f"{min(changes)} changes data in place")
+        if self.types.shuffled:
+            raise NotCompilable(f"{self.name}.choices offers a set that a hook builds or changes")
         self.lane_form, self.form = lane_form_of(offers, form, defines(self.problem, "allows"))
         wanted: dict[str, Step] = {
             "seed": (getattr(steps, f"seed_{self.lane_form}"), ("node",)),
             "step": (getattr(steps, f"step_{self.lane_form}"), ("frame",)),
         }
-        with suppress(NotCompilable):
+        try:
             seed, step = self.settle(wanted, in_lanes=True)
-            if not changes_memory(seed.ops() + step.ops()):
-                step.blocks = predicate(step.blocks, skipping=True)
-                drop_unused(step)
-                drop_idle_rows(seed, step)
-                return [verified(seed), verified(step)]
-        return []
+        except NotCompilable:
+            ops = (op for function in self.listed for op in function.ops())
+            if not (built := [op for op in ops if op.name == "set" and op.note == "arena_top"]):
+                raise
+            line = next((op.line for op in built if op.line.number), f"{self.name}.extend")
+            raise NotCompilable(f"{line} builds {HEAP_VALUE}") from None
+        if stores := [op for op in seed.ops() + step.ops() if changes_memory([op])]:
+            raise NotCompilable(f"{stores[0].line} builds {HEAP_VALUE}")
+        step.blocks = predicate(step.blocks, skipping=True)
+        drop_unused(step)
+        drop_idle_rows(seed, step)
+        return [verified(seed), verified(step)]
 
     def settle(self, wanted: dict[str, Step], in_lanes: bool = False) -> list[Function]:
         """Translate steps until the facts stop changing."""
@@ -151,7 +203,8 @@ class Program:
         """Translate one step, with what is known so far."""
         translator = self.translators[name] = self.translator_type(self.types)
         translator.in_lanes, translator.form = in_lanes, self.form
-        translator.filters, translator.ordered = defines(self.problem, "allows"), self.ordered
+        translator.filters = defines(self.problem, "allows") and not self.in_turn
+        translator.ordered, translator.printer = self.ordered, self.listing and self.listing.printer
         try:
             hook = "start"
             self.types.widen("node", self.first_node)
@@ -180,6 +233,17 @@ class Program:
         """Whether the hooks change nothing that outlives them."""
         return not any(region.written for region in self.lasting_regions())
 
+    def change_by(self, step: str) -> Line | None:
+        """A line that changes lasting data, of some that a step changes."""
+        changed = [region.find() for region in self.translators[step].writes]
+        lasting = self.lasting_regions() if changed else ()
+        return next((region.written for region in changed if region in lasting), None)
+
+    def names_read(self) -> set[str]:
+        """All the fields and variables that the search could depend on."""
+        codes = set().union(*(self.translators[name].called for name in LISTED))
+        return {name for code in codes for name in (*names_in(code), *code.co_freevars)}
+
     def stand_in(self) -> object:
         """What to call `solution` on at the start, in the hope of not replaying the path."""
         if self.is_pure():
@@ -197,18 +261,13 @@ class Program:
 
     def audit(self) -> None:
         """Refuse what only shows once every step is known."""
-        lasting = self.lasting_regions()
-        for region in lasting:
+        for region in self.lasting_regions():
             if region.written and region.borrowed:
                 raise NotCompilable(f"{region.written} changes data that is not the problem's own")
             if region.written and region.shuffled and region.lasting:
                 raise NotCompilable(f"{region.written} {SET_ORDER}")
-        # Compiled code tests all of a node's choices at once, before it extends any.
-        for region in self.translators["expand"].writes:
-            if region.find() in lasting:
-                raise NotCompilable(
-                    f"{region.find().written} changes data while choices are tested"
-                )
+        if not self.in_turn and (line := self.change_by("expand")):
+            raise NotCompilable(f"{line} changes data while choices are tested")
         for owner, name in self.types.fields:
             if owner in self.types.snapshots:
                 raise NotCompilable(f"{self.name} assigns .{name} of a dataclass used as a value")

@@ -62,7 +62,7 @@ def expand_list(p: Any, node: Any) -> None:
     count = 0
     for choice in loosened(noted(p.choices(node[0]))):
         tally(TESTS, 1)
-        allowed = branch_free(p.allows, node[0], choice)
+        allowed = branch_free(p.allows, node[0], choice) if filters() else True
         at, count = stash(at, choice, allowed), count + allowed
     stack_top(at)
     tally(NODES, count)
@@ -116,6 +116,12 @@ def enter(p: Any, node: Any, choice: Any) -> None:
         tally(SOLVED, 1)
     else:
         tally(OPEN, 1)
+
+
+def enter_if_allowed(p: Any, node: Any, choice: Any) -> None:
+    """Where testing changes data, `expand` tests nothing, and each choice is tested in its turn."""
+    if p.allows(node[0], choice):
+        enter(p, node, choice)
 
 
 def retract(p: Any, node: Any, choice: Any) -> None:

@@ -11,6 +11,6 @@ These keep states as values, through `moves`:
     memo                       counts below any state, for sampling
     once                       never enters a state twice
 
-The rest serve those: `replaying` and `leftovers` compare a node with its replay, `python_side` and
-`paths` bring compiled results back to Python, and `cursors` stand on single nodes for an ETA.
+The rest serve those: `replaying` and `leftovers` compare a node with its replay, `python_side`
+brings compiled results back to Python, and `cursors` stand on single nodes for an ETA.
 """

@@ -5,22 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from clew.compiler.ir import Fault
 from clew.compiler.shapes import is_mutable, is_portable, parts, regions
 from clew.compiler.values import Kind, as_row
-from clew.engine.abi import LEFT, LOW_BITS, MAX_BUDGET, NODE, Status
+from clew.engine.abi import LEFT, LOW_BITS, MAX_BUDGET, MAX_TOKENS, NODE, PIECE, Status
 from clew.engine.build import Build
 from clew.engine.kernels.depth_first import Control
+from clew.engine.kernels.paths import SLOT_BITS, SLOT_CELLS
 from clew.engine.native import Array, blank
 from clew.engine.task import UNLIMITED, Mismatch, Orders, Outcome, Task, Walker, disagreement
-from clew.engine.walkers.paths import SLOTS, PathReader
 from clew.engine.wrappers import Bounded
-from clew.problem import Choice, defines
+from clew.problem import Choice
 
 READ = 4096  # choices, from one call
 FOUND_CELLS = 1 << 16
+MAX_WRITTEN = 1 << 22  # bytes, in one slice
 MAX_CELLS = 1 << 27  # of the arena
 PATIENCE = 12  # faults that the interpreter had to take over, before it keeps the search
 UNBALANCED = "retract does not undo all that extend did to what allows reads"
@@ -49,10 +51,8 @@ class Compiled(Walker):
         held = regions(self.choice_shape)
         self.fleeting = any(region.allocated for region in held)  # gone when the arena is reused
         self.mutable = any(map(is_mutable, parts(self.choice_shape)))  # so not to be shared
-        self.control.slots = 0 if self.fleeting or self.mutable else SLOTS
         self.writes = not build.program.is_pure()
-        self.of_choice = getattr(build.problem.solution, "of_choice", None)
-        self.by_choice = bool(self.of_choice) or not defines(build.problem, "solution")
+        self.unwritten = self.calls = 0  # solutions that were left to Python; runs of the kernel
         self.faults = 0
         self.searched = 0  # nodes of earlier outcomes, since a task was last replayed
         self.allocate()
@@ -65,9 +65,13 @@ class Compiled(Walker):
         self.node_cells, self.choice_cells = layout.node_cells, layout.choice_cells
         self.frame_cells = NODE + self.node_cells + layout.cursor_cells + self.choice_cells
         self.frames = Array((self.depth_room + 2) * self.frame_cells)
-        longest = (self.depth_room + READ) * (self.choice_cells + 2)  # of a path as it is written
-        self.found = Array(FOUND_CELLS + self.node_cells + longest)
-        self.reader = PathReader(self.choice_cells, self.item)
+        longest = max((self.depth_room + READ) * self.choice_cells, MAX_TOKENS)
+        self.found = Array(FOUND_CELLS + self.node_cells + longest + 1)
+        self.tokens = self.seen = self.ends = self.found  # unless the kernel has a use for them
+        if layout.token_cells:
+            self.tokens = Array(MAX_TOKENS * layout.token_cells)
+            self.seen = Array(SLOT_CELLS << SLOT_BITS)
+            self.ends = Array(8 * FOUND_CELLS // PIECE + 1)
         self.heap = Array(len(self.code.heap) // 8 + self.room)
         self.heap.bytes[: len(self.code.heap)] = self.code.heap
 
@@ -85,10 +89,9 @@ class Compiled(Walker):
             build.fallback_reason = f"a cost of {orders.incumbent.cost!r} does not compile"
         if task is None or task.witness is not None:
             return partial(python.work, task, replace(orders, nodes=min(orders.nodes, 1)))
-        if build.fallback_reason:
+        if build.fallback_reason or (build.program.in_turn and not orders.nodes):
             return partial(python.work, task, orders)
         self.status = Status.DONE
-        self.orders = orders  # whose pictures and printer stay the same for the whole search
         outcome = super().work(task, orders)
         faulted = self.status >= Status.FAULT and not self.halted
         return self.conclude(task, outcome, orders, faulted)
@@ -104,16 +107,10 @@ class Compiled(Walker):
     def finish(self, task: Task, outcome: Outcome, orders: Orders, faulted: bool) -> Outcome:
         """The part of `work` that runs the user's Python. The kernel may have moved on."""
         python = self.build.python
-        if outcome.solutions and orders.incumbent and outcome.cost is None:
-            outcome.cost = python.cost(outcome.solutions[-1])
-        if outcome.solutions and not (orders.paths or self.is_by_choice(orders)):
-            python.present(outcome, orders)
+        python.present(outcome, orders)
         if outcome.leftover:
             python.retrace(task, outcome, orders)
         return python.take_over(outcome, orders) if faulted and not outcome.error else outcome
-
-    def is_by_choice(self, orders: Orders) -> bool:
-        return self.by_choice and not (orders.pictures or orders.paths or orders.incumbent)
 
     def snapshot(self) -> list[tuple[memoryview, bytes]]:
         """All that the depth-first kernel can change."""
@@ -177,10 +174,14 @@ class Compiled(Walker):
         control.max_depth = min(limit, self.depth_room)
         control.min_depth = floor
         control.wanted, control.cut, control.to_read = keep, cut, 0
-        self.status = self.code.run(
-            self.control, self.heap, self.frames, self.found, self.reader.seen
-        )
+        self.calls += 1
+        control.stamp, control.unwritten = self.calls * (self.unwritten <= PATIENCE), 0
+        self.status = self.call()
         return self.status
+
+    def call(self) -> int:
+        arrays = self.heap, self.frames, self.found, self.tokens, self.seen, self.ends
+        return self.code.run(self.control, *arrays)
 
     def restart(self) -> None:
         """Put the root in the first frame, with an empty arena."""
@@ -225,6 +226,8 @@ class Compiled(Walker):
                     raise disagreement(task.path[:depth], choice)
                 if self.halted or self.run(1, UNLIMITED) >= Status.FAULT:
                     return False
+                if self.control.depth <= depth:  # It was tested only now.
+                    raise disagreement(task.path[:depth], choice)
                 self.offer(
                     task, depth, allowed[allowed.index(choice) + 1 :], task.pending.get(depth)
                 )
@@ -277,7 +280,7 @@ class Compiled(Walker):
     def read_out(self, count: int) -> None:
         """Move the current frame's next choices, from 1 to READ of them, to `found`."""
         self.control.to_read = count
-        self.code.run(self.control, self.heap, self.frames, self.found, self.reader.seen)
+        self.call()
 
     def untried(self, depth: int) -> list[Choice]:
         """A frame's choices that are left, without moving its cursor."""
@@ -304,40 +307,51 @@ class Compiled(Walker):
         outcome.count += control.low + (control.high << LOW_BITS)
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
-        """Call the kernel once, and read the paths that it has found."""
-        keep, before = orders.keep and orders.keep - len(outcome.solutions), outcome.count
+        """Call the kernel once, and read what it has found."""
+        control, program, before = self.control, self.build.program, outcome.count
+        keep = orders.keep and orders.keep - self.held(outcome)
         if orders.picks:
             keep = min(max(orders.picks) + 1 - before, FOUND_CELLS)
-        status = self.run(
-            nodes, orders.max_depth, min(keep, 1) if self.fleeting else keep, floor=self.floor
-        )
-        self.collect(outcome, self.control)
-        used = self.control.used
-        paths = self.reader.read(self.found.bytes[:used]) if used else []
+        writes = bool(program.writing) and self.unwritten <= PATIENCE
+        keep = min(keep, 1) if self.fleeting and not writes else keep
+        status = self.run(nodes, orders.max_depth, keep, floor=self.floor)
+        self.collect(outcome, control)
+        if control.used and writes:
+            ends = [0, *self.ends.cells[: -(-control.kept // PIECE)]]
+            outcome.pieces += [self.found.memory[start:end] for start, end in pairwise(ends)]
+        elif control.used:
+            self.read_copied(before, orders, outcome)
+        if control.unwritten:  # It ends the slice, since paths come after solutions.
+            outcome.paths.append(tuple(self.path(control.depth)))
+            self.unwritten += 1
+        if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
+            if program.in_turn:  # The choices that are left may all be refused.
+                self.build.fallback_reason = "it has come to max_depth"
+            else:
+                outcome.too_deep = orders.max_depth
+        is_full = 0 < orders.keep <= self.held(outcome)
+        is_full |= sum(map(len, outcome.pieces)) > MAX_WRITTEN
+        return status == Status.PAUSED and not (is_full or control.unwritten)
+
+    def held(self, outcome: Outcome) -> int:
+        """How many solutions it will have. A listing has all that it has counted."""
+        return outcome.count if self.build.program.listing else len(outcome.paths)
+
+    def read_copied(self, first_rank: int, orders: Orders, outcome: Outcome) -> None:
+        """Decode the paths that are wanted, of those that the kernel has copied."""
+        cells, paths, end = self.found.cells, [], 0
+        for _ in range(self.control.kept):
+            start, end = end + 1, end + 1 + cells[end] * self.choice_cells
+            paths.append(cells[start:end])
         if orders.picks:
-            paths = [path for rank, path in enumerate(paths, before) if rank in orders.picks]
-        if paths and orders.incumbent:
+            paths = [path for rank, path in enumerate(paths, first_rank) if rank in orders.picks]
+        if orders.incumbent:
             field = self.build.field("incumbent", self.code.format)
             assert field
-            paths, outcome.solutions = paths[-1:], []
+            paths, outcome.paths = paths[-1:], []
             if all(map(is_portable, parts(field.shape))):  # or a word does not tell 7 from 7.0
                 outcome.cost = field.decode(self.heap.bytes[field.place])
-        is_spelled = orders.printer and self.is_by_choice(orders)
-        outcome.solutions += (
-            orders.printer.joined(paths) if orders.printer and is_spelled else paths
-        )
-        if status == Status.TOO_DEEP and self.depth_room >= orders.max_depth:
-            outcome.too_deep = orders.max_depth
-        return status == Status.PAUSED and not 0 < orders.keep <= len(outcome.solutions)
-
-    def item(self, cells: memoryview) -> Any:
-        """A choice, or what it adds to a solution or a line if those are made choice by choice."""
-        [item] = self.read(cells)
-        if not self.is_by_choice(self.orders):
-            return item
-        if self.of_choice:
-            item = self.of_choice(self.build.problem, item)
-        return self.orders.printer.spell(item) if self.orders.printer else item
+        outcome.paths += [tuple(self.read(path)) for path in paths]
 
     def path(self, length: int) -> list[Choice]:
         ends = [(depth + 1) * self.frame_cells for depth in range(length)]

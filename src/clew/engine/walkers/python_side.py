@@ -3,20 +3,45 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
+from clew.engine.data.snapshots import Snapshot
+from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Workspace
-from clew.engine.presenting import detached, makes_new_solutions, present
-from clew.engine.task import Incumbent, Orders, Outcome, Task
+from clew.engine.presenting import Written, detached, makes_new_solutions, present
+from clew.engine.task import Incumbent, Orders, Outcome, Task, shared_length
+from clew.engine.translation.pickling import Pickler
 from clew.engine.translation.program import Program
-from clew.engine.walkers.interpreted import Interpreter
-from clew.problem import Path, Problem
+from clew.engine.walkers.interpreted import NOTHING, Interpreter
+from clew.engine.walkers.replaying import Menu
+from clew.problem import Choice, Path, Problem, State, defines
 
 RETRACE_SECONDS = 10.0  # at most
 RETRACE_SLICES = 20  # as a multiple of the slice, unless a saved run depends on the verdict
+
+
+class InTurn(Interpreter):
+    """For hooks that change data while choices are listed or tested, which no replay may skip."""
+
+    proved = False
+
+    def menu(self, state: State, tokens: list[Choice]) -> Menu:
+        return Menu.of(list(self.hooks.choices(state)), tokens, proved=True)
+
+    def seek(self, path: Sequence[Choice]) -> None:
+        self.retreat(shared_length(self.path(), path))
+        hooks = self.hooks
+        for choice in path[len(self.stack) :]:
+            list(hooks.choices(state := self.state))
+            hooks.allows(state, choice)
+            self.stack.append((state, NOTHING, choice))
+            self.state = hooks.extend(state, choice)
+            hooks.is_solution(self.state)
 
 
 class PythonSide:
@@ -27,7 +52,20 @@ class PythonSide:
 
     def __init__(self, problem: Problem, space: Workspace, program: Program) -> None:
         self.problem, self.space, self.program = problem, space, program
-        self.interpreter = Interpreter(problem, space)
+        self.interpreter = (InTurn if program.in_turn else Interpreter)(problem, space)
+        writer = program.translators["write"].writer if program.writing else None
+        self.is_compiled = bool(writer and program.listing and program.listing.solutions)
+        self.objects = None  # that its pickles name
+        if isinstance(writer, Pickler):
+            self.objects = [*program.types.atoms, *reversed(writer.constants)]
+        self.fallback_reason: str | None = None  # why the interpreter took over for good
+        self.effects: set[str] = set()  # labels of what `solution` has changed
+        self.is_watched = defines(problem, "solution") and not (
+            self.is_compiled or makes_new_solutions(problem)
+        )
+        if self.is_watched and program.listing and space.main and program.is_pure():
+            with space.main:  # The interpreter has made the first solutions.
+                self.effects.update(space.changes.since())
 
     @cached_property
     def stand_in(self) -> Any:
@@ -35,13 +73,16 @@ class PythonSide:
         return self.program.stand_in()
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
+        if task and self.effects:  # which a replay would undo
+            self.fallback_reason = self.fallback_reason or self.complaint()
+            return Outcome(self.interpreter.name, mismatch=self.complaint())
         with self.interpreter.version:
             return self.interpreter.work(task, orders)
 
     def take_over(self, outcome: Outcome, orders: Orders) -> Outcome:
         """Raise what Python raises where a kernel faulted, or get the search past that point."""
         nodes = orders.nodes - outcome.nodes
-        keep = orders.keep and orders.keep - len(outcome.solutions)
+        keep = orders.keep and orders.keep - len(outcome.solutions) - len(outcome.written or ())
         picks = orders.picks and frozenset(pick - outcome.count for pick in orders.picks)
         incumbent = (
             Incumbent(outcome.cost, False)
@@ -74,7 +115,7 @@ class PythonSide:
         if found.leftover:
             outcome.leftover = found.leftover
             if found.error:
-                outcome.error, outcome.solutions = found.error, []
+                outcome.error, outcome.solutions, outcome.written = found.error, [], None
         else:
             outcome.mismatch = found.mismatch or f"{min(outcome.leftover)} is left changed"
 
@@ -85,30 +126,92 @@ class PythonSide:
 
     def seek(self, path: Path) -> None:
         self.interpreter.set_incumbent(None)
-        self.interpreter.seek(path)  # `choices` and `allows` compile, so they write nothing
+        self.interpreter.seek(path)
 
     def present(self, outcome: Outcome, orders: Orders) -> None:
-        """Turn paths into solutions or their lines, up to one whose hook raises."""
-        pictures, printer, paths = orders.pictures, orders.printer, outcome.solutions
-        finish, interpreter = printer.lines if printer else list, self.interpreter
-        with interpreter.version:
-            if self.stand_in is not None:
-                with suppress(Exception):
-                    made = map(self.stand_in.solution, paths)
-                    if not (makes_new_solutions(self.problem) or (printer and printer.is_prompt)):
-                        made = map(detached, made, paths, [self.space] * len(paths))
-                    drawings = map(self.stand_in.picture, paths)
-                    outcome.solutions = finish(
-                        zip(made, drawings, strict=True) if pictures else made
-                    )
-                    return
-                self.stand_in = None
-            solutions = []
-            try:
-                for path in paths:
-                    self.seek(path)
-                    solutions.append(present(interpreter.problem, path, pictures, self.space))
-            except Exception as error:
-                interpreter.fail(error, outcome)
-                outcome.rest = None
-            outcome.solutions = finish(solutions)
+        """Make solutions, or their lines, of what a kernel has written and of its paths."""
+        paths, printer = outcome.paths, orders.printer
+        written = Written(outcome.pieces, outcome.count - len(paths), self.objects)
+        outcome.pieces, outcome.paths = [], []
+        if written.pieces and not self.is_compiled:
+            paths = [*chain(*written.lists()), *paths]
+        elif written.pieces and printer and self.objects:
+            with self.interpreter.version:
+                outcome.solutions += chain(*map(printer.lines, written.lists()))
+        elif written.pieces and orders.lazy:
+            outcome.written = written
+        elif written.pieces:
+            outcome.solutions += chain(*written.lists())
+        if paths and orders.incumbent and outcome.cost is None:
+            outcome.cost = self.cost(paths[-1])
+        if orders.paths or not (printer or orders.pictures or defines(self.problem, "solution")):
+            outcome.solutions += paths
+        elif paths:
+            with self.interpreter.version:
+                made = self.without_replay(paths, orders) or self.replayed(paths, outcome, orders)
+                outcome.solutions += made
+        if self.effects:
+            self.keep_order(outcome, orders)
+
+    def without_replay(self, paths: list[Path], orders: Orders) -> list[Any]:
+        """The solutions of some paths, or none unless they can be made at the start."""
+        stand_in, printer, space = self.stand_in, orders.printer, self.space
+        if stand_in is None:
+            return []
+        before = self.snapshot()
+        with suppress(Exception):
+            made: Iterable[Any] = map(stand_in.solution, paths)
+            # A line of text is made of each before the next can change it.
+            if not (makes_new_solutions(self.problem) or (printer and not printer.as_json)):
+                made = map(detached, made, paths, [space] * len(paths))
+            if orders.pictures:
+                made = zip(made, map(stand_in.picture, paths), strict=True)
+            solutions = printer.lines(made) if printer else [*made]
+            self.note_effects(before)
+            return solutions
+        self.stand_in = None
+        if before:
+            space.recorder.restore(before, space.survey.shared_random)
+        return []
+
+    def replayed(self, paths: list[Path], outcome: Outcome, orders: Orders) -> list[Any]:
+        """The solutions of some paths, up to one whose hook raises."""
+        solutions, space = [], self.space
+        try:
+            self.seek(paths[0])
+            before = self.snapshot()
+            for path in paths:
+                self.seek(path)
+                solutions.append(present(self.interpreter.problem, path, orders.pictures, space))
+                if len(solutions) == 1:  # before `retract` can hide them
+                    self.note_effects(before)
+            if before and self.program.listing:
+                self.seek(paths[0])
+                self.note_effects(before)
+        except Exception as error:
+            self.interpreter.fail(error, outcome)
+            outcome.rest = None
+        return orders.printer.lines(solutions) if orders.printer else solutions
+
+    def snapshot(self) -> Snapshot:
+        return self.space.recorder.snapshot() if self.is_watched else []
+
+    def note_effects(self, before: Snapshot) -> None:
+        """See what `solution` has changed. Only in a listing does one call come after another."""
+        if before and (labels := self.space.changes.since(before)):
+            if self.program.listing:
+                self.effects.update(labels)
+            else:
+                self.interpreter.reset()
+
+    def keep_order(self, outcome: Outcome, orders: Orders) -> None:
+        """A `solution` with effects must meet every path in turn, and so needs a single walker.
+        If the search could see those effects, that must be the interpreter."""
+        names, aliased = self.program.names_read(), {STATE, *self.space.survey.aliased}
+        if any(label in aliased or label.rpartition(".")[2] in names for label in self.effects):
+            self.fallback_reason = self.fallback_reason or self.complaint()
+        if self.fallback_reason or orders.sharing != "alone":
+            outcome.mismatch = self.complaint()
+
+    def complaint(self) -> str:
+        return f"solution changes {min(self.effects)}"

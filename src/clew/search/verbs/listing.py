@@ -1,19 +1,23 @@
 """`solve` and `solutions`: results in depth-first order, whatever order the workers finish in."""
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from clew.engine.data.outlines import is_plain
-from clew.engine.task import Orders, Outcome
+from clew.engine.presenting import Listed, Written
+from clew.engine.task import LimitReached, Orders, Outcome
 from clew.results import ProblemError
 from clew.search.run import Run
 from clew.search.scheduling.schedule import Part, Schedule
 from clew.search.scheduling.tiering import Tiering
 
 Unpack = Callable[[list[Any]], list[Any]]  # takes bundles of solutions apart
+Batch = list[Any] | Written
 MAX_BATCH = 1 << 12  # solutions from one slice of work; more would fall out of the cache
+MAX_BULK = 1 << 16  # the same, where compiled code makes them
 THRIFT = 20  # seconds of searching for each second of giving large data back
 MAX_WAITING = 1 << 16  # solutions found ahead of their turn
 
@@ -33,18 +37,25 @@ class Listing(Schedule):
         self.repeats = self.released
 
     def orders(self, part: Part, limits: Orders) -> Orders:
-        return replace(limits, keep=min(self.wanted, self.batch), printer=self.run.printer)
+        return replace(
+            limits,
+            keep=min(self.wanted, self.batch),
+            printer=self.run.printer,
+            lazy=not self.tiering.client,
+        )
 
     def take(self, part: Part, outcome: Outcome) -> None:
-        part.found += outcome.solutions
-        if len(outcome.solutions) == self.batch:
-            self.batch = min(4 * self.batch, MAX_BATCH)
+        found = [batch for batch in (outcome.written, outcome.solutions) if batch]
+        part.found += found
+        build = self.tiering.build if outcome.walker == "compiled" else None
+        most = MAX_BULK if build and build.python.is_compiled else MAX_BATCH
+        self.batch = min(4 * self.batch if size(found) == self.batch else self.batch, most)
 
     def ready(self) -> list[Part]:
         ready, waiting = [], 0
         for part in self.parts:
-            waiting += len(part.found)
-            if part.failure or waiting >= min(self.wanted, MAX_WAITING):
+            waiting += size(part.found)
+            if part.failure or waiting >= min(self.wanted, max(MAX_WAITING, 4 * self.batch)):
                 break
             if not (part.job or part.finished):
                 ready.append(part)
@@ -54,23 +65,29 @@ class Listing(Schedule):
         """Give away the share that is due next."""
         return part.active_depth
 
-    def release(self) -> list[Any]:
+    def release(self) -> list[Batch]:
         """The solutions whose turn has come."""
-        solutions = []
+        found = []
         for part in self.parts:
-            solutions += part.found
+            found += part.found
             part.found = []
             if part.failure or not part.finished:
                 break
+        if self.repeats and found:
+            found = self.without_repeats([*chain(*lists_of(found))])
+        if found:
+            self.released += size(found)
+            last = found[-1][-1:] if isinstance(found[-1], list) else []
+            self.latest = last if all(map(is_plain, last)) else []
+        return found
+
+    def without_repeats(self, solutions: list[Any]) -> list[Batch]:
         repeated, self.repeats = solutions[: self.repeats], max(self.repeats - len(solutions), 0)
-        if repeated and not self.repeats and self.latest not in ([], repeated[-1:]):
+        if not self.repeats and self.latest not in ([], repeated[-1:]):
             raise ProblemError(
                 "a second search found other solutions: hooks must depend only on the path"
             )
-        if solutions := solutions[len(repeated) :]:
-            self.released += len(solutions)
-            self.latest = solutions[-1:] if is_plain(solutions[-1]) else []
-        return solutions
+        return [solutions[len(repeated) :]] if len(solutions) > len(repeated) else []
 
     def retire(self) -> None:
         while self.parts and (self.parts[0].finished or self.parts[0].failure):
@@ -78,36 +95,56 @@ class Listing(Schedule):
                 raise failure
 
 
+def size(found: list[Batch]) -> int:
+    return sum(map(len, found))
+
+
+def lists_of(found: list[Batch]) -> Iterator[list[Any]]:
+    for batch in found:
+        yield from batch.lists() if isinstance(batch, Written) else [batch]
+
+
 def batches(
     run: Run, wanted: int, unpack: Unpack | None = None
 ) -> Generator[list[Any], None, None]:
     """The solutions in lists. The caller has its own data back while it holds one."""
-    with run.limits(), Tiering(run, run.problem, counting=False) as tiering:
+    keeps: Any = wanted == 1 or Listed(run.printer, solutions=not run.pictures)
+    with run.limits(), Tiering(run, run.problem, counting=False, keeps=keeps) as tiering:
         listing = Listing(run, tiering, wanted)
-        ready, due = list[Any](), 0.0
+        ready, due = list[Batch](), 0.0
         try:
             for _ in listing.rounds():
-                solutions = listing.release()[:wanted]
-                ready += unpack(solutions) if unpack else solutions
+                found = listing.release()
+                ready += filter(None, map(unpack, lists_of(found))) if unpack else found
                 if ready and time.perf_counter() >= due:
-                    cost = hand_out(run, listing, ready)
-                    ready, batch = [], ready
-                    yield batch
+                    cost = give_back(run, listing)
+                    ready, found = [], ready
+                    yield from handed_out(run, found, wanted)
                     due = time.perf_counter() + THRIFT * cost
         except Exception:
             if ready:
-                hand_out(run, listing, ready)
-                yield ready
+                give_back(run, listing)
+                yield from handed_out(run, ready, wanted)
             raise
         if ready:
-            hand_out(run, listing, ready)
-            yield ready
+            give_back(run, listing)
+            yield from handed_out(run, ready, wanted)
 
 
-def hand_out(run: Run, listing: Listing, solutions: list[Any]) -> float:
-    """Count them, and give the caller's data back. Return the seconds that this took."""
-    run.found = run.stats.solutions = run.stats.solutions + len(solutions)
+def give_back(run: Run, listing: Listing) -> float:
+    """Give the caller's data back, and return the seconds that this took."""
     run.stats.seconds = max(run.stats.seconds, listing.busy_seconds)
     began = time.perf_counter()
     run.space.give_back()
     return time.perf_counter() - began
+
+
+def handed_out(run: Run, found: list[Batch], wanted: int) -> Iterator[list[Any]]:
+    """The solutions in lists, each counted as it goes."""
+    first = run.stats.solutions
+    for solutions in lists_of(found):
+        if run.stats.solutions > first + MAX_BATCH and time.perf_counter() > run.deadline:
+            raise LimitReached("timeout")  # which a slow caller would otherwise put off for long
+        del solutions[wanted:]
+        run.found = run.stats.solutions = run.stats.solutions + len(solutions)
+        yield solutions

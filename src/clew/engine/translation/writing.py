@@ -1,0 +1,120 @@
+"""The steps that write solutions out, so that a listing need not call `solution` in Python."""
+
+from __future__ import annotations
+
+import gc
+from typing import Any
+
+from clew.compiler.frontend.constants import is_written
+from clew.compiler.frontend.memory import assemble, flatten
+from clew.compiler.frontend.registry import primitive
+from clew.compiler.library.primitives import add, new
+from clew.compiler.shapes import Fixed, Region, Shape, parts, size
+from clew.compiler.values import (
+    Kind,
+    Refusal,
+    Value,
+    Word,
+    atom_kind,
+    is_plain_object,
+)
+from clew.engine.data.outlines import is_known_by_identity
+from clew.engine.data.survey import ATOMIC, CODE
+from clew.engine.translation.pickling import CONTAINERS, Pickler
+from clew.engine.translation.primitives import (
+    StepTranslator,
+    stack_top,
+    stash,
+    unstash,
+)
+from clew.engine.translation.spelling import Speller, is_spellable
+
+# The steps
+
+
+def stack(p: Any, choice: Any) -> None:
+    """The kernel hands over a path by this, from its last choice to its first."""
+    stash(stack_top(), choice, True)
+
+
+def stacked_path() -> Any:
+    path, place = new(tuple, depth()), below_stack()
+    for _ in range(depth()):
+        place += choice_words()
+        add(path, unstash(place)[0])
+    return path
+
+
+def write_path(p: Any) -> None:
+    write(stacked_path())
+
+
+def write_solution(p: Any) -> None:
+    write(p.solution(stacked_path()))
+
+
+@primitive
+def depth(b: StepTranslator) -> Word:
+    return Word(b.emit("count"))
+
+
+@primitive
+def below_stack(b: StepTranslator) -> Value:
+    return stack_top(b)
+
+
+@primitive
+def choice_words(b: StepTranslator) -> int:
+    return size(b.types.named.get("choice"))
+
+
+@primitive
+def write(b: StepTranslator, value: Value) -> None:
+    """Write a value out in full, as a line if there is a printer and that is simple."""
+    shape = b.types.shape(value)
+    require_exact(b, shape)
+    words = [b.emit("move", word) for word in flatten(b, value, shape)]
+    spells = b.printer and is_spellable(shape, b.printer)
+    b.writer = Speller(b, b.printer) if b.printer and spells else Pickler(b)
+    b.writer.whole(assemble(words, shape))
+
+
+# What can be written
+
+
+def require_exact(b: StepTranslator, shape: Shape) -> None:
+    """Refuse a value if what is read back could differ from what the interpreter gives."""
+    objects, held = [], [*parts(shape)]
+    for part in held:
+        if isinstance(part, Kind):
+            numbers = sum(bool(part & kind) for kind in (Kind.INT, Kind.BOOL, Kind.REAL))
+            if numbers > 1 or part & (Kind.CUSTOM | Kind.NUMPY):
+                raise Refusal("has values whose words do not tell their types")
+            objects += [a for a in b.types.atoms if atom_kind(a) is Kind.OBJECT] * (
+                Kind.OBJECT in part
+            )
+        elif isinstance(part, Fixed):
+            objects.append(part.value)
+        elif isinstance(part, Region) and part.type not in CONTAINERS:
+            raise Refusal(f"has a {part.type.__name__}")
+    for value, region in b.types.constants.values():
+        if type(value) is not region.type and any(region.find() is part for part in held):
+            raise Refusal(f"has a {type(value).__name__}")
+    if not (all(map(is_known_by_identity, objects)) and are_unchanged(b, objects)):
+        raise Refusal("has objects that must be copied")
+
+
+def are_unchanged(b: StepTranslator, objects: list[Any]) -> bool:
+    """Whether no hook changes these objects, or anything that they lead to."""
+    assigned, seen = {owner for owner, _ in b.types.fields}, set()
+    for value in objects:  # which grows
+        if id(value) in seen or type(value) in ATOMIC or isinstance(value, CODE):
+            continue
+        seen.add(id(value))
+        is_known = isinstance(value, tuple | list | dict | set | frozenset)
+        if not (is_known or is_plain_object(value)):
+            return False
+        if id(value) in assigned or is_written(b, value):
+            return False
+        objects += gc.get_referents(value)
+    return True
