@@ -26,6 +26,7 @@ from clew.problem import Problem, defines, trusted
 from clew.results import NotCompilable
 
 WIDEST_LANE = 128  # bits
+FEWEST_LANES = 8  # in which flags are faster than in the heap
 NARROW = [Format(32), Format(32, signed=False)]
 FORMATS = [Format(64), Format(64, signed=False), *(Format(1 << log) for log in range(7, 12))]
 
@@ -134,6 +135,8 @@ class Build:
                 )
             except Refusal as reason:
                 raise NotCompilable(f"{program.name} {reason}") from None
+        program.finish_lanes(self.image)
+        self.flags = (*program.flags.stretches,) if program.flags and program.lanes else ()
         self.nonnegative = nonnegatives(program.functions(), {"node": self.image.root})
         formats = FORMATS[:1] if program.types.has_numpy else FORMATS
         self.formats = self.fitting(formats, program.listed + program.masked + program.writing)
@@ -144,7 +147,8 @@ class Build:
     def no_lanes(self) -> str | None:
         """What keeps a count out of vector lanes, if those were asked for."""
         if self.program.lanes and not self.batched(self.formats[0]):
-            return f"{self.program.name} has numbers of more than {WIDEST_LANE} bits"
+            wide = f"{self.program.name} has numbers of more than {WIDEST_LANE} bits"
+            return self.program.first_change() if self.flags else wide
         return self.program.no_lanes
 
     def translate(self, lanes: bool, keeps: Any) -> Program:
@@ -176,9 +180,8 @@ class Build:
         node, cursor, choice = (self.cells(shape, format) for shape in shapes)
         balances = any(op.note == "lost" for function in functions for op in function.ops())
         token = format.bits // 64 if self.program.writing else 0
-        layout = depth_first.Layout(
-            node, cursor, choice, token, allocates, self.keeps, balances, self.program.in_turn
-        )
+        manner = allocates, self.keeps, balances, self.program.in_turn, self.flags
+        layout = depth_first.Layout(node, cursor, choice, token, *manner)
         small = small_words(functions, self.image.root) if variant.small else {}
         functions = functions + self.program.writing
         module = Module(
@@ -216,7 +219,10 @@ class Build:
         rows, codes = len(program.lanes[1].inputs["frame"]), []
         for format in self.fitting([*narrow, source], program.lanes):
             lanes = max(1, target().vector_bits // format.bits) if format.bits <= 64 else 1
-            layout = batched.Layout(self.cells("node", source), format.bits // 8, rows, take)
+            if self.flags and lanes < FEWEST_LANES:
+                continue
+            cells = self.cells("node", source) + len(self.flags)
+            layout = batched.Layout(cells, format.bits // 8, rows, take)
             module = Module(
                 batched.batched, layout, program.lanes, format, self.nonnegative, lanes, source
             )

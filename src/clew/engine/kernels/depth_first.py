@@ -24,6 +24,7 @@ class Layout(NamedTuple):
     keeps: bool  # whether paths or nodes may be wanted, besides their count
     balances: bool  # whether `enter` and `retract` tally what they change
     in_turn: bool  # whether `enter` tests its choice, and may refuse it
+    flags: tuple[tuple[int, int], ...]  # the stretches of the heap that go with a node in `found`
 
 
 @record
@@ -68,7 +69,7 @@ def depth_first(
     searched, except that after a fault in `expand` or `enter` the last choice must be tried again.
     """
     node_cells, cursor_cells, choice_cells, token_cells = layout[:4]
-    allocates, keeps, balances, in_turn = layout[4:]
+    allocates, keeps, balances, in_turn, flags = layout[4:]
     to_node, to_cursor = 8 * NODE, 8 * (NODE + node_cells)
     to_choice = to_cursor + 8 * cursor_cells
     stride = to_choice + 8 * choice_cells
@@ -139,6 +140,8 @@ def depth_first(
             if opening and depth >= cut:
                 copy(moved(found, used), child, node_cells)
                 opening, kept, used = False, kept + 1, used + 8 * node_cells
+                for start, length in flags:
+                    moved(found, used)[0], used = low_bits(moved(heap, 8 * start), length), used + 8
             elif told.solved and cut > limit:
                 first = moved(frames, to_choice)
                 if token_cells and control.stamp:
@@ -157,6 +160,13 @@ def depth_first(
     control.depth, control.retry, control.kept, control.used = depth, retry, kept, used
     control.nodes, control.tests, control.low, control.high = nodes, tests, low, high
     return status
+
+
+def low_bits(cells: Cells, count: int) -> int:
+    word = 0
+    for at in range(count):
+        word |= (cells[at] & 1) << at
+    return word
 
 
 def tokens_for(

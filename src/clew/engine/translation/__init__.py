@@ -6,6 +6,7 @@ forms       which steps suit what `choices` returns
 writing     the steps that write solutions out, through `tokens`, by `pickling` or `spelling`
 program     translates those steps until their types settle
 passes      rewrites that know what a node and a frame are
+flags       moves short lists of truth values into the frames of lanes
 balancing   a check that `retract` undoes `extend`
 module      a kernel with its steps: all that decides one piece of machine code
 lowering    the steps' calling convention, in LLVM

@@ -27,6 +27,13 @@ def drop_idle_rows(seed: Function, step: Function) -> None:
     drop_unused(step)
 
 
+def fold_known_loads(function: Function) -> None:
+    """Spare lanes the loads that can give only one number, such as the length of a row."""
+    for op in function.ops():
+        if op.name == "load" and op.note and op.note.low == op.note.high:
+            op.name, op.args, op.note = "move", (op.note.low,), None
+
+
 def small_words(functions: list[Function], root: list[int]) -> dict[str, list[int]]:
     """The words of each shape that go into indexes. Betting that they stay small and from 0 up
     costs one test a node, and lets LLVM drop most of the tests on each index."""

@@ -51,6 +51,7 @@ class StepTranslator(Translator):
     form = Form()
     filters = False  # whether `expand` is to call `allows`
     ordered = True  # whether the order of the choices matters, as it does not to a count
+    retracts = False  # whether lanes must, since they hold `flags`
     printer: Printer | None = None  # whose lines are wanted in place of solutions
     writer: Any = None  # that has written a solution
 
@@ -219,6 +220,11 @@ def with_bit(b: StepTranslator, mask: Value, at: Value, truth: Value) -> Word:
 @primitive
 def filters(b: StepTranslator) -> bool:
     return b.filters
+
+
+@primitive
+def retracts(b: StepTranslator) -> bool:
+    return b.retracts
 
 
 @primitive

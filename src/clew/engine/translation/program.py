@@ -12,6 +12,7 @@ from clew.compiler.backend.predication import predicate
 from clew.compiler.frontend.constants import is_constant
 from clew.compiler.frontend.iteration import SET_ORDER
 from clew.compiler.frontend.memory import assemble
+from clew.compiler.heap import HeapImage
 from clew.compiler.ir import Function, Line, Reg
 from clew.compiler.shapes import (
     Region,
@@ -29,8 +30,9 @@ from clew.engine import wrappers
 from clew.engine.data.workspace import Workspace, rewrapped
 from clew.engine.presenting import ConstantFields, Listed
 from clew.engine.translation import steps, writing
+from clew.engine.translation.flags import Flags, are_flags
 from clew.engine.translation.forms import LONGEST_MENU, Form, form_of, lane_form_of
-from clew.engine.translation.passes import drop_idle_rows
+from clew.engine.translation.passes import drop_idle_rows, fold_known_loads
 from clew.engine.translation.primitives import StepTranslator
 from clew.problem import Problem, Shared, Wrapper, defines, trusted
 from clew.results import NotCompilable
@@ -54,7 +56,7 @@ def name_of(problem: Problem) -> str:
 
 class Program:
     """A problem's steps. `listed` works for any choices, and `masked` is faster where it exists.
-    `lanes` is empty unless asked for and the states are proved to be values, and `writing`
+    `lanes` is empty unless asked for and the states are values or `flags`, and `writing`
     unless solutions are to be listed.
 
     It is made afresh for each search, so it sees the globals and helpers of that moment.
@@ -88,6 +90,8 @@ class Program:
         self.listed: list[Function] = []
         self.masked: list[Function] = []
         self.lanes: list[Function] = []
+        self.flags: Flags | None = None
+        self.is_tidy = not (space.scratch or space.unsteady)  # as far as dives have seen
         self.writing: list[Function] = []
         self.widened = True
         self.translate_steps(lanes)
@@ -160,11 +164,13 @@ class Program:
 
     def translate_for_lanes(self, form: Form, offers: list[Value]) -> list[Function]:
         """The `seed` and `step` of the batched kernel. A refusal says what keeps lanes off."""
-        if changes := [region.written for region in self.lasting_regions() if region.written]:
-            raise NotCompilable(f"{min(changes)} changes data in place")
+        self.lane_form, self.form = lane_form_of(offers, form, defines(self.problem, "allows"))
+        changed = {region for region in self.lasting_regions() if region.written}
+        is_simple = self.is_tidy and not self.in_turn and self.lane_form != "all"
+        if changed and not (is_simple and are_flags(changed)):
+            raise NotCompilable(self.first_change())
         if self.types.shuffled:
             raise NotCompilable(f"{self.name}.choices offers a set that a hook builds or changes")
-        self.lane_form, self.form = lane_form_of(offers, form, defines(self.problem, "allows"))
         wanted: dict[str, Step] = {
             "seed": (getattr(steps, f"seed_{self.lane_form}"), ("node",)),
             "step": (getattr(steps, f"step_{self.lane_form}"), ("frame",)),
@@ -177,12 +183,28 @@ class Program:
                 raise
             line = next((op.line for op in built if op.line.number), f"{self.name}.extend")
             raise NotCompilable(f"{line} builds {HEAP_VALUE}") from None
-        if stores := [op for op in seed.ops() + step.ops() if changes_memory([op])]:
+        self.flags = Flags([seed, step], changed) if changed else None
+        stores = [op for op in seed.ops() + step.ops() if changes_memory([op])]
+        if stores and not changed:
             raise NotCompilable(f"{stores[0].line} builds {HEAP_VALUE}")
-        step.blocks = predicate(step.blocks, skipping=True)
-        drop_unused(step)
-        drop_idle_rows(seed, step)
-        return [verified(seed), verified(step)]
+        return [seed, step]
+
+    def finish_lanes(self, image: HeapImage) -> None:
+        """Turn their branches into guards, once the heap is laid out."""
+        for function in self.lanes:
+            fold_known_loads(function)
+        if self.lanes and self.flags and not self.flags.move_to_frames(image):
+            self.lanes, self.no_lanes = [], self.first_change()
+        if self.lanes:
+            seed, step = self.lanes
+            step.blocks = predicate(step.blocks, skipping=True)
+            drop_unused(step)
+            drop_idle_rows(seed, step)
+            self.lanes = [verified(seed), verified(step)]
+
+    def first_change(self) -> str:
+        line = min(region.written for region in self.lasting_regions() if region.written)
+        return f"{line} changes data in place"
 
     def settle(self, wanted: dict[str, Step], in_lanes: bool = False) -> list[Function]:
         """Translate steps until the facts stop changing."""
@@ -204,6 +226,7 @@ class Program:
         translator = self.translators[name] = self.translator_type(self.types)
         translator.in_lanes, translator.form = in_lanes, self.form
         translator.filters = defines(self.problem, "allows") and not self.in_turn
+        translator.retracts = in_lanes and not self.is_pure()
         translator.ordered, translator.printer = self.ordered, self.listing and self.listing.printer
         try:
             hook = "start"

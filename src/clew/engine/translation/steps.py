@@ -21,6 +21,7 @@ from clew.engine.translation.primitives import (
     push,
     range_of,
     rarely,
+    retracts,
     stack_top,
     stash,
     tally,
@@ -137,6 +138,8 @@ def descend(p: Any, node: Any, choice: Any, seed: Any) -> None:
     child = child_of(p, node, choice)
     if not counted(p, child):
         seed(p, child)
+    if retracts():
+        p.retract(node[0], choice)
 
 
 def attempt(p: Any, node: Any, choice: Any, seed: Any) -> None:

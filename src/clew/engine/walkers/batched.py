@@ -25,9 +25,8 @@ class Batched(Compiled):
     left is an ordinary task.
     """
 
-    name = "batched"
-
     def __init__(self, build: Build) -> None:
+        self.name = "batched" if build.batched(build.formats[0]) else "compiled"
         self.cut, self.seeds = 1, 1
         self.debt = 0  # nodes to search before the cut may move up again
         self.lane_control, self.sizes = blank(Control), Array(LEVELS + 2)
@@ -62,7 +61,7 @@ class Batched(Compiled):
             return super().advance(nodes, orders, outcome)
         before, batch = self.snapshot(), Outcome(self.name)
         start = self.control.depth
-        status = self.run(min(nodes, 100_000), orders.max_depth, self.seeds, self.cut)
+        status = self.run(min(nodes, 100_000), orders.max_depth, self.seeds, self.cut, self.floor)
         self.collect(batch, self.control)
         budget = min(8 * nodes + LEEWAY, MAX_BUDGET, orders.nodes - outcome.nodes - batch.nodes)
         levels = min(LEVELS, orders.max_depth - max(self.cut, start + 1))

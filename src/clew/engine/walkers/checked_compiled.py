@@ -13,6 +13,7 @@ from dataclasses import replace
 from clew.engine.abi import Status
 from clew.engine.build import Build
 from clew.engine.task import Orders, Outcome, Task
+from clew.engine.walkers.batched import Batched
 from clew.engine.walkers.compiled import UNBALANCED, Compiled
 from clew.engine.walkers.leftovers import Leftovers
 from clew.engine.walkers.replaying import checked_depths
@@ -36,8 +37,9 @@ class Recording(Compiled):
             self.heaps[depth] = memoryview(used.tobytes()).cast("q")
 
 
-class CheckedCompiled(Compiled):
-    """Checks after each slice that the hooks have restored the heap.
+class CheckedCompiled(Batched):
+    """Checks after each slice that the hooks have restored the heap. Lanes, if the build has any,
+    check that for themselves.
 
     Once it is told to search alone, it keeps its heap from the root to the end.
     """
