@@ -98,7 +98,8 @@ class Forgetful(Latin):
 
 def test_a_retract_that_is_seldom_wrong_gives_the_walk_or_an_error():
     problem = Forgetful(3, 6)
-    assert (expected := Expected(problem).count) != Expected(Latin(3, 6)).count
+    expected = Expected(problem).count
+    assert expected != Expected(Latin(3, 6)).count
     with warnings.catch_warnings(action="ignore", category=clew.SlowSearchWarning):
         try:
             assert clew.count(problem, engine="compiled", workers=1) == expected

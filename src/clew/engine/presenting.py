@@ -60,6 +60,8 @@ class Written:
         import pickle
 
         class Reader(pickle.Unpickler):
+            """Finds an object by its number, without a call of Python code."""
+
             persistent_load = staticmethod(objects.__getitem__)
 
         parts = []

@@ -13,6 +13,7 @@ from clew.compiler.backend.passes import changes_memory, loop_headers
 from clew.compiler.heap import HeapImage
 from clew.compiler.ir import NOWHERE, Fault, Function, Op, Operand, Reg
 from clew.compiler.shapes import Region
+from clew.compiler.typestate import TypeState
 from clew.compiler.values import Kind
 
 WORD_BITS, MOST_WORDS = 31, 8  # so that they fit the narrowest lanes
@@ -26,9 +27,13 @@ class Stretch(NamedTuple):
     length: int
 
 
-def are_flags(regions: set[Region]) -> bool:
-    are_fixed = not any(region.resized or region.allocated for region in regions)
-    return are_fixed and all(r.type is list and r.item is Kind.BOOL for r in regions)
+def are_flags(regions: set[Region], types: TypeState) -> bool:
+    """Whether these hold only lists of truth values, of fixed lengths, and few enough."""
+    if any(region.resized or region.allocated for region in regions):
+        return False
+    lists = (value for value, region in types.constants.values() if region.find() in regions)
+    are_truths = all(region.type is list and region.item is Kind.BOOL for region in regions)
+    return are_truths and sum(map(len, lists)) <= WORD_BITS * MOST_WORDS
 
 
 class Flags:

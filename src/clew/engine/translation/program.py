@@ -167,7 +167,7 @@ class Program:
         self.lane_form, self.form = lane_form_of(offers, form, defines(self.problem, "allows"))
         changed = {region for region in self.lasting_regions() if region.written}
         is_simple = self.is_tidy and not self.in_turn and self.lane_form != "all"
-        if changed and not (is_simple and are_flags(changed)):
+        if changed and not (is_simple and are_flags(changed, self.types)):
             raise NotCompilable(self.first_change())
         if self.types.shuffled:
             raise NotCompilable(f"{self.name}.choices offers a set that a hook builds or changes")
