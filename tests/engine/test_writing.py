@@ -17,6 +17,9 @@ from clew.cli.output import Lines
 from clew.engine.build import Build
 from clew.engine.presenting import Listed
 from clew.engine.walkers import python_side
+from clew.search.scheduling.compile_policy import CompilePolicy
+from clew.search.scheduling.pacing import Pacer
+from clew.search.verbs import listing
 
 
 class Color(enum.Enum):
@@ -259,3 +262,20 @@ def test_effects_that_the_search_cannot_see_leave_it_compiled():
     search = clew.Search(Numbered(6), engine="compiled")
     assert [*search.solutions()][-1][0] == 4**6
     assert search.stats.walker == "compiled"
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_solution_is_translated_once_solutions_prove_plenty(monkeypatch, workers):
+    builds, init = [], Build.__init__
+    monkeypatch.setattr(Build, "__init__", lambda *a, **k: init(*a, **k) or builds.append(a[0]))
+    monkeypatch.setattr(CompilePolicy, "translate_if_due", translate_at_once)
+    monkeypatch.setattr(Pacer, "review", lambda self, executor, seconds: executor)
+    monkeypatch.setattr(listing, "PLENTY", 1000)
+    problem = Triples(lambda p, path: p.row[:], length=9)
+    assert [*clew.solutions(problem, workers=workers)] == Expected(problem).solutions
+    assert [build.python.is_compiled for build in builds] == [False, True]
+
+
+def translate_at_once(policy, spent):
+    policy.translation = policy.translate()[0]
+    return True

@@ -227,7 +227,9 @@ class Program:
         translator.in_lanes, translator.form = in_lanes, self.form
         translator.filters = defines(self.problem, "allows") and not self.in_turn
         translator.retracts = in_lanes and not self.is_pure()
-        translator.ordered, translator.printer = self.ordered, self.listing and self.listing.printer
+        translator.ordered = self.ordered
+        if self.listing and self.listing.solutions:
+            translator.printer = self.listing.printer
         try:
             hook = "start"
             self.types.widen("node", self.first_node)

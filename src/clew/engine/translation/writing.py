@@ -6,12 +6,13 @@ import gc
 from typing import Any
 
 from clew.compiler.frontend.constants import is_written
-from clew.compiler.frontend.memory import assemble, flatten
+from clew.compiler.frontend.memory import assemble, flatten, new_sequence
 from clew.compiler.frontend.registry import primitive
-from clew.compiler.library.primitives import add, new
+from clew.compiler.library.primitives import add
 from clew.compiler.shapes import Fixed, Region, Shape, parts, size
 from clew.compiler.values import (
     Kind,
+    Ref,
     Refusal,
     Value,
     Word,
@@ -38,7 +39,7 @@ def stack(p: Any, choice: Any) -> None:
 
 
 def stacked_path() -> Any:
-    path, place = new(tuple, depth()), below_stack()
+    path, place = empty_path(), stack_top()
     for _ in range(depth()):
         place += choice_words()
         add(path, unstash(place)[0])
@@ -59,8 +60,10 @@ def depth(b: StepTranslator) -> Word:
 
 
 @primitive
-def below_stack(b: StepTranslator) -> Value:
-    return stack_top(b)
+def empty_path(b: StepTranslator) -> Ref:
+    """Its layout is known from the first, which saves translating everything again."""
+    b.types.absorb(region := b.types.region("path", tuple), [b.types.named.get("choice")])
+    return new_sequence(b, region, b.emit("count"))
 
 
 @primitive

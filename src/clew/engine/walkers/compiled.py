@@ -339,12 +339,11 @@ class Compiled(Walker):
 
     def read_copied(self, first_rank: int, orders: Orders, outcome: Outcome) -> None:
         """Decode the paths that are wanted, of those that the kernel has copied."""
-        cells, paths, end = self.found.cells, [], 0
-        for _ in range(self.control.kept):
+        cells, paths, end, picks = self.found.cells, [], 0, orders.picks
+        for rank in range(first_rank, first_rank + self.control.kept):
             start, end = end + 1, end + 1 + cells[end] * self.choice_cells
-            paths.append(cells[start:end])
-        if orders.picks:
-            paths = [path for rank, path in enumerate(paths, first_rank) if rank in orders.picks]
+            if not picks or rank in picks:
+                paths.append(cells[start:end])
         if orders.incumbent:
             field = self.build.field("incumbent", self.code.format)
             assert field

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from clew.engine.data.outlines import is_plain
 from clew.engine.presenting import Listed, Written
 from clew.engine.task import LimitReached, Orders, Outcome
-from clew.results import ProblemError
+from clew.problem import defines
+from clew.results import NotCompilable, ProblemError
 from clew.search.run import Run
 from clew.search.scheduling.schedule import Part, Schedule
 from clew.search.scheduling.tiering import Tiering
@@ -18,6 +20,7 @@ Unpack = Callable[[list[Any]], list[Any]]  # takes bundles of solutions apart
 Batch = list[Any] | Written
 MAX_BATCH = 1 << 12  # solutions from one slice of work; more would fall out of the cache
 MAX_BULK = 1 << 16  # the same, where compiled code makes them
+PLENTY = 1 << 17  # solutions, for which it pays to translate the hook `solution`
 THRIFT = 20  # seconds of searching for each second of giving large data back
 MAX_WAITING = 1 << 16  # solutions found ahead of their turn
 
@@ -50,6 +53,21 @@ class Listing(Schedule):
         build = self.tiering.build if outcome.walker == "compiled" else None
         most = MAX_BULK if build and build.python.is_compiled else MAX_BATCH
         self.batch = min(4 * self.batch if size(found) == self.batch else self.batch, most)
+
+    def compile_solution_if_due(self) -> None:
+        """Have `solution` translated, if the solutions are plenty or look like becoming so."""
+        run, tiering = self.run, self.tiering
+        keeps: Any = tiering.keeps
+        if keeps is True or keeps.solutions or run.pictures or self.released < 16:
+            return
+        share = 1 if tiering.build else min(1, run.stats.nodes / max(run.audit.size(), 1))
+        if self.released >= PLENTY * share:
+            tiering.keeps = keeps = keeps._replace(solutions=True)
+            old = tiering.build
+            if old and not (old.fallback_reason or tiering.client or tiering.sharing == "alone"):
+                with suppress(NotCompilable):
+                    tiering.build = tiering.translate()[0]
+                    tiering.use_threads(tiering.build)
 
     def ready(self) -> list[Part]:
         ready, waiting = [], 0
@@ -108,13 +126,16 @@ def batches(
     run: Run, wanted: int, unpack: Unpack | None = None
 ) -> Generator[list[Any], None, None]:
     """The solutions in lists. The caller has its own data back while it holds one."""
-    keeps: Any = wanted == 1 or Listed(run.printer, solutions=not run.pictures)
+    is_light = not defines(run.problem, "solution") or hasattr(run.problem.solution, "of_choice")
+    at_once = (is_light or run.options.engine == "compiled") and not run.pictures
+    keeps: Any = wanted == 1 or Listed(run.printer, solutions=at_once)
     with run.limits(), Tiering(run, run.problem, counting=False, keeps=keeps) as tiering:
         listing = Listing(run, tiering, wanted)
         ready, due = list[Batch](), 0.0
         try:
             for _ in listing.rounds():
                 found = listing.release()
+                listing.compile_solution_if_due()
                 ready += filter(None, map(unpack, lists_of(found))) if unpack else found
                 if ready and time.perf_counter() >= due:
                     cost = give_back(run, listing)
