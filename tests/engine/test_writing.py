@@ -199,6 +199,13 @@ def test_an_exception_comes_after_the_solutions_before_it():
     assert "(0, 2, 2)" in raised.value.__notes__[0]
 
 
+@pytest.mark.parametrize("source", ["p.sets[path[0]], path", "{8 * d for d in path}"])
+def test_sets_come_in_the_interpreters_order(source):
+    problem = triples(f"({source})")
+    problem.sets = [set(), {8, 0, 16}, {3, -1}]
+    assert_agree(problem, printed=[True])
+
+
 def test_a_number_that_outgrows_its_word():
     assert_agree(triples("[7 ** (20 * sum(path))]"), printed=[False])
 
