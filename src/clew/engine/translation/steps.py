@@ -21,6 +21,7 @@ from clew.engine.translation.primitives import (
     push,
     range_of,
     rarely,
+    retracts,
     stack_top,
     stash,
     tally,
@@ -62,7 +63,7 @@ def expand_list(p: Any, node: Any) -> None:
     count = 0
     for choice in loosened(noted(p.choices(node[0]))):
         tally(TESTS, 1)
-        allowed = branch_free(p.allows, node[0], choice)
+        allowed = branch_free(p.allows, node[0], choice) if filters() else True
         at, count = stash(at, choice, allowed), count + allowed
     stack_top(at)
     tally(NODES, count)
@@ -118,6 +119,12 @@ def enter(p: Any, node: Any, choice: Any) -> None:
         tally(OPEN, 1)
 
 
+def enter_if_allowed(p: Any, node: Any, choice: Any) -> None:
+    """Where testing changes data, `expand` tests nothing, and each choice is tested in its turn."""
+    if p.allows(node[0], choice):
+        enter(p, node, choice)
+
+
 def retract(p: Any, node: Any, choice: Any) -> None:
     p.retract(node[0], choice)
 
@@ -131,6 +138,8 @@ def descend(p: Any, node: Any, choice: Any, seed: Any) -> None:
     child = child_of(p, node, choice)
     if not counted(p, child):
         seed(p, child)
+    if retracts():
+        p.retract(node[0], choice)
 
 
 def attempt(p: Any, node: Any, choice: Any, seed: Any) -> None:
