@@ -257,6 +257,8 @@ class HeapImage:
         within: Path = (),
     ) -> Any:
         """The Python value that some words stand for. A container within itself is None there."""
+        if shape is Kind.INT:
+            return next(words)
         if isinstance(shape, RowShape) and shape.cls in (Maybe, Union):
             tag, options = next(words), [None] * is_maybe(shape) + [*shape.items[1:]]
             shape, own = options[tag], [[*islice(words, size(one))] for one in options][tag]

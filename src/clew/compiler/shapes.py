@@ -49,6 +49,7 @@ class Region:
     factories: dict[Any, bool] = dataclasses.field(default_factory=dict)
     # Each of the rest is set at most once:
     written: Line | None = None
+    altered: Line | None = None  # likewise, one that the same step may not have made
     resized: bool = False  # or for another reason its items need not follow its header
     shuffled: bool = False  # see `Bag`
     allocated: bool = False  # by compiled code, so that not all are known in advance
@@ -84,7 +85,7 @@ class Region:
 
     def depends_on(self, fact: str) -> bool:
         """Whether code that is already written may assume that a fact is not so."""
-        if fact in ("filled", "lasting", "borrowed", "relied_on", "narrowed"):
+        if fact in ("filled", "lasting", "borrowed", "relied_on", "narrowed", "altered"):
             return False
         if fact in ("allocated", "several", "order_used", "scanned", "outsized"):
             return self.relied_on and self.type in SETS

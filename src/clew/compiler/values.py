@@ -94,6 +94,8 @@ class Perhaps:
 class Ref(Symbolic):
     """A list, tuple, set, dict or object in the heap."""
 
+    is_new = False  # whether the step that is being translated has surely made it
+
     def __init__(self, address: Operand, region: Any) -> None:
         self.address = address
         self.region = region

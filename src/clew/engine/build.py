@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import functools
+import gc
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from clew.compiler.backend.exactness import Exactness, nonnegatives
+from clew.compiler.backend.narrowing import narrow_registers
 from clew.compiler.heap import Format, HeapImage
 from clew.compiler.ir import Fault, Function, Line, Pointer
 from clew.compiler.shapes import HEADER, Shape, covers, size
@@ -28,7 +31,19 @@ from clew.results import NotCompilable
 WIDEST_LANE = 128  # bits
 FEWEST_LANES = 8  # in which flags are faster than in the heap
 NARROW = [Format(32), Format(32, signed=False)]
-FORMATS = [Format(64), Format(64, signed=False), *(Format(1 << log) for log in range(7, 12))]
+FORMATS = [Format(64), Format(64, signed=False), *map(Format, [128, *range(256, 2049, 256)])]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Translating makes many small objects, which would set off a full collection."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Code:
@@ -66,6 +81,7 @@ class Variant(NamedTuple):
     masked: bool
     small: bool
     width: int = 0  # in `formats`
+    narrow: bool = True  # whether some registers are kept to 64 bits of a wider word
 
 
 class Field(NamedTuple):
@@ -125,9 +141,14 @@ class Build:
     def fallback_reason(self, reason: str | None) -> None:
         self.python.fallback_reason = reason
 
+    @property
+    def is_outgrown(self) -> bool:
+        """Whether its code has lost a bet on keys, so that a new build would do better."""
+        return self.space.outgrown != self.program.types.outgrown
+
     def lay_out(self, lanes: bool, keeps: Any) -> None:
         """Translate the steps, make their heap, and find the words that will do."""
-        with Version(self.space):
+        with Version(self.space), collector_paused():
             program = self.program = self.translate(lanes, keeps)
             try:
                 self.image = HeapImage(
@@ -140,6 +161,8 @@ class Build:
         self.nonnegative = nonnegatives(program.functions(), {"node": self.image.root})
         formats = FORMATS[:1] if program.types.has_numpy else FORMATS
         self.formats = self.fitting(formats, program.listed + program.masked + program.writing)
+        # The first is as tight as can be. After that they double, since each costs a compile.
+        self.formats[1:] = [format for format in self.formats[1:] if format.bits.bit_count() == 1]
         if not self.formats:
             raise NotCompilable(f"{program.name} has numbers of more than {formats[-1].bits} bits")
 
@@ -187,6 +210,11 @@ class Build:
         module = Module(
             depth_first.depth_first, layout, functions, format, self.nonnegative, small=small
         )
+        if variant.narrow and format.bits > 64:
+            root = {("node", at): [word] for at, word in enumerate(self.image.root)}
+            module.narrow = narrow_registers(
+                functions, self.nonnegative, {**self.image.seen, **root}
+            )
         return Code(module, self.image)
 
     def field(self, name: str, format: Format) -> Field | None:
@@ -201,6 +229,8 @@ class Build:
 
     def after(self, fault: Fault, variant: Variant) -> Variant | None:
         """The variant to try next, if one could get past a fault."""
+        if fault is Fault.NARROW:
+            return variant._replace(narrow=False)
         if fault is Fault.LONG:
             return variant._replace(masked=False)
         if fault is Fault.WIDE and self.depth_first(variant).module.small:

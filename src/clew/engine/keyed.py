@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from clew.compiler.ir import Fault, Line
+from clew.compiler.ir import Fault
 from clew.compiler.shapes import RowShape, Shape, regions, size
 from clew.compiler.values import Kind, Refusal
 from clew.engine.abi import Status
@@ -33,12 +33,12 @@ class KeyedBuild(Build):
 
     program: KeyedTranslation
 
-    def __init__(self, space: Workspace, step: str, outgrown: set[Line]) -> None:
-        self.step, self.outgrown = step, outgrown
+    def __init__(self, space: Workspace, step: str) -> None:
+        self.step = step
         super().__init__(space.problem, space)
 
     def translate(self, lanes: bool, keeps: bool) -> KeyedTranslation:
-        return KeyedTranslation(self.space, self.step, self.outgrown)
+        return KeyedTranslation(self.space, self.step)
 
 
 class KeyedProgram:
@@ -51,7 +51,7 @@ class KeyedProgram:
     def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
         """With `exact`, no word of a state may wrap, so that keys can be saved as states."""
         self.exact, self.room, self.halted = exact, 1 << 14, False
-        self.use(KeyedBuild(space, step, set()))
+        self.use(KeyedBuild(space, step))
 
     def use(self, build: KeyedBuild) -> None:
         """Start afresh with a translation."""
@@ -211,8 +211,9 @@ class KeyedProgram:
             del self.formats[0]
         elif fault is Fault.ROOM and self.arena_cells < MAX_ROOM:
             self.room *= 16
-        elif fault is Fault.KEY and line not in self.build.outgrown:
-            self.use(KeyedBuild(self.build.space, self.build.step, {*self.build.outgrown, line}))
+        elif fault is Fault.KEY and line not in self.build.space.outgrown:
+            self.build.space.outgrown.add(line)
+            self.use(KeyedBuild(self.build.space, self.build.step))
         else:
             raise NeedsInterpreter(f"{line} {fault.value}")
         raise Again

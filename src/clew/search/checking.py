@@ -34,11 +34,13 @@ class Report:
     walkers: list[str]  # that agreed
     not_compiled: str | None = None  # the reason, if a verb runs the hooks interpreted
     not_shared: str | None = None  # the reason, if one worker must do a search
+    no_lanes: str | None = None  # the reason, if a compiled count takes one node at a time
 
     def __str__(self) -> str:
         extent = "all" if self.complete else "the first"
         note = f" It does not compile: {self.not_compiled}." if self.not_compiled else ""
         note += f" One worker searches it: {self.not_shared}." if self.not_shared else ""
+        note += f" A count uses no lanes: {self.no_lanes}." if self.no_lanes else ""
         return f"No mistakes in {extent} {self.nodes} nodes ({', '.join(self.walkers)}).{note}"
 
 
@@ -83,9 +85,6 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
 
 def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
     """A report, and the solutions in as much of the tree as it covers."""
-    from clew.engine.build import Build
-    from clew.engine.walkers.batched import Batched
-    from clew.engine.walkers.compiled import Compiled
 
     problem = space.problem
     keep = 0 if defines(problem, "weight") else UNLIMITED
@@ -106,28 +105,39 @@ def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
             "a split search found something else: hooks must depend only on the path"
         )
     try:
-        build = Build(problem, space)
+        while not check_compiled(space, report, expected, keep, max_nodes):
+            report.walkers = report.walkers[:1]
     except NotCompilable as reason:
         report.not_compiled = str(reason)
-    else:
-        trials: list[tuple[Compiled, int]] = [(Compiled(build), keep)]
-        if complete and (in_lanes := Build(problem, space, lanes=True)).program.lanes:
-            trials.append((Batched(in_lanes), 0))
-        for walker, kept in trials:
-            found = run(walker, kept, max_nodes, "trusted")
-            if found.mismatch:
-                report.not_compiled = found.mismatch
-                break
-            if differ(space, expected, found):
-                raise ProblemError(f"the {walker.name} walker disagrees with the interpreter")
-            report.walkers.append(walker.name)
-        report.not_compiled = report.not_compiled or build.fallback_reason
     if defines(problem, "cost") and defines(problem, "bound"):
         run(interpreter_for(Unpruned(problem), space), 0, max_nodes, "alone")
     if complete and problem.merge:
         check_merging(space, expected.count)
         report.walkers.append("merged")
     return report, expected.count
+
+
+def check_compiled(
+    space: Workspace, report: Report, expected: Outcome, keep: int, nodes: int
+) -> bool:
+    """Hold the compiled walkers to the plain walk. False if they must be translated again."""
+    build, in_lanes = Build(space.problem, space), Build(space.problem, space, lanes=True)
+    trials: list[tuple[Compiled, int]] = [(Compiled(build), keep)]
+    report.no_lanes = in_lanes.no_lanes
+    if report.complete and not in_lanes.no_lanes:
+        trials.append((Batched(in_lanes), 0))
+    for walker, kept in trials:
+        found = run(walker, kept, nodes, "trusted")
+        if build.is_outgrown:
+            return False
+        if found.mismatch:
+            report.not_compiled = found.mismatch
+            break
+        if differ(space, expected, found):
+            raise ProblemError(f"the {walker.name} walker disagrees with the interpreter")
+        report.walkers.append(walker.name)
+    report.not_compiled = report.not_compiled or build.fallback_reason
+    return True
 
 
 def plain_walk(space: Workspace, keep: int, max_nodes: int) -> tuple[Outcome, bool]:

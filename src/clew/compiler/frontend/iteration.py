@@ -50,7 +50,6 @@ from clew.compiler.values import (
     tuple_items,
 )
 
-SET_ORDER = "depends on the order of a set that a hook builds or changes (sort it first)"
 FEW = 100
 SHORT_LOOP = 1 << 12  # needs no polling for Ctrl-C
 UNROLLED_OPS = {False: 400, True: 2000}  # one at a time, and in lanes, where constants matter more

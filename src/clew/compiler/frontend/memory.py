@@ -204,14 +204,20 @@ def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand 
     b.types.mark(region, "allocated")
     if region.find().item is None and layout_of(region) == "sequence":
         # In a register, so that a first pass does not take it to stay empty.
-        return Ref(b.emit("move", Pointer((), region)), region)
+        return newly_made(b.emit("move", Pointer((), region)), region)
     header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
     words = scaled(b, capacity, words_each(region))
     address = allocate(b, words + header if type(words) is int else b.emit("add", words, header))
     fields = [length, displaced(b, address, header), capacity, 0, 0, capacity]
     for field, word in enumerate(fields[:header]):
         b.effect("store", displaced(b, address, field), word)
-    return Ref(address, region)
+    return newly_made(address, region)
+
+
+def newly_made(address: Operand, region: Region) -> Ref:
+    made = Ref(address, region)
+    made.is_new = True
+    return made
 
 
 def new_container(b: Builder, region: Region) -> Ref:
@@ -329,6 +335,7 @@ def mark_written(b: Builder, sequence: Ref) -> None:
         raise b.fail()
     b.writes.append(region)
     b.types.mark(region, "written", b.line)
+    b.types.mark(region, "altered", not sequence.is_new and b.line)
 
 
 def checked_index(b: Builder, index: Value, length: Value) -> Operand:

@@ -19,6 +19,7 @@ from clew.compiler.frontend.memory import (
     flatten,
     mark_written,
     new_sequence,
+    newly_made,
     note_reading,
     pin,
 )
@@ -94,7 +95,7 @@ def new_object(b: Builder, cls: type, args: Any, keywords: dict[str, Value]) -> 
             raise b.fail()
     elif args or keywords:
         raise b.fail()
-    return Ref(born.address, region)
+    return newly_made(born.address, region)
 
 
 def clone(b: Builder, original: Ref) -> Newborn:

@@ -6,7 +6,7 @@ import copy
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.memory import as_ref
+from clew.compiler.frontend.memory import as_ref, newly_made
 from clew.compiler.frontend.objects import (
     class_of,
     classes_of,
@@ -22,7 +22,7 @@ from clew.compiler.library.dicts import dicts_like, put
 from clew.compiler.library.prelude import collect, grow
 from clew.compiler.library.primitives import address_of, call_by_cases, empty, require, type_of
 from clew.compiler.shapes import Fixed, Region, parts
-from clew.compiler.values import Kind, Ref, Refusal, Value, Word, describe, make_tuple
+from clew.compiler.values import Kind, Refusal, Value, Word, describe, make_tuple
 
 CUSTOM = "__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__"
 
@@ -115,4 +115,4 @@ def rebuilt(value: Any, seen: Any) -> Any:
 @primitive
 def grown(b: Builder, newborn: Value) -> Value:
     """A copy that is complete, so that any later change to it counts as one."""
-    return Ref(newborn.address, newborn.region)
+    return newly_made(newborn.address, newborn.region)

@@ -47,6 +47,7 @@ def region_of(b: Builder, items: Value) -> Region:
 def layout(b: Builder, items: Value, *key: Value) -> Any:
     """The module for a set's layout, which must be one that can look for the key."""
     region = region_of(b, items)
+    b.types.mark(region, "hashed", bool(key) and b.line in b.types.outgrown)
     if key and (box := box_of(region)) and bit_sets.key_words(b, key[0], box.shape) is None:
         b.types.mark(region, "hashed")
     return MODULES[layout_of(region)]
@@ -59,7 +60,6 @@ def include(b: Builder, items: Value, key: Value) -> None:
     region = region_of(b, items)
     b.call(primitives.require_hashable, key)
     b.types.absorb(region, [b.types.shape(key)])
-    b.types.mark(region, "hashed", b.line in b.types.outgrown)
     b.call(layout(b, items, key).add, items, key)
 
 

@@ -71,6 +71,7 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         self.scratch: set[str] = set()  # labels of what hooks may leave changed
         self.unsteady: set[str] = set()  # of what else dives have left changed, to no effect
         self.tolerated: set[str] = set()  # of what a saved run resets, though hooks do not
+        self.outgrown: set[Any] = set()  # the lines where compiled code has lost a bet on keys
         self.main: Version | None = None  # whose counters and memos the caller gets to see
         self.home = Version(self)
         self.shown: Version | None = self.home  # None while the places are being written

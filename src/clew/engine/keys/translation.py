@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
-from clew.compiler.ir import Function, Line
+from clew.compiler.ir import Function
 from clew.compiler.shapes import (
     Region,
     RowShape,
@@ -23,7 +23,7 @@ from clew.compiler.shapes import (
 from clew.compiler.values import Kind
 from clew.engine.data.workspace import Workspace
 from clew.engine.keys import steps
-from clew.engine.translation.program import LISTED, Program
+from clew.engine.translation.program import HISTORY, LISTED, Program
 from clew.results import NotCompilable
 
 LONGEST_UNPACKED = 4  # words. A state of so few is its own key, since packing would cost more
@@ -34,8 +34,7 @@ class KeyedTranslation(Program):
 
     translator_type = steps.KeyedTranslator
 
-    def __init__(self, space: Workspace, step: str, outgrown: set[Line]) -> None:
-        self.outgrown = outgrown
+    def __init__(self, space: Workspace, step: str) -> None:
         self.step, self.visits = step, step == "moves"
         self.packs = False  # whether keys are packed, and not the state's own words
         self.numbers = False  # whether a choice is kept as its place among the choices
@@ -50,7 +49,6 @@ class KeyedTranslation(Program):
         return self.listed + self.keyed
 
     def translate_steps(self, lanes: bool) -> None:
-        self.types.outgrown |= self.outgrown
         state, extra = map(self.types.shape, self.root)
         self.types.named["node"] = RowShape((self.in_heap(state, "state"), extra), tuple)
         self.translate_keyed()
@@ -106,6 +104,8 @@ class KeyedTranslation(Program):
     def audit_states(self) -> None:
         """Refuse states whose keys would not tell all that Python can."""
         name, state = self.name, self.state_shape
+        if self.depends_on_history():
+            raise NotCompilable(f"{name} {HISTORY}")
         if not (self.problem.merge or self.is_pure()) or not size(state):
             raise NotCompilable(f"{name} keeps part of its state in its own fields")
         for part in parts(state):

@@ -5,29 +5,15 @@ one's `retract`. They agree only if that restores what `allows` reads. So both s
 numbers that they put there and take away, and the kernel sees to it that the sums cancel.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.ir import NOWHERE, Op, Reg
 from clew.compiler.shapes import Region, leaves, regions
-from clew.compiler.typestate import TypeState
 from clew.compiler.values import Kind
-from clew.engine.data.survey import Survey
 from clew.engine.data.workspace import Workspace
+from clew.engine.translation.labels import labeled
 from clew.engine.translation.program import Program
 from clew.results import NotCompilable
-
-
-def labeled(types: TypeState, survey: Survey) -> Iterator[tuple[str, Any, Any, Region]]:
-    """For each sequence of the problem's: its label, its object, its stand-in and its region."""
-    sources = {id(made): source for source, made in types.memos.values()}
-    labels = {key: label for key, (_, label) in survey.objects.items()}
-    for (owner, name), box in types.fields.items():
-        if owner in survey.objects:  # and is not a wrapper
-            labels[id(box)] = survey.prefix(survey.objects[owner][0]) + name
-    for value, region in types.constants.values():
-        if id(source := sources.get(id(value), value)) in labels:
-            yield labels[id(source)], source, value, region.find()
 
 
 def add_balance(program: Program, space: Workspace) -> None:
@@ -35,11 +21,13 @@ def add_balance(program: Program, space: Workspace) -> None:
     expand, _, *steps = program.listed
     read = {op.note[0].find() for op in expand.ops() if op.name == "load" and op.note}
     found = [(label, region) for label, _, _, region in labeled(program.types, space.survey)]
-    found = [(label, region) for label, region in found if region.written and region in read]
+    found = [
+        (label, region) for label, region in found if label and region.altered and region in read
+    ]
     excused = {
         r for label, r in found if label in space.unsteady or not space.changes.matters(label)
     }
-    built = {r for r in regions(program.shape("node")) if r.written and r.allocated and r in read}
+    built = {r for r in regions(program.shape("node")) if r.altered and r.allocated and r in read}
     watched = ({r for _, r in found} | built) - excused
     for step in steps:
         top = Op("get", Reg(), (), NOWHERE, "arena_top")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -10,21 +11,20 @@ from clew.bytecode import names_in
 from clew.compiler.backend.passes import changes_memory, drop_unused
 from clew.compiler.backend.predication import predicate
 from clew.compiler.frontend.constants import is_constant
-from clew.compiler.frontend.iteration import SET_ORDER
 from clew.compiler.frontend.memory import assemble
 from clew.compiler.heap import HeapImage
 from clew.compiler.ir import Function, Line, Reg
 from clew.compiler.shapes import (
+    Fixed,
     Region,
     Shape,
     covers,
     is_portable,
-    parts,
     regions,
     size,
 )
 from clew.compiler.typestate import TypeState
-from clew.compiler.values import Refusal, Unreachable, Value
+from clew.compiler.values import Kind, Refusal, Unreachable, Value, is_plain_object
 from clew.compiler.verify import verified
 from clew.engine import wrappers
 from clew.engine.data.workspace import Workspace, rewrapped
@@ -32,12 +32,14 @@ from clew.engine.presenting import ConstantFields, Listed
 from clew.engine.translation import steps, writing
 from clew.engine.translation.flags import Flags, are_flags
 from clew.engine.translation.forms import LONGEST_MENU, Form, form_of, lane_form_of
+from clew.engine.translation.labels import labeled
 from clew.engine.translation.passes import drop_idle_rows, fold_known_loads
 from clew.engine.translation.primitives import StepTranslator
 from clew.problem import Problem, Shared, Wrapper, defines, trusted
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
+HISTORY = "depends on the order of a set that it changes in place"
 HEAP_VALUE = "a list, set, dict, string or tuple of varying length"
 Step = tuple[Callable[..., None], tuple[str, ...]]  # a step and the shapes of its inputs
 
@@ -52,6 +54,25 @@ IN_TURN = LISTED | {"enter": (steps.enter_if_allowed, ("node", "choice"))}
 
 def name_of(problem: Problem) -> str:
     return name_of(problem.inner) if isinstance(problem, Wrapper) else type(problem).__name__
+
+
+def objects_in(choice: Any, types: TypeState) -> bool | None:
+    """Whether choices hold objects that were there before the search, and so come back as
+    themselves. None if they hold anything else that is more than its value."""
+    if isinstance(choice, Region) and choice.type in types.instances:
+        return None if choice.find().allocated else True
+    if isinstance(choice, Fixed):
+        return is_plain_object(choice.value) or inspect.isroutine(choice.value) or None
+    objects = isinstance(choice, Kind) and choice & (Kind.OBJECT | Kind.CUSTOM)
+    if not is_portable(choice & ~objects if objects else choice):
+        return None
+    inside: Any = (
+        [choice.find().item] if isinstance(choice, Region) else getattr(choice, "items", ())
+    )
+    if isinstance(choice, Region) and choice.find() in regions(inside[0]):
+        return None
+    found = [objects_in(part, types) for part in inside]
+    return None if None in found else bool(objects) or any(found)
 
 
 class Program:
@@ -73,15 +94,15 @@ class Program:
         ordered: bool,
         listing: Listed | None = None,
     ) -> None:
-        self.name, self.survey = name_of(problem), space.survey
+        self.name, self.space, self.survey = name_of(problem), space, space.survey
         self.problem = layer = rewrapped(problem)
         state, owned = space.root(self.problem), space.survey.own.copy()
         while isinstance(layer, Wrapper):
             owned.add(id(layer))
             layer = layer.inner
         self.root = state, (1,) if defines(problem, "weight") else ()
-        self.first_node: Value = self.root  # as the translator is to see it
         self.types = TypeState(owned, wrappers.Unset.COST)
+        self.types.outgrown |= space.outgrown
         self.ordered, self.listing = ordered, listing
         self.in_turn = False  # whether each choice is tested only just before it is taken
         self.no_lanes: str | None = None  # why not, if they were asked for
@@ -94,12 +115,19 @@ class Program:
         self.is_tidy = not (space.scratch or space.unsteady)  # as far as dives have seen
         self.writing: list[Function] = []
         self.widened = True
-        self.translate_steps(lanes)
+        try:
+            self.translate_steps(lanes)
+        except NotCompilable:
+            if not any(region.shuffled for region in self.types.sites.values()):
+                raise
+            self.types.keep_set_order()  # The cause may be a list that was made from a set.
+            self.widened = True
+            self.translate_steps(lanes)
 
     def translate_steps(self, lanes: bool) -> None:
         while self.widened:  # A later set of steps may widen a shape that the earlier ones use.
             self.listed = self.settle(IN_TURN if self.in_turn else LISTED)
-            if self.change_by("expand") and not self.in_turn:
+            if (self.change_by("expand") or self.depends_on_history()) and not self.in_turn:
                 self.in_turn = self.widened = True
                 continue
             self.audit()
@@ -232,7 +260,7 @@ class Program:
             translator.printer = self.listing.printer
         try:
             hook = "start"
-            self.types.widen("node", self.first_node)
+            self.types.widen("node", self.root)
             hook = "choices" if name == "expand" else "extend"
             inputs = {shape: [Reg() for _ in range(self.words(shape))] for shape in shapes}
             args = [assemble(inputs[shape], self.shape(shape)) for shape in shapes]
@@ -255,14 +283,26 @@ class Program:
         return set().union(*map(regions, {*(r.find() for r in roots)}), regions(self.shape("node")))
 
     def is_pure(self) -> bool:
-        """Whether the hooks change nothing that outlives them."""
-        return not any(region.written for region in self.lasting_regions())
+        """Whether the hooks change nothing that was there before they were called."""
+        return not any(region.altered for region in self.lasting_regions())
+
+    def depends_on_history(self) -> bool:
+        """The order of a set depends on all that was ever in it, which no replay brings back."""
+        return any(region.ordered and region.altered for region in self.lasting_regions())
+
+    def why_local(self) -> str | None:
+        """Why its tasks mean nothing to another process, if they do not."""
+        if self.depends_on_history():
+            return HISTORY
+        if self.types.uses_salted_hashes:
+            return "depends on the hashes of strings, which differ from run to run"
+        return "offers objects as choices" if objects_in(self.shape("choice"), self.types) else None
 
     def change_by(self, step: str) -> Line | None:
         """A line that changes lasting data, of some that a step changes."""
         changed = [region.find() for region in self.translators[step].writes]
         lasting = self.lasting_regions() if changed else ()
-        return next((region.written for region in changed if region in lasting), None)
+        return next((r.altered for r in changed if r in lasting and r.altered), None)
 
     def names_read(self) -> set[str]:
         """All the fields and variables that the search could depend on."""
@@ -273,7 +313,8 @@ class Program:
         """What to call `solution` on at the start, in the hope of not replaying the path."""
         if self.is_pure():
             return self.problem
-        if (self.survey.exposed or self.survey.aliased) and not trusted(self.problem):
+        is_exposed = (self.survey.exposed or self.survey.aliased) and not trusted(self.problem)
+        if is_exposed or any(r.altered and r.borrowed for r in self.lasting_regions()):
             return None  # It could reach the board by another way than its field.
         b = self.translators["enter"]
         steady = {
@@ -286,11 +327,15 @@ class Program:
 
     def audit(self) -> None:
         """Refuse what only shows once every step is known."""
+        for label, _, value, region in labeled(self.types, self.survey):
+            is_own = id(value) in self.types.owned or type(value) in self.types.instances
+            # A global will do if the hooks restore it, since that is checked.
+            is_restored = label and self.is_tidy and self.space.changes.matters(label)
+            if region.altered and not (is_own or is_restored):
+                raise NotCompilable(f"{region.altered} changes data that is not the problem's own")
         for region in self.lasting_regions():
-            if region.written and region.borrowed:
-                raise NotCompilable(f"{region.written} changes data that is not the problem's own")
             if region.written and region.shuffled and region.lasting:
-                raise NotCompilable(f"{region.written} {SET_ORDER}")
+                raise NotCompilable(f"{region.written} depends on the order of a set")
         if not self.in_turn and (line := self.change_by("expand")):
             raise NotCompilable(f"{line} changes data while choices are tested")
         for owner, name in self.types.fields:
@@ -301,8 +346,8 @@ class Program:
             cost = self.types.region_of(incumbent).item
             if cost and not covers(cost, cost):
                 raise NotCompilable(f"{self.name}'s costs are not numbers or tuples of one length")
-        if not all(map(is_portable, parts(self.shape("choice")))):
+        if objects_in(self.shape("choice"), self.types) is None:
             raise NotCompilable(
-                f"{self.name}.choices offers something other than Python's numbers of one type, "
-                "strings or tuples of them"
+                f"{self.name}.choices offers something that cannot be told from its copy, such as "
+                "a list that changes, a new object, or ints and floats in turn"
             )

@@ -28,7 +28,7 @@ def is_spellable(shape: Shape, printer: Printer) -> bool:
     def is_simple(part: Any) -> bool:
         if isinstance(part, Region) and part.type is dict and printer.as_json and part.item:
             key = part.item.items[0]  # type: ignore[union-attr]
-            return key in (Kind.INT, Kind.TEXT) or type_of(key) is str
+            return key in (Kind.INT, Kind.TEXT, Kind.STRING) or type_of(key) is str
         if isinstance(part, Kind):
             return not part & (Kind.REAL | Kind.OBJECT)
         return part is None or type_of(part) in (tuple, list, dict, str, Maybe)

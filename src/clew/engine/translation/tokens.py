@@ -12,8 +12,8 @@ from clew.compiler.frontend.flow import each_option
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.library.primitives import is_atom_word
 from clew.compiler.values import (
+    Either,
     Kind,
-    Maybe,
     Ref,
     Row,
     Value,
@@ -100,7 +100,7 @@ class Writer:
 
     def any(self, value: Value) -> None:
         b = self.b
-        if isinstance(value, Maybe):
+        if isinstance(value, Either):
             each_option(b, value, self.any)
         elif isinstance(value, Word) and value.kind & Kind.ATOM and value.kind & Kind.WHOLE:
             options = (Word(value.reg, value.kind & kind) for kind in (Kind.ATOM, Kind.WHOLE))

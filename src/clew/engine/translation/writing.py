@@ -9,7 +9,7 @@ from clew.compiler.frontend.constants import is_written
 from clew.compiler.frontend.memory import assemble, flatten, new_sequence
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.library.primitives import add
-from clew.compiler.shapes import Fixed, Region, Shape, parts, size
+from clew.compiler.shapes import Fixed, Region, Shape, parts, regions, size
 from clew.compiler.values import (
     Kind,
     Ref,
@@ -100,9 +100,10 @@ def require_exact(b: StepTranslator, shape: Shape) -> None:
             objects.append(part.value)
         elif isinstance(part, Region) and part.type not in CONTAINERS:
             raise Refusal(f"has a {part.type.__name__}")
-    for value, region in b.types.constants.values():
-        if type(value) is not region.type and any(region.find() is part for part in held):
-            raise Refusal(f"has a {type(value).__name__}")
+        elif isinstance(part, Region) and part.factories.keys() - {None}:
+            raise Refusal("has a defaultdict or an OrderedDict")
+        elif isinstance(part, Region) and part in regions(part.item):
+            raise Refusal("nests without end")
     if not (all(map(is_known_by_identity, objects)) and are_unchanged(b, objects)):
         raise Refusal("has objects that must be copied")
 
@@ -117,7 +118,7 @@ def are_unchanged(b: StepTranslator, objects: list[Any]) -> bool:
         is_known = isinstance(value, tuple | list | dict | set | frozenset)
         if not (is_known or is_plain_object(value)):
             return False
-        if id(value) in assigned or is_written(b, value):
+        if id(value) in assigned or type(value) in b.types.instances or is_written(b, value):
             return False
         objects += gc.get_referents(value)
     return True

@@ -28,12 +28,6 @@ PATIENCE = 12  # faults that the interpreter had to take over, before it keeps t
 UNBALANCED = "retract does not undo all that extend did to what allows reads"
 
 
-def frozen(choice: Choice) -> Hashable:
-    """With its lists and records as tuples."""
-    row = as_row(tuple(choice) if type(choice) is list else choice, frozen_only=False)
-    return tuple(map(frozen, row.items)) if row else choice
-
-
 class Compiled(Walker):
     """Holds one thread's frames and heap, and keeps them from one task to the next."""
 
@@ -50,12 +44,23 @@ class Compiled(Walker):
         self.choice_shape = build.program.shape("choice")
         held = regions(self.choice_shape)
         self.fleeting = any(region.allocated for region in held)  # gone when the arena is reused
-        self.mutable = any(map(is_mutable, parts(self.choice_shape)))  # so not to be shared
+        is_odd = any(map(is_mutable, parts(self.choice_shape))) or build.program.why_local()
+        self.key = self.frozen if is_odd else lambda choice: choice  # tells choices apart
         self.writes = not build.program.is_pure()
         self.unwritten = self.calls = 0  # solutions that were left to Python; runs of the kernel
         self.faults = 0
         self.searched = 0  # nodes of earlier outcomes, since a task was last replayed
         self.allocate()
+
+    def frozen(self, choice: Choice) -> Hashable:
+        """With its lists and records as tuples, and the user's own objects as their ids."""
+        types = self.build.program.types
+        if type(choice) is not str and (
+            id(choice) in types.atom_words or id(choice) in types.serials
+        ):
+            return id, id(choice)
+        row = as_row(tuple(choice) if type(choice) is list else choice, frozen_only=False)
+        return tuple(map(self.frozen, row.items)) if row else choice
 
     def allocate(self) -> None:
         """Make the arrays for the current variant and sizes."""
@@ -153,6 +158,9 @@ class Compiled(Walker):
         nodes, self.last_fault = self.searched + outcome.nodes, f"{line} {fault.value}"
         if variant := self.build.after(fault, self.variant):
             self.variant = variant
+        elif fault is Fault.KEY and line not in self.build.program.types.outgrown:
+            self.build.space.outgrown.add(line)
+            return False
         elif fault is Fault.ROOM and nodes > 20_000 and not afresh:
             return True  # loading the task again empties the arena
         elif fault is Fault.ROOM and self.room < MAX_CELLS:
@@ -228,9 +236,8 @@ class Compiled(Walker):
                     return False
                 if self.control.depth <= depth:  # It was tested only now.
                     raise disagreement(task.path[:depth], choice)
-                self.offer(
-                    task, depth, allowed[allowed.index(choice) + 1 :], task.pending.get(depth)
-                )
+                later = allowed[[*map(self.key, allowed)].index(self.key(choice)) + 1 :]
+                self.offer(task, depth, later, task.pending.get(depth))
             self.arrive(bottom := len(task.path))
             self.offer(task, bottom, self.untried(bottom), task.pending.get(bottom))
         except Mismatch as error:
@@ -245,9 +252,8 @@ class Compiled(Walker):
         self, task: Task, depth: int, allowed: list[Choice], wanted: list[Choice] | None
     ) -> int:
         """Narrow a frame that offers `allowed` to the run that is wanted, and count that."""
-        key = frozen if self.mutable else lambda choice: choice
-        keys = [key(choice) for choice in allowed] if wanted else []
-        run = [*filter(set(keys).__contains__, map(key, wanted or ()))]
+        keys = [*map(self.key, allowed)] if wanted else []
+        run = [*filter(set(keys).__contains__, map(self.key, wanted or ()))]
         if run and self.build.program.types.shuffled:
             self.bring_forward(depth, allowed, keys, run)
         first = keys.index(run[0]) if run else 0

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from clew.compiler.shapes import Region, regions
 from clew.engine.build import Build, Code
 from clew.engine.data.outlines import Detail, Outliner
-from clew.engine.translation.balancing import labeled
+from clew.engine.translation.labels import labeled
 
 
 class Watched(NamedTuple):
@@ -27,7 +27,7 @@ class Leftovers:
         self.build, found = build, []
         for label, source, value, region in labeled(build.program.types, build.space.survey):
             address = build.image.addresses.get((id(value), region))
-            if address and any(part.written for part in regions(region)):
+            if address and label:
                 found.append(Watched(label, source, address, region))
         holders = {one.region for one in found if one.region.written}
         # What holds itself has no outermost part, and an object that was there is only named.

@@ -16,7 +16,7 @@ from clew.engine.data.workspace import Workspace
 from clew.engine.presenting import Written, detached, makes_new_solutions, present
 from clew.engine.task import Incumbent, Orders, Outcome, Task, shared_length
 from clew.engine.translation.pickling import Pickler
-from clew.engine.translation.program import Program
+from clew.engine.translation.program import HISTORY, Program
 from clew.engine.walkers.interpreted import NOTHING, Interpreter
 from clew.engine.walkers.replaying import Menu
 from clew.problem import Choice, Path, Problem, State, defines
@@ -59,6 +59,7 @@ class PythonSide:
         if isinstance(writer, Pickler):
             self.objects = [*program.types.atoms, *reversed(writer.constants)]
         self.fallback_reason: str | None = None  # why the interpreter took over for good
+        self.never_replays = program.depends_on_history()
         self.effects: set[str] = set()  # labels of what `solution` has changed
         self.is_watched = defines(problem, "solution") and not (
             self.is_compiled or makes_new_solutions(problem)
@@ -142,7 +143,10 @@ class PythonSide:
             outcome.written = written
         elif written.pieces:
             outcome.solutions += chain(*written.lists())
-        if paths and orders.incumbent and outcome.cost is None:
+        needs_cost = paths and orders.incumbent and outcome.cost is None
+        if needs_cost and self.never_replays:
+            return self.give_up(outcome)
+        if needs_cost:
             outcome.cost = self.cost(paths[-1])
         if orders.paths or not (printer or orders.pictures or defines(self.problem, "solution")):
             outcome.solutions += paths
@@ -152,6 +156,12 @@ class PythonSide:
                 outcome.solutions += made
         if self.effects:
             self.keep_order(outcome, orders)
+        return None
+
+    def give_up(self, outcome: Outcome) -> None:
+        """Have the interpreter begin again, where it would otherwise have to replay a path."""
+        outcome.mismatch = self.fallback_reason = f"{self.program.name} {HISTORY}"
+        outcome.solutions, outcome.written = [], None
 
     def without_replay(self, paths: list[Path], orders: Orders) -> list[Any]:
         """The solutions of some paths, or none unless they can be made at the start."""
@@ -176,7 +186,10 @@ class PythonSide:
 
     def replayed(self, paths: list[Path], outcome: Outcome, orders: Orders) -> list[Any]:
         """The solutions of some paths, up to one whose hook raises."""
-        solutions, space = [], self.space
+        solutions, space = list[Any](), self.space
+        if self.never_replays:
+            self.give_up(outcome)
+            return []
         try:
             self.seek(paths[0])
             before = self.snapshot()

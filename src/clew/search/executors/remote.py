@@ -33,7 +33,7 @@ class JobSpec(NamedTuple):
     plain: Problem
     started: tuple[State, ...]  # so that `start` is not called again
     behavior: fingerprint.Fingerprint
-    build: dict[str, bool] | None  # the options of its `Build`, if it compiles
+    build: dict[str, Any] | None  # the options of its `Build`, if it compiles
     watched: bool  # whether a checkpoint must hear of the files that hooks read
 
 
@@ -51,6 +51,8 @@ class RemoteWorker:
     def walker(self) -> Walker:
         thread = threading.get_ident()
         with self.lock:
+            if self.build and self.build.is_outgrown:
+                self.build, self.walkers = None, {}
             if thread not in self.walkers:
                 self.walkers[thread] = self.make_walker()
         return self.walkers[thread]

@@ -44,6 +44,8 @@ class EtaEstimator:
         build = None if tiering.policy.refusal else tiering.build
         if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
             return
+        if build and build.program.in_turn:  # whose frames hold choices that are not yet tested
+            build = None
         try:
             if not self.forecast or self.subject != (build, incumbent and incumbent.cost):
                 walker = interpreter_for(tiering.problem, self.run.space)

@@ -8,10 +8,11 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from clew.engine.data.workspace import Version
+from clew.engine.presenting import Listed
 from clew.engine.task import Orders, Outcome, Sharing, Walker
 from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, trusted
-from clew.results import InputError, ProblemError
+from clew.results import InputError, NotCompilable, ProblemError
 from clew.search.executors.local import Executor, Inline, interpreter_for, walker_for
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import CompilePolicy, warn
@@ -32,14 +33,16 @@ class Tiering(ExitStack):
     If sharing later proves inexact, the search begins again in one walker.
     """
 
-    def __init__(self, run: Run, problem: Problem, *, counting: bool, keeps: bool = True) -> None:
+    def __init__(
+        self, run: Run, problem: Problem, *, counting: bool, keeps: bool | Listed = True
+    ) -> None:
         super().__init__()
         self.run, self.problem, self.counting, self.keeps = run, problem, counting, keeps
         self.audit = run.audit
         in_turn = not counting and run.options.max_nodes
         self.size = 1 if in_turn else run.options.worker_count()
         self.inline = Inline(interpreter_for(problem, run.space))
-        self.ordered = keeps and not run.checkpoint
+        self.ordered = bool(keeps) and not run.checkpoint
         self.sharing: Sharing | None = "trusted" if trusted(problem) else None  # None is undecided
         self.needs_restart = False
         if run.checkpoint and not self.sharing:
@@ -51,6 +54,7 @@ class Tiering(ExitStack):
         self.build: Build | None = None
         self.policy = CompilePolicy(run, self.translate)
         self.processes: Executor | None = None
+        self.may_start_processes = self.size > 1
         self.refusals = 0
         self.expected = 0.0
         self.client = None
@@ -117,13 +121,13 @@ class Tiering(ExitStack):
         """The executor to use, after so much searching."""
         run, policy = self.run, self.policy
         self.executor.check()
+        if self.build and self.build.is_outgrown and not policy.refusal:
+            self.translate_again(self.build)
         if self.build and self.build.fallback_reason and not policy.refusal:
             policy.refuse(self.build.fallback_reason)
             policy.warn_if_insisted()
-            self.executor, self.needs_restart = (
-                self.processes or self.inline,
-                self.sharing == "alone",
-            )
+            self.executor = self.processes or self.inline
+            self.needs_restart = self.sharing == "alone"
             self.pacer = Pacer(self.executor)
         if descending and not self.build:
             return self.inline  # Handing over a long path takes longer than walking it.
@@ -146,10 +150,26 @@ class Tiering(ExitStack):
             return self.pacer.review(self.executor, seconds)
         return self.executor
 
+    def translate_again(self, old: Build) -> None:
+        """Carry on in a new build, or if there can be none, give the old one a reason to stop."""
+        try:
+            build = self.translate()[0]
+        except NotCompilable as reason:
+            old.fallback_reason = str(reason)
+            return
+        self.trust(build)
+        self.use_threads(build)
+
     def trust(self, build: Build) -> None:
         """Compiled hooks depend on the path alone, but the interpreter's may have left a trace."""
-        self.build = build
-        if self.sharing is None and build.program.is_pure():
+        self.build, self.run.stats.no_lanes = build, build.no_lanes
+        if build.program.why_local():
+            self.processes, self.may_start_processes, self.pacer = None, False, Pacer(self.inline)
+        if build.program.depends_on_history() and not trusted(self.problem):
+            self.executor.close()
+            self.go_alone(f"{build.program.name} {build.program.why_local()}")
+            self.needs_restart = True
+        elif self.sharing is None and build.program.is_pure():
             self.sharing = "trusted"
         elif self.sharing != "trusted":
             is_astray = self.sharing is None and self.inline.walker.attest(self.ordered)
@@ -168,6 +188,10 @@ class Tiering(ExitStack):
         from clew.engine.build import Build
 
         build = Build(self.problem, self.run.space, lanes=self.counting, keeps=self.keeps)
+        if (self.run.checkpoint or self.client) and (reason := build.program.why_local()):
+            raise NotCompilable(
+                f"{build.program.name} {reason}, and its tasks must be saved or sent"
+            )
         codes = [build.depth_first(build.first), *build.batched(build.formats[0])[:1]]
         return build, sum(code.price() for code in codes)
 
@@ -196,7 +220,7 @@ class Tiering(ExitStack):
                 self.use_threads(self.build)
 
     def start_processes(self) -> None:
-        if self.size > 1 and not self.processes and self.begin_sharing():
+        if self.may_start_processes and not self.processes and self.begin_sharing():
             from clew.search.executors.processes import Processes
 
             home = self.run.checkpoint.question.watch.home if self.run.checkpoint else None

@@ -60,14 +60,14 @@ class Listing(Schedule):
         keeps: Any = tiering.keeps
         if keeps is True or keeps.solutions or run.pictures or self.released < 16:
             return
-        share = 1 if tiering.build else min(1, run.stats.nodes / max(run.audit.size(), 1))
+        share = 1 if tiering.build else min(1, run.stats.nodes / max(run.audit.estimate_nodes(), 1))
         if self.released >= PLENTY * share:
             tiering.keeps = keeps = keeps._replace(solutions=True)
             old = tiering.build
             if old and not (old.fallback_reason or tiering.client or tiering.sharing == "alone"):
                 with suppress(NotCompilable):
-                    tiering.build = tiering.translate()[0]
-                    tiering.use_threads(tiering.build)
+                    tiering.trust(build := tiering.translate()[0])
+                    tiering.use_threads(build)
 
     def ready(self) -> list[Part]:
         ready, waiting = [], 0
