@@ -85,7 +85,6 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
 
 def check_walkers(space: Workspace, max_nodes: int) -> tuple[Report, int]:
     """A report, and the solutions in as much of the tree as it covers."""
-
     problem = space.problem
     keep = 0 if defines(problem, "weight") else UNLIMITED
     first = run(interpreter_for(problem, space), keep, max_nodes, "alone")  # names any mistake
@@ -121,6 +120,10 @@ def check_compiled(
     space: Workspace, report: Report, expected: Outcome, keep: int, nodes: int
 ) -> bool:
     """Hold the compiled walkers to the plain walk. False if they must be translated again."""
+    from clew.engine.build import Build
+    from clew.engine.walkers.batched import Batched
+    from clew.engine.walkers.compiled import Compiled
+
     build, in_lanes = Build(space.problem, space), Build(space.problem, space, lanes=True)
     trials: list[tuple[Compiled, int]] = [(Compiled(build), keep)]
     report.no_lanes = in_lanes.no_lanes
