@@ -395,6 +395,46 @@ def test_a_long_listing_reuses_its_arena():
     assert walker.room == room
 
 
+class Groups(clew.Problem):
+    """Puts new lists and sets in old containers, and takes them out again."""
+
+    def __init__(self, size):
+        self.size, self.groups, self.latest, self.undo = size, [], [{0}], []
+
+    def start(self):
+        return 0
+
+    def choices(self, item):
+        return range(len(self.groups) + 1)
+
+    def allows(self, item, at):
+        return len(self.latest[0]) + sum(map(sum, self.groups)) > item * (item - 1) // 2
+
+    def extend(self, item, at):
+        if at == len(self.groups):
+            self.groups.append([])
+        self.groups[at].append(item)
+        self.undo.append(self.latest[0])
+        self.latest[0] = self.latest[0] | {at}
+        return item + 1
+
+    def retract(self, item, at):
+        self.latest[0] = self.undo.pop()
+        self.groups[at].pop()
+        if not self.groups[at]:
+            self.groups.pop()
+
+    def is_solution(self, item):
+        return item == self.size
+
+
+def test_what_retract_takes_out_is_freed():
+    walker = Compiled(Build(Groups(10), keeps=False))
+    start = walker.work(None, Orders(nodes=1))
+    assert walker.work(start.rest, Orders()).count == 115_975  # the Bell number
+    assert walker.control.arena_floor < 5000
+
+
 def test_what_retract_builds_outlives_the_node():
     class Rebuilding(Twice):
         def start(self):

@@ -2,6 +2,7 @@
 
 import ctypes
 import inspect
+from enum import IntEnum
 from typing import Any, TypeVar
 
 
@@ -22,6 +23,15 @@ def record(cls: type[R]) -> type[R]:
     return cls
 
 
+class Trail(IntEnum):
+    """The words of an entry in the arena, which notes a pointer that was put in a container."""
+
+    EARLIER = 0
+    CONTAINER = 1
+    SLOT = 2  # the pointer's own address
+    WIDTH = 3  # of the container's items
+
+
 @record
 class Runtime(Record):
     """What compiled code keeps beside the heap. The arena is the heap's free part."""
@@ -31,5 +41,6 @@ class Runtime(Record):
     arena_floor: int  # below this, nothing is taken back
     arena_end: int
     arena_oldest: int  # of the containers that a routine's call has made point into the arena
+    trail: int  # the address of the newest `Trail` entry, or 0
     memos: int  # where in the arena the memos of cached functions are listed, or 0
     stack_floor: int  # the address in the machine stack at which recursion faults

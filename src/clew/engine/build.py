@@ -204,7 +204,9 @@ class Build:
         balances = any(op.note == "lost" for function in functions for op in function.ops())
         token = format.bits // 64 if self.program.writing else 0
         manner = allocates, self.keeps, balances, self.program.in_turn, self.flags
-        layout = depth_first.Layout(node, cursor, choice, token, *manner)
+        ops = (op for function in functions + self.program.writing for op in function.ops())
+        trail = format.bits // 64 * any(op.note == "trail" for op in ops)
+        layout = depth_first.Layout(node, cursor, choice, token, trail, *manner)
         small = small_words(functions, self.image.root) if variant.small else {}
         functions = functions + self.program.writing
         module = Module(

@@ -37,6 +37,7 @@ class Builder(ABC):
     """Writes one function. Nearly every function of the front end takes one, as `b`."""
 
     in_lanes = False  # whether the code is for vector lanes, which have no arena
+    has_trail = False  # whether the caller goes through `Runtime.trail` when it frees memory
     raw = False  # whether it is raw code, in which nothing is checked
     library: tuple[str, ...] = ("clew.compiler.library.",)  # modules that are not the user's
 

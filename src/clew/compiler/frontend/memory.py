@@ -15,6 +15,7 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.scalars import as_float, as_int, fault_on_atom, holds_atom
 from clew.compiler.ir import Fault, Operand, Pointer, Reg
 from clew.compiler.layouts import SLOTS_HEADER, box_of, layout_of, words_each
+from clew.compiler.records import Trail
 from clew.compiler.shapes import (
     CAPACITY,
     FIRST_ATOM,
@@ -27,7 +28,7 @@ from clew.compiler.shapes import (
     branch_of,
     is_maybe,
     is_same,
-    regions,
+    leaves,
     size,
 )
 from clew.compiler.values import (
@@ -181,14 +182,33 @@ def allocate(b: Builder, words: Operand) -> Reg:
     return address
 
 
+def is_older(b: Builder, container: Ref) -> Reg:
+    """Whether a container may outlive what is allocated now."""
+    if b.routines:
+        lower_oldest(b, container.address)
+    marks = b.arena_at_entry, b.emit("get", note="arena_floor")
+    return b.emit("or", *(b.emit("lt", container.address, mark) for mark in marks))
+
+
 def pin(b: Builder, container: Ref) -> None:
     """Keep all that is allocated so far, if an older container now points to some of it."""
     top, floor = (b.emit("get", note=c) for c in ("arena_top", "arena_floor"))
-    ages = (b.emit("lt", container.address, mark) for mark in (b.arena_at_entry, floor))
-    older = b.emit("or", *ages)
-    b.effect("set", b.emit("select", older, top, floor), note="arena_floor")
-    if b.routines:
-        lower_oldest(b, container.address)
+    b.effect("set", b.emit("select", is_older(b, container), top, floor), note="arena_floor")
+
+
+def note_pointers(b: Builder, container: Ref, addresses: list[Operand], shape: Shape) -> None:
+    """After a store of some words: like `pin`, but only for as long as the pointers stay."""
+    slots = [at for at, leaf in zip(addresses, leaves(shape), strict=True) if type(leaf) is Region]
+    if slots and (not b.has_trail or container.region.find().ordered):
+        return pin(b, container)
+    for slot in slots:
+        older, earlier = is_older(b, container), b.emit("get", note="trail")
+        entry, width = allocate(b, len(Trail)), size(container.region.find().item)
+        for at, word in enumerate([earlier, container.address, slot, width]):
+            b.effect("store", displaced(b, entry, at), word)
+        b.effect("set", b.emit("select", older, entry, earlier), note="trail")
+        b.effect("set", displaced(b, entry, b.emit("scale", older, len(Trail))), note="arena_top")
+    return None
 
 
 def lower_oldest(b: Builder, address: Operand) -> None:
@@ -319,13 +339,10 @@ def store_item(b: Builder, sequence: Ref, index: Operand, value: Value) -> None:
     b.types.absorb(sequence.region, [b.types.shape(value)])
     b.types.mark(sequence.region, "filled")
     item = sequence.region.find().item
-    words = flatten(b, value, item)
-    for at, (address, word) in enumerate(
-        zip(item_addresses(b, sequence, index), words, strict=True)
-    ):
+    words, addresses = flatten(b, value, item), item_addresses(b, sequence, index)
+    for at, (address, word) in enumerate(zip(addresses, words, strict=True)):
         b.effect("store", address, word, note=(sequence.region, at))
-    if regions(item):
-        pin(b, sequence)
+    note_pointers(b, sequence, addresses, item)
 
 
 def mark_written(b: Builder, sequence: Ref) -> None:

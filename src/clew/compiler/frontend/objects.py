@@ -20,11 +20,11 @@ from clew.compiler.frontend.memory import (
     mark_written,
     new_sequence,
     newly_made,
+    note_pointers,
     note_reading,
-    pin,
 )
-from clew.compiler.ir import Fault, Operand, Reg
-from clew.compiler.shapes import HEADER, Shape, regions, size
+from clew.compiler.ir import Fault, Reg
+from clew.compiler.shapes import HEADER, Shape, size
 from clew.compiler.typestate import BORROWED
 from clew.compiler.values import (
     HEAP_TYPE,
@@ -139,12 +139,13 @@ def write_field(b: Builder, owner: Value, name: str, value: Value) -> None:
         b.check(b.emit("lt", row_word(b, owner, ASSIGNED), BORROWED), Fault.BORROWED)
     b.types.mark(owner.region, "filled")
     bit, first, shape = place_of(b, owner, name, b.types.shape(value))
-    words: dict[int, Operand] = dict(enumerate(flatten(b, value, shape), first))
-    words[ASSIGNED] = b.emit("or", row_word(b, owner, ASSIGNED), bit)
-    for at, word in words.items():
-        b.effect("store", displaced(b, owner.address, HEADER + at), word)
-    if regions(shape):
-        pin(b, owner)
+    words = flatten(b, value, shape)
+    addresses = [displaced(b, owner.address, HEADER + first + at) for at in range(len(words))]
+    for address, word in zip(addresses, words, strict=True):
+        b.effect("store", address, word)
+    mask = b.emit("or", row_word(b, owner, ASSIGNED), bit)
+    b.effect("store", displaced(b, owner.address, HEADER + ASSIGNED), mask)
+    note_pointers(b, owner, addresses, shape)
 
 
 def special(b: Builder, value: Value, name: str) -> Method | None:

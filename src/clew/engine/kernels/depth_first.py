@@ -5,6 +5,7 @@ from typing import NamedTuple
 from clew.compiler.raw import Cells, moved
 from clew.compiler.records import Runtime, record
 from clew.engine.abi import ARENA_END, ARENA_TOP, BALANCE, LEFT, MAX_TOKENS, NODE, PIECE, Status
+from clew.engine.kernels.arena import release
 from clew.engine.kernels.cells import copy
 from clew.engine.kernels.paths import copy_path, join_tokens
 from clew.engine.kernels.steps import step
@@ -20,6 +21,7 @@ class Layout(NamedTuple):
     cursor_cells: int
     choice_cells: int
     token_cells: int  # 0 if there are no steps to write solutions
+    trail_cells: int  # those of a word, or 0 if the steps leave no trail
     allocates: bool  # whether the steps use the arena
     keeps: bool  # whether paths or nodes may be wanted, besides their count
     balances: bool  # whether `enter` and `retract` tally what they change
@@ -68,8 +70,8 @@ def depth_first(
     Whatever this returns, the frames down to the current one hold exactly what is still to be
     searched, except that after a fault in `expand` or `enter` the last choice must be tried again.
     """
-    node_cells, cursor_cells, choice_cells, token_cells = layout[:4]
-    allocates, keeps, balances, in_turn, flags = layout[4:]
+    node_cells, cursor_cells, choice_cells, token_cells, trail_cells = layout[:5]
+    allocates, keeps, balances, in_turn, flags = layout[5:]
     to_node, to_cursor = 8 * NODE, 8 * (NODE + node_cells)
     to_choice = to_cursor + 8 * cursor_cells
     stride = to_choice + 8 * choice_cells
@@ -118,7 +120,7 @@ def depth_first(
             status = Status.TOO_DEEP
             break
         if allocates:
-            control.arena_top = max(frame[ARENA_TOP], control.arena_floor)
+            release(control, heap, trail_cells, frame[ARENA_TOP])
             control.arena_end = frame[ARENA_END]
         node, cursor = moved(frame, to_node), moved(frame, to_cursor)
         choice, child = moved(frame, to_choice), moved(node, stride)
@@ -145,7 +147,10 @@ def depth_first(
             elif told.solved and cut > limit:
                 first = moved(frames, to_choice)
                 if token_cells and control.stamp:
+                    top, end = control.arena_top, control.arena_end
                     count = tokens_for(control, heap, first, stride, depth, tokens)
+                    release(control, heap, trail_cells, top)
+                    control.arena_end = end
                     if count < 0:
                         control.unwritten = 1
                         break
@@ -173,12 +178,11 @@ def tokens_for(
     control: Control, heap: Cells, first: Cells, stride: int, depth: int, tokens: Cells
 ) -> int:
     """Have the steps write the solution of a path. Return the number of tokens, or -1."""
-    top, end, status = control.arena_top, control.arena_end, 0
+    status = 0
     for level in range(depth):
         status |= stack(control, heap, moved(first, (depth - 1 - level) * stride)).status
     count = -1
     if not status:
         told = write(control, heap, None, out=tokens, count=depth, room=MAX_TOKENS)
         count = -1 if told.status else told.out
-    control.arena_top, control.arena_end = top, end
     return count

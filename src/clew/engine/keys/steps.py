@@ -22,6 +22,7 @@ class KeyedTranslator(StepTranslator):
     """A translator that also knows how states are packed."""
 
     library = (*StepTranslator.library, "clew.engine.keys.")
+    has_trail = False
     parent: tuple[Reader, Reg]  # its key, and where its parts end in the arena
 
 

@@ -48,6 +48,7 @@ class StepTranslator(Translator):
     """A translator that can also answer what the steps ask about their problem."""
 
     library = (*Translator.library, "clew.engine.translation.")
+    has_trail = True
     form = Form()
     filters = False  # whether `expand` is to call `allows`
     ordered = True  # whether the order of the choices matters, as it does not to a count

@@ -161,7 +161,7 @@ class Compiled(Walker):
         elif fault is Fault.KEY and line not in self.build.program.types.outgrown:
             self.build.space.outgrown.add(line)
             return False
-        elif fault is Fault.ROOM and nodes > 20_000 and not afresh:
+        elif fault is Fault.ROOM and nodes > 10_000 and not afresh:
             return True  # loading the task again empties the arena
         elif fault is Fault.ROOM and self.room < MAX_CELLS:
             self.room *= 4
@@ -200,7 +200,7 @@ class Compiled(Walker):
         control.arena_top = control.arena_floor = words
         control.arena_end = words + self.room * 64 // format.bits
         control.room = 8 * FOUND_CELLS
-        control.depth, self.searched = -1, 0
+        control.depth, control.trail, self.searched = -1, 0, 0
         root = bytes(8 * NODE) + format.pack(self.build.image.root)
         self.frames.bytes[: len(root)] = root
 
