@@ -25,11 +25,13 @@ COUNTING = "tally", "push"
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
 
-def lower(plan: Module) -> LLVM:
+def lower(plan: Module, vector_bits: int = 0) -> LLVM:
     """An LLVM module in which the kernel is the function `entry`."""
     module, exactness = ir.Module(), Exactness(plan.functions, plan.nonnegative)
     for function in plan.functions:
-        StepLowering(plan, module, function, exactness).write()
+        step = StepLowering(plan, module, function, exactness)
+        step.vector_bits = vector_bits
+        step.write()
     RawLowering(module, "entry", translate_raw(plan.kernel, plan.layout)).write()
     return module
 
