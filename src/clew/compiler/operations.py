@@ -105,6 +105,9 @@ OPERATIONS = {
     "active": Operation(0, "whether this lane is in use", TEST),
     "rare": Operation(0, "a hint that few lanes get here", EFFECT, cost=30),
     # The caller, which lowers these itself
+    "change": Operation(
+        2, "the dict at x gains or loses y; for a pass to turn into a tally", EFFECT
+    ),
     "count": Operation(0, "the number that the caller passed"),
     "tally": Operation(1, "add x to the counter that the note names", EFFECT),
     "push": Operation(None, "append the words; the note is a channel and a shape's name", EFFECT),

@@ -186,6 +186,13 @@ def is_portable(shape: Shape) -> bool:
     return not isinstance(shape, Fixed)
 
 
+def is_original(region: Region) -> bool:
+    """Whether its containers were all there before the search, and no copy would do for one."""
+    region = region.find()
+    is_value = region.type is tuple or all(map(is_portable, parts(region)))
+    return not (region.allocated or is_value)
+
+
 def is_mutable(shape: Shape) -> bool:
     if isinstance(shape, Region):
         return shape.type not in (tuple, frozenset)

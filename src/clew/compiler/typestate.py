@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import reduce
 from itertools import chain
@@ -203,6 +203,8 @@ class TypeState(Unifier):
         cls = dict if own in (defaultdict, OrderedDict) else own
         for container in containers if own is defaultdict else ():
             self.inspect(container)
+        if own is deque and any(one.maxlen is not None for one in containers):
+            raise Refusal("uses a deque that has a maxlen")
         new = {id(one): one for one in containers if id(one) not in known}
         older = [known[id(one)][1] for one in containers if id(one) not in new]
         try:  # A tuple that a hook computes is a new object in each pass.
@@ -257,7 +259,7 @@ class TypeState(Unifier):
         if cls is str:
             self.add_atoms(alike)
             return [Kind.TEXT if set(map(len, alike)) == {1} else Kind.STRING]
-        if cls in (list, *SETS, *DICTS):
+        if cls in (list, deque, *SETS, *DICTS):
             return [self.region_for([*alike])]
         if cls in self.instances:
             return [self.objects(alike, cls)]
@@ -355,7 +357,7 @@ class TypeState(Unifier):
         if is_atom(value):
             self.atom(value)
             return atom_kind(value)
-        if cls in (list, *SETS, *DICTS) or (cls is tuple and len(value) > LONGEST_ROW):
+        if cls in (list, deque, *SETS, *DICTS) or (cls is tuple and len(value) > LONGEST_ROW):
             return self.region_of(value)
         if row := as_row(value):
             return RowShape(tuple(map(self.shape, row.items)), row.cls)

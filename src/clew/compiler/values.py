@@ -242,7 +242,11 @@ def is_plain_object(value: Value) -> bool:
 def is_plain_class(cls: Any) -> bool:
     """Whether its objects are made, read and assigned in the usual way."""
     in_python = all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
-    hooks = "__new__", "__del__", "__getattr__", "__getattribute__", "__setattr__", "__index__"
+    hooks = ["__new__", "__del__", "__getattr__", "__getattribute__", "__index__"]
+    if not (dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen) or record_fields(
+        cls
+    ):  # type: ignore[union-attr]
+        hooks.append("__setattr__")
     is_hooked = any(name in vars(base) for base in cls.__mro__[:-1] for name in hooks)
     usual = type(cls) in (type, ABCMeta) and not inspect.isabstract(cls) and cls is not object
     return usual and in_python and not is_hooked

@@ -201,7 +201,9 @@ class Build:
         shapes = "node", "cursor" if variant.masked else "place", "choice"
         allocates = any(op.name == "set" for function in functions for op in function.ops())
         node, cursor, choice = (self.cells(shape, format) for shape in shapes)
-        balances = any(op.note == "lost" for function in functions for op in function.ops())
+        balances = any(
+            op.note in ("gained", "lost") for function in functions for op in function.ops()
+        )
         token = format.bits // 64 if self.program.writing else 0
         manner = allocates, self.keeps, balances, self.program.in_turn, self.flags
         ops = (op for function in functions + self.program.writing for op in function.ops())

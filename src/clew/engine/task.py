@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import compress, count
 from typing import Any, Literal, NamedTuple
 
+from clew.engine.data.outlines import is_plain
 from clew.engine.presenting import Printer, Written
 from clew.problem import Choice
 
@@ -189,9 +190,18 @@ class Walker(ABC):
 def shared_length(first: Sequence[Choice], second: Sequence[Choice]) -> int:
     """How far two paths agree."""
     for depth in compress(count(), map(operator.is_not, first, second)):
-        if not surely_equal(first[depth], second[depth]):
+        if not is_same_choice(first[depth], second[depth]):
             return depth
     return min(len(first), len(second))
+
+
+def is_same_choice(one: Any, other: Any) -> bool:
+    """Two objects that can change are two choices, even while they are equal."""
+    if one is other or type(one) is not type(other):
+        return one is other
+    if isinstance(one, tuple):
+        return len(one) == len(other) and all(map(is_same_choice, one, other))
+    return is_plain(one) and surely_equal(one, other)
 
 
 def surely_equal(one: Any, other: Any) -> bool:

@@ -62,6 +62,7 @@ from clew.compiler.values import (
     overrides,
     record_fields,
 )
+from clew.problem import Problem
 
 FUNCTIONS = staticmethod, classmethod, types.FunctionType
 STORED = functools.cached_property, types.MemberDescriptorType, types.DynamicClassAttribute
@@ -244,6 +245,8 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
         )
         if id(owner) in b.types.snapshots:
             raise move_to_heap(b, [type(owner)], f"assigns .{name} of {describe(owner)}")
+        if id(owner) in b.types.owned and not (hasattr(owner, name) or isinstance(owner, Problem)):
+            raise move_to_heap(b, [type(owner)], f"adds .{name} to {describe(owner)}")
         if id(owner) not in b.types.owned or hooked or not hasattr(owner, name):
             raise Refusal(f"assigns .{name}, which is not a plain field of the problem")
         box = [getattr(owner, name)]
@@ -252,8 +255,12 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
     set_item(b, b.types.fields[id(owner), name], 0, value)
 
 
-def set_heap_attribute(b: Builder, owner: Value, cls: type, name: str, value: Value) -> None:
+def set_heap_attribute(
+    b: Builder, owner: Value, cls: type, name: str, value: Value, past_hook: bool = False
+) -> None:
     found = static(cls, name)
+    if overrides(cls, "__setattr__") and not past_hook:
+        raise b.fail()  # It is a frozen dataclass.
     if type(found) is property:
         b.call(found.fset, owner, value)
     elif inspect.ismemberdescriptor(found) or (
@@ -262,6 +269,14 @@ def set_heap_attribute(b: Builder, owner: Value, cls: type, name: str, value: Va
         write_field(b, owner, name, value)
     else:
         raise Refusal(f"assigns .{name} of {describe(owner)}")
+
+
+@handles(object.__setattr__)
+def builtin_setattr(b: Builder, owner: Value, name: Value, value: Value, /) -> None:
+    """As the `__init__` of a frozen dataclass calls it."""
+    if type(name) is not str or not (cls := heap_class(b, owner)):
+        raise Refusal(f"calls object.__setattr__ on {describe(owner)}")
+    set_heap_attribute(b, owner, cls, name, value, past_hook=True)
 
 
 @handles(getattr)

@@ -24,7 +24,8 @@ from clew.compiler.values import (
 
 IMMUTABLE = (int, bool, float, complex, str, bytes, range, frozenset, slice, type(None))
 CONTAINERS: dict[type, type] = {cls: dict if cls in DICTS else cls for cls in (list, *SETS, *DICTS)}
-STORED = CONTAINERS | {tuple: tuple, deque: deque}
+CONTAINERS[deque] = deque
+STORED = CONTAINERS | {tuple: tuple}
 NOT_FOLDED = Symbolic()
 
 
@@ -70,7 +71,7 @@ def fold(b: Builder, function: Callable[..., Any], *args: Value) -> Value:
     result = b.evaluate(function, *args)
     if type(result) in (float, complex) and result != result:
         raise b.fail()
-    return NOT_FOLDED if type(result) in (list, set, *DICTS) else result
+    return NOT_FOLDED if type(result) in (list, set, deque, *DICTS) else result
 
 
 def sequence_type(value: Value) -> type | None:

@@ -84,7 +84,7 @@ def iterate(b: Builder, items: Value, body: Body) -> None:
     if type(items) is range and not items[FEW:]:
         body = partial(with_range, body, items)
     if sequence_type(items) is deque:
-        return over_deque(b, items, body)
+        return over_deque(b, as_ref(b, items), body)
     if type(items) in (range, Span):
         long = isinstance(items, Span) or bool(items[SHORT_LOOP:])
         items = b.call(prelude.each_in_range, *bounds_of(items), long)

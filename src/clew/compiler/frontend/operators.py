@@ -330,7 +330,11 @@ def own_comparison(b: Builder, name: str, left: Value, right: Value) -> Value:
     result = operate(b, f"__{name}__", f"__{REFLECTED[name]}__", left, right)
     if result is NotImplemented and name == "ne":
         result = operate(b, "__eq__", "__eq__", left, right)
-        return result if result is NotImplemented else negation(b, result)
+        result = result if result is NotImplemented else negation(b, result)
+    if result is not NotImplemented and name in ("eq", "ne") and heap_class(b, left):
+        # Python's containers take an object to equal itself, without asking it.
+        as_expected = compare(b, "==", truth_of(b, result), name == "eq")
+        require_true(b, binary(b, "|", as_expected, negation(b, identical(b, left, right))))
     return result
 
 

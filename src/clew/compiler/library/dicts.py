@@ -9,8 +9,9 @@ from typing import Any
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import sequence_type
-from clew.compiler.frontend.memory import as_ref
+from clew.compiler.frontend.memory import as_ref, load_item
 from clew.compiler.frontend.registry import handles, primitive, replaces
+from clew.compiler.frontend.scalars import as_int
 from clew.compiler.library import hashed
 from clew.compiler.library.hashing import hash_for
 from clew.compiler.library.primitives import (
@@ -30,7 +31,17 @@ from clew.compiler.library.primitives import (
     view,
 )
 from clew.compiler.shapes import Region
-from clew.compiler.values import Closure, Ref, Refusal, Symbolic, Value, View, describe, is_counter
+from clew.compiler.values import (
+    Closure,
+    Kind,
+    Ref,
+    Refusal,
+    Symbolic,
+    Value,
+    View,
+    describe,
+    is_counter,
+)
 
 # What is settled while translating
 
@@ -81,6 +92,22 @@ def declare_all(b: Builder, table: Value, source: Value) -> Region:
 
 
 @primitive
+def may_be_resized(b: Builder, table: Value) -> bool:
+    return as_ref(b, table).region.find().resized  # type: ignore[no-any-return]
+
+
+@primitive
+def note_value(b: Builder, table: Value, at: Value, sign: int) -> None:
+    """For the check of `retract`: a value has come, or is about to go. A sign of 0 says that
+    this dict's changes are not all noted."""
+    table = as_ref(b, table)
+    item = table.region.find().item
+    if item and isinstance(kind := item.items[1], Kind) and not kind & Kind.REAL:
+        word = load_item(b, table, as_int(b, at)).items[1] if sign else None
+        b.effect("change", table.address, getattr(word, "reg", 0), note=(table.region, sign))
+
+
+@primitive
 def dict_behind(b: Builder, entries: Value) -> Value:
     """The dict whose items these are, or None."""
     table = entries.table if type(entries) is View and entries.part == "items" else entries
@@ -109,8 +136,11 @@ def assign(table: Any, key: Any, value: Any) -> None:
     at = hashed.seek(table, key, code := hash_for(table, key))
     if at < 0:
         hashed.append(table, (key, value), code)
+        note_value(table, len(table) - 1, 1)
     else:
+        note_value(table, at, -1)
         poke(table, at, (peek(table, at)[0], value))
+        note_value(table, at, 1)
 
 
 def put_all(table: Any, entries: Any) -> None:
@@ -118,6 +148,7 @@ def put_all(table: Any, entries: Any) -> None:
         for key, value in entries:
             put(table, key, value)
     elif is_alike(declare_all(table, source), source) and not table:
+        note_value(table, 0, 0)
         hashed.become(table, source)
     else:
         for key, value in source.items():
@@ -127,9 +158,11 @@ def put_all(table: Any, entries: Any) -> None:
 def each_entry(table: Any, part: str) -> Iterator[Any]:
     length = len(table)
     for at in range(length):
-        entry = peek(table, at)
+        entry, last = peek(table, at), peek(table, length - 1)[0]
         yield entry if part == "items" else entry[part == "values"]
-        require(len(table) == length and peek(table, at)[0] == entry[0])
+        if may_be_resized(table):
+            require(len(table) == length and peek(table, length - 1)[0] == last)
+            require(peek(table, at)[0] == entry[0])
 
 
 def same_entries(table: Any, other: Any) -> bool:
@@ -204,6 +237,7 @@ def dict_pop(table: Any, key: Any, /, *default: Any) -> Any:
     if at < 0:
         return default[0]
     value = value_at(table, at, key)
+    note_value(table, at, -1)
     hashed.remove(table, at)
     return value
 
@@ -211,6 +245,7 @@ def dict_pop(table: Any, key: Any, /, *default: Any) -> Any:
 def dict_popitem(table: Any) -> Any:
     require(changing(table))
     entry = peek(table, len(table) - 1)
+    note_value(table, len(table) - 1, -1)
     hashed.remove(table, len(table) - 1)
     return entry
 
@@ -226,6 +261,7 @@ def dict_update(table: Any, entries: Any, /) -> None:
 
 
 def dict_clear(table: Any) -> None:
+    note_value(table, 0, 0)
     hashed.clear(changing(table))
 
 

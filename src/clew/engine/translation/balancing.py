@@ -31,10 +31,13 @@ def add_balance(program: Program, space: Workspace) -> None:
     }
     built = {r for r in regions(program.shape("node")) if r.altered and r.allocated and r in read}
     watched = ({r for _, r in found} | built) - excused
+    notes = (op.note for step in steps for op in step.ops() if op.name == "change")
+    valued = watched - {region.find() for region, sign in notes if not sign}
     for step in steps:
         top = Op("get", Reg(), (), NOWHERE, "arena_top")
         for block in step.blocks:
             block.ops = [new for op in block.ops for new in tallied(op, watched, top.dest)]
+            block.ops = [new for op in block.ops for new in value_tallied(op, valued, top.dest)]
         if any(top.dest in op.args for op in step.ops()):
             step.blocks[0].ops.insert(0, top)
 
@@ -67,6 +70,18 @@ def tallied(op: Op, watched: set[Region], top: Any) -> list[Op]:
         Op("tally", None, (old,), op.line, "lost"),
         Op("tally", None, (new,), op.line, "gained"),
         op,
+    ]
+
+
+def value_tallied(op: Op, watched: set[Region], top: Any) -> list[Op]:
+    """Likewise for a dict, whose entries move about, and so are counted as they come and go."""
+    if op.name != "change" or op.note[0].find() not in watched:
+        return [op]
+    address, word = op.args
+    return [
+        Op("lt", is_old := Reg(), (address, top), op.line),
+        Op("select", amount := Reg(), (is_old, word, 0), op.line),
+        Op("tally", None, (amount,), op.line, "gained" if op.note[1] > 0 else "lost"),
     ]
 
 

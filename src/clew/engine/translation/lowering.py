@@ -137,6 +137,9 @@ class StepLowering(WideLowering):
         b.cbranch(b.icmp_signed("<", at, self.count), top, done)
         b.position_at_end(done)
 
+    def op_change(self, *words: LLVM) -> None:
+        """One that `balancing` had no use for."""
+
     def op_count(self) -> LLVM:
         return self.resize(self.count, self.word)
 

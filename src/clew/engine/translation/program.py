@@ -19,6 +19,7 @@ from clew.compiler.shapes import (
     Region,
     Shape,
     covers,
+    is_original,
     is_portable,
     regions,
     size,
@@ -56,11 +57,14 @@ def name_of(problem: Problem) -> str:
     return name_of(problem.inner) if isinstance(problem, Wrapper) else type(problem).__name__
 
 
-def objects_in(choice: Any, types: TypeState) -> bool | None:
+def objects_in(choice: Any) -> bool | None:
     """Whether choices hold objects that were there before the search, and so come back as
     themselves. None if they hold anything else that is more than its value."""
-    if isinstance(choice, Region) and choice.type in types.instances:
-        return None if choice.find().allocated else True
+    if isinstance(choice, Region):
+        if is_original(choice):
+            return True
+        if choice.find() in regions(choice.find().item):
+            return None
     if isinstance(choice, Fixed):
         return is_plain_object(choice.value) or inspect.isroutine(choice.value) or None
     objects = isinstance(choice, Kind) and choice & (Kind.OBJECT | Kind.CUSTOM)
@@ -69,9 +73,7 @@ def objects_in(choice: Any, types: TypeState) -> bool | None:
     inside: Any = (
         [choice.find().item] if isinstance(choice, Region) else getattr(choice, "items", ())
     )
-    if isinstance(choice, Region) and choice.find() in regions(inside[0]):
-        return None
-    found = [objects_in(part, types) for part in inside]
+    found = [objects_in(part) for part in inside]
     return None if None in found else bool(objects) or any(found)
 
 
@@ -187,7 +189,8 @@ class Program:
                     raise
             self.listing = Listed(solutions=False)
         with suppress(NotCompilable):
-            return self.settle(wanted | {"write": (writing.write_path, ())})
+            if not self.offers_objects():  # of which a written path might have copies
+                return self.settle(wanted | {"write": (writing.write_path, ())})
         return []
 
     def translate_for_lanes(self, form: Form, offers: list[Value]) -> list[Function]:
@@ -296,7 +299,10 @@ class Program:
             return HISTORY
         if self.types.uses_salted_hashes:
             return "depends on the hashes of strings, which differ from run to run"
-        return "offers objects as choices" if objects_in(self.shape("choice"), self.types) else None
+        return "offers objects as choices" if self.offers_objects() else None
+
+    def offers_objects(self) -> bool:
+        return bool(objects_in(self.shape("choice")))
 
     def change_by(self, step: str) -> Line | None:
         """A line that changes lasting data, of some that a step changes."""
@@ -313,6 +319,8 @@ class Program:
         """What to call `solution` on at the start, in the hope of not replaying the path."""
         if self.is_pure():
             return self.problem
+        if self.offers_objects():
+            return None  # It could read their fields from its path.
         is_exposed = (self.survey.exposed or self.survey.aliased) and not trusted(self.problem)
         if is_exposed or any(r.altered and r.borrowed for r in self.lasting_regions()):
             return None  # It could reach the board by another way than its field.
@@ -346,7 +354,7 @@ class Program:
             cost = self.types.region_of(incumbent).item
             if cost and not covers(cost, cost):
                 raise NotCompilable(f"{self.name}'s costs are not numbers or tuples of one length")
-        if objects_in(self.shape("choice"), self.types) is None:
+        if objects_in(self.shape("choice")) is None:
             raise NotCompilable(
                 f"{self.name}.choices offers something that cannot be told from its copy, such as "
                 "a list that changes, a new object, or ints and floats in turn"

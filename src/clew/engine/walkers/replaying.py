@@ -13,7 +13,7 @@ from typing import Any
 from clew.engine.data.outlines import digest, is_plain
 from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Workspace
-from clew.engine.task import Mismatch, Rank, Task, Witness, describe, surely_equal
+from clew.engine.task import Mismatch, Rank, Task, Witness, describe, is_same_choice, surely_equal
 from clew.problem import Choice, Path, State
 
 Frame = tuple[State, Iterator[Choice], Choice]  # with the untried choices, and the one taken
@@ -39,8 +39,9 @@ class Menu(list[Choice]):
                 found = [token.position] * (token.position < len(offered))
             elif is_plain(token):
                 found = [plain[token]]
-            else:  # from compiled code, which has proved that it never changes
-                found = [at for at, choice in enumerate(offered) if surely_equal(choice, token)]
+            else:  # from compiled code: the object itself, or a copy of one that never changes
+                found = [at for at, one in enumerate(offered) if is_same_choice(one, token)]
+                found = found or [at for at, one in enumerate(offered) if surely_equal(one, token)]
             if len(found) != 1:
                 raise LookupError(token)
             menu.positions += found
