@@ -280,7 +280,7 @@ def author(problem: Problem, hook: str) -> type | None:
 def choice_by_choice(of_choice: Callable[[Any, Choice], Any]) -> Callable[[Any, Path], Any]:
     """Makes the hook `solution` out of a method that gives one item of it for one choice.
 
-    A compiled walker then calls that once for each distinct choice, and not for each solution.
+    It marks `solution` as light, so that a listing compiles it at once with the other hooks.
     """
 
     def solution(self: Problem, path: Path) -> tuple[Any, ...]:

@@ -257,7 +257,7 @@ def test_choices_keep_their_value_and_type(offered):
 
 @pytest.mark.parametrize("offered", [(0, True), (1, 0.5), ({1}, {2})], ids=str)
 def test_choices_that_would_come_back_changed_are_refused(offered):
-    with pytest.raises(clew.NotCompilable, match="offers something other"):
+    with pytest.raises(clew.NotCompilable, match="offers something that"):
         clew.count(Twice(offered), engine="compiled")
 
 

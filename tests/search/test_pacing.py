@@ -102,8 +102,22 @@ class Steps(clew.Problem):
         return place
 
 
-class Merging(Pieces):
+class Merging(clew.Problem):
+    """Only the merged walker refuses it, for the order of its states."""
+
     merge = True
+
+    def start(self):
+        return frozenset(range(5))
+
+    def choices(self, left):
+        return list(left)[:2]
+
+    def extend(self, left, number):
+        return left - {number}
+
+    def is_solution(self, left):
+        return not left
 
 
 @pytest.mark.parametrize(("problem", "verb"), [(Steps(), clew.best), (Merging(), clew.count)])

@@ -16,6 +16,7 @@ from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, weigh
 from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
+from clew.search.advice import advised
 from clew.search.api import Search
 from clew.search.executors.local import interpreter_for
 from clew.search.options import Options
@@ -79,7 +80,8 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
         report = Report(search.stats.nodes, False, [search.stats.walker])
     elif report.complete:
         compare_formulations(problem, count, 100 * max_nodes)
-    report.not_compiled = why_interpreted(problem, max_nodes) or report.not_compiled
+    found = report.not_compiled and advised(report.not_compiled, problem)
+    report.not_compiled = why_interpreted(problem, max_nodes) or found
     return report
 
 

@@ -20,6 +20,7 @@ from clew.engine.origins import CLEW
 from clew.engine.task import LimitReached
 from clew.engine.walkers.moves import NeedsInterpreter, Tick
 from clew.results import NotCompilable, SlowSearchWarning
+from clew.search.advice import advised
 
 if TYPE_CHECKING:
     from clew.search.run import Run
@@ -89,9 +90,11 @@ class CompilePolicy(Generic[T]):
         return spent >= self.price < math.inf
 
     def refuse(self, reason: Exception | str) -> None:
+        """Give up compiling, or raise if the search was to be compiled and cannot begin."""
+        told = advised(str(reason), self.run.problem)
         if isinstance(reason, NotCompilable) and self.run.options.engine == "compiled":
-            raise reason
-        self.refusal, self.price = str(reason), math.inf
+            raise NotCompilable(told) from None
+        self.refusal, self.price = told, math.inf
 
     def race(self, interpret: Callable[[Tick], R], run_compiled: Callable[[T], R]) -> R:
         """For walkers that cannot hand their work over: interpret, then begin again compiled."""
