@@ -18,8 +18,7 @@ def program(request, monkeypatch):
     return module
 
 
-@pytest.mark.filterwarnings("ignore::clew.SlowSearchWarning")  # which a busy machine could bring on
-def test_the_answer_is_that_of_plain_recursion(program):
+def test_the_compiled_answer_is_that_of_plain_recursion(program):
     expected = program.plain(program.SMALL)
     assert expected  # an empty answer would show little
-    assert program.with_clew(program.SMALL) == expected
+    assert program.with_clew(program.SMALL, engine="compiled") == expected

@@ -40,6 +40,7 @@ SCOPE = {
     "TRIE": trie_of(["ab", "abc", "ba", "cab", "c"]),
     "NESTED": [1, [2, [3, 4]], (5, 6), "seven", None, 8.5],
     "BAG": collections.Counter("abracadabra"),
+    "QUEUE": collections.deque([3, 1, 4]),
     "TOTALS": collections.defaultdict(int, {1: 2}),
 }
 MUST_COMPILE = {
@@ -70,6 +71,10 @@ MUST_COMPILE = {
         """,
     ],
     "mixtures": [
+        *(
+            "QUEUE[a] + len(QUEUE) + (b in QUEUE)",
+            "x = QUEUE.copy(); x.append(a); return digest(x)",
+        ),
         "len(NESTED[a]) if isinstance(NESTED[a], (list, tuple, str)) else NESTED[a] is None",
         "x = [a, (a, b), [b]]; return x[b] + 1 if isinstance(x[b], int) else x[b][-1]",
         "x = [[a] if b else (a, a)]; return len(x[0])",

@@ -6,7 +6,15 @@ import operator
 from dataclasses import dataclass, field
 
 import pytest
-from differential import assert_calls_compile, assert_compiles, digest, function_of
+from differential import (
+    SMALL,
+    Calls,
+    assert_calls_compile,
+    assert_compiles,
+    compare,
+    digest,
+    function_of,
+)
 
 import clew
 
@@ -86,6 +94,17 @@ class Task:
     steps: list = field(default_factory=list, compare=False)
 
 
+@dataclass(frozen=True)
+class City:
+    number: int
+    size: int = field(default=0, compare=False)
+
+
+class Odd:
+    def __eq__(self, other):
+        return False
+
+
 @dataclass
 class Sack:
     weight: int
@@ -95,7 +114,7 @@ CHAIN = None
 for n in range(3000):
     CHAIN = Link(n, CHAIN)
 SCOPE = {
-    **{cls.__name__: cls for cls in (Vector, Stack, Tall, Link, Task, Sack, digest)},
+    **{cls.__name__: cls for cls in (Vector, Stack, Tall, Link, Task, Sack, City, Odd, digest)},
     **{module.__name__: module for module in (copy, heapq)},
     "CORNERS": [Vector(0, 0), Vector(1, 2), Vector(3, 5)],
     "WALLS": {Vector(1, 2), Vector(6, 5)},
@@ -124,6 +143,11 @@ MUST_COMPILE = {
         "x = Link(a); return len({x, Link(a), x, CHAIN}) + (CHAIN in {x: 1})",
     ],
     "dataclasses": [
+        *(
+            "City(a, b) == City(1)",
+            "len({City(a, 1), City(b, 2)})",
+            "x = City(a); x.size = b; return 0",
+        ),
         "x = Sack(a); y = x; y.weight += b; return x.weight + (x == Sack(3))",
         "x = [Task(a), Task(b), Task(1)]; heapq.heapify(x); x[0].steps.append(b); return x[0].rank",
     ],
@@ -170,6 +194,10 @@ class Packing(clew.Problem):
         return size > self.count
 
 
+def test_a_container_finds_an_object_that_does_not_equal_itself():
+    compare(Calls([function_of("x = Odd(); return x in [x if a else Odd()]", SCOPE)], SMALL))
+
+
 def test_one_of_several_objects_is_changed_in_place():
     assert_compiles(Packing())
 
@@ -192,6 +220,36 @@ def test_a_field_that_retract_leaves_changed_is_noticed():
         assert clew.count(Leaky(11), engine="compiled", workers=2) == plain(Leaky(11))
     except clew.ProblemError as error:
         assert "load" in str(error) or "bins" in str(error)
+
+
+@dataclass
+class Crate:
+    load: int
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_equal_objects_are_different_choices(workers):
+    class Crates(Packing):
+        def choices(self, size):
+            return self.bins
+
+        def allows(self, size, crate):
+            return crate.load + size <= 6
+
+        def extend(self, size, crate):
+            crate.load += size
+            return size + 1
+
+        def retract(self, size, crate):
+            crate.load -= size
+
+        def solution(self, path):
+            return repr(path)
+
+    problem = Crates(5)
+    problem.bins = [Crate(0) for _ in range(3)]
+    found = [*clew.solutions(problem, engine="compiled", workers=workers)]
+    assert found == [*clew.solutions(problem, engine="python", workers=1)] != []
 
 
 class Board:

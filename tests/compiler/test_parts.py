@@ -2,10 +2,10 @@
 
 import ast
 import importlib
-import inspect
 import itertools
 import math
 import re
+import typing
 from pathlib import Path
 
 import pytest
@@ -154,12 +154,21 @@ def test_raw_code_that_would_always_raise_is_refused():
         translate_raw(misspelled)
 
 
+def layout_of(cls, cells, flags):
+    """Its truth values take the two bits of `flags` in turn."""
+
+    def sample(at, type):
+        if type in (int, bool):
+            return cells if type is int else bool(flags >> at % 2 & 1)
+        return layout_of(type, cells, flags) if hasattr(type, "_fields") else ((3, cells),)
+
+    return cls(*itertools.starmap(sample, enumerate(typing.get_type_hints(cls).values())))
+
+
 @pytest.mark.parametrize("name", ["depth_first", "batched", "merged", "memo", "once"])
 def test_a_kernel_translates_for_any_layout(name):
     """A constant decides which lines are translated at all, and bytecode differs by version."""
     module = importlib.import_module(f"clew.engine.kernels.{name}")
-    flags = [field for field, cls in inspect.get_annotations(module.Layout).items() if cls is bool]
-    for cells, *truths in itertools.product([1, 64], *[(False, True)] * len(flags)):
-        fields = dict.fromkeys(module.Layout._fields, cells) | dict(zip(flags, truths, strict=True))
-        function = translate_raw(getattr(module, name), module.Layout(**fields))
+    for cells, flags in itertools.product([1, 64], range(4)):
+        function = translate_raw(getattr(module, name), layout_of(module.Layout, cells, flags))
         assert "return" in {op.name for op in function.ops()}

@@ -3,11 +3,13 @@
 import collections
 import itertools
 import random
+import warnings
 from dataclasses import dataclass
 
 import pytest
-from differential import Calls, assert_calls_compile, digest, function_of
+from differential import Calls, assert_calls_compile, digest, function_of, walk
 
+import clew
 from clew.compiler.layouts import layout_of
 from clew.engine.build import Build
 
@@ -149,3 +151,106 @@ def test_large_tables_are_searched_in_compiled_code():
         "Counter((n % 997, n % 2) for n in range(100 * a))[b, 1]",
     ]
     assert_calls_compile([function_of(source, scope) for source in sources], INPUTS)
+
+
+class Coloring(clew.Problem):
+    """Picks the next vertex by a key that often ties, from a set that is changed in place."""
+
+    def __init__(self, names):
+        self.left, self.colors = set(names), {}
+        self.near = {v: {names[at - 1], names[at - 3]} for at, v in enumerate(names)}
+
+    def start(self):
+        return 0
+
+    def choices(self, depth):
+        vertex = max(self.left, key=lambda v: sum(other in self.colors for other in self.near[v]))
+        return [(vertex, color) for color in range(3)]
+
+    def allows(self, depth, choice):
+        return all(self.colors.get(other) != choice[1] for other in self.near[choice[0]])
+
+    def extend(self, depth, choice):
+        self.left.remove(choice[0])
+        self.colors[choice[0]] = choice[1]
+        return depth + 1
+
+    def retract(self, depth, choice):
+        self.left.add(choice[0])
+        del self.colors[choice[0]]
+
+    def is_solution(self, depth):
+        return not self.left
+
+
+@pytest.mark.parametrize("names", [[n * n for n in range(9)], NAMES[:9]])
+def test_a_set_that_changes_in_place_keeps_the_order_of_its_history(names):
+    search = clew.Search(Coloring(names), engine="compiled", workers=2)
+    assert [*search.solutions()] == [*walk(Coloring(names), 0)]
+    assert search.stats.walker == "compiled"
+
+
+def test_such_a_search_is_not_compiled_for_a_checkpoint(tmp_path):
+    with pytest.raises(clew.NotCompilable, match="order of a set"):
+        clew.count(Coloring([*range(9)]), engine="compiled", checkpoint=tmp_path / "saved")
+
+
+class Sums(clew.Problem):
+    """Subsets whose sums all differ. Those soon outgrow a bit set, and then a small hash."""
+
+    def __init__(self, scale):
+        self.scale = scale
+
+    def start(self):
+        return 0, 0, frozenset([0])
+
+    def choices(self, state):
+        return range(state[1] + 1, 20)
+
+    def allows(self, state, n):
+        return state[2].isdisjoint(total + n * self.scale ** state[0] for total in state[2])
+
+    def extend(self, state, n):
+        size, _, totals = state
+        return size + 1, n, totals | {total + n * self.scale**size for total in totals}
+
+    def is_solution(self, state):
+        return state[0] == 4
+
+
+@pytest.mark.parametrize("scale", [1, 7, 1 << 20])
+def test_a_lost_bet_on_keys_is_translated_again(scale):
+    search = clew.Search(problem := Sums(scale), engine="compiled", workers=2)
+    assert search.count() == len([*walk(problem, problem.start())])
+    assert search.stats.walker == "compiled"
+    assert "compiled" in clew.check(problem).walkers
+
+
+def test_a_value_that_retract_leaves_in_a_dict_for_a_while_is_noticed():
+    class Leaky(clew.Problem):
+        def start(self):
+            self.used = dict.fromkeys(range(7), 0)
+            return 0, 0
+
+        def choices(self, state):
+            return range(7)
+
+        def allows(self, state, n):
+            return not self.used[n]
+
+        def extend(self, state, n):
+            self.used[n] = 1
+            return state[0] + 1, 7 * state[1] + n
+
+        def retract(self, state, n):
+            self.used[n] = 0
+            if (state, n) in (((4, 1108), 0), ((3, 158), 2)):
+                self.used[5] = int(n == 0)
+
+        def is_solution(self, state):
+            return state[0] == 5
+
+    problem = Leaky()
+    expected = len([*walk(problem, problem.start())])
+    with warnings.catch_warnings(action="ignore"):
+        assert clew.count(Leaky(), engine="compiled") == expected == 2519

@@ -34,7 +34,7 @@ class Fault(Enum):
     ROOM = "runs out of working memory"
     LONG = "offers many choices"
     KEY = "meets a larger key than it was compiled for"
-    INEXACT = "mixes floats with a large integer"
+    INEXACT = "mixes floats with a large integer, or makes a float that only Python gets exactly"
     DIVISION = "divides a very wide integer"
     MIXED = "uses a value of one of its several types in a way that does not compile"
     BORROWED = "changes an object that is not the problem's own"

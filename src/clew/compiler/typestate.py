@@ -369,7 +369,7 @@ class TypeState(Unifier):
             shapes = map(self.shape, value.options)
             return reduce(lambda old, new: self.unify(old, new, Either), shapes)
         if isinstance(value, Symbolic):
-            raise Refusal(f"stores {describe(value)}")
+            raise Refusal(f"stores {describe(value)} in a container, field or state")
         return Fixed(value)
 
     def widen(self, name: str, value: Value) -> Shape:
@@ -388,7 +388,9 @@ class TypeState(Unifier):
         if inspect.isroutine(shape.value) or isinstance(shape.value, type):
             return shape  # A tag will tell it from the others.
         if not is_plain_object(shape.value):
-            raise Refusal(f"needs {describe(shape.value)} as a variable")
+            raise Refusal(
+                f"keeps {describe(shape.value)} in a container, or as a variable that changes"
+            )
         self.atom(shape.value)
         return atom_kind(shape.value)
 

@@ -243,9 +243,8 @@ def is_plain_class(cls: Any) -> bool:
     """Whether its objects are made, read and assigned in the usual way."""
     in_python = all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
     hooks = ["__new__", "__del__", "__getattr__", "__getattribute__", "__index__"]
-    if not (dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen) or record_fields(
-        cls
-    ):  # type: ignore[union-attr]
+    is_sealed = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    if not is_sealed or record_fields(cls):  # which is a `Row`
         hooks.append("__setattr__")
     is_hooked = any(name in vars(base) for base in cls.__mro__[:-1] for name in hooks)
     usual = type(cls) in (type, ABCMeta) and not inspect.isabstract(cls) and cls is not object

@@ -90,7 +90,7 @@ class Builder(ABC):
 
     def check_length(self) -> None:
         if self.instructions > MAX_INSTRUCTIONS or self.written_ops > MAX_OPS:
-            raise Refusal("is too long once its helpers are inlined")
+            raise Refusal("is too long once its helpers and short loops are written out")
 
     # Faults
 

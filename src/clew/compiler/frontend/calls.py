@@ -30,6 +30,7 @@ from clew.compiler.values import (
     record_fields,
 )
 
+UNCOMPILED = {"random", "re", "json", "logging"}  # whose insides would only confuse a refusal
 ROUTINES = types.FunctionType, types.BuiltinFunctionType
 
 
@@ -37,10 +38,15 @@ def uncallable(function: Value) -> Refusal:
     """The refusal of a call, with advice where there is any."""
     name, home = describe(function), getattr(function, "__module__", None) or ""
     if isinstance(function, type) and home not in sys.stdlib_module_names:
-        return Refusal(f"calls {name}, a class that is not plain")
+        return Refusal(
+            f"calls {name}, a class that is not plain: it has __new__, __getattr__, "
+            "__setattr__, a metaclass or a builtin base"
+        )
+    if home.startswith("numpy"):
+        return Refusal(f"calls NumPy's {name}")
     if home == "math":
         return Refusal(f"calls math.{name} (make a table of its values in __init__)")
-    return Refusal(f"calls {name}")
+    return Refusal(f"calls {home}.{name}" if home in UNCOMPILED else f"calls {name}")
 
 
 @functools.cache
@@ -91,6 +97,6 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if replacement := REPLACEMENTS.get(function):
         check_fit(function, replacement, len(args), *keywords)
         return b.call(replacement, *args, **keywords)
-    if not isinstance(function, types.FunctionType):
+    if not isinstance(function, types.FunctionType) or function.__module__ in UNCOMPILED:
         raise uncallable(function)
     return call_python(b, closure_of(function), args, keywords)

@@ -184,7 +184,7 @@ def op_load_common_constant(b: Builder, frame: Frame, op: Instruction) -> None:
 def read_variable(b: Builder, key: Any, name: str) -> Value:
     value = b.env[key] if key in b.env else absent(key)
     if value is UNBOUND:
-        raise Refusal(f"reads {name}, which may be unset, or holds iterators that differ")
+        raise Refusal(f"reads {name}, which may be unset here, or holds one iterator or another")
     if may_be_unset(value):
         require_true(b, value.items[0])
         value = b.env[key] = value.items[1]

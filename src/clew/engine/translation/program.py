@@ -356,6 +356,6 @@ class Program:
                 raise NotCompilable(f"{self.name}'s costs are not numbers or tuples of one length")
         if objects_in(self.shape("choice")) is None:
             raise NotCompilable(
-                f"{self.name}.choices offers something that cannot be told from its copy, such as "
+                f"{self.name}.choices offers something that does not compile as a choice, such as "
                 "a list that changes, a new object, or ints and floats in turn"
             )

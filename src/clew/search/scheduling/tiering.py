@@ -190,7 +190,7 @@ class Tiering(ExitStack):
         build = Build(self.problem, self.run.space, lanes=self.counting, keeps=self.keeps)
         if (self.run.checkpoint or self.client) and (reason := build.program.why_local()):
             raise NotCompilable(
-                f"{build.program.name} {reason}, and its tasks must be saved or sent"
+                f"{build.program.name} {reason}, and its tasks go to a file or a cluster"
             )
         codes = [build.depth_first(build.first), *build.batched(build.formats[0])[:1]]
         return build, sum(code.price() for code in codes)
