@@ -1,6 +1,7 @@
 """Hooks that leave a trace on a rare path get an error or the walk's answer, and no other."""
 
 from collections import Counter
+from contextlib import suppress
 
 import numpy
 import pytest
@@ -329,3 +330,26 @@ def test_merging_by_rules_that_read_a_field_is_named():
 
     with pytest.raises(clew.ProblemError, match="state must hold all"):
         clew.count(Mirrored([0] * 7))
+
+
+class BesideATable(Orders):
+    """Its heap is mostly constants, which walkers neither save nor compare."""
+
+    def __init__(self, forgets):
+        super().__init__([0] * 7)
+        self.table, self.forgets = [[n, n + 1] for n in range(2000)], forgets
+
+    def allows(self, place, item):
+        return self.used[item] < self.table[place][1] - place
+
+    def retract(self, place, item):
+        self.used[item] -= not (self.forgets and self.path == RARE)
+        self.path.pop()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_large_constant_table_hides_no_trace(workers):
+    assert clew.count(BesideATable(False), engine="compiled", workers=workers) == 5040
+    with suppress(clew.ProblemError):
+        count = clew.count(BesideATable(True), engine="compiled", workers=workers)
+        assert count == Expected(BesideATable(True)).count

@@ -26,7 +26,6 @@ from clew.compiler.values import (
     Kind,
     Refusal,
     as_row,
-    atom_kind,
     code_points,
 )
 
@@ -58,7 +57,7 @@ def columns(
         inner = some_columns(types, values, present, shape.items[1], place)  # type: ignore[union-attr]
         return [[*map(int, present)], *inner]
     if isinstance(shape, RowShape) and is_union(shape):
-        sorts = [id(value) if callable(value) else sort_of(value) for value in values]
+        sorts = [*map(sort_of, values)]
         samples = dict(zip(sorts, values, strict=True)).items()
         shapes = {sort: types.variable(types.shape(one), None) for sort, one in samples}
         tags = [*map({sort: branch_of(shape, one) for sort, one in shapes.items()}.get, sorts)]
@@ -79,7 +78,9 @@ def columns(
 
 def sort_of(value: Any) -> Any:
     """The same for the values that surely take the same branch of a union."""
-    return atom_kind(value) if type(value) is str else type(value)
+    if type(value) is str:
+        return str, len(value) == 1
+    return id(value) if callable(value) else type(value)
 
 
 def some_columns(

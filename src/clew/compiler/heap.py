@@ -8,6 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -89,6 +90,30 @@ def identity(items: tuple[Any, ...]) -> Any:
     return id(items)
 
 
+def empty_container(region: Region, length: int) -> list[int]:
+    """The words of one that is yet to be filled, if it lay at address 0."""
+    capacity = length + 16 * bool(region.resized and region.written)
+    if box := box_of(region):
+        capacity = box.words
+    elif layout_of(region) == "hashed":
+        capacity = 1 << (capacity - 1).bit_length()
+    return [length, HEADER, capacity] + [0] * (capacity * words_each(region))
+
+
+def empty_slots(region: Region, members: Any) -> list[int]:
+    """Likewise, for a set that keeps Python's own table."""
+    head = set_tables.header(members)
+    header = [len(members), SLOTS_HEADER, capacity := head.mask + 1, head.fill, head.finger]
+    return [*header, capacity] + [0] * (capacity * words_each(region))
+
+
+class Placed(NamedTuple):
+    """Containers of one region that have their headers in the heap."""
+
+    containers: list[Any]
+    addresses: list[int]
+
+
 class HeapImage:
     """The heap before any code has run: all that some functions and one `root` value point to.
     Making it gives the functions their addresses, and tells each load what it can read."""
@@ -98,18 +123,22 @@ class HeapImage:
     ) -> None:
         self.types = types
         self.words = [0]  # what a lane reads when it has nothing to read
-        self.addresses: dict[tuple[Any, Region], int] = {}
+        self.addresses: dict[Region, dict[Any, int]] = defaultdict(dict)  # by identity
         self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
         self.spans: dict[Region, list[int]] = defaultdict(list)
         self.placed: list[Any] = []  # kept, so that no id in `addresses` is used again
         self.objects: dict[int, Any] = {}  # by address
-        self.unfilled: dict[Region, list[tuple[Any, int, int]]] = {}  # with address and capacity
+        self.unfilled: dict[Region, Placed] = {}
+        self.cuts = [0]  # where each stretch of containers that never change begins, and ends
         for function in functions:
             for op in function.ops():
                 op.args = tuple(self.place(a) if isinstance(a, Pointer) else a for a in op.args)
         self.root = self.encode(root, shape) or [0]
         while self.unfilled:
             self.fill(*self.unfilled.popitem())
+        stretches = map(range, self.cuts[::2], [*self.cuts[1::2], len(self.words)])
+        steady = max(stretches, key=len)
+        self.around = (0, steady.start), (steady.stop, len(self.words))
         for region in set().union(*map(regions, types.optional)):
             self.seen[region, None].append(0)  # what a guess at address 0 reads
         for op in (op for function in functions for op in function.ops()):
@@ -120,6 +149,11 @@ class HeapImage:
         ends = [0, len(self.words), *self.root, *chain.from_iterable(self.seen.values())]
         self.extremes = [min(ends), max(ends)]  # of all its words
 
+    def changing(self, format: Format) -> list[slice]:
+        """The bytes that code may change: all but the longest stretch of constant tables."""
+        word = format.bits // 8
+        return [slice(word * first, word * end) for first, end in self.around if first < end]
+
     def encode(self, value: Any, shape: Shape) -> list[int]:
         """A constant as words, with what it points to placed in the heap."""
         return [column[0] for column in columns(self.types, [value], shape, self.place_all)]
@@ -129,40 +163,41 @@ class HeapImage:
 
     def place_all(self, containers: Sequence[Any], region: Region) -> list[int]:
         """Their addresses. Equal short tuples share one."""
-        region, words, found = region.find(), self.words, []
+        region, words, first = region.find(), self.words, len(self.words)
         region.rely_on()
-        layout, box, each = layout_of(region), box_of(region), words_each(region)
-        spare = 16 * bool(region.resized and region.written)
-        for value in containers:
-            key = identity(value) if region.type is tuple else id(value), region
-            if key not in self.addresses:
-                length = 1 if region.type in self.types.instances else len(value)
-                address, capacity = len(words), length + spare
-                header = [length, address + HEADER, 0]
-                if box:
-                    capacity = box.words
-                elif layout == "hashed":
-                    capacity = 1 << (capacity - 1).bit_length()
-                elif layout == "slots":
-                    head = set_tables.header(value)
-                    capacity, header[ITEMS] = head.mask + 1, address + SLOTS_HEADER
-                    header += head.fill, head.finger, capacity
-                self.addresses[key], header[CAPACITY] = address, capacity
-                words += header + [0] * (capacity * each)
-                self.unfilled.setdefault(region, []).append((value, header[ITEMS], capacity))
-            found.append(self.addresses[key])
-        return found
+        keys = [*map(identity if region.type is tuple else id, containers)]
+        known, blank = self.addresses[region], cache(partial(empty_container, region))
+        is_object, has_slots = region.type in self.types.instances, layout_of(region) == "slots"
+        new, addresses = [], []
+        for key, value in zip(keys, containers, strict=True):
+            if key not in known:
+                known[key] = address = len(words)
+                if has_slots:
+                    words += empty_slots(region, value)
+                else:
+                    words += blank(1 if is_object else len(value))
+                words[address + ITEMS] += address
+                new.append(value)
+                addresses.append(address)
+        if new:
+            waiting = self.unfilled.setdefault(region, Placed([], []))
+            waiting.containers.extend(new)
+            waiting.addresses.extend(addresses)
+            if region.written or region.resized or region.filled:
+                self.cuts += first, len(words)
+        return [*map(known.__getitem__, keys)]
 
-    def fill(self, region: Region, placed: list[tuple[Any, int, int]]) -> None:
+    def fill(self, region: Region, placed: Placed) -> None:
         """Write what follows the headers of some containers."""
         layout, width, words = layout_of(region), size(region.item), self.words
-        containers = [value for value, _, _ in placed]
+        containers, addresses = placed
         self.placed += containers
         if region.type in self.types.instances:
-            self.objects |= {at - HEADER: value for value, at, _ in placed}
+            self.objects |= dict(zip(addresses, containers, strict=True))
             containers = [[self.types.row_of(value)] for value in containers]
         self.seen[region, None] += min(map(len, containers)), max(map(len, containers))
-        self.spans[region] += placed[0][1], placed[-1][1] + len(containers[-1]) * width
+        starts = [words[address + ITEMS] for address in addresses]
+        self.spans[region] += starts[0], starts[-1] + len(containers[-1]) * width
         if layout == "slots":
             containers = [
                 [key for *_, key in set_tables.slots(one, ANYTHING)] for one in containers
@@ -173,15 +208,15 @@ class HeapImage:
             self.seen[region, word] += min(column), max(column)
         flat, first = [*chain.from_iterable(zip(*table, strict=True))], 0
         box, each, indexes = box_of(region), words_each(region), dict[Any, list[int]]()
-        for (value, at, capacity), container in zip(placed, containers, strict=True):
-            own = flat[first : (first := first + len(container) * width)]
+        for value, address, at, length in zip(*placed, starts, map(len, containers), strict=True):
             if not box:
-                words[at : at + len(own)] = own
+                words[at : at + length * width] = flat[first : (first := first + length * width)]
             if layout != "sequence":  # Many dicts have the same keys, as those of a trie do.
                 key = id(value) if layout == "slots" else tuple(value)
-                if key not in indexes:
-                    indexes[key] = self.index(value, region, capacity)
-                words[(end := at + capacity * each) - len(indexes[key]) : end] = indexes[key]
+                capacity = words[address + CAPACITY]
+                if (index := indexes.get(key)) is None:
+                    index = indexes[key] = self.index(value, region, capacity)
+                words[(end := at + capacity * each) - len(index) : end] = index
         for index in indexes.values():
             self.seen[region, OPAQUE] += min(index), max(index)
 

@@ -7,7 +7,7 @@ against that of a fresh replay.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from clew.engine.abi import Status
@@ -22,19 +22,22 @@ from clew.engine.walkers.replaying import checked_depths
 class Recording(Compiled):
     """Replays a path, and keeps the heap as it was at some depths."""
 
-    def heaps_along(self, walker: Compiled) -> dict[int, memoryview]:
+    def heaps_along(self, walker: Compiled) -> Iterator[tuple[int, memoryview]]:
+        """Each depth from the bottom up, with its heap, which lasts until the next."""
         if (self.variant, self.room) != (walker.variant, walker.room):
             self.variant, self.room = walker.variant, walker.room
             self.allocate()
         path = walker.path(walker.control.depth)
-        self.depths, self.heaps = checked_depths(len(path)), dict[int, memoryview]()
+        self.depths = checked_depths(len(path))
+        self.saved: dict[int, list[tuple[memoryview, bytes]]] = {}
         self.replay(Task(path, {}), Outcome(self.name))
-        return self.heaps
+        for depth, snapshot in reversed(self.saved.items()):
+            self.go_back(snapshot)
+            yield depth, self.heap.cells
 
     def arrive(self, depth: int) -> None:
         if depth in self.depths:
-            used = self.heap.bytes[: self.control.arena_top * self.code.format.bits // 8]
-            self.heaps[depth] = memoryview(used.tobytes()).cast("q")
+            self.saved[depth] = self.snapshot()
 
 
 class CheckedCompiled(Batched):
@@ -84,7 +87,7 @@ class CheckedCompiled(Batched):
             return frozenset()
         labels: set[str] = set()
         before = self.snapshot()
-        for depth, heap in reversed(self.fresh.heaps_along(self).items()):
+        for depth, heap in self.fresh.heaps_along(self):
             if (status := self.back_out(self.control.depth, depth)) >= Status.FAULT:
                 break
             if status == Status.UNBALANCED:

@@ -79,6 +79,7 @@ class Compiled(Walker):
             self.ends = Array(8 * FOUND_CELLS // PIECE + 1)
         self.heap = Array(len(self.code.heap) // 8 + self.room)
         self.heap.bytes[: len(self.code.heap)] = self.code.heap
+        self.changing = self.build.image.changing(self.code.format) if self.writes else []
 
     def halt(self) -> None:
         super().halt()
@@ -119,13 +120,13 @@ class Compiled(Walker):
 
     def snapshot(self) -> list[tuple[memoryview, bytes]]:
         """All that the depth-first kernel can change."""
-        control, word = self.control, self.code.format.bits // 8
-        arena, end = len(self.code.heap), len(self.code.heap) + 8 * self.room
+        control, word, arena = self.control, self.code.format.bits // 8, len(self.code.heap)
         spans = [
             memoryview(control).cast("B"),
             self.frames.bytes[: 8 * (control.depth + 1) * self.frame_cells],
-            self.heap.bytes[0 if self.writes else arena : word * control.arena_top],
-            self.heap.bytes[word * control.arena_end : end],
+            *(self.heap.bytes[at] for at in self.changing),
+            self.heap.bytes[arena : word * control.arena_top],
+            self.heap.bytes[word * control.arena_end : arena + 8 * self.room],
         ]
         return [(span, span.tobytes()) for span in spans]
 
@@ -194,8 +195,8 @@ class Compiled(Walker):
     def restart(self) -> None:
         """Put the root in the first frame, with an empty arena."""
         control, format = self.control, self.code.format
-        if self.writes:
-            self.heap.bytes[: len(self.code.heap)] = self.code.heap
+        for at in self.changing:
+            self.heap.bytes[at] = self.code.heap[at]
         words = len(self.build.image.words)
         control.arena_top = control.arena_floor = words
         control.arena_end = words + self.room * 64 // format.bits

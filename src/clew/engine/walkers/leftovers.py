@@ -26,7 +26,7 @@ class Leftovers:
     def __init__(self, build: Build) -> None:
         self.build, found = build, []
         for label, source, value, region in labeled(build.program.types, build.space.survey):
-            address = build.image.addresses.get((id(value), region))
+            address = build.image.addresses[region].get(id(value))
             if address and label:
                 found.append(Watched(label, source, address, region))
         holders = {one.region for one in found if one.region.written}
@@ -51,15 +51,17 @@ class Leftovers:
         detail: Detail,
     ) -> set[str]:
         """The labels of the sequences that differ."""
-        names, end = self.build.space.changes.names, len(code.heap) // 8
-        if self.stays_put and heaps[0][:end] == heaps[1][:end]:
+        names, image = self.build.space.changes.names, self.build.image
+        spans = image.changing(code.format)
+        old, new = (heap.cast("B") for heap in heaps)
+        if self.stays_put and all(old[at].tobytes() == new[at].tobytes() for at in spans):
             return set()
 
-        def cells(one: Watched, heap: memoryview) -> memoryview:
-            return self.build.image.body(one.address, one.region, heap, code.format)
+        def cells(one: Watched, heap: memoryview) -> bytes:
+            return image.body(one.address, one.region, heap, code.format).tobytes()
 
         def outline(one: Watched, heap: memoryview) -> str:
-            value = self.build.image.contents(one.address, one.region, heap, code.format)
+            value = image.contents(one.address, one.region, heap, code.format)
             if isinstance(one.source, Counter | defaultdict):  # whose zeros mean nothing
                 value = defaultdict(getattr(one.source, "default_factory", int), value)
             wanted = detail if one.label in self.ordered else "value"
