@@ -255,12 +255,12 @@ class Audit:
             state, choice = dive.state, first.offered[route[depth]]
             if not first.matches(look(problem, state, dive.path)):
                 return
-            before, outline = space.recorder.snapshot(), space.changes.outliner("value")(state)
+            before, outline = space.recorder.snapshot(), space.changes.outliner("rough")(state)
             problem.allows(state, choice)
             problem.extend(state, choice)
             problem.retract(state, choice)
             changed = [*space.changes.since(before)] or [STATE] * (
-                space.changes.outliner("value")(state) != outline
+                space.changes.outliner("rough")(state) != outline
             )
             if changed and not first.matches(look(problem, state, dive.path)):
                 raise self.mistake(changed)

@@ -122,7 +122,7 @@ class Many(Place):
                 yield place, held
 
     def write(self, saved: list[list[Any]]) -> None:
-        for place, held in self.changed(saved):
+        for place, held in () if self.holds(saved) else self.changed(saved):
             place.write(held)
 
     def altered(self, saved: list[list[Any]]) -> list[Any]:

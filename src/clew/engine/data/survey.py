@@ -74,6 +74,7 @@ class Survey:
         self.places: list[Place] = []
         self.saved: list[Any] = []
         self.objects: dict[int, tuple[Any, str]] = {}  # by id, each with its label
+        self.passed_over: dict[int, tuple[Any, str]] = {}  # likewise, the top of what is too large
         self.own: set[int] = set()  # ids of those objects
         self.shared: set[int] = set()  # positions in `places`
         self.shared_random: set[int] = set()  # those of random generators
@@ -112,7 +113,8 @@ class Survey:
             self.complete = False
             del self.places[first:], self.saved[first:]
             while len(self.objects) > known + 1:
-                self.objects.popitem()
+                key, found = self.objects.popitem()
+                self.passed_over[key] = found
 
     def add_new(
         self, known: list[Place], old: Snapshot, new: Snapshot, states: Iterable[Any]
@@ -132,7 +134,7 @@ class Survey:
         vars(other).update(
             {name: copy.copy(v) for name, v in vars(self).items() if name != "problem"}
         )
-        other.places, other.saved = [], []
+        other.places, other.saved, other.objects = [], [], self.passed_over | self.objects
         return other
 
     def overlaps(self, other: Survey) -> bool:
