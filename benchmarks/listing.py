@@ -13,7 +13,7 @@ JOBS = [
     ["Partitions", "130"],
     ["Words", "11"],
     ["OrdersFromOne", "10"],
-    ["OrdersInPlace", "9"],
+    ["OrdersInPlace", "10"],
     ["queens", "15"],
     ["change", "1200"],
 ]

@@ -1,6 +1,7 @@
 """What a compiled `solution` gives is what the interpreter gives, as objects and as lines."""
 
 import enum
+import gc
 import math
 import random
 import warnings
@@ -105,7 +106,7 @@ COMPILED = [
     "[p.words[d] for d in path], [p.mixed[d] for d in path], [p.colors[d] for d in path]",
     "{d: [at] * d for at, d in enumerate(path)}, {str(d): (d, 'x') if d else None for d in path}",
     "''.join(p.words[d] for d in path)",
-    "[p.words[d] + 'z' for d in path]",
+    "[p.words[d] + 'z' for d in path], ['abcdefg' * d + 'h' * path[0] for d in path]",
     "[d / 3 for d in path], -0.0 * path[0], math.inf, Counter(path), {(1, d): 2 for d in path}",
     "[Point(d, 'p') for d in path], Box(len(path), p.row), [p.people[d] for d in path]",
 ]
@@ -115,7 +116,7 @@ LEFT_TO_PYTHON = [
     "p.ordered, p.lists",
     "p.thirds[path[0]]",
     "frozenset(path), range(path[0])",
-    "'%d' % path[0]",
+    "bytes(path)",
 ]
 
 
@@ -204,6 +205,17 @@ def test_sets_come_in_the_interpreters_order(source):
     problem = triples(f"({source})")
     problem.sets = [set(), {8, 0, 16}, {3, -1}]
     assert_agree(problem, printed=[True])
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_solutions_that_are_kept_leave_the_collector_as_it_was(collecting):
+    problem = Triples(lambda p, path: [*path], length=9)
+    try:
+        gc.enable() if collecting else gc.disable()
+        found = [(one, gc.isenabled()) for one in clew.solutions(problem, engine="compiled")]
+    finally:
+        gc.enable()
+    assert found == [(one, collecting) for one in Expected(problem).solutions]
 
 
 def test_a_number_that_outgrows_its_word():

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import functools
-import gc
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,7 +17,7 @@ from clew.compiler.values import Refusal
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.kernels import batched, depth_first
 from clew.engine.native import Kernel, seconds_to_make, target
-from clew.engine.presenting import Listed
+from clew.engine.presenting import Listed, collector_paused
 from clew.engine.translation.balancing import add_balance, refuse_passed_scratch
 from clew.engine.translation.module import Module
 from clew.engine.translation.passes import small_words
@@ -32,18 +30,6 @@ WIDEST_LANE = 128  # bits
 FEWEST_LANES = 8  # in which flags are faster than in the heap
 NARROW = [Format(32), Format(32, signed=False)]
 FORMATS = [Format(64), Format(64, signed=False), *map(Format, [128, *range(256, 2049, 256)])]
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Translating makes many small objects, which would set off a full collection."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Code:

@@ -5,6 +5,7 @@ import gc
 import inspect
 import io
 from collections.abc import Iterable, Iterator, MappingView
+from contextlib import contextmanager
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple, Protocol
 
@@ -14,6 +15,7 @@ from clew.engine.data.workspace import Workspace
 from clew.problem import Path, Problem, trusted
 
 PRINTED = 8  # pieces of text at a time
+KEPT = 32  # pickles at a time, for a caller who keeps them; more would fall out of the cache
 
 
 class Printer(Protocol):
@@ -35,12 +37,25 @@ class Listed(NamedTuple):
     solutions: bool = True  # False leaves the hook `solution` to Python, and writes paths for it
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many objects that last, which would set off one full collection after another."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Written:
     """Solutions as compiled code has written them, in pieces: lines of text, or else pickles that
     name `objects` by number.
 
     A piece is read only when it is wanted. A caller who keeps no solution has then dropped each
-    before the garbage collector looks at it, and while it is still in the processor's cache.
+    before the garbage collector looks at it, and while it is still in the processor's cache. If
+    the collector does run, the caller is keeping them, and more are read between collections.
     """
 
     def __init__(self, pieces: list[bytes], count: int, objects: list[Any] | None) -> None:
@@ -69,8 +84,14 @@ class Written:
             size = (len(piece) + 3).to_bytes(8, "little")
             parts += [pickle.FRAME, size, pickle.MARK, piece, pickle.LIST, pickle.STOP]
         reader = Reader(io.BytesIO(b"".join(parts)))  # whose memo lasts from one to the next
-        for _ in self.pieces:
+        left, collections = len(self.pieces), gc.get_count()[1:]
+        while left and gc.get_count()[1:] == collections:
+            left -= 1
             yield reader.load()
+        for done in range(0, left, KEPT):
+            with collector_paused():
+                lists = [reader.load() for _ in range(min(KEPT, left - done))]
+            yield from lists
 
 
 def present(problem: Problem, path: Path, with_picture: bool, space: Workspace | None) -> Any:

@@ -78,14 +78,19 @@ def extra_bytes(code_point: int) -> int:
 
 
 def pickle_text(code_points: Any) -> None:
-    length, data, bits = len(code_points), 0, 0
-    if 0 < length <= TOKEN_BYTES:
+    length, data, held, bits = len(code_points), 0, 0, 0
+    for number in code_points:
+        bits |= number
+    if bits < 0x80:  # ASCII, of which a token takes several letters
+        put(TEXT | length << 8, 5)
         for number in code_points:
-            data, bits = data >> 8 | (number & 0xFF) << 8 * TOKEN_BYTES - 8, bits | number
-        if bits < 0x80:
-            put(TEXT | length << 8, 5)
-            put(data >> 8 * (TOKEN_BYTES - length), length)
-            return
+            if held == TOKEN_BYTES:
+                put(data, held)
+                held = 0
+            data, held = data >> 8 | (number & 0xFF) << 8 * TOKEN_BYTES - 8, held + 1
+        if held:
+            put(data >> 8 * (TOKEN_BYTES - held), held)
+        return
     for number in code_points:
         length += extra_bytes(number)
     put(TEXT | length << 8, 5)

@@ -93,9 +93,8 @@ def require_exact(b: StepTranslator, shape: Shape) -> None:
             numbers = sum(bool(part & kind) for kind in (Kind.INT, Kind.BOOL, Kind.REAL))
             if numbers > 1 or part & (Kind.CUSTOM | Kind.NUMPY):
                 raise Refusal("has values whose words do not tell their types")
-            objects += [a for a in b.types.atoms if atom_kind(a) is Kind.OBJECT] * (
-                Kind.OBJECT in part
-            )
+            if Kind.OBJECT in part:
+                objects += [atom for atom in b.types.atoms if atom_kind(atom) is Kind.OBJECT]
         elif isinstance(part, Fixed):
             objects.append(part.value)
         elif isinstance(part, Region) and part.type not in CONTAINERS:

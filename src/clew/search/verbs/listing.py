@@ -58,7 +58,7 @@ class Listing(Schedule):
         """Have `solution` translated, if the solutions are plenty or look like becoming so."""
         run, tiering = self.run, self.tiering
         keeps: Any = tiering.keeps
-        if keeps is True or keeps.solutions or run.pictures or self.released < 16:
+        if keeps is True or keeps.solutions or run.pictures or self.released < 4:
             return
         share = 1 if tiering.build else min(1, run.stats.nodes / max(run.audit.estimate_nodes(), 1))
         if self.released >= PLENTY * share:
