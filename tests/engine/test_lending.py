@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import clew
 from clew import set_tables
+from clew.engine.data.survey import Survey
 
 DERANGEMENTS = [p for p in permutations(range(6)) if all(at != x for at, x in enumerate(p))]
 
@@ -314,3 +315,21 @@ def test_a_board_in_a_module_that_a_closure_holds():
     found = clew.solutions(Orders())
     assert (next(found), board.used) == ((0, 1, 2, 3), [])
     assert len([*found]) == 23
+
+
+def trie(depth):
+    return {digit: trie(depth - 1) for digit in range(3)} if depth else {}
+
+
+TRIE = trie(8)
+
+
+class InATrie(clew.Sequences):
+    def start(self):
+        return TRIE
+
+
+def test_a_state_in_data_that_is_too_large_to_save_is_not_taken_for_new():
+    survey = Survey(InATrie("ab", 2)).extension()
+    survey.add("the state", [TRIE[0], TRIE[0][1], made := [0]])
+    assert [place.owner for place in survey.places] == [made]
