@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import reduce
 from itertools import chain
 from numbers import Number
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from clew import set_tables
@@ -196,6 +197,10 @@ class TypeState(Unifier):
         if id(container) in self.constants:
             return self.constants[id(container)][1].find()
         return self.region_for([container])
+
+    def constant_regions(self) -> set[Region]:
+        """Those of all the constants, of which a trie makes very many."""
+        return {*map(itemgetter(1), self.constants.values())}
 
     def region_for(self, containers: list[Any]) -> Region:
         """One region for constant containers of one type."""

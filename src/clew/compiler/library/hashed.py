@@ -28,8 +28,10 @@ from clew.compiler.library.primitives import (
     word_at,
     wrapping,
 )
-from clew.compiler.shapes import CAPACITY, ITEMS, size
+from clew.compiler.shapes import CAPACITY, ITEMS, is_string, size
 from clew.compiler.values import Value, Word
+
+FEW = 4  # keys
 
 
 @primitive
@@ -68,7 +70,22 @@ def seek(table: Any, key: Any, code: int) -> int:
                 return at  # type: ignore[no-any-return]
 
 
+@primitive
+def has_numbered_strings(b: Builder, table: Value, key: Value) -> bool:
+    """Whether a key, and all of a dict's, are strings that are known by their numbers."""
+    region: Any = as_ref(b, table).region.find()
+    if not (region.item and issubclass(region.type, dict) and type(key) is Word):
+        return False
+    return is_string(key.kind) and is_string(region.item.items[0])
+
+
 def find(table: Any, key: Any) -> int:
+    """A few strings, as in a node of a trie, are compared sooner than a chain is followed."""
+    if has_numbered_strings(table, key) and len(table) <= FEW:
+        found = -1
+        for at in range(len(table)):
+            found = at if peek(table, at)[0] == key else found
+        return found
     return seek(table, key, hash_for(table, key))
 
 

@@ -282,8 +282,8 @@ class Program:
 
     def lasting_regions(self) -> set[Region]:
         """The heap data that outlives one call of a hook."""
-        roots = [region for _, region in self.types.constants.values() if region.find().lasting]
-        return set().union(*map(regions, {*(r.find() for r in roots)}), regions(self.shape("node")))
+        roots = {region.find() for region in self.types.constant_regions() if region.find().lasting}
+        return set().union(*map(regions, roots), regions(self.shape("node")))
 
     def is_pure(self) -> bool:
         """Whether the hooks change nothing that was there before they were called."""
