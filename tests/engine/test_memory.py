@@ -143,7 +143,7 @@ def test_a_few_states_map_a_few_megabytes(monkeypatch):
 def test_endless_states_stop_at_max_memory():
     with pytest.raises(clew.Incomplete, match="max_memory at 20,000,000") as caught:
         clew.best(Jumps(1 << 50), engine="compiled", max_memory=20_000_000)
-    assert 20_000_000 / 100 < caught.value.stats.nodes < 20_000_000 / 24
+    assert 20_000_000 / 100 < caught.value.stats.nodes < 20_000_000 / 12
 
 
 LIMITED = """

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from clew.compiler.ir import Fault
@@ -13,7 +13,7 @@ from clew.engine.build import Build, Code
 from clew.engine.data.workspace import Workspace
 from clew.engine.kernels.children import KeyedControl, Keys
 from clew.engine.keys.bits import Bits
-from clew.engine.keys.packing import packer_for
+from clew.engine.keys.choosing import packer_for
 from clew.engine.keys.translation import KeyedTranslation
 from clew.engine.native import Array, blank
 from clew.engine.translation.module import Module
@@ -33,12 +33,12 @@ class KeyedBuild(Build):
 
     program: KeyedTranslation
 
-    def __init__(self, space: Workspace, step: str) -> None:
-        self.step = step
+    def __init__(self, space: Workspace, step: str, samples: Sequence[Any] = ()) -> None:
+        self.step, self.samples = step, samples
         super().__init__(space.problem, space)
 
     def translate(self, lanes: bool, keeps: bool) -> KeyedTranslation:
-        return KeyedTranslation(self.space, self.step)
+        return KeyedTranslation(self.space, self.step, self.samples)
 
 
 class KeyedProgram:
@@ -48,10 +48,13 @@ class KeyedProgram:
     differ in length, and are padded to `key_cells`, which grows when one does not fit.
     """
 
-    def __init__(self, space: Workspace, step: str, exact: bool = False) -> None:
-        """With `exact`, no word of a state may wrap, so that keys can be saved as states."""
+    def __init__(
+        self, space: Workspace, step: str, exact: bool = False, samples: Sequence[Any] = ()
+    ) -> None:
+        """With `exact`, no word of a state may wrap, so that keys can be saved as states. Without
+        it, the packers bet that all states are like some `samples`, until any bet is lost."""
         self.exact, self.room, self.halted = exact, 1 << 14, False
-        self.use(KeyedBuild(space, step))
+        self.use(KeyedBuild(space, step, () if exact or space.outgrown else samples))
 
     def use(self, build: KeyedBuild) -> None:
         """Start afresh with a translation."""
@@ -65,7 +68,9 @@ class KeyedProgram:
             raise NeedsInterpreter("its numbers are too wide")
         self.state_shape, self.packs = self.program.state_shape, self.program.packs
         self.has_tables = not self.program.visits and bool(regions(self.state_shape))
-        self.packer = packer_for(self.state_shape, self.program.types, self) if self.packs else None
+        self.packer = None
+        if self.packs:
+            self.packer = packer_for(self.state_shape, self.program.types, build.samples, self)
         self.packed_cells = len(self.key(self.program.root[0])) // 8
 
     def prepare(self, kernel: Callable[..., int], layout: Any) -> Code:

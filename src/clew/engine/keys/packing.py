@@ -1,7 +1,7 @@
 """Packs a state into a stream of bits, which is the same for two states just when they are equal.
 
-There is a packer for each kind of part, and `packer_for` puts them together to match a shape. Their
-methods run as they are in Python, and are inlined in compiled code, so both make the same keys.
+There is a packer for each kind of part, whose methods run as they are in Python, and are inlined
+in compiled code, so both make the same keys.
 """
 
 from __future__ import annotations
@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from clew.compiler.layouts import Box, box_of
-from clew.compiler.shapes import Fixed, Region, RowShape, Shape, describe_shape, is_maybe, is_union
+from clew.compiler.layouts import Box
+from clew.compiler.shapes import Region, RowShape
 from clew.compiler.typestate import TypeState
-from clew.compiler.values import Kind, Refusal
+from clew.compiler.values import Kind
 from clew.engine.keys.bits import (
     MOST_BITS,
     copy_unchanged,
@@ -25,11 +25,13 @@ from clew.engine.keys.bits import (
     take_number,
 )
 from clew.engine.keys.parts import (
+    bet,
     built,
     by_type,
     code_of,
     each,
     fields_of,
+    item_of,
     letters_of,
     mask_of,
     members_of,
@@ -216,6 +218,45 @@ class Sequence(Packer):
         return tuple([self.item.rank(item) for item in value])
 
 
+class Board(Packer):
+    """A tuple of scalars, on the bet that it always has one length, and that their codes stay in
+    one range. Then it needs no varints, and its loops unroll."""
+
+    def __init__(self, item: Scalar, region: Region, length: int, low: int, width: int) -> None:
+        self.item, self.region, self.length, self.low, self.width = item, region, length, low, width
+        self.run = min(length, MOST_BITS // width)  # the items of one `put`
+
+    def write(self, out: Any, value: Any) -> None:
+        bet(len(value) == self.length)
+        rest = self.length % self.run
+        for first in range(0, self.length - rest, self.run):
+            self.write_run(out, value, first, self.run)
+        if rest:
+            self.write_run(out, value, self.length - rest, rest)
+
+    def write_run(self, out: Any, value: Any, first: int, count: int) -> None:
+        bits = union = 0
+        for at in range(count):
+            code = code_of(self.item, item_of(value, first + at)) - self.low
+            bits, union = bits | shifted(code, at * self.width), union | code
+        bet(union >> self.width == 0)
+        put(out, bits, count * self.width)
+
+    def read(self, source: Any) -> Any:
+        return built(self.region, self.length, self.read_items(source))
+
+    def read_items(self, source: Any) -> Iterable[Any]:
+        for first in range(0, self.length, self.run):
+            count = min(self.run, self.length - first)
+            bits = take(source, count * self.width)
+            for _ in range(count):
+                yield value_of(self.item, self.low + (bits & (1 << self.width) - 1))
+                bits >>= self.width
+
+    def rank(self, value: Any) -> Any:
+        return tuple([self.item.rank(item) for item in value])
+
+
 class Text(Packer):
     """A string that hooks build: its code points."""
 
@@ -314,39 +355,3 @@ def packer_of(outline: Any) -> Packer:
     if outline == "str":
         return Text(packer_of({"tuple": "int"}))
     return Scalar({"int": Kind.INT, "bool": Kind.BOOL}[outline], None)
-
-
-def packer_for(
-    shape: Shape, types: TypeState, words: Any = None, within: tuple[Region, ...] = ()
-) -> Packer:
-    """The packer for a shape, which lies `within` the items of some regions. To run in Python it
-    needs `words`, to `encode` a value as the words of a shape and `decode` it again."""
-    if shape is None or shape is Kind.NONE or isinstance(shape, Fixed):
-        return Constant(shape.value if isinstance(shape, Fixed) else None)
-    if isinstance(shape, Kind):
-        return Scalar(shape, words)
-    if isinstance(shape, RowShape):
-        items = [packer_for(item, types, words, within) for item in shape.items]
-        if is_union(shape):
-            return Alternatives(items[1:], shape, types)
-        if is_maybe(shape):
-            return Optional(items[1])
-        return Text(items[0]) if shape.cls is str else Record(items, shape.cls)
-    region = shape.find()
-    region.rely_on()
-    if region in within:
-        raise Refusal("nests tuples or sets in its states without end")
-    if region.type not in (tuple, frozenset):
-        if region.allocated or region.written:
-            raise Refusal(f"keeps {describe_shape(region)} in its states, which must be hashable")
-        return Scalar(region, words)  # one of the problem's tables, by its address
-    if region.item is None:
-        return Constant(region.type())
-    if region.type is frozenset:
-        types.mark(region, "scanned")
-    if box := box_of(region):
-        return Mask(region, box, types, words)
-    item = packer_for(region.item, types, words, (*within, region))
-    if region.type is tuple:
-        return Reused(Sequence(item, region))
-    return Reused(Members(item, types.region((Members, region), tuple)))

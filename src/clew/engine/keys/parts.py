@@ -12,13 +12,16 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.memory import assemble, flatten, new_sequence
 from clew.compiler.frontend.registry import handles, primitive, replaces
 from clew.compiler.frontend.scalars import as_int, holds_atom
+from clew.compiler.ir import Fault
 from clew.compiler.layouts import points
 from clew.compiler.library import bit_sets
 from clew.compiler.library.primitives import (
     any_order,
     code_points_of,
     empty,
+    peek,
     poke,
+    require,
     set_length,
     set_word,
     spelled,
@@ -145,6 +148,27 @@ def present(value: Any) -> Any:
 @handles(present)
 def compiled_present(b: Builder, value: Maybe) -> Value:
     return value.options[1]
+
+
+def bet(holds: bool) -> None:
+    """Give up a layout that a state does not fit. Python packs only states that compiled code has,
+    and the samples that the bet was made on."""
+    assert holds
+
+
+@replaces(bet)
+def compiled_bet(holds: bool) -> None:
+    require(holds, Fault.KEY)
+
+
+def item_of(items: Any, at: int) -> Any:
+    """The item at a place that is known to be in range."""
+    return items[at]
+
+
+@replaces(item_of)
+def compiled_item_of(items: Any, at: int) -> Any:
+    return peek(items, at)
 
 
 def built(region: Region, length: int, items: Iterable[Any]) -> Any:

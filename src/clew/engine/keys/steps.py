@@ -4,6 +4,7 @@ A step that packs gets its state's key in the heap. It pushes its children's key
 a time, and to `back` each one's length with the rest of its record.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from clew.compiler.frontend.memory import assemble, flatten
@@ -11,9 +12,10 @@ from clew.compiler.frontend.registry import primitive
 from clew.compiler.ir import Op, Reg
 from clew.compiler.library.primitives import require
 from clew.compiler.shapes import Shape, parts, regions
+from clew.compiler.typestate import TypeState
 from clew.compiler.values import Kind, Row, Value, Word
 from clew.engine.keys.bits import Reader, Writer, close
-from clew.engine.keys.packing import packer_for
+from clew.engine.keys.choosing import packer_for
 from clew.engine.translation.primitives import StepTranslator, loosened, push, tally
 from clew.engine.translation.steps import BACK, NODES, OUT, TESTS, child_of, counted
 
@@ -23,6 +25,10 @@ class KeyedTranslator(StepTranslator):
 
     library = (*StepTranslator.library, "clew.engine.keys.")
     parent: tuple[Reader, Reg]  # its key, and where its parts end in the arena
+
+    def __init__(self, types: TypeState, samples: Sequence[Any]) -> None:
+        super().__init__(types)
+        self.samples = samples  # of states, for the packers to bet on
 
 
 def successors(p: Any, node: Any = None) -> None:
@@ -78,11 +84,11 @@ def push_packed(b: KeyedTranslator, state: Value, rest: Value) -> None:
     push(b, BACK, "rest", Row((close(b, out), rest)), True)
 
 
-def call_packer(b: StepTranslator, method: str, *args: Value) -> Value:
+def call_packer(b: KeyedTranslator, method: str, *args: Value) -> Value:
     site, shape = b.site, state_shape(b)
     outline = tuple(part if isinstance(part, Kind) else type(part) for part in parts(shape))
     b.site = (*site, outline)  # since the lists that it sorted for a narrower shape no longer fit
-    result = b.call(getattr(packer_for(shape, b.types), method), *args)
+    result = b.call(getattr(packer_for(shape, b.types, b.samples), method), *args)
     b.site = site
     return result
 

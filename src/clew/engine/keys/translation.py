@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any
 
@@ -32,9 +32,8 @@ LONGEST_UNPACKED = 4  # words. A state of so few is its own key, since packing w
 class KeyedTranslation(Program):
     """A problem's one step from a key to its children's keys: `successors` or `moves`."""
 
-    translator_type = steps.KeyedTranslator
-
-    def __init__(self, space: Workspace, step: str) -> None:
+    def __init__(self, space: Workspace, step: str, samples: Sequence[Any]) -> None:
+        self.translator_type = partial(steps.KeyedTranslator, samples=samples)  # type: ignore[assignment]
         self.step, self.visits = step, step == "moves"
         self.packs = False  # whether keys are packed, and not the state's own words
         self.numbers = False  # whether a choice is kept as its place among the choices

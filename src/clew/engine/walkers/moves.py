@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from random import Random
 from typing import Any
 
 from clew.engine.task import describe
@@ -12,6 +14,7 @@ from clew.engine.wrappers import weigh
 from clew.problem import Choice, Path, Problem, State, defines
 from clew.results import ProblemError
 
+WALK_STATES = 400  # that a random walk meets
 Tick = Callable[[int, int], None]  # takes more nodes and tests, and raises if a limit is reached
 Link = tuple[Any, Choice] | None  # a path, from its end
 Move = tuple[Choice, State, int, bool]  # with the weight, and whether the state is a solution
@@ -60,6 +63,18 @@ class MoveGenerator:
                 yield choice, child, weight, problem.is_solution(child)
                 if retracts:
                     problem.retract(state, choice)
+
+    def wander(self) -> list[State]:
+        """The states beside a short random walk, which begins again at each dead end."""
+        state, met, dice = self.root, [self.root], Random(0)
+        with suppress(Exception):  # The search itself raises it.
+            for _ in range(WALK_STATES if isinstance(state, tuple | str) else 0):
+                children = [child for _, child, _, solved in self.moves(state) if not solved]
+                met += children[: WALK_STATES // 4]
+                state = dice.choice(children or [self.root])
+                if self.tests > WALK_STATES:
+                    break
+        return met
 
     def report(self, tick: Tick) -> None:
         """Pass the nodes and tests to a tick, and count again from zero."""

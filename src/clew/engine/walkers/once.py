@@ -7,7 +7,8 @@ from contextlib import suppress
 from clew.compiler.values import Kind
 from clew.engine.abi import Status
 from clew.engine.build import Code
-from clew.engine.kernels.once import Control, Layout, once
+from clew.engine.kernels.buckets import BUCKET, MARK
+from clew.engine.kernels.once import AHEAD, BATCH, Control, Layout, once
 from clew.engine.keyed import Again, KeyedProgram
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
@@ -40,23 +41,24 @@ def once_code(keyed: KeyedProgram, shortest: bool) -> Code:
 class Visitor:
     """Runs the kernel that enters each state once, and grows its arrays.
 
-    Between strides, the search is the records of `seen`, of which some are expanded, and
-    those of `waiting`. The table and the bitmap only index `seen`.
+    Between strides, the search is the states of `seen` and `parents`, of which some are expanded,
+    and the records of `waiting`. The table and the bitmap only index `seen`.
     """
 
     def __init__(self, keyed: KeyedProgram, shortest: bool, max_memory: int) -> None:
         self.keyed, self.max_memory, self.format = keyed, max_memory, keyed.formats[0]
         self.lock = threading.Lock()  # for a checkpoint, which may read `seen` from another thread
-        self.done = self.restored = False
+        self.done = False
         self.code = once_code(keyed, shortest)
         self.keys = self.code.module.layout.keys
         self.key_cells = keyed.key_cells
         self.control, self.heap = keyed.machine(Control)
         self.control.room = keyed.room
-        self.seen, self.waiting = Array(0, dense=True), Array(self.record_cells)
+        self.seen, self.parents = Array(0, dense=True), Array(0, dense=True)
+        self.waiting = Array(self.record_cells)
         self.waiting.bytes[: 8 * self.key_cells] = keyed.padded(keyed.key(keyed.program.root[0]))
         self.control.waiting = 1
-        self.index(FIRST_SIZE)
+        self.index(FIRST_SIZE // BUCKET)
 
     @property
     def record_cells(self) -> int:
@@ -68,96 +70,117 @@ class Visitor:
         return int(self.record_cells - self.keys.word_cells)
 
     def advance(self, stride: int) -> tuple[int, int]:
-        """Enter about so many states, and return the nodes and tests."""
+        """Enter about so many states, and trace any solution's path. Return the nodes and tests."""
         control = self.control
         before = control.entered
+        self.run(stride)
+        work = control.entered - before, control.tests
+        while control.goal:
+            if self.done:
+                raise NeedsInterpreter("a saved path no longer leads where it did")
+            self.run(STRIDE)
+        return work
+
+    def run(self, stride: int) -> None:
+        """Call the kernel once, and grow what it asks for."""
         with self.lock:
             self.make_room(stride)
-            status = self.code.run(
-                self.control, self.heap, self.seen, self.waiting, self.table, self.marks
-            )
+            arrays = self.heap, self.seen, self.parents, self.waiting
+            status = self.code.run(self.control, *arrays, self.table, self.bitmap)
             self.done = status == Status.DONE
-            if status == Status.OVERFLOW:
+            if status == Status.OVERFLOW and self.keyed.wanted_cells():
                 self.lengthen_keys()
+            elif status == Status.OVERFLOW:
+                self.index(2 * self.control.buckets)
         self.keyed.check(status)
-        return control.entered - before, control.tests
 
     def lengthen_keys(self) -> None:
-        """Make room in every record for a key that did not fit, or stop at `max_memory`."""
+        """Make room in every key for one that did not fit, or stop at `max_memory`."""
         keyed, control, old = self.keyed, self.control, self.key_cells
         keyed.lengthen_keys(keyed.wanted_cells())
         more = keyed.key_cells - old
         self.spare_cells(needed=(control.entered + control.waiting) * more)
-        self.index(control.slots)
+        self.index(control.buckets)
         insert_cells(self.waiting, control.waiting, self.record_cells, old, more)
-        insert_cells(self.seen, control.entered, self.record_cells, old, more)
+        insert_cells(self.seen, control.entered, old, old, more)
         self.key_cells += more
 
     def spare_cells(self, needed: int = 0) -> int:
         """How many more `max_memory` has room for. Stop if that is fewer than are needed."""
         control = self.control
-        records = (control.entered + control.waiting) * self.record_cells
-        spare = self.max_memory // 8 - records - control.slots - control.dense // 64
-        if control.entered and spare < needed:
+        records = control.entered * self.key_cells + control.waiting * self.record_cells
+        halves = control.entered + BUCKET * control.buckets
+        spare = self.max_memory // 8 - records - halves // 2 - control.dense // 64
+        if control.entered and not control.goal and spare < needed:
             raise LimitReached("max_memory")
         return max(spare, 0)
 
-    def index(self, slots: int) -> None:
+    def index(self, buckets: int) -> None:
         """Start a table and a bitmap, which the kernel fills from `seen` before it goes on."""
-        control = self.control
+        control, slots = self.control, BUCKET * buckets
         bits = min(slots**2, DENSE_STATES, self.max_memory) if self.keys.cells == 1 else 0
-        control.slots, control.dense = slots, bits
+        control.buckets, control.dense = buckets, bits
         control.indexed = control.filled = 0
-        self.table = self.marks = Array(0)  # The old ones go first.
-        self.table, self.marks = Array(slots, dense=True), Array(bits // 64)
+        self.table = self.bitmap = Array(0)  # The old ones go first.
+        self.table, self.bitmap = Array(slots // 2, dense=True), Array(bits // 64)
 
     def make_room(self, stride: int) -> None:
-        """Grow the table and the arrays for one more stride, or stop at `max_memory`."""
+        """Grow the arrays for one more stride, or stop at `max_memory`."""
         control, cells = self.control, self.record_cells
-        if 4 * control.filled >= 3 * (control.slots - 1):
-            self.index(2 * control.slots)
         entered, waiting = control.entered, control.waiting
         stride = min(stride, STRIDE, FIRST_SIZE + (entered + waiting) // 4)
         stride = min(stride, LEAST_STRIDE + self.spare_cells() // cells)
         control.budget, control.max_waiting = stride, waiting + stride
-        # The last state to be expanded can take either array past its limit.
-        self.seen.reserve((entered + stride + self.keyed.room + 1) * cells)
-        self.waiting.reserve((waiting + stride + self.keyed.room + 1) * cells)
+        most = stride + BATCH + 2 * self.keyed.room  # The last batch can go past either limit.
+        if entered + most > MARK:
+            raise LimitReached("max_memory")
+        if entered + most > control.numbers and control.filled:  # The marks need shorter tags.
+            self.index(control.buckets)
+        if not control.filled:
+            highest = entered + most + BUCKET * control.buckets
+            control.numbers = (1 << highest.bit_length()) - 1 & MARK
+        self.seen.reserve((entered + most + AHEAD) * self.key_cells)
+        self.parents.reserve((entered + most) // 2)
+        self.waiting.reserve((waiting + most) * (cells + 1))  # with the kernel's `hashes`
 
     def path(self) -> Path | None:
         """The choices that lead to the solution, or their numbers. None if there is no solution."""
-        keyed, control, cells = self.keyed, self.control, self.record_cells
-        if not control.length:
+        keyed, cells, records = self.keyed, self.record_cells, self.waiting.cells
+        if not self.control.waiting:
             return None
-        end = control.entered * cells
-        first = end - control.length * cells + self.key_cells
+        last = (self.control.waiting - 1) * cells + self.key_cells
         shape, format = keyed.program.shape("label"), keyed.formats[0]
         if shape is Kind.INT and format == (64, True):
-            return tuple(self.seen.cells[first:end:cells].tolist())
-        width, seen = self.parent - self.key_cells, self.seen.cells
-        words = (iter(format.unpack(seen[at : at + width])) for at in range(first, end, cells))
+            return tuple(records[last::-cells].tolist())
+        width = self.parent - self.key_cells
+        words = (iter(format.unpack(records[at : at + width])) for at in range(last, 0, -cells))
         return tuple(keyed.image.decode(one, shape, self.heap.cells, format) for one in words)
 
-    # For the checkpoint of a breadth-first search, which keeps only keys and parents.
+    # For the checkpoint of a breadth-first search, which keeps pairs of a key and a parent.
 
     def extent(self) -> tuple[int, int]:
         """How many states are entered, and how many of those have no child that still waits."""
         control = self.control
         if not (control.waiting and control.entered):
             return control.entered, control.expanded
-        parent = self.waiting.cells[control.head * self.record_cells + self.parent]
+        parent = self.waiting.cells[self.parent]
         return control.entered, max(parent, ~parent)
 
+    def columns(self, first: int, last: int, key_cells: int) -> Iterator[memoryview]:
+        """For some states, each half cell of their pairs in turn, but for the last, which is 0."""
+        halves, seen = 2 * self.key_cells, self.seen.bytes.cast("I")
+        for half in range(2 * key_cells):
+            yield seen[first * halves + half : last * halves : halves]
+        yield self.parents.bytes.cast("I")[first:last]
+
     def packed(self, first: int, last: int, key_cells: int) -> bytes:
-        """The key and parent of each of these records, as they were when keys had so many cells."""
-        width = key_cells + 1
-        pairs = memoryview(bytearray(8 * width * (last - first))).cast("q")
+        """The pairs of these states, as they were when keys had so many cells."""
+        width = 2 * key_cells + 2
+        pairs = memoryview(bytearray(4 * width * (last - first))).cast("I")
         with self.lock:
-            if self.done:
-                raise NeedsInterpreter("the path has overwritten its records")
-            cells = self.record_cells
-            for at, cell in enumerate([*range(key_cells), self.parent]):
-                pairs[at::width] = self.seen.cells[first * cells + cell : last * cells : cells]
+            for at, column in enumerate(self.columns(first, last, key_cells)):
+                with column:  # or the array could not grow
+                    pairs[at::width] = column
         return pairs.tobytes()
 
     def unpacked(self, packed: bytes, key_cells: int) -> Iterator[tuple[State, int]]:
@@ -166,22 +189,15 @@ class Visitor:
             yield self.keyed.state(pairs[at : at + key_cells]), pairs[at + key_cells]
 
     def restore(self, packed: bytes, expanded: int) -> None:
-        """Add saved records, before the first stride. They lack choices, and so would `path`."""
-        control, cells, width = self.control, self.record_cells, self.key_cells + 1
-        pairs, first = memoryview(packed).cast("q"), control.entered
+        """Add saved pairs, before the first stride."""
+        control, width = self.control, 2 * self.key_cells + 2
+        pairs, first = memoryview(packed).cast("I"), control.entered
         last = first + len(pairs) // width
-        self.seen.reserve(last * cells)
-        self.restored = True
-        for at, cell in enumerate([*range(self.key_cells), self.parent]):
-            self.seen.cells[first * cells + cell : last * cells : cells] = pairs[at::width]
+        self.seen.reserve(last * self.key_cells)
+        self.parents.reserve(last // 2)
+        for at, column in enumerate(self.columns(first, last, self.key_cells)):
+            column[:] = pairs[at::width]
         control.entered, control.expanded, control.waiting = last, expanded, 0
-
-    def states_on_path(self) -> list[State]:
-        """Those after the root, or none if there is no solution."""
-        control, cells = self.control, self.record_cells
-        end = control.entered * cells
-        starts = range(end - control.length * cells, end, cells)
-        return [self.keyed.state(self.seen.cells[at : at + self.key_cells]) for at in starts]
 
 
 def insert_cells(array: Array, records: int, cells: int, at: int, more: int) -> None:

@@ -14,7 +14,7 @@ from itertools import islice, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from clew.engine.task import Task
-from clew.engine.walkers.moves import NeedsInterpreter, Tick, Visited
+from clew.engine.walkers.moves import Tick, Visited
 from clew.problem import Path, State
 from clew.search.checkpoints.checkpoint import THRIFT, Checkpoint
 from clew.search.checkpoints.codec import NotData
@@ -129,9 +129,8 @@ class Journal:
         try:
             record = note.standing.encoded(self.codec)
             chunks = [*map(checkpoint.store.add_chunk, note.chunks(saved["size"], note.size))]
-        except (NotData, NeedsInterpreter) as reason:
-            if isinstance(reason, NotData):
-                self.give_up(reason)
+        except NotData as reason:
+            self.give_up(reason)
             return checkpoint.entry.get("visited")
         batches = [*saved["batches"]]
         if batches and batches[-1]["layout"] == note.layout:

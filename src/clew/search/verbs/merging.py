@@ -74,13 +74,15 @@ def translated(run: Run) -> tuple[KeyedProgram, float]:
     from clew.engine.keyed import KeyedProgram
     from clew.engine.walkers.merged_compiled import merging_code
 
+    with run.move_generator() as move_generator:
+        is_solved = move_generator.problem.is_solution(move_generator.root)
+        samples = [] if is_solved else move_generator.wander()
     try:
-        keyed = KeyedProgram(run.space, "successors", exact=bool(run.checkpoint))
+        keyed = KeyedProgram(run.space, "successors", bool(run.checkpoint), samples)
     except NotCompilable as reason:
         raise reason if run.problem.merge else NeedsInterpreter(reason) from None
-    with run.move_generator() as move_generator:
-        if move_generator.problem.is_solution(move_generator.root):
-            raise NeedsInterpreter("its start is a solution")
+    if is_solved:
+        raise NeedsInterpreter("its start is a solution")
     return keyed, merging_code(keyed).price()
 
 

@@ -256,7 +256,9 @@ def translated(run: Run, shortest: bool) -> tuple[KeyedProgram, float]:
     from clew.engine.keyed import KeyedProgram
     from clew.engine.walkers.once import once_code
 
-    keyed = KeyedProgram(run.space, "moves", exact=bool(run.checkpoint))
+    with run.move_generator() as move_generator:
+        samples = move_generator.wander()
+    keyed = KeyedProgram(run.space, "moves", bool(run.checkpoint), samples)
     return keyed, once_code(keyed, shortest).price()
 
 
@@ -300,7 +302,4 @@ def compiled_with_journal(run: Run, keyed: KeyedProgram, journal: Journal) -> Pa
 
     visitor, work = run.in_threads(search, keyed.halt)
     tally(run)(*work)
-    if not (visitor.restored and (states := visitor.states_on_path())):
-        return chosen(run, keyed, visitor.path())
-    with run.move_generator() as move_generator:
-        return move_generator.retrace([move_generator.root, *states])
+    return chosen(run, keyed, visitor.path())
