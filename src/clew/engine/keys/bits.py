@@ -47,6 +47,11 @@ def shifted(number: int, places: int) -> int:
     return number << places
 
 
+def unshifted(number: int, places: int) -> int:
+    """`number >> places`, where neither is out of the range of one `take`."""
+    return number >> places
+
+
 def put_number(out: Any, number: int, group: int = 7) -> None:
     """Append any whole number as a varint: groups of bits, each with one that says if more come."""
     while True:
@@ -59,10 +64,13 @@ def put_number(out: Any, number: int, group: int = 7) -> None:
 
 def take_number(source: Any, group: int = 7) -> int:
     number = places = 0
-    while (bits := take(source, group + 1)) >> group:
-        number |= (bits ^ 1 << group) << places
+    while True:
+        bits = take(source, group + 1)
+        more, bits = bits >> group, bits & (1 << group) - 1
+        number |= bits - shifted(bits >> group - 1 & ~more, group) << places
+        if not more:
+            return number
         places += group
-    return number | (bits ^ 1 << group - 1) - (1 << group - 1) << places
 
 
 def position(source: Any) -> int:
@@ -107,6 +115,11 @@ def wrap(b: Builder, name: str, cell: Operand, places: Operand) -> Reg:
 @handles(shifted)
 def compiled_shift(b: Builder, number: Value, places: Value) -> Word:
     return Word(b.emit("place", as_int(b, number), as_int(b, places)))
+
+
+@handles(unshifted)
+def compiled_unshift(b: Builder, number: Value, places: Value) -> Word:
+    return Word(wrap(b, "lshr", as_int(b, number), as_int(b, places)))
 
 
 @handles(put)

@@ -23,12 +23,14 @@ from clew.engine.keys.bits import (
     shifted,
     take,
     take_number,
+    unshifted,
 )
 from clew.engine.keys.parts import (
     bet,
     built,
     by_type,
     code_of,
+    countdown,
     each,
     fields_of,
     item_of,
@@ -46,6 +48,7 @@ from clew.problem import bits
 
 LENGTH_GROUP, WIDTH_GROUP = 5, 4  # bits in the varints' groups
 UNEVEN = MOST_BITS + 1  # in place of a width
+RUNS = tuple(MOST_BITS // max(width, 1) for width in range(UNEVEN))  # the codes of one `put`
 
 
 class Packer:
@@ -111,35 +114,42 @@ class Scalar(Packer):
         low = high = code_of(self, values[0])
         for value in values:
             code = code_of(self, value)
-            low, high = code if code < low else low, code if code > high else high
+            low, high = min(low, code), max(high, code)
         if (high >> 1) - (low >> 1) >> MOST_BITS - 2:  # in halves, so that it cannot overflow
             put_number(out, UNEVEN, WIDTH_GROUP)
             return Packer.write_all(self, out, values)
-        width, bits, filled = (high - low).bit_length(), 0, 0
+        width, first = (high - low).bit_length(), 0
         put_number(out, width, WIDTH_GROUP)
         put_number(out, low)
-        for value in values:
-            if filled > MOST_BITS - width:
-                put(out, bits, filled)
-                bits = filled = 0
-            bits |= shifted(code_of(self, value) - low, filled)
-            filled += width
-        return put(out, bits, filled)
+        while True:
+            count = min(RUNS[width], len(values) - first)
+            self.write_run(out, values, first, count, low, width)
+            if (first := first + count) == len(values):
+                return None
+
+    def write_run(self, out: Any, values: Any, first: int, count: int, low: int, width: int) -> int:
+        """Write a few codes in one `put`. Return their union, which shows whether they all fit."""
+        bits = union = 0
+        for at in countdown(count):
+            code = code_of(self, item_of(values, first, at)) - low
+            bits, union = shifted(bits, width) | code, union | code
+        put(out, bits, count * width)
+        return union
 
     def read_all(self, source: Any, length: int) -> Iterable[Any]:
-        width = take_number(source, WIDTH_GROUP)
-        low = 0 if width == UNEVEN else take_number(source)
-        bits = left = 0
+        if (width := take_number(source, WIDTH_GROUP)) == UNEVEN:
+            yield from Packer.read_all(self, source, length)
+        else:
+            yield from self.read_runs(source, length, take_number(source), width)
+
+    def read_runs(self, source: Any, length: int, low: int, width: int) -> Iterable[Any]:
+        """The reverse of `write_run`, for a whole sequence."""
         while length:
-            if width == UNEVEN:
-                code = take_number(source)
-            else:
-                if left < width:  # Take many at once.
-                    left = width * min(length, MOST_BITS // width)
-                    bits = take(source, left)
-                code, bits, left = low + (bits & shifted(1, width) - 1), bits >> width, left - width
-            yield value_of(self, code)
-            length -= 1
+            count = min(RUNS[width], length)
+            bits, length = take(source, count * width), length - count
+            for _ in countdown(count):
+                yield value_of(self, low + (bits & shifted(1, width) - 1))
+                bits = unshifted(bits, width)
 
 
 class Record(Packer):
@@ -224,34 +234,19 @@ class Board(Packer):
 
     def __init__(self, item: Scalar, region: Region, length: int, low: int, width: int) -> None:
         self.item, self.region, self.length, self.low, self.width = item, region, length, low, width
-        self.run = min(length, MOST_BITS // width)  # the items of one `put`
 
     def write(self, out: Any, value: Any) -> None:
         bet(len(value) == self.length)
-        rest = self.length % self.run
-        for first in range(0, self.length - rest, self.run):
-            self.write_run(out, value, first, self.run)
+        run, rest, union = RUNS[self.width], self.length % RUNS[self.width], 0
+        for first in range(0, self.length - rest, run):
+            union |= self.item.write_run(out, value, first, run, self.low, self.width)
         if rest:
-            self.write_run(out, value, self.length - rest, rest)
-
-    def write_run(self, out: Any, value: Any, first: int, count: int) -> None:
-        bits = union = 0
-        for at in range(count):
-            code = code_of(self.item, item_of(value, first + at)) - self.low
-            bits, union = bits | shifted(code, at * self.width), union | code
+            union |= self.item.write_run(out, value, self.length - rest, rest, self.low, self.width)
         bet(union >> self.width == 0)
-        put(out, bits, count * self.width)
 
     def read(self, source: Any) -> Any:
-        return built(self.region, self.length, self.read_items(source))
-
-    def read_items(self, source: Any) -> Iterable[Any]:
-        for first in range(0, self.length, self.run):
-            count = min(self.run, self.length - first)
-            bits = take(source, count * self.width)
-            for _ in range(count):
-                yield value_of(self.item, self.low + (bits & (1 << self.width) - 1))
-                bits >>= self.width
+        items = self.item.read_runs(source, self.length, self.low, self.width)
+        return built(self.region, self.length, items)
 
     def rank(self, value: Any) -> Any:
         return tuple([self.item.rank(item) for item in value])

@@ -20,7 +20,7 @@ from clew.compiler.library.primitives import (
     code_points_of,
     empty,
     peek,
-    poke,
+    plus,
     require,
     set_length,
     set_word,
@@ -28,7 +28,7 @@ from clew.compiler.library.primitives import (
     word_at,
     wrapping,
 )
-from clew.compiler.shapes import ATOMS, FIRST_ATOM, Region, branch_of
+from clew.compiler.shapes import ATOMS, FIRST_ATOM, HEADER, Region, branch_of
 from clew.compiler.values import (
     Kind,
     Maybe,
@@ -161,14 +161,29 @@ def compiled_bet(holds: bool) -> None:
     require(holds, Fault.KEY)
 
 
-def item_of(items: Any, at: int) -> Any:
-    """The item at a place that is known to be in range."""
-    return items[at]
+def countdown(count: int) -> Iterable[int]:
+    """The numbers below a positive one, from the highest."""
+    return reversed(range(count))
+
+
+@replaces(countdown)
+def compiled_countdown(count: int) -> Iterable[int]:
+    at = plus(count, -1)
+    while True:
+        yield at
+        if not at:
+            return
+        at = plus(at, -1)
+
+
+def item_of(items: Any, first: int, at: int) -> Any:
+    """The item so far past a first one, which is known to be in range."""
+    return items[first + at]
 
 
 @replaces(item_of)
-def compiled_item_of(items: Any, at: int) -> Any:
-    return peek(items, at)
+def compiled_item_of(items: Any, first: int, at: int) -> Any:
+    return peek(items, plus(first, at))
 
 
 def built(region: Region, length: int, items: Iterable[Any]) -> Any:
@@ -180,16 +195,27 @@ def built(region: Region, length: int, items: Iterable[Any]) -> Any:
 def compiled_built(region: Region, length: int, items: Iterable[Any]) -> Any:
     result = blank(region, length)
     if length:
-        at = 0
+        at = plus(0, 0)
         for item in items:
-            poke(result, at, item)
-            at += 1  # noqa: SIM113
+            fill(result, at, item)
+            at = plus(at, 1)
     return result
 
 
 @primitive
 def blank(b: Builder, region: Region, length: Value) -> Ref:
     return new_sequence(b, region, as_int(b, length), as_int(b, length))
+
+
+@primitive
+def fill(b: Builder, result: Ref, at: Word, item: Value) -> None:
+    """Set an item of a `blank`, whose items are known to follow its header."""
+    b.types.absorb(region := result.region, [b.types.shape(item)])
+    b.types.mark(region, "filled")
+    words = flatten(b, item, region.find().item)
+    first = b.emit("offset", result.address, b.emit("scale", at.reg, len(words)))
+    for place, word in enumerate(words):
+        b.effect("store", b.emit("offset", first, HEADER + place), word, note=(region, place))
 
 
 def letters_of(text: str) -> Any:

@@ -80,6 +80,9 @@ class KeyedTranslation(Program):
         step = partial(step, numbered=True) if self.numbers else step
         function = super().translate(name, step, () if self.packs else shapes, in_lanes)
         self.types.changed |= self.choose_layout()
+        if self.types.changed:  # Expect slices, or the first would cost one more pass.
+            for region in regions(self.state_shape):
+                self.types.mark(region, "resized", region.type is tuple and region.allocated)
         return function
 
     def choose_layout(self) -> bool:

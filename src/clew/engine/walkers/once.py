@@ -18,6 +18,7 @@ from clew.problem import Path, State
 STRIDE = 1 << 19  # states between looks at the clock
 LEAST_STRIDE = 256  # states that any `max_memory` has room for
 FIRST_SIZE = 1 << 12  # of the table, and of a stride
+LARGE_TABLE = 1 << 18  # buckets, from which it grows by only half
 DENSE_STATES = 1 << 30  # the most bits of the bitmap
 
 
@@ -91,7 +92,8 @@ class Visitor:
             if status == Status.OVERFLOW and self.keyed.wanted_cells():
                 self.lengthen_keys()
             elif status == Status.OVERFLOW:
-                self.index(2 * self.control.buckets)
+                buckets = self.control.buckets
+                self.index(buckets + (buckets if buckets < LARGE_TABLE else buckets // 2))
         self.keyed.check(status)
 
     def lengthen_keys(self) -> None:
