@@ -14,6 +14,7 @@ import pytest
 import clew
 from clew.engine.data.workspace import Workspace
 from clew.engine.keyed import KeyedProgram
+from clew.engine.walkers.moves import MoveGenerator
 
 
 class Pair(NamedTuple):
@@ -195,6 +196,69 @@ class Rooks(clew.Problem):
 def test_a_large_board_takes_less_than_a_byte_a_square(row_type):
     assert_visits(problem := Rooks(15, row_type))
     assert 8 * KeyedProgram(Workspace(problem), "moves").key_cells < 15 * 15 / 2
+
+
+class Turning(clew.Problem):
+    """Turns a row of numbers, or swaps its first two. Far on, something else may happen."""
+
+    def __init__(self, low, surprise=(), **flags):
+        self.low, self.surprise = low, surprise
+        vars(self).update(flags)
+
+    def start(self):
+        return 0, tuple(self.low + (n == 7) + 2 * (n == 8) for n in range(10))
+
+    def choices(self, state):
+        return range(2 * (state[0] < 260))
+
+    def extend(self, state, choice):
+        depth, row = state
+        if depth == 250 and self.surprise:
+            return depth + 1, row[1:] + self.surprise
+        return depth + 1, row[1:] + row[:1] if choice else row[1:2] + row[:1] + row[2:]
+
+    def is_solution(self, state):
+        return state[0] == 260 and state[1][3] > state[1][4]
+
+
+def bets_on(problem):
+    samples = MoveGenerator(problem, problem.start()).wander()
+    return KeyedProgram(Workspace(problem), "moves", samples=samples)
+
+
+@pytest.mark.parametrize("low", [-1, 1 << 20])
+def test_a_row_that_keeps_its_range_needs_no_varints(low):
+    assert_visits(problem := Turning(low, revisit=False))
+    keyed = bets_on(problem)
+    assert keyed.packer.fields[1].inner.width == 2
+    assert all(keyed.state(memoryview(keyed.key(one))) == one for one in keyed.build.samples)
+
+
+@pytest.mark.parametrize("surprise", [(4,), (-1,), (0, 0), (1 << 64,)], ids=str)
+def test_a_lost_bet_on_a_row_changes_no_answer(surprise):
+    assert_visits(Turning(0, surprise, revisit=False))
+
+
+def test_bets_on_rows_are_won_and_lost_while_merging():
+    assert_merges(Turning(0, (4,), merge=True))
+    assert_agree(Turning(5, merge=True), "sample", 5, 0, walker="merged")
+
+
+def test_rows_that_change_places_are_packed_alike():
+    class Swapping(Turning):
+        def start(self):
+            return 0, (0, 1, 1, 0, 0, 1), (8, 9, 9, 8, 8, 8)
+
+        def extend(self, state, choice):
+            depth, one, other = state
+            if depth == 250:
+                return depth + 1, other, one
+            return depth + 1, one[choice:] + one[:choice], other[1 - choice :] + other[: 1 - choice]
+
+        def is_solution(self, state):
+            return state[0] == 260 and state[1][0] == 9
+
+    assert_visits(Swapping(0, revisit=False))
 
 
 class Growing(clew.Problem):

@@ -52,9 +52,9 @@ class KeyedProgram:
         self, space: Workspace, step: str, exact: bool = False, samples: Sequence[Any] = ()
     ) -> None:
         """With `exact`, no word of a state may wrap, so that keys can be saved as states. Without
-        it, the packers bet that all states are like some `samples`, until any bet is lost."""
+        it, the packers bet that all states are like some `samples`, until one is not."""
         self.exact, self.room, self.halted = exact, 1 << 14, False
-        self.use(KeyedBuild(space, step, () if exact or space.outgrown else samples))
+        self.use(KeyedBuild(space, step, () if exact else samples))
 
     def use(self, build: KeyedBuild) -> None:
         """Start afresh with a translation."""
@@ -218,6 +218,8 @@ class KeyedProgram:
             self.room *= 16
         elif fault is Fault.KEY and line not in self.build.space.outgrown:
             self.build.space.outgrown.add(line)
+            self.use(KeyedBuild(self.build.space, self.build.step, self.build.samples))
+        elif fault is Fault.NARROW and self.build.samples:  # A state is not like them.
             self.use(KeyedBuild(self.build.space, self.build.step))
         else:
             raise NeedsInterpreter(f"{line} {fault.value}")

@@ -158,7 +158,7 @@ def bet(holds: bool) -> None:
 
 @replaces(bet)
 def compiled_bet(holds: bool) -> None:
-    require(holds, Fault.KEY)
+    require(holds, Fault.NARROW)
 
 
 def countdown(count: int) -> Iterable[int]:

@@ -19,6 +19,7 @@ from clew.engine.walkers.merged import SMALLEST_LEVEL, Level, Merger, Step
 # Left in the order they were made, states are like their neighbors, so the hooks' branches are
 # predictable. Shards lose that order, and are for several workers or for more than the cache holds.
 IN_ORDER = 1 << 23  # bytes
+AMPLE = 1 << 25  # bytes of children. Past those, they are merged whenever they match their level
 SHARD = 1 << 13  # records
 MAX_SHARDS = 1 << 10
 WORTH_SHARING = 1 << 12  # parents
@@ -209,7 +210,9 @@ class CompiledMerger(Merger):
         merged: list[tuple[Array, list[int]]] = []
         size = made = solutions = 0
         while any(thread.is_behind() or (thread.todo and size < most) for thread in threads):
-            capacity = min(max(expected, 2 * size), most) * 5 // 4 // (shards * needed) + 64
+            affordable = max(AMPLE // record_bytes, level.size * 4 // 5, size * 4 // 5)
+            staged = min(max(expected, 2 * size), most, affordable)
+            capacity = staged * 5 // 4 // (shards * needed) + 64
             for thread in threads:
                 self.prepare(thread, shards, capacity, limbs)
             self.check(self.run_each(self.scatter, [(thread, size < most) for thread in threads]))

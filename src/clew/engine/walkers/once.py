@@ -27,11 +27,14 @@ def first_path(
 ) -> Path | None:
     """The path to the first solution, depth first or, for the shortest, breadth first."""
     while True:
+        nodes = tests = 0
         with suppress(Again):
             visitor = Visitor(keyed, shortest, max_memory)
             while not visitor.done:
-                tick(*visitor.advance(stride))
+                tick(*(work := visitor.advance(stride)))
+                nodes, tests = nodes + work[0], tests + work[1]
             return visitor.path()
+        tick(-nodes, -tests)  # They are about to be counted again.
 
 
 def once_code(keyed: KeyedProgram, shortest: bool) -> Code:
