@@ -206,7 +206,7 @@ class Turning(clew.Problem):
         vars(self).update(flags)
 
     def start(self):
-        return 0, tuple(self.low + (n == 7) + 2 * (n == 8) for n in range(10))
+        return 0, tuple(self.low + 3 * (n == 8) for n in range(30))
 
     def choices(self, state):
         return range(2 * (state[0] < 260))
@@ -221,17 +221,13 @@ class Turning(clew.Problem):
         return state[0] == 260 and state[1][3] > state[1][4]
 
 
-def bets_on(problem):
-    samples = MoveGenerator(problem, problem.start()).wander()
-    return KeyedProgram(Workspace(problem), "moves", samples=samples)
-
-
 @pytest.mark.parametrize("low", [-1, 1 << 20])
 def test_a_row_that_keeps_its_range_needs_no_varints(low):
     assert_visits(problem := Turning(low, revisit=False))
-    keyed = bets_on(problem)
+    samples = MoveGenerator(problem, problem.start()).wander()
+    keyed = KeyedProgram(Workspace(problem), "moves", samples=samples)
     assert keyed.packer.fields[1].inner.width == 2
-    assert all(keyed.state(memoryview(keyed.key(one))) == one for one in keyed.build.samples)
+    assert all(keyed.state(memoryview(keyed.key(one))) == one for one in samples)
 
 
 @pytest.mark.parametrize("surprise", [(4,), (-1,), (0, 0), (1 << 64,)], ids=str)
