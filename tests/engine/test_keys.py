@@ -292,6 +292,17 @@ def test_keys_grow_while_merging(options, monkeypatch):
     assert_merges(Growing(16, merge=True), **options)
 
 
+def test_a_large_level_is_merged_in_rounds(monkeypatch):
+    monkeypatch.setattr("clew.engine.walkers.merged_compiled.AMPLE", 0)
+    monkeypatch.setattr("clew.engine.walkers.merged_compiled.THIN", 64)
+    assert_merges(Growing(16, merge=True), workers=1)
+
+
+def test_a_large_table_grows_by_half(monkeypatch):
+    monkeypatch.setattr("clew.engine.walkers.once.LARGE_TABLE", 0)
+    assert_visits(Turning(0, revisit=False))
+
+
 def test_keys_grow_while_levels_are_split():
     assert_agree(Growing(14, merge=True), "count", walker="merged", max_memory=1)
 
