@@ -1,7 +1,7 @@
 """Packs a state into a stream of bits, which is the same for two states just when they are equal.
 
-There is a packer for each kind of part, and `packer_for` puts them together to match a shape. Their
-methods run as they are in Python, and are inlined in compiled code, so both make the same keys.
+There is a packer for each kind of part, whose methods run as they are in Python, and are inlined
+in compiled code, so both make the same keys.
 """
 
 from __future__ import annotations
@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from clew.compiler.layouts import Box, box_of
-from clew.compiler.shapes import Fixed, Region, RowShape, Shape, describe_shape, is_maybe, is_union
+from clew.compiler.layouts import Box
+from clew.compiler.shapes import Region, RowShape
 from clew.compiler.typestate import TypeState
-from clew.compiler.values import Kind, Refusal
+from clew.compiler.values import Kind
 from clew.engine.keys.bits import (
     MOST_BITS,
     copy_unchanged,
@@ -23,13 +23,17 @@ from clew.engine.keys.bits import (
     shifted,
     take,
     take_number,
+    unshifted,
 )
 from clew.engine.keys.parts import (
+    bet,
     built,
     by_type,
     code_of,
+    countdown,
     each,
     fields_of,
+    item_of,
     letters_of,
     mask_of,
     members_of,
@@ -44,6 +48,7 @@ from clew.problem import bits
 
 LENGTH_GROUP, WIDTH_GROUP = 5, 4  # bits in the varints' groups
 UNEVEN = MOST_BITS + 1  # in place of a width
+RUNS = tuple(MOST_BITS // max(width, 1) for width in range(UNEVEN))  # the codes of one `put`
 
 
 class Packer:
@@ -109,35 +114,42 @@ class Scalar(Packer):
         low = high = code_of(self, values[0])
         for value in values:
             code = code_of(self, value)
-            low, high = code if code < low else low, code if code > high else high
+            low, high = min(low, code), max(high, code)
         if (high >> 1) - (low >> 1) >> MOST_BITS - 2:  # in halves, so that it cannot overflow
             put_number(out, UNEVEN, WIDTH_GROUP)
             return Packer.write_all(self, out, values)
-        width, bits, filled = (high - low).bit_length(), 0, 0
+        width, first = (high - low).bit_length(), 0
         put_number(out, width, WIDTH_GROUP)
         put_number(out, low)
-        for value in values:
-            if filled > MOST_BITS - width:
-                put(out, bits, filled)
-                bits = filled = 0
-            bits |= shifted(code_of(self, value) - low, filled)
-            filled += width
-        return put(out, bits, filled)
+        while True:
+            count = min(RUNS[width], len(values) - first)
+            self.write_run(out, values, first, count, low, width)
+            if (first := first + count) == len(values):
+                return None
+
+    def write_run(self, out: Any, values: Any, first: int, count: int, low: int, width: int) -> int:
+        """Write a few codes in one `put`. Return their union, which shows whether they all fit."""
+        bits = union = 0
+        for at in countdown(count):
+            code = code_of(self, item_of(values, first, at)) - low
+            bits, union = shifted(bits, width) | code, union | code
+        put(out, bits, count * width)
+        return union
 
     def read_all(self, source: Any, length: int) -> Iterable[Any]:
-        width = take_number(source, WIDTH_GROUP)
-        low = 0 if width == UNEVEN else take_number(source)
-        bits = left = 0
+        if (width := take_number(source, WIDTH_GROUP)) == UNEVEN:
+            yield from Packer.read_all(self, source, length)
+        else:
+            yield from self.read_runs(source, length, take_number(source), width)
+
+    def read_runs(self, source: Any, length: int, low: int, width: int) -> Iterable[Any]:
+        """The reverse of `write_run`, for a whole sequence."""
         while length:
-            if width == UNEVEN:
-                code = take_number(source)
-            else:
-                if left < width:  # Take many at once.
-                    left = width * min(length, MOST_BITS // width)
-                    bits = take(source, left)
-                code, bits, left = low + (bits & shifted(1, width) - 1), bits >> width, left - width
-            yield value_of(self, code)
-            length -= 1
+            count = min(RUNS[width], length)
+            bits, length = take(source, count * width), length - count
+            for _ in countdown(count):
+                yield value_of(self, low + (bits & shifted(1, width) - 1))
+                bits = unshifted(bits, width)
 
 
 class Record(Packer):
@@ -211,6 +223,30 @@ class Sequence(Packer):
     def read(self, source: Any) -> Any:
         length = take_number(source, LENGTH_GROUP)
         return built(self.region, length, self.item.read_all(source, length))
+
+    def rank(self, value: Any) -> Any:
+        return tuple([self.item.rank(item) for item in value])
+
+
+class Board(Packer):
+    """A tuple of scalars, on the bet that it always has one length, and that their codes stay in
+    one range. Then it needs no varints, and its loops unroll."""
+
+    def __init__(self, item: Scalar, region: Region, length: int, low: int, width: int) -> None:
+        self.item, self.region, self.length, self.low, self.width = item, region, length, low, width
+
+    def write(self, out: Any, value: Any) -> None:
+        bet(len(value) == self.length)
+        run, rest, union = RUNS[self.width], self.length % RUNS[self.width], 0
+        for first in range(0, self.length - rest, run):
+            union |= self.item.write_run(out, value, first, run, self.low, self.width)
+        if rest:
+            union |= self.item.write_run(out, value, self.length - rest, rest, self.low, self.width)
+        bet(union >> self.width == 0)
+
+    def read(self, source: Any) -> Any:
+        items = self.item.read_runs(source, self.length, self.low, self.width)
+        return built(self.region, self.length, items)
 
     def rank(self, value: Any) -> Any:
         return tuple([self.item.rank(item) for item in value])
@@ -314,39 +350,3 @@ def packer_of(outline: Any) -> Packer:
     if outline == "str":
         return Text(packer_of({"tuple": "int"}))
     return Scalar({"int": Kind.INT, "bool": Kind.BOOL}[outline], None)
-
-
-def packer_for(
-    shape: Shape, types: TypeState, words: Any = None, within: tuple[Region, ...] = ()
-) -> Packer:
-    """The packer for a shape, which lies `within` the items of some regions. To run in Python it
-    needs `words`, to `encode` a value as the words of a shape and `decode` it again."""
-    if shape is None or shape is Kind.NONE or isinstance(shape, Fixed):
-        return Constant(shape.value if isinstance(shape, Fixed) else None)
-    if isinstance(shape, Kind):
-        return Scalar(shape, words)
-    if isinstance(shape, RowShape):
-        items = [packer_for(item, types, words, within) for item in shape.items]
-        if is_union(shape):
-            return Alternatives(items[1:], shape, types)
-        if is_maybe(shape):
-            return Optional(items[1])
-        return Text(items[0]) if shape.cls is str else Record(items, shape.cls)
-    region = shape.find()
-    region.rely_on()
-    if region in within:
-        raise Refusal("nests tuples or sets in its states without end")
-    if region.type not in (tuple, frozenset):
-        if region.allocated or region.written:
-            raise Refusal(f"keeps {describe_shape(region)} in its states, which must be hashable")
-        return Scalar(region, words)  # one of the problem's tables, by its address
-    if region.item is None:
-        return Constant(region.type())
-    if region.type is frozenset:
-        types.mark(region, "scanned")
-    if box := box_of(region):
-        return Mask(region, box, types, words)
-    item = packer_for(region.item, types, words, (*within, region))
-    if region.type is tuple:
-        return Reused(Sequence(item, region))
-    return Reused(Members(item, types.region((Members, region), tuple)))

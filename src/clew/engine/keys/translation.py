@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any
 
@@ -32,9 +32,8 @@ LONGEST_UNPACKED = 4  # words. A state of so few is its own key, since packing w
 class KeyedTranslation(Program):
     """A problem's one step from a key to its children's keys: `successors` or `moves`."""
 
-    translator_type = steps.KeyedTranslator
-
-    def __init__(self, space: Workspace, step: str) -> None:
+    def __init__(self, space: Workspace, step: str, samples: Sequence[Any]) -> None:
+        self.translator_type = partial(steps.KeyedTranslator, samples=samples)  # type: ignore[assignment]
         self.step, self.visits = step, step == "moves"
         self.packs = False  # whether keys are packed, and not the state's own words
         self.numbers = False  # whether a choice is kept as its place among the choices
@@ -81,6 +80,9 @@ class KeyedTranslation(Program):
         step = partial(step, numbered=True) if self.numbers else step
         function = super().translate(name, step, () if self.packs else shapes, in_lanes)
         self.types.changed |= self.choose_layout()
+        if self.types.changed:  # Expect slices, or the first would cost one more pass.
+            for region in regions(self.state_shape):
+                self.types.mark(region, "resized", region.type is tuple and region.allocated)
         return function
 
     def choose_layout(self) -> bool:
