@@ -52,6 +52,7 @@ from clew.results import NotCompilable
 
 PLAIN_KINDS = {int: Kind.INT, bool: Kind.BOOL}
 DEFAULTLESS = {dict: None, defaultdict: NotImplemented, OrderedDict: NotImplemented}
+TEXT_BASE, TEXT_MASK = 1_000_003, (1 << 60) - 1  # of the hash of a string that hooks build
 LONGEST_RECORD = 60  # keys or fields
 BORROWED = 1 << LONGEST_RECORD  # in the mask of an object that hooks may not change
 
@@ -126,7 +127,7 @@ class TypeState(Unifier):
 
         def numbered(part: Any) -> Any:
             if type(part) is str and region.spelled:
-                return code_points(part)
+                return reduce(lambda n, c: n * TEXT_BASE + ord(c) & TEXT_MASK, part, 0)
             if type(part) in self.instances:
                 self.objects([part], type(part))
                 return part if overrides(type(part), "__hash__") else self.serials[id(part)]

@@ -127,7 +127,7 @@ def as_ordered(b: Builder, items: Value) -> Value:
     if is_array(items):
         return b.call(prelude.each_row, items)
     if is_built_text(items):
-        return b.call(map, chr, spelling_of(b, items))
+        return b.call(map, primitives.letter, spelling_of(b, items))
     if may_be_text(items) or type(items) is bytes:
         return letters_of(b, items)
     if type(items) is EnumType:

@@ -21,6 +21,7 @@ from clew.compiler.ir import Fault, Operand
 from clew.compiler.library.prelude import each_item
 from clew.compiler.library.primitives import is_atom_word, members, require_hashable, wrapping
 from clew.compiler.shapes import Region
+from clew.compiler.typestate import TEXT_BASE, TEXT_MASK
 from clew.compiler.values import (
     Kind,
     Refusal,
@@ -52,7 +53,7 @@ def hash_for(b: Builder, table: Value, key: Value) -> Value:
         if region.ordered:
             raise Refusal("depends on the order of a set of strings that a hook builds")
         b.types.mark(region, "spelled")
-        return hash_for(b, table, spelling_of(b, key))
+        return b.call(text_hash, spelling_of(b, key))
     if not as_row(key) and (own := special(b, key, "__hash__")):
         code = b.emit("move", as_int(b, b.call(own)))
         b.check(b.emit("eq", code, wrapping(b, "add", Word(code)).reg))
@@ -87,6 +88,14 @@ def hash_for(b: Builder, table: Value, key: Value) -> Value:
 def builtin_hash(b: Builder, key: Value, /) -> Value:
     b.call(require_hashable, key)
     return hash_for(b, Region(set, ordered=True), key)
+
+
+def text_hash(points: Any) -> int:
+    """As `TypeState.hash` has it."""
+    total = 0
+    for point in points:
+        total = wrapping("add", wrapping("mul", total, TEXT_BASE), point)
+    return wrapping("and_", total, TEXT_MASK)  # type: ignore[no-any-return]
 
 
 def hashes_as_tuple(cls: Any) -> bool:

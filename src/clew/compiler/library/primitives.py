@@ -166,6 +166,12 @@ def spelled(b: Builder, code_points: Value) -> Row:
     return Row((code_points,), str)
 
 
+@primitive
+def letter(b: Builder, code_point: Value) -> Value:
+    """`chr`, of a number that comes from a string."""
+    return chr(code_point) if type(code_point) is int else Row((Row((code_point,)),), str)
+
+
 # Containers
 
 
