@@ -281,3 +281,37 @@ def test_a_state_may_be_an_object():
             return len(board.rows) == 6
 
     assert_compiles(Queens())
+
+
+class Shopping(clew.Problem):
+    """Its choices are records that it already has, two of which are equal."""
+
+    def __init__(self):
+        self.goods = [{"name": "pen", "price": 1 + at % 6} for at in range(8)]
+        self.basket = []
+
+    def start(self):
+        return 0
+
+    def choices(self, spent):
+        return self.goods if spent < 9 else []
+
+    def allows(self, spent, good):
+        return not any(good is other for other in self.basket)
+
+    def extend(self, spent, good):
+        self.basket.append(good)
+        return spent + good["price"]
+
+    def retract(self, spent, good):
+        self.basket.pop()
+
+    def is_solution(self, spent):
+        return spent == 9
+
+
+def test_records_as_choices_are_told_apart_by_identity():
+    problem = Shopping()
+    expected = list(clew.solutions(problem, engine="python"))
+    assert list(clew.solutions(problem, engine="compiled", workers=2)) == expected
+    assert clew.count(problem, engine="compiled", workers=2) == len(expected) > 100

@@ -353,3 +353,39 @@ def test_a_large_constant_table_hides_no_trace(workers):
     with suppress(clew.ProblemError):
         count = clew.count(BesideATable(True), engine="compiled", workers=workers)
         assert count == Expected(BesideATable(True)).count
+
+
+class OldestKey(clew.Problem):
+    """`retract` puts a key back at the end, and `is_solution` reads the first."""
+
+    def __init__(self):
+        self.left = {key: key for key in range(8)}
+
+    def start(self):
+        return 0
+
+    def choices(self, depth):
+        return sorted(self.left) if depth < 6 else ()
+
+    def extend(self, depth, key):
+        del self.left[key]
+        return depth + 1
+
+    def retract(self, depth, key):
+        self.left[key] = key
+
+    def is_solution(self, depth):
+        return depth == 6 and next(iter(self.left)) % 2 == 0
+
+
+def count_by_recursion(problem, depth=0):
+    total = int(problem.is_solution(depth))
+    for key in problem.choices(depth):
+        total += count_by_recursion(problem, problem.extend(depth, key))
+        problem.retract(depth, key)
+    return total
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled", "auto"])
+def test_a_count_sees_a_dict_in_the_order_that_recursion_leaves(engine):
+    assert clew.count(OldestKey(), engine=engine, workers=2) == count_by_recursion(OldestKey())

@@ -37,6 +37,7 @@ from clew.compiler.shapes import (
     RowShape,
     Shape,
     is_maybe,
+    is_original,
     items_of,
     leaves,
     regions,
@@ -128,6 +129,7 @@ class HeapImage:
         self.spans: dict[Region, list[int]] = defaultdict(list)
         self.placed: list[Any] = []  # kept, so that no id in `addresses` is used again
         self.objects: dict[int, Any] = {}  # by address
+        self.by_address: dict[Region, dict[int, Any]] = {}
         self.unfilled: dict[Region, Placed] = {}
         self.cuts = [0]  # where each stretch of containers that never change begins, and ends
         for function in functions:
@@ -269,8 +271,16 @@ class HeapImage:
             used = (at for at in range(capacity) if active[at // 64] >> at % 64 & 1)
         return [words[at * width : (at + 1) * width] for at in used]
 
+    def originals(self, region: Region) -> dict[int, Any]:
+        """Its containers by their addresses, if no copy would do for them."""
+        if region not in self.by_address:
+            known, constants = self.addresses[region], self.types.constants
+            ids = known if is_original(region) else ()
+            self.by_address[region] = {known[key]: constants[key][0] for key in ids}
+        return self.by_address[region]
+
     def contents(
-        self, address: int, region: Region, heap: memoryview, format: Format, within: Path = ()
+        self, address: int, region: Region, heap: memoryview, format: Format, within: Path | None
     ) -> Any:
         """A container as Python has it, or an object's fields as a list."""
         rows = self.items(address, region, heap, format)
@@ -289,9 +299,10 @@ class HeapImage:
         shape: Shape,
         heap: memoryview,
         format: Format,
-        within: Path = (),
+        within: Path | None = None,
     ) -> Any:
-        """The Python value that some words stand for. A container within itself is None there."""
+        """The Python value that some words stand for, in which an original is itself.
+        Given the containers that it lies `within`, all are copied, and one of those is None."""
         if shape is Kind.INT:
             return next(words)
         if isinstance(shape, RowShape) and shape.cls in (Maybe, Union):
@@ -304,9 +315,13 @@ class HeapImage:
                 return "".join(map(chr, items[0]))
             return tuple(items) if shape.cls is tuple else shape.cls(*items)
         if isinstance(shape, Region):
-            if (address := next(words)) in self.objects or address in within:
+            if (address := next(words)) in self.objects or address in (within or ()):
                 return self.objects.get(address)
-            return self.contents(address, shape.find(), heap, format, (*within, address))
+            if within is not None:
+                within = (*within, address)
+            elif address in (originals := self.originals(shape.find())):
+                return originals[address]
+            return self.contents(address, shape.find(), heap, format, within)
         if isinstance(shape, Fixed):
             return shape.value
         assert isinstance(shape, Kind)

@@ -30,7 +30,7 @@ class Fault(Enum):
 
     RAISES = "raises an exception"
     WIDE = "makes an integer too wide to compile"
-    NARROW = "outgrows a register that was kept to 64 bits"
+    NARROW = "outgrows the bits that were set aside for it"
     ROOM = "runs out of working memory"
     LONG = "offers many choices"
     KEY = "meets a larger key than it was compiled for"

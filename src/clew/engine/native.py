@@ -39,7 +39,7 @@ import llvmlite.binding as llvm  # noqa: E402
 SOURCES = "native.py", "abi.py", "kernels/*.py", "translation/*.py", "../compiler/**/*.py"
 MAX_ENTRIES = 2000
 # What compiling takes: for a kernel alone, and for each op of its steps.
-USUAL_SECONDS, KERNEL_SECONDS, OP_SECONDS = 0.07, {"merged": 0.33, "once": 0.13}, 0.0003
+USUAL_SECONDS, KERNEL_SECONDS, OP_SECONDS = 0.07, {"merged": 0.33, "once": 0.18}, 0.0003
 ELBOW_ROOM = 32 << 20  # bytes that arrays leave for Python and for new threads
 LARGE_PAGE = 2 << 20
 VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}

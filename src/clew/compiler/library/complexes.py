@@ -1,4 +1,4 @@
-"""Complex numbers, for inlining. One is a `Row` of two floats, so its zeros keep their signs."""
+"""Complex numbers, for inlining. One is a `Row` of two floats, with signed zeros."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from clew.compiler.ir import Fault
-from clew.compiler.shapes import is_mutable, is_portable, parts, regions
+from clew.compiler.shapes import is_mutable, is_original, is_portable, parts, regions
 from clew.compiler.values import Kind, as_row
 from clew.engine.abi import LEFT, LOW_BITS, MAX_BUDGET, MAX_TOKENS, NODE, PIECE, Status
 from clew.engine.build import Build
@@ -55,9 +55,9 @@ class Compiled(Walker):
     def frozen(self, choice: Choice) -> Hashable:
         """With its lists and records as tuples, and the user's own objects as their ids."""
         types = self.build.program.types
-        if type(choice) is not str and (
-            id(choice) in types.atom_words or id(choice) in types.serials
-        ):
+        _, region = types.constants.get(id(choice), (None, None))
+        is_atom = type(choice) is not str and id(choice) in types.atom_words
+        if is_atom or id(choice) in types.serials or (region and is_original(region)):
             return id, id(choice)
         row = as_row(tuple(choice) if type(choice) is list else choice, frozen_only=False)
         return tuple(map(self.frozen, row.items)) if row else choice

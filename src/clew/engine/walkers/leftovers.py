@@ -20,6 +20,11 @@ class Watched(NamedTuple):
     region: Region
 
 
+def has_dict(region: Region) -> bool:
+    """Whether keys come or go in a dict that it is or holds."""
+    return any(issubclass(part.type, dict) and part.resized for part in regions(region))
+
+
 class Leftovers:
     """Compares two heaps, in the outermost sequences that hooks write in or below."""
 
@@ -36,7 +41,8 @@ class Leftovers:
         self.all = [one for one in found if one.region not in inside]
         parts = {r for region in {one.region for one in self.all} for r in regions(region)}
         self.stays_put = not any(part.allocated or part.resized for part in parts)
-        labels = {one.label for one in self.all}
+        # In a count, a set whose order matters has made the program depend on its history.
+        labels = {one.label for one in self.all if build.program.ordered or has_dict(one.region)}
         self.ordered = {label for label in labels if build.space.changes.shows_order(label)}
         self.flat = {one.region for one in self.all if not regions(one.region.item)}
 
@@ -61,7 +67,7 @@ class Leftovers:
             return image.body(one.address, one.region, heap, code.format).tobytes()
 
         def outline(one: Watched, heap: memoryview) -> str:
-            value = image.contents(one.address, one.region, heap, code.format)
+            value = image.contents(one.address, one.region, heap, code.format, ())
             if isinstance(one.source, Counter | defaultdict):  # whose zeros mean nothing
                 value = defaultdict(getattr(one.source, "default_factory", int), value)
             wanted = detail if one.label in self.ordered else "value"

@@ -148,7 +148,8 @@ class PythonSide:
             return self.give_up(outcome)
         if needs_cost:
             outcome.cost = self.cost(paths[-1])
-        if orders.paths or not (printer or orders.pictures or defines(self.problem, "solution")):
+        is_raw = not (printer or orders.pictures or defines(self.problem, "solution"))
+        if orders.paths or (is_raw and not self.program.offers_objects()):
             outcome.solutions += paths
         elif paths:
             with self.interpreter.version:

@@ -42,7 +42,7 @@ class Tiering(ExitStack):
         in_turn = not counting and run.options.max_nodes
         self.size = 1 if in_turn else run.options.worker_count()
         self.inline = Inline(interpreter_for(problem, run.space))
-        self.ordered = bool(keeps) and not run.checkpoint
+        self.ordered = not run.checkpoint
         self.sharing: Sharing | None = "trusted" if trusted(problem) else None  # None is undecided
         self.needs_restart = False
         if run.checkpoint and not self.sharing:

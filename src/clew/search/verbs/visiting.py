@@ -16,6 +16,7 @@ from clew.engine.walkers.replaying import attested
 from clew.engine.wrappers import Bounded, Once, hashable
 from clew.problem import Path, Problem, State, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
+from clew.search.advice import advised
 from clew.search.executors.local import interpreter_for
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import CompilePolicy
@@ -43,7 +44,7 @@ def best(run: Run) -> Best | None:
             incumbent = checkpoint.standing.incumbent
             return incumbent and replayed(run, incumbent.path)
         if priced and run.options.engine == "compiled":
-            raise NotCompilable(uncompiled_costs(run.problem))
+            raise NotCompilable(advised(uncompiled_costs(run.problem), run.problem))
         if priced:
             return cheapest(run)
         check_breadth_first(run.problem)
