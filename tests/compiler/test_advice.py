@@ -504,8 +504,8 @@ def test_a_reason_without_a_line_points_to_a_hook(reason, hook):
 # Causes that no rewrite would help: they only choose between compiled ways, or are no hook's doing.
 NEED_NONE = (
     r"^lanes have|X builds X|changes data$|offers a set that|are made or changed|in raw code|"
-    r"while choices are tested|saved state|its start is|overwritten its|max_depth|little memory|"
-    r"not written to be|^X X, and its tasks"
+    r"while choices are tested|saved state|saved path|its start is|overwritten its|max_depth|"
+    r"little memory|not written to be|^X X, and its tasks"
 )
 RECOVERED = Fault.NARROW, Fault.LONG, Fault.HALTED
 

@@ -154,7 +154,6 @@ REFUSED = {
     "x = evens(a); return sum(sum(x) for _ in range(b))": "iterator twice",
     "x = []; any(tidy(x)); return len(x)": "`try`",
     "3 * Doubling(a)": "Doubling",
-    "Shifted(a).x": "Shifted",
     "(NAN, a) == (NAN, a)": "float",
     "TABLE.append(a); return 0": "not the problem's own",
     "global TABLE; TABLE = a; return 0": "assigns a global",
@@ -162,6 +161,7 @@ REFUSED = {
 }
 # Each is translated alone, since it must be what makes the compiler give up a shortcut.
 NO_SHORTCUT = [
+    "Shifted(a).x",
     "x = a\nif b: del x\nreturn x",
     "if a:\n    x = 1\nelif b > 1:\n    x = b\nreturn x",
     "for x in range(a):\n    if x > b: break\nreturn x",
@@ -248,6 +248,7 @@ class Twice(clew.Problem):
         ("a", None, 3),
         (0.5, -1e300),
         ((1, 2), None, (3,)),
+        ({1}, {2}),
     ],
     ids=str,
 )
@@ -255,7 +256,7 @@ def test_choices_keep_their_value_and_type(offered):
     assert_compiles(Twice(offered))
 
 
-@pytest.mark.parametrize("offered", [(0, True), (1, 0.5), ({1}, {2})], ids=str)
+@pytest.mark.parametrize("offered", [(0, True), (1, 0.5)], ids=str)
 def test_choices_that_would_come_back_changed_are_refused(offered):
     with pytest.raises(clew.NotCompilable, match="offers something that"):
         clew.count(Twice(offered), engine="compiled")

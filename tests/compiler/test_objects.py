@@ -287,8 +287,7 @@ class Shopping(clew.Problem):
     """Its choices are records that it already has, two of which are equal."""
 
     def __init__(self):
-        self.goods = [{"name": "pen", "price": 1 + at % 6} for at in range(8)]
-        self.basket = []
+        self.goods = [{"name": "pen", "price": 1 + at % 6, "sold": False} for at in range(8)]
 
     def start(self):
         return 0
@@ -297,14 +296,14 @@ class Shopping(clew.Problem):
         return self.goods if spent < 9 else []
 
     def allows(self, spent, good):
-        return not any(good is other for other in self.basket)
+        return not good["sold"]
 
     def extend(self, spent, good):
-        self.basket.append(good)
+        good["sold"] = True
         return spent + good["price"]
 
     def retract(self, spent, good):
-        self.basket.pop()
+        good["sold"] = False
 
     def is_solution(self, spent):
         return spent == 9

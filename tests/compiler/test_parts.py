@@ -168,7 +168,8 @@ def layout_of(cls, cells, flags):
 @pytest.mark.parametrize("name", ["depth_first", "batched", "merged", "memo", "once"])
 def test_a_kernel_translates_for_any_layout(name):
     """A constant decides which lines are translated at all, and bytecode differs by version."""
-    module = importlib.import_module(f"clew.engine.kernels.{name}")
+    kernel = getattr(importlib.import_module(f"clew.engine.kernels.{name}"), name)
+    layout = next(iter(typing.get_type_hints(kernel).values()))
     for cells, flags in itertools.product([1, 64], range(4)):
-        function = translate_raw(getattr(module, name), layout_of(module.Layout, cells, flags))
+        function = translate_raw(kernel, layout_of(layout, cells, flags))
         assert "return" in {op.name for op in function.ops()}

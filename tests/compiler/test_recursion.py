@@ -167,6 +167,13 @@ COMPILED = {
         "depth((NEST, a))",
         "fibonacci(12 // b) if b < 2 else 0",
     ],
+    "the order of sets, and mixed types": [
+        "seen = []; visit(a, seen); return digest(seen)",
+        "def go(n):\n    nonlocal a\n    a = 2 * a + n\n    for k in {n - 1, n - 2}:\n"
+        "        if k > 0: go(k)\ngo(b); return a",
+        "def go(n, x): return go(n - 1, [n] if n % 2 else n) if n > 0 else 0\nreturn go(a, b)",
+        "def go(n): return (n, go(n - 1)) if n > 0 else None\nreturn go(a) is None",
+    ],
     "containers": [
         "s = {(x, y) for x in range(5) for y in range(4) if (x + a * y) % 4}\n"
         "fill(s, 1, b); return len(s)",
@@ -250,15 +257,10 @@ COMPILED = {
     ],
 }
 REFUSED = {
-    "seen = []; visit(a, seen); return digest(seen)": "order of a set",
-    "def go(n):\n    nonlocal a\n    a = 2 * a + n\n    for k in {n - 1, n - 2}:\n"
-    "        if k > 0: go(k)\ngo(b); return a": "order of a set",
     "def go(n):\n    if n: yield a; yield from (x + 1 for x in go(n - 1))\n"
     "for x in go(b): a += x\nreturn a": "while data changes",
     "f = [1]\nfor x in scaled(a, f): f[0] += x\nreturn f[0]": "while data changes",
-    "def go(n, x): return go(n - 1, [n] if n % 2 else n) if n else 0\nreturn go(a, b)": "types",
     "def go(n, f): return go(n - 1, lambda: f() + 1) if n else f()\nreturn go(a, int)": "types",
-    "def go(n): return (n, go(n - 1)) if n else None\nreturn go(a) is None": "type",
 }
 
 

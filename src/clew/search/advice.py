@@ -71,7 +71,7 @@ ADVICE = {
     "pass the arguments one by one, and leave out the optional ones": "arguments (that|of unknown)",
     "define it before the search": "is not defined",
     "print the solutions that the search returns": "calls print$",
-    "draw the numbers in __init__, and keep them in a list": "calls random$|of a Random$",
+    "draw the numbers in __init__, and keep them in a list": r"calls random(\.\w+)?$|of a Random$",
     "write it out in plain Python, or make a table of its results in __init__": (
         r"calls |(reads|uses) (str)?\."
     ),

@@ -34,7 +34,7 @@ from clew.compiler.frontend.scalars import (
 )
 from clew.compiler.ir import Fault
 from clew.compiler.library import complexes, dicts, methods, prelude, primitives, sets
-from clew.compiler.shapes import FIRST_ATOM, LENGTH
+from clew.compiler.shapes import FIRST_ATOM, LENGTH, regions
 from clew.compiler.values import (
     ANYTHING,
     SETS,
@@ -346,6 +346,8 @@ def is_object(b: Builder, value: Value) -> bool:
 
 def in_sequence(b: Builder, name: str, left: Value, right: Value) -> Value:
     """`<` or `<=` on containers."""
+    if type(left) is Ref and (region := left.region.find()) in regions(region.item):
+        raise Refusal("compares containers whose values nest without end")
     first, second = tuple_items(left), tuple_items(right)
     if (
         first is not None
