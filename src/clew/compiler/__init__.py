@@ -79,7 +79,6 @@ frontend.translator  the way in
 
 backend.words        arithmetic in LLVM, at any width and in lanes
 backend.lower        blocks, registers, memory and faults in LLVM
-backend.lower_scans  searching, adding up and copying lists by vectors
 backend.lower_calls  routines as LLVM functions
 backend.lower_wide   narrow registers beside wide ones, which are vectors
 backend.lower_raw    unchecked code in LLVM

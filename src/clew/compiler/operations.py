@@ -87,8 +87,6 @@ OPERATIONS = {
     "trunc": Operation(1, "int(x)", FLOAT),
     # The heap and the `Runtime` record
     "load": Operation(1, "heap[x]; the note says what it can be", cost=12),
-    "find": Operation(3, "heap[x : x + y].index(z), or -1; the note is as a load's", cost=30),
-    "sum": Operation(2, "sum(heap[x : x + y]), likewise", cost=30),
     "store": Operation(2, "heap[x] = y; the note says where, until the heap is laid out", STORE),
     "copy": Operation(3, "heap[x : x + z] = heap[y : y + z]", STORE),
     "clear": Operation(2, "heap[x : x + y] = zeros", STORE),

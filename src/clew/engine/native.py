@@ -166,7 +166,7 @@ def optimized(plan: Module, target: Target) -> Any:
     """A kernel's LLVM module, with the steps inlined."""
     from clew.engine.translation.lowering import lower  # which a cached kernel does not need
 
-    written = lower(plan, target.vector_bits)
+    written = lower(plan)
     written.triple, written.data_layout = llvm.get_process_triple(), machine(target).target_data
     text = f"{written}\n{WRITABLE}"
     require(COMPILE_ROOM + 100 * len(text))

@@ -11,14 +11,14 @@ import copy
 
 from llvmlite import ir
 
-from clew.compiler.backend.lower_scans import ScanLowering
+from clew.compiler.backend.lower import Lowering
 from clew.compiler.backend.routines import free_registers, routines
 from clew.compiler.backend.words import I64, LLVM, POINTER
 from clew.compiler.ir import Block, Fault
 from clew.compiler.records import Runtime
 
 
-class CallLowering(ScanLowering):
+class CallLowering(Lowering):
     """Adds the ops of calls. Each routine is written by a copy of the function's lowering."""
 
     def status(self, fault: Fault) -> int:

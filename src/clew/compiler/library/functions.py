@@ -14,13 +14,11 @@ from clew.compiler.library.primitives import (
     any_order,
     indexable,
     is_compensated,
-    is_scannable,
     is_shuffled,
     may_be_real,
     new,
     poke,
     require,
-    scan,
     set_length,
     shuffled,
     type_of,
@@ -176,8 +174,6 @@ def all_true(items: Iterable[Any], /) -> bool:
 @replaces(sum, folds=True)
 def total(items: Iterable[Any], /, start: Any = 0) -> Any:
     require(not is_string(start))
-    if is_scannable(items) and type(start) is int:
-        return start + scan("sum", items)
     error, has_ints = 0, isinstance(start, int) and start != 0
     for item in any_order(items):
         require(not is_shuffled(items) or (isinstance(item, int) and not may_be_real(start)))

@@ -7,7 +7,6 @@ from clew.compiler.library.primitives import (
     add,
     capacity,
     copied,
-    is_scannable,
     lowest_bit,
     may_be_real,
     new,
@@ -16,7 +15,6 @@ from clew.compiler.library.primitives import (
     poll,
     relocate,
     require,
-    scan,
     window,
 )
 
@@ -183,8 +181,6 @@ def assign_each(items: Any, start: Any, stop: Any, step: Any, others: Any) -> No
 
 
 def contains(items: Iterable[Any], wanted: Any) -> bool:
-    if is_scannable(items, wanted):
-        return scan("find", items, wanted) >= 0  # type: ignore[no-any-return]
     for item in items:  # noqa: SIM110
         if item == wanted:
             return True
@@ -216,8 +212,6 @@ def precedes(first: Any, second: Any, or_equal: bool) -> Any:
 
 
 def linear_position(items: Iterable[Any], wanted: Any) -> int:
-    if is_scannable(items, wanted):
-        return scan("find", items, wanted)  # type: ignore[no-any-return]
     for at, item in enumerate(items):
         if item == wanted:
             return at

@@ -9,14 +9,13 @@ import sys
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.constants import has_unknown_order, is_written, sequence_type
+from clew.compiler.frontend.constants import has_unknown_order, sequence_type
 from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.memory import (
     allocate,
     as_ref,
     copy_contents,
     displaced,
-    flatten,
     item_address,
     load_item,
     new_container,
@@ -310,30 +309,6 @@ def window(b: Builder, items: Value, first: Value, count: Value) -> Ref:
         start = item_address(b, source, as_int(b, first))
         b.effect("store", displaced(b, result.address, ITEMS), start)
     return result
-
-
-@primitive
-def is_scannable(b: Builder, items: Value, wanted: Value = 0) -> bool:
-    """Whether it is a list or tuple in the heap whose items are single words, which are equal to
-    something just when their words are."""
-    if b.in_lanes or b.raw or sequence_type(items) not in (list, tuple):
-        return False
-    if type(items) is not Ref and not (type(items) is list and is_written(b, items)):
-        return False
-    item = as_ref(b, items).region.find().item
-    if type(wanted) not in (Word, int, str) or not isinstance(item, Kind):
-        return False
-    kinds = kind_of(b, wanted) | item
-    return kinds in Kind.WHOLE or kinds in Kind.ATOM & ~Kind.CUSTOM
-
-
-@primitive
-def scan(b: Builder, name: str, items: Value, *wanted: Value) -> Word:
-    """The op `find` or `sum`, on something that is scannable."""
-    ref = as_ref(b, items)
-    words = [word for one in wanted for word in flatten(b, one, b.types.shape(one))]
-    stretch = read_header(b, ref, ITEMS), read_header(b, ref, LENGTH)
-    return Word(b.emit(name, *stretch, *words, note=(ref.region, 0)))
 
 
 @primitive

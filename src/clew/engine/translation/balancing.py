@@ -15,13 +15,11 @@ from clew.engine.translation.labels import labeled
 from clew.engine.translation.program import Program
 from clew.results import NotCompilable
 
-READS = "load", "find", "sum"
-
 
 def add_balance(program: Program, space: Workspace) -> None:
     """Tally the words that `enter` and `retract` overwrite, where `expand` reads them."""
     expand, _, *steps = program.listed
-    read = {op.note[0].find() for op in expand.ops() if op.name in READS and op.note}
+    read = {op.note[0].find() for op in expand.ops() if op.name == "load" and op.note}
     found = [(label, region) for label, _, _, region in labeled(program.types, space.survey)]
     found = [
         (label, region) for label, region in found if label and region.altered and region in read
@@ -46,7 +44,7 @@ def refuse_passed_scratch(program: Program, space: Workspace) -> None:
     """Scratch that `choices` fills for another hook is overwritten further down, before the later
     choices are tested. No replay has it as the walk does then, and no check looks at it."""
     _, _, *steps = program.listed
-    read = {op.note[0].find() for s in steps for op in s.ops() if op.name in READS and op.note}
+    read = {op.note[0].find() for s in steps for op in s.ops() if op.name == "load" and op.note}
     filled = {region.find() for region in program.translators["expand"].writes}
     for label, _, _, region in labeled(program.types, space.survey):
         if label in space.scratch and region in read & filled:

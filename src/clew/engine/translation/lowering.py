@@ -25,13 +25,11 @@ COUNTING = "tally", "push"
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
 
-def lower(plan: Module, vector_bits: int = 0) -> LLVM:
+def lower(plan: Module) -> LLVM:
     """An LLVM module in which the kernel is the function `entry`."""
     module, exactness = ir.Module(), Exactness(plan.functions, plan.nonnegative)
     for function in plan.functions:
-        step = StepLowering(plan, module, function, exactness)
-        step.vector_bits = vector_bits
-        step.write()
+        StepLowering(plan, module, function, exactness).write()
     RawLowering(module, "entry", translate_raw(plan.kernel, plan.layout)).write()
     return module
 
