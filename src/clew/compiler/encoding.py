@@ -38,8 +38,6 @@ def pointers(containers: Sequence[Any], region: Region) -> list[Pointer]:
 
 def words_of(types: TypeState, value: Any, shape: Shape) -> list[Operand]:
     """A constant, laid out in a shape that covers it."""
-    if shape is Kind.INT and type(value) is int:
-        return [value]
     return [column[0] for column in columns(types, [value], shape)]
 
 
@@ -47,6 +45,8 @@ def columns(
     types: TypeState, values: Sequence[Any], shape: Shape, place: Place = pointers
 ) -> list[Any]:
     """For each word of a shape, what it is in each of some constants."""
+    if shape is Kind.INT and {*map(type, values)} == {int}:  # which are words already
+        return [values]
     blanks = {id(ANYTHING), id(types.placeholder)}
     if not blanks.isdisjoint(map(id, values)):
         return some_columns(types, values, [id(one) not in blanks for one in values], shape, place)

@@ -208,7 +208,8 @@ class HeapImage:
         table = columns(self.types, items, region.item, self.place_all) if items else []
         for word, column in enumerate(table):
             self.seen[region, word] += min(column), max(column)
-        flat, first = [*chain.from_iterable(zip(*table, strict=True))], 0
+        flat = table[0] if len(table) == 1 else [*chain.from_iterable(zip(*table, strict=True))]
+        first = 0
         box, each, indexes = box_of(region), words_each(region), dict[Any, list[int]]()
         for value, address, at, length in zip(*placed, starts, map(len, containers), strict=True):
             if not box:
