@@ -146,10 +146,6 @@ class Build:
         self.flags = (*program.flags.stretches,) if program.flags and program.lanes else ()
         self.nonnegative = nonnegatives(program.functions(), {"node": self.image.root})
         formats = FORMATS[:1] if program.types.has_numpy else FORMATS
-        # Hash tables, which all wrap, give an unchecked -1 for no entry: that needs a sign.
-        ops = (op for function in program.functions() for op in function.ops())
-        if any(op.name == "wrap" for op in ops):
-            formats = [format for format in formats if format.signed]
         self.formats = self.fitting(formats, program.listed + program.masked + program.writing)
         # The first is as tight as can be. After that they double, since each costs a compile.
         self.formats[1:] = [format for format in self.formats[1:] if format.bits.bit_count() == 1]

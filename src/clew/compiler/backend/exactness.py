@@ -7,6 +7,7 @@ from clew.compiler.ir import Function, Op, Operand, Reg, registers
 from clew.compiler.operations import OPERATIONS, Trait, having
 
 MODULAR, NONNEGATIVE, FLOAT_OPS = map(having, (Trait.MODULAR, Trait.NONNEGATIVE, Trait.FLOAT))
+SIGNED_CELL_OPS = {"wrap", *FLOAT_OPS}  # whatever the word, they work on 64 signed bits
 
 
 def nonnegatives(functions: list[Function], first: dict[str, list[int]]) -> set[Reg]:
@@ -98,6 +99,6 @@ class Exactness:
 
     def constants(self) -> list[int]:
         """Numbers that a word must be able to hold."""
-        needed = (self.needs(op) if op.name != "wrap" else [1 << 62] for op in self.ops)
-        found = [arg for args in needed for arg in args if isinstance(arg, int)]
-        return found + [-1 << 63] * any(op.name in FLOAT_OPS for op in self.ops)
+        found = [arg for op in self.ops for arg in self.needs(op) if isinstance(arg, int)]
+        # These give any 64 bits, with a sign. Hash tables, which all wrap, rely on that for -1.
+        return found + [-1 << 63] * any(op.name in SIGNED_CELL_OPS for op in self.ops)

@@ -12,7 +12,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from clew.compiler.backend.exactness import FLOAT_OPS
+from clew.compiler.backend.exactness import FLOAT_OPS, SIGNED_CELL_OPS
 from clew.compiler.backend.lower_calls import CallLowering
 from clew.compiler.backend.narrowing import addresses
 from clew.compiler.backend.words import I1, I32, I64, LLVM, Words, suffix
@@ -20,7 +20,6 @@ from clew.compiler.heap import Format
 from clew.compiler.ir import Block, Fault, Op, Operand, Reg, registers
 
 CELL = Format(64)
-LOW_ONLY = {"wrap", *FLOAT_OPS}  # these read the low cell of any operand
 SCANS, FEW_CELLS = {"popcount", "bitlength", "lowbit", "lowindex"}, 8  # faster a cell at a time
 
 
@@ -97,7 +96,7 @@ class WideLowering(CallLowering):
         if not self.narrow:
             return super().write_op(op)
         is_arithmetic = op.name in FLOAT_OPS or hasattr(Words, f"op_{op.name}")
-        is_short = op.name in LOW_ONLY or (op.name == "and" and op.dest in self.narrow)
+        is_short = op.name in SIGNED_CELL_OPS or (op.name == "and" and op.dest in self.narrow)
         if is_arithmetic and (is_short or all(map(self.is_narrow, (op.dest, *op.args)))):
             return self.write_on_cells(op)
         self.op, self.exact = op, op.dest in self.exact_regs
@@ -157,11 +156,6 @@ class WideLowering(CallLowering):
         if self.wide == self.word:
             return self.builder.icmp_unsigned("!=", x, y)
         return self.truth(self.differing(x, y))
-
-    def counted(self, name: str, x: LLVM) -> LLVM:
-        return self.intrinsic(
-            f"llvm.{name}.{suffix(x.type)}", x.type, x, *[I1(0)] * (name != "ctpop")
-        )
 
     def wide_move(self, x: Operand) -> LLVM:
         return self.vector(x)

@@ -102,9 +102,7 @@ class Words(ABC):
         """Whatever the word's width, on its low 64 bits. A count of bits ignores `y`."""
         x, y = (self.resize(word, self.across(I64)) for word in (x, y))
         if name in ("ctpop", "cttz"):
-            result = self.intrinsic(
-                f"llvm.{name}.{suffix(x.type)}", x.type, x, *[I1(0)] * (name == "cttz")
-            )
+            result = self.counted(name, x)
         else:
             result = getattr(self.builder, name)(x, y)
         return self.resize(result, self.word, signed=True)
@@ -202,15 +200,19 @@ class Words(ABC):
     def op_below(self, x: LLVM, limit: LLVM) -> LLVM:
         return self.builder.zext(self.builder.icmp_unsigned("<", x, limit), self.word)
 
+    def counted(self, name: str, x: LLVM) -> LLVM:
+        """`ctpop`, `ctlz` or `cttz`, each of which is defined for 0."""
+        flags = [] if name == "ctpop" else [I1(0)]
+        return self.intrinsic(f"llvm.{name}.{suffix(x.type)}", x.type, x, *flags)
+
     def op_popcount(self, x: LLVM) -> LLVM:
-        return self.intrinsic(f"llvm.ctpop.{suffix(x.type)}", x.type, x)
+        return self.counted("ctpop", x)
 
     def op_bitlength(self, x: LLVM) -> LLVM:
-        zeros = self.intrinsic(f"llvm.ctlz.{suffix(self.word)}", self.word, x, I1(0))
-        return self.builder.sub(self.constant(self.format.bits), zeros)
+        return self.builder.sub(self.constant(self.format.bits), self.counted("ctlz", x))
 
     def op_lowindex(self, x: LLVM) -> LLVM:
-        return self.intrinsic(f"llvm.cttz.{suffix(self.word)}", self.word, x, I1(0))
+        return self.counted("cttz", x)
 
     def op_lowbit(self, x: LLVM) -> LLVM:
         return self.builder.and_(x, self.builder.sub(self.constant(0), x))

@@ -9,7 +9,7 @@ from clew.compiler.frontend.constants import is_written
 from clew.compiler.frontend.memory import assemble, flatten, new_sequence
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.library.primitives import add
-from clew.compiler.shapes import Fixed, Region, Shape, parts, regions, size
+from clew.compiler.shapes import Fixed, Region, Shape, is_portable, parts, regions, size
 from clew.compiler.values import (
     Kind,
     Ref,
@@ -90,8 +90,7 @@ def require_exact(b: StepTranslator, shape: Shape) -> None:
     objects, held = [], [*parts(shape)]
     for part in held:
         if isinstance(part, Kind):
-            numbers = sum(bool(part & kind) for kind in (Kind.INT, Kind.BOOL, Kind.REAL))
-            if numbers > 1 or part & (Kind.CUSTOM | Kind.NUMPY):
+            if not is_portable(part & ~Kind.OBJECT):
                 raise Refusal("has values whose words do not tell their types")
             if Kind.OBJECT in part:
                 objects += [atom for atom in b.types.atoms if atom_kind(atom) is Kind.OBJECT]

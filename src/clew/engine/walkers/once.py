@@ -50,7 +50,7 @@ class Visitor:
     """
 
     def __init__(self, keyed: KeyedProgram, shortest: bool, max_memory: int) -> None:
-        self.keyed, self.max_memory, self.format = keyed, max_memory, keyed.formats[0]
+        self.keyed, self.max_memory = keyed, max_memory
         self.lock = threading.Lock()  # for a checkpoint, which may read `seen` from another thread
         self.done = False
         self.code = once_code(keyed, shortest)
