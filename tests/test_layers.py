@@ -8,7 +8,7 @@ import clew
 
 ROOT = Path(clew.__file__).parent
 LAYERS = {"compiler": 1, "engine": 2, "search": 3, "models": 4, "formats": 5, "puzzles": 6}
-LAYERS |= {"explorer": 6, "cli": 7}
+LAYERS |= {"recursion": 4, "explorer": 6, "cli": 7}
 FILES = {
     ".".join(file.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): file
     for file in ROOT.rglob("*.py")

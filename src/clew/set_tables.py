@@ -5,6 +5,8 @@ order back. So this copies the hash table itself, as laid out in CPython's `seto
 """
 
 import ctypes
+import functools
+from array import array
 from collections import deque
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -69,6 +71,38 @@ def slots(members: Any, blank: Any) -> list[tuple[int, int, Any]]:
         (ACTIVE, code, next(keys)) if key and code != -1 else (DUMMY if key else UNUSED, 0, blank)
         for key, code in zip(cells[::2], cells[1::2], strict=True)
     ]
+
+
+def tabled(slots: list[tuple[int, int, Any]], finger: int) -> Saved:
+    """The reverse of `slots`."""
+    marks = {UNUSED: (0, 0), DUMMY: dummy()}
+    cells = [n for state, code, key in slots for n in marks.get(state) or (id(key), code)]
+    members = [key for state, _, key in slots if state == ACTIVE]
+    fill = sum(state != UNUSED for state, _, _ in slots)
+    return Saved(members, array("q", cells).tobytes(), fill, finger)
+
+
+@functools.cache
+def dummy() -> tuple[int, int]:
+    """The cells of a slot where a member was."""
+    sample = {0}
+    sample.remove(0)
+    key, code = memoryview(table_of(sample)).cast("q")[:2]
+    return key, code
+
+
+def new(cls: type, saved: Saved) -> Any:
+    """A set or frozenset that has this very table."""
+    made = cls(saved.members)
+    head = header(made)
+    if (head.mask + 1) * SLOT_BYTES == len(saved.table):  # and it holds the same references
+        ctypes.memmove(head.table, saved.table, len(saved.table))
+        head.fill, head.finger = saved.fill, saved.finger
+        return made
+    restore(made := set(), saved)
+    # The two classes differ in nothing else, and no call makes a frozenset of a chosen size.
+    ctypes.c_void_p.from_address(id(made) + object.__basicsize__ - SLOT_BYTES // 2).value = id(cls)
+    return made
 
 
 def restore(members: set[Any], saved: Saved) -> None:

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from clew.cli.output import Exit, say
+from clew.cli.running import run as run_command
 from clew.cli.status import status as status_command
 from clew.cli.verbs import VERBS
 from clew.cli.viewing import VIEWS
@@ -19,7 +20,7 @@ from clew.results import InputError, ProblemError
 
 
 @click.group(
-    commands=[*VERBS, *VIEWS, status_command],
+    commands=[*VERBS, *VIEWS, run_command, status_command],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="clew")
@@ -27,6 +28,7 @@ def clew() -> None:
     """Ask a question of a puzzle: one from the catalog, or your own as FILE.py:CLASS.
 
     \b
+      clew run homework.py
       clew count queens 12
       clew solve queens 8 --place 0,3
       clew list my_puzzle.py:Langford 7 --limit 5
@@ -55,7 +57,7 @@ def main(args: list[str] | None = None) -> NoReturn:
         status = Exit.ANSWERED
     if status in (Exit.LIMIT, Exit.INTERRUPTED) and threading.active_count() > 1:
         sys.stdout.flush()
-        if writing := getattr(sys.modules.get("clew.engine.native"), "WRITING", None):
+        if writing := getattr(sys.modules.get("clew.engine.disk_cache"), "WRITING", None):
             writing.acquire(timeout=1)  # or half a file could stay in the cache
         os._exit(status)  # without waiting for a compile or a reader that nobody needs now
     sys.exit(status)

@@ -115,29 +115,127 @@ class Placed(NamedTuple):
     addresses: list[int]
 
 
-class HeapImage:
+class Heap:
+    """Containers as words, from the address `origin` up."""
+
+    def __init__(self, types: TypeState, origin: int = 0) -> None:
+        self.types, self.origin = types, origin
+        self.words: list[int] = []
+        self.addresses: dict[Region, dict[Any, int]] = defaultdict(dict)  # by `keys_of`
+        self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
+        self.spans: dict[Region, list[int]] = defaultdict(list)
+        self.placed: list[tuple[Region, Placed]] = []  # kept, so that no id is used again
+        self.unfilled: dict[Region, Placed] = {}
+        self.cuts = [0]  # where each stretch of containers that never change begins, and ends
+
+    def encode(self, value: Any, shape: Shape) -> list[int]:
+        """A constant as words, with what it points to placed in the heap."""
+        return [column[0] for column in self.columns([value], shape)]
+
+    def place(self, pointer: Pointer) -> int:
+        return self.place_all([pointer.value], pointer.region)[0]
+
+    def keys_of(self, containers: Sequence[Any], region: Region) -> list[Any]:
+        """The same for containers that share an address, as equal short tuples do."""
+        return [*map(identity if region.type is tuple else id, containers)]
+
+    def place_all(self, containers: Sequence[Any], region: Region) -> list[int]:
+        """Their addresses. What follows their headers waits for `fill_all`."""
+        region, words, first = region.find(), self.words, len(self.words)
+        region.rely_on()
+        keys = self.keys_of(containers, region)
+        known, blank = self.addresses[region], cache(partial(empty_container, region))
+        is_object, has_slots = region.type in self.types.instances, layout_of(region) == "slots"
+        new, addresses = [], []
+        for key, value in zip(keys, containers, strict=True):
+            if key not in known:
+                known[key] = address = self.origin + len(words)
+                if has_slots:
+                    words += empty_slots(region, value)
+                else:
+                    words += blank(1 if is_object else len(value))
+                words[address - self.origin + ITEMS] += address
+                new.append(value)
+                addresses.append(address)
+        if new:
+            waiting = self.unfilled.setdefault(region, Placed([], []))
+            waiting.containers.extend(new)
+            waiting.addresses.extend(addresses)
+            if region.written or region.resized or region.filled:
+                self.cuts += first, len(words)
+        return [*map(known.__getitem__, keys)]
+
+    def fill_all(self) -> None:
+        while self.unfilled:
+            self.fill(*self.unfilled.popitem())
+
+    def columns(self, values: Sequence[Any], shape: Shape) -> list[Any]:
+        return columns(self.types, values, shape, self.place_all)
+
+    def fill(self, region: Region, placed: Placed) -> None:
+        """Write what follows the headers of some containers."""
+        layout, width, words = layout_of(region), size(region.item), self.words
+        containers, headers = placed.containers, [at - self.origin for at in placed.addresses]
+        self.placed.append((region, placed))
+        if region.type in self.types.instances:
+            containers = [[self.types.row_of(value)] for value in containers]
+        self.seen[region, None] += min(map(len, containers)), max(map(len, containers))
+        starts = [words[header + ITEMS] - self.origin for header in headers]
+        self.spans[region] += starts[0], starts[-1] + len(containers[-1]) * width
+        if layout == "slots":
+            containers = [
+                [key for *_, key in set_tables.slots(one, ANYTHING)] for one in containers
+            ]
+        items = [*chain.from_iterable(map(items_of, containers))]
+        table = self.columns(items, region.item) if items else []
+        for word, column in enumerate(table):
+            self.seen[region, word] += min(column), max(column)
+        flat = table[0] if len(table) == 1 else [*chain.from_iterable(zip(*table, strict=True))]
+        first = 0
+        box, each, indexes = box_of(region), words_each(region), dict[Any, list[int]]()
+        lengths = map(len, containers)
+        for value, header, at, length in zip(placed.containers, headers, starts, lengths, strict=True):
+            if not box:
+                words[at : at + length * width] = flat[first : (first := first + length * width)]
+            if layout != "sequence":  # Many dicts have the same keys, as those of a trie do.
+                key = id(value) if layout == "slots" else tuple(value)
+                capacity = words[header + CAPACITY]
+                if (index := indexes.get(key)) is None:
+                    index = indexes[key] = self.index(value, region, capacity)
+                words[(end := at + capacity * each) - len(index) : end] = index
+        for index in indexes.values():
+            self.seen[region, OPAQUE] += min(index), max(index)
+
+    def index(self, keys: Any, region: Region, capacity: int) -> list[int]:
+        """The last words of a set or dict, by which its keys are found."""
+        if box := box_of(region):
+            return box.mask(points([*keys], box.shape, self.types.atom))
+        if region.ordered:
+            return masks([slot[:2] for slot in set_tables.slots(keys, None)])
+        return chains([self.types.hash(key, region) for key in keys], capacity)
+
+
+class HeapImage(Heap):
     """The heap before any code has run: all that some functions and one `root` value point to.
     Making it gives the functions their addresses, and tells each load what it can read."""
 
     def __init__(
         self, types: TypeState, functions: list[Function], root: Any, shape: Shape
     ) -> None:
-        self.types = types
-        self.words = [0]  # what a lane reads when it has nothing to read
-        self.addresses: dict[Region, dict[Any, int]] = defaultdict(dict)  # by identity
-        self.seen: dict[tuple[Region, int | None], list[int]] = defaultdict(list)
-        self.spans: dict[Region, list[int]] = defaultdict(list)
-        self.placed: list[Any] = []  # kept, so that no id in `addresses` is used again
-        self.objects: dict[int, Any] = {}  # by address
+        super().__init__(types)
+        self.words.append(0)  # what a lane reads when it has nothing to read
         self.by_address: dict[Region, dict[int, Any]] = {}
-        self.unfilled: dict[Region, Placed] = {}
-        self.cuts = [0]  # where each stretch of containers that never change begins, and ends
         for function in functions:
             for op in function.ops():
                 op.args = tuple(self.place(a) if isinstance(a, Pointer) else a for a in op.args)
         self.root = self.encode(root, shape) or [0]
-        while self.unfilled:
-            self.fill(*self.unfilled.popitem())
+        self.fill_all()
+        self.objects = {
+            address: one
+            for region, placed in self.placed
+            if region.type in types.instances
+            for one, address in zip(*placed, strict=True)
+        }
         stretches = map(range, self.cuts[::2], [*self.cuts[1::2], len(self.words)])
         steady = max(stretches, key=len)
         self.around = (0, steady.start), (steady.stop, len(self.words))
@@ -155,81 +253,6 @@ class HeapImage:
         """The bytes that code may change: all but the longest stretch of constant tables."""
         word = format.bits // 8
         return [slice(word * first, word * end) for first, end in self.around if first < end]
-
-    def encode(self, value: Any, shape: Shape) -> list[int]:
-        """A constant as words, with what it points to placed in the heap."""
-        return [column[0] for column in columns(self.types, [value], shape, self.place_all)]
-
-    def place(self, pointer: Pointer) -> int:
-        return self.place_all([pointer.value], pointer.region)[0]
-
-    def place_all(self, containers: Sequence[Any], region: Region) -> list[int]:
-        """Their addresses. Equal short tuples share one."""
-        region, words, first = region.find(), self.words, len(self.words)
-        region.rely_on()
-        keys = [*map(identity if region.type is tuple else id, containers)]
-        known, blank = self.addresses[region], cache(partial(empty_container, region))
-        is_object, has_slots = region.type in self.types.instances, layout_of(region) == "slots"
-        new, addresses = [], []
-        for key, value in zip(keys, containers, strict=True):
-            if key not in known:
-                known[key] = address = len(words)
-                if has_slots:
-                    words += empty_slots(region, value)
-                else:
-                    words += blank(1 if is_object else len(value))
-                words[address + ITEMS] += address
-                new.append(value)
-                addresses.append(address)
-        if new:
-            waiting = self.unfilled.setdefault(region, Placed([], []))
-            waiting.containers.extend(new)
-            waiting.addresses.extend(addresses)
-            if region.written or region.resized or region.filled:
-                self.cuts += first, len(words)
-        return [*map(known.__getitem__, keys)]
-
-    def fill(self, region: Region, placed: Placed) -> None:
-        """Write what follows the headers of some containers."""
-        layout, width, words = layout_of(region), size(region.item), self.words
-        containers, addresses = placed
-        self.placed += containers
-        if region.type in self.types.instances:
-            self.objects |= dict(zip(addresses, containers, strict=True))
-            containers = [[self.types.row_of(value)] for value in containers]
-        self.seen[region, None] += min(map(len, containers)), max(map(len, containers))
-        starts = [words[address + ITEMS] for address in addresses]
-        self.spans[region] += starts[0], starts[-1] + len(containers[-1]) * width
-        if layout == "slots":
-            containers = [
-                [key for *_, key in set_tables.slots(one, ANYTHING)] for one in containers
-            ]
-        items = [*chain.from_iterable(map(items_of, containers))]
-        table = columns(self.types, items, region.item, self.place_all) if items else []
-        for word, column in enumerate(table):
-            self.seen[region, word] += min(column), max(column)
-        flat = table[0] if len(table) == 1 else [*chain.from_iterable(zip(*table, strict=True))]
-        first = 0
-        box, each, indexes = box_of(region), words_each(region), dict[Any, list[int]]()
-        for value, address, at, length in zip(*placed, starts, map(len, containers), strict=True):
-            if not box:
-                words[at : at + length * width] = flat[first : (first := first + length * width)]
-            if layout != "sequence":  # Many dicts have the same keys, as those of a trie do.
-                key = id(value) if layout == "slots" else tuple(value)
-                capacity = words[address + CAPACITY]
-                if (index := indexes.get(key)) is None:
-                    index = indexes[key] = self.index(value, region, capacity)
-                words[(end := at + capacity * each) - len(index) : end] = index
-        for index in indexes.values():
-            self.seen[region, OPAQUE] += min(index), max(index)
-
-    def index(self, keys: Any, region: Region, capacity: int) -> list[int]:
-        """The last words of a set or dict, by which its keys are found."""
-        if box := box_of(region):
-            return box.mask(points([*keys], box.shape, self.types.atom))
-        if region.ordered:
-            return masks([slot[:2] for slot in set_tables.slots(keys, None)])
-        return chains([self.types.hash(key, region) for key in keys], capacity)
 
     def limits(self, region: Region, word: int | None) -> Limits | None:
         """The least and greatest that a word of an item can be, or for None the length."""

@@ -37,6 +37,7 @@ class Fault(Enum):
     INEXACT = "mixes floats with a large integer, or makes a float that only Python gets exactly"
     DIVISION = "divides a very wide integer"
     MIXED = "uses a value of one of its several types in a way that does not compile"
+    REFUSED = "does something that does not compile"
     BORROWED = "changes an object that is not the problem's own"
     DEEP = "recurses too deeply"
     HALTED = "was halted"

@@ -75,6 +75,8 @@ class Table(NamedTuple):
 class TypeState(Unifier):
     """Code is translated again and again, until one pass leaves these unchanged."""
 
+    outlives_code = False  # whether Python goes on with the data that compiled code has changed
+
     def __init__(self, owned: set[int], placeholder: Any = ANYTHING) -> None:
         self.owned = owned  # ids of the objects that the problem's fields lead to
         self.placeholder = placeholder  # a constant that is never read, and so has no type
@@ -327,9 +329,11 @@ class TypeState(Unifier):
 
     def row_of(self, owner: Any) -> tuple[Any, ...]:
         """An object as it lies in the heap."""
-        values = [own_field(owner, name) for name in self.constants[id(owner)][1].by_key]
+        cls = type(owner)
+        values = [own_field(owner, name) for name in self.region(cls, cls).by_key]
         mask = sum(1 << at for at, value in enumerate(values) if value is not ANYTHING)
-        return self.serials[id(owner)], mask | BORROWED * (id(owner) not in self.owned), *values
+        serial = self.serials.setdefault(id(owner), len(self.serials))
+        return serial, mask | BORROWED * (not self.outlives_code and id(owner) not in self.owned), *values
 
     def measure(self, keys: Any, region: Region) -> None:
         """Note which bit sets have no room for a constant set's keys."""

@@ -44,6 +44,10 @@ class Unifier(ABC):
     def variable(self, shape: Shape, other: Shape) -> Shape:
         """The shape of a `Fixed` object once others may be in its place."""
 
+    def go_together(self, shape: Shape, other: Shape) -> bool:
+        """Whether two shapes are to be made one without a tag."""
+        return go_together(shape, other)
+
     def learn(self, facts: dict[Any, Any], key: Hashable, value: Any, assumed: bool = True) -> None:
         """The one way to change a fact. `assumed` says that code may rest on what was known."""
         if key not in facts or facts[key] is not value:
@@ -92,11 +96,11 @@ class Unifier(ABC):
         if isinstance(old, Fixed) and isinstance(new, Fixed) and old.value is new.value:
             return old
         old, new = self.variable(old, new), self.variable(new, old)
-        if isinstance(old, Kind) and isinstance(new, Kind) and go_together(old, new):
+        if isinstance(old, Kind) and isinstance(new, Kind) and self.go_together(old, new):
             return old | new
         if Kind.NONE in (old, new) or is_maybe(old) or is_maybe(new):
             return self.unify_maybe(old, new, site)
-        if is_union(old) or is_union(new) or not go_together(old, new):
+        if is_union(old) or is_union(new) or not self.go_together(old, new):
             return self.unite(old, new, site)
         if is_string(old) or is_string(new):  # and the other is one that hooks build
             old, new = self.spelled(old), self.spelled(new)
@@ -138,7 +142,7 @@ class Unifier(ABC):
         """`unify`, where a tag must tell the types apart."""
         options = [*alternatives(old)]
         for shape in alternatives(new):
-            at = next((at for at, one in enumerate(options) if go_together(one, shape)), None)
+            at = next((at for at, one in enumerate(options) if self.go_together(one, shape)), None)
             if at is None:
                 options.append(self.shallow(shape, site))
             else:

@@ -13,6 +13,6 @@ kernels/      the loops around those steps, in the Python that the compiler take
 abi           the numbers that those two and the walkers agree on
 build, keyed  a problem's steps and kernels at one width of word
 stacks        how deep machine code may recurse
-native        machine code and its cache
+native, disk_cache    machine code, and where it is kept
 memory, origins    what the process may use, and whose code is whose
 """

@@ -1,7 +1,4 @@
-"""Turns a kernel with one problem's steps into machine code, and caches that on disk.
-
-An entry's name is a hash of all that went into it, so no entry can be stale.
-"""
+"""Turns a kernel with one problem's steps into machine code, and caches that on disk."""
 
 from __future__ import annotations
 
@@ -20,9 +17,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import llvmlite
-import platformdirs
 
 from clew.compiler.records import R, Record, Runtime
+from clew.engine.disk_cache import cached, entry
 from clew.engine.memory import mapped, require, share_heaps
 from clew.engine.stacks import stack_floor
 from clew.engine.task import LimitReached
@@ -37,14 +34,12 @@ share_heaps()
 import llvmlite.binding as llvm  # noqa: E402
 
 SOURCES = "native.py", "abi.py", "kernels/*.py", "translation/*.py", "../compiler/**/*.py"
-MAX_ENTRIES = 2000
 # What compiling takes: for a kernel alone, and for each op of its steps.
 USUAL_SECONDS, KERNEL_SECONDS, OP_SECONDS = 0.07, {"merged": 0.33, "once": 0.18}, 0.0003
 ELBOW_ROOM = 32 << 20  # bytes that arrays leave for Python and for new threads
 LARGE_PAGE = 2 << 20
 VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}
 LOCK = threading.RLock()
-WRITING = threading.Lock()  # held while the cache has a draft in it
 # With nothing writable in an object, llvmlite sets no memory aside for the addresses of the C
 # functions that it calls, and then aborts the process.
 WRITABLE = "@clew_writable = global i64 1\n"
@@ -87,50 +82,6 @@ def target_up_to(limit: int) -> Target:
     return Target("x86-64-v3" if limit else "x86-64", "", limit)
 
 
-def entry(ingredients: list[Any]) -> Path | None:
-    """The file that holds, or will hold, what is made of these."""
-    key = hashlib.sha256(repr([llvmlite.__version__, *ingredients]).encode()).hexdigest()
-    if chosen := os.environ.get("CLEW_CACHE_DIR"):
-        return Path(chosen, f"{key}.clew")
-    with suppress(RuntimeError):  # a user with no home, who may also get a literal ~/.cache
-        if (folder := Path(platformdirs.user_cache_dir("clew"))).is_absolute():
-            return folder / f"{key}.clew"
-    return None
-
-
-def cached(ingredients: list[Any], make: Callable[[], bytes]) -> bytes:
-    """What `make` gives, from disk if it is there. A folder that cannot be used costs only time."""
-    if not (path := entry(ingredients)):
-        return make()
-    with suppress(OSError):
-        stored = path.read_bytes()
-        if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-            with suppress(OSError):
-                os.utime(path)
-            return stored[32:]
-    made = make()
-    with suppress(OSError):
-        store(path, hashlib.sha256(made).digest() + made)
-        entries = list(path.parent.glob("*.clew"))
-        if len(entries) > MAX_ENTRIES:
-            for old in sorted(entries, key=os.path.getmtime)[: MAX_ENTRIES // 2]:
-                old.unlink()
-    return made
-
-
-def store(path: Path, data: bytes) -> None:
-    """Write a whole file or none."""
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    draft = path.with_stem(os.urandom(8).hex())
-    with WRITING:
-        try:
-            with open(draft, "xb", opener=functools.partial(os.open, mode=0o600)) as file:
-                file.write(data)
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
 @functools.cache
 def source_hash(kernel_file: str) -> bytes:
     """Of all the code that has a say in what a kernel compiles to."""
@@ -141,7 +92,7 @@ def source_hash(kernel_file: str) -> bytes:
 
 def ingredients(plan: Module) -> list[Any]:
     sources = source_hash(str(sys.modules[plan.kernel.__module__].__file__))
-    return [sources, target(), llvm.get_process_triple(), plan.text()]
+    return [sources, llvmlite.__version__, target(), llvm.get_process_triple(), plan.text()]
 
 
 def seconds_to_make(plan: Module) -> float:

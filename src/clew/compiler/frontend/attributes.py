@@ -97,6 +97,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         return inherited(b, owner.__thisclass__, owner.__self__, name)  # type: ignore[attr-defined]
     if isinstance(owner, Parent):
         return inherited(b, owner.cls, owner.owner, name)
+    if not isinstance(owner, Symbolic) and (box := b.box_for(owner, name)):
+        return get_item(b, box, 0)
     if isinstance(owner, types.ModuleType) or type(owner) in (type, ABCMeta, EnumType):
         found = b.evaluate(getattr, owner, name)
         return int(found) if b.raw and isinstance(found, IntEnum) else found
@@ -142,7 +144,7 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
 
 def heap_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
     """Of an object that lives in the heap, by Python's rules for descriptors."""
-    found = static(cls, name)
+    found, box = static(cls, name), b.box_for(cls, name)
     if name == "__class__":
         return cls
     if type(found) is property:
@@ -154,6 +156,7 @@ def heap_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
         raise Refusal(f"reads .{name} of {describe(owner)}")
     is_method = isinstance(found, (types.FunctionType, LRU_CACHE))
     shared = Method(found, owner) if is_method else getattr(cls, name)
+    shared = get_item(b, box, 0) if box else shared
     own = read_field(b, owner, name)
     return shared if own is ANYTHING else b.call(either, is_set(b, owner, name), own, shared)
 
@@ -205,6 +208,8 @@ def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
     """An attribute of one known object, or of a record, by Python's rules for descriptors."""
     if (id(owner), name) in b.types.fields:
         return get_item(b, b.types.fields[id(owner), name], 0)
+    if isinstance(owner, Row) and (box := b.box_for(cls, name)):
+        return get_item(b, box, 0)
     found = static(cls if isinstance(owner, Row) else owner, name)
     odd = isinstance(owner, type) or overrides(cls, "__getattribute__")
     if found is NOT_FOLDED or odd or cls.__module__ == "numpy":
@@ -237,6 +242,9 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
         raise move_to_heap(b, classes, f"assigns .{name} of {describe(owner)}")
     if isinstance(owner, raw.RecordAt):
         raw.write(b, owner.address, owner.cell(name), value)
+        return
+    if not isinstance(owner, Symbolic) and (box := b.box_for(owner, name, assigning=True)):
+        set_item(b, box, 0, value)
         return
     if (id(owner), name) not in b.types.fields:
         on_class = getattr(type(owner), name, None)

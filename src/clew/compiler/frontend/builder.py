@@ -75,6 +75,21 @@ class Builder(ABC):
     def call(self, function: Value, /, *args: Value, **keywords: Value) -> Value:
         """Translate a call in place. This is the only way from a lower layer to a higher one."""
 
+    # What hooks may not do, and a user's own recursion may
+
+    def box_for(self, owner: Any, name: str, assigning: bool = False) -> list[Any] | None:
+        """The list of one item that stands for a variable outside the code, unless that is a
+        constant. Its owner is a dict of globals, a cell, a module, a class or an object."""
+        return None
+
+    def output(self, values: Value, keywords: dict[str, Value]) -> None:
+        """`print(*values, **keywords)`"""
+        raise Refusal("calls print")
+
+    def attempt(self, write: Callable[[], None]) -> None:
+        """Write a stretch of the user's code, which may be refused."""
+        write()
+
     # Ops
 
     def effect(self, name: str, *args: Operand, dest: Reg | None = None, note: Any = None) -> None:

@@ -153,6 +153,11 @@ def default_of(b: Builder, **keywords: Value) -> list[Value]:
     return list(keywords.values())
 
 
+@handles(print)
+def builtin_print(b: Builder, /, *values: Value, **keywords: Value) -> None:
+    b.output(make_tuple(values), keywords)
+
+
 @handles(next)
 def builtin_next(b: Builder, stream: Value, *default: Value) -> Value:
     if not isinstance(stream, Stream):

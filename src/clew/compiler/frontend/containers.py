@@ -219,7 +219,7 @@ def subscripted(b: Builder, table: Value) -> Value:
     empties = bool, int, float, str, list, tuple, set, frozenset
     if type(table) is not defaultdict or table.default_factory not in empties:
         return table
-    if id(table) in b.types.inspected:
+    if id(table) in b.types.inspected or b.types.outlives_code:
         return table
     plain = b.types.plain_dicts[id(table)] = b.types.memo(table, "dict", lambda: {**table})
     if id(table) in b.types.owned:

@@ -71,14 +71,21 @@ def follow(b: Builder, frame: Frame, first: int, last: int) -> None:
         with suppress(Unreachable):
             locate(b, frame, at)
             join(b, frame.waiting.pop(at))
-            if at not in frame.listing.loop_ends:
-                run_straight(b, frame, at)
-            elif any(at < other <= frame.listing.loop_ends[at] for other in frame.waiting):
-                raise Refusal("jumps into the middle of a loop")
-            elif frame.listing.instructions[at].opname == "FOR_ITER":
-                run_for(b, frame, at)
+            if frame.internal:
+                run_from(b, frame, at)
             else:
-                run_while(b, frame, at)
+                b.attempt(functools.partial(run_from, b, frame, at))
+
+
+def run_from(b: Builder, frame: Frame, at: int) -> None:
+    if at not in frame.listing.loop_ends:
+        run_straight(b, frame, at)
+    elif any(at < other <= frame.listing.loop_ends[at] for other in frame.waiting):
+        raise Refusal("jumps into the middle of a loop")
+    elif frame.listing.instructions[at].opname == "FOR_ITER":
+        run_for(b, frame, at)
+    else:
+        run_while(b, frame, at)
 
 
 def locate(b: Builder, frame: Frame, at: int) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 from clew.compiler.frontend.attributes import get_attribute, set_attribute
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.containers import contains
+from clew.compiler.frontend.containers import contains, get_item, set_item
 from clew.compiler.frontend.displays import op_binary_subscr, op_list_to_tuple
 from clew.compiler.frontend.flow import absent, by_cases, may_be_unset
 from clew.compiler.frontend.frames import ITERATOR_SLOTS, Frame, jump, return_from
@@ -59,7 +59,6 @@ UNSUPPORTED = {
     "BEFORE_WITH": "uses `with`",
     "LOAD_SPECIAL": "uses `with`",
     "MATCH_MAPPING": "matches a mapping pattern",
-    "STORE_GLOBAL": "assigns a global",
 }
 
 
@@ -241,15 +240,19 @@ def op_load_deref(b: Builder, frame: Frame, op: Instruction) -> None:
 def contents_of(b: Builder, cell: Any, name: str) -> Value:
     if isinstance(cell, Cell):
         return read_variable(b, cell, name)
-    return b.evaluate(getattr, cell, "cell_contents")
+    box = b.box_for(cell, name)
+    return get_item(b, box, 0) if box else b.evaluate(getattr, cell, "cell_contents")
 
 
 def op_store_deref(b: Builder, frame: Frame, op: Instruction) -> None:
     cell = cell_of(b, frame, op.argval)
-    if not isinstance(cell, Cell):
+    if isinstance(cell, Cell):
+        b.env[cell] = frame.stack.pop()
+        b.shared_writes += op.argval in frame.cells
+    elif box := b.box_for(cell, op.argval, assigning=True):
+        set_item(b, box, 0, frame.stack.pop())
+    else:
         raise Refusal(f"assigns {op.argval}, which lives outside the problem")
-    b.env[cell] = frame.stack.pop()
-    b.shared_writes += op.argval in frame.cells
 
 
 def push_callable(b: Builder, frame: Frame, value: Value, with_null: Any) -> None:
@@ -258,7 +261,15 @@ def push_callable(b: Builder, frame: Frame, value: Value, with_null: Any) -> Non
 
 
 def op_load_global(b: Builder, frame: Frame, op: Instruction) -> None:
-    push_callable(b, frame, frame.load_global(op.argval), (op.arg or 0) & 1)
+    box = b.box_for(frame.globals, op.argval)
+    value = get_item(b, box, 0) if box else frame.load_global(op.argval)
+    push_callable(b, frame, value, (op.arg or 0) & 1)
+
+
+def op_store_global(b: Builder, frame: Frame, op: Instruction) -> None:
+    if not (box := b.box_for(frame.globals, op.argval, assigning=True)):
+        raise Refusal("assigns a global")
+    set_item(b, box, 0, frame.stack.pop())
 
 
 def op_load_attr(b: Builder, frame: Frame, op: Instruction) -> None:
@@ -390,6 +401,8 @@ def op_call_function_ex(b: Builder, frame: Frame, op: Instruction) -> None:
 def call_with(b: Builder, function: Value, args: Value, keywords: dict[str, Value]) -> Value:
     """`function(*args, **keywords)`"""
     if (items := tuple_items(args := b.call(tuple, args))) is None:
+        if function is print:
+            return b.output(args, keywords)
         if isinstance(function, Symbolic) or function not in iterators.OF_ANY_NUMBER or keywords:
             raise Refusal("unpacks arguments of unknown number")
         return b.call(iterators.OF_ANY_NUMBER[function], args)

@@ -30,7 +30,7 @@ def caption(progress: Progress) -> str:
         duration(progress.seconds) if progress.eta is None else f"ETA {duration(progress.eta)}",
         printable(progress.note),
         f"{shown} solutions" if count or not progress.note else "",
-        f"{progress.rate / 1000**power:.3g}{' kMGT'[power].strip()} nodes/s",
+        f"{progress.rate / 1000**power:.3g}{' kMGT'[power].strip()} nodes/s" * bool(progress.nodes),
     ]
     return "  ".join(filter(None, words))
 

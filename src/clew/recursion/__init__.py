@@ -1,0 +1,1 @@
+"""Makes a user's own recursive functions fast."""

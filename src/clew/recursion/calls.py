@@ -1,0 +1,160 @@
+"""Makes one call as compiled code, or finds that Python must.
+
+A call that faults or takes too long is thrown away, with none of its effects. Python then makes
+it, and the calls that it makes in turn come here again.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING, Any
+
+from clew.bytecode import codes
+from clew.compiler.ir import Fault
+from clew.engine.presenting import collector_paused
+from clew.engine.task import LimitReached
+from clew.recursion.changes import Changes
+from clew.recursion.handover import ARMED, InPython
+from clew.recursion.images import Image
+from clew.recursion.lessons import Lessons, Misfit
+from clew.recursion.machine import Machine
+from clew.recursion.plan import Plan
+from clew.recursion.splitting import Splitter
+from clew.recursion.workers import Job
+from clew.results import NotCompilable
+
+if TYPE_CHECKING:
+    from clew.recursion.handover import Handover
+
+FREE_TRANSLATIONS = 8  # after which they count as losses
+TRIES = 12  # for one call, each with other code
+GLANCE = 0.005  # seconds, in which no other thread or signal is taken to have changed the data
+
+
+@contextmanager
+def disarmed() -> Iterator[None]:
+    """So that the compiler finds every function with its own code."""
+    armed = [*ARMED]
+    for handover in armed:
+        handover.disarm()
+    try:
+        yield
+    finally:
+        for handover in armed:
+            handover.arm()
+
+
+def strings_in(function: FunctionType) -> list[str]:
+    """The constant strings of a function and of the helpers that it names. With these numbered
+    first, the code is the same whichever call it was translated at, and the cache has it."""
+    found: list[CodeType] = [function.__code__]
+    for code in found:
+        for part in codes(code):
+            named = (function.__globals__.get(name) for name in part.co_names)
+            helpers = (one.__code__ for one in named if type(one) is FunctionType)
+            found += [one for one in helpers if one not in found]
+    constants = (one for code in found for part in codes(code) for one in part.co_consts)
+    return [one for one in constants if type(one) is str]
+
+
+class Caller:
+    """The compiled side of a `Handover`."""
+
+    def __init__(self, handover: Handover) -> None:
+        self.handover, self.site = handover, handover.site
+        self.lessons = Lessons()
+        self.machine: Machine | None = None
+        self.splitter = Splitter(handover)
+        self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
+
+    def call(self, arguments: tuple[Any, ...], frames: int) -> Any:
+        """The result, or `InPython`."""
+        if self.splitter.is_above_pieces():
+            return InPython()
+        for _ in range(TRIES):
+            began = time.perf_counter()
+            try:
+                if not self.machine:
+                    self.machine = self.translate(arguments)
+                    if self.site.translations <= FREE_TRANSLATIONS:
+                        began = time.perf_counter()
+                return self.attempt(self.machine, arguments, frames)
+            except Misfit as misfit:
+                self.site.cause = str(misfit)
+                if self.machine:
+                    self.machine.plan.pass_on()
+                self.machine = None
+            except TryAgain:
+                pass
+            except (NotCompilable, LimitReached, MemoryError) as refusal:
+                is_refusal = isinstance(refusal, NotCompilable)
+                self.site.cause = str(refusal) if is_refusal else "there is too little memory"
+                self.site.pay(self.site.credit + time.perf_counter() - began)
+            self.splitter.drop_pieces()
+            if self.site.translations > FREE_TRANSLATIONS:
+                self.site.pay(time.perf_counter() - began)
+            if not self.site.is_due():
+                break
+        return self.handover.left_alone()
+
+    def translate(self, arguments: tuple[Any, ...]) -> Machine:
+        function, lessons = self.handover.function, self.lessons
+        sample = dict(zip(self.handover.names, arguments, strict=True))
+        self.site.translations += 1
+        with disarmed(), collector_paused():
+            lessons.strings = strings_in(function)
+            try:
+                return Machine(Plan(function, sample, lessons))
+            except NotCompilable:
+                if not lessons.drop_samples():
+                    raise
+                return Machine(Plan(function, sample, lessons))
+
+    def attempt(self, machine: Machine, arguments: tuple[Any, ...], frames: int) -> Any:
+        began, splitter = time.perf_counter(), self.splitter
+        image = machine.image(arguments)
+        if not machine.code:
+            machine.start(image)
+            began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
+        start = machine.start(image)
+        overhead = time.perf_counter() - began
+        job = splitter.run(machine, start, frames)
+        if job is None:
+            return splitter.split(machine, image, arguments)
+        if job.status != 0:
+            self.site.pay(overhead + job.seconds)
+            return self.after_fault(machine, job, image, arguments)
+        waited, began = time.perf_counter() - began, time.perf_counter()
+        is_alone = waited < GLANCE and threading.active_count() == 1
+        if not is_alone and machine.start(image := machine.image(arguments)) != start:
+            raise TryAgain
+        with collector_paused():
+            try:
+                changes = Changes(image, start.format, job.before, job.after)
+            except Exception:  # such as a chain of tuples that is too long to recurse over
+                self.site.cause = f"{machine.plan.line} makes data that only Python can build"
+                self.site.pay(overhead + job.seconds + time.perf_counter() - began)
+                return InPython()
+        self.site.earn(job.seconds, overhead + time.perf_counter() - began)
+        return changes.apply()
+
+    def after_fault(self, machine: Machine, job: Job, image: Image, arguments: Any) -> InPython:
+        if job.status is None:
+            raise MemoryError
+        fault, line = machine.fault(job.status)
+        self.site.cause = machine.plan.cause(fault, line)
+        if fault is Fault.KEY and line not in self.lessons.outgrown:
+            self.lessons.outgrown.add(line)
+            self.machine = None
+            raise TryAgain
+        if machine.get_past(fault) or (fault is Fault.ROOM and self.splitter.make_room(image)):
+            raise TryAgain
+        return InPython()
+
+
+class TryAgain(Exception):
+    """Other code, more memory or the data as it is now may get a call through."""

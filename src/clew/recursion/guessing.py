@@ -1,0 +1,172 @@
+"""Runs the top levels of a call without the deeper calls, to learn what those will be.
+
+Made-up results may lead the code where it would never go. So it is traced, and stopped before any
+line whose effects the compiler has not seen. All else that it does can be undone.
+"""
+
+from __future__ import annotations
+
+import _thread
+import io
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from types import FrameType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from clew import set_tables
+from clew.compiler.frontend.listing import listing
+from clew.compiler.ir import Fault
+from clew.compiler.shapes import Fixed, Region, RowShape, Shape, alternatives, is_maybe
+from clew.compiler.values import Kind
+from clew.engine.origins import CLEW
+from clew.recursion.handover import ARMED, SPARE_FRAMES, InPython
+from clew.recursion.images import Image
+from clew.recursion.machine import Machine
+from clew.recursion.reading import refill
+from clew.recursion.variables import Variable
+from clew.recursion.workers import Start
+
+if TYPE_CHECKING:
+    from clew.recursion.handover import Handover
+
+SECONDS, MOST_PIECES, DEEPEST = 0.15, 20, 60  # the second as a multiple of those wanted
+
+
+class Piece(NamedTuple):
+    """A call that is expected."""
+
+    start: Start
+    frames_left: int
+
+
+class Stop(BaseException):
+    """Ends a guess."""
+
+
+def guess_pieces(guess: Guess, wanted: int, laid_out: bool) -> tuple[int, int, list[Piece]]:
+    """How many levels down a call has enough pieces, their number, and if asked for, themselves."""
+    depth, count = 1, 0
+    for deeper in range(1, DEEPEST) if guess.is_safe() else ():
+        if not (found := guess.run(deeper, wanted * MOST_PIECES)):
+            break
+        depth, count = deeper, found
+        if count >= wanted:
+            break
+    guess.pieces, guess.lays_out = [], True
+    guess.deadline = time.perf_counter() + SECONDS
+    if count and laid_out:
+        guess.run(depth, count)  # If it is stopped, the first pieces are still of use.
+    return depth, count, guess.pieces
+
+
+class Guess:
+    """Trial runs of one call."""
+
+    def __init__(self, handover: Handover, machine: Machine, image: Image, arguments: Any) -> None:
+        self.handover, self.machine, self.image, self.arguments = handover, machine, image, arguments
+        self.plan, self.thread = machine.plan, _thread.get_ident()
+        self.deadline = time.perf_counter() + SECONDS
+        self.pieces: list[Piece] = []
+        self.lays_out = False
+        b = self.plan.b
+        unseen = [op.line for op in self.plan.code.ops() if op.note in (Fault.REFUSED, Fault.MIXED)]
+        unseen += [listing(code).lines[at] for code in b.codes for at in listing(code).doomed if listing(code).instructions[at].opname != "RERAISE"]
+        self.unseen = {(line.file, line.number) for line in unseen if line}
+
+    def is_on_this_thread(self) -> bool:
+        return self.thread == _thread.get_ident()
+
+    def is_safe(self) -> bool:
+        """Whether stopping runs no handler, and no other thread can see the data meanwhile."""
+        frames = sys._current_frames()
+        others = (frames.get(t.ident or 0) for t in threading.enumerate() if t.ident != self.thread)
+        if any(frame and frame.f_code.co_filename != threading.__file__ for frame in others):
+            return False
+        return not any(listing(code).has_handlers for code in self.plan.b.codes)
+
+    def run(self, depth: int, most: int) -> int:
+        """The number of calls so many levels down, or 0 if the run had to be stopped."""
+        self.floor, self.most, self.count = self.handover.level + depth, most, 0
+        self.handover.arm()
+        with self.undone(), redirect_stdout(io.StringIO()), suppress(Stop, Exception):
+            sys.settrace(self.trace)
+            try:
+                self.handover(self.arguments)
+            finally:
+                sys.settrace(None)
+            return self.count
+        return 0
+
+    def trace(self, frame: FrameType, event: str, _: Any) -> Any:
+        code = frame.f_code
+        if code.co_filename.startswith(CLEW):
+            return None
+        is_known = code in self.plan.b.codes and (code.co_filename, frame.f_lineno) not in self.unseen
+        if not is_known or time.perf_counter() > self.deadline:
+            raise Stop
+        return self.trace
+
+    def call(self, arguments: tuple[Any, ...], frames: int) -> Any:
+        """What the function's stub does meanwhile."""
+        if self.handover.level < self.floor:
+            return InPython()
+        self.count += 1
+        if self.count > self.most:
+            raise Stop
+        if self.lays_out:
+            sys.settrace(None)
+            start = self.machine.start(self.machine.image(arguments, is_trusted=True))
+            self.pieces.append(Piece(start, frames - 1000 - SPARE_FRAMES))
+            sys.settrace(self.trace)
+        types = self.plan.types
+        return nothing(types.region_of(types.log("result")).item)
+
+    @contextmanager
+    def undone(self) -> Iterator[None]:
+        """Put back all that compiled code could change."""
+        plan = self.plan
+        variables = [variable for variable, _ in plan.types.boxes.values()]
+        values = [*map(Variable.get, variables)]
+        arrays = [(array, array.copy()) for array, cells in plan.arrays if not plan.is_steady(cells)]
+        members = [(r, one) for r, group in self.image.members.items() if r.written for one in group.values()]
+        tails = [(one, len(one)) for r, one in members if r.type is list and r in plan.added_to]
+        others = [(one, contents(one, r), r) for r, one in members if not (r.type is list and r in plan.added_to)]
+        try:
+            yield
+        finally:
+            for items, length in tails:
+                del items[length:]
+            for saved in others:
+                refill(*saved)
+            for variable, value in zip(variables, values, strict=True):
+                variable.set(value)
+            for array, copy in arrays:
+                array[...] = copy
+
+
+def contents(container: Any, region: Region) -> Any:
+    """What `refill` takes."""
+    if region.type is set:
+        return set_tables.save(container)
+    if isinstance(container, dict):
+        return [*container.items()]
+    if region.by_key or not hasattr(container, "append"):
+        return {name: Variable(container, name).get() for name in region.by_key if name}
+    return [*container]
+
+
+def nothing(shape: Shape) -> Any:
+    """The result of a call that has found nothing, as far as its type suggests one."""
+    if isinstance(shape, Kind):
+        zeros = {Kind.NONE: None, Kind.BOOL: False, Kind.INT: 0, Kind.FLOAT: 0.0, Kind.TEXT: ""}
+        return next((zero for kind, zero in zeros.items() if kind in shape), None)
+    if isinstance(shape, Region):
+        return shape.type() if shape.type.__module__ in ("builtins", "collections") else None
+    if not isinstance(shape, RowShape) or is_maybe(shape):
+        return shape.value if isinstance(shape, Fixed) else None
+    if shape.cls is tuple:
+        return tuple(map(nothing, shape.items))
+    return "" if shape.cls is str else nothing(alternatives(shape)[0]) if alternatives(shape)[1:] else None

@@ -1,0 +1,137 @@
+"""Stands between a function and its callers, and decides who makes each call."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import threading
+import time
+from collections.abc import Callable
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from clew.recursion.sites import Site
+from clew.recursion.stubs import parameter_names, stub_for
+
+if TYPE_CHECKING:
+    from clew.recursion.calls import Caller
+
+WORTHY_CALL = 0.0004  # seconds in Python
+PROBE_COST = 0.0002  # a price that limits how many short calls are timed
+DEEPEST = 100  # stubs inside each other, each of which takes room on the machine's stack
+OWN_FRAMES, HEADROOM = 2, 1000  # of the stack: under Python's call, and for handing over
+SPARE_FRAMES = 20
+LOCK = threading.RLock()  # held while a call is handed over
+ARMED: set[Handover] = set()
+
+
+class InPython:
+    """In place of a result: Python is to make the call, and then to run `after`."""
+
+    def __init__(self, after: Callable[[], None] = lambda: None) -> None:
+        self.after = after
+
+
+def frames_left() -> int:
+    """How much deeper Python lets calls go. Only this error tells the depth."""
+    try:
+        sys.setrecursionlimit(1)
+    except RecursionError as error:
+        depth = int(str(error).split("depth ")[1].split(":")[0])
+    return sys.getrecursionlimit() - depth
+
+
+def deepen(frames: int) -> None:
+    """Keep clew's frames from counting toward the limit on recursion."""
+    sys.setrecursionlimit(min(sys.getrecursionlimit() + frames, (1 << 31) - 1))
+
+
+class Handover:
+    """While it is armed, each call of the function comes here first."""
+
+    def __init__(self, function: FunctionType, site: Site) -> None:
+        self.function, self.site, self.code = function, site, function.__code__
+        self.names = parameter_names(self.code)
+        self.stub = stub_for(self.code, self)
+        self.python = FunctionType(self.code, function.__globals__, None, None, function.__closure__)
+        self.caller: Caller | None = None
+        self.level = 0  # of the calls that have come here and are in progress
+        self.used = time.perf_counter()
+        self.probe_began: float | None = None
+        site.functions += 1
+
+    def arm(self) -> None:
+        if self.function.__code__ is self.code and self.site.is_due():
+            self.function.__code__ = self.stub
+            ARMED.add(self)
+
+    def disarm(self) -> None:
+        ARMED.discard(self)
+        if self.function.__code__ is self.stub:
+            self.function.__code__ = self.code
+
+    def __call__(self, arguments: tuple[Any, ...]) -> Any:
+        deepen(HEADROOM)
+        try:
+            result = self.decide(arguments, frames_left() - HEADROOM)
+        finally:
+            deepen(-HEADROOM)
+        if type(result) is not InPython:
+            return result
+        first, named = self.code.co_argcount, self.code.co_argcount + self.code.co_kwonlyargcount
+        rest = arguments[named] if self.code.co_flags & inspect.CO_VARARGS else ()
+        keywords = dict(zip(self.names[first:named], arguments[first:named], strict=True))
+        self.level += 1
+        deepen(OWN_FRAMES)
+        try:
+            return self.python(*arguments[:first], *rest, **keywords)
+        finally:
+            self.level -= 1
+            deepen(HEADROOM - OWN_FRAMES)
+            try:
+                result.after()
+            finally:
+                deepen(-HEADROOM)
+
+    def decide(self, arguments: tuple[Any, ...], frames: int) -> Any:
+        """The call's result, or `InPython`."""
+        self.used = time.perf_counter()
+        if self.caller and self.caller.is_guessing():
+            return self.caller.guess(arguments, frames)
+        is_traced = sys.gettrace() or sys.getprofile()
+        if is_traced or frames < SPARE_FRAMES or self.level >= DEEPEST or not self.site.is_due():
+            return self.left_alone()
+        if self.probe_began and self.used - self.probe_began > WORTHY_CALL:
+            self.site.is_worthy = True
+        if not self.site.is_worthy:
+            return self.probe()
+        if not LOCK.acquire(blocking=False):
+            return self.left_alone()
+        try:
+            if not self.caller:
+                from clew.recursion.calls import Caller
+
+                self.caller = Caller(self)
+            return self.caller.call(arguments, frames - SPARE_FRAMES)
+        finally:
+            self.used = time.perf_counter()
+            LOCK.release()
+
+    def left_alone(self) -> InPython:
+        """Python makes the call and all below it, unless the sampler arms the function again."""
+        self.disarm()
+        return InPython(self.arm)
+
+    def probe(self) -> InPython:
+        """Time a call as Python, before the compiler is loaded for calls that are too short."""
+
+        def after() -> None:
+            self.site.is_worthy |= time.perf_counter() - began > WORTHY_CALL
+            self.site.credit -= 0 if self.site.is_worthy else PROBE_COST
+            self.site.pay(0)
+            self.probe_began = None
+            self.arm()
+
+        self.disarm()
+        self.probe_began = began = time.perf_counter()
+        return InPython(after)

@@ -1,0 +1,139 @@
+"""A plan as machine code, at the narrowest word that has held its numbers so far."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from clew.compiler.backend.exactness import Exactness, nonnegatives
+from clew.compiler.backend.narrowing import narrow_registers
+from clew.compiler.heap import Format, Limits
+from clew.compiler.ir import Fault, Line
+from clew.compiler.shapes import Region
+from clew.compiler.values import Refusal
+from clew.engine.kernels.single import single
+from clew.engine.native import Kernel
+from clew.engine.translation.module import Module
+from clew.recursion.images import Base, Image, Part, limits_of
+from clew.recursion.lessons import Misfit
+from clew.recursion.plan import Plan
+from clew.recursion.workers import Start
+from clew.results import NotCompilable
+
+WIDTHS = 64, 128, 256, 512, 1024, 2048
+FRESH_WORDS = 2000  # of steady data in an image, beyond which the base is made again
+
+
+class Machine:
+    """Turns calls into starts for the workers."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.limits: dict[tuple[Region, int | None], Limits | None] = {}
+        self.widths = [*WIDTHS[: 1 if plan.types.has_numpy else None]]
+        self.is_narrow = True  # whether some registers are kept to 64 bits of a wider word
+        try:
+            self.base = Base(plan, (*plan.sample.values(),))
+        except (Misfit, Refusal) as error:
+            raise NotCompilable(f"{plan.line} {getattr(error, 'reason', error)}") from None
+        signs = plan.lessons.signs
+        for op in plan.code.ops():
+            if op.name == "load" and op.note:
+                place = op.note[0].find(), op.note[1]
+                if place not in self.limits:
+                    self.limits[place] = limits_of(self.base, *place, signs)
+                op.note = self.limits[place]
+            elif op.name == "store":
+                op.note = None
+        self.inputs = plan.code.inputs["arguments"]
+        firsts = [0 if signs else -1] * len(self.inputs)
+        self.nonnegative = nonnegatives([plan.code], {"arguments": firsts})
+        self.first = self.base.sample.encode((*plan.sample.values(),), plan.arguments)
+        self.hold(Exactness([plan.code], self.nonnegative).constants())
+        self.code: tuple[Module, Kernel] | None = None
+
+    @property
+    def format(self) -> Format:
+        return Format(self.widths[0])
+
+    def hold(self, numbers: list[int]) -> None:
+        while not self.format.holds(numbers):
+            if not self.widen():
+                raise NotCompilable(f"{self.plan.line} has numbers of more than {self.widths[0]} bits")
+
+    def widen(self) -> bool:
+        """Move on to a wider word, if there is one."""
+        if is_possible := len(self.widths) > 1:
+            self.widths, self.code = self.widths[1:], None
+        return is_possible
+
+    def compile(self) -> tuple[Module, Kernel]:
+        functions = [self.plan.code]
+        module = Module(single, None, functions, self.format, self.nonnegative)
+        if self.is_narrow and self.format.bits > 64:
+            given = {("arguments", at): [word] for at, word in enumerate([0, *self.first])}
+            known = self.base.sample.seen | given
+            module.narrow = narrow_registers(functions, self.nonnegative, {place: rough(words) for place, words in known.items()})
+        return module, Kernel(module)
+
+    def image(self, arguments: tuple[Any, ...], is_trusted: bool = False) -> Image:
+        """Raise `Misfit` unless the code will do for the data as it is now."""
+        plan, types = self.plan, self.plan.types
+        if not is_trusted:
+            plan.check_assumptions()
+        for variable, box in types.boxes.values():
+            box[0] = variable.get()
+        for array, cells in plan.arrays:
+            if cells != (now := array.ravel().tolist()) or not plan.is_steady(cells):
+                cells[:] = now
+        try:
+            is_current = is_trusted or self.base.snapshot.holds()
+            image = Image(self.base, arguments) if is_current else None
+            if not image or len(types.atoms) > self.base.atoms or image.steady_words() > FRESH_WORDS:
+                self.base = Base(plan, arguments)
+                self.check_bets(self.base)
+                image = Image(self.base, arguments)
+        except (Refusal, NotCompilable):
+            raise Misfit(plan.line) from None
+        if types.changed:
+            raise Misfit(plan.line)
+        self.check_bets(image)
+        signed = zip(self.inputs[1:], image.arguments, strict=True)
+        if any(word < 0 and reg in self.nonnegative for reg, word in signed):
+            raise self.lost_bet()
+        self.hold(image.arguments)
+        return image
+
+    def check_bets(self, part: Part) -> None:
+        for place, ends in part.seen.items():
+            limits = self.limits.get(place)
+            if ends and limits and not limits.low <= min(ends) <= max(ends) <= limits.high:
+                raise self.lost_bet()
+        self.hold([word for ends in part.seen.values() for word in ends])
+
+    def lost_bet(self) -> Misfit:
+        self.plan.lessons.signs = False
+        return Misfit(self.plan.line)
+
+    def start(self, image: Image) -> Start:
+        self.check_bets(image.base) if not self.code else None
+        self.code = self.code or self.compile()
+        format, pack = self.format, self.format.pack
+        base, patches = image.base.packed(format), (*image.patches(format),)
+        return Start(self.code[1], format, base, patches, pack(image.words), pack(image.arguments))
+
+    def fault(self, status: int) -> tuple[Fault, Line]:
+        assert self.code
+        return self.code[0].fault(status)
+
+    def get_past(self, fault: Fault) -> bool:
+        """Have other code next time, if that could help."""
+        if fault is Fault.NARROW and self.is_narrow:
+            self.is_narrow, self.code = False, None
+            return True
+        return fault is Fault.WIDE and self.widen()
+
+
+def rough(words: list[int]) -> list[int]:
+    """A number of about their size, the same for most samples, so that the code is too."""
+    bits = max(map(int.bit_length, words), default=0)
+    return [1 << next((size for size in (11, 31, 62) if bits <= size), 64)]

@@ -1,0 +1,200 @@
+"""A function, translated for any call whose data is like that of one sample."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from clew.compiler.frontend.effects import roots, watching
+from clew.compiler.frontend.frames import closure_of
+from clew.compiler.frontend.memory import assemble
+from clew.compiler.frontend.recursion import enter
+from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
+from clew.compiler.layouts import SLOTS_HEADER, layout_of
+from clew.compiler.heap import empty_container
+from clew.compiler.library import methods
+from clew.compiler.shapes import HEADER, Region, RowShape, Shape, parts, regions, size
+from clew.compiler.values import SETS, Kind, Refusal, Unreachable
+from clew.recursion.lessons import Lessons, Misfit
+from clew.recursion.set_orders import is_order_hidden
+from clew.recursion.sums import only_added_to
+from clew.recursion.translator import CallTranslator, CallTypes, is_ambiguous
+from clew.recursion.variables import Assumption
+from clew.results import NotCompilable
+
+MAX_PASSES = 60
+
+
+class Pinned(NamedTuple):
+    """A container whose address is part of the code."""
+
+    container: Any
+    region: Region
+    address: int
+    words: int  # that lie there. The items of one that may grow lie elsewhere.
+
+
+def has_items_apart(region: Region) -> bool:
+    return region.resized and layout_of(region) != "bits"
+
+
+class Plan:
+    """The function's code, how its data lies in the heap, and what it takes for granted."""
+
+    def __init__(self, function: FunctionType, arguments: dict[str, Any], lessons: Lessons) -> None:
+        self.function, self.sample, self.lessons = function, arguments, lessons
+        code = function.__code__
+        self.line = Line(code.co_filename, code.co_firstlineno, code.co_qualname)
+        self.types = CallTypes(lessons)
+        self.code = self.settle()
+        lessons.classes.update(self.types.instances)
+        types = self.types
+        self.arguments = RowShape(tuple(types.named.get(name) for name in arguments), tuple)
+        self.arrays = [pair for (_, name), pair in types.memos.items() if name == "cells"]
+        self.assumptions = [
+            Assumption(variable, self.is_steady, self.has_fixed_length)
+            for variable in self.b.assumed.values()
+        ]
+        self.folded = {id(one) for each in self.assumptions for one in each.snapshot.containers}
+        added_to = {r for r in self.changed if r.type is list and r not in roots(self.b.copied)}
+        self.sums = only_added_to(self.code, added_to - self.sinks)
+        self.pinned, self.pinned_words = self.pin()
+
+    # Translating
+
+    def settle(self) -> Function:
+        """Translate until the facts stop changing."""
+        for _ in range(MAX_PASSES):
+            self.types.changed = False
+            try:
+                code = self.translate()
+                if not self.types.changed:
+                    self.prepare_for_python()
+            except (Refusal, RecursionError) as error:
+                if not self.types.changed:
+                    line = self.b.line if self.b.line.number else self.line
+                    reason = error if isinstance(error, Refusal) else "nests too deeply"
+                    raise NotCompilable(f"{line} {reason}") from None
+            except NotCompilable:
+                if not self.types.changed:
+                    raise
+            if not self.types.changed:
+                return code
+        raise NotCompilable(f"{self.line} has values whose types never settle")
+
+    def translate(self) -> Function:
+        types = self.types
+        types.rewritten = set()
+        b = self.b = CallTranslator(types, self.function)
+        b.frames_left, b.line = Reg(), self.line
+        b.assume(self.function, "__defaults__", "__kwdefaults__")
+        for sample in *self.lessons.arguments, self.sample:
+            for name, value in sample.items():
+                types.widen(name, value)
+        shapes = {name: types.named[name] for name in self.sample}
+        regs = {name: [Reg() for _ in range(size(shape))] for name, shape in shapes.items()}
+        variables = {name: assemble(regs[name], shape) for name, shape in shapes.items()}
+        with watching(b) as self.effects, suppress(Unreachable):
+            result = enter(b, closure_of(self.function), variables, None)
+            b.call(methods.list_append, types.log("result"), result)
+        inputs = [b.frames_left, *(reg for group in regs.values() for reg in group)]
+        return b.finish("run", {"arguments": inputs})
+
+    def prepare_for_python(self) -> None:
+        """See that all that Python may get back is just as Python would have made it."""
+        types = self.types
+        given = [*types.named.values(), *types.constant_regions()]
+        self.changed = {region for region in regions_of(given) if region.written}
+        lasting = {region for region in self.changed if not region.allocated}
+        self.added_to = lasting - roots(types.rewritten)  # by `append` or `add` alone
+        self.sinks = self.added_to - roots(self.effects.measured)
+        for part in {id(part): part for one in self.changed for part in parts(one)}.values():
+            if isinstance(part, Region):
+                self.prepare_region(part)
+            elif isinstance(part, Kind) and is_ambiguous(part):
+                if self.lessons.tags:
+                    raise Refusal("hands back a number that may have one of several types")
+                self.lessons.tags = types.changed = True
+                return types.forget()
+        return None
+
+    def prepare_region(self, region: Region) -> None:
+        types = self.types
+        if region.shuffled:
+            types.keep_set_order()
+        if region.item is None and region.allocated:  # or all of them would be one
+            types.absorb(region, [Kind.INT])
+        if region.type not in SETS or region.ordered or not (region.written or region.allocated):
+            return
+        if region in self.sinks or not self.is_order_hidden(region):
+            if region in self.added_to:  # Python can add the same keys in the same order.
+                types.mark(region, "hashed")
+            else:
+                types.keep_order_of(region)
+
+    def is_order_hidden(self, region: Region) -> bool:
+        """Whether the program is sure never to look at the order of a region's sets."""
+        types = self.types
+        holders = [part for one in regions_of([*types.named.values(), *types.constant_regions()]) for part in parts(one.item)]
+        if any(part is region for part in holders):
+            return False
+        names = {name for name, shape in types.named.items() if region in regions(shape)}
+        for variable in self.b.assumed.values():
+            known = types.constants.get(id(variable.get()))
+            names |= {variable.name} if known and known[1].find() is region else set()
+        return is_order_hidden(self.function, names)
+
+    # Laying out
+
+    def pin(self) -> tuple[list[Pinned], int]:
+        """Give addresses to the containers that the code names. Return them, and the next."""
+        pinned: dict[tuple[int, Region], Pinned] = {}
+        end = 1
+
+        def address(pointer: Pointer) -> int:
+            nonlocal end
+            container, region = pointer.value, pointer.region.find()
+            if (key := (id(container), region)) not in pinned:
+                if has_items_apart(region):
+                    words = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
+                else:
+                    length = 1 if region.type in self.types.instances else len(container)
+                    words = len(empty_container(region, length))
+                pinned[key], end = Pinned(container, region, end, words), end + words
+            return pinned[key].address
+
+        for op in self.code.ops():
+            op.args = tuple(address(arg) if type(arg) is Pointer else arg for arg in op.args)
+        return [*pinned.values()], end
+
+    def is_steady(self, container: Any) -> bool:
+        known = self.types.constants.get(id(container))
+        return not (known and known[1].find().written)
+
+    def has_fixed_length(self, container: Any) -> bool:
+        return not self.types.constants[id(container)][1].find().resized
+
+    # Using it
+
+    def check_assumptions(self) -> None:
+        """Raise `Misfit` if a constant has changed, which the next plan then takes as a variable."""
+        broken = [one for one in self.assumptions if not one.holds()]
+        for one in broken:
+            self.lessons.add_value(one.variable.key, one.value)
+        if broken:
+            raise Misfit(self.line, f"reads {broken[0].variable.name}, which keeps changing")
+
+    def pass_on(self) -> None:
+        """Have the next plan cover this one's data too."""
+        self.lessons.add_arguments(self.sample)
+
+    def cause(self, fault: Fault, line: Line) -> str:
+        """A fault in the words of a warning."""
+        line, reason = self.b.traps.get(line, (line, fault.value)) if fault is Fault.REFUSED else (line, fault.value)
+        return f"{line if line.number else self.line} {reason}"
+
+
+def regions_of(shapes: Iterable[Shape]) -> set[Region]:
+    return regions(RowShape(tuple(shapes), tuple))

@@ -1,0 +1,48 @@
+"""Shows how far a long call is."""
+
+from __future__ import annotations
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from clew.results import Progress
+from clew.search.progress.display import is_watched
+from clew.search.progress.meter import BAR_SECONDS, REPORT_SECONDS
+
+if TYPE_CHECKING:
+    from clew.recursion.machine import Machine
+    from clew.recursion.sites import Site
+    from clew.search.progress.bar import ProgressBar
+
+
+class Reporter:
+    """Reports from the caller's thread, so a callback may raise to stop the call."""
+
+    def __init__(self, site: Site) -> None:
+        self.site, self.option = site, site.settings.progress
+        self.bar: ProgressBar | None = None
+        self.first = self.began = time.perf_counter()
+        self.due = self.first + REPORT_SECONDS
+
+    def report(self, share: float | None, machine: Machine) -> None:
+        if (now := time.perf_counter()) < self.due:
+            return
+        self.due = now + REPORT_SECONDS
+        eta = (now - self.began) * (1 - share) / share if share else None
+        progress = Progress(share, eta, 0, 0, 0.0, now - self.first, self.site.code.co_name)
+        draws = is_watched(sys.stderr) if self.option is None else self.option
+        if callable(self.option):
+            self.option(progress)
+        elif draws and progress.seconds >= BAR_SECONDS and not machine.plan.b.prints:
+            from clew.search.progress.bar import ProgressBar
+
+            self.bar = self.bar or ProgressBar()
+            self.bar.show(progress)
+
+    def close(self) -> None:
+        """The program goes on, and may print."""
+        self.began = time.perf_counter()
+        if self.bar:
+            self.bar.close()
+            self.bar = None

@@ -1,0 +1,2 @@
+def is_order_hidden(function, names):
+    return False

@@ -1,0 +1,161 @@
+"""Cuts a long call into pieces, for the workers, for progress, and so that output is not held up.
+
+Python runs the top levels twice. The first run is a guess: it leaves the deeper calls out, and is
+undone. The workers make those calls. The second run is real, and takes a worker's result only for
+a call whose words are all as guessed. So a wrong guess wastes time, and can change no answer.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from clew.recursion.guessing import Guess, Piece, guess_pieces
+from clew.recursion.handover import InPython
+from clew.recursion.images import Image
+from clew.recursion.machine import Machine
+from clew.recursion.progress import Reporter
+from clew.recursion.workers import Job, Start, queue_for
+from clew.search.options import Options
+
+if TYPE_CHECKING:
+    from clew.recursion.handover import Handover
+
+FIRST_BUDGET = 0.25  # seconds for one call. Each that runs out doubles it.
+LONG_CALL = 0.1  # seconds, after which calls as high in the tree are split without a try
+PIECES, AHEAD = 16, 8  # for each worker: wanted, and begun before they are needed
+FIRST_ARENA, LARGEST_ARENA = 32 << 20, 2 << 30  # bytes
+TICK = 0.1  # seconds
+
+
+@dataclass
+class Split:
+    """A call whose top levels Python is running."""
+
+    floor: int  # the `Handover.level` of its pieces
+    count: int  # of its pieces, or 0 if unknown
+    waiting: deque[Piece]
+    jobs: dict[Start, Job] = field(default_factory=dict)
+    reached: int = 0  # pieces, by the real run
+
+    def drop(self) -> None:
+        for job in self.jobs.values():
+            job.halt()
+        self.waiting.clear()
+        self.jobs.clear()
+
+
+class Splitter:
+    """Runs a function's calls on the workers, whole or in pieces."""
+
+    def __init__(self, handover: Handover) -> None:
+        self.handover, self.site = handover, handover.site
+        self.workers = Options(workers=self.site.settings.workers).worker_count()
+        self.budget, self.arena = FIRST_BUDGET, FIRST_ARENA
+        self.long_from = math.inf  # the frames left at a call that was long
+        self.frames = 0  # at the latest call
+        self.splits: list[Split] = []  # each inside the last
+        self.guessing: Guess | None = None
+        self.reporter = Reporter(self.site)
+
+    def is_guessing(self) -> bool:
+        return bool(self.guessing and self.guessing.is_on_this_thread())
+
+    def guess(self, arguments: tuple[Any, ...], frames: int) -> Any:
+        assert self.guessing
+        return self.guessing.call(arguments, frames)
+
+    def is_above_pieces(self) -> bool:
+        return bool(self.splits) and self.handover.level < self.splits[-1].floor
+
+    def drop_pieces(self) -> None:
+        for split in self.splits:
+            split.drop()
+
+    def run(self, machine: Machine, start: Start, frames: int) -> Job | None:
+        """A call that has ended, or None if it is to be split."""
+        self.frames, job = frames, self.take_piece(start)
+        if not job:
+            self.drop_pieces()
+            if frames >= self.long_from:
+                return None
+            job = self.submit(start, frames)
+        try:
+            while not job.wait(TICK):
+                self.reporter.report(self.share(), machine)
+                if job.began and time.perf_counter() - job.began > self.budget:
+                    job.halt()
+                    self.budget, self.long_from = 2 * self.budget, frames
+                    return None
+        except BaseException:
+            job.halt()
+            self.drop_pieces()
+            self.reporter.close()
+            raise
+        if job.seconds > LONG_CALL and not job.status and not self.splits:
+            self.long_from = min(self.long_from, frames)
+        if self.splits:
+            self.reporter.report(self.share(), machine)
+        else:
+            self.reporter.close()
+        return job
+
+    def submit(self, start: Start, frames: int) -> Job:
+        queue_for(self.workers).put(job := Job(start, frames, self.arena))
+        return job
+
+    def take_piece(self, start: Start) -> Job | None:
+        """The job for a call that was guessed."""
+        if not self.splits or self.handover.level != (split := self.splits[-1]).floor:
+            return None
+        split.reached += 1
+        while split.waiting and len(split.jobs) < AHEAD * self.workers:
+            piece = split.waiting.popleft()
+            if piece.start not in split.jobs:
+                split.jobs[piece.start] = self.submit(*piece)
+        if start in split.jobs:
+            self.site.workers = self.workers
+        return split.jobs.pop(start, None)
+
+    def share(self) -> float | None:
+        """Of the outermost call that is split, if all its pieces were alike."""
+        share, unit = 0.0, 1.0
+        for split in self.splits:
+            if not split.count:
+                break
+            unit /= split.count
+            share += unit * min(max(split.reached - 1, 0), split.count - 1)
+        return share if unit < 1 else None
+
+    def split(self, machine: Machine, image: Image, arguments: tuple[Any, ...]) -> InPython:
+        self.drop_pieces()
+        frames, seconds, level = self.frames, self.site.seconds, self.handover.level
+        self.guessing = Guess(self.handover, machine, image, arguments)
+        try:
+            depth, count, pieces = guess_pieces(self.guessing, PIECES * self.workers, self.workers > 1)
+        finally:
+            self.guessing = None
+        self.splits.append(split := Split(level + depth, count, deque(pieces)))
+        if not count:
+            self.budget *= 1.5
+
+        def after() -> None:
+            split.drop()
+            self.splits.remove(split)
+            is_long = self.site.seconds - seconds > LONG_CALL / 2
+            self.long_from = min(self.long_from, frames) if is_long else max(self.long_from, frames + 1)
+            if not self.splits:
+                self.reporter.close()
+
+        return InPython(after)
+
+    def make_room(self, image: Image) -> bool:
+        """Have a larger arena, if what fills it may be a table that the pieces would need too."""
+        plan = image.plan
+        tables = (r for r in image.members if r.type not in (list, tuple) and r not in plan.sinks)
+        if is_needed := self.arena < LARGEST_ARENA and any(r.written and r.resized for r in tables):
+            self.arena *= 4
+        return is_needed

@@ -1,0 +1,66 @@
+"""Code with a function's signature that passes each call on.
+
+It takes the place of the function's own code, so callers that hold the function meet it too.
+"""
+
+import inspect
+import sys
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from clew.engine.origins import CLEW
+
+TEMPLATE = """
+def outer({free}):
+    def stub({signature}):
+        if 0: ({free})
+        try:
+            return "pass on".__call__(({values}))
+        except:
+            "hide".__call__()
+            raise
+"""
+UNSUITABLE = inspect.CO_VARKEYWORDS | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+UNSUITABLE |= inspect.CO_GENERATOR
+
+
+def parameter_names(code: CodeType) -> tuple[str, ...]:
+    has_rest = bool(code.co_flags & inspect.CO_VARARGS)
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + has_rest]
+
+
+def can_stub(code: CodeType) -> bool:
+    return not code.co_flags & UNSUITABLE and all(map(str.isidentifier, parameter_names(code)))
+
+
+def stub_for(code: CodeType, pass_on: Callable[[tuple[Any, ...]], Any]) -> CodeType:
+    """`pass_on` gets the values of the `parameter_names`."""
+    names = parameter_names(code)
+    named = code.co_argcount + code.co_kwonlyargcount
+    signature = [*names[: code.co_argcount]]
+    signature[code.co_posonlyargcount : code.co_posonlyargcount] = ["/"][: code.co_posonlyargcount]
+    if names[code.co_argcount :]:
+        signature += "*" + "".join(names[named:]), *names[code.co_argcount : named]
+    source = TEMPLATE.format(
+        free=", ".join(code.co_freevars),
+        signature=", ".join(signature),
+        values="".join(f"{name}, " for name in names),
+    )
+    stub = inner_code(inner_code(compile(source, __file__, "exec", dont_inherit=True)))
+    real = {"pass on": pass_on, "hide": hide_frames}
+    constants = tuple(real.get(one, one) for one in stub.co_consts)
+    return stub.replace(co_consts=constants, co_name=code.co_name, co_qualname=code.co_qualname)
+
+
+def inner_code(code: CodeType) -> CodeType:
+    return next(one for one in code.co_consts if isinstance(one, CodeType))
+
+
+def hide_frames() -> None:
+    """Take the stub and its helpers out of the traceback that is on its way up."""
+    error: Any = sys.exception()
+    entry = error.__traceback__
+    while entry and entry.tb_frame.f_code.co_filename.startswith(CLEW):
+        entry = entry.tb_next
+    BaseException.with_traceback(error, entry)

@@ -1,0 +1,257 @@
+"""What the compiler does differently for a user's own function than for hooks.
+
+Python goes on with all the data afterward, so no object may lose its identity, and no value its
+type. In return nothing need be refused outright: a branch that does not compile is a fault.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from copy import deepcopy
+from functools import partial
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+from clew.caches import LRU_CACHE
+from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.constants import sequence_type
+from clew.compiler.frontend.flow import or_fault
+from clew.compiler.frontend.frames import closure_of, parameters
+from clew.compiler.frontend.memory import as_ref
+from clew.compiler.frontend.objects import heap_class, special
+from clew.compiler.frontend.translator import Translator
+from clew.compiler.ir import Fault, Line
+from clew.compiler.library import methods, primitives, sets
+from clew.compiler.shapes import Fixed, Region, Shape, parts
+from clew.compiler.typestate import Table, TypeState
+from clew.compiler.values import (
+    ANYTHING,
+    HEAP_TYPE,
+    SETS,
+    Kind,
+    Refusal,
+    Row,
+    Value,
+    as_row,
+    describe,
+    is_frozen,
+    is_plain_class,
+    make_tuple,
+    overrides,
+    record_fields,
+    tuple_items,
+)
+from clew.recursion.lessons import Lessons
+from clew.recursion.variables import Variable
+
+
+def is_ambiguous(shape: Shape) -> bool:
+    """Whether a word does not tell the type of its number, as with 1, 1.0 and True."""
+    if not isinstance(shape, Kind):
+        return False
+    numbers = sum(bool(shape & kind) for kind in (Kind.INT, Kind.BOOL, Kind.FLOAT))
+    return numbers > 1 or Kind.NUMPY in shape or Kind.BOOL | Kind.INFINITE in shape
+
+
+class CallTypes(TypeState):
+    """What all passes over one function have learned."""
+
+    outlives_code = True
+
+    def __init__(self, lessons: Lessons) -> None:
+        self.lessons = lessons
+        super().__init__(set())
+        self.outgrown |= lessons.outgrown
+        self.instances |= {cls: [] for cls in lessons.classes}
+        self.is_adding = False  # whether an `append` or `add` is being translated
+        self.rewritten: set[Region] = set()  # those that this pass changes in any other way
+
+    def forget(self) -> None:
+        super().forget()
+        self.boxes: dict[Hashable, tuple[Variable, list[Any]]] = {}
+        self.logs: dict[Hashable, list[Any]] = {}  # see `log`
+        self.add_atoms(self.lessons.strings)
+
+    def log(self, name: Hashable) -> list[Any]:
+        """A list that code appends to, for Python to read afterward."""
+        return self.logs.setdefault(name, [])
+
+    def mark(self, region: Region, fact: str, value: Any = True) -> None:
+        if fact == "written" and value and not self.is_adding:
+            self.rewritten.add(region)
+        super().mark(region, fact, value)
+
+    def table(self, key: Hashable, function: Callable[[Any], Any], item: Shape = None) -> Table:
+        table = super().table(key, function, item)
+        for answers in table.defined, table.values:  # Later calls may bring more strings.
+            self.mark(self.region_of(answers), "resized")
+        return table
+
+    def go_together(self, shape: Shape, other: Shape) -> bool:
+        if self.lessons.tags and isinstance(shape, Kind) and isinstance(other, Kind):
+            is_news = shape | other not in (shape, other)
+            if is_news and is_ambiguous((shape | other) & ~Kind.NUMPY):
+                return False
+        return super().go_together(shape, other)
+
+    def variable(self, shape: Shape, other: Shape) -> Shape:
+        if not isinstance(shape, Fixed) or inspect.isroutine(value := shape.value):
+            return shape
+        if is_plain_class(type(value)):
+            self.move_to_heap([type(value)])
+        if not isinstance(value, type):
+            raise Refusal(f"keeps {describe(value)} in a container, or as a variable that changes")
+        return shape
+
+    def snapshot(self, record: Value) -> Value:
+        if not as_row(record) and as_row(record, frozen_only=False):
+            self.variable(self.shape(record), None)
+        return record
+
+
+class CallTranslator(Translator):
+    """One pass over a function."""
+
+    types: CallTypes
+
+    def __init__(self, types: CallTypes, function: FunctionType) -> None:
+        super().__init__(types)
+        self.function = function
+        self.assumed: dict[Hashable, Variable] = {}  # those that are taken for constants
+        self.codes: set[CodeType] = set()  # the user's
+        self.traps: dict[Line, tuple[Line, str]] = {}  # by a fault's line, its cause and where
+        self.prints: dict[Hashable, tuple[str, ...]] = {}  # by its log's name, each one's keywords
+        self.copied: set[Region] = set()  # whose items are read with no `load`
+
+    def call(self, function: Value, /, *args: Value, **keywords: Value) -> Value:
+        if type(function) is FunctionType:
+            if function is methods.list_append or function is sets.set_add:
+                return self.add(function, *args, **keywords)
+            if function is primitives.copied and sequence_type(args[1]) is list:
+                self.copied.add(as_ref(self, args[1]).region)
+            if function is self.function:
+                self.cover_arguments(args, keywords)
+            if not str(function.__module__).startswith(self.library):
+                self.assume(function, "__defaults__", "__kwdefaults__")
+        elif type(function) is partial:
+            self.assume(function, "args", "keywords")
+        elif type(function) is LRU_CACHE:
+            raise Refusal(f"calls {describe(function)}, which has a cache")
+        elif isinstance(function, type) and record_fields(function) and not is_frozen(function):
+            self.types.move_to_heap([function])
+        return Translator.call(self, function, *args, **keywords)
+
+    def assume(self, owner: Any, *names: str) -> None:
+        for name in names:
+            if held := getattr(owner, name):
+                self.assumed[id(owner), name] = Variable({name: held}, name)
+
+    def cover_arguments(self, args: tuple[Value, ...], keywords: dict[str, Value]) -> None:
+        """Python may hand over any of the recursive calls, so the code must take them all."""
+        for name, value in parameters(self, closure_of(self.function), args, keywords).items():
+            with suppress(Refusal):
+                self.types.widen(name, value)
+
+    def add(self, method: Value, container: Value, /, *args: Value, **keywords: Value) -> None:
+        """`append` or `add`, whose look into the container does not count as reading it."""
+        region = as_ref(self, container).region
+        before = [(listener, {*listener.measured}) for listener in self.unordered]
+        was_adding, self.types.is_adding = self.types.is_adding, True
+        try:
+            Translator.call(self, method, container, *args, **keywords)
+        finally:
+            self.types.is_adding = was_adding
+        for listener, read in before:
+            listener.measured -= {r for r in listener.measured - read if r.find() is region.find()}
+
+    def attempt(self, write: Callable[[], None]) -> None:
+        start, name = self.line, self.frames[-1].code
+        self.codes.add(name)
+
+        def noting() -> None:
+            try:
+                write()
+            except Refusal as refusal:
+                self.traps[start] = self.line, str(refusal)
+                raise
+
+        or_fault(self, noting, Fault.REFUSED, [])
+
+    # Variables
+
+    def box_for(self, owner: Any, name: str, assigning: bool = False) -> list[Any] | None:
+        owner = vars(owner) if isinstance(owner, ModuleType) else owner
+        if type(owner) is dict:
+            is_users = "__builtins__" in owner and not str(owner.get("__name__")).startswith("clew.")
+            return self.box(Variable(owner, name), assigning) if is_users else None
+        if type(owner) is CellType:
+            return self.box(Variable(owner, name), assigning)
+        cls = owner if isinstance(owner, type) else type(owner)
+        if heap_class(self, owner) or not (cls.__flags__ & HEAP_TYPE or cls is FunctionType):
+            return None
+        if assigning:
+            return self.assigned_attribute(owner, name)
+        holders = [base for base in cls.__mro__ if base.__flags__ & HEAP_TYPE]
+        for holder in holders if owner is cls else [owner, *holders]:
+            box = self.box(variable := Variable(holder, name), False)
+            if box or variable.get() is not ANYTHING:
+                return box
+        return None
+
+    def assigned_attribute(self, owner: Any, name: str) -> list[Any] | None:
+        variable, cls = Variable(owner, name), type(owner)
+        on_class = inspect.getattr_static(cls, name, None)
+        is_hooked = hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
+        if not (is_hooked or overrides(cls, "__setattr__") or variable.get() is ANYTHING):
+            return self.box(variable, True)
+        if is_plain_class(cls) and not as_row(owner):
+            self.types.move_to_heap([cls])
+        raise Refusal(f"assigns .{name} of {describe(owner)}")
+
+    def box(self, variable: Variable, assigning: bool) -> list[Any] | None:
+        """A variable is a constant until the code assigns it, or Python does between calls."""
+        types, value = self.types, variable.get()
+        if variable.key in types.boxes:
+            return types.boxes[variable.key][1]
+        past = types.lessons.values.get(variable.key)
+        is_method = isinstance(variable.owner, type) and hasattr(type(value), "__get__")
+        if value is ANYTHING or is_method or not (assigning or past):
+            self.assumed[variable.key] = variable
+            if assigning:
+                raise Refusal(f"assigns {variable.name}, which is not defined")
+            return None
+        box = [value]
+        region = types.region_of(box)
+        types.mark(region, "written", self.line)
+        types.mark(region, "filled")
+        types.absorb(region, map(types.shape, past or ()))
+        types.learn(types.boxes, variable.key, (variable, box))
+        return box
+
+    # Printing
+
+    def output(self, values: Value, keywords: dict[str, Value]) -> None:
+        """Log the values as they are now, for Python to print."""
+        if not all(name in ("sep", "end", "flush") for name in keywords):
+            raise Refusal("prints to a file")
+        if (items := tuple_items(values)) is None:
+            values = printable(self, values)
+        else:
+            values = make_tuple(printable(self, item) for item in items)
+        name = self.site, *keywords
+        self.prints[name] = (*keywords,)
+        self.call(methods.list_append, self.types.log("order"), [*self.prints].index(name))
+        self.call(methods.list_append, self.types.log(name), Row((values, *keywords.values())))
+
+
+def printable(b: Builder, value: Value) -> Value:
+    """A value that prints the same, and that later changes leave alone."""
+    if own := special(b, value, "__str__") or special(b, value, "__repr__"):
+        return b.call(own)
+    for part in parts(b.types.shape(value)):
+        cls = part.type if isinstance(part, Region) else None
+        if isinstance(part, Fixed) or cls in b.types.instances or cls in SETS:
+            raise Refusal(f"prints {describe(value)}")
+    return b.call(deepcopy, value)

@@ -1,0 +1,104 @@
+"""The variables outside a function, and how to tell that they and their data have not changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from operator import is_
+from types import CellType
+from typing import Any
+
+from clew.compiler.frontend.constants import CONTAINERS
+from clew.compiler.typestate import own_field
+from clew.compiler.values import ANYTHING, as_row
+
+SCALARS = {int, bool, float, str, type(None)}
+
+
+class Variable:
+    """A name in a dict of globals, a cell, a class or an object."""
+
+    def __init__(self, owner: Any, name: str) -> None:
+        self.owner, self.name, self.key = owner, name, (id(owner), name)
+
+    def get(self) -> Any:
+        """Its value, or ANYTHING if it has none."""
+        if type(self.owner) is CellType:
+            with suppress(ValueError):
+                return self.owner.cell_contents
+            return ANYTHING
+        if type(self.owner) is dict:
+            return self.owner.get(self.name, ANYTHING)
+        if isinstance(self.owner, type):
+            return vars(self.owner).get(self.name, ANYTHING)
+        return own_field(self.owner, self.name)
+
+    def set(self, value: Any) -> None:
+        if value is self.get():
+            return
+        if type(self.owner) is CellType:
+            self.owner.cell_contents = value
+        elif type(self.owner) is dict:
+            self.owner[self.name] = value
+        elif isinstance(self.owner, type):
+            setattr(self.owner, self.name, value)
+        elif value is ANYTHING:
+            object.__delattr__(self.owner, self.name)
+        else:
+            object.__setattr__(self.owner, self.name, value)
+
+
+class Snapshot:
+    """The very objects that some containers hold."""
+
+    def __init__(self, containers: list[Any]) -> None:
+        self.containers = containers
+        self.dicts = [one for one in containers if isinstance(one, dict)]
+        self.lengths, self.items = [*map(len, containers)], [*self.contents()]
+
+    def contents(self) -> Iterator[Any]:
+        return chain.from_iterable(chain(self.containers, map(dict.values, self.dicts)))
+
+    def holds(self) -> bool:
+        same_lengths = [*map(len, self.containers)] == self.lengths
+        return same_lengths and all(map(is_, self.contents(), self.items))
+
+
+def containers_in(values: Iterable[Any], is_steady: Callable[[Any], bool]) -> list[Any]:
+    """The containers that some values lead to by way of steady ones. Objects lead nowhere."""
+    found: dict[int, Any] = {}
+    waiting = [[*values]]
+    for items in waiting:
+        for value in () if SCALARS.issuperset(map(type, items)) else items:
+            if type(value) not in CONTAINERS:
+                waiting += [row.items] if (row := as_row(value)) else []  # type: ignore[list-item]
+            elif id(value) not in found:
+                found[id(value)] = value
+                if is_steady(value):
+                    waiting += (value, value.values()) if isinstance(value, dict) else (value,)  # type: ignore[arg-type]
+    return [*found.values()]
+
+
+class Assumption:
+    """That a variable, and all that code may have read through it while being translated, is as it
+    was. Of a container that the code changes, it may know only the length."""
+
+    def __init__(
+        self,
+        variable: Variable,
+        is_steady: Callable[[Any], bool],
+        has_fixed_length: Callable[[Any], bool],
+    ) -> None:
+        self.variable, self.value = variable, variable.get()
+        containers = containers_in([self.value], is_steady)
+        self.snapshot = Snapshot([*filter(is_steady, containers)])
+        self.sized = [one for one in containers if not is_steady(one) and has_fixed_length(one)]
+        self.lengths = [*map(len, self.sized)]
+        self.is_shallow = not containers
+
+    def holds(self) -> bool:
+        now, then = self.variable.get(), self.value
+        if now is not then:
+            return type(now) is type(then) and type(now) in (int, str) and now == then
+        return self.is_shallow or ([*map(len, self.sized)] == self.lengths and self.snapshot.holds())

@@ -1,0 +1,102 @@
+"""The threads that run compiled calls. The caller's own stays free to take Ctrl-C."""
+
+from __future__ import annotations
+
+import _thread
+import functools
+import os
+import time
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from clew.compiler.heap import Format
+from clew.compiler.records import Runtime
+from clew.engine.native import Array, Kernel, blank
+
+STACK = 256 << 20  # bytes, which take up memory only once they are touched
+
+
+class Start(NamedTuple):
+    """All that decides what a call does."""
+
+    kernel: Kernel
+    format: Format
+    base: bytes
+    patches: tuple[tuple[int, bytes], ...]  # in the base
+    own: bytes
+    arguments: bytes
+
+    def heap(self) -> bytearray:
+        heap = bytearray(self.base)
+        for at, patch in self.patches:
+            heap[at : at + len(patch)] = patch
+        heap += self.own
+        return heap
+
+
+class Job:
+    """One call. Its `status`, `heap` and `seconds` are final once `wait` has said so."""
+
+    def __init__(self, start: Start, frames_left: int, arena: int) -> None:
+        self.start, self.frames_left, self.arena = start, frames_left, arena
+        self.control = blank(Runtime)
+        self.status: int | None = None  # unless it ran
+        self.before = self.after = b""
+        self.began, self.seconds = 0.0, 0.0
+        self.running = _thread.allocate_lock()
+        self.running.acquire()
+
+    def wait(self, seconds: float) -> bool:
+        if is_done := self.running.acquire(timeout=max(seconds, 0)):
+            self.running.release()
+        return is_done
+
+    def halt(self) -> None:
+        self.control.halt = 1
+
+    def run(self, heap: Array, arguments: Array) -> None:
+        start, control = self.start, self.control
+        word, before = start.format.bits // 8, bytes(start.heap())
+        given = start.format.pack([self.frames_left]) + start.arguments
+        for array, data, more in (heap, before, self.arena), (arguments, given, 0):
+            array.reserve((len(data) + more) // 8)
+            array.bytes[: len(data)] = data
+        control.arena_top = control.arena_floor = len(before) // word
+        control.arena_end = (len(before) + self.arena) // word
+        self.began = time.perf_counter()
+        status = start.kernel(control, heap, arguments)
+        self.seconds = time.perf_counter() - self.began
+        if not status:
+            self.before, self.after = before, bytes(heap.bytes[: control.arena_top * word])
+        self.status = status
+
+
+@functools.cache
+def queue_for(workers: int) -> SimpleQueue[Job]:
+    """Where so many threads wait for jobs. `threading` does not list them, as Python would not."""
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    usual = _thread.stack_size(STACK)
+    try:
+        for _ in range(workers):
+            _thread.start_new_thread(serve, (jobs,))
+    finally:
+        _thread.stack_size(usual)
+    return jobs
+
+
+def serve(jobs: SimpleQueue[Job]) -> None:
+    heap, arguments = Array(0), Array(0)
+    while True:
+        job = jobs.get()
+        try:
+            if not job.control.halt:
+                job.run(heap, arguments)
+        except Exception:  # Memory has run out, and Python makes the call.
+            pass
+        finally:
+            job.running.release()
+            del job
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=queue_for.cache_clear)
