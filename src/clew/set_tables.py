@@ -73,13 +73,24 @@ def slots(members: Any, blank: Any) -> list[tuple[int, int, Any]]:
     ]
 
 
-def tabled(slots: list[tuple[int, int, Any]], finger: int) -> Saved:
-    """The reverse of `slots`."""
-    marks = {UNUSED: (0, 0), DUMMY: dummy()}
-    cells = [n for state, code, key in slots for n in marks.get(state) or (id(key), code)]
-    members = [key for state, _, key in slots if state == ACTIVE]
-    fill = sum(state != UNUSED for state, _, _ in slots)
-    return Saved(members, array("q", cells).tobytes(), fill, finger)
+class Table(NamedTuple):
+    """A set's table in plain terms."""
+
+    members: list[Any]
+    places: list[int]  # of those
+    hashes: list[int]
+    dummies: list[int]
+    slots: int
+    finger: int
+
+    def saved(self) -> Saved:
+        cells = array("q", bytes(self.slots * SLOT_BYTES))
+        for at, member, code in zip(self.places, self.members, self.hashes, strict=True):
+            cells[2 * at], cells[2 * at + 1] = id(member), code
+        for at in self.dummies:
+            cells[2 * at], cells[2 * at + 1] = dummy()
+        fill = len(self.places) + len(self.dummies)
+        return Saved(self.members, cells.tobytes(), fill, self.finger)
 
 
 @functools.cache

@@ -17,9 +17,12 @@ from clew.bytecode import codes
 from clew.compiler.ir import Fault
 from clew.engine.presenting import collector_paused
 from clew.engine.task import LimitReached
+from clew.recursion.batches import Batch
 from clew.recursion.changes import Changes
+from clew.recursion.consumers import may_run_ahead
 from clew.recursion.handover import ARMED, InPython
 from clew.recursion.images import Image
+from clew.recursion.imports import standard_modules
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.machine import Machine
 from clew.recursion.plan import Plan
@@ -32,6 +35,8 @@ if TYPE_CHECKING:
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
+FIRST_YIELDS = 100
+OBJECT_SECONDS = 1e-6  # that Python itself would spend on each new object, at a guess
 GLANCE = 0.005  # seconds, in which no other thread or signal is taken to have changed the data
 
 
@@ -68,6 +73,7 @@ class Caller:
         self.handover, self.site = handover, handover.site
         self.lessons = Lessons()
         self.machine: Machine | None = None
+        self.yielded = 0
         self.splitter = Splitter(handover)
         self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
 
@@ -118,13 +124,17 @@ class Caller:
         began, splitter = time.perf_counter(), self.splitter
         image = machine.image(arguments)
         if not machine.code:
-            machine.start(image)
+            with standard_modules():
+                machine.start(image)
             began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
         overhead = time.perf_counter() - began
+        splitter.yields = self.most_yields(image)
         job = splitter.run(machine, start, frames)
         if job is None:
             return splitter.split(machine, image, arguments)
+        if job.status == 0 and job.yields > splitter.yields == 1:  # It was begun ahead of time.
+            raise TryAgain
         if job.status != 0:
             self.site.pay(overhead + job.seconds)
             return self.after_fault(machine, job, image, arguments)
@@ -139,14 +149,25 @@ class Caller:
                 self.site.cause = f"{machine.plan.line} makes data that only Python can build"
                 self.site.pay(overhead + job.seconds + time.perf_counter() - began)
                 return InPython()
-        self.site.earn(job.seconds, overhead + time.perf_counter() - began)
-        return changes.apply()
+        overhead += time.perf_counter() - began - OBJECT_SECONDS * changes.made
+        self.site.earn(job.seconds, overhead)
+        if not machine.plan.is_generator:
+            return changes.apply()
+        self.yielded += len(changes.yielded)
+        return Batch(image, job, changes) if changes.result is None else InPython()
+
+    def most_yields(self, image: Image) -> int:
+        """The yield at which a generator faults. It runs no further ahead than it has come."""
+        if image.plan.is_generator and image.plan.yields_values and may_run_ahead(image):
+            return FIRST_YIELDS + 2 * self.yielded
+        return 1
 
     def after_fault(self, machine: Machine, job: Job, image: Image, arguments: Any) -> InPython:
         if job.status is None:
             raise MemoryError
         fault, line = machine.fault(job.status)
-        self.site.cause = machine.plan.cause(fault, line)
+        if fault is not Fault.LONG or job.yields == 1:
+            self.site.cause = machine.plan.cause(fault, line)
         if fault is Fault.KEY and line not in self.lessons.outgrown:
             self.lessons.outgrown.add(line)
             self.machine = None

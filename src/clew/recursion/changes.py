@@ -31,6 +31,9 @@ class Changes:
                 for (container, _), items in zip(pairs, contents, strict=True):
                     self.note(container, items, region)
         self.new.finish()
+        self.made = len(self.new.objects) - len(self.old.objects) + sum(map(len, self.logs.values()))
+        self.result, *_ = self.logs[id(plan.types.log("result"))] or [None]
+        self.yielded = self.logs[id(plan.types.log("yielded"))]
 
     def has_changed(self, address: int, region: Region) -> bool:
         old, new = self.old, self.new
@@ -67,4 +70,4 @@ class Changes:
             entries, names = printed[site]
             values, *options = next(entries)
             print(*values, **dict(zip(names, options, strict=True)))
-        return self.logs[id(types.log("result"))][0]
+        return self.result

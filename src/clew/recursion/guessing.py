@@ -11,18 +11,21 @@ import io
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
+from functools import partial
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clew import set_tables
+from clew.compiler.frontend.constants import CONTAINERS
 from clew.compiler.frontend.listing import listing
 from clew.compiler.ir import Fault
-from clew.compiler.shapes import Fixed, Region, RowShape, Shape, alternatives, is_maybe
+from clew.compiler.shapes import Fixed, Region, RowShape, Shape, alternatives, is_maybe, items_of
 from clew.compiler.values import Kind
 from clew.engine.origins import CLEW
-from clew.recursion.handover import ARMED, SPARE_FRAMES, InPython
+from clew.recursion.handover import HEADROOM, InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
 from clew.recursion.reading import refill
@@ -94,7 +97,9 @@ class Guess:
         with self.undone(), redirect_stdout(io.StringIO()), suppress(Stop, Exception):
             sys.settrace(self.trace)
             try:
-                self.handover(self.arguments)
+                result = self.handover(self.arguments)
+                with result if self.plan.is_generator else nullcontext(()) as items:
+                    deque(items, maxlen=0)
             finally:
                 sys.settrace(None)
             return self.count
@@ -119,8 +124,10 @@ class Guess:
         if self.lays_out:
             sys.settrace(None)
             start = self.machine.start(self.machine.image(arguments, is_trusted=True))
-            self.pieces.append(Piece(start, frames - 1000 - SPARE_FRAMES))
+            self.pieces.append(Piece(start, frames - HEADROOM))
             sys.settrace(self.trace)
+        if self.plan.is_generator:
+            return nullcontext(())
         types = self.plan.types
         return nothing(types.region_of(types.log("result")).item)
 
@@ -133,29 +140,28 @@ class Guess:
         arrays = [(array, array.copy()) for array, cells in plan.arrays if not plan.is_steady(cells)]
         members = [(r, one) for r, group in self.image.members.items() if r.written for one in group.values()]
         tails = [(one, len(one)) for r, one in members if r.type is list and r in plan.added_to]
-        others = [(one, contents(one, r), r) for r, one in members if not (r.type is list and r in plan.added_to)]
+        others = [restorer(one, r) for r, one in members if not (r.type is list and r in plan.added_to)]
         try:
             yield
         finally:
             for items, length in tails:
                 del items[length:]
-            for saved in others:
-                refill(*saved)
+            for restore in others:
+                restore()
             for variable, value in zip(variables, values, strict=True):
                 variable.set(value)
             for array, copy in arrays:
                 array[...] = copy
 
 
-def contents(container: Any, region: Region) -> Any:
-    """What `refill` takes."""
+def restorer(container: Any, region: Region) -> Callable[[], None]:
+    """What gives a container or object back the contents that it has now."""
     if region.type is set:
-        return set_tables.save(container)
-    if isinstance(container, dict):
-        return [*container.items()]
-    if region.by_key or not hasattr(container, "append"):
-        return {name: Variable(container, name).get() for name in region.by_key if name}
-    return [*container]
+        return partial(set_tables.restore, container, set_tables.save(container))
+    if region.type in CONTAINERS:
+        return partial(refill, container, [*items_of(container)], region)
+    fields = {name: Variable(container, name).get() for name in region.by_key if name}
+    return partial(refill, container, fields, region)
 
 
 def nothing(shape: Shape) -> Any:

@@ -10,8 +10,9 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
+from clew.recursion.imports import standard_modules
 from clew.recursion.sites import Site
-from clew.recursion.stubs import parameter_names, stub_for
+from clew.recursion.stubs import is_generator, parameter_names, stub_for
 
 if TYPE_CHECKING:
     from clew.recursion.calls import Caller
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
 WORTHY_CALL = 0.0004  # seconds in Python
 PROBE_COST = 0.0002  # a price that limits how many short calls are timed
 DEEPEST = 100  # stubs inside each other, each of which takes room on the machine's stack
-OWN_FRAMES, HEADROOM = 2, 1000  # of the stack: under Python's call, and for handing over
-SPARE_FRAMES = 20
+HEADROOM, SPARE_FRAMES = 1000, 20  # for handing over, and kept from compiled code
 LOCK = threading.RLock()  # held while a call is handed over
 ARMED: set[Handover] = set()
 
@@ -44,6 +44,26 @@ def frames_left() -> int:
 def deepen(frames: int) -> None:
     """Keep clew's frames from counting toward the limit on recursion."""
     sys.setrecursionlimit(min(sys.getrecursionlimit() + frames, (1 << 31) - 1))
+
+
+class Level:
+    """The time during which Python makes a call, under so many of clew's frames."""
+
+    def __init__(self, handover: Handover, call: InPython, frames: int, items: Any = None) -> None:
+        self.handover, self.after, self.frames, self.items = handover, call.after, frames, items
+
+    def __enter__(self) -> Any:
+        self.handover.level += 1
+        deepen(self.frames)
+        return self.items
+
+    def __exit__(self, *error: object) -> None:
+        self.handover.level -= 1
+        deepen(HEADROOM - self.frames)
+        try:
+            self.after()
+        finally:
+            deepen(-HEADROOM)
 
 
 class Handover:
@@ -81,23 +101,16 @@ class Handover:
         first, named = self.code.co_argcount, self.code.co_argcount + self.code.co_kwonlyargcount
         rest = arguments[named] if self.code.co_flags & inspect.CO_VARARGS else ()
         keywords = dict(zip(self.names[first:named], arguments[first:named], strict=True))
-        self.level += 1
-        deepen(OWN_FRAMES)
-        try:
+        if is_generator(self.code):
+            return Level(self, result, 1, self.python(*arguments[:first], *rest, **keywords))
+        with Level(self, result, 2):
             return self.python(*arguments[:first], *rest, **keywords)
-        finally:
-            self.level -= 1
-            deepen(HEADROOM - OWN_FRAMES)
-            try:
-                result.after()
-            finally:
-                deepen(-HEADROOM)
 
     def decide(self, arguments: tuple[Any, ...], frames: int) -> Any:
         """The call's result, or `InPython`."""
         self.used = time.perf_counter()
         if self.caller and self.caller.is_guessing():
-            return self.caller.guess(arguments, frames)
+            return self.caller.guess(arguments, frames - SPARE_FRAMES)
         is_traced = sys.gettrace() or sys.getprofile()
         if is_traced or frames < SPARE_FRAMES or self.level >= DEEPEST or not self.site.is_due():
             return self.left_alone()
@@ -108,10 +121,10 @@ class Handover:
         if not LOCK.acquire(blocking=False):
             return self.left_alone()
         try:
-            if not self.caller:
+            with standard_modules():
                 from clew.recursion.calls import Caller
 
-                self.caller = Caller(self)
+                self.caller = self.caller or Caller(self)
             return self.caller.call(arguments, frames - SPARE_FRAMES)
         finally:
             self.used = time.perf_counter()

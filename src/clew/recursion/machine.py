@@ -70,7 +70,7 @@ class Machine:
         functions = [self.plan.code]
         module = Module(single, None, functions, self.format, self.nonnegative)
         if self.is_narrow and self.format.bits > 64:
-            given = {("arguments", at): [word] for at, word in enumerate([0, *self.first])}
+            given = {("arguments", at): [word] for at, word in enumerate([0, 0, *self.first])}
             known = self.base.sample.seen | given
             module.narrow = narrow_registers(functions, self.nonnegative, {place: rough(words) for place, words in known.items()})
         return module, Kernel(module)
@@ -97,7 +97,7 @@ class Machine:
         if types.changed:
             raise Misfit(plan.line)
         self.check_bets(image)
-        signed = zip(self.inputs[1:], image.arguments, strict=True)
+        signed = zip(self.inputs[2:], image.arguments, strict=True)
         if any(word < 0 and reg in self.nonnegative for reg, word in signed):
             raise self.lost_bet()
         self.hold(image.arguments)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from clew.compiler.frontend.effects import roots, watching
 from clew.compiler.frontend.frames import closure_of
+from clew.compiler.frontend.listing import listing
+from clew.compiler.frontend.scalars import as_int
 from clew.compiler.frontend.memory import assemble
 from clew.compiler.frontend.recursion import enter
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
@@ -16,15 +19,18 @@ from clew.compiler.layouts import SLOTS_HEADER, layout_of
 from clew.compiler.heap import empty_container
 from clew.compiler.library import methods
 from clew.compiler.shapes import HEADER, Region, RowShape, Shape, parts, regions, size
-from clew.compiler.values import SETS, Kind, Refusal, Unreachable
+from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
-from clew.recursion.set_orders import is_order_hidden
+from clew.recursion.routes import is_order_hidden
+from clew.recursion.sources import Program, files_on_stack
+from clew.recursion.stubs import is_generator
 from clew.recursion.sums import only_added_to
 from clew.recursion.translator import CallTranslator, CallTypes, is_ambiguous
 from clew.recursion.variables import Assumption
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
+EXPOSED = "yields to a loop that could see or change its data (yield copies, and loop over the call)"
 
 
 class Pinned(NamedTuple):
@@ -47,7 +53,9 @@ class Plan:
         self.function, self.sample, self.lessons = function, arguments, lessons
         code = function.__code__
         self.line = Line(code.co_filename, code.co_firstlineno, code.co_qualname)
+        self.is_generator = is_generator(code)
         self.types = CallTypes(lessons)
+        self.files: set[str] | None = None  # that have been read for a proof
         self.code = self.settle()
         lessons.classes.update(self.types.instances)
         types = self.types
@@ -60,6 +68,10 @@ class Plan:
         self.folded = {id(one) for each in self.assumptions for one in each.snapshot.containers}
         added_to = {r for r in self.changed if r.type is list and r not in roots(self.b.copied)}
         self.sums = only_added_to(self.code, added_to - self.sinks)
+        logs = {types.region_of(log) for log in types.logs.values()}
+        self.changes_data = any(region.lasting for region in self.changed - logs)
+        yielded = regions(types.region_of(types.log("yielded")).item)
+        self.yields_values = not any(region.written or region.type in types.instances for region in yielded)
         self.pinned, self.pinned_words = self.pin()
 
     # Translating
@@ -88,7 +100,7 @@ class Plan:
         types = self.types
         types.rewritten = set()
         b = self.b = CallTranslator(types, self.function)
-        b.frames_left, b.line = Reg(), self.line
+        b.frames_left, most_yields, b.line = Reg(), Reg(), self.line
         b.assume(self.function, "__defaults__", "__kwdefaults__")
         for sample in *self.lessons.arguments, self.sample:
             for name, value in sample.items():
@@ -97,10 +109,18 @@ class Plan:
         regs = {name: [Reg() for _ in range(size(shape))] for name, shape in shapes.items()}
         variables = {name: assemble(regs[name], shape) for name, shape in shapes.items()}
         with watching(b) as self.effects, suppress(Unreachable):
-            result = enter(b, closure_of(self.function), variables, None)
+            if self.is_generator and listing(self.function.__code__).has_handlers:
+                raise Refusal("is a generator that uses `try`")
+            on_yield = partial(self.on_yield, most_yields) if self.is_generator else None
+            result = enter(b, closure_of(self.function), variables, on_yield)
             b.call(methods.list_append, types.log("result"), result)
-        inputs = [b.frames_left, *(reg for group in regs.values() for reg in group)]
+        inputs = [b.frames_left, most_yields, *(reg for group in regs.values() for reg in group)]
         return b.finish("run", {"arguments": inputs})
+
+    def on_yield(self, most: Reg, item: Value) -> None:
+        b, log = self.b, self.types.log("yielded")
+        b.call(methods.list_append, log, item)
+        b.check(b.emit("lt", as_int(b, b.call(len, log)), most), Fault.LONG)
 
     def prepare_for_python(self) -> None:
         """See that all that Python may get back is just as Python would have made it."""
@@ -135,16 +155,9 @@ class Plan:
                 types.keep_order_of(region)
 
     def is_order_hidden(self, region: Region) -> bool:
-        """Whether the program is sure never to look at the order of a region's sets."""
-        types = self.types
-        holders = [part for one in regions_of([*types.named.values(), *types.constant_regions()]) for part in parts(one.item)]
-        if any(part is region for part in holders):
-            return False
-        names = {name for name, shape in types.named.items() if region in regions(shape)}
-        for variable in self.b.assumed.values():
-            known = types.constants.get(id(variable.get()))
-            names |= {variable.name} if known and known[1].find() is region else set()
-        return is_order_hidden(self.function, names)
+        if is_hidden := is_order_hidden(self.b, region, program := Program(self.function.__code__)):
+            self.files = program.files
+        return is_hidden
 
     # Laying out
 
@@ -185,6 +198,8 @@ class Plan:
             self.lessons.add_value(one.variable.key, one.value)
         if broken:
             raise Misfit(self.line, f"reads {broken[0].variable.name}, which keeps changing")
+        if self.files and not files_on_stack() <= self.files:
+            raise Misfit(self.line, "is called from ever new code")
 
     def pass_on(self) -> None:
         """Have the next plan cover this one's data too."""
@@ -192,7 +207,9 @@ class Plan:
 
     def cause(self, fault: Fault, line: Line) -> str:
         """A fault in the words of a warning."""
-        line, reason = self.b.traps.get(line, (line, fault.value)) if fault is Fault.REFUSED else (line, fault.value)
+        reason = EXPOSED if fault is Fault.LONG else fault.value
+        if fault is Fault.REFUSED:
+            line, reason = self.b.traps.get(line, (line, reason))
         return f"{line if line.number else self.line} {reason}"
 
 

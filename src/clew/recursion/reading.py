@@ -7,7 +7,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import accumulate, compress, pairwise, repeat
+from itertools import accumulate, compress, count, filterfalse, pairwise, repeat
 from typing import Any
 
 from clew import set_tables
@@ -30,6 +30,8 @@ from clew.compiler.values import ANYTHING, SETS, Kind
 from clew.recursion.images import Image
 from clew.recursion.variables import Variable
 
+MANY = 100
+ONES = bytes.maketrans(b"01", b"\0\1")
 Columns = list[list[int]]  # for each word of a shape, what it is in each of some values
 
 
@@ -55,24 +57,24 @@ class Reader:
         self.steady = image.base.objects
         self.unfilled: list[tuple[Region, list[int]]] = []  # new ones, which may hold themselves
 
-    def values(self, columns: Columns, shape: Shape, count: int) -> list[Any]:
+    def values(self, columns: Columns, shape: Shape, total: int) -> list[Any]:
         if shape is None or isinstance(shape, Fixed):
-            return [ANYTHING if shape is None else shape.value] * count
+            return [ANYTHING if shape is None else shape.value] * total
         if isinstance(shape, Kind):
             return self.words(columns[0], shape)
         if isinstance(shape, Region):
             return self.containers(columns[0], shape.find())
         groups = cut(columns, map(size, shape.items))
         if is_maybe(shape) or is_union(shape):
-            tags, options = columns[0], [iter([None] * count)] * is_maybe(shape)
+            tags, options = columns[0], [iter([None] * total)] * is_maybe(shape)
             for own, item in zip(groups[1:], shape.items[1:], strict=True):
                 chosen = [tag == len(options) for tag in tags]
                 options.append(iter(self.some_values(own, item, chosen)))
             return [next(options[tag]) for tag in tags]
-        items = [*map(self.values, groups, shape.items, repeat(count))]
+        items = [*map(self.values, groups, shape.items, repeat(total))]
         if shape.cls is str:
             return ["".join(map(chr, points)) for points in items[0]]
-        rows = [*zip(*items, strict=True)] if items else [()] * count
+        rows = [*zip(*items, strict=True)] if items else [()] * total
         return rows if shape.cls is tuple else [shape.cls(*row) for row in rows]
 
     def some_values(self, columns: Columns, shape: Shape, chosen: list[bool]) -> list[Any]:
@@ -89,17 +91,19 @@ class Reader:
         return [atoms[w - FIRST_ATOM] if FIRST_ATOM <= w < end else number(w) for w in words]
 
     def containers(self, addresses: list[int], region: Region) -> list[Any]:
-        known, steady = self.objects, self.steady
-        new = [at for at in dict.fromkeys(addresses) if at not in known]
-        known.update((at, steady[at]) for at in steady.keys() & new)
-        if new := [at for at in new if at not in known]:
-            known.update(zip(new, self.make(new, region), strict=True))
-        return [*map(known.__getitem__, addresses)]
+        known = self.objects
+        new = dict.fromkeys(filterfalse(known.__contains__, addresses))
+        if steady := self.steady.keys() & new.keys():
+            known.update((at, self.steady[at]) for at in steady)
+            new = dict.fromkeys(filterfalse(steady.__contains__, new))
+        if new:
+            known.update(zip(new, made := self.make([*new], region), strict=True))
+        return made if new and len(new) == len(addresses) else [*map(known.__getitem__, addresses)]
 
     def make(self, addresses: list[int], region: Region) -> list[Any]:
         cls: Any = region.type
         if layout_of(region) == "slots":
-            return [set_tables.new(cls, table) for table in self.contents(addresses, region)]
+            return [set_tables.new(cls, table.saved()) for table in self.contents(addresses, region)]
         if cls is list and isinstance(region.item, Kind):  # which cannot hold itself
             return self.contents(addresses, region)
         if cls is tuple or cls in SETS:
@@ -125,10 +129,10 @@ class Reader:
         """The words that say what a container holds."""
         cells = self.cells
         if layout_of(region) in ("bits", "slots"):
-            count = cells[address + CAPACITY] * words_each(region)
+            words = cells[address + CAPACITY] * words_each(region)
         else:
-            count = cells[address + LENGTH] * size(region.item)
-        return cells[cells[address + ITEMS] : cells[address + ITEMS] + count]
+            words = cells[address + LENGTH] * size(region.item)
+        return cells[cells[address + ITEMS] : cells[address + ITEMS] + words]
 
     def contents(self, addresses: list[int], region: Region) -> list[Any]:
         """For each container a list of its items, a dict of its fields, or a set's table."""
@@ -136,6 +140,8 @@ class Reader:
         lengths = [cells[at + LENGTH] for at in addresses]
         if layout_of(region) == "slots":
             return self.tables(addresses, region)
+        if region.item is Kind.INT and layout_of(region) == "sequence" and len(addresses) > MANY:
+            return self.rows(addresses, lengths)
         if box := box_of(region):
             keys = (box.members(enumerate(self.body(at, region))) for at in addresses)
             words = [word for members in keys for key in members for word in key]
@@ -146,6 +152,16 @@ class Reader:
         if region.type in self.types.instances:
             return self.fields(columns, region)
         return cut(self.values(columns, region.item, sum(lengths)), lengths)
+
+    def rows(self, addresses: list[int], lengths: list[int]) -> list[list[int]]:
+        """Many lists of ints, which mostly lie close together."""
+        starts = [self.cells[at + ITEMS] for at in addresses]
+        first, end = min(starts), max(starts) + max(lengths)
+        if end - first > 4 * (sum(lengths) + len(lengths)):
+            return [[*self.cells[at : at + n]] for at, n in zip(starts, lengths, strict=True)]
+        words = self.cells[first:end]
+        words = words.tolist() if type(words) is memoryview else words
+        return [words[at - first : at - first + n] for at, n in zip(starts, lengths, strict=True)]  # type: ignore[misc]
 
     def fields(self, columns: Columns, region: Region) -> list[dict[Any, Any]]:
         _, masks, *rest = columns
@@ -158,26 +174,31 @@ class Reader:
                 own[name] = value
         return found
 
-    def tables(self, addresses: list[int], region: Region) -> list[set_tables.Saved]:
-        width, words, layouts = size(region.item), list[int](), []
+    def tables(self, addresses: list[int], region: Region) -> list[set_tables.Table]:
+        cells, width, words, tables = self.cells, size(region.item), list[int](), []
         for address in addresses:
-            room, body = self.cells[address + CAPACITY], [*self.body(address, region)]
-            codes, masks = body[room * width : room * (width + 1)], body[room * (width + 1) :]
-            states = [set_tables.UNUSED] * room
-            for mask, state in (FILLED, set_tables.DUMMY), (ACTIVE, set_tables.ACTIVE):
-                for at in range(room):
-                    if masks[at // 64 * 2 + mask] >> at % 64 & 1:
-                        states[at] = state
-                        words += body[at * width : (at + 1) * width] if mask == ACTIVE else ()
-            layouts.append((states, codes, self.cells[address + FINGER]))
-        count = sum(self.cells[at + LENGTH] for at in addresses)
-        keys = iter(self.values([words[at::width] for at in range(width)], region.item, count))
-        return [
-            set_tables.tabled(
-                [(s, c, s == set_tables.ACTIVE and next(keys)) for s, c in zip(states, codes, strict=True)], finger
-            )
-            for states, codes, finger in layouts
-        ]
+            room, first = cells[address + CAPACITY], cells[address + ITEMS]
+            hashes = first + room * width
+            masks = cells[hashes + room : hashes + room + max(room >> 5, 2)]
+            active, filled = (joined(masks[mask::2]) for mask in (ACTIVE, FILLED))
+            used = places_of(active)
+            words += [cells[first + at * width + word] for at in used for word in range(width)]
+            codes, dummies = [cells[hashes + at] for at in used], places_of(filled ^ active)
+            tables.append(set_tables.Table([], used, codes, dummies, room, cells[address + FINGER]))
+        lengths = [len(table.places) for table in tables]
+        keys = self.values([words[at::width] for at in range(width)], region.item, sum(lengths))
+        for table, members in zip(tables, cut(keys, lengths), strict=True):
+            table.members.extend(members)
+        return tables
+
+
+def joined(words: Sequence[int]) -> int:
+    return int.from_bytes(array("q", words), "little")
+
+
+def places_of(mask: int) -> list[int]:
+    """Those of its ones."""
+    return [*compress(count(), f"{mask:b}".encode().translate(ONES)[::-1])] if mask else []
 
 
 def refill(target: Any, contents: Any, region: Region) -> None:
@@ -185,8 +206,8 @@ def refill(target: Any, contents: Any, region: Region) -> None:
     if type(contents) is dict:
         for name, value in contents.items():
             Variable(target, name).set(value)
-    elif type(contents) is set_tables.Saved:
-        set_tables.restore(target, contents)
+    elif type(contents) is set_tables.Table:
+        set_tables.restore(target, contents.saved())
     elif region.type is list:
         target[:] = contents
     elif isinstance(target, dict):

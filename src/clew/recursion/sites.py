@@ -7,13 +7,16 @@ the last time that the same program ran.
 from __future__ import annotations
 
 import math
+import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from types import CodeType
 from typing import Any, NamedTuple
 
 from clew.engine import disk_cache
+from clew.recursion.imports import standard_modules
 
 SPEEDUP = 15  # a low guess at how much faster compiled code is
 PRICE = 0.3  # seconds, to load the compiler and translate
@@ -34,8 +37,11 @@ class Site:
 
     def __init__(self, code: CodeType, settings: Settings) -> None:
         self.code, self.settings = code, settings
-        self.note = ["recursion", code.co_filename, code.co_qualname, code.co_code, sys.argv]
-        self.wait = WAITS.get(disk_cache.recall(self.note), 0.0)
+        self.note = ["recursion", code.co_filename, code.co_qualname, code.co_code, [*sys.argv]]
+        with suppress(OSError):
+            self.note.append(os.path.getmtime(code.co_filename))
+        with standard_modules():
+            self.wait = WAITS.get(disk_cache.recall(self.note), 0.0)
         self.seen = 0.0  # the seconds that it has been seen to run as Python
         self.functions = 0  # that have been armed
         self.is_worthy = False  # whether a call has been long enough to hand over
@@ -53,8 +59,8 @@ class Site:
     def earn(self, compiled: float, overhead: float) -> None:
         self.calls, self.seconds = self.calls + 1, self.seconds + compiled
         self.gain += SPEEDUP * compiled
-        self.credit = min(self.credit + SPEEDUP * compiled, MOST_CREDIT)
-        self.pay(overhead)
+        self.credit = min(self.credit + SPEEDUP * compiled - min(overhead, 0), MOST_CREDIT)
+        self.pay(max(overhead, 0))
 
     def pay(self, seconds: float) -> None:
         """Once the credit is gone, Python runs alone for a time that grows with each rest."""

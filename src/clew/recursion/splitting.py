@@ -56,7 +56,7 @@ class Splitter:
         self.workers = Options(workers=self.site.settings.workers).worker_count()
         self.budget, self.arena = FIRST_BUDGET, FIRST_ARENA
         self.long_from = math.inf  # the frames left at a call that was long
-        self.frames = 0  # at the latest call
+        self.frames, self.yields = 0, 1  # for the latest call's job
         self.splits: list[Split] = []  # each inside the last
         self.guessing: Guess | None = None
         self.reporter = Reporter(self.site)
@@ -88,7 +88,8 @@ class Splitter:
                 self.reporter.report(self.share(), machine)
                 if job.began and time.perf_counter() - job.began > self.budget:
                     job.halt()
-                    self.budget, self.long_from = 2 * self.budget, frames
+                    self.long_from = frames
+                    self.budget *= 1 if machine.plan.is_generator else 2  # which may be endless
                     return None
         except BaseException:
             job.halt()
@@ -104,7 +105,7 @@ class Splitter:
         return job
 
     def submit(self, start: Start, frames: int) -> Job:
-        queue_for(self.workers).put(job := Job(start, frames, self.arena))
+        queue_for(self.workers).put(job := Job(start, frames, self.arena, self.yields))
         return job
 
     def take_piece(self, start: Start) -> Job | None:
@@ -139,7 +140,7 @@ class Splitter:
         finally:
             self.guessing = None
         self.splits.append(split := Split(level + depth, count, deque(pieces)))
-        if not count:
+        if not (count or machine.plan.is_generator):
             self.budget *= 1.5
 
         def after() -> None:

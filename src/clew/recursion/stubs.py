@@ -16,13 +16,14 @@ def outer({free}):
     def stub({signature}):
         if 0: ({free})
         try:
-            return "pass on".__call__(({values}))
+            {body}
         except:
             "hide".__call__()
             raise
 """
+CALL = 'return "pass on".__call__(({}))'
+YIELD = 'with "pass on".__call__(({})) as _items_: return (yield from _items_)'
 UNSUITABLE = inspect.CO_VARKEYWORDS | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-UNSUITABLE |= inspect.CO_GENERATOR
 
 
 def parameter_names(code: CodeType) -> tuple[str, ...]:
@@ -30,12 +31,17 @@ def parameter_names(code: CodeType) -> tuple[str, ...]:
     return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + has_rest]
 
 
+def is_generator(code: CodeType) -> bool:
+    return bool(code.co_flags & inspect.CO_GENERATOR)
+
+
 def can_stub(code: CodeType) -> bool:
     return not code.co_flags & UNSUITABLE and all(map(str.isidentifier, parameter_names(code)))
 
 
 def stub_for(code: CodeType, pass_on: Callable[[tuple[Any, ...]], Any]) -> CodeType:
-    """`pass_on` gets the values of the `parameter_names`."""
+    """`pass_on` gets the values of the `parameter_names`. For a generator it gives a context, and
+    that gives the items."""
     names = parameter_names(code)
     named = code.co_argcount + code.co_kwonlyargcount
     signature = [*names[: code.co_argcount]]
@@ -45,7 +51,7 @@ def stub_for(code: CodeType, pass_on: Callable[[tuple[Any, ...]], Any]) -> CodeT
     source = TEMPLATE.format(
         free=", ".join(code.co_freevars),
         signature=", ".join(signature),
-        values="".join(f"{name}, " for name in names),
+        body=(YIELD if is_generator(code) else CALL).format("".join(f"{one}, " for one in names)),
     )
     stub = inner_code(inner_code(compile(source, __file__, "exec", dont_inherit=True)))
     real = {"pass on": pass_on, "hide": hide_frames}

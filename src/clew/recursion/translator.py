@@ -44,6 +44,7 @@ from clew.compiler.values import (
     tuple_items,
 )
 from clew.recursion.lessons import Lessons
+from clew.recursion.stubs import is_generator
 from clew.recursion.variables import Variable
 
 
@@ -71,7 +72,7 @@ class CallTypes(TypeState):
     def forget(self) -> None:
         super().forget()
         self.boxes: dict[Hashable, tuple[Variable, list[Any]]] = {}
-        self.logs: dict[Hashable, list[Any]] = {}  # see `log`
+        self.logs: dict[Hashable, list[Any]] = {"result": [], "yielded": []}  # see `log`
         self.add_atoms(self.lessons.strings)
 
     def log(self, name: Hashable) -> list[Any]:
@@ -236,6 +237,8 @@ class CallTranslator(Translator):
         """Log the values as they are now, for Python to print."""
         if not all(name in ("sep", "end", "flush") for name in keywords):
             raise Refusal("prints to a file")
+        if is_generator(self.function.__code__):
+            raise Refusal("prints between the items of a generator")
         if (items := tuple_items(values)) is None:
             values = printable(self, values)
         else:

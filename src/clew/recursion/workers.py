@@ -37,8 +37,10 @@ class Start(NamedTuple):
 class Job:
     """One call. Its `status`, `heap` and `seconds` are final once `wait` has said so."""
 
-    def __init__(self, start: Start, frames_left: int, arena: int) -> None:
+    def __init__(self, start: Start, frames_left: int, arena: int, yields: int, may_fault: bool = False) -> None:
         self.start, self.frames_left, self.arena = start, frames_left, arena
+        self.yields = yields  # at which a generator faults
+        self.may_fault = may_fault  # and still leave its heap
         self.control = blank(Runtime)
         self.status: int | None = None  # unless it ran
         self.before = self.after = b""
@@ -47,7 +49,7 @@ class Job:
         self.running.acquire()
 
     def wait(self, seconds: float) -> bool:
-        if is_done := self.running.acquire(timeout=max(seconds, 0)):
+        if is_done := self.running.acquire(timeout=seconds):
             self.running.release()
         return is_done
 
@@ -57,7 +59,7 @@ class Job:
     def run(self, heap: Array, arguments: Array) -> None:
         start, control = self.start, self.control
         word, before = start.format.bits // 8, bytes(start.heap())
-        given = start.format.pack([self.frames_left]) + start.arguments
+        given = start.format.pack([self.frames_left, self.yields]) + start.arguments
         for array, data, more in (heap, before, self.arena), (arguments, given, 0):
             array.reserve((len(data) + more) // 8)
             array.bytes[: len(data)] = data
@@ -66,7 +68,7 @@ class Job:
         self.began = time.perf_counter()
         status = start.kernel(control, heap, arguments)
         self.seconds = time.perf_counter() - self.began
-        if not status:
+        if not status or self.may_fault:
             self.before, self.after = before, bytes(heap.bytes[: control.arena_top * word])
         self.status = status
 

@@ -1,0 +1,188 @@
+"""Proves that nobody could tell if a generator ran ahead.
+
+That is so if it lives only for the statement that loops over it, and that statement neither looks
+at what the generator changes, nor changes what the generator reads or yields.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import inspect
+import sys
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any
+
+from clew.engine.origins import CLEW
+from clew.recursion.images import Image
+from clew.recursion.sources import definition_of, is_users, name_of, parsed, text_of
+from clew.recursion.variables import containers_in
+
+LAZY = {"chain", "enumerate", "filter", "islice", "map", "zip"}
+EAGER = {"Counter", "all", "any", "deque", "dict", "extend", "frozenset", "join", "list", "max"}
+EAGER |= {"min", "next", "set", "sorted", "sum", "tuple", "update"}
+READING = {name for cls in (str, int, tuple, frozenset) for name in dir(cls) if name[0] != "_"}
+READING |= {"get", "items", "keys", "values"}
+HARMLESS_MODULES = {"builtins", "collections", "itertools", "math", "time"}
+PRYING = {"delattr", "eval", "exec", "getattr", "globals", "locals", "setattr", "vars"}
+NEW = ast.Constant, ast.Dict, ast.DictComp, ast.JoinedStr, ast.List, ast.ListComp, ast.Set, ast.BinOp
+
+
+def may_run_ahead(image: Image) -> bool:
+    """For the call that is being handed over. Each generator above it passes its items on."""
+    frame: FrameType | None = sys._getframe()
+    name = image.plan.function.__code__.co_name
+    while frame:
+        code = frame.f_code
+        is_comprehension = code.co_name.startswith("<") and code.co_name != "<module>"
+        if not (code.co_filename.startswith(CLEW) or is_comprehension):
+            nodes = consuming(code, frame.f_lineno, name)
+            if nodes is None:
+                return False
+            if any(isinstance(node, ast.Name) for node in nodes):
+                values = ChainMap(frame.f_locals, frame.f_globals)  # type: ignore[arg-type]
+                if not Consumer(image, nodes, values, code, set()).is_harmless():
+                    return False
+            if not code.co_flags & inspect.CO_GENERATOR:
+                return True
+            name = code.co_name
+        frame = frame.f_back
+    return False
+
+
+@lru_cache(256)
+def consuming(code: CodeType, line: int, generator: str) -> list[Any] | None:
+    """The nodes that run between the items of a generator, which a line must make and use up."""
+    if code.co_name == "<module>":
+        nodes = parsed(text_of(code.co_filename))
+    else:
+        nodes = [*ast.walk(definition)] if (definition := definition_of(code)) else []
+    parts = [part for node in nodes if isinstance(node, ast.stmt) for part in parts_on(node, line)]
+    found = {node: None for part in parts for node in ast.walk(part)}
+    calls = [n for n in found if isinstance(n, ast.Call) and name_of(n.func) == generator]
+    if len(calls) != 1 or not is_used_up(calls[0]):
+        return None
+    before = {*ast.walk(calls[0])}
+    return [node for node in found if node not in before]
+
+
+def parts_on(statement: Any, line: int) -> Iterator[Any]:
+    """What runs of a statement that has a line, while that is waiting for an item."""
+    if not hasattr(statement, "body"):
+        yield from [statement] if statement.lineno <= line <= statement.end_lineno else []
+    elif isinstance(statement, ast.For | ast.If | ast.While):
+        head: Any = getattr(statement, "iter", None) or statement.test  # type: ignore[union-attr]
+        if statement.lineno <= line <= head.end_lineno:
+            yield head
+            yield from [statement.target, *statement.body] if type(statement) is ast.For else []
+
+
+def is_used_up(node: Any) -> bool:
+    """Whether an iterator is gone when its statement ends."""
+    parent = node.parent
+    if isinstance(parent, ast.comprehension):
+        whole = parent.parent  # type: ignore[attr-defined]
+        return parent.iter is node and (type(whole) is not ast.GeneratorExp or is_used_up(whole))
+    if isinstance(parent, ast.Call) and node in parent.args:
+        return name_of(parent.func) in EAGER or (name_of(parent.func) in LAZY and is_used_up(parent))
+    return isinstance(parent, ast.For | ast.YieldFrom | ast.Starred)
+
+
+class Consumer:
+    """Some code that runs between items, and the values of the names that it does not assign."""
+
+    def __init__(self, image: Image, nodes: list[Any], values: Mapping[str, Any], code: CodeType, seen: set[Any]) -> None:
+        self.image, self.nodes, self.values, self.code, self.seen = image, nodes, values, code, seen
+        plan = image.plan
+        self.changing = {variable.name for variable, _ in plan.types.boxes.values()}
+        self.read = {variable.name for variable in plan.b.assumed.values()}
+        stores = [n for n in nodes if type(n) is ast.Name and type(n.ctx) is not ast.Load]
+        self.assigned = {n.id for n in stores if not isinstance(n.parent, ast.AugAssign)}  # type: ignore[attr-defined]
+        self.assigned |= {n.arg for n in nodes if type(n) is ast.arg}
+        old = {name_of(n) for n in nodes if type(n) is ast.arg or (n in stores and not is_new(n))}
+        self.new = self.assigned - old  # and so none of the generator's
+
+    def is_harmless(self) -> bool:
+        return all(map(self.allows, self.nodes))
+
+    def allows(self, node: Any) -> bool:
+        if isinstance(node, ast.Import | ast.ImportFrom | ast.With | ast.Await | ast.Match):
+            return False
+        if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
+            return True
+        name, parent = name_of(node), node.parent  # type: ignore[union-attr]
+        is_local = type(node) is ast.Name and name in {*self.code.co_varnames} - {*self.code.co_cellvars}
+        is_stored = not isinstance(node.ctx, ast.Load)
+        if not is_local and (name in self.changing or (is_stored and name in self.read)):
+            return False
+        if isinstance(node, ast.Name):
+            is_updated = isinstance(parent, ast.AugAssign) and is_stored
+            return self.is_own(node) if is_updated else is_stored or self.may_read(node)
+        if is_stored:
+            return self.is_own(node.value)
+        if type(node) is ast.Attribute and getattr(parent, "func", None) is node:
+            is_in_c = type(node.value) is ast.Name and not inspect.ismethod(getattr(self.value(node.value), node.attr, None))
+            return (name in READING or (is_in_c and self.is_own(node.value)))
+        return True
+
+    def value(self, node: ast.Name) -> Any:
+        return self.values.get(node.id, getattr(builtins, node.id, None))
+
+    def is_own(self, node: Any) -> bool:
+        """Whether an object is none that the generator reads or yields, so that it may change."""
+        if not isinstance(node, ast.Name) or node.id in self.assigned - self.new:
+            return False
+        image, key = self.image, id(self.value(node))
+        groups = *image.members.values(), *image.base.members.values(), image.plan.folded
+        return not any(key in group for group in groups) or type(self.value(node)) in (tuple, str)
+
+    def may_read(self, node: Any) -> bool:
+        """Whether a name leads to nothing that the generator changes, and to no unknown code."""
+        value = self.value(node)
+        if node.id in PRYING or (node.id in self.assigned and getattr(node.parent, "func", None) is node):
+            return False
+        if isinstance(value, ModuleType):
+            return value.__name__ in HARMLESS_MODULES
+        if type(value) is FunctionType:
+            return self.may_call(value)
+        if callable(value):
+            return getattr(value, "__module__", None) in HARMLESS_MODULES
+        if inspect.isgenerator(value) or has_code(type(value)):
+            return False
+        written = {key for region, group in self.image.members.items() if region.written for key in group}
+        if getattr(node.parent, "attr", None) in ("append", "add", "write"):
+            return id(value) not in written
+        roots = [value, *getattr(value, "__dict__", {}).values()]
+        inside = containers_in(roots, lambda _: True) if written else []
+        holds_objects = any(region.type in self.image.types.instances and region.written for region in self.image.members)
+        return written.isdisjoint(map(id, [value, *inside])) and not (holds_objects and roots[1:] + inside)
+
+    def may_call(self, function: FunctionType) -> bool:
+        if function in self.seen:
+            return True
+        self.seen.add(function)
+        code = function.__code__
+        if not (definition := is_users(code.co_filename) and definition_of(code)):
+            return False
+        cells = inspect.getclosurevars(function).nonlocals
+        values = ChainMap(dict.fromkeys(code.co_varnames), cells, function.__globals__)  # type: ignore[arg-type]
+        nodes = [node for part in (definition.args, *definition.body) for node in ast.walk(part)]
+        return Consumer(self.image, nodes, values, code, self.seen).is_harmless()
+
+
+def is_new(target: Any) -> bool:
+    """Whether what is assigned to a name is surely a new object."""
+    parent = target.parent
+    return isinstance(parent, ast.AugAssign) or (isinstance(parent, ast.Assign) and isinstance(parent.value, NEW))
+
+
+def has_code(cls: type) -> bool:
+    """Whether using an object could run the user's code with no call in sight."""
+    return any(
+        isinstance(one, property) or (name != "__init__" and name.startswith("__") and type(one) is FunctionType and is_users(one.__code__.co_filename) and one.__code__.co_filename != "<string>")
+        for base in cls.__mro__
+        for name, one in vars(base).items()
+    )

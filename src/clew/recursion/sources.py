@@ -1,0 +1,147 @@
+"""The user's source, for what only the whole program shows: where each name is bound and used."""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+from clew.bytecode import codes
+from clew.compiler.frontend.frames import is_installed
+from clew.engine.origins import CLEW
+
+FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
+REFLECTION = r"\b(locals|globals|vars|getattr|setattr|eval|exec|__dict__|pickle|inspect)\b"
+Key = tuple[Any, str]  # a function and its variable, or None and a global or an attribute
+
+
+def is_users(file: str) -> bool:
+    return not (is_installed(file) or file.startswith((CLEW, "<frozen")))
+
+
+def files_on_stack() -> set[str]:
+    files, frame = set(), sys._getframe().f_back
+    while frame:
+        files.add(frame.f_code.co_filename)
+        frame = frame.f_back
+    return {*filter(is_users, files)}
+
+
+def text_of(file: str) -> str:
+    return "".join(linecache.getlines(file))
+
+
+@lru_cache(64)
+def parsed(text: str) -> list[Any]:
+    """All the nodes of a file, each with a `parent`. It has none if it is not Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes: list[Any] = [*ast.walk(ast.parse(text))]
+    except (SyntaxError, ValueError):
+        return []
+    nodes[0].parent = None
+    for node in nodes:
+        for child in ast.iter_child_nodes(node):
+            child.parent = node  # type: ignore[attr-defined]
+    return nodes
+
+
+@lru_cache(64)
+def compiled(text: str) -> set[CodeType]:
+    with warnings.catch_warnings(action="ignore"):
+        return {*codes(compile(parsed(text)[0], "", "exec", dont_inherit=True))}
+
+
+def definition_of(code: CodeType) -> Any:
+    """The `def` that some code was compiled from, unless its file is gone or has changed."""
+    text = text_of(code.co_filename)
+    try:
+        is_current = bool(parsed(text)) and code in compiled(text)
+    except SyntaxError:
+        return None
+    for node in parsed(text) if is_current else ():
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            if min(part.lineno for part in (node, *node.decorator_list)) == code.co_firstlineno:
+                return node
+    return None
+
+
+def around(node: Any) -> Iterator[Any]:
+    while node := node.parent:
+        yield node
+
+
+def name_of(node: Any) -> str | None:
+    """What a variable, attribute or parameter is called."""
+    fields = {ast.Name: "id", ast.Attribute: "attr", ast.arg: "arg"}
+    return getattr(node, fields[type(node)]) if type(node) in fields else None
+
+
+def own_nodes(function: Any) -> Iterator[Any]:
+    """Those of a function, without the insides of the functions that it defines."""
+    waiting = [*ast.iter_child_nodes(function)]
+    for node in waiting:
+        yield node
+        waiting += () if isinstance(node, FUNCTIONS) else ast.iter_child_nodes(node)
+
+
+def scope_of(node: Any, name: str) -> Any:
+    """The function whose variable a name is at some node, or None."""
+    for function in (one for one in around(node) if isinstance(one, FUNCTIONS)):
+        kinds = {type(one) for one in own_nodes(function) if binds(one, name)}
+        if ast.Global in kinds:
+            return None
+        if kinds and ast.Nonlocal not in kinds:
+            return function
+    return None
+
+
+def binds(node: Any, name: str) -> bool:
+    if isinstance(node, ast.Global | ast.Nonlocal):
+        return name in node.names
+    if isinstance(node, ast.Name):
+        return node.id == name and not isinstance(node.ctx, ast.Load)
+    return name in (getattr(node, "arg", None) if type(node) is ast.arg else None, getattr(node, "name", None))
+
+
+def key_of(node: Any) -> Key:
+    name = name_of(node) or node.name
+    return None if isinstance(node, ast.Attribute) else scope_of(node, name), name
+
+
+class Program:
+    """The user's modules, and the notebook's cells that are running."""
+
+    def __init__(self, code: CodeType) -> None:
+        modules = [getattr(one, "__dict__", {}).get("__file__") for one in [*sys.modules.values()]]
+        files = {file for file in modules if isinstance(file, str) and is_users(file)}
+        self.files = files | files_on_stack() | {code.co_filename}
+        self.is_interactive = not hasattr(sys.modules.get("__main__"), "__file__")
+        self.texts = {*map(text_of, self.files)}
+
+    def nodes_near(self, name: str) -> Iterator[Any]:
+        """All those of the files that have a word."""
+        for text in self.texts:
+            yield from parsed(text) if name in text else ()
+
+    def mentions(self, key: Key) -> list[Any]:
+        scope, name = key
+        nodes = ast.walk(scope) if scope else self.nodes_near(name)
+        return [node for node in nodes if name_of(node) == name and key_of(node) == key]
+
+    def definitions(self, key: Key) -> list[Any]:
+        found = (node for node in self.nodes_near(key[1]) if type(node) is ast.FunctionDef)
+        return [node for node in found if node.name == key[1] and key_of(node) == key]
+
+    def may_hide(self, name: str) -> bool:
+        """Whether something could be reached without its name."""
+        if any(re.search(REFLECTION, text) for text in self.texts if name in text):
+            return True
+        imports = (node for node in self.nodes_near(name) if isinstance(node, ast.alias))
+        return any(node.asname and name in (node.name, node.asname) for node in imports)
