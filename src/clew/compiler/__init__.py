@@ -47,6 +47,7 @@ library.hashing      CPython's hash function
 library.hashed       hash tables
 library.bit_sets     sets of small keys
 library.slots        sets in CPython's order
+frontend.effects     what a stretch of code reads and changes
 library.sets         the operations on sets, in any of those three layouts
 library.dicts        dicts and Counters
 library.copies       `copy` and `deepcopy`
@@ -69,7 +70,6 @@ frontend.displays    the instructions that build and index containers
 frontend.opcodes     nearly all other instructions
 frontend.statements  those of `del`, `import` and class patterns
 frontend.inlining    follows bytecode down every branch
-frontend.effects     what a stretch of code reads and changes
 frontend.routines    writes a recursive function once, with real calls
 frontend.recursion   decides between inlining and a routine
 frontend.caching     functions under `functools.cache`

@@ -136,6 +136,7 @@ def own_objects(solution: Any, path: Path, space: Workspace | None) -> dict[int,
     """By id, the objects in a solution that are known by identity and must stay themselves.
 
     Those are the ones that were chosen, and the caller's own unless the search has changed them.
+    A view of a dict, which cannot be copied, has a list to stand for it.
     """
     chosen = {id(part) for c in path for part in (c if type(c) is tuple else [c])}
     # What a survey has not seen may be the caller's too, and a tuple is taken to hold values.
@@ -145,6 +146,9 @@ def own_objects(solution: Any, path: Path, space: Workspace | None) -> dict[int,
         if type(value) in ATOMIC or id(value) in seen or issubclass(type(value), CODE):
             continue
         seen.add(id(value))
+        if isinstance(value, MappingView):
+            kept[id(value)] = detached(value, path, space)
+            continue
         if not is_known_by_identity(value):
             is_own = False
         elif id(value) in chosen or type(value) is object:

@@ -331,7 +331,8 @@ def own_comparison(b: Builder, name: str, left: Value, right: Value) -> Value:
     if result is NotImplemented and name == "ne":
         result = operate(b, "__eq__", "__eq__", left, right)
         result = result if result is NotImplemented else negation(b, result)
-    if result is not NotImplemented and name in ("eq", "ne") and heap_class(b, left):
+    may_be_one = heap_class(b, left) or (is_object(b, left) and is_object(b, right))
+    if result is not NotImplemented and name in ("eq", "ne") and may_be_one:
         # Python's containers take an object to equal itself, without asking it.
         as_expected = compare(b, "==", truth_of(b, result), name == "eq")
         require_true(b, binary(b, "|", as_expected, negation(b, identical(b, left, right))))

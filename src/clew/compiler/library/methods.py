@@ -15,7 +15,7 @@ from clew.compiler.frontend.scalars import emit_test
 from clew.compiler.library.inquiries import is_known
 from clew.compiler.library.iterators import flip
 from clew.compiler.library.ordering import in_order
-from clew.compiler.library.prelude import clamp, collect, each_item, grow, linear_position
+from clew.compiler.library.prelude import clamp, collect, differ, each_item, grow, linear_position
 from clew.compiler.library.primitives import (
     atom_fits,
     changing,
@@ -69,7 +69,7 @@ def tuple_index(items: Any, wanted: Any, /, *bounds: int) -> int:
         return at
     start, stop = bounds if bounds[1:] else (*bounds, len(items))
     at, stop = clamp(start | 0, 0, len(items), 0), clamp(stop | 0, 0, len(items), 0)
-    while at < stop and items[at] != wanted:
+    while at < stop and differ(items[at], wanted):
         at += 1
     require(at < stop)
     return at

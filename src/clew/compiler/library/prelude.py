@@ -193,12 +193,17 @@ def array_contains(array: Any, axes: int, wanted: Any) -> bool:
     return any(array_contains(row, axes - 1, wanted) for row in array)
 
 
+def differ(one: Any, other: Any) -> bool:
+    """As containers compare their items, which is never by `__ne__`."""
+    return not one == other  # noqa: SIM201
+
+
 def same_items(first: Any, second: Any) -> bool:
     if len(first) != len(second):
         return False
     at = 0
     for item in second:
-        if first[at] != item:
+        if differ(first[at], item):
             return False
         at += 1  # noqa: SIM113
     return True
@@ -206,7 +211,7 @@ def same_items(first: Any, second: Any) -> bool:
 
 def precedes(first: Any, second: Any, or_equal: bool) -> Any:
     for one, other in zip(first, second):  # noqa: B905
-        if one != other:
+        if differ(one, other):
             return one < other
     return len(first) < len(second) + or_equal
 

@@ -11,7 +11,8 @@ from functools import partial
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.constants import is_constant, sequence_type
+from clew.compiler.frontend.constants import is_constant, order_matters, sequence_type
+from clew.compiler.frontend.effects import Effects
 from clew.compiler.frontend.flow import by_cases
 from clew.compiler.frontend.memory import as_ref
 from clew.compiler.frontend.registry import handles, primitive, replaces
@@ -31,7 +32,7 @@ from clew.compiler.library.primitives import (
     type_of,
 )
 from clew.compiler.shapes import Region
-from clew.compiler.values import Ref, Refusal, Value
+from clew.compiler.values import Body, Ref, Refusal, Stream, Value
 
 MODULES = {"bits": bit_sets, "hashed": hashed, "slots": slots}
 
@@ -107,6 +108,32 @@ def unordered(b: Builder, items: Value) -> Value:
 
 
 @primitive
+def fed_to(b: Builder, items: Value, others: Value) -> Value:
+    """`any_order`, for what changes a set as it comes. A generator that reads that set has to go
+    in Python's order, and raises if it loops over it."""
+    stream = b.call(any_order, others)
+    if type(others) is not Stream or stream is others:
+        return stream
+    listener = Effects()
+
+    def feed(body: Body) -> None:
+        def unheard(item: Value) -> None:
+            before = listener.measured.copy()
+            body(item)
+            listener.measured = before
+
+        b.unordered.append(listener)
+        try:
+            stream.feed(unheard)
+        finally:
+            b.unordered.pop()
+        if region_of(b, items) in {region.find() for region in listener.measured}:
+            raise order_matters(b)
+
+    return Stream(feed, stream.loops)
+
+
+@primitive
 def is_plain_dict(b: Builder, items: Value) -> bool:
     """CPython makes room beforehand for the keys of a `dict`, but not for a subclass's."""
     if type(items) is not Ref:
@@ -174,7 +201,7 @@ def include_all(items: Any, others: Any) -> None:
     if not is_set(others):
         if is_ordered(items) and is_plain_dict(others):
             slots.expect(items, len(others))
-        for other in any_order(others):
+        for other in fed_to(items, others):
             include(items, other)
         return
     inherit(items, others)
@@ -198,7 +225,7 @@ def exclude_all(items: Any, others: Any) -> None:
     elif is_set(others) and is_ordered(items) and address_of(items) == address_of(others):
         slots.clear(items)
     else:
-        for other in members(others) if is_set(others) else any_order(others):
+        for other in members(others) if is_set(others) else fed_to(items, others):
             call_by_cases(exclude, items, other)
         if is_ordered(items):
             slots.drop_dummies(items)
