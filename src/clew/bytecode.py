@@ -11,7 +11,11 @@ STORES = "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "STORE_SUBSCR"
 METHODS = dict.fromkeys(["append", "add", "extend", "update"], "add")
 METHODS |= dict.fromkeys(["remove", "discard"], "remove")
 METHODS["pop"] = "take"
-METHODS |= dict.fromkeys(["get", "setdefault", "isdisjoint"], "look up")
+METHODS |= dict.fromkeys(["get", "setdefault", "isdisjoint"], "test")
+TALLIES = "len", "sorted", "min", "max"
+SEES_ORDER = frozenset({"read", "take"})
+SEES_KEYS = SEES_ORDER | {"tally", "test"}  # even those that a defaultdict was only asked for
+ANY_USE = SEES_KEYS | {"look up"}  # that gets something out
 
 
 def codes(code: CodeType) -> Iterator[CodeType]:
@@ -45,13 +49,13 @@ def is_only_written(name: str, functions: Iterable[CodeType]) -> bool:
 
 def is_changed(name: str, functions: Iterable[CodeType]) -> bool:
     """Whether code is seen to change what a name holds. It could also do so through an alias."""
-    return bool(all_uses(name, functions) - {"read", "look up"})
+    return bool(all_uses(name, functions) - {"read", "look up", "tally", "test"})
 
 
-def is_only_looked_in(name: str, functions: Iterable[CodeType]) -> bool:
-    """Whether code reaches a set or dict by one key at a time, and so never sees its order."""
+def is_never_used_to(uses: frozenset[str], name: str, functions: Iterable[CodeType]) -> bool:
+    """Whether code uses a name, but in none of these ways."""
     found = all_uses(name, functions)
-    return bool(found) and found.isdisjoint({"read", "take"})
+    return bool(found) and found.isdisjoint(uses)
 
 
 def all_uses(name: str, functions: Iterable[CodeType]) -> set[str]:
@@ -66,13 +70,13 @@ def all_uses(name: str, functions: Iterable[CodeType]) -> set[str]:
 @functools.lru_cache(maxsize=4096)
 def uses_of(function: CodeType) -> dict[str, set[str]]:
     """How a function uses each name: to "write" in it, "add" to it, "remove" or "take" from it,
-    "look up" one key or member, or "read" it in any other way."""
+    "look up" one key, "test" for one, "tally" them all, or "read" it in any other way."""
     found: dict[str, set[str]] = {}
     for code in codes(function):
         steps = [*dis.get_instructions(code)]
         targets = {start(step) for step in steps if step.opname in STORES} - {None}
         indexed = {start(s) for s in steps if "SUBSCR" in s.opname or s.argrepr == "[]"} - {None}
-        for step, following in pairwise(steps):
+        for at, (step, following) in enumerate(pairwise(steps)):
             if step.opname in LOADS + STORES and isinstance(step.argval, str):
                 # The load in `self.calls += 1` starts where the target of its store does.
                 use = (
@@ -80,13 +84,27 @@ def uses_of(function: CodeType) -> dict[str, set[str]]:
                     if start(step) in targets
                     else METHODS.get(str(following.argval), "read")
                 )
-                if use == "read" and (start(step) in indexed or following.opname == "CONTAINS_OP"):
+                if use == "read" and following.opname == "CONTAINS_OP":
+                    use = "test"
+                elif use == "read" and start(step) in indexed:
                     use = "look up"
+                elif use == "read" and is_tallied(steps, at):
+                    use = "tally"
                 found.setdefault(step.argval, set()).add(use)
         for text in code.co_consts:  # as for `getattr`
             if isinstance(text, str):
                 found.setdefault(text, set()).add("read")
     return found
+
+
+def is_tallied(steps: list[dis.Instruction], at: int) -> bool:
+    """Whether a field is the one argument of a builtin that sees no order, as in `len(self.x)`."""
+    if at < 2 or steps[at].opname != "LOAD_ATTR":
+        return False
+    function, owner, _, call = steps[at - 2 : at + 2]
+    is_builtin = function.opname == "LOAD_GLOBAL" and function.argval in TALLIES
+    is_variable = owner.opname.startswith(("LOAD_FAST", "LOAD_DEREF")) and type(owner.argval) is str
+    return is_builtin and is_variable and call.opname in ("PRECALL", "CALL") and call.arg == 1
 
 
 @functools.lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from differential import Calls, assert_calls_compile, assert_compiles, compare, function_of
+from differential import Calls, answers, assert_calls_compile, assert_compiles, compare, function_of
 from snippets import SCOPE, Sack
 
 import clew
@@ -486,3 +486,99 @@ def test_a_stretch_without_solutions_lists_none():
             return False
 
     assert not list(clew.solutions(Barren((-5, -6, -7)), engine="compiled", workers=1))
+
+
+class Contrary:
+    """Its `!=` is not the opposite of its `==`."""
+
+    def __init__(self, x):
+        self.x = x
+
+    def __eq__(self, other):
+        return self.x == other.x
+
+    def __ne__(self, other):
+        return self.x == 1
+
+    def __lt__(self, other):
+        return self.x < other.x
+
+
+class Aloof:
+    def __eq__(self, other):
+        return False
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[C(a)] == [C(b)]",
+        "[C(a)] != [C(b)]",
+        "(C(a), 1) != (C(b), 1)",
+        "[C(a), C(0)] < [C(b), C(1)]",
+        "{0: C(a)} == {0: C(b)}",
+        "[C(0), C(1), C(2), C(a)].index(C(b), 1)",
+        "[ONE, TWO][a % 2] in [ONE]",
+        "[ONE] == [ONE] and a",
+        "(ONE, a) == (ONE, b)",
+        "[ONE, TWO].index(TWO) + [ONE][: a].count(ONE)",
+        "s = {a, b}; s.update(x + 1 for x in s); return len(s)",
+        "s = {a, b}; s.update(x for x in s); return len(s)",
+        "s = {a, b}; s.difference_update(x for x in s if x > 1); return len(s)",
+        "s = {9}; s.update(x for x in {a, b, 8} if len(s) < 2); return sum(s)",
+        "s = {a, b, 8}; s.difference_update(x for x in {a, b, 8} if len(s) > 1); return sum(s)",
+    ],
+)
+def test_containers_compare_and_change_as_pythons_do(source):
+    function = function_of(source, {"C": Contrary, "ONE": Aloof(), "TWO": Aloof()})
+    compare(Calls([function], [(a, b) for a in (-1, 0, 1, 2) for b in (0, 1, 2)]))
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_a_view_inside_a_solution_is_read_at_once(engine):
+    class Viewing(Twice):
+        def extend(self, depth, choice):
+            self.taken[depth] = choice
+            return depth + 1
+
+        def retract(self, depth, choice):
+            del self.taken[depth]
+
+        def solution(self, path):
+            return {"views": (self.taken.keys(), [self.taken.values()])}
+
+    problem = Viewing((5, 6))
+    problem.taken = {}
+    assert [*clew.solutions(problem, engine=engine)][1] == {"views": ([0, 1], [[5, 6]])}
+
+
+@pytest.mark.parametrize(
+    ("factory", "do", "undo", "test"),
+    [
+        (list, "d[c].append(n)", "d[c].pop()", "len(d[c]) < 2"),
+        (set, "d[n % 2].add(c)", "d[n % 2].remove(c)", "c not in d[n % 2]"),
+        (lambda: 2, "d[c] -= 1", "d[c] += 1", "d[c] > 0"),
+        (lambda: [0], "d[c][0] += 1", "d[c][0] -= 1", "d[c][0] < 2"),
+        (int, "d[c] += 1", "d[c] -= 1", "max(d.values(), default=0) < 3"),
+        (int, "pass", "pass", "d[c + n] + len(d) != 4 + c"),
+        (lambda: collections.defaultdict(int), "d[0][c] += 1", "d[0][c] -= 1", "d[0][c] < 2"),
+    ],
+)
+def test_a_defaultdict_that_was_made_beforehand_gains_keys_in_compiled_code(
+    factory, do, undo, test, monkeypatch
+):
+    source = f"""class Case(clew.Problem):
+        def start(self): return 0
+        def choices(self, n): return range(4)
+        def allows(self, n, c): return {test}
+        def extend(self, n, c): {do}; return n + 1
+        def retract(self, n, c): {undo}
+        def is_solution(self, n): return n == 4"""
+    source = source.replace("d[", "self.d[").replace("(d", "(self.d")
+    exec(source, scope := {"clew": clew, "__name__": __name__})
+    problem = scope["Case"]()
+    problem.d = collections.defaultdict(factory)
+    monkeypatch.delattr("clew.engine.walkers.python_side.PythonSide.take_over")
+    compare(problem)
+    assert clew.count(problem, engine="compiled", workers=2) == len(answers(problem))
+    assert not problem.d

@@ -1,7 +1,8 @@
 """Hooks that leave a trace on a rare path get an error or the walk's answer, and no other."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 
 import numpy
 import pytest
@@ -389,3 +390,112 @@ def count_by_recursion(problem, depth=0):
 @pytest.mark.parametrize("engine", ["python", "compiled", "auto"])
 def test_a_count_sees_a_dict_in_the_order_that_recursion_leaves(engine):
     assert clew.count(OldestKey(), engine=engine, workers=2) == count_by_recursion(OldestKey())
+
+
+class Remembering(clew.Problem):
+    """Its data holds more of the past than its rules can see."""
+
+    def __init__(self):
+        self.path, self.length = [], 0.0
+        self.bonus, self.sevens = defaultdict(int), defaultdict(lambda: 7)
+        self.free, self.rows = {0, 8, 16, 24, 32}, [{0, 8, 16, 24, 32}]
+        self.left, self.placed = dict.fromkeys(range(0, 40, 8)), {}
+        self.counts, self.lists = Counter(), defaultdict(list)
+
+    def start(self):
+        return 0
+
+    def choices(self, depth):
+        return [item for item in range(0, 40, 8) if item not in self.path]
+
+    def extend(self, depth, item):
+        self.path.append(item)
+        self.do(depth, item)
+        return depth + 1
+
+    def retract(self, depth, item):
+        self.undo(depth, self.path.pop())
+
+    def is_solution(self, depth):
+        return depth == 3
+
+    def cost(self, depth):
+        return abs(self.path[0] - 24) + abs(self.path[1] - 8) - self.path[2]
+
+
+def remembering(do, undo, show, compiles):
+    text = f"({show})" if compiles else f"f'{{0.5:.{{len(path)}}f}}', ({show})"
+    source = f"""class Case(Remembering):
+        def do(self, depth, item): {do}
+        def undo(self, depth, item): {undo}
+        def solution(self, path): return {text}"""
+    exec(source, scope := {"Remembering": Remembering, "__name__": __name__})
+    return scope["Case"]()
+
+
+SET = "self.free.remove(item)", "self.free.add(item)"
+DICT = "del self.left[item]", "self.left[item] = None"
+COUNTER = "self.counts[item] += 1", "self.counts[item] -= 1"
+LISTS = "self.lists[item].append(depth)", "self.lists[item].pop()"
+PASTS = {
+    "keys that were read": ("self.bonus[item + depth]", "pass", "len(self.bonus)"),
+    "their order": ("self.bonus[-item]", "pass", "list(self.bonus)"),
+    "one of them": ("self.bonus[item]", "pass", "32 in self.bonus"),
+    "keys of a lambda": ("self.sevens[item]", "pass", "len(self.sevens)"),
+    "empty lists": (*LISTS, "sorted(self.lists)"),
+    "zeros": (*COUNTER, "len(self.counts)"),
+    "one zero": (*COUNTER, "32 in self.counts"),
+    "a set": (*SET, "list(self.free)"),
+    "an inner set": ("self.rows[0].remove(item)", "self.rows[0].add(item)", "[*self.rows[0]]"),
+    "a new set": (
+        "self.free = self.free - {item}",
+        "self.free = self.free | {item}",
+        "[*self.free]",
+    ),
+    "a dict": (*DICT, "list(self.left)"),
+    "a copy of an order": (
+        f"{DICT[0]}; self.placed[depth] = next(iter(self.left))",
+        f"{DICT[1]}; del self.placed[depth]",
+        "self.placed",
+    ),
+    "rounding": ("self.length += item / 7.3", "self.length -= item / 7.3", "self.length"),
+}
+
+
+@pytest.mark.parametrize("compiles", [False, True])
+@pytest.mark.parametrize("past", PASTS)
+def test_a_solution_sees_what_other_paths_have_left(past, compiles):
+    problem = remembering(*PASTS[past], compiles)
+    expected = [*map(repr, clew.solutions(problem, engine="python", workers=1))]
+    for workers in 1, 2:
+        assert [*map(repr, clew.solutions(problem, engine="compiled", workers=workers))] == expected
+    for verb in clew.best, partial(clew.sample, k=3, seed=1):
+        assert verb(problem, engine="compiled") == verb(problem, engine="python", workers=1)
+
+
+@pytest.mark.parametrize(
+    ("do", "undo", "show", "compiles"),
+    [
+        (*SET, "sorted(self.free), len(self.free), 8 in self.free", False),
+        (*SET, "sum(self.free), [item in self.free for item in path]", True),
+        (*DICT, "sorted(self.left), self.path", False),
+        (*COUNTER, "self.counts[8], self.path", False),
+        (*LISTS, "self.path", False),
+        ("self.bonus[item]", "pass", "self.bonus[8], self.path", False),
+        ("self.placed[item] = depth", "del self.placed[item]", "self.placed", False),
+    ],
+)
+def test_a_solution_that_cannot_see_the_past_leaves_the_search_compiled(do, undo, show, compiles):
+    problem = remembering(do, undo, show, compiles)
+    search = clew.Search(problem, engine="compiled")
+    assert search.best() == clew.best(problem, engine="python", workers=1)
+    assert search.stats.walker == "compiled"
+
+
+@pytest.mark.parametrize("past", ["a set", "a dict", "keys that were read"])
+def test_solve_compiles_a_solution_that_no_replay_would_serve(past):
+    problem = remembering(*PASTS[past], compiles=True)
+    type(problem).is_solution = lambda self, depth: self.path == [32, 8, 24]
+    search = clew.Search(problem, engine="compiled")
+    assert search.solve() == clew.solve(problem, engine="python", workers=1)
+    assert search.stats.walker == "compiled"

@@ -187,7 +187,6 @@ def builtin_item(b: Builder, container: Value, index: Value) -> Value:
         b.types.owned.add(id(empty))
         if not is_written(b, empty):
             return b.call(dicts.dict_get, plain, index, empty)
-        container = plain
     cls = sequence_type(container)
     if cls is dict:
         return b.call(dicts.look_up, container, index)

@@ -12,8 +12,10 @@ from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.memory import as_ref, load_item
 from clew.compiler.frontend.registry import handles, primitive, replaces
 from clew.compiler.frontend.scalars import as_int
+from clew.compiler.ir import Fault
 from clew.compiler.library import hashed
 from clew.compiler.library.hashing import hash_for
+from clew.compiler.library.prelude import differ
 from clew.compiler.library.primitives import (
     call_by_cases,
     changing,
@@ -70,10 +72,17 @@ def dicts_like(b: Builder, table: Value) -> Region:
 
 @primitive
 def factory_of(b: Builder, table: Value) -> Value:
-    """What makes a missing value, for defaultdicts that hooks make. For any other, it raises."""
-    region = table.region.find() if type(table) is Ref else None
-    factory, *others = (region and region.allocated and region.factories) or [None]
+    """What makes a missing value, if it is surely a defaultdict."""
+    region = as_ref(b, table).region.find() if type(table) in (Ref, defaultdict) else None
+    factory, *others = (region and region.factories) or [None]
     return factory if callable(factory) and not others else None
+
+
+@primitive
+def is_taken_to_be_full(b: Builder, table: Value) -> bool:
+    """That a defaultdict which hooks only read has every key is a bet, which keeps them pure."""
+    region = as_ref(b, table).region.find()
+    return not (region.allocated or region.written or b.line in b.types.outgrown)
 
 
 @primitive
@@ -119,7 +128,9 @@ def dict_behind(b: Builder, entries: Value) -> Value:
 
 def look_up(table: Any, key: Any) -> Any:
     at = position(table, key)
-    if factory_of(table) is not None and at < 0:
+    if factory_of(table) is not None and is_taken_to_be_full(table):
+        require(at >= 0, Fault.KEY)
+    elif factory_of(table) is not None and at < 0:
         put(changing(table), key, value := factory_of(table)())
         return value
     require(at >= 0)
@@ -169,7 +180,7 @@ def same_entries(table: Any, other: Any) -> bool:
     if len(table) != len(other):
         return False
     for key, value in table.items():
-        if (at := position(other, key)) < 0 or value_at(other, at, key) != value:
+        if (at := position(other, key)) < 0 or differ(value, value_at(other, at, key)):
             return False
     return True
 

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import gc
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any
 
-from clew.bytecode import is_only_looked_in, is_only_written
+from clew.bytecode import (
+    ANY_USE,
+    SEES_KEYS,
+    SEES_ORDER,
+    all_uses,
+    is_never_used_to,
+    is_only_written,
+)
 from clew.engine.data import places
 from clew.engine.data.outlines import Detail, Outliner, digest, is_plain
 from clew.engine.data.places import Namespace
@@ -71,7 +78,7 @@ class Changes:
             name, survey = label.rpartition(".")[2], self.survey
             unread = label not in survey.aliased and is_only_written(name, self.code)
             self.bystanders[label] = unread or any(is_cached(c, name) for c in survey.classes)
-        return label in self.scratch or self.bystanders[label]
+        return (label in self.scratch and label not in self.counted) or self.bystanders[label]
 
     def has_drawn(self) -> bool:
         """Whether hooks have drawn random numbers."""
@@ -92,13 +99,15 @@ class Changes:
         }
 
     def shows_order(self, label: str) -> bool:
-        """Whether hooks could depend on the order of a set or dict under a label."""
+        """Whether hooks could depend on the order of a set or dict under a label, or on the blank
+        entries of a Counter or defaultdict."""
         held = [place for place in self.survey.places if place.label == label]
         objects = sum(at == label for _, at in self.survey.objects.values())
         if label in self.survey.aliased or len(held) != 1 or objects > 1:
             return True
         is_flat = all(map(is_plain, held[0].contents(held[0].read())))
-        return not (is_flat and is_only_looked_in(label.rpartition(".")[2], self.code))
+        uses = SEES_KEYS if isinstance(held[0].owner, Counter | defaultdict) else SEES_ORDER
+        return not (is_flat and is_never_used_to(uses, label.rpartition(".")[2], self.code))
 
     def altered(self) -> set[int]:
         """The ids of the surveyed objects that are, or lead to, something that has changed."""
@@ -134,6 +143,22 @@ class Changes:
                 numbers[label] = numbers.get(label, 0) + 1
                 names[key] = f"<{label} {numbers[label]}>"
         return names
+
+    @cached_property
+    def counted(self) -> set[str]:
+        """The labels of the defaultdicts whose keys code can see. Those that were only asked for
+        look like a memo to dives, which never call `solution`."""
+        seen, uses = set[str](), dict[str, frozenset[str]]()
+        for value, label in self.survey.objects.values():
+            if type(value) is defaultdict:  # Only the first under a label is outermost.
+                uses[label] = ANY_USE if label in seen else SEES_KEYS
+            seen.add(label)
+        return {
+            label
+            for label, showing in uses.items()
+            if label in self.survey.aliased
+            or showing & all_uses(label.rpartition(".")[2], self.code)
+        }
 
     @cached_property
     def code(self) -> list[CodeType]:

@@ -12,5 +12,6 @@ These keep states as values, through `moves`:
     once                       never enters a state twice
 
 The rest serve those: `replaying` and `leftovers` compare a node with its replay, `python_side`
-brings compiled results back to Python, and `cursors` stand on single nodes for an ETA.
+brings compiled results back to Python, `histories` says whether a replay will do for that, and
+`cursors` stand on single nodes for an ETA.
 """

@@ -78,6 +78,8 @@ class CheckedCompiled(Batched):
         elif orders.sharing == "alone":
             self.build.fallback_reason = self.build.fallback_reason or self.last_fault
             return lambda: Outcome(self.name, mismatch=self.last_fault)
+        elif self.awaits_build(orders):
+            return lambda: Outcome(self.name, rest=replace(task))
         return lambda: self.finish(task, outcome, orders, faulted)
 
     def leftover(self, orders: Orders) -> frozenset[str]:

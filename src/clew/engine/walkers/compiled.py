@@ -116,7 +116,14 @@ class Compiled(Walker):
         python.present(outcome, orders)
         if outcome.leftover:
             python.retrace(task, outcome, orders)
-        return python.take_over(outcome, orders) if faulted and not outcome.error else outcome
+        if not faulted or outcome.error or self.awaits_build(orders):
+            return outcome
+        return python.take_over(outcome, orders)
+
+    def awaits_build(self, orders: Orders) -> bool:
+        """Whether a fault is left to the next build, since the interpreter's way past it could add
+        a key to a defaultdict, and that would be lost."""
+        return orders.ordered and self.build.is_outgrown
 
     def snapshot(self) -> list[tuple[memoryview, bytes]]:
         """All that the depth-first kernel can change."""

@@ -17,12 +17,14 @@ from clew.engine.presenting import Written, detached, makes_new_solutions, prese
 from clew.engine.task import Incumbent, Orders, Outcome, Task, shared_length
 from clew.engine.translation.pickling import Pickler
 from clew.engine.translation.program import HISTORY, Program
+from clew.engine.walkers.histories import History
 from clew.engine.walkers.interpreted import NOTHING, Interpreter
 from clew.engine.walkers.replaying import Menu
 from clew.problem import Choice, Path, Problem, State, defines
 
 RETRACE_SECONDS = 10.0  # at most
 RETRACE_SLICES = 20  # as a multiple of the slice, unless a saved run depends on the verdict
+SORT_IT = "(make the solution from its path, or sort what it takes from a set or dict)"
 
 
 class InTurn(Interpreter):
@@ -69,6 +71,10 @@ class PythonSide:
                 self.effects.update(space.changes.since())
 
     @cached_property
+    def history(self) -> History:
+        return History(self.program)
+
+    @cached_property
     def stand_in(self) -> Any:
         self.interpreter.reset()
         return self.program.stand_in()
@@ -113,6 +119,7 @@ class PythonSide:
             found = walker.work(found.rest, replace(again, nodes=left))
             if (left := left - found.nodes) <= 0:
                 break
+        self.history.note(found.leftover or outcome.leftover, has_values=bool(found.leftover))
         if found.leftover:
             outcome.leftover = found.leftover
             if found.error:
@@ -144,14 +151,17 @@ class PythonSide:
         elif written.pieces:
             outcome.solutions += chain(*written.lists())
         needs_cost = paths and orders.incumbent and outcome.cost is None
-        if needs_cost and self.never_replays:
-            return self.give_up(outcome)
+        if needs_cost and (self.never_replays or (orders.ordered and self.history.found)):
+            return self.give_up(outcome, min(self.history.found, default=None))
         if needs_cost:
             outcome.cost = self.cost(paths[-1])
         is_raw = not (printer or orders.pictures or defines(self.problem, "solution"))
         if orders.paths or (is_raw and not self.program.offers_objects()):
             outcome.solutions += paths
         elif paths:
+            # A saved run is not `ordered`. It is always replayed, so it must do without its past.
+            if orders.ordered and (label := self.history.spoils_solution):
+                return self.give_up(outcome, label)
             with self.interpreter.version:
                 made = self.without_replay(paths, orders) or self.replayed(paths, outcome, orders)
                 outcome.solutions += made
@@ -159,9 +169,14 @@ class PythonSide:
             self.keep_order(outcome, orders)
         return None
 
-    def give_up(self, outcome: Outcome) -> None:
+    def needs_the_walk(self) -> bool:
+        """Whether a `solution` that is left to Python could end the compiled search."""
+        return bool(self.history.spoils_solution or self.history.spoils_replay)
+
+    def give_up(self, outcome: Outcome, label: str | None = None) -> None:
         """Have the interpreter begin again, where it would otherwise have to replay a path."""
-        outcome.mismatch = self.fallback_reason = f"{self.program.name} {HISTORY}"
+        reason = f"reads what other paths leave in {label} {SORT_IT}" if label else HISTORY
+        outcome.mismatch = self.fallback_reason = f"{self.program.name} {reason}"
         outcome.solutions, outcome.written = [], None
 
     def without_replay(self, paths: list[Path], orders: Orders) -> list[Any]:
@@ -188,8 +203,9 @@ class PythonSide:
     def replayed(self, paths: list[Path], outcome: Outcome, orders: Orders) -> list[Any]:
         """The solutions of some paths, up to one whose hook raises."""
         solutions, space = list[Any](), self.space
-        if self.never_replays:
-            self.give_up(outcome)
+        label = self.history.spoils_replay if orders.ordered else None
+        if self.never_replays or label:
+            self.give_up(outcome, label)
             return []
         try:
             self.seek(paths[0])

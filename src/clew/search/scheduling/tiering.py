@@ -39,6 +39,7 @@ class Tiering(ExitStack):
         super().__init__()
         self.run, self.problem, self.counting, self.keeps = run, problem, counting, keeps
         self.audit = run.audit
+        self.listed: Listed | None = None  # what to keep instead, where no replay would do
         in_turn = not counting and run.options.max_nodes
         self.size = 1 if in_turn else run.options.worker_count()
         self.inline = Inline(interpreter_for(problem, run.space))
@@ -169,6 +170,9 @@ class Tiering(ExitStack):
             self.executor.close()
             self.go_alone(f"{build.program.name} {build.program.why_local()}")
             self.needs_restart = True
+        elif self.sharing is None and self.run.space.changes.counted:
+            # Reading adds keys to a defaultdict, which neither purity nor a witness shows.
+            self.sharing, self.needs_restart = "attested", True
         elif self.sharing is None and build.program.is_pure():
             self.sharing = "trusted"
         elif self.sharing != "trusted":
@@ -188,6 +192,9 @@ class Tiering(ExitStack):
         from clew.engine.build import Build
 
         build = Build(self.problem, self.run.space, lanes=self.counting, keeps=self.keeps)
+        if self.listed and self.listed != self.keeps and build.python.needs_the_walk():
+            self.keeps = self.listed
+            return self.translate()
         if (self.run.checkpoint or self.client) and (reason := build.program.why_local()):
             raise NotCompilable(
                 f"{build.program.name} {reason}, and its tasks go to a file or a cluster"

@@ -130,6 +130,7 @@ def batches(
     at_once = (is_light or run.options.engine == "compiled") and not run.pictures
     keeps: Any = wanted == 1 or Listed(run.printer, solutions=at_once)
     with run.limits(), Tiering(run, run.problem, counting=False, keeps=keeps) as tiering:
+        tiering.listed = None if run.pictures or run.checkpoint else Listed(run.printer)
         listing = Listing(run, tiering, wanted)
         ready, due = list[Batch](), 0.0
         try:
