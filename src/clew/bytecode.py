@@ -7,6 +7,7 @@ from itertools import pairwise
 from types import CodeType
 
 LOADS = "LOAD_ATTR", "LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME", "LOAD_METHOD"
+METHOD = "LOAD_ATTR", "LOAD_METHOD"
 STORES = "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "STORE_SUBSCR"
 METHODS = dict.fromkeys(["append", "add", "extend", "update"], "add")
 METHODS |= dict.fromkeys(["remove", "discard"], "remove")
@@ -86,7 +87,8 @@ def uses_of(function: CodeType) -> dict[str, set[str]]:
                 )
                 if use == "read" and following.opname == "CONTAINS_OP":
                     use = "test"
-                elif use == "read" and start(step) in indexed:
+                # In `self.counts.most_common()[0]` it is the method's result that is indexed.
+                elif use == "read" and start(step) in indexed and following.opname not in METHOD:
                     use = "look up"
                 elif use == "read" and is_tallied(steps, at):
                     use = "tally"

@@ -582,3 +582,25 @@ def test_a_defaultdict_that_was_made_beforehand_gains_keys_in_compiled_code(
     compare(problem)
     assert clew.count(problem, engine="compiled", workers=2) == len(answers(problem))
     assert not problem.d
+
+
+@pytest.mark.usefixtures("short_slices")
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[frozenset((8 * i + 8, 0, 8 * a + 32)) for i in range(3)]",
+        "[(i, frozenset([16, 8, 0][:i])) for i in range(4)]",
+        "[frozenset({(i, 'x'), (a, 'yz')}) for i in range(3)]",
+        "[frozenset(), frozenset((8, 0))]",
+    ],
+)
+def test_frozensets_that_hooks_build_are_choices_in_their_own_order(source):
+    offer = function_of(source)
+
+    class Offering(Twice):
+        def choices(self, depth):
+            return offer(depth, 0)
+
+    problem = Offering(None)
+    assert [*map(repr, clew.solutions(problem, engine="compiled", workers=2))] == answers(problem)
+    assert clew.count(problem, engine="compiled", workers=2) == len(answers(problem))

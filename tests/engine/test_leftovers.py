@@ -445,6 +445,7 @@ PASTS = {
     "empty lists": (*LISTS, "sorted(self.lists)"),
     "zeros": (*COUNTER, "len(self.counts)"),
     "one zero": (*COUNTER, "32 in self.counts"),
+    "a tie": (*COUNTER, "self.counts.most_common()[0][0]"),
     "a set": (*SET, "list(self.free)"),
     "an inner set": ("self.rows[0].remove(item)", "self.rows[0].add(item)", "[*self.rows[0]]"),
     "a new set": (

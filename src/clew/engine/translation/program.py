@@ -65,6 +65,8 @@ def objects_in(choice: Any) -> bool | None:
             return True
         if choice.find() in regions(choice.find().item):
             return None
+        if choice.type is frozenset:  # whose order no copy has, so Python takes it from `choices`
+            return objects_in(choice.find().item) is False or None
     if isinstance(choice, Fixed):
         return is_plain_object(choice.value) or inspect.isroutine(choice.value) or None
     objects = isinstance(choice, Kind) and choice & (Kind.OBJECT | Kind.CUSTOM)

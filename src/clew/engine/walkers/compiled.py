@@ -54,6 +54,8 @@ class Compiled(Walker):
 
     def frozen(self, choice: Choice) -> Hashable:
         """With its lists and records as tuples, and the user's own objects as their ids."""
+        if type(choice) is frozenset:  # One that is made of constants is new at each call.
+            return choice
         types = self.build.program.types
         _, region = types.constants.get(id(choice), (None, None))
         is_atom = type(choice) is not str and id(choice) in types.atom_words

@@ -31,19 +31,26 @@ class InTurn(Interpreter):
     """For hooks that change data while choices are listed or tested, which no replay may skip."""
 
     proved = False
+    takes_copies = True
 
     def menu(self, state: State, tokens: list[Choice]) -> Menu:
-        return Menu.of(list(self.hooks.choices(state)), tokens, proved=True)
+        return Menu.of(list(self.hooks.choices(state)), tokens, proved=self.takes_copies)
 
     def seek(self, path: Sequence[Choice]) -> None:
         self.retreat(shared_length(self.path(), path))
         hooks = self.hooks
-        for choice in path[len(self.stack) :]:
-            list(hooks.choices(state := self.state))
+        for token in path[len(self.stack) :]:
+            [choice] = self.menu(state := self.state, [token])
             hooks.allows(state, choice)
             self.stack.append((state, NOTHING, choice))
             self.state = hooks.extend(state, choice)
             hooks.is_solution(self.state)
+
+
+class AsOffered(InTurn):
+    """For frozensets as choices. A copy that compiled code has made may have another order."""
+
+    takes_copies = False
 
 
 class PythonSide:
@@ -54,7 +61,9 @@ class PythonSide:
 
     def __init__(self, problem: Problem, space: Workspace, program: Program) -> None:
         self.problem, self.space, self.program = problem, space, program
-        self.interpreter = (InTurn if program.in_turn else Interpreter)(problem, space)
+        self.history = History(program)
+        walker = InTurn if program.in_turn else Interpreter
+        self.interpreter = (AsOffered if self.history.has_frozensets else walker)(problem, space)
         writer = program.translators["write"].writer if program.writing else None
         self.is_compiled = bool(writer and program.listing and program.listing.solutions)
         self.objects = None  # that its pickles name
@@ -71,13 +80,9 @@ class PythonSide:
                 self.effects.update(space.changes.since())
 
     @cached_property
-    def history(self) -> History:
-        return History(self.program)
-
-    @cached_property
     def stand_in(self) -> Any:
         self.interpreter.reset()
-        return self.program.stand_in()
+        return None if self.history.has_frozensets else self.program.stand_in()
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
         if task and self.effects:  # which a replay would undo
@@ -212,7 +217,8 @@ class PythonSide:
             before = self.snapshot()
             for path in paths:
                 self.seek(path)
-                solutions.append(present(self.interpreter.problem, path, orders.pictures, space))
+                taken = self.interpreter.path() if self.history.has_frozensets else path
+                solutions.append(present(self.interpreter.problem, taken, orders.pictures, space))
                 if len(solutions) == 1:  # before `retract` can hide them
                     self.note_effects(before)
             if before and self.program.listing:
