@@ -500,3 +500,12 @@ def test_solve_compiles_a_solution_that_no_replay_would_serve(past):
     search = clew.Search(problem, engine="compiled")
     assert search.solve() == clew.solve(problem, engine="python", workers=1)
     assert search.stats.walker == "compiled"
+
+
+@pytest.mark.usefixtures("soon_compiling", "short_slices")
+@pytest.mark.parametrize("compiles", [False, True])
+@pytest.mark.parametrize("past", PASTS)
+def test_the_past_outlasts_a_move_from_the_interpreter(past, compiles):
+    problem = remembering(*PASTS[past], compiles)
+    expected = [*map(repr, clew.solutions(problem, engine="python", workers=1))]
+    assert [*map(repr, clew.solutions(problem, workers=2))] == expected
