@@ -54,6 +54,8 @@ class Compiled(Walker):
 
     def frozen(self, choice: Choice) -> Hashable:
         """With its lists and records as tuples, and the user's own objects as their ids."""
+        if type(choice) is frozenset:  # One that is made of constants is new at each call.
+            return choice
         types = self.build.program.types
         _, region = types.constants.get(id(choice), (None, None))
         is_atom = type(choice) is not str and id(choice) in types.atom_words
@@ -116,7 +118,14 @@ class Compiled(Walker):
         python.present(outcome, orders)
         if outcome.leftover:
             python.retrace(task, outcome, orders)
-        return python.take_over(outcome, orders) if faulted and not outcome.error else outcome
+        if not faulted or outcome.error or self.awaits_build(orders):
+            return outcome
+        return python.take_over(outcome, orders)
+
+    def awaits_build(self, orders: Orders) -> bool:
+        """Whether a fault is left to the next build, since the interpreter's way past it could add
+        a key to a defaultdict, and that would be lost."""
+        return orders.ordered and self.build.is_outgrown
 
     def snapshot(self) -> list[tuple[memoryview, bytes]]:
         """All that the depth-first kernel can change."""

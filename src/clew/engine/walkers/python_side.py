@@ -17,31 +17,40 @@ from clew.engine.presenting import Written, detached, makes_new_solutions, prese
 from clew.engine.task import Incumbent, Orders, Outcome, Task, shared_length
 from clew.engine.translation.pickling import Pickler
 from clew.engine.translation.program import HISTORY, Program
+from clew.engine.walkers.histories import History
 from clew.engine.walkers.interpreted import NOTHING, Interpreter
 from clew.engine.walkers.replaying import Menu
 from clew.problem import Choice, Path, Problem, State, defines
 
 RETRACE_SECONDS = 10.0  # at most
 RETRACE_SLICES = 20  # as a multiple of the slice, unless a saved run depends on the verdict
+SORT_IT = "(make the solution from its path, or sort what it takes from a set or dict)"
 
 
 class InTurn(Interpreter):
     """For hooks that change data while choices are listed or tested, which no replay may skip."""
 
     proved = False
+    takes_copies = True
 
     def menu(self, state: State, tokens: list[Choice]) -> Menu:
-        return Menu.of(list(self.hooks.choices(state)), tokens, proved=True)
+        return Menu.of(list(self.hooks.choices(state)), tokens, proved=self.takes_copies)
 
     def seek(self, path: Sequence[Choice]) -> None:
         self.retreat(shared_length(self.path(), path))
         hooks = self.hooks
-        for choice in path[len(self.stack) :]:
-            list(hooks.choices(state := self.state))
+        for token in path[len(self.stack) :]:
+            [choice] = self.menu(state := self.state, [token])
             hooks.allows(state, choice)
             self.stack.append((state, NOTHING, choice))
             self.state = hooks.extend(state, choice)
             hooks.is_solution(self.state)
+
+
+class AsOffered(InTurn):
+    """For frozensets as choices. A copy that compiled code has made may have another order."""
+
+    takes_copies = False
 
 
 class PythonSide:
@@ -52,7 +61,9 @@ class PythonSide:
 
     def __init__(self, problem: Problem, space: Workspace, program: Program) -> None:
         self.problem, self.space, self.program = problem, space, program
-        self.interpreter = (InTurn if program.in_turn else Interpreter)(problem, space)
+        self.history = History(program)
+        walker = InTurn if program.in_turn else Interpreter
+        self.interpreter = (AsOffered if self.history.has_frozensets else walker)(problem, space)
         writer = program.translators["write"].writer if program.writing else None
         self.is_compiled = bool(writer and program.listing and program.listing.solutions)
         self.objects = None  # that its pickles name
@@ -71,7 +82,7 @@ class PythonSide:
     @cached_property
     def stand_in(self) -> Any:
         self.interpreter.reset()
-        return self.program.stand_in()
+        return None if self.history.has_frozensets else self.program.stand_in()
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
         if task and self.effects:  # which a replay would undo
@@ -113,6 +124,7 @@ class PythonSide:
             found = walker.work(found.rest, replace(again, nodes=left))
             if (left := left - found.nodes) <= 0:
                 break
+        self.history.note(found.leftover or outcome.leftover, has_values=bool(found.leftover))
         if found.leftover:
             outcome.leftover = found.leftover
             if found.error:
@@ -144,14 +156,17 @@ class PythonSide:
         elif written.pieces:
             outcome.solutions += chain(*written.lists())
         needs_cost = paths and orders.incumbent and outcome.cost is None
-        if needs_cost and self.never_replays:
-            return self.give_up(outcome)
+        if needs_cost and (self.never_replays or (orders.ordered and self.history.found)):
+            return self.give_up(outcome, min(self.history.found, default=None))
         if needs_cost:
             outcome.cost = self.cost(paths[-1])
         is_raw = not (printer or orders.pictures or defines(self.problem, "solution"))
         if orders.paths or (is_raw and not self.program.offers_objects()):
             outcome.solutions += paths
         elif paths:
+            # A saved run is not `ordered`. It is always replayed, so it must do without its past.
+            if orders.ordered and (label := self.history.spoils_solution):
+                return self.give_up(outcome, label)
             with self.interpreter.version:
                 made = self.without_replay(paths, orders) or self.replayed(paths, outcome, orders)
                 outcome.solutions += made
@@ -159,9 +174,14 @@ class PythonSide:
             self.keep_order(outcome, orders)
         return None
 
-    def give_up(self, outcome: Outcome) -> None:
+    def needs_the_walk(self) -> bool:
+        """Whether a `solution` that is left to Python could end the compiled search."""
+        return bool(self.history.spoils_solution or self.history.spoils_replay)
+
+    def give_up(self, outcome: Outcome, label: str | None = None) -> None:
         """Have the interpreter begin again, where it would otherwise have to replay a path."""
-        outcome.mismatch = self.fallback_reason = f"{self.program.name} {HISTORY}"
+        reason = f"reads what other paths leave in {label} {SORT_IT}" if label else HISTORY
+        outcome.mismatch = self.fallback_reason = f"{self.program.name} {reason}"
         outcome.solutions, outcome.written = [], None
 
     def without_replay(self, paths: list[Path], orders: Orders) -> list[Any]:
@@ -188,15 +208,17 @@ class PythonSide:
     def replayed(self, paths: list[Path], outcome: Outcome, orders: Orders) -> list[Any]:
         """The solutions of some paths, up to one whose hook raises."""
         solutions, space = list[Any](), self.space
-        if self.never_replays:
-            self.give_up(outcome)
+        label = self.history.spoils_replay if orders.ordered else None
+        if self.never_replays or label:
+            self.give_up(outcome, label)
             return []
         try:
             self.seek(paths[0])
             before = self.snapshot()
             for path in paths:
                 self.seek(path)
-                solutions.append(present(self.interpreter.problem, path, orders.pictures, space))
+                taken = self.interpreter.path() if self.history.has_frozensets else path
+                solutions.append(present(self.interpreter.problem, taken, orders.pictures, space))
                 if len(solutions) == 1:  # before `retract` can hide them
                     self.note_effects(before)
             if before and self.program.listing:
