@@ -8,10 +8,15 @@ from typing import Any
 LRU_CACHE: Any = type(functools.cache(len))
 
 
-def entries(cache: Any) -> list[tuple[Any, Any]]:
-    """The arguments and results in an `lru_cache`, which shows them only to the collector."""
+def table_of(cache: Any) -> dict[Any, Any]:
+    """The dict inside an `lru_cache`, which shows it only to the collector."""
     held = gc.get_referents(cache)
-    [table] = [item for item in held if type(item) is dict and item is not vars(cache)][-1:]
+    return [item for item in held if type(item) is dict and item is not vars(cache)][-1]
+
+
+def entries(cache: Any) -> list[tuple[Any, Any]]:
+    """Its arguments and results."""
+    held, table = gc.get_referents(cache), table_of(cache)
     if cache.cache_parameters()["maxsize"] is None:
         return [*table.items()]
     keys, items = {*map(id, table)}, iter(held)  # Each key is followed by its result.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import compress, repeat
+from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 from clew.compiler.ir import Operand, Pointer
@@ -67,13 +68,18 @@ def columns(
         return found
     if isinstance(shape, RowShape):
         rows = values if shape.cls is tuple else [parts(types, one, shape) for one in values]
-        pairs = zip(zip(*rows, strict=True) if rows else repeat(()), shape.items, strict=False)
+        pairs = zip(transposed(rows, len(shape.items)), shape.items, strict=True)
         return [column for part, inner in pairs for column in columns(types, part, inner, place)]
     if shape is Kind.INT or shape is Kind.BOOL:
         return [[*map(int, values)]]
     if is_string(shape):
         return [[*map(types.atom, values)]]
     return [[word(types, value, shape) for value in values]] if isinstance(shape, Kind) else []
+
+
+def transposed(rows: Sequence[Any], width: int) -> list[list[Any]]:
+    """Like `zip(*rows)`, which is slow on many rows."""
+    return [[*map(itemgetter(at), rows)] for at in range(width)]
 
 
 def sort_of(value: Any) -> Any:

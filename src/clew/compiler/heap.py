@@ -40,6 +40,7 @@ from clew.compiler.shapes import (
     is_original,
     items_of,
     leaves,
+    parts,
     regions,
     size,
 )
@@ -194,7 +195,9 @@ class Heap:
         first = 0
         box, each, indexes = box_of(region), words_each(region), dict[Any, list[int]]()
         lengths = map(len, containers)
-        for value, header, at, length in zip(placed.containers, headers, starts, lengths, strict=True):
+        for value, header, at, length in zip(
+            placed.containers, headers, starts, lengths, strict=True
+        ):
             if not box:
                 words[at : at + length * width] = flat[first : (first := first + length * width)]
             if layout != "sequence":  # Many dicts have the same keys, as those of a trie do.
@@ -212,7 +215,13 @@ class Heap:
             return box.mask(points([*keys], box.shape, self.types.atom))
         if region.ordered:
             return masks([slot[:2] for slot in set_tables.slots(keys, None)])
-        return chains([self.types.hash(key, region) for key in keys], capacity)
+        shape: Any = region.item
+        shape = shape.items[0] if shape and issubclass(region.type, dict) else shape
+        is_own = all(
+            part is Kind.INT or getattr(part, "cls", None) is tuple for part in parts(shape)
+        )
+        hashes = map(hash if is_own else partial(self.types.hash, region=region), keys)
+        return chains([*hashes], capacity)
 
 
 class HeapImage(Heap):

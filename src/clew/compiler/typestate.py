@@ -333,7 +333,11 @@ class TypeState(Unifier):
         values = [own_field(owner, name) for name in self.region(cls, cls).by_key]
         mask = sum(1 << at for at, value in enumerate(values) if value is not ANYTHING)
         serial = self.serials.setdefault(id(owner), len(self.serials))
-        return serial, mask | BORROWED * (not self.outlives_code and id(owner) not in self.owned), *values
+        return (
+            serial,
+            mask | BORROWED * (not self.outlives_code and id(owner) not in self.owned),
+            *values,
+        )
 
     def measure(self, keys: Any, region: Region) -> None:
         """Note which bit sets have no room for a constant set's keys."""

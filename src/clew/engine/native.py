@@ -10,7 +10,6 @@ import os
 import sys
 import threading
 from array import array
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path

@@ -6,15 +6,19 @@ it, and the calls that it makes in turn come here again.
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
+import math
+import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
 from clew.bytecode import codes
 from clew.compiler.ir import Fault
+from clew.compiler.verify import is_strict
 from clew.engine.presenting import collector_paused
 from clew.engine.task import LimitReached
 from clew.recursion.batches import Batch
@@ -25,6 +29,7 @@ from clew.recursion.images import Image
 from clew.recursion.imports import standard_modules
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.machine import Machine
+from clew.recursion.memos import changes_only_memo, outermost_call
 from clew.recursion.plan import Plan
 from clew.recursion.splitting import Splitter
 from clew.recursion.workers import Job
@@ -35,9 +40,9 @@ if TYPE_CHECKING:
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
-FIRST_YIELDS = 100
+FIRST_YIELDS, MOST_YIELDS = 100, 1 << 14
 OBJECT_SECONDS = 1e-6  # that Python itself would spend on each new object, at a guess
-GLANCE = 0.005  # seconds, in which no other thread or signal is taken to have changed the data
+SIGNALS = [*map(int, signal.valid_signals())]
 
 
 @contextmanager
@@ -74,6 +79,8 @@ class Caller:
         self.lessons = Lessons()
         self.machine: Machine | None = None
         self.yielded = 0
+        self.filled: list[int] | None = None  # the ids of the arguments for which the memo is
+        self.has_memo = True  # until that proves not to be so
         self.splitter = Splitter(handover)
         self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
 
@@ -81,6 +88,19 @@ class Caller:
         """The result, or `InPython`."""
         if self.splitter.is_above_pieces():
             return InPython()
+        with disarmed() if self.has_memo else nullcontext():
+            outermost = outermost_call(self.handover.function) if self.has_memo else None
+        self.has_memo = bool(outermost)
+        if outermost and (distance := outermost[1]):
+            if self.filled != (key := [*map(id, outermost[0])]):
+                self.filled = key
+                self.keep_trying(outermost[0], frames + distance)
+            if self.has_memo:
+                self.handover.disarm()
+                return InPython()
+        return self.keep_trying(arguments, frames)
+
+    def keep_trying(self, arguments: tuple[Any, ...], frames: int) -> Any:
         for _ in range(TRIES):
             began = time.perf_counter()
             try:
@@ -88,6 +108,11 @@ class Caller:
                     self.machine = self.translate(arguments)
                     if self.site.translations <= FREE_TRANSLATIONS:
                         began = time.perf_counter()
+                if self.has_memo and not changes_only_memo(self.machine.plan):
+                    self.has_memo = False
+                    return InPython()
+                if self.has_memo and self.splitter.budget < math.inf:
+                    self.splitter.keep_whole()
                 return self.attempt(self.machine, arguments, frames)
             except Misfit as misfit:
                 self.site.cause = str(misfit)
@@ -111,7 +136,7 @@ class Caller:
         function, lessons = self.handover.function, self.lessons
         sample = dict(zip(self.handover.names, arguments, strict=True))
         self.site.translations += 1
-        with disarmed(), collector_paused():
+        with disarmed(), collector_paused(), self.distrusting():
             lessons.strings = strings_in(function)
             try:
                 return Machine(Plan(function, sample, lessons))
@@ -120,11 +145,33 @@ class Caller:
                     raise
                 return Machine(Plan(function, sample, lessons))
 
+    @contextmanager
+    def distrusting(self) -> Iterator[None]:
+        """A gap in the compiler must not end a program that Python can finish."""
+        try:
+            yield
+        except (Misfit, NotCompilable, LimitReached, MemoryError):
+            raise
+        except (
+            ArithmeticError,
+            AssertionError,
+            AttributeError,
+            ImportError,
+            LookupError,
+            RuntimeError,
+            TypeError,
+            ValueError,
+        ) as error:
+            if is_strict():
+                raise
+            raise NotCompilable(f"it trips the compiler ({error!r})") from None
+
     def attempt(self, machine: Machine, arguments: tuple[Any, ...], frames: int) -> Any:
         began, splitter = time.perf_counter(), self.splitter
-        image = machine.image(arguments)
+        with collector_paused(), self.distrusting():
+            image = machine.image(arguments)
         if not machine.code:
-            with standard_modules():
+            with standard_modules(), self.distrusting():
                 machine.start(image)
             began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
@@ -137,10 +184,9 @@ class Caller:
             raise TryAgain
         if job.status != 0:
             self.site.pay(overhead + job.seconds)
-            return self.after_fault(machine, job, image, arguments)
-        waited, began = time.perf_counter() - began, time.perf_counter()
-        is_alone = waited < GLANCE and threading.active_count() == 1
-        if not is_alone and machine.start(image := machine.image(arguments)) != start:
+            return self.after_fault(machine, job)
+        began = time.perf_counter()
+        if not self.is_alone() and machine.start(image := machine.image(arguments)) != start:
             raise TryAgain
         with collector_paused():
             try:
@@ -156,13 +202,21 @@ class Caller:
         self.yielded += len(changes.yielded)
         return Batch(image, job, changes) if changes.result is None else InPython()
 
+    def is_alone(self) -> bool:
+        """Whether no code of the user's can run, and change the data, while a call does."""
+        handlers = filter(callable, map(_signal.getsignal, SIGNALS))  # without `signal`'s enums
+        is_hooked = callable(self.site.settings.progress) or {*handlers} - {
+            signal.default_int_handler
+        }
+        return threading.active_count() == 1 and not is_hooked
+
     def most_yields(self, image: Image) -> int:
         """The yield at which a generator faults. It runs no further ahead than it has come."""
         if image.plan.is_generator and image.plan.yields_values and may_run_ahead(image):
-            return FIRST_YIELDS + 2 * self.yielded
+            return min(FIRST_YIELDS + 2 * self.yielded, MOST_YIELDS)
         return 1
 
-    def after_fault(self, machine: Machine, job: Job, image: Image, arguments: Any) -> InPython:
+    def after_fault(self, machine: Machine, job: Job) -> InPython:
         if job.status is None:
             raise MemoryError
         fault, line = machine.fault(job.status)
@@ -172,7 +226,7 @@ class Caller:
             self.lessons.outgrown.add(line)
             self.machine = None
             raise TryAgain
-        if machine.get_past(fault) or (fault is Fault.ROOM and self.splitter.make_room(image)):
+        if machine.get_past(fault):
             raise TryAgain
         return InPython()
 

@@ -31,7 +31,9 @@ class Changes:
                 for (container, _), items in zip(pairs, contents, strict=True):
                     self.note(container, items, region)
         self.new.finish()
-        self.made = len(self.new.objects) - len(self.old.objects) + sum(map(len, self.logs.values()))
+        self.made = (
+            len(self.new.objects) - len(self.old.objects) + sum(map(len, self.logs.values()))
+        )
         self.result, *_ = self.logs[id(plan.types.log("result"))] or [None]
         self.yielded = self.logs[id(plan.types.log("yielded"))]
 
@@ -65,7 +67,9 @@ class Changes:
         for array, cells in plan.arrays:
             if not plan.is_steady(cells):
                 array.flat[:] = cells
-        printed = [(iter(self.logs[id(types.log(at))]), names) for at, names in plan.b.prints.items()]
+        printed = [
+            (iter(self.logs[id(types.log(at))]), names) for at, names in plan.b.prints.items()
+        ]
         for site in self.logs[id(types.log("order"))] if printed else ():
             entries, names = printed[site]
             values, *options = next(entries)

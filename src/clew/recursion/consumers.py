@@ -28,7 +28,16 @@ READING = {name for cls in (str, int, tuple, frozenset) for name in dir(cls) if 
 READING |= {"get", "items", "keys", "values"}
 HARMLESS_MODULES = {"builtins", "collections", "itertools", "math", "time"}
 PRYING = {"delattr", "eval", "exec", "getattr", "globals", "locals", "setattr", "vars"}
-NEW = ast.Constant, ast.Dict, ast.DictComp, ast.JoinedStr, ast.List, ast.ListComp, ast.Set, ast.BinOp
+NEW = (
+    ast.Constant,
+    ast.Dict,
+    ast.DictComp,
+    ast.JoinedStr,
+    ast.List,
+    ast.ListComp,
+    ast.Set,
+    ast.BinOp,
+)
 
 
 def may_run_ahead(image: Image) -> bool:
@@ -87,14 +96,23 @@ def is_used_up(node: Any) -> bool:
         whole = parent.parent  # type: ignore[attr-defined]
         return parent.iter is node and (type(whole) is not ast.GeneratorExp or is_used_up(whole))
     if isinstance(parent, ast.Call) and node in parent.args:
-        return name_of(parent.func) in EAGER or (name_of(parent.func) in LAZY and is_used_up(parent))
+        return name_of(parent.func) in EAGER or (
+            name_of(parent.func) in LAZY and is_used_up(parent)
+        )
     return isinstance(parent, ast.For | ast.YieldFrom | ast.Starred)
 
 
 class Consumer:
     """Some code that runs between items, and the values of the names that it does not assign."""
 
-    def __init__(self, image: Image, nodes: list[Any], values: Mapping[str, Any], code: CodeType, seen: set[Any]) -> None:
+    def __init__(
+        self,
+        image: Image,
+        nodes: list[Any],
+        values: Mapping[str, Any],
+        code: CodeType,
+        seen: set[Any],
+    ) -> None:
         self.image, self.nodes, self.values, self.code, self.seen = image, nodes, values, code, seen
         plan = image.plan
         self.changing = {variable.name for variable, _ in plan.types.boxes.values()}
@@ -114,7 +132,9 @@ class Consumer:
         if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
             return True
         name, parent = name_of(node), node.parent  # type: ignore[union-attr]
-        is_local = type(node) is ast.Name and name in {*self.code.co_varnames} - {*self.code.co_cellvars}
+        is_local = type(node) is ast.Name and name in {*self.code.co_varnames} - {
+            *self.code.co_cellvars
+        }
         is_stored = not isinstance(node.ctx, ast.Load)
         if not is_local and (name in self.changing or (is_stored and name in self.read)):
             return False
@@ -124,8 +144,10 @@ class Consumer:
         if is_stored:
             return self.is_own(node.value)
         if type(node) is ast.Attribute and getattr(parent, "func", None) is node:
-            is_in_c = type(node.value) is ast.Name and not inspect.ismethod(getattr(self.value(node.value), node.attr, None))
-            return (name in READING or (is_in_c and self.is_own(node.value)))
+            is_in_c = type(node.value) is ast.Name and not inspect.ismethod(
+                getattr(self.value(node.value), node.attr, None)
+            )
+            return name in READING or (is_in_c and self.is_own(node.value))
         return True
 
     def value(self, node: ast.Name) -> Any:
@@ -142,7 +164,9 @@ class Consumer:
     def may_read(self, node: Any) -> bool:
         """Whether a name leads to nothing that the generator changes, and to no unknown code."""
         value = self.value(node)
-        if node.id in PRYING or (node.id in self.assigned and getattr(node.parent, "func", None) is node):
+        if node.id in PRYING or (
+            node.id in self.assigned and getattr(node.parent, "func", None) is node
+        ):
             return False
         if isinstance(value, ModuleType):
             return value.__name__ in HARMLESS_MODULES
@@ -152,13 +176,20 @@ class Consumer:
             return getattr(value, "__module__", None) in HARMLESS_MODULES
         if inspect.isgenerator(value) or has_code(type(value)):
             return False
-        written = {key for region, group in self.image.members.items() if region.written for key in group}
+        written = {
+            key for region, group in self.image.members.items() if region.written for key in group
+        }
         if getattr(node.parent, "attr", None) in ("append", "add", "write"):
             return id(value) not in written
         roots = [value, *getattr(value, "__dict__", {}).values()]
         inside = containers_in(roots, lambda _: True) if written else []
-        holds_objects = any(region.type in self.image.types.instances and region.written for region in self.image.members)
-        return written.isdisjoint(map(id, [value, *inside])) and not (holds_objects and roots[1:] + inside)
+        holds_objects = any(
+            region.type in self.image.types.instances and region.written
+            for region in self.image.members
+        )
+        return written.isdisjoint(map(id, [value, *inside])) and not (
+            holds_objects and roots[1:] + inside
+        )
 
     def may_call(self, function: FunctionType) -> bool:
         if function in self.seen:
@@ -176,13 +207,22 @@ class Consumer:
 def is_new(target: Any) -> bool:
     """Whether what is assigned to a name is surely a new object."""
     parent = target.parent
-    return isinstance(parent, ast.AugAssign) or (isinstance(parent, ast.Assign) and isinstance(parent.value, NEW))
+    return isinstance(parent, ast.AugAssign) or (
+        isinstance(parent, ast.Assign) and isinstance(parent.value, NEW)
+    )
 
 
 def has_code(cls: type) -> bool:
     """Whether using an object could run the user's code with no call in sight."""
     return any(
-        isinstance(one, property) or (name != "__init__" and name.startswith("__") and type(one) is FunctionType and is_users(one.__code__.co_filename) and one.__code__.co_filename != "<string>")
+        isinstance(one, property)
+        or (
+            name != "__init__"
+            and name.startswith("__")
+            and type(one) is FunctionType
+            and is_users(one.__code__.co_filename)
+            and one.__code__.co_filename != "<string>"
+        )
         for base in cls.__mro__
         for name, one in vars(base).items()
     )

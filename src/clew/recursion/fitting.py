@@ -7,6 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Any
 
+from clew.compiler.encoding import transposed
 from clew.compiler.shapes import Fixed, Region, RowShape, Shape, alternatives, is_maybe, is_union
 from clew.compiler.typestate import DEFAULTLESS, PLAIN_KINDS
 from clew.compiler.values import ANYTHING, NUMPY_KINDS, Kind, as_row, atom_kind, is_atom
@@ -43,7 +44,7 @@ def alike_fit(values: Sequence[Any], cls: type, shape: Any) -> bool:
     rows = values if cls is tuple else [as_row(value).items for value in values]  # type: ignore[union-attr]
     if {*map(len, rows)} != {len(shape.items)}:
         return False
-    return all(map(fits, zip(*rows, strict=True), shape.items))
+    return all(map(fits, transposed(rows, len(shape.items)), shape.items))
 
 
 def words_fit(values: Sequence[Any], cls: type, kind: Kind) -> bool:

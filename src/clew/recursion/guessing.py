@@ -69,14 +69,24 @@ class Guess:
     """Trial runs of one call."""
 
     def __init__(self, handover: Handover, machine: Machine, image: Image, arguments: Any) -> None:
-        self.handover, self.machine, self.image, self.arguments = handover, machine, image, arguments
+        self.handover, self.machine, self.image, self.arguments = (
+            handover,
+            machine,
+            image,
+            arguments,
+        )
         self.plan, self.thread = machine.plan, _thread.get_ident()
         self.deadline = time.perf_counter() + SECONDS
         self.pieces: list[Piece] = []
         self.lays_out = False
         b = self.plan.b
         unseen = [op.line for op in self.plan.code.ops() if op.note in (Fault.REFUSED, Fault.MIXED)]
-        unseen += [listing(code).lines[at] for code in b.codes for at in listing(code).doomed if listing(code).instructions[at].opname != "RERAISE"]
+        unseen += [
+            listing(code).lines[at]
+            for code in b.codes
+            for at in listing(code).doomed
+            if listing(code).instructions[at].opname != "RERAISE"
+        ]
         self.unseen = {(line.file, line.number) for line in unseen if line}
 
     def is_on_this_thread(self) -> bool:
@@ -106,10 +116,11 @@ class Guess:
         return 0
 
     def trace(self, frame: FrameType, event: str, _: Any) -> Any:
-        code = frame.f_code
-        if code.co_filename.startswith(CLEW):
+        code, known = frame.f_code, self.plan.b.codes
+        is_ours = code not in known and frame.f_back and not frame.f_back.f_trace
+        if is_ours or code.co_filename.startswith(CLEW):
             return None
-        is_known = code in self.plan.b.codes and (code.co_filename, frame.f_lineno) not in self.unseen
+        is_known = code in known and (code.co_filename, frame.f_lineno) not in self.unseen
         if not is_known or time.perf_counter() > self.deadline:
             raise Stop
         return self.trace
@@ -137,10 +148,19 @@ class Guess:
         plan = self.plan
         variables = [variable for variable, _ in plan.types.boxes.values()]
         values = [*map(Variable.get, variables)]
-        arrays = [(array, array.copy()) for array, cells in plan.arrays if not plan.is_steady(cells)]
-        members = [(r, one) for r, group in self.image.members.items() if r.written for one in group.values()]
+        arrays = [
+            (array, array.copy()) for array, cells in plan.arrays if not plan.is_steady(cells)
+        ]
+        members = [
+            (r, one)
+            for r, group in self.image.members.items()
+            if r.written
+            for one in group.values()
+        ]
         tails = [(one, len(one)) for r, one in members if r.type is list and r in plan.added_to]
-        others = [restorer(one, r) for r, one in members if not (r.type is list and r in plan.added_to)]
+        others = [
+            restorer(one, r) for r, one in members if not (r.type is list and r in plan.added_to)
+        ]
         try:
             yield
         finally:
@@ -175,4 +195,10 @@ def nothing(shape: Shape) -> Any:
         return shape.value if isinstance(shape, Fixed) else None
     if shape.cls is tuple:
         return tuple(map(nothing, shape.items))
-    return "" if shape.cls is str else nothing(alternatives(shape)[0]) if alternatives(shape)[1:] else None
+    return (
+        ""
+        if shape.cls is str
+        else nothing(alternatives(shape)[0])
+        if alternatives(shape)[1:]
+        else None
+    )

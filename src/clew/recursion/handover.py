@@ -73,7 +73,9 @@ class Handover:
         self.function, self.site, self.code = function, site, function.__code__
         self.names = parameter_names(self.code)
         self.stub = stub_for(self.code, self)
-        self.python = FunctionType(self.code, function.__globals__, None, None, function.__closure__)
+        self.python = FunctionType(
+            self.code, function.__globals__, None, None, function.__closure__
+        )
         self.caller: Caller | None = None
         self.level = 0  # of the calls that have come here and are in progress
         self.used = time.perf_counter()
@@ -81,7 +83,7 @@ class Handover:
         site.functions += 1
 
     def arm(self) -> None:
-        if self.function.__code__ is self.code and self.site.is_due():
+        if self.function.__code__ is self.code is not self.stub and self.site.is_due():
             self.function.__code__ = self.stub
             ARMED.add(self)
 
@@ -89,6 +91,11 @@ class Handover:
         ARMED.discard(self)
         if self.function.__code__ is self.stub:
             self.function.__code__ = self.code
+
+    def retire(self) -> None:
+        """The collector does not look inside code, so the stub would keep all this alive."""
+        self.disarm()
+        self.stub, self.caller = self.code, None
 
     def __call__(self, arguments: tuple[Any, ...]) -> Any:
         deepen(HEADROOM)

@@ -114,7 +114,7 @@ class Base(Part):
         tables = {id(part) for table in self.types.tables.values() for part in table[1:]}
         self.sample = Part(plan, 0)  # which finds the containers, and completes the atoms' tables
         self.sample.pin([one for one in plan.pinned if id(one.container) not in tables])
-        self.sample.encode(arguments, plan.arguments)
+        self.first = self.sample.encode(plan.varying(arguments), plan.arguments)
         self.sample.fill_all()
         self.atoms = len(self.types.atoms)
         self.pin(steady)
@@ -150,7 +150,7 @@ class Image(Part):
         super().__init__(base.plan, base.origin + len(base.words))
         self.base = base
         self.pin(base.changing)
-        self.arguments = self.encode(arguments, self.plan.arguments)
+        self.arguments = self.encode(self.plan.varying(arguments), self.plan.arguments)
         self.fill_all()
         self.refuse_aliases()
 
@@ -166,14 +166,18 @@ class Image(Part):
         for region, members in self.members.items():
             if region.written and members:
                 ids = members.keys()
-                shared = any(other is not members and not ids.isdisjoint(other.keys()) for other in groups)
+                shared = any(
+                    other is not members and not ids.isdisjoint(other.keys()) for other in groups
+                )
                 if shared or not self.plan.folded.isdisjoint(ids):
                     raise self.misfit()
 
     def steady_words(self) -> int:
         """How much of it a new base would take over."""
         steady = (group for region, group in self.members.items() if self.base.is_steady(region))
-        return sum(4 + len(getattr(one, "__dict__", one)) for group in steady for one in group.values())
+        return sum(
+            4 + len(getattr(one, "__dict__", one)) for group in steady for one in group.values()
+        )
 
 
 def limits_of(base: Base, region: Region, word: int | None, signs: bool) -> Limits | None:

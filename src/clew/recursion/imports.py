@@ -17,7 +17,9 @@ def standard_names_in(folder: str) -> frozenset[str]:
         names = {name.removesuffix(".py") for name in os.listdir(folder or ".")}
         names &= sys.stdlib_module_names - {*sys.builtin_module_names}
         files = {name: (f"{name}.py", os.path.join(name, "__init__.py")) for name in names}
-        return frozenset(n for n in names if any(os.path.isfile(os.path.join(folder, f)) for f in files[n]))
+        return frozenset(
+            n for n in names if any(os.path.isfile(os.path.join(folder, f)) for f in files[n])
+        )
     return frozenset()
 
 

@@ -22,6 +22,7 @@ class Lessons:
     """Code bets that later calls will be like the first. These are the bets that it has lost."""
 
     strings: list[str] = field(default_factory=list)  # which are numbered before any in the data
+    latest: dict[str, Any] = field(default_factory=dict)  # the arguments of the call at hand
     arguments: list[dict[str, Any]] = field(default_factory=list)  # of earlier calls
     values: dict[Hashable, list[Any]] = field(default_factory=dict)  # of variables that change
     classes: set[type] = field(default_factory=set)  # that live in the heap

@@ -47,7 +47,7 @@ class Machine:
         self.inputs = plan.code.inputs["arguments"]
         firsts = [0 if signs else -1] * len(self.inputs)
         self.nonnegative = nonnegatives([plan.code], {"arguments": firsts})
-        self.first = self.base.sample.encode((*plan.sample.values(),), plan.arguments)
+        self.first = self.base.first
         self.hold(Exactness([plan.code], self.nonnegative).constants())
         self.code: tuple[Module, Kernel] | None = None
 
@@ -58,7 +58,9 @@ class Machine:
     def hold(self, numbers: list[int]) -> None:
         while not self.format.holds(numbers):
             if not self.widen():
-                raise NotCompilable(f"{self.plan.line} has numbers of more than {self.widths[0]} bits")
+                raise NotCompilable(
+                    f"{self.plan.line} has numbers of more than {self.widths[0]} bits"
+                )
 
     def widen(self) -> bool:
         """Move on to a wider word, if there is one."""
@@ -72,12 +74,15 @@ class Machine:
         if self.is_narrow and self.format.bits > 64:
             given = {("arguments", at): [word] for at, word in enumerate([0, 0, *self.first])}
             known = self.base.sample.seen | given
-            module.narrow = narrow_registers(functions, self.nonnegative, {place: rough(words) for place, words in known.items()})
+            module.narrow = narrow_registers(
+                functions, self.nonnegative, {place: rough(words) for place, words in known.items()}
+            )
         return module, Kernel(module)
 
     def image(self, arguments: tuple[Any, ...], is_trusted: bool = False) -> Image:
         """Raise `Misfit` unless the code will do for the data as it is now."""
         plan, types = self.plan, self.plan.types
+        plan.lessons.latest.update(zip(plan.sample, arguments, strict=True))
         if not is_trusted:
             plan.check_assumptions()
         for variable, box in types.boxes.values():
@@ -88,7 +93,11 @@ class Machine:
         try:
             is_current = is_trusted or self.base.snapshot.holds()
             image = Image(self.base, arguments) if is_current else None
-            if not image or len(types.atoms) > self.base.atoms or image.steady_words() > FRESH_WORDS:
+            if (
+                not image
+                or len(types.atoms) > self.base.atoms
+                or image.steady_words() > FRESH_WORDS
+            ):
                 self.base = Base(plan, arguments)
                 self.check_bets(self.base)
                 image = Image(self.base, arguments)
@@ -101,6 +110,9 @@ class Machine:
         if any(word < 0 and reg in self.nonnegative for reg, word in signed):
             raise self.lost_bet()
         self.hold(image.arguments)
+        if wide := [at for at, word in enumerate(image.arguments) if word.bit_length() > 63]:
+            for at in (at for at in wide if self.first[at].bit_length() <= 63):
+                self.first[at], self.code = image.arguments[at], None  # It may be narrow.
         return image
 
     def check_bets(self, part: Part) -> None:

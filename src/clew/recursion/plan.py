@@ -11,26 +11,29 @@ from typing import Any, NamedTuple
 from clew.compiler.frontend.effects import roots, watching
 from clew.compiler.frontend.frames import closure_of
 from clew.compiler.frontend.listing import listing
-from clew.compiler.frontend.scalars import as_int
 from clew.compiler.frontend.memory import assemble
 from clew.compiler.frontend.recursion import enter
+from clew.compiler.frontend.scalars import as_int
+from clew.compiler.heap import empty_container
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
 from clew.compiler.layouts import SLOTS_HEADER, layout_of
-from clew.compiler.heap import empty_container
 from clew.compiler.library import methods
 from clew.compiler.shapes import HEADER, Region, RowShape, Shape, parts, regions, size
 from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.routes import is_order_hidden
-from clew.recursion.sources import Program, files_on_stack
+from clew.recursion.sources import Program, definition_of, files_on_stack, passed_on
 from clew.recursion.stubs import is_generator
 from clew.recursion.sums import only_added_to
 from clew.recursion.translator import CallTranslator, CallTypes, is_ambiguous
-from clew.recursion.variables import Assumption
+from clew.recursion.variables import Assumption, Variable
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
-EXPOSED = "yields to a loop that could see or change its data (yield copies, and loop over the call)"
+FOLDED = int, str, tuple, list, set, dict  # arguments that are constants until they change
+EXPOSED = (
+    "yields to a loop that could see or change its data (yield copies, and loop over the call)"
+)
 
 
 class Pinned(NamedTuple):
@@ -54,12 +57,17 @@ class Plan:
         code = function.__code__
         self.line = Line(code.co_filename, code.co_firstlineno, code.co_qualname)
         self.is_generator = is_generator(code)
+        lessons.latest.update(arguments)
+        steady = [n for n in passed_on(definition_of(code)) if type(arguments[n]) in FOLDED]
+        self.constant = [n for n in steady if (id(lessons.latest), n) not in lessons.values]
         self.types = CallTypes(lessons)
         self.files: set[str] | None = None  # that have been read for a proof
         self.code = self.settle()
         lessons.classes.update(self.types.instances)
         types = self.types
-        self.arguments = RowShape(tuple(types.named.get(name) for name in arguments), tuple)
+        self.arguments = RowShape(
+            tuple(types.named[name] for name in arguments if name not in self.constant), tuple
+        )
         self.arrays = [pair for (_, name), pair in types.memos.items() if name == "cells"]
         self.assumptions = [
             Assumption(variable, self.is_steady, self.has_fixed_length)
@@ -71,7 +79,9 @@ class Plan:
         logs = {types.region_of(log) for log in types.logs.values()}
         self.changes_data = any(region.lasting for region in self.changed - logs)
         yielded = regions(types.region_of(types.log("yielded")).item)
-        self.yields_values = not any(region.written or region.type in types.instances for region in yielded)
+        self.yields_values = not any(
+            region.written or region.type in types.instances for region in yielded
+        )
         self.pinned, self.pinned_words = self.pin()
 
     # Translating
@@ -101,13 +111,16 @@ class Plan:
         types.rewritten = set()
         b = self.b = CallTranslator(types, self.function)
         b.frames_left, most_yields, b.line = Reg(), Reg(), self.line
-        b.assume(self.function, "__defaults__", "__kwdefaults__")
+        b.assume(self.function)
+        names = [name for name in self.sample if name not in self.constant]
         for sample in *self.lessons.arguments, self.sample:
-            for name, value in sample.items():
-                types.widen(name, value)
-        shapes = {name: types.named[name] for name in self.sample}
-        regs = {name: [Reg() for _ in range(size(shape))] for name, shape in shapes.items()}
-        variables = {name: assemble(regs[name], shape) for name, shape in shapes.items()}
+            for name in names:
+                types.widen(name, sample[name])
+        regs = {name: [Reg() for _ in range(size(types.named[name]))] for name in names}
+        variables = self.sample | {name: assemble(regs[name], types.named[name]) for name in names}
+        for name in self.constant:
+            variable = Variable(self.lessons.latest, name)
+            b.assumed[variable.key] = variable
         with watching(b) as self.effects, suppress(Unreachable):
             if self.is_generator and listing(self.function.__code__).has_handlers:
                 raise Refusal("is a generator that uses `try`")
@@ -191,6 +204,10 @@ class Plan:
 
     # Using it
 
+    def varying(self, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        pairs = zip(self.sample, arguments, strict=True)
+        return tuple(value for name, value in pairs if name not in self.constant)
+
     def check_assumptions(self) -> None:
         """Raise `Misfit` if a constant has changed, which the next plan then takes as a variable."""
         broken = [one for one in self.assumptions if not one.holds()]
@@ -210,7 +227,7 @@ class Plan:
         reason = EXPOSED if fault is Fault.LONG else fault.value
         if fault is Fault.REFUSED:
             line, reason = self.b.traps.get(line, (line, reason))
-        return f"{line if line.number else self.line} {reason}"
+        return f"{line if line.number else self.line} {reason}".replace("a hook", "it")
 
 
 def regions_of(shapes: Iterable[Shape]) -> set[Region]:

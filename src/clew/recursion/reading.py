@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import accumulate, compress, count, filterfalse, pairwise, repeat
@@ -20,7 +20,6 @@ from clew.compiler.shapes import (
     LENGTH,
     Fixed,
     Region,
-    RowShape,
     Shape,
     is_maybe,
     is_union,
@@ -103,7 +102,9 @@ class Reader:
     def make(self, addresses: list[int], region: Region) -> list[Any]:
         cls: Any = region.type
         if layout_of(region) == "slots":
-            return [set_tables.new(cls, table.saved()) for table in self.contents(addresses, region)]
+            return [
+                set_tables.new(cls, table.saved()) for table in self.contents(addresses, region)
+            ]
         if cls is list and isinstance(region.item, Kind):  # which cannot hold itself
             return self.contents(addresses, region)
         if cls is tuple or cls in SETS:
@@ -121,7 +122,9 @@ class Reader:
     def finish(self) -> None:
         """Fill in the new objects, and last the dicts, whose keys may be among those."""
         work = [(region, at, self.contents(at, region)) for region, at in self.unfilled]
-        for region, addresses, contents in sorted(work, key=lambda one: issubclass(one[0].type, dict)):
+        for region, addresses, contents in sorted(
+            work, key=lambda one: issubclass(one[0].type, dict)
+        ):
             for address, items in zip(addresses, contents, strict=True):
                 refill(self.objects[address], items, region)
 
@@ -137,7 +140,7 @@ class Reader:
     def contents(self, addresses: list[int], region: Region) -> list[Any]:
         """For each container a list of its items, a dict of its fields, or a set's table."""
         cells, width, words = self.cells, size(region.item), list[int]()
-        lengths = [cells[at + LENGTH] for at in addresses]
+        lengths = [*map(cells.__getitem__, addresses)]  # with which headers begin
         if layout_of(region) == "slots":
             return self.tables(addresses, region)
         if region.item is Kind.INT and layout_of(region) == "sequence" and len(addresses) > MANY:
@@ -213,8 +216,7 @@ def refill(target: Any, contents: Any, region: Region) -> None:
     elif isinstance(target, dict):
         if [*target] != [key for key, _ in contents[: len(target)]]:
             target.clear()  # but only then, since a caller may be looping over it
-        for key, value in contents:
-            target[key] = value
+        (dict.update if type(target) is Counter else type(target).update)(target, contents)
     else:
         target.clear()
         (target.update if region.type is set else target.extend)(contents)

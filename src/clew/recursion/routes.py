@@ -36,6 +36,8 @@ def is_order_hidden(b: CallTranslator, region: Region, program: Program) -> bool
 
 
 def key_for(b: CallTranslator, variable: Variable) -> Key | None:
+    if variable.owner is b.types.lessons.latest:
+        return definition_of(b.function.__code__), variable.name
     if type(variable.owner) is not CellType:
         return None, variable.name
     readers = [definition_of(code) for code in b.codes if variable.name in code.co_freevars]

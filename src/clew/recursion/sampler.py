@@ -15,6 +15,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import CO_NESTED
 from types import CodeType, FrameType, FunctionType
 
 from clew.engine.origins import CLEW, is_installed_file
@@ -43,17 +44,19 @@ class Sampler:
     def watch(self) -> None:
         if not self.is_running:
             self.is_running = True
-            atexit.register(self.leave_notes)
+            atexit.register(self.finish)
             if hasattr(os, "register_at_fork"):
                 os.register_at_fork(after_in_child=self.stop)
             _thread.start_new_thread(self.keep_looking, ())
 
     def stop(self) -> None:
-        for handover in self.handovers.values():
-            handover.disarm()
-        self.sites, self.handovers = {}, {}
+        """Let go of the program's objects, so that its files are closed as usual."""
+        self.marked, self.folders = {}, {}
+        while self.handovers:
+            self.handovers.popitem()[1].retire()
 
-    def leave_notes(self) -> None:
+    def finish(self) -> None:
+        self.stop()
         for site in [*self.sites.values()]:
             site.leave_note()
 
@@ -81,7 +84,7 @@ class Sampler:
             if not handover.level and since - handover.used > IDLE:
                 handover.disarm()
                 if since - handover.used > FORGOTTEN:
-                    del self.handovers[function]
+                    self.handovers.pop(function).retire()
 
     def recurring(self, frame: FrameType | None) -> list[Site]:
         """The watched functions that are on a stack more than once, from the outermost."""
@@ -102,7 +105,9 @@ class Sampler:
                     found += self.with_encloser(code, stack, chosen)
         return found
 
-    def with_encloser(self, code: CodeType, stack: list[CodeType], settings: Settings) -> list[Site]:
+    def with_encloser(
+        self, code: CodeType, stack: list[CodeType], settings: Settings
+    ) -> list[Site]:
         """A nested function is new at each call of the one around it. If those calls are many,
         compiling that one serves them all."""
         if not can_stub(code):
@@ -110,7 +115,11 @@ class Sampler:
         site = self.site_of(code, settings)
         if site.functions > 1:
             for outer in stack:
-                if any(one is code for one in outer.co_consts) and outer.co_name != "<module>" and can_stub(outer):
+                if (
+                    any(one is code for one in outer.co_consts)
+                    and outer.co_name != "<module>"
+                    and can_stub(outer)
+                ):
                     self.attend(self.site_of(outer, settings, site.seen), 0.0)
                     break
         return [site]
@@ -130,9 +139,12 @@ class Sampler:
         if any(one.used > since > 0 and one.function.__code__ is one.stub for one in own):
             return True
         was_armed = any(one.function.__code__ is one.stub for one in own)
-        functions = [one for one in gc.get_referrers(site.code) if type(one) is FunctionType]
-        copies = [one.python for one in self.handovers.values()]
-        functions = [one for one in functions if one not in copies and one.__code__ is site.code]
+        functions = [one.function for one in own]
+        if not functions or site.code.co_flags & CO_NESTED:
+            copies = [one.python for one in self.handovers.values()]
+            holders = gc.get_referrers(site.code)
+            functions = [one for one in holders if type(one) is FunctionType and one not in copies]
+        functions = [one for one in functions if one.__code__ is site.code]
         for function in functions[-MOST_TWINS:]:
             if function not in self.handovers:
                 self.handovers[function] = Handover(function, site)
@@ -147,7 +159,9 @@ class Sampler:
             site.has_warned, code = True, site.code
             message = f"{code.co_qualname} runs as Python, because {site.cause}"
             with suppress(SlowSearchWarning):  # which a filter may have made an error
-                warnings.warn_explicit(message, SlowSearchWarning, code.co_filename, code.co_firstlineno)
+                warnings.warn_explicit(
+                    message, SlowSearchWarning, code.co_filename, code.co_firstlineno
+                )
 
 
 class Users(dict[str, bool]):

@@ -74,7 +74,9 @@ def run_as_main(source: bytes, path: str) -> None:
     except BaseException as error:
         hide_frames()
         hook, own = sys.excepthook, error.__traceback__
-        sys.excepthook = lambda cls, error, _: hook(cls, BaseException.with_traceback(error, own), own)
+        sys.excepthook = lambda cls, error, _: hook(
+            cls, BaseException.with_traceback(error, own), own
+        )
         raise
 
 

@@ -9,9 +9,17 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from clew.recursion.sources import Key, Program, key_of, name_of
+from clew.recursion.sources import Key, Program, key_of, name_of, passed
 
-CHANGES = {"add", "clear", "difference_update", "discard", "intersection_update", "remove", "update"}
+CHANGES = {
+    "add",
+    "clear",
+    "difference_update",
+    "discard",
+    "intersection_update",
+    "remove",
+    "update",
+}
 QUESTIONS = {"isdisjoint", "issubset", "issuperset"}
 COMBINATIONS = {"copy", "difference", "intersection", "symmetric_difference", "union"}
 OPERATORS = ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub
@@ -83,8 +91,12 @@ class SetFlow:
             case ast.Subscript(value=container, slice=index) if container is node:
                 is_item = depth > 0 and not isinstance(index, ast.Slice)
                 return is_item and self.mention(parent, depth - 1)
-            case ast.Attribute(attr=method) if not depth and getattr(parent.parent, "func", None) is parent:  # type: ignore[attr-defined]
-                return method in CHANGES | QUESTIONS or (method in COMBINATIONS and self.use(parent.parent, 0))  # type: ignore[attr-defined]
+            case ast.Attribute(attr=method) if (
+                not depth and getattr(parent.parent, "func", None) is parent
+            ):  # type: ignore[attr-defined]
+                return method in CHANGES | QUESTIONS or (
+                    method in COMBINATIONS and self.use(parent.parent, 0)
+                )  # type: ignore[attr-defined]
             case ast.BinOp() | ast.BoolOp():
                 return self.use(parent, depth)
             case ast.Assign(targets=[target]) | ast.AugAssign(target=target):
@@ -99,7 +111,11 @@ class SetFlow:
 
     def argument(self, node: Any, depth: int) -> bool:
         call = node.parent if isinstance(node.parent, ast.Call) else node.parent.parent
-        functions = self.program.definitions(key_of(call.func)) if name_of(getattr(call, "func", None)) else []
+        functions = (
+            self.program.definitions(key_of(call.func))
+            if name_of(getattr(call, "func", None))
+            else []
+        )
         names = [
             next((name for name, value in passed(call, one).items() if value is node), None)
             for one in functions
@@ -119,19 +135,3 @@ class SetFlow:
             if not (is_call and self.origin(passed(mention.parent, function).get(node.arg), depth)):
                 return False
         return True
-
-
-def passed(call: ast.Call, function: Any) -> dict[str, Any]:
-    """The expression for each parameter, or none at all where that is in doubt."""
-    own = function.args
-    names = [one.arg for one in own.posonlyargs + own.args]
-    values = dict(zip(names[::-1], own.defaults[::-1], strict=False))
-    values |= {one.arg: value for one, value in zip(own.kwonlyargs, own.kw_defaults, strict=True)}
-    is_static = "staticmethod" in map(name_of, function.decorator_list)
-    if isinstance(function.parent, ast.ClassDef) and not is_static:
-        names = names[1:]
-    is_starred = any(isinstance(one, ast.Starred) for one in call.args)
-    if is_starred or len(call.args) > len(names) or not all(one.arg for one in call.keywords):
-        return {}
-    named = {str(one.arg): one.value for one in call.keywords}
-    return values | dict(zip(names, call.args, strict=False)) | named

@@ -107,12 +107,42 @@ def binds(node: Any, name: str) -> bool:
         return name in node.names
     if isinstance(node, ast.Name):
         return node.id == name and not isinstance(node.ctx, ast.Load)
-    return name in (getattr(node, "arg", None) if type(node) is ast.arg else None, getattr(node, "name", None))
+    return name in (
+        getattr(node, "arg", None) if type(node) is ast.arg else None,
+        getattr(node, "name", None),
+    )
 
 
 def key_of(node: Any) -> Key:
     name = name_of(node) or node.name
     return None if isinstance(node, ast.Attribute) else scope_of(node, name), name
+
+
+def passed(call: ast.Call, function: Any) -> dict[str, Any]:
+    """The expression for each parameter, or none at all where that is in doubt."""
+    own = function.args
+    names = [one.arg for one in own.posonlyargs + own.args]
+    values = dict(zip(names[::-1], own.defaults[::-1], strict=False))
+    values |= {one.arg: value for one, value in zip(own.kwonlyargs, own.kw_defaults, strict=True)}
+    is_static = "staticmethod" in map(name_of, function.decorator_list)
+    if isinstance(function.parent, ast.ClassDef) and not is_static:
+        names = names[1:]
+    is_starred = any(isinstance(one, ast.Starred) for one in call.args)
+    if is_starred or len(call.args) > len(names) or not all(one.arg for one in call.keywords):
+        return {}
+    named = {str(one.arg): one.value for one in call.keywords}
+    return values | dict(zip(names, call.args, strict=False)) | named
+
+
+def passed_on(function: Any) -> list[str]:
+    """The parameters that each of a `def`'s calls of itself passes as they came."""
+    nodes = [*ast.walk(function)] if function else []
+    calls = [n for n in nodes if type(n) is ast.Call and name_of(n.func) == function.name]
+    assigned = {n.id for n in nodes if type(n) is ast.Name and type(n.ctx) is not ast.Load}
+    kept = [
+        {n for n, value in passed(call, function).items() if name_of(value) == n} for call in calls
+    ]
+    return sorted(set.intersection(*kept) - assigned) if kept else []
 
 
 class Program:

@@ -13,6 +13,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from clew.engine.memory import available
 from clew.recursion.guessing import Guess, Piece, guess_pieces
 from clew.recursion.handover import InPython
 from clew.recursion.images import Image
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 FIRST_BUDGET = 0.25  # seconds for one call. Each that runs out doubles it.
 LONG_CALL = 0.1  # seconds, after which calls as high in the tree are split without a try
 PIECES, AHEAD = 16, 8  # for each worker: wanted, and begun before they are needed
-FIRST_ARENA, LARGEST_ARENA = 32 << 20, 2 << 30  # bytes
+ARENA = 32 << 20  # bytes
 TICK = 0.1  # seconds
 
 
@@ -54,12 +55,17 @@ class Splitter:
     def __init__(self, handover: Handover) -> None:
         self.handover, self.site = handover, handover.site
         self.workers = Options(workers=self.site.settings.workers).worker_count()
-        self.budget, self.arena = FIRST_BUDGET, FIRST_ARENA
+        self.budget, self.arena = FIRST_BUDGET, ARENA
+        self.long_call = LONG_CALL
         self.long_from = math.inf  # the frames left at a call that was long
         self.frames, self.yields = 0, 1  # for the latest call's job
         self.splits: list[Split] = []  # each inside the last
         self.guessing: Guess | None = None
         self.reporter = Reporter(self.site)
+
+    def keep_whole(self) -> None:
+        """For a function whose calls share a memo."""
+        self.budget, self.long_call, self.arena = math.inf, math.inf, available() // 4
 
     def is_guessing(self) -> bool:
         return bool(self.guessing and self.guessing.is_on_this_thread())
@@ -96,7 +102,7 @@ class Splitter:
             self.drop_pieces()
             self.reporter.close()
             raise
-        if job.seconds > LONG_CALL and not job.status and not self.splits:
+        if job.seconds > self.long_call and not job.status and not self.splits:
             self.long_from = min(self.long_from, frames)
         if self.splits:
             self.reporter.report(self.share(), machine)
@@ -136,7 +142,9 @@ class Splitter:
         frames, seconds, level = self.frames, self.site.seconds, self.handover.level
         self.guessing = Guess(self.handover, machine, image, arguments)
         try:
-            depth, count, pieces = guess_pieces(self.guessing, PIECES * self.workers, self.workers > 1)
+            depth, count, pieces = guess_pieces(
+                self.guessing, PIECES * self.workers, self.workers > 1
+            )
         finally:
             self.guessing = None
         self.splits.append(split := Split(level + depth, count, deque(pieces)))
@@ -147,16 +155,10 @@ class Splitter:
             split.drop()
             self.splits.remove(split)
             is_long = self.site.seconds - seconds > LONG_CALL / 2
-            self.long_from = min(self.long_from, frames) if is_long else max(self.long_from, frames + 1)
+            self.long_from = (
+                min(self.long_from, frames) if is_long else max(self.long_from, frames + 1)
+            )
             if not self.splits:
                 self.reporter.close()
 
         return InPython(after)
-
-    def make_room(self, image: Image) -> bool:
-        """Have a larger arena, if what fills it may be a table that the pieces would need too."""
-        plan = image.plan
-        tables = (r for r in image.members if r.type not in (list, tuple) and r not in plan.sinks)
-        if is_needed := self.arena < LARGEST_ARENA and any(r.written and r.resized for r in tables):
-            self.arena *= 4
-        return is_needed

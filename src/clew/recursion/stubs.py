@@ -56,7 +56,15 @@ def stub_for(code: CodeType, pass_on: Callable[[tuple[Any, ...]], Any]) -> CodeT
     stub = inner_code(inner_code(compile(source, __file__, "exec", dont_inherit=True)))
     real = {"pass on": pass_on, "hide": hide_frames}
     constants = tuple(real.get(one, one) for one in stub.co_consts)
-    return stub.replace(co_consts=constants, co_name=code.co_name, co_qualname=code.co_qualname)
+    return stub.replace(
+        co_consts=(*constants, code), co_name=code.co_name, co_qualname=code.co_qualname
+    )
+
+
+def unstubbed(code: Any) -> Any:
+    """The code that a stub stands for. Anything else stands for itself."""
+    is_stub = type(code) is CodeType and code.co_filename == __file__
+    return code.co_consts[-1] if is_stub else code
 
 
 def inner_code(code: CodeType) -> CodeType:

@@ -14,23 +14,25 @@ from functools import partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from clew.caches import LRU_CACHE
+from clew.caches import LRU_CACHE, table_of
 from clew.compiler.frontend.builder import Builder
+from clew.compiler.frontend.caching import perform
 from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.flow import or_fault
 from clew.compiler.frontend.frames import closure_of, parameters
-from clew.compiler.frontend.memory import as_ref
+from clew.compiler.frontend.memory import as_ref, to_change
 from clew.compiler.frontend.objects import heap_class, special
 from clew.compiler.frontend.translator import Translator
 from clew.compiler.ir import Fault, Line
-from clew.compiler.library import methods, primitives, sets
-from clew.compiler.shapes import Fixed, Region, Shape, parts
+from clew.compiler.library import memos, methods, primitives, sets
+from clew.compiler.shapes import Fixed, Region, Shape, describe_shape, is_maybe, is_union, parts
 from clew.compiler.typestate import Table, TypeState
 from clew.compiler.values import (
     ANYTHING,
     HEAP_TYPE,
     SETS,
     Kind,
+    Method,
     Refusal,
     Row,
     Value,
@@ -38,14 +40,16 @@ from clew.compiler.values import (
     describe,
     is_frozen,
     is_plain_class,
+    is_text,
     make_tuple,
     overrides,
     record_fields,
     tuple_items,
 )
 from clew.recursion.lessons import Lessons
+from clew.recursion.sources import Program, is_users
 from clew.recursion.stubs import is_generator
-from clew.recursion.variables import Variable
+from clew.recursion.variables import PARTS, Variable
 
 
 def is_ambiguous(shape: Shape) -> bool:
@@ -135,25 +139,45 @@ class CallTranslator(Translator):
             if function is self.function:
                 self.cover_arguments(args, keywords)
             if not str(function.__module__).startswith(self.library):
-                self.assume(function, "__defaults__", "__kwdefaults__")
+                self.assume(function)
         elif type(function) is partial:
-            self.assume(function, "args", "keywords")
+            self.assume(function)
         elif type(function) is LRU_CACHE:
-            raise Refusal(f"calls {describe(function)}, which has a cache")
+            return self.call_cached(function, args, keywords)
         elif isinstance(function, type) and record_fields(function) and not is_frozen(function):
             self.types.move_to_heap([function])
         return Translator.call(self, function, *args, **keywords)
 
-    def assume(self, owner: Any, *names: str) -> None:
-        for name in names:
-            if held := getattr(owner, name):
-                self.assumed[id(owner), name] = Variable({name: held}, name)
+    def call_cached(self, cache: Any, args: tuple[Value, ...], keywords: dict[str, Value]) -> Value:
+        """As the cache itself does it, with its own dict. It counts no hits, though."""
+        name = describe(cache)
+        if cache.cache_parameters() != {"maxsize": None, "typed": False}:
+            raise Refusal(f"calls {name}, whose cache has a limit (use `functools.cache`)")
+        if keywords or self.types.memo(cache, "counted", partial(is_counted, self.function)):
+            raise Refusal(
+                f"calls {name}, which has a cache, by keywords or with cache_info() in use"
+            )
+        key = make_tuple(args)
+        if len(args) == 1:  # An int or a string is its own key.
+            shape = self.types.shape(args[0])
+            if shape is Kind.INT or is_text(args[0]):
+                key = args[0]
+            elif isinstance(shape, Kind) or is_union(shape) or is_maybe(shape):
+                raise Refusal(f"calls {name}, which has a cache, with values of several types")
+        self.call(primitives.require_hashable, key)
+        compute = Method(perform, lambda: self.call(cache.__wrapped__, *args))
+        return self.call(memos.remembered, to_change(self, table_of(cache)), key, compute)
+
+    def assume(self, function: Any) -> None:
+        for name in PARTS[type(function)]:
+            self.assumed[id(function), name] = Variable(function, name)
 
     def cover_arguments(self, args: tuple[Value, ...], keywords: dict[str, Value]) -> None:
         """Python may hand over any of the recursive calls, so the code must take them all."""
         for name, value in parameters(self, closure_of(self.function), args, keywords).items():
             with suppress(Refusal):
-                self.types.widen(name, value)
+                if name in self.types.named:
+                    self.types.widen(name, value)
 
     def add(self, method: Value, container: Value, /, *args: Value, **keywords: Value) -> None:
         """`append` or `add`, whose look into the container does not count as reading it."""
@@ -185,7 +209,9 @@ class CallTranslator(Translator):
     def box_for(self, owner: Any, name: str, assigning: bool = False) -> list[Any] | None:
         owner = vars(owner) if isinstance(owner, ModuleType) else owner
         if type(owner) is dict:
-            is_users = "__builtins__" in owner and not str(owner.get("__name__")).startswith("clew.")
+            is_users = "__builtins__" in owner and not str(owner.get("__name__")).startswith(
+                "clew."
+            )
             return self.box(Variable(owner, name), assigning) if is_users else None
         if type(owner) is CellType:
             return self.box(Variable(owner, name), assigning)
@@ -249,12 +275,17 @@ class CallTranslator(Translator):
         self.call(methods.list_append, self.types.log(name), Row((values, *keywords.values())))
 
 
+def is_counted(function: FunctionType) -> bool:
+    return any("cache_info" in text for text in Program(function.__code__).texts)
+
+
 def printable(b: Builder, value: Value) -> Value:
     """A value that prints the same, and that later changes leave alone."""
     if own := special(b, value, "__str__") or special(b, value, "__repr__"):
-        return b.call(own)
+        if is_users(own.function.__code__.co_filename):
+            return b.call(own)
     for part in parts(b.types.shape(value)):
         cls = part.type if isinstance(part, Region) else None
         if isinstance(part, Fixed) or cls in b.types.instances or cls in SETS:
-            raise Refusal(f"prints {describe(value)}")
+            raise Refusal(f"prints {describe_shape(part)}")
     return b.call(deepcopy, value)

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from operator import is_
-from types import CellType
+from types import CellType, FunctionType
 from typing import Any
 
 from clew.compiler.frontend.constants import CONTAINERS
 from clew.compiler.typestate import own_field
 from clew.compiler.values import ANYTHING, as_row
+from clew.recursion.stubs import unstubbed
 
+PARTS = {
+    FunctionType: ("__code__", "__defaults__", "__kwdefaults__"),
+    partial: ("args", "keywords"),
+}
 SCALARS = {int, bool, float, str, type(None)}
 
 
@@ -32,6 +38,8 @@ class Variable:
             return self.owner.get(self.name, ANYTHING)
         if isinstance(self.owner, type):
             return vars(self.owner).get(self.name, ANYTHING)
+        if self.name in PARTS.get(type(self.owner), ()):
+            return unstubbed(getattr(self.owner, self.name))
         return own_field(self.owner, self.name)
 
     def set(self, value: Any) -> None:
@@ -101,4 +109,6 @@ class Assumption:
         now, then = self.variable.get(), self.value
         if now is not then:
             return type(now) is type(then) and type(now) in (int, str) and now == then
-        return self.is_shallow or ([*map(len, self.sized)] == self.lengths and self.snapshot.holds())
+        return self.is_shallow or (
+            [*map(len, self.sized)] == self.lengths and self.snapshot.holds()
+        )

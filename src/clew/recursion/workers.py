@@ -37,7 +37,9 @@ class Start(NamedTuple):
 class Job:
     """One call. Its `status`, `heap` and `seconds` are final once `wait` has said so."""
 
-    def __init__(self, start: Start, frames_left: int, arena: int, yields: int, may_fault: bool = False) -> None:
+    def __init__(
+        self, start: Start, frames_left: int, arena: int, yields: int, may_fault: bool = False
+    ) -> None:
         self.start, self.frames_left, self.arena = start, frames_left, arena
         self.yields = yields  # at which a generator faults
         self.may_fault = may_fault  # and still leave its heap

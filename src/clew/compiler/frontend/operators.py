@@ -34,7 +34,7 @@ from clew.compiler.frontend.scalars import (
 )
 from clew.compiler.ir import Fault
 from clew.compiler.library import complexes, dicts, methods, prelude, primitives, sets
-from clew.compiler.shapes import FIRST_ATOM, LENGTH, regions
+from clew.compiler.shapes import FIRST_ATOM, LENGTH, is_union, regions
 from clew.compiler.values import (
     ANYTHING,
     SETS,
@@ -430,6 +430,7 @@ def same_word(b: Builder, left: Value, right: Value) -> Value:
     if Word not in (type(left), type(right)):
         return left is right  # not folded, so one is an object
     shape = common_shape(b, None, (left, right), None)
+    shape = kind_of(b, left) | kind_of(b, right) if is_union(shape) else shape  # as for 1 and True
     return emit_test(b, "eq", *flatten(b, left, shape), *flatten(b, right, shape))
 
 

@@ -23,7 +23,7 @@ from clew.compiler.values import UNBOUND, Refusal, Symbolic, Unreachable, Value,
 
 MAX_TRIALS = 30
 # How deep Python surely lets builtins and generators nest, whatever its recursion limit.
-C_DEPTH = 400 if sys.version_info[:2] == (3, 12) else 1000
+C_DEPTH = {(3, 11): sys.maxsize, (3, 12): 400}.get(sys.version_info[:2], 1000)
 Shapes = dict[Hashable, Shape]
 Ending = tuple[Block, list[Operand]]  # where a routine returns, and what
 
