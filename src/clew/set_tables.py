@@ -104,12 +104,12 @@ def dummy() -> tuple[int, int]:
 
 def new(cls: type, saved: Saved) -> Any:
     """A set or frozenset that has this very table."""
-    made = cls(saved.members)
-    head = header(made)
-    if (head.mask + 1) * SLOT_BYTES == len(saved.table):  # and it holds the same references
-        ctypes.memmove(head.table, saved.table, len(saved.table))
-        head.fill, head.finger = saved.fill, saved.finger
-        return made
+    for source in dict.fromkeys, iter:  # The first makes room beforehand, and the second does not.
+        head = header(made := cls(source(saved.members)))  # type: ignore[operator]
+        if (head.mask + 1) * SLOT_BYTES == len(saved.table):  # and it holds the same references
+            ctypes.memmove(head.table, saved.table, len(saved.table))
+            head.fill, head.finger = saved.fill, saved.finger
+            return made
     restore(made := set(), saved)
     # The two classes differ in nothing else, and no call makes a frozenset of a chosen size.
     ctypes.c_void_p.from_address(id(made) + object.__basicsize__ - SLOT_BYTES // 2).value = id(cls)

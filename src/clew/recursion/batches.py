@@ -25,7 +25,7 @@ class Batch:
         job, changes = self.job, self.changes
         if error and self.image.plan.changes_data:  # The loop over it was left at some item.
             taken = len(changes.yielded) - length_hint(self.items)
-            queue_for(1).put(again := Job(job.start, job.frames_left, job.arena, taken, True))
+            queue_for(1).put(again := Job(job.start, job.frames_left, job.arena, taken))
             again.wait(-1)
             changes = Changes(self.image, job.start.format, again.before, again.after)
         changes.apply()

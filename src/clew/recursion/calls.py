@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
-FIRST_YIELDS, MOST_YIELDS = 100, 1 << 14
+BATCH = 1 << 14  # the most items that a generator runs ahead by
 OBJECT_SECONDS = 1e-6  # that Python itself would spend on each new object, at a guess
 SIGNALS = [*map(int, signal.valid_signals())]
 
@@ -78,7 +78,6 @@ class Caller:
         self.handover, self.site = handover, handover.site
         self.lessons = Lessons()
         self.machine: Machine | None = None
-        self.yielded = 0
         self.filled: list[int] | None = None  # the ids of the arguments for which the memo is
         self.has_memo = True  # until that proves not to be so
         self.splitter = Splitter(handover)
@@ -171,12 +170,16 @@ class Caller:
         with collector_paused(), self.distrusting():
             image = machine.image(arguments)
         if not machine.code:
+            if not self.site.can_afford(machine.price):
+                return self.handover.left_alone()
             with standard_modules(), self.distrusting():
                 machine.start(image)
             began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
         overhead = time.perf_counter() - began
-        splitter.yields = self.most_yields(image)
+        plan = machine.plan
+        is_hidden = plan.is_generator and plan.yields_values and may_run_ahead(image)
+        splitter.yields = BATCH if is_hidden else 1
         job = splitter.run(machine, start, frames)
         if job is None:
             return splitter.split(machine, image, arguments)
@@ -199,7 +202,6 @@ class Caller:
         self.site.earn(job.seconds, overhead)
         if not machine.plan.is_generator:
             return changes.apply()
-        self.yielded += len(changes.yielded)
         return Batch(image, job, changes) if changes.result is None else InPython()
 
     def is_alone(self) -> bool:
@@ -210,22 +212,18 @@ class Caller:
         }
         return threading.active_count() == 1 and not is_hooked
 
-    def most_yields(self, image: Image) -> int:
-        """The yield at which a generator faults. It runs no further ahead than it has come."""
-        if image.plan.is_generator and image.plan.yields_values and may_run_ahead(image):
-            return min(FIRST_YIELDS + 2 * self.yielded, MOST_YIELDS)
-        return 1
-
     def after_fault(self, machine: Machine, job: Job) -> InPython:
         if job.status is None:
             raise MemoryError
         fault, line = machine.fault(job.status)
         if fault is not Fault.LONG or job.yields == 1:
             self.site.cause = machine.plan.cause(fault, line)
-        if fault is Fault.KEY and line not in self.lessons.outgrown:
-            self.lessons.outgrown.add(line)
+        has_sets = any(region.type is set for region in machine.plan.changed)
+        if fault is Fault.KEY and self.lessons.outgrow(line, has_sets):
             self.machine = None
             raise TryAgain
+        if fault is Fault.ROOM:
+            self.splitter.make_room()
         if machine.get_past(fault):
             raise TryAgain
         return InPython()

@@ -18,7 +18,7 @@ class Changes:
     """Making it touches none of the user's data, so it can still be dropped. `apply` cannot fail
     before it prints."""
 
-    def __init__(self, image: Image, format: Format, before: bytes, after: bytes) -> None:
+    def __init__(self, image: Image, format: Format, before: memoryview, after: memoryview) -> None:
         self.plan = plan = image.plan
         self.old, self.new = (Reader(image, cells_of(heap, format)) for heap in (before, after))
         self.steps: list[Callable[[], object]] = []

@@ -25,6 +25,7 @@ from clew.compiler.ir import Fault
 from clew.compiler.shapes import Fixed, Region, RowShape, Shape, alternatives, is_maybe, items_of
 from clew.compiler.values import Kind
 from clew.engine.origins import CLEW
+from clew.engine.presenting import collector_paused
 from clew.recursion.handover import HEADROOM, InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
@@ -104,7 +105,12 @@ class Guess:
         """The number of calls so many levels down, or 0 if the run had to be stopped."""
         self.floor, self.most, self.count = self.handover.level + depth, most, 0
         self.handover.arm()
-        with self.undone(), redirect_stdout(io.StringIO()), suppress(Stop, Exception):
+        with (
+            collector_paused(),
+            self.undone(),
+            redirect_stdout(io.StringIO()),
+            suppress(Stop, Exception),
+        ):
             sys.settrace(self.trace)
             try:
                 result = self.handover(self.arguments)
@@ -157,9 +163,9 @@ class Guess:
             if r.written
             for one in group.values()
         ]
-        tails = [(one, len(one)) for r, one in members if r.type is list and r in plan.added_to]
+        tails = [(one, len(one)) for r, one in members if r.type is list and r in plan.sinks]
         others = [
-            restorer(one, r) for r, one in members if not (r.type is list and r in plan.added_to)
+            restorer(one, r) for r, one in members if not (r.type is list and r in plan.sinks)
         ]
         try:
             yield

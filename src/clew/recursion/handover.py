@@ -17,11 +17,10 @@ from clew.recursion.stubs import is_generator, parameter_names, stub_for
 if TYPE_CHECKING:
     from clew.recursion.calls import Caller
 
-WORTHY_CALL = 0.0004  # seconds in Python
-PROBE_COST = 0.0002  # a price that limits how many short calls are timed
 DEEPEST = 100  # stubs inside each other, each of which takes room on the machine's stack
 HEADROOM, SPARE_FRAMES = 1000, 20  # for handing over, and kept from compiled code
 LOCK = threading.RLock()  # held while a call is handed over
+LIMIT_LOCK = threading.RLock()
 ARMED: set[Handover] = set()
 
 
@@ -43,7 +42,8 @@ def frames_left() -> int:
 
 def deepen(frames: int) -> None:
     """Keep clew's frames from counting toward the limit on recursion."""
-    sys.setrecursionlimit(min(sys.getrecursionlimit() + frames, (1 << 31) - 1))
+    with LIMIT_LOCK:
+        sys.setrecursionlimit(min(sys.getrecursionlimit() + frames, (1 << 31) - 1))
 
 
 class Level:
@@ -79,7 +79,6 @@ class Handover:
         self.caller: Caller | None = None
         self.level = 0  # of the calls that have come here and are in progress
         self.used = time.perf_counter()
-        self.probe_began: float | None = None
         site.functions += 1
 
     def arm(self) -> None:
@@ -121,11 +120,11 @@ class Handover:
         is_traced = sys.gettrace() or sys.getprofile()
         if is_traced or frames < SPARE_FRAMES or self.level >= DEEPEST or not self.site.is_due():
             return self.left_alone()
-        if self.probe_began and self.used - self.probe_began > WORTHY_CALL:
-            self.site.is_worthy = True
-        if not self.site.is_worthy:
-            return self.probe()
-        if not LOCK.acquire(blocking=False):
+        if frames < self.site.worthy_from:
+            return self.probe(frames)
+        if not self.site.note:
+            self.site.read_note()
+        if not self.site.is_due() or not LOCK.acquire(blocking=False):
             return self.left_alone()
         try:
             with standard_modules():
@@ -142,16 +141,13 @@ class Handover:
         self.disarm()
         return InPython(self.arm)
 
-    def probe(self) -> InPython:
-        """Time a call as Python, before the compiler is loaded for calls that are too short."""
+    def probe(self, frames: int) -> InPython:
+        """Time a call as Python, to learn how high in the tree calls are worth handing over."""
 
         def after() -> None:
-            self.site.is_worthy |= time.perf_counter() - began > WORTHY_CALL
-            self.site.credit -= 0 if self.site.is_worthy else PROBE_COST
-            self.site.pay(0)
-            self.probe_began = None
+            self.site.note_call(frames, time.perf_counter() - began)
             self.arm()
 
         self.disarm()
-        self.probe_began = began = time.perf_counter()
+        began = time.perf_counter()
         return InPython(after)

@@ -27,6 +27,7 @@ class Lessons:
     values: dict[Hashable, list[Any]] = field(default_factory=dict)  # of variables that change
     classes: set[type] = field(default_factory=set)  # that live in the heap
     outgrown: set[Line] = field(default_factory=set)
+    small_sets: bool = True
     tags: bool = False  # whether ints, bools and floats in one place are told apart
     signs: bool = True  # whether numbers that have not been negative are taken to stay so
 
@@ -35,6 +36,15 @@ class Lessons:
 
     def add_value(self, variable: Hashable, value: Any) -> None:
         self.values[variable] = [*self.values.get(variable, ()), value][-SAMPLES:]
+
+    def outgrow(self, line: Line, has_sets: bool) -> bool:
+        """A line has met a key that it had no room for. Return whether that is news."""
+        if has_sets and self.small_sets:
+            self.small_sets = False
+            return True
+        is_news = line not in self.outgrown
+        self.outgrown.add(line)
+        return is_news
 
     def drop_samples(self) -> bool:
         """For when no code covers them all. Return whether there were any."""

@@ -11,7 +11,7 @@ from clew.compiler.ir import Fault, Line
 from clew.compiler.shapes import Region
 from clew.compiler.values import Refusal
 from clew.engine.kernels.single import single
-from clew.engine.native import Kernel
+from clew.engine.native import Kernel, seconds_to_make
 from clew.engine.translation.module import Module
 from clew.recursion.images import Base, Image, Part, limits_of
 from clew.recursion.lessons import Misfit
@@ -30,6 +30,7 @@ class Machine:
         self.plan = plan
         self.limits: dict[tuple[Region, int | None], Limits | None] = {}
         self.widths = [*WIDTHS[: 1 if plan.types.has_numpy else None]]
+        self.code: tuple[Module, Kernel] | None = None
         self.is_narrow = True  # whether some registers are kept to 64 bits of a wider word
         try:
             self.base = Base(plan, (*plan.sample.values(),))
@@ -48,8 +49,8 @@ class Machine:
         firsts = [0 if signs else -1] * len(self.inputs)
         self.nonnegative = nonnegatives([plan.code], {"arguments": firsts})
         self.first = self.base.first
+        self.check_bets(self.base)
         self.hold(Exactness([plan.code], self.nonnegative).constants())
-        self.code: tuple[Module, Kernel] | None = None
 
     @property
     def format(self) -> Format:
@@ -68,7 +69,11 @@ class Machine:
             self.widths, self.code = self.widths[1:], None
         return is_possible
 
-    def compile(self) -> tuple[Module, Kernel]:
+    def price(self) -> float:
+        """Roughly the seconds that machine code will take to make."""
+        return seconds_to_make(self.module()) * min(self.format.bits // 64, 4)
+
+    def module(self) -> Module:
         functions = [self.plan.code]
         module = Module(single, None, functions, self.format, self.nonnegative)
         if self.is_narrow and self.format.bits > 64:
@@ -77,7 +82,7 @@ class Machine:
             module.narrow = narrow_registers(
                 functions, self.nonnegative, {place: rough(words) for place, words in known.items()}
             )
-        return module, Kernel(module)
+        return module
 
     def image(self, arguments: tuple[Any, ...], is_trusted: bool = False) -> Image:
         """Raise `Misfit` unless the code will do for the data as it is now."""
@@ -127,8 +132,7 @@ class Machine:
         return Misfit(self.plan.line)
 
     def start(self, image: Image) -> Start:
-        self.check_bets(image.base) if not self.code else None
-        self.code = self.code or self.compile()
+        self.code = self.code or (module := self.module(), Kernel(module))
         format, pack = self.format, self.format.pack
         base, patches = image.base.packed(format), (*image.patches(format),)
         return Start(self.code[1], format, base, patches, pack(image.words), pack(image.arguments))

@@ -12,7 +12,7 @@ from clew.compiler.frontend.effects import roots, watching
 from clew.compiler.frontend.frames import closure_of
 from clew.compiler.frontend.listing import listing
 from clew.compiler.frontend.memory import assemble
-from clew.compiler.frontend.recursion import enter
+from clew.compiler.frontend.recursion import enter, skip_trial
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.heap import empty_container
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
@@ -74,6 +74,7 @@ class Plan:
             for variable in self.b.assumed.values()
         ]
         self.folded = {id(one) for each in self.assumptions for one in each.snapshot.containers}
+        self.pinned, self.pinned_words = self.pin()
         added_to = {r for r in self.changed if r.type is list and r not in roots(self.b.copied)}
         self.sums = only_added_to(self.code, added_to - self.sinks)
         logs = {types.region_of(log) for log in types.logs.values()}
@@ -82,7 +83,6 @@ class Plan:
         self.yields_values = not any(
             region.written or region.type in types.instances for region in yielded
         )
-        self.pinned, self.pinned_words = self.pin()
 
     # Translating
 
@@ -112,6 +112,7 @@ class Plan:
         b = self.b = CallTranslator(types, self.function)
         b.frames_left, most_yields, b.line = Reg(), Reg(), self.line
         b.assume(self.function)
+        self.constant = [name for name in self.constant if self.is_steady(self.sample[name])]
         names = [name for name in self.sample if name not in self.constant]
         for sample in *self.lessons.arguments, self.sample:
             for name in names:
@@ -121,6 +122,7 @@ class Plan:
         for name in self.constant:
             variable = Variable(self.lessons.latest, name)
             b.assumed[variable.key] = variable
+        skip_trial(b, self.function.__code__)
         with watching(b) as self.effects, suppress(Unreachable):
             if self.is_generator and listing(self.function.__code__).has_handlers:
                 raise Refusal("is a generator that uses `try`")
@@ -161,6 +163,8 @@ class Plan:
             types.absorb(region, [Kind.INT])
         if region.type not in SETS or region.ordered or not (region.written or region.allocated):
             return
+        if self.lessons.small_sets and not (region.outsized or region.allocated):
+            types.mark(region, "several")  # which keeps a bit set small, and so quick to lay out
         if region in self.sinks or not self.is_order_hidden(region):
             if region in self.added_to:  # Python can add the same keys in the same order.
                 types.mark(region, "hashed")

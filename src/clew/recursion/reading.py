@@ -38,9 +38,8 @@ class Unreadable(Exception):
     """The words do not say which object Python would have made."""
 
 
-def cells_of(heap: bytes, format: Format) -> Sequence[int]:
-    view = memoryview(heap)
-    return view.cast("q") if format.bits == 64 else format.unpack(view)
+def cells_of(heap: memoryview, format: Format) -> Sequence[int]:
+    return heap.cast("q") if format.bits == 64 else format.unpack(heap)
 
 
 def cut(items: list[Any], lengths: Iterable[int]) -> list[list[Any]]:

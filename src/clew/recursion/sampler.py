@@ -117,6 +117,7 @@ class Sampler:
             for outer in stack:
                 if (
                     any(one is code for one in outer.co_consts)
+                    and self.is_users(outer.co_filename)
                     and outer.co_name != "<module>"
                     and can_stub(outer)
                 ):

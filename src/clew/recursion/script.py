@@ -68,7 +68,7 @@ def run_as_main(source: bytes, path: str) -> None:
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__, main.__loader__ = path, SourceFileLoader("__main__", path)
     vars(main).update(__builtins__=builtins, __cached__=None, __annotations__={})
-    deepen(sys.getrecursionlimit() - frames_left())
+    deepen(sys.getrecursionlimit() - frames_left() - 1)
     try:
         exec(compile(source, path, "exec", dont_inherit=True), vars(main))
     except BaseException as error:

@@ -19,15 +19,16 @@ from clew.recursion.handover import InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
 from clew.recursion.progress import Reporter
-from clew.recursion.workers import Job, Start, queue_for
+from clew.recursion.workers import LARGEST_SPARE, Job, Start, queue_for
 from clew.search.options import Options
 
 if TYPE_CHECKING:
     from clew.recursion.handover import Handover
 
 FIRST_BUDGET = 0.25  # seconds for one call. Each that runs out doubles it.
+LEAST_BUDGET = 0.02
 LONG_CALL = 0.1  # seconds, after which calls as high in the tree are split without a try
-PIECES, AHEAD = 16, 8  # for each worker: wanted, and begun before they are needed
+PIECES, AHEAD = 8, 8  # for each worker: wanted, and begun before they are needed
 ARENA = 32 << 20  # bytes
 TICK = 0.1  # seconds
 
@@ -55,8 +56,9 @@ class Splitter:
     def __init__(self, handover: Handover) -> None:
         self.handover, self.site = handover, handover.site
         self.workers = Options(workers=self.site.settings.workers).worker_count()
-        self.budget, self.arena = FIRST_BUDGET, ARENA
-        self.long_call = LONG_CALL
+        patience = 1 if self.workers > 1 else 5  # For one, pieces only keep up with the user.
+        self.budget, self.arena = patience * FIRST_BUDGET, ARENA
+        self.long_call = patience * LONG_CALL
         self.long_from = math.inf  # the frames left at a call that was long
         self.frames, self.yields = 0, 1  # for the latest call's job
         self.splits: list[Split] = []  # each inside the last
@@ -66,6 +68,10 @@ class Splitter:
     def keep_whole(self) -> None:
         """For a function whose calls share a memo."""
         self.budget, self.long_call, self.arena = math.inf, math.inf, available() // 4
+
+    def make_room(self) -> None:
+        """For later calls. Garbage can fill an arena, so one that is full is not tried again."""
+        self.arena = max(self.arena, min(2 * self.arena, LARGEST_SPARE))
 
     def is_guessing(self) -> bool:
         return bool(self.guessing and self.guessing.is_on_this_thread())
@@ -89,13 +95,14 @@ class Splitter:
             if frames >= self.long_from:
                 return None
             job = self.submit(start, frames)
+        if machine.plan.is_generator:  # It may be endless, and be wanted only for its next item.
+            self.budget = max(LEAST_BUDGET, self.site.seen / 10, self.site.seconds / 2)
         try:
-            while not job.wait(TICK):
+            while not job.wait(min(TICK, self.budget)):
                 self.reporter.report(self.share(), machine)
                 if job.began and time.perf_counter() - job.began > self.budget:
                     job.halt()
-                    self.long_from = frames
-                    self.budget *= 1 if machine.plan.is_generator else 2  # which may be endless
+                    self.budget, self.long_from = 2 * self.budget, frames
                     return None
         except BaseException:
             job.halt()
@@ -119,7 +126,9 @@ class Splitter:
         if not self.splits or self.handover.level != (split := self.splits[-1]).floor:
             return None
         split.reached += 1
-        while split.waiting and len(split.jobs) < AHEAD * self.workers:
+        while (
+            split.waiting and len(split.jobs) < max(AHEAD * ARENA // self.arena, 1) * self.workers
+        ):
             piece = split.waiting.popleft()
             if piece.start not in split.jobs:
                 split.jobs[piece.start] = self.submit(*piece)
@@ -148,13 +157,13 @@ class Splitter:
         finally:
             self.guessing = None
         self.splits.append(split := Split(level + depth, count, deque(pieces)))
-        if not (count or machine.plan.is_generator):
+        if not count:
             self.budget *= 1.5
 
         def after() -> None:
             split.drop()
             self.splits.remove(split)
-            is_long = self.site.seconds - seconds > LONG_CALL / 2
+            is_long = self.site.seconds - seconds > self.long_call / 2
             self.long_from = (
                 min(self.long_from, frames) if is_long else max(self.long_from, frames + 1)
             )

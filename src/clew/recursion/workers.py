@@ -6,13 +6,16 @@ import _thread
 import functools
 import os
 import time
+from collections import deque
+from contextlib import suppress
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from clew.compiler.heap import Format
 from clew.compiler.records import Runtime
 from clew.engine.native import Array, Kernel, blank
 
+LARGEST_SPARE = 256 << 20  # bytes of arena
 STACK = 256 << 20  # bytes, which take up memory only once they are touched
 
 
@@ -35,17 +38,17 @@ class Start(NamedTuple):
 
 
 class Job:
-    """One call. Its `status`, `heap` and `seconds` are final once `wait` has said so."""
+    """One call. Its `status`, `after` and `seconds` are final once `wait` has said so."""
 
-    def __init__(
-        self, start: Start, frames_left: int, arena: int, yields: int, may_fault: bool = False
-    ) -> None:
+    spares: ClassVar[deque[Array]] = deque(maxlen=16)
+
+    def __init__(self, start: Start, frames_left: int, arena: int, yields: int) -> None:
         self.start, self.frames_left, self.arena = start, frames_left, arena
         self.yields = yields  # at which a generator faults
-        self.may_fault = may_fault  # and still leave its heap
         self.control = blank(Runtime)
         self.status: int | None = None  # unless it ran
-        self.before = self.after = b""
+        self.before, self.after = memoryview(b""), memoryview(b"")  # the heap
+        self.heap: Array | None = None  # which is lent until the job is dropped
         self.began, self.seconds = 0.0, 0.0
         self.running = _thread.allocate_lock()
         self.running.acquire()
@@ -58,21 +61,31 @@ class Job:
     def halt(self) -> None:
         self.control.halt = 1
 
-    def run(self, heap: Array, arguments: Array) -> None:
+    def run(self, arguments: Array) -> None:
         start, control = self.start, self.control
-        word, before = start.format.bits // 8, bytes(start.heap())
+        word, before = start.format.bits // 8, start.heap()
         given = start.format.pack([self.frames_left, self.yields]) + start.arguments
-        for array, data, more in (heap, before, self.arena), (arguments, given, 0):
-            array.reserve((len(data) + more) // 8)
-            array.bytes[: len(data)] = data
+        heap = self.heap = spare_heap((len(before) + self.arena) // 8)
+        arguments.reserve(len(given) // 8)
+        heap.bytes[: len(before)], arguments.bytes[: len(given)] = before, given
         control.arena_top = control.arena_floor = len(before) // word
         control.arena_end = (len(before) + self.arena) // word
         self.began = time.perf_counter()
-        status = start.kernel(control, heap, arguments)
+        self.status = start.kernel(control, heap, arguments)
         self.seconds = time.perf_counter() - self.began
-        if not status or self.may_fault:
-            self.before, self.after = before, bytes(heap.bytes[: control.arena_top * word])
-        self.status = status
+        self.before, self.after = memoryview(before), heap.bytes[: control.arena_top * word]
+
+    def __del__(self) -> None:
+        if self.heap and self.arena <= LARGEST_SPARE:
+            self.spares.append(self.heap)
+
+
+def spare_heap(cells: int) -> Array:
+    """One whose pages are mapped already, if that is large enough."""
+    with suppress(IndexError):
+        if len((heap := Job.spares.pop()).cells) >= cells:
+            return heap
+    return Array(cells + cells // 8, dense=True)
 
 
 @functools.cache
@@ -89,12 +102,12 @@ def queue_for(workers: int) -> SimpleQueue[Job]:
 
 
 def serve(jobs: SimpleQueue[Job]) -> None:
-    heap, arguments = Array(0), Array(0)
+    arguments = Array(0)
     while True:
         job = jobs.get()
         try:
             if not job.control.halt:
-                job.run(heap, arguments)
+                job.run(arguments)
         except Exception:  # Memory has run out, and Python makes the call.
             pass
         finally:

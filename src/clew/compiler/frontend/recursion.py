@@ -7,6 +7,7 @@ import operator
 from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
+from types import CodeType
 
 from clew.compiler.frontend.builder import Builder, Edge
 from clew.compiler.frontend.effects import Effects, cells_behind, roots, watching
@@ -128,6 +129,11 @@ def follow(b: Builder, call: Activation, variables: Variables, on_yield: Body | 
         return enter_frame(b, call.function, variables, on_yield)
     finally:
         b.callers = callers
+
+
+def skip_trial(b: Builder, code: CodeType) -> None:
+    """The first function to be called is known to need a routine."""
+    b.types.long_loops.add((((), id(code), b.in_lanes), Way.ROUTINE))
 
 
 def first_call(b: Builder, call: Activation) -> Value:
