@@ -1,0 +1,367 @@
+"""The ways in which people write recursion: each compiles, and means what it means in Python."""
+
+import pytest
+from forcing import SPLIT, Way, compare, has_compiled
+
+SHAPES = {
+    "a count": """
+        @clew.fast
+        def place(row, n, columns, rising, falling):
+            if row == n:
+                return 1
+            total = 0
+            for c in range(n):
+                if c not in columns and row + c not in rising and row - c not in falling:
+                    columns.add(c); rising.add(row + c); falling.add(row - c)
+                    total += place(row + 1, n, columns, rising, falling)
+                    columns.remove(c); rising.remove(row + c); falling.remove(row - c)
+            return total
+        print([place(0, n, set(), set(), set()) for n in (4, 6)])
+        """,
+    "a best value": """
+        COST = [[0, 2.5, 9, 10], [1, 0, 6, 4], [15, 7, 0, 8], [6, 3, 12, 0]]
+        @clew.fast
+        def tour(at, left):
+            if not left:
+                return COST[at][0]
+            return min(COST[at][to] + tour(to, left - {to}) for to in left)
+        print(tour(0, frozenset({1, 2, 3})))
+        """,
+    "a tuple": """
+        ITEMS = [("map", 9, 150), ("water", 153, 200), ("tin", 68, 45), ("cheese", 23, 30)]
+        @clew.fast
+        def pack(i, room):
+            if i == len(ITEMS):
+                return 0, []
+            name, weight, worth = ITEMS[i]
+            best = pack(i + 1, room)
+            if weight <= room:
+                value, names = pack(i + 1, room - weight)
+                if value + worth > best[0]:
+                    best = value + worth, [name] + names
+            return best
+        print(pack(0, 200))
+        """,
+    "the first solution, left on the board": """
+        @clew.fast
+        def fill(board, at=0):
+            if at == 16:
+                return True
+            r, c = divmod(at, 4)
+            if board[r][c]:
+                return fill(board, at + 1)
+            for digit in range(1, 5):
+                if digit not in board[r] and all(row[c] != digit for row in board):
+                    board[r][c] = digit
+                    if fill(board, at + 1):
+                        return True
+                    board[r][c] = 0
+            return False
+        board = [[0, 0, 0, 1], [0, 1, 0, 0], [0, 0, 0, 0], [2, 0, 1, 0]]
+        rows = board[:]
+        print(fill(board))
+        """,
+    "nonlocal": """
+        def split(weights):
+            best, calls = float("inf"), 0
+            @clew.fast
+            def share(i, gap):
+                nonlocal best, calls
+                calls += 1
+                if i == len(weights):
+                    best = min(best, abs(gap))
+                elif abs(gap) - sum(weights[i:]) < best:
+                    share(i + 1, gap + weights[i])
+                    share(i + 1, gap - weights[i])
+            share(0, 0)
+            return best, calls
+        print(split([31, 10, 20, 19, 4, 3, 6]), split([5, 8, 13, 27]))
+        """,
+    "global counters": """
+        calls, counts = 0, [0] * 7
+        @clew.fast
+        def grow(size, last):
+            global calls
+            calls += 1
+            counts[size] += 1
+            for part in range(last, 7 - size):
+                grow(size + part, part)
+        grow(0, 1)
+        """,
+    "results.append": """
+        @clew.fast
+        def subsets(items, start, path, results):
+            results.append(path[:])
+            for i in range(start, len(items)):
+                path.append(items[i])
+                subsets(items, i + 1, path, results)
+                path.pop()
+        results = []
+        subsets(["a", "bc", "d", "e"], 0, [], results)
+        """,
+    "results.append, with the copy forgotten": """
+        path, results = [], []
+        @clew.fast
+        def bits(n):
+            if not n:
+                return results.append(path)
+            for bit in 0, 1:
+                path.append(bit)
+                bits(n - 1)
+                path.pop()
+        bits(4)
+        """,
+    "methods": """
+        class Coloring:
+            tries = 0
+            def __init__(self, edges):
+                self.edges, self.colors, self.found = edges, {}, 0
+            def fits(self, node, color):
+                return all(self.colors.get(other) != color for other in self.edges[node])
+            @clew.fast
+            def paint(self, nodes):
+                if not nodes:
+                    self.found += 1
+                    return
+                for color in "red", "green", "blue":
+                    Coloring.tries += 1
+                    if self.fits(nodes[0], color):
+                        self.colors[nodes[0]] = color
+                        self.paint(nodes[1:])
+                        del self.colors[nodes[0]]
+        graph = Coloring({"a": "bc", "b": "ac", "c": "abd", "d": "c"})
+        graph.paint(list("abcd"))
+        """,
+    "static methods and class methods": """
+        class Stairs:
+            STEPS = 1, 2, 3
+            @staticmethod
+            @clew.fast
+            def slow(n):
+                return 1 if n < 2 else Stairs.slow(n - 1) + Stairs.slow(n - 2)
+            @classmethod
+            @clew.fast
+            def quick(cls, n):
+                return sum(cls.quick(n - step) for step in cls.STEPS if step <= n) or 1
+        print(Stairs.slow(8), Stairs().quick(7))
+        """,
+    "lists that are built and returned": """
+        @clew.fast
+        def orders(word):
+            if len(word) <= 1:
+                return [word]
+            return [c + end for i, c in enumerate(word) for end in orders(word[:i] + word[i + 1 :])]
+        print(orders("clew"))
+        """,
+    "print": """
+        @clew.fast
+        def move(n, source, target, spare):
+            if n:
+                move(n - 1, source, spare, target)
+                print("disk", n, f"{source} -> {target}", sep=": ", end=".\\n")
+                move(n - 1, spare, target, source)
+        move(4, "A", "C", "B")
+        """,
+    "mutual recursion": """
+        @clew.fast
+        def highest(pile):
+            return max(lowest(pile - take) for take in (1, 2, 3) if take <= pile) if pile else -1
+        @clew.fast
+        def lowest(pile):
+            return min(highest(pile - take) for take in (1, 2, 3) if take <= pile) if pile else 1
+        print(highest(7), lowest(8))
+        """,
+    "ints of any size": """
+        @clew.fast
+        def product(low, high):
+            if high - low < 2:
+                return low
+            return product(low, (low + high) // 2) * product((low + high) // 2, high)
+        print(product(1, 10), product(1, 22), product(1, 60))
+        """,
+    "every kind of parameter": """
+        @clew.fast
+        def walk(n, /, step=1, *taken, goal=5, log=[]):
+            if n >= goal:
+                log.append(n)
+                return n == goal
+            return walk(n + step) + walk(n + 2, step=2, goal=goal)
+        print(walk(0), walk(0, goal=6))
+        """,
+    "a tree of objects": """
+        class Node:
+            def __init__(self, depth):
+                self.value = depth
+                self.left, self.right = (Node(depth - 1) if depth else None for _ in "lr")
+        @clew.fast
+        def mirror(node):
+            if node is None:
+                return 0
+            node.left, node.right = node.right, node.left
+            node.value += mirror(node.left) + mirror(node.right)
+            return node.value
+        root = Node(3)
+        left = root.left
+        print(mirror(root))
+        """,
+    "the order of a set": """
+        @clew.fast
+        def visit(n, seen):
+            seen.add(n * 8 % 50)
+            if n:
+                visit(n - 1, seen)
+                visit(n // 2, seen)
+            if n % 3 == 0:
+                seen.discard(n * 16 % 50)
+        seen = set()
+        visit(9, seen)
+        print(seen, seen.pop())
+        """,
+    "stopping by an exception": """
+        class Found(Exception):
+            pass
+        @clew.fast
+        def search(path, left):
+            if left == 0:
+                raise Found(path[:])
+            for coin in 9, 7, 5:
+                if coin <= left:
+                    path.append(coin)
+                    search(path, left - coin)
+                    path.pop()
+        path = []
+        try:
+            search(path, 22)
+        except Found as found:
+            print(found)
+        """,
+}
+
+CHANGES = {
+    "a global is rebound": "WAYS = [1, 3]",
+    "a list is changed": "WAYS[1] = 4",
+    "a list grows": "WAYS.append(3)",
+    "a number becomes a float": "UNIT = 0.5",
+    "a number becomes a bool": "UNIT = True",
+    "a number becomes huge": "UNIT = 10**30",
+    "a helper is replaced": "def worth(n): return n - 7",
+    "a helper's code is replaced": "worth.__code__ = (lambda n, extra=0: 9).__code__",
+    "a helper's default is replaced": "worth.__defaults__ = (5,)",
+    "a method is replaced": "Rule.bonus = lambda self: 3",
+    "a field hides a method": "rule.bonus = lambda: 4",
+    "a field hides a class attribute": "rule.size = 6",
+    "a class attribute is changed": "Rule.size = 2",
+    "a builtin is hidden": "abs = lambda n: 8",
+    "a global is deleted": "del UNIT",
+    "the function's name is rebound": "first, climb = climb, lambda n: 100; print(first(5))",
+}
+
+FAILURES = {
+    "raise": 'raise ValueError("no way", path)',
+    "raise from": 'raise KeyError(n) from OSError("first")',
+    "exit": "raise SystemExit(3)",
+    "assert": 'assert n > 1, f"at {n}"',
+    "index": "path[10] = 1",
+    "division": "print(1 / n)",
+    "types": 'print(n + "1")',
+    "a name": "print(missing)",
+    "an unbound local": "print(step)",
+    "in a helper": "check(n)",
+    "a dict that grows in a loop": "for k in table: table[k + 1] = 0",
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_shape_compiles_and_agrees_with_python(shape, tmp_path):
+    outcome, runs = compare(tmp_path, SHAPES[shape], [Way(0), Way(1), SPLIT])
+    assert outcome.error is None
+    for sites in runs:
+        assert has_compiled(sites), [site.cause for site in sites]
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_between_calls_is_seen(change, tmp_path):
+    source = f"""
+        class Rule:
+            size = 1
+            def bonus(self):
+                return self.size
+        WAYS, UNIT, rule = [1, 2], 1, Rule()
+        def worth(n, extra=0):
+            return abs(n) * UNIT + extra + rule.bonus()
+        @clew.fast
+        def climb(n):
+            return sum(climb(n - way) for way in WAYS) if n > 0 else worth(n)
+        print(climb(5))
+        {CHANGES[change]}
+        print(climb(5))
+        """
+    outcome, [sites] = compare(tmp_path, source, [Way()])
+    assert outcome.printed[0] != outcome.printed[1] or "True" in source
+    assert has_compiled(sites)
+
+
+@pytest.mark.parametrize("failure", FAILURES)
+def test_an_error_has_pythons_traceback_and_leaves_pythons_data(failure, tmp_path):
+    source = f"""
+        path, table, calls = [], {{0: 0}}, 0
+        def check(n):
+            return [][n]
+        @clew.fast
+        def descend(n):
+            global calls
+            calls += 1
+            print(path)
+            if path == [2, 1]:
+                {FAILURES[failure]}
+            for step in range(1, n + 1):
+                path.append(step)
+                descend(n - step)
+                path.pop()
+        descend(3)
+        """
+    outcome, _ = compare(tmp_path, source, [Way(0), Way(1), SPLIT])
+    assert [name for name, _ in outcome.error[2]].count("descend") == 3
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["1 + dive(n - 1)", "1 + other(n)", "sum([dive(n - 1) + 1 for _ in range(1)])"],
+    ids=["itself", "through a helper", "through a comprehension"],
+)
+@pytest.mark.parametrize("start", [-1, 5000], ids=["endless", "too deep"])
+def test_recursion_stops_where_python_stops_it(step, start, tmp_path):
+    source = f"""
+        calls = 0
+        def other(n):
+            return dive(n - 1)
+        @clew.fast
+        def dive(n):
+            global calls
+            calls += 1
+            return {step} if n else 0
+        print(dive(300))
+        dive({start})
+        """
+    outcome, runs = compare(tmp_path, source, [Way(0), Way(2)])
+    assert outcome.error[0] == "RecursionError"
+    assert all(map(has_compiled, runs))
+
+
+def test_recursion_goes_as_deep_as_a_raised_limit_allows(tmp_path):
+    source = """
+        import sys
+        sys.setrecursionlimit(10**6)
+        @clew.fast
+        def dive(n):
+            return (3 * dive(n - 1) + n) % 1009 if n else 0
+        print(dive(200_000))
+        """
+    outcome, [sites] = compare(tmp_path, source, [Way()])
+    assert outcome.error is None
+    assert has_compiled(sites)
+
+
+def test_a_long_count_uses_the_workers(tmp_path):
+    _, [[site]] = compare(tmp_path, SHAPES["a count"], [SPLIT])
+    assert site.workers == SPLIT.workers
