@@ -54,7 +54,8 @@ def guess_pieces(guess: Guess, wanted: int, laid_out: bool) -> tuple[int, int, l
     """How many levels down a call has enough pieces, their number, and if asked for, themselves."""
     depth, count = 1, 0
     for deeper in range(1, DEEPEST) if guess.is_safe() else ():
-        if not (found := guess.run(deeper, wanted * MOST_PIECES)):
+        most = wanted * min(wanted // count if count > 1 else MOST_PIECES, MOST_PIECES)
+        if not (found := guess.run(deeper, most)):  # or it is further from the number wanted
             break
         depth, count = deeper, found
         if count >= wanted:

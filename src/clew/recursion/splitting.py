@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 FIRST_BUDGET = 0.25  # seconds for one call. Each that runs out doubles it.
 LEAST_BUDGET = 0.02
-LONG_CALL = 0.1  # seconds, after which calls as high in the tree are split without a try
+LONG_CALL = 0.05  # seconds, after which calls as high in the tree are split without a try
 PIECES, AHEAD = 8, 8  # for each worker: wanted, and begun before they are needed
 ARENA = 32 << 20  # bytes
 TICK = 0.1  # seconds
@@ -58,8 +58,9 @@ class Splitter:
         self.workers = Options(workers=self.site.settings.workers).worker_count()
         patience = 1 if self.workers > 1 else 5  # For one, pieces only keep up with the user.
         self.budget, self.arena = patience * FIRST_BUDGET, ARENA
-        self.long_call = patience * LONG_CALL
+        self.long_call = patience**2 * LONG_CALL
         self.long_from = math.inf  # the frames left at a call that was long
+        self.highest = 0  # the most frames left at any call
         self.frames, self.yields = 0, 1  # for the latest call's job
         self.splits: list[Split] = []  # each inside the last
         self.guessing: Guess | None = None
@@ -92,6 +93,9 @@ class Splitter:
         self.frames, job = frames, self.take_piece(start)
         if not job:
             self.drop_pieces()
+            if frames > self.highest and self.site.seconds > self.long_call:
+                self.long_from = min(self.long_from, frames)  # All so far was its elder sibling.
+            self.highest = max(self.highest, frames)
             if frames >= self.long_from:
                 return None
             job = self.submit(start, frames)
