@@ -8,7 +8,7 @@ from typing import Any, Literal, TypedDict, get_args
 
 from clew.results import InputError, Progress
 
-Engine = Literal["auto", "python", "compiled"]
+Engine = Literal["auto", "python", "compiled", "cpsat"]
 MAX_DEPTH = 1_000_000
 MAX_WORKERS = 1024
 
@@ -54,7 +54,8 @@ class Options:
         if self.timeout is not None and not (isinstance(self.timeout, Real) and self.timeout > 0):
             raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
         if self.engine not in get_args(Engine):
-            raise InputError(f"engine must be 'auto', 'python' or 'compiled', not {self.engine!r}")
+            known = "'auto', 'python', 'compiled' or 'cpsat'"
+            raise InputError(f"engine must be {known}, not {self.engine!r}")
         if not (callable(self.progress) or isinstance(self.progress, bool | None)):
             raise InputError(f"progress must be True, False or a function, not {self.progress!r}")
         if not isinstance(self.checkpoint, str | os.PathLike | None) or self.checkpoint == "":
