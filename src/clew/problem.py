@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -81,6 +81,11 @@ class Problem(ABC):
         """At most the cost of any solution below a state."""
         raise NotImplementedError
 
+    def dominance(self, state: State) -> tuple[Hashable, Sequence[Any]]:
+        """A key and some amounts, for `best`. Of two states with equal keys, one whose amounts
+        are all `<=` the other's leads to a solution at least as cheap."""
+        raise NotImplementedError
+
     def weight(self, state: State, choice: Choice) -> int:
         """How many symmetric branches this one stands for in a count."""
         return 1
@@ -121,7 +126,7 @@ HOOKS = [name for name, value in vars(Problem).items() if callable(value) and na
 PRESENTING = {"solution", "picture"}
 LABELING = {"label", "state_label", "title"}
 REFORMULATING = {"for_verb", "for_view", "ladder", "tree_widths", "factors", "bundled", "methods"}
-PRICES = {"cost", "bound"}
+PRICES = {"cost", "bound", "dominance"}
 NO_RULES = PRESENTING | LABELING | REFORMULATING  # none of which shapes a problem's own tree
 
 

@@ -28,6 +28,8 @@ class Progress(NamedTuple):
     rate: float  # nodes a second
     seconds: float
     note: str = ""  # such as the best cost so far, or the depth of a merged count
+    cost: Any = None  # of the best solution so far
+    bound: Any = None  # that no solution costs less than
 
 
 class Best(NamedTuple):
@@ -42,7 +44,9 @@ class Best(NamedTuple):
 
 
 class Unproved(Best):
-    """The best solution that a stopped search had found."""
+    """The best solution that a stopped search had found. None costs less than `bound`."""
+
+    bound: Any = None
 
 
 class Interval(NamedTuple):
@@ -66,8 +70,11 @@ class Incomplete(Exception):
     """A limit stopped the search before it had an answer.
 
     `limit` names the option that ran out. `found` is what the search had by then: the solutions
-    counted or yielded so far, an `Unproved` solution from `best`, or None.
+    counted or yielded so far, an `Unproved` solution from `best`, or None. From `best`,
+    `bound` is what no solution costs less than, if the problem has the hook of that name.
     """
+
+    bound: Any = None
 
     def __init__(self, message: str, limit: str, found: Any, stats: Stats) -> None:
         super().__init__(message, limit, found, stats)

@@ -227,7 +227,9 @@ def best(problem: Problem, draw: bool | None, **options: Any) -> int:
         if limit.found and not inquiry.as_json:
             print(show(limit.found))
         solution, cost = limit.found or (None, None)
-        return inquiry.give_up(limit, "there may be a better one", solution=solution, cost=cost)
+        doubt = "there may be a better one"
+        doubt += "" if limit.bound is None else f", but none below {to_text(limit.bound)}"
+        return inquiry.give_up(limit, doubt, solution=solution, cost=cost, bound=limit.bound)
     if found is None:
         return inquiry.finish(Exit.NO_SOLUTION, solution=None, cost=None)
     found = keep(found)

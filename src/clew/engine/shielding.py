@@ -96,10 +96,10 @@ def is_default(name: str, found: Any) -> bool:
 
 
 def is_plainly_hook(name: str, found: Any) -> bool:
-    """Whether it is a method with the hook's parameters, and cannot be an edge's weight."""
+    """Whether it is a method with the hook's parameters, and cannot be a helper that has the same."""
     code = getattr(found.__func__, "__code__", None) if type(found) is MethodType else None
     fits = code and code.co_argcount == PARAMETERS[name]
-    return bool(fits) and (name != "weight" or is_default(name, found))
+    return bool(fits) and (name not in ("weight", "dominance") or is_default(name, found))
 
 
 def unshielded(value: Any) -> Any:
@@ -153,6 +153,8 @@ def is_hook(problem: Problem, name: str, found: Any, methods: Methods) -> bool:
     if is_plainly_hook(name, found):
         return True
     called = any(caller != name and name in names_in(code) for caller, code in methods)
+    if name == "dominance" and called:  # Only the search has a use for the hook.
+        return False
     if name in Problem.__abstractmethods__ or (name in SILENT_IF_LOST and not called):
         return True  # if its parameters are wrong, Python says so
     try:

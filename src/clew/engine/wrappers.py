@@ -47,6 +47,9 @@ class Carrying(Wrapper):
     def bound(self, state: Wrapped) -> Any:
         return self.inner.bound(state[0])
 
+    def dominance(self, state: Wrapped) -> Any:
+        return self.inner.dominance(state[0])
+
 
 def unwrapped(hooks: Problem, state: State) -> State:
     """The innermost problem's own state."""

@@ -88,13 +88,7 @@ class Search:
 
     def solve(self, *, pictures: bool = False) -> Any:
         """The first solution, or None when there is none."""
-        run = self._run(self._preparation("solve"), pictures)
-        if not run.problem.revisit:
-            from clew.search.verbs import visiting
-
-            return next(iter(visiting.solve(run)), None)
-        with closing(listing.batches(run, wanted=1)) as batches:
-            return next(batches, [None])[0]
+        return listing.solve(self._run(self._preparation("solve"), pictures))
 
     def solutions(self, *, pictures: bool = False) -> Iterator[Any]:
         """The solutions, lazily, in depth-first order whatever the number of workers."""
@@ -125,11 +119,10 @@ class Search:
 
     def best(self, *, pictures: bool = False) -> Best | None:
         """The first of the cheapest solutions, with its cost; or None when there is none."""
-        from clew.search.verbs import optimizing, visiting
+        from clew.search.verbs import cheapest
 
         with self._checkpoint("best") as checkpoint:
-            run = self._run(self._preparation("best", checkpoint), pictures)
-            found = optimizing.best(run) if run.problem.revisit else visiting.best(run)
+            found = cheapest.best(self._run(self._preparation("best", checkpoint), pictures))
             if checkpoint:
                 checkpoint.conclude(int(found is not None))
             return found
@@ -261,8 +254,9 @@ def solutions(problem: Problem, **options: Unpack[Keywords]) -> Iterator[Any]:
 def best(problem: Problem, **options: Unpack[Keywords]) -> Best | None:
     """The first of the cheapest solutions, with its cost; or None when there is none.
 
-    It needs the hook `cost`, and `bound` makes it faster. With `revisit = False` and no `cost`,
-    the cost is the number of choices. The options are those of `Search`.
+    It needs the hook `cost`. `bound` and `dominance` make it faster, and with the latter it may
+    give any of the cheapest. With `revisit = False` and no `cost`, the cost is the number of
+    choices. The options are those of `Search`.
     """
     return Search(problem, **options).best()
 

@@ -17,7 +17,7 @@ from clew.engine.presenting import Printer
 from clew.engine.task import LimitReached
 from clew.engine.walkers.moves import MoveGenerator, Tick
 from clew.problem import Problem, trusted
-from clew.results import Incomplete, Progress, Stats
+from clew.results import Incomplete, Progress, Stats, Unproved
 from clew.search.options import Options
 from clew.search.progress.meter import Meter
 
@@ -110,7 +110,11 @@ class Run:
             name, reached = limit.args[0], (*limit.args, None)[1]
             value = self.memory_budget if name == "max_memory" else getattr(self.options, name)
             value = reached or (value - self.resumed if name == "max_nodes" else value)
-            raise Incomplete(MESSAGES[name].format(value), name, self.found, self.stats) from None
+            stop = Incomplete(MESSAGES[name].format(value), name, self.found, self.stats)
+            stop.bound = self.meter.bound
+            if isinstance(self.found, Unproved):
+                self.found.bound = stop.bound
+            raise stop from None
         finally:
             self.stats.seconds = time.perf_counter() - self.began
             self.meter.close()

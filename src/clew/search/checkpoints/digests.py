@@ -148,6 +148,8 @@ class Digester:
             if isinstance(method, FunctionType) and caller not in BYSTANDERS | skipped
             for name in names_in(method.__code__)
         }
+        if any("dominance" in vars(base) for base in filter(self.is_users, cls.__mro__)):
+            mentioned.add("dominance")  # Older fingerprints have no part for clew's own.
         for name in sorted(set(dir(cls)) - skipped - (BYSTANDERS - mentioned)):
             owner = next((base for base in cls.__mro__ if name in vars(base)), object)
             member = self.inside(vars(owner).get(name))

@@ -31,7 +31,7 @@ from clew.search.checkpoints.versions import VERSION
 FORMAT = "format"  # the part that fingerprints of format 1 lack
 CACHE, LIBRARY = "cache ", "library "  # these begin the names of parts
 ORDER = "order"  # beside the digests of a part, and never compared
-PRICES = "cost", "bound"
+PRICES = "cost", "bound", "dominance"
 GENERATORS = {
     "random.Random",
     "numpy.random._generator.Generator",

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clew.results import Progress, Stats
 from clew.search.progress.display import is_watched
@@ -38,6 +38,8 @@ class Meter:
         self.due = REPORT_SECONDS
         self.total: float | None = None  # a guess at the nodes of the whole search
         self.note = ""
+        self.cost: Any = None  # of the best solution so far
+        self.bound: Any = None  # that no solution costs less than
         self.lost = 0.0  # seconds that did not go into the search, and say nothing of its pace
         self.marks: deque[tuple[float, int]] = deque(maxlen=MARKS)
         self.executor: object = None
@@ -79,7 +81,10 @@ class Meter:
         if self.total and self.total > stats.nodes:
             share = stats.nodes / self.total
             eta = (self.total - stats.nodes) / rate if rate else None
-        return Progress(share, eta, stats.solutions, stats.nodes, rate, stats.seconds, self.note)
+        prices = {"best": self.cost, "at least": self.bound}
+        note = ", ".join(f"{word} {price}" for word, price in prices.items() if price is not None)
+        work = stats.solutions, stats.nodes, rate, stats.seconds
+        return Progress(share, eta, *work, note or self.note, self.cost, self.bound)
 
     def pulse(self) -> None:
         """Report to the callback or the bar, if that is due."""

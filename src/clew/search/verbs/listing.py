@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -120,6 +120,16 @@ def size(found: list[Batch]) -> int:
 def lists_of(found: list[Batch]) -> Iterator[list[Any]]:
     for batch in found:
         yield from batch.lists() if isinstance(batch, Written) else [batch]
+
+
+def solve(run: Run) -> Any:
+    """The first solution, or None."""
+    if not run.problem.revisit:
+        from clew.search.verbs import visiting
+
+        return next(iter(visiting.solve(run)), None)
+    with closing(batches(run, wanted=1)) as found:
+        return next(found, [None])[0]
 
 
 def batches(

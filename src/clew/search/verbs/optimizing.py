@@ -45,7 +45,7 @@ class Optimizing(Schedule):
     def keep_best(self, best: Best, position: int) -> None:
         self.best, self.incumbent = best, Part(None, finished=True)
         self.parts.insert(position, self.incumbent)
-        self.run.meter.note = f"best {best.cost}"
+        self.run.meter.cost = best.cost
 
     def note(self, checkpoint: Checkpoint) -> None:
         parts = [part for part in self.parts if not part.finished or part is self.incumbent]
