@@ -38,6 +38,11 @@ LEFT, ARENA_TOP, ARENA_END, BALANCE, NODE = range(5)  # the first cells of a dep
 LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps `low` and `high` inside 64 bits
 
+CHOICE_BITS = 23  # of a choice's number, in a search by price
+LOWEST_RANK, HIGHEST_RANK = -1 << 63, (1 << 63) - 1  # which are those of no float
+HASH_BITS, MOST_DETOURS = 44, (1 << 18) - 1  # of a tag
+MOST_SPARED = 1 << 61  # nodes that a count of them goes up to
+
 # A step writes a solution as tokens. Each has a few bytes above their number, or else is a mark.
 SIZE_BITS, TOKEN_BYTES = 3, 7
 BEGIN_SHARED, END_SHARED = 0, 1 << SIZE_BITS  # around an item that may be the same as an earlier
@@ -46,3 +51,12 @@ PIECE = 128  # solutions that are read together
 
 # The batched walker keeps one level per depth, with one row per word of a frame.
 ROW = 8192 + 256 + 16  # frames in a row; the odd size keeps rows out of each other's cache sets
+
+
+def tag_of(parent: int, label: int, position: int) -> int:
+    """What breaks ties between states. It depends on the path alone, so that no answer depends on
+    who searched what: how far the path strays from the first choices, and below that a hash."""
+    mask = (1 << HASH_BITS) - 1
+    mixed = (parent + label + 1) * 0x9E3779B97F5 & mask
+    mixed = (mixed ^ mixed >> 23) * 0xD6E8FEB8667 & mask
+    return min((parent >> HASH_BITS) + position, MOST_DETOURS) << HASH_BITS | mixed ^ mixed >> 21

@@ -144,7 +144,8 @@ class Build:
                 raise NotCompilable(f"{program.name} {reason}") from None
         program.finish_lanes(self.image)
         self.flags = (*program.flags.stretches,) if program.flags and program.lanes else ()
-        self.nonnegative = nonnegatives(program.functions(), {"node": self.image.root})
+        firsts = {"node": self.image.root, "ceiling": [-1]}
+        self.nonnegative = nonnegatives(program.functions(), firsts)
         formats = FORMATS[:1] if program.types.has_numpy else FORMATS
         self.formats = self.fitting(formats, program.listed + program.masked + program.writing)
         # The first is as tight as can be. After that they double, since each costs a compile.

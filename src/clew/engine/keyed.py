@@ -14,6 +14,7 @@ from clew.engine.data.workspace import Workspace
 from clew.engine.kernels.children import KeyedControl, Keys
 from clew.engine.keys.bits import Bits
 from clew.engine.keys.choosing import packer_for
+from clew.engine.walkers.prices import Pricing
 from clew.engine.keys.translation import KeyedTranslation
 from clew.engine.native import Array, blank
 from clew.engine.translation.module import Module
@@ -33,7 +34,7 @@ class KeyedBuild(Build):
 
     program: KeyedTranslation
 
-    def __init__(self, space: Workspace, step: str, samples: Sequence[Any] = ()) -> None:
+    def __init__(self, space: Workspace, step: str | Pricing, samples: Sequence[Any] = ()) -> None:
         self.step, self.samples = step, samples
         super().__init__(space.problem, space)
 
@@ -49,7 +50,11 @@ class KeyedProgram:
     """
 
     def __init__(
-        self, space: Workspace, step: str, exact: bool = False, samples: Sequence[Any] = ()
+        self,
+        space: Workspace,
+        step: str | Pricing,
+        exact: bool = False,
+        samples: Sequence[Any] = (),
     ) -> None:
         """With `exact`, no word of a state may wrap, so that keys can be saved as states. Without
         it, the packers bet that all states are like some `samples`, until one is not."""

@@ -34,7 +34,11 @@ import llvmlite.binding as llvm  # noqa: E402
 
 SOURCES = "native.py", "abi.py", "kernels/*.py", "translation/*.py", "../compiler/**/*.py"
 # What compiling takes: for a kernel alone, and for each op of its steps.
-USUAL_SECONDS, KERNEL_SECONDS, OP_SECONDS = 0.07, {"merged": 0.33, "once": 0.18}, 0.0003
+USUAL_SECONDS, KERNEL_SECONDS, OP_SECONDS = (
+    0.07,
+    {"merged": 0.33, "once": 0.18, "beam": 0.25, "best_first": 0.15},
+    0.0003,
+)
 ELBOW_ROOM = 32 << 20  # bytes that arrays leave for Python and for new threads
 LARGE_PAGE = 2 << 20
 VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}

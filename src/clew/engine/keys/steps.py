@@ -4,7 +4,6 @@ A step that packs gets its state's key in the heap. It pushes its children's key
 a time, and to `back` each one's length with the rest of its record.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 from clew.compiler.frontend.memory import assemble, flatten
@@ -15,7 +14,7 @@ from clew.compiler.shapes import Shape, parts, regions
 from clew.compiler.typestate import TypeState
 from clew.compiler.values import Kind, Row, Value, Word
 from clew.engine.keys.bits import Reader, Writer, close
-from clew.engine.keys.choosing import packer_for
+from clew.engine.keys.choosing import Samples, packer_for
 from clew.engine.translation.primitives import StepTranslator, loosened, push, tally
 from clew.engine.translation.steps import BACK, NODES, OUT, TESTS, child_of, counted
 
@@ -27,7 +26,7 @@ class KeyedTranslator(StepTranslator):
     has_trail = False
     parent: tuple[Reader, Reg]  # its key, and where its parts end in the arena
 
-    def __init__(self, types: TypeState, samples: Sequence[Any]) -> None:
+    def __init__(self, types: TypeState, samples: Samples) -> None:
         super().__init__(types)
         self.samples = samples  # of states, for the packers to bet on
 
@@ -70,7 +69,7 @@ def moves(p: Any, node: Any = None, numbered: bool = False) -> None:
 def unpacked(b: KeyedTranslator) -> Value:
     """The state whose key is at the address that the kernel passed."""
     source = Reader(b, b.emit("count"))
-    state = as_state(b, call_packer(b, "read", source))
+    state = as_state(b, call_packer(b, state_shape(b), b.samples, "read", source))
     b.parent = source, b.emit("get", note="arena_top")
     return state
 
@@ -78,18 +77,30 @@ def unpacked(b: KeyedTranslator) -> Value:
 @primitive
 def push_packed(b: KeyedTranslator, state: Value, rest: Value) -> None:
     """Push a state's key, and then its length with some more words."""
-    state, out = as_state(b, state), Writer(b, *b.parent)
-    sorts = any(region.type is frozenset for region in regions(state_shape(b)))
+    push(b, BACK, "rest", Row((packed(b, as_state(b, state)), rest)), True)
+
+
+def packed(b: KeyedTranslator, state: Value) -> Word:
+    return write_key(b, Writer(b, *b.parent), state, state_shape(b), b.samples)
+
+
+def write_key(
+    b: KeyedTranslator, out: Writer, value: Value, shape: Shape, samples: Samples
+) -> Word:
+    """Push the cells of a value, and return how many there are."""
+    sorts = any(region.type is frozenset for region in regions(shape))
     if sorts or not b.types.changed:  # Otherwise this pass would learn nothing, and be thrown away.
-        call_packer(b, "write", out, state)
-    push(b, BACK, "rest", Row((close(b, out), rest)), True)
+        call_packer(b, shape, samples, "write", out, value)
+    return close(b, out)
 
 
-def call_packer(b: KeyedTranslator, method: str, *args: Value) -> Value:
-    site, shape = b.site, state_shape(b)
+def call_packer(
+    b: KeyedTranslator, shape: Shape, samples: Samples, method: str, *args: Value
+) -> Value:
+    site = b.site
     outline = tuple(part if isinstance(part, Kind) else type(part) for part in parts(shape))
     b.site = (*site, outline)  # since the lists that it sorted for a narrower shape no longer fit
-    result = b.call(getattr(packer_for(shape, b.types, b.samples), method), *args)
+    result = b.call(getattr(packer_for(shape, b.types, samples), method), *args)
     b.site = site
     return result
 

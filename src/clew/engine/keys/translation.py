@@ -23,18 +23,23 @@ from clew.compiler.shapes import (
 from clew.compiler.values import Kind
 from clew.engine.data.workspace import Workspace
 from clew.engine.keys import steps
-from clew.engine.translation.program import HISTORY, LISTED, Program
+from clew.engine.keys.pricing import offers
+from clew.engine.walkers.prices import Pricing
+from clew.engine.translation.program import HISTORY, LISTED, Program, Step
 from clew.results import NotCompilable
 
 LONGEST_UNPACKED = 4  # words. A state of so few is its own key, since packing would cost more
 
 
 class KeyedTranslation(Program):
-    """A problem's one step from a key to its children's keys: `successors` or `moves`."""
+    """A problem's one step from a key to its children's keys: `successors`, `moves`, or for
+    a `Pricing`, `offers`."""
 
-    def __init__(self, space: Workspace, step: str, samples: Sequence[Any]) -> None:
+    def __init__(self, space: Workspace, step: str | Pricing, samples: Sequence[Any]) -> None:
         self.translator_type = partial(steps.KeyedTranslator, samples=samples)  # type: ignore[assignment]
-        self.step, self.visits = step, step == "moves"
+        self.pricing = step if isinstance(step, Pricing) else None
+        self.step = "offers" if isinstance(step, Pricing) else step
+        self.visits = step != "successors"
         self.packs = False  # whether keys are packed, and not the state's own words
         self.numbers = False  # whether a choice is kept as its place among the choices
         self.keyed: list[Function] = []
@@ -43,6 +48,11 @@ class KeyedTranslation(Program):
     @property
     def state_shape(self) -> Shape:
         return self.shape("node").items[0]  # type: ignore[union-attr]
+
+    @property
+    def key_shapes(self) -> list[Shape]:
+        """That of a state, and of any key that `dominance` gives."""
+        return [self.state_shape, *filter(None, [self.shape("key")])]
 
     def functions(self) -> list[Function]:
         return self.listed + self.keyed
@@ -71,14 +81,19 @@ class KeyedTranslation(Program):
         return RowShape(tuple(items), shape.cls)
 
     def translate_keyed(self) -> None:
-        self.keyed = self.settle({self.step: (getattr(steps, self.step), ("node",))})
+        if self.pricing:
+            self.types.named["ceiling"] = Kind.INT
+            wanted: Step = partial(offers, pricing=self.pricing), ("ceiling", "node")
+        else:
+            wanted = getattr(steps, self.step), ("node",)
+        self.keyed = self.settle({self.step: wanted})
 
     def translate(self, name: str, step: Any, shapes: tuple[str, ...], in_lanes: bool) -> Function:
         """Translate the keyed step in the plainest way that its states and choices allow so far."""
         if name != self.step:
             return super().translate(name, step, shapes, in_lanes)
         step = partial(step, numbered=True) if self.numbers else step
-        function = super().translate(name, step, () if self.packs else shapes, in_lanes)
+        function = super().translate(name, step, shapes[:-1] if self.packs else shapes, in_lanes)
         self.types.changed |= self.choose_layout()
         if self.types.changed:  # Expect slices, or the first would cost one more pass.
             for region in regions(self.state_shape):
@@ -87,7 +102,7 @@ class KeyedTranslation(Program):
 
     def choose_layout(self) -> bool:
         """Pack states and number choices, once that proves needed. Return whether it just has."""
-        packs = self.packs or not self.is_own_key(self.state_shape)
+        packs = self.packs or not all(map(self.is_own_key, self.key_shapes))
         numbers = self.numbers or not is_storable(self.shape("label"))
         if changed := (packs, numbers) != (self.packs, self.numbers):
             self.packs, self.numbers = packs, numbers
@@ -101,7 +116,7 @@ class KeyedTranslation(Program):
         if any(self.visits or region.allocated or region.written for region in regions(shape)):
             return False
         loose = any(map(is_real, parts(shape)))  # 0.0 and -0.0 are equal
-        return size(shape) <= LONGEST_UNPACKED and not loose
+        return size(shape) <= LONGEST_UNPACKED * (2 if self.pricing else 1) and not loose
 
     def audit_states(self) -> None:
         """Refuse states whose keys would not tell all that Python can."""
@@ -110,7 +125,8 @@ class KeyedTranslation(Program):
             raise NotCompilable(f"{name} {HISTORY}")
         if not (self.problem.merge or self.is_pure()) or not size(state):
             raise NotCompilable(f"{name} keeps part of its state in its own fields")
-        for part in parts(state):
+        pieces = [part for shape in self.key_shapes for part in parts(shape)]
+        for part in pieces:
             if isinstance(part, Region) and part.ordered and part.allocated:
                 raise NotCompilable(
                     f"{name} depends on the order of a frozenset in its state (sort it first)"
@@ -118,7 +134,7 @@ class KeyedTranslation(Program):
             families = [family for one in alternatives(part) for family in families_of(one)]
             if len(set(families)) < len(families):
                 raise NotCompilable(f"{name}'s states mix types whose values may be equal")
-        for part in parts(state) if self.visits else ():
+        for part in pieces if self.visits else ():
             if isinstance(part, Kind) and Kind.CUSTOM in part:
                 raise NotCompilable(f"{name}'s states hold objects that define their own ==")
             if is_mutable(part):

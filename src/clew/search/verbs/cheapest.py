@@ -1,9 +1,52 @@
-"""`best`: picks the search that suits a problem's hooks."""
+"""`best`: picks the search that suits a problem's hooks.
 
+                 states are values                   hooks change data in place
+dominance        `widening` beams                    `optimizing`, with a table
+revisit = False  `routing` by A*, or with no cost    `visiting`, depth first
+                 `visiting`, breadth first
+otherwise        `optimizing`, which is branch and bound, with the help of `scouting`
+"""
+
+from clew.problem import defines
 from clew.results import Best
 from clew.search.run import Run
-from clew.search.verbs import optimizing, visiting
+from clew.search.verbs import optimizing
 
 
 def best(run: Run) -> Best | None:
-    return optimizing.best(run) if run.problem.revisit else visiting.best(run)
+    problem = run.problem
+    with run.limits():
+        if problem.revisit and not defines(problem, "dominance"):
+            return optimizing.branch_and_bound(run)
+        from clew.search.verbs import pricing, routing, visiting, widening
+
+        amounts = pricing.amounts_in(run) if defines(problem, "cost") else None
+        if compares_states(run, amounts) and pricing.has_values_for_states(run):
+            try:
+                return (
+                    routing.best(run, amounts)
+                    if not problem.revisit
+                    else widening.best(run, amounts)
+                )
+            except pricing.Unfit:
+                run.meter.cost = run.meter.bound = None
+                if run.checkpoint:
+                    run.checkpoint.entry.pop("priced", None)
+                    run.checkpoint.note([None])
+        return optimizing.branch_and_bound(run) if problem.revisit else visiting.best(run)
+
+
+def compares_states(run: Run, amounts: int | None) -> bool:
+    """Whether the hooks call for a search by price, and no checkpoint holds another kind."""
+    problem, checkpoint = run.problem, run.checkpoint
+    if problem.revisit and amounts is None or not defines(problem, "cost"):
+        return False
+    if not checkpoint or checkpoint.entry.get("priced"):
+        return True
+    is_new = checkpoint.standing.tasks == [None] and not checkpoint.entry.get("visited")
+    # With nothing to prune by, it pays to save the visited states, which only the interpreter can.
+    return (
+        is_new
+        and not checkpoint.standing.incumbent
+        and (amounts is not None or defines(problem, "bound"))
+    )

@@ -98,7 +98,12 @@ def replayed(run: Run, path: Path) -> Best:
 
 
 def best(run: Run) -> Best | None:
-    with run.limits(), Tiering(run, Bounded(run.problem), counting=False) as tiering:
+    with run.limits():
+        return branch_and_bound(run)
+
+
+def branch_and_bound(run: Run) -> Best | None:
+    with Tiering(run, Bounded(run.problem), counting=False) as tiering:
         optimizing = Optimizing(run, tiering)
         try:
             for _ in optimizing.rounds():

@@ -39,20 +39,20 @@ def solve(run: Run) -> list[Any]:
 def best(run: Run) -> Best | None:
     """The cheapest solution, depth first; or with no `cost` the shortest, breadth first."""
     checkpoint, priced = run.checkpoint, defines(run.problem, "cost")
-    with run.limits():
-        if checkpoint and not checkpoint.standing.tasks:
-            incumbent = checkpoint.standing.incumbent
-            return incumbent and replayed(run, incumbent.path)
-        if priced and run.options.engine == "compiled":
-            raise NotCompilable(advised(uncompiled_costs(run.problem), run.problem))
-        if priced:
-            return cheapest(run)
-        check_breadth_first(run.problem)
-        return next((Best(*found) for found in first(run, shortest=True)), None)
+    if checkpoint and not checkpoint.standing.tasks:
+        incumbent = checkpoint.standing.incumbent
+        return incumbent and replayed(run, incumbent.path)
+    if priced and run.options.engine == "compiled":
+        raise NotCompilable(advised(uncompiled_costs(run.problem, bool(checkpoint)), run.problem))
+    if priced:
+        return cheapest(run)
+    check_breadth_first(run.problem)
+    return next((Best(*found) for found in first(run, shortest=True)), None)
 
 
-def uncompiled_costs(problem: Problem) -> str:
-    return f"{type(problem).__name__} has a cost and revisit = False, so best is interpreted"
+def uncompiled_costs(problem: Problem, is_saved: bool) -> str:
+    why = "with a checkpoint" if is_saved else "where hooks change data in place"
+    return f"{type(problem).__name__} has a cost and revisit = False, so best is interpreted {why}"
 
 
 def check_breadth_first(problem: Problem) -> None:

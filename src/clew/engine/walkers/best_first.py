@@ -1,0 +1,111 @@
+"""The best-first walker: enters the cheapest state next, unless one that it has entered dominates it.
+
+That is A*. But all prices up to its `floor` count as equal, and of equals it enters the newest. So
+under a high floor it is the depth-first walk, less the states that it has met before.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from heapq import heappop, heappush
+from typing import Any
+
+from clew.engine.abi import MOST_SPARED
+from clew.engine.task import Incumbent, LimitReached
+from clew.engine.walkers.merged import weight_in_bytes
+from clew.engine.walkers.moves import Tick
+from clew.engine.walkers.prices import Found, Pricer, covers, is_under, numbers_of
+
+
+class BestFirst(ABC):
+    """Gives the solutions under a `ceiling`, which its caller may lower."""
+
+    ceiling: Incumbent
+    is_done = False
+
+    @abstractmethod
+    def begin(self, ceiling: Incumbent, depth_first: bool) -> None:
+        """Start at the root, having met no state."""
+
+    @abstractmethod
+    def advance(self, tick: Tick) -> Found | None:
+        """Search for a moment, or to the next solution."""
+
+    @abstractmethod
+    def floor(self) -> Any:
+        """Unless it is depth first, what no solution costs less than; or None."""
+
+    @abstractmethod
+    def gain(self) -> float:
+        """Depth first, by what factor the states that it remembers have cut the search."""
+
+
+class InterpretedBestFirst(BestFirst):
+    """A node is a price, a link, a state, and the entry of its parent in `seen`.
+
+    An entry is a state's amounts, its parent's entry, and the size of its tree; or until it has
+    been left, `spanned` as it was, inverted."""
+
+    def __init__(self, pricer: Pricer, max_memory: Any) -> None:
+        self.pricer, self.max_memory = pricer, max_memory
+        self.record_bytes = 250 + weight_in_bytes(pricer.root, 0)
+
+    def begin(self, ceiling: Incumbent, depth_first: bool) -> None:
+        pricer, self.ceiling, self.is_done = self.pricer, ceiling, False
+        self.depth_first, self.level = depth_first, pricer.bound(pricer.root)
+        self.stack: list[Any] = [(self.level, None, pricer.root, None)]
+        self.queue: list[Any] = []
+        self.seen: dict[Hashable, list[Any]] = {}
+        self.last: Any = None
+        self.entered = self.pushed = self.spanned = 0
+
+    def floor(self) -> Any:
+        return self.level if self.pricer.pricing.bound else None
+
+    def gain(self) -> float:
+        return self.spanned / max(self.entered, 1)
+
+    def advance(self, tick: Tick) -> Found | None:
+        found = None
+        for _ in range(32):
+            if not self.stack and self.queue:
+                self.level, _, node = heappop(self.queue)
+                self.stack.append(node)
+            if not self.stack:
+                self.is_done = True
+            if self.is_done or (found := self.enter(*self.stack.pop())):
+                break
+        self.pricer.move_generator.report(tick)
+        held = self.entered + len(self.stack) + len(self.queue)
+        if held * self.record_bytes > self.max_memory() and not (found or self.is_done):
+            raise LimitReached("max_memory")
+        return found
+
+    def enter(self, price: Any, link: Any, state: Any, parent: Any) -> Found | None:
+        pricer = self.pricer
+        if link and link[1] & 1:
+            return Found(numbers_of(link), price) if is_under(price, self.ceiling) else None
+        if not pricer.is_open(price, self.ceiling):
+            return None
+        while self.depth_first and (left := self.last) is not parent:
+            left[2], self.last = self.spanned - ~left[2], left[1]
+        pricer.link = link
+        key, amounts = pricer.key(state)
+        front = self.seen.setdefault(key, [])
+        rival = next((entry for entry in reversed(front) if covers(entry[0], amounts)), None)
+        entry = [amounts, parent, ~self.spanned]
+        self.spanned = min(self.spanned + (max(rival[2], 1) if rival else 1), MOST_SPARED)
+        if rival:
+            return None
+        if link or pricer.pricing.amounts is None:  # as in compiled code
+            front.append(entry)
+        self.last, self.entered = entry, self.entered + 1
+        for label, child, price in reversed([*pricer.offers(state, self.ceiling)]):
+            node = price, (link, label), child, entry
+            if self.depth_first or not self.level < price:
+                self.stack.append(node)
+            else:
+                self.pushed += 1
+                heappush(self.queue, (price, -self.pushed, node))
+        return None
