@@ -4,6 +4,7 @@ task          a part of a search, and the base class of the walkers that run one
 walkers/      the ways to walk
 data/         lends the problem's data to a search, and gives it back
 wrappers      problems around problems, for weights, costs and visited states
+undominated, nearby    two more: for dominance depth first, and for local search
 shielding     tells hooks from fields and helpers of the same name
 audit, diving    look for mistakes on random paths
 presenting    turns a path into a solution

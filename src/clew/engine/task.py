@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 from clew.engine.data.outlines import is_plain
 from clew.engine.presenting import Printer, Written
-from clew.problem import Choice
+from clew.problem import Choice, Path
 
 UNLIMITED = 1 << 62
 STRIDE_SECONDS = 0.01  # how often a walker looks at the clock
@@ -115,6 +115,7 @@ class Outcome:
     pieces: list[bytes] = field(default_factory=list)
     paths: list[Any] = field(default_factory=list)
     cost: Any = None  # of the last solution, for a `Bounded` problem
+    path: Path = ()  # and the choices that lead to it, unless they are more than values
     rest: Task | None = None
     too_deep: int | None = None  # the depth that the walker refused to pass
     error: BaseException | None = None  # raised by a hook, after the solutions above
@@ -128,7 +129,8 @@ class Outcome:
         self.tests += later.tests
         self.count += later.count
         self.solutions += later.solutions
-        self.cost = later.cost if later.solutions else self.cost
+        if later.solutions:
+            self.cost, self.path = later.cost, later.path
         self.rest, self.too_deep, self.error = later.rest, later.too_deep, later.error
         self.mismatch, self.leftover = later.mismatch, self.leftover | later.leftover
         return self

@@ -102,7 +102,7 @@ class Program:
         self.problem = layer = rewrapped(problem)
         state, owned = space.root(self.problem), space.survey.own.copy()
         while isinstance(layer, Wrapper):
-            owned.add(id(layer))
+            owned.update(map(id, [layer, *vars(layer).values()]))
             layer = layer.inner
         self.root = state, (1,) if defines(problem, "weight") else ()
         self.types = TypeState(owned, wrappers.Unset.COST)

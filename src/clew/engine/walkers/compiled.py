@@ -17,6 +17,7 @@ from clew.engine.kernels.depth_first import Control
 from clew.engine.kernels.paths import SLOT_BITS, SLOT_CELLS
 from clew.engine.native import Array, blank
 from clew.engine.task import UNLIMITED, Mismatch, Orders, Outcome, Task, Walker, disagreement
+from clew.engine.undominated import table_bytes
 from clew.engine.wrappers import Bounded
 from clew.problem import Choice
 
@@ -40,7 +41,7 @@ class Compiled(Walker):
         self.build = build
         self.control = blank(Control)
         self.variant = build.first
-        self.depth_room, self.room = 1 << 10, 1 << 18
+        self.depth_room, self.room = 1 << 10, (1 << 18) + table_bytes(build.problem) // 8
         self.choice_shape = build.program.shape("choice")
         held = regions(self.choice_shape)
         self.fleeting = any(region.allocated for region in held)  # gone when the arena is reused

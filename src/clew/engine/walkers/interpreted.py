@@ -9,6 +9,7 @@ from functools import cached_property
 from types import GeneratorType
 from typing import Any
 
+from clew.engine.data.outlines import is_plain
 from clew.engine.data.workspace import Version, Workspace, rewrapped
 from clew.engine.presenting import present
 from clew.engine.task import (
@@ -227,6 +228,7 @@ class Interpreter(Walker):
         if orders.incumbent:
             del outcome.solutions[:-1]
             outcome.cost = vars(self.problem)["incumbent"]
+            outcome.path = path if is_plain(path) else ()
 
     def fail(self, error: Exception, outcome: Outcome) -> bool:
         """Put a hook's error in the outcome, with its path, and drop the task."""

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
+from clew.engine.data.outlines import is_plain
 from clew.engine.data.snapshots import Snapshot
 from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Workspace
@@ -155,6 +156,7 @@ class PythonSide:
             outcome.written = written
         elif written.pieces:
             outcome.solutions += chain(*written.lists())
+        outcome.path = paths[-1] if paths and orders.incumbent and is_plain(paths[-1]) else ()
         needs_cost = paths and orders.incumbent and outcome.cost is None
         if needs_cost and (self.never_replays or (orders.ordered and self.history.found)):
             return self.give_up(outcome, min(self.history.found, default=None))

@@ -49,6 +49,11 @@ class Meter:
     def wanted(self) -> bool:
         return bool(self.callback or self.draws or self.recorded)
 
+    def raise_bound(self, bound: Any) -> None:
+        """Note that no solution that is better than the best so far costs less than this."""
+        bound = bound if self.bound is None else max(self.bound, bound)
+        self.bound = bound if self.cost is None else min(bound, self.cost)
+
     def make_way_for_printing(self) -> None:
         """A bar would garble the solutions that the caller prints between its updates."""
         self.draws &= self.option is True or not is_watched(sys.stdout)

@@ -7,33 +7,38 @@ revisit = False  `routing` by A*, or with no cost    `visiting`, depth first
 otherwise        `optimizing`, which is branch and bound, with the help of `scouting`
 """
 
+from dataclasses import replace
+
+from clew.engine.undominated import Undominated
 from clew.problem import defines
 from clew.results import Best
 from clew.search.run import Run
-from clew.search.verbs import optimizing
+from clew.search.verbs import optimizing, pricing, routing, scouting, visiting, widening
 
 
 def best(run: Run) -> Best | None:
-    problem = run.problem
+    problem, checkpoint = run.problem, run.checkpoint
     with run.limits():
-        if problem.revisit and not defines(problem, "dominance"):
-            return optimizing.branch_and_bound(run)
-        from clew.search.verbs import pricing, routing, visiting, widening
-
+        if checkpoint and checkpoint.entry.get("priced") and not checkpoint.standing.tasks:
+            search = pricing.Priced(run, None, "")
+            search.resume()
+            return search.answer()
         amounts = pricing.amounts_in(run) if defines(problem, "cost") else None
         if compares_states(run, amounts) and pricing.has_values_for_states(run):
             try:
-                return (
-                    routing.best(run, amounts)
-                    if not problem.revisit
-                    else widening.best(run, amounts)
-                )
+                if problem.revisit and amounts is not None:
+                    return widening.best(run, amounts)
+                return routing.best(run, amounts)
             except pricing.Unfit:
                 run.meter.cost = run.meter.bound = None
-                if run.checkpoint:
-                    run.checkpoint.entry.pop("priced", None)
-                    run.checkpoint.note([None])
-        return optimizing.branch_and_bound(run) if problem.revisit else visiting.best(run)
+                if checkpoint:
+                    checkpoint.entry.pop("priced", None)
+                    checkpoint.note([None])
+        if not problem.revisit:
+            return visiting.best(run)
+        if amounts is not None:  # A walker forgets its table whenever it shares a task.
+            problem, run.options = Undominated(problem, run.memory_budget), replace(run.options, workers=1)
+        return optimizing.branch_and_bound(run, problem, scouting.scouts_for)
 
 
 def compares_states(run: Run, amounts: int | None) -> bool:

@@ -10,11 +10,13 @@ from typing import Any
 from clew.engine.data.outlines import is_plain
 from clew.engine.presenting import Listed, Written
 from clew.engine.task import LimitReached, Orders, Outcome
+from clew.engine.walkers.prices import NO_CEILING
 from clew.problem import defines
 from clew.results import NotCompilable, ProblemError
 from clew.search.run import Run
 from clew.search.scheduling.schedule import Part, Schedule
 from clew.search.scheduling.tiering import Tiering
+from clew.search.verbs.remembering import Remembering
 
 Unpack = Callable[[list[Any]], list[Any]]  # takes bundles of solutions apart
 Batch = list[Any] | Written
@@ -142,10 +144,15 @@ def batches(
     with run.limits(), Tiering(run, run.problem, counting=False, keeps=keeps) as tiering:
         tiering.listed = None if run.pictures or run.checkpoint else Listed(run.printer)
         listing = Listing(run, tiering, wanted)
-        ready, due = list[Batch](), 0.0
+        ready, due, remembering = list[Batch](), 0.0, Remembering(listing, priced=False)
         try:
             for _ in listing.rounds():
                 found = listing.release()
+                if wanted == 1 and not found and remembering.is_due():
+                    if remembering.attempt(NO_CEILING):
+                        run.stats.solutions = 0
+                        ready += [[remembering.found.solution]] if remembering.found else []
+                        break
                 listing.compile_solution_if_due()
                 ready += filter(None, map(unpack, lists_of(found))) if unpack else found
                 if ready and time.perf_counter() >= due:

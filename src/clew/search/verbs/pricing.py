@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from clew.engine.data.workspace import Version
 from clew.engine.presenting import present
-from clew.engine.task import LimitReached, Rank, describe
+from clew.engine.task import Incumbent, LimitReached, Rank, describe
 from clew.engine.walkers.beam import Beam, InterpretedBeam
 from clew.engine.walkers.best_first import BestFirst, InterpretedBestFirst
 from clew.engine.walkers.moves import NeedsInterpreter, Tick
-from clew.engine.walkers.prices import Found, Numbers, Pricer, Pricing, dominance_of, numbers_of
+from clew.engine.walkers.prices import Found, Numbers, Pricer, Pricing, dominance_of, is_under, numbers_of
 from clew.engine.wrappers import Bounded, kept
 from clew.problem import Wrapper, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
@@ -81,13 +81,15 @@ def replayed_numbers(run: Run, numbers: Numbers, priced: bool = True) -> Best:
 
 
 class Priced:
-    """One such search, with the `best` solution so far and the `bound` that it has proved."""
+    """One such search, with the `best` solution so far. It tells the meter what it has proved."""
+
+    is_optional = False  # whether another search could do the job compiled, if this one cannot
 
     def __init__(self, run: Run, amounts: int | None, kernel: str, priced: bool = True) -> None:
         self.run, self.kernel = run, kernel
         self.pricing = Pricing(priced, priced and defines(run.problem, "bound"), amounts)
         self.best: Found | None = None
-        self.root_bound = self.bound = None
+        self.root_bound = None
         with run.move_generator() as generator:
             self.is_over = bool(run.problem.is_solution(generator.root))
             if self.is_over:
@@ -100,16 +102,13 @@ class Priced:
         if found and (not self.best or found.cost < self.best.cost):
             self.best = found
             self.run.stats.solutions += 1
-            if self.pricing.cost:
+            if self.pricing.cost and is_under(found.cost, Incumbent(self.run.meter.cost, False)):
                 self.run.meter.cost = found.cost
 
     def prove(self, bound: Any) -> None:
         """Note that no solution that is better than the best so far costs less than this."""
         if self.pricing.bound and bound is not None:
-            bound = min(bound, self.best.cost) if self.best else bound
-            self.bound = self.run.meter.bound = (
-                bound if self.bound is None else max(self.bound, bound)
-            )
+            self.run.meter.raise_bound(bound)
 
     def answer(self) -> Best | None:
         return self.best and replayed_numbers(self.run, self.best.numbers, self.pricing.cost)
@@ -127,7 +126,7 @@ class Priced:
                 beam = lambda: InterpretedBeam(pricer, tick, *limits)  # noqa: E731
                 return job(Walkers(beam, lambda: InterpretedBestFirst(pricer, limits[1]), tick))
 
-        policy = CompilePolicy(run, lambda: self.translated(optional=compile_first))
+        policy = CompilePolicy(run, self.translated)
         policy.hurry, policy.price = HURRY, 0 if compile_first else policy.price
         return policy.race(interpreted, lambda keyed: self.compiled(keyed, job))
 
@@ -150,7 +149,7 @@ class Priced:
                 if not run.problem.merge and run.space.changes.since():
                     raise Unfit from None
 
-    def translated(self, optional: bool) -> tuple[KeyedProgram, float]:
+    def translated(self) -> tuple[KeyedProgram, float]:
         from clew.engine.kernels import beam, best_first
         from clew.engine.keyed import KeyedProgram
         from clew.engine.walkers.prices_compiled import priced_code
@@ -160,7 +159,7 @@ class Priced:
         try:
             keyed = KeyedProgram(self.run.space, self.pricing, samples=samples)
         except NotCompilable as reason:
-            raise NeedsInterpreter(reason) if optional else reason from None
+            raise NeedsInterpreter(reason) if self.is_optional else reason from None
         kernel: Any = beam.beam if self.kernel == "beam" else best_first.best_first
         return keyed, priced_code(keyed, kernel).price()
 
@@ -203,7 +202,8 @@ class Priced:
     def note(self, **more: Any) -> None:
         if checkpoint := self.run.checkpoint:
             best = self.best and (tuple(map(Rank, self.best.numbers)), str(self.best.cost), 1)
-            bound = self.bound if type(self.bound) is int and abs(self.bound) < 1 << 63 else None
+            bound = self.run.meter.bound
+            bound = bound if type(bound) is int and abs(bound) < 1 << 63 else None
             with checkpoint.lock:
                 checkpoint.entry["priced"] = {"bound": bound, **more}
                 checkpoint.note([] if self.is_over else [None], best)

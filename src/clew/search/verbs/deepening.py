@@ -1,0 +1,109 @@
+"""IDA*: branch and bound under a ceiling that rises from pass to pass.
+
+A pass that finds nothing proves a lower bound, and one that finds anything has the answer. So it
+comes back from a tree without end, down which plain branch and bound is lost.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from clew.engine.data.workspace import Version
+from clew.engine.diving import Dive
+from clew.engine.task import Incumbent, Orders
+from clew.engine.wrappers import Bounded
+from clew.search.run import Run
+from clew.search.scheduling.schedule import Part
+from clew.search.verbs.optimizing import Optimizing
+
+if TYPE_CHECKING:
+    from clew.search.checkpoints.checkpoint import Checkpoint
+
+DIVES, LEAST_DIVE = 6, 1000  # for each ceiling, and the depth to which any may go
+SLOW, FAST = 2, 10  # factors by which a pass should be longer than the last
+
+
+class Deepening(Optimizing):
+    """The passes, on the workers of a `main` search, to which it passes what it finds."""
+
+    def __init__(self, main: Optimizing) -> None:
+        super().__init__(main.run, main.tiering)
+        self.main, self.dice = main, Random(0)
+
+    def restart(self) -> None:
+        super().restart()
+        self.main.restart()
+
+    def note(self, checkpoint: Checkpoint) -> None:
+        """Its tasks are not all that is left of the search."""
+
+    def is_watched(self) -> bool:
+        return False
+
+    def orders(self, part: Part, limits: Orders) -> Orders:
+        """Compiled code holds a ceiling as it does a cost, which may be of another type."""
+        orders, build = super().orders(part, limits), self.tiering.build
+        field = build and build.field("incumbent", build.formats[-1])
+        if field and orders.incumbent is self.ceiling and not field.holds(cost := self.ceiling.cost):
+            with suppress(TypeError, OverflowError):
+                other = math.ceil(cost) if isinstance(cost, float) else float(cost)
+                if other >= cost:
+                    orders.incumbent = self.ceiling = Incumbent(other, False)
+        return orders
+
+    def passes(self) -> Iterator[None]:
+        """Pause after each round. It ends with `best`, or when no ceiling is worth a pass."""
+        with Version(self.run.space):
+            proved = self.run.space.root(Bounded(self.run.problem))[2]
+        reach, last = 1, 0
+        while (ceiling := self.next_ceiling(proved, reach, last)) is not None:
+            if (cost := self.run.meter.cost) is not None and not ceiling < cost:
+                break
+            self.parts, self.best, self.incumbent = [Part(None)], None, None
+            self.ceiling, before = Incumbent(ceiling, False), self.nodes_by_walker.total()
+            for _ in self.rounds():
+                if self.best and self.best.cost != self.main.ceiling.cost:
+                    self.main.offer(self.presented() or self.best)
+                yield
+            if self.best:
+                return
+            self.prove(proved := ceiling)
+            nodes = self.nodes_by_walker.total() - before
+            reach = 2 * reach if nodes < SLOW * last else max(1, reach // (1 + (nodes > FAST * last)))
+            last = nodes
+        self.best = None
+
+    def next_ceiling(self, proved: Any, reach: int, nodes: int) -> Any:
+        """Of the bounds on some random paths that are above what is proved, the one so far along."""
+        met: list[Any] = []
+        for _ in range(DIVES):
+            met += bounds_above(self.run, self.dice, proved, reach, LEAST_DIVE + 4 * nodes)
+        met.sort()
+        met = [bound for at, bound in enumerate(met) if not at or met[at - 1] < bound]
+        return met[:reach][-1] if met else None
+
+
+def bounds_above(run: Run, dice: Random, floor: Any, count: int, depth: int) -> list[Any]:
+    """Up to so many rising bounds on a random path."""
+    hooks, met = Bounded(run.problem), [floor]
+    with suppress(Exception), Version(run.space), Dive(hooks, run.space.root(hooks)) as dive:
+        while len(met) <= count and len(dive.path) < depth and (choices := dive.allowed()):
+            dive.take(dice.choice(choices), 1)
+            if met[-1] < dive.state[2]:
+                met.append(dive.state[2])
+    return met[1:]
+
+
+def has_no_end(run: Run, depth: int) -> bool:
+    """Whether a random path goes on beyond a depth."""
+    dice, problem = Random(0), run.problem
+    with suppress(Exception), Version(run.space), Dive(problem, run.space.root(problem)) as dive:
+        while choices := dive.allowed():
+            if len(dive.path) > depth:
+                return True
+            dive.take(dice.choice(choices), 1)
+    return False
