@@ -30,6 +30,6 @@ def test_example_prints_its_answer(name, capsys):
 
 
 def test_the_hardest_eight_puzzle_compiles_and_takes_31_moves():
-    puzzle = runpy.run_path(EXAMPLES / "sliding.py")["EightPuzzle"]((8, 6, 7, 2, 5, 4, 3, 0, 1))
+    puzzle = runpy.run_path(EXAMPLES / "sliding.py")["Sliding"]((8, 6, 7, 2, 5, 4, 3, 0, 1))
     search = clew.Search(puzzle, engine="compiled")
     assert (search.best().cost, search.stats.walker) == (31, "compiled")

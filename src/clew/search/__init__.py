@@ -5,7 +5,7 @@ options       what every verb takes
 formulations  which form of a problem a verb searches
 preparing     the limits while that form is being made
 run           one verb's problem, clock and statistics
-checking      `clew.check`
+checking, checking_dominance    `clew.check`
 advice        what to write instead of code that does not compile
 verbs/        what each verb does with the solutions
 scheduling/   which task runs next, and in which walker

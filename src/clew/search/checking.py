@@ -18,10 +18,12 @@ from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
 from clew.search.advice import advised
 from clew.search.api import Search
+from clew.search.checking_dominance import check_promise, compare_without
 from clew.search.executors.local import interpreter_for
 from clew.search.options import Options
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import INTERPRETING
+from clew.search.verbs.pricing import amounts_in
 
 DIVES = 300
 
@@ -56,8 +58,8 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
     """Look for mistakes in a problem's hooks, and raise `ProblemError` to name the first.
 
     It follows many random paths, holds every walker to the plain walk over the first `max_nodes`
-    nodes, and holds `bound` against their costs. If that is the whole search, it also compares the
-    merged count and the formulations that `for_verb` gives.
+    nodes, and holds `bound` and `dominance` against their costs. If that is the whole search, it
+    also compares the merged count and the formulations that `for_verb` gives.
 
     >>> from clew.puzzles import Queens
     >>> print(check(Queens(8)))
@@ -71,8 +73,13 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
         audit = Audit(space, seconds=1.0)
         audit.run(DIVES)
         space.scratch |= audit.scratch
+        amounts = amounts_in(checking)
         if problem.revisit:
             report, count = check_walkers(space, max_nodes)
+        if problem.revisit and amounts is not None:
+            check_promise(space, amounts, max_nodes)
+    if amounts is not None:
+        compare_without(problem, max_nodes)
     if not problem.revisit:  # whose tree has no end
         search = Search(problem, max_nodes=max_nodes)
         with suppress(Incomplete):

@@ -44,6 +44,7 @@ class PricedControl(KeyedControl):
     """What both loops keep."""
 
     ceiling: int  # the rank that a price must be under
+    beyond: int  # the least that was not
     room: int  # the most children of one state
     mask: int  # the slots of the table, less 1
     filled: int  # those in use
@@ -83,7 +84,10 @@ def offspring(
     area, room = control.parent_area, control.room
     told = offers(control, heap, work, state, out=states, back=words, count=area, room=room)
     at = made = wanted = 0
-    while at < told.back and not told.status:
+    if told.status:
+        return told
+    control.beyond = min(control.beyond, words[(told.back - 1) * cells])
+    while at < told.back - 1:
         out[PRICE], out[LINK] = words[at * cells], words[(at + 1) * cells]
         at += 2
         if not out[LINK] & 1:

@@ -6,7 +6,8 @@ ranks: ints in the order of the floats that equal them.
 For each child under the ceiling, the step pushes words to `back`: its rank and its label, which is
 twice the number of its choice, plus 1 for a solution. For any other it goes on with the amounts,
 and then the key of `dominance`, and pushes the state to `out`. Where states are packed, `out` has
-the cells of that key and then the state's, and `back` has the length of each.
+the cells of that key and then the state's, and `back` has the length of each. The last word is
+the least rank that was not under the ceiling.
 """
 
 from typing import Any
@@ -17,7 +18,7 @@ from clew.compiler.frontend.scalars import as_float
 from clew.compiler.ir import Op
 from clew.compiler.library.primitives import require
 from clew.compiler.values import Value, Word
-from clew.engine.abi import CHOICE_BITS, LOWEST_RANK
+from clew.engine.abi import CHOICE_BITS, HIGHEST_RANK, LOWEST_RANK
 from clew.engine.keys.bits import Writer
 from clew.engine.keys.steps import (
     KeyedTranslator,
@@ -34,23 +35,25 @@ from clew.engine.walkers.prices import Pricing
 
 
 def offers(p: Any, ceiling: int, node: Any = None, *, pricing: Pricing) -> None:
-    state = unpacked() if node is None else node[0]
+    state, beyond = unpacked() if node is None else node[0], HIGHEST_RANK
     for number, choice in enumerate(p.choices(state)):
         tally(TESTS, 1)
         if p.allows(state, choice):
             tally(NODES, 1)
             require(number >> CHOICE_BITS == 0)
             child = p.extend(state, choice)
-            if p.is_solution(child):
+            if solved := bool(p.is_solution(child)):
                 price = ranked(p.cost(child) if pricing.cost else 0)
-                if price < ceiling:
-                    push_words(price, 2 * number + 1)
             else:
                 price = ranked(p.bound(child)) if pricing.bound else LOWEST_RANK
-                if price < ceiling:
-                    push_words(price, 2 * number)
+            if price < ceiling:
+                push_words(price, 2 * number + solved)
+                if not solved:
                     push_open(p, child, pricing.amounts, node is None)
+            else:
+                beyond = min(beyond, price)
             p.retract(state, choice)
+    push_words(beyond)
 
 
 def push_open(p: Any, child: Any, count: int | None, packs: bool) -> None:

@@ -10,8 +10,11 @@ These keep states as values, through `moves`:
     merged, merged_compiled    count level by level
     memo                       counts below any state, for sampling
     once                       never enters a state twice
+    beam, beam_compiled        level by level, without the states that others dominate
+    best_first, best_first_compiled    the cheapest state next, or depth first with a table
 
 The rest serve those: `replaying` and `leftovers` compare a node with its replay, `python_side`
 brings compiled results back to Python, `histories` says whether a replay will do for that, and
-`cursors` stand on single nodes for an ETA.
+`cursors` stand on single nodes for an ETA. `prices` and `prices_compiled` have what the last two
+walkers share.
 """

@@ -37,6 +37,10 @@ class BestFirst(ABC):
         """Unless it is depth first, what no solution costs less than; or None."""
 
     @abstractmethod
+    def beyond(self) -> Any:
+        """The least price that it has met that was not under the ceiling, or None."""
+
+    @abstractmethod
     def gain(self) -> float:
         """Depth first, by what factor the states that it remembers have cut the search."""
 
@@ -58,10 +62,14 @@ class InterpretedBestFirst(BestFirst):
         self.queue: list[Any] = []
         self.seen: dict[Hashable, list[Any]] = {}
         self.last: Any = None
+        pricer.beyond = None
         self.entered = self.pushed = self.spanned = 0
 
     def floor(self) -> Any:
         return self.level if self.pricer.pricing.bound else None
+
+    def beyond(self) -> Any:
+        return self.pricer.beyond
 
     def gain(self) -> float:
         return self.spanned / max(self.entered, 1)

@@ -28,19 +28,24 @@ class CompiledBestFirst(BestFirst):
         self.control, self.max_memory = machine.control, max_memory
         self.root_price = LOWEST_RANK if bound is None else rank_of(bound)
         self.children = Array(keyed.room * machine.cells)
+        self.store, self.queue = Array(machine.cells, dense=True), Array(0, dense=True)
 
     def begin(self, ceiling: Incumbent, depth_first: bool) -> None:
         control, machine = self.control, self.machine
         self.ceiling, self.is_done = ceiling, False
-        self.store, self.queue = Array(machine.cells, dense=True), Array(0, dense=True)
+        self.store.bytes[: 8 * machine.cells] = bytes(8 * machine.cells)
         machine.write_root(self.store, self.root_price)
-        machine.empty_table(0)
+        machine.empty_table(control.filled)
         control.floor = HIGHEST_RANK if depth_first else self.root_price
+        control.beyond = HIGHEST_RANK
         control.size, control.top, control.gauges = 1, 1, depth_first
         control.free = control.queued = control.pushed = control.last = control.spanned = 0
 
     def floor(self) -> Any:
         return None if self.root_price == LOWEST_RANK else price_of(self.control.floor)
+
+    def beyond(self) -> Any:
+        return None if self.control.beyond == HIGHEST_RANK else price_of(self.control.beyond)
 
     def gain(self) -> float:
         return self.control.spanned / max(self.control.filled, 1)

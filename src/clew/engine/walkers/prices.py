@@ -61,6 +61,7 @@ class Pricer:
     def __init__(self, move_generator: MoveGenerator, pricing: Pricing) -> None:
         self.move_generator, self.pricing = move_generator, pricing
         self.problem, self.root = move_generator.problem, move_generator.root
+        self.beyond: Any = None  # the least price that was not under the ceiling
         self.link: Any = None  # of the state whose hooks are running, for error messages
 
     def bound(self, state: State) -> Any:
@@ -74,13 +75,14 @@ class Pricer:
         of the choice, plus 1 for a solution."""
         generator, first = self.move_generator, self.move_generator.tests + 1
         for _, child, _, solved in generator.moves(state):
-            label = 2 * (generator.tests - first)
             if solved:
-                cost = kept(self.problem.cost(child)) if self.pricing.cost else 0
-                if is_under(cost, ceiling):
-                    yield label + 1, child, cost
-            elif self.is_open(bound := self.bound(child), ceiling):
-                yield label, child, bound
+                price = kept(self.problem.cost(child)) if self.pricing.cost else 0
+            else:
+                price = self.bound(child)
+            if is_under(price, ceiling) if solved else self.is_open(price, ceiling):
+                yield 2 * (generator.tests - first) + bool(solved), child, price
+            elif self.beyond is None or price < self.beyond:
+                self.beyond = price
 
     def key(self, state: State) -> tuple[Hashable, Amounts]:
         if self.pricing.amounts is None:

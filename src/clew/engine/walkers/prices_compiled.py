@@ -64,7 +64,7 @@ class Machine(Generic[Control]):
         self.table, self.old = Array(SMALLEST_TABLE), Array(0)
 
     def write_root(self, store: Array, price: int) -> None:
-        """Make the first record of a new store. It has no key besides its state."""
+        """Make the first record of a store. It has no key besides its state."""
         key = self.keyed.padded(self.keyed.key(self.keyed.program.root[0]))
         store.bytes[8 * self.state : 8 * self.state + len(key)] = key
         store.cells[PRICE] = price

@@ -9,6 +9,7 @@ from typing import Any, Self
 from clew.models.cover.bitsets import Bitsets, fits_bitsets, suits_bitsets
 from clew.models.cover.incidence import Incidence, Option, Reordered, matrix_cover
 from clew.models.cover.links import Links
+from clew.models.cover.masks import Masks, fits_masks, suits_masks
 from clew.models.cover.plain import AlgorithmX, FirstItem, Subsets, is_narrow
 from clew.models.sets import is_shuffled
 from clew.problem import Method, Portfolio, Trusted
@@ -82,5 +83,13 @@ class ExactCover(AlgorithmX, Portfolio, Trusted):
                 fits=lambda cover: fits_bitsets(cover.incidence),
                 chosen=lambda cover, verb: not merges(verb) and suits_bitsets(cover.incidence),
                 shown=lambda cover, goal: suits_bitsets(cover.incidence),
+            ),
+            Method(
+                "remembered dead ends",
+                Masks,
+                {"solve"},
+                fits=lambda cover: fits_masks(cover.incidence),
+                chosen=lambda cover, verb: suits_masks(cover.incidence),
+                compared=False,
             ),
         ]

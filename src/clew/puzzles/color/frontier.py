@@ -171,3 +171,37 @@ class ManyColors(ColorFrontier, Trusted):
 
     def colored(self, path: Path) -> dict[int, int]:
         return super().colored(tuple(map(add, path[::2], path[1::2])))
+
+
+class FewestOnFrontier(ColorFrontier, Trusted):
+    """The first choice is how many colors to allow, from the fewest up. Its states merge, so the
+    search remembers those that cannot be colored, and does not try every way to reach them."""
+
+    def __init__(self, graph: Graph, tries: list[int], sweep: Sweep) -> None:
+        super().__init__(graph, 0, sweep)  # so the palette has what the fringe takes away
+        self.tries = tries
+
+    def start(self) -> Any:
+        return 0, 0, 0
+
+    def choices(self, state: Any) -> Iterable[int]:
+        turn, sets, allowed = state
+        used = -(-sets.bit_length() // self.bits)
+        return range(min(used + 1, allowed + self.palette[turn]) if allowed else len(self.tries))
+
+    def allows(self, state: Any, place: int) -> bool:
+        return not state[2] or super().allows(state[:2], place)
+
+    def extend(self, state: Any, choice: int) -> Any:
+        if state[2]:
+            return *super().extend(state[:2], choice), state[2]
+        return 0, 0, self.tries[choice]
+
+    def cost(self, state: Any) -> int:
+        return int(state[2])
+
+    def bound(self, state: Any) -> int:
+        return int(state[2] or self.tries[0])
+
+    def colored(self, path: Path) -> dict[int, int]:
+        return super().colored(path[1:])

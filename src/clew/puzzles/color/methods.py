@@ -15,6 +15,7 @@ from clew.puzzles.color.frontier import (
     BeamColorFrontier,
     ColorFrontier,
     CountedFrontier,
+    FewestOnFrontier,
     ManyColors,
     Sweep,
     beam_sweep,
@@ -23,6 +24,7 @@ from clew.puzzles.color.frontier import (
 from clew.results import InputError
 
 FEW_STATES = 100_000
+FEW_VERTICES, NARROW_CORE = 30, 8
 PROBE_EFFORT = 3_000_000  # vertices looked at
 NO_COLORS = "say how many colors there are, with --colors (colors= in Python)"
 
@@ -33,6 +35,18 @@ def table(graph: Graph, colors: int, limited: bool) -> list[Method]:
     beam = cache(lambda: beam_sweep(sweep(), colors))
     clique = cache(lambda: hard_clique(graph, colors))
     prunes = cache(lambda: pruning_wins(graph, colors, sweep(), clique()))
+    fewest = cache(lambda prove: FewestColors(graph, colors, prove))
+    leanest = cache(lambda prove: plan_sweep(graph, min(fewest(prove).tries)))
+
+    def on_frontier(name: str, verb: str, prove: bool) -> Method:
+        return Method(
+            name,
+            lambda _: FewestOnFrontier(graph, sorted(fewest(prove).tries), leanest(prove)),
+            {verb},
+            fits=lambda _: fewest(prove).tries,
+            chosen=lambda _, verb: may_thrash(fewest(prove)) and leanest(prove).order.cost <= FEW_STATES,
+            compared=False,
+        )
 
     def is_wide() -> bool:
         return sweep().order.cost > FEW_STATES
@@ -106,19 +120,27 @@ def table(graph: Graph, colors: int, limited: bool) -> list[Method]:
         ),
         Method(
             "greedy first",
-            lambda _: FewestColors(graph, colors, prove=False),
+            lambda _: fewest(False),
             {"solve"},
             chosen=lambda _, verb: True,
             compared=False,
         ),
         Method(
             "fewest colors",
-            lambda _: FewestColors(graph, colors, prove=True),
+            lambda _: fewest(True),
             {"best"},
             chosen=lambda _, verb: True,
             compared=False,
         ),
+        on_frontier("first on a frontier", "solve", prove=False),
+        on_frontier("fewest on a frontier", "best", prove=True),
     ]
+
+
+def may_thrash(problem: FewestColors) -> bool:
+    """Whether it has many vertices to search, in a graph that is sparse enough to be narrow."""
+    hard = max((problem.n - len(problem.easy[k]) for k in problem.tries), default=0)
+    return hard > FEW_VERTICES and max(problem.core) <= NARROW_CORE
 
 
 def pruning_wins(graph: Graph, colors: int, sweep: Sweep, clique: list[int]) -> bool:

@@ -36,7 +36,8 @@ class Polyomino(Tiling, Trusted):
     def methods(self) -> list[Method]:
         textbook, covers = Method("plain", Plain, compared=False), super().methods()
         if self.compares:  # which needs choices that are placements, and rules out merging
-            return [textbook, *(leading(row) for row in covers if row.name != "every subset")]
+            unfit = "every subset", "remembered dead ends"
+            return [textbook, *(leading(row) for row in covers if row.name not in unfit)]
         return [
             textbook,
             *covers,

@@ -16,14 +16,15 @@ from clew.search.run import Run
 from clew.search.verbs import optimizing, pricing, routing, scouting, visiting, widening
 
 
-def best(run: Run) -> Best | None:
+def best(run: Run, drops: bool = True) -> Best | None:
+    """Unless it `drops` dominated states, it passes over that hook."""
     problem, checkpoint = run.problem, run.checkpoint
     with run.limits():
         if checkpoint and checkpoint.entry.get("priced") and not checkpoint.standing.tasks:
             search = pricing.Priced(run, None, "")
             search.resume()
             return search.answer()
-        amounts = pricing.amounts_in(run) if defines(problem, "cost") else None
+        amounts = pricing.amounts_in(run) if drops else None
         if compares_states(run, amounts) and pricing.has_values_for_states(run):
             try:
                 if problem.revisit and amounts is not None:

@@ -25,6 +25,17 @@ if TYPE_CHECKING:
 
 DIVES, LEAST_DIVE = 6, 1000  # for each ceiling, and the depth to which any may go
 SLOW, FAST = 2, 10  # factors by which a pass should be longer than the last
+LEAST_RUNAWAY = 100_000  # nodes
+
+
+def pace(nodes: int, last: int) -> float:
+    """By what to multiply the rise of the ceiling, after two passes of so many nodes."""
+    return 2 if nodes < SLOW * last else 0.5 if nodes > FAST * last else 1
+
+
+def is_runaway(nodes: int, last: int) -> bool:
+    """Whether a pass is so long that a lower ceiling should be tried first."""
+    return nodes > 2 * FAST * last + LEAST_RUNAWAY
 
 
 class Deepening(Optimizing):
@@ -64,18 +75,22 @@ class Deepening(Optimizing):
             if (cost := self.run.meter.cost) is not None and not ceiling < cost:
                 break
             self.parts, self.best, self.incumbent = [Part(None)], None, None
+            began = self.busy_seconds
             self.ceiling, before = Incumbent(ceiling, False), self.nodes_by_walker.total()
             for _ in self.rounds():
                 if self.best and self.best.cost != self.main.ceiling.cost:
                     self.main.offer(self.presented() or self.best)
                 yield
-            if self.best:
-                return
-            self.prove(proved := ceiling)
-            nodes = self.nodes_by_walker.total() - before
-            reach = 2 * reach if nodes < SLOW * last else max(1, reach // (1 + (nodes > FAST * last)))
-            last = nodes
-        self.best = None
+                nodes = self.nodes_by_walker.total() - before
+                if reach > 1 and not self.best and is_runaway(nodes, last):
+                    reach //= 2
+                    break
+            else:
+                if self.best:
+                    return
+                self.prove(proved := ceiling)
+                self.tiering.expected = 4 * FAST * (self.busy_seconds - began)  # so compile soon
+                reach, last = max(1, int(reach * pace(nodes, last))), nodes
 
     def next_ceiling(self, proved: Any, reach: int, nodes: int) -> Any:
         """Of the bounds on some random paths that are above what is proved, the one so far along."""

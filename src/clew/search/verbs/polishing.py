@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from clew.engine.walkers.compiled import Compiled
 
 ORDERS = Orders(keep=UNLIMITED, paths=True, sharing="alone")
-COMPILE_SHARE = 0.25  # of the time that is left, that compiling may take
+COMPILE_SHARE = 0.75  # of the time that is left, that compiling may take
 
 
 def polished(run: Run, path: Path, cost: object, compiles: bool) -> Iterator[Best | None]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from inspect import signature
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from clew.engine.data.workspace import Version
@@ -41,14 +42,24 @@ class Walkers(NamedTuple):
 
 
 def amounts_in(run: Run) -> int | None:
-    """How many amounts `dominance` gives. A method that gives no pair is not that hook."""
-    if not defines(run.problem, "dominance"):
+    """How many amounts `dominance` gives. A method that takes no state, or that gives no pair, has
+    that name for another purpose."""
+    problem = run.problem
+    if not (defines(problem, "dominance") and defines(problem, "cost")):
         return None
     with run.move_generator() as generator:
-        if run.problem.is_solution(generator.root):
+        if problem.is_solution(generator.root):
             return None
-        told = run.problem.dominance(generator.root)
-    return len(dominance_of(told)[1]) if isinstance(told, tuple) and len(told) == 2 else None
+        try:
+            told = problem.dominance(generator.root)
+        except Exception as error:
+            first, own = (next(iter(signature(h).parameters)) for h in (problem.dominance, problem.cost))
+            if first not in ("state", own):
+                return None
+            error.add_note("clew: raised on the path ()")
+            raise
+    is_pair = isinstance(told, tuple | list) and len(told) == 2
+    return len(dominance_of(told)[1]) if is_pair else None
 
 
 def has_values_for_states(run: Run) -> bool:

@@ -64,7 +64,7 @@ class Recalling(Remembering):
 
 
 class Polishing:
-    """Local search, which has up to half of the time for as long as it gains."""
+    """Local search, which has up to two thirds of the time for as long as it gains."""
 
     def __init__(self, main: Optimizing) -> None:
         self.main, self.spent, self.gained = main, 0.0, 0.0  # its seconds, and those at its last gain
@@ -72,8 +72,8 @@ class Polishing:
         self.build: object = None  # that the search had when that began
 
     def __call__(self) -> bool:
-        main, seconds = self.main, self.main.busy_seconds
-        if not (main.path and main.best and is_long(main)):
+        main = self.main
+        if self.spent == math.inf or not (main.path and main.best and is_long(main)):
             return False
         if not self.work or self.build is not main.tiering.build:
             from clew.search.verbs.polishing import polished
@@ -81,19 +81,26 @@ class Polishing:
             self.build = main.tiering.build
             compiles = bool(self.build) and not main.tiering.policy.refusal
             self.work = polished(main.run, main.path, main.best.cost, compiles)
-        while self.spent < min(seconds, 1 + 4 * self.gained + SMALL_SHARE * seconds):
-            began, found = time.perf_counter(), None
-            try:
-                found = next(self.work)
-            except Exception:  # The search meets it for itself, if it gets that far.
-                self.spent = math.inf
-            self.spent += time.perf_counter() - began
-            main.run.meter.lost += time.perf_counter() - began
-            if found and found.cost < main.run.meter.cost:
-                main.offer(found)
-                self.gained = self.spent
-            main.run.tick()
+            self.take_turn()  # which compiles
+        others = main.busy_seconds - self.spent
+        while self.spent < min(2 * others, 1 + 4 * self.gained + SMALL_SHARE * others):
+            seconds = self.take_turn()
+            self.spent, main.busy_seconds = self.spent + seconds, main.busy_seconds + seconds
         return False
+
+    def take_turn(self) -> float:
+        run, began, found = self.main.run, time.perf_counter(), None
+        try:
+            found = next(self.work or iter(()))
+        except Exception:  # The search meets it for itself, if it gets that far.
+            self.spent = math.inf
+        seconds = time.perf_counter() - began
+        run.meter.lost += seconds
+        if found and found.cost < run.meter.cost:
+            self.main.offer(found)
+            self.gained = self.spent
+        run.tick()
+        return seconds
 
 
 class Rising:
