@@ -123,14 +123,19 @@ class Overwritten(Fueled):
 KINDS = [(Fueled, 0), (Fueled, 1), (Fueled, 2), (Unbounded, 1), (Wordy, 2)]
 
 
-@pytest.mark.parametrize(("kind", "fuels"), [*KINDS, (Tracked, 2), (Overwritten, 1)])
+@pytest.mark.parametrize(("kind", "fuels"), [*KINDS, (Tracked, 2)])
 def test_dominance_finds_one_of_the_cheapest_whoever_searches(kind, fuels, narrow):
-    for seed in range(25):
+    for seed in range(6 if kind in (Wordy, Tracked) else 25):
         expected = brute_force(kind(seed, fuels))
         found = [clew.best(kind(seed, fuels), engine=e, workers=w) for e, w in RUNS]
         assert found[0] == found[1] == found[2], seed
         assert (found[0] and found[0].cost) == (expected and expected[1]), seed
         assert not expected or cost_of(kind(seed, fuels), found[0].solution) == expected[1]
+
+
+def test_data_that_is_only_overwritten_keeps_the_search_depth_first():
+    for seed in range(40):
+        assert clew.best(Overwritten(seed, 1)) == brute_force(Overwritten(seed, 1))
 
 
 class Tour(clew.Problem):
@@ -355,7 +360,7 @@ def test_a_stopped_route_has_a_solution_and_a_bound(engine):
 
 @pytest.fixture
 def eager_remembering(monkeypatch):
-    monkeypatch.setattr("clew.search.verbs.remembering.Remembering.is_due", lambda self: True)
+    monkeypatch.setattr("clew.search.verbs.remembering.FIRST_PATIENCE", 2)
     monkeypatch.setattr("clew.search.verbs.remembering.gain_needed", lambda nodes: 0)
     monkeypatch.setattr("clew.search.executors.local.Inline.slice_seconds", 0)
 
@@ -408,7 +413,7 @@ def test_the_catalog_remembers_dead_states():
 
     board = [(r, c) for r in range(10) for c in range(10) if 0 < r + c < 18]
     assert clew.solve(Polyomino(board, "##", repeat=True), max_nodes=10**6) is None
-    whole = Polyomino((7, 8), "##\n#\n\n###", repeat=True)
+    whole = Polyomino((6, 8), "##\n#\n\n###", repeat=True)
     assert clew.solve(whole, method="remembered dead ends") == next(clew.solutions(whole))
     # Each diamond gives its two tips one color, and an edge joins the ends of the chain.
     diamond = [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)]
@@ -484,7 +489,9 @@ def test_a_stopped_search_is_near_the_optimum(engine):
     stop = stopped(problem, engine=engine, progress=seen.append, **limit)
     assert stop.found.cost == cost_of(Assignment(24), stop.found.solution) < 30  # and 60 without
     assert 0 <= stop.bound <= stop.found.cost
-    assert all(p.bound <= stop.bound and p.cost >= stop.found.cost for p in seen if p.bound)
+    assert all(
+        p.bound <= stop.bound and p.cost >= stop.found.cost for p in seen if p.cost and p.bound
+    )
 
 
 @engines

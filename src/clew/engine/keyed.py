@@ -14,11 +14,11 @@ from clew.engine.data.workspace import Workspace
 from clew.engine.kernels.children import KeyedControl, Keys
 from clew.engine.keys.bits import Bits
 from clew.engine.keys.choosing import packer_for
-from clew.engine.walkers.prices import Pricing
 from clew.engine.keys.translation import KeyedTranslation
 from clew.engine.native import Array, blank
 from clew.engine.translation.module import Module
 from clew.engine.walkers.moves import NeedsInterpreter
+from clew.engine.walkers.prices import Pricing
 
 MAX_ROOM = 1 << 26
 PACKED_ROOM = 16  # times as much arena for states that are packed, and so have parts there

@@ -96,7 +96,7 @@ def is_default(name: str, found: Any) -> bool:
 
 
 def is_plainly_hook(name: str, found: Any) -> bool:
-    """Whether it is a method with the hook's parameters, and cannot be a helper that has the same."""
+    """Whether it is a method with the hook's parameters, and cannot be a helper with those."""
     code = getattr(found.__func__, "__code__", None) if type(found) is MethodType else None
     fits = code and code.co_argcount == PARAMETERS[name]
     return bool(fits) and (name not in ("weight", "dominance") or is_default(name, found))

@@ -70,15 +70,15 @@ class Control(PricedControl):
 
 
 def is_before(one: Cells, price: int, tag: int) -> bool:
-    return (one[PRICE] < price) | (one[PRICE] == price) & (one[TAG] < tag)
+    return bool((one[PRICE] < price) | (one[PRICE] == price) & (one[TAG] < tag))
 
 
 def precedes(one: Cells, other: Cells, first: int, cells: int) -> bool:
     """Compare two records by some cells, and then by their tags."""
     for at in range(first, first + cells):
         if one[at] != other[at]:
-            return one[at] < other[at]
-    return one[TAG] < other[TAG]
+            return bool(one[at] < other[at])
+    return bool(one[TAG] < other[TAG])
 
 
 def in_order(store: Cells, places: Cells, count: int, first: int, cells: int) -> Cells:
@@ -170,9 +170,8 @@ def expand(
 
 def beats(one: Cells, other: Cells, amounts: int) -> bool:
     """Whether a record dominates another of its key. Of two that are equal, the tag decides."""
-    return covers(one, other, amounts) & (
-        (one[TAG] <= other[TAG]) | (not covers(other, one, amounts))
-    )
+    wins_ties = bool(one[TAG] <= other[TAG])
+    return covers(one, other, amounts) & (wins_ties | (not covers(other, one, amounts)))
 
 
 def absorb(layout: Layout, control: Control, source: Cells, store: Cells, table: Cells) -> None:

@@ -1,7 +1,7 @@
 """The loop that enters the cheapest state next. `walkers/best_first.py` has the same in Python.
 
-A record that waits is on a stack if its price is at most the floor, and else in a heap. One that has
-been entered is in the table, and its tag then says how large a tree it stands for.
+A record that waits is on a stack if its price is at most the floor, and else in a heap. One that
+has been entered is in the table, and its tag then says how large a tree it stands for.
 """
 
 from clew.compiler.raw import Cells, moved
@@ -46,8 +46,8 @@ class Control(PricedControl):
 
 
 def is_sooner(price: int, turn: int, entry: Cells) -> bool:
-    """An entry of the heap is a price, and a turn above a record's number. The newest goes first."""
-    return (price < entry[0]) | (price == entry[0]) & (turn > entry[1])
+    """An entry is a price, and a turn above a record's number. Of equals, the newest is first."""
+    return bool((price < entry[0]) | (price == entry[0]) & (turn > entry[1]))
 
 
 def rise(queue: Cells, at: int, price: int, turn: int) -> None:
@@ -68,7 +68,7 @@ def dequeue(control: Control, queue: Cells) -> int:
         copy(moved(queue, 16 * at), moved(queue, 16 * child), 2)
         at = child
     rise(queue, at, queue[2 * last], queue[2 * last + 1])
-    return number
+    return int(number)
 
 
 def wait(control: Control, places: Places, store: Cells, queue: Cells, child: Cells) -> None:

@@ -1,8 +1,8 @@
 """What the loops that compare states by price share: records, and a table of their keys.
 
-A record has the cells that are named below, the ranks of its amounts, its state, and its key if that
-is not the state. A slot of the table is half a hash over the number, from 1, of the first record of
-a chain. Those in a chain have equal keys.
+A record has the cells that are named below, the ranks of its amounts, its state, and its key if
+that is not the state. A slot of the table is half a hash over the number, from 1, of the first
+record of a chain. Those in a chain have equal keys.
 """
 
 from typing import NamedTuple

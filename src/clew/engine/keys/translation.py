@@ -24,8 +24,8 @@ from clew.compiler.values import Kind
 from clew.engine.data.workspace import Workspace
 from clew.engine.keys import steps
 from clew.engine.keys.pricing import offers
-from clew.engine.walkers.prices import Pricing
 from clew.engine.translation.program import HISTORY, LISTED, Program, Step
+from clew.engine.walkers.prices import Pricing
 from clew.results import NotCompilable
 
 LONGEST_UNPACKED = 4  # words. A state of so few is its own key, since packing would cost more

@@ -138,7 +138,7 @@ class InterpretedBeam(Beam):
     def expand(self, level: Level, high: Place | None, room: float) -> tuple[Level, int] | None:
         pricer, ceiling, generator = self.pricer, self.ceiling, self.pricer.move_generator
         fronts: dict[Hashable, list[tuple[Amounts, Any]]] = {}
-        solutions, made, load = [], 0, 0
+        solutions, made, load = list[Any](), 0, 0
         for parent in self.open(level):
             if high and not parent[:2] < high:
                 continue

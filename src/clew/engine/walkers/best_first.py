@@ -1,4 +1,4 @@
-"""The best-first walker: enters the cheapest state next, unless one that it has entered dominates it.
+"""The best-first walker: enters the cheapest state next, unless an earlier one dominates it.
 
 That is A*. But all prices up to its `floor` count as equal, and of equals it enters the newest. So
 under a high floor it is the depth-first walk, less the states that it has met before.

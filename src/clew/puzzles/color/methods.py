@@ -44,7 +44,9 @@ def table(graph: Graph, colors: int, limited: bool) -> list[Method]:
             lambda _: FewestOnFrontier(graph, sorted(fewest(prove).tries), leanest(prove)),
             {verb},
             fits=lambda _: fewest(prove).tries,
-            chosen=lambda _, verb: may_thrash(fewest(prove)) and leanest(prove).order.cost <= FEW_STATES,
+            chosen=lambda _, verb: (
+                may_thrash(fewest(prove)) and leanest(prove).order.cost <= FEW_STATES
+            ),
             compared=False,
         )
 

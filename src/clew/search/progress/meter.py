@@ -86,7 +86,7 @@ class Meter:
         if self.total and self.total > stats.nodes:
             share = stats.nodes / self.total
             eta = (self.total - stats.nodes) / rate if rate else None
-        prices = {"best": self.cost, "at least": self.bound}
+        prices = {"best": self.cost, "at least": None if self.bound == self.cost else self.bound}
         note = ", ".join(f"{word} {price}" for word, price in prices.items() if price is not None)
         work = stats.solutions, stats.nodes, rate, stats.seconds
         return Progress(share, eta, *work, note or self.note, self.cost, self.bound)

@@ -38,14 +38,17 @@ def best(run: Run, drops: bool = True) -> Best | None:
         if not problem.revisit:
             return visiting.best(run)
         if amounts is not None:  # A walker forgets its table whenever it shares a task.
-            problem, run.options = Undominated(problem, run.memory_budget), replace(run.options, workers=1)
+            problem, run.options = (
+                Undominated(problem, run.memory_budget),
+                replace(run.options, workers=1),
+            )
         return optimizing.branch_and_bound(run, problem, scouting.scouts_for)
 
 
 def compares_states(run: Run, amounts: int | None) -> bool:
     """Whether the hooks call for a search by price, and no checkpoint holds another kind."""
     problem, checkpoint = run.problem, run.checkpoint
-    if problem.revisit and amounts is None or not defines(problem, "cost"):
+    if (problem.revisit and amounts is None) or not defines(problem, "cost"):
         return False
     if not checkpoint or checkpoint.entry.get("priced"):
         return True

@@ -16,6 +16,7 @@ from clew.engine.data.workspace import Version
 from clew.engine.diving import Dive
 from clew.engine.task import Incumbent, Orders
 from clew.engine.wrappers import Bounded
+from clew.problem import Choice
 from clew.search.run import Run
 from clew.search.scheduling.schedule import Part
 from clew.search.verbs.optimizing import Optimizing
@@ -59,24 +60,25 @@ class Deepening(Optimizing):
         """Compiled code holds a ceiling as it does a cost, which may be of another type."""
         orders, build = super().orders(part, limits), self.tiering.build
         field = build and build.field("incumbent", build.formats[-1])
-        if field and orders.incumbent is self.ceiling and not field.holds(cost := self.ceiling.cost):
+        if (
+            field
+            and orders.incumbent is self.ceiling
+            and not field.holds(cost := self.ceiling.cost)
+        ):
             with suppress(TypeError, OverflowError):
                 other = math.ceil(cost) if isinstance(cost, float) else float(cost)
                 if other >= cost:
-                    orders.incumbent = self.ceiling = Incumbent(other, False)
+                    orders.incumbent = self.ceiling = self.ceiling._replace(cost=other)
         return orders
 
     def passes(self) -> Iterator[None]:
-        """Pause after each round. It ends with `best`, or when no ceiling is worth a pass."""
+        """Pause after each round. It ends with `best`, or when it has no higher ceiling to try."""
         with Version(self.run.space):
             proved = self.run.space.root(Bounded(self.run.problem))[2]
         reach, last = 1, 0
-        while (ceiling := self.next_ceiling(proved, reach, last)) is not None:
-            if (cost := self.run.meter.cost) is not None and not ceiling < cost:
-                break
+        while ceiling := self.next_ceiling(proved, reach, last):
             self.parts, self.best, self.incumbent = [Part(None)], None, None
-            began = self.busy_seconds
-            self.ceiling, before = Incumbent(ceiling, False), self.nodes_by_walker.total()
+            self.ceiling, began, before = ceiling, self.busy_seconds, self.nodes_by_walker.total()
             for _ in self.rounds():
                 if self.best and self.best.cost != self.main.ceiling.cost:
                     self.main.offer(self.presented() or self.best)
@@ -86,31 +88,38 @@ class Deepening(Optimizing):
                     reach //= 2
                     break
             else:
-                if self.best:
+                if self.best or ceiling.ties:
                     return
-                self.prove(proved := ceiling)
+                self.prove(proved := ceiling.cost)
                 self.tiering.expected = 4 * FAST * (self.busy_seconds - began)  # so compile soon
                 reach, last = max(1, int(reach * pace(nodes, last))), nodes
 
-    def next_ceiling(self, proved: Any, reach: int, nodes: int) -> Any:
-        """Of the bounds on some random paths that are above what is proved, the one so far along."""
-        met: list[Any] = []
-        for _ in range(DIVES):
-            met += bounds_above(self.run, self.dice, proved, reach, LEAST_DIVE + 4 * nodes)
+    def next_ceiling(self, proved: Any, reach: int, nodes: int) -> Incumbent | None:
+        """Of the bounds on a few paths that are above what is proved, the one so far along. The
+        first path is the one that the main search is on, and the others are random."""
+        cost, met = self.run.meter.cost, list[Any]()
+        longest = self.main.longest_path()
+        for path in [longest] + [[]] * DIVES:
+            met += self.bounds_above(proved, path, reach, LEAST_DIVE + len(path) + 4 * nodes)
         met.sort()
-        met = [bound for at, bound in enumerate(met) if not at or met[at - 1] < bound]
-        return met[:reach][-1] if met else None
+        met = [bound for at, bound in enumerate(met) if not at or met[at - 1] < bound][:reach]
+        if cost is not None and not (met and met[-1] < cost):
+            # That pass would be the main search over again, unless that has lost its way.
+            return Incumbent(cost, True) if self.main.is_too_deep() else None
+        return Incumbent(met[-1], False) if met else None
 
-
-def bounds_above(run: Run, dice: Random, floor: Any, count: int, depth: int) -> list[Any]:
-    """Up to so many rising bounds on a random path."""
-    hooks, met = Bounded(run.problem), [floor]
-    with suppress(Exception), Version(run.space), Dive(hooks, run.space.root(hooks)) as dive:
-        while len(met) <= count and len(dive.path) < depth and (choices := dive.allowed()):
-            dive.take(dice.choice(choices), 1)
-            if met[-1] < dive.state[2]:
-                met.append(dive.state[2])
-    return met[1:]
+    def bounds_above(self, floor: Any, path: list[Choice], count: int, depth: int) -> list[Any]:
+        """Up to so many rising bounds on a path, which goes on at random."""
+        space, hooks, met = self.run.space, Bounded(self.run.problem), [floor]
+        with suppress(Exception), Version(space), Dive(hooks, space.root(hooks)) as dive:
+            while len(met) <= count and (at := len(dive.path)) < depth:
+                if not (choices := dive.allowed()):
+                    break
+                wanted = [choice for choice in choices if [choice] == path[at : at + 1]]
+                dive.take(self.dice.choice(wanted or choices), 1)
+                if met[-1] < dive.state[2]:
+                    met.append(dive.state[2])
+        return met[1:]
 
 
 def has_no_end(run: Run, depth: int) -> bool:

@@ -148,11 +148,11 @@ def batches(
         try:
             for _ in listing.rounds():
                 found = listing.release()
-                if wanted == 1 and not found and remembering.is_due():
-                    if remembering.attempt(NO_CEILING):
-                        run.stats.solutions = 0
-                        ready += [[remembering.found.solution]] if remembering.found else []
-                        break
+                is_due = wanted == 1 and not (found or ready) and remembering.is_due()
+                if is_due and remembering.attempt(NO_CEILING):
+                    run.stats.solutions = 0
+                    ready += [[remembering.found.solution]] if remembering.found else []
+                    break
                 listing.compile_solution_if_due()
                 ready += filter(None, map(unpack, lists_of(found))) if unpack else found
                 if ready and time.perf_counter() >= due:

@@ -14,7 +14,7 @@ from clew.engine.task import UNLIMITED, Incumbent, LimitReached, Orders, Outcome
 from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.prices import NO_CEILING
 from clew.engine.wrappers import Bounded, kept
-from clew.problem import Path, Problem, defines
+from clew.problem import Choice, Path, Problem, defines
 from clew.results import Best, Unproved
 from clew.search.run import Run
 from clew.search.scheduling.schedule import DESCENT, Part, Schedule
@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from clew.search.checkpoints.checkpoint import Checkpoint
 
 SLICE_SECONDS = 0.02  # how stale a worker's incumbent can be
-BOUND_SECONDS, THRIFT = 0.2, 100  # of searching between looks at the bound, and for each second of those
+BOUND_SECONDS, THRIFT = (
+    0.2,
+    100,
+)  # of searching between looks at the bound, and for each second of those
 LOOKED_AT = 30  # depths of a task, from its first fork
 Scout = Callable[[], bool]  # takes its turn between rounds, and says whether the search is over
 
@@ -87,7 +90,9 @@ class Optimizing(Schedule):
             tasks = [Task([], {})]
         with suppress(Exception):  # The search itself raises it, if it gets that far.
             self.prove(min(least_below(run, task) for task in tasks if task))
-        self.bound_due = self.busy_seconds + max(BOUND_SECONDS, THRIFT * (time.perf_counter() - began))
+        self.bound_due = self.busy_seconds + max(
+            BOUND_SECONDS, THRIFT * (time.perf_counter() - began)
+        )
 
     def note(self, checkpoint: Checkpoint) -> None:
         parts = [part for part in self.parts if not part.finished or part is self.incumbent]
@@ -104,6 +109,13 @@ class Optimizing(Schedule):
             return self.best or self.answer
         return Best(replayed(self.run, self.best.solution).solution, self.best.cost)
 
+    def longest_path(self) -> list[Choice]:
+        return max((part.task.path for part in self.parts if part.task), key=len, default=[])
+
+    def is_too_deep(self) -> bool:
+        failures = (part.failure for part in self.parts)
+        return any(isinstance(f, LimitReached) and f.args[0] == "max_depth" for f in failures)
+
     def is_early(self, part: Part) -> bool:
         return self.incumbent in self.parts[self.parts.index(part) :]
 
@@ -111,7 +123,9 @@ class Optimizing(Schedule):
         incumbent = (
             Incumbent(self.best.cost, self.is_early(part)) if self.best else Incumbent(None, False)
         )
-        if self.ceiling.cost is not None and not (self.best and not self.ceiling.cost < self.best.cost):
+        if self.ceiling.cost is not None and not (
+            self.best and not self.ceiling.cost < self.best.cost
+        ):
             incumbent = self.ceiling
         seconds = limits.seconds
         if self.tiering.executor.size > 1:
@@ -146,7 +160,9 @@ def least_below(run: Run, task: Task) -> Any:
     with walker.version:
         try:
             walker.replay(Task(task.path[:depth], pending))
-            bounds = [walker.state[2]] if pending.keys() != task.pending.keys() or not pending else []
+            bounds = (
+                [walker.state[2]] if pending.keys() != task.pending.keys() or not pending else []
+            )
             for fork in sorted(pending, reverse=True):
                 walker.retreat(fork)
                 state = walker.state

@@ -42,8 +42,9 @@ def polished(run: Run, path: Path, cost: object, compiles: bool) -> Iterator[Bes
             going = recovered(walker, outcome) and walker.load(start, ORDERS, outcome)
 
 
-def recovered(walker: Compiled, outcome: Outcome) -> bool:
-    return walker.status >= Status.FAULT and walker.recover(outcome, afresh=True)
+def recovered(walker: Any, outcome: Outcome) -> bool:
+    """Whether a compiled walker has faulted, and made its words or arrays larger for that."""
+    return bool(walker.status >= Status.FAULT and walker.recover(outcome, afresh=True))
 
 
 def compiled(run: Run, nearby: Nearby) -> Compiled | None:
@@ -56,4 +57,6 @@ def compiled(run: Run, nearby: Nearby) -> Compiled | None:
     except NotCompilable:
         return None
     left = run.deadline - time.perf_counter()
-    return Compiled(build) if build.depth_first(build.first).price() < COMPILE_SHARE * left else None
+    return (
+        Compiled(build) if build.depth_first(build.first).price() < COMPILE_SHARE * left else None
+    )

@@ -13,7 +13,15 @@ from clew.engine.task import Incumbent, LimitReached, Rank, describe
 from clew.engine.walkers.beam import Beam, InterpretedBeam
 from clew.engine.walkers.best_first import BestFirst, InterpretedBestFirst
 from clew.engine.walkers.moves import NeedsInterpreter, Tick
-from clew.engine.walkers.prices import Found, Numbers, Pricer, Pricing, dominance_of, is_under, numbers_of
+from clew.engine.walkers.prices import (
+    Found,
+    Numbers,
+    Pricer,
+    Pricing,
+    dominance_of,
+    is_under,
+    numbers_of,
+)
 from clew.engine.wrappers import Bounded, kept
 from clew.problem import Wrapper, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
@@ -53,7 +61,9 @@ def amounts_in(run: Run) -> int | None:
         try:
             told = problem.dominance(generator.root)
         except Exception as error:
-            first, own = (next(iter(signature(h).parameters)) for h in (problem.dominance, problem.cost))
+            first, own = (
+                next(iter(signature(h).parameters)) for h in (problem.dominance, problem.cost)
+            )
             if first not in ("state", own):
                 return None
             error.add_note("clew: raised on the path ()")
@@ -74,7 +84,7 @@ def replayed_numbers(run: Run, numbers: Numbers, priced: bool = True) -> Best:
     problem, path = run.problem, []
     hooks = Bounded(problem) if priced else problem
     with Version(run.space):
-        state, undo = run.space.root(hooks), []
+        state, undo = run.space.root(hooks), list[Any]()
         try:
             for number in numbers:
                 path += list(hooks.choices(state))[number : number + 1]

@@ -36,7 +36,9 @@ class Routing:
     def __init__(self, search: Priced, walkers: Walkers) -> None:
         self.search, self.walkers, self.stats = search, walkers, search.run.stats
         self.walker, self.beams, options = walkers.best_first(), self.scout(), search.run.options
-        is_limited = options.timeout or options.max_nodes or options.max_memory or options.checkpoint
+        is_limited = (
+            options.timeout or options.max_nodes or options.max_memory or options.checkpoint
+        )
         self.due = self.stats.nodes + (LIMITED_START if is_limited else UNLIMITED_START)
         self.nodes = 0  # of the walker's present pass
         self.found: Found | None = None

@@ -9,10 +9,9 @@ import math
 import time
 from collections.abc import Iterator
 
-from clew.engine.task import Incumbent, LimitReached
+from clew.engine.task import Incumbent
 from clew.problem import defines, trusted
 from clew.results import Best
-from clew.search.scheduling.schedule import Part
 from clew.search.verbs.optimizing import Optimizing, Scout
 from clew.search.verbs.remembering import Remembering
 
@@ -67,7 +66,11 @@ class Polishing:
     """Local search, which has up to two thirds of the time for as long as it gains."""
 
     def __init__(self, main: Optimizing) -> None:
-        self.main, self.spent, self.gained = main, 0.0, 0.0  # its seconds, and those at its last gain
+        self.main, self.spent, self.gained = (
+            main,
+            0.0,
+            0.0,
+        )  # its seconds, and those at its last gain
         self.work: Iterator[Best | None] | None = None
         self.build: object = None  # that the search had when that began
 
@@ -107,17 +110,17 @@ class Rising:
     """IDA*, which has a small share for the sake of the bound, or more if the tree has no end."""
 
     def __init__(self, main: Optimizing) -> None:
-        self.main, self.spent = main, 0.0
+        self.main, self.spent, self.restarts = main, 0.0, 0
         self.passes: Iterator[None] | None = None
         self.is_endless: bool | None = None
 
     def allowance(self) -> float:
         """The seconds that it may have had by now."""
         main, options = self.main, self.main.run.options
-        seconds, first = main.busy_seconds - self.spent, next(p for p in main.parts if p is not main.incumbent)
-        if any(is_too_deep(part) for part in main.parts):
+        seconds = main.busy_seconds - self.spent
+        if main.is_too_deep():
             return math.inf
-        if main.run.meter.cost is None and first.task and len(first.task.path) > LOST:
+        if main.run.meter.cost is None and len(main.longest_path()) > LOST:
             # A tree that is only deep has a solution down there, which a limit should find.
             return (options.timeout or math.inf) / 4 + 8 * seconds
         if self.is_endless is None and seconds > 2 * LEAST_START and main.path:
@@ -161,7 +164,3 @@ class Rising:
         if main.run.checkpoint:
             main.note(main.run.checkpoint)
         return True
-
-
-def is_too_deep(part: Part) -> bool:
-    return isinstance(part.failure, LimitReached) and part.failure.args[0] == "max_depth"
