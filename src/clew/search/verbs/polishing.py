@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clew.engine.abi import Status
 from clew.engine.nearby import FORKS, PRELUDE, Nearby
