@@ -105,7 +105,7 @@ def dummy() -> tuple[int, int]:
 def new(cls: type, saved: Saved) -> Any:
     """A set or frozenset that has this very table."""
     for source in dict.fromkeys, iter:  # The first makes room beforehand, and the second does not.
-        head = header(made := cls(source(saved.members)))  # type: ignore[operator]
+        head = header(made := cls(source(saved.members)))
         if (head.mask + 1) * SLOT_BYTES == len(saved.table):  # and it holds the same references
             ctypes.memmove(head.table, saved.table, len(saved.table))
             head.fill, head.finger = saved.fill, saved.finger

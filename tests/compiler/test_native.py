@@ -9,7 +9,7 @@ from contextlib import suppress
 import llvmlite.binding as llvm
 import pytest
 
-from clew.engine import native
+from clew.engine import disk_cache, native
 
 
 def test_ctrl_c_arrives_though_a_library_would_swallow_it(monkeypatch):
@@ -51,7 +51,7 @@ def test_a_kernel_with_no_data_may_call_the_c_library(python, tmp_path, monkeypa
     (tmp_path / "clearing.py").write_text(
         textwrap.dedent("""
         from clew.compiler.raw import Cells
-        from clew.engine import native
+        from clew.engine import disk_cache
         from clew.engine.translation.module import Module
 
         def clear(layout: None, cells: Cells) -> int:
@@ -72,10 +72,10 @@ def test_a_full_disk_leaves_nothing_in_the_cache(python, tmp_path, monkeypatch):
     monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path / "cache"))
     script = """
         import resource
-        from clew.engine import native
+        from clew.engine import disk_cache
 
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-        print([len(native.cached([size], lambda: bytes(size))) for size in (1000, 100_000)])
+        print([len(disk_cache.cached([size], lambda: bytes(size))) for size in (1000, 100_000)])
     """
     assert python("-B", stdin=script) == (0, "[1000, 100000]\n", "")
     assert os.listdir(tmp_path / "cache") == []
@@ -88,7 +88,7 @@ def test_ctrl_c_leaves_nothing_in_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(os, "replace", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        native.cached([], lambda: b"code")
+        disk_cache.cached([], lambda: b"code")
     assert os.listdir(tmp_path) == []
 
 
@@ -96,7 +96,7 @@ def test_an_interrupted_command_lets_another_thread_finish_its_file(python, tmp_
     script = """
         import os, pathlib, threading, time
         import clew.cli
-        from clew.engine import native
+        from clew.engine import disk_cache
 
         def slowly(*paths, replace=os.replace):
             begun.set()
@@ -104,7 +104,7 @@ def test_an_interrupted_command_lets_another_thread_finish_its_file(python, tmp_
             replace(*paths)
 
         def run(args):
-            threading.Thread(target=native.store, args=(pathlib.Path("cache/a.clew"), b"")).start()
+            threading.Thread(target=disk_cache.store, args=(pathlib.Path("cache/a.clew"), b"")).start()
             begun.wait()
             raise KeyboardInterrupt
 

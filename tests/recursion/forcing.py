@@ -108,11 +108,11 @@ def run(path, way=None):
             del sys.modules[MODULE]
         seen = {}
         data = {name: picture(one, seen) for name, one in vars(module).items() if name[:2] != "__"}
-        data["the limit on recursion"] = sys.getrecursionlimit()
         outcome = Outcome(story(error, seen), out.getvalue().split("\n"), data)
         for value in [*vars(module).values()]:
             if inspect.isgenerator(value):
                 value.close()
+        data["the limit on recursion"] = sys.getrecursionlimit()
     for handover in handovers:
         handover.retire()
     sys.setrecursionlimit(limit)

@@ -1,4 +1,4 @@
-"""`clew run` is `python`, and `clew.fast` changes nothing but the time, in processes of their own."""
+"""`clew run` is `python`, and `clew.fast` changes only the time, in processes of their own."""
 
 import os
 import signal

@@ -49,7 +49,7 @@ PRYING = {
     "changes its choices": "for one in arrange(): digits[2] = one[2] + 1",
     "changes by an alias": "for one in arrange():\n    same = digits\n    same[1] += 1",
     "changes by a bound method": "turn = digits.reverse\nfor one in arrange(): turn(); print(one)",
-    "changes by a helper": "def turn(x): x.reverse()\nfor one in arrange(): turn(digits); print(one)",
+    "changes by a helper": "def f(x): x.reverse()\nfor one in arrange(): f(digits); print(one)",
     "rebinds a global": "for one in arrange(): limit = 2; print(one)",
     "changes the items": "for one in arrange(): one[0] += 1; print(one)",
     "keeps it": "lazy = arrange(); print(next(lazy), path, next(lazy), calls)",

@@ -329,7 +329,7 @@ class TypeState(Unifier):
 
     def row_of(self, owner: Any) -> tuple[Any, ...]:
         """An object as it lies in the heap."""
-        cls = type(owner)
+        cls: type = type(owner)
         values = [own_field(owner, name) for name in self.region(cls, cls).by_key]
         mask = sum(1 << at for at, value in enumerate(values) if value is not ANYTHING)
         serial = self.serials.setdefault(id(owner), len(self.serials))

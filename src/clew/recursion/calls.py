@@ -25,7 +25,6 @@ from clew.recursion.batches import Batch
 from clew.recursion.changes import Changes
 from clew.recursion.consumers import may_run_ahead
 from clew.recursion.handover import ARMED, InPython
-from clew.recursion.images import Image
 from clew.recursion.imports import standard_modules
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.machine import Machine
@@ -176,10 +175,10 @@ class Caller:
                 machine.start(image)
             began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
-        overhead = time.perf_counter() - began
         plan = machine.plan
         is_hidden = plan.is_generator and plan.yields_values and may_run_ahead(image)
         splitter.yields = BATCH if is_hidden else 1
+        overhead = time.perf_counter() - began
         job = splitter.run(machine, start, frames)
         if job is None:
             return splitter.split(machine, image, arguments)

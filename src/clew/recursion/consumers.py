@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import gc
 import inspect
 import sys
 from collections import ChainMap
@@ -16,10 +17,12 @@ from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from clew.compiler.frontend.constants import STORED
+from clew.compiler.values import is_plain_class, record_fields
 from clew.engine.origins import CLEW
 from clew.recursion.images import Image
-from clew.recursion.sources import definition_of, is_users, name_of, parsed, text_of
-from clew.recursion.variables import containers_in
+from clew.recursion.sources import definition_of, is_a, is_users, name_of, parsed, text_of
+from clew.recursion.variables import SCALARS
 
 LAZY = {"chain", "enumerate", "filter", "islice", "map", "zip"}
 EAGER = {"Counter", "all", "any", "deque", "dict", "extend", "frozenset", "join", "list", "max"}
@@ -28,16 +31,8 @@ READING = {name for cls in (str, int, tuple, frozenset) for name in dir(cls) if 
 READING |= {"get", "items", "keys", "values"}
 HARMLESS_MODULES = {"builtins", "collections", "itertools", "math", "time"}
 PRYING = {"delattr", "eval", "exec", "getattr", "globals", "locals", "setattr", "vars"}
-NEW = (
-    ast.Constant,
-    ast.Dict,
-    ast.DictComp,
-    ast.JoinedStr,
-    ast.List,
-    ast.ListComp,
-    ast.Set,
-    ast.BinOp,
-)
+NEW = ast.Constant | ast.JoinedStr | ast.BinOp | ast.List | ast.Set | ast.Dict
+NEW |= ast.ListComp | ast.SetComp | ast.DictComp
 
 
 def may_run_ahead(image: Image) -> bool:
@@ -52,7 +47,7 @@ def may_run_ahead(image: Image) -> bool:
             if nodes is None:
                 return False
             if any(isinstance(node, ast.Name) for node in nodes):
-                values = ChainMap(frame.f_locals, frame.f_globals)  # type: ignore[arg-type]
+                values = ChainMap(frame.f_locals, frame.f_globals)
                 if not Consumer(image, nodes, values, code, set()).is_harmless():
                     return False
             if not code.co_flags & inspect.CO_GENERATOR:
@@ -129,21 +124,22 @@ class Consumer:
     def allows(self, node: Any) -> bool:
         if isinstance(node, ast.Import | ast.ImportFrom | ast.With | ast.Await | ast.Match):
             return False
-        if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-            return True
-        name, parent = name_of(node), node.parent  # type: ignore[union-attr]
-        is_local = type(node) is ast.Name and name in {*self.code.co_varnames} - {
-            *self.code.co_cellvars
-        }
+        is_named = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+        return not is_named or self.allows_named(node)
+
+    def allows_named(self, node: Any) -> bool:
+        name, parent = name_of(node), node.parent
+        private = {*self.code.co_varnames} - {*self.code.co_cellvars}
+        is_local = is_a(node, ast.Name) and name in private
         is_stored = not isinstance(node.ctx, ast.Load)
         if not is_local and (name in self.changing or (is_stored and name in self.read)):
             return False
-        if isinstance(node, ast.Name):
+        if is_a(node, ast.Name):
             is_updated = isinstance(parent, ast.AugAssign) and is_stored
             return self.is_own(node) if is_updated else is_stored or self.may_read(node)
         if is_stored:
             return self.is_own(node.value)
-        if type(node) is ast.Attribute and getattr(parent, "func", None) is node:
+        if is_a(node, ast.Attribute) and getattr(parent, "func", None) is node:
             is_in_c = type(node.value) is ast.Name and not inspect.ismethod(
                 getattr(self.value(node.value), node.attr, None)
             )
@@ -174,22 +170,12 @@ class Consumer:
             return self.may_call(value)
         if callable(value):
             return getattr(value, "__module__", None) in HARMLESS_MODULES
-        if inspect.isgenerator(value) or has_code(type(value)):
-            return False
         written = {
             key for region, group in self.image.members.items() if region.written for key in group
         }
         if getattr(node.parent, "attr", None) in ("append", "add", "write"):
-            return id(value) not in written
-        roots = [value, *getattr(value, "__dict__", {}).values()]
-        inside = containers_in(roots, lambda _: True) if written else []
-        holds_objects = any(
-            region.type in self.image.types.instances and region.written
-            for region in self.image.members
-        )
-        return written.isdisjoint(map(id, [value, *inside])) and not (
-            holds_objects and roots[1:] + inside
-        )
+            return id(value) not in written and not has_code(type(value))
+        return is_inert(value, written)
 
     def may_call(self, function: FunctionType) -> bool:
         if function in self.seen:
@@ -210,6 +196,23 @@ def is_new(target: Any) -> bool:
     return isinstance(parent, ast.AugAssign) or (
         isinstance(parent, ast.Assign) and isinstance(parent.value, NEW)
     )
+
+
+def is_inert(root: Any, written: set[int]) -> bool:
+    """Whether an object leads only to plain data, none of which has one of some ids."""
+    found, seen = [root], {id(root)}
+    while level := found:
+        if not all(map(is_plain, {*map(type, level)})) or not written.isdisjoint(map(id, level)):
+            return False
+        parts = {id(part): part for part in gc.get_referents(*level) if type(part) not in SCALARS}
+        found = [part for key, part in parts.items() if not (key in seen or isinstance(part, type))]
+        seen.update(parts)
+    return True
+
+
+def is_plain(cls: Any) -> bool:
+    is_users_own = (is_plain_class(cls) or record_fields(cls)) and not has_code(cls)
+    return cls in SCALARS or cls in STORED or cls is range or bool(is_users_own)
 
 
 def has_code(cls: type) -> bool:

@@ -22,7 +22,16 @@ from clew import set_tables
 from clew.compiler.frontend.constants import CONTAINERS
 from clew.compiler.frontend.listing import listing
 from clew.compiler.ir import Fault
-from clew.compiler.shapes import Fixed, Region, RowShape, Shape, alternatives, is_maybe, items_of
+from clew.compiler.shapes import (
+    Fixed,
+    Region,
+    RowShape,
+    Shape,
+    alternatives,
+    is_maybe,
+    is_union,
+    items_of,
+)
 from clew.compiler.values import Kind
 from clew.engine.origins import CLEW
 from clew.engine.presenting import collector_paused
@@ -71,25 +80,14 @@ class Guess:
     """Trial runs of one call."""
 
     def __init__(self, handover: Handover, machine: Machine, image: Image, arguments: Any) -> None:
-        self.handover, self.machine, self.image, self.arguments = (
-            handover,
-            machine,
-            image,
-            arguments,
-        )
+        self.handover, self.machine = handover, machine
+        self.image, self.arguments = image, arguments
         self.plan, self.thread = machine.plan, _thread.get_ident()
         self.deadline = time.perf_counter() + SECONDS
         self.pieces: list[Piece] = []
         self.lays_out = False
-        b = self.plan.b
-        unseen = [op.line for op in self.plan.code.ops() if op.note in (Fault.REFUSED, Fault.MIXED)]
-        unseen += [
-            listing(code).lines[at]
-            for code in b.codes
-            for at in listing(code).doomed
-            if listing(code).instructions[at].opname != "RERAISE"
-        ]
-        self.unseen = {(line.file, line.number) for line in unseen if line}
+        mixed = {op.line for op in self.plan.code.ops() if op.note is Fault.MIXED}
+        self.unseen = {(line.file, line.number) for line in mixed | self.plan.b.dead_ends}
 
     def is_on_this_thread(self) -> bool:
         return self.thread == _thread.get_ident()
@@ -192,20 +190,23 @@ def restorer(container: Any, region: Region) -> Callable[[], None]:
 
 
 def nothing(shape: Shape) -> Any:
-    """The result of a call that has found nothing, as far as its type suggests one."""
+    """The result of a call that has found nothing, if its type suggests one."""
     if isinstance(shape, Kind):
         zeros = {Kind.NONE: None, Kind.BOOL: False, Kind.INT: 0, Kind.FLOAT: 0.0, Kind.TEXT: ""}
-        return next((zero for kind, zero in zeros.items() if kind in shape), None)
+        for kind, zero in zeros.items():
+            if kind in shape:
+                return zero
+        raise Stop
     if isinstance(shape, Region):
-        return shape.type() if shape.type.__module__ in ("builtins", "collections") else None
+        if shape.type not in CONTAINERS:
+            raise Stop
+        return shape.type()
     if not isinstance(shape, RowShape) or is_maybe(shape):
         return shape.value if isinstance(shape, Fixed) else None
     if shape.cls is tuple:
         return tuple(map(nothing, shape.items))
-    return (
-        ""
-        if shape.cls is str
-        else nothing(alternatives(shape)[0])
-        if alternatives(shape)[1:]
-        else None
-    )
+    if shape.cls is str:
+        return ""
+    if not is_union(shape):
+        raise Stop
+    return nothing(alternatives(shape)[0])

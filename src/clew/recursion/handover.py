@@ -10,6 +10,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
+from clew.recursion.depth import deepen, frames_left
 from clew.recursion.imports import standard_modules
 from clew.recursion.sites import Site
 from clew.recursion.stubs import is_generator, parameter_names, stub_for
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 DEEPEST = 100  # stubs inside each other, each of which takes room on the machine's stack
 HEADROOM, SPARE_FRAMES = 1000, 20  # for handing over, and kept from compiled code
 LOCK = threading.RLock()  # held while a call is handed over
-LIMIT_LOCK = threading.RLock()
 ARMED: set[Handover] = set()
 
 
@@ -29,21 +29,6 @@ class InPython:
 
     def __init__(self, after: Callable[[], None] = lambda: None) -> None:
         self.after = after
-
-
-def frames_left() -> int:
-    """How much deeper Python lets calls go. Only this error tells the depth."""
-    try:
-        sys.setrecursionlimit(1)
-    except RecursionError as error:
-        depth = int(str(error).split("depth ")[1].split(":")[0])
-    return sys.getrecursionlimit() - depth
-
-
-def deepen(frames: int) -> None:
-    """Keep clew's frames from counting toward the limit on recursion."""
-    with LIMIT_LOCK:
-        sys.setrecursionlimit(min(sys.getrecursionlimit() + frames, (1 << 31) - 1))
 
 
 class Level:

@@ -18,7 +18,7 @@ from clew.caches import LRU_CACHE
 from clew.compiler.shapes import is_mutable, parts
 from clew.engine.origins import CLEW
 from clew.recursion.plan import Plan
-from clew.recursion.sources import definition_of, name_of, passed
+from clew.recursion.sources import definition_of, is_a, name_of, passed
 from clew.recursion.stubs import is_generator, parameter_names
 
 
@@ -65,16 +65,16 @@ def memo_of(function: Any) -> str | None:
     ...
     memo[key] = result; return result
     """
-    nodes = [*ast.walk(function)] if function else []
-    stores = [n for n in nodes if type(n) is ast.Subscript and type(n.ctx) is ast.Store]
+    nodes: list[Any] = [*ast.walk(function)] if function else []
+    stores = [n for n in nodes if is_a(n, ast.Subscript) and type(n.ctx) is ast.Store]
     if len({*map(ast.unparse, stores)}) != 1 or not all(map(is_returned, stores)):
         return None
-    slot, table, keys = ast.unparse(stores[0]), stores[0], []
-    while type(table) is ast.Subscript:
+    slot, table, keys = ast.unparse(stores[0]), stores[0], list[Any]()
+    while is_a(table, ast.Subscript):
         table, keys = table.value, [*keys, table.slice]
     name = name_of(table)
     for node in (n for n in nodes if name_of(n) == name and type(n) is not ast.arg):
-        while type(node.parent) is ast.Subscript and node.parent.value is node:
+        while is_a(node.parent, ast.Subscript) and node.parent.value is node:
             node = node.parent
         if not (node in stores or is_hit(node, slot) or is_passed_on(node, function)):
             return None
@@ -125,7 +125,7 @@ def is_returned(store: Any) -> bool:
 def is_hit(node: Any, slot: str) -> bool:
     """Whether a mention of the table only returns the entry, or asks whether to."""
     test, text = node.parent, ast.unparse(node)
-    if type(test) is not ast.Compare or type(test.parent) is not ast.If:
+    if not (is_a(test, ast.Compare) and is_a(test.parent, ast.If)):
         return returns(test, slot)
     asked = f"{text}[{ast.unparse(test.left).strip('()')}]"
     is_blank = all(type(part) is not ast.Name for part in ast.walk(test.comparators[0]))
@@ -138,7 +138,7 @@ def is_hit(node: Any, slot: str) -> bool:
 
 def is_passed_on(node: Any, function: Any) -> bool:
     """Or is made, as in `memo = {}`."""
-    call = node.parent.parent if type(node.parent) is ast.keyword else node.parent
+    call = node.parent.parent if is_a(node.parent, ast.keyword) else node.parent
     is_made = type(call) is ast.Assign and ast.unparse(call.value) == "{}"
     is_own = type(call) is ast.Call and name_of(call.func) == function.name
     return type(node) is ast.Name and (is_made or is_own)

@@ -213,7 +213,7 @@ class Plan:
         return tuple(value for name, value in pairs if name not in self.constant)
 
     def check_assumptions(self) -> None:
-        """Raise `Misfit` if a constant has changed, which the next plan then takes as a variable."""
+        """Raise `Misfit` if a constant has changed. The next plan takes it as a variable."""
         broken = [one for one in self.assumptions if not one.holds()]
         for one in broken:
             self.lessons.add_value(one.variable.key, one.value)

@@ -50,7 +50,7 @@ def deeper(depths: Iterator[int]) -> Iterator[int]:
 
 
 def depths_in(types: TypeState, shape: Any, region: Region, levels: int = 4) -> Iterator[int]:
-    """The numbers of subscripts that lead from a shape to the sets. Fields are routes themselves."""
+    """How many subscripts lead from a shape to the sets. Fields are routes themselves."""
     if region not in regions(shape):
         return
     if is_maybe(shape):

@@ -10,7 +10,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 
-from clew.recursion.handover import deepen, frames_left
+from clew.recursion.depth import deepen, frames_left, hide_added_frames
 from clew.recursion.imports import give_way_to
 from clew.recursion.sampler import SAMPLER
 from clew.recursion.sites import Settings
@@ -69,6 +69,7 @@ def run_as_main(source: bytes, path: str) -> None:
     main.__file__, main.__loader__ = path, SourceFileLoader("__main__", path)
     vars(main).update(__builtins__=builtins, __cached__=None, __annotations__={})
     deepen(sys.getrecursionlimit() - frames_left() - 1)
+    hide_added_frames()
     try:
         exec(compile(source, path, "exec", dont_inherit=True), vars(main))
     except BaseException as error:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from clew.recursion.sources import Key, Program, key_of, name_of, passed
+from clew.recursion.sources import Key, Program, is_a, key_of, name_of, passed
 
 CHANGES = {
     "add",
@@ -49,7 +49,7 @@ class SetFlow:
             return self.use(node, depth)
         if isinstance(node.ctx, ast.Del) or isinstance(node.parent, ast.AugAssign):
             return not depth
-        whole = node.parent.parent if isinstance(node.parent, ast.Tuple) else node.parent
+        whole = node.parent.parent if is_a(node.parent, ast.Tuple) else node.parent
         value = whole.value if isinstance(whole, ast.Assign | ast.AnnAssign) else None
         if whole is not node.parent:
             is_paired = isinstance(value, ast.Tuple) and len(value.elts) == len(node.parent.elts)
@@ -91,12 +91,11 @@ class SetFlow:
             case ast.Subscript(value=container, slice=index) if container is node:
                 is_item = depth > 0 and not isinstance(index, ast.Slice)
                 return is_item and self.mention(parent, depth - 1)
-            case ast.Attribute(attr=method) if (
-                not depth and getattr(parent.parent, "func", None) is parent
-            ):  # type: ignore[attr-defined]
-                return method in CHANGES | QUESTIONS or (
-                    method in COMBINATIONS and self.use(parent.parent, 0)
-                )  # type: ignore[attr-defined]
+            case ast.Attribute(attr=method):
+                call = node.parent.parent
+                is_blind = method in CHANGES | QUESTIONS
+                is_called = not depth and getattr(call, "func", None) is parent
+                return is_called and (is_blind or (method in COMBINATIONS and self.use(call, 0)))
             case ast.BinOp() | ast.BoolOp():
                 return self.use(parent, depth)
             case ast.Assign(targets=[target]) | ast.AugAssign(target=target):

@@ -67,9 +67,15 @@ def definition_of(code: CodeType) -> Any:
         return None
     for node in parsed(text) if is_current else ():
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if min(part.lineno for part in (node, *node.decorator_list)) == code.co_firstlineno:
+            first = node.decorator_list[0] if node.decorator_list else node
+            if first.lineno == code.co_firstlineno:
                 return node
     return None
+
+
+def is_a(node: Any, cls: type) -> bool:
+    """`isinstance`, after which a type checker still lets a node have a `parent`."""
+    return isinstance(node, cls)
 
 
 def around(node: Any) -> Iterator[Any]:

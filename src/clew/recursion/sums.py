@@ -38,10 +38,8 @@ def additions_in(block: Block, uses: Counter[Operand | None]) -> list[tuple[Op, 
         if op.name == "store" and (total := sources.get(op.args[1])) and uses[total.dest] == 1:
             terms = {"add": total.args, "sub": total.args[:1]}.get(total.name, ())
             for load in filter(None, map(sources.get, terms)):
-                is_same = addresses.get(load) == number(op.args[0]) and place_of(load) == place_of(
-                    op
-                )
-                if is_same and uses[load.dest] == 1:
+                is_there = addresses.get(load) == number(op.args[0])
+                if is_there and place_of(load) == place_of(op) and uses[load.dest] == 1:
                     pairs.append((load, op))
                     break
         if op.name in CHANGING:

@@ -35,6 +35,7 @@ from clew.compiler.values import (
     Method,
     Refusal,
     Row,
+    Unreachable,
     Value,
     as_row,
     describe,
@@ -104,8 +105,9 @@ class CallTypes(TypeState):
     def variable(self, shape: Shape, other: Shape) -> Shape:
         if not isinstance(shape, Fixed) or inspect.isroutine(value := shape.value):
             return shape
-        if is_plain_class(type(value)):
-            self.move_to_heap([type(value)])
+        cls: type = type(value)
+        if is_plain_class(cls):
+            self.move_to_heap([cls])
         if not isinstance(value, type):
             raise Refusal(f"keeps {describe(value)} in a container, or as a variable that changes")
         return shape
@@ -127,6 +129,7 @@ class CallTranslator(Translator):
         self.assumed: dict[Hashable, Variable] = {}  # those that are taken for constants
         self.codes: set[CodeType] = set()  # the user's
         self.traps: dict[Line, tuple[Line, str]] = {}  # by a fault's line, its cause and where
+        self.dead_ends: set[Line] = set()  # from which Python may go on, but this code does not
         self.prints: dict[Hashable, tuple[str, ...]] = {}  # by its log's name, each one's keywords
         self.copied: set[Region] = set()  # whose items are read with no `load`
 
@@ -200,6 +203,10 @@ class CallTranslator(Translator):
                 write()
             except Refusal as refusal:
                 self.traps[start] = self.line, str(refusal)
+                self.dead_ends.add(start)
+                raise
+            except Unreachable:
+                self.dead_ends.add(self.line)
                 raise
 
         or_fault(self, noting, Fault.REFUSED, [])
@@ -228,7 +235,8 @@ class CallTranslator(Translator):
         return None
 
     def assigned_attribute(self, owner: Any, name: str) -> list[Any] | None:
-        variable, cls = Variable(owner, name), type(owner)
+        variable = Variable(owner, name)
+        cls: type = type(owner)
         on_class = inspect.getattr_static(cls, name, None)
         is_hooked = hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
         if not (is_hooked or overrides(cls, "__setattr__") or variable.get() is ANYTHING):
@@ -281,9 +289,9 @@ def is_counted(function: FunctionType) -> bool:
 
 def printable(b: Builder, value: Value) -> Value:
     """A value that prints the same, and that later changes leave alone."""
-    if own := special(b, value, "__str__") or special(b, value, "__repr__"):
-        if is_users(own.function.__code__.co_filename):
-            return b.call(own)
+    own = special(b, value, "__str__") or special(b, value, "__repr__")
+    if own and is_users(own.function.__code__.co_filename):
+        return b.call(own)
     for part in parts(b.types.shape(value)):
         cls = part.type if isinstance(part, Region) else None
         if isinstance(part, Fixed) or cls in b.types.instances or cls in SETS:
