@@ -515,6 +515,8 @@ def causes_in_the_source():
     raisers = {"Refusal", "NotCompilable", "NeedsInterpreter", "refuse"}
     for file in Path(clew.__file__).parent.rglob("*.py"):
         text = file.read_text(encoding="utf-8")
+        if file.parent.name == "recursion":
+            continue  # The advice is about hooks.
         if file.name == "writing.py" or not re.search(
             "|".join([*raisers, "fallback_reason"]), text
         ):
@@ -536,7 +538,7 @@ def causes_in_the_source():
 
 def test_no_cause_goes_without_advice():
     causes = [*causes_in_the_source(), *UNSUPPORTED.values(), HISTORY, UNBALANCED]
-    causes += [fault.value for fault in Fault if fault not in RECOVERED]
+    causes += [fault.value for fault in Fault if fault not in {*RECOVERED, Fault.REFUSED}]
     assert len(causes) > 150
     lacking = [
         c for c in causes if not (advice_for(c) or re.search(f"{OWN_ADVICE}|{NEED_NONE}", c))

@@ -51,7 +51,7 @@ def test_a_kernel_with_no_data_may_call_the_c_library(python, tmp_path, monkeypa
     (tmp_path / "clearing.py").write_text(
         textwrap.dedent("""
         from clew.compiler.raw import Cells
-        from clew.engine import disk_cache
+        from clew.engine import native
         from clew.engine.translation.module import Module
 
         def clear(layout: None, cells: Cells) -> int:
@@ -104,7 +104,8 @@ def test_an_interrupted_command_lets_another_thread_finish_its_file(python, tmp_
             replace(*paths)
 
         def run(args):
-            threading.Thread(target=disk_cache.store, args=(pathlib.Path("cache/a.clew"), b"")).start()
+            path = pathlib.Path("cache/a.clew")
+            threading.Thread(target=disk_cache.store, args=(path, b"")).start()
             begun.wait()
             raise KeyboardInterrupt
 

@@ -20,7 +20,8 @@ from unittest.mock import patch
 import clew
 from clew.engine.origins import CLEW
 from clew.recursion.calls import Caller
-from clew.recursion.handover import Handover, InPython
+from clew.recursion.gates import InPython
+from clew.recursion.handover import Handover
 from clew.recursion.sites import Settings, Site
 
 MODULE = "homework"

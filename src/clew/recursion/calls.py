@@ -14,7 +14,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clew.bytecode import codes
 from clew.compiler.ir import Fault
@@ -24,7 +24,7 @@ from clew.engine.task import LimitReached
 from clew.recursion.batches import Batch
 from clew.recursion.changes import Changes
 from clew.recursion.consumers import may_run_ahead
-from clew.recursion.handover import ARMED, InPython
+from clew.recursion.gates import ARMED, Gate, InPython
 from clew.recursion.imports import standard_modules
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.machine import Machine
@@ -33,9 +33,6 @@ from clew.recursion.plan import Plan
 from clew.recursion.splitting import Splitter
 from clew.recursion.workers import Job
 from clew.results import NotCompilable
-
-if TYPE_CHECKING:
-    from clew.recursion.handover import Handover
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
@@ -48,13 +45,13 @@ SIGNALS = [*map(int, signal.valid_signals())]
 def disarmed() -> Iterator[None]:
     """So that the compiler finds every function with its own code."""
     armed = [*ARMED]
-    for handover in armed:
-        handover.disarm()
+    for gate in armed:
+        gate.disarm()
     try:
         yield
     finally:
-        for handover in armed:
-            handover.arm()
+        for gate in armed:
+            gate.arm()
 
 
 def strings_in(function: FunctionType) -> list[str]:
@@ -71,15 +68,15 @@ def strings_in(function: FunctionType) -> list[str]:
 
 
 class Caller:
-    """The compiled side of a `Handover`."""
+    """The compiled side of one function."""
 
-    def __init__(self, handover: Handover) -> None:
-        self.handover, self.site = handover, handover.site
+    def __init__(self, gate: Gate) -> None:
+        self.gate, self.site = gate, gate.site
         self.lessons = Lessons()
         self.machine: Machine | None = None
         self.filled: list[int] | None = None  # the ids of the arguments for which the memo is
         self.has_memo = True  # until that proves not to be so
-        self.splitter = Splitter(handover)
+        self.splitter = Splitter(gate)
         self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
 
     def call(self, arguments: tuple[Any, ...], frames: int) -> Any:
@@ -87,14 +84,14 @@ class Caller:
         if self.splitter.is_above_pieces():
             return InPython()
         with disarmed() if self.has_memo else nullcontext():
-            outermost = outermost_call(self.handover.function) if self.has_memo else None
+            outermost = outermost_call(self.gate.function) if self.has_memo else None
         self.has_memo = bool(outermost)
         if outermost and (distance := outermost[1]):
             if self.filled != (key := [*map(id, outermost[0])]):
                 self.filled = key
                 self.keep_trying(outermost[0], frames + distance)
             if self.has_memo:
-                self.handover.disarm()
+                self.gate.disarm()
                 return InPython()
         return self.keep_trying(arguments, frames)
 
@@ -128,11 +125,11 @@ class Caller:
                 self.site.pay(time.perf_counter() - began)
             if not self.site.is_due():
                 break
-        return self.handover.left_alone()
+        return self.gate.left_alone()
 
     def translate(self, arguments: tuple[Any, ...]) -> Machine:
-        function, lessons = self.handover.function, self.lessons
-        sample = dict(zip(self.handover.names, arguments, strict=True))
+        function, lessons = self.gate.function, self.lessons
+        sample = dict(zip(self.gate.names, arguments, strict=True))
         self.site.translations += 1
         with disarmed(), collector_paused(), self.distrusting():
             lessons.strings = strings_in(function)
@@ -170,7 +167,7 @@ class Caller:
             image = machine.image(arguments)
         if not machine.code:
             if not self.site.can_afford(machine.price):
-                return self.handover.left_alone()
+                return self.gate.left_alone()
             with standard_modules(), self.distrusting():
                 machine.start(image)
             began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began

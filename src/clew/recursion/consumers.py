@@ -21,7 +21,15 @@ from clew.compiler.frontend.constants import STORED
 from clew.compiler.values import is_plain_class, record_fields
 from clew.engine.origins import CLEW
 from clew.recursion.images import Image
-from clew.recursion.sources import definition_of, is_a, is_users, name_of, parsed, text_of
+from clew.recursion.sources import (
+    definition_of,
+    is_a,
+    is_called,
+    is_users,
+    name_of,
+    parsed,
+    text_of,
+)
 from clew.recursion.variables import SCALARS
 
 LAZY = {"chain", "enumerate", "filter", "islice", "map", "zip"}
@@ -139,10 +147,10 @@ class Consumer:
             return self.is_own(node) if is_updated else is_stored or self.may_read(node)
         if is_stored:
             return self.is_own(node.value)
-        if is_a(node, ast.Attribute) and getattr(parent, "func", None) is node:
-            is_in_c = type(node.value) is ast.Name and not inspect.ismethod(
-                getattr(self.value(node.value), node.attr, None)
-            )
+        if is_a(node, ast.Attribute) and is_called(node):
+            owner = node.value
+            method = getattr(self.value(owner), node.attr, None) if is_a(owner, ast.Name) else None
+            is_in_c = not inspect.ismethod(method)
             return name in READING or (is_in_c and self.is_own(node.value))
         return True
 
@@ -160,9 +168,7 @@ class Consumer:
     def may_read(self, node: Any) -> bool:
         """Whether a name leads to nothing that the generator changes, and to no unknown code."""
         value = self.value(node)
-        if node.id in PRYING or (
-            node.id in self.assigned and getattr(node.parent, "func", None) is node
-        ):
+        if node.id in PRYING or (node.id in self.assigned and is_called(node)):
             return False
         if isinstance(value, ModuleType):
             return value.__name__ in HARMLESS_MODULES

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from functools import partial
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from clew import set_tables
 from clew.compiler.frontend.constants import CONTAINERS
@@ -35,15 +35,12 @@ from clew.compiler.shapes import (
 from clew.compiler.values import Kind
 from clew.engine.origins import CLEW
 from clew.engine.presenting import collector_paused
-from clew.recursion.handover import HEADROOM, InPython
+from clew.recursion.gates import HEADROOM, Gate, InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
 from clew.recursion.reading import refill
 from clew.recursion.variables import Variable
 from clew.recursion.workers import Start
-
-if TYPE_CHECKING:
-    from clew.recursion.handover import Handover
 
 SECONDS, MOST_PIECES, DEEPEST = 0.15, 20, 60  # the second as a multiple of those wanted
 
@@ -79,15 +76,16 @@ def guess_pieces(guess: Guess, wanted: int, laid_out: bool) -> tuple[int, int, l
 class Guess:
     """Trial runs of one call."""
 
-    def __init__(self, handover: Handover, machine: Machine, image: Image, arguments: Any) -> None:
-        self.handover, self.machine = handover, machine
+    def __init__(self, gate: Gate, machine: Machine, image: Image, arguments: Any) -> None:
+        self.gate, self.machine = gate, machine
         self.image, self.arguments = image, arguments
         self.plan, self.thread = machine.plan, _thread.get_ident()
         self.deadline = time.perf_counter() + SECONDS
         self.pieces: list[Piece] = []
         self.lays_out = False
         mixed = {op.line for op in self.plan.code.ops() if op.note is Fault.MIXED}
-        self.unseen = {(line.file, line.number) for line in mixed | self.plan.b.dead_ends}
+        ends = {line for block, line in self.plan.b.dead_ends if not block.discarded}
+        self.unseen = {(line.file, line.number) for line in mixed | ends}
 
     def is_on_this_thread(self) -> bool:
         return self.thread == _thread.get_ident()
@@ -102,8 +100,8 @@ class Guess:
 
     def run(self, depth: int, most: int) -> int:
         """The number of calls so many levels down, or 0 if the run had to be stopped."""
-        self.floor, self.most, self.count = self.handover.level + depth, most, 0
-        self.handover.arm()
+        self.floor, self.most, self.count = self.gate.level + depth, most, 0
+        self.gate.arm()
         with (
             collector_paused(),
             self.undone(),
@@ -112,7 +110,7 @@ class Guess:
         ):
             sys.settrace(self.trace)
             try:
-                result = self.handover(self.arguments)
+                result = self.gate(self.arguments)
                 with result if self.plan.is_generator else nullcontext(()) as items:
                     deque(items, maxlen=0)
             finally:
@@ -132,7 +130,7 @@ class Guess:
 
     def call(self, arguments: tuple[Any, ...], frames: int) -> Any:
         """What the function's stub does meanwhile."""
-        if self.handover.level < self.floor:
+        if self.gate.level < self.floor:
             return InPython()
         self.count += 1
         if self.count > self.most:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import time
+import traceback
 from typing import TYPE_CHECKING
 
 from clew.results import Progress
@@ -24,11 +26,28 @@ class Reporter:
         self.bar: ProgressBar | None = None
         self.first = self.began = time.perf_counter()
         self.due = self.first + REPORT_SECONDS
+        self.height = self.elders = 0  # the calls above the one that is split, and before it
+        self.branching = 1.0
+
+    def begin_branch(self, branching: float) -> None:
+        """Python began the calls above unseen, so they are taken to branch as this one does."""
+        height = sum(frame.f_code is self.site.code for frame, _ in traceback.walk_stack(None))
+        self.elders = self.elders + 1 if height == self.height else 1
+        self.height, self.branching = height, max(branching, 1)
+        if not height:
+            self.began = time.perf_counter()
+
+    def whole_share(self, share: float) -> float:
+        if not self.height:
+            return share
+        of_parent = (self.elders + share) / max(self.branching, self.elders + 1)
+        return of_parent * math.pow(self.branching, 1 - self.height)
 
     def report(self, share: float | None, machine: Machine) -> None:
         if (now := time.perf_counter()) < self.due:
             return
         self.due = now + REPORT_SECONDS
+        share = None if share is None else self.whole_share(share)
         eta = (now - self.began) * (1 - share) / share if share else None
         progress = Progress(share, eta, 0, 0, 0.0, now - self.first, self.site.code.co_name)
         draws = is_watched(sys.stderr) if self.option is None else self.option
@@ -42,7 +61,6 @@ class Reporter:
 
     def close(self) -> None:
         """The program goes on, and may print."""
-        self.began = time.perf_counter()
         if self.bar:
             self.bar.close()
             self.bar = None

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from clew.recursion.sources import Key, Program, is_a, key_of, name_of, passed
+from clew.recursion.sources import Key, Program, is_a, is_called, key_of, name_of, passed
 
 CHANGES = {
     "add",
@@ -92,10 +92,10 @@ class SetFlow:
                 is_item = depth > 0 and not isinstance(index, ast.Slice)
                 return is_item and self.mention(parent, depth - 1)
             case ast.Attribute(attr=method):
-                call = node.parent.parent
-                is_blind = method in CHANGES | QUESTIONS
-                is_called = not depth and getattr(call, "func", None) is parent
-                return is_called and (is_blind or (method in COMBINATIONS and self.use(call, 0)))
+                if depth or not is_called(parent):
+                    return False
+                is_combined = method in COMBINATIONS and self.use(node.parent.parent, 0)
+                return is_combined or method in CHANGES | QUESTIONS
             case ast.BinOp() | ast.BoolOp():
                 return self.use(parent, depth)
             case ast.Assign(targets=[target]) | ast.AugAssign(target=target):
@@ -130,7 +130,7 @@ class SetFlow:
         if decorators - {"fast", "staticmethod"} or self.program.may_hide(function.name):
             return False
         for mention in self.program.mentions(key_of(function)):
-            is_call = getattr(mention.parent, "func", None) is mention
-            if not (is_call and self.origin(passed(mention.parent, function).get(node.arg), depth)):
+            value = passed(mention.parent, function).get(node.arg) if is_called(mention) else None
+            if not self.origin(value, depth):
                 return False
         return True

@@ -78,6 +78,10 @@ def is_a(node: Any, cls: type) -> bool:
     return isinstance(node, cls)
 
 
+def is_called(node: Any) -> bool:
+    return getattr(node.parent, "func", None) is node
+
+
 def around(node: Any) -> Iterator[Any]:
     while node := node.parent:
         yield node

@@ -11,19 +11,16 @@ import math
 import time
 from collections import deque
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clew.engine.memory import available
+from clew.recursion.gates import Gate, InPython
 from clew.recursion.guessing import Guess, Piece, guess_pieces
-from clew.recursion.handover import InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
 from clew.recursion.progress import Reporter
 from clew.recursion.workers import LARGEST_SPARE, Job, Start, queue_for
 from clew.search.options import Options
-
-if TYPE_CHECKING:
-    from clew.recursion.handover import Handover
 
 FIRST_BUDGET = 0.25  # seconds for one call. Each that runs out doubles it.
 LEAST_BUDGET = 0.02
@@ -37,7 +34,7 @@ TICK = 0.1  # seconds
 class Split:
     """A call whose top levels Python is running."""
 
-    floor: int  # the `Handover.level` of its pieces
+    floor: int  # the `Gate.level` of its pieces
     count: int  # of its pieces, or 0 if unknown
     waiting: deque[Piece]
     jobs: dict[Start, Job] = field(default_factory=dict)
@@ -53,8 +50,8 @@ class Split:
 class Splitter:
     """Runs a function's calls on the workers, whole or in pieces."""
 
-    def __init__(self, handover: Handover) -> None:
-        self.handover, self.site = handover, handover.site
+    def __init__(self, gate: Gate) -> None:
+        self.gate, self.site = gate, gate.site
         self.workers = Options(workers=self.site.settings.workers).worker_count()
         patience = 1 if self.workers > 1 else 5  # For one, pieces only keep up with the user.
         self.budget, self.arena = patience * FIRST_BUDGET, ARENA
@@ -82,7 +79,7 @@ class Splitter:
         return self.guessing.call(arguments, frames)
 
     def is_above_pieces(self) -> bool:
-        return bool(self.splits) and self.handover.level < self.splits[-1].floor
+        return bool(self.splits) and self.gate.level < self.splits[-1].floor
 
     def drop_pieces(self) -> None:
         for split in self.splits:
@@ -127,7 +124,7 @@ class Splitter:
 
     def take_piece(self, start: Start) -> Job | None:
         """The job for a call that was guessed."""
-        if not self.splits or self.handover.level != (split := self.splits[-1]).floor:
+        if not self.splits or self.gate.level != (split := self.splits[-1]).floor:
             return None
         split.reached += 1
         while (
@@ -152,14 +149,16 @@ class Splitter:
 
     def split(self, machine: Machine, image: Image, arguments: tuple[Any, ...]) -> InPython:
         self.drop_pieces()
-        frames, seconds, level = self.frames, self.site.seconds, self.handover.level
-        self.guessing = Guess(self.handover, machine, image, arguments)
+        frames, seconds, level = self.frames, self.site.seconds, self.gate.level
+        self.guessing = Guess(self.gate, machine, image, arguments)
         try:
             depth, count, pieces = guess_pieces(
                 self.guessing, PIECES * self.workers, self.workers > 1
             )
         finally:
             self.guessing = None
+        if not self.splits:
+            self.reporter.begin_branch(count ** (1 / depth))
         self.splits.append(split := Split(level + depth, count, deque(pieces)))
         if not count:
             self.budget *= 1.5

@@ -23,7 +23,7 @@ from clew.compiler.frontend.frames import closure_of, parameters
 from clew.compiler.frontend.memory import as_ref, to_change
 from clew.compiler.frontend.objects import heap_class, special
 from clew.compiler.frontend.translator import Translator
-from clew.compiler.ir import Fault, Line
+from clew.compiler.ir import Block, Fault, Line
 from clew.compiler.library import memos, methods, primitives, sets
 from clew.compiler.shapes import Fixed, Region, Shape, describe_shape, is_maybe, is_union, parts
 from clew.compiler.typestate import Table, TypeState
@@ -129,7 +129,7 @@ class CallTranslator(Translator):
         self.assumed: dict[Hashable, Variable] = {}  # those that are taken for constants
         self.codes: set[CodeType] = set()  # the user's
         self.traps: dict[Line, tuple[Line, str]] = {}  # by a fault's line, its cause and where
-        self.dead_ends: set[Line] = set()  # from which Python may go on, but this code does not
+        self.dead_ends: list[tuple[Block, Line]] = []  # from which only Python may go on
         self.prints: dict[Hashable, tuple[str, ...]] = {}  # by its log's name, each one's keywords
         self.copied: set[Region] = set()  # whose items are read with no `load`
 
@@ -195,18 +195,18 @@ class CallTranslator(Translator):
             listener.measured -= {r for r in listener.measured - read if r.find() is region.find()}
 
     def attempt(self, write: Callable[[], None]) -> None:
-        start, name = self.line, self.frames[-1].code
-        self.codes.add(name)
+        start, first = self.line, self.block
+        self.codes.add(self.frames[-1].code)
 
         def noting() -> None:
             try:
                 write()
             except Refusal as refusal:
                 self.traps[start] = self.line, str(refusal)
-                self.dead_ends.add(start)
+                self.dead_ends.append((first, start))
                 raise
             except Unreachable:
-                self.dead_ends.add(self.line)
+                self.dead_ends.append((self.block, self.line))
                 raise
 
         or_fault(self, noting, Fault.REFUSED, [])
