@@ -16,7 +16,7 @@ SHAPES = {
                     total += place(row + 1, n, columns, rising, falling)
                     columns.remove(c); rising.remove(row + c); falling.remove(row - c)
             return total
-        print([place(0, n, set(), set(), set()) for n in (4, 6)])
+        print([place(0, n, set(), set(), set()) for n in (4, 6, 7, 7, 7)])
         """,
     "a best value": """
         COST = [[0, 2.5, 9, 10], [1, 0, 6, 4], [15, 7, 0, 8], [6, 3, 12, 0]]

@@ -15,7 +15,8 @@ lessons, variables the bets that a plan makes, and those that it has lost
 machine            the IR as machine code
 images, fitting    the call's data as words
 workers            the threads that run it
-reading, changes   the words as Python's objects again
+cells, reading     the words as Python's objects again
+changes            those, put into the user's data
 
 A long call:
 splitting          cuts it into pieces for the workers

@@ -13,7 +13,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from types import CodeType, FunctionType
+from functools import partial
+from types import FunctionType
 from typing import Any
 
 from clew.bytecode import codes
@@ -31,13 +32,14 @@ from clew.recursion.machine import Machine
 from clew.recursion.memos import changes_only_memo, outermost_call
 from clew.recursion.plan import Plan
 from clew.recursion.splitting import Splitter
+from clew.recursion.variables import weight, with_helpers
 from clew.recursion.workers import Job
 from clew.results import NotCompilable
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
 BATCH = 1 << 14  # the most items that a generator runs ahead by
-OBJECT_SECONDS = 1e-6  # that Python itself would spend on each new object, at a guess
+MEMO_SPEEDUP = 3  # since hashing is much of the work, and Python is good at that
 SIGNALS = [*map(int, signal.valid_signals())]
 
 
@@ -57,14 +59,8 @@ def disarmed() -> Iterator[None]:
 def strings_in(function: FunctionType) -> list[str]:
     """The constant strings of a function and of the helpers that it names. With these numbered
     first, the code is the same whichever call it was translated at, and the cache has it."""
-    found: list[CodeType] = [function.__code__]
-    for code in found:
-        for part in codes(code):
-            named = (function.__globals__.get(name) for name in part.co_names)
-            helpers = (one.__code__ for one in named if type(one) is FunctionType)
-            found += [one for one in helpers if one not in found]
-    constants = (one for code in found for part in codes(code) for one in part.co_consts)
-    return [one for one in constants if type(one) is str]
+    parts = (part for one in with_helpers(function) for part in codes(one.__code__))
+    return [one for part in parts for one in part.co_consts if type(one) is str]
 
 
 class Caller:
@@ -100,6 +96,8 @@ class Caller:
             began = time.perf_counter()
             try:
                 if not self.machine:
+                    if not self.site.can_lay_out(partial(weight, self.gate.function, arguments)):
+                        break
                     self.machine = self.translate(arguments)
                     if self.site.translations <= FREE_TRANSLATIONS:
                         began = time.perf_counter()
@@ -108,6 +106,7 @@ class Caller:
                     return InPython()
                 if self.has_memo and self.splitter.budget < math.inf:
                     self.splitter.keep_whole()
+                    self.site.speedup = MEMO_SPEEDUP
                 return self.attempt(self.machine, arguments, frames)
             except Misfit as misfit:
                 self.site.cause = str(misfit)
@@ -194,7 +193,7 @@ class Caller:
                 self.site.cause = f"{machine.plan.line} makes data that only Python can build"
                 self.site.pay(overhead + job.seconds + time.perf_counter() - began)
                 return InPython()
-        overhead += time.perf_counter() - began - OBJECT_SECONDS * changes.made
+        overhead += time.perf_counter() - began
         self.site.earn(job.seconds, overhead)
         if not machine.plan.is_generator:
             return changes.apply()

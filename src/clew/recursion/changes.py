@@ -10,8 +10,9 @@ from typing import Any
 from clew.compiler.heap import Format
 from clew.compiler.layouts import FINGER
 from clew.compiler.shapes import LENGTH, Region
+from clew.recursion.cells import body, cells_of
 from clew.recursion.images import Image
-from clew.recursion.reading import Reader, cells_of, refill
+from clew.recursion.reading import Reader, refill
 
 
 class Changes:
@@ -20,7 +21,7 @@ class Changes:
 
     def __init__(self, image: Image, format: Format, before: memoryview, after: memoryview) -> None:
         self.plan = plan = image.plan
-        self.old, self.new = (Reader(image, cells_of(heap, format)) for heap in (before, after))
+        self.old, self.new = cells_of(before, format), Reader(image, cells_of(after, format))
         self.steps: list[Callable[[], object]] = []
         self.logs: dict[int, list[Any]] = {id(log): [] for log in plan.types.logs.values()}
         for region, members in image.members.items():
@@ -31,18 +32,15 @@ class Changes:
                 for (container, _), items in zip(pairs, contents, strict=True):
                     self.note(container, items, region)
         self.new.finish()
-        self.made = (
-            len(self.new.objects) - len(self.old.objects) + sum(map(len, self.logs.values()))
-        )
         self.result, *_ = self.logs[id(plan.types.log("result"))] or [None]
         self.yielded = self.logs[id(plan.types.log("yielded"))]
 
     def has_changed(self, address: int, region: Region) -> bool:
-        old, new = self.old, self.new
+        old, new = self.old, self.new.cells
         fields = (LENGTH, FINGER) if region.ordered else (LENGTH,)
-        if any(old.cells[address + field] != new.cells[address + field] for field in fields):
+        if any(old[address + field] != new[address + field] for field in fields):
             return True
-        return old.body(address, region) != new.body(address, region)
+        return body(old, address, region) != body(new, address, region)
 
     def note(self, container: Any, items: Any, region: Region) -> None:
         plan = self.plan
@@ -73,5 +71,8 @@ class Changes:
         for site in self.logs[id(types.log("order"))] if printed else ():
             entries, names = printed[site]
             values, *options = next(entries)
-            print(*values, **dict(zip(names, options, strict=True)))
+            if options:
+                print(*values, **dict(zip(names, options, strict=True)))
+            else:
+                print(*values)
         return self.result

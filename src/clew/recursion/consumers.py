@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import gc
 import inspect
 import sys
 from collections import ChainMap
@@ -30,7 +29,7 @@ from clew.recursion.sources import (
     parsed,
     text_of,
 )
-from clew.recursion.variables import SCALARS
+from clew.recursion.variables import SCALARS, levels
 
 LAZY = {"chain", "enumerate", "filter", "islice", "map", "zip"}
 EAGER = {"Counter", "all", "any", "deque", "dict", "extend", "frozenset", "join", "list", "max"}
@@ -206,19 +205,15 @@ def is_new(target: Any) -> bool:
 
 def is_inert(root: Any, written: set[int]) -> bool:
     """Whether an object leads only to plain data, none of which has one of some ids."""
-    found, seen = [root], {id(root)}
-    while level := found:
-        if not all(map(is_plain, {*map(type, level)})) or not written.isdisjoint(map(id, level)):
-            return False
-        parts = {id(part): part for part in gc.get_referents(*level) if type(part) not in SCALARS}
-        found = [part for key, part in parts.items() if not (key in seen or isinstance(part, type))]
-        seen.update(parts)
-    return True
+    return all(
+        all(map(is_plain, {*map(type, level)})) and written.isdisjoint(map(id, level))
+        for level in levels([root], is_plain)
+    )
 
 
 def is_plain(cls: Any) -> bool:
     is_users_own = (is_plain_class(cls) or record_fields(cls)) and not has_code(cls)
-    return cls in SCALARS or cls in STORED or cls is range or bool(is_users_own)
+    return cls in SCALARS or cls in STORED or cls in (range, type) or bool(is_users_own)
 
 
 def has_code(cls: type) -> bool:

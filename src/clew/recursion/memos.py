@@ -15,11 +15,13 @@ from typing import Any
 
 from clew.bytecode import codes, operands
 from clew.caches import LRU_CACHE
-from clew.compiler.shapes import is_mutable, parts
+from clew.compiler.shapes import is_mutable, parts, regions
+from clew.compiler.values import SETS
 from clew.engine.origins import CLEW
 from clew.recursion.plan import Plan
 from clew.recursion.sources import definition_of, is_a, name_of, passed
 from clew.recursion.stubs import is_generator, parameter_names
+from clew.results import NotCompilable
 
 
 def outermost_call(function: FunctionType) -> tuple[tuple[Any, ...], int] | None:
@@ -54,6 +56,8 @@ def changes_only_memo(plan: Plan) -> bool:
     types = plan.types
     logs = {types.region_of(log) for log in types.logs.values()}
     tables = {region for region in plan.changed - logs if region.lasting}
+    if any(region.type in SETS for table in tables for region in regions(table)):
+        raise NotCompilable(f"{plan.line} keeps sets in its memo, which Python hashes as fast")
     results = parts(types.region_of(types.log("result")).item)
     return len(tables) == 1 and not plan.b.prints and not any(map(is_mutable, results))
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import accumulate, compress, count, filterfalse, pairwise, repeat
+from itertools import accumulate, compress, count, pairwise, repeat
 from typing import Any
 
 from clew import set_tables
-from clew.compiler.heap import Format
-from clew.compiler.layouts import ACTIVE, FILLED, FINGER, box_of, layout_of, words_each
+from clew.compiler.layouts import ACTIVE, FILLED, FINGER, box_of, layout_of
 from clew.compiler.shapes import (
     CAPACITY,
     FIRST_ATOM,
@@ -23,37 +22,36 @@ from clew.compiler.shapes import (
     Shape,
     is_maybe,
     is_union,
+    regions,
     size,
 )
 from clew.compiler.values import ANYTHING, SETS, Kind
+from clew.recursion.cells import Objects, Words, body, gathered
 from clew.recursion.images import Image
 from clew.recursion.variables import Variable
 
-MANY = 100
+UTF_32 = "utf-32-le", "surrogatepass"
 ONES = bytes.maketrans(b"01", b"\0\1")
-Columns = list[list[int]]  # for each word of a shape, what it is in each of some values
+Columns = list[Words]  # for each word of a shape, what it is in each of some values
 
 
 class Unreadable(Exception):
     """The words do not say which object Python would have made."""
 
 
-def cells_of(heap: memoryview, format: Format) -> Sequence[int]:
-    return heap.cast("q") if format.bits == 64 else format.unpack(heap)
-
-
-def cut(items: list[Any], lengths: Iterable[int]) -> list[list[Any]]:
+def cut(items: Any, lengths: Iterable[int]) -> list[Any]:
     return [items[start:stop] for start, stop in pairwise(accumulate(lengths, initial=0))]
 
 
 class Reader:
     """An address that was in the image gives the original. Any other gives one new object."""
 
-    def __init__(self, image: Image, cells: Sequence[int]) -> None:
+    def __init__(self, image: Image, cells: Words) -> None:
         self.types, self.cells = image.types, cells
-        self.objects = image.originals()
-        self.steady = image.base.objects
-        self.unfilled: list[tuple[Region, list[int]]] = []  # new ones, which may hold themselves
+        originals = ChainMap(image.originals(), image.base.objects)
+        self.objects = Objects(cells, originals.get, image.origin + len(image.words))
+        self.texts = Objects(cells, lambda address: None, 0)
+        self.unfilled: list[tuple[Region, Words, list[Any]]] = []  # which may hold themselves
 
     def values(self, columns: Columns, shape: Shape, total: int) -> list[Any]:
         if shape is None or isinstance(shape, Fixed):
@@ -61,7 +59,10 @@ class Reader:
         if isinstance(shape, Kind):
             return self.words(columns[0], shape)
         if isinstance(shape, Region):
-            return self.containers(columns[0], shape.find())
+            region = shape.find()
+            return self.objects.at(columns[0], region, partial(self.make, region=region))
+        if shape.cls is str and isinstance(shape.items[0], Region):
+            return self.texts.at(columns[0], str, self.spell)
         groups = cut(columns, map(size, shape.items))
         if is_maybe(shape) or is_union(shape):
             tags, options = columns[0], [iter([None] * total)] * is_maybe(shape)
@@ -78,33 +79,31 @@ class Reader:
     def some_values(self, columns: Columns, shape: Shape, chosen: list[bool]) -> list[Any]:
         return self.values([[*compress(one, chosen)] for one in columns], shape, sum(chosen))
 
-    def words(self, words: list[int], kind: Kind) -> list[Any]:
+    def words(self, words: Words, kind: Kind) -> list[Any]:
         if kind & Kind.REAL:
             reals = array("d", array("q", words).tobytes()).tolist()
             return reals if Kind.FLOAT in kind else [x if math.isinf(x) else int(x) for x in reals]
         number: Callable[[int], Any] = bool if Kind.BOOL in kind else int
         if not kind & Kind.ATOM:
-            return words if number is int else [*map(number, words)]
+            return (
+                words.tolist() if type(words) is array and number is int else [*map(number, words)]
+            )
         atoms, end = self.types.atoms, FIRST_ATOM + len(self.types.atoms)
-        return [atoms[w - FIRST_ATOM] if FIRST_ATOM <= w < end else number(w) for w in words]
+        known = {w: atoms[w - FIRST_ATOM] if FIRST_ATOM <= w < end else number(w) for w in {*words}}
+        return [*map(known.__getitem__, words)]
 
-    def containers(self, addresses: list[int], region: Region) -> list[Any]:
-        known = self.objects
-        new = dict.fromkeys(filterfalse(known.__contains__, addresses))
-        if steady := self.steady.keys() & new.keys():
-            known.update((at, self.steady[at]) for at in steady)
-            new = dict.fromkeys(filterfalse(steady.__contains__, new))
-        if new:
-            known.update(zip(new, made := self.make([*new], region), strict=True))
-        return made if new and len(new) == len(addresses) else [*map(known.__getitem__, addresses)]
+    def spell(self, addresses: Words) -> list[str]:
+        lengths, points = gathered(self.cells, addresses, 1)
+        with_gaps = str(array("q", points) if type(points) is list else points, *UTF_32)  # type: ignore[call-overload]
+        return cut(with_gaps[::2], lengths)
 
-    def make(self, addresses: list[int], region: Region) -> list[Any]:
+    def make(self, addresses: Words, region: Region) -> list[Any]:
         cls: Any = region.type
         if layout_of(region) == "slots":
             return [
                 set_tables.new(cls, table.saved()) for table in self.contents(addresses, region)
             ]
-        if cls is list and isinstance(region.item, Kind):  # which cannot hold itself
+        if cls is list and region not in regions(region.item):
             return self.contents(addresses, region)
         if cls is tuple or cls in SETS:
             return [*map(cls, self.contents(addresses, region))]
@@ -115,55 +114,32 @@ class Reader:
             cls = partial(defaultdict, factory)
         elif cls in self.types.instances:
             cls = partial(object.__new__, cls)
-        self.unfilled.append((region, addresses))
-        return [cls() for _ in addresses]
+        self.unfilled.append((region, addresses, made := [cls() for _ in addresses]))
+        return made
 
     def finish(self) -> None:
         """Fill in the new objects, and last the dicts, whose keys may be among those."""
-        work = [(region, at, self.contents(at, region)) for region, at in self.unfilled]
-        for region, addresses, contents in sorted(
-            work, key=lambda one: issubclass(one[0].type, dict)
-        ):
-            for address, items in zip(addresses, contents, strict=True):
-                refill(self.objects[address], items, region)
+        work = [(region, made, self.contents(at, region)) for region, at, made in self.unfilled]
+        work.sort(key=lambda one: issubclass(one[0].type, dict))
+        for region, made, contents in work:
+            for target, items in zip(made, contents, strict=True):
+                refill(target, items, region)
 
-    def body(self, address: int, region: Region) -> Sequence[int]:
-        """The words that say what a container holds."""
-        cells = self.cells
-        if layout_of(region) in ("bits", "slots"):
-            words = cells[address + CAPACITY] * words_each(region)
-        else:
-            words = cells[address + LENGTH] * size(region.item)
-        return cells[cells[address + ITEMS] : cells[address + ITEMS] + words]
-
-    def contents(self, addresses: list[int], region: Region) -> list[Any]:
+    def contents(self, addresses: Words, region: Region) -> list[Any]:
         """For each container a list of its items, a dict of its fields, or a set's table."""
-        cells, width, words = self.cells, size(region.item), list[int]()
-        lengths = [*map(cells.__getitem__, addresses)]  # with which headers begin
+        cells, width = self.cells, size(region.item)
         if layout_of(region) == "slots":
             return self.tables(addresses, region)
-        if region.item is Kind.INT and layout_of(region) == "sequence" and len(addresses) > MANY:
-            return self.rows(addresses, lengths)
         if box := box_of(region):
-            keys = (box.members(enumerate(self.body(at, region))) for at in addresses)
-            words = [word for members in keys for key in members for word in key]
+            lengths: Words = [cells[at + LENGTH] for at in addresses]
+            keys = (box.members(enumerate(body(cells, at, region))) for at in addresses)
+            words: Words = [word for members in keys for key in members for word in key]
         else:
-            for at, length in zip(addresses, lengths, strict=True):
-                words += cells[(start := cells[at + ITEMS]) : start + length * width]
+            lengths, words = gathered(cells, addresses, width)
         columns = [words] if width == 1 else [words[at::width] for at in range(width)]
         if region.type in self.types.instances:
             return self.fields(columns, region)
         return cut(self.values(columns, region.item, sum(lengths)), lengths)
-
-    def rows(self, addresses: list[int], lengths: list[int]) -> list[list[int]]:
-        """Many lists of ints, which mostly lie close together."""
-        starts = [self.cells[at + ITEMS] for at in addresses]
-        first, end = min(starts), max(starts) + max(lengths)
-        if end - first > 4 * (sum(lengths) + len(lengths)):
-            return [[*self.cells[at : at + n]] for at, n in zip(starts, lengths, strict=True)]
-        words = self.cells[first:end]
-        words = words.tolist() if type(words) is memoryview else words
-        return [words[at - first : at - first + n] for at, n in zip(starts, lengths, strict=True)]  # type: ignore[misc]
 
     def fields(self, columns: Columns, region: Region) -> list[dict[Any, Any]]:
         _, masks, *rest = columns
@@ -176,7 +152,7 @@ class Reader:
                 own[name] = value
         return found
 
-    def tables(self, addresses: list[int], region: Region) -> list[set_tables.Table]:
+    def tables(self, addresses: Words, region: Region) -> list[set_tables.Table]:
         cells, width, words, tables = self.cells, size(region.item), list[int](), []
         for address in addresses:
             room, first = cells[address + CAPACITY], cells[address + ITEMS]

@@ -24,6 +24,7 @@ WORTHY_CALL = 0.0004  # the seconds in Python that are worth handing over, with 
 PRICE = 0.3  # seconds, to load the compiler and translate
 RECENT = 8  # calls, whose least overhead is taken for that of the data
 HEAD_START = 0.7  # seconds
+ITEM_SECONDS = 1.5e-6  # to translate and lay out one item of data
 PROBE_COST = 0.00002  # seconds, to time a call
 WAITS = {b"paid": 0.0, None: 0.05, b"unpaid": 2.0}  # before compiling, by the note
 ALLOWANCE, MOST_CREDIT = 0.25, 1.0  # seconds that may be lost, at first and after gains
@@ -43,7 +44,7 @@ class Site:
     def __init__(self, code: CodeType, settings: Settings) -> None:
         self.code, self.settings = code, settings
         self.note: list[Any] = []  # what names it on disk
-        self.wait = 0.0
+        self.wait, self.speedup = 0.0, SPEEDUP
         self.seen = 0.0  # the seconds that it has been seen to run as Python
         self.functions = 0  # that have been armed
         self.worthy_from = math.inf  # the frames left at the deepest call that was long enough
@@ -71,8 +72,15 @@ class Site:
 
     def can_afford(self, price: Callable[[], float]) -> bool:
         """Machine code that is slow to make waits until Python has taken as long."""
-        self.wait = price() - HEAD_START - SPEEDUP * self.seconds
+        self.wait = price() - HEAD_START - self.speedup * self.seconds
         return self.is_due()
+
+    def can_lay_out(self, weigh: Callable[[float], int]) -> bool:
+        """Likewise for data that is slow to translate. `weigh` counts items, up to a limit."""
+        most = (HEAD_START + LOSS_RATE * self.seen + max(self.gain, 0)) / ITEM_SECONDS
+        if is_large := weigh(most) > most:
+            self.wait, self.cause = 2 * self.seen + HEAD_START, "its data is too large to copy"
+        return not is_large
 
     def note_call(self, frames: int, seconds: float) -> None:
         """One that Python has made."""
@@ -83,12 +91,12 @@ class Site:
 
     def earn(self, compiled: float, overhead: float) -> None:
         self.calls, self.seconds = self.calls + 1, self.seconds + compiled
-        self.gain += SPEEDUP * compiled
+        self.gain += self.speedup * compiled
         self.overheads.append(overhead)
         if self.calls > RECENT and min(self.overheads) > 2 * self.worthy_call:
             self.worthy_from, self.worthy_call = math.inf, min(self.overheads)
-        self.credit = min(self.credit + SPEEDUP * compiled - min(overhead, 0), MOST_CREDIT)
-        self.pay(max(overhead, 0))
+        self.credit = min(self.credit + self.speedup * compiled, MOST_CREDIT)
+        self.pay(overhead)
 
     def pay(self, seconds: float) -> None:
         """Once the credit is gone, Python runs alone until the loss is a small share."""
@@ -100,7 +108,8 @@ class Site:
 
     def leave_note(self) -> None:
         if self.translations and self.note:
-            disk_cache.remember(self.note, b"paid" if self.gain >= PRICE else b"unpaid")
+            likely = self.gain + (self.speedup == SPEEDUP) * 2 * SPEEDUP * self.seconds
+            disk_cache.remember(self.note, b"paid" if likely >= PRICE else b"unpaid")
 
     def summary(self) -> str:
         name = f"{self.code.co_qualname} ({self.code.co_filename}, line {self.code.co_firstlineno})"

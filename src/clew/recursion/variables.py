@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, compress, repeat
 from operator import is_
 from types import CellType, FunctionType
 from typing import Any
 
-from clew.compiler.frontend.constants import CONTAINERS
+from clew.bytecode import codes
+from clew.caches import LRU_CACHE
+from clew.compiler.frontend.constants import CONTAINERS, STORED
 from clew.compiler.typestate import own_field
-from clew.compiler.values import ANYTHING, as_row
+from clew.compiler.values import ANYTHING, DICTS, SETS, as_row, is_plain_class
 from clew.recursion.stubs import unstubbed
 
 PARTS = {
     FunctionType: ("__code__", "__defaults__", "__kwdefaults__"),
     partial: ("args", "keywords"),
 }
+HASHED = {*SETS, *DICTS}
 SCALARS = {int, bool, float, str, type(None)}
 
 
@@ -86,6 +90,47 @@ def containers_in(values: Iterable[Any], is_steady: Callable[[Any], bool]) -> li
                 if is_steady(value):
                     waiting += (value, value.values()) if isinstance(value, dict) else (value,)  # type: ignore[arg-type]
     return [*found.values()]
+
+
+def globals_of(function: FunctionType) -> list[Any]:
+    parts = codes(unstubbed(function.__code__))
+    return [function.__globals__.get(name) for part in parts for name in part.co_names]
+
+
+def with_helpers(function: FunctionType) -> list[FunctionType]:
+    found = [function]
+    for one in found:
+        found += {f: None for f in globals_of(one) if type(f) is FunctionType and f not in found}
+    return found
+
+
+def levels(roots: list[Any], is_open: Callable[[type], bool]) -> Iterator[list[Any]]:
+    """Some objects, then what those of some classes refer to, and so on. Each opens once."""
+    seen: set[int] = set()
+    while roots:
+        yield roots
+        classes = {*filter(is_open, {*map(type, roots)} - SCALARS - {type})}
+        holders = {id(one): one for one in roots if type(one) in classes} if classes else {}
+        roots = gc.get_referents(*(holders[key] for key in holders.keys() - seen))
+        seen.update(holders)
+
+
+def weight(function: FunctionType, arguments: tuple[Any, ...], most: float) -> int:
+    """How many keys a call could reach, with other items as tenths; or a number above `most`."""
+    named = [value for one in with_helpers(function) for value in globals_of(one)]
+    total, roots = 0, [arguments, function.__closure__, *named]
+    for level in levels(roots, is_data):
+        classes = [*map(type, level)]
+        for cls in STORED.keys() & classes:
+            items = sum(map(len, compress(level, map(is_, classes, repeat(cls)))))
+            total += items if cls in HASHED else items // 10
+        if total > most:
+            break
+    return total
+
+
+def is_data(cls: Any) -> bool:
+    return cls in STORED or cls in (CellType, LRU_CACHE) or is_plain_class(cls)
 
 
 class Assumption:
