@@ -20,7 +20,8 @@ from unittest.mock import patch
 import clew
 from clew.engine.origins import CLEW
 from clew.recursion.calls import Caller
-from clew.recursion.handover import Handover, InPython
+from clew.recursion.gates import InPython
+from clew.recursion.handover import Handover
 from clew.recursion.sites import Settings, Site
 
 MODULE = "homework"
@@ -108,11 +109,11 @@ def run(path, way=None):
             del sys.modules[MODULE]
         seen = {}
         data = {name: picture(one, seen) for name, one in vars(module).items() if name[:2] != "__"}
-        data["the limit on recursion"] = sys.getrecursionlimit()
         outcome = Outcome(story(error, seen), out.getvalue().split("\n"), data)
         for value in [*vars(module).values()]:
             if inspect.isgenerator(value):
                 value.close()
+        data["the limit on recursion"] = sys.getrecursionlimit()
     for handover in handovers:
         handover.retire()
     sys.setrecursionlimit(limit)

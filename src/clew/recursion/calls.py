@@ -13,8 +13,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from types import FunctionType
+from typing import Any
 
 from clew.bytecode import codes
 from clew.compiler.ir import Fault
@@ -24,24 +25,21 @@ from clew.engine.task import LimitReached
 from clew.recursion.batches import Batch
 from clew.recursion.changes import Changes
 from clew.recursion.consumers import may_run_ahead
-from clew.recursion.handover import ARMED, InPython
-from clew.recursion.images import Image
+from clew.recursion.gates import ARMED, Gate, InPython
 from clew.recursion.imports import standard_modules
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.machine import Machine
 from clew.recursion.memos import changes_only_memo, outermost_call
 from clew.recursion.plan import Plan
 from clew.recursion.splitting import Splitter
+from clew.recursion.variables import weight, with_helpers
 from clew.recursion.workers import Job
 from clew.results import NotCompilable
-
-if TYPE_CHECKING:
-    from clew.recursion.handover import Handover
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
 BATCH = 1 << 14  # the most items that a generator runs ahead by
-OBJECT_SECONDS = 1e-6  # that Python itself would spend on each new object, at a guess
+MEMO_SPEEDUP = 3  # since hashing is much of the work, and Python is good at that
 SIGNALS = [*map(int, signal.valid_signals())]
 
 
@@ -49,38 +47,32 @@ SIGNALS = [*map(int, signal.valid_signals())]
 def disarmed() -> Iterator[None]:
     """So that the compiler finds every function with its own code."""
     armed = [*ARMED]
-    for handover in armed:
-        handover.disarm()
+    for gate in armed:
+        gate.disarm()
     try:
         yield
     finally:
-        for handover in armed:
-            handover.arm()
+        for gate in armed:
+            gate.arm()
 
 
 def strings_in(function: FunctionType) -> list[str]:
     """The constant strings of a function and of the helpers that it names. With these numbered
     first, the code is the same whichever call it was translated at, and the cache has it."""
-    found: list[CodeType] = [function.__code__]
-    for code in found:
-        for part in codes(code):
-            named = (function.__globals__.get(name) for name in part.co_names)
-            helpers = (one.__code__ for one in named if type(one) is FunctionType)
-            found += [one for one in helpers if one not in found]
-    constants = (one for code in found for part in codes(code) for one in part.co_consts)
-    return [one for one in constants if type(one) is str]
+    parts = (part for one in with_helpers(function) for part in codes(one.__code__))
+    return [one for part in parts for one in part.co_consts if type(one) is str]
 
 
 class Caller:
-    """The compiled side of a `Handover`."""
+    """The compiled side of one function."""
 
-    def __init__(self, handover: Handover) -> None:
-        self.handover, self.site = handover, handover.site
+    def __init__(self, gate: Gate) -> None:
+        self.gate, self.site = gate, gate.site
         self.lessons = Lessons()
         self.machine: Machine | None = None
         self.filled: list[int] | None = None  # the ids of the arguments for which the memo is
         self.has_memo = True  # until that proves not to be so
-        self.splitter = Splitter(handover)
+        self.splitter = Splitter(gate)
         self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
 
     def call(self, arguments: tuple[Any, ...], frames: int) -> Any:
@@ -88,14 +80,14 @@ class Caller:
         if self.splitter.is_above_pieces():
             return InPython()
         with disarmed() if self.has_memo else nullcontext():
-            outermost = outermost_call(self.handover.function) if self.has_memo else None
+            outermost = outermost_call(self.gate.function) if self.has_memo else None
         self.has_memo = bool(outermost)
         if outermost and (distance := outermost[1]):
             if self.filled != (key := [*map(id, outermost[0])]):
                 self.filled = key
                 self.keep_trying(outermost[0], frames + distance)
             if self.has_memo:
-                self.handover.disarm()
+                self.gate.disarm()
                 return InPython()
         return self.keep_trying(arguments, frames)
 
@@ -104,6 +96,8 @@ class Caller:
             began = time.perf_counter()
             try:
                 if not self.machine:
+                    if not self.site.can_lay_out(partial(weight, self.gate.function, arguments)):
+                        break
                     self.machine = self.translate(arguments)
                     if self.site.translations <= FREE_TRANSLATIONS:
                         began = time.perf_counter()
@@ -112,6 +106,7 @@ class Caller:
                     return InPython()
                 if self.has_memo and self.splitter.budget < math.inf:
                     self.splitter.keep_whole()
+                    self.site.speedup = MEMO_SPEEDUP
                 return self.attempt(self.machine, arguments, frames)
             except Misfit as misfit:
                 self.site.cause = str(misfit)
@@ -129,11 +124,11 @@ class Caller:
                 self.site.pay(time.perf_counter() - began)
             if not self.site.is_due():
                 break
-        return self.handover.left_alone()
+        return self.gate.left_alone()
 
     def translate(self, arguments: tuple[Any, ...]) -> Machine:
-        function, lessons = self.handover.function, self.lessons
-        sample = dict(zip(self.handover.names, arguments, strict=True))
+        function, lessons = self.gate.function, self.lessons
+        sample = dict(zip(self.gate.names, arguments, strict=True))
         self.site.translations += 1
         with disarmed(), collector_paused(), self.distrusting():
             lessons.strings = strings_in(function)
@@ -171,15 +166,15 @@ class Caller:
             image = machine.image(arguments)
         if not machine.code:
             if not self.site.can_afford(machine.price):
-                return self.handover.left_alone()
+                return self.gate.left_alone()
             with standard_modules(), self.distrusting():
                 machine.start(image)
             began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
-        overhead = time.perf_counter() - began
         plan = machine.plan
         is_hidden = plan.is_generator and plan.yields_values and may_run_ahead(image)
         splitter.yields = BATCH if is_hidden else 1
+        overhead = time.perf_counter() - began
         job = splitter.run(machine, start, frames)
         if job is None:
             return splitter.split(machine, image, arguments)
@@ -198,7 +193,7 @@ class Caller:
                 self.site.cause = f"{machine.plan.line} makes data that only Python can build"
                 self.site.pay(overhead + job.seconds + time.perf_counter() - began)
                 return InPython()
-        overhead += time.perf_counter() - began - OBJECT_SECONDS * changes.made
+        overhead += time.perf_counter() - began
         self.site.earn(job.seconds, overhead)
         if not machine.plan.is_generator:
             return changes.apply()

@@ -16,25 +16,31 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from functools import partial
 from types import FrameType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from clew import set_tables
 from clew.compiler.frontend.constants import CONTAINERS
 from clew.compiler.frontend.listing import listing
 from clew.compiler.ir import Fault
-from clew.compiler.shapes import Fixed, Region, RowShape, Shape, alternatives, is_maybe, items_of
+from clew.compiler.shapes import (
+    Fixed,
+    Region,
+    RowShape,
+    Shape,
+    alternatives,
+    is_maybe,
+    is_union,
+    items_of,
+)
 from clew.compiler.values import Kind
 from clew.engine.origins import CLEW
 from clew.engine.presenting import collector_paused
-from clew.recursion.handover import HEADROOM, InPython
+from clew.recursion.gates import HEADROOM, Gate, InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
 from clew.recursion.reading import refill
 from clew.recursion.variables import Variable
 from clew.recursion.workers import Start
-
-if TYPE_CHECKING:
-    from clew.recursion.handover import Handover
 
 SECONDS, MOST_PIECES, DEEPEST = 0.15, 20, 60  # the second as a multiple of those wanted
 
@@ -70,26 +76,16 @@ def guess_pieces(guess: Guess, wanted: int, laid_out: bool) -> tuple[int, int, l
 class Guess:
     """Trial runs of one call."""
 
-    def __init__(self, handover: Handover, machine: Machine, image: Image, arguments: Any) -> None:
-        self.handover, self.machine, self.image, self.arguments = (
-            handover,
-            machine,
-            image,
-            arguments,
-        )
+    def __init__(self, gate: Gate, machine: Machine, image: Image, arguments: Any) -> None:
+        self.gate, self.machine = gate, machine
+        self.image, self.arguments = image, arguments
         self.plan, self.thread = machine.plan, _thread.get_ident()
         self.deadline = time.perf_counter() + SECONDS
         self.pieces: list[Piece] = []
         self.lays_out = False
-        b = self.plan.b
-        unseen = [op.line for op in self.plan.code.ops() if op.note in (Fault.REFUSED, Fault.MIXED)]
-        unseen += [
-            listing(code).lines[at]
-            for code in b.codes
-            for at in listing(code).doomed
-            if listing(code).instructions[at].opname != "RERAISE"
-        ]
-        self.unseen = {(line.file, line.number) for line in unseen if line}
+        mixed = {op.line for op in self.plan.code.ops() if op.note is Fault.MIXED}
+        ends = {line for block, line in self.plan.b.dead_ends if not block.discarded}
+        self.unseen = {(line.file, line.number) for line in mixed | ends}
 
     def is_on_this_thread(self) -> bool:
         return self.thread == _thread.get_ident()
@@ -104,8 +100,8 @@ class Guess:
 
     def run(self, depth: int, most: int) -> int:
         """The number of calls so many levels down, or 0 if the run had to be stopped."""
-        self.floor, self.most, self.count = self.handover.level + depth, most, 0
-        self.handover.arm()
+        self.floor, self.most, self.count = self.gate.level + depth, most, 0
+        self.gate.arm()
         with (
             collector_paused(),
             self.undone(),
@@ -114,7 +110,7 @@ class Guess:
         ):
             sys.settrace(self.trace)
             try:
-                result = self.handover(self.arguments)
+                result = self.gate(self.arguments)
                 with result if self.plan.is_generator else nullcontext(()) as items:
                     deque(items, maxlen=0)
             finally:
@@ -134,7 +130,7 @@ class Guess:
 
     def call(self, arguments: tuple[Any, ...], frames: int) -> Any:
         """What the function's stub does meanwhile."""
-        if self.handover.level < self.floor:
+        if self.gate.level < self.floor:
             return InPython()
         self.count += 1
         if self.count > self.most:
@@ -192,20 +188,23 @@ def restorer(container: Any, region: Region) -> Callable[[], None]:
 
 
 def nothing(shape: Shape) -> Any:
-    """The result of a call that has found nothing, as far as its type suggests one."""
+    """The result of a call that has found nothing, if its type suggests one."""
     if isinstance(shape, Kind):
         zeros = {Kind.NONE: None, Kind.BOOL: False, Kind.INT: 0, Kind.FLOAT: 0.0, Kind.TEXT: ""}
-        return next((zero for kind, zero in zeros.items() if kind in shape), None)
+        for kind, zero in zeros.items():
+            if kind in shape:
+                return zero
+        raise Stop
     if isinstance(shape, Region):
-        return shape.type() if shape.type.__module__ in ("builtins", "collections") else None
+        if shape.type not in CONTAINERS:
+            raise Stop
+        return shape.type()
     if not isinstance(shape, RowShape) or is_maybe(shape):
         return shape.value if isinstance(shape, Fixed) else None
     if shape.cls is tuple:
         return tuple(map(nothing, shape.items))
-    return (
-        ""
-        if shape.cls is str
-        else nothing(alternatives(shape)[0])
-        if alternatives(shape)[1:]
-        else None
-    )
+    if shape.cls is str:
+        return ""
+    if not is_union(shape):
+        raise Stop
+    return nothing(alternatives(shape)[0])
