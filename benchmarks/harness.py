@@ -73,16 +73,16 @@ class Table:
     def wants(self, name):
         return not self.options.only or any(word in name for word in self.options.only)
 
-    def row(self, name, ours, rival_name, rival, same_answer=True):
+    def row(self, name, ours, rival_name, rival, same_answer=True, clock=time.perf_counter):
         if rival is None or not self.wants(name):
             return
         answer = ours()  # also warms the cache
         times = {ours: [], rival: []}
         for _ in range(self.options.rounds):
             for run in times:
-                began = time.perf_counter()
+                began = clock()
                 result = run()
-                times[run].append(time.perf_counter() - began)
+                times[run].append(clock() - began)
                 if same_answer and str(answer) not in str(result):
                     sys.exit(f"{name}: {answer} against {result}")
         mine, theirs = min(times[ours]), min(times[rival])

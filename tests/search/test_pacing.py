@@ -98,6 +98,9 @@ class Steps(clew.Problem):
     def is_solution(self, place):
         return place >= 9
 
+    def retract(self, place, step):
+        """This is what keeps `best` in the interpreter."""
+
     def cost(self, place):
         return place
 

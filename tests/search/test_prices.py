@@ -487,7 +487,7 @@ def test_a_stopped_search_is_near_the_optimum(engine):
     seen, problem = [], Assignment(24)
     limit = {"max_nodes": 20_000_000} if engine == "compiled" else {"timeout": 1.5}
     stop = stopped(problem, engine=engine, progress=seen.append, **limit)
-    assert stop.found.cost == cost_of(Assignment(24), stop.found.solution) < 30  # and 60 without
+    assert stop.found.cost == cost_of(Assignment(24), stop.found.solution) < 30
     assert 0 <= stop.bound <= stop.found.cost
     assert all(
         p.bound <= stop.bound and p.cost >= stop.found.cost for p in seen if p.cost and p.bound

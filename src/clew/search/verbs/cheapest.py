@@ -52,10 +52,8 @@ def compares_states(run: Run, amounts: int | None) -> bool:
         return False
     if not checkpoint or checkpoint.entry.get("priced"):
         return True
-    is_new = checkpoint.standing.tasks == [None] and not checkpoint.entry.get("visited")
-    # With nothing to prune by, it pays to save the visited states, which only the interpreter can.
-    return (
-        is_new
-        and not checkpoint.standing.incumbent
-        and (amounts is not None or defines(problem, "bound"))
-    )
+    standing = checkpoint.standing
+    if standing.tasks != [None] or standing.incumbent or checkpoint.entry.get("visited"):
+        return False
+    # Only `visiting` saves the states that it has seen, so it is kept wherever it will end.
+    return amounts is not None or (defines(problem, "bound") and not visiting.is_grounded(run))

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from clew.search.checkpoints.visited import Journal
 
 NOTE_THRIFT = 60  # seconds of searching for each second of noting a path
+TRIAL_NODES = 2000
 WEIGHING_STRIDE = 20_000  # nodes between looks at the memory in use
 
 
@@ -53,6 +54,13 @@ def best(run: Run) -> Best | None:
 def uncompiled_costs(problem: Problem, is_saved: bool) -> str:
     why = "with a checkpoint" if is_saved else "where hooks change data in place"
     return f"{type(problem).__name__} has a cost and revisit = False, so best is interpreted {why}"
+
+
+def is_grounded(run: Run) -> bool:
+    """Whether a depth-first walk soon meets a solution or its end, and so will not lose its way."""
+    orders = Orders(keep=1, nodes=TRIAL_NODES, sharing="alone")
+    outcome = interpreter_for(Once(run.problem), run.space).work(None, orders)
+    return bool(outcome.count) or not outcome.rest
 
 
 def check_breadth_first(problem: Problem) -> None:
