@@ -1,11 +1,74 @@
-"""Picks the form of a problem that a verb searches."""
+"""Picks the form of a problem that a verb searches, or the solver that answers it."""
 
+from abc import ABC, abstractmethod
+
+from clew.engine.presenting import present
 from clew.engine.shielding import offers, shielded, unshielded
 from clew.problem import PRESENTING, Portfolio, Problem, Trusted, author, defines, overridden
-from clew.results import InputError, ProblemError, Stats
+from clew.results import Best, Incomplete, InputError, ProblemError, Stats, Unproved
+from clew.search.options import Options
 from clew.search.preparing import Preparation
+from clew.search.run import Run
 
 AS_WRITTEN = Stats.method
+
+
+class GaveUp(Exception):
+    """A solver leaves the question to the walk."""
+
+
+class Solver(ABC):
+    """Answers `solve` or `best` by other means than walking a tree. Its solutions are paths."""
+
+    name: str
+
+    @abstractmethod
+    def search(self, run: Run) -> Best | None:
+        """The answer, within the run's limits."""
+
+    @abstractmethod
+    def best_so_far(self) -> Best | None:
+        """What a stopped search has found."""
+
+    def answer(self, run: Run) -> Best | None:
+        """The answer as the problem presents it."""
+
+        def presented(found: Best | None) -> Best | None:
+            run.stats.solutions = int(found is not None)
+            return found and Best(present(run.problem, found[0], run.pictures, None), found.cost)
+
+        run.stats.method = self.name
+        try:
+            with run.limits():
+                return presented(self.search(run))
+        except Incomplete as stop:
+            if run.priced and (found := presented(self.best_so_far())):
+                stop.found = Unproved(*found)
+            raise
+
+
+class Solvable(ABC):
+    """A problem that may have a solver."""
+
+    @abstractmethod
+    def solver(self, verb: str, options: Options) -> Solver | None:
+        """The one for `solve` or `best`, or None for the walk."""
+
+
+def solver(problem: Problem, preparation: Preparation) -> Solver | None:
+    """A subclass with other rules has none, nor by default one that picks its own formulations."""
+    verb, own, options = preparation.verb, unshielded(problem), preparation.options
+    is_cpsat = options.engine == "cpsat"
+    if isinstance(own, Solvable) and offers(problem, "solver", priced=verb == "best"):
+        base = next(cls for cls in type(own).__mro__ if Solvable in cls.__bases__)
+        if is_cpsat or options.method or not overridden(problem, base) & {"for_verb", "methods"}:
+            return preparation.ask(lambda: own.solver(verb, options))
+    if is_cpsat:
+        raise InputError(
+            f'engine="cpsat" takes only a Constraints model with no hooks of its own, '
+            f"and not this {type(own).__name__}"
+        )
+    return None
 
 
 def formulation(

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from clew.engine.shielding import shielded
 from clew.engine.task import LimitReached
 from clew.problem import Problem
-from clew.results import Best, Incomplete, Stats, Unproved
+from clew.results import Best, Incomplete, InputError, Stats, Unproved
 from clew.search.options import Options
 from clew.search.run import MESSAGES, Run
 
@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 GRACE_SECONDS = 1.0  # so that even a very short timeout gets as far as searching
+
+
+def check_cpsat(verb: str, options: Options) -> None:
+    if verb not in ("solve", "best"):
+        raise InputError('engine="cpsat" answers only solve and best: it never counts or lists')
+    for name in "checkpoint", "cluster", "max_nodes", "method":
+        if getattr(options, name) is not None:
+            raise InputError(f'engine="cpsat" cannot honor {name}: leave one of the two out')
 
 
 class Preparation:
@@ -42,6 +50,8 @@ class Preparation:
     _current: ContextVar[Preparation | None] = ContextVar("preparation", default=None)
 
     def __init__(self, verb: str, options: Options, checkpoint: Checkpoint | None = None) -> None:
+        if options.engine == "cpsat":
+            check_cpsat(verb, options)
         self.verb, self.options, self.checkpoint = verb, options, checkpoint
         self.began = time.perf_counter()
         self.deadline = math.inf

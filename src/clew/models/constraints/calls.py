@@ -1,7 +1,9 @@
 """Predicates that are not tabulated. Each is asked once it has one variable left."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from types import FunctionType
 from typing import Any
 
 from clew.models.constraints.rules import Predicate
@@ -14,6 +16,15 @@ MAX_INLINED, MAX_ARGUMENTS = 8, 16
 
 def can_inline(scopes: list[Scope]) -> bool:
     return len(scopes) <= MAX_INLINED and all(len(scope) <= MAX_ARGUMENTS for scope in scopes)
+
+
+def constants_of(test: Callable[..., Any]) -> tuple[Hashable, tuple[Any, ...]]:
+    """What the functions from one `lambda` share, and this one's closure and defaults."""
+    if type(test) is FunctionType and not test.__kwdefaults__:
+        with suppress(ValueError):  # from a variable that is not yet assigned
+            cells = [cell.cell_contents for cell in test.__closure__ or ()]
+            return (id(test.__code__), id(test.__globals__)), (*cells, *(test.__defaults__ or ()))
+    return id(test), ()
 
 
 class Values(Shared):

@@ -6,15 +6,18 @@ from functools import cached_property
 from math import prod
 
 from clew.models.constraints.bundling import BundlingSweep
-from clew.models.constraints.objectives import ScaledObjective
+from clew.models.constraints.objectives import Objective, ScaledObjective
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.planning import MAX_SWEPT, BeamSweep, Impossible, Plan
 from clew.models.constraints.sweep import CountingSweep, Sweep
 from clew.problem import VERBS, Method, Problem
 from clew.results import InputError
+from clew.search.formulations import Solver
+from clew.search.options import Options
 
-SWEEP, BEAM, PROPAGATION = "sweep", "beam sweep", "propagation"
+SWEEP, BEAM, PROPAGATION, LEARNING = "sweep", "beam sweep", "propagation", "learning"
+NO_COSTS = "needs an objective that is small enough for a table, or is arithmetic on 60-bit ints"
 MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
 MAX_REPEATS = 1000  # of the search of one part, under the solutions of those before it
 
@@ -92,6 +95,39 @@ class Methods:
             ),
         ]
 
+    def solver(self, verb: str, options: Options) -> Solver | None:
+        """What answers `solve` or `best` in place of a walk, if anything does."""
+        objective = self.objective() if verb == "best" else None
+        if options.engine == "cpsat":
+            from clew.models.constraints.solving.cpsat import CpSat
+
+            return CpSat(Plan(self.model), objective)
+        insists = options.method == LEARNING
+        if options.method and not insists:
+            return None
+        if options.checkpoint or options.cluster is not None:
+            if insists:
+                raise InputError(f"the method {LEARNING!r} can have no checkpoint or cluster")
+            return None
+        if not insists and prod(map(len, self.model.variables.literals)) <= MAX_SWEPT:
+            return None
+        if not ((plan := Plan(self.model)).has_large_part() or insists):
+            return None
+        from clew.models.constraints.solving.flat import Unfit
+        from clew.models.constraints.solving.solvers import Learner
+
+        try:
+            return Learner(plan, objective, may_give_up=not insists)
+        except Unfit:
+            if insists:
+                raise InputError(f"the method {LEARNING!r} {NO_COSTS}") from None
+            return None
+
+    def objective(self) -> Objective:
+        if not self.model.objective:
+            raise InputError("the model has nothing to minimize: call minimize first")
+        return self.model.objective
+
     @cached_property
     def plan(self) -> Plan:
         return Plan(self.model)
@@ -120,9 +156,7 @@ class Methods:
         from clew.models.constraints.minimizing import LeastScaled, LeastSum, LeastValue
         from clew.models.constraints.separating import fix_cheapest
 
-        if not (objective := self.model.objective):
-            raise InputError("the model has nothing to minimize: call minimize first")
-        plan = self.probed
+        objective, plan = self.objective(), self.probed
         if separately:
             fix_cheapest(plan, objective)
         if plan.impossible:

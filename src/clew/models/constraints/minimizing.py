@@ -5,13 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from decimal import Decimal
-from fractions import Fraction
 from functools import total_ordering
 from typing import Any
 
 from clew.models.constraints.calls import Values, can_inline
-from clew.models.constraints.objectives import Objective, ScaledObjective, numbers_in
+from clew.models.constraints.objectives import Objective, ScaledObjective, numbers_in, quotient
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.propagation import Position, Propagation
@@ -30,8 +28,8 @@ class LeastSum(Propagation, Trusted):
         self, model: AsWritten, domains: list[list[int]], parts: list[Part], objective: Objective
     ) -> None:
         super().__init__(model, domains, parts, objective.scope)
-        prices = dict(zip(objective.scope, objective.factors or (), strict=True))
-        self.prices = table(int(prices.get(variable, 0)) for variable in range(len(domains)))
+        prices = objective.prices()
+        self.prices = table(prices.get(variable, 0) for variable in range(len(domains)))
         self.amounts = table(self.numbers)
         scaled = numbers_in(objective)
         for literal, number in scaled.items():
@@ -79,12 +77,7 @@ class LeastScaled(LeastSum, Trusted):
             self.runs = "interpreted"
 
     def cost(self, position: Position) -> Any:
-        total = LeastSum.cost(self, position) * self.times
-        if self.kind == "float":
-            return total / self.over
-        if self.kind == "Decimal":
-            return Decimal(total) / self.over
-        return Fraction(total, self.over) if self.kind == "Fraction" else total
+        return quotient(LeastSum.cost(self, position) * self.times, self.over, self.kind)
 
 
 @total_ordering

@@ -15,9 +15,11 @@ from clew.models.constraints.sums import Terms
 from clew.models.constraints.variables import Variables, ordered
 from clew.problem import Method, Named, Portfolio, Trusted
 from clew.results import InputError
+from clew.search.formulations import Solvable, Solver
+from clew.search.options import Options
 
 
-class Constraints(AsWritten, Portfolio, Trusted):
+class Constraints(AsWritten, Portfolio, Solvable, Trusted):
     """Give each variable one of its values so that every constraint holds.
 
     `domains` is a dict from names to values of any type. A solution is a dict of the same names.
@@ -86,6 +88,9 @@ class Constraints(AsWritten, Portfolio, Trusted):
 
     def methods(self) -> list[Method]:
         return Methods(self).rows()
+
+    def solver(self, verb: str, options: Options) -> Solver | None:
+        return Methods(self).solver(verb, options)
 
     def factors(self) -> Iterable[Named]:
         return Methods(self).factors()

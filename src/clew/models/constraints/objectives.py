@@ -1,7 +1,7 @@
 """What `best` minimizes."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +11,7 @@ from typing import Any
 from clew.models.constraints.calls import can_inline
 from clew.models.constraints.rules import dot
 from clew.models.constraints.sums import Scaled, Terms, is_computed
-from clew.models.constraints.variables import Scope
+from clew.models.constraints.variables import Scope, Variables
 from clew.problem import Shared
 
 
@@ -23,6 +23,15 @@ class Objective(Shared):
     cost: Callable[..., Any]  # of the scope's values
     factors: tuple[int, ...] | None = None  # if it is a sum of whole numbers
 
+    def prices(self) -> dict[int, int]:
+        """The factors by variable, if there are any."""
+        return dict(zip(self.scope, map(int, self.factors or ()), strict=False))
+
+    def at(self, variables: Variables, literals: Mapping[int, int]) -> Any:
+        """The cost, given each variable's literal."""
+        values = variables.values_of([literals[variable] for variable in self.scope])
+        return self.cost(*values) if self.factors is None else dot(self.factors, values)
+
 
 @dataclass
 class ScaledObjective(Objective):
@@ -30,6 +39,22 @@ class ScaledObjective(Objective):
 
     scaled: Scaled = field(kw_only=True)
     kind: str = field(kw_only=True)
+
+    def at(self, variables: Variables, literals: Mapping[int, int]) -> Any:
+        own = (literals[variable] for variable in self.scope)
+        whole = dot(
+            self.scaled.factors, (self.scaled.numbers.get(x, variables.values[x]) for x in own)
+        )
+        times, over = self.scaled.unit.as_integer_ratio()
+        return quotient(whole * times, over, self.kind)
+
+
+def quotient(total: int, over: int, kind: str) -> Any:
+    if kind == "float":
+        return total / over
+    if kind == "Decimal":
+        return Decimal(total) / over
+    return Fraction(total, over) if kind == "Fraction" else total
 
 
 def total(factors: tuple[Any, ...], *values: Any) -> Any:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import copy
 from math import prod
-from typing import cast
+from typing import Any, cast
 
 from clew.models.constraints.ordering import Ordering, Part
 from clew.models.constraints.plain import AsWritten
-from clew.models.constraints.rules import AllDifferent, Predicate, Rule
+from clew.models.constraints.rules import AllDifferent, Predicate, Rule, Table
 from clew.models.constraints.sweep import CountingSweep, Sweep
+from clew.models.constraints.variables import Scope
 from clew.problem import Problem, Trusted
 from clew.search.preparing import Preparation
 
@@ -28,7 +29,10 @@ class Plan:
         self.model.rules = model.rules[:]
         self.check_time = Preparation.current().check_time
         self.orderings: dict[int, Ordering] = {}
-        self.domains = [list(literals) for literals in model.variables.literals]
+        self.domains: list[Any] = [
+            own if model.variables.is_wide(variable) else list(own)
+            for variable, own in enumerate(model.variables.literals)
+        ]
         rules = [
             rule for rule in model.rules if len(rule.scope) != 1 or not self.narrow_domain(rule)
         ]
@@ -42,11 +46,13 @@ class Plan:
         """Apply a rule on one variable. Return whether that is the end of it."""
         self.check_time()
         (variable,) = rule.scope
+        if rule.variables.is_wide(variable):
+            return False
         self.domains[variable], raised = rule.sift((), 0, self.domains[variable])
         return not raised
 
     def is_hopeless(self, rule: Rule) -> bool:
-        if isinstance(rule, AllDifferent):
+        if isinstance(rule, AllDifferent) and not any(map(rule.variables.is_wide, rule.scope)):
             kinds = {rule.kinds[literal] for v in rule.scope for literal in self.domains[v]}
             return len(kinds) < len(rule.scope)
         return not rule.scope and rule.verdict(()) is False
@@ -54,10 +60,21 @@ class Plan:
     def combinations(self, variables: tuple[int, ...] | list[int]) -> int:
         return prod(len(self.domains[variable]) for variable in variables)
 
+    def is_listable(self, part: Part) -> bool:
+        return not any(map(self.model.variables.is_wide, part.variables))
+
+    def has_large_part(self) -> bool:
+        return any(self.combinations(p.variables) > MAX_SWEPT for p in self.parts if p.rules)
+
     def is_small(self) -> bool:
         """Whether a sweep will do even though it cannot merge."""
-        sizes = (self.combinations(part.variables) for part in self.parts if part.rules)
-        return not self.model.hides and max(sizes, default=0) <= MAX_SWEPT
+        return not (self.model.hides or self.has_large_part())
+
+    def tied_by(self, scope: Scope) -> list[Part]:
+        """The parts, if one more rule were on these variables."""
+        tie = Table(self.model.variables, scope, set())
+        parts = split(len(self.domains), [tie, *(r for part in self.parts for r in part.rules)])
+        return [Part(p.variables, [r for r in p.rules if r is not tie]) for p in parts]
 
     def is_narrow(self, insist: bool = False, beam: bool = False) -> bool:
         """Whether the whole model can be swept."""

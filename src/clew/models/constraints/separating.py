@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar
 
 from clew.models.constraints.minimizing import LeastSum
@@ -92,9 +91,8 @@ class LeastLiterals(LeastSum, Trusted):
 def fix_cheapest(plan: Plan, objective: Objective) -> None:
     """A sum is least where each part's share is, so leave each part only its cheapest values."""
     variables = plan.model.variables
-    factors = dict(zip(objective.scope, objective.factors or (), strict=True))
-    numbers, values = numbers_in(objective), variables.values
-    prices = {x: f * numbers.get(x, values[x]) for v, f in factors.items() for x in plan.domains[v]}
+    factors = objective.prices()
+    prices = prices_of(plan, factors, numbers_in(objective))
 
     def fix(decided: bool, literals: Path | None) -> bool:
         if decided:
@@ -104,10 +102,9 @@ def fix_cheapest(plan: Plan, objective: Objective) -> None:
         return decided
 
     def swept(part: Part) -> Verdict:
-        with suppress(TooWide):
-            if sweep := plan.sweep([part], Sweep):
-                return True, cheapest(sweep, prices)
-        return False, None
+        return remembered(
+            "cheapest by a sweep", part, lambda: cheapest_by_sweep(plan, part, prices)
+        )
 
     def searched(part: Part, nodes: int) -> Verdict:
         alone = LeastLiterals(plan.model, plan.domains, plan.tabulated([part]), objective)
@@ -124,8 +121,21 @@ def fix_cheapest(plan: Plan, objective: Objective) -> None:
         return fix(*remembered(f"cheapest in {nodes} nodes", part, lambda: searched(part, nodes)))
 
     priced = [p for p in plan.parts if p.rules and not factors.keys().isdisjoint(p.variables)]
-    wide = [p for p in priced if not fix(*remembered("cheapest by a sweep", p, partial(swept, p)))]
+    wide = [p for p in priced if not fix(*swept(p))]
     undecided(plan, wide, decide)
+
+
+def prices_of(plan: Plan, factors: dict[int, int], numbers: dict[int, int]) -> dict[int, int]:
+    """What each literal of some variables adds to a sum."""
+    values = plan.model.variables.values
+    return {x: f * numbers.get(x, values[x]) for v, f in factors.items() for x in plan.domains[v]}
+
+
+def cheapest_by_sweep(plan: Plan, part: Part, prices: dict[int, int]) -> Verdict:
+    with suppress(TooWide):
+        if sweep := plan.sweep([part], Sweep):
+            return True, cheapest(sweep, prices)
+    return False, None
 
 
 class TooWide(Exception):

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
+from types import FunctionType
 from typing import Any
 
 from clew.models.sets import steady
@@ -52,6 +53,10 @@ class Variables(Shared):
             self.owners += [self.numbers[name]] * len(values)
         self.pairs = [(self.names[v], x) for v, x in zip(self.owners, self.values, strict=True)]
 
+    def is_wide(self, variable: int) -> bool:
+        """Whether its values are never listed."""
+        return False
+
     def is_name(self, name: object) -> bool:
         with suppress(TypeError):
             return name in self.numbers
@@ -64,10 +69,10 @@ class Variables(Shared):
         else:
             alone = not isinstance(names, Iterable)
         names = [names] if alone else steady(names)
-        for name in names:
-            if not self.is_name(name):
-                raise InputError(f"there is no variable named {name!r}")
-        return tuple(self.numbers[name] for name in names)
+        with suppress(KeyError, TypeError):
+            return tuple(map(self.numbers.__getitem__, names))
+        name = next(name for name in names if not self.is_name(name))
+        raise InputError(f"there is no variable named {name!r}")
 
     def scope(self, names: Iterable[Any]) -> Scope:
         scope = self.lookup(names)
@@ -82,6 +87,10 @@ class Variables(Shared):
         """A function's variables, each once, and a way to call it with their values in order."""
         if not callable(function):
             raise InputError(f"{function!r} is not a function: write one, as in lambda a, b: a < b")
+        if names is not None:
+            given = self.lookup(ordered(names))
+            if takes(function, len(given)) and len(set(given)) == len(given):
+                return given, function
         title = getattr(function, "__name__", type(function).__name__)
         try:
             signature = inspect.signature(function)
@@ -89,7 +98,6 @@ class Variables(Shared):
             signature = None
         if names is None:
             return self.bind_by_name(function, title, signature)
-        given = self.lookup(ordered(names))
         try:
             if signature:
                 signature.bind(*given)
@@ -132,6 +140,13 @@ class Variables(Shared):
 
     def values_of(self, literals: Sequence[int]) -> list[Any]:
         return [self.values[literal] for literal in literals]
+
+
+def takes(function: Callable[..., Any], count: int) -> bool:
+    """Whether it is plain that a function takes so many arguments. A signature is slow to make."""
+    if type(function) is not FunctionType or vars(function) or function.__code__.co_kwonlyargcount:
+        return False
+    return 0 <= function.__code__.co_argcount - count <= len(function.__defaults__ or ())
 
 
 def ordered(things: Iterable[Any]) -> Iterable[Any]:

@@ -1,0 +1,115 @@
+"""`engine="cpsat"`: hands a flat model to the CP-SAT solver of OR-Tools."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from clew.engine.task import LimitReached
+from clew.models.constraints.objectives import Objective
+from clew.models.constraints.ordering import Part
+from clew.models.constraints.planning import Plan
+from clew.models.constraints.solving.flat import NO_FLAG, Factors, Flat, Unfit
+from clew.models.constraints.solving.flattening import Flattening, Tables
+from clew.models.constraints.solving.solvers import checked
+from clew.results import Best, InputError
+from clew.search.formulations import Solver
+from clew.search.run import Run
+
+try:
+    from ortools.sat.python import cp_model
+except ImportError:
+    raise InputError('engine="cpsat" needs OR-Tools: pip install "clew[cpsat]"') from None
+
+UNFIT = (
+    'engine="cpsat" cannot take {}, which is too large for a table and is no plain arithmetic on '
+    "ints of up to 60 bits: split it up, state it with linear, or use the default engine"
+)
+
+
+def translated(flat: Flat) -> tuple[Any, list[Any]]:
+    """The model for OR-Tools, and its variables."""
+    model = cp_model.CpModel()
+
+    def variable(domain: Sequence[int]) -> Any:
+        if isinstance(domain, range):
+            return model.new_int_var(domain[0], domain[-1], "")
+        return model.new_int_var_from_domain(cp_model.Domain.from_values([*map(int, domain)]), "")
+
+    def total(factors: Factors) -> Any:
+        return cp_model.LinearExpr.weighted_sum([made[v] for v in factors], [*factors.values()])
+
+    made = [*map(variable, flat.domains)]
+    for factors, low, high, flag in flat.sums:
+        if flag == NO_FLAG:
+            model.add_linear_constraint(total(factors), low, high)
+        else:
+            model.add(total(factors) <= high).only_enforce_if(made[flag])
+            model.add(total(factors) > high).only_enforce_if(~made[flag])
+    for x, y, product in flat.products:
+        model.add_multiplication_equality(made[product], [made[x], made[y]])
+    for scope, relation in flat.tables:
+        add = model.add_allowed_assignments if relation.allowed else model.add_forbidden_assignments
+        add([made[v] for v in scope], relation.rows)
+    for scope in flat.groups:
+        model.add_all_different([made[v] for v in scope])
+    if flat.prices:
+        model.minimize(total(flat.prices))
+    return model, made
+
+
+class CpSat(Solver):
+    """Takes the whole model as one part."""
+
+    name = "cpsat"
+
+    def __init__(self, plan: Plan, objective: Objective | None) -> None:
+        self.plan, self.objective, self.codes = plan, objective, None
+        if plan.impossible:
+            return
+        rules = [rule for part in plan.parts for rule in part.rules]
+        self.flattening = Flattening(plan, Part([*range(len(plan.domains))], rules), Tables(plan))
+        for _, rule in self.flattening.flat.asked:
+            names = ", ".join(repr(rule.variables.names[variable]) for variable in rule.scope)
+            raise InputError(UNFIT.format(f"the rule on {names}"))
+        try:
+            if objective:
+                self.flattening.minimize(objective, objective.prices())
+        except Unfit:
+            raise InputError(UNFIT.format("the objective")) from None
+        self.model, self.variables = translated(self.flattening.flat)
+
+    def search(self, run: Run) -> Best | None:
+        if self.plan.impossible:
+            return None
+        solver, outer = cp_model.CpSolver(), self
+
+        class Watcher(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
+            """Keeps each solution as it is found."""
+
+            def on_solution_callback(self) -> None:
+                outer.codes = [*self.response_proto.solution]
+
+        def job(pool: ThreadPoolExecutor, tick: object) -> Any:
+            return solver.solve(self.model, Watcher())
+
+        run.stats.walker, run.stats.workers = self.name, run.options.worker_count()
+        solver.parameters.num_workers = run.stats.workers
+        solver.parameters.catch_sigint_signal = False  # Ctrl-C is the caller's
+        solver.parameters.absolute_gap_limit = 0  # which it would compare in floats
+        solver.parameters.max_time_in_seconds = max(run.deadline - time.perf_counter(), 0)
+        status = solver.status_name(run.in_threads(job, solver.stop_search))
+        run.stats.nodes = solver.num_branches
+        if status == "MODEL_INVALID":
+            raise InputError(f"OR-Tools turns the model down: {self.model.validate()}")
+        if status not in ("OPTIMAL", "INFEASIBLE"):
+            raise LimitReached("timeout" if run.options.timeout else "max_memory")
+        self.codes = [*solver.response_proto.solution] if status == "OPTIMAL" else None
+        return self.best_so_far()
+
+    def best_so_far(self) -> Best | None:
+        if self.codes is None:
+            return None
+        return checked(self.plan, self.objective, self.flattening.path(self.codes))

@@ -1,0 +1,140 @@
+"""Searches a model's parts in turn, each in the way that suits it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+from clew.engine.presenting import collector_paused
+from clew.models.constraints.objectives import Objective, numbers_in
+from clew.models.constraints.ordering import Part
+from clew.models.constraints.planning import Plan
+from clew.models.constraints.rules import Linear
+from clew.models.constraints.separating import cheapest_by_sweep, prices_of
+from clew.models.constraints.solving.branching import search
+from clew.models.constraints.solving.flat import Unfit
+from clew.models.constraints.solving.flattening import Flattening, Tables
+from clew.models.constraints.solving.knapsack import Knapsack
+from clew.models.constraints.solving.learning import Learning
+from clew.models.constraints.solving.machine import Machine
+from clew.models.constraints.solving.merging import merge
+from clew.problem import Path
+from clew.results import Best, ProblemError
+from clew.search.formulations import GaveUp, Solver
+from clew.search.run import Run
+from clew.search.scheduling.compile_policy import WARNING_SECONDS, warn
+
+MAX_ASKED = 1_000_000  # values put to Python, after which compiled predicates are the better bet
+SLOW = 'this search is taking a while: engine="cpsat" may be faster for such a model'
+Steps = Iterator[Path | None]  # the best so far after each moment's work; the last is the answer
+
+
+def checked(plan: Plan, objective: Objective | None, path: Path) -> Best:
+    """A solution with its cost, once the model's own rules have accepted it."""
+    variables = plan.model.variables
+    given = {variables.owners[literal]: literal for literal in path}
+    for rule in plan.model.rules:
+        if not rule.holds([given[variable] for variable in rule.scope]):
+            names = ", ".join(repr(variables.names[variable]) for variable in rule.scope)
+            raise ProblemError(
+                f"the rule on {names} rejects the solution that was found: "
+                "a predicate must depend only on its arguments"
+            )
+    return Best(path, objective and objective.at(variables, given))
+
+
+class Learner(Solver):
+    """Raises `Unfit` for an objective that it cannot put in ints."""
+
+    name = "learning"
+
+    def __init__(self, plan: Plan, objective: Objective | None, may_give_up: bool) -> None:
+        self.plan, self.objective, self.may_give_up = plan, objective, may_give_up
+        self.tables, self.factors = Tables(plan), objective.prices() if objective else {}
+        self.settled: list[Path | None] = [None] * plan.impossible
+        self.searched: list[Flattening] = []
+        with collector_paused():
+            for part in () if plan.impossible else self.parts():
+                self.prepare(part)
+
+    def parts(self) -> list[Part]:
+        """An objective that is no sum ties its variables together, as a rule does."""
+        if not self.objective or self.objective.factors is not None:
+            return self.plan.parts
+        return self.plan.tied_by(self.objective.scope)
+
+    def is_narrow_sum(self, part: Part) -> bool:
+        return any(v in self.factors for v in part.variables) and self.plan.is_listable(part)
+
+    def is_knapsack(self, part: Part) -> bool:
+        is_sum = len(part.rules) == 1 and isinstance(part.rules[0], Linear)
+        return is_sum and self.is_narrow_sum(part)
+
+    def prices(self, part: Part) -> dict[int, int]:
+        assert self.objective
+        own = {v: self.factors[v] for v in part.variables if v in self.factors}
+        return prices_of(self.plan, own, numbers_in(self.objective))
+
+    def prepare(self, part: Part) -> None:
+        priced = self.objective.scope if self.objective else ()
+        if not part.rules and (self.factors or set(priced).isdisjoint(part.variables)):
+            return self.settled.append(tuple(map(self.cheapest_literal, part.variables)))
+        if self.is_narrow_sum(part) and not self.is_knapsack(part):
+            is_decided, path = cheapest_by_sweep(self.plan, part, self.prices(part))
+            if is_decided:
+                return self.settled.append(path)
+        self.searched.append(flattening := Flattening(self.plan, part, self.tables))
+        if self.objective:
+            flattening.minimize(self.objective, self.factors)
+        return None
+
+    def cheapest_literal(self, variable: int) -> int:
+        literals = self.plan.domains[variable]
+        if variable not in self.factors:
+            return literals[0]
+        if self.plan.model.variables.whole[variable]:
+            return literals[-1 if self.factors[variable] < 0 else 0]
+        return min(literals, key=self.prices(Part([variable], [])).__getitem__)
+
+    def search(self, run: Run) -> Best | None:
+        """The parts take turns, since any may show that there is no solution."""
+        machines = Machine(run, merge), Machine(run, search)
+        waiting = {at: self.steps(one, *machines) for at, one in enumerate(self.searched)}
+        self.found = found = dict.fromkeys(waiting)
+        if None in self.settled:
+            return None
+        while waiting:
+            for at, steps in [*waiting.items()]:
+                try:
+                    found[at] = next(steps) or found[at]
+                except StopIteration:
+                    del waiting[at]
+                    if found[at] is None:
+                        return None
+            if run.stats.seconds > WARNING_SECONDS and not run.warned:
+                run.warned = True
+                if not any(one.flat.asked for one in self.searched):
+                    warn(SLOW)
+        return self.best_so_far()
+
+    def best_so_far(self) -> Best | None:
+        paths = [*self.settled, *self.found.values()]
+        if None in paths:
+            return None
+        return checked(self.plan, self.objective, tuple(chain(*filter(None, paths))))
+
+    def steps(self, flattening: Flattening, merging: Machine, machine: Machine) -> Steps:
+        part, run = flattening.part, machine.run
+        if self.is_knapsack(part) and isinstance(rule := part.rules[0], Linear):
+            with suppress(Unfit):
+                yield from Knapsack(rule, self.plan.domains, self.prices(part)).solutions(merging)
+                return
+        learning = Learning(flattening)
+        while not learning.is_done:
+            left = (run.options.max_nodes or 1 << 60) + 1 - run.stats.nodes
+            nodes = learning.advance(machine, left)
+            yield learning.best
+            run.tick(nodes)
+            if self.may_give_up and learning.calls > MAX_ASKED:
+                raise GaveUp
