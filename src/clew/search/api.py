@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import replace
 from itertools import chain
 from numbers import Integral
@@ -20,7 +20,7 @@ from clew.problem import (
     trusted,
 )
 from clew.results import Best, Estimate, Incomplete, InputError, Stats
-from clew.search.formulations import formulation, objection
+from clew.search.formulations import GaveUp, formulation, objection, solver
 from clew.search.options import Keywords, Options
 from clew.search.preparing import Preparation
 from clew.search.progress.meter import Meter
@@ -88,7 +88,10 @@ class Search:
 
     def solve(self, *, pictures: bool = False) -> Any:
         """The first solution, or None when there is none."""
-        run = self._run(self._preparation("solve"), pictures)
+        preparation = self._preparation("solve")
+        with suppress(GaveUp):
+            return (found := self._by_solver(preparation, pictures)) and found.solution
+        run = self._run(preparation, pictures)
         if not run.problem.revisit:
             from clew.search.verbs import visiting
 
@@ -128,7 +131,10 @@ class Search:
         from clew.search.verbs import optimizing, visiting
 
         with self._checkpoint("best") as checkpoint:
-            run = self._run(self._preparation("best", checkpoint), pictures)
+            preparation = self._preparation("best", checkpoint)
+            with suppress(GaveUp):
+                return self._by_solver(preparation, pictures)
+            run = self._run(preparation, pictures)
             found = optimizing.best(run) if run.problem.revisit else visiting.best(run)
             if checkpoint:
                 checkpoint.conclude(int(found is not None))
@@ -148,6 +154,15 @@ class Search:
         from clew.search.verbs import estimating
 
         return estimating.estimate(self._run(self._preparation("estimate")), plain_seed(seed))
+
+    def _by_solver(self, preparation: Preparation, pictures: bool) -> Best | None:
+        """The answer of the problem's own solver. Raises `GaveUp` if the walk is to give it."""
+        if not (own := solver(self.problem, preparation)):
+            raise GaveUp
+        run = Run(self.problem, self.options, pictures)
+        run.deadline -= preparation.overtime()
+        self.stats, run.priced = run.stats, preparation.verb == "best"
+        return own.answer(run)
 
     def _hinting(self, hook: str) -> Trusted | None:
         """The problem, if it is trusted and its own version of this hook is to be used."""
