@@ -467,7 +467,8 @@ def test_a_later_constraint_leaves_a_search_under_way_alone():
         (lambda m: m.minimize("z"), "no variable named 'z'"),
         (clew.best, "nothing to minimize"),
         (lambda m: clew.Constraints({"a": 3}), "collection of values"),
-        (lambda m: clew.Constraints({"a": range(10**12)}), "limit of 1,000,000 values"),
+        (lambda m: clew.Constraints({"a": itertools.count()}), "limit of 1,000,000 values"),
+        (lambda m: clew.Constraints({"a": range(10**30)}), "more than 2..60 values"),
     ],
 )
 def test_mistakes_are_named(mistake, message):

@@ -1,11 +1,10 @@
 """Predicates that are not tabulated. Each is asked once it has one variable left."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
-from contextlib import suppress
-from types import FunctionType
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Hashable
+
+from clew.models.constraints.families import asker, family_of
 from clew.models.constraints.rules import Predicate
 from clew.models.constraints.store import Store
 from clew.models.constraints.variables import Scope, Variables
@@ -15,16 +14,8 @@ MAX_INLINED, MAX_ARGUMENTS = 8, 16
 
 
 def can_inline(scopes: list[Scope]) -> bool:
+    """Whether each predicate is worth compiling by itself, with its constants folded in."""
     return len(scopes) <= MAX_INLINED and all(len(scope) <= MAX_ARGUMENTS for scope in scopes)
-
-
-def constants_of(test: Callable[..., Any]) -> tuple[Hashable, tuple[Any, ...]]:
-    """What the functions from one `lambda` share, and this one's closure and defaults."""
-    if type(test) is FunctionType and not test.__kwdefaults__:
-        with suppress(ValueError):  # from a variable that is not yet assigned
-            cells = [cell.cell_contents for cell in test.__closure__ or ()]
-            return (id(test.__code__), id(test.__globals__)), (*cells, *(test.__defaults__ or ()))
-    return id(test), ()
 
 
 class Values(Shared):
@@ -38,56 +29,86 @@ class Values(Shared):
         self.of = [value if variable in used else 0 for variable, value in pairs]
 
 
-class InlinedCalls(Shared):
-    """A few predicates, which are compiled into the search if the compiler takes them."""
+class Family(Shared):
+    """Predicates that are compiled as one. The first of them has the number `first`."""
 
-    def __init__(self, variables: Variables, rules: list[Predicate]) -> None:
-        self.rules = tuple((rule.test, rule.scope) for rule in rules)
-        self.values = Values(variables, [rule.scope for rule in rules])
+    def __init__(self, rules: list[Predicate], first: int, values: Values) -> None:
+        self.ask, self.constants = asker([rule.test for rule in rules], len(rules[0].scope))
+        self.scopes, self.is_one = tuple(rule.scope for rule in rules), len(rules) == 1
+        self.first, self.values = first, values
 
-    def ask(self, test: Callable[..., Any], scope: Scope, chosen: list[int]) -> Any:
-        return test(*tuple(self.values.of[chosen[variable]] for variable in scope))
-
-    def apply(self, store: Store, chosen: list[int], variable: int) -> None:
-        for test, scope in self.rules:
-            if variable in scope and sum(store.cells[v] for v in scope) == 1:
-                last = sum(v * store.cells[v] for v in scope)
-                for literal in store.literals(last):
-                    chosen[last] = literal
-                    try:
-                        if not self.ask(test, scope, chosen):
-                            store.remove(literal)
-                    except Exception:  # see `confirm`
-                        continue
+    def sift(self, rule: int, store: Store, chosen: list[int]) -> bool:
+        """Remove what a predicate rejects, if it has one variable left. Return whether it raised."""
+        member = 0 if self.is_one else rule - self.first
+        scope, left, place, last, raised = self.scopes[member], 0, 0, 0, False
+        for at, variable in enumerate(scope):
+            if store.cells[variable]:
+                left, place, last = left + 1, at, variable
+        if left == 1:
+            ask, constants, of = self.ask, self.constants[member], self.values.of
+            values = [of[chosen[variable]] for variable in scope]
+            for literal in store.literals(last):
+                values[place] = of[literal]
+                try:
+                    if not ask(constants, values):
+                        store.remove(literal)
+                except Exception:
+                    raised = True
+        return raised
 
     def confirm(self, chosen: list[int]) -> None:
-        """Raise what a predicate raises on values that nothing else has rejected."""
-        for test, scope in self.rules:
-            bool(self.ask(test, scope, chosen))
+        for member in range(len(self.scopes)):
+            values = [self.values.of[chosen[variable]] for variable in self.scopes[member]]
+            bool(self.ask(self.constants[member], values))
+
+
+class Fork(Shared):
+    """Finds a predicate's family by halves. Compiled code can call only functions that it knows."""
+
+    def __init__(self, families: list[Family]) -> None:
+        half = len(families) // 2
+        self.cut = families[half].first
+        self.lower, self.upper = tree(families[:half]), tree(families[half:])
+
+    def sift(self, rule: int, store: Store, chosen: list[int]) -> bool:
+        if rule < self.cut:
+            return self.lower.sift(rule, store, chosen)
+        return self.upper.sift(rule, store, chosen)
+
+    def confirm(self, chosen: list[int]) -> None:
+        self.lower.confirm(chosen)
+        self.upper.confirm(chosen)
+
+
+def tree(families: list[Family]) -> Family | Fork:
+    return families[0] if len(families) == 1 else Fork(families)
 
 
 class Calls(Shared):
-    """Any number of predicates, for the interpreter."""
+    """One or more predicates. The store's cell `doubt` is 1 once one has raised on this path."""
 
-    def __init__(self, rules: list[Predicate]) -> None:
-        self.rules_of: dict[int, list[Predicate]] = defaultdict(list)
-        self.doubtful = dict.fromkeys(rule for rule in rules if len(rule.scope) == 1)
+    def __init__(self, variables: Variables, rules: list[Predicate], doubt: int) -> None:
+        groups: dict[Hashable, list[Predicate]] = {}
         for rule in rules:
-            for variable in rule.scope:
-                self.rules_of[variable].append(rule)
+            key = family_of(rule.test, len(rule.scope)) if len(rules) > MAX_INLINED else rule
+            groups.setdefault(key, []).append(rule)
+        values, families, number = Values(variables, [rule.scope for rule in rules]), [], 0
+        self.rules_of: list[list[int]] = [[] for _ in variables.names]
+        for group in groups.values():
+            families.append(Family(group, number, values))
+            for rule in group:
+                for variable in rule.scope:
+                    self.rules_of[variable].append(number)
+                number += 1
+        self.families, self.doubt = tree(families), doubt
+        self.has_unary = any(len(rule.scope) == 1 for rule in rules)  # which is here as it raises
 
     def apply(self, store: Store, chosen: list[int], variable: int) -> None:
         for rule in self.rules_of[variable]:
-            left = [v for v in rule.scope if store.cells[v]]
-            if len(left) == 1:
-                others = tuple([chosen[v] for v in rule.scope if v != left[0]])
-                literals = [*store.literals(left[0])]
-                kept, raised = rule.sift(others, rule.scope.index(left[0]), literals)
-                for literal in sorted(set(literals).difference(kept)):
-                    store.remove(literal)
-                if raised:
-                    self.doubtful[rule] = None
+            if self.families.sift(rule, store, chosen):
+                store.put(self.doubt, 1)
 
-    def confirm(self, chosen: list[int]) -> None:
-        for rule in self.doubtful:
-            rule.holds([chosen[v] for v in rule.scope])
+    def confirm(self, store: Store, chosen: list[int]) -> None:
+        """Raise what a predicate raises on values that nothing else has rejected."""
+        if self.has_unary or store.cells[self.doubt]:
+            self.families.confirm(chosen)

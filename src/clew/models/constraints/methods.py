@@ -11,12 +11,18 @@ from clew.models.constraints.ordering import Part
 from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.planning import MAX_SWEPT, BeamSweep, Impossible, Plan
 from clew.models.constraints.sweep import CountingSweep, Sweep
+from clew.models.constraints.variables import MAX_VALUES
+from clew.models.constraints.wide import WideVariables
 from clew.problem import VERBS, Method, Problem
 from clew.results import InputError
 from clew.search.formulations import Solver
 from clew.search.options import Options
 
 SWEEP, BEAM, PROPAGATION, LEARNING = "sweep", "beam sweep", "propagation", "learning"
+TOO_WIDE = (
+    f"the domains pass the limit of {MAX_VALUES:,} values, so the model answers only solve and "
+    f"best, by the method {LEARNING!r}"
+)
 NO_COSTS = "needs an objective that is small enough for a table, or is arithmetic on 60-bit ints"
 MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
 MAX_REPEATS = 1000  # of the search of one part, under the solutions of those before it
@@ -102,9 +108,9 @@ class Methods:
             from clew.models.constraints.solving.cpsat import CpSat
 
             return CpSat(Plan(self.model), objective)
-        insists = options.method == LEARNING
-        if options.method and not insists:
+        if options.method not in (None, LEARNING):
             return None
+        insists = options.method or isinstance(self.model.variables, WideVariables)
         if options.checkpoint or options.cluster is not None:
             if insists:
                 raise InputError(f"the method {LEARNING!r} can have no checkpoint or cluster")
@@ -130,6 +136,8 @@ class Methods:
 
     @cached_property
     def plan(self) -> Plan:
+        if isinstance(self.model.variables, WideVariables):
+            raise InputError(TOO_WIDE)
         return Plan(self.model)
 
     @cached_property

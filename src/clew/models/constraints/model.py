@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from contextlib import suppress
+from typing import Any, Unpack
 
 from clew.engine.presenting import makes_new_solutions
 from clew.models.constraints import rules
+from clew.models.constraints.conflicts import Statement, irreducible
 from clew.models.constraints.linear import linear
 from clew.models.constraints.methods import Methods
 from clew.models.constraints.objectives import Objective, of_terms
 from clew.models.constraints.plain import AsWritten
 from clew.models.constraints.sums import Terms
-from clew.models.constraints.variables import Variables, ordered
+from clew.models.constraints.variables import ordered
+from clew.models.constraints.wide import variables_of
 from clew.problem import Method, Named, Portfolio, Trusted
 from clew.results import InputError
+from clew.search.api import solve
 from clew.search.formulations import Solvable, Solver
-from clew.search.options import Options
+from clew.search.options import Keywords, Options
 
 
 class Constraints(AsWritten, Portfolio, Solvable, Trusted):
@@ -35,13 +40,14 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
     checkpoint_version = 1
 
     def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
-        self.variables = Variables(domains)
+        self.variables = variables_of(domains)
         self.dtypes = {
             name: dtype
             for name, domain in domains.items()
             if hasattr(domain, "dtype") and (dtype := str(domain.dtype)) in ("float16", "float32")
         }
         self.rules = []
+        self.stated: list[tuple[str, int, int]] = []  # each call's method, and its span of `rules`
         self.objective = None
         self.project(self.variables.names)
 
@@ -49,24 +55,26 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
         self, predicate: Callable[..., Any], variables: Iterable[Any] | None = None
     ) -> None:
         """The predicate must be true of the variables, by default those its parameters name."""
-        self.rules.append(
-            rules.Predicate(self.variables, *self.variables.bind(predicate, variables))
-        )
+        rule = rules.Predicate(self.variables, *self.variables.bind(predicate, variables))
+        self._state("require", rule)
 
     def all_different(self, variables: Iterable[Any] | None = None) -> None:
         """No two of the variables, by default all, are equal."""
         names = self.variables.names if variables is None else variables
-        self.rules.append(rules.all_different(self.variables, self.variables.scope(names)))
+        self._state("all_different", rules.all_different(self.variables, self.variables.scope(names)))
 
     def linear(self, terms: Mapping[Any, Any], relation: str, total: Any) -> None:
         """`linear({"a": 2, "b": -3}, "<=", 12)` requires that 2a - 3b <= 12."""
-        self.rules += linear(Terms(self.variables, terms, self.dtypes), relation, total)
+        self._state("linear", *linear(Terms(self.variables, terms, self.dtypes), relation, total))
 
     def table(self, variables: Iterable[Any], rows: Iterable[Iterable[Any]]) -> None:
         """The variables' values must be one of the rows."""
-        self.rules.append(
-            rules.table(self.variables, self.variables.scope(ordered(variables)), rows)
-        )
+        scope = self.variables.scope(ordered(variables))
+        self._state("table", rules.table(self.variables, scope, rows))
+
+    def _state(self, method: str, *added: rules.Rule) -> None:
+        self.stated.append((method, len(self.rules), len(self.rules) + len(added)))
+        self.rules += added
 
     def minimize(self, objective: Any, variables: Iterable[Any] | None = None) -> None:
         """What `best` minimizes: a variable, terms as for `linear`, or a function of variables."""
@@ -85,6 +93,29 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
         """Solutions show only these variables, and those that look alike count as one."""
         self.shown = dict.fromkeys(self.variables.scope(variables))
         self.hides = len(self.shown) < len(self.variables.names)
+
+    def conflict(self, **options: Unpack[Keywords]) -> list[Statement] | None:
+        """Rules that leave no solution, and of which none is spare; or None if there is a solution.
+
+        It calls `solve` many times, with the options. A rule stays if `solve` without it is
+        stopped by a limit, or raises.
+        """
+
+        def conflicts(numbers: list[int]) -> bool:
+            trial = copy.copy(self)
+            trial.rules = [rule for at in numbers for rule in self.rules[slice(*self.stated[at][1:])]]
+            with suppress(Exception):
+                return solve(trial, **options) is None
+            return False
+
+        def statement(number: int) -> Statement:
+            method, first, _ = self.stated[number]
+            names = (self.variables.names[variable] for variable in self.rules[first].scope)
+            return Statement(number, method, tuple(names))
+
+        if solve(self, **options) is not None:
+            return None
+        return [*map(statement, irreducible([*range(len(self.stated))], conflicts))]
 
     def methods(self) -> list[Method]:
         return Methods(self).rows()

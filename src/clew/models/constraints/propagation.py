@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from clew.models.constraints.calls import Calls, InlinedCalls, can_inline
+from clew.models.constraints.calls import Calls
 from clew.models.constraints.elimination import implied
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.plain import AsWritten
@@ -62,13 +62,12 @@ class Propagation(Formulation, Trusted):
         pairs = [r for r in rules if isinstance(r, Table) and is_pair(r)]
         groups = [rule for rule in rules if isinstance(rule, AllDifferent)]
         rows, literals = [len(rule.rows) for rule in tables], len(variables.values)
-        store = self.store = Store(variables, domains, rows, sum(rows))
+        store = self.store = Store(variables, domains, [*rows, 0], sum(rows) + 1)
         self.exclusions = Exclusions(store, literals, [*pairs, *groups])
         self.has_sums, self.has_tables = bool(sums), bool(tables)
-        inlines = can_inline([rule.scope for rule in calls])
-        self.runs = "compiled" if inlines else "interpreted"
         self.has_calls = bool(calls)
-        self.calls = InlinedCalls(variables, calls) if inlines else Calls(calls)
+        if calls:
+            self.calls = Calls(variables, calls, store.first_word[len(domains)] + len(tables))
         whole = [variables.whole[v] for v in variables.owners]
         self.numbers = [int(x) if ok else 0 for x, ok in zip(variables.values, whole, strict=True)]
         for numbers in (rule.numbers for rule in sums if isinstance(rule, Fractional)):
@@ -132,7 +131,7 @@ class Propagation(Formulation, Trusted):
         if best < NO_RANK:
             return self.order[best % SPAN] if best >= SPAN else FAILED
         if self.has_calls:
-            self.calls.confirm(self.chosen)
+            self.calls.confirm(store, self.chosen)
         return SOLVED
 
     def revise(self, seen: int) -> bool:

@@ -104,6 +104,16 @@ class AllDifferent(Rule):
         return len({self.kinds[literal] for literal in row}) == len(row)
 
 
+class KindsOnDemand(dict[int, int]):
+    """The kinds of literals that are too many to list."""
+
+    def __init__(self, variables: Variables) -> None:
+        self.variables, self.kinds = variables, Kinds()
+
+    def __missing__(self, literal: int) -> int:
+        return self.kinds.number(self.variables.values[literal])
+
+
 @dataclass(eq=False)
 class Linear(Rule):
     """A sum of whole numbers times whole numbers, from `low` to `high`."""
@@ -134,6 +144,8 @@ def dot(factors: Iterable[Any], values: Iterable[Any]) -> Any:
 
 
 def all_different(variables: Variables, scope: Scope) -> Rule:
+    if any(map(variables.is_wide, scope)):
+        return AllDifferent(variables, scope, KindsOnDemand(variables))
     kinds = Kinds()
     literals = (literal for variable in scope for literal in variables.literals[variable])
     return AllDifferent(variables, scope, {x: kinds.number(variables.values[x]) for x in literals})
@@ -141,12 +153,7 @@ def all_different(variables: Variables, scope: Scope) -> Rule:
 
 def table(variables: Variables, scope: Scope, rows: Iterable[Iterable[Any]]) -> Rule:
     """A table from rows of values, leaving out those that the domains cannot supply."""
-    kinds = Kinds()
-    columns: list[dict[int, list[int]]] = [{} for _ in scope]
-    for column, variable in zip(columns, scope, strict=True):
-        for literal in variables.literals[variable]:
-            column.setdefault(kinds.number(variables.values[literal]), []).append(literal)
-    found: set[Row] = set()
+    listed = []
     for given in settled(rows):  # whose order shows in that of `found`
         row = list(ordered(given)) if isinstance(given, Iterable) else None
         if isinstance(given, Mapping):
@@ -154,6 +161,14 @@ def table(variables: Variables, scope: Scope, rows: Iterable[Iterable[Any]]) -> 
             row = [given[name] for name in names if name in given]
         if row is None or len(row) != len(scope):
             raise InputError(f"the row {given!r} is not a list of {len(scope)} values")
+        listed.append(row)
+    kinds = Kinds()
+    columns: list[dict[int, list[int]]] = [{} for _ in scope]
+    for at, variable in enumerate(scope):
+        for literal in variables.candidates(variable, (row[at] for row in listed)):
+            columns[at].setdefault(kinds.number(variables.values[literal]), []).append(literal)
+    found: set[Row] = set()
+    for row in listed:
         pairs = zip(columns, map(kinds.number, row), strict=True)
         found.update(product(*(column.get(kind, ()) for column, kind in pairs)))
     return Table(variables, scope, found)

@@ -57,6 +57,10 @@ class Variables(Shared):
         """Whether its values are never listed."""
         return False
 
+    def candidates(self, variable: int, values: Iterable[Any]) -> Iterable[int]:
+        """At least those of its literals that equal one of some values."""
+        return self.literals[variable]
+
     def is_name(self, name: object) -> bool:
         with suppress(TypeError):
             return name in self.numbers

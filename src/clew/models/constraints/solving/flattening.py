@@ -11,7 +11,7 @@ from math import prod
 from operator import not_
 from typing import TYPE_CHECKING, Any
 
-from clew.models.constraints.calls import constants_of
+from clew.models.constraints.families import constants_of
 from clew.models.constraints.objectives import Objective, numbers_in
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.planning import Plan
@@ -64,9 +64,9 @@ class Flattening:
     def codes(self, variable: int) -> Sequence[int]:
         values = self.values(variable)
         if self.variables.whole[variable] and max(-values[0], values[-1]) <= LARGEST:
-            span = range(values[0], values[-1] + 1)
-            ties = not isinstance(values, range) and len(set(values)) < len(values)
-            if not ties and len(span) <= MAX_SPREAD * len(values) + 64:
+            span, is_wide = range(values[0], values[-1] + 1), self.variables.is_wide(variable)
+            room = len(values) if is_wide else MAX_SPREAD * len(values) + 64
+            if len(span) <= room and (is_wide or len(set(values)) == len(values)):
                 self.plain.add(variable)
                 return span if len(span) == len(values) else values
         return range(len(values))
@@ -119,8 +119,8 @@ class Flattening:
 
     def kinds(self, rule: AllDifferent) -> Scope:
         """Flat variables that are equal just where the rule's are."""
-        if all(v in self.plain or isinstance(self.values(v), range) for v in rule.scope):
-            return tuple(self.number(v, {}) for v in rule.scope)
+        if self.plain.issuperset(rule.scope) or any(map(self.variables.is_wide, rule.scope)):
+            return self.whole(rule.scope)
         kinds = Kinds()
         each = [[kinds.number(rule.kinds[x]) for x in self.plan.domains[v]] for v in rule.scope]
         pairs = zip(rule.scope, each, strict=True)
