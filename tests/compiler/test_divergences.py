@@ -604,3 +604,23 @@ def test_frozensets_that_hooks_build_are_choices_in_their_own_order(source):
     problem = Offering(None)
     assert [*map(repr, clew.solutions(problem, engine="compiled", workers=2))] == answers(problem)
     assert clew.count(problem, engine="compiled", workers=2) == len(answers(problem))
+
+
+def test_a_constant_that_was_refused_is_not_then_taken_to_be_empty():
+    class Rows(clew.Problem):
+        rows, order = (range(4), range(4, 8)), dict.fromkeys([0, 1])
+
+        def start(self):
+            return 0
+
+        def choices(self, depth):
+            return self.rows[[*self.order][depth]]
+
+        def extend(self, depth, choice):
+            return depth + 1
+
+        def is_solution(self, depth):
+            return depth == 2
+
+    with pytest.raises(clew.NotCompilable, match="keeps a range"):
+        clew.count(Rows(), engine="compiled")

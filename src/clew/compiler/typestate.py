@@ -222,11 +222,16 @@ class TypeState(Unifier):
             region = Region(cls, lasting=True, borrowed=borrowed, several=len(new) > 1)
         known.update((key, (one, region)) for key, one in new.items())
         keys = [*chain.from_iterable(new.values())]
-        item = self.cover(keys, region)
-        if keys and issubclass(cls, dict):
-            values = [*chain.from_iterable(map(own.values, new.values()))]
-            item = RowShape((item, self.cover(values, (region, 1))), tuple)
-            self.sort_by_key(region, keys, values, item.items[1])
+        try:
+            item = self.cover(keys, region)
+            if keys and issubclass(cls, dict):
+                values = [*chain.from_iterable(map(own.values, new.values()))]
+                item = RowShape((item, self.cover(values, (region, 1))), tuple)
+                self.sort_by_key(region, keys, values, item.items[1])
+        except Refusal:  # Or the next try would find them known, and take them to be empty.
+            for key in new:
+                del known[key]
+            raise
         for one in new.values() if own is defaultdict else containers[:1] * (cls is dict):
             self.add_factory(region, getattr(one, "default_factory", None) or DEFAULTLESS[own])
         self.absorb(region, [item])
