@@ -7,7 +7,7 @@ taken. At a restart, the path says what has been ruled out, and is kept as a nog
 from typing import NamedTuple
 
 from clew.models.constraints.solving.domains import Cells, Domains, Now
-from clew.models.constraints.solving.filters import ASKED, FAR, GROUP, revise
+from clew.models.constraints.solving.filters import ASKED, FAR, GROUP, PAIR, TABLE, revise
 
 PAUSED, SOLVED, EXHAUSTED, RESTARTED, ASKING = range(5)
 VARIABLE, LOW, HIGH, HEIGHT, STEP = range(5)  # the cells of a decision, and their number
@@ -29,11 +29,12 @@ class Agenda(NamedTuple):
 
     def wake(self, d: Domains, data: Cells) -> None:
         now, watchers, links = d.now, self.watchers, self.links
+        done = now.rule if data[now.rule] in (PAIR, TABLE, ASKED) else 0  # in one revision
         for change in range(now.changes):
             variable = d.changed[change]
             for at in range(watchers[4 * variable], watchers[4 * variable + d.events[variable]]):
                 rule = watchers[at]
-                if links[rule] < 0 and not now.failed:
+                if links[rule] < 0 and rule != done and not now.failed:
                     queue = int(data[rule] >= GROUP)
                     links[rule], links[self.tails[queue]], self.tails[queue] = 0, rule, rule
             d.events[variable] = 0
@@ -98,7 +99,10 @@ def search(
                     return SOLVED
                 if now.nodes >= now.max_nodes:
                     break
-                decide(d, path, variable, wishes[variable])
+                if not now.depth and d.low(now.cost) <= now.goal < d.high(now.cost):
+                    push(d, path, now.cost, -FAR, now.goal)
+                else:
+                    decide(d, path, variable, wishes[variable])
                 follow(d, path, now.depth - STEP)
     return PAUSED
 

@@ -34,6 +34,8 @@ class Now(Record):
     failures: int
     patience: int  # the number of failures at which to restart
     troubled: int  # the variable of the last decision that failed, or -1
+    cost: int  # its variable
+    goal: int  # a cost to try for first
     learned: int  # the cells of `nogoods` in use
 
 

@@ -12,6 +12,7 @@ from clew.models.constraints.solving.filters import FAR
 from clew.models.constraints.solving.flattening import Flattening
 from clew.models.constraints.solving.layout import Layout, span
 from clew.models.constraints.solving.machine import Machine, zeros
+from clew.models.constraints.solving.relaxation import add_bound
 from clew.models.constraints.variables import Scope
 from clew.problem import Path
 
@@ -31,9 +32,10 @@ class Learning:
     def __init__(self, flattening: Flattening) -> None:
         self.flattening, flat = flattening, flattening.flat
         self.cost = flat.total(flat.prices) if flat.prices else None
+        prices = add_bound(flat) if flat.prices else {}
         layout, size = Layout(flat), len(flat.domains)
         cells, origins = (array("q", numbers) for numbers in layout.cells())
-        self.now = Now(variables=size, troubled=-1, patience=FIRST_PATIENCE)
+        self.now = Now(variables=size, troubled=-1, patience=FIRST_PATIENCE, goal=FAR)
         self.domains = Domains(
             self.now, cells, origins, zeros(len(cells)), zeros(0), zeros(size), zeros(size)
         )
@@ -44,7 +46,7 @@ class Learning:
             queue = layout.data[rule] >= branching.GROUP
             links[rule], links[tails[queue]], tails[queue] = 0, rule, rule
         self.weights = array("q", [1 + sum(map(len, lists)) for lists in layout.watching])
-        self.wishes = array("q", [FAR if flat.prices.get(v, 0) < 0 else -FAR for v in range(size)])
+        self.wishes = array("q", [FAR if prices.get(v, 0) < 0 else -FAR for v in range(size)])
         cuts = (min(span(own), NARROW) + span(own).bit_length() + 1 for own in flat.domains)
         self.path, self.nogoods = zeros(STEP * (sum(cuts) + 1)), zeros(0)
         self.arrays = (
@@ -71,10 +73,10 @@ class Learning:
         elif status == branching.SOLVED:
             self.improve()
         elif status == branching.RESTARTED:
-            self.patience, self.leap = self.patience * GROWTH, 0
+            self.patience, self.leap, now.goal = self.patience * GROWTH, 0, FAR
             self.restart()
             for variable, weight in enumerate(self.weights):
-                self.weights[variable] = weight - weight // int(os.environ.get("D", 4))
+                self.weights[variable] = weight - weight // int(os.environ.get("D", 2))
         elif status == branching.ASKING:
             self.ask(*self.asked[now.rule])
         return now.nodes - before
@@ -90,7 +92,9 @@ class Learning:
         cost, self.wishes[self.cost] = d.low(self.cost), -FAR
         self.restart()
         d.clip(self.cost, -FAR, cost - 1)
-        self.leap = 2 * self.leap + 1
+        # While solutions come easily, the next must be cheaper by ever more.
+        self.leap = min(2 * self.leap + 1, (cost - d.low(self.cost)) // 2)
+        self.now.cost, self.now.goal = self.cost, cost - 1 - self.leap // 2
 
     def restart(self) -> None:
         """Go back to the root, and keep what the path has ruled out."""
