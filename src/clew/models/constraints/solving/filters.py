@@ -69,17 +69,29 @@ def revise_group(d: Domains, data: Cells, marks: Cells, first: int, own: int) ->
     """With as many values as open variables, one that has one place left goes there. Its numbers
     are the first word that any domain has, and how many words there are."""
     start, words, waiting, values = data[own], data[own + 1], 0, 0
+    for at in range(first + 1, own):
+        variable, place = data[at], at
+        while place > first and d.high(data[place - 1]) > d.high(variable):
+            data[place], place = data[place - 1], place - 1
+        data[place] = variable
     for at in range(first, own):
         if not d.is_fixed(data[at]):
             waiting += 1
             for word in d.words(data[at]):
                 mark, bits = 2 * (word - start), d.word(data[at], word)
+                values += (bits & ~marks[mark]).bit_count()
                 marks[mark + 1] |= marks[mark] & bits  # the values that are seen twice
                 marks[mark] |= bits
-    for word in range(words):
-        values += marks[2 * word].bit_count()
+            if values <= waiting:
+                for later in range(at + 1, own):
+                    for word in d.words(data[later]):
+                        d.narrow(data[later], word, ~marks[2 * (word - start)])
+                if d.now.changes or d.now.failed or values < waiting:
+                    break
     if values < waiting:
         d.now.failed, d.now.culprit = 1, -1
+    if d.now.changes:
+        values = -1
     for word in range(start, start + words):
         mark = 2 * (word - start)
         lone, marks[mark], marks[mark + 1] = marks[mark] ^ marks[mark + 1], 0, 0
