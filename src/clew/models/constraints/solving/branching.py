@@ -13,6 +13,7 @@ PAUSED, SOLVED, EXHAUSTED, RESTARTED, ASKING = range(5)
 VARIABLE, LOW, HIGH, HEIGHT, STEP = range(5)  # the cells of a decision, and their number
 REFUTED = -1  # in place of the trail's height
 NARROW = 64  # values, which are tried one by one and not by halves
+MANY, GLANCE = 5000, 200  # variables, of which only so many are compared while all goes well
 BUMP = 64  # what a failure adds to a weight
 
 
@@ -115,14 +116,16 @@ def unfixed(d: Domains, data: Cells, rule: int) -> int:
 
 
 def blame(d: Domains, data: Cells, weights: Cells) -> None:
-    """Add to the weights of the variables that a failure came from."""
+    """Add to the weights of the variables that a failure came from. Those of a group share one
+    bump, since few of them are to blame."""
     now, rule = d.now, d.now.rule
-    now.failures += 1
+    now.failures, now.calm = now.failures + 1, 0
     if now.culprit >= 0:
         weights[now.culprit] += BUMP
     if rule:
+        share = max(BUMP // data[rule + 1], 1) if data[rule] == GROUP else BUMP
         for at in range(rule + 2, rule + 2 + data[rule + 1]):
-            weights[data[at]] += BUMP
+            weights[data[at]] += share
 
 
 def most_urgent(d: Domains, weights: Cells) -> int:
@@ -131,13 +134,18 @@ def most_urgent(d: Domains, weights: Cells) -> int:
     if now.troubled >= 0 and not d.is_fixed(now.troubled):
         return now.troubled
     now.troubled = best = -1
-    fewest, heaviest = 1, 0
-    for variable in range(now.variables):
+    fewest, heaviest, first, left = 1, 0, 0, now.variables
+    if now.variables > MANY and now.calm > GLANCE:  # or a long descent would take quadratic time
+        first, left = now.latest, GLANCE
+    for place in range(first, first + now.variables):
+        variable = place if place < now.variables else place - now.variables
+        now.work -= 1
         if not d.is_fixed(variable):
-            size = min(d.size(variable), 1 << 20)
+            size, left = min(d.size(variable), 1 << 20), left - 1
             if size * heaviest < fewest * weights[variable]:
                 best, fewest, heaviest = variable, size, weights[variable]
-    now.work -= now.variables
+            if not left:
+                break
     return best
 
 
@@ -157,6 +165,7 @@ def push(d: Domains, path: Cells, variable: int, low: int, high: int) -> None:
     now, at = d.now, d.now.depth
     path[at + VARIABLE], path[at + LOW], path[at + HIGH] = variable, low, high
     path[at + HEIGHT], now.depth, now.epoch = now.height, at + STEP, now.epoch + 1
+    now.latest, now.calm = variable, now.calm + 1
 
 
 def follow(d: Domains, path: Cells, at: int) -> None:

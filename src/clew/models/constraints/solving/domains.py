@@ -36,6 +36,8 @@ class Now(Record):
     troubled: int  # the variable of the last decision that failed, or -1
     cost: int  # its variable
     goal: int  # a cost to try for first
+    latest: int  # that of the last decision
+    calm: int  # the decisions since a failure or a restart
     learned: int  # the cells of `nogoods` in use
 
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 FEW = 1000  # combinations, for which a table beats any sums
 MAX_PAIRS, MAX_TABLE = 1_000_000, 200_000  # combinations of two variables, and of more
-MAX_CALLS, MAX_ROWS = 20_000_000, 2_000_000  # for all the tables together
+MAX_CALLS, MAX_ROWS = 50_000_000, 2_000_000  # for all the tables together
 MAX_SPREAD = 8  # of the span of some values over their number, if they are to stand for themselves
 
 

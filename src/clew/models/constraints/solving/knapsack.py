@@ -19,7 +19,6 @@ from clew.models.constraints.solving.merging import LINK, REGRET, STATE, WEIGHT,
 from clew.problem import Path
 
 MAX_CELLS = 1 << 25  # of the links, and of the states at one depth
-MAX_STEPS = 10**9  # states, in all
 PRECISION = 12  # the least bits of the multiplier
 
 
@@ -61,18 +60,18 @@ class Knapsack:
         self.items.sort(key=lambda own: -own[:2][-1].regret)  # the doubtful ones go last
         self.most_regret = sum(own[-1].regret for own in self.items)
 
-    def solutions(self, machine: Machine) -> Iterator[Path | None]:
-        """The best so far, after each step. The last is the cheapest."""
-        limit, best = self.scale, None
+    def solutions(self, machine: Machine, steps: int) -> Iterator[Path | None]:
+        """Ever cheaper solutions, and None after each variable. Takes at most so many states."""
+        limit, self.steps = self.scale, steps
         while True:
             links = zeros(2)
             for states in self.levels(machine, limit, links):  # noqa: B007
-                yield best
+                yield None
             ends = [states[at : at + STATE] for at in range(0, len(states), STATE)]
             excess = LARGEST
             if end := min(ends, key=self.excess, default=None):
-                best, excess = self.path(end[LINK], links), self.excess(end)
-            yield best
+                excess = self.excess(end)
+                yield self.path(end[LINK], links)
             # A cheaper solution would have less excess by `scale`, and no more regret than that.
             if limit >= min(excess - self.scale, self.most_regret):
                 return
@@ -102,8 +101,8 @@ class Knapsack:
                     at and first + at,
                 )
                 size = len(states) + len(merged)
-                self.steps += size // STATE
-                if max(size, order.links) > MAX_CELLS or self.steps > MAX_STEPS:
+                self.steps -= size // STATE
+                if max(size, order.links) > MAX_CELLS or self.steps < 0:
                     raise Unfit
                 links.extend(zeros(max(order.links + len(states) - len(links), 0)))
                 machine.is_compiled()

@@ -16,12 +16,8 @@ from clew.models.constraints.solving.relaxation import add_bound
 from clew.models.constraints.variables import Scope
 from clew.problem import Path
 
-import os
 
-FIRST_PATIENCE, GROWTH = (
-    50,
-    float(os.environ.get("G", 1.2)),
-)  # failures before the first restart, and from each to the next
+FIRST_PATIENCE, GROWTH = 50, 1.2  # the failures before a restart, and their rise with each
 MAX_LEARNED = 1 << 18  # cells of nogoods
 SLICES = 5_000, 2_000_000  # work in one call, as Python and compiled
 
@@ -56,7 +52,7 @@ class Learning:
             *(self.weights, self.wishes, self.path, self.nogoods),
         )
         self.asked, self.calls = layout.asked, 0
-        self.patience, self.leap = float(FIRST_PATIENCE), 0
+        self.restarts = self.leap = 0
         self.best: Path | None = None
         self.is_done = False
 
@@ -73,10 +69,10 @@ class Learning:
         elif status == branching.SOLVED:
             self.improve()
         elif status == branching.RESTARTED:
-            self.patience, self.leap, now.goal = self.patience * GROWTH, 0, FAR
+            self.restarts, self.leap, now.goal = self.restarts + 1, 0, FAR
             self.restart()
             for variable, weight in enumerate(self.weights):
-                self.weights[variable] = weight - weight // int(os.environ.get("D", 2))
+                self.weights[variable] = weight - weight // 2
         elif status == branching.ASKING:
             self.ask(*self.asked[now.rule])
         return now.nodes - before
@@ -109,8 +105,8 @@ class Learning:
             nogoods.extend(path[:end])
         if now.depth:
             self.domains.undo(path[HEIGHT])
-        now.depth, now.learned, now.troubled = 0, len(nogoods), -1
-        now.patience = now.failures + int(self.patience)
+        now.depth, now.learned, now.troubled, now.calm = 0, len(nogoods), -1, 0
+        now.patience = now.failures + int(FIRST_PATIENCE * GROWTH**self.restarts)
 
     def ask(self, scope: Scope, rule: Rule) -> None:
         """Have Python judge the values of a rule's last variable."""

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
 from clew.engine.presenting import collector_paused
+from clew.engine.task import UNLIMITED
 from clew.models.constraints.objectives import Objective, numbers_in
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.planning import Plan
@@ -26,8 +28,9 @@ from clew.search.run import Run
 from clew.search.scheduling.compile_policy import WARNING_SECONDS, warn
 
 MAX_ASKED = 1_000_000  # values put to Python, after which compiled predicates are the better bet
+TURNS = (2 * 10**7, 25), (10**9, math.inf)  # of a knapsack: so many states, then so many restarts
 SLOW = 'this search is taking a while: engine="cpsat" may be faster for such a model'
-Steps = Iterator[Path | None]  # the best so far after each moment's work; the last is the answer
+Steps = Iterator[Path | None]  # any solution after each moment's work; the last is the answer
 
 
 def checked(plan: Plan, objective: Objective | None, path: Path) -> Best:
@@ -125,16 +128,41 @@ class Learner(Solver):
         return checked(self.plan, self.objective, tuple(chain(*filter(None, paths))))
 
     def steps(self, flattening: Flattening, merging: Machine, machine: Machine) -> Steps:
-        part, run = flattening.part, machine.run
-        if self.is_knapsack(part) and isinstance(rule := part.rules[0], Linear):
-            with suppress(Unfit):
-                yield from Knapsack(rule, self.plan.domains, self.prices(part)).solutions(merging)
-                return
-        learning = Learning(flattening)
-        while not learning.is_done:
-            left = (run.options.max_nodes or 1 << 60) + 1 - run.stats.nodes
+        if not self.is_knapsack(flattening.part):
+            return self.learn(Learning(flattening), machine)
+        prices = self.prices(flattening.part)
+        return improving(self.pack(flattening, prices, merging, machine), prices)
+
+    def learn(self, learning: Learning, machine: Machine, restarts: float = math.inf) -> Steps:
+        run = machine.run
+        while not learning.is_done and learning.restarts < restarts:
+            left = (run.options.max_nodes or UNLIMITED) + 1 - run.stats.nodes
             nodes = learning.advance(machine, left)
             yield learning.best
             run.tick(nodes)
             if self.may_give_up and learning.calls > MAX_ASKED:
                 raise GaveUp
+
+    def pack(
+        self, flattening: Flattening, prices: dict[int, int], merging: Machine, machine: Machine
+    ) -> Steps:
+        """Where many values tie, dynamic programming is slow, and the cheapest is easy to hit."""
+        (rule,), learning = flattening.part.rules, None
+        assert isinstance(rule, Linear)
+        for steps, restarts in TURNS:
+            with suppress(Unfit):
+                yield from Knapsack(rule, self.plan.domains, prices).solutions(merging, steps)
+                return
+            learning = learning or Learning(flattening)
+            yield from self.learn(learning, machine, restarts)
+            if learning.is_done:
+                return
+
+
+def improving(steps: Steps, prices: dict[int, int]) -> Steps:
+    """The steps without those solutions that cost more than an earlier one."""
+    least = math.inf
+    for path in steps:
+        cost = sum(prices.get(literal, 0) for literal in path) if path else math.inf
+        least = min(least, cost)
+        yield path if cost == least else None
