@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clew.results import Progress, Stats
 from clew.search.progress.display import is_watched
@@ -38,6 +38,8 @@ class Meter:
         self.due = REPORT_SECONDS
         self.total: float | None = None  # a guess at the nodes of the whole search
         self.note = ""
+        self.cost: Any = None  # of the best solution so far
+        self.bound: Any = None  # that no solution costs less than
         self.lost = 0.0  # seconds that did not go into the search, and say nothing of its pace
         self.marks: deque[tuple[float, int]] = deque(maxlen=MARKS)
         self.executor: object = None
