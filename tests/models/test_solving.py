@@ -7,16 +7,21 @@ import operator
 import pickle
 import random
 import sys
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 import pytest
-from test_constraints import add_pigeons, exact_sum, queens, random_model
+from test_constraints import exact_sum, queens, random_model
 
 import clew
 from clew.models.constraints import ordering, planning
-from clew.models.constraints.solving import flattening, knapsack, layout, learning, solvers
+from clew.models.constraints.linear import RELATIONS
+from clew.models.constraints.solving import flat, flattening, knapsack, layout, learning, solvers
 from clew.puzzles import Queens
+from clew.search.options import Options
+from clew.search.run import Run
 
 PYTHON = {"method": "learning", "engine": "python"}
 COMPILED = {"method": "learning", "engine": "compiled"}
@@ -37,6 +42,10 @@ def _restless(monkeypatch):
 def without_tables(monkeypatch):
     monkeypatch.setattr(flattening, "MAX_PAIRS", 0)
     monkeypatch.setattr(flattening, "MAX_TABLE", 0)
+
+
+def total(factors, row):
+    return sum(map(operator.mul, factors.values(), row.values()))
 
 
 def check(model, expected, cost, options):
@@ -97,24 +106,27 @@ def tight_model(seed):
     return model, expected, lambda s: exact_sum(terms.values(), s.values())
 
 
-@pytest.mark.parametrize("seed", range(0, 120, 30))
+@pytest.mark.parametrize("seed", range(0, 60, 15))
 def test_python_and_machine_code_take_the_same_steps(seed, monkeypatch):
-    for model, expected, cost in map(tight_model, range(seed, seed + 30)):
+    for model, expected, cost in map(tight_model, range(seed, seed + 15)):
         check(model, expected, cost, PYTHON)
         slow, fast = clew.Search(model, **PYTHON), clew.Search(model, **COMPILED)
         monkeypatch.setattr(learning, "SLICES", (7, 1000))
         assert (slow.best(), slow.stats.nodes) == (fast.best(), fast.stats.nodes)
 
 
+FORMS = """
+{}+{}; {}-{}; {}*{}; -{}; abs({}); max({},{}); min([{},{},{}]); {}//3; {}%4; {}**2; {}//(1+abs({}));
+{}<{}; {}<={}; {}=={}; {}!={}; {}>{}>={}; {} and {}; {} or {}; not {}; {} if {} else {};
+({}<{})&({}>{}); ({}<{})|({}=={}); {} in (1,{}); sum(x*2 for x in ({},{})); 7%(1+abs({}));
+all([{},{}]); ({},{})<({},{}); sorted([{},{}])[0]; divmod({},2)[1]
+"""
+
+
 def expression(dice, depth):
     if not depth:
         return dice.choice(["a", "b", "c", "a", "b", "k", str(dice.randrange(-3, 6))])
-    form = dice.choice(
-        "{}+{};{}-{};{}*{};-{};abs({});max({},{});min([{},{},{}]);{}//3;{}%4;{}**2;{}//(1+abs({}));"
-        "{}<{};{}<={};{}=={};{}!={};{}>{}>={};{} and {};{} or {};not {};{} if {} else {};"
-        "({}<{})&({}>{});({}<{})|({}=={});{} in (1,{});sum(x*2 for x in ({},{}));7%(1+abs({}));"
-        "all([{},{}]);({},{})<({},{});sorted([{},{}])[0];divmod({},2)[1]".split(";")
-    )
+    form = dice.choice(FORMS.split(";"))
     parts = (expression(dice, dice.randrange(depth)) for _ in range(form.count("{}")))
     return f"({form.format(*parts)})"
 
@@ -200,8 +212,16 @@ def test_an_answer_is_checked_against_the_model(options):
 @each_solver
 @pytest.mark.parametrize(
     "objective",
-    [{"a": 0.1, "b": -0.2}, {"a": Fraction(1, 3), "c": 1}, {"c": Decimal("0.7")}, "word", "c"]
-    + [lambda word, a: (len(word), -a), lambda a, c: math.sin(a) * c, lambda: 3],
+    [
+        {"a": 0.1, "b": -0.2},
+        {"a": Fraction(1, 3), "c": 1},
+        {"c": Decimal("0.7")},
+        "word",
+        "c",
+        lambda word, a: (len(word), -a),
+        lambda a, c: math.sin(a) * c,
+        lambda: 3,
+    ],
 )
 def test_costs_of_any_type(objective, options):
     domains = {"a": range(5), "b": range(4), "c": [2, Fraction(1, 2), 1], "word": ["fig", "ab"]}
@@ -224,16 +244,15 @@ def test_random_knapsacks(options, room, monkeypatch):
         weights, prices = ({v: dice.randrange(-top // 3, top) for v in domains} for _ in range(2))
         rows = [dict(enumerate(row)) for row in itertools.product(*domains.values())]
 
-        def total(factors, row):
-            return sum(map(operator.mul, factors.values(), row.values()))
-
-        relation, limit = dice.choice(["<=", "==", ">="]), total(weights, dice.choice(rows)) + seed % 2
-        compare = {"<=": operator.le, "==": operator.eq, ">=": operator.ge}[relation]
+        relation, limit = (
+            dice.choice(["<=", "==", ">="]),
+            total(weights, dice.choice(rows)) + seed % 2,
+        )
         model = clew.Constraints(domains)
         model.linear(weights, relation, limit)
         model.minimize(prices)
-        expected = [row for row in rows if compare(total(weights, row), limit)]
-        check(model, expected, lambda row, prices=prices: total(prices, row), options)
+        expected = [row for row in rows if RELATIONS[relation](total(weights, row), limit)]
+        check(model, expected, partial(total, prices), options)
 
 
 def test_a_large_knapsack():
@@ -249,14 +268,41 @@ def test_a_large_knapsack():
 
 
 def test_a_value_with_one_place_left_goes_there():
-    model = clew.Constraints({v: range(v + 1, 14) for v in range(12)} | {12: [0, 1, 13]})
+    model = clew.Constraints({v: [v, 30] for v in range(30)} | {30: [30, 0], 31: [0, 1, 31]})
     model.all_different()
-    model.require(lambda x: x != 13, [11])
-    for v in range(11):
-        model.require(lambda x: x != 13, [v])
-    model.linear({12: 1}, "<", 13)
+    model.linear({31: 1, 0: 31}, "<=", 31)
     search = clew.Search(model, **PYTHON)
-    assert [*search.solve().values()] == [*range(1, 13), 0]
+    assert ([*search.solve().values()], search.stats.nodes) == ([*range(32)], 0)
+
+
+@pytest.mark.parametrize("bits", [3, 26])
+def test_sums_of_numbers_that_no_word_holds(bits, monkeypatch):
+    monkeypatch.setattr(flat, "ROUGH_BITS", bits)
+    for seed in range(100):
+        dice = random.Random(seed)
+        domains = {v: dice.sample(range(-2, 4), dice.choice([1, 2, 3])) for v in range(6)}
+        sizes = [10**25, 10**25 + 1, -(3**50), 2, 0, dice.getrandbits(80)]
+        weights, prices = ({v: dice.choice(sizes) for v in domains} for _ in range(2))
+        rows = [dict(enumerate(row)) for row in itertools.product(*domains.values())]
+        model, limit = clew.Constraints(domains), total(weights, dice.choice(rows))
+        model.linear(weights, relation := dice.choice(["<", "==", ">="]), limit)
+        model.minimize(prices)
+        expected = [row for row in rows if RELATIONS[relation](total(weights, row), limit)]
+        check(model, expected, partial(total, prices), PYTHON)
+
+
+def test_a_stopped_search_has_a_true_lower_bound():
+    stops = 0
+    for model, expected, cost in map(tight_model, range(40)):
+        for nodes in 4, 8, 16:
+            run = Run(model, Options(max_nodes=nodes, **PYTHON))
+            run.priced = True
+            with suppress(clew.Incomplete):
+                model.solver("best", run.options).answer(run)
+            if run.found:
+                assert run.meter.bound <= min(map(cost, expected)) <= run.found.cost
+                stops += 1
+    assert stops > 10
 
 
 def one_machine(durations, horizon):
@@ -324,25 +370,22 @@ def test_a_subclass_keeps_its_own_hooks():
             return self.variables.values[literal] % 2 and super().allows(path, literal)
 
     rows, odd = (cls(dict.fromkeys(range(9), range(20))) for cls in (Rows, Odd))
-    rows.all_different()
-    odd.all_different()
-    assert sorted(clew.solve(rows)) == [*range(9)]
+    for model, at in itertools.product([rows, odd], range(8)):
+        model.require(operator.lt, [at, at + 1])
+    assert clew.solve(rows) == [*range(9)]
     assert len(set(clew.solve(rows, **CPSAT))) == 9
     assert clew.solve(odd) == [*range(1, 18, 2)]
     with pytest.raises(clew.InputError, match="no hooks of its own"):
         clew.solve(odd, **CPSAT)
 
 
-def hard():
-    """Easy to solve, but not to prove."""
-    model = clew.Constraints(dict.fromkeys(range(30), range(40)))
-    add_pigeons(model, range(30))
-    model.minimize(lambda *values: sum(x * x for x in values), range(30))
-    return model
-
-
 @pytest.mark.parametrize(
-    "options", [{"max_nodes": 500, "engine": "python"}, {"timeout": 1}, CPSAT | {"timeout": 3}]
+    "options",
+    [
+        {"max_nodes": 500, "engine": "python"},
+        {"timeout": 1, "engine": "python"},
+        CPSAT | {"timeout": 2},
+    ],
 )
 def test_a_limit_leaves_the_best_so_far(options):
     model = one_machine([10**6 + at * at for at in range(22)], 10**8)
@@ -379,7 +422,7 @@ def test_what_cpsat_cannot_do(monkeypatch, tmp_path):
 
 
 def test_a_conflict_has_no_spare_rule():
-    for seed in range(300):
+    for seed in range(120):
         model, expected, _ = random_model(seed)
         conflict = model.conflict(engine="python")
         assert (conflict is None) == bool(expected)

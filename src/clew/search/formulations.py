@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 
 from clew.engine.presenting import present
 from clew.engine.shielding import offers, shielded, unshielded
+from clew.engine.task import LimitReached
 from clew.problem import PRESENTING, Portfolio, Problem, Trusted, author, defines, overridden
-from clew.results import Best, Incomplete, InputError, ProblemError, Stats, Unproved
+from clew.results import Best, InputError, ProblemError, Stats, Unproved
 from clew.search.options import Options
 from clew.search.preparing import Preparation
 from clew.search.run import Run
@@ -27,7 +28,7 @@ class Solver(ABC):
         """The answer, within the run's limits."""
 
     @abstractmethod
-    def best_so_far(self) -> Best | None:
+    def best_so_far(self, run: Run) -> Best | None:
         """What a stopped search has found."""
 
     def answer(self, run: Run) -> Best | None:
@@ -38,13 +39,13 @@ class Solver(ABC):
             return found and Best(present(run.problem, found[0], run.pictures, None), found.cost)
 
         run.stats.method = self.name
-        try:
-            with run.limits():
+        with run.limits():
+            try:
                 return presented(self.search(run))
-        except Incomplete as stop:
-            if run.priced and (found := presented(self.best_so_far())):
-                stop.found = Unproved(*found)
-            raise
+            except LimitReached:
+                found = presented(self.best_so_far(run)) if run.priced else None
+                run.found = found and Unproved(*found)
+                raise
 
 
 class Solvable(ABC):

@@ -38,7 +38,7 @@ class Family(Shared):
         self.first, self.values = first, values
 
     def sift(self, rule: int, store: Store, chosen: list[int]) -> bool:
-        """Remove what a predicate rejects, if it has one variable left. Return whether it raised."""
+        """Remove what a predicate with one variable left rejects. Return whether it raised."""
         member = 0 if self.is_one else rule - self.first
         scope, left, place, last, raised = self.scopes[member], 0, 0, 0, False
         for at, variable in enumerate(scope):

@@ -22,7 +22,7 @@ def kind_of(constant: Any) -> Hashable:
     """The same for the constants that can lie in one list of compiled code."""
     if type(constant) is tuple:
         return tuple(map(kind_of, constant))
-    return type(constant) if type(constant) in (int, bool, float, str) else id(constant)
+    return type(constant).__name__ if type(constant) in (int, bool, float, str) else id(constant)
 
 
 def family_of(test: Test, arity: int) -> Hashable:
@@ -52,7 +52,10 @@ def asker(tests: list[Any], arity: int) -> tuple[Test, list[Constants]]:
         callee = f"(lambda: [{', '.join(free)}])"
     lines.append(f"return {callee}({', '.join(arguments)})")
     scope: dict[str, Any] = {}
-    exec(f"def make(test·, shared·):\n def ask(own·, values·): {'; '.join(lines)}\n return ask", scope)
+    exec(
+        f"def make(test·, shared·):\n def ask(own·, values·): {'; '.join(lines)}\n return ask",
+        scope,
+    )
     ask = scope["make"](test, each[0])
     if varying:
         consts = [code if type(item) is CodeType else item for item in ask.__code__.co_consts]

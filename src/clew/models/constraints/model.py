@@ -61,7 +61,9 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
     def all_different(self, variables: Iterable[Any] | None = None) -> None:
         """No two of the variables, by default all, are equal."""
         names = self.variables.names if variables is None else variables
-        self._state("all_different", rules.all_different(self.variables, self.variables.scope(names)))
+        self._state(
+            "all_different", rules.all_different(self.variables, self.variables.scope(names))
+        )
 
     def linear(self, terms: Mapping[Any, Any], relation: str, total: Any) -> None:
         """`linear({"a": 2, "b": -3}, "<=", 12)` requires that 2a - 3b <= 12."""
@@ -103,7 +105,9 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
 
         def conflicts(numbers: list[int]) -> bool:
             trial = copy.copy(self)
-            trial.rules = [rule for at in numbers for rule in self.rules[slice(*self.stated[at][1:])]]
+            trial.rules = [
+                rule for at in numbers for rule in self.rules[slice(*self.stated[at][1:])]
+            ]
             with suppress(Exception):
                 return solve(trial, **options) is None
             return False

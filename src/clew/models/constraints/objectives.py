@@ -27,10 +27,11 @@ class Objective(Shared):
         """The factors by variable, if there are any."""
         return dict(zip(self.scope, map(int, self.factors or ()), strict=False))
 
-    def at(self, variables: Variables, literals: Mapping[int, int]) -> Any:
-        """The cost, given each variable's literal."""
+    def at(self, variables: Variables, literals: Mapping[int, int], less: int = 0) -> Any:
+        """The cost, given each variable's literal, and with so much taken off its ints."""
         values = variables.values_of([literals[variable] for variable in self.scope])
-        return self.cost(*values) if self.factors is None else dot(self.factors, values)
+        cost = self.cost(*values) if self.factors is None else dot(self.factors, values)
+        return cost - less if less else cost
 
 
 @dataclass
@@ -40,13 +41,13 @@ class ScaledObjective(Objective):
     scaled: Scaled = field(kw_only=True)
     kind: str = field(kw_only=True)
 
-    def at(self, variables: Variables, literals: Mapping[int, int]) -> Any:
+    def at(self, variables: Variables, literals: Mapping[int, int], less: int = 0) -> Any:
         own = (literals[variable] for variable in self.scope)
         whole = dot(
             self.scaled.factors, (self.scaled.numbers.get(x, variables.values[x]) for x in own)
         )
         times, over = self.scaled.unit.as_integer_ratio()
-        return quotient(whole * times, over, self.kind)
+        return quotient((whole - less) * times, over, self.kind)
 
 
 def quotient(total: int, over: int, kind: str) -> Any:

@@ -26,6 +26,9 @@ class Rule(Shared, ABC):
     @abstractmethod
     def holds(self, row: Sequence[int]) -> bool: ...
 
+    def names(self) -> str:
+        return ", ".join(repr(self.variables.names[variable]) for variable in self.scope)
+
     def verdict(self, row: Sequence[int]) -> bool | None:
         """None if the rule raises, which is an error only if no other rule rejects the values."""
         try:

@@ -6,8 +6,9 @@ taken. At a restart, the path says what has been ruled out, and is kept as a nog
 
 from typing import NamedTuple
 
-from clew.models.constraints.solving.domains import Cells, Domains, Now
+from clew.models.constraints.solving.domains import Domains, Now
 from clew.models.constraints.solving.filters import ASKED, FAR, GROUP, PAIR, TABLE, revise
+from clew.models.constraints.solving.machine import Cells
 
 PAUSED, SOLVED, EXHAUSTED, RESTARTED, ASKING = range(5)
 VARIABLE, LOW, HIGH, HEIGHT, STEP = range(5)  # the cells of a decision, and their number
@@ -44,7 +45,7 @@ class Agenda(NamedTuple):
     def take(self) -> int:
         """The next rule, or 0."""
         queue = 0 if self.links[0] else 1
-        rule: int = self.links[queue]
+        rule = self.links[queue]
         if rule:
             self.links[queue], self.links[rule] = self.links[rule], -1
             if not self.links[queue]:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from clew.engine.task import LimitReached
 from clew.models.constraints.objectives import Objective
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.planning import Plan
+from clew.models.constraints.solving.answers import Found, ModelSolver
 from clew.models.constraints.solving.flat import NO_FLAG, Factors, Flat, Unfit
 from clew.models.constraints.solving.flattening import Flattening, Tables
-from clew.models.constraints.solving.solvers import checked
 from clew.results import Best, InputError
-from clew.search.formulations import Solver
 from clew.search.run import Run
 
 try:
@@ -25,12 +24,12 @@ except ImportError:
 
 UNFIT = (
     'engine="cpsat" cannot take {}, which is too large for a table and is no plain arithmetic on '
-    "ints of up to 60 bits: split it up, state it with linear, or use the default engine"
+    "ints of up to 60 bits: split it up, round its floats, or use the default engine"
 )
 
 
-def translated(flat: Flat) -> tuple[Any, list[Any]]:
-    """The model for OR-Tools, and its variables."""
+def translated(flat: Flat, check_time: Callable[[], None]) -> Any:
+    """The model for OR-Tools, with the same variables in the same order."""
     model = cp_model.CpModel()
 
     def variable(domain: Sequence[int]) -> Any:
@@ -51,35 +50,39 @@ def translated(flat: Flat) -> tuple[Any, list[Any]]:
     for x, y, product in flat.products:
         model.add_multiplication_equality(made[product], [made[x], made[y]])
     for scope, relation in flat.tables:
+        check_time()
         add = model.add_allowed_assignments if relation.allowed else model.add_forbidden_assignments
         add([made[v] for v in scope], relation.rows)
     for scope in flat.groups:
         model.add_all_different([made[v] for v in scope])
     if flat.prices:
         model.minimize(total(flat.prices))
-    return model, made
+    return model
 
 
-class CpSat(Solver):
+class CpSat(ModelSolver):
     """Takes the whole model as one part."""
 
     name = "cpsat"
 
     def __init__(self, plan: Plan, objective: Objective | None) -> None:
-        self.plan, self.objective, self.codes = plan, objective, None
+        super().__init__(plan, objective)
+        self.codes: list[int] | None = None  # of the latest solution
+        self.floor = -math.inf
         if plan.impossible:
             return
         rules = [rule for part in plan.parts for rule in part.rules]
         self.flattening = Flattening(plan, Part([*range(len(plan.domains))], rules), Tables(plan))
         for _, rule in self.flattening.flat.asked:
-            names = ", ".join(repr(rule.variables.names[variable]) for variable in rule.scope)
-            raise InputError(UNFIT.format(f"the rule on {names}"))
+            raise InputError(UNFIT.format(f"the rule on {rule.names()}"))
         try:
             if objective:
                 self.flattening.minimize(objective, objective.prices())
         except Unfit:
             raise InputError(UNFIT.format("the objective")) from None
-        self.model, self.variables = translated(self.flattening.flat)
+        if self.flattening.ceiling:
+            raise InputError(UNFIT.format("the objective"))
+        self.model = translated(self.flattening.flat, plan.check_time)
 
     def search(self, run: Run) -> Best | None:
         if self.plan.impossible:
@@ -91,25 +94,35 @@ class CpSat(Solver):
 
             def on_solution_callback(self) -> None:
                 outer.codes = [*self.response_proto.solution]
+                outer.note_floor(self.best_objective_bound)
+                if run.meter.wanted:
+                    outer.report(run)
 
-        def job(pool: ThreadPoolExecutor, tick: object) -> Any:
-            return solver.solve(self.model, Watcher())
-
-        run.stats.walker, run.stats.workers = self.name, run.options.worker_count()
+        # With more than one worker, a race decides which solution comes back.
+        run.stats.walker, run.stats.workers = self.name, run.options.workers or 1
         solver.parameters.num_workers = run.stats.workers
         solver.parameters.catch_sigint_signal = False  # Ctrl-C is the caller's
         solver.parameters.absolute_gap_limit = 0  # which it would compare in floats
         solver.parameters.max_time_in_seconds = max(run.deadline - time.perf_counter(), 0)
-        status = solver.status_name(run.in_threads(job, solver.stop_search))
-        run.stats.nodes = solver.num_branches
+        solver.best_bound_callback = self.note_floor
+        ended = run.in_threads(lambda *_: solver.solve(self.model, Watcher()), solver.stop_search)
+        status, run.stats.nodes = solver.status_name(ended), solver.num_branches
         if status == "MODEL_INVALID":
             raise InputError(f"OR-Tools turns the model down: {self.model.validate()}")
         if status not in ("OPTIMAL", "INFEASIBLE"):
             raise LimitReached("timeout" if run.options.timeout else "max_memory")
         self.codes = [*solver.response_proto.solution] if status == "OPTIMAL" else None
-        return self.best_so_far()
+        self.floor = math.inf
+        return self.best_so_far(run)
 
-    def best_so_far(self) -> Best | None:
-        if self.codes is None:
+    def note_floor(self, bound: float) -> None:
+        if abs(bound) < 2**53:  # or it may have been rounded up
+            self.floor = max(self.floor, math.floor(bound))
+
+    def latest(self) -> Found | None:
+        if (codes := self.codes) is None:
             return None
-        return checked(self.plan, self.objective, self.flattening.path(self.codes))
+        prices = self.flattening.flat.prices.items()
+        gap = max(sum(price * codes[variable] for variable, price in prices) - self.floor, 0)
+        is_known = gap < math.inf and not self.flattening.is_recoded
+        return Found(self.flattening.path(codes), int(gap) if is_known else None)

@@ -4,11 +4,11 @@ This file, `filters` and `branching` are one kernel. It is raw code (see `clew.c
 numbers never outgrow a word, so Python runs it too, on the same arrays and with the same steps.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clew.compiler.records import Record, record
+from clew.models.constraints.solving.machine import Cells
 
-Cells = Any
 FULL = (1 << 32) - 1  # a word has a bit for each of 32 values, from a multiple of 32
 SOLID = 1 << 62  # the origin of a domain that has no words
 THINNED, MOVED, FIXED = 1, 2, 3  # how a domain has changed: within its ends, at one, to one value
@@ -54,13 +54,13 @@ class Domains(NamedTuple):
     changed: Cells
 
     def low(self, variable: int) -> int:
-        return self.cells[2 * variable]  # type: ignore[no-any-return]
+        return self.cells[2 * variable]
 
     def high(self, variable: int) -> int:
-        return self.cells[2 * variable + 1]  # type: ignore[no-any-return]
+        return self.cells[2 * variable + 1]
 
     def is_fixed(self, variable: int) -> bool:
-        return self.cells[2 * variable] == self.cells[2 * variable + 1]  # type: ignore[no-any-return]
+        return self.cells[2 * variable] == self.cells[2 * variable + 1]
 
     def has(self, variable: int, value: int) -> bool:
         if value < self.cells[2 * variable] or value > self.cells[2 * variable + 1]:
@@ -75,8 +75,8 @@ class Domains(NamedTuple):
         """The bits of one of the `words` of a domain that has them."""
         below = max(self.cells[2 * variable] - 32 * word, 0)
         above = max(32 * word + 31 - self.cells[2 * variable + 1], 0)
-        bits: int = self.cells[self.origins[variable] + word]
-        return bits & FULL << below & FULL >> above  # type: ignore[no-any-return]
+        bits = self.cells[self.origins[variable] + word]
+        return bits & FULL << below & FULL >> above
 
     def size(self, variable: int) -> int:
         if self.origins[variable] == SOLID:

@@ -4,7 +4,8 @@ A rule lies in `data` as its kind, the number of its variables, those, and then 
 `marks` is working space, which each filter leaves as zeros.
 """
 
-from clew.models.constraints.solving.domains import FULL, SOLID, Cells, Domains
+from clew.models.constraints.solving.domains import FULL, SOLID, Domains
+from clew.models.constraints.solving.machine import Cells
 
 SUM, PAIR, TABLE, UNEQUAL, PRODUCT, GROUP, ASKED = range(7)
 FAR = 1 << 61  # beyond any value
@@ -106,21 +107,22 @@ def revise_group(d: Domains, data: Cells, marks: Cells, first: int, own: int) ->
 
 def revise_pair(d: Domains, data: Cells, marks: Cells, first: int, own: int) -> None:
     """Each value has a mask of its partners, and one pass over the smaller domain filters both.
-    Its numbers are the most partners that any value lacks, and for each side, where the masks
-    would begin for the value 0 and the word 0, and their length."""
+    Its numbers are the most partners that any value lacks, and for each side, where its first mask
+    would have the word 0, that mask's value, and the length of a mask."""
     sizes = d.size(data[first]), d.size(data[first + 1])
     if min(sizes) > data[own]:
         return
     side = int(sizes[1] < sizes[0])
     mine, other = data[first + side], data[first + 1 - side]
-    origin, length = data[own + 1 + 2 * side], data[own + 2 + 2 * side]
+    at = own + 1 + 3 * side
+    origin, least, length = data[at], data[at + 1], data[at + 2]
     start, stop = d.low(other) >> 5, (d.high(other) >> 5) + 1
     d.now.work -= min(sizes) * (stop - start)
     for value in range(d.low(mine), d.high(mine) + 1):
         if d.has(mine, value):
             partners = 0
             for word in range(start, stop):
-                bits = data[origin + value * length + word] & d.word(other, word)
+                bits = data[origin + (value - least) * length + word] & d.word(other, word)
                 marks[word - start] |= bits
                 partners |= bits
             if not partners:

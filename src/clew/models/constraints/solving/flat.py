@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from math import gcd
-from typing import NamedTuple
+from math import gcd, inf
+from typing import Any, NamedTuple
 
 from clew.models.constraints.rules import Rule
 from clew.models.constraints.variables import Scope
 
 LARGEST = 1 << 60  # of any number or part of a sum, so that the difference of two fits a word
+ROUGH_BITS = 26
 NO_FLAG = -1
 Factors = dict[int, int]  # by variable
 
@@ -27,6 +28,19 @@ class Sum(NamedTuple):
     low: int
     high: int
     flag: int = NO_FLAG
+
+
+class Rough(NamedTuple):
+    """A sum without the low bits of its factors, and the least and most that those can add."""
+
+    factors: Factors
+    shift: int
+    least: int
+    most: int
+
+    def span(self, low: int, high: int) -> tuple[int, int]:
+        """Where it lies, if the exact sum lies from `low` to `high`."""
+        return low - self.most >> self.shift, high - self.least >> self.shift
 
 
 @dataclass(eq=False)
@@ -60,7 +74,7 @@ class Flat:
     def between(self, low: int, high: int) -> int:
         return self.variable(range(low, high + 1))
 
-    def ends(self, factors: Factors) -> tuple[int, int]:
+    def ends(self, factors: Factors, largest: float = LARGEST) -> tuple[int, int]:
         """The least and the greatest value of a sum."""
         least = most = reach = 0
         for variable, factor in factors.items():
@@ -69,9 +83,17 @@ class Flat:
                 one, other = other, one
             least, most = least + one, most + other
             reach += max(other, -one, abs(factor))
-        if reach > LARGEST:
+        if reach > largest:
             raise Unfit
         return least, most
+
+    def rough(self, factors: Factors) -> Rough:
+        """For a sum whose numbers are too long."""
+        reach = sum(max(map(abs, self.ends({v: f}, inf))) for v, f in factors.items())
+        shift = max(reach.bit_length() - ROUGH_BITS, 0)
+        rest = {variable: factor % (1 << shift) for variable, factor in factors.items()}
+        short = {variable: factor >> shift for variable, factor in factors.items()}
+        return Rough({v: f for v, f in short.items() if f}, shift, *self.ends(rest, inf))
 
     def bound(self, factors: Factors, low: int, high: int) -> None:
         """Require a sum to lie in a range."""
@@ -89,14 +111,15 @@ class Flat:
             return next(iter(factors))
         if (key := (frozenset(factors.items()), constant)) not in self.defined:
             least, most = self.ends(factors)
-            self.defined[key] = made = self.between(least + constant, most + constant)
+            made = self.between(least + constant, most + constant)
             self.bound(factors | {made: -1}, -constant, -constant)
+            self.defined[key] = made
         return self.defined[key]
 
     @contextmanager
     def tentatively(self) -> Iterator[None]:
         """Takes back all that a block adds, if it raises."""
-        lists = self.domains, self.sums, self.products, self.tables, self.groups
+        lists: list[list[Any]] = [self.domains, self.sums, self.products, self.tables]
         sizes, known = [*map(len, lists)], len(self.defined)
         try:
             yield

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import compress, pairwise, product, starmap
-from math import prod
+from math import inf, prod
 from operator import not_
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from clew.models.constraints.objectives import Objective, numbers_in
 from clew.models.constraints.ordering import Part
 from clew.models.constraints.planning import Plan
 from clew.models.constraints.rules import AllDifferent, Fractional, Linear, Predicate, Rule, Table
-from clew.models.constraints.solving.flat import LARGEST, Factors, Flat, Relation, Unfit
+from clew.models.constraints.solving.flat import LARGEST, Factors, Flat, Relation, Rough, Unfit
 from clew.models.constraints.variables import Kinds, Scope
 from clew.problem import Path
 
@@ -40,6 +40,8 @@ class Flattening:
         self.flat, self.part = Flat(), part
         self.places = {variable: place for place, variable in enumerate(part.variables)}
         self.plain: set[int] = set()  # the variables whose values are their own codes
+        self.is_recoded = False  # whether the prices are in other units than the cost
+        self.ceiling: tuple[Linear, Rough] | None = None  # the exact cost, if they are rough
         for variable in part.variables:
             self.flat.variable(self.codes(variable))
         for rule in part.rules:
@@ -73,7 +75,7 @@ class Flattening:
 
     def literal(self, place: int, code: int) -> int:
         at = bisect_left(self.flat.domains[place], code)
-        return self.plan.domains[self.part.variables[place]][at]
+        return int(self.plan.domains[self.part.variables[place]][at])
 
     def path(self, codes: Sequence[int]) -> Path:
         """The literals of a solution of the flat model."""
@@ -83,7 +85,7 @@ class Flattening:
         """A new variable, which is the number of that which another has among its values."""
         place, made = self.places[variable], self.flat.variable(domain)
         codes = self.flat.domains[place]
-        rows = [*zip(codes, numbers, strict=True)]
+        rows: list[tuple[int, ...]] = [*zip(codes, numbers, strict=True)]
         self.flat.tables.append(((place, made), Relation([codes, domain], rows)))
         return made
 
@@ -108,14 +110,24 @@ class Flattening:
 
     def add(self, rule: Rule) -> None:
         if isinstance(rule, Linear):
-            numbers = rule.numbers if isinstance(rule, Fractional) else {}
-            self.flat.bound(self.terms(rule.scope, rule.factors, numbers), rule.low, rule.high)
+            self.add_sum(rule)
         elif isinstance(rule, AllDifferent):
             self.flat.groups += [self.kinds(rule)] * (len(rule.scope) > 1)
         elif isinstance(rule, Table):
             self.add_table(rule)
         elif isinstance(rule, Predicate):
             self.add_predicate(rule)
+
+    def add_sum(self, rule: Linear) -> None:
+        """One of very long numbers prunes roughly, and Python has the last word."""
+        numbers = rule.numbers if isinstance(rule, Fractional) else {}
+        terms = self.terms(rule.scope, rule.factors, numbers)
+        try:
+            self.flat.bound(terms, rule.low, rule.high)
+        except Unfit:
+            rough = self.flat.rough(terms)
+            self.flat.bound(rough.factors, *rough.span(rule.low, rule.high))
+            raise
 
     def kinds(self, rule: AllDifferent) -> Scope:
         """Flat variables that are equal just where the rule's are."""
@@ -168,7 +180,7 @@ class Flattening:
         """Add the part's share of a sum, or all of another objective. Raises `Unfit`."""
         if objective.factors is not None:
             scope = tuple(variable for variable in self.places if variable in own)
-            self.flat.prices = self.terms(scope, [own[v] for v in scope], numbers_in(objective))
+            self.add_prices(scope, tuple(own[v] for v in scope), numbers_in(objective))
         elif objective.scope and objective.scope[0] in self.places:
             try:
                 with self.flat.tentatively():
@@ -177,7 +189,19 @@ class Flattening:
                     )
             except Unfit:
                 self.flat.prices = {self.rank(objective.cost, objective.scope): 1}
+                self.is_recoded = True
         self.flat.total(self.flat.prices)
+
+    def add_prices(self, scope: Scope, factors: tuple[int, ...], numbers: dict[int, int]) -> None:
+        flat = self.flat
+        flat.prices = self.terms(scope, factors, numbers)
+        try:
+            flat.ends(flat.prices, LARGEST // 2)
+        except Unfit:
+            rule = Fractional(self.variables, scope, factors, *flat.ends(flat.prices, inf), numbers)
+            rough = flat.rough(flat.prices)
+            flat.prices, self.ceiling, self.is_recoded = rough.factors, (rule, rough), True
+            flat.asked.append((self.placed(scope), rule))
 
     def rank(self, cost: Callable[..., Any], scope: Scope) -> int:
         """A variable for the place of a cost among all that there can be."""

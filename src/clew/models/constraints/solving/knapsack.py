@@ -13,12 +13,14 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from clew.models.constraints.rules import Linear
+from clew.models.constraints.solving.answers import Found
 from clew.models.constraints.solving.flat import LARGEST, Unfit
 from clew.models.constraints.solving.machine import Machine, zeros
 from clew.models.constraints.solving.merging import LINK, REGRET, STATE, WEIGHT, Pass
 from clew.problem import Path
 
-MAX_CELLS = 1 << 25  # of the links, and of the states at one depth
+MAX_CELLS = 1 << 24  # of the links, and of the states at one depth
+CELL_BYTES = 40  # in all the arrays together
 PRECISION = 12  # the least bits of the multiplier
 
 
@@ -60,20 +62,22 @@ class Knapsack:
         self.items.sort(key=lambda own: -own[:2][-1].regret)  # the doubtful ones go last
         self.most_regret = sum(own[-1].regret for own in self.items)
 
-    def solutions(self, machine: Machine, steps: int) -> Iterator[Path | None]:
+    def solutions(self, machine: Machine, steps: int) -> Iterator[Found | None]:
         """Ever cheaper solutions, and None after each variable. Takes at most so many states."""
         limit, self.steps = self.scale, steps
         while True:
-            links = zeros(2)
-            for states in self.levels(machine, limit, links):  # noqa: B007
+            links, states = zeros(2), zeros(0)
+            for level in self.levels(machine, limit, links):
+                states = level
                 yield None
             ends = [states[at : at + STATE] for at in range(0, len(states), STATE)]
-            excess = LARGEST
-            if end := min(ends, key=self.excess, default=None):
-                excess = self.excess(end)
-                yield self.path(end[LINK], links)
+            end = min(ends, key=self.excess, default=None)
+            excess = self.excess(end) if end else 4 * self.most_regret + self.scale
             # A cheaper solution would have less excess by `scale`, and no more regret than that.
-            if limit >= min(excess - self.scale, self.most_regret):
+            is_proved = limit >= min(excess - self.scale, self.most_regret)
+            if end:
+                yield Found(self.path(end[LINK], links), 0 if is_proved else excess // self.scale)
+            if is_proved:
                 return
             limit = min(4 * limit, excess)
 
@@ -89,6 +93,7 @@ class Knapsack:
             for end in (min, max)
         )
         order = Pass(links=len(links), max_regret=min(limit, LARGEST), multiplier=self.multiplier)
+        room = min(MAX_CELLS, (machine.run.options.max_memory or LARGEST) // CELL_BYTES)
         states, first = zeros(STATE), 0
         for ahead, own, every in zip(range(len(items))[::-1], items, self.items, strict=True):
             order.lightest, order.heaviest = self.low - most[ahead], self.high - least[ahead]
@@ -102,7 +107,7 @@ class Knapsack:
                 )
                 size = len(states) + len(merged)
                 self.steps -= size // STATE
-                if max(size, order.links) > MAX_CELLS or self.steps < 0:
+                if max(size, order.links) > room or self.steps < 0:
                     raise Unfit
                 links.extend(zeros(max(order.links + len(states) - len(links), 0)))
                 machine.is_compiled()

@@ -93,21 +93,21 @@ class Layout:
             self.add(filters.UNEQUAL, [variable], [group], FIXED)
 
     def pair(self, relation: Relation) -> tuple[int, list[int]]:
-        numbers, lacking = [], 0
+        numbers, lacking = list[int](), 0
         for side in 0, 1:
             mine, others = relation.columns[side], relation.columns[1 - side]
             words = words_of(others)
-            origin = len(self.data) - mine[0] * len(words) - words.start
+            origin, least = len(self.data) - words.start, mine[0]
             self.data.extend(
                 array("q", [0 if relation.allowed else FULL]) * span(mine) * len(words)
             )
             for row in relation.rows:
-                other = row[1 - side]
-                self.data[origin + row[side] * len(words) + (other >> 5)] ^= 1 << (other & 31)
+                at, other = row[side] - least, row[1 - side]
+                self.data[origin + at * len(words) + (other >> 5)] ^= 1 << (other & 31)
             counts = Counter(row[side] for row in relation.rows)
             listed = [counts[value] for value in mine]
             lacking = max(lacking, len(others) - min(listed) if relation.allowed else max(listed))
-            numbers += origin, len(words)
+            numbers += origin, least, len(words)
         return filters.PAIR, [lacking, *numbers]
 
     def table(self, relation: Relation) -> tuple[int, list[int]]:

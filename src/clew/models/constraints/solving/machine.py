@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from clew.engine.native import Kernel
     from clew.engine.translation.module import Module
 
+    Cells = array[int]
+else:
+    Cells = array  # The compiler wants a class.
+
 LARGER = 4  # these kernels are than those of the walkers
 
 

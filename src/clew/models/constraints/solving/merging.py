@@ -1,10 +1,8 @@
 """The kernel of `knapsack`, in raw code that Python runs too."""
 
-from typing import Any
-
 from clew.compiler.records import Record, record
+from clew.models.constraints.solving.machine import Cells
 
-Cells = Any
 WEIGHT, REGRET, LINK, STATE = range(4)  # the cells of a state, and their number
 
 

@@ -5,8 +5,9 @@ the floats here only choose the multiples, and what comes out is exact.
 """
 
 from contextlib import suppress
+from typing import Any
 
-from clew.models.constraints.solving.flat import NO_FLAG, Factors, Flat, Sum, Unfit
+from clew.models.constraints.solving.flat import LARGEST, NO_FLAG, Factors, Flat, Sum, Unfit
 
 MAX_ROUNDS, MAX_TERMS = 400, 1_000_000  # the second in all the rounds together
 MIN_ROUNDS, PATIENCE = 30, 10  # the second without a better bound, before the steps shrink
@@ -25,6 +26,7 @@ def add_bound(flat: Flat) -> Factors:
     if not rows or terms * MIN_ROUNDS > MAX_TERMS:
         return flat.prices
     scale = PRECISION * max(abs(factor) for row in rows for factor in row.factors.values())
+    scale = max(min(scale, LARGEST // 16 // max(*map(abs, flat.ends(flat.prices)), 1)), 1)
     found = multiples(flat, rows, min(MAX_ROUNDS, MAX_TERMS // terms))
     prices, offset = priced(flat.prices, scale, rows, [round(scale * x) for x in found])
     with suppress(Unfit):
@@ -33,7 +35,7 @@ def add_bound(flat: Flat) -> Factors:
     return prices
 
 
-def priced(prices: Factors, scale: int, rows: list[Sum], times: list) -> tuple[dict, int]:
+def priced(prices: Factors, scale: int, rows: list[Sum], times: list[Any]) -> tuple[Factors, int]:
     """Factors and an offset. Their sum less the offset is at most `scale` times the cost."""
     factors, offset = {variable: scale * price for variable, price in prices.items()}, 0
     for row, multiple in zip(rows, times, strict=True):

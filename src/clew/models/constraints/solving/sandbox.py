@@ -91,12 +91,14 @@ class Sandbox:
         if type(value) is not FunctionType or (names := globals_of(value.__code__)) is None:
             raise Unfit
         try:
-            own = value.__globals__
-            found = {name: (own if name in own else value.__builtins__)[name] for name in names}
+            own, given = value.__globals__, getattr(value, "__builtins__", {})
+            found = {name: (own if name in own else given)[name] for name in names}
             contents = [cell.cell_contents for cell in value.__closure__ or ()]
         except (KeyError, ValueError):  # which the function itself may never come to
             raise Unfit from None
-        scope = {name: self.copy(item) for name, item in found.items()} | {"__builtins__": {}}
+        scope: dict[str, Any] = {name: self.copy(item) for name, item in found.items()} | {
+            "__builtins__": {}
+        }
         cells = tuple(CellType(self.copy(item)) for item in contents)
         copy = FunctionType(value.__code__, scope, None, self.copy(value.__defaults__), cells)
         copy.__kwdefaults__ = self.copy(value.__kwdefaults__)

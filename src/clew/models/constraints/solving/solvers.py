@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -14,6 +14,7 @@ from clew.models.constraints.ordering import Part
 from clew.models.constraints.planning import Plan
 from clew.models.constraints.rules import Linear
 from clew.models.constraints.separating import cheapest_by_sweep, prices_of
+from clew.models.constraints.solving.answers import Found, ModelSolver
 from clew.models.constraints.solving.branching import search
 from clew.models.constraints.solving.flat import Unfit
 from clew.models.constraints.solving.flattening import Flattening, Tables
@@ -22,41 +23,30 @@ from clew.models.constraints.solving.learning import Learning
 from clew.models.constraints.solving.machine import Machine
 from clew.models.constraints.solving.merging import merge
 from clew.problem import Path
-from clew.results import Best, ProblemError
-from clew.search.formulations import GaveUp, Solver
+from clew.results import Best
+from clew.search.formulations import GaveUp
+from clew.search.progress.meter import REPORT_SECONDS
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import WARNING_SECONDS, warn
 
-MAX_ASKED = 1_000_000  # values put to Python, after which compiled predicates are the better bet
+MAX_ASKED = 2_000_000  # work left to Python, after which compiled predicates are the better bet
 TURNS = (2 * 10**7, 25), (10**9, math.inf)  # of a knapsack: so many states, then so many restarts
 SLOW = 'this search is taking a while: engine="cpsat" may be faster for such a model'
-Steps = Iterator[Path | None]  # any solution after each moment's work; the last is the answer
+Steps = Iterator[Found | None]  # any solution after each moment's work; the last is the answer
 
 
-def checked(plan: Plan, objective: Objective | None, path: Path) -> Best:
-    """A solution with its cost, once the model's own rules have accepted it."""
-    variables = plan.model.variables
-    given = {variables.owners[literal]: literal for literal in path}
-    for rule in plan.model.rules:
-        if not rule.holds([given[variable] for variable in rule.scope]):
-            names = ", ".join(repr(variables.names[variable]) for variable in rule.scope)
-            raise ProblemError(
-                f"the rule on {names} rejects the solution that was found: "
-                "a predicate must depend only on its arguments"
-            )
-    return Best(path, objective and objective.at(variables, given))
-
-
-class Learner(Solver):
+class Learner(ModelSolver):
     """Raises `Unfit` for an objective that it cannot put in ints."""
 
     name = "learning"
 
     def __init__(self, plan: Plan, objective: Objective | None, may_give_up: bool) -> None:
-        self.plan, self.objective, self.may_give_up = plan, objective, may_give_up
+        super().__init__(plan, objective)
+        self.may_give_up = may_give_up
         self.tables, self.factors = Tables(plan), objective.prices() if objective else {}
         self.settled: list[Path | None] = [None] * plan.impossible
         self.searched: list[Flattening] = []
+        self.found: dict[int, Found | None] = {}  # for each of those
         with collector_paused():
             for part in () if plan.impossible else self.parts():
                 self.prepare(part)
@@ -93,7 +83,7 @@ class Learner(Solver):
         return None
 
     def cheapest_literal(self, variable: int) -> int:
-        literals = self.plan.domains[variable]
+        literals: Sequence[int] = self.plan.domains[variable]
         if variable not in self.factors:
             return literals[0]
         if self.plan.model.variables.whole[variable]:
@@ -104,7 +94,7 @@ class Learner(Solver):
         """The parts take turns, since any may show that there is no solution."""
         machines = Machine(run, merge), Machine(run, search)
         waiting = {at: self.steps(one, *machines) for at, one in enumerate(self.searched)}
-        self.found = found = dict.fromkeys(waiting)
+        found = self.found = dict.fromkeys(waiting)
         if None in self.settled:
             return None
         while waiting:
@@ -115,17 +105,21 @@ class Learner(Solver):
                     del waiting[at]
                     if found[at] is None:
                         return None
+            if run.meter.wanted and run.stats.seconds > run.meter.due - REPORT_SECONDS / 5:
+                self.report(run)
             if run.stats.seconds > WARNING_SECONDS and not run.warned:
                 run.warned = True
                 if not any(one.flat.asked for one in self.searched):
                     warn(SLOW)
-        return self.best_so_far()
+        return self.best_so_far(run)
 
-    def best_so_far(self) -> Best | None:
-        paths = [*self.settled, *self.found.values()]
-        if None in paths:
+    def latest(self) -> Found | None:
+        parts = [None if path is None else Found(path, 0) for path in self.settled]
+        parts += self.found.values()
+        if None in parts:
             return None
-        return checked(self.plan, self.objective, tuple(chain(*filter(None, paths))))
+        paths, gaps = zip(*parts, strict=True)
+        return Found(tuple(chain(*paths)), None if None in gaps else sum(gaps))
 
     def steps(self, flattening: Flattening, merging: Machine, machine: Machine) -> Steps:
         if not self.is_knapsack(flattening.part):
@@ -138,7 +132,7 @@ class Learner(Solver):
         while not learning.is_done and learning.restarts < restarts:
             left = (run.options.max_nodes or UNLIMITED) + 1 - run.stats.nodes
             nodes = learning.advance(machine, left)
-            yield learning.best
+            yield learning.found()
             run.tick(nodes)
             if self.may_give_up and learning.calls > MAX_ASKED:
                 raise GaveUp
@@ -162,7 +156,7 @@ class Learner(Solver):
 def improving(steps: Steps, prices: dict[int, int]) -> Steps:
     """The steps without those solutions that cost more than an earlier one."""
     least = math.inf
-    for path in steps:
-        cost = sum(prices.get(literal, 0) for literal in path) if path else math.inf
+    for found in steps:
+        cost = sum(prices.get(literal, 0) for literal in found.path) if found else math.inf
         least = min(least, cost)
-        yield path if cost == least else None
+        yield found if cost == least else None

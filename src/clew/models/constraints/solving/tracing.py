@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from math import prod
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from clew.models.constraints.solving.flat import LARGEST, Factors, Flat, Sum, Unfit
 from clew.models.constraints.solving.sandbox import Sandbox
@@ -17,6 +17,7 @@ from clew.models.constraints.variables import Scope
 
 MAX_PATHS, MAX_COMPARISONS = 300, 20_000  # for one function
 MAX_POWER = 8
+Operand: TypeAlias = "Number | int"
 
 
 class Number:
@@ -38,7 +39,7 @@ class Number:
         least, most = self.ends()
         return least >= 0 and most <= 1
 
-    def __add__(self, other: Any) -> Number:
+    def __add__(self, other: Operand) -> Number:
         other, factors = self.tracer.number(other), self.factors.copy()
         for variable, factor in other.factors.items():
             factors[variable] = factors.get(variable, 0) + factor
@@ -46,7 +47,7 @@ class Number:
                 del factors[variable]
         return Number(self.tracer, factors, self.constant + other.constant)
 
-    def __mul__(self, other: Any) -> Number:
+    def __mul__(self, other: Operand) -> Number:
         other = self.tracer.number(other)
         if other.factors:
             return self.tracer.product(self, other) if self.factors else other * self
@@ -57,10 +58,10 @@ class Number:
     def __neg__(self) -> Number:
         return self * -1
 
-    def __sub__(self, other: Any) -> Number:
+    def __sub__(self, other: Operand) -> Number:
         return self + -self.tracer.number(other)
 
-    def __rsub__(self, other: Any) -> Number:
+    def __rsub__(self, other: Operand) -> Number:
         return -self + other
 
     def __pow__(self, power: Any) -> Any:
@@ -68,51 +69,51 @@ class Number:
             raise Unfit
         return prod([self] * power)
 
-    def __divmod__(self, other: Any) -> tuple[Number, Number]:
+    def __divmod__(self, other: Operand) -> tuple[Number, Number]:
         return self.tracer.divide(self, self.tracer.number(other))
 
-    def __rdivmod__(self, other: Any) -> tuple[Number, Number]:
+    def __rdivmod__(self, other: Operand) -> tuple[Number, Number]:
         return self.tracer.divide(self.tracer.number(other), self)
 
-    def __floordiv__(self, other: Any) -> Number:
+    def __floordiv__(self, other: Operand) -> Number:
         return divmod(self, other)[0]
 
-    def __rfloordiv__(self, other: Any) -> Number:
+    def __rfloordiv__(self, other: Operand) -> Number:
         return self.__rdivmod__(other)[0]
 
-    def __mod__(self, other: Any) -> Number:
+    def __mod__(self, other: Operand) -> Number:
         return divmod(self, other)[1]
 
-    def __rmod__(self, other: Any) -> Number:
+    def __rmod__(self, other: Operand) -> Number:
         return self.__rdivmod__(other)[1]
 
     def __abs__(self) -> Number:
         return self.tracer.greater(self, -self, floor=0)
 
-    def __and__(self, other: Any) -> Number:
+    def __and__(self, other: Operand) -> Number:
         if not (self.is_bit() and self.tracer.number(other).is_bit()):
             raise Unfit
         return self + other >= 2
 
-    def __or__(self, other: Any) -> Number:
+    def __or__(self, other: Operand) -> Number:
         return self + other - (self & other)
 
-    def __le__(self, other: Any) -> Number:
+    def __le__(self, other: Operand) -> Number:
         return self.tracer.flag(self - other)
 
-    def __gt__(self, other: Any) -> Number:
+    def __gt__(self, other: Operand) -> Number:
         return 1 - (self <= other)
 
-    def __lt__(self, other: Any) -> Number:
+    def __lt__(self, other: Operand) -> Number:
         return self + 1 <= other
 
-    def __ge__(self, other: Any) -> Number:
+    def __ge__(self, other: Operand) -> Number:
         return 1 - (self < other)
 
-    def __eq__(self, other: Any) -> Number:  # type: ignore[override]
+    def __eq__(self, other: Operand) -> Number:  # type: ignore[override]
         return self.tracer.is_zero(self - other)
 
-    def __ne__(self, other: Any) -> Number:  # type: ignore[override]
+    def __ne__(self, other: Operand) -> Number:  # type: ignore[override]
         return 1 - (self == other)
 
     def __bool__(self) -> bool:
