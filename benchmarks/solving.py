@@ -1,7 +1,7 @@
-"""`solve` and `best` of textbook `Constraints` models against CP-SAT, as whole processes on one core.
+"""`solve` and `best` of textbook `Constraints` models against CP-SAT, on one core.
 
-CP-SAT needs the extra `cpsat`. It gets each model mechanically, with every predicate as a table,
-in a process that does not import clew.
+Each is a whole process. CP-SAT needs the extra `cpsat`. It gets each model mechanically, with every
+predicate as a table, and does not import clew.
 """
 
 import operator
@@ -58,7 +58,7 @@ def magic_sequence(new, n):
 
 
 def triple_system(new, n):
-    """For `solve`: blocks of three in which each pair of n points meets once; n is 7, 9, 13 or 15."""
+    """For `solve`: blocks of three in which each pair of n points meets once."""
     points, blocks = range(n), range(n * (n - 1) // 6)
     pairs = list(combinations(points, 2))
     names = [(p, b) for p in [*points, *pairs] for b in blocks]

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 else:
     Cells = array  # The compiler wants a class.
 
-LARGER = 4  # these kernels are than those of the walkers
-
 
 class Address(NamedTuple):
     """Where an array is now. It moves when it grows."""
@@ -51,7 +49,7 @@ class Machine:
         # The cache knows only a kernel's own file, so the others go in as its layout.
         sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
         module = Module(self.kernel, hashlib.sha256(sources).hexdigest())
-        return module, LARGER * seconds_to_make(module)
+        return module, seconds_to_make(module)
 
     def is_compiled(self) -> bool:
         """Compile, if that is due."""
