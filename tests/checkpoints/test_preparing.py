@@ -44,7 +44,7 @@ def test_short_lives_get_past_the_look_at_each_part(model, file, cli, monkeypatc
     assert not json.loads(cli("status --json", file).out)["complete"]
     found, stops = in_short_lives(model, file, 2500)
     assert stops > 0
-    assert found == clew.best(model)
+    assert found == clew.best(model, method="part by part" if found else None)
     for name in "glance", "cheapest":
         monkeypatch.delattr(separating, name)
     monkeypatch.delattr(Preparation, "best")

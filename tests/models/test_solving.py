@@ -320,7 +320,12 @@ def one_machine(durations, horizon):
 def test_ranges_of_any_width(options):
     durations = [123_456_789, 10**9, 5, 77_777_777]
     assert clew.best(one_machine(durations, 10**12), **options).cost == sum(durations)
-    domains = {"a": range(10**9, 0, -7), "b": range(-(10**9), 10**9), "c": range(300), "d": "xy"}
+    domains = {
+        "a": range(10**7 - 4, 0, -7),
+        "b": range(-(10**9), 10**9),
+        "c": range(300),
+        "d": "xy",
+    }
     model = clew.Constraints(domains)
     model.table("ad", [(6, "x"), (13.0, "y"), (20, "y"), (21, "x"), ("absent", "x")])
     model.require(lambda a, b: b == a * a + 100)
@@ -415,6 +420,8 @@ def test_what_cpsat_cannot_do(monkeypatch, tmp_path):
         clew.best(model, checkpoint=tmp_path / "run", **CPSAT)
     with pytest.raises(clew.InputError, match="the rule on 'a', 'b', 'c'"):
         clew.solve(model, **CPSAT)
+    with pytest.raises(clew.InputError, match=r"beyond 2\*\*48"):
+        clew.solve(clew.Constraints({"a": range(2**57, 2**57 + 3)}), **CPSAT)
     monkeypatch.delitem(sys.modules, "clew.models.constraints.solving.cpsat")
     monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
     with pytest.raises(clew.InputError, match=r"clew\[cpsat\]"):

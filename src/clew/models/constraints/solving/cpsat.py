@@ -22,10 +22,25 @@ try:
 except ImportError:
     raise InputError('engine="cpsat" needs OR-Tools: pip install "clew[cpsat]"') from None
 
+LARGEST = 1 << 48  # With numbers near 2**57, OR-Tools 9.15 has called solvable models infeasible.
 UNFIT = (
     'engine="cpsat" cannot take {}, which is too large for a table and is no plain arithmetic on '
-    "ints of up to 60 bits: split it up, round its floats, or use the default engine"
+    "small enough ints: split it up, round its floats, or use the default engine"
 )
+TOO_LARGE = (
+    'engine="cpsat" is not exact for values or sums beyond 2**48: '
+    "use smaller units, round the floats, or use the default engine"
+)
+
+
+def is_modest(flat: Flat) -> bool:
+    sums = [flat.prices, *(row.factors for row in flat.sums)]
+    try:
+        for factors in *sums, *({variable: 1} for variable in range(len(flat.domains))):
+            flat.ends(factors, LARGEST)
+    except Unfit:
+        return False
+    return True
 
 
 def translated(flat: Flat, check_time: Callable[[], None]) -> Any:
@@ -80,8 +95,8 @@ class CpSat(ModelSolver):
                 self.flattening.minimize(objective, objective.prices())
         except Unfit:
             raise InputError(UNFIT.format("the objective")) from None
-        if self.flattening.ceiling:
-            raise InputError(UNFIT.format("the objective"))
+        if self.flattening.ceiling or not is_modest(self.flattening.flat):
+            raise InputError(TOO_LARGE)
         self.model = translated(self.flattening.flat, plan.check_time)
 
     def search(self, run: Run) -> Best | None:
@@ -116,7 +131,7 @@ class CpSat(ModelSolver):
         return self.best_so_far(run)
 
     def note_floor(self, bound: float) -> None:
-        if abs(bound) < 2**53:  # or it may have been rounded up
+        if math.isfinite(bound):
             self.floor = max(self.floor, math.floor(bound))
 
     def latest(self) -> Found | None:
