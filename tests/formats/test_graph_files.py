@@ -139,7 +139,6 @@ def test_a_format_settles_a_doubt(read):
         ("a -> b [w=3]\nb -> c [w=1]\n", "line 1: is '.w=3.' a note"),
         ("a: (b,3), (c,4)\n", "line 1: .* in quotation marks"),
         ("01 2\n1 3\n", "line 2: '1' and '01' differ only"),
-        ("%%MatrixMarket\n4 4 2\n2 1 1.5\n3 2 1.5\n", "line 2: .* sizes.* with no edge a line"),
         ("WA: NT and SA\nNT: SA\n", "line 1: is 'and' a note"),
         ("A-B B-C\nC-D D-A\n", "line 1: is 'A-B' an edge"),
         ("1 2\n2 3\n0 0\n", "line 3: does '0 0' mark the end"),
@@ -153,7 +152,6 @@ def test_a_format_settles_a_doubt(read):
         ("a <-> b\nb <-> c\n", "line 1: write ->, - or : instead of <-"),
         ("0,5,0\n5,0,2\n0,2,0\n", "line 1: is this a matrix of weights"),
         ("a -> b -> c\n", "line 1: write one edge"),
-        ("graph G {\na -- b\n}\n", "line 1: this is not"),
         ("p edge 3 2\ne 1 2\ne 2 4\n", "line 3: vertex 4"),
         ("p edge 3 3\ne 1 2\n", "ends after 1 of the 3"),
         ("p edge 3 1\ne 1\n", "line 2: expected"),
@@ -228,3 +226,19 @@ def test_damaged_files_raise_only_input_errors(read):
             outcome = type(read(text, read_board)).__name__
         outcomes.add(outcome)
     assert outcomes == {"refused", "Graph", "Board"}
+
+
+def test_a_feature_with_no_geometry_has_no_neighbors(read):
+    pytest.importorskip("shapely")
+    data = json.loads(geojson(a=square(0, 0), b=square(1, 0), c=square(2, 0)))
+    data["features"][2]["geometry"] = None
+    graph = read(json.dumps(data))
+    assert (len(graph), edges(graph)) == (3, {frozenset("ab")})
+    assert "<svg" in clew.Search(Coloring(graph, 2)).solve(pictures=True)[1].svg()
+    assert len(read(json.dumps(data["features"][0]))) == 1
+
+
+def test_regions_meet_across_the_antimeridian(read):
+    pytest.importorskip("shapely")
+    graph = read(geojson(a=square(179, 0), b=square(-180, 0), c=square(-180, 1)))
+    assert edges(graph) == {frozenset("ab"), frozenset("bc")}

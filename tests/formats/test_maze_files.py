@@ -173,7 +173,7 @@ def test_a_finish_that_is_given_closes_the_exits():
         ("#" * 20_000 + "\n#" * 20_000, "", "over the limit"),
         (image(PIXELS)[:50], "", "truncated or damaged PNG"),
         (image(["###"] * 3), "", "give --start"),
-        ("", "", "has no maze in it"),
+        ("", "", "has no maze that clew can read"),
         (BLOCKS, "--generate 3x3", "not both"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
@@ -232,6 +232,65 @@ def test_arrays_of_any_layout():
     floor = np.array([[1, 1, 0], [0, 2, 1]])
     for array in floor, np.asfortranarray(floor), floor.astype(bool), floor / 4, floor.tolist():
         assert str(clew.solve(Maze(array))) == "0,0 0,1 1,1 1,2"
-    for array in floor[0], floor[:0], [[1], [1, 1]], ["S.E"], None:
+    for array in floor[0], floor[:0], [[1], [1, 1]], None:
         with pytest.raises(clew.InputError, match="rows of equal length"):
             Maze(array)
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("1 1 0\n0 1 0\n0 1 1\n", "--wall 0"),
+        ("1,1,0\n0,1,0\n0,1,1\n", "--floor 1"),
+        ("Maze 1\n3 3\n001\n101\n100\n", "--wall 1"),
+        ("Sow\nWo~\nwoE\n", "--wall w~ --floor o"),
+        ("##.\n.#.\n.##\n", "--wall . --floor '#'"),
+        ("S.#\n#.#\n#.T\n", ""),
+        ("S*#\n#*#\n#*F\n", ""),
+    ],
+)
+def test_other_characters(cli, tmp_path, content, options):
+    (file := tmp_path / "maze").write_text(content)
+    assert cli(f"solve maze --no-draw {options}", file).out == "0,0 0,1 1,1 2,1 2,2\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("1 1 0\n0 1 0\n0 1 1\n", "--wall 0 or --wall 1"),
+        ("S.T\n#.T\n#..\n", "'T' in column 3 .* --wall and --floor"),
+        ("S.*\n#.#\n#.E\n", r"'\*' in column 3 .* --wall and --floor"),
+        ("S * *\n. . F\n", r"is \* a wall or a route"),
+    ],
+)
+def test_unknown_characters_get_a_question(content, message):
+    with pytest.raises(clew.InputError, match=message):
+        Maze(content)
+
+
+@pytest.mark.parametrize(
+    "clean", [LINES, MOUSE, BLOCKS, UNBORDERED, DASHES, "#.##\n#>.#\n##v#\n##.#"]
+)
+def test_a_solved_drawing_is_read_back(cli, tmp_path, clean):
+    (file := tmp_path / "maze").write_text(clean)
+    file.write_text(solved := cli("best maze", file).out)
+    assert cli("best maze", file).out == solved
+    assert clew.count(Maze.read(file)) == clew.count(Maze(clean))
+
+
+def test_lines_and_rows_of_characters():
+    lines = BLOCKS.splitlines()
+    for rows in lines, BLOCKS.splitlines(True), [*map(list, lines)], np.array([*map(list, lines)]):
+        assert Maze(rows).plan == Maze(BLOCKS).plan
+    assert Maze(["001", "100"], wall=1).plan == Maze([[0, 0, 1], [1, 0, 0]], wall=1).plan
+
+
+def test_an_array_that_looks_inverted_gets_a_question():
+    rows = [[int(bit) for bit in row] for row in ["11111", "10001", "11101", "10001", "11111"]]
+    ends = {"start": (0, 1), "finish": (4, 1)}
+    for array in rows, np.array(rows), np.array(rows, bool):
+        with pytest.raises(clew.InputError, match="wall=1 or wall=0"):
+            Maze(array, **ends)
+        assert clew.best(Maze(array, wall=1, **ends)).cost == 8
+        assert clew.best(Maze(array, wall=0, **ends)).cost == 6
+    assert clew.count(Maze([[1, 1, 1], [1, 0, 1], [1, 1, 1]])) == 2

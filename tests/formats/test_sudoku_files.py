@@ -1,7 +1,12 @@
 """Sudokus as people write them."""
 
+import json
+from pprint import pformat
+
+import numpy as np
 import pytest
 
+import clew
 from clew.puzzles import Sudoku
 from clew.puzzles.sudoku.puzzle import EXAMPLE
 
@@ -11,6 +16,16 @@ ROWS = [EXAMPLE[at : at + 9] for at in range(0, 81, 9)]
 
 def boxed(row):
     return "| " + " | ".join(" ".join(row[at : at + 3]) for at in (0, 3, 6)) + " |"
+
+
+def framed(rule, bar, blank="."):
+    """With a rule around each band, and a bar around each box."""
+    rows = [bar + bar.join(row[at : at + 3] for at in (0, 3, 6)) + bar for row in ROWS]
+    bands = ["\n".join(rows[at : at + 3]).replace(".", blank) for at in (0, 3, 6)]
+    return f"\n{rule}\n".join(["", *bands, ""])
+
+
+GRID = [[int(cell) for cell in row.replace(".", "0")] for row in ROWS]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +54,22 @@ def boxed(row):
         "\n".join(["+-------+-------+-------+", *map(boxed, ROWS), "-------+------"]),
         "\n".join(["┌───┐", *map(boxed, ROWS), "└───┘"]).replace("|", "│"),
         "\n".join("| " + " | ".join(row) + " |" for row in ROWS).replace(".", " "),
+        framed("*-----------*", "|"),
+        framed(".---.---.---.", ":"),
+        framed("---!---!---", "!"),
+        framed("*************", "*"),
+        framed("#############", "#", "0"),
+        framed("+---+---+---+", "|", "-"),
+        framed("/~~~~~~~~~~~\\", " / ", "_"),
+        pformat(GRID),
+        "board = " + pformat(GRID).replace("0", "None"),
+        "board = [\n" + "".join(f"    {[*row]},\n" for row in ROWS) + "]",
+        "int grid[9][9] = {\n" + pformat(GRID)[1:].translate(str.maketrans("[]", "{}")) + ";",
+        str(np.array(GRID)),
+        repr(np.array(GRID)),
+        json.dumps(GRID),
+        "\n".join(",".join(row) for row in ROWS).replace(".", "") + "\n,,,,,,,," * 3,
+        f'<?xml version="1.0"?>\n<opensudoku>\n<name/><game data="{EXAMPLE}"/></opensudoku>',
     ],
 )
 def test_a_puzzle_as_people_write_it(cli, tmp_path, text):
@@ -69,3 +100,13 @@ def test_a_bad_file_is_refused(cli, tmp_path, text, message):
 
 def test_a_blank_last_column_is_not_a_separator():
     assert Sudoku("1,,,\n,,2E+00,\n,3.0,,\n,,,").given == Sudoku("1... ..2. .3.. ....").given
+
+
+def test_empty_rows_of_a_spreadsheet():
+    assert Sudoku("1,,,\n,,2,\n,,,\n,,,\n,,,\n,,,").given == Sudoku("1... ..2. .... ....").given
+    with pytest.raises(clew.InputError, match="1 of its 4 rows"):  # is the first in the grid?
+        Sudoku(",,,\n1,,,\n,,2,\n,3,,\n,,,")
+
+
+def test_a_row_of_dashes_is_blank_where_dashes_are_blanks():
+    assert Sudoku("1-|--\n--|--\n--+--\n-3|--\n--|-4").given == Sudoku("1........3.....4").given

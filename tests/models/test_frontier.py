@@ -12,7 +12,7 @@ import pytest
 import clew
 from clew.models.frontier import ordering
 from clew.models.frontier.slots import assign_slots, lives
-from clew.models.graph import from_object
+from clew.models.graph import edge_list
 from clew.puzzles import Coloring, Tour
 
 PYTHON = {"engine": "python", "workers": 1}
@@ -67,7 +67,7 @@ def test_mistakes_are_named():
 
 @pytest.mark.parametrize("rotate", [False, True])
 def test_slots_are_as_few_as_the_frontier_is_wide(rotate):
-    spans = lives(from_object(random_graph(1, 40, 0.08)).edges())
+    spans = lives(edge_list(random_graph(1, 40, 0.08)).graph().edges())
     slots = assign_slots(spans, rotate)
     held = [(at, slots[v]) for v, (first, last) in spans.items() for at in range(first, last + 1)]
     assert len(set(held)) == len(held)
@@ -75,7 +75,7 @@ def test_slots_are_as_few_as_the_frontier_is_wide(rotate):
 
 
 def test_a_beam_search_mends_a_poor_order():
-    neighbors = from_object([*grid(9), *pairwise("abc")]).neighbors
+    neighbors = edge_list([*grid(9), *pairwise("abc")]).graph().neighbors
     shuffled = random.Random(0).sample(range(len(neighbors)), len(neighbors))
     poor = ordering.measure(neighbors, shuffled, 2)._replace(cost=1e8)
     price = partial(ordering.measure, neighbors, growth=2)
@@ -97,7 +97,7 @@ def test_counts_are_the_same_in_a_beams_order(seed, monkeypatch):
 def test_a_beam_lets_constraints_be_swept_where_the_greedy_order_is_too_wide(tmp_path):
     graph = random_graph(1, 24, 0.15)
     model = clew.Constraints(dict.fromkeys(graph, range(6)))
-    for u, v in from_object(graph).edges():
+    for u, v in edge_list(graph).graph().edges():
         model.require(lambda a, b: a - b in (0, 2), [u, v])
     with pytest.raises(clew.InputError, match="no method 'sweep'"):
         clew.count(model, method="sweep")

@@ -72,8 +72,37 @@ def test_networkx_graphs():
     graph = networkx.gnp_random_graph(70, 0.03, seed=2, directed=True)
     expected = sum(1 for _ in networkx.simple_cycles(graph, 9))
     assert clew.count(Cycles(graph, 9), **PYTHON) == expected > 0
-    with pytest.raises(clew.InputError, match="directed"):
-        Cycles(networkx.path_graph(3))
+    assert clew.count(Cycles(networkx.path_graph(3))) == 0
+    assert clew.count(Cycles(networkx.path_graph(3), directed=True)) == 2
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_edges_and_a_least_length_agree_with_networkx(seed):
+    networkx = pytest.importorskip("networkx")
+    graph = (networkx.Graph if seed % 4 else networkx.DiGraph)(random_graph(seed, seed % 7))
+    least, most = [None, 2, 4, 9, 3][seed % 5], [None, 4, 2][seed % 3]
+    cycles = networkx.simple_cycles(graph, most)
+    expected = sorted(sorted(cycle) for cycle in cycles if len(cycle) >= (least or 0))
+    problem = Cycles(graph, most, min_length=least)
+    found = sorted(clew.solutions(problem, **PYTHON))
+    assert sorted(map(sorted, found)) == expected
+    assert all(is_cycle(graph, cycle) for cycle in found)
+    for method in problem.methods():
+        assert sorted(clew.solutions(problem, method=method.name, **PYTHON)) == found
+    assert clew.count(problem, **PYTHON) == len(found)
+
+
+@pytest.mark.parametrize("method", ["look ahead", "bitsets"])
+def test_undirected_cycles_compile(method):
+    problem = Cycles(permutations(range(8), 2), min_length=4, directed=False)
+    expected = sum(comb(8, k) * factorial(k - 1) // 2 for k in range(4, 9))
+    assert clew.count(problem, method=method, engine="compiled") == expected
+
+
+def test_a_large_tree_has_no_cycle_and_a_large_ring_has_one():
+    tree = [(v, v - 1 - v % 2) for v in range(2, 20_000)]
+    assert clew.solve(Cycles(tree, directed=False), max_nodes=10) is None
+    assert clew.count(Cycles(pairwise([*range(3000), 0]), directed=False), **PYTHON) == 1
 
 
 def test_command_line(cli, tmp_path):

@@ -236,3 +236,40 @@ def test_marking_names_the_usual_way_for_every_verb(cli):
 def test_a_long_walk_by_the_right_hand_takes_several_moves_at_a_time():
     search = clew.Search(Maze([[1] * 30_001]), method="right-hand", max_depth=10_000)
     assert search.solve().turns == "east " + "S" * 30_000
+
+
+def paths_by_arrows(rows, path):
+    row, column = path[-1]
+    if rows[row][column] == "E":
+        yield path
+        return
+    for arrow, (down, across) in zip("^>v<", [(-1, 0), (0, 1), (1, 0), (0, -1)], strict=True):
+        r, c = cell = row + down, column + across
+        free = 0 <= r < len(rows) and 0 <= c < len(rows[0]) and rows[r][c] != "#"
+        if free and cell not in path and rows[row][column] in "S." + arrow:
+            yield from paths_by_arrows(rows, [*path, cell])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_arrows_are_one_way(seed):
+    squares = "S" + "".join(random.Random(seed).choices("..........#^>v<", k=14)) + "E"
+    rows = [squares[at : at + 4] for at in range(0, 16, 4)]
+    maze, expected = Maze(rows), [*paths_by_arrows(rows, [(0, 0)])]
+    for method in "mark the path", "fill dead ends", "look ahead":
+        assert [*map(list, clew.solutions(maze, method=method, engine="python"))] == expected
+    assert clew.count(maze, engine="python") == len(expected)
+    best = clew.best(maze, engine="python")
+    assert (best and best.cost + 1) == min(map(len, expected), default=None)
+    assert Maze(str(maze)).plan == maze.plan
+
+
+def test_arrows_compile_and_methods_that_ignore_them_are_refused():
+    maze = Maze(["S<E", ".v.", "..."])
+    assert clew.best(maze, engine="compiled").cost == 6
+    assert clew.count(maze, engine="compiled") == 2
+    assert clew.count(maze, method="plain", engine="compiled") == 2
+    for method in "clones", "right-hand", "merge frontiers":
+        with pytest.raises(clew.InputError, match=method):
+            clew.solve(maze, method=method)
+    with pytest.raises(clew.InputError, match="no arrows"):
+        Clones(maze)

@@ -83,3 +83,29 @@ def test_the_command_line(cli, tmp_path):
 @pytest.mark.parametrize("board", ["0x5", "200x200", "999999999x999999999", "1x5000", "absent.txt"])
 def test_a_bad_board_is_refused(cli, board):
     assert cli("count polyomino", board).status == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("3x3 --pieces PIECES", "7 cells, which cannot fill 9; --gaps"),
+        ("2x3 --pieces PIECES --gaps", "7 cells, and the board only 6"),
+        ("1x5 --pieces PIECES --repeat", "of 3 or 4 cells, adds up to the board's 5"),
+        ("3x4", "of 5 cells, adds up to the board's 12"),
+    ],
+)
+def test_areas_that_cannot_match_are_named(cli, tmp_path, line, cause):
+    (file := tmp_path / "pieces").write_text("AA  BB\nA   BB\n")
+    status, _, err = cli("solve polyomino " + line.replace("PIECES", file.as_posix()))
+    assert status == 1 and cause in err
+
+
+def test_gaps_and_pieces_with_one_side():
+    assert clew.count(Polyomino((3, 3), "AA  BB\nA   BB", gaps=True)) == 4
+    assert clew.count(Polyomino((2, 2), "A.B", gaps=True)) == 6
+    assert clew.count(Polyomino((2, 2), "A.B", gaps=True, distinct=True)) == 2
+    ell = "#..\n###"
+    assert clew.count(Polyomino((2, 4), ell, repeat=True)) == 2
+    assert clew.count(Polyomino((2, 4), ell, repeat=True, one_sided=True)) == 1
+    with pytest.raises(clew.InputError, match="a piece of one cell"):
+        Polyomino((2, 4), ell, repeat=True, gaps=True)

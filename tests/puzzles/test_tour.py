@@ -226,3 +226,31 @@ def test_the_picture_numbers_the_squares(verb):
     assert picture.lines == [list(tour)] and picture.colors[1, 1] == "hole"
     assert [picture.labels[cell] for cell in tour] == list("12345678")
     assert not problem.picture(()).lines
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_tour_follows_arcs(seed):
+    chance, n = random.Random(seed), 1 + seed % 6
+    arcs = {u: [v for v in range(n) if v != u and chance.random() < 0.6] for u in range(n)}
+    ends = [{}, {"closed": True}, {"start": 0}, {"finish": 0}, {"start": n - 1, "finish": 0}]
+    options = ends[seed % 5]
+    closed = options.get("closed", False)
+    expected = [
+        order
+        for order in permutations(range(n))
+        if all(v in arcs[u] for u, v in pairwise(order + order[:closed]))
+        and order[0] == options.get("start", 0 if closed else order[0])
+        and order[-1] == options.get("finish", order[-1])
+    ]
+    problem = Tour(arcs, directed=True, **options)
+    for method in problem.methods():
+        assert sorted(clew.solutions(problem, method=method.name, engine="python")) == expected
+    assert clew.count(problem, engine="python") == len(expected)
+
+
+def test_arcs_compile_and_a_long_order_of_tasks_needs_no_search():
+    complete = Tour(permutations(range(7), 2), closed=True, directed=True)
+    assert clew.count(complete, method="along arcs", engine="compiled") == 720
+    tasks = [(u, u + step) for u in range(200) for step in (3, 2, 1) if u + step < 200]
+    assert clew.count(Tour(tasks, directed=True), max_nodes=10_000) == 1
+    assert Tour([(1, 2), (3, 2)], directed=True).obstacle == "no arcs lead from 1 to 3"

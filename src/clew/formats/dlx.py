@@ -1,13 +1,16 @@
-"""Reads exact cover problems in the format of Knuth's DLX programs, and its dialects."""
+"""Reads exact cover problems in the format of Knuth's DLX programs, or as a matrix."""
 
 import re
 from collections.abc import Iterator
 
 from clew.formats.files import File, line_error
+from clew.formats.matrices import Matrix, are_bits, bit_matrix, unpacked
+from clew.formats.rows import read_rows
 from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
 from clew.results import InputError
 
+HEAD = 1 << 14  # characters that show the format
 COMMENT = re.compile("//.*")
 HASH_COMMENT = re.compile(r"//.*|(?<!\S)#(?!\S).*")
 TIMES = r"(?P<least>\d{1,9})(?::(?P<most>\d{1,9}))?"
@@ -23,6 +26,8 @@ def parse_cover(
     >>> clew.solve(parse_cover("p q | x\\np x:red\\nq x:blue\\nq x:red"))
     ('p x:red', 'q x:red')
     """
+    if matrix := as_matrix(file, text):
+        return from_matrix(matrix, kind)
     lines = list(statements(text, COMMENT))
     if "#" in text and not has_item_hash(lines):
         lines = list(statements(text, HASH_COMMENT))
@@ -42,6 +47,30 @@ def parse_cover(
         raise line_error(file, heading, str(error)) from None
     cover.incidence.names = [" ".join(words) for _, words in rows]
     return cover
+
+
+def as_matrix(file: File, text: str) -> Matrix | None:
+    """Items may be called 0 and 1, but then the first line says so, and has neither twice."""
+    head = text[:HEAD].rpartition("\n")[0] if len(text) > HEAD else text
+    rows = [row.filled() for row in read_rows(file, head.replace('"', "")) if any(row.cells)]
+    bits = [cells for cells in rows if are_bits(unpacked(cells)[1:]) and len(unpacked(cells)) > 1]
+    if 2 * len(bits) < len(rows) or not rows:
+        return None
+    top, body = rows[0], rows[1:]
+    if len({*top}) == len(top) and body and all(len({*row} & {*top}) == len(row) for row in body):
+        return None
+    if not (matrix := bit_matrix(read_rows(file, text))):
+        raise InputError(
+            f"{file} looks like a matrix, which has only 0 and 1, in rows of one length"
+        )
+    return matrix
+
+
+def from_matrix(matrix: Matrix, kind: type[ExactCover]) -> ExactCover:
+    """Rows and columns that have no names go by their numbers, from 0."""
+    columns = matrix.columns or range(matrix.width)
+    options = [[columns[at] for at in row] for row in matrix.ones]
+    return kind(dict(zip(matrix.rows, options, strict=True)) if matrix.rows else options, columns)
 
 
 def has_item_hash(lines: list[tuple[int, list[str]]]) -> bool:

@@ -1,12 +1,12 @@
 """Boards for tours, and the duct files and drawn grids that describe them."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from clew.formats.files import HASH, File, line_error, plain_number, read_text
-from clew.formats.graphs.reading import MAX_BYTES, parse_graph
+from clew.formats.files import File, blaming, line_error, read_text
+from clew.formats.graphs.reading import HEAD, MAX_BYTES, parse_known, parse_list
+from clew.formats.rows import Line, Row, lines_of, read_rows, without_titles
 from clew.models.graph import MAX_VERTICES, Graph
 from clew.problem import Shared
 from clew.results import InputError
@@ -14,10 +14,9 @@ from clew.scene import Cell
 
 DUCT_MARKS = {"0": "open", "1": "hole", "2": "start", "3": "finish"}
 DRAWN_MARKS = {".": "open", "#": "hole", "X": "hole", "S": "start", "F": "finish", "E": "finish"}
-GAP = re.compile(r'[\s,;"]+')
-DECIMAL = re.compile(r"(?<![\w.])[0-9][.E][0-9E+]+")
-NOTE = re.compile(r"(?<=\S)\s+(#|//)\s*[^\W_]{3}.*")
-Lines = list[tuple[int, str]]
+# In a drawing # is a hole, so only a word after it makes a comment.
+NOTE = re.compile(r"(?:^|\s)(?://|#+(?=[^#]*?[^\W_]{3})(?![#XSFE.\s]*$)).*")
+SIZES = re.compile(r"([1-9][0-9]{0,8})(?: | ?X ?)([1-9][0-9]{0,8})")
 
 
 @dataclass(frozen=True)
@@ -48,100 +47,106 @@ class Board(Shared):
         raise InputError(f"the {role} must be a row and a column, not {cell!r}")
 
 
-def read_board(file: File, format: str | None = None) -> Board | Graph:
-    """Read a duct file, a drawn grid or a graph."""
+def read_board(
+    file: File, format: str | None = None, directed: bool | None = None
+) -> Board | Graph:
+    """Read a duct file, a drawn grid or a graph. The options are those of `read_graph`."""
     text = read_text(file, MAX_BYTES)
-    lines = [(at, line.strip()) for at, line in enumerate(text.upper().splitlines(), 1)]
-    lines = [(at, line) for at, line in lines if GAP.sub("", line) and line[:2] != "//"]
-    if not format:
-        ducts = [(at, bare) for at, line in lines if (bare := re.sub(f"{HASH}.*", "", line))]
-        ducts = [(at, DECIMAL.sub(lambda n: plain_number(n[0]), line)) for at, line in ducts]
-        ducts = after_title(ducts, r'[0-9\s,;"X]+')
-        if is_ducts(ducts):
-            return parse_ducts(file, ducts)
-        drawn = [(at, NOTE.sub("", line)) for at, line in lines]
-        drawn = [(at, line) for at, line in drawn if not re.match(r"#.*[^\W_]{3}", line)]
-        drawn = after_title(drawn, r'[.#XSFE\s,;"]+')
-        marks = "".join(GAP.sub("", line) for _, line in drawn)
-        if re.search("[.#]", marks) and 2 * sum(map(marks.count, DRAWN_MARKS)) > len(marks):
-            return parse_drawing(file, drawn)
-    graph = parse_graph(file, text, False, format)
-    if not format and not any(graph.neighbors) and text.lstrip()[0] not in "{[cp":
+    edges = parse_known(file, text, format)
+    if not (edges or format):
+        head = text[:HEAD].upper()
+        head = head if len(text) <= HEAD else head.rpartition("\n")[0] or head
+        if is_ducts(duct_rows(file, head), directed is not None):
+            return parse_ducts(file, duct_rows(file, text.upper()))
+        marks = "".join("".join(row.cells) for row in drawn_rows(file, head))
+        if {*".#"} & {*marks} and 2 * sum(map(marks.count, DRAWN_MARKS)) > len(marks):
+            return parse_drawing(file, text.upper())
+    known, edges = bool(edges), edges or parse_list(file, text, format)
+    with blaming(file):
+        graph = edges.graph(directed)
+    if not (format or known or any(graph.neighbors)):
         cause = "this is neither a graph with edges nor a board: draw squares as . and holes as #"
-        raise line_error(file, lines[0][0] if lines else 1, cause)
+        raise line_error(file, 1, cause)
     return graph
 
 
-def after_title(lines: Lines, pattern: str) -> Lines:
-    """From the first line that fits the pattern, below a few lines of words or sizes."""
-    for top, (_, line) in enumerate(lines[:6]):
-        if re.fullmatch(pattern, line):
-            return lines[top:]
-        fields = GAP.split(line.strip(",;"))
-        if 2 * fields.count("0") >= len(fields):  # a row with a slip in it
-            break
-        if not re.search(r"[^\W\d_]{3}|^[0-9]+[\sX,;]+[0-9]+[,;]*$", line):
-            break
-    return lines
+def duct_rows(file: File, text: str) -> list[Row]:
+    rows = [row for row in read_rows(file, text) if any(row.cells)]
+    return without_titles(rows, lambda cell: cell.replace("X", "").isdecimal() or cell == "X")
 
 
-def is_ducts(lines: Lines) -> bool:
+def drawn_rows(file: File, text: str) -> list[Row]:
+    """Without any title or size."""
+
+    def is_drawn(cell: str) -> bool:
+        return 2 * sum(map(cell.count, DRAWN_MARKS)) > len(cell) or not any(map(str.isalpha, cell))
+
+    rows = [row for row in read_rows(file, text, NOTE) if any(row.cells)]
+    rows = rows[bool(rows and SIZES.fullmatch(str(rows[0]))) :]
+    rows = without_titles(rows, is_drawn) or rows
+    return rows[bool(rows and SIZES.fullmatch(str(rows[0]))) :]
+
+
+def is_ducts(rows: list[Row], has_direction: bool) -> bool:
     """In a list of edges or neighbors, 0 does not come twice on a line."""
-    if len(lines) < 2:
+    sizes = rows and SIZES.fullmatch(str(rows[0]))
+    lines = ["".join(row.cells) for row in rows[bool(sizes) :]]
+    marks = "".join(lines)
+    if len(rows) < 2 or 2 * sum(map(marks.count, DUCT_MARKS)) <= len(marks):
         return False
-    fields = Counter(field for _, line in lines[:1000] for field in GAP.split(line))
-    if 2 * fields["0"] > fields.total() and fields["2"] + fields["3"] in (1, 2, 3, 4):
-        return True  # even with a slip in it
-    if not re.fullmatch(r'[0-9\s,;"X]+', lines[0][1]):
-        return False
-    sizes, rows = re.findall("[0-9]+", lines[0][1]), [GAP.sub("", line) for _, line in lines[1:]]
-    digits = "".join(rows)
-    if len(sizes) != 2 or max(map(len, sizes)) > 9:
-        rows, digits = ["".join(sizes), *rows], "".join(sizes) + digits
-        if set(digits) <= set("01") and all(len(row) == len(rows[0]) > 2 for row in rows):
-            return not is_adjacency_matrix(rows)
-        return set(digits) <= set(DUCT_MARKS) and digits.count("2") == 1 < digits.count("0")
-    fits = int(sizes[0]) * int(sizes[1]) == len(digits) and set(digits) <= set(DUCT_MARKS)
-    if fits and digits.count("2") == digits.count("3") == 1:
-        return True
-    words = [GAP.split(line.strip()) for _, line in lines[1:]]
-    return any(row.count("0") > 1 or any(word[:2] == "00" for word in row) for row in words)
+    if sizes:
+        fits = int(sizes[1]) * int(sizes[2]) == len(marks) and {*marks} <= {*DUCT_MARKS}
+        zeros = (cells.count("0") > 1 or cells[0][:2] == "00" for _, cells in rows[1:])
+        return (fits and marks.count("2") == marks.count("3") == 1) or any(zeros)
+    if {*marks} <= {*"01"} and all(len(line) == len(lines[0]) > 2 for line in lines):
+        return not is_adjacency_matrix(lines, has_direction)
+    ends, zeros_only = marks.count("2") + marks.count("3"), marks.count("0")
+    if 2 * sum(row.cells.count("0") for row in rows) > sum(len(row.cells) for row in rows):
+        return 0 < ends < 5 and not is_headed(rows)  # even with a slip in it
+    return {*marks} <= {*DUCT_MARKS} and marks.count("2") == 1 < zeros_only
 
 
-def is_adjacency_matrix(rows: list[str]) -> bool:
-    symmetric = rows == ["".join(column) for column in zip(*rows, strict=True)]
-    return symmetric and "1" in "".join(rows) and all(row[v] == "0" for v, row in enumerate(rows))
+def is_adjacency_matrix(lines: list[str], has_direction: bool) -> bool:
+    if has_direction or len(lines) != len(lines[0]):
+        return len(lines) == len(lines[0])
+    symmetric = lines == ["".join(column) for column in zip(*lines, strict=True)]
+    return symmetric and "1" in "".join(lines) and all(row[v] == "0" for v, row in enumerate(lines))
 
 
-def parse_ducts(file: File, lines: Lines) -> Board:
+def is_headed(rows: list[Row]) -> bool:
+    """Whether the first row numbers the columns, as pandas does above a matrix."""
+    return rows[0].filled() == [*map(str, range(len(rows) - 1))]
+
+
+def parse_ducts(file: File, rows: list[Row]) -> Board:
     """The width and height, then 0 to visit, 1 for a hole, 2 for the start and 3 for the finish."""
-    sizes = re.findall("[0-9]+", lines[0][1])
-    rows = [(at, GAP.sub("", line)) for at, line in lines]
-    if len(sizes) != 2 or max(map(len, sizes)) > 9 or "0" in sizes:
-        return parse_grid(file, rows, DUCT_MARKS)
-    (width, height), rows = map(int, sizes), rows[1:]
-    if len(rows) == 1 and len(rows[0][1]) == width * height:
-        rows = [(rows[0][0], rows[0][1][row * width :][:width]) for row in range(height)]
-    board = parse_grid(file, rows, DUCT_MARKS)
+    lines = [(at, "".join(cells)) for at, cells in rows]
+    if not (sizes := SIZES.fullmatch(str(rows[0]))):
+        return parse_grid(file, lines, DUCT_MARKS)
+    width, height, lines = int(sizes[1]), int(sizes[2]), lines[1:]
+    if len(lines) == 1 and len(marks := lines[0][1]) == width * height:
+        lines = [(lines[0][0], marks[at : at + width]) for at in range(0, len(marks), width)]
+    board = parse_grid(file, lines, DUCT_MARKS)
     if (board.columns, board.rows) != (width, height):
         cause = f"this says {width} wide and {height} high, but below is {board.columns} by "
-        raise line_error(file, lines[0][0], cause + str(board.rows))
+        raise line_error(file, rows[0].line, cause + str(board.rows))
     return board
 
 
-def parse_drawing(file: File, lines: Lines) -> Board:
+def parse_drawing(file: File, text: str) -> Board:
     """Spaces may stand between squares. In a maze they are squares, which would be misread."""
-    dotted = any("." in line for _, line in lines)
-    for at, line in lines:
-        uneven = re.search(r'[^\s,;"]{2}', line) and " " in line
-        if re.search(r"^[,;]|[,;]\s*[,;]\s*[^\s,;]", line) or (not dotted and line[-1] in ",;"):
-            raise line_error(file, at, "is an empty field a square? Write each open one as a dot")
-        if uneven or ("  " in line and not dotted):
-            raise line_error(file, at, "is a space a square here? Write each open square as a dot")
-    return parse_grid(file, [(at, GAP.sub("", line)) for at, line in lines], DRAWN_MARKS)
+    rows, lines = drawn_rows(file, text), dict(lines_of(text, NOTE))
+    dotted = any("." in row.cells for row in rows)
+    for row in rows:
+        if "" in row.cells[: len(row.filled()) if dotted else None] and "\t" not in lines[row.line]:
+            raise line_error(file, row.line, "is an empty field a square? Write a dot for each")
+        uneven = " " in str(row) and any(len(cell) > 1 for cell in row.cells)
+        if uneven or " " in "".join(row.cells) or ("  " in lines[row.line] and not dotted):
+            raise line_error(file, row.line, "is a space a square here? Write a dot for each")
+    return parse_grid(file, [(at, "".join(cells)) for at, cells in rows], DRAWN_MARKS)
 
 
-def parse_grid(file: File, rows: Lines, meanings: dict[str, str]) -> Board:
+def parse_grid(file: File, rows: list[Line], meanings: dict[str, str]) -> Board:
     cells: dict[str, list[Cell]] = {meaning: [] for meaning in meanings.values()}
     width = len(rows[0][1])
     Board(len(rows), width)

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clew.results import InputError
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 File = str | PathLike[str]
 MAX_BYTES = 1 << 28
 SPREADSHEET_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0+|(\.[0-9]{1,18})?[eE]\+0?[0-8])")
-HASH = r"#(?!N/A|[A-Z/0]+[!?])"  # begins a comment, unlike a spreadsheet's #N/A or #REF!
 WRAPPING = re.compile(r'^(?:```.*|"?sep=."?)$', re.MULTILINE)  # from Markdown and from Excel
 # Spaces pasted from a page, and digits, letters and separators from an East Asian keyboard
 WIDE = re.compile("[\xa0\u3000\uff0c\uff10-\uff1b\uff21-\uff3a\uff41-\uff5a]")
@@ -48,6 +51,18 @@ def decode(file: File, data: bytes) -> str:
 
 def read_text(file: File, limit: int = MAX_BYTES) -> str:
     return decode(file, read_bytes(file, limit))
+
+
+def parse_xml(file: File, text: str) -> "Element":
+    """The root element. Nothing is fetched, and entities, which could blow up, are refused."""
+    from xml.etree import ElementTree
+
+    if "<!ENTITY" in text:
+        raise InputError(f"{file}: XML that defines entities is not read")
+    try:
+        return ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise InputError(f"{file}: this is not valid XML: {error}") from None
 
 
 def plain_number(field: str) -> str:

@@ -75,16 +75,16 @@ def can_add_up(pieces: Iterable[Shape], area: int, repeat: bool) -> bool:
 
 
 def parse_board(
-    drawing: str, pieces: Collection[Shape], repeat: bool, file: File = "the board"
+    drawing: str, pieces: Collection[Shape], any_area: bool, file: File = "the board"
 ) -> Shape:
     """Spaces and dots are gaps. But dots are the cells if there is nothing else, or if the pieces
-    fill just them, as where # marks the holes."""
+    fill just them, as where # marks the holes; which tells nothing if they suit `any_area`."""
     found = board_marks(drawing, file)
     cells = frozenset(cell for cell, mark in found.items() if mark not in GAPS)
     dots = frozenset(cell for cell, mark in found.items() if mark in GAPS)
-    if not cells or repeat or not len(dots) == sum(map(len, pieces)) != len(cells):
+    if not cells or any_area or not len(dots) == sum(map(len, pieces)) != len(cells):
         return cells or dots
-    if can_add_up(pieces, len(cells), repeat):
+    if can_add_up(pieces, len(cells), repeat=False):
         row, column = min(cells)
         cause = f"the pieces could fill the {found[row, column]!r} or what is around them"
         raise line_error(file, row + 1, f"{cause}: draw the gaps as spaces")

@@ -1,25 +1,22 @@
-"""Finds sudokus in text: one a line, or drawn row by row."""
+"""Finds sudokus in text: one a line, drawn row by row, or in OpenSudoku's XML."""
 
 import re
 from collections.abc import Iterator
 from math import isqrt
 from typing import NamedTuple
 
-from clew.formats.files import HASH, File, line_error, plain_number
+from clew.formats.files import File, line_error, parse_xml, plain_number
+from clew.formats.rows import COMMENT, Line, Row, lines_of, split_rows, without_spare_rows
 from clew.results import InputError
 
 # The height and width of a box, for each size.
 BOXES = {h * w: (h, w) for h in (2, 3, 4) for w in range(h, 16 // h + 1)}
 AREAS = {size * size for size in BOXES}
-BLANKS = {"", ".", "0", "_", "*", "-", "?", "X"}
-BORDER = r"|+\u2500-\u257f"
-COMMENT = re.compile(rf"(^|\s)({HASH}|//).*")
-# Rules between boxes, and titles such as "Grid 01" or "puzzle,solution"
-IDLE = re.compile(rf"[-=\s{BORDER}]*|\W*(grid|puzzle|sudoku|quiz).*", re.IGNORECASE)
-LETTER = re.compile(r"[^\W\d_xX]")
-SEPARATOR = re.compile("[,;\t]")
-ONE_CELL = re.compile(r"\S?|1[0-6]")
-Row = tuple[int, list[str]]  # a line's number and its cells
+BLANKS = {"", ".", "0", "_", "*", "-", "?", "X", "NONE", "NULL"}
+SYMBOL = re.compile(r"[^\W_]|[._*?-]")  # All other punctuation is the frame.
+WORD = re.compile(r"(?<![^\s:,;\"'=])[\w.*?!-]{16,}(?![^\s:,;\"'])")
+FRAMED = re.compile(r"^[ \t]*#[^a-zA-Z\n]*#[ \t]*$", re.MULTILINE)  # and so it is no comment
+TITLES = "GRID", "PUZZLE", "SUDOKU", "QUIZ"
 
 
 class Givens(NamedTuple):
@@ -31,35 +28,20 @@ class Givens(NamedTuple):
     lines: list[int]  # where each cell is
 
 
-def cells_in(line: str) -> list[str]:
-    """A whole grid in one word, or else cells between separators, bars, spaces or nothing."""
-    line = line.upper()
-    for at, word in enumerate(re.split(r"[\s:,;]", line.strip().replace('"', ""))):
-        if (
-            len(word) in AREAS
-            and (at == 0 or len(word) > 16)
-            and not re.search(f"[{BORDER}]", word)
-        ):
-            return list(word)  # the rest is its name, count, rating or solution
-    fields = [plain_number(field.strip(' "[]')) for field in SEPARATOR.split(line)]
-    if len(fields) in BOXES.keys() | AREAS and max(map(len, fields)) < len(fields):
-        return fields
-    bars = re.sub(f"^[{BORDER}]|[{BORDER}]$", "", line.strip())
-    fields = [field.strip() for field in re.split(f"[{BORDER}]", bars)]
-    if len(fields) in BOXES and all(map(ONE_CELL.fullmatch, fields)):
-        return fields
-    words = re.findall(rf'[^\s,;"\[\]{BORDER}]+', line)
-    return words if len(words) > 9 and all(map(ONE_CELL.fullmatch, words)) else [*"".join(words)]
-
-
 def parse_givens(text: str, file: File = "the grid", size: int | None = None) -> list[Givens]:
     """Every puzzle in a text. `size` settles what lines of 16 cells are."""
-    bare = enumerate((COMMENT.sub("", line) for line in text.splitlines()), 1)
-    lines = {number: line.rstrip(" ") for number, line in bare if not is_idle(line)}
-    if not lines:
+    if "<opensudoku" in text[:1000] or text.lstrip().startswith("<?xml"):
+        rows = games(file, text)
+    else:
+        text = FRAMED.sub(lambda line: line[0].replace("#", "|"), text.upper().replace("\r", ""))
+        lines = lines_of(text, COMMENT)
+        whole = {
+            at: Row(n, cells) for at, (n, line) in enumerate(lines) if (cells := grid_in(line))
+        }
+        drawn = drawn_rows(file, [line for at, line in enumerate(lines) if at not in whole])
+        rows = sorted([*whole.values(), *drawn], key=lambda row: row.line)
+    if not rows:
         raise InputError(f"{file} has no sudoku in it")
-    end = -1 if end_with_separators([*lines.values()]) else None
-    rows = [(number, cells) for number, line in lines.items() if (cells := cells_in(line[:end]))]
     sixteens = [cells for _, cells in rows if len(cells) == 16]
     small = all(BLANKS.union("1234").issuperset(cells) for cells in sixteens)
     if small and sixteens and len(sixteens) % 16 == 0 and size is None:
@@ -71,28 +53,72 @@ def parse_givens(text: str, file: File = "the grid", size: int | None = None) ->
     return found
 
 
-def end_with_separators(lines: list[str]) -> bool:
-    """Whether a separator follows every cell, as opposed to the last column being blank."""
-    counts = {len(SEPARATOR.findall(line)) if SEPARATOR.match(line[-1]) else 0 for line in lines}
-    size = counts.pop()
-    return not counts and size in BOXES and len(lines) % size == 0
+def games(file: File, text: str) -> list[Row]:
+    """The `data` of each <game>, with its line."""
+    found = [game.get("data", "") for game in parse_xml(file, text).iter("game")]
+    lines = (at for at, line in enumerate(text.split("\n"), 1) for _ in range(line.count("<game")))
+    return [Row(at, [*data]) for at, data in zip(lines, found, strict=False)]
 
 
-def is_idle(line: str) -> bool:
-    """A row of blanks between bars or tabs is not idle, though it shows nothing."""
-    blank_row = not line.strip("| \t") and len(cells_in(line)) in BOXES
-    return (bool(IDLE.fullmatch(line)) and not blank_row) or is_prose(line.strip(" ,;\t"))
+def grid_in(line: str) -> list[str]:
+    """A whole grid in one word. The rest of its line is a name, a rating or a solution."""
+    for word in WORD.finditer(line):
+        placed = len(word[0]) > 16 or not line[: word.start()].strip(' \t"')
+        if len(word[0]) in AREAS and placed and not is_title(word[0]) and word[0].strip("-_*"):
+            return [*word[0]]
+    return []
 
 
-def is_prose(line: str) -> bool:
+def is_title(line: str) -> bool:
     """Mostly letters, and not those of a large grid, which end at P."""
-    letters = "".join(LETTER.findall(line)).upper()
-    if len(letters) < 3 or 2 * len(letters) <= len(line):
+    symbols = SYMBOL.findall(line.replace("NONE", ".").replace("NULL", "."))
+    letters = [symbol for symbol in symbols if symbol.isalpha() and symbol != "X"]
+    if len(letters) < 3 or (2 * len(letters) < len(symbols) and not line.startswith(TITLES)):
         return False
-    cells = len(cells_in(line))
-    if cells in AREAS - {16}:
-        return False
-    return cells < 10 or max(letters) > "P" or (cells not in BOXES and " " in line)
+    large = len(symbols) in AREAS | {*BOXES} - {*range(10)} or sum(map(line.count, ",;|\t")) > 8
+    return not (large and max(letters) <= "P") and not line.rstrip(",").endswith("]")
+
+
+def drawn_rows(file: File, lines: list[Line]) -> list[Row]:
+    """The cells of grids that are drawn in any frame. A line with no symbol is part of the frame,
+    unless it is as wide as the rows and has only their blanks."""
+    lines = [(at, line) for at, line in lines if not is_title(line)]
+    filled = [line for _, line in lines if any(map(str.isalnum, line))]
+    for mark in "*-":  # which is no blank if every row has as many, beside other blanks
+        even = len({line.count(mark) for line in filled}) == 1 < len(filled)
+        if even and any(blank in filled[0] for blank in ".0_"):
+            lines = [(at, line.replace(mark, "!")) for at, line in lines]
+    rows = split_rows(file, lines)
+    if all(cells[-1:] == [""] and len(cells) - 1 in BOXES for _, cells in rows):
+        size = len(rows[0].cells) - 1 if rows else 1  # A separator follows every cell.
+        rows = [Row(at, cells[:-1]) for at, cells in rows] if len(rows) % size == 0 else rows
+    rows = [Row(at, cells_of(cells)) for at, cells in rows]
+    rows = [row for row in rows if row.cells]
+    if not filled:
+        return rows
+    marked = [row.cells for row in rows if any(map(str.isalnum, row.cells))]
+    widths, used = {*map(len, marked)}, {"", "."}.union(*marked)
+    ruled = {at for at, line in lines if "+" in line and not any(map(str.isalnum, line))}
+    rows = [
+        Row(at, cells)
+        for at, cells in rows
+        if len(cells) in widths and used.issuperset(cells) and at not in ruled
+    ]
+    return without_spare_rows(rows, *widths) if len(widths) == 1 and widths <= {*BOXES} else rows
+
+
+def cells_of(fields: list[str]) -> list[str]:
+    """A row's fields if each is a cell, or else its words if each is one, or else its symbols."""
+    words = [word for word in " ".join(fields).replace("|", " ").split() if SYMBOL.search(word)]
+    for cells in [*map(plain_number, fields)], [*map(plain_number, words)]:
+        longest = 2 if len(cells) > 9 and len(cells) not in (36, 64, 81) else 1
+        if len(cells) in AREAS | {*BOXES} and all(
+            cell in BLANKS or (len(cell) <= longest and cell.isalnum()) for cell in cells
+        ):
+            return cells
+    if len(fields) in BOXES and sum(len(field) > 1 for field in fields) == 1:
+        return fields  # with a slip in one
+    return SYMBOL.findall("".join(fields))
 
 
 def groups(rows: list[Row], whole_lines: set[int], file: File) -> Iterator[list[Row]]:

@@ -1,26 +1,20 @@
 """Reads tiles, one a line, clockwise from the top."""
 
-import csv
 import math
 import re
 import unicodedata
-from typing import NamedTuple
 
 from clew.formats.files import File, line_error, plain_number, read_text
+from clew.formats.rows import MAX_TITLE, Row, is_rule, lines_of, split_rows
 from clew.results import InputError
 from clew.scene import Cell
 
 MAX_BYTES = 1 << 20
-MAX_LINE = 2000
-MAX_HEADING = 20  # lines
 INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 TYPESET = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{PRIME}\u2019", "--''")
-COMMENT = re.compile(
-    r"(^|\s)(#(?![0-9a-fA-F]{3}([0-9a-fA-F]{3})?\b)|//).*|^[-=_|+:\s]{3,}$"
-)  # or a rule
+COMMENT = re.compile(r"(?:^|\s)(?:#(?![0-9a-f]{3}(?:[0-9a-f]{3})?\b)|//).*", re.I)  # not #0f0
 SIZE = re.compile(r"(\d{1,4})(?: ?[x ] ?(\d{1,4}))?", re.IGNORECASE)
-BRACKETS = re.compile(r"(\(\d{1,3}\))|[\[\](){}]")  # but (3) may be -3, so it is not 3
-NUMBERED = re.compile(r"^\s*(?:\w+ ?)?\d+[.):]\s")
+NUMBERED = re.compile(r"^\s*+(?:\w{1,20} ?)?\d{1,9}[.):]\s")
 NUMBERED_SIDE = re.compile(r"(edge|side)[ _]?[34d]", re.IGNORECASE)
 SIDE_NAMES: list[tuple[str, ...]] = [
     ("top", "right", "bottom", "left"),
@@ -28,13 +22,6 @@ SIDE_NAMES: list[tuple[str, ...]] = [
     ("up", "right", "down", "left"),
 ]
 SIDE_NAMES += [tuple(name[0] for name in names) for names in SIDE_NAMES]
-
-
-class Row(NamedTuple):
-    """A line of the file, by its number, split into fields."""
-
-    line: int
-    fields: list[str]
 
 
 def tidy(label: object) -> str:
@@ -45,18 +32,19 @@ def tidy(label: object) -> str:
 
 def read_tiles(file: File, board: Cell | None) -> tuple[list[Row], Cell | None]:
     """The tiles' lines and edges, and the board's size if it is known."""
-    lines = read_text(file, MAX_BYTES).splitlines()
-    rows = [Row(at, split(file, at, line)) for at, line in enumerate(lines, 1)]
-    rows = [row for row in rows if row.fields]
-    if all(len(row.fields) == 8 for row in rows[len(rows) // 2 :]):  # as in `ant head ant tail`
+    text = read_text(file, MAX_BYTES)
+    lines = [(at, NUMBERED.sub("", line)) for at, line in lines_of(text, COMMENT)]
+    rows = split_rows(file, [line for line in lines if not is_rule(line[1])])
+    rows = [Row(at, labels(cells)) for at, cells in rows if any(cells)]
+    if all(len(row.cells) == 8 for row in rows[len(rows) // 2 :]):  # as in `ant head ant tail`
         rows = [Row(at, in_twos(fields) if len(fields) == 8 else fields) for at, fields in rows]
-    elif all(len(row.fields) == 1 for row in rows[len(rows) // 2 :]):  # as in `AbCd`
+    elif all(len(row.cells) == 1 for row in rows[len(rows) // 2 :]):  # as in `AbCd`
         rows = [Row(at, [*f[0]] if len(f) == 1 and len(f[0]) == 4 else f) for at, f in rows]
     start = first_tile(rows, board)
     heading, rows = rows[:start], rows[start:]
-    named = next(filter(None, (side_columns(row.fields) for row in heading)), None)
+    named = next(filter(None, (side_columns(row.cells) for row in heading)), None)
     for row in heading:
-        if size := SIZE.fullmatch(" ".join(row.fields)):
+        if size := SIZE.fullmatch(" ".join(row.cells)):
             board = board or stated_board(int(size[1]), size[2], len(rows))
     if not rows:
         raise InputError(f"{file} holds no tiles: write one a line, as its four edges clockwise")
@@ -64,21 +52,21 @@ def read_tiles(file: File, board: Cell | None) -> tuple[list[Row], Cell | None]:
         rows = without_last_numbers(rows)
     columns = named or ([1, 2, 3, 4] if have_names(rows) else None)
     tiles = [edges(file, row, columns, exactly=not heading) for row in rows]
-    if not named and (order := commented_order(lines[: rows[0].line])):
+    if not named and (order := commented_order(text.split("\n")[: rows[0].line])):
         tiles = [[tile[at] for at in order] for tile in tiles]
     return [Row(row.line, tile) for row, tile in zip(rows, tiles, strict=True)], board
 
 
 def have_names(rows: list[Row]) -> bool:
     """Whether there are five columns, with a name or number first."""
-    names = {row.fields[0] for row in rows}
-    return len(names) == len(rows) < 2 * sum(len(row.fields) == 5 for row in rows)
+    names = {row.cells[0] for row in rows}
+    return len(names) == len(rows) < 2 * sum(len(row.cells) == 5 for row in rows)
 
 
 def without_last_numbers(rows: list[Row]) -> list[Row]:
     """Drop a fifth column that numbers the tiles, unless the first does too."""
     numberings = [[[str(first + at)] for at in range(len(rows))] for first in (0, 1)]
-    firsts, lasts = [row.fields[:1] for row in rows], [row.fields[4:] for row in rows]
+    firsts, lasts = [row.cells[:1] for row in rows], [row.cells[4:] for row in rows]
     if lasts in numberings and firsts not in numberings:
         return [Row(line, fields[:4]) for line, fields in rows]
     return rows
@@ -94,23 +82,12 @@ def commented_order(lines: list[str]) -> list[int] | None:
     return None
 
 
-def split(file: File, at: int, line: str) -> list[str]:
-    if len(line) > MAX_LINE:
-        raise line_error(file, at, f"this line is over the limit of {MAX_LINE:,} characters")
-    line = NUMBERED.sub("", COMMENT.sub("", line))
-    line = BRACKETS.sub(r"\1", line)
-    for separator in ",;|\t":
-        if separator in line.strip():
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            fields = [*map(unquoted, cells)]
-            while fields and not fields[-1]:
-                fields.pop()
-            while fields and not fields[0] and (len(fields) > 4 or separator != ","):
-                fields.pop(0)
-            if len(fields) != 1:
-                return fields
-            line = fields[0]
-    return [*map(unquoted, tidy(line).replace('"', "").split())]
+def labels(cells: list[str]) -> list[str]:
+    """Without the empty cells around them, except one that could be the first edge."""
+    cells = [*map(unquoted, cells)]
+    filled = [at for at, cell in enumerate(cells) if cell] or [0]
+    cells = cells[min(filled[0], max(filled[-1] - 3, 0)) : filled[-1] + 1]
+    return cells[-1].split() if len(filled) == 1 else cells
 
 
 def unquoted(field: str) -> str:
@@ -135,8 +112,8 @@ def side_columns(header: list[str]) -> list[int] | None:
 def first_tile(rows: list[Row], board: Cell | None) -> int:
     """Where the tiles begin, after any titles, header and size."""
     start = 0
-    for at, (_, fields) in enumerate(rows[:MAX_HEADING]):
-        later = {field for row in rows[at + 1 :] for field in row.fields}
+    for at, (_, fields) in enumerate(rows[:MAX_TITLE]):
+        later = {field for row in rows[at + 1 :] for field in row.cells}
         shared = sum(field in later for field in fields)
         if SIZE.fullmatch(" ".join(fields)) or is_header(fields, later):
             start = at + 1
@@ -173,10 +150,10 @@ def stated_board(first: int, second: str | None, tiles: int) -> Cell | None:
 
 def edges(file: File, row: Row, columns: list[int] | None, exactly: bool) -> list[str]:
     wanted = max(columns) + 1 if columns else 4
-    if len(row.fields) < wanted or (len(row.fields) > wanted and (exactly or not columns)):
-        found = len(row.fields) - (wanted - 4)
+    if len(row.cells) < wanted or (len(row.cells) > wanted and (exactly or not columns)):
+        found = len(row.cells) - (wanted - 4)
         raise line_error(file, row.line, f"a tile has 4 edges, but this line has {max(found, 0)}")
-    labels = [row.fields[at] for at in columns or range(4)]
-    if not all(labels):
+    tile = [row.cells[at] for at in columns or range(4)]
+    if not all(tile):
         raise line_error(file, row.line, "an edge of this tile is empty")
-    return labels
+    return tile

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from clew import scene
+from clew.models.matrices import ones_of
 from clew.models.sets import settled, steady
 from clew.problem import Shared
 from clew.results import InputError
@@ -72,25 +74,75 @@ def check_size(vertices: int) -> None:
         raise InputError(f"{vertices:,} vertices are over the limit of {MAX_VERTICES:,}")
 
 
-def from_object(source: Any, directed: bool = False) -> Graph:
-    """From a mapping of each vertex to its neighbors, a NetworkX graph, or pairs."""
+class EdgeList(NamedTuple):
+    """A graph as a file or an object gives it. `directed` is None where that does not say."""
+
+    vertices: Iterable[Label]
+    edges: Iterable[tuple[Any, Any]]
+    directed: bool | None = None
+    shapes: list[list[list[scene.Point]]] | None = None
+
+    def graph(self, directed: bool | None = None, default: bool = False) -> Graph:
+        """The caller's word on direction comes first, then the list's own, then the `default`."""
+        directed = next(word for word in (directed, self.directed, default) if word is not None)
+        return replace(build(self.vertices, self.edges, directed), shapes=self.shapes)
+
+
+def edge_list(source: Any) -> EdgeList:
+    """From a NetworkX graph, a mapping of each vertex to its neighbors, a matrix, or pairs."""
+    if isinstance(source, Graph):
+        labels, near = source.labels, source.neighbors
+        arcs = [(u, v) for u in range(len(near)) for v in near[u]] + [(v, v) for v in source.loops]
+        edges = [(labels[u], labels[v]) for u, v in arcs]
+        return EdgeList(labels, edges, source.directed, source.shapes)
+    if is_matrix(source):
+        rows, width = ones_of(source)
+        if len(rows) != width:
+            raise InputError(f"an adjacency matrix is square, and this is {len(rows)}x{width}")
+        return from_matrix(range(width), rows)
+    directed = source.is_directed() if hasattr(source, "is_directed") else None
     source = getattr(source, "adj", source)
     try:
         if isinstance(source, Mapping):
-            return build(source, ((u, v) for u in source for v in listed(source[u])), directed)
-        return build((), map(settled, steady(source)), directed)
-    except InputError:
-        raise
+            first, edges = [*source], [(u, v) for u in source for v in listed(source[u])]
+        else:
+            first, edges = [], [(u, v) for u, v in map(settled, steady(source))]
+        return EdgeList(dict.fromkeys(chain(first, *edges)), edges, directed)
     except (TypeError, ValueError) as error:
-        raise InputError(
-            f"a graph is a list of pairs, or maps each vertex to its neighbors ({error})"
-        ) from None
+        forms = "a list of pairs, a matrix of 0 and 1, or maps each vertex to its neighbors"
+        raise InputError(f"a graph is {forms} ({error})") from None
+
+
+def is_matrix(source: Any) -> bool:
+    """Whether it is sparse or square. Two rows of two are two pairs."""
+    if hasattr(source, "tocoo") or getattr(source, "ndim", 0) == 2:
+        return hasattr(source, "tocoo") or source.shape[0] == source.shape[1] != 2
+    return (
+        isinstance(source, Sequence)
+        and len(source) not in (0, 2)
+        and all(isinstance(row, list | tuple) and len(row) == len(source) for row in source)
+    )
+
+
+def from_matrix(labels: Sequence[Label], ones: Neighbors) -> EdgeList:
+    """`ones` has each row's columns. A symmetric matrix could be edges, or arcs both ways."""
+    arcs = {(labels[u], labels[v]) for u, row in enumerate(ones) for v in row}
+    return EdgeList(labels, arcs, None if all((v, u) in arcs for u, v in arcs) else True)
 
 
 def listed(neighbors: Any) -> Any:
     if isinstance(neighbors, str):
         raise TypeError(f"{neighbors!r} should be a list")
     return steady(neighbors)
+
+
+def reverse(successors: Neighbors) -> Neighbors:
+    """The graph with every arc turned around."""
+    predecessors: Neighbors = [[] for _ in successors]
+    for u, near in enumerate(successors):
+        for v in near:
+            predecessors[v].append(u)
+    return predecessors
 
 
 def spread(neighbors: Adjacency, first: int, unseen: set[int]) -> list[int]:

@@ -33,15 +33,19 @@ def normalized(cells: list[Cell]) -> list[Cell]:
     return [(row - top, column - left) for row, column in cells]
 
 
-def orientations(shape: Collection[Cell]) -> list[tuple[Cell, ...]]:
+def orientations(
+    shape: Collection[Cell], among: Iterable[int] = SYMMETRIES
+) -> list[tuple[Cell, ...]]:
     """Each different way in which a shape can lie, with its cells in reading order."""
-    return sorted({tuple(sorted(image(shape, symmetry))) for symmetry in SYMMETRIES})
+    return sorted({tuple(sorted(image(shape, symmetry))) for symmetry in among})
 
 
-def symmetries_of(board: Collection[Cell]) -> list[dict[Cell, Cell]]:
+def symmetries_of(
+    board: Collection[Cell], among: Iterable[int] = SYMMETRIES
+) -> list[dict[Cell, Cell]]:
     """Each different way in which a normalized board maps onto itself, the identity first."""
     cells = sorted(board)
-    images = dict.fromkeys(tuple(image(cells, symmetry)) for symmetry in SYMMETRIES)
+    images = dict.fromkeys(tuple(image(cells, symmetry)) for symmetry in among)
     return [dict(zip(cells, moved, strict=True)) for moved in images if sorted(moved) == cells]
 
 

@@ -15,7 +15,7 @@ EXAMPLE = "a b c d e f g\nc e\na d g\nb c f\na d f\nb g\nd e g\n"
 def puzzle(file: str | None) -> Problem:
     """Choose options that cover every item exactly once.
 
-    FILE is in Knuth's DLX format: a line of items, then one option a line. Without it, the
-    problem is a small example.
+    FILE is in Knuth's DLX format: a line of items, then one option a line. Or it is a matrix of 0
+    and 1, with a row for each option. Without it, the problem is a small example.
     """
     return parse_cover(EXAMPLE, kind=ExactCover) if file is None else read_cover(file)

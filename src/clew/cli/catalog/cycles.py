@@ -1,22 +1,27 @@
-"""The command line of `cycles`: a directed graph from a file."""
+"""The command line of `cycles`: a graph from a file."""
 
 import click
 
-from clew.formats.graphs.reading import FORMATS, read_graph
+from clew.cli.graph_options import direction_option, format_option
+from clew.formats.graphs.reading import read_graph
 from clew.puzzles.cycles import Cycles
 
 
 @click.command()
 @click.argument("file", required=False)
+@click.option("--min-length", type=int, metavar="N", help="Only cycles of at least N vertices.")
 @click.option("--max-length", type=int, metavar="N", help="Only cycles of at most N vertices.")
-@click.option(
-    "--format", type=click.Choice(FORMATS), help="For a list that could be read two ways."
-)
-def puzzle(file: str | None, max_length: int | None, format: str | None) -> Cycles:
-    """Find the simple cycles of a directed graph, each once.
+@direction_option
+@format_option
+def puzzle(
+    file: str | None, directed: bool | None, format: str | None, **lengths: int | None
+) -> Cycles:
+    """Find the simple cycles of a graph, each once.
 
-    FILE is an edge list, an adjacency list or DIMACS, with each arc from its first vertex to its
-    second. Without one, the graph is a small example.
+    FILE is a graph, as for color. In a list that gives no direction, each pair is an arc from its
+    first vertex to its second. Without a file, the graph is a small example.
     """
-    graph = None if file is None else read_graph(file, directed=True, format=format)
-    return Cycles(graph, max_length)
+    if file is None:
+        return Cycles(None, directed=directed, **lengths)
+    graph = read_graph(file, directed=directed, default=True, format=format)
+    return Cycles(graph, directed=directed, **lengths)

@@ -15,6 +15,8 @@ from clew.results import InputError
 @click.argument("file", required=False)
 @click.option("--start", type=CELL, help="Start here instead (from 0).")
 @click.option("--finish", type=CELL, help="Finish here instead.")
+@click.option("--wall", default="", metavar="CHARS", help="What FILE draws walls with, such as 1.")
+@click.option("--floor", default="", metavar="CHARS", help="What it draws floor with.")
 @click.option(
     "--path",
     "style",
@@ -29,6 +31,8 @@ from clew.results import InputError
 @click.option("--save", type=Output(".txt", ".maze"), help="Write the carved maze to a text file.")
 def puzzle(
     file: str | None,
+    wall: str,
+    floor: str,
     scenario: int | None,
     generate: tuple[int, int] | None,
     loops: int,
@@ -45,12 +49,14 @@ def puzzle(
         raise InputError("give FILE or --generate, not both")
     if (loops or save) and not generate:
         raise InputError("--loops and --save go with --generate")
-    if scenario is not None and file is None:
-        raise InputError("--scenario needs a .scen FILE")
+    if file is None and (wall or floor or scenario is not None):
+        raise InputError("--wall, --floor and --scenario need a FILE")
     if generate:
         maze = Maze.generate(*generate, seed=seed, loops=loops, **options)
+    elif file is None:
+        maze = Maze(**options)
     else:
-        maze = Maze(**options) if file is None else Maze.read(file, scenario=scenario, **options)
+        maze = Maze.read(file, scenario=scenario, wall=wall, floor=floor, **options)
     if save:
         maze.save(save)
     return maze

@@ -24,7 +24,7 @@ def puzzle(grid: str, size: int | None) -> list[Sudoku]:
     GRID is its cells on one line, with . or 0 for a blank; or a file of one or more puzzles, each
     on a line or drawn. Without it, the puzzle is an easy example.
     """
-    looks_like_a_name = re.search(r"/|\.(txt|csv|sdk|sdm|ss)$", grid, re.IGNORECASE)
+    looks_like_a_name = re.search(r"/|\.(txt|csv|sdk|sdm|ss|xml|opensudoku)$", grid, re.IGNORECASE)
     if os.path.exists(grid) or looks_like_a_name or (len(grid) < 16 and grid.strip(".0123456789")):
         puzzles = read_sudokus(grid, size)
     else:

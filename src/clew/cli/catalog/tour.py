@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from clew.cli.graph_options import direction_option, format_option
 from clew.cli.output import say
 from clew.cli.parameters import CELL
 from clew.formats.ducts import Board, read_board
-from clew.formats.graphs.reading import FORMATS
 from clew.models.graph import Graph
 from clew.puzzles.tour.course import MOVES
 from clew.puzzles.tour.puzzle import Tour
@@ -24,9 +24,8 @@ SIZE = re.compile(r"\s*(-?[0-9]{1,18})(?:\s*[xX\N{MULTIPLICATION SIGN}]\s*(-?[0-
 @click.option("--finish", metavar="ROW,COL", help="Likewise.")
 @click.option("--hole", type=CELL, multiple=True, help="A square to leave out.")
 @click.option("--closed", is_flag=True, help="Finish one move from the start.")
-@click.option(
-    "--format", type=click.Choice(FORMATS), help="For a list that could be read two ways."
-)
+@direction_option
+@format_option
 def puzzle(
     board: str,
     moves: str | None,
@@ -34,17 +33,25 @@ def puzzle(
     finish: str | None,
     hole: tuple[Cell, ...],
     closed: bool,
+    directed: bool | None,
     format: str | None,
 ) -> Tour:
     """Visit every square of a board, or every vertex of a graph, once.
 
     BOARD is a size, ROWSxCOLS (3x3 unless given), or a file: ducts, a drawn grid or a graph. A
-    rook moves one square. With no end given, a tour and its reverse are one.
+    rook moves one square. With no end given, a tour and its reverse are one, unless the graph
+    is directed.
     """
     size = SIZE.fullmatch(board)
-    where = Board(int(size[1]), int(size[2] or size[1])) if size else read_board(board, format)
+    where = (
+        Board(int(size[1]), int(size[2] or size[1]))
+        if size
+        else read_board(board, format, directed)
+    )
     first, last = place(where, start), place(where, finish)
-    tour = Tour(where, moves=moves, start=first, finish=last, holes=hole, closed=closed)
+    tour = Tour(
+        where, moves=moves, start=first, finish=last, holes=hole, closed=closed, directed=directed
+    )
     if tour.obstacle:
         say(tour.obstacle)
     return tour

@@ -1,1 +1,1 @@
-"""Graph files: `reading` tells the formats apart, and each has a parser beside it."""
+"""Graph files. `reading` tells the formats apart, and each parser gives an `EdgeList`."""

@@ -1,11 +1,11 @@
-"""A map in GeoJSON. Regions are neighbors if they share a stretch of border, not just points."""
+"""A map in GeoJSON (RFC 7946). Neighbors share a stretch of border, not just points."""
 
 import warnings
 from collections import Counter
 from math import cos, radians
 from typing import Any
 
-from clew.models.graph import Graph, build
+from clew.models.graph import EdgeList, check_size
 from clew.results import InputError
 from clew.scene import Point
 
@@ -14,23 +14,29 @@ SLACK = 1e-7  # of a region's size: borders this close are one border, rounded d
 SHORTEST = 100  # times the slack: any less in common is a point
 
 
-def regions(data: dict[str, Any]) -> Graph:
+def regions(data: dict[str, Any]) -> EdgeList:
     try:
         import shapely
     except ImportError:
         raise InputError("reading GeoJSON needs Shapely: pip install shapely") from None
 
-    features = data.get("features")
-    if data["type"] != "FeatureCollection" or not isinstance(features, list) or not features:
+    features = [data] if data["type"] == "Feature" else data.get("features")
+    if not data["type"].startswith("Feature") or not isinstance(features, list):
         raise InputError(f"a map is a FeatureCollection of regions, not this {data['type'][:40]}")
+    check_size(len(features))
     areas = [area(feature, number) for number, feature in enumerate(features, 1)]
-    slack = SLACK * sorted(shape.length for shape in areas)[len(areas) // 2]
-    near = shapely.STRtree(areas).query(areas, "dwithin", distance=slack).T.tolist()
     labels = names(features)
-    edges = [(labels[u], labels[v]) for u, v in near if u < v and adjoin(areas[u], areas[v], slack)]
-    graph = build(labels, edges)
-    graph.shapes = outlines(areas)
-    return graph
+    if not (lengths := sorted(shape.length for shape in areas if not shape.is_empty)):
+        return EdgeList(labels, [], False)
+    slack, tree, edges = SLACK * lengths[len(lengths) // 2], shapely.STRtree(areas), []
+    west, _, east, _ = shapely.total_bounds(areas)
+    # Longitude -180 is longitude 180, so a map of the world also meets itself a turn further on.
+    for turn in (0, 360) if abs(west + 180) + abs(east - 180) < 1e-6 else (0,):
+        moved = shapely.transform(areas, lambda points, turn=turn: points + (turn, 0))  # noqa: RUF005
+        for u, v in tree.query(moved, "dwithin", distance=slack).T.tolist():
+            if (u != v if turn else u < v) and adjoin(moved[u], areas[v], slack):
+                edges += [(labels[u], labels[v]), (labels[v], labels[u])]
+    return EdgeList(labels, edges, False, outlines(areas))
 
 
 def area(feature: Any, number: int) -> Any:
@@ -39,7 +45,9 @@ def area(feature: Any, number: int) -> Any:
 
     try:
         with warnings.catch_warnings(action="error", category=RuntimeWarning):  # of a NaN
-            region = shape(feature["geometry"])
+            region = shape(feature["geometry"] or {"type": "Polygon", "coordinates": []})
+        if region.is_empty:  # It has no place, and so no neighbors.
+            return shapely.MultiPolygon()
         if not all(abs(x) < 1e15 for x in shapely.get_coordinates(region).flat):
             raise ValueError("a coordinate is out of range")
         parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(region)))

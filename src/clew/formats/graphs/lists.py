@@ -1,371 +1,239 @@
 """Graphs as rows of names: edge lists, adjacency lists and adjacency matrices."""
 
-import csv
 import re
-from collections import Counter
-from typing import NamedTuple
 
-from clew.formats.files import HASH, File, folded, line_error, plain_number
-from clew.models.graph import Graph, build
+from clew.formats.files import File, blaming, line_error
+from clew.formats.graphs import doubts
+from clew.formats.graphs.doubts import is_number
+from clew.formats.graphs.labeled import typed
+from clew.formats.graphs.numbered import is_count
+from clew.formats.matrices import bit_matrix
+from clew.formats.rows import HASH, SPACE, Line, Row, is_rule, lines_of, separator_of, split_rows
+from clew.models.graph import EdgeList, check_size, from_matrix
 from clew.results import InputError
 
-COMMENT = re.compile(rf"^(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)|^[-=|+:\s]{{3,}}$")  # or a rule
-ATTRIBUTES = re.compile(r"\s\{(?:'[^{}]*)?\}$")  # as NetworkX writes after an edge
-ARROW = re.compile(r":(?:\s|$)|--?>|→|\s--?\s")
-DASHED = re.compile(r"(\w+)--?(\w+)")
-ARROWS = [
-    re.compile(rf"(.*?)(?:{ARROW.pattern})(.*)"),
-    re.compile(r"(\w+) ?:(?!//)([^:]*)"),  # 1:2,3
-    DASHED,
-]
-BRACKETED = re.compile(r"[\[({]([^][(){}]*)[])}],?")
-INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
-NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?", re.I)
-HEADING = re.compile(
-    r"(?:source|target|from|to|src|dst|dest|destination|origin|start|end|head|tail|parent|child"
-    r"|node|vertex|state|country|region|name|id|neighbou?rs?|adjacent|weight)"
-    r"(?:[ _]?(?:id|name|node|[12ab]))?",
-    re.I,
-)
-TAIL = re.compile("source|from|src|origin", re.I)
-HEAD = re.compile("target|to(id|name|node|(?![a-z]))|dst|dest", re.I)
-OTHER_ARROW = re.compile(r"<[-=]|=>|[←↔⇒]|\s[=\u2013\u2014]\s")
-LETTER_HEADING = re.compile(r"u v|x y|i j|s t|(\w)1 \1[2]", re.I)
-NO_NEIGHBOR = re.compile(r"\(?(?:none|null|nil|nan|n/a|[-\u2013\u2014∅])\)?", re.I)
-NO_NAME = re.compile(r"&|#.*|[-*•] .*|[(\[][^,]*[)\]]")
-WEIGHTED = re.compile(r"(.*?) ?[ (:=][0-9.]+\)?")  # as in b(3)
-PROPER = re.compile(r"[^\W\d]{2}\D*")
-PADDING = re.compile(r"^0+(?=[0-9]+$)")
-PROSE = {"and", "vertices", "nodes", "edges"}  # in a line with a colon
-LAST_ROW = re.compile(r"eof|end|total( .*)?|0 0|-1( -1)?", re.I)
+# A comment, or the attributes that NetworkX writes after an edge
+COMMENT = re.compile(rf"^\s*+(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)|\s\{{(?:'[^{{}}]*)?\}}\s*$")
+# In NetworkX's multiline adjacency list, attributes follow a single name.
+MULTILINE = re.compile(r"^[^\s#]+ \d+\n[^\s#:]+ \{.*\}$", re.MULTILINE)
+# What may follow the first name of a row. A bare dash or colon does so only between plain words.
+LINK = re.compile(r"(?<![<-])--?>|→|\s--?\s|:(?:\s|$)|^\w++\s?(?:(:)(?=[^:/]*$)|(--?)(?=\w+$))")
+TAILS, HEADS = {"source", "from", "src", "origin"}, {"target", "to", "dst", "dest", "destination"}
+NEIGHBORS = {"neighbor", "neighbors", "neighbour", "neighbours", "adjacent"}
+COLUMNS = {"start", "end", "head", "tail", "parent", "child", "node", "vertex", "state", "country"}
+COLUMNS |= {"region", "name", "id", "weight", *TAILS, *HEADS, *NEIGHBORS}
+ENDING = re.compile(r"(?<=..)(?:[ _.]?(?:id|name|node)){0,2}(?:[ _]?[12]|[ _][ab])?$|(?<=..)[ _].*")
 MAX_TITLE = 6  # lines
-PLAINLY = "give --format edges or --format adjacency"
+Links = dict[int, str]  # by line, the colon, dash or arrow that follows the first name
 
 
-class Row(NamedTuple):
-    """The vertex names on one line of a file, and how they were laid out."""
-
-    line: int
-    names: list[str]
-    pointed: bool  # a colon or an arrow follows the first name
-    spread: int  # the column of the second name, in a table that may have empty cells
-
-
-def parse(file: File, lines: list[tuple[int, str]], directed: bool, format: str | None) -> Graph:
-    rows = split(file, lines)
+def parse(file: File, text: str, format: str | None) -> EdgeList:
+    """A `format` says what the rows are, and takes their names as they stand."""
+    if MULTILINE.search(text[:10_000]):
+        raise InputError(f"{file}: a multiline adjacency list is not read; use write_adjlist")
+    lines = [line for line in lines_of(text, COMMENT) if not is_rule(line[1])]
+    rows, links = linked_rows(file, lines)
+    if format == "matrix" or not (format or links):
+        if graph := matrix(file, rows, smallest=1 if format else 3):
+            return graph
+        if format:
+            raise InputError(f"{file}: an adjacency matrix is a square of 0 and 1")
+    header, rows = split_header(rows)
+    directed = direction(header, rows, links)
+    rows = by_header(file, header, rows) if header else without_titles(file, rows, links, format)
     if not rows:
         raise InputError(f"{file} has no vertices")
-    if len(rows) > 2 and all(len(r.names) == 1 and len(r.names[0]) == len(rows) for r in rows):
-        bits = [row._replace(names=[*row.names[0]]) for row in rows]
-        rows = bits if all(are_bits(row.names) for row in bits) else rows
-    if format == "matrix" or (not format and is_matrix(rows)):
-        return matrix(file, rows, directed)
-    if not format and is_weight_matrix(rows):
-        cause = "is this a matrix of weights? If so write 1 for each edge; if not, "
-        raise line_error(file, rows[0].line, cause + PLAINLY)
-    heading, rows = split_heading(rows)
-    rows = by_heading(file, heading, rows)
-    if not rows:
-        raise InputError(f"{file} has a heading but no vertices")
-    if not heading and not format:
-        rows = without_title(file, rows) if is_worded(rows[0]) else rows
-        check_sizes_line(file, rows)
-    tabled = len(heading) > 2 and any(map(HEAD.match, heading))
-    if (format or ("edges" if tabled else infer_format(file, rows))) == "edges":
-        rows = without_weights(file, rows)
-    names: dict[str, Row] = {}  # with the row where each comes first
-    for row in rows:
-        for name in row.names:
-            names.setdefault(name, row)
+    if format == "sized" or (not (format or header) and has_sizes(file, rows, links)):
+        return sized(file, rows)._replace(directed=directed)
+    layout = format or ("adjacency" if NEIGHBORS & {*header[1:2]} else layout_of(rows, links))
+    names = without_weights(file, rows) if layout != "adjacency" else rows
+    names = [Row(row.line, row.filled()) if "" in row.cells else row for row in names]
     if not format:
-        check_case(file, names)
-        check_names(file, rows, names, headed=bool(heading))
-    numbered = all(INTEGER.fullmatch(plain_number(n)) and not PADDING.match(n) for n in names)
-    label = {name: int(plain_number(name)) if numbered else name for name in names}
-    edges = ((label[row.names[0]], label[name]) for row in rows for name in row.names[1:])
-    return build(sorted(label.values()) if numbered else names, edges, directed)
+        doubts.check(file, rows, names, links, layout, headed=bool(header))
+    vertex = typed(dict.fromkeys(name for _, cells in names for name in cells))
+    edges = [(vertex[cells[0]], vertex[name]) for _, cells in names for name in cells[1:]]
+    both_ways = (cells for line, cells in names if directed and links.get(line) == "--")
+    edges += [(vertex[name], vertex[cells[0]]) for cells in both_ways for name in cells[1:]]
+    numbered = all(isinstance(v, int) for v in vertex.values())
+    return EdgeList(sorted(vertex.values()) if numbered else vertex, edges, directed)
+
+
+def linked_rows(file: File, lines: list[Line]) -> tuple[list[Row], Links]:
+    """A colon or a dash could be part of a name, so it is a link only if most lines have one."""
+    marked = (line for line in lines if "-" in line[1] or ":" in line[1] or "→" in line[1])
+    found = {at: link for at, line in marked if (link := LINK.search(line))}
+    others = (line.replace(",", " ").split() for at, line in lines if at not in found)
+    if not found or len(found) < sum(len(words) > 1 for words in others):
+        return [row for row in split_rows(file, lines) if any(row.cells)], {}
+    spans = {at: link.span(link.lastindex or 0) for at, link in found.items()}
+    firsts = {at: line[: spans[at][0]].strip().strip('"') for at, line in lines if at in spans}
+    rests = [(at, line[spans[at][1] if at in spans else 0 :].strip()) for at, line in lines]
+    texts = [rest for _, rest in rests]
+    separator = separator_of([text for text in texts if " " not in text or "," in text])
+    # Spaces are within names if a first name has one, or if a vertex has a line for each edge.
+    repeated = len({*firsts.values()}) < len(firsts)
+    words = (word for text in texts for word in text.split())
+    if separator == SPACE and (
+        any(" " in name for name in firsts.values())
+        or (repeated and not any(len(word) < 2 or is_number(word) for word in words))
+    ):
+        separator = ","
+    rows = []
+    for at, cells in split_rows(file, rests, separator):
+        if firsts.get(at) == "":
+            raise line_error(file, at, "the first name is missing")
+        rows.append(Row(at, [firsts[at], *cells] if at in firsts else cells))
+    links = {at: link[link.lastindex or 0].strip() for at, link in found.items()}
+    return [row for row in rows if any(row.cells)], links
+
+
+def matrix(file: File, rows: list[Row], smallest: int) -> EdgeList | None:
+    if rows and len(rows) > len("".join(rows[-1].cells)) + MAX_TITLE:
+        return None  # at once, for a long list
+    found = bit_matrix(rows)
+    if not found or not smallest <= found.width == len(found.ones):
+        return None
+    if found.columns and found.rows not in ([], found.columns):
+        raise InputError(f"{file}: the matrix's rows and columns have different names")
+    labels = typed(found.columns or found.rows or range(found.width))
+    return from_matrix([*labels.values()], found.ones)
+
+
+def direction(header: list[str], rows: list[Row], links: Links) -> bool | None:
+    """What the arrows say, or the column Type that Gephi writes."""
+    marks = {*links.values()}
+    if "type" in header:
+        marks = {row.cell(header.index("type")).lower() for row in rows}
+    if marks & {"->", "-->", "→", "directed"}:
+        return True
+    return False if marks & {"--", "undirected"} else None
+
+
+def split_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """The kinds of column in a row such as `from,to`, and the rows below it."""
+    for at, row in enumerate(rows[:MAX_TITLE]):
+        kinds = [ENDING.sub("", cell.lower()[:40], 1) for cell in row.cells]
+        named = [*filter(None, kinds)]
+        has_ends = TAILS & {*named} and HEADS & {*named}
+        if (len(named) > 1 and {*named[:2]} <= COLUMNS) or (has_ends and not at):
+            above = {cell for top in rows[: at + 1] for cell in top.filled() if not is_number(cell)}
+            stems = [{cell.rstrip("0123456789") for cell in r.cells} for r in rows[at : at + 2]]
+            # It is an edge if its names come again, or are like those in node3,node4.
+            if stems[:1] != stems[1:] and all(above.isdisjoint(r.cells) for r in rows[at + 1 :]):
+                return kinds, rows[at + 1 :]
+    return [], rows
+
+
+def by_header(file: File, header: list[str], rows: list[Row]) -> list[Row]:
+    """Each edge's source and target; or a vertex, and then the neighbors that share a cell."""
+    if len(header) == 2 and header[1] in NEIGHBORS:
+        shared = (",".join(cells[1:]).replace(";", ",").split(",") for _, cells in rows)
+        pairs = zip(rows, shared, strict=True)
+        return [Row(at, [cells[0], *map(str.strip, near)]) for (at, cells), near in pairs]
+    if all(row.cells[0] == str(at) and len(row.cells) > len(header) for at, row in enumerate(rows)):
+        header = ["", *header]  # pandas numbers the rows, in a column with no header
+    ends = [next((at for at, k in enumerate(header) if k in end), -1) for end in (TAILS, HEADS)]
+    if -1 in ends and header[2:3] == ["weight"]:
+        ends = [0, 1]
+    if -1 in ends or (ends == [0, 1] and len(header) == 2):
+        return rows
+    for row in rows:
+        if row.filled()[1:] and (not all(map(row.cell, ends)) or any(row.cells[len(header) :])):
+            cause = "an end of this edge is missing, or it has more cells than the header"
+            raise line_error(file, row.line, cause)
+    return [Row(row.line, [*map(row.cell, ends)]) for row in rows if any(map(row.cell, ends))]
+
+
+def without_titles(file: File, rows: list[Row], links: Links, format: str | None) -> list[Row]:
+    """Words above rows of numbers are a title, unless one could be an edge or a size."""
+    worded = [at for at, row in enumerate(rows) if not all(map(is_number, row.filled()))]
+    if not 0 < len(worded) < min(MAX_TITLE, len(rows)) or worded[-1] >= len(worded):
+        return rows
+    titles, body = rows[: len(worded)], rows[len(worded) :]
+    if doubtful := [row for row in titles if doubts.may_be_data(row, body, row.line in links)]:
+        if format:
+            return rows
+        raise doubts.heading(file, doubtful[0])
+    return body
+
+
+def size_rows(rows: list[Row]) -> tuple[list[int], list[Row]]:
+    """The numbers on the first line, or alone on the first two, and the rows below."""
+    top = 2 if [len(row.filled()) for row in rows[:2]] == [1, 1] else 1
+    sizes = [cell for row in rows[:top] for cell in row.filled()]
+    return [*map(int, sizes)] if all(map(is_count, sizes)) else [], rows[top:]
+
+
+def has_sizes(file: File, rows: list[Row], links: Links) -> bool:
+    """Contests and textbooks begin with the numbers of vertices and edges. Those could be an edge
+    or lone vertices as well, unless they have a line each and fit exactly."""
+    sizes, body = size_rows(rows)
+    pairs = [cells for row in body if len(cells := row.filled()) > 1]
+    if not (sizes and pairs) or len(sizes) > 4 or rows[0].line in links:
+        return False
+    named, width = len({name for pair in pairs for name in pair[:2]}), len(rows[0].filled())
+    if width == 1 and sizes == [named, len(pairs)] and len(pairs) == len(body):
+        return True
+    counted = len(pairs) in sizes[1:] or len(body) in sizes[1:] or width < min(map(len, pairs))
+    if sizes[0] >= named and counted and len(body) - len(pairs) < 2 <= len(body[0].filled()):
+        cause = "are these the graph's sizes? If so give --format sized; if not, move them down"
+        raise line_error(file, rows[0].line, cause)
+    return False
+
+
+def sized(file: File, rows: list[Row]) -> EdgeList:
+    """The number of vertices and perhaps of edges, and then the edges. Numbers count from 1,
+    unless there is a 0."""
+    sizes, body = size_rows(rows)
+    if not sizes or len(body) not in (sizes[1:] or [len(body)]):
+        cause = f"expected the number of vertices, and then that of the {len(body)} edges below"
+        raise line_error(file, rows[0].line, cause)
+    with blaming(file, rows[0].line):
+        check_size(size := sizes[0])
+    body = without_weights(file, body)
+    vertex = typed(dict.fromkeys(name for row in body for name in row.cells))
+    first = int(0 not in vertex.values())
+    numbered = all(isinstance(v, int) for v in vertex.values())
+    vertices = range(first, first + size) if numbered else vertex
+    for line, cells in body:
+        if len(cells) < 2 or len(vertices) != size or any(vertex[v] not in vertices for v in cells):
+            raise line_error(file, line, f"expected edges that join {size} vertices")
+    return EdgeList(vertices, [(vertex[u], vertex[v]) for _, (u, v) in body])
+
+
+def layout_of(rows: list[Row], links: Links) -> str | None:
+    """Whether a third name is a weight, as in "edges", or a neighbor. None if it could be both."""
+    if all(len(cells) < 3 for _, cells in rows):
+        return "edges"
+    lists = [row.filled() for row in rows]
+    near = {cells[0]: {*cells[1:]} for cells in lists}
+    once = len(near) == len(rows)  # as each vertex of an adjacency list has one row
+    even = len({len(cells) for cells in lists if cells[1:]}) == 1
+    if (
+        links
+        and not all(  # a number after each neighbor
+            len(cells) % 2
+            and all(map(is_number, cells[2::2]))
+            and ((len(cells) == 3 and not once) or not any(map(is_number, cells[1::2])))
+            for cells in lists
+        )
+    ):
+        return "adjacency"
+    if all(is_number(name) for cells in lists for name in cells[2:]):
+        numbered = all(is_count(name) for cells in lists for name in cells)
+        if not numbered or (even and not once) or max(map(len, lists)) < 3:
+            return "edges"
+    simple = all(len({*cells}) == len(cells) for cells in lists)
+    mutual = all(u in near.get(v, ()) for u in near for v in near[u])
+    closed = all(v in near for u in near for v in near[u]) and not all(near.values())
+    listed = once and not links and (not even or (simple and (mutual or closed)))
+    return "adjacency" if listed else None
 
 
 def without_weights(file: File, rows: list[Row]) -> list[Row]:
     """An empty cell must not let a weight take the place of a name."""
-    spread = min((row.spread for row in rows if row.names[1:]), default=0)
-    for row in rows:
-        if row.spread > spread:
-            raise line_error(file, row.line, "an end of this edge is missing")
-    return [row._replace(names=row.names[:2]) for row in rows]
-
-
-def by_heading(file: File, heading: list[str], rows: list[Row]) -> list[Row]:
-    """Each edge's source and then its target, wherever a heading puts them; or a vertex and
-    then the neighbors that share a cell."""
-    if len(heading) == 2 and re.fullmatch("neighbou?rs|adjacent", heading[1], re.I):
-        near = (re.findall(r"[^,; ][^,;]*", ",".join(row.names[1:])) for row in rows)
-        return [
-            row._replace(names=[row.names[0], *map(str.strip, names)], pointed=True)
-            for row, names in zip(rows, near, strict=True)
-        ]
-    tails, heads = ([at for at, n in enumerate(heading) if end.match(n)] for end in (TAIL, HEAD))
-    if not (tails and heads):
-        return rows
-    # pandas numbers the rows, in a column with no heading.
-    indexed = all(
-        len(row.names) == len(heading) + 1 and row.names[0] == str(at)
-        for at, row in enumerate(rows)
-    )
-    columns = [tails[0] + indexed, heads[0] + indexed]
-    if columns == [0, 1]:
-        return rows
-    for row in rows:
-        if len(row.names) != len(heading) + indexed:
-            raise line_error(file, row.line, f"expected a value in each of {len(heading)} columns")
-    return [row._replace(names=[row.names[at] for at in columns]) for row in rows]
-
-
-def split(file: File, lines: list[tuple[int, str]]) -> list[Row]:
-    lines = [(at, ATTRIBUTES.sub("", COMMENT.sub("", line)).strip()) for at, line in lines]
-    lines = [(at, line) for at, line in lines if line.strip(",;")]
-    if not re.search(r"[^0-9 \t]", "".join(line for _, line in lines)):  # as the largest files are
-        return [Row(at, line.split(), False, 0) for at, line in lines]
-    for at, line in lines:
-        if line.endswith(("{", "[")) or line.startswith("<"):
-            raise line_error(file, at, "this is not DIMACS, GeoJSON or a list of edges")
-        if (arrow := OTHER_ARROW.search(line)) and not re.search('[",;\t]', line[:-1]):
-            raise line_error(file, at, f"write ->, - or : instead of {arrow[0].strip()}")
-    parts = split_at_arrows([line for _, line in lines])
-    mark = separator(parts)
-    rows = []
-    for (at, _), part in zip(lines, parts, strict=True):
-        if len(part) > 1 and ARROW.search(part[1]):
-            raise line_error(file, at, "write one edge, or one vertex's neighbors, on a line")
-        names = [name.strip().strip('"') for name in part[:-1]] + fields(file, at, part[-1], mark)
-        if len(part) > 1 and not names[0]:
-            raise line_error(file, at, "the first name is missing")
-        if filled := [column for column, name in enumerate(names) if name]:
-            spread = [*filled, filled[0] + 1][1] if mark in ",;" else 0
-            rows.append(Row(at, [*filter(None, names)], len(part) > 1, spread))
-    return rows
-
-
-def split_at_arrows(lines: list[str]) -> list[list[str]]:
-    """A colon or a dash may be part of a name, so it divides lines only if most have one."""
-    if not re.search("[-:→]", "".join(lines)):
-        return [[line] for line in lines]
-    ways = [
-        [[*match.groups()] if (match := arrow.fullmatch(line)) else [line] for line in lines]
-        for arrow in ARROWS
-    ]
-    parts = max(ways, key=lambda parts: sum(map(len, parts)))
-    undivided = sum(len(part) == 1 and bool(re.search(r"[\s,;]", part[0])) for part in parts)
-    return parts if sum(len(part) > 1 for part in parts) >= undivided else [[x] for x in lines]
-
-
-def separator(parts: list[list[str]]) -> str:
-    """What is between names. Spaces are part of a name if anything else is."""
-    tails = [part[-1].strip() for part in parts]
-    uses = {mark: sum(mark in tail for tail in tails) for mark in "\t;,|"}
-    mark = max(uses, key=lambda mark: uses[mark])
-    if heads := [part[0].strip() for part in parts if len(part) > 1]:
-        # Where a vertex begins several lines, each has one edge, as in Ohio -> New York.
-        pairs = len(set(heads)) < len(heads) and all(map(PROPER.fullmatch, tails))
-        return mark if uses[mark] or pairs or any(" " in head for head in heads) else " "
-    return mark if uses[mark] >= max(1, sum(" " in t and mark not in t for t in tails)) else " "
-
-
-def fields(file: File, line: int, text: str, mark: str) -> list[str]:
-    text = text.strip()
-    if match := BRACKETED.fullmatch(text):
-        text = match[1].strip().replace("'", '"')
-    if text.count('"') % 2:
-        raise line_error(file, line, "a quotation mark is not closed")
-    if '"' not in text:
-        names = re.split(r"[\s,;]+", text) if mark == " " else text.split(mark)
-        if ")" in text and any(name.count("(") != name.count(")") for name in names):
-            cause = 'write one edge to a line, and a name such as "(0, 1)" in quotation marks'
-            raise line_error(file, line, cause)
-    else:
-        try:
-            text = text.replace("\t", " ") if mark == " " else text
-            names = next(csv.reader([text], delimiter=mark, skipinitialspace=True))
-        except csv.Error as error:
-            raise line_error(file, line, str(error)) from None
-    return [" ".join(name.split()) for name in names]
-
-
-def is_worded(row: Row) -> bool:
-    return not all(map(NUMBER.fullmatch, row.names))
-
-
-def strangers(rows: list[Row]) -> list[bool]:
-    """For each row, whether it has words and no other row has them, as is so of a title."""
-    uses = Counter(name for row in rows for name in set(row.names))
-    common = {name for name, count in uses.items() if count > 1 and not NUMBER.fullmatch(name)}
-    return [common.isdisjoint(row.names) and is_worded(row) for row in rows]
-
-
-def split_heading(rows: list[Row]) -> tuple[list[str], list[Row]]:
-    """A row such as `from,to`, and the rows below it."""
-    for at, row in enumerate(rows[:MAX_TITLE]):
-        named = len(row.names) > 1 and all(map(HEADING.fullmatch, row.names[:2]))
-        # As node1,node2 is an edge like the others above node3,node4
-        stems = [{n.rstrip("0123456789") for n in other.names} for other in rows[at : at + 2]]
-        if named and stems[:1] != stems[1:] and all(strangers(rows)[: at + 1]):
-            return row.names, rows[at + 1 :]
-    return [], rows
-
-
-def without_title(file: File, rows: list[Row]) -> list[Row]:
-    """Words above rows of numbers are a title. Above rows of names, they might be vertices."""
-    strange = strangers(rows)
-    top = strange.index(False) if False in strange[:MAX_TITLE] else 0
-    body = rows[top:]
-    numbered = top and not any(map(is_worded, body))
-    usual = {(len(r.names), r.pointed) for r, odd in zip(body, strange[top:], strict=True) if odd}
-    spaced = top and any(" " in name for row in body for name in row.names)
-    pointed = 2 * sum(row.pointed for row in body) > len(body)
-    for row in rows[:top]:
-        if row.pointed:  # as in `Homework 3: maps`
-            doubtful = not (numbered or spaced) and " " in row.names[0]
-        elif numbered:
-            numbers = sum(bool(INTEGER.fullmatch(name)) for name in row.names[:2])
-            doubtful = numbers >= min(len(row.names) - 1, 2) > 0
-        else:
-            weighted = len(row.names) == len(body[0].names) == 3 and NUMBER.fullmatch(row.names[2])
-            long = max(map(len, row.names)) > 3 and not weighted
-            unusual = (len(row.names), False) not in usual
-            doubtful = (long and unusual) or (pointed and (long or len(row.names) > 1))
-        if doubtful:
-            cause = f"is {' '.join(row.names)[:40]!r} a heading? If so put # before it; if not, "
-            raise line_error(file, row.line, cause + PLAINLY)
-    return body if numbered else rows
-
-
-def check_sizes_line(file: File, rows: list[Row]) -> None:
-    """Programming contests and Matrix Market begin with the numbers of vertices and edges."""
-    top, body = rows[0], rows[1:]
-    if top.pointed or len(top.names) > 3 or not all(map(INTEGER.fullmatch, top.names)):
-        return
-    sizes, names = list(map(int, top.names)), {name for row in body for name in row.names[:2]}
-    edges_only = all(len(row.names) > 1 for row in body)
-    fits = sizes[1:] in ([], [len(body)], [sizes[0], len(body)])
-    if body and edges_only and sizes[0] >= len(names) and fits:
-        lone = ", and give each vertex with no edge a line" if sizes[0] > len(names) else ""
-        cause = f"are these the graph's sizes? If so put # before them{lone}; if not, "
-        raise line_error(file, top.line, cause + PLAINLY)
-
-
-def infer_format(file: File, rows: list[Row]) -> str:
-    """A third name is another neighbor, or else a weight."""
-    long = [row for row in rows if len(row.names) > 2]
-    heads = Counter(row.names[0] for row in rows)
-    pointed = any(row.pointed for row in rows)
-    if not long or (pointed and not may_have_weights(rows, repeated=len(heads) < len(rows))):
-        return "adjacency"
-    vertices = {name for row in rows for name in row.names[:2]}
-    extras = [name for row in long for name in row.names[2:]]
-    even = len({len(row.names) for row in rows if row.names[1:]}) == 1
-    if all(map(NUMBER.fullmatch, extras)):
-        if not (all(map(INTEGER.fullmatch, extras)) and all(map(INTEGER.fullmatch, vertices))):
-            return "edges"
-        if even and len(heads) < len(rows):
-            return "edges"
-    near = {row.names[0]: set(row.names[1:]) for row in rows}
-    mutual = all(u in near.get(v, ()) for u in near for v in near[u])
-    closed = heads.keys() >= vertices.union(extras) and not all(near.values())
-    if len(heads) == len(rows) and not pointed and (mutual or closed or not even):
-        return "adjacency"
-    cause = f"is {long[0].names[2][:40]!r} a neighbor, or a note on the edge? To say, "
-    raise line_error(file, long[0].line, cause + PLAINLY)
-
-
-def may_have_weights(rows: list[Row], repeated: bool) -> bool:
-    """Whether a number follows each neighbor, which is a word or else the only one in its row."""
-    return all(
-        len(names) % 2
-        and all(map(NUMBER.fullmatch, names[2::2]))
-        and ((repeated and len(names) == 3) or not any(map(NUMBER.fullmatch, names[1::2])))
-        for _, names, _, _ in rows
-    )
-
-
-def check_case(file: File, first: dict[str, Row]) -> None:
-    spelling: dict[str, str] = {}
-    for name, row in first.items():
-        bare = folded(PADDING.sub("", name).removesuffix("."))
-        if (other := spelling.setdefault(bare, name)) != name:
-            cause = f"{name!r} and {other!r} differ only in case, accents, zeros or a dot. "
-            raise line_error(file, row.line, f"{cause}If they are two, {PLAINLY}")
-
-
-def check_names(file: File, rows: list[Row], first: dict[str, Row], headed: bool) -> None:
-    """Words that are more likely notes than vertices."""
-
-    def doubt(row: Row, question: str) -> InputError:
-        return line_error(file, row.line, f"{question}? If so take it out; if not, {PLAINLY}")
-
-    top, last = rows[0], rows[-1]
-    lettered = LETTER_HEADING.fullmatch(" ".join(top.names)) and not (headed or top.pointed)
-    if lettered and len(rows) > 1 and strangers(rows)[0]:
-        raise doubt(top, f"is {' '.join(top.names)!r} a heading")
-    if all(
-        len(r.names) == 2 and "-" in r.names[0][1:] and NUMBER.fullmatch(r.names[1]) for r in rows
-    ):
-        raise doubt(top, f"is {top.names[1]!r} the weight of the edge {top.names[0]!r}")
-    words = [name for name in first if not NUMBER.fullmatch(name)]
-    for name in words:
-        row, parts = first[name], re.split("[,;| ]+", name)
-        if len(parts) > 1 and all(part in first for part in parts):
-            cause = f"is {name[:40]!r} several names? If so separate them as the others are; "
-            raise line_error(file, row.line, f"{cause}if not, {PLAINLY}")
-        if (weighted := WEIGHTED.fullmatch(name)) and weighted[1] in first:
-            raise doubt(row, f"is the number in {name[:40]!r} a weight")
-        if NO_NEIGHBOR.fullmatch(name):
-            raise doubt(row, f"does {name!r} mean that there is no neighbor")
-        if NO_NAME.fullmatch(name) or (row.pointed and name.lower() in PROSE):
-            raise doubt(row, f"is {name[:40]!r} a note or a mark")
-    ends = {end for name in first for end in name.split("-")}
-    if len(ends) <= len(first) and all(map(DASHED.fullmatch, first)):
-        cause = f"is {top.names[0]!r} an edge? If so write one to a line; if not, {PLAINLY}"
-        raise line_error(file, top.line, cause)
-    if LAST_ROW.fullmatch(" ".join(last.names)) and all(first[n] is last for n in last.names):
-        raise doubt(last, f"does {' '.join(last.names)[:40]!r} mark the end")
-    worded = [row for row in rows if is_worded(row)] if words else []
-    if len(worded) == 1 < len(rows) - 1:
-        raise doubt(worded[0], f"is {words[0][:40]!r}, among numbers, a note or a slip")
-    if len(last.names) > 2 < len(rows) and not last.pointed and strangers(rows)[-1]:
-        raise doubt(last, f"is {' '.join(last.names)[:40]!r} a note")
-
-
-def are_bits(names: list[str]) -> bool:
-    return {*map(plain_number, {*names})} <= {"0", "1"}
-
-
-def is_matrix(rows: list[Row]) -> bool:
-    size = len(rows[-1].names) - (not are_bits(rows[-1].names))
-    square = size > 2 and len(rows) - size in (0, 1)
-    return square and all(are_bits(row.names[-size:]) for row in rows[-size:])
-
-
-def is_weight_matrix(rows: list[Row]) -> bool:
-    return len(rows) > 2 and all(
-        len(row.names) == len(rows) and row.names[at] in ("0", "0.0") and not is_worded(row)
-        for at, row in enumerate(rows)
-    )
-
-
-def matrix(file: File, rows: list[Row], directed: bool) -> Graph:
-    """The vertices' names may be above the columns, and also before the rows."""
-    if rows[1:] and rows[0].names == [str(len(rows) - 1)]:  # or just how many there are
-        rows = rows[1:]
-    labels: list[str] | range = range(len(rows))
-    if not are_bits(rows[0].names) or len(rows) == len(rows[-1].names) + 1:
-        top, *rows = rows
-        labels = top.names[-len(rows) :]
-        if not len(set(labels)) == len(rows) > 0:
-            raise line_error(file, top.line, f"expected a name for each of {len(rows)} columns")
-        if [row.names[0] for row in rows] == labels and len(rows[0].names) > len(rows):
-            rows = [row._replace(names=row.names[1:]) for row in rows]
-    for row in rows:
-        if not are_bits(row.names) or len(row.names) != len(rows):
-            raise line_error(file, row.line, f"expected {len(rows)} entries, each 0 or 1")
-    ones = ((u, v) for u, row in enumerate(rows) for v, bit in enumerate(row.names) if float(bit))
-    return build(labels, ((labels[u], labels[v]) for u, v in ones), directed)
+    left = min((cells.index(next(filter(None, cells))) for _, cells in rows), default=0)
+    for line, cells in rows:
+        if "" in cells[left : left + 2] and any(cells[left + 2 :]):
+            raise line_error(file, line, "an end of this edge is missing")
+    return [Row(line, [*filter(None, cells[left : left + 2])]) for line, cells in rows]

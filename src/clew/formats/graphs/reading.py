@@ -1,88 +1,76 @@
-"""Reads a graph from a file, going by its content."""
+"""Tells the formats of graph files apart: by a format's own mark, or else as rows of names."""
 
-import json
+import re
 from os import PathLike
 from typing import Any
 
-from clew.formats.files import File, blaming, line_error, read_text
-from clew.formats.graphs import dimacs, lists
-from clew.models.graph import Graph, from_object
+from clew.formats.files import File, blaming, read_text
+from clew.formats.graphs import dot, labeled, libraries, numbered
+from clew.models.graph import EdgeList, Graph, edge_list
 from clew.results import InputError
 
-FORMATS = ("edges", "adjacency", "matrix")
+FORMATS = ("edges", "adjacency", "matrix", "sized", "metis", "tgf")  # which have no mark
 MAX_BYTES = 1 << 27
+HEAD = 1 << 16  # characters, within which a mark comes
+MARKS = {  # what begins some line of a format, in either case
+    r"p[ \t,;]+[a-z]{2,}[ \t,;]+\d+[ \t,;]+\d": numbered.dimacs,
+    r"%%MatrixMarket": numbered.matrix_market,
+    r"(?-i:(EDGE|NODE|TOUR)\w*_SECTION)": numbered.tsplib,
+    r"\*vertices\b": labeled.pajek,
+    r'(/\*.*?\*/ *)?(strict\s+)?(di)?graph\b\s*+("[^"]*"|[\w.]+)?\s*\{': dot.parse,
+    r"graph\s*\[": libraries.gml,
+    r"<(\?xml|!doctype|graphml|gexf|gxl|\w+ xmlns)\b": libraries.xml,
+    r">>\w+6<<": libraries.graph6,
+}
+UNREAD = {"LEDA.GRAPH": "LEDA", "dl n=": "UCINET's DL", "nodedef>": "GDF", "(tlp ": "Tulip"}
 
 
-def as_graph(source: Any, directed: bool = False) -> Graph:
-    """From a file, a NetworkX graph, a mapping of each vertex to its neighbors, or pairs."""
-    if isinstance(source, str | PathLike):
-        return read_graph(source, directed=directed)
-    if not isinstance(source, Graph):
-        return from_object(source, directed)
-    if source.directed == directed:
-        return source
-    near = zip(source.labels, source.neighbors, strict=True)
-    graph = from_object({u: [source.labels[v] for v in others] for u, others in near}, directed)
-    graph.loops = source.loops
-    return graph
+def as_graph(source: Any, directed: bool | None = None, default: bool = False) -> Graph:
+    """From a file, a NetworkX graph, a mapping of each vertex to its neighbors, a matrix or pairs.
 
-
-def is_directed(source: Any) -> bool | None:
-    """What a graph says of itself, if anything."""
-    if isinstance(source, Graph):
-        return source.directed
-    return source.is_directed() if hasattr(source, "is_directed") else None
-
-
-def read_graph(file: File, *, directed: bool = False, format: str | None = None) -> Graph:
-    """Read DIMACS, an edge list, an adjacency list or matrix, JSON or GeoJSON.
-
-    A `format` from FORMATS settles what a plain list is, and takes its names as they stand.
+    `directed` overrides the graph's own direction, and `default` is for one that has none.
     """
-    return parse_graph(file, read_text(file, MAX_BYTES), directed, format)
+    if isinstance(source, str | PathLike):
+        return read_graph(source, directed=directed, default=default)
+    if isinstance(source, Graph) and directed in (None, source.directed):
+        return source
+    return edge_list(source).graph(directed, default)
 
 
-def parse_graph(file: File, text: str, directed: bool, format: str | None) -> Graph:
+def read_graph(
+    file: File, *, directed: bool | None = None, default: bool = False, format: str | None = None
+) -> Graph:
+    """As `as_graph`. A `format` from FORMATS says what a file with no mark is."""
+    text = read_text(file, MAX_BYTES)
+    edges = parse_known(file, text, format) or parse_list(file, text, format)
+    with blaming(file):
+        return edges.graph(directed, default)
+
+
+def parse_known(file: File, text: str, format: str | None) -> EdgeList | None:
+    """The graph in a file that shows its format, by a mark, its name or the format's own rules."""
     if format not in (None, *FORMATS):
         raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
-    if text.lstrip().startswith(("{", "[")):
-        return parse_json(file, text, directed)
-    lines = [(at, line.strip()) for at, line in enumerate(text.splitlines(), 1)]
-    if not format and dimacs.looks_like(lines):
-        return dimacs.parse(file, lines, directed)
-    return lists.parse(file, lines, directed, format)
+    head = text[:HEAD].lstrip()
+    if head.startswith(("{", "[")):
+        return libraries.from_json(file, text)
+    for mark, parser in MARKS.items():
+        if re.search(rf"^[ \t]*{mark}", head, re.IGNORECASE | re.MULTILINE):
+            return parser(file, text)
+    for mark, name in UNREAD.items():
+        if head.replace(" ", "").lower().startswith(mark.replace(" ", "").lower()):
+            raise InputError(f"{file}: the {name} format is not read; save the graph as GraphML")
+    suffix = str(file).lower().rpartition(".")[2]
+    if suffix in ("g6", "s6", "d6") or (not format and libraries.is_graph6(text)):
+        return libraries.graph6(file, text)
+    if "tgf" in (format, suffix) or (not format and labeled.is_tgf(text)):
+        return labeled.tgf(file, text)
+    if "metis" in (format, suffix) or (not format and numbered.is_metis(text, suffix)):
+        return numbered.metis(file, text)
+    return None
 
 
-def parse_json(file: File, text: str, directed: bool) -> Graph:
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise line_error(file, error.lineno, f"this is not valid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{file}: this JSON is nested too deeply or has a huge number") from None
-    with blaming(file):
-        if not isinstance(data, dict):
-            return from_object(data, directed)
-        if isinstance(data.get("type"), str):
-            from clew.formats.graphs import geojson
+def parse_list(file: File, text: str, format: str | None) -> EdgeList:
+    from clew.formats.graphs import lists  # which other formats need not wait for
 
-            return as_graph(geojson.regions(data), directed)
-        if "nodes" in data and data.keys() & {"links", "edges"}:
-            return from_object(node_links(data), directed)
-        # JSON's keys are always text, so the neighbors must be too.
-        return from_object({u: as_keys(near) for u, near in data.items()}, directed)
-
-
-def node_links(data: dict[str, Any]) -> dict[Any, list[Any]]:
-    """Each vertex's neighbors, from what NetworkX and D3 write."""
-    try:
-        near: dict[Any, list[Any]] = {node["id"]: [] for node in data["nodes"]}
-        for link in data.get("links") or data.get("edges", ()):
-            near[link["source"]].append(link["target"])
-    except (KeyError, TypeError):
-        raise InputError("each node needs an id, and each link two as source and target") from None
-    return near
-
-
-def as_keys(near: Any) -> Any:
-    return [str(v) if isinstance(v, int) else v for v in near] if isinstance(near, list) else near
+    return lists.parse(file, text, format)

@@ -13,6 +13,7 @@ from clew.scene import Cell
 MAX_SQUARES = 150_000_000
 NORTH, EAST, SOUTH, WEST = WAYS = range(4)
 COMPASS = "north", "east", "south", "west"
+ARROWS = "^>v<"
 MOVES = (-1, 0), (0, 1), (1, 0), (0, -1)
 
 
@@ -29,6 +30,7 @@ class Plan(Shared):
     scale: int
     start: int
     finishes: frozenset[int]
+    arrows: bytes = field(default=b"", repr=False)  # if any: for each square, 0 or 1 + its way out
 
     @property
     def rows(self) -> int:
@@ -53,6 +55,11 @@ class Plan(Shared):
     def onward(self, square: int) -> list[int]:
         """The squares of the cells that are one move away, clockwise from the north."""
         return [square + self.scale * step for step in self.steps if self.floor[square + step]]
+
+    def may_leave(self, square: int, step: int) -> bool:
+        """Whether no arrow points another way."""
+        arrow = self.arrows[square] if self.arrows else 0
+        return not arrow or self.steps[arrow - 1] == step
 
     def is_finish(self, cell: Cell) -> bool:
         return self.square(cell) in self.finishes

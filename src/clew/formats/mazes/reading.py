@@ -1,4 +1,4 @@
-"""Reads a maze from a file or an array, going by its content."""
+"""Reads a maze from a file, going by its content."""
 
 import io
 import re
@@ -10,7 +10,7 @@ from typing import Any
 from clew.formats.files import File, blaming, decode, line_error, read_bytes, read_text
 from clew.formats.mazes import text
 from clew.formats.mazes.plan import MAX_SQUARES, check_size
-from clew.formats.mazes.sketch import Ends, Sketch
+from clew.formats.mazes.sketch import Ends, Sketch, in_rows
 from clew.results import InputError
 
 IMAGES = {b"\x89PNG": "PNG", b"GIF8": "GIF", b"\xff\xd8\xff": "JPEG", b"BM": "BMP"}
@@ -19,36 +19,46 @@ MAP_HEADER = re.compile(
     r"^\s*height\s+(\d{1,9})\s*\n\s*width\s+(\d{1,9})\s*\n\s*map[^\S\n]*$", re.I | re.M
 )
 SCENARIO = re.compile(r"\s*\d+\s+(.*\S)\s+\d+\s+\d+" + r"\s+(\d{1,9})" * 4 + r"\s+[\d.]+\s*")
-TERRAIN = bytes.maketrans(b".GS@OTW", b"\1\1\1\0\0\0\0")
 
 
-def read(file: File, scenario: int | None = None) -> Sketch:
+def read(file: File, scenario: int | None = None, wall: str = "", floor: str = "") -> Sketch:
     data, name = read_bytes(file), str(file)
     image = next((kind for magic, kind in IMAGES.items() if data.startswith(magic)), None)
     content = "" if image and b"\0" in data else decode(file, data)
     if re.match(r"\s*version\s+1", content, re.I) and ".map" in content:
-        return from_scenario(Path(file), content, scenario)
+        return from_scenario(Path(file), content, scenario, wall, floor)
     if scenario is not None:
         raise InputError(f"{file} is not a .scen file, so it has no scenarios")
-    return from_image(name, data, image) if image and not content else from_text(name, content)
+    if content or not image:
+        return from_text(name, content, wall, floor)
+    if wall or floor:
+        raise InputError(f"{file} is an image, so it has no characters for --wall and --floor")
+    return from_image(name, data, image)
 
 
-def from_text(name: str, content: str) -> Sketch:
+def from_text(name: str, content: str, wall: str = "", floor: str = "") -> Sketch:
     if header := MAP_HEADER.search(content[:2000]):
-        return from_map(name, content, header)
-    return text.parse(name, content)
+        return from_map(name, content, header, terrain(wall, floor))
+    return text.parse(name, content, wall, floor)
 
 
-def from_map(name: str, content: str, header: re.Match[str]) -> Sketch:
+def terrain(wall: str, floor: str) -> dict[str, int]:
+    """1 for each kind of square in a map that is floor, and 0 for the rest."""
+    usual = dict.fromkeys(".GS", 1) | dict.fromkeys("@OTW", 0)
+    return usual | dict.fromkeys(wall.upper(), 0) | dict.fromkeys(floor.upper(), 1)
+
+
+def from_map(name: str, content: str, header: re.Match[str], kinds: dict[str, int]) -> Sketch:
     """A map of the Moving AI benchmarks."""
     height, width = int(header[1]), int(header[2])
     check_size(name, height, width)
+    known, table = "".join(kinds), str.maketrans(kinds)
     first, squares, lines = content.count("\n", 0, header.end()) + 1, [], []
     for number, line in enumerate(content[header.end() :].upper().split("\n"), first):
         if (row := line.strip()) and not row.startswith("#"):
-            if len(row) != width or row.strip(".GS@OTW"):
-                raise line_error(name, number, f"a row must be {width} of the squares .GS@OTW")
-            squares.append(row.encode().translate(TERRAIN))
+            if len(row) != width or row.strip(known):
+                raise line_error(name, number, f"a row must be {width} of the squares {known}")
+            squares.append(row.translate(table).encode())
             lines.append(number)
     if not squares or len(squares) != height:
         raise line_error(
@@ -57,7 +67,7 @@ def from_map(name: str, content: str, header: re.Match[str]) -> Sketch:
     return Sketch(name, squares, 1, Ends.UNKNOWN, lines=lines)
 
 
-def from_scenario(file: Path, content: str, wanted: int | None) -> Sketch:
+def from_scenario(file: Path, content: str, wanted: int | None, wall: str, floor: str) -> Sketch:
     """The ends from one line of a Moving AI .scen file, on the map that is beside that file."""
     lines = [line for line in enumerate(content.splitlines(), 1) if line[1].strip()][1:]
     lines = [(number, line) for number, line in lines if not line.startswith("#")]
@@ -68,7 +78,7 @@ def from_scenario(file: Path, content: str, wanted: int | None) -> Sketch:
     if len(line) > 1000 or not (match := SCENARIO.fullmatch(line)):
         raise line_error(file, number, "a scenario has nine fields, with the map's name second")
     beside = file.parent / PureWindowsPath(match[1]).name
-    sketch = from_text(str(beside), read_text(beside))
+    sketch = from_text(str(beside), read_text(beside), wall, floor)
     x, y, to_x, to_y = map(int, match.groups()[1:])
     with blaming(file, number):
         sketch.plan((y, x), (to_y, to_x))  # refuses ends that are not on the floor
@@ -108,25 +118,3 @@ def brightness(image: Any) -> Any:
         if brightest.getextrema()[0] < 128:
             return brightest
     return image.convert("L")
-
-
-def from_array(array: Any) -> Sketch:
-    """Rows of values that are true for floor."""
-    name = "the array"
-    try:
-        if hasattr(array, "astype") and array.ndim == 2 and array.dtype.kind in "biuf":
-            check_size(name, *array.shape)
-            rows = in_rows(array.astype(bool).tobytes(), array.shape[1])
-        else:
-            rows = [bytes([square > 0 or square < 0 for square in row]) for row in array]
-    except TypeError:
-        rows = []
-    if not rows or not rows[0] or any(len(row) != len(rows[0]) for row in rows):
-        raise InputError(
-            "a maze is a drawing, or rows of equal length with 1 for floor and 0 for wall"
-        )
-    return Sketch(name, rows, 1, Ends.EITHER)
-
-
-def in_rows(floor: bytes, width: int) -> list[bytes]:
-    return [floor[at : at + width] for at in range(0, len(floor), width or 1)]

@@ -33,6 +33,7 @@ class Sketch:
     start: Cell | None = None
     finishes: list[Cell] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)  # of the file, for each row of blocks
+    arrows: dict[Cell, int] = field(default_factory=dict)  # the way out of each one-way cell
 
     def plan(self, start: Cell | None = None, finish: Cell | None = None) -> Plan:
         width = len(self.squares[0]) + 2
@@ -43,7 +44,10 @@ class Sketch:
         settle = self.between_lines if self.scale == 2 else self.among_blocks
         plan, start, finishes = settle(plan, start, finishes)
         ends = frozenset(map(plan.square, finishes))
-        return replace(plan, start=plan.square(start), finishes=ends)
+        arrows = bytearray(len(floor) if self.arrows else 0)
+        for cell, way in self.arrows.items():
+            arrows[plan.square(cell)] = 1 + way
+        return replace(plan, start=plan.square(start), finishes=ends, arrows=bytes(arrows))
 
     def checked(self, plan: Plan, end: str, cell: Cell) -> Cell:
         if len(cell) != 2 or not all(hasattr(number, "__index__") for number in cell):
@@ -110,6 +114,10 @@ class Sketch:
 
     def missing(self, end: str) -> InputError:
         return InputError(f"{self.name} does not show where the {end} is: give --{end} ROW,COL")
+
+
+def in_rows(floor: bytes, width: int) -> list[bytes]:
+    return [floor[at : at + width] for at in range(0, len(floor), width or 1)]
 
 
 def is_inside(plan: Plan, cell: Cell) -> bool:

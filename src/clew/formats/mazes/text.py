@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from clew.formats.files import line_error
-from clew.formats.mazes.plan import check_size
+from clew.formats.mazes.plan import ARROWS, MOVES, check_size
 from clew.formats.mazes.sketch import Ends, Sketch
 from clew.results import InputError
 from clew.scene import Cell
@@ -13,12 +13,12 @@ from clew.scene import Cell
 STARTS, FINISHES = "SA", "EBGF"
 BLOCKS, FLOORS = "#@X*", " .-_"
 VOID = ' \t,;"'  # all that is in a spreadsheet's empty row
-MARK = re.compile(f"[{STARTS}{FINISHES}]")
+MARKS = STARTS + FINISHES + ARROWS.upper()
+MARK = re.compile(f"[{MARKS}]")
 SIZE = re.compile(r"\s*\d+([\s,;X]+\d+){0,5}[\s,;]*")
-DRAWN = dict.fromkeys(map(ord, STARTS + FINISHES + BLOCKS + FLOORS + "+|O,;\t"))
+DRAWN = dict.fromkeys(map(ord, MARKS + BLOCKS + FLOORS + "+|O,;\t"))
 EMPTY_ROW = "this empty line could be a row of floor: delete it, or fill it with dots"
 NOTE = re.compile(r"\s(?:#|//|<-+) ?[^\W_]{2}")
-RULE = re.compile(r"\s*[=~]{3,}\s*")
 
 
 class Line(NamedTuple):
@@ -28,10 +28,11 @@ class Line(NamedTuple):
     text: str
 
 
-def parse(name: str, text: str) -> Sketch:
-    text = text.upper().replace("█", "#").replace("·", ".")
-    everything = [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
-    lines = without_underlines(drawing(name, everything))
+def parse(name: str, text: str, wall: str = "", floor: str = "") -> Sketch:
+    """`wall` and `floor` have the user's own characters for those."""
+    texts = translated(text.splitlines(), wall, floor)
+    everything = [Line(*pair) for pair in enumerate(texts, 1)]
+    lines = with_target(without_underlines(drawing(name, everything)))
     check_size(name, len(lines), max(len(line.text) for line in lines))
     if next(line.text for line in lines if line.text.strip()).lstrip()[0] in "+O":
         check_single(name, lines, "+O-")
@@ -45,19 +46,49 @@ def parse(name: str, text: str) -> Sketch:
     return sketch
 
 
+def translated(texts: list[str], wall: str, floor: str) -> list[str]:
+    """In capitals, and with # and a dot for the user's characters. Of 0 and 1, naming one names
+    the other. Lines that give a size or a cell stay as they are."""
+    if both := {*wall} & {*floor}:
+        raise InputError(f"{min(both)!r} cannot be both wall and floor")
+    other = {"0": "1", "1": "0"}
+    named = dict.fromkeys(wall or other.get(floor, ""), "#")
+    named |= dict.fromkeys(floor or other.get(wall, ""), ".")
+    cased = {c.swapcase(): square for c, square in named.items() if len(c.swapcase()) == 1}
+    table = str.maketrans({"█": "#", "·": "."} | cased | named)
+    pairs = [text for text in texts if named and len(text.replace(",", " ").split()) == 2]
+    sizes = {text for text in pairs if 2 * len(pairs) <= len(texts) and SIZE.fullmatch(text)}
+    return [text if text in sizes else text.translate(table).upper() for text in texts]
+
+
+def with_target(lines: list[Line]) -> list[Line]:
+    """T is the finish if there is just one, and no other. Several are more likely trees."""
+    text = "".join(line.text for line in lines)
+    if text.count("T") != 1 or any(letter in text for letter in FINISHES):
+        return lines
+    return [Line(number, text.replace("T", "F")) for number, text in lines]
+
+
 def drawing(name: str, lines: list[Line]) -> list[Line]:
     """The lines of the maze, without the titles, comments and empty lines around them."""
-    lines = without_comments([line for line in lines if not RULE.fullmatch(line.text)])
+    lines = without_comments([line for line in lines if not is_rule(line.text)])
     runs = [[*run] for prose, run in groupby(lines, lambda line: is_prose(line.text)) if not prose]
     runs = [run for run in runs if any(line.text.strip(VOID) for line in run)]
     if not runs:
-        raise InputError(f"{name} has no maze in it: draw one with +-| or with #")
+        advice = "draw one with +-| or with #, or name its characters with --wall and --floor"
+        if any({*"01"} <= {*line.text} for line in lines):
+            advice = "in a grid of 0 and 1 either may be the wall, so give --wall 0 or --wall 1"
+        raise InputError(f"{name} has no maze that clew can read: {advice}")
     if len(runs) > 1:
         raise line_error(name, runs[0][-1].number + 1, "there is text in the middle of the maze")
     drawn = [at for at, line in enumerate(runs[0]) if line.text.strip(VOID)]
     width = max(len(runs[0][at].text) for at in drawn)
     kept = [at for at, line in enumerate(runs[0]) if line.text == " " * width] + drawn
     return runs[0][min(kept) : max(kept) + 1]
+
+
+def is_rule(text: str) -> bool:
+    return len(text.strip()) > 2 and not text.strip().strip("=~")
 
 
 def without_underlines(lines: list[Line]) -> list[Line]:
@@ -184,6 +215,10 @@ def unseparated(lines: list[Line]) -> list[Line]:
 def with_blocks(name: str, lines: list[Line]) -> Sketch:
     used = [c for c in BLOCKS + FLOORS if any(c in line.text.strip() for line in lines)]
     wall = next((c for c in used if c in BLOCKS), "#")
+    solved = "*" in used and is_route(lines)
+    if solved and wall == "*" and any("F" in line.text for line in lines):
+        raise InputError(f"{name}: is * a wall or a route? Give --wall '*' or --floor '*'")
+    floors = FLOORS + "*" * (solved and wall != "*")
     if " " not in used and any(c in FLOORS for c in used):  # so spaces around it mean nothing
         lines = [Line(number, text.strip()) for number, text in lines if text.strip()]
         for number, text in lines:
@@ -194,7 +229,7 @@ def with_blocks(name: str, lines: list[Line]) -> Sketch:
         lines = without_empty_rows(name, lines, wall)
     width = width_of(lines, wall)
     squares = [
-        floor_of(name, Line(at, text[:width].ljust(width)), wall, FLOORS) for at, text in lines
+        floor_of(name, Line(at, text[:width].ljust(width)), wall, floors) for at, text in lines
     ]
     ends = Ends.CORNERS if wall == "@" else Ends.EITHER
     sketch = Sketch(name, squares, 1, ends, lines=[line.number for line in lines])
@@ -202,6 +237,24 @@ def with_blocks(name: str, lines: list[Line]) -> Sketch:
         for match in MARK.finditer(line.text):
             mark(sketch, line, match[0], (row, match.start()))
     return sketch
+
+
+def is_route(lines: list[Line]) -> bool:
+    """Whether the stars and arrows lead from the start to a finish, as when clew draws a path."""
+    marks = {
+        (row, column): mark
+        for row, line in enumerate(lines)
+        for column, mark in enumerate(line.text)
+        if mark in MARKS + "*"
+    }
+    reached = [cell for cell, mark in marks.items() if mark in STARTS]
+    finished = False
+    for row, column in reached:
+        for down, across in MOVES:
+            if mark := marks.pop(cell := (row + down, column + across), None):
+                finished |= mark in FINISHES
+                reached.append(cell)
+    return finished and "*" not in marks.values()
 
 
 def width_of(lines: list[Line], wall: str) -> int:
@@ -252,6 +305,7 @@ def with_lines(name: str, lines: list[Line]) -> Sketch:
             x = 2 * (match.start() // pitch) + bool(match.start() % pitch)
             cell = beyond(y, len(rows)), beyond(x, len(sketch.squares[0]))
             in_gap = x in (0, len(sketch.squares[0]) - 1) if y % 2 else y in (0, len(rows) - 1)
+            in_gap &= match[0].isalpha() and match[0] != "V"
             if not (x % 2 and y % 2) and not (in_gap and (x + y) % 2):
                 raise line_error(name, line.number, f"{match[0]} is on a wall, not in a cell")
             mark(sketch, line, match[0], cell)
@@ -279,7 +333,7 @@ def alternating(name: str, drawn: list[Line], post: str) -> list[Line]:
 
 
 def wall_row(name: str, line: Line, pitch: int, post: str) -> bytes:
-    floor = floor_of(name, line, "-" + post, " ")
+    floor = floor_of(name, line, "-" + post, " *")
     if line.text.count(post) != line.text[::pitch].count(post):
         raise line_error(name, line.number, "the corners are not under those of the top wall")
     if any(floor[offset::pitch] != floor[1::pitch] for offset in range(2, pitch)):
@@ -290,7 +344,7 @@ def wall_row(name: str, line: Line, pitch: int, post: str) -> bytes:
 
 
 def cell_row(name: str, line: Line, pitch: int, post: str) -> bytes:
-    floor = floor_of(name, line, "|", " .")
+    floor = floor_of(name, line, "|", " .*")
     if floor.count(0) != floor[::pitch].count(0):
         raise line_error(name, line.number, "a | is not under a corner of the top wall")
     row = bytearray(b"\1") * (2 * (len(floor) // pitch) + 1)
@@ -299,13 +353,13 @@ def cell_row(name: str, line: Line, pitch: int, post: str) -> bytes:
 
 
 def floor_of(name: str, line: Line, walls: str, floors: str) -> bytes:
-    known = walls + floors + STARTS + FINISHES
+    known = walls + floors + MARKS
     if strange := re.search(f"[^{re.escape(known)}]", line.text):
         raise line_error(
             name,
             line.number,
             f"{strange[0]!r} in column {strange.start() + 1} is not a wall ({walls[0]}), floor, "
-            "a start (S or A) or a finish (E, B, G or F)",
+            "an arrow, a start (S or A) or a finish (E, B, G or F); --wall and --floor name others",
         )
     table = bytes.maketrans(known.encode(), bytes(len(walls)).ljust(len(known), b"\1"))
     return line.text.encode().translate(table)
@@ -314,6 +368,8 @@ def floor_of(name: str, line: Line, walls: str, floors: str) -> bytes:
 def mark(sketch: Sketch, line: Line, letter: str, cell: Cell) -> None:
     if letter in FINISHES:
         sketch.finishes.append(cell)
+    elif letter not in STARTS:
+        sketch.arrows[cell] = ARROWS.index(letter.lower())
     elif sketch.start is None:
         sketch.start = cell
     else:

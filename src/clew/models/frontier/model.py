@@ -8,7 +8,7 @@ from clew import scene
 from clew.models.frontier.fields import PackedFields
 from clew.models.frontier.ordering import in_turn, measure, narrow_order, narrower
 from clew.models.frontier.slots import assign_slots, lives
-from clew.models.graph import from_object
+from clew.models.graph import edge_list
 from clew.problem import Path
 from clew.results import InputError
 
@@ -33,7 +33,7 @@ class Frontier(PackedFields):
     """
 
     def __init__(self, graph: Any, values: int = 2) -> None:
-        self.graph = from_object(graph)
+        self.graph = edge_list(graph).graph(directed=False)
         self.labels, neighbors = self.graph.labels, self.graph.neighbors
         if self.graph.loops:
             raise InputError(f"vertex {self.labels[self.graph.loops[0]]!r} is its own neighbor")

@@ -15,9 +15,10 @@ MAX_COLORS = 1_000_000
 class Coloring(Backtracking, Portfolio):
     """Color a graph's vertices so that neighbors differ.
 
-    The graph is a file, a NetworkX graph, a mapping of each vertex to its neighbors, or pairs; by
-    default it is the map of Australia. A solution maps each vertex to a color from 0, and its cost
-    is the number of colors. A vertex that is its own neighbor allows no coloring: see `obstacle`.
+    The graph is a file, a NetworkX graph, a mapping of each vertex to its neighbors, an adjacency
+    matrix or pairs; by default it is the map of Australia. A solution maps each vertex to a color
+    from 0, and its cost is the number of colors. A vertex that is its own neighbor allows no
+    coloring: see `obstacle`.
 
     >>> import clew
     >>> clew.count(Coloring(colors=3))
@@ -33,7 +34,7 @@ class Coloring(Backtracking, Portfolio):
     ) -> None:
         if colors is not None and not (hasattr(colors, "__index__") and 0 <= colors <= MAX_COLORS):
             raise InputError(f"the number of colors must be from 0 to {MAX_COLORS:,}, not {colors}")
-        graph = australia() if graph is None else as_graph(graph)
+        graph = australia() if graph is None else as_graph(graph, directed=False)
         self.limited = colors is not None
         if colors is None:
             colors = max(map(len, graph.neighbors), default=0) + 1  # which is always enough

@@ -9,7 +9,8 @@ from clew.models.graph import Graph
 from clew.problem import Path
 from clew.puzzles.cycles.plain import SimpleCycles, Walk
 
-State = tuple[int, int, int]  # the cycle's home, the latest vertex, and the choices made
+# The cycle's home, the latest vertex, the choices made, and the least vertex that may lead home
+State = tuple[int, int, int, int]
 
 
 class Route(Problem):
@@ -32,11 +33,13 @@ class Route(Problem):
 class Circuit(Route):
     """The tree of `plain.py`, with the vertices of the walk marked in place.
 
-    A cycle's home is its first vertex in the graph's order.
+    A cycle's home is its first vertex in the graph's order. An undirected cycle could be walked
+    both ways, so it has to come home from a later vertex than it set out for.
     """
 
-    def __init__(self, graph: Graph, longest: int) -> None:
-        self.graph, self.labels, self.longest = graph, graph.labels, longest
+    def __init__(self, graph: Graph, longest: int, shortest: int = 0) -> None:
+        self.graph, self.labels, self.directed = graph, graph.labels, graph.directed
+        self.shortest, self.longest = shortest, longest
         self.homes = list(range(len(graph) if longest else 0))
         self.successors = [list(near) for near in graph.neighbors]
         for v in graph.loops:
@@ -44,49 +47,55 @@ class Circuit(Route):
         self.entered = [False] * len(graph)
 
     def start(self) -> Any:
-        return 0, 0, 0
+        return 0, 0, 0, 0
 
     def choices(self, state: Any) -> Iterable[int]:
-        _, here, made = state
+        _, here, made, _ = state
         return self.successors[here] if made else self.homes
 
     def allows(self, state: Any, there: int) -> bool:
-        home, _, made = state
-        return (
-            there == home
-            or (there > home and made < self.longest and not self.entered[there])
-            or not made
-        )
+        home, here, made, least = state
+        if made and there == home:
+            return bool(here >= least and made >= self.shortest)
+        return not made or (there > home and made < self.longest and not self.entered[there])
 
     def extend(self, state: Any, there: int) -> Any:
-        home, _, made = state
+        home, _, made, least = state
         self.entered[there] = made > 0
-        return home if made else there, there, made + 1
+        least = there + 1 if made == 1 and not self.directed else least
+        return home if made else there, there, made + 1, least
 
     def retract(self, state: Any, there: int) -> None:
         self.entered[there] = False
 
     def is_solution(self, state: Any) -> bool:
-        home, here, made = state
+        home, here, made, _ = state
         return bool(made > 1 and here == home)
 
 
 class ShortCycles(Route, SimpleCycles):
-    """The hooks of `plain.py`, with labels, pictures and a limit on the length."""
+    """The hooks of `plain.py`, with labels, pictures, limits on the length, and edges."""
 
     def __init__(self, puzzle: Circuit) -> None:
         super().__init__(dict(enumerate(puzzle.successors)))
         self.graph, self.labels, self.longest = puzzle.graph, puzzle.labels, puzzle.longest
+        self.shortest, self.directed = puzzle.shortest, puzzle.directed
 
     def choices(self, walk: Walk) -> Iterable[int]:
         return super().choices(walk) if len(walk) <= self.longest else []
+
+    def allows(self, walk: Walk, vertex: int) -> bool:
+        if walk and vertex == walk[0]:
+            is_first_way = self.directed or len(walk) == 1 or walk[-1] > walk[1]
+            return is_first_way and len(walk) >= self.shortest
+        return super().allows(walk, vertex)
 
 
 class EverySequence(Circuit):
     """Brute force: takes the vertices in any order, and only then looks at the arcs."""
 
-    def __init__(self, graph: Graph, longest: int) -> None:
-        super().__init__(graph, longest)
+    def __init__(self, graph: Graph, longest: int, shortest: int = 0) -> None:
+        super().__init__(graph, longest, shortest)
         self.route = [0] * (len(graph) + 1)
 
     def choices(self, state: State) -> Iterable[int]:

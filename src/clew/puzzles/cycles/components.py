@@ -1,17 +1,23 @@
-"""The strongly connected components of a directed graph."""
+"""Which parts of a graph can have cycles."""
 
 from collections.abc import Iterator
 
-from clew.models.graph import Neighbors, spread
+from clew.models.graph import Neighbors, reverse, spread
 
 
-def reverse(successors: Neighbors) -> Neighbors:
-    """The graph with every arc turned around."""
-    predecessors: Neighbors = [[] for _ in successors]
-    for u, near in enumerate(successors):
-        for v in near:
-            predecessors[v].append(u)
-    return predecessors
+def undirected_homes(neighbors: Neighbors) -> set[int]:
+    """The vertices that are the least of some cycle: those that have two later neighbors which
+    are already joined, as union-find adds vertices from the last to the first."""
+    parent, homes = list(range(len(neighbors))), set()
+    for u in reversed(range(len(neighbors))):
+        for v in (v for v in neighbors[u] if v >= u):
+            while parent[v] != v:
+                parent[v] = parent[parent[v]]
+                v = parent[v]
+            if v == u:
+                homes.add(u)
+            parent[v] = u
+    return homes
 
 
 def strong_components(successors: Neighbors) -> dict[int, int]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from clew import Trusted
-from clew.models.graph import Graph
+from clew.models.graph import Graph, reverse
 from clew.puzzles.cycles.backtracking import Circuit, State
-from clew.puzzles.cycles.components import reverse, strong_components
+from clew.puzzles.cycles.components import strong_components, undirected_homes
 
 
 class Lookahead(Circuit, Trusted):
@@ -14,14 +14,16 @@ class Lookahead(Circuit, Trusted):
     between two cycles is polynomial. Johnson's blocking does the same by remembering failures,
     which would tie each branch to those before it; this way they can be searched in any order."""
 
-    def __init__(self, graph: Graph, longest: int) -> None:
-        super().__init__(graph, longest)
+    def __init__(self, graph: Graph, longest: int, shortest: int = 0) -> None:
+        super().__init__(graph, longest, shortest)
         part = strong_components(self.successors)
         self.successors = [
             [v for v in near if part[v] == part[u]] for u, near in enumerate(self.successors)
         ]
         self.predecessors = reverse(self.successors)
         self.homes = [v for v in self.homes if max(self.predecessors[v], default=-1) >= v]
+        if not graph.directed:
+            self.homes = sorted(undirected_homes(self.successors).intersection(self.homes))
         self.distance = [0] * len(graph)  # scratch: 0 if unseen, -1 if unseen and wanted
         self.ahead: list[int] = []  # a stack of the steps that lead home, and how many each has
 
@@ -31,13 +33,14 @@ class Lookahead(Circuit, Trusted):
         return self.ahead[-1 - self.ahead[-1] : -1]
 
     def allows(self, state: State, there: int) -> bool:
-        return True
+        home, here, made, least = state
+        return not made or there != home or (here >= least and made >= self.shortest)
 
     def extend(self, state: State, there: int) -> Any:
-        home, here, made = child = super().extend(state, there)
+        child = super().extend(state, there)
         size = len(self.ahead)
         if not super().is_solution(child):
-            self.look_ahead(home, here, made)
+            self.look_ahead(child)
         self.ahead.append(len(self.ahead) - size)
         return child
 
@@ -46,10 +49,13 @@ class Lookahead(Circuit, Trusted):
         for _ in range(self.ahead.pop()):
             self.ahead.pop()
 
-    def look_ahead(self, home: int, here: int, made: int) -> None:
+    def look_ahead(self, state: State) -> None:
         """Search back from home, until all the steps from here have been met."""
+        home, here, made, least = state
         steps = [v for v in self.successors[here] if v >= home and not self.entered[v]]
-        if len(steps) == 1 and made > 1:  # there is a way home from here, so this is it
+        if (
+            len(steps) == 1 and made > 2 - self.directed
+        ):  # there is a way home from here, so this is it
             self.ahead.append(steps[0])
             return
         distance, queue = self.distance, [home]
@@ -60,7 +66,8 @@ class Lookahead(Circuit, Trusted):
             if not missing or made + distance[u] > self.longest:
                 break
             for v in self.predecessors[u]:
-                if v > home and distance[v] <= 0 and not self.entered[v]:
+                may_follow = v > home and (u != home or v >= least)
+                if may_follow and distance[v] <= 0 and not self.entered[v]:
                     missing, distance[v] = missing + distance[v], distance[u] + 1
                     queue.append(v)
         for v in steps:

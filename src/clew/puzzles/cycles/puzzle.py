@@ -3,7 +3,7 @@
 from typing import Any
 
 from clew import InputError, Method, Portfolio
-from clew.formats.graphs.reading import as_graph, is_directed
+from clew.formats.graphs.reading import as_graph
 from clew.puzzles.cycles.backtracking import Circuit, EverySequence, ShortCycles
 from clew.puzzles.cycles.bitsets import Masked
 from clew.puzzles.cycles.lookahead import Lookahead
@@ -13,10 +13,10 @@ MAX_MASKED = 62  # vertices whose bits fit one word
 
 
 class Cycles(Circuit, Portfolio):
-    """The simple cycles of a directed graph, each once, of at most `max_length` vertices.
+    """The simple cycles of a graph, each once, of `min_length` to `max_length` vertices.
 
-    The graph is a file, a NetworkX digraph, a mapping of each vertex to its successors, or pairs.
-    A solution lists a cycle's vertices.
+    The graph is as for `Coloring`. One that gives no direction, such as a list of pairs, is
+    directed, and `directed` overrides that. A solution lists a cycle's vertices.
 
     >>> import clew
     >>> list(clew.solutions(Cycles([(1, 2), (2, 1), (2, 3), (3, 1), (3, 3)])))
@@ -25,23 +25,31 @@ class Cycles(Circuit, Portfolio):
 
     checkpoint_version = 1
 
-    def __init__(self, graph: Any = None, max_length: int | None = None) -> None:
-        if max_length is not None and not (hasattr(max_length, "__index__") and max_length >= 0):
-            raise InputError(f"the length limit must be a whole number, not {max_length!r}")
-        if is_directed(graph) is False:
-            raise InputError(
-                "cycles takes a directed graph; to_directed() makes each edge two arcs"
-            )
-        graph = as_graph(EXAMPLE if graph is None else graph, directed=True)
-        super().__init__(graph, len(graph) if max_length is None else min(max_length, len(graph)))
+    def __init__(
+        self,
+        graph: Any = None,
+        max_length: int | None = None,
+        *,
+        min_length: int | None = None,
+        directed: bool | None = None,
+    ) -> None:
+        for length in min_length, max_length:
+            if length is not None and not (hasattr(length, "__index__") and length >= 0):
+                raise InputError(f"a length limit must be a whole number, not {length!r}")
+        graph = as_graph(EXAMPLE if graph is None else graph, directed, default=True)
+        longest = len(graph) if max_length is None else min(max_length, len(graph))
+        shortest = min_length or 0
+        super().__init__(graph, *((longest, int(shortest)) if shortest <= longest else (0, 0)))
 
     def methods(self) -> list[Method]:
         return [
             Method("plain", ShortCycles, compared=False),
-            Method("every sequence", lambda p: EverySequence(p.graph, p.longest)),
-            Method("backtracking", lambda p: Circuit(p.graph, p.longest)),
+            Method("every sequence", lambda p: EverySequence(p.graph, p.longest, p.shortest)),
+            Method("backtracking", lambda p: Circuit(p.graph, p.longest, p.shortest)),
             Method(
-                "look ahead", lambda p: Lookahead(p.graph, p.longest), chosen=lambda p, verb: True
+                "look ahead",
+                lambda p: Lookahead(p.graph, p.longest, p.shortest),
+                chosen=lambda p, verb: True,
             ),
             Method(
                 "bitsets",

@@ -21,7 +21,8 @@ class Plain(OnPlan, PlainMaze):
 
     def is_open(self, cell: Cell, neighbor: Cell) -> bool:
         step = (neighbor[0] - cell[0]) * self.plan.width + neighbor[1] - cell[1]
-        return self.plan.floor[self.plan.square(cell) + step] == 1
+        square = self.plan.square(cell)
+        return self.plan.floor[square + step] == 1 and self.plan.may_leave(square, step)
 
     def route(self, path: Path) -> Route:
         return self.follow(self.plan.ways([self.plan.start, *map(self.plan.square, path)]))

@@ -36,6 +36,7 @@ class Clones(OnPlan, Trusted):
     11 steps, for 29 moves of work by up to 5 clones
     """
 
+    follows_arrows = False
     revisit = False
     runs = "interpreted"
     title = "Clones"

@@ -95,6 +95,15 @@ def junctions(plan: Plan) -> list[list[Corridor]]:
     return corridors
 
 
+def follows_arrows(plan: Plan, corridor: Corridor) -> bool:
+    square = plan.square(corridor.cell)
+    for way in corridor.ways:
+        if not plan.may_leave(square, plan.steps[way]):
+            return False
+        square += plan.scale * plan.steps[way]
+    return True
+
+
 class Network(Shared):
     """The corridors, numbered junction by junction."""
 
@@ -103,6 +112,7 @@ class Network(Shared):
         self.target: list[int] = []
         self.first = [0]  # of each junction's corridors
         for corridors in junctions(plan):
+            corridors = [c for c in corridors if not plan.arrows or follows_arrows(plan, c)]
             self.ways += [corridor.ways for corridor in corridors]
             self.target += [corridor.target for corridor in corridors]
             self.first.append(len(self.target))
@@ -187,4 +197,5 @@ def nearest_last(first: list[int], target: list[int]) -> list[int]:
             if neighbor not in distance:
                 distance[neighbor] = distance[junction] + 1
                 queue.append(neighbor)
-    return [n for near in neighbors for n in sorted(near, key=distance.__getitem__, reverse=True)]
+    far = len(first)  # where arrows lead, though no way leads back
+    return [n for near in neighbors for n in sorted(near, key=lambda n: -distance.get(n, far))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from clew.formats.mazes.plan import MOVES, Plan
+from clew.formats.mazes.plan import ARROWS, MOVES, Plan
 from clew.formats.mazes.sketch import is_inside
 from clew.scene import Cell, Color, Grid
 
@@ -32,7 +32,12 @@ def draw(
     grid = Report(plan.rows, plan.columns, lines=[[*line] for line in lines], note=note)
     colors = {**(colors or {}), plan.cell(plan.start): "start"}
     colors |= {plan.cell(square): "finish" for square in sorted(plan.finishes)}
-    grid.labels = {cell: label for cell, label in (labels or {}).items() if is_inside(plan, cell)}
+    labels = {
+        cell: arrow
+        for cell, arrow in arrows(plan).items()
+        if cell not in colors or colors[cell] not in ("start", "finish")
+    } | (labels or {})
+    grid.labels = {cell: label for cell, label in labels.items() if is_inside(plan, cell)}
     grid.colors = {cell: color for cell, color in colors.items() if is_inside(plan, cell)}
     blocks, walls = structure(plan)
     grid.colors |= blocks
@@ -56,6 +61,11 @@ def structure(plan: Plan) -> tuple[dict[Cell, Color], list[tuple[Cell, Cell]]]:
     return blocks, walls
 
 
+@lru_cache(1)
+def arrows(plan: Plan) -> dict[Cell, str]:
+    return {plan.cell(at): ARROWS[arrow - 1] for at, arrow in enumerate(plan.arrows) if arrow}
+
+
 def to_text(plan: Plan) -> str:
     """With + - | or with # and dots. A start that is also a finish cannot be shown as both."""
     text, width = bytearray(plan.floor), plan.width
@@ -64,6 +74,8 @@ def to_text(plan: Plan) -> str:
             wall, floor = b"#." if plan.scale == 1 else (b"  ", b"| ", b"- ", b"+ ")[y % 2 * 2 + x]
             squares = slice(at + x, at + width, 2)
             text[squares] = text[squares].translate(bytes([wall, floor]).ljust(256))
+    for cell, arrow in arrows(plan).items():
+        text[plan.square(cell)] = ord(arrow)
     for square in plan.finishes:
         text[square] = ord("E")
     text[plan.start] = ord("S")

@@ -47,6 +47,14 @@ class Marking(OnPlan, Trusted, Shared):
         return COMPASS[WAY_OF_BIT[path[-1]]]
 
 
+class OneWayMarking(Marking, Trusted, Shared):
+    """For a maze with arrows."""
+
+    def allows(self, square: int, way: int) -> bool:
+        arrow = self.plan.arrows[square]
+        return not arrow or 1 << arrow - 1 == way
+
+
 def packed(squares: bytes) -> list[int]:
     """64 squares to a word, so that a large maze is a small table."""
     squares += bytes(-len(squares) % 64)

@@ -5,11 +5,17 @@ from clew.puzzles.maze.backtracking import Plain, Wandering
 from clew.puzzles.maze.clones import Clones
 from clew.puzzles.maze.corridors import Corridors, LookAhead
 from clew.puzzles.maze.format1 import Sweeping
-from clew.puzzles.maze.marking import Marking
+from clew.puzzles.maze.marking import Marking, OneWayMarking
 from clew.puzzles.maze.right_hand import RightHand
+from clew.puzzles.maze.route import OnPlan
 from clew.puzzles.maze.simpath import Frontier
 
 UNPRICED = VERBS - {"best"}
+
+
+def is_two_way(maze: OnPlan) -> bool:
+    return not maze.plan.arrows
+
 
 TABLE = [
     Method("plain", lambda maze: maze, compared=False),
@@ -18,11 +24,17 @@ TABLE = [
     Method("any walk", Wandering),
     Method("mark the path", Plain),
     Method("fill dead ends", Corridors, UNPRICED),
-    Method("look ahead", LookAhead, UNPRICED, chosen=lambda _, verb: verb == "solutions"),
-    Method("merge frontiers", Frontier, UNPRICED, chosen=lambda _, v: v in ("count", "sample")),
+    Method("look ahead", LookAhead, UNPRICED, chosen=lambda _, verb: verb != "solve"),
+    Method(
+        "merge frontiers",
+        Frontier,
+        UNPRICED,
+        fits=is_two_way,
+        chosen=lambda _, v: v in ("count", "sample"),
+    ),
     Method(
         "marking",
-        Marking,
+        lambda maze: (Marking if is_two_way(maze) else OneWayMarking)(maze),
         {"solve", "best"},
         chosen=lambda _, verb: True,
         shown=lambda _, goal: goal in ("first", "best"),
@@ -30,7 +42,7 @@ TABLE = [
     ),
     # "marking" answers every verb, as the alternative to the two methods below it.
     Method("marking", lambda maze: maze, {"solutions"}, compared=False),
-    Method("marking", Frontier, {"count", "sample"}, compared=False),
-    Method("right-hand", RightHand, {"solve"}, compared=False),
-    Method("clones", Clones, {"solve", "best"}, compared=False),
+    Method("marking", Frontier, {"count", "sample"}, fits=is_two_way, compared=False),
+    Method("right-hand", RightHand, {"solve"}, fits=is_two_way, compared=False),
+    Method("clones", Clones, {"solve", "best"}, fits=is_two_way, compared=False),
 ]

@@ -1,6 +1,6 @@
 """The right-hand rule. It is not a search: the walk is made first, and replayed to be watched."""
 
-from clew.formats.mazes.plan import COMPASS, NORTH, WAYS, Plan
+from clew.formats.mazes.plan import ARROWS, COMPASS, NORTH, WAYS, Plan
 from clew.problem import Path, Problem, Trusted
 from clew.puzzles.maze.drawing import Report, draw
 from clew.puzzles.maze.route import OnPlan, Route
@@ -44,6 +44,7 @@ class RightHand(OnPlan, Trusted):
     21
     """
 
+    follows_arrows = False
     runs = "interpreted"
     title = "Right hand"
 
@@ -79,7 +80,7 @@ class RightHand(OnPlan, Trusted):
     def scene(self, path: Path) -> Report:
         route = self.route(path)
         going = path and not self.plan.is_finish(route[-1])
-        arrow = {route[-1]: "^>v<"[route.ways[-1]]} if going else {}
+        arrow = {route[-1]: ARROWS[route.ways[-1]]} if going else {}
         note = f"{route.moves} moves, through {len(set(route))} cells"
         return draw(self.plan, [route], arrow, {route[-1]: "current"}, note)
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, overload
 from clew.formats.mazes.plan import COMPASS, MOVES, Plan
 from clew.problem import Path, Problem
 from clew.puzzles.maze.drawing import Report, draw
+from clew.results import InputError
 from clew.scene import Cell, Grid
 
 Style = Literal["maze", "cells", "turns"]
@@ -82,7 +83,11 @@ def cell_name(row: int, column: int) -> str:
 class OnPlan(Problem):
     """What all formulations share. Each says which route a path of its choices takes."""
 
+    follows_arrows = True
+
     def __init__(self, maze: OnPlan) -> None:
+        if maze.plan.arrows and not self.follows_arrows:
+            raise InputError(f"{type(self).__name__} needs a maze with no arrows")
         self.plan: Plan = maze.plan
         self.style: Style = maze.style
 

@@ -40,6 +40,7 @@ class Step(NamedTuple):
 class Frontier(OnPlan, Mates, Trusted, Shared):
     """A choice is 1 to take the next corridor, or 0 to leave it."""
 
+    follows_arrows = False
     inner, outside, offset = PASSED, TIED, MATE
 
     def __init__(self, maze: OnPlan) -> None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path as FilePath
 from typing import Any, get_args
 
 from clew.formats.files import File
-from clew.formats.mazes import reading
-from clew.formats.mazes.plan import Plan
+from clew.formats.mazes import arrays, reading
 from clew.formats.mazes.sketch import Sketch
 from clew.problem import Method, Portfolio
 from clew.puzzles.maze.backtracking import Plain
@@ -35,8 +35,9 @@ EXAMPLE = """
 class Maze(Plain, Portfolio):
     """Go from the start to a finish, never entering a cell twice. A solution is a `Route`.
 
-    `maze` is a drawing, or rows of values that are true for floor. With the `style` "cells" a
-    picture has no text, and with "turns" a solution is also just its `Route.turns`.
+    `maze` is a drawing, its lines, or rows of numbers with 0 for wall. `wall` and `floor` name
+    other characters for those, or `wall` another number. With the `style` "cells" a picture has no
+    text, and with "turns" a solution is also just its `Route.turns`.
 
     >>> import clew
     >>> clew.count(Maze()), clew.best(Maze()).cost
@@ -53,21 +54,32 @@ class Maze(Plain, Portfolio):
         *,
         start: Cell | None = None,
         finish: Cell | None = None,
+        wall: Any = None,
+        floor: str = "",
         style: Style = "maze",
     ) -> None:
         if style not in get_args(Style):
             raise InputError(
                 f"the style must be one of {', '.join(get_args(Style))}, not {style!r}"
             )
-        self.enter(plan_of(maze, start, finish), style)
+        ends = [end for end in (start, finish) if end is not None]
+        self.enter(sketch_of(maze, wall, floor, ends).plan(start, finish), style)
 
     def methods(self) -> list[Method]:
         return TABLE
 
     @classmethod
-    def read(cls, file: File, *, scenario: int | None = None, **options: Any) -> Maze:
+    def read(
+        cls,
+        file: File,
+        *,
+        scenario: int | None = None,
+        wall: str = "",
+        floor: str = "",
+        **options: Any,
+    ) -> Maze:
         """From a drawing, an image, or a Moving AI map or scenario."""
-        return cls(reading.read(file, scenario), **options)
+        return cls(reading.read(file, scenario, str(wall), str(floor)), **options)
 
     @classmethod
     def generate(
@@ -91,13 +103,23 @@ class Maze(Plain, Portfolio):
             raise InputError(f"{file}: {error.strerror}") from None
 
 
-def plan_of(maze: Any, start: Cell | None, finish: Cell | None) -> Plan:
-    """From a drawing, an array, or what a reader has made."""
-    if isinstance(maze, str) and "\n" not in maze and maze.strip("SAEBGF#@.- "):
-        raise InputError(f"{maze!r} is not a drawing: for a file, use Maze.read")
+def sketch_of(maze: Any, wall: Any, floor: str, ends: list[Cell]) -> Sketch:
+    """From a drawing, its lines, an array, or what a reader has made."""
+    if isinstance(maze, Sketch):
+        return maze
+    walls = "" if wall is None else str(wall)
     if isinstance(maze, str):
-        maze = reading.from_text("the drawing", maze)
-    elif not isinstance(maze, Sketch):
-        maze = reading.from_array(maze)
-    plan: Plan = maze.plan(start, finish)
-    return plan
+        if "\n" not in maze and maze.strip(f"SAEBGF#@.- <>{walls}{floor}"):
+            raise InputError(f"{maze!r} is not a drawing: for a file, use Maze.read")
+        return reading.from_text("the drawing", maze, walls, floor)
+    if isinstance(maze, Iterable) and not hasattr(maze, "shape"):
+        maze = list(maze)
+    try:
+        text = "\n".join("".join(row).rstrip("\r\n") for row in maze)
+    except TypeError:  # since it has numbers
+        if floor:
+            raise InputError("floor= names characters: for numbers, give wall=") from None
+        return arrays.from_array(maze, wall, ends)
+    if not text.strip():
+        return arrays.from_array(maze, wall, ends)  # which says what a maze is
+    return reading.from_text("the drawing", text, walls, floor)

@@ -25,7 +25,7 @@ class Leading(Formulation, Trusted):
     """Keeps the tilings that come first among their mirror images, where no piece is a pivot.
 
     This is `Tiling.leads` in tables. A tile is known by its rank among all, and `tiles` has the
-    one that was last laid on each cell.
+    one on each cell. An empty cell ranks last.
     """
 
     def __init__(self, tiling: Tiling, inner: Problem) -> None:
@@ -37,12 +37,13 @@ class Leading(Formulation, Trusted):
         ranks = {shape: rank for rank, shape in enumerate(ranked)}
         self.ranks = [ranks[shape] for shape in shapes]
         self.cells_of = [[cells[cell] for cell in shape] for shape in shapes]
-        self.tiles = [0] * len(cells)
+        self.tiles = [len(ranked)] * len(cells)
         # For each symmetry, the cell that moves to each cell, and the tile that each one becomes.
         self.mirrors = [
             (
                 [cells[cell] for cell in sorted(cells, key=moved.__getitem__)],
-                [ranks[frozenset(map(moved.__getitem__, shape))] for shape in ranked],
+                [ranks[frozenset(map(moved.__getitem__, shape))] for shape in ranked]
+                + [len(ranked)],
             )
             for moved in tiling.symmetries[1:]
         ]
@@ -65,6 +66,9 @@ class Leading(Formulation, Trusted):
 
     def retract(self, state: State, option: int) -> None:
         self.inner.retract(state, option)
+        if option < len(self.ranks):
+            for cell in self.cells_of[option]:
+                self.tiles[cell] = len(self.ranks)
 
     def is_solution(self, state: State) -> bool:
         return self.inner.is_solution(state) and all(self.leads(*m) for m in self.mirrors)

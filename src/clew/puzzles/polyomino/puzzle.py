@@ -17,12 +17,15 @@ from clew.puzzles.polyomino.tiling import Tiling
 class Polyomino(Tiling, Trusted):
     """Tile a board with pieces, which may be turned and flipped.
 
-    board     its rows and columns, a drawing, or a collection of (row, column) cells
-    pieces    a drawing, or a dict from names to cells; each is used at most once
-    repeat    use each piece any number of times
-    distinct  take rotations and reflections of the board as one
+    board      its rows and columns, a drawing, or a collection of (row, column) cells
+    pieces     a drawing, or a dict from names to cells; each is used at most once
+    repeat     use each piece any number of times
+    distinct   take rotations and reflections of the board as one
+    gaps       use every piece, and leave any other cells empty
+    one_sided  never flip a piece, or the board
 
-    A solution is a tuple of rows, with the name of the piece on each cell.
+    A solution is a tuple of rows, with the name of the piece on each cell. If the areas rule out
+    every tiling, `obstacle` says so.
 
     >>> import clew
     >>> clew.count(Polyomino((8, 8), "##", repeat=True))
@@ -34,7 +37,10 @@ class Polyomino(Tiling, Trusted):
     checkpoint_version = 1
 
     def methods(self) -> list[Method]:
-        textbook, covers = Method("plain", Plain, compared=False), super().methods()
+        textbook, covers = (
+            Method("plain", Packing if self.gaps else Plain, compared=False),
+            super().methods(),
+        )
         if self.compares:  # which needs choices that are placements, and rules out merging
             unfit = "every subset", "remembered dead ends"
             return [textbook, *(leading(row) for row in covers if row.name not in unfit)]
@@ -51,7 +57,9 @@ class Polyomino(Tiling, Trusted):
             ),
             Method(
                 "mirror images",
-                lambda p: Mirrored(Tiling(p.board, p.pieces, distinct=True)),
+                lambda p: Mirrored(
+                    Tiling(p.board, p.pieces, distinct=True, gaps=p.gaps, one_sided=p.one_sided)
+                ),
                 verbs={"count"},
                 fits=lambda p: not p.distinct and p.pivot and suits_bitsets(p.incidence),
                 chosen=lambda p, verb: True,
@@ -82,15 +90,29 @@ class Plain(plain.Polyomino):
         return self.tiling.repeat or used < len(self.tiling.names[name])
 
     def allows(self, laid: Laid, placement: Placement) -> bool:
-        """With `distinct`, some placements of the pivot are no option."""
+        """With `distinct` or `one_sided`, some placements are no option."""
         return placement in self.option and super().allows(laid, placement)
 
     def is_solution(self, laid: Laid) -> bool:
-        covered = super().is_solution(laid)
-        return covered and (not self.tiling.compares or self.tiling.leads([*laid]))
+        return self.is_full(laid) and (not self.tiling.compares or self.tiling.leads([*laid]))
+
+    def is_full(self, laid: Laid) -> bool:
+        return not self.empty(laid)
 
     def solution(self, path: Path) -> tuple[str, ...]:
         return self.tiling.solution(tuple(self.option[placement] for placement in path))
 
     def picture(self, path: Path) -> Grid:
         return self.tiling.picture(tuple(self.option[placement] for placement in path))
+
+
+class Packing(Plain):
+    """With gaps no cell has to be covered, so it is the pieces that are taken in turn."""
+
+    def choices(self, laid: Laid) -> list[Placement]:
+        kind = next((kind for kind in self.pieces if self.is_spare(kind, laid)), None)
+        later = self.tiling.placements[self.option[laid[-1]] + 1 if laid else 0 :]
+        return [placement for placement in later if placement[0] == kind]
+
+    def is_full(self, laid: Laid) -> bool:
+        return len(laid) == len(self.tiling.pieces)

@@ -9,7 +9,13 @@ from typing import Any
 from clew import ExactCover, Grid, InputError
 from clew.formats.polyominoes import can_add_up, parse_board, parse_pieces, parse_size
 from clew.models.cover.plain import Position
-from clew.models.symmetries import normalized, orientations, symmetries_of
+from clew.models.symmetries import (
+    QUARTER_TURNS,
+    SYMMETRIES,
+    normalized,
+    orientations,
+    symmetries_of,
+)
 from clew.problem import Path
 from clew.puzzles.polyomino.plain import Placement, Shape
 from clew.scene import Cell, Color
@@ -39,7 +45,11 @@ class Tiling(ExactCover):
         *,
         repeat: bool = False,
         distinct: bool = False,
+        gaps: bool = False,
+        one_sided: bool = False,
     ) -> None:
+        if gaps and repeat:
+            raise InputError("gaps are for pieces used once; with repeat, add a piece of one cell")
         drawn = parse_pieces(pieces) if isinstance(pieces, str) else pieces
         if not isinstance(drawn, Mapping):
             raise InputError("the pieces must be one drawing, or a dict from names to cells")
@@ -48,40 +58,58 @@ class Tiling(ExactCover):
             raise InputError("a piece must have at least one cell")
         area = sum(map(len, self.pieces.values()))
         if isinstance(board, str):
-            board = parse_size(board) or parse_board(board, self.pieces.values(), repeat)
+            board = parse_size(board) or parse_board(board, self.pieces.values(), repeat or gaps)
         self.board = as_board(board)
-        self.repeat, self.distinct, self.uses_all = repeat, distinct, area == len(self.board)
+        self.repeat, self.distinct, self.gaps, self.one_sided = repeat, distinct, gaps, one_sided
+        self.uses_all = gaps or area == len(self.board)
+        moves = QUARTER_TURNS if one_sided else SYMMETRIES
         self.rows, self.columns = (max(cell[axis] for cell in self.board) + 1 for axis in (0, 1))
         alike = defaultdict(list)
         for name, cells in self.pieces.items():
-            alike[tuple(orientations(cells))].append(name)
+            alike[tuple(orientations(cells, moves))].append(name)
         if len(self.board) * sum(len(form) for forms in alike for form in forms) > MAX_WORK:
             raise InputError(f"the placements may pass the limit of {MAX_WORK:,} cells in all")
         self.names = {names[0]: names for names in alike.values()}  # of the pieces of each kind
         self.forms = {names[0]: forms for forms, names in alike.items()}
-        fillable = can_add_up(self.pieces.values(), len(self.board), repeat)
+        self.obstacle = self.wrong_area(area)
         self.placements = [
             (kind, cells)
-            for kind, forms in (self.forms.items() if fillable else ())
+            for kind, forms in (() if self.obstacle else self.forms.items())
             for form in forms
             for cells in placed(form, self.board)
         ]
-        self.symmetries = symmetries_of(self.board)
+        self.symmetries = symmetries_of(self.board, moves)
         if distinct and self.pivot:
             self.placements = [p for p in self.placements if p[0] != self.pivot or self.leads([p])]
         # Whether `distinct` has to compare each tiling with its images, for want of a pivot.
         self.compares = distinct and not self.pivot and len(self.symmetries) > 1
         super().__init__(*self.cover())
 
-    def cover(self) -> tuple[list[list[Any]], dict[Any, Any], list[str]]:
+    def wrong_area(self, area: int) -> str | None:
+        """Why the pieces, which have so many cells in all, cannot suit the board."""
+        room = len(self.board)
+        if self.gaps:
+            return (
+                f"the pieces have {area} cells, and the board only {room}" if area > room else None
+            )
+        if can_add_up(self.pieces.values(), room, self.repeat):
+            return None
+        if area < room and not self.repeat:
+            return f"the pieces have {area} cells, which cannot fill {room}; --gaps allows that"
+        sizes = " or ".join(map(str, sorted({*map(len, self.pieces.values())})))
+        return f"no choice of these pieces, of {sizes} cells, adds up to the board's {room}"
+
+    def cover(self) -> tuple[list[list[Any]], dict[Any, Any], list[Any]]:
         """The options and items. Cells go along the short side first, so that states merge."""
         cells = sorted(self.board, key=lambda cell: cell[:: 1 if self.rows > self.columns else -1])
         primary: dict[Any, Any] = dict.fromkeys(cells, 1)
         if self.repeat:
             return [sorted(shape) for _, shape in self.placements], primary, []
         stock = {name: len(names) for name, names in self.names.items()}
-        primary |= {k: (n * self.uses_all, n) for k, n in stock.items() if self.uses_all or n > 1}
         options = [[name, *sorted(shape)] for name, shape in self.placements]
+        if self.gaps:
+            return options, stock, cells
+        primary |= {k: (n * self.uses_all, n) for k, n in stock.items() if self.uses_all or n > 1}
         return options, primary, [name for name in stock if name not in primary]
 
     @cached_property

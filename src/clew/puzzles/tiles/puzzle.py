@@ -64,13 +64,13 @@ class Tiles(InReadingOrder, Portfolio):
     def read(cls, file: File, *, board: Cell | None = None, **options: Any) -> Tiles:
         """The tiles in a file, one a line."""
         rows, size = read_tiles(file, board)
-        tiles = [row.fields for row in rows]
+        tiles = [row.cells for row in rows]
         try:
             return cls(tiles, board=size, **options)
         except InputError as error:
             # It is about one label, or else about the set that the file ends with.
             label = error.label if isinstance(error, LabelError) else None
-            line = next((row for row in rows if label in row.fields), rows[-1]).line
+            line = next((row for row in rows if label in row.cells), rows[-1]).line
             raise line_error(file, line, str(error)) from None
 
 

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 from clew.formats.ducts import Board
-from clew.models.graph import Graph, Neighbors, components, two_sides
+from clew.models.graph import Graph, Neighbors, components, reverse, spread, two_sides
 from clew.problem import Path, Problem, Shared
 from clew.results import InputError
 from clew.scene import Cell, Color, Grid, Scene
@@ -25,7 +25,8 @@ MOVES = {
 @dataclass(frozen=True, eq=False)
 class Course(Shared):
     """A search goes from `first` to `last`. If only one end is given then that is `first`, and
-    `backward` says whether it is really the finish. A closed tour always has a `first`."""
+    `backward` says whether it is really the finish. A closed tour always has a `first`. A
+    directed graph is always searched forward."""
 
     graph: Graph
     board: Board | None
@@ -37,6 +38,8 @@ class Course(Shared):
 
     def mirror_step(self) -> int:
         """Of a tour and its reverse, keep the one that ends on a higher vertex than this step."""
+        if self.graph.directed:
+            return -1
         return 1 if self.closed else 0 if self.first == ANY else -1
 
     def firsts(self) -> list[int]:
@@ -44,7 +47,7 @@ class Course(Shared):
 
     def may_end(self) -> list[bool]:
         """For each vertex, whether a search may stop there."""
-        lasts = set(self.graph.neighbors[self.first]) if self.closed else {self.last}
+        lasts = set(self.predecessors[self.first]) if self.closed else {self.last}
         return [v in lasts or ANY in lasts for v in range(len(self.graph))]
 
     def orient(self, route: list[int]) -> list[int]:
@@ -53,8 +56,8 @@ class Course(Shared):
             at = route.index(self.first)
             rest = route[at + 1 :] + route[:at]
             return [self.first, *min(rest, rest[::-1])]
-        reverse = route[0] > route[-1] if self.first == ANY else route[0] != self.first
-        return route[::-1] if reverse else route
+        turned = route[0] > route[-1] if self.first == ANY else route[0] != self.first
+        return route[::-1] if turned else route
 
     def named(self, route: Sequence[int]) -> tuple[Any, ...]:
         labels = self.graph.labels
@@ -91,8 +94,20 @@ class Course(Shared):
         return [] if self.closed else [v for v in (self.first, self.last) if v != ANY]
 
     @cached_property
+    def predecessors(self) -> Neighbors:
+        return reverse(self.graph.neighbors) if self.graph.directed else self.graph.neighbors
+
+    @cached_property
+    def neighbors(self) -> Neighbors:
+        """Without direction. What rules out a tour of these rules out one along the arcs."""
+        if not self.graph.directed:
+            return self.graph.neighbors
+        pairs = zip(self.graph.neighbors, self.predecessors, strict=True)
+        return [sorted({*after, *before}) for after, before in pairs]
+
+    @cached_property
     def sides(self) -> list[int] | None:
-        return two_sides(self.graph.neighbors)
+        return two_sides(self.neighbors)
 
     @cached_property
     def dead_ends(self) -> list[list[int]]:
@@ -100,13 +115,14 @@ class Course(Shared):
         if self.board and not self.board.holes and min(self.board.rows, self.board.columns) > 4:
             return []  # even a knight has two ways everywhere
         given = self.given()
-        return [room for room in pockets(self.graph.neighbors) if not set(room).intersection(given)]
+        return [room for room in pockets(self.neighbors) if not set(room).intersection(given)]
 
     def obstacle(self) -> str | None:
         """Why there is no tour, if that can be seen without a search."""
-        n, neighbors = len(self.graph), self.graph.neighbors
-        if n < (3 if self.closed else 1):
-            return "a closed tour needs three places" if n else "there is nowhere to visit"
+        n, neighbors = len(self.graph), self.neighbors
+        if n < (3 - self.graph.directed if self.closed else 1):
+            fewest = "two" if self.graph.directed else "three"
+            return f"a closed tour needs {fewest} places" if n else "there is nowhere to visit"
         _, *others = components(neighbors)
         if others:
             return f"{self.name(others[0][0])} cannot be reached from {self.name(0)}"
@@ -125,6 +141,22 @@ class Course(Shared):
                     f"{n - sum(side)} of the other cannot alternate "
                     + ("in a circle" if self.closed else "from end to end")
                 )
+        return self.wrong_way() if self.graph.directed else None
+
+    def wrong_way(self) -> str | None:
+        """Why the direction of the arcs leaves no tour, if that is plain."""
+        last = self.first if self.closed else self.last
+        for end, arcs, back, way in [
+            (self.first, self.graph.neighbors, self.predecessors, "from"),
+            (last, self.predecessors, self.graph.neighbors, "to"),
+        ]:
+            if end == ANY:  # A vertex with no arc on that side has to be the end.
+                end = next((v for v, near in enumerate(back) if not near), ANY)
+            if end != ANY:
+                spread(arcs, end, unseen := set(range(len(arcs))))
+                if unseen:
+                    other = f"{'to' if way == 'from' else 'from'} {self.name(min(unseen))}"
+                    return f"no arcs lead {way} {self.name(end)} {other}"
         return None
 
 

@@ -4,6 +4,7 @@ from functools import cache, partial
 
 from clew.models.frontier.ordering import Order, measure, narrow_order, narrower
 from clew.problem import VERBS, Method
+from clew.puzzles.tour.arcs import AlongArcs
 from clew.puzzles.tour.course import Course
 from clew.puzzles.tour.posa import Drafted, draft
 from clew.puzzles.tour.simpath import BeamTourFrontier, EachStateOnce, TourFrontier
@@ -14,6 +15,7 @@ GROWTH = 3.5  # about how the states multiply with each vertex more on the front
 ROOK_GROWTH = 2.5  # along a row, where each of them has just one edge decided
 WORTH_A_SEARCH = 1e7  # states
 WIDEST_COUNT, WIDEST_PROOF = 20, 13
+MOST_MERGED = 24  # vertices, for a table of their sets
 ALL = VERBS - {"best"}
 MERGING = "count", "sample"
 
@@ -28,10 +30,25 @@ def table(course: Course, possible: bool) -> list[Method]:
     plain = Method("plain", lambda tour: tour, ALL, chosen=lambda _, verb: True, compared=False)
     if not possible:
         return [plain, Method("parity and dead ends", lambda tour: tour, ALL)]
-    return [
+    simple = [
         plain,
         Method("every order", lambda _: EveryOrder(course), ALL),
         Method("backtracking", lambda _: Unmerged(course), ALL),
+    ]
+    if course.graph.directed:
+        return [
+            *simple,
+            Method("along arcs", lambda _: AlongArcs(course), ALL, chosen=lambda _, verb: True),
+            Method(
+                "visited sets",
+                lambda _: Walk(course),
+                ALL,
+                chosen=lambda _, verb: verb in MERGING and n <= MOST_MERGED,
+                compared=False,
+            ),
+        ]
+    return [
+        *simple,
         Method(
             "dead ends and cuts",
             lambda _: Warnsdorff(course),
@@ -59,7 +76,7 @@ def table(course: Course, possible: bool) -> list[Method]:
             lambda _: Walk(course),
             ALL,
             chosen=lambda _, verb: (
-                n < 3 or (verb in MERGING and n <= 24 and n * 2**n < order().cost)
+                n < 3 or (verb in MERGING and n <= MOST_MERGED and n * 2**n < order().cost)
             ),
             compared=False,
         ),

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from clew.formats.ducts import Board, read_board
-from clew.formats.graphs.reading import as_graph, is_directed
+from clew.formats.graphs.reading import as_graph
 from clew.models.graph import Graph
 from clew.problem import Method, Portfolio
 from clew.puzzles.tour.course import ANY, Course, OnCourse, board_graph
@@ -21,7 +21,8 @@ class Tour(OnCourse, PlainTour, Portfolio):
 
     The board is a size `(rows, columns)`, a file, or a graph as for `Coloring`. A solution lists
     the places in order. With no end given a tour and its reverse are one, and so is a closed tour
-    wherever it starts. If there is plainly no tour, `obstacle` says why.
+    wherever it starts. In a directed graph it follows the arcs, and has no reverse; `directed`
+    overrides what the graph says. If there is plainly no tour, `obstacle` says why.
 
     >>> import clew
     >>> clew.count(Tour((3, 3), start=(0, 0), finish=(2, 2)))
@@ -41,9 +42,12 @@ class Tour(OnCourse, PlainTour, Portfolio):
         finish: Any = None,
         holes: Iterable[Cell] = (),
         closed: bool = False,
+        directed: bool | None = None,
     ) -> None:
-        board, holes = as_board(board), list(holes)
+        board, holes = as_board(board, directed), list(holes)
         if isinstance(board, Board):
+            if directed:
+                raise InputError("the moves on a board go both ways, so it cannot be directed")
             board = replace(board, holes=board.holes | {board.square(c, "hole") for c in holes})
             start = board.start if start is None else board.square(start, "start")
             finish = board.finish if finish is None else board.square(finish, "finish")
@@ -73,20 +77,18 @@ class Tour(OnCourse, PlainTour, Portfolio):
         return super().method_for(verb)
 
 
-def as_board(board: Any) -> Board | Graph:
+def as_board(board: Any, directed: bool | None) -> Board | Graph:
     """From a size, a file or a graph in any form."""
     match board:
         case Board():
             return board
         case str() | PathLike():
-            return read_board(board)
+            return read_board(board, directed=directed)
         case (rows, columns) if not isinstance(rows, Iterable):
             return Board(rows, columns)
         case _ if hasattr(board, "__index__"):
             return Board(board, board)
-    if is_directed(board):
-        raise InputError("a tour takes an undirected graph")
-    return as_graph(board)
+    return as_graph(board, directed)
 
 
 def plan(
@@ -108,6 +110,6 @@ def plan(
         return Course(graph, board, moves, max(first, 0), ANY, closed=bool(graph))
     if first == last != ANY and len(graph) > 1:
         raise InputError("the start is also the finish: ask for a closed tour (--closed)")
-    if first == ANY != last:
+    if first == ANY != last and not graph.directed:
         return Course(graph, board, moves, last, ANY, backward=True)
     return Course(graph, board, moves, first, last)

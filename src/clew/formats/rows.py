@@ -1,0 +1,123 @@
+"""The one reader of table-like text. A line is empty, a comment, a rule, or a row of cells."""
+
+import csv
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from clew.formats.files import File, line_error, plain_number
+
+HASH = r"#(?!N/A|[A-Z/0]+[!?])"  # begins a comment, unlike a spreadsheet's #N/A or #REF!
+COMMENT = re.compile(rf"(?:^|(?<=\s))(?:{HASH}|//).*|{HASH} .*")
+BETWEEN_LISTS = re.compile(r"\](?:, *| +)\[")
+# A row of a printed list, perhaps after `grid = np.array(`
+LIST = re.compile(r"(?:[\w.]+ ?= ?)?(?:[\w.]*array)?[\[({][\[({ ]*+([^][(){}]*+)[\])}][\])},; ]*")
+BARS = str.maketrans("│┃║", "|||")
+RULES = "---", "===", "+-", "─", "━", "═"
+SPACE = " "  # as a separator, any run of spaces, tabs, commas and semicolons
+MAX_TITLE = 20  # lines
+Line = tuple[int, str]  # its number, and its text
+
+
+class Row(NamedTuple):
+    """A line of a file, by its number, split into cells."""
+
+    line: int
+    cells: list[str]
+
+    def filled(self) -> list[str]:
+        return [*filter(None, self.cells)]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def __str__(self) -> str:
+        return " ".join(self.filled())[:40]
+
+
+def read_rows(file: File, text: str, comment: re.Pattern[str] = COMMENT) -> list[Row]:
+    """The rows of a table, in which a spreadsheet's 16.0 is 16.
+
+    >>> read_rows("", "# sizes\\na; 1,5; 16.0\\n---\\nb;; 2")
+    [Row(line=2, cells=['a', '1,5', '16']), Row(line=4, cells=['b', '', '2'])]
+    """
+    lines = [line for line in lines_of(text, comment) if not is_rule(line[1])]
+    return [Row(at, [*map(plain_number, cells)]) for at, cells in split_rows(file, lines)]
+
+
+def lines_of(text: str, comment: re.Pattern[str] = COMMENT) -> list[Line]:
+    """Those with more than a comment. Each row of a nested list is a line."""
+    found = []
+    for at, line in enumerate(text.translate(BARS).split("\n"), 1):
+        line = comment.sub("", line).strip(" ")
+        if "[" in line:
+            found += [(at, row) for row in BETWEEN_LISTS.sub("],\n[", line).split("\n")]
+        elif line:
+            found.append((at, line))
+    return found
+
+
+def is_rule(line: str) -> bool:
+    """Whether it is a drawn line, or just the bracket around a list."""
+    if any(map(str.isalnum, line)):
+        return False
+    bare = line.strip(" ,;\t")
+    return any(rule in line for rule in RULES) or bool(bare and not bare.strip("[](){}"))
+
+
+def split_rows(file: File, lines: list[Line], separator: str | None = None) -> list[Row]:
+    """One separator serves the whole file."""
+    separator = separator or separator_of([line for _, line in lines])
+    return [Row(at, split(file, at, line, separator)) for at, line in lines]
+
+
+def separator_of(lines: list[str]) -> str:
+    """The mark that most lines have, unless more lines have just spaces."""
+    uses = {mark: sum(mark in line for line in lines) for mark in "\t;,|"}
+    uses["\t"] *= any("\t" in line.strip() for line in lines)  # or else they only indent
+    mark = max(uses, key=uses.__getitem__)
+    spaced = sum(" " in line and mark not in line for line in lines)
+    return mark if uses[mark] >= max(spaced, 1) else SPACE
+
+
+def split(file: File, at: int, line: str, separator: str) -> list[str]:
+    if printed := LIST.fullmatch(line.strip()):
+        line = printed[1].strip().removesuffix(",").replace("'", '"')
+    if separator == "|":
+        line = line.strip().removeprefix("|").removesuffix("|")
+    if separator == SPACE and '"' not in line:
+        return line.replace(",", " ").replace(";", " ").split()
+    if line.count('"') % 2:
+        raise line_error(file, at, "a quotation mark is not closed")
+    line = " ".join(line.split()) if separator == SPACE else line
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise line_error(file, at, str(error)) from None
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def without_titles(rows: list[Row], is_data: Callable[[str], object]) -> list[Row]:
+    """Drop the words above and below a grid. A row that is mostly data is a row with a slip."""
+
+    def is_title(row: Row) -> bool:
+        words = [cell for cell in row.filled() if not is_data(cell)]
+        slips = [word for word in words if word.startswith("#") or word.upper() == "NAN"]
+        has_letters = any(map(str.isalpha, "".join(words)))
+        return has_letters and not slips and 2 * len(words) >= len(row.filled())
+
+    body = [at for at, row in enumerate(rows) if any(row.cells) and not is_title(row)]
+    titles = [at for at, row in enumerate(rows) if is_title(row)]
+    first = max((at + 1 for at in titles if not body or at < body[0]), default=0)
+    last = min((at for at in titles if body and at > body[-1]), default=len(rows))
+    return rows[first:last]
+
+
+def without_spare_rows(rows: list[Row], size: int) -> list[Row]:
+    """A spreadsheet saves empty rows around grids of `size` rows. Those that could be either
+    in a grid or around it stay, so that the grid is refused."""
+    filled = [row for row in rows if any(row.cells)]
+    if filled and len(filled) % size == 0 and rows.index(filled[-1]) + 1 - len(filled) < size:
+        return filled
+    end = rows.index(filled[-1]) // size * size if filled else 0  # where the last grid begins
+    return rows[: end + size] if filled and any(rows[end].cells) else rows
