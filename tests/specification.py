@@ -26,7 +26,8 @@ class Expected:
         if p.is_solution(state):
             self.count += weight
             yield p.solution(path)
-            return
+            if p.stop_at_solutions:
+                return
         for choice in list(p.choices(state)):
             self.tests += 1
             if p.allows(state, choice):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         Stats,
     )
     from clew.scene import Graph, Grid
-    from clew.search.api import Search, best, count, estimate, sample, solutions, solve
+    from clew.search.api import Search, best, count, estimate, sample, solutions, solve, tally
     from clew.search.checking import check
     from clew.search.preparing import Preparation
 
@@ -41,7 +41,7 @@ _NAMES = {
     "results": "Best Estimate Incomplete InputError NotCompilable ProblemError Progress "
     "SlowSearchWarning Stats",
     "scene": "Graph Grid",
-    "search.api": "Search best count estimate sample solutions solve",
+    "search.api": "Search best count estimate sample solutions solve tally",
     "search.checking": "check",
     "search.preparing": "Preparation",
 }
@@ -81,6 +81,7 @@ __all__ = [
     "sample",
     "solutions",
     "solve",
+    "tally",
     "traced",
 ]
 

@@ -27,7 +27,8 @@ class Problem(ABC):
         def walk(p, state, path):
             if p.is_solution(state):
                 yield p.solution(path)
-                return
+                if p.stop_at_solutions:
+                    return
             for choice in list(p.choices(state)):
                 if p.allows(state, choice):
                     yield from walk(p, p.extend(state, choice), (*path, choice))
@@ -36,6 +37,7 @@ class Problem(ABC):
 
     merge = False  # True promises that states are hashable values, and all that hooks depend on
     revisit = True  # False keeps `solve` and `best` from entering a state twice
+    stop_at_solutions = True  # False goes on to the choices of a solution
     checkpoint_version: ClassVar[object]  # if a class has one, it stands for that class's code
 
     def __init_subclass__(cls, **keywords: Any) -> None:
@@ -60,7 +62,7 @@ class Problem(ABC):
 
     @abstractmethod
     def is_solution(self, state: State) -> bool:
-        """Whether the state is a solution, which ends its branch."""
+        """Whether the state is a solution, which usually ends its branch."""
 
     def allows(self, state: State, choice: Choice) -> bool:
         """Whether a choice is worth extending."""
@@ -126,6 +128,7 @@ HOOKS = [name for name, value in vars(Problem).items() if callable(value) and na
 PRESENTING = {"solution", "picture"}
 LABELING = {"label", "state_label", "title"}
 REFORMULATING = {"for_verb", "for_view", "ladder", "tree_widths", "factors", "bundled", "methods"}
+REFORMULATING |= {"up_to_cost"}
 PRICES = {"cost", "bound", "dominance"}
 NO_RULES = PRESENTING | LABELING | REFORMULATING  # none of which shapes a problem's own tree
 
@@ -169,7 +172,7 @@ class Method:
 
     name: str
     make: Callable[[Any], Problem]
-    verbs: Collection[str] = VERBS  # that it answers as the puzzle's own hooks do
+    verbs: Collection[str] = VERBS  # that it answers as the puzzle's own hooks do; or "tally"
     fits: Callable[[Any], object] = lambda puzzle: True  # whether it can search this one at all
     chosen: Callable[[Any, str], object] = lambda puzzle, verb: False  # by default
     shown: Callable[[Any, str | None], object] = lambda puzzle, goal: False  # by the explorer
@@ -196,6 +199,11 @@ class Portfolio(Problem):
     def for_verb(self, verb: str) -> Problem:
         return row.make(self) if (row := self.method_for(verb)) else self
 
+    def up_to_cost(self, max_cost: Any) -> Problem | None:
+        """For the option `max_cost`: a problem with just the solutions that cost at most that, if
+        the puzzle knows a better one than itself, pruned by `bound`."""
+        return None
+
     def for_view(self, goal: str | None) -> Problem:
         for row in reversed(self.methods()):
             if row.shown(self, goal) and row.fits(self):
@@ -220,21 +228,82 @@ class Wrapper(Problem):
         return start
 
 
+class Variant(Problem):
+    """Passes on every hook that a subclass does not change, and defines those that `inner` does."""
+
+    def __init__(self, inner: Problem) -> None:
+        self.inner = inner
+        vars(self).update((flag, getattr(inner, flag)) for flag in FLAGS)
+
+    def start(self) -> State:
+        return self.inner.start()
+
+    def choices(self, state: State) -> Iterable[Choice]:
+        return self.inner.choices(state)
+
+    def extend(self, state: State, choice: Choice) -> State:
+        return self.inner.extend(state, choice)
+
+    def is_solution(self, state: State) -> bool:
+        return self.inner.is_solution(state)
+
+    def allows(self, state: State, choice: Choice) -> bool:
+        return self.inner.allows(state, choice)
+
+    def retract(self, state: State, choice: Choice) -> None:
+        self.inner.retract(state, choice)
+
+    def weight(self, state: State, choice: Choice) -> int:
+        return self.inner.weight(state, choice)
+
+    def cost(self, state: State) -> Any:
+        return self.inner.cost(state)
+
+    def bound(self, state: State) -> Any:
+        return self.inner.bound(state)
+
+    def dominance(self, state: State) -> tuple[Hashable, Sequence[Any]]:
+        return self.inner.dominance(state)
+
+    def solution(self, path: Path) -> Any:
+        return self.inner.solution(path)
+
+    def picture(self, path: Path) -> Scene | None:
+        return self.inner.picture(path)
+
+
+def core(problem: Problem) -> Problem:
+    """The problem inside all wrappers and variants."""
+    return core(problem.inner) if isinstance(problem, Wrapper | Variant) else problem
+
+
+def name_of(problem: Problem) -> str:
+    return type(core(problem)).__name__
+
+
+def hook_of(problem: Problem, name: str) -> Any:
+    """A hook, without the calls that only pass it on."""
+    while isinstance(problem, Variant) and getattr(type(problem), name) is vars(Variant)[name]:
+        problem = problem.inner
+    return getattr(problem, name)
+
+
 class Shared:
     """Data that never changes, so that a search need not save it."""
 
 
 def defines(problem: Problem, hook: str) -> bool:
     """Whether a problem has its own version of an optional hook."""
-    if isinstance(problem, Wrapper):
+    if isinstance(problem, Variant) and hook == "solution" and "solution" in vars(type(problem)):
+        return True
+    if isinstance(problem, Wrapper) or (isinstance(problem, Variant) and hook not in REFORMULATING):
         return defines(problem.inner, hook)
     return getattr(getattr(problem, hook), "__func__", None) is not getattr(Problem, hook)
 
 
 def trusted(problem: Problem, also: Collection[str] = ()) -> Trusted | None:
     """The problem, or the one that it wraps, if its rules and any hooks `also` are trusted."""
-    if isinstance(problem, Wrapper):
-        return trusted(problem.inner, also)
+    problem = core(problem)
     for maker in type(problem).__mro__:
         if Trusted in maker.__bases__:
             changed = overridden(problem, maker)

@@ -19,6 +19,14 @@ method_option = click.option(
 )
 
 
+def number(text: str) -> float:
+    """An int if it is one, since a float has too few digits for some."""
+    try:
+        return int(text)
+    except ValueError:
+        return float(text)
+
+
 class Pair(ParamType):
     """Two whole numbers around a separator."""
 

@@ -10,9 +10,10 @@ from typing import Any, get_args
 
 import click
 
+from clew.cli import tallies
 from clew.cli.commands import verb
 from clew.cli.output import Exit, Lines, save, say, summary, to_json, to_text
-from clew.cli.parameters import BYTES, EXPECTS_ONE, Output, method_option
+from clew.cli.parameters import BYTES, EXPECTS_ONE, Output, method_option, number
 from clew.problem import Problem, defines
 from clew.results import Best, Incomplete, InputError, Interval
 from clew.search.api import Search
@@ -23,6 +24,9 @@ SEARCH_OPTIONS = [
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
     click.option("--stats", is_flag=True, help="Report nodes, tests, time and method on stderr."),
     method_option,
+    click.option(
+        "--max-cost", type=number, metavar="COST", help="Leave out the solutions that cost more."
+    ),
     click.option(
         "--workers", type=int, metavar="N", help="Threads or processes. [default: one a core]"
     ),
@@ -136,6 +140,27 @@ def count(problem: Problem, **options: Any) -> int:
     except Incomplete as limit:
         return inquiry.give_up(limit, f"{limit.found} so far", count=None, found=limit.found)
     return inquiry.finish(Exit.ANSWERED, str(total), count=total)
+
+
+@verb("tally", keys=["tally"])
+@click.option(
+    "--by", required=True, metavar="NAME", help="The problem's method that gives a state's key."
+)
+@click.option("--b-file", is_flag=True, help="Print two plain columns, as the OEIS takes them.")
+@checkpoint_option
+@search_options
+def tally(problem: Problem, by: str, b_file: bool, **options: Any) -> int:
+    """Count the solutions for each value of a key, such as their length."""
+    if b_file and options["as_json"]:
+        raise click.UsageError("give --b-file or --json, not both")
+    inquiry = Inquiry(problem, **options)
+    try:
+        found = inquiry.search.tally(by)
+    except Incomplete as limit:
+        so_far = [*limit.found.items()]
+        return inquiry.give_up(limit, f"{limit.found.total()} so far", tally=None, found=so_far)
+    text = tallies.b_file(found) if b_file else tallies.table(found, by)
+    return inquiry.finish(Exit.ANSWERED, text or None, tally=[*found.items()])
 
 
 @verb("solve", keys=["solution"])
@@ -282,4 +307,4 @@ def about(interval: Interval) -> str:
     return str(interval.value) if isinstance(interval.value, int) else value
 
 
-VERBS: list[click.Command] = [count, solve, list_, best, sample, estimate]
+VERBS: list[click.Command] = [count, tally, solve, list_, best, sample, estimate]

@@ -108,6 +108,7 @@ OPERATIONS = {
     ),
     "count": Operation(0, "the number that the caller passed"),
     "tally": Operation(1, "add x to the counter that the note names", EFFECT),
+    "bin": Operation(None, "add the last word to a tally, under the others as a key", EFFECT),
     "push": Operation(None, "append the words; the note is a channel and a shape's name", EFFECT),
     # Raw code
     "call": Operation(None, "the results of the function that the note names", Trait.WRITES),

@@ -43,4 +43,5 @@ class Runtime(Record):
     arena_oldest: int  # of the containers that a routine's call has made point into the arena
     trail: int  # the address of the newest `Trail` entry, or 0
     memos: int  # where in the arena the memos of cached functions are listed, or 0
+    bins: int  # the address of the table of a tally
     stack_floor: int  # the address in the machine stack at which recursion faults

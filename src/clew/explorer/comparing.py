@@ -12,6 +12,7 @@ from typing import Literal
 
 from clew.engine.shielding import offers, shielded
 from clew.engine.task import LimitReached
+from clew.engine.variants import stopping
 from clew.problem import Choice, Problem, State, Wrapper
 from clew.results import Incomplete, ProblemError
 from clew.search.options import Options
@@ -51,7 +52,7 @@ def compare(problem: Problem, seconds: float) -> list[Rung]:
     for name, rung in ladder.items():
         if not isinstance(rung, Problem):
             raise ProblemError(f"the rung {name!r} is {rung!r}, not a problem")
-        rungs.append(measure(str(name), shielded(rung), options))
+        rungs.append(measure(str(name), stopping(shielded(rung)), options))
     answers = {rung.solutions for rung in rungs if rung.method == "run"}
     for measured in rungs:
         if measured.method == "computed" and len(answers) == 1:

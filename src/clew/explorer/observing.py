@@ -10,6 +10,7 @@ from clew.engine.audit import quick_audit
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.shielding import offers, shielded
 from clew.engine.task import Orders
+from clew.engine.variants import stopping
 from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
@@ -80,6 +81,7 @@ class Walk:
             self.problem = shielded(found := picked(shielded(problem), method, goal))
             if isinstance(getattr(found, "title", None), str):
                 self.title = title(found)
+        self.problem = stopping(self.problem)
         self.goal: Goal = goal or ("all" if self.problem.revisit else "first")
         if reason := objection(self.problem, VERBS[self.goal]):
             raise InputError(f"{type(problem).__name__} {reason}")

@@ -76,6 +76,9 @@ class Sequences(Problem):
             self.accept is None or bool(self.accept(sequence))
         )
 
+    def length(self, state: tuple[Prefix, bool]) -> int:
+        return len(state[0])
+
     def solution(self, path: Path) -> Prefix:
         return tuple([self.pool[choice] for choice in path if choice != STOP])
 

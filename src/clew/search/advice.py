@@ -7,7 +7,7 @@ import inspect
 import re
 
 from clew.engine.origins import CLEW
-from clew.problem import Problem, Wrapper
+from clew.problem import Problem, core
 
 LINE, NO_LINE = r"[\w<>]+ \(.*?, line \d+\)", "? (?, line 0)"
 OWN_ADVICE = r" \((convert|give|import|loop|make|name|put|return|sort|use) "  # in a cause itself
@@ -28,6 +28,8 @@ ADVICE = {
     "offer numbers, strings or tuples that keep their types, such as positions in a list": (
         "offers (something|objects)"
     ),
+    "give a number or a tuple of fixed length as the key": "has a tally whose key",
+    "have choices, allows and the key of a tally change nothing": "between a solution and its",
     "return one number as the cost": "costs are not|a cost of",
     # Numbers
     "convert the array with .tolist() in __init__": "NumPy",
@@ -108,9 +110,7 @@ def likely_hook(cause: str) -> str:
 
 def pointer_to(problem: Problem, hook: str) -> str:
     """Words that send the reader to a hook's `def`, if the hook is not one of clew's own."""
-    if isinstance(problem, Wrapper):
-        return pointer_to(problem.inner, hook)
-    code = getattr(inspect.unwrap(getattr(problem, hook)), "__code__", None)
+    code = getattr(inspect.unwrap(getattr(core(problem), hook)), "__code__", None)
     if not code or code.co_filename.startswith(CLEW):
         return ""
     return f"; see {hook} ({code.co_filename}, line {code.co_firstlineno})"

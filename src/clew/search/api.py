@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import replace
@@ -13,14 +14,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 from clew.engine.presenting import Printer
 from clew.engine.shielding import offers, shielded
 from clew.engine.task import UNLIMITED
-from clew.problem import (
-    Named,
-    Problem,
-    Trusted,
-    trusted,
-)
+from clew.engine.totals import as_counter
+from clew.engine.variants import Affordable, Key, counted, stopping
+from clew.problem import Named, Problem, Trusted, defines, trusted
 from clew.results import Best, Estimate, Incomplete, InputError, Stats
-from clew.search.formulations import GaveUp, formulation, objection, solver
+from clew.search.formulations import GaveUp, formulation, objection, solver, up_to_cost
+from clew.search.keys import key_named
 from clew.search.options import Keywords, Options
 from clew.search.preparing import Preparation
 from clew.search.progress.meter import Meter
@@ -45,9 +44,10 @@ class Search:
     engine      "auto" compiles once that pays; "python" never does; "compiled" does at once
     progress    a function that takes a `Progress`, or whether to show a bar; by default a bar
                 appears after a second, on a terminal or in a notebook
-    checkpoint  a file that keeps a count or `best`, so that asking again resumes it
+    checkpoint  a file that keeps a count, tally or `best`, so that asking again resumes it
     cluster     a Dask `Client`, or a scheduler's address, whose workers do the searching
     method      the name of the formulation to search, from the problem's `ladder()`
+    max_cost    leaves out the solutions that cost more; `bound` then prunes
 
     With `pictures=True`, a verb gives each solution as a pair of it and its `picture`.
 
@@ -81,10 +81,30 @@ class Search:
             return total
 
     def _count(self, checkpoint: Checkpoint | None) -> int:
-        own, preparation = self._hinting("factors"), self._preparation("count", checkpoint)
-        if own and (factors := preparation.ask(lambda: [*own.factors()])):
+        preparation = self._preparation("count", checkpoint)
+        if (own := hinting(preparation, "factors")) and (
+            factors := preparation.ask(lambda: [*own.factors()])
+        ):
             return self._product(factors, preparation)
         return counting.count(self._run(preparation))
+
+    def tally(self, key: Key | str) -> Counter[Any]:
+        """How many solutions there are for each value of `key(state)`."""
+        if not (callable(key) or isinstance(key, str)):
+            raise TypeError(f"the key must be a function of the state, or a method's name: {key!r}")
+        if (name := getattr(key, "__name__", "")) and key == getattr(self.problem, name, None):
+            key = name
+        try:
+            with self._checkpoint("tally", key) as checkpoint:
+                total = counting.count(self._run(self._preparation("tally", checkpoint), key=key))
+                if checkpoint:
+                    checkpoint.conclude(int(total))
+        except Incomplete as stop:
+            stop.found = as_counter(stop.found or 0)
+            raise
+        finally:
+            self.stats.solutions = int(self.stats.solutions)
+        return as_counter(total)
 
     def solve(self, *, pictures: bool = False) -> Any:
         """The first solution, or None when there is none."""
@@ -106,7 +126,7 @@ class Search:
             solutions = [*chain.from_iterable(bundles)]
             return printer.lines(solutions) if printer else solutions
 
-        own, preparation = self._hinting("bundled"), self._preparation("solutions")
+        own = hinting(preparation := self._preparation("solutions"), "bundled")
         if bundled := preparation.ask(own.bundled) if own and not pictures else None:
             # Solutions that are made in bulk cost less than sending them between processes.
             run = Run(bundled[1], replace(self.options, workers=self.options.workers or 1))
@@ -150,24 +170,21 @@ class Search:
 
     def _by_solver(self, preparation: Preparation, pictures: bool) -> Best | None:
         """The answer of the problem's own solver. Raises `GaveUp` if the walk is to give it."""
-        if not (own := solver(self.problem, preparation)):
+        if not (own := solver(preparation.problem, preparation)):
             raise GaveUp
-        run = Run(self.problem, self.options, pictures)
+        run = Run(preparation.problem, self.options, pictures)
         run.deadline -= preparation.overtime()
         self.stats, run.priced = run.stats, preparation.verb == "best"
         return own.answer(run)
 
-    def _hinting(self, hook: str) -> Trusted | None:
-        """The problem, if it is trusted and its own version of this hook is to be used."""
-        own = trusted(self.problem)
-        return own if own and offers(own, hook) and not self.options.method else None
-
-    def _checkpoint(self, verb: str) -> AbstractContextManager[Checkpoint | None]:
+    def _checkpoint(
+        self, verb: str, key: Key | str | None = None
+    ) -> AbstractContextManager[Checkpoint | None]:
         if self.options.checkpoint is None:
             return nullcontext()
         from clew.search.checkpoints.checkpoint import opened
 
-        return opened(self.options.checkpoint, self.problem, verb)
+        return opened(self.options.checkpoint, self.problem, verb, key, self.options.max_cost)
 
     def _product(self, factors: list[Problem | Named], preparation: Preparation) -> int:
         """Count one factor after another, under one set of limits."""
@@ -180,7 +197,7 @@ class Search:
             names += [label or name] * ((label or name) not in names)
             if checkpoint:
                 problem = checkpoint.formulation(shielded(factor), problem, len(factors))
-            run = Run(problem, replace(self.options, max_nodes=left))
+            run = Run(counted(problem), replace(self.options, max_nodes=left))
             if checkpoint:
                 run.resume(checkpoint)
                 limit = limit and limit + run.resumed
@@ -203,19 +220,34 @@ class Search:
         return total
 
     def _preparation(self, verb: str, checkpoint: Checkpoint | None = None) -> Preparation:
-        if self.options.checkpoint and verb not in ("count", "best"):
-            raise InputError(f"only count and best can have a checkpoint, not {verb}")
+        if self.options.checkpoint and verb not in ("count", "tally", "best"):
+            raise InputError(f"only count, tally and best can have a checkpoint, not {verb}")
+        if self.options.max_cost is not None and verb == "best":
+            raise InputError("best takes no max_cost: solve finds a solution within one")
         # An estimate is of the count, so it uses the same formulation.
-        return Preparation("count" if verb == "estimate" else verb, self.options, checkpoint)
+        preparation = Preparation("count" if verb == "estimate" else verb, self.options, checkpoint)
+        preparation.problem = self.problem
+        if limited := up_to_cost(self.problem, preparation):
+            preparation.problem, preparation.options = limited, replace(self.options, max_cost=None)
+        return preparation
 
-    def _run(self, preparation: Preparation, pictures: bool = False) -> Run:
+    def _run(
+        self, preparation: Preparation, pictures: bool = False, key: Key | str | None = None
+    ) -> Run:
         """A run of the formulation that suits the verb, resumed if there is a checkpoint."""
         verb, checkpoint = preparation.verb, preparation.checkpoint
-        name, problem = formulation(self.problem, preparation, pictures)
+        name, problem = formulation(preparation.problem, preparation, pictures, key)
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
         if checkpoint:
-            problem = checkpoint.formulation(self.problem, problem, factors=1)
+            problem = checkpoint.formulation(preparation.problem, problem, factors=1)
+        if (max_cost := preparation.options.max_cost) is not None:
+            if not defines(problem, "cost"):
+                raise InputError(f"{type(self.problem).__name__} has no cost to hold to max_cost")
+            problem = Affordable(problem, max_cost)
+        if isinstance(key, str):
+            key = key_named(problem, key, self.problem)
+        problem = counted(problem, key) if verb in ("count", "tally") else stopping(problem)
         run = Run(problem, self.options, pictures)
         run.deadline -= preparation.overtime()
         run.priced = verb == "best"
@@ -223,6 +255,13 @@ class Search:
             run.resume(checkpoint)
         self.stats, run.stats.method = run.stats, name
         return run
+
+
+def hinting(preparation: Preparation, hook: str) -> Trusted | None:
+    """The problem, if it is trusted and its own version of this hook is to be used."""
+    own, options = trusted(preparation.problem), preparation.options
+    is_free = own is preparation.problem and not options.method and options.max_cost is None
+    return own if own and is_free and offers(own, hook) else None
 
 
 def plain_seed(seed: Seed) -> Seed:
@@ -244,6 +283,18 @@ def count(problem: Problem, **options: Unpack[Keywords]) -> int:
     92
     """
     return Search(problem, **options).count()
+
+
+def tally(problem: Problem, key: Key | str, **options: Unpack[Keywords]) -> Counter[Any]:
+    """How many solutions there are for each value of `key(state)`, in the order of those values.
+
+    The key may be the name of one of the problem's methods. The options are those of `Search`.
+
+    >>> from clew.puzzles import Maze
+    >>> dict(tally(Maze([[1, 1, 1], [1, 1, 1], [1, 1, 1]]), "length"))
+    {4: 6, 6: 4, 8: 2}
+    """
+    return Search(problem, **options).tally(key)
 
 
 def solve(problem: Problem, **options: Unpack[Keywords]) -> Any:

@@ -11,6 +11,7 @@ from clew.engine.data.workspace import Version, Workspace
 from clew.engine.presenting import present
 from clew.engine.shielding import offers
 from clew.engine.task import UNLIMITED, Orders, Outcome, Sharing, Walker, surely_equal
+from clew.engine.variants import stopping
 from clew.engine.walkers.merged import InterpretedMerger
 from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, weigh
@@ -68,7 +69,7 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
     problem = Search(problem, max_nodes=max_nodes).problem  # for its checks of the arguments
     check_returns(problem)
     check_spelling(problem)
-    with (checking := Run(problem, Options(progress=False))).limits():
+    with (checking := Run(stopping(problem), Options(progress=False))).limits():
         space = checking.space
         audit = Audit(space, seconds=1.0)
         audit.run(DIVES)

@@ -5,8 +5,18 @@ from abc import ABC, abstractmethod
 from clew.engine.presenting import present
 from clew.engine.shielding import offers, shielded, unshielded
 from clew.engine.task import LimitReached
-from clew.problem import PRESENTING, Portfolio, Problem, Trusted, author, defines, overridden
+from clew.engine.variants import Key
+from clew.problem import (
+    PRESENTING,
+    Portfolio,
+    Problem,
+    Trusted,
+    author,
+    defines,
+    overridden,
+)
 from clew.results import Best, InputError, ProblemError, Stats, Unproved
+from clew.search.keys import for_tally
 from clew.search.options import Options
 from clew.search.preparing import Preparation
 from clew.search.run import Run
@@ -60,6 +70,8 @@ def solver(problem: Problem, preparation: Preparation) -> Solver | None:
     """A subclass with other rules has none, nor by default one that picks its own formulations."""
     verb, own, options = preparation.verb, unshielded(problem), preparation.options
     is_cpsat = options.engine == "cpsat"
+    if options.max_cost is not None and not is_cpsat:
+        return None
     if isinstance(own, Solvable) and offers(problem, "solver", priced=verb == "best"):
         base = next(cls for cls in type(own).__mro__ if Solvable in cls.__bases__)
         if is_cpsat or options.method or not overridden(problem, base) & {"for_verb", "methods"}:
@@ -73,7 +85,7 @@ def solver(problem: Problem, preparation: Preparation) -> Solver | None:
 
 
 def formulation(
-    problem: Problem, preparation: Preparation, pictures: bool = False
+    problem: Problem, preparation: Preparation, pictures: bool = False, key: Key | str | None = None
 ) -> tuple[str, Problem]:
     """The name of a method, and the problem to search."""
     verb, own, wanted = preparation.verb, unshielded(problem), preparation.options.method
@@ -89,14 +101,29 @@ def formulation(
 
     if wanted:
         name, found = wanted, preparation.ask(lambda: named(problem, wanted, verb))
+    elif preparation.options.max_cost is not None:  # Another formulation may have no costs.
+        return AS_WRITTEN, problem
+    elif verb == "tally":
+        name, found = preparation.ask(lambda: for_tally(problem, key))
     elif offers(problem, "for_verb", priced=verb == "best"):
         name, found = preparation.ask(choose)
     else:
         return AS_WRITTEN, problem
-    hooks = set() if verb == "count" else PRESENTING if pictures else {"solution"}
+    hooks = set() if verb in ("count", "tally") else PRESENTING if pictures else {"solution"}
     if not wanted and skips(problem, found, hooks) and not objection(problem, verb):
         return AS_WRITTEN, problem
     return name, problem if found is own else shielded(found)
+
+
+def up_to_cost(problem: Problem, preparation: Preparation) -> Problem | None:
+    """What a puzzle makes of `max_cost` itself, if anything."""
+    own, options = unshielded(problem), preparation.options
+    if options.max_cost is None or not (isinstance(own, Portfolio) and offers(own, "up_to_cost")):
+        return None
+    found = preparation.ask(lambda: own.up_to_cost(options.max_cost))
+    if found is None or type(found) is type(own):
+        return found and shielded(found)
+    return None if options.method or skips(problem, found, PRESENTING, "up_to_cost") else found
 
 
 def named(problem: Problem, name: str, verb: str) -> Problem:
@@ -127,7 +154,7 @@ def skips(problem: Problem, found: Problem, hooks: set[str], finder: str = "for_
 
 def objection(problem: Problem, verb: str) -> str | None:
     """Why a problem cannot answer a verb, if it cannot."""
-    if defines(problem, "weight") and verb != "count":
+    if defines(problem, "weight") and verb not in ("count", "tally"):
         return (
             "has weights, so it can only be counted: "
             "return it from for_verb('count') of a problem without them"

@@ -26,6 +26,7 @@ class Keywords(TypedDict, total=False):
     checkpoint: str | os.PathLike[str] | None
     cluster: Any
     method: str | None
+    max_cost: Any
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Options:
     checkpoint: str | os.PathLike[str] | None = None
     cluster: Any = None  # a Dask client, or a scheduler's address
     method: str | None = None
+    max_cost: Any = None
 
     def __post_init__(self) -> None:
         for name, least in ("workers", 1), ("max_nodes", 1), ("max_depth", 0), ("max_memory", 1):
@@ -53,6 +55,8 @@ class Options:
             raise InputError(f"workers must be at most {MAX_WORKERS}, not {self.workers}")
         if self.timeout is not None and not (isinstance(self.timeout, Real) and self.timeout > 0):
             raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
+        if self.max_cost != self.max_cost:
+            raise InputError(f"max_cost must be a cost, not {self.max_cost!r}")
         if self.engine not in get_args(Engine):
             known = "'auto', 'python', 'compiled' or 'cpsat'"
             raise InputError(f"engine must be {known}, not {self.engine!r}")

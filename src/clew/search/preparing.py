@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from clew.engine.shielding import shielded
 from clew.engine.task import LimitReached
+from clew.engine.variants import stopping
 from clew.problem import Problem
 from clew.results import Best, Incomplete, InputError, Stats, Unproved
 from clew.search.options import Options
@@ -49,6 +50,8 @@ class Preparation:
 
     _current: ContextVar[Preparation | None] = ContextVar("preparation", default=None)
 
+    problem: Problem  # whose formulations are to be searched
+
     def __init__(self, verb: str, options: Options, checkpoint: Checkpoint | None = None) -> None:
         if options.engine == "cpsat":
             check_cpsat(verb, options)
@@ -80,7 +83,7 @@ class Preparation:
         """
         from clew.search.verbs import optimizing
 
-        problem = shielded(problem)
+        problem = stopping(shielded(problem))
         checkpoint, limit = self.checkpoint, self.options.max_nodes or nodes
         if checkpoint and not checkpoint.begin_preparatory(problem):
             checkpoint = None
@@ -126,7 +129,7 @@ class Preparation:
             [name] = reached.args
             raise Incomplete(f"stopped by {name} while preparing", name, None, Stats()) from None
         except Incomplete as limit:
-            limit.found = 0 if self.verb in ("count", "solutions") else None
+            limit.found = 0 if self.verb in ("count", "tally", "solutions") else None
             raise
 
     def _in_time(self, hook: Callable[[], T]) -> T:

@@ -58,6 +58,7 @@ def batched(
             if told.status:
                 return told.status
             sizes[0], planted, tests = sizes[0] + told.out, planted + 1, tests + told.tests
+            low, high = low + told.low, high + told.high
         size = sizes[depth]
         if size < BLOCK // 2 and depth > top:
             depth -= 1

@@ -97,6 +97,7 @@ def depth_first(
                     left = frame[LEFT]
                 break
             left, tests = told.nodes, tests + told.tests
+            low, high = low + told.low, high + told.high
             if allocates:
                 frame[ARENA_TOP], frame[ARENA_END] = control.arena_top, control.arena_end
         if nodes == budget:

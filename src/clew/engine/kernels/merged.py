@@ -33,6 +33,7 @@ class Control(KeyedControl):
     made: int  # those that are there
     placed: int  # those of them that have gone to their shards
     budget: int  # the nodes after which to return
+    factor: int  # where a tally finds the count of the parent in hand, or 0
     # To go on through thin levels:
     max_levels: int  # 0 for only the one
     level_budget: int  # the nodes after which to begin no other level
@@ -228,6 +229,8 @@ def merged(
             parent = moved(source, 8 * at * (key_cells + limbs))
             batch = moved(work, 8 * made * node_cells)
             tags = moved(numbers, 8 * made * word_cells)
+            if control.factor:
+                copy(pointer(control.factor), moved(parent, 8 * key_cells), limbs)
             told = children(successors, keys, control, heap, parent, batch, room - made, tags, at)
             if told.status:
                 return told.status

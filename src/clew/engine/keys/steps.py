@@ -16,7 +16,15 @@ from clew.compiler.values import Kind, Row, Value, Word
 from clew.engine.keys.bits import Reader, Writer, close
 from clew.engine.keys.choosing import Samples, packer_for
 from clew.engine.translation.primitives import StepTranslator, loosened, push, tally
-from clew.engine.translation.steps import BACK, NODES, OUT, TESTS, child_of, counted
+from clew.engine.translation.steps import (
+    BACK,
+    NODES,
+    OUT,
+    TESTS,
+    child_of,
+    count_in_passing,
+    counted,
+)
 
 
 class KeyedTranslator(StepTranslator):
@@ -35,6 +43,7 @@ def successors(p: Any, node: Any = None) -> None:
     """Push each child that is not a solution, and with it the caller's number for the parent."""
     state = unpacked() if node is None else node[0]
     unit = (1,) if is_weighted() else ()
+    count_in_passing(p, (state, unit))
     for choice in loosened(p.choices(state)):
         tally(TESTS, 1)
         if p.allows(state, choice):

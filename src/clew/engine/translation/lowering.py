@@ -17,6 +17,7 @@ from clew.compiler.backend.words import I1, I64, LLVM, POINTER, suffix
 from clew.compiler.frontend.translator import translate_raw
 from clew.compiler.ir import Fault, Function
 from clew.engine.abi import LOW_BITS, ROW, Tallies
+from clew.engine.kernels.bins import add_to_bin
 from clew.engine.translation.module import Module
 from clew.engine.translation.passes import SMALL
 
@@ -28,6 +29,10 @@ STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 def lower(plan: Module) -> LLVM:
     """An LLVM module in which the kernel is the function `entry`."""
     module, exactness = ir.Module(), Exactness(plan.functions, plan.nonnegative)
+    ops = (op for function in plan.functions for op in function.ops())
+    if binning := next((op for op in ops if op.name == "bin"), None):
+        RawLowering(module, "bin", translate_raw(add_to_bin, len(binning.args) - 1)).write()
+        module.globals["bin"].linkage = "internal"
     for function in plan.functions:
         StepLowering(plan, module, function, exactness).write()
     RawLowering(module, "entry", translate_raw(plan.kernel, plan.layout)).write()
@@ -35,7 +40,7 @@ def lower(plan: Module) -> LLVM:
 
 
 class StepLowering(WideLowering):
-    """Adds the ops by which a step talks to its kernel: `count`, `tally` and `push`."""
+    """Adds the ops by which a step talks to its kernel: `count`, `tally`, `bin` and `push`."""
 
     def __init__(
         self, plan: Module, module: LLVM, function: Function, exactness: Exactness
@@ -170,6 +175,33 @@ class StepLowering(WideLowering):
             slot = self.sums.get(counter, self.tallies[counter])
             b.store(b.add(b.load(slot), part), slot)
         return None
+
+    def op_bin(self, *words: LLVM) -> None:
+        """One lane at a time, since several may have one key."""
+        b, signed, cells = self.builder, self.format.signed, []
+        for word in words:
+            cells.append(cell := self.resize(word, self.across(I64), signed))
+            if self.format.bits > 64:
+                is_cut = b.icmp_unsigned("!=", self.resize(cell, word.type, True), word)
+                self.fault_if(is_cut, Fault.RAISES)
+        guard, self.guard, left = self.guard, None, self.variable(I64)
+        lanes = guard if guard is None or self.lanes == 1 else self.lane_bits(guard)
+        b.store(I64((1 << self.lanes) - 1) if lanes is None else b.zext(lanes, I64), left)
+        key = self.prologue.alloca(I64, len(cells))
+        top, body, done = (b.append_basic_block() for _ in range(3))
+        b.branch(top)
+        b.position_at_end(top)
+        b.cbranch(b.icmp_unsigned("!=", mask := b.load(left), I64(0)), body, done)
+        b.position_at_end(body)
+        b.store(b.and_(mask, b.sub(mask, I64(1))), left)
+        for at, cell in enumerate(cells):
+            own = cell if self.lanes == 1 else b.extract_element(cell, b.cttz(mask, I1(1)))
+            b.store(own, self.address(key, I64(at), I64))
+        table = b.load(self.cell(), typ=POINTER)
+        is_full = b.icmp_unsigned("!=", b.call(b.module.globals["bin"], [table, key]), I64(0))
+        self.fault_if(self.spread(is_full, self.lanes), Fault.ROOM)
+        b.branch(top)
+        b.position_at_end(done)
 
     def op_push(self, *words: LLVM) -> None:
         """Store whether or not the guard holds, and move on only if it does: no branch."""

@@ -36,7 +36,8 @@ from clew.engine.translation.forms import LONGEST_MENU, Form, form_of, lane_form
 from clew.engine.translation.labels import labeled
 from clew.engine.translation.passes import drop_idle_rows, fold_known_loads
 from clew.engine.translation.primitives import StepTranslator
-from clew.problem import Problem, Shared, Wrapper, defines, trusted
+from clew.engine.variants import counts_in_passing
+from clew.problem import Problem, Shared, Wrapper, defines, name_of, trusted
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
@@ -51,10 +52,6 @@ LISTED: dict[str, Step] = {
     "retract": (steps.retract, ("node", "choice")),
 }
 IN_TURN = LISTED | {"enter": (steps.enter_if_allowed, ("node", "choice"))}
-
-
-def name_of(problem: Problem) -> str:
-    return name_of(problem.inner) if isinstance(problem, Wrapper) else type(problem).__name__
 
 
 def objects_in(choice: Any) -> bool | None:
@@ -348,6 +345,8 @@ class Program:
                 raise NotCompilable(f"{region.written} depends on the order of a set")
         if not self.in_turn and (line := self.change_by("expand")):
             raise NotCompilable(f"{line} changes data while choices are tested")
+        if counts_in_passing(self.problem) and (line := self.change_by("expand")):
+            raise NotCompilable(f"{line} changes data between a solution and its choices")
         for owner, name in self.types.fields:
             if owner in self.types.snapshots:
                 raise NotCompilable(f"{self.name} assigns .{name} of a dataclass used as a value")

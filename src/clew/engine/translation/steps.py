@@ -11,6 +11,7 @@ from clew.compiler.library.prelude import bits
 from clew.compiler.library.primitives import count_bits, lowest_bit, require
 from clew.engine.translation.forms import LONGEST_MENU
 from clew.engine.translation.primitives import (
+    add_to_bin,
     branch_free,
     filters,
     loosened,
@@ -28,6 +29,7 @@ from clew.engine.translation.primitives import (
     unstash,
     with_bit,
 )
+from clew.engine.variants import Counted
 
 LONG = Fault.LONG
 OUT, BACK, TESTS, NODES = "out", "back", "tests", "nodes"  # fields of `Tallies`
@@ -46,12 +48,27 @@ def child_of(p: Any, node: Any, choice: Any) -> Any:
 
 
 def counted(p: Any, node: Any) -> bool:
-    """Count a node if it is a solution."""
-    state, extra = node
-    if not p.is_solution(state):
+    """Count a node if it is a solution that ends its branch."""
+    if not p.is_solution(node[0]):
         return False
-    tally(LOW, extra[0] if extra else 1)
+    score(p, node)
     return True
+
+
+def score(p: Any, node: Any) -> None:
+    state, extra = node
+    weight = extra[0] if extra else 1
+    tally(LOW, weight)
+    if isinstance(p, Counted) and p.key is not None:
+        rarely()
+        add_to_bin(p.key(state), weight)
+
+
+def count_in_passing(p: Any, node: Any) -> None:
+    """Where solutions end no branch, each is counted as it is expanded. Depth first, that comes
+    last in the step, since after a fault the node is entered again."""
+    if isinstance(p, Counted) and not p.stops and p.inner.is_solution(node[0]):
+        score(p, node)
 
 
 # Depth first. `expand` tests a node's choices and makes a cursor over those that are allowed, and
@@ -68,6 +85,7 @@ def expand_list(p: Any, node: Any) -> None:
     stack_top(at)
     tally(NODES, count)
     push(OUT, "place", first, True)
+    count_in_passing(p, node)
 
 
 def take_list(p: Any, place: Any) -> None:
@@ -84,6 +102,7 @@ def expand_bits(p: Any, node: Any) -> None:
             mask ^= bit * (not branch_free(p.allows, node[0], bit))
     tally(NODES, count_bits("popcount", mask))
     push(OUT, "cursor", mask, True)
+    count_in_passing(p, node)
 
 
 def take_bits(p: Any, mask: Any) -> None:
@@ -102,6 +121,7 @@ def expand_menu(p: Any, node: Any) -> None:
     tally(TESTS, len(menu))
     tally(NODES, count_bits("popcount", mask))
     push(OUT, "cursor", (mask, handle), True)
+    count_in_passing(p, node)
 
 
 def take_menu(p: Any, cursor: Any) -> None:
@@ -157,6 +177,7 @@ def next_bit(frame: Any) -> Any:
 
 
 def seed_bits(p: Any, node: Any) -> None:
+    count_in_passing(p, node)
     mask = mask_of(p.choices(node[0]))
     push(OUT, "frame", (node, mask), mask != 0)
 
@@ -167,6 +188,7 @@ def step_bits(p: Any, frame: Any) -> None:
 
 def seed_menu(p: Any, node: Any) -> None:
     """Where every node has the same few choices, a mask records those that are allowed."""
+    count_in_passing(p, node)
     mask = 0
     for at, choice in enumerate(p.choices(node[0])):
         tally(TESTS, 1)
@@ -180,6 +202,7 @@ def step_menu(p: Any, frame: Any) -> None:
 
 
 def seed_range(p: Any, node: Any) -> None:
+    count_in_passing(p, node)
     start, stop, step = range_of(p.choices(node[0]))
     push(OUT, "frame", (node, start, stop), start < stop if step > 0 else start > stop)
 
@@ -192,6 +215,7 @@ def step_range(p: Any, frame: Any) -> None:
 
 
 def seed_all(p: Any, node: Any) -> None:
+    count_in_passing(p, node)
     push(OUT, "frame", node, True)
 
 

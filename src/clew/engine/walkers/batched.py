@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from clew.compiler.ir import Fault
 from clew.engine.abi import MAX_BUDGET, ROW, Status
+from clew.engine.bins import bins_for
 from clew.engine.build import Build, Code
 from clew.engine.kernels.batched import Control
 from clew.engine.memory import require
@@ -52,6 +53,7 @@ class Batched(Compiled):
                 self.lane_codes = []
                 return
             self.levels = Array(cells)
+            self.lane_bins = bins_for(self.build.image, codes[0].format)
             self.lane_heap = Array(len(codes[0].heap) // 8)
             self.lane_heap.bytes[: len(codes[0].heap)] = codes[0].heap
 
@@ -62,7 +64,7 @@ class Batched(Compiled):
         before, batch = self.snapshot(), Outcome(self.name)
         start = self.control.depth
         status = self.run(min(nodes, 100_000), orders.max_depth, self.seeds, self.cut, self.floor)
-        self.collect(batch, self.control)
+        self.collect(batch, self.control, self.bins)
         budget = min(8 * nodes + LEEWAY, MAX_BUDGET, orders.nodes - outcome.nodes - batch.nodes)
         levels = min(LEVELS, orders.max_depth - max(self.cut, start + 1))
         if status <= Status.PAUSED and self.count_seeds(batch, budget, levels, nodes):
@@ -77,6 +79,8 @@ class Batched(Compiled):
         seeds, above = self.control.kept, batch.nodes
         if seeds:
             control.seeds, control.budget, control.max_depth = seeds, budget, max(levels, 0)
+            if self.lane_bins:
+                self.lane_bins.open(control)
             status = code.run(control, self.lane_heap, self.found, self.levels, self.sizes)
             if (
                 status >= Status.FAULT
@@ -90,7 +94,7 @@ class Batched(Compiled):
                 self.seeds = max(1, self.seeds // 4)
                 self.debt = 4 * min(budget, LEEWAY + 8 * stride)
                 return False
-            self.collect(batch, control)
+            self.collect(batch, control, self.lane_bins)
             self.seeds = max(1, min(4 * self.seeds, stride * seeds // batch.nodes, 1 << 14))
         self.debt -= batch.nodes
         if self.debt <= 0 and self.cut > 1 and batch.nodes < SMALL_SUBTREE * above:

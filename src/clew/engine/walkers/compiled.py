@@ -12,6 +12,7 @@ from clew.compiler.ir import Fault
 from clew.compiler.shapes import is_mutable, is_original, is_portable, parts, regions
 from clew.compiler.values import Kind, as_row
 from clew.engine.abi import LEFT, LOW_BITS, MAX_BUDGET, MAX_TOKENS, NODE, PIECE, Status
+from clew.engine.bins import Bins, bins_for
 from clew.engine.build import Build
 from clew.engine.kernels.depth_first import Control
 from clew.engine.kernels.paths import SLOT_BITS, SLOT_CELLS
@@ -82,6 +83,7 @@ class Compiled(Walker):
             self.ends = Array(8 * FOUND_CELLS // PIECE + 1)
         self.heap = Array(len(self.code.heap) // 8 + self.room)
         self.heap.bytes[: len(self.code.heap)] = self.code.heap
+        self.bins = bins_for(self.build.image, self.code.format)
         self.changing = self.build.image.changing(self.code.format) if self.writes else []
 
     def halt(self) -> None:
@@ -195,6 +197,8 @@ class Compiled(Walker):
         control.wanted, control.cut, control.to_read = keep, cut, 0
         self.calls += 1
         control.stamp, control.unwritten = self.calls * (self.unwritten <= PATIENCE), 0
+        if self.bins:
+            self.bins.open(control)
         self.status = self.call()
         return self.status
 
@@ -317,11 +321,11 @@ class Compiled(Walker):
         count = cells.nbytes // (8 * self.choice_cells)
         return [decode(stream, self.choice_shape, self.heap.cells, format) for _ in range(count)]
 
-    def collect(self, outcome: Outcome, control: Any) -> None:
+    def collect(self, outcome: Outcome, control: Any, bins: Bins | None) -> None:
         """Add up what a kernel reports."""
         outcome.nodes += control.nodes
         outcome.tests += control.tests
-        outcome.count += control.low + (control.high << LOW_BITS)
+        outcome.count += bins.total() if bins else control.low + (control.high << LOW_BITS)
 
     def advance(self, nodes: int, orders: Orders, outcome: Outcome) -> bool:
         """Call the kernel once, and read what it has found."""
@@ -332,7 +336,7 @@ class Compiled(Walker):
         writes = bool(program.writing) and self.unwritten <= PATIENCE
         keep = min(keep, 1) if self.fleeting and not writes else keep
         status = self.run(nodes, orders.max_depth, keep, floor=self.floor)
-        self.collect(outcome, control)
+        self.collect(outcome, control, self.bins)
         if control.used and writes:
             ends = [0, *self.ends.cells[: -(-control.kept // PIECE)]]
             outcome.pieces += [self.found.memory[start:end] for start, end in pairwise(ends)]

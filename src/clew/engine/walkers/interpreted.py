@@ -3,7 +3,7 @@
 import operator
 import sys
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from types import GeneratorType
@@ -23,10 +23,11 @@ from clew.engine.task import (
     disagreement,
     shared_length,
 )
+from clew.engine.totals import scorer_for
 from clew.engine.walkers import replaying
 from clew.engine.walkers.replaying import Frame, Menu, remaining
 from clew.engine.wrappers import Bounded, Weighted, unwrapped
-from clew.problem import PRESENTING, Choice, Path, Problem, State, bits, defines, trusted
+from clew.problem import PRESENTING, Choice, Path, Problem, State, bits, defines, hook_of, trusted
 
 MAX_STACK_BYTES = 1 << 30
 MAX_REJECTED = 100_000  # choices in one stride
@@ -64,6 +65,7 @@ class Interpreter(Walker):
     def forget(self) -> None:
         self.problem = rewrapped(self.original)
         self.hooks = Weighted(self.problem) if defines(self.problem, "weight") else self.problem
+        self.scorer = scorer_for(self.problem)
         vars(self).pop("state", None)
         self.stack: list[Frame] = []
         self.untried: Iterator[Choice] | None = None
@@ -209,13 +211,20 @@ class Interpreter(Walker):
     def enter_root(self, orders: Orders, outcome: Outcome) -> bool:
         outcome.nodes += 1
         self.untried = None
-        if self.hooks.is_solution(self.state):
-            outcome.count += 1
+        is_solved = self.solution_test()(self.state)
+        outcome.count += self.scorer.take() if self.scorer else bool(is_solved)
+        if is_solved:
             if orders.keep:
                 self.keep([], orders, outcome)
             return False
         self.untried = iter(list(self.hooks.choices(self.state)))
         return True
+
+    def solution_test(self) -> Callable[[State], object]:
+        """The hook `is_solution`, or for a scorer, one that also counts."""
+        if not (scorer := self.scorer):
+            return hook_of(self.hooks, "is_solution")  # type: ignore[no-any-return]
+        return scorer.ends if self.hooks is self.problem else lambda state: scorer.ends(*state)
 
     def keep(self, last: list[Frame], orders: Orders, outcome: Outcome) -> None:
         """Keep the solution that the stack, and perhaps one more frame, leads to."""
@@ -254,9 +263,10 @@ class Interpreter(Walker):
     def descend(self, budget: int, orders: Orders, outcome: Outcome) -> bool:
         """The backtracking loop: enter up to `budget` nodes. Return whether to go on."""
         hooks, stack, state, untried = self.hooks, self.stack, self.state, self.untried or NOTHING
-        choices, extend, is_solution = hooks.choices, hooks.extend, hooks.is_solution
-        allows = hooks.allows if defines(self.problem, "allows") else None
-        retract = hooks.retract if defines(self.problem, "retract") else None
+        choices, extend = hook_of(hooks, "choices"), hook_of(hooks, "extend")
+        is_solution = self.solution_test()
+        allows = hook_of(hooks, "allows") if defines(self.problem, "allows") else None
+        retract = hook_of(hooks, "retract") if defines(self.problem, "retract") else None
         weighted, keep, picks = hooks is not self.problem, orders.keep, orders.picks
         # `left` nodes can be entered before either the budget or the depth needs another look.
         granted = left = rejected = count = 0
@@ -311,7 +321,7 @@ class Interpreter(Walker):
         finally:
             outcome.nodes += granted - left
             outcome.tests += granted - left + rejected
-            outcome.count += count
+            outcome.count += self.scorer.take() if self.scorer else count
 
     def attest(self, ordered: bool) -> str:
         """Make the task in hand fit for other walkers, or say why it cannot be."""

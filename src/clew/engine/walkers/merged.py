@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from clew.engine.task import LimitReached
+from clew.engine.totals import scorer_for
 from clew.engine.walkers.moves import MoveGenerator, Tick
 from clew.engine.wrappers import hashable
 from clew.problem import State
@@ -76,8 +77,14 @@ class InterpretedMerger(Merger):
         super().__init__(*args)
         self.move_generator = move_generator
         root = hashable(move_generator.root, "merge = True")
-        self.total = int(bool(self.move_generator.problem.is_solution(root)))
-        self.levels = [] if self.total else [Level(0, 1, 0, ([root], [1]))]
+        self.scorer = scorer_for(move_generator.problem)
+        if not move_generator.problem.is_solution(root):
+            self.levels = [Level(0, 1, 0, ([root], [1]))]
+        elif self.scorer:
+            self.scorer.add(root, 1)
+            self.total = self.scorer.take()
+        else:
+            self.total = 1
 
     def step(self, level: Level, room: int) -> Step:
         """Expand parents from the end of the level, until the children fill the room."""
@@ -85,12 +92,17 @@ class InterpretedMerger(Merger):
         children: dict[State, int] = {}
         each = weight_in_bytes(states[0], counts[0])
         most, solutions, made = max(SMALLEST_LEVEL, room // each), 0, 0
+        scorer = self.scorer
         while left and len(children) < most:
             left -= 1
             state, count = states[left], counts[left]
             try:
+                if scorer and not scorer.stops:  # as compiled code does, once for each state
+                    scorer.ends(state, count)
                 for _, child, weight, solved in moves(state):
-                    if solved:
+                    if solved and scorer:
+                        scorer.add(child, count * weight)
+                    elif solved:
                         solutions += count * weight
                     else:
                         children[child] = children.get(child, 0) + count * weight
@@ -106,7 +118,7 @@ class InterpretedMerger(Merger):
         return Step(
             Level(level.depth + 1, len(children), len(children) * each, data),
             rest,
-            solutions,
+            scorer.take() if scorer else solutions,
             made,
         )
 

@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from clew.engine.abi import Status
+from clew.engine.bins import bins_for
 from clew.engine.build import Code
 from clew.engine.kernels.merged import GAIN_UNIT, Control, merged
 from clew.engine.keyed import KeyedProgram
@@ -48,6 +49,7 @@ class ThreadBuffers:
         self.control.room = keyed.room
         self.children, self.staged, self.table, self.sizes = (Array(0) for _ in range(4))
         self.todo: list[Piece] = []
+        self.bins = bins_for(keyed.image, keyed.formats[0], keyed.room)
 
     def is_behind(self) -> bool:
         """Whether it holds children that a full shard had no room for."""
@@ -55,6 +57,8 @@ class ThreadBuffers:
 
     def solutions(self) -> int:
         """The total that the kernel keeps after the sizes of the shards."""
+        if self.bins:
+            return self.bins.total()
         shards, limbs = self.control.shards, self.control.limbs
         return int.from_bytes(self.sizes.bytes[8 * shards : 8 * (shards + limbs + 3)], "little")
 
@@ -147,6 +151,9 @@ class CompiledMerger(Merger):
         control.shards, control.capacity = shards, capacity
         control.limbs, control.budget = limbs, STRIDE
         control.gathering = control.max_levels = 0
+        if thread.bins:
+            thread.bins.open(control, limbs)
+            control.factor = thread.bins.table.factor
 
     def step(self, level: Level, room: int) -> Step:
         """Expand a level, and again with longer records or less memory if that fails."""

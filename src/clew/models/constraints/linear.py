@@ -17,6 +17,7 @@ from clew.models.constraints.sums import (
     is_computed,
     number,
 )
+from clew.models.constraints.variables import Scope, Variables
 from clew.results import InputError
 
 FEW = 10_000  # combinations, which are tried sooner than pruned
@@ -42,7 +43,9 @@ def linear(terms: Terms, relation: str, total: Any) -> list[Rule]:
     if scaled and isinstance(exact, Exact):
         exact = exact if scaled.unit == 1 else Fraction(exact, scaled.unit)
         if relation != "!=":
-            return [within(terms, scaled, *span(relation, exact, scaled.reach))]
+            return [
+                within(terms.variables, terms.scope, scaled, *span(relation, exact, scaled.reach))
+            ]
         if exact != total or not terms.is_whole:
             total = int(exact) if exact.denominator == 1 else scaled.reach + 1  # out of reach
             return [comparison(terms, scaled.factors, relation, total, scaled.numbers)]
@@ -58,8 +61,8 @@ def span(relation: str, total: Exact, reach: int) -> tuple[int, int]:
     return low, high
 
 
-def within(terms: Terms, scaled: Scaled, low: int, high: int) -> Linear:
-    given = terms.variables, terms.scope, scaled.factors, low, high
+def within(variables: Variables, scope: Scope, scaled: Scaled, low: int, high: int) -> Linear:
+    given = variables, scope, scaled.factors, low, high
     return Fractional(*given, scaled.numbers) if scaled.numbers else Linear(*given)
 
 
@@ -102,7 +105,7 @@ def rounded(terms: Terms, scaled: Scaled | None, relation: str, total: Any) -> l
     exact = Fraction(exact, scaled.unit)
     error = (scaled.reach + abs(exact)) * (len(terms.scope) + 2) / 2**50
     below, above = (span(relation, end, scaled.reach) for end in (exact - error, exact + error))
-    loose = within(terms, scaled, below[0], above[1])
+    loose = within(terms.variables, terms.scope, scaled, below[0], above[1])
     if below == above:
         return [loose]
     if prod(len(terms.variables.literals[v]) for v in terms.scope) <= FEW:

@@ -124,6 +124,11 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
     def methods(self) -> list[Method]:
         return Methods(self).rows()
 
+    def up_to_cost(self, max_cost: Any) -> Constraints:
+        model = copy.copy(self)
+        model.rules = self.rules + Methods(self).objective().at_most(self.variables, max_cost)
+        return model
+
     def solver(self, verb: str, options: Options) -> Solver | None:
         return Methods(self).solver(verb, options)
 

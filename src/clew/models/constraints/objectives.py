@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any
 
 from clew.models.constraints.calls import can_inline
-from clew.models.constraints.rules import dot
+from clew.models.constraints.linear import linear, within
+from clew.models.constraints.rules import Predicate, Rule, dot
 from clew.models.constraints.sums import Scaled, Terms, is_computed
 from clew.models.constraints.variables import Scope, Variables
 from clew.problem import Shared
@@ -33,6 +34,16 @@ class Objective(Shared):
         cost = self.cost(*values) if self.factors is None else dot(self.factors, values)
         return cost - less if less else cost
 
+    def at_most(self, variables: Variables, limit: Any) -> list[Rule]:
+        """The rules that hold the cost to a limit."""
+        if self.factors is None:
+            cost = self.cost
+            return [Predicate(variables, self.scope, lambda *values: cost(*values) <= limit)]
+        names = [variables.names[variable] for variable in self.scope]
+        return linear(
+            Terms(variables, dict(zip(names, self.factors, strict=True)), {}), "<=", limit
+        )
+
 
 @dataclass
 class ScaledObjective(Objective):
@@ -46,8 +57,19 @@ class ScaledObjective(Objective):
         whole = dot(
             self.scaled.factors, (self.scaled.numbers.get(x, variables.values[x]) for x in own)
         )
+        return self.reported(whole - less)
+
+    def reported(self, whole: int) -> Any:
         times, over = self.scaled.unit.as_integer_ratio()
-        return quotient((whole - less) * times, over, self.kind)
+        return quotient(whole * times, over, self.kind)
+
+    def at_most(self, variables: Variables, limit: Any) -> list[Rule]:
+        """By the cost as it is reported, which may have been rounded."""
+        low, high = -self.scaled.reach - 1, self.scaled.reach  # around the most that will do
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if self.reported(middle) <= limit else (low, middle - 1)
+        return [within(variables, self.scope, self.scaled, -self.scaled.reach, high)]
 
 
 def quotient(total: int, over: int, kind: str) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clew.puzzles.change.remainders import Unmerged
+from clew.puzzles.change.remainders import Priced, Unmerged
 
 
 class NearlyGreedy(Unmerged):
@@ -21,25 +21,5 @@ class NearlyGreedy(Unmerged):
         return range(most, least - 1, -1)
 
 
-class Fewest(NearlyGreedy):
-    """Branch and bound. The state also has the number of coins taken."""
-
-    def start(self) -> tuple[int, int, int]:
-        return 0, self.amount, 0
-
-    def extend(self, state: tuple[int, int, int], number: int) -> tuple[int, int, int]:
-        at, left, taken = state
-        return at + 1, left - number * self.coins[at], taken + number
-
-    def cost(self, state: tuple[int, int, int]) -> int:
-        return state[2]
-
-    def bound(self, state: tuple[int, int, int]) -> int:
-        """Pay with the largest coins that there are, as if the last could be cut."""
-        first, left, taken = state
-        for at in range(first, len(self.coins)):
-            coin, supply = self.coins[at], self.supply[at]
-            if coin * supply >= left:
-                return taken - -left // coin
-            left, taken = left - coin * supply, taken + supply
-        return taken
+class Fewest(NearlyGreedy, Priced):
+    """Branch and bound among those."""

@@ -1,13 +1,15 @@
 """`Change`, and its table of methods."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from clew import InputError, Method, Portfolio
+from clew import InputError, Method, Portfolio, Problem
+from clew.engine.variants import Affordable
 from clew.puzzles.change.brute_force import AnyNumbers, NeverOverpay
 from clew.puzzles.change.greedy import Fewest, NearlyGreedy
 from clew.puzzles.change.halving import Halving
 from clew.puzzles.change.purse import Purse
-from clew.puzzles.change.remainders import Payable, Unmerged
+from clew.puzzles.change.remainders import Payable, Priced, Unmerged
 
 MAX_CHOICES = 10_000_000
 MERGING = "count", "sample"  # the verbs that gain by merging
@@ -39,6 +41,13 @@ class Change(Payable, Portfolio):
             Method(
                 "merge equal remainders", lambda p: p, COSTLESS, chosen=lambda p, v: v in MERGING
             ),
+            Method(
+                "merge equal remainders",
+                priced,
+                ["tally"],
+                chosen=lambda p, v: True,
+                compared=False,
+            ),
             Method("binary digits", halving, COSTLESS, chosen=halving_pays),
             Method(
                 "nearly greedy",
@@ -55,6 +64,14 @@ class Change(Payable, Portfolio):
                 compared=False,
             ),
         ]
+
+    def up_to_cost(self, max_cost: Any) -> Problem:
+        return Affordable(priced(self), max_cost)
+
+
+def priced(change: Change) -> Priced:
+    check_width(change.supply[:-1], "a search by the number of coins")
+    return Priced(change.amount, change.purse)
 
 
 def exhaustive(change: Change, kind: type[Purse]) -> Purse:

@@ -62,3 +62,27 @@ class Unmerged(Payable):
     """The same tree, with every path walked."""
 
     merge = False
+
+
+class Priced(Payable):
+    """The state also has the number of coins taken, which is the cost."""
+
+    def start(self) -> tuple[int, int, int]:
+        return 0, self.amount, 0
+
+    def extend(self, state: tuple[int, int, int], number: int) -> tuple[int, int, int]:
+        at, left, taken = state
+        return at + 1, left - number * self.coins[at], taken + number
+
+    def cost(self, state: tuple[int, int, int]) -> int:
+        return state[2]
+
+    def bound(self, state: tuple[int, int, int]) -> int:
+        """Pay with the largest coins that there are, as if the last could be cut."""
+        first, left, taken = state
+        for at in range(first, len(self.coins)):
+            coin, supply = self.coins[at], self.supply[at]
+            if coin * supply >= left:
+                return taken - -left // coin
+            left, taken = left - coin * supply, taken + supply
+        return taken

@@ -1,10 +1,11 @@
 """The puzzle as users give it: a graph in any form, and perhaps a number of colors."""
 
+import copy
 from typing import Any
 
 from clew.formats.graphs.reading import as_graph
 from clew.models.graph import Graph, build
-from clew.problem import Method, Portfolio
+from clew.problem import Method, Portfolio, Problem
 from clew.puzzles.color.backtracking import Backtracking
 from clew.puzzles.color.methods import NO_COLORS, table
 from clew.results import InputError
@@ -44,6 +45,15 @@ class Coloring(Backtracking, Portfolio):
 
     def methods(self) -> list[Method]:
         return table(self.graph, self.colors, self.limited)
+
+    def up_to_cost(self, max_cost: Any) -> Problem | None:
+        """A coloring costs no more than k if it uses only the first k colors."""
+        if max_cost < 0:
+            return None
+        fewer, is_fixed = copy.copy(self), self.limited or self.obstacle
+        fewer.colors = int(min(max_cost, self.colors if is_fixed else MAX_COLORS))
+        fewer.limited = True
+        return fewer
 
     def method_for(self, verb: str) -> Method | None:
         if not self.limited and verb not in ("best", "solve"):

@@ -70,6 +70,10 @@ class Circuit(Route):
         home, here, made = state
         return bool(made > 1 and here == home)
 
+    def length(self, state: Any) -> int:
+        """The number of a cycle's vertices, for a tally."""
+        return int(state[2] - 1)
+
 
 class ShortCycles(Route, SimpleCycles):
     """The hooks of `plain.py`, with labels, pictures and a limit on the length."""

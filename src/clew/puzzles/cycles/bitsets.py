@@ -10,7 +10,7 @@ from clew.puzzles.cycles.components import reverse
 
 # Home, the next steps, all the vertices that still have a way home, and the choices made.
 Ahead = tuple[int, int, int, int]
-CLOSED = -1
+CLOSED = -1  # in place of the last, and then the first is the cycle's length
 
 
 class Masked(Trusted):
@@ -42,7 +42,7 @@ class Masked(Trusted):
 
     def extend(self, state: Ahead, choice: int) -> Ahead:
         if not choice & 1:
-            return 0, 0, 0, CLOSED
+            return state[3] + 1, 0, 0, CLOSED
         home, _, usable, made = state
         there = choice >> 1
         home = home if made else there
@@ -60,6 +60,9 @@ class Masked(Trusted):
 
     def is_solution(self, state: Ahead) -> bool:
         return state[3] == CLOSED
+
+    def length(self, state: Ahead) -> int:
+        return state[0]
 
     @choice_by_choice
     def solution(self, choice: int) -> Any:

@@ -4,11 +4,13 @@ from typing import Any
 
 from clew import InputError, Method, Portfolio
 from clew.formats.graphs.reading import as_graph, is_directed
+from clew.problem import VERBS
 from clew.puzzles.cycles.backtracking import Circuit, EverySequence, ShortCycles
 from clew.puzzles.cycles.bitsets import Masked
 from clew.puzzles.cycles.lookahead import Lookahead
 
 EXAMPLE = {"a": ["b"], "b": ["c", "d"], "c": ["a", "d"], "d": ["a", "e"], "e": ["c"]}
+TALLYING = VERBS | {"tally"}
 MAX_MASKED = 62  # vertices whose bits fit one word
 
 
@@ -41,11 +43,15 @@ class Cycles(Circuit, Portfolio):
             Method("every sequence", lambda p: EverySequence(p.graph, p.longest)),
             Method("backtracking", lambda p: Circuit(p.graph, p.longest)),
             Method(
-                "look ahead", lambda p: Lookahead(p.graph, p.longest), chosen=lambda p, verb: True
+                "look ahead",
+                lambda p: Lookahead(p.graph, p.longest),
+                TALLYING,
+                chosen=lambda p, verb: True,
             ),
             Method(
                 "bitsets",
                 Masked,
+                TALLYING,
                 fits=lambda p: len(p.graph) <= MAX_MASKED,
                 chosen=lambda p, verb: True,
                 compared=False,

@@ -23,6 +23,10 @@ class Plain(OnPlan, PlainMaze):
         step = (neighbor[0] - cell[0]) * self.plan.width + neighbor[1] - cell[1]
         return self.plan.floor[self.plan.square(cell) + step] == 1
 
+    def length(self, state: Cell) -> int:
+        """The moves made, for a tally."""
+        return len(self.marked) - 1
+
     def route(self, path: Path) -> Route:
         return self.follow(self.plan.ways([self.plan.start, *map(self.plan.square, path)]))
 

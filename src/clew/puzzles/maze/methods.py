@@ -5,6 +5,7 @@ from clew.puzzles.maze.backtracking import Plain, Wandering
 from clew.puzzles.maze.clones import Clones
 from clew.puzzles.maze.corridors import Corridors, LookAhead
 from clew.puzzles.maze.format1 import Sweeping
+from clew.puzzles.maze.lengths import Measuring
 from clew.puzzles.maze.marking import Marking
 from clew.puzzles.maze.right_hand import RightHand
 from clew.puzzles.maze.simpath import Frontier
@@ -20,6 +21,7 @@ TABLE = [
     Method("fill dead ends", Corridors, UNPRICED),
     Method("look ahead", LookAhead, UNPRICED, chosen=lambda _, verb: verb == "solutions"),
     Method("merge frontiers", Frontier, UNPRICED, chosen=lambda _, v: v in ("count", "sample")),
+    Method("merge frontiers", Measuring, {"tally"}, chosen=lambda _, verb: True, compared=False),
     Method(
         "marking",
         Marking,

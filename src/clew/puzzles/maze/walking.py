@@ -12,6 +12,7 @@ from clew.formats.mazes.sketch import Sketch
 from clew.problem import Method, Portfolio
 from clew.puzzles.maze.backtracking import Plain
 from clew.puzzles.maze.drawing import to_text
+from clew.puzzles.maze.lengths import ShortPaths
 from clew.puzzles.maze.methods import TABLE
 from clew.puzzles.maze.route import Style
 from clew.results import InputError
@@ -63,6 +64,9 @@ class Maze(Plain, Portfolio):
 
     def methods(self) -> list[Method]:
         return TABLE
+
+    def up_to_cost(self, max_cost: Any) -> ShortPaths:
+        return ShortPaths(self, max_cost)
 
     @classmethod
     def read(cls, file: File, *, scenario: int | None = None, **options: Any) -> Maze:

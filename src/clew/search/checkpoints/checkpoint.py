@@ -41,11 +41,17 @@ STALLED = (
 
 
 @contextmanager
-def opened(file: str | os.PathLike[str], problem: Problem, verb: str) -> Iterator[Checkpoint]:
+def opened(
+    file: str | os.PathLike[str],
+    problem: Problem,
+    verb: str,
+    key: object = None,
+    max_cost: Any = None,
+) -> Iterator[Checkpoint]:
     """A checkpoint that is saved however the block ends, even by SIGTERM."""
     with ExitStack() as stack:
         stack.enter_context(terminating_gently())
-        checkpoint = Checkpoint(stack.enter_context(Store(file)), problem, verb)
+        checkpoint = Checkpoint(stack.enter_context(Store(file)), problem, verb, key, max_cost)
         stack.callback(checkpoint.close)
         yield checkpoint
 
@@ -57,7 +63,9 @@ class Checkpoint:
     is the record of the present one.
     """
 
-    def __init__(self, store: Store, problem: Problem, verb: str) -> None:
+    def __init__(
+        self, store: Store, problem: Problem, verb: str, key: object, max_cost: Any
+    ) -> None:
         self.store, self.problem = store, problem
         self.lock = threading.RLock()
         self.begun, self.changed, self.closed = 0, False, False
@@ -68,6 +76,7 @@ class Checkpoint:
         self.saved_at, self.pause = time.perf_counter(), 0.0
         saved = store.open(writing=True)
         self.codec = Codec()
+        verb += "" if max_cost is None else f" with max_cost {max_cost!r}"
         self.record: Record = saved or {
             "verb": verb,
             "problem": type(problem).__name__,
@@ -78,14 +87,15 @@ class Checkpoint:
         with store.distrusting():
             if self.record["verb"] != verb:
                 raise store.refusal(f"holds a run of {self.record['verb']}, not of {verb}")
-        self.question = Question(store, problem, self.codec, saved, priced=verb == "best")
+        priced = verb != "count"
+        self.question = Question(store, problem, self.codec, saved, priced, key)
 
     def answer(self) -> Stats | None:
         """A finished count of a problem that is known by its version, however it is searched."""
         if self.record["answer"] is None or not is_versioned(self.problem):
             return None
         with self.store.distrusting():
-            each = [stats_of(entry) for entry in self.record["searches"]] or [Stats()]
+            each = [stats_of(entry, self.codec) for entry in self.record["searches"]] or [Stats()]
             nodes, tests = sum(one.nodes for one in each), sum(one.tests for one in each)
             answer = Codec().decode(self.record["answer"])
             return replace(each[-1], solutions=answer, nodes=nodes, tests=tests)
@@ -169,7 +179,7 @@ class Checkpoint:
         self.searched, self.stats, self.meter = problem, stats, meter
         self.seconds_before, meter.recorded = self.entry["seconds"], True
         vars(stats).update(vars(self.standing.stats) | {"method": stats.method})
-        self.resumed = stats_of(under_way(self.entry)).nodes
+        self.resumed = stats_of(under_way(self.entry), self.codec).nodes
 
     def note(self, tasks: list[Task | None], best: tuple[Path, str, int] | None = None) -> None:
         """Note the tasks that are left and the best so far, for the next save."""
@@ -209,7 +219,7 @@ class Checkpoint:
                 levels.unpack(merger, level, self.store.chunks(level["chunks"]), self.codec)
                 for level in saved["levels"]
             ]
-            stats = stats_of(saved)
+            stats = stats_of(saved, self.codec)
             merger.total = stats.solutions
             self.stats.nodes, self.stats.tests = stats.nodes, stats.tests
             return float(saved["gain"])

@@ -17,7 +17,8 @@ from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
 from clew.engine.origins import package
 from clew.engine.shielding import unshielded
-from clew.problem import Problem, State, defines
+from clew.engine.variants import stopping
+from clew.problem import Problem, State, core, defines
 from clew.search.checkpoints import format1
 from clew.search.checkpoints.canonical import digest
 from clew.search.checkpoints.codec import Codec, NotData, dumps
@@ -32,8 +33,8 @@ STATES = "states"  # the part that matters only where states were saved
 MERGE = "`merge`"  # the part that matters only where a count relied on that promise
 
 
-def home_of(value: object) -> str:
-    return package(type(unshielded(value)))
+def home_of(value: Problem) -> str:
+    return package(type(unshielded(core(value))))
 
 
 def codec_for(problem: Problem) -> Codec:
@@ -73,11 +74,13 @@ def of_formulation(
     }
 
 
-def parts_of(problem: Problem, codec: Codec, priced: bool, old: bool = False) -> Parts:
+def parts_of(
+    problem: Problem, codec: Codec, priced: bool, old: bool = False, key: object = None
+) -> Parts:
     """The digests of its rules and data. With `old`, those of format 1."""
     problem = unshielded(problem)
     parts = Parts(
-        (format1.OldDigester if old else Digester)(problem), cached_values(problem), priced
+        (format1.OldDigester if old else Digester)(problem), cached_values(problem), priced, key
     )
     codec.classes |= {cls.__name__: cls for cls in parts.digester.classes}
     return parts
@@ -103,7 +106,7 @@ def behavior(
     with_states: bool = True,
 ) -> Fingerprint:
     """What a new search would meet, each dive from a new start."""
-    with Workspace(problem, started=(None,)) as space:
+    with Workspace(problem := stopping(problem), started=(None,)) as space:
         return behavior_in(space, codec, dives, priced, with_states, problem.start)
 
 

@@ -46,7 +46,11 @@ class Merging:
             chunks = [*map(store.add_chunk, pack(self.merger, level, layout, codec))]
             about = {"depth": level.depth, "size": level.size, "gain": level.gain, "layout": layout}
             stored.append(about | {"count_bits": count_bits(self.merger, level), "chunks": chunks})
-        return totals(self.stats) | {"patience": self.patience, "gain": self.gain, "levels": stored}
+        return totals(self.stats, codec) | {
+            "patience": self.patience,
+            "gain": self.gain,
+            "levels": stored,
+        }
 
 
 def layout_of(merger: Merger, level: Level) -> Layout:

@@ -46,7 +46,9 @@ class Parts:
     Unless it is `priced`, as for `best`, costs matter only if other hooks use them.
     """
 
-    def __init__(self, digester: Digester, cached: Iterable[tuple[str, Any]], priced: bool) -> None:
+    def __init__(
+        self, digester: Digester, cached: Iterable[tuple[str, Any]], priced: bool, key: object
+    ) -> None:
         self.digester, self.problem = digester, (problem := digester.home)
         self.parts: dict[str, dict[str, str]] = {}
         self.sequences: dict[str, list[Any]] = {}  # by part, those whose order counts
@@ -59,6 +61,8 @@ class Parts:
             own |= {f"`{name}`": member for name, member in digester.members(type(problem))}
             own |= {f"value of `{name}`": value for name, value in cached}
         own[f"`{VERSION}`"] = digester.version
+        if key is not None:
+            own["key"] = key  # which may name a method
         fields = {f"`{name}`": value for name, value in self.named_fields(problem)}
         self.follow(own | fields, priced)
         if not digester.exact:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from clew.engine.shielding import offers, shielded
+from clew.engine.variants import stopping
 from clew.problem import Portfolio, Problem, trusted
 from clew.results import InputError
 from clew.search.checkpoints import fingerprint as prints
@@ -26,9 +27,16 @@ class Question:
     """
 
     def __init__(
-        self, store: Store, problem: Problem, codec: Codec, saved: Record | None, priced: bool
+        self,
+        store: Store,
+        problem: Problem,
+        codec: Codec,
+        saved: Record | None,
+        priced: bool,
+        key: object,
     ) -> None:
         self.store, self.problem, self.codec, self.priced = store, problem, codec, priced
+        self.key = key  # of a tally
         self.release = saved.get("clew") if saved else release()  # that last saved the file
         self.watch = Watch(prints.home_of(problem))
         store.callback(self.watch.close)
@@ -36,7 +44,7 @@ class Question:
             self.title = saved["problem"] if saved else type(problem).__name__
             self.parts: prints.Fingerprint = dict(saved["question"]) if saved else {}
         self.old = bool(saved) and FORMAT not in self.parts
-        found = prints.parts_of(problem, codec, priced, self.old)
+        found = prints.parts_of(problem, codec, priced, self.old, key)
         present = found.parts
         if not saved:
             found.warn_if_unstable()
@@ -52,7 +60,7 @@ class Question:
             self.upgrade(saved)
 
     def afresh(self) -> prints.Fingerprint:
-        return prints.parts_of(self.problem, Codec(), self.priced, self.old).parts
+        return prints.parts_of(self.problem, Codec(), self.priced, self.old, self.key).parts
 
     def upgrade(self, saved: Record) -> None:
         """Hold a file of format 1 to today's digests from now on, or else keep it resuming."""
@@ -137,7 +145,7 @@ class Question:
     def identify(self, problem: Problem) -> prints.Fingerprint:
         """The fingerprint of a formulation to search. Raises if no later run could resume it."""
         if not (is_versioned(self.problem) or trusted(problem)):
-            rehearse(problem)
+            rehearse(stopping(problem))
         return prints.of_formulation(self.problem, problem, self.codec, self.priced, saved=None)
 
     def difference(self, entry: Record, problem: Problem) -> str | None:

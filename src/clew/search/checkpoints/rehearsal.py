@@ -18,7 +18,7 @@ from clew.engine.data.outlines import digest, is_plain
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.diving import Dive
 from clew.engine.walkers import replaying
-from clew.problem import Problem
+from clew.problem import Problem, name_of
 from clew.results import InputError
 from clew.search.checkpoints.fingerprint import home_of
 
@@ -41,7 +41,7 @@ def rehearse(problem: Problem) -> None:
     if not cause and has_sets and len(traces_elsewhere(problem, scratch)) > 1:
         cause = "the order of a set, which differs in each process: go through `sorted(the_set)`"
     if cause:
-        name = type(problem).__name__
+        name = name_of(problem)
         raise InputError(f"{name} could never resume a checkpoint. Its tree depends on {cause}")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from clew.engine.task import Task
+from clew.engine.totals import Total
 from clew.problem import Path
 from clew.results import Stats
 from clew.search.checkpoints.codec import Codec
@@ -44,7 +45,7 @@ class Standing:
             for task in self.tasks
         ]
         best = self.incumbent and self.incumbent._asdict() | {"path": values(self.incumbent.path)}
-        return totals(self.stats) | {"tasks": tasks, "best": best}
+        return totals(self.stats, codec) | {"tasks": tasks, "best": best}
 
     @classmethod
     def decoded(cls, entry: Record, codec: Codec) -> Standing:
@@ -60,14 +61,17 @@ class Standing:
         ]
         best = entry["best"]
         incumbent = best and SavedBest(decode(best["path"]), best["cost"], int(best["position"]))
-        return cls(stats_of(entry), tasks, incumbent)
+        return cls(stats_of(entry, codec), tasks, incumbent)
 
 
-def totals(stats: Stats) -> Record:
-    numbers = {name: Codec().encode(getattr(stats, name)) for name in TOTALS}
-    return numbers | {"walker": stats.walker}
+def totals(stats: Stats, codec: Codec) -> Record:
+    found = {name: codec.encode(int(getattr(stats, name))) for name in TOTALS}
+    tally = stats.solutions.parts if isinstance(stats.solutions, Total) else None
+    return found | {"walker": stats.walker, "tally": codec.encode(tally)}
 
 
-def stats_of(entry: Record) -> Stats:
-    numbers: Any = {name: int(Codec().decode(entry[name])) for name in TOTALS}
+def stats_of(entry: Record, codec: Codec) -> Stats:
+    numbers: Any = {name: int(codec.decode(entry[name])) for name in TOTALS}
+    if tally := entry.get("tally"):
+        numbers["solutions"] = Total(codec.decode(tally))
     return Stats(**numbers, walker=str(entry["walker"]))

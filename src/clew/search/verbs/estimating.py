@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from clew.engine.diving import Dive
 from clew.engine.task import UNLIMITED, LimitReached, Outcome
+from clew.engine.variants import counts_in_passing
 from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import weigh
 from clew.problem import defines
@@ -90,11 +91,15 @@ def probes(run: Run, seed: Any, tests: int) -> list[Report]:
 def probe(run: Run, move_generator: MoveGenerator, generator: random.Random) -> Report:
     """Follow one random path, and take every node to branch as those on it do."""
     problem, weighted = move_generator.problem, defines(move_generator.problem, "weight")
-    weight, tests, all_tests, nanoseconds = 1, 0, 0, 0
+    weight, tests, all_tests, nanoseconds, solutions = 1, 0, 0, 0, 0
     with Dive(problem, move_generator.root) as dive:
         while True:
             choices = dive.allowed()
             tests, all_tests = tests + dive.offered, all_tests + dive.paths * dive.offered
+            if dive.solved or (
+                counts_in_passing(problem) and problem.inner.is_solution(dive.state)
+            ):
+                solutions += dive.paths * weight
             if not choices:
                 break
             if len(dive.path) >= min(run.options.max_depth, TESTS // MIN_PROBES):
@@ -104,7 +109,6 @@ def probe(run: Run, move_generator: MoveGenerator, generator: random.Random) -> 
             dive.take(choice, len(choices))
             nanoseconds += dive.paths * (time.perf_counter_ns() - began)
     run.tick(len(dive.path) + 1, tests)
-    solutions = dive.paths * weight * dive.solved
     return Report(dive.nodes, all_tests, dive.paths, weight, solutions, nanoseconds)
 
 
