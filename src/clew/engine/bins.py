@@ -9,7 +9,7 @@ from typing import Any
 from clew.compiler.heap import Format, HeapImage
 from clew.compiler.records import Runtime
 from clew.compiler.shapes import size
-from clew.engine.kernels.bins import SPARE_LIMBS, Table
+from clew.engine.kernels.bins import DIRECT, SPARE_LIMBS, Table
 from clew.engine.native import Array, blank
 from clew.engine.totals import Parts, Total
 
@@ -23,7 +23,7 @@ class Bins:
         self.image, self.shape = image, image.types.named["bin"]
         self.format = format if format.bits == 64 else Format(64)  # of the cells of a key
         self.key_bytes = 8 * max(1, size(self.shape))
-        self.table, self.index = blank(Table), Array(2 * room)
+        self.table, self.index = blank(Table), Array(DIRECT + 2 * room)
         self.entries, self.factor = Array(0), Array(0)
         self.table.room, self.table.index = room, self.index.start
         self.keys: dict[bytes, Hashable] = {}
@@ -36,11 +36,11 @@ class Bins:
         """Be empty, and take what the steps add under a control, times a factor of some limbs."""
         table = self.table
         if table.size:
-            ctypes.memset(self.entries.start, 0, table.size * self.stride)
-            ctypes.memset(self.index.start, 0, 16 * table.room)
+            ctypes.memset(self.entries.start, 0, (table.size + 1) * self.stride)
+            ctypes.memset(self.index.start, 0, 8 * (DIRECT + 2 * table.room))
         self.factor.reserve(limbs)
         table.size, table.limbs, table.factor = 0, limbs, self.factor.start if limbs else 0
-        self.entries.reserve(table.room * self.stride // 8)
+        self.entries.reserve((table.room + 1) * self.stride // 8)
         table.entries, control.bins = self.entries.start, ctypes.addressof(table)
 
     def total(self) -> Total:

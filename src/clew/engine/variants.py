@@ -56,6 +56,9 @@ class Stop(Enum):
 
     HERE = "stop here"
 
+    def __repr__(self) -> str:
+        return self.value
+
 
 class Stopping(Variant):
     """Gives each solution that has choices a leaf of its own, so that any walker can list it.

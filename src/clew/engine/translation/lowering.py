@@ -16,12 +16,15 @@ from clew.compiler.backend.routines import routines
 from clew.compiler.backend.words import I1, I64, LLVM, POINTER, suffix
 from clew.compiler.frontend.translator import translate_raw
 from clew.compiler.ir import Fault, Function
+from clew.compiler.records import Runtime
 from clew.engine.abi import LOW_BITS, ROW, Tallies
-from clew.engine.kernels.bins import add_to_bin
+from clew.engine.kernels import bins
 from clew.engine.translation.module import Module
 from clew.engine.translation.passes import SMALL
 
 TALLIES = ir.ArrayType(I64, len(Tallies._fields))
+STAGED = 1024  # keys of a tally
+BINS = Runtime.bins.offset // 8  # type: ignore[attr-defined]
 COUNTING = "tally", "push"
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
@@ -29,10 +32,6 @@ STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 def lower(plan: Module) -> LLVM:
     """An LLVM module in which the kernel is the function `entry`."""
     module, exactness = ir.Module(), Exactness(plan.functions, plan.nonnegative)
-    ops = (op for function in plan.functions for op in function.ops())
-    if binning := next((op for op in ops if op.name == "bin"), None):
-        RawLowering(module, "bin", translate_raw(add_to_bin, len(binning.args) - 1)).write()
-        module.globals["bin"].linkage = "internal"
     for function in plan.functions:
         StepLowering(plan, module, function, exactness).write()
     RawLowering(module, "entry", translate_raw(plan.kernel, plan.layout)).write()
@@ -58,6 +57,7 @@ class StepLowering(WideLowering):
         self.channels = {"out": out, "back": back}
         self.tallies = {name: self.variable(I64) for name in Tallies._fields}
         self.sums: dict[str, LLVM] = {}  # of each lane, added up at the end
+        self.bins: tuple[bins.Layout, LLVM, LLVM] | None = None  # staged keys, and their number
         if plan.narrow:
             self.bet_on(plan.narrow)
         own, *called = routines(function).values()
@@ -137,6 +137,8 @@ class StepLowering(WideLowering):
         self.write_body()
         at = b.add(at, I64(self.lanes))
         b.store(at, cursor)
+        if self.bins and self.lanes > 1:
+            self.empty_stage(b.icmp_signed(">=", at, self.count))
         b.cbranch(b.icmp_signed("<", at, self.count), top, done)
         b.position_at_end(done)
 
@@ -177,30 +179,43 @@ class StepLowering(WideLowering):
         return None
 
     def op_bin(self, *words: LLVM) -> None:
-        """One lane at a time, since several may have one key."""
-        b, signed, cells = self.builder, self.format.signed, []
-        for word in words:
-            cells.append(cell := self.resize(word, self.across(I64), signed))
+        """Lanes only stage their keys, without a branch. Those are added up many at a time."""
+        b, signed = self.builder, self.format.signed
+        if self.lanes == 1 or not self.bins:
+            is_merging = self.function.name == "successors"
+            amounts = {op.args[-1] for op in self.function.ops() if op.name == "bin"}
+            row = STAGED + self.lanes if self.lanes > 1 else 1
+            layout = bins.Layout(len(words) - 1, row, amounts != {1}, is_merging)
+            rows = self.prologue.alloca(I64, row * len(words))
+            rows.type, self.bins = POINTER, (layout, rows, self.variable(I64))
+        layout, rows, counter = self.bins
+        staged, more = b.load(counter), self.lanes_on()
+        wanted = [*words] if layout.is_weighted else [*words[:-1]]
+        for at, word in enumerate(self.compress(wanted, self.guard) if self.lanes > 1 else wanted):
+            cell = self.resize(word, self.across(I64), signed)
             if self.format.bits > 64:
                 is_cut = b.icmp_unsigned("!=", self.resize(cell, word.type, True), word)
                 self.fault_if(is_cut, Fault.RAISES)
-        guard, self.guard, left = self.guard, None, self.variable(I64)
-        lanes = guard if guard is None or self.lanes == 1 else self.lane_bits(guard)
-        b.store(I64((1 << self.lanes) - 1) if lanes is None else b.zext(lanes, I64), left)
-        key = self.prologue.alloca(I64, len(cells))
-        top, body, done = (b.append_basic_block() for _ in range(3))
-        b.branch(top)
-        b.position_at_end(top)
-        b.cbranch(b.icmp_unsigned("!=", mask := b.load(left), I64(0)), body, done)
-        b.position_at_end(body)
-        b.store(b.and_(mask, b.sub(mask, I64(1))), left)
-        for at, cell in enumerate(cells):
-            own = cell if self.lanes == 1 else b.extract_element(cell, b.cttz(mask, I1(1)))
-            b.store(own, self.address(key, I64(at), I64))
-        table = b.load(self.cell(), typ=POINTER)
-        is_full = b.icmp_unsigned("!=", b.call(b.module.globals["bin"], [table, key]), I64(0))
-        self.fault_if(self.spread(is_full, self.lanes), Fault.ROOM)
-        b.branch(top)
+            b.store(cell, self.address(rows, b.add(staged, I64(at * layout.row)), I64), align=8)
+        b.store(staged := b.add(staged, more), counter)
+        self.empty_stage(b.icmp_signed(">", staged, I64(layout.row - self.lanes)))
+
+    def empty_stage(self, is_due: LLVM) -> None:
+        assert self.bins
+        b, (layout, rows, counter) = self.builder, self.bins
+        name = f"bins {layout}"
+        if name not in b.module.globals:
+            RawLowering(b.module, name, translate_raw(bins.add_to_bins, layout)).write()
+            b.module.globals[name].linkage = "internal"
+        self.guard, due, done = None, b.append_basic_block(), b.append_basic_block()
+        b.cbranch(is_due, due, done).set_weights([1, 1000])
+        b.position_at_end(due)
+        table = b.load(self.address(self.runtime, I64(BINS), I64), typ=POINTER)
+        b.store(b.load(counter), self.address(table, I64(0), I64))
+        status = b.call(b.module.globals[name], [table, rows])
+        self.fault_if(self.spread(b.icmp_unsigned("!=", status, I64(0)), self.lanes), Fault.ROOM)
+        b.store(I64(0), counter)
+        b.branch(done)
         b.position_at_end(done)
 
     def op_push(self, *words: LLVM) -> None:

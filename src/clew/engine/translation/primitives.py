@@ -90,7 +90,7 @@ def add_to_bin(b: StepTranslator, key: Value, amount: Value) -> None:
     shape = b.types.widen("bin", key)
     if regions(shape):
         raise Refusal(f"has a tally whose key holds {describe_shape(min(regions(shape), key=id))}")
-    b.effect("bin", *(flatten(b, key, shape) or [0]), as_int(b, amount), note="bins")
+    b.effect("bin", *(flatten(b, key, shape) or [0]), as_int(b, amount))
 
 
 @primitive

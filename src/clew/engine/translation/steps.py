@@ -60,7 +60,6 @@ def score(p: Any, node: Any) -> None:
     weight = extra[0] if extra else 1
     tally(LOW, weight)
     if isinstance(p, Counted) and p.key is not None:
-        rarely()
         add_to_bin(p.key(state), weight)
 
 
