@@ -28,7 +28,9 @@ def knapsack(capacity, items):
     model = dp.Model(maximize=True)
     item = model.add_element_var(model.add_object_type(len(items) + 1), 0)
     room = model.add_int_resource_var(capacity, less_is_better=False)
-    weight, value = (model.add_int_table(list(column)) for column in zip(*items, (1, 0)))
+    weight, value = (
+        model.add_int_table(list(column)) for column in zip(*items, (1, 0), strict=True)
+    )
     taken = [(item, item + 1), (room, room - weight[item])]
     model.add_transition(dp.Transition("take", value[item] + REST, [weight[item] <= room], taken))
     model.add_transition(dp.Transition("skip", REST, [], [(item, item + 1)]))
