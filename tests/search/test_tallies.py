@@ -292,6 +292,34 @@ def test_max_cost_needs_a_cost():
         clew.best(Priced(0), max_cost=3)
 
 
+FIGURES, READ = Counter(), {}
+
+
+class Logging(Digits):
+    def is_solution(self, state):
+        FIGURES[state] += 1
+        return state == self.length
+
+
+class Reading(Digits):
+    def is_solution(self, state):
+        READ[state] = READ.get(state, 0) + 1
+        return state == self.length
+
+
+def test_a_global_tally_is_right_after_the_plain_walk():
+    FIGURES.clear()
+    assert clew.count(Logging(3), workers=1) == FIGURES[3] == 1000
+
+
+@pytest.mark.usefixtures("eager_processes")
+@pytest.mark.parametrize(("problem", "name"), [(Logging(5), "FIGURES"), (Reading(2), "READ")])
+def test_a_global_tally_that_is_wrong_is_named(problem, name):
+    with pytest.warns(UserWarning, match=rf"hooks add to {name}, .* clew\.tally") as caught:
+        assert clew.count(problem, workers=2) == 10**problem.length
+    assert caught[0].filename == __file__
+
+
 def in_stages(problem, file, key, nodes, **options):
     for stops, engine in zip(range(99), itertools.cycle(["python", "compiled"])):
         with suppress(clew.Incomplete):

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,11 +16,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engine.audit import Audit, quick_audit
 from clew.engine.data.workspace import Version, Workspace
+from clew.engine.origins import CLEW
 from clew.engine.presenting import Printer
 from clew.engine.task import LimitReached
 from clew.engine.walkers.moves import MoveGenerator, Tick
 from clew.problem import Problem, trusted
-from clew.results import Incomplete, Progress, Stats, Unproved
+from clew.results import Incomplete, Progress, SlowSearchWarning, Stats, Unproved
 from clew.search.options import Options
 from clew.search.progress.meter import Meter
 
@@ -37,6 +41,19 @@ MESSAGES = {
     "max_depth",
     "cluster": "lost the cluster's scheduler",
 }
+MISCOUNTED = (
+    "hooks add to {}, which does not hold the figures of this search, since hooks may be called "
+    "again, elsewhere or not at all: use clew.tally(problem, key) to count solutions by kind, or "
+    "the search's stats to count nodes"
+)
+
+
+def warn(message: str, category: type[Warning] = SlowSearchWarning) -> None:
+    """The warning points at the user's call, or on the command line at nothing."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_code.co_filename.startswith((CLEW, contextlib.__file__)):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, category, stacklevel=level)
 
 
 @contextmanager
@@ -106,6 +123,8 @@ class Run:
                 yield
             self.stats.seconds = time.perf_counter() - self.began
             self.meter.finish()
+            if labels := self.space.miscounted(self.stats.nodes):
+                warn(MISCOUNTED.format(" and ".join(sorted(labels))), UserWarning)
         except LimitReached as limit:
             name, reached = limit.args[0], (*limit.args, None)[1]
             value = self.memory_budget if name == "max_memory" else getattr(self.options, name)

@@ -75,10 +75,19 @@ class Changes:
         """Whether changes under a label cannot affect the answer: it is scratch, a counter or log
         that no code reads, or a `cached_property`."""
         if label not in self.bystanders:
-            name, survey = label.rpartition(".")[2], self.survey
-            unread = label not in survey.aliased and is_only_written(name, self.code)
-            self.bystanders[label] = unread or any(is_cached(c, name) for c in survey.classes)
+            name, classes = label.rpartition(".")[2], self.survey.classes
+            self.bystanders[label] = self.is_log(label) or any(is_cached(c, name) for c in classes)
         return (label in self.scratch and label not in self.counted) or self.bystanders[label]
+
+    def is_log(self, label: str) -> bool:
+        """Whether hooks only write or add to what is under a label."""
+        name = label.rpartition(".")[2]
+        return label not in self.survey.aliased and is_only_written(name, self.code)
+
+    def shared(self, last: Snapshot) -> set[str]:
+        """The labels outside the problem under which a version may differ from the start."""
+        changed = self.survey.shared.intersection(differences(self.first, last))
+        return {label for at in changed for label in self.recorder.labels_at(at, self.first, last)}
 
     def has_drawn(self) -> bool:
         """Whether hooks have drawn random numbers."""

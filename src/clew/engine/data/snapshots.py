@@ -57,14 +57,21 @@ class Recorder:
                 mixed[at] = new
         return mixed
 
+    def labels_at(self, at: int, one: Snapshot, other: Snapshot) -> set[str]:
+        """Those of a place that may differ between two snapshots."""
+        if isinstance(place := self.places[at], Namespace):
+            return {f"{place.label}{name}" for name in differing(one[at], other[at])}
+        return {place.label}
+
     def touched(self, since: Snapshot) -> set[str]:
         """The labels under which something is no longer the same object."""
         labels, now = set(), self.snapshot()
         for at in differences(since, now):
-            if isinstance(place := self.places[at], Namespace):
-                labels |= {f"{place.label}{name}" for name in differing(since[at], now[at])}
-            elif not (isinstance(place, RandomState) or place.holds(since[at])):
-                labels.add(place.label)
+            place = self.places[at]
+            if isinstance(place, Namespace) or not (
+                isinstance(place, RandomState) or place.holds(since[at])
+            ):
+                labels |= self.labels_at(at, since, now)
         return labels
 
 

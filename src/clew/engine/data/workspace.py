@@ -46,6 +46,7 @@ class Version(AbstractContextManager["Version"]):
     def __init__(self, space: Workspace, saved: Snapshot | None = None) -> None:
         self.space, self.saved = space, saved
         self.walker: Undoable | None = None
+        self.walked = 0.0  # the nodes that hooks have seen just once, or NaN after a replay
         self.retracted: Snapshot = []  # the data when that had backed out
         self.made: list[tuple[places.Place, Any]] = []  # by hooks on its path, with the contents
 
@@ -73,6 +74,8 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         self.tolerated: set[str] = set()  # of what a saved run resets, though hooks do not
         self.outgrown: set[Any] = set()  # the lines where compiled code has lost a bet on keys
         self.main: Version | None = None  # whose counters and memos the caller gets to see
+        self.leftover: set[str] = set()  # of what a walker has found changed, back at the start
+        self.touched: set[str] = set()  # in the end, of the shared data that hooks have changed
         self.home = Version(self)
         self.shown: Version | None = self.home  # None while the places are being written
         self.entered: list[Version] = []
@@ -205,11 +208,23 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
     def __exit__(self, *_: object) -> None:
         """Give the caller's data back for good."""
         if not self.closed:
-            self.closed = True
+            self.closed, latest = True, self.shown
             with self.home:
                 if self.begun:
+                    for version in filter(None, {self.main, latest} - {self.home}):
+                        self.touched |= self.changes.shared(version.saved or self.first)
                     self.publish((self.main and self.main.saved) or self.first)
             self.unregister()
+
+    def miscounted(self, nodes: int) -> set[str]:
+        """After a search of so many nodes, the globals in which hooks have kept figures that are
+        not those of the plain walk. One that they also read has been put back as it was."""
+        is_plain_walk = self.main and self.main.walked == nodes
+        return {
+            label
+            for label in self.touched
+            if label in self.leftover or (not is_plain_walk and self.changes.is_log(label))
+        }
 
     def publish(self, last: Snapshot) -> None:
         """Leave the caller the globals that `start` assigned, and shared counters and memos."""

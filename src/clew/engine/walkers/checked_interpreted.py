@@ -88,6 +88,7 @@ class CheckedInterpreter(Interpreter):
         """Back at the start, all must be as it was, or other walkers have searched other data."""
         changes, orders = self.space.changes, self.orders
         if leftover := frozenset(changes.since()):
+            self.space.leftover |= leftover
             audit = Audit(self.space, seconds=0.2)
             outcome.leftover, outcome.error = leftover, audit.blame(leftover)
             # A saved run cannot fall back on one walker, so it needs more evidence.

@@ -1,5 +1,6 @@
 """The interpreted walker: any Python objects, and the oracle for the other walkers."""
 
+import math
 import operator
 import sys
 from bisect import bisect_left
@@ -109,7 +110,10 @@ class Interpreter(Walker):
         return tuple(map(TAKEN, self.stack))
 
     def work(self, task: Task | None, orders: Orders) -> Outcome:
+        is_replay = task is not None and task is not self.handed
         outcome = super().work(task, orders)
+        if isinstance(self.version, Version):
+            self.version.walked += math.nan if is_replay else outcome.nodes
         if orders.printer:
             outcome.solutions = orders.printer.lines(outcome.solutions)
         return outcome

@@ -10,20 +10,16 @@ from __future__ import annotations
 import math
 import sys
 import time
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
-from clew.engine.origins import CLEW
 from clew.engine.task import LimitReached
 from clew.engine.walkers.moves import NeedsInterpreter, Tick
-from clew.results import NotCompilable, SlowSearchWarning
+from clew.results import NotCompilable
 from clew.search.advice import advised
-
-if TYPE_CHECKING:
-    from clew.search.run import Run
+from clew.search.run import Run, warn
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -32,14 +28,6 @@ HEAD_START = 0.3  # the most seconds that a hurry may risk
 WARNING_SECONDS = 3.0
 INTERPRETING = "this search runs in the interpreter, because "
 TRANSLATED: WeakKeyDictionary[type, float] = WeakKeyDictionary()  # the seconds that it last took
-
-
-def warn(message: str) -> None:
-    """The warning points at the user's call, or on the command line at nothing."""
-    level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_code.co_filename.startswith(CLEW):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, SlowSearchWarning, stacklevel=level)
 
 
 class StartAgain(Exception):

@@ -14,8 +14,8 @@ from clew.engine.walkers.interpreted import Interpreter
 from clew.problem import Problem, trusted
 from clew.results import InputError, NotCompilable, ProblemError
 from clew.search.executors.local import Executor, Inline, interpreter_for, walker_for
-from clew.search.run import Run
-from clew.search.scheduling.compile_policy import CompilePolicy, warn
+from clew.search.run import Run, warn
+from clew.search.scheduling.compile_policy import CompilePolicy
 from clew.search.scheduling.pacing import Pacer
 
 if TYPE_CHECKING:

@@ -26,8 +26,8 @@ from clew.problem import Path
 from clew.results import Best
 from clew.search.formulations import GaveUp
 from clew.search.progress.meter import REPORT_SECONDS
-from clew.search.run import Run
-from clew.search.scheduling.compile_policy import WARNING_SECONDS, warn
+from clew.search.run import Run, warn
+from clew.search.scheduling.compile_policy import WARNING_SECONDS
 
 MAX_ASKED = 2_000_000  # work left to Python, after which compiled predicates are the better bet
 TURNS = (2 * 10**7, 25), (10**9, math.inf)  # of a knapsack: so many states, then so many restarts
