@@ -404,6 +404,30 @@ class Tidy(Steps):
         self.taken -= 1
 
 
+class KeyedByText(Steps):
+    def key(self, height):
+        return "x" * height
+
+
+class KeyedByNumber(Steps):
+    def key(self, height):
+        return height
+
+
+class KeyedOnward(KeyedByNumber):
+    stop_at_solutions = False
+
+
+class KeyedInPassing(KeyedOnward):
+    def key(self, height):
+        self.last = height
+        return self.last
+
+
+def tally(problem, engine):
+    return [*clew.tally(problem, "key", engine=engine, workers=1).values()]
+
+
 def count(problem, engine):
     return clew.count(problem, engine=engine, workers=1)
 
@@ -437,6 +461,8 @@ PROBLEMS = [
         Deep(depth=depth_by_stack, calls=DEEP),
     ),
     ("build less", listing, Roomy(top=8), Thrifty(top=8)),
+    ("a tuple of fixed length as the key", tally, KeyedByText(), KeyedByNumber()),
+    ("the key of a tally change nothing", tally, KeyedInPassing(last=0), KeyedOnward()),
     ("put that in the choices", count, Passing(room=0), Carrying()),
     ("have solution build", listing, Noting(), Steps()),
 ]

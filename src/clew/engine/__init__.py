@@ -5,6 +5,8 @@ walkers/      the ways to walk
 data/         lends the problem's data to a search, and gives it back
 wrappers      problems around problems, for weights, costs and visited states
 undominated, nearby    two more: for dominance depth first, and for local search
+variants      more such, for max_cost, tallies, and going on below solutions
+totals, bins  a tally as Python and as machine code keep it
 shielding     tells hooks from fields and helpers of the same name
 audit, diving    look for mistakes on random paths
 presenting    turns a path into a solution

@@ -3,6 +3,7 @@
 api           `Search` and the verbs as functions: start here
 options       what every verb takes
 formulations  which form of a problem a verb searches
+keys          the same for a tally, and its key
 preparing     the limits while that form is being made
 run           one verb's problem, clock and statistics
 checking, checking_dominance    `clew.check`
