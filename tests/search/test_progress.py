@@ -201,7 +201,7 @@ class Terminal(io.StringIO):
 def test_the_bar_is_for_terminals(stream, progress, shown, eager, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", stream())
-    assert clew.count(BitQueens(9), engine="python", workers=1, progress=progress) == QUEENS[9]
+    assert clew.count(BitQueens(10), engine="python", workers=1, progress=progress) == QUEENS[10]
     text = sys.stderr.getvalue()
     assert "nodes/s" in text if shown else not text
 
