@@ -258,6 +258,9 @@ def test_arrows_are_one_way(seed):
     for method in "mark the path", "fill dead ends", "look ahead":
         assert [*map(list, clew.solutions(maze, method=method, engine="python"))] == expected
     assert clew.count(maze, engine="python") == len(expected)
+    lengths = Counter(len(path) - 1 for path in expected)
+    assert clew.tally(maze, "length", engine="python") == lengths
+    assert clew.count(maze, max_cost=8, engine="python") == lengths[6] + lengths[8]
     best = clew.best(maze, engine="python")
     assert (best and best.cost + 1) == min(map(len, expected), default=None)
     assert Maze(str(maze)).plan == maze.plan

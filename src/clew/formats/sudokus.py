@@ -73,6 +73,8 @@ def is_title(line: str) -> bool:
     """Mostly letters, and not those of a large grid, which end at P."""
     symbols = SYMBOL.findall(line.replace("NONE", ".").replace("NULL", "."))
     letters = [symbol for symbol in symbols if symbol.isalpha() and symbol != "X"]
+    if line.endswith(("= [", "= {")):  # as in a program
+        return True
     if len(letters) < 3 or (2 * len(letters) < len(symbols) and not line.startswith(TITLES)):
         return False
     large = len(symbols) in AREAS | {*BOXES} - {*range(10)} or sum(map(line.count, ",;|\t")) > 8

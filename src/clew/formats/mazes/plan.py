@@ -54,7 +54,8 @@ class Plan(Shared):
 
     def onward(self, square: int) -> list[int]:
         """The squares of the cells that are one move away, clockwise from the north."""
-        return [square + self.scale * step for step in self.steps if self.floor[square + step]]
+        steps = (step for step in self.steps if self.floor[square + step])
+        return [square + self.scale * step for step in steps if self.may_leave(square, step)]
 
     def may_leave(self, square: int, step: int) -> bool:
         """Whether no arrow points another way."""

@@ -11,7 +11,8 @@ from clew.puzzles.cycles.backtracking import Circuit
 # The door, the next steps, all the vertices that still have a way home, and the choices made.
 # A door is home, plus DOORS times the least vertex that may lead there.
 Ahead = tuple[int, int, int, int]
-CLOSED, DOORS = -1, 64
+DOORS = 64
+CLOSED = -1  # in place of the last, and then the first is the cycle's length
 
 
 class Masked(Trusted):
@@ -57,7 +58,7 @@ class Masked(Trusted):
 
     def extend(self, state: Ahead, choice: int) -> Ahead:
         if not choice & 1:
-            return 0, 0, 0, CLOSED
+            return state[3] + 1, 0, 0, CLOSED
         _, _, usable, made = state
         there = choice >> 1
         door = self.door(state, there)
@@ -76,6 +77,9 @@ class Masked(Trusted):
 
     def is_solution(self, state: Ahead) -> bool:
         return state[3] == CLOSED
+
+    def length(self, state: Ahead) -> int:
+        return state[0]
 
     @choice_by_choice
     def solution(self, choice: int) -> Any:

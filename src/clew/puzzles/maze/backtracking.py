@@ -24,6 +24,10 @@ class Plain(OnPlan, PlainMaze):
         square = self.plan.square(cell)
         return self.plan.floor[square + step] == 1 and self.plan.may_leave(square, step)
 
+    def length(self, state: Cell) -> int:
+        """The moves made, for a tally."""
+        return len(self.marked) - 1
+
     def route(self, path: Path) -> Route:
         return self.follow(self.plan.ways([self.plan.start, *map(self.plan.square, path)]))
 

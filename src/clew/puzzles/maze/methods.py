@@ -5,6 +5,7 @@ from clew.puzzles.maze.backtracking import Plain, Wandering
 from clew.puzzles.maze.clones import Clones
 from clew.puzzles.maze.corridors import Corridors, LookAhead
 from clew.puzzles.maze.format1 import Sweeping
+from clew.puzzles.maze.lengths import Measuring
 from clew.puzzles.maze.marking import Marking, OneWayMarking
 from clew.puzzles.maze.right_hand import RightHand
 from clew.puzzles.maze.route import OnPlan
@@ -26,12 +27,9 @@ TABLE = [
     Method("fill dead ends", Corridors, UNPRICED),
     Method("look ahead", LookAhead, UNPRICED, chosen=lambda _, verb: verb != "solve"),
     Method(
-        "merge frontiers",
-        Frontier,
-        UNPRICED,
-        fits=is_two_way,
-        chosen=lambda _, v: v in ("count", "sample"),
+        "merge frontiers", Frontier, UNPRICED, is_two_way, lambda _, v: v in ("count", "sample")
     ),
+    Method("merge frontiers", Measuring, {"tally"}, is_two_way, lambda _, v: True, compared=False),
     Method(
         "marking",
         lambda maze: (Marking if is_two_way(maze) else OneWayMarking)(maze),
