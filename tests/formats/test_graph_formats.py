@@ -142,6 +142,14 @@ def test_markup_is_a_name_in_any_column(saved, text):
         ("LEDA.GRAPH\nstring\nint\n", "the LEDA format"),
         ("0 2\n1 {}\n2 {}\n1 0\n2 0\n", "multiline adjacency list"),
         ("Nodes: 5\n1 2\n2 3\n", "line 1: is 'Nodes: 5' a heading"),
+        ("2\n3 2\n1 2\n2 3\n3 1\n1 2\n", "several graphs"),
+        ("1: 2 3\n2: 3\n\n1: 2\n2: 3\n", "several graphs"),
+        ("011\n101\n110\n\n010\n101\n010\n", "in no format"),
+        ("0 1 1\n1 0 1\n1 1 0\n\n0 1 0\n1 0 1\n0 1 0\n", "is this a matrix"),
+        (",a,b,c\na,0,2,0\nb,2,0,1\nc,0,1,0\n", "matrix of weights"),
+        ("A to B\nB to C\n", "does 'to' join two names"),
+        ("A: B\nB: C\nMade by Ann\n", "line 3: is 'Made by Ann' a heading"),
+        ("3\nA\nB\nC\n2\nA B\nB C\n", "the graph's sizes"),
         ("1 2 1\n2 1 1\n", "line 1: is '1' a neighbor"),
         ("0 1 0 0\n1 0 0 1\n0 0 0 7\n", "is this a matrix"),
         ("[[0, 2, 0], [2, 0, 1], [0, 1, 0]]", "is 2, not 0 or 1"),
@@ -171,6 +179,7 @@ def test_a_matrix_as_json_or_an_array(saved):
         ("1 -- 2\n2 -- 3\n1 -- 3\n", 1, 1),
         ("p edge 3 3\ne 1 2\ne 2 3\ne 1 3\n", 1, 1),
         ("p sp 3 3\na 1 2 1\na 2 3 1\na 1 3 1\n", 0, 0),
+        ("# Undirected graph: SNAP\n1\t2\n2\t3\n1\t3\n", 1, 1),
         ("digraph { 1 -> 2 -> 3; 1 -> 3 }", 0, 0),
         ("graph { 1 -- 2 -- 3; 1 -- 3 }", 1, 1),
         ("Source,Target,Type\n1,2,Undirected\n2,3,Undirected\n1,3,Undirected\n", 1, 1),
@@ -197,3 +206,7 @@ def test_labels_name_the_vertices(saved):
     for writer in "graphml", "gexf", "gml", "pajek", "node-link":
         WRITERS[writer](path, file := saved(""))
         assert [*pairwise(clew.solve(Tour(file)))] == [*path.edges]
+
+
+def test_a_star_of_small_numbers_is_no_board(saved):
+    assert read_board(saved("0 1\n0 2\n0 3\n")).edges() == [(0, 1), (0, 2), (0, 3)]

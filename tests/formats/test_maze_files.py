@@ -72,6 +72,7 @@ def image(rows, mode="1", kind="PNG"):
         ("S\t.\t#\n#\t.\tE\n", 3, 1),
         ("S . #\n# . E\n", 3, 1),
         ("SXX\n..E\n", 3, 1),
+        ("*****\n*S F*\n*****\n", 2, 1),
         ("# # # # #\n# S     #\n# # #   #\n# E     #\n# # # # #\n", 6, 1),
         ("Maze\n-----\nS#..E\n...#.\n-----\n", 6, 1),
         ("Maze\n----\n" + LINES, 4, 2),
@@ -269,7 +270,8 @@ def test_unknown_characters_get_a_question(content, message):
 
 
 @pytest.mark.parametrize(
-    "clean", [LINES, MOUSE, BLOCKS, UNBORDERED, DASHES, "#.##\n#>.#\n##v#\n##.#"]
+    "clean",
+    [LINES, MOUSE, BLOCKS, UNBORDERED, DASHES, ".S#.\n....\n.#E.\n....", "#.##\n#>.#\n##v#\n##.#"],
 )
 def test_a_solved_drawing_is_read_back(cli, tmp_path, clean):
     (file := tmp_path / "maze").write_text(clean)

@@ -29,6 +29,7 @@ def anagrams(letters, **options):
         "Tournament list\nDROW dark elf [n]\nPOST to mail [v]\nSTOP to halt [v]\n",
         "stop - halt\npost - mail\ndrow: dark elf\n",
         "word,translation\nstop,halt\npost,mail\ndrow,elfe\n",
+        'meaning,word\n"halt, end",stop\na 5" stake,post\nelf,drow\n',
         '["stop", "post", "drow"]',
         "['stop', 'post', 'drow']",
         '{\n "stop": 1,\n "post": 1,\n "drow": 1\n}',

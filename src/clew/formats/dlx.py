@@ -54,7 +54,7 @@ def as_matrix(file: File, text: str) -> Matrix | None:
     head = text[:HEAD].rpartition("\n")[0] if len(text) > HEAD else text
     rows = [row.filled() for row in read_rows(file, head.replace('"', "")) if any(row.cells)]
     bits = [cells for cells in rows if are_bits(unpacked(cells)[1:]) and len(unpacked(cells)) > 1]
-    if 2 * len(bits) < len(rows) or not rows:
+    if 2 * len(bits) < len(rows) or not rows or "|" in rows[0]:
         return None
     top, body = rows[0], rows[1:]
     if len({*top}) == len(top) and body and all(len({*row} & {*top}) == len(row) for row in body):

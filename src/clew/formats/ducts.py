@@ -15,7 +15,7 @@ from clew.scene import Cell
 DUCT_MARKS = {"0": "open", "1": "hole", "2": "start", "3": "finish"}
 DRAWN_MARKS = {".": "open", "#": "hole", "X": "hole", "S": "start", "F": "finish", "E": "finish"}
 # In a drawing # is a hole, so only a word after it makes a comment.
-NOTE = re.compile(r"(?:^|\s)(?://|#+(?=[^#]*?[^\W_]{3})(?![#XSFE.\s]*$)).*")
+NOTE = re.compile(r"(?:^|\s)(?://|#+(?=[^#/.]*?[^\W_]{3})(?![#XSFE.\s]*$)).*")
 SIZES = re.compile(r"([1-9][0-9]{0,8})(?: | ?X ?)([1-9][0-9]{0,8})")
 
 
@@ -94,16 +94,16 @@ def is_ducts(rows: list[Row], has_direction: bool) -> bool:
     marks = "".join(lines)
     if len(rows) < 2 or 2 * sum(map(marks.count, DUCT_MARKS)) <= len(marks):
         return False
-    if sizes:
-        fits = int(sizes[1]) * int(sizes[2]) == len(marks) and {*marks} <= {*DUCT_MARKS}
-        zeros = (cells.count("0") > 1 or cells[0][:2] == "00" for _, cells in rows[1:])
-        return (fits and marks.count("2") == marks.count("3") == 1) or any(zeros)
+    if sizes or len(rows[0].filled()) == 2:
+        fits = sizes and int(sizes[1]) * int(sizes[2]) == len(marks) and {*marks} <= {*DUCT_MARKS}
+        twice = (cells.count("0") > 1 or cells[0][:2] == "00" for _, cells in rows[1:])
+        return bool(fits and marks.count("2") == marks.count("3") == 1) or any(twice)
     if {*marks} <= {*"01"} and all(len(line) == len(lines[0]) > 2 for line in lines):
         return not is_adjacency_matrix(lines, has_direction)
-    ends, zeros_only = marks.count("2") + marks.count("3"), marks.count("0")
+    ends, zeros = marks.count("2") + marks.count("3"), marks.count("0")
     if 2 * sum(row.cells.count("0") for row in rows) > sum(len(row.cells) for row in rows):
         return 0 < ends < 5 and not is_headed(rows)  # even with a slip in it
-    return {*marks} <= {*DUCT_MARKS} and marks.count("2") == 1 < zeros_only
+    return {*marks} <= {*DUCT_MARKS} and marks.count("2") == 1 < zeros
 
 
 def is_adjacency_matrix(lines: list[str], has_direction: bool) -> bool:
@@ -136,7 +136,7 @@ def parse_ducts(file: File, rows: list[Row]) -> Board:
 def parse_drawing(file: File, text: str) -> Board:
     """Spaces may stand between squares. In a maze they are squares, which would be misread."""
     rows, lines = drawn_rows(file, text), dict(lines_of(text, NOTE))
-    dotted = any("." in row.cells for row in rows)
+    dotted = any("." in cell for row in rows for cell in row.cells)
     for row in rows:
         if "" in row.cells[: len(row.filled()) if dotted else None] and "\t" not in lines[row.line]:
             raise line_error(file, row.line, "is an empty field a square? Write a dot for each")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 File = str | PathLike[str]
 MAX_BYTES = 1 << 28
 SPREADSHEET_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0+|(\.[0-9]{1,18})?[eE]\+0?[0-8])")
-WRAPPING = re.compile(r'^(?:```.*|"?sep=."?)$', re.MULTILINE)  # from Markdown and from Excel
+WRAPPING = re.compile(r'^(?:[ \t]*```.*|"?sep=."?)$', re.MULTILINE)  # from Markdown and from Excel
 # Spaces pasted from a page, and digits, letters and separators from an East Asian keyboard
 WIDE = re.compile("[\xa0\u3000\uff0c\uff10-\uff1b\uff21-\uff3a\uff41-\uff5a]")
 

@@ -11,7 +11,9 @@ HASH = r"#(?!N/A|[A-Z/0]+[!?])"  # begins a comment, unlike a spreadsheet's #N/A
 COMMENT = re.compile(rf"(?:^|(?<=\s))(?:{HASH}|//).*|{HASH} .*")
 BETWEEN_LISTS = re.compile(r"\](?:, *| +)\[")
 # A row of a printed list, perhaps after `grid = np.array(`
-LIST = re.compile(r"(?:[\w.]+ ?= ?)?(?:[\w.]*array)?[\[({][\[({ ]*+([^][(){}]*+)[\])}][\])},; ]*")
+LIST = re.compile(
+    r"(?:[\w.]+ ?= ?)?(?:[\w.]*array)?[\[({][\[({ ]*+([^][(){}]*+)[\])}][\])},; ]*", re.I
+)
 BARS = str.maketrans("│┃║", "|||")
 RULES = "---", "===", "+-", "─", "━", "═"
 SPACE = " "  # as a separator, any run of spaces, tabs, commas and semicolons
@@ -66,35 +68,44 @@ def is_rule(line: str) -> bool:
 
 
 def split_rows(file: File, lines: list[Line], separator: str | None = None) -> list[Row]:
-    """One separator serves the whole file."""
+    """One separator serves the whole file. A line of just other separators is empty."""
     separator = separator or separator_of([line for _, line in lines])
+    lines = [(at, line) for at, line in lines if line.strip(" ,;\t") or separator in line]
     return [Row(at, split(file, at, line, separator)) for at, line in lines]
 
 
 def separator_of(lines: list[str]) -> str:
-    """The mark that most lines have, unless more lines have just spaces."""
+    """The mark that most lines have between their cells, unless more have just spaces."""
+    lines = [line.strip(" ,;\t") if " " in line else line for line in lines if line.strip(",;\t")]
     uses = {mark: sum(mark in line for line in lines) for mark in "\t;,|"}
-    uses["\t"] *= any("\t" in line.strip() for line in lines)  # or else they only indent
+    uses["\t"] *= any("\t" in line.strip().replace(",\t", "") for line in lines)  # or they align
     mark = max(uses, key=uses.__getitem__)
     spaced = sum(" " in line and mark not in line for line in lines)
     return mark if uses[mark] >= max(spaced, 1) else SPACE
 
 
 def split(file: File, at: int, line: str, separator: str) -> list[str]:
-    if printed := LIST.fullmatch(line.strip()):
+    if ("]" in line or ")" in line or "}" in line) and (printed := LIST.fullmatch(line.strip())):
         line = printed[1].strip().removesuffix(",").replace("'", '"')
     if separator == "|":
         line = line.strip().removeprefix("|").removesuffix("|")
-    if separator == SPACE and '"' not in line:
+    if '"' in line:
+        cells = quoted(file, at, line if separator == "\t" else " ".join(line.split()), separator)
+    elif separator == SPACE:
         return line.replace(",", " ").replace(";", " ").split()
-    if line.count('"') % 2:
-        raise line_error(file, at, "a quotation mark is not closed")
-    line = " ".join(line.split()) if separator == SPACE else line
+    else:
+        cells = line.split(separator)
+    return [" ".join(cell.split()) for cell in cells] if " " in line or "\t" in line else cells
+
+
+def quoted(file: File, at: int, line: str, separator: str) -> list[str]:
     try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        cells = next(csv.reader([line + "\n"], delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
         raise line_error(file, at, str(error)) from None
-    return [" ".join(cell.split()) for cell in cells]
+    if cells[-1].endswith("\n"):
+        raise line_error(file, at, "a quotation mark is not closed")
+    return cells
 
 
 def without_titles(rows: list[Row], is_data: Callable[[str], object]) -> list[Row]:

@@ -6,7 +6,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from clew.formats.files import File, line_error, parse_xml, plain_number
-from clew.formats.rows import COMMENT, Line, Row, lines_of, split_rows, without_spare_rows
+from clew.formats.rows import Line, Row, lines_of, split_rows, without_spare_rows
 from clew.results import InputError
 
 # The height and width of a box, for each size.
@@ -33,8 +33,8 @@ def parse_givens(text: str, file: File = "the grid", size: int | None = None) ->
     if "<opensudoku" in text[:1000] or text.lstrip().startswith("<?xml"):
         rows = games(file, text)
     else:
-        text = FRAMED.sub(lambda line: line[0].replace("#", "|"), text.upper().replace("\r", ""))
-        lines = lines_of(text, COMMENT)
+        text = "\n".join(text.upper().replace("·", ".").splitlines())
+        lines = lines_of(FRAMED.sub(lambda line: line[0].replace("#", "|"), text))
         whole = {
             at: Row(n, cells) for at, (n, line) in enumerate(lines) if (cells := grid_in(line))
         }
@@ -78,7 +78,7 @@ def is_title(line: str) -> bool:
     if len(letters) < 3 or (2 * len(letters) < len(symbols) and not line.startswith(TITLES)):
         return False
     large = len(symbols) in AREAS | {*BOXES} - {*range(10)} or sum(map(line.count, ",;|\t")) > 8
-    return not (large and max(letters) <= "P") and not line.rstrip(",").endswith("]")
+    return not (large and max(letters) <= "P") and not ("," in line and "]" in line)
 
 
 def drawn_rows(file: File, lines: list[Line]) -> list[Row]:
@@ -91,9 +91,10 @@ def drawn_rows(file: File, lines: list[Line]) -> list[Row]:
         if even and any(blank in filled[0] for blank in ".0_"):
             lines = [(at, line.replace(mark, "!")) for at, line in lines]
     rows = split_rows(file, lines)
-    if all(cells[-1:] == [""] and len(cells) - 1 in BOXES for _, cells in rows):
-        size = len(rows[0].cells) - 1 if rows else 1  # A separator follows every cell.
-        rows = [Row(at, cells[:-1]) for at, cells in rows] if len(rows) % size == 0 else rows
+    table = [cells for _, cells in rows if len(cells) > 1]
+    size = len(table[0]) - 1 if table else 0
+    if size in BOXES and len(table) % size == 0 and not any(cells[-1] for cells in table):
+        rows = [Row(at, cells[:-1]) for at, cells in rows]  # A separator follows every cell.
     rows = [Row(at, cells_of(cells)) for at, cells in rows]
     rows = [row for row in rows if row.cells]
     if not filled:

@@ -7,12 +7,13 @@ from itertools import islice
 from typing import Any
 
 from clew.formats.files import File, line_error, read_text
+from clew.formats.rows import MAX_TITLE, SPACE, lines_of, separator_of, split, split_rows
 from clew.results import InputError
 
 MAX_BYTES = 1 << 27
 SAMPLE = 200  # lines that show a list's layout
-MAX_HEADING = 20  # lines
 WIDEST = 4  # columns of words. More on a line are a run of words, and no table
+COMMENT = re.compile(r"^\s*+#.*")
 NOTE = re.compile(r"[#/].*|\([^()\n]*\)")  # a comment, Hunspell's flags, or an aside
 # A comment, a heading with a colon or a rule under it, a bullet, or the name of a list
 LEAD = re.compile(r"\n(?:[%;] .*|.*:(?=\n)|.*(?=\n[-=]{3,}\n)|[-*•] |\d+[.)] |\w+ ?= ?(?=[\[{]))")
@@ -36,7 +37,7 @@ def read_words(file: File) -> list[str]:
     if text.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):  # Python's lists are read as runs of words
             words = from_json(json.loads(text))
-    if words is None:
+    if words is None and not (words := below_header(file, text)):
         if any(mark in text for mark in "#/(%;:-=*•.)'\"[]{}"):  # most lists have none
             text = QUOTES.sub(r"\1", LEAD.sub("\n", NOTE.sub("", f"\n{text}\n"))[1:])
         words = from_lines(file, without_total(without_title(text).rstrip().split("\n")))
@@ -78,8 +79,6 @@ def from_lines(file: File, lines: list[str]) -> list[str]:
     filled = ((at, line.strip()[:1000]) for at, line in enumerate(lines) if line.strip(" ,;|\t"))
     if not (sample := dict(islice(filled, SAMPLE))):
         return []
-    if headed := below_header(sample, lines):
-        return headed
     defined = [at for at, line in sample.items() if DEFINED.match(line[:200])]
     if 2 * len(defined) > len(sample) > 1:
         first = next(at for at, line in sample.items() if at == defined[0] or " " not in line)
@@ -110,16 +109,17 @@ def words_in(line: str, gap: re.Pattern[str]) -> list[str]:
     return [field for field in map(str.strip, gap.split(line)) if field and not is_number(field)]
 
 
-def below_header(sample: dict[int, str], lines: list[str]) -> list[str]:
+def below_header(file: File, text: str) -> list[str]:
     """The column that a header names `word`."""
-    for rank, (at, line) in enumerate(islice(sample.items(), MAX_HEADING)):
-        gap = SEPARATOR if SEPARATOR.search(line) else re.compile(" +")
-        names = [name.strip() for name in gap.split(lines[at].strip(" "))]
+    for rank, (at, line) in enumerate(lines_of(text[:10_000], COMMENT)[:-1][:MAX_TITLE]):
+        separator = separator_of([line])
+        names = split(file, at, line.replace('"', "").replace("'", ""), separator)
         named = [column for column, name in enumerate(names) if WORD_COLUMN.fullmatch(name)]
-        pair = gap is SEPARATOR and rank == 0 and 1 < len([*filter(None, names)]) <= WIDEST
-        if named and len(sample) > 1 and (pair or any(map(OTHER_COLUMN.fullmatch, names))):
-            rows = (gap.split(line.strip(" ")) for line in lines[at + 1 :])
-            return [fields[named[0]] for fields in rows if named[0] < len(fields)]
+        pair = separator != SPACE and rank == 0 and 1 < len([*filter(None, names)]) <= WIDEST
+        if named and (pair or any(map(OTHER_COLUMN.fullmatch, names))):
+            lines = lines_of("\n".join(without_total(text.rstrip().split("\n"))), COMMENT)
+            rows = split_rows(file, lines[rank + 1 :], separator)
+            return [NOTE.sub("", row.cell(named[0])) for row in rows]
     return []
 
 

@@ -6,14 +6,17 @@ Nothing here changes what a file means.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from clew.formats.files import File, folded, line_error
+from clew.formats.graphs.numbered import is_count
+from clew.formats.matrices import are_bits
 from clew.formats.rows import Row
 from clew.results import InputError
 
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?", re.I)
 SIZE = re.compile(r"\b(\d{1,9}) (?:vert|node)|\b(?:vertices|nodes|n)\W*(\d{1,9})", re.I)
-NO_NAME = re.compile(r"#.*|[-*•] .*|[(\[][^,]*[)\]]|[&=]|.*[{}].*")
+NO_NAME = re.compile(r"#.*|[-*•] .*|[(\[][^,]*[)\]]|[&=]|.*[{}─].*")
 NO_NEIGHBOR = {"none", "null", "nil", "nan", "n/a", "-", "\N{EN DASH}", "\N{EM DASH}", "∅"}
 ARROWS = "<-", "<=", "=>", "←", "↔", "⇒", "->", "→", " \N{EN DASH} ", " \N{EM DASH} "
 LETTER_HEADERS = {"u v", "x y", "i j", "s t", "v1 v2", "n1 n2"}
@@ -29,7 +32,9 @@ def may_be_data(title: Row, body: list[Row], linked: bool) -> bool:
     cells, size = title.filled(), SIZE.search(" ".join(title.cells))
     if size and int(size[1] or size[2]) > len({name for row in body for name in row.cells[:2]}):
         return True
-    return not linked and sum(map(is_number, cells[:2])) >= min(len(cells) - 1, 2) > 0
+    if linked:
+        return is_number(cells[0])
+    return sum(map(is_number, cells[:2])) >= min(len(cells) - 1, 2) > 0
 
 
 def heading(file: File, row: Row) -> InputError:
@@ -37,7 +42,7 @@ def heading(file: File, row: Row) -> InputError:
     return line_error(file, row.line, cause + "a line; if not, move it down")
 
 
-def check(
+def check_names(
     file: File,
     rows: list[Row],
     names: list[Row],
@@ -46,7 +51,6 @@ def check(
     headed: bool,
 ) -> None:
     """`names` is the `rows` without weights. A flag ends these checks, so it is advised last."""
-    check_other_formats(file, rows, bool(links))
     if not headed:
         check_first(file, rows, links)
     first: dict[str, Row] = {}  # the row where each name comes first
@@ -55,7 +59,7 @@ def check(
             first.setdefault(name, row)
     last = rows[-1]
     if len(rows) > 2 and all(first.get(name, last).line == last.line for name in last.cells):
-        noted = len(last.filled()) > 2 and not any(map(is_number, last.cells)) and not links
+        noted = len(last.filled()) > 2 and not (any(map(is_number, last.cells)) or links)
         if noted or str(last).lower() in LAST_ROWS or last.cells[0].lower() == "total":
             question = "is {!r} a note" if noted else "does {!r} mark the end"
             cause = f"{question.format(str(last))}? If so take it out; if not, move it up"
@@ -71,36 +75,57 @@ def check(
         raise line_error(file, row.line, cause + advice)
 
 
-def check_other_formats(file: File, rows: list[Row], linked: bool) -> None:
-    """No flag would read these rightly."""
-    top, cause = rows[0], None
-    if len(rows) > 2 and all(
-        len(cells) == len(rows) and cells[at] in ("0", "0.0") and all(map(is_number, cells))
-        for at, (_, cells) in enumerate(rows)
-    ):
-        cause = "is this a matrix of weights? If so write 1 for each edge"
-    elif len(rows) > 2 and 2 * sum(cells[1:].count("0") > 1 for _, cells in rows) > len(rows):
-        cause = "is this a matrix? That is a square of 0 and 1, with no other entry"
-    elif (
-        len(rows) > 2
-        and all(row.cells[0] in ("e", "c") for row in rows)
-        and is_number(rows[-1].cell(2))
-    ):
-        cause = "an edge comes before the line `p edge VERTICES EDGES`"
-    elif not linked and all(len(cells) == 1 for _, cells in rows):
-        words = len(rows) > 1 and all(str(row).replace(" ", "").isalnum() for row in rows)
-        cause = None if words else "this has no edges, and is in no format that clew reads"
-    if cause:
-        raise line_error(file, top.line, cause)
+def check_form(file: File, rows: list[Row], links: dict[int, str]) -> None:
+    """Refuse what no flag would read rightly."""
+    if cause := other_format(rows, links):
+        raise line_error(file, rows[0].line, cause)
     for line, cells in rows:
-        if not (joined := " ".join(cells)).replace(" ", "").isalnum():
-            if arrow := next((arrow for arrow in ARROWS if arrow in joined), None):
-                if arrow not in ("->", "→"):
-                    raise line_error(file, line, f"write ->, - or : instead of {arrow.strip()}")
+        joined = " ".join(cells)
+        plain = joined.replace(" ", "").isalnum()
+        if not plain and (arrow := next((arrow for arrow in ARROWS if arrow in joined), None)):
+            if arrow in ("->", "→"):
                 raise line_error(file, line, "write one edge, or one vertex's neighbors, on a line")
-            if any(cell.count("(") != cell.count(")") for cell in cells):
-                cause = 'write one edge to a line, and a name such as "(0, 1)" in quotation marks'
-                raise line_error(file, line, cause)
+            raise line_error(file, line, f"write ->, - or : instead of {arrow.strip()}")
+        if not plain and any(cell.count("(") != cell.count(")") for cell in cells):
+            cause = 'write one edge to a line, and a name such as "(0, 1)" in quotation marks'
+            raise line_error(file, line, cause)
+        if links and line not in links and len(cells) > 2:
+            raise heading(file, Row(line, cells))
+
+
+def other_format(rows: list[Row], links: dict[int, str]) -> str | None:
+    """What to say of rows that look like a flawed matrix, another format, or several graphs."""
+    top, last = rows[0], rows[-1]
+    if not links and all(len(cells) == 1 for _, cells in rows):
+        names = [cells[0].replace(" ", "") for _, cells in rows]
+        if len(rows) == 1 or not all(map(str.isalnum, names)) or are_bits([*"".join(names)]):
+            return "this has no edges, and is in no format that clew reads"
+    worded = len(rows) > 1 and not (links or any(map(is_number, top.cells[1:])))
+    if worded and all(len(cells) == 3 and cells[1] == top.cell(1) for _, cells in rows):
+        return f"does {top.cell(1)[:40]!r} join two names? If so write -> or -- for it"
+    if len(rows) < 3:
+        return None
+    diagonal = (row.cells[-at:][0] for at, row in enumerate(reversed(rows[len(rows) > 3 :]), 1))
+    wide = len(last.cells) >= max(len(rows) - 1, 3)
+    if wide and not links and all(cell in ("0", "0.0", "False") for cell in diagonal):
+        return "is this a matrix of weights? If so write 1 for each edge, and 0 for none"
+    zeros = sum(cells[1:].count("0") > 1 for _, cells in rows)
+    if 2 * zeros > len(rows) or (len(last.cells) > 2 and all(are_bits(r.cells) for r in rows)):
+        return "is this a matrix? A file has one, and that is a square of 0 and 1"
+    if all(cells[0] in ("e", "c") for _, cells in rows) and is_number(last.cell(2)):
+        return "an edge comes before the line `p edge VERTICES EDGES`"
+    again = (b.cells[0] == top.cells[0] and b.line > a.line + 1 for a, b in pairwise(rows[1:]))
+    if (links.get(top.line) == ":" and len(top.cells) > 2 and any(again)) or are_cases(rows):
+        return "does this begin with the first of several graphs, or their number? Keep just one"
+    return None
+
+
+def are_cases(rows: list[Row]) -> bool:
+    """Whether the number of graphs comes first, and then each has its sizes and its edges."""
+    at, cases = 1, 0
+    while at < len(rows) and is_count(rows[at].cell(1)):
+        at, cases = at + 1 + int(rows[at].cell(1)), cases + 1
+    return at == len(rows) and rows[0].filled() == [str(cases)]
 
 
 def check_first(file: File, rows: list[Row], links: dict[int, str]) -> None:

@@ -13,7 +13,9 @@ from clew.models.graph import EdgeList, check_size, from_matrix
 from clew.results import InputError
 
 # A comment, or the attributes that NetworkX writes after an edge
-COMMENT = re.compile(rf"^\s*+(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)|\s\{{(?:'[^{{}}]*)?\}}\s*$")
+COMMENT = re.compile(
+    rf"^\s*+(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)|[\s,;]\{{(?:'[^{{}}]*)?\}}(?=\s|$)"
+)
 # In NetworkX's multiline adjacency list, attributes follow a single name.
 MULTILINE = re.compile(r"^[^\s#]+ \d+\n[^\s#:]+ \{.*\}$", re.MULTILINE)
 # What may follow the first name of a row. A bare dash or colon does so only between plain words.
@@ -23,6 +25,12 @@ NEIGHBORS = {"neighbor", "neighbors", "neighbour", "neighbours", "adjacent"}
 COLUMNS = {"start", "end", "head", "tail", "parent", "child", "node", "vertex", "state", "country"}
 COLUMNS |= {"region", "name", "id", "weight", *TAILS, *HEADS, *NEIGHBORS}
 ENDING = re.compile(r"(?<=..)(?:[ _.]?(?:id|name|node)){0,2}(?:[ _]?[12]|[ _][ab])?$|(?<=..)[ _].*")
+FIRST_LINES = {
+    "# Directed graph": True,
+    "# Undirected graph": False,
+    "% asym": True,
+    "% sym": False,
+}
 MAX_TITLE = 6  # lines
 Links = dict[int, str]  # by line, the colon, dash or arrow that follows the first name
 
@@ -39,17 +47,19 @@ def parse(file: File, text: str, format: str | None) -> EdgeList:
         if format:
             raise InputError(f"{file}: an adjacency matrix is a square of 0 and 1")
     header, rows = split_header(rows)
-    directed = direction(header, rows, links)
+    directed = direction(text, header, rows, links)
     rows = by_header(file, header, rows) if header else without_titles(file, rows, links, format)
     if not rows:
         raise InputError(f"{file} has no vertices")
+    if not format:
+        doubts.check_form(file, rows, links)
     if format == "sized" or (not (format or header) and has_sizes(file, rows, links)):
         return sized(file, rows)._replace(directed=directed)
     layout = format or ("adjacency" if NEIGHBORS & {*header[1:2]} else layout_of(rows, links))
     names = without_weights(file, rows) if layout != "adjacency" else rows
     names = [Row(row.line, row.filled()) if "" in row.cells else row for row in names]
     if not format:
-        doubts.check(file, rows, names, links, layout, headed=bool(header))
+        doubts.check_names(file, rows, names, links, layout, headed=bool(header))
     vertex = typed(dict.fromkeys(name for _, cells in names for name in cells))
     edges = [(vertex[cells[0]], vertex[name]) for _, cells in names for name in cells[1:]]
     both_ways = (cells for line, cells in names if directed and links.get(line) == "--")
@@ -60,16 +70,18 @@ def parse(file: File, text: str, format: str | None) -> EdgeList:
 
 def linked_rows(file: File, lines: list[Line]) -> tuple[list[Row], Links]:
     """A colon or a dash could be part of a name, so it is a link only if most lines have one."""
-    marked = (line for line in lines if "-" in line[1] or ":" in line[1] or "→" in line[1])
+    marked = ((at, line.strip()) for at, line in lines if "-" in line or ":" in line or "→" in line)
     found = {at: link for at, line in marked if (link := LINK.search(line))}
+    found = {at: m for at, m in found.items() if m.string.count('"', 0, m.start()) % 2 == 0}
     others = (line.replace(",", " ").split() for at, line in lines if at not in found)
     if not found or len(found) < sum(len(words) > 1 for words in others):
         return [row for row in split_rows(file, lines) if any(row.cells)], {}
+    lines = [(at, line.strip()) for at, line in lines]
     spans = {at: link.span(link.lastindex or 0) for at, link in found.items()}
     firsts = {at: line[: spans[at][0]].strip().strip('"') for at, line in lines if at in spans}
     rests = [(at, line[spans[at][1] if at in spans else 0 :].strip()) for at, line in lines]
-    texts = [rest for _, rest in rests]
-    separator = separator_of([text for text in texts if " " not in text or "," in text])
+    texts = [rest for at, rest in rests if at in found]
+    separator = separator_of([text for text in texts if not {*"\t;,|"}.isdisjoint(text)])
     # Spaces are within names if a first name has one, or if a vertex has a line for each edge.
     repeated = len({*firsts.values()}) < len(firsts)
     words = (word for text in texts for word in text.split())
@@ -99,8 +111,10 @@ def matrix(file: File, rows: list[Row], smallest: int) -> EdgeList | None:
     return from_matrix([*labels.values()], found.ones)
 
 
-def direction(header: list[str], rows: list[Row], links: Links) -> bool | None:
-    """What the arrows say, or the column Type that Gephi writes."""
+def direction(text: str, header: list[str], rows: list[Row], links: Links) -> bool | None:
+    """What the arrows say, or Gephi's column Type, or the first line from SNAP or KONECT."""
+    if stated := [way for start, way in FIRST_LINES.items() if text.startswith(start)]:
+        return stated[0]
     marks = {*links.values()}
     if "type" in header:
         marks = {row.cell(header.index("type")).lower() for row in rows}
@@ -159,7 +173,7 @@ def without_titles(file: File, rows: list[Row], links: Links, format: str | None
 
 def size_rows(rows: list[Row]) -> tuple[list[int], list[Row]]:
     """The numbers on the first line, or alone on the first two, and the rows below."""
-    top = 2 if [len(row.filled()) for row in rows[:2]] == [1, 1] else 1
+    top = 2 if [len(row.filled()) for row in rows[:2]] == [1, 1] and is_count(str(rows[1])) else 1
     sizes = [cell for row in rows[:top] for cell in row.filled()]
     return [*map(int, sizes)] if all(map(is_count, sizes)) else [], rows[top:]
 
@@ -175,6 +189,8 @@ def has_sizes(file: File, rows: list[Row], links: Links) -> bool:
     if width == 1 and sizes == [named, len(pairs)] and len(pairs) == len(body):
         return True
     counted = len(pairs) in sizes[1:] or len(body) in sizes[1:] or width < min(map(len, pairs))
+    if width == 1 and not any(is_number(name) for pair in pairs for name in pair[:2]):
+        counted, body = sizes[0] >= named, [row for row in body if row.filled()[1:]]
     if sizes[0] >= named and counted and len(body) - len(pairs) < 2 <= len(body[0].filled()):
         cause = "are these the graph's sizes? If so give --format sized; if not, move them down"
         raise line_error(file, rows[0].line, cause)

@@ -22,7 +22,8 @@ MARKS = {  # what begins some line of a format, in either case
     r"<(\?xml|!doctype|graphml|gexf|gxl|\w+ xmlns)\b": libraries.xml,
     r">>\w+6<<": libraries.graph6,
 }
-UNREAD = {"LEDA.GRAPH": "LEDA", "dl n=": "UCINET's DL", "nodedef>": "GDF", "(tlp ": "Tulip"}
+PRINTED_ARRAY = re.compile(r"\[\[[01] [01] ")  # which is rows, and not JSON
+UNREAD = {"LEDA.GRAPH": "LEDA", "dl n=": "UCINET DL", "nodedef>": "GDF", "(tlp ": "Tulip"}
 
 
 def as_graph(source: Any, directed: bool | None = None, default: bool = False) -> Graph:
@@ -52,7 +53,7 @@ def parse_known(file: File, text: str, format: str | None) -> EdgeList | None:
     if format not in (None, *FORMATS):
         raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
     head = text[:HEAD].lstrip()
-    if head.startswith(("{", "[")):
+    if head.startswith(("{", "[")) and not PRINTED_ARRAY.match(head):
         return libraries.from_json(file, text)
     for mark, parser in MARKS.items():
         if re.search(rf"^[ \t]*{mark}", head, re.IGNORECASE | re.MULTILINE):

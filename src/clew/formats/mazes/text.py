@@ -1,72 +1,38 @@
-"""Reads mazes that are drawn in characters, with walls as lines or as blocks."""
+"""Finds the drawing of a maze in a text, among titles, sizes and comments."""
 
 import re
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from clew.formats.files import line_error
-from clew.formats.mazes.plan import ARROWS, MOVES, check_size
+from clew.formats.mazes import legend
+from clew.formats.mazes.blocks import with_blocks
+from clew.formats.mazes.legend import BLOCKS, EMPTY_ROW, FLOORS, MARKS, SIZE, Line
+from clew.formats.mazes.lines import with_lines
+from clew.formats.mazes.plan import check_size
 from clew.formats.mazes.sketch import Ends, Sketch
 from clew.results import InputError
-from clew.scene import Cell
 
-STARTS, FINISHES = "SA", "EBGF"
-BLOCKS, FLOORS = "#@X*", " .-_"
 VOID = ' \t,;"'  # all that is in a spreadsheet's empty row
-MARKS = STARTS + FINISHES + ARROWS.upper()
-MARK = re.compile(f"[{MARKS}]")
-SIZE = re.compile(r"\s*\d+([\s,;X]+\d+){0,5}[\s,;]*")
 DRAWN = dict.fromkeys(map(ord, MARKS + BLOCKS + FLOORS + "+|O,;\t"))
-EMPTY_ROW = "this empty line could be a row of floor: delete it, or fill it with dots"
 NOTE = re.compile(r"\s(?:#|//|<-+) ?[^\W_]{2}")
-
-
-class Line(NamedTuple):
-    """A line of the file, with its number for error messages."""
-
-    number: int
-    text: str
 
 
 def parse(name: str, text: str, wall: str = "", floor: str = "") -> Sketch:
     """`wall` and `floor` have the user's own characters for those."""
-    texts = translated(text.splitlines(), wall, floor)
+    texts = legend.translated(text.splitlines(), wall, floor)
     everything = [Line(*pair) for pair in enumerate(texts, 1)]
-    lines = with_target(without_underlines(drawing(name, everything)))
+    lines = legend.with_target(without_underlines(drawing(name, everything)))
     check_size(name, len(lines), max(len(line.text) for line in lines))
     if next(line.text for line in lines if line.text.strip()).lstrip()[0] in "+O":
         check_single(name, lines, "+O-")
         return with_lines(name, unindented(name, lines))
     check_skipped(name, lines, everything)
     check_single(name, lines, BLOCKS)
-    sketch = with_blocks(name, unseparated(unindented(name, lines)))
+    sketch = with_blocks(name, unindented(name, lines))
     numbers = " ".join(line.text for line in everything if SIZE.fullmatch(line.text))
     if len(re.findall(r"\d+", numbers)) > 3:  # more than a size: they may well be the ends
         sketch.ends = Ends.UNKNOWN
     return sketch
-
-
-def translated(texts: list[str], wall: str, floor: str) -> list[str]:
-    """In capitals, and with # and a dot for the user's characters. Of 0 and 1, naming one names
-    the other. Lines that give a size or a cell stay as they are."""
-    if both := {*wall} & {*floor}:
-        raise InputError(f"{min(both)!r} cannot be both wall and floor")
-    other = {"0": "1", "1": "0"}
-    named = dict.fromkeys(wall or other.get(floor, ""), "#")
-    named |= dict.fromkeys(floor or other.get(wall, ""), ".")
-    cased = {c.swapcase(): square for c, square in named.items() if len(c.swapcase()) == 1}
-    table = str.maketrans({"█": "#", "·": "."} | cased | named)
-    pairs = [text for text in texts if named and len(text.replace(",", " ").split()) == 2]
-    sizes = {text for text in pairs if 2 * len(pairs) <= len(texts) and SIZE.fullmatch(text)}
-    return [text if text in sizes else text.translate(table).upper() for text in texts]
-
-
-def with_target(lines: list[Line]) -> list[Line]:
-    """T is the finish if there is just one, and no other. Several are more likely trees."""
-    text = "".join(line.text for line in lines)
-    if text.count("T") != 1 or any(letter in text for letter in FINISHES):
-        return lines
-    return [Line(number, text.replace("T", "F")) for number, text in lines]
 
 
 def drawing(name: str, lines: list[Line]) -> list[Line]:
@@ -187,191 +153,3 @@ def has_words(text: str) -> bool:
 def is_prose(text: str) -> bool:
     walled = text.lstrip().startswith(("|", "+", "@")) or text.count("X") > 2
     return bool(SIZE.fullmatch(text)) or (has_words(text) and not walled)
-
-
-def unseparated(lines: list[Line]) -> list[Line]:
-    """Squares that have commas, semicolons, tabs or spaces between them, side by side."""
-    texts = [line.text for line in lines if line.text.strip()]
-    for separator in ",;\t":
-        if all(separator in text.rstrip(" ") for text in texts):
-            rows = [[square.strip(' "') or " " for square in t.split(separator)] for _, t in lines]
-            if all(len(square) == 1 for row in rows for square in row):
-                return [
-                    Line(line.number, "".join(row) if line.text else "")
-                    for line, row in zip(lines, rows, strict=True)
-                ]
-    if all(" " not in (bare := text.strip())[::2] and not bare[1::2].strip() for text in texts):
-        spaced = [Line(number, text.strip()[::2]) for number, text in lines]
-        if any(floor in text for _, text in spaced for floor in FLOORS[1:]):
-            return spaced
-    if len(texts) > 2 and all(not text[1::2].strip() for text in texts):
-        # Floor is a space too, so only an outer wall with a space after each block shows it.
-        sides = texts[0][::2], texts[-1][::2], "".join(text[0] for text in texts)
-        if all(2 * sum(map(side.count, BLOCKS)) > len(side) > 2 for side in sides):
-            return [Line(number, text[::2]) for number, text in lines]
-    return lines
-
-
-def with_blocks(name: str, lines: list[Line]) -> Sketch:
-    used = [c for c in BLOCKS + FLOORS if any(c in line.text.strip() for line in lines)]
-    wall = next((c for c in used if c in BLOCKS), "#")
-    solved = "*" in used and is_route(lines)
-    if solved and wall == "*" and any("F" in line.text for line in lines):
-        raise InputError(f"{name}: is * a wall or a route? Give --wall '*' or --floor '*'")
-    floors = FLOORS + "*" * (solved and wall != "*")
-    if " " not in used and any(c in FLOORS for c in used):  # so spaces around it mean nothing
-        lines = [Line(number, text.strip()) for number, text in lines if text.strip()]
-        for number, text in lines:
-            if len(text) != len(lines[0].text):
-                cause = f"this row has {len(text)} squares, and the first has {len(lines[0].text)}"
-                raise line_error(name, number, cause)
-    else:
-        lines = without_empty_rows(name, lines, wall)
-    width = width_of(lines, wall)
-    squares = [
-        floor_of(name, Line(at, text[:width].ljust(width)), wall, floors) for at, text in lines
-    ]
-    ends = Ends.CORNERS if wall == "@" else Ends.EITHER
-    sketch = Sketch(name, squares, 1, ends, lines=[line.number for line in lines])
-    for row, line in enumerate(lines):
-        for match in MARK.finditer(line.text):
-            mark(sketch, line, match[0], (row, match.start()))
-    return sketch
-
-
-def is_route(lines: list[Line]) -> bool:
-    """Whether the stars and arrows lead from the start to a finish, as when clew draws a path."""
-    marks = {
-        (row, column): mark
-        for row, line in enumerate(lines)
-        for column, mark in enumerate(line.text)
-        if mark in MARKS + "*"
-    }
-    reached = [cell for cell, mark in marks.items() if mark in STARTS]
-    finished = False
-    for row, column in reached:
-        for down, across in MOVES:
-            if mark := marks.pop(cell := (row + down, column + across), None):
-                finished |= mark in FINISHES
-                reached.append(cell)
-    return finished and "*" not in marks.values()
-
-
-def width_of(lines: list[Line], wall: str) -> int:
-    """Trailing spaces are floor, except outside a wall that has one gap at most."""
-    width = max(len(line.text.rstrip()) for line in lines)
-    side = "".join(line.text[width - 1 : width] or " " for line in lines)
-    walled = side.count(" ") < 2 and 2 * side.count(wall) > len(side)
-    return width if walled else max(len(line.text) for line in lines)
-
-
-def without_empty_rows(name: str, lines: list[Line], wall: str) -> list[Line]:
-    """An empty line could be a row of floor that has lost its spaces, but not between borders."""
-    drawn = [line for line in lines if line.text.strip()]
-    width = max(len(line.text) for line in drawn)
-    empty = [line for line in lines if not line.text.strip() and len(line.text) < width]
-    unbordered = sum(not line.text.startswith(wall) for line in drawn)
-    double_spaced = len(empty) > 1 and empty == lines[1::2]
-    if empty and not double_spaced and (unbordered > 2 or len(drawn) < 5 or is_open(drawn, wall)):
-        raise line_error(name, empty[0].number, EMPTY_ROW)
-    dropped = set(empty)
-    return [line for line in lines if line not in dropped]
-
-
-def is_open(lines: list[Line], wall: str) -> bool:
-    """Whether the right side has more than an entrance and an exit."""
-    width = max(len(line.text.rstrip()) for line in lines)
-    return sum(line.text[width - 1 : width] != wall for line in lines) > 2
-
-
-def with_lines(name: str, lines: list[Line]) -> Sketch:
-    drawn = [line for line in lines if line.text.strip()]
-    top = drawn[0].text.rstrip()
-    post = top.lstrip()[0]
-    pitch = top.find(post, 1)
-    if pitch < 2 or top[0] != post or (len(top) - 1) % pitch:
-        raise line_error(
-            name, drawn[0].number, f"the top wall needs a {post.lower()} at each corner"
-        )
-    rows = alternating(name, drawn, post)
-    sketch = Sketch(name, [], 2, Ends.EITHER)
-    for y, line in enumerate(rows):
-        text = line.text.rstrip()
-        if len(text) > len(top) or (y % 2 == 0 and len(text) < len(top)):
-            raise line_error(name, line.number, "this line is not as wide as the top wall")
-        line = Line(line.number, text.ljust(len(top)))
-        sketch.squares.append((cell_row if y % 2 else wall_row)(name, line, pitch, post))
-        for match in MARK.finditer(line.text):
-            x = 2 * (match.start() // pitch) + bool(match.start() % pitch)
-            cell = beyond(y, len(rows)), beyond(x, len(sketch.squares[0]))
-            in_gap = x in (0, len(sketch.squares[0]) - 1) if y % 2 else y in (0, len(rows) - 1)
-            in_gap &= match[0].isalpha() and match[0] != "V"
-            if not (x % 2 and y % 2) and not (in_gap and (x + y) % 2):
-                raise line_error(name, line.number, f"{match[0]} is on a wall, not in a cell")
-            mark(sketch, line, match[0], cell)
-    return sketch
-
-
-def beyond(square: int, size: int) -> int:
-    """The cell of a square, or the one outside if the square is in the outer wall."""
-    return size // 2 if square == size - 1 else (square - 1) // 2
-
-
-def alternating(name: str, drawn: list[Line], post: str) -> list[Line]:
-    """Rows of walls and rows of cells, in turn. A row of cells with no walls is an empty line."""
-    rows = drawn[:1]
-    for above, line in pairwise(drawn):
-        has_posts = post in line.text
-        if has_posts and len(rows) % 2 and line.number > above.number + 1:
-            rows.append(Line(line.number - 1, ""))
-        if has_posts == len(rows) % 2:
-            raise line_error(name, line.number, "rows of walls and rows of cells must take turns")
-        rows.append(line)
-    if len(rows) % 2 == 0 or len(rows) == 1:
-        raise line_error(name, rows[-1].number, "the maze ends without its bottom wall")
-    return rows
-
-
-def wall_row(name: str, line: Line, pitch: int, post: str) -> bytes:
-    floor = floor_of(name, line, "-" + post, " *")
-    if line.text.count(post) != line.text[::pitch].count(post):
-        raise line_error(name, line.number, "the corners are not under those of the top wall")
-    if any(floor[offset::pitch] != floor[1::pitch] for offset in range(2, pitch)):
-        raise line_error(name, line.number, "a wall is drawn only part of the way to its corner")
-    row = bytearray(2 * (len(floor) // pitch) + 1)
-    row[1::2] = floor[1::pitch]
-    return bytes(row)
-
-
-def cell_row(name: str, line: Line, pitch: int, post: str) -> bytes:
-    floor = floor_of(name, line, "|", " .*")
-    if floor.count(0) != floor[::pitch].count(0):
-        raise line_error(name, line.number, "a | is not under a corner of the top wall")
-    row = bytearray(b"\1") * (2 * (len(floor) // pitch) + 1)
-    row[::2] = floor[::pitch]
-    return bytes(row)
-
-
-def floor_of(name: str, line: Line, walls: str, floors: str) -> bytes:
-    known = walls + floors + MARKS
-    if strange := re.search(f"[^{re.escape(known)}]", line.text):
-        raise line_error(
-            name,
-            line.number,
-            f"{strange[0]!r} in column {strange.start() + 1} is not a wall ({walls[0]}), floor, "
-            "an arrow, a start (S or A) or a finish (E, B, G or F); --wall and --floor name others",
-        )
-    table = bytes.maketrans(known.encode(), bytes(len(walls)).ljust(len(known), b"\1"))
-    return line.text.encode().translate(table)
-
-
-def mark(sketch: Sketch, line: Line, letter: str, cell: Cell) -> None:
-    if letter in FINISHES:
-        sketch.finishes.append(cell)
-    elif letter not in STARTS:
-        sketch.arrows[cell] = ARROWS.index(letter.lower())
-    elif sketch.start is None:
-        sketch.start = cell
-    else:
-        places = " and ".join(f"{row},{column}" for row, column in (sketch.start, cell))
-        raise line_error(sketch.name, line.number, f"there are two starts, at {places}")

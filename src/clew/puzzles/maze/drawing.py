@@ -19,7 +19,16 @@ class Report(Grid):
 
     def text(self) -> str:
         drawing = super().text() if self.printed else ""
+        rows = drawing.split("\n")
+        if drawing and max(map(len, rows)) <= self.columns and has_open_side(rows, self.columns):
+            drawing = "\n".join(row.ljust(self.columns).replace(" ", ".") for row in rows)
         return drawing and f"{drawing}\n{self.note}".rstrip("\n")
+
+
+def has_open_side(rows: list[str], columns: int) -> bool:
+    """Whether floor that is drawn as spaces would be lost in the margins."""
+    indented = all(row.startswith(" ") for row in rows)
+    return indented or not all(rows) or max(map(len, rows)) < columns
 
 
 def draw(
