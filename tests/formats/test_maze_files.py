@@ -244,6 +244,7 @@ def test_arrays_of_any_layout():
         ("1 1 0\n0 1 0\n0 1 1\n", "--wall 0"),
         ("1,1,0\n0,1,0\n0,1,1\n", "--floor 1"),
         ("Maze 1\n3 3\n001\n101\n100\n", "--wall 1"),
+        ("[[1.0, 1.0, 0.0], [0.0, 1.0, 0.0], [0.0, 1.0, 1.0]]", "--wall 0"),
         ("Sow\nWo~\nwoE\n", "--wall w~ --floor o"),
         ("##.\n.#.\n.##\n", "--wall . --floor '#'"),
         ("S.#\n#.#\n#.T\n", ""),
@@ -259,6 +260,7 @@ def test_other_characters(cli, tmp_path, content, options):
     ("content", "message"),
     [
         ("1 1 0\n0 1 0\n0 1 1\n", "--wall 0 or --wall 1"),
+        ("NaN,#,.\nS,.,E\n", "line 1: this looks like a row"),
         ("S.T\n#.T\n#..\n", "'T' in column 3 .* --wall and --floor"),
         ("S.*\n#.#\n#.E\n", r"'\*' in column 3 .* --wall and --floor"),
         ("S * *\n. . F\n", r"is \* a wall or a route"),

@@ -88,6 +88,7 @@ def test_a_puzzle_as_people_write_it(cli, tmp_path, text):
         ("1...\n....\n\n..2.\n..2.", "line 5: r3c3 = 2 and r4c3 = 2 are in the same column"),
         (("." * 16 + "\n") * 16, "give --size"),
         ("1,0,0,0\n0,0,n/a,0\n0,3,0,0\n0,0,0,4", "line 2: 'N/A' is neither"),
+        ("1,,,\n,,NaN,\n,3,,\n,,,4\n,,,\n", "line 2: 'NAN' is neither"),
         ("# nothing", "no sudoku"),
     ],
 )
@@ -104,6 +105,9 @@ def test_a_blank_last_column_is_not_a_separator():
 
 def test_empty_rows_of_a_spreadsheet():
     assert Sudoku("1,,,\n,,2,\n,,,\n,,,\n,,,\n,,,").given == Sudoku("1... ..2. .... ....").given
+    for separator in "\t", ", ":
+        text = "1,,,\n,,2,\n,3,,\n,,,4\n,,,\n".replace(",", separator)
+        assert Sudoku(text).given == Sudoku("1... ..2. .3.. ...4").given
     with pytest.raises(clew.InputError, match="1 of its 4 rows"):  # is the first in the grid?
         Sudoku(",,,\n1,,,\n,,2,\n,3,,\n,,,")
 

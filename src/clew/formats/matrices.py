@@ -21,6 +21,7 @@ def are_bits(cells: list[str]) -> bool:
 
 def bit_matrix(rows: list[Row]) -> Matrix | None:
     """None unless the rows are a matrix, below any titles, its size and the columns' names."""
+    places = {at: tuple(n for n, cell in enumerate(cells) if cell) for at, cells in rows}
     rows = [Row(row.line, cells) for row in rows if (cells := unpacked(row.filled()))]
     last = rows[-1].cells if rows else []
     fits = (
@@ -29,6 +30,8 @@ def bit_matrix(rows: list[Row]) -> Matrix | None:
     top = next((at for at, fit in enumerate(fits) if fit), len(rows))
     heading, body = rows[:top], rows[top:]
     if not body or not all(are_bits(cells[1:] or cells) for _, cells in body):
+        return None
+    if len({places[at] for at, _ in body}) > 1:  # An empty cell must not shift the others.
         return None
     named = not are_bits([cells[0] for _, cells in body])
     width, columns = len(last) - named, []

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ LIST = re.compile(
 )
 BARS = str.maketrans("│┃║", "|||")
 RULES = "---", "===", "+-", "─", "━", "═"
+MARKS = "\t;,|"
+SAMPLE = 1000  # lines that show the separator
 SPACE = " "  # as a separator, any run of spaces, tabs, commas and semicolons
 MAX_TITLE = 20  # lines
 Line = tuple[int, str]  # its number, and its text
@@ -76,12 +79,13 @@ def split_rows(file: File, lines: list[Line], separator: str | None = None) -> l
 
 def separator_of(lines: list[str]) -> str:
     """The mark that most lines have between their cells, unless more have just spaces."""
-    lines = [line.strip(" ,;\t") if " " in line else line for line in lines if line.strip(",;\t")]
-    uses = {mark: sum(mark in line for line in lines) for mark in "\t;,|"}
-    uses["\t"] *= any("\t" in line.strip().replace(",\t", "") for line in lines)  # or they align
-    mark = max(uses, key=uses.__getitem__)
-    spaced = sum(" " in line and mark not in line for line in lines)
-    return mark if uses[mark] >= max(spaced, 1) else SPACE
+    votes: Counter[str] = Counter()
+    for line in lines[:: len(lines) // SAMPLE + 1]:
+        inside = line.replace(",\t", ",").strip(" ,;\t")
+        marks = [mark for mark in MARKS if mark in inside] or [SPACE] * (SPACE in inside)
+        votes.update(marks or [mark for mark in MARKS if mark in line and inside])
+    votes = votes or Counter(mark for mark in MARKS if lines and mark in lines[0])
+    return max(MARKS + SPACE, key=votes.__getitem__) if votes else SPACE
 
 
 def split(file: File, at: int, line: str, separator: str) -> list[str]:

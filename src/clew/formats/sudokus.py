@@ -16,6 +16,7 @@ BLANKS = {"", ".", "0", "_", "*", "-", "?", "X", "NONE", "NULL"}
 SYMBOL = re.compile(r"[^\W_]|[._*?-]")  # All other punctuation is the frame.
 WORD = re.compile(r"(?<![^\s:,;\"'=])[\w.*?!-]{16,}(?![^\s:,;\"'])")
 FRAMED = re.compile(r"^[ \t]*#[^a-zA-Z\n]*#[ \t]*$", re.MULTILINE)  # and so it is no comment
+SLIP = re.compile(r"^\d?[,;\t]+\S.*[,;\t]|^(?:NAN|INF|N/A|#\S+)[,;\t]")  # in a row of a spreadsheet
 TITLES = "GRID", "PUZZLE", "SUDOKU", "QUIZ"
 
 
@@ -73,6 +74,8 @@ def is_title(line: str) -> bool:
     """Mostly letters, and not those of a large grid, which end at P."""
     symbols = SYMBOL.findall(line.replace("NONE", ".").replace("NULL", "."))
     letters = [symbol for symbol in symbols if symbol.isalpha() and symbol != "X"]
+    if SLIP.search(line):
+        return False
     if line.endswith(("= [", "= {")):  # as in a program
         return True
     if len(letters) < 3 or (2 * len(letters) < len(symbols) and not line.startswith(TITLES)):
@@ -93,7 +96,8 @@ def drawn_rows(file: File, lines: list[Line]) -> list[Row]:
     rows = split_rows(file, lines)
     table = [cells for _, cells in rows if len(cells) > 1]
     size = len(table[0]) - 1 if table else 0
-    if size in BOXES and len(table) % size == 0 and not any(cells[-1] for cells in table):
+    whole = size in BOXES and 0 in (len(table) % size, len(filled) % size, size + 1 in BOXES)
+    if whole and not any(cells[-1] for cells in table):
         rows = [Row(at, cells[:-1]) for at, cells in rows]  # A separator follows every cell.
     rows = [Row(at, cells_of(cells)) for at, cells in rows]
     rows = [row for row in rows if row.cells]

@@ -16,7 +16,7 @@ from clew.results import InputError
 
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?", re.I)
 SIZE = re.compile(r"\b(\d{1,9}) (?:vert|node)|\b(?:vertices|nodes|n)\W*(\d{1,9})", re.I)
-NO_NAME = re.compile(r"#.*|[-*•] .*|[(\[][^,]*[)\]]|[&=]|.*[{}─].*")
+NO_NAME = re.compile(r"#.*|[-*•] .*|[(\[][^,]*[)\]]|[&=]")
 NO_NEIGHBOR = {"none", "null", "nil", "nan", "n/a", "-", "\N{EN DASH}", "\N{EM DASH}", "∅"}
 ARROWS = "<-", "<=", "=>", "←", "↔", "⇒", "->", "→", " \N{EN DASH} ", " \N{EM DASH} "
 LETTER_HEADERS = {"u v", "x y", "i j", "s t", "v1 v2", "n1 n2"}
@@ -89,6 +89,10 @@ def check_form(file: File, rows: list[Row], links: dict[int, str]) -> None:
         if not plain and any(cell.count("(") != cell.count(")") for cell in cells):
             cause = 'write one edge to a line, and a name such as "(0, 1)" in quotation marks'
             raise line_error(file, line, cause)
+        if not plain and any(mark in joined for mark in "{}─"):
+            raise line_error(
+                file, line, "this is no list of edges, and in no format that clew reads"
+            )
         if links and line not in links and len(cells) > 2:
             raise heading(file, Row(line, cells))
 
@@ -110,7 +114,9 @@ def other_format(rows: list[Row], links: dict[int, str]) -> str | None:
     if wide and not links and all(cell in ("0", "0.0", "False") for cell in diagonal):
         return "is this a matrix of weights? If so write 1 for each edge, and 0 for none"
     zeros = sum(cells[1:].count("0") > 1 for _, cells in rows)
-    if 2 * zeros > len(rows) or (len(last.cells) > 2 and all(are_bits(r.cells) for r in rows)):
+    named = wide and not top.cells[0] and rows[1].cells[0] in top.filled()
+    bits = len(last.cells) > 2 and all(are_bits(row.filled()) for row in rows)
+    if 2 * zeros > len(rows) or named or bits:
         return "is this a matrix? A file has one, and that is a square of 0 and 1"
     if all(cells[0] in ("e", "c") for _, cells in rows) and is_number(last.cell(2)):
         return "an edge comes before the line `p edge VERTICES EDGES`"

@@ -24,7 +24,7 @@ class Line(NamedTuple):
     text: str
 
 
-def translated(texts: list[str], wall: str, floor: str) -> list[str]:
+def translated(lines: list[Line], wall: str, floor: str) -> list[Line]:
     """In capitals, and with # and a dot for the user's characters. Of 0 and 1, naming one names
     the other. Lines that give a size or a cell stay as they are."""
     if both := {*wall} & {*floor}:
@@ -34,9 +34,9 @@ def translated(texts: list[str], wall: str, floor: str) -> list[str]:
     named |= dict.fromkeys(floor or other.get(wall, ""), ".")
     cased = {c.swapcase(): square for c, square in named.items() if len(c.swapcase()) == 1}
     table = str.maketrans({"█": "#", "·": "."} | cased | named)
-    pairs = [text for text in texts if named and len(text.replace(",", " ").split()) == 2]
-    sizes = {text for text in pairs if 2 * len(pairs) <= len(texts) and SIZE.fullmatch(text)}
-    return [text if text in sizes else text.translate(table).upper() for text in texts]
+    pairs = [text for _, text in lines if named and len(text.replace(",", " ").split()) == 2]
+    sizes = {text for text in pairs if 2 * len(pairs) <= len(lines) and SIZE.fullmatch(text)}
+    return [Line(at, t if t in sizes else t.translate(table).upper()) for at, t in lines]
 
 
 def with_target(lines: list[Line]) -> list[Line]:

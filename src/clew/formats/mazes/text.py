@@ -10,8 +10,10 @@ from clew.formats.mazes.legend import BLOCKS, EMPTY_ROW, FLOORS, MARKS, SIZE, Li
 from clew.formats.mazes.lines import with_lines
 from clew.formats.mazes.plan import check_size
 from clew.formats.mazes.sketch import Ends, Sketch
+from clew.formats.rows import read_rows
 from clew.results import InputError
 
+MISTYPED = "this looks like a row of the maze, with a mistake"
 VOID = ' \t,;"'  # all that is in a spreadsheet's empty row
 DRAWN = dict.fromkeys(map(ord, MARKS + BLOCKS + FLOORS + "+|O,;\t"))
 NOTE = re.compile(r"\s(?:#|//|<-+) ?[^\W_]{2}")
@@ -19,8 +21,13 @@ NOTE = re.compile(r"\s(?:#|//|<-+) ?[^\W_]{2}")
 
 def parse(name: str, text: str, wall: str = "", floor: str = "") -> Sketch:
     """`wall` and `floor` have the user's own characters for those."""
-    texts = legend.translated(text.splitlines(), wall, floor)
-    everything = [Line(*pair) for pair in enumerate(texts, 1)]
+    everything = [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
+    if (wall or floor).isdecimal():  # as a program prints or saves an array
+        rows = read_rows(name, text)
+        squares = {len(cell) for _, cells in rows for cell in cells}
+        if squares == {1} and len({len(cells) for _, cells in rows}) == 1:
+            everything = [Line(number, "".join(cells)) for number, cells in rows]
+    everything = legend.translated(everything, wall, floor)
     lines = legend.with_target(without_underlines(drawing(name, everything)))
     check_size(name, len(lines), max(len(line.text) for line in lines))
     if next(line.text for line in lines if line.text.strip()).lstrip()[0] in "+O":
@@ -82,7 +89,9 @@ def check_skipped(name: str, lines: list[Line], everything: list[Line]) -> None:
         if len(text) == width and text.strip(" ,;\t"):
             squares = sum(map(text.count, BLOCKS + ".-_"))
             if 2 * squares >= width and has_words(text):
-                raise line_error(name, number, "this looks like a row of the maze, with a mistake")
+                raise line_error(name, number, MISTYPED)
+        elif sum(cell in [*BLOCKS, "."] for cell in text.replace(";", ",").split(",")) > 1:
+            raise line_error(name, number, MISTYPED)
         elif not text.strip(" ,;\t") and is_open_row(text.strip(" "), beside.text):
             raise line_error(name, number, EMPTY_ROW)
 
