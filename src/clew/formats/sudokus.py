@@ -65,7 +65,8 @@ def grid_in(line: str) -> list[str]:
     """A whole grid in one word. The rest of its line is a name, a rating or a solution."""
     for word in WORD.finditer(line):
         placed = len(word[0]) > 16 or not line[: word.start()].strip(' \t"')
-        if len(word[0]) in AREAS and placed and not is_title(word[0]) and word[0].strip("-_*"):
+        ruled = "-" in word[0] and not any(map(str.isalnum, word[0]))
+        if len(word[0]) in AREAS and placed and not (ruled or is_title(word[0])):
             return [*word[0]]
     return []
 
@@ -74,7 +75,7 @@ def is_title(line: str) -> bool:
     """Mostly letters, and not those of a large grid, which end at P."""
     symbols = SYMBOL.findall(line.replace("NONE", ".").replace("NULL", "."))
     letters = [symbol for symbol in symbols if symbol.isalpha() and symbol != "X"]
-    if SLIP.search(line):
+    if SLIP.search(line) and sum(map(line.count, ",;\t")) > 2:
         return False
     if line.endswith(("= [", "= {")):  # as in a program
         return True
@@ -89,8 +90,8 @@ def drawn_rows(file: File, lines: list[Line]) -> list[Row]:
     unless it is as wide as the rows and has only their blanks."""
     lines = [(at, line) for at, line in lines if not is_title(line)]
     filled = [line for _, line in lines if any(map(str.isalnum, line))]
-    for mark in "*-":  # which is no blank if every row has as many, beside other blanks
-        even = len({line.count(mark) for line in filled}) == 1 < len(filled)
+    for mark in "*-":  # which is no blank if every row has it alike, beside other blanks
+        even = len({(line.find(mark), line.count(mark)) for line in filled}) == 1 < len(filled)
         if even and any(blank in filled[0] for blank in ".0_"):
             lines = [(at, line.replace(mark, "!")) for at, line in lines]
     rows = split_rows(file, lines)
@@ -103,7 +104,7 @@ def drawn_rows(file: File, lines: list[Line]) -> list[Row]:
     rows = [row for row in rows if row.cells]
     if not filled:
         return rows
-    marked = [row.cells for row in rows if any(map(str.isalnum, row.cells))]
+    marked = [row.cells for row in rows if any(map(str.isalnum, str(row)))]
     widths, used = {*map(len, marked)}, {"", "."}.union(*marked)
     ruled = {at for at, line in lines if "+" in line and not any(map(str.isalnum, line))}
     rows = [
@@ -123,7 +124,8 @@ def cells_of(fields: list[str]) -> list[str]:
             cell in BLANKS or (len(cell) <= longest and cell.isalnum()) for cell in cells
         ):
             return cells
-    if len(fields) in BOXES and sum(len(field) > 1 for field in fields) == 1:
+    long = [field for field in fields if len(field) > 1]
+    if len(fields) in BOXES and len(long) == 1 and long[0].strip("0123456789._*?-X"):
         return fields  # with a slip in one
     return SYMBOL.findall("".join(fields))
 

@@ -2,11 +2,11 @@
 
 import random
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import clew
-from clew.puzzles import Coloring, Maze, Tour
+from clew.puzzles import Coloring, Cycles, Maze, Tour
 
 
 def graph(n, density):
@@ -34,6 +34,7 @@ RUNS = {
     "color-CountedFrontier": ("count", lambda: Coloring(graph(30, 0.15), 4), 1500),
     "color-CountedColorings": ("count", lambda: Coloring(graph(45, 0.5), 8), 300),
     "color-FewestColors": ("best", lambda: Coloring(graph(50, 0.5)), 300),
+    "cycles-Masked": ("count", lambda: Cycles(permutations(range(9), 2)), 150),
     "tour-TourFrontier": ("count", lambda: Tour((4, 5), holes=[(1, 1)]), 3000),
     "tour-Walk": ("count", lambda: Tour([*combinations(range(9), 2)]), 1500),
     "maze-Frontier": ("count", lambda: Maze.generate(14, 14, seed=4, loops=45), 3000),

@@ -1,4 +1,4 @@
-"""The simple cycles of a digraph. Read `plain.py` first, and then the table in `puzzle.py`."""
+"""The simple cycles of a graph. Read `plain.py` first, and then the table in `puzzle.py`."""
 
 from clew.puzzles.cycles.puzzle import Cycles
 

@@ -12,7 +12,7 @@ from clew.puzzles.cycles.backtracking import Circuit
 # A door is home, plus DOORS times the least vertex that may lead there.
 Ahead = tuple[int, int, int, int]
 DOORS = 64
-CLOSED = -1  # in place of the last, and then the first is the cycle's length
+CLOSED = -1
 
 
 class Masked(Trusted):
@@ -58,7 +58,7 @@ class Masked(Trusted):
 
     def extend(self, state: Ahead, choice: int) -> Ahead:
         if not choice & 1:
-            return state[3] + 1, 0, 0, CLOSED
+            return 0, 0, 0, CLOSED
         _, _, usable, made = state
         there = choice >> 1
         door = self.door(state, there)
@@ -78,9 +78,6 @@ class Masked(Trusted):
     def is_solution(self, state: Ahead) -> bool:
         return state[3] == CLOSED
 
-    def length(self, state: Ahead) -> int:
-        return state[0]
-
     @choice_by_choice
     def solution(self, choice: int) -> Any:
         return self.labels[choice >> 1]
@@ -88,3 +85,13 @@ class Masked(Trusted):
     def picture(self, path: Path) -> scene.Graph:
         route = [choice >> 1 for choice in path]
         return self.plain.picture((*route, *route[: bool(path) and not path[-1] & 1]))
+
+
+class Measured(Masked, Trusted):
+    """For a tally: a closed cycle keeps its length, in place of the door."""
+
+    def extend(self, state: Ahead, choice: int) -> Ahead:
+        return super().extend(state, choice) if choice & 1 else (state[3] + 1, 0, 0, CLOSED)
+
+    def length(self, state: Ahead) -> int:
+        return state[0]

@@ -6,7 +6,7 @@ from clew import InputError, Method, Portfolio
 from clew.formats.graphs.reading import as_graph
 from clew.problem import VERBS
 from clew.puzzles.cycles.backtracking import Circuit, EverySequence, ShortCycles
-from clew.puzzles.cycles.bitsets import Masked
+from clew.puzzles.cycles.bitsets import Masked, Measured
 from clew.puzzles.cycles.lookahead import Lookahead
 
 EXAMPLE = {"a": ["b"], "b": ["c", "d"], "c": ["a", "d"], "d": ["a", "e"], "e": ["c"]}
@@ -54,12 +54,10 @@ class Cycles(Circuit, Portfolio):
                 TALLYING,
                 chosen=lambda p, verb: True,
             ),
-            Method(
-                "bitsets",
-                Masked,
-                TALLYING,
-                fits=lambda p: len(p.graph) <= MAX_MASKED,
-                chosen=lambda p, verb: True,
-                compared=False,
-            ),
+            Method("bitsets", Masked, VERBS, is_small, lambda p, verb: True, compared=False),
+            Method("bitsets", Measured, {"tally"}, is_small, lambda p, verb: True, compared=False),
         ]
+
+
+def is_small(puzzle: Cycles) -> bool:
+    return len(puzzle.graph) <= MAX_MASKED
