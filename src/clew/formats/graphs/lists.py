@@ -9,7 +9,7 @@ from clew.formats.graphs.labeled import typed
 from clew.formats.graphs.numbered import is_count
 from clew.formats.matrices import bit_matrix
 from clew.formats.rows import HASH, SPACE, Line, Row, is_rule, lines_of, separator_of, split_rows
-from clew.models.graph import EdgeList, check_size, from_matrix
+from clew.models.graph import MAX_VERTICES, EdgeList, check_size, from_matrix
 from clew.results import InputError
 
 # A comment, or the attributes that NetworkX writes after an edge
@@ -41,6 +41,9 @@ def parse(file: File, text: str, format: str | None) -> EdgeList:
         raise InputError(f"{file}: a multiline adjacency list is not read; use write_adjlist")
     lines = [line for line in lines_of(text, COMMENT) if not is_rule(line[1])]
     rows, links = linked_rows(file, lines)
+    # Titles and sizes may add a few names, so the exact check comes with the graph.
+    if len({name for _, cells in rows for name in cells[:2]}) > MAX_VERTICES + 4 * MAX_TITLE:
+        raise InputError(f"{file} is over the limit of {MAX_VERTICES:,} vertices")
     if format == "matrix" or not (format or links):
         if graph := matrix(file, rows, smallest=1 if format else 3):
             return graph

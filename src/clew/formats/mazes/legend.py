@@ -24,17 +24,29 @@ class Line(NamedTuple):
     text: str
 
 
-def translated(lines: list[Line], wall: str, floor: str) -> list[Line]:
+def numbered(text: str) -> list[Line]:
+    return [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
+
+
+def translated(name: str, text: str, wall: str, floor: str) -> list[Line]:
     """In capitals, and with # and a dot for the user's characters. Of 0 and 1, naming one names
     the other. Lines that give a size or a cell stay as they are."""
     if both := {*wall} & {*floor}:
         raise InputError(f"{min(both)!r} cannot be both wall and floor")
+    lines = numbered(text)
+    if (wall or floor).isdecimal():  # as a program prints or saves an array
+        from clew.formats.rows import read_rows
+
+        rows = read_rows(name, text)
+        squares = {len(cell) for _, cells in rows for cell in cells}
+        if squares == {1} and len({len(cells) for _, cells in rows}) == 1:
+            lines = [Line(number, "".join(cells)) for number, cells in rows]
     other = {"0": "1", "1": "0"}
     named = dict.fromkeys(wall or other.get(floor, ""), "#")
     named |= dict.fromkeys(floor or other.get(wall, ""), ".")
     cased = {c.swapcase(): square for c, square in named.items() if len(c.swapcase()) == 1}
     table = str.maketrans({"█": "#", "·": "."} | cased | named)
-    pairs = [text for _, text in lines if named and len(text.replace(",", " ").split()) == 2]
+    pairs = [text for _, text in lines if len(text.replace(",", " ").split()) == 2]
     sizes = {text for text in pairs if 2 * len(pairs) <= len(lines) and SIZE.fullmatch(text)}
     return [Line(at, t if t in sizes else t.translate(table).upper()) for at, t in lines]
 

@@ -10,24 +10,21 @@ from clew.formats.mazes.legend import BLOCKS, EMPTY_ROW, FLOORS, MARKS, SIZE, Li
 from clew.formats.mazes.lines import with_lines
 from clew.formats.mazes.plan import check_size
 from clew.formats.mazes.sketch import Ends, Sketch
-from clew.formats.rows import read_rows
 from clew.results import InputError
 
 MISTYPED = "this looks like a row of the maze, with a mistake"
 VOID = ' \t,;"'  # all that is in a spreadsheet's empty row
 DRAWN = dict.fromkeys(map(ord, MARKS + BLOCKS + FLOORS + "+|O,;\t"))
+RULE = re.compile(r"\s*[=~]{3,}\s*")
 NOTE = re.compile(r"\s(?:#|//|<-+) ?[^\W_]{2}")
 
 
 def parse(name: str, text: str, wall: str = "", floor: str = "") -> Sketch:
     """`wall` and `floor` have the user's own characters for those."""
-    everything = [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
-    if (wall or floor).isdecimal():  # as a program prints or saves an array
-        rows = read_rows(name, text)
-        squares = {len(cell) for _, cells in rows for cell in cells}
-        if squares == {1} and len({len(cells) for _, cells in rows}) == 1:
-            everything = [Line(number, "".join(cells)) for number, cells in rows]
-    everything = legend.translated(everything, wall, floor)
+    if wall or floor:
+        everything = legend.translated(name, text, wall, floor)
+    else:
+        everything = legend.numbered(text.upper().replace("█", "#").replace("·", "."))
     lines = legend.with_target(without_underlines(drawing(name, everything)))
     check_size(name, len(lines), max(len(line.text) for line in lines))
     if next(line.text for line in lines if line.text.strip()).lstrip()[0] in "+O":
@@ -44,7 +41,7 @@ def parse(name: str, text: str, wall: str = "", floor: str = "") -> Sketch:
 
 def drawing(name: str, lines: list[Line]) -> list[Line]:
     """The lines of the maze, without the titles, comments and empty lines around them."""
-    lines = without_comments([line for line in lines if not is_rule(line.text)])
+    lines = without_comments([line for line in lines if not RULE.fullmatch(line.text)])
     runs = [[*run] for prose, run in groupby(lines, lambda line: is_prose(line.text)) if not prose]
     runs = [run for run in runs if any(line.text.strip(VOID) for line in run)]
     if not runs:
@@ -58,10 +55,6 @@ def drawing(name: str, lines: list[Line]) -> list[Line]:
     width = max(len(runs[0][at].text) for at in drawn)
     kept = [at for at, line in enumerate(runs[0]) if line.text == " " * width] + drawn
     return runs[0][min(kept) : max(kept) + 1]
-
-
-def is_rule(text: str) -> bool:
-    return len(text.strip()) > 2 and not text.strip().strip("=~")
 
 
 def without_underlines(lines: list[Line]) -> list[Line]:
