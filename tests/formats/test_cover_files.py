@@ -43,7 +43,10 @@ def test_a_matrix_unless_0_and_1_are_items(text, solution):
     assert list(clew.solutions(parse_cover(text))) == [solution]
 
 
-@pytest.mark.parametrize("text", ["0 1 1\n1 1\n1 0 0\n", "0 1 1\n1 2 0\n1 0 0\n", "1,1,,\n,,1,1\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["0 1 1\n1 1\n1 0 0\n", "0 1 1\n1 2 0\n1 0 0\n", "1,1,,\n,,1,1\n", "1,x,0\n0,1,1\n1,0,0\n"],
+)
 def test_a_matrix_with_a_slip_is_refused(text):
     with pytest.raises(clew.InputError, match="only 0 and 1, in rows of one length"):
         parse_cover(text)

@@ -210,3 +210,16 @@ def test_labels_name_the_vertices(saved):
 
 def test_a_star_of_small_numbers_is_no_board(saved):
     assert read_board(saved("0 1\n0 2\n0 3\n")).edges() == [(0, 1), (0, 2), (0, 3)]
+
+
+def test_a_list_past_the_limit_is_refused_before_it_is_checked(saved, monkeypatch):
+    monkeypatch.setattr("clew.formats.graphs.lists.MAX_VERTICES", 10)
+    with pytest.raises(clew.InputError, match="over the limit of 10 vertices"):
+        read_graph(saved("".join(f"{v} {v + 1}\n" for v in range(99))))
+
+
+def test_networkx_is_loaded_only_for_its_formats(python, saved):
+    code = "import sys; from clew.puzzles import Coloring; Coloring(sys.argv[1])\n"
+    code += "print('networkx' in sys.modules)"
+    assert python("-c", code, saved(TEXTS[0])).out == "False\n"
+    assert python("-c", code, saved("Bw")).out == "True\n"

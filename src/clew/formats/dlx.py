@@ -10,7 +10,6 @@ from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
 from clew.results import InputError
 
-HEAD = 1 << 14  # characters that show the format
 COMMENT = re.compile("//.*")
 HASH_COMMENT = re.compile(r"//.*|(?<!\S)#(?!\S).*")
 TIMES = r"(?P<least>\d{1,9})(?::(?P<most>\d{1,9}))?"
@@ -26,8 +25,20 @@ def parse_cover(
     >>> clew.solve(parse_cover("p q | x\\np x:red\\nq x:blue\\nq x:red"))
     ('p x:red', 'q x:red')
     """
-    if matrix := as_matrix(file, text):
-        return from_matrix(matrix, kind)
+    try:
+        return from_dlx(text, file, kind)
+    except InputError:  # Items may be called 0 and 1, so only what is not valid can be a matrix.
+        rows = [row for row in read_rows(file, text.replace('"', "")) if any(row.cells)]
+        bits = sum(are_bits(unpacked(row.filled())[1:] or row.cells) for row in rows)
+        if 2 * bits < len(rows) or not rows or "|" in rows[0].cells:
+            raise
+    if not (matrix := bit_matrix(read_rows(file, text))):
+        cause = "looks like a matrix, which has only 0 and 1, in rows of one length"
+        raise InputError(f"{file} {cause}")
+    return from_matrix(matrix, kind)
+
+
+def from_dlx(text: str, file: File, kind: type[ExactCover]) -> ExactCover:
     lines = list(statements(text, COMMENT))
     if "#" in text and not has_item_hash(lines):
         lines = list(statements(text, HASH_COMMENT))
@@ -47,23 +58,6 @@ def parse_cover(
         raise line_error(file, heading, str(error)) from None
     cover.incidence.names = [" ".join(words) for _, words in rows]
     return cover
-
-
-def as_matrix(file: File, text: str) -> Matrix | None:
-    """Items may be called 0 and 1, but then the first line says so, and has neither twice."""
-    head = text[:HEAD].rpartition("\n")[0] if len(text) > HEAD else text
-    rows = [row.filled() for row in read_rows(file, head.replace('"', "")) if any(row.cells)]
-    bits = [cells for cells in rows if are_bits(unpacked(cells)[1:]) and len(unpacked(cells)) > 1]
-    if 2 * len(bits) < len(rows) or not rows or "|" in rows[0]:
-        return None
-    top, body = rows[0], rows[1:]
-    if len({*top}) == len(top) and body and all(len({*row} & {*top}) == len(row) for row in body):
-        return None
-    if not (matrix := bit_matrix(read_rows(file, text))):
-        raise InputError(
-            f"{file} looks like a matrix, which has only 0 and 1, in rows of one length"
-        )
-    return matrix
 
 
 def from_matrix(matrix: Matrix, kind: type[ExactCover]) -> ExactCover:

@@ -24,32 +24,35 @@ def bit_matrix(rows: list[Row]) -> Matrix | None:
     places = {at: tuple(n for n, cell in enumerate(cells) if cell) for at, cells in rows}
     rows = [Row(row.line, cells) for row in rows if (cells := unpacked(row.filled()))]
     last = rows[-1].cells if rows else []
-    fits = (
-        len(cells) == len(last) and are_bits(cells[1:] or cells) for _, cells in rows[:MAX_TITLE]
-    )
+    fits = (len(row.cells) == len(last) and is_body(row) for row in rows[:MAX_TITLE])
     top = next((at for at, fit in enumerate(fits) if fit), len(rows))
     heading, body = rows[:top], rows[top:]
-    if not body or not all(are_bits(cells[1:] or cells) for _, cells in body):
+    # The same places, since an empty cell must not shift the others.
+    layouts = {(places[at], len(cells)) for at, cells in body}
+    if len(layouts) != 1 or not all(map(is_body, body)):
         return None
-    if len({places[at] for at, _ in body}) > 1:  # An empty cell must not shift the others.
-        return None
-    named = not are_bits([cells[0] for _, cells in body])
-    width, columns = len(last) - named, []
-    sizes = {str(len(body)), str(width)}
+    names = [] if are_bits(firsts := [cells[0] for _, cells in body]) else firsts
+    width, columns = len(last) - bool(names), []
     for _, cells in heading:
-        if (
-            len(cells) in (width, width + 1)
-            and len({*cells}) == len(cells)
-            and not {*cells} <= sizes
-        ):
+        if {*cells} <= {str(len(body)), str(width)}:
+            continue
+        if len(cells) in (width, width + 1) and are_names(cells[-width:]):
             columns = cells[-width:]
-        elif not any(map(str.isalpha, "".join(cells))) and not {*cells} <= sizes:
+        elif 2 * sum(map(str.isdecimal, cells)) > len(cells):  # so it is no title
             return None
-    names = [cells[0] for _, cells in body if named]
-    if len({*names}) < len(names) or any(len(cells) != len(last) for _, cells in body):
-        return None
-    ones = [[at for at, bit in enumerate(cells[named:]) if float(bit)] for _, cells in body]
-    return Matrix(ones, width, columns, names)
+    rows_of_bits = (cells[-width:] for _, cells in body)
+    ones = [[at for at, bit in enumerate(bits) if float(bit)] for bits in rows_of_bits]
+    return Matrix(ones, width, columns, names) if are_names(names) else None
+
+
+def is_body(row: Row) -> bool:
+    return are_bits(row.cells[1:] or row.cells)
+
+
+def are_names(cells: list[str]) -> bool:
+    """As opposed to bits with a slip among them."""
+    numberings = [[str(first + at) for at in range(len(cells))] for first in (0, 1)]
+    return cells in numberings or len({*cells} - {"0", "1"}) == len(cells)
 
 
 def unpacked(cells: list[str]) -> list[str]:

@@ -132,7 +132,10 @@ def without_spare_rows(rows: list[Row], size: int) -> list[Row]:
     """A spreadsheet saves empty rows around grids of `size` rows. Those that could be either
     in a grid or around it stay, so that the grid is refused."""
     filled = [row for row in rows if any(row.cells)]
-    if filled and len(filled) % size == 0 and rows.index(filled[-1]) + 1 - len(filled) < size:
+    if not filled:
+        return rows
+    first, last = rows.index(filled[0]), rows.index(filled[-1])
+    if len(filled) % size == 0 and (len(rows) % size or last - first < len(filled)):
         return filled
-    end = rows.index(filled[-1]) // size * size if filled else 0  # where the last grid begins
-    return rows[: end + size] if filled and any(rows[end].cells) else rows
+    top = last // size * size  # of the last grid
+    return rows[: top + size] if any(rows[top].cells) else rows
