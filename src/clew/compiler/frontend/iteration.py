@@ -225,7 +225,8 @@ def builtin_tuple(b: Builder, items: Value = (), /) -> Value:
         b.piling = piling
     b.resume(entry)
     b.step_into_new_block()
-    return b.call(prelude.collect, tuple, items)
+    is_stored = type(items) is Ref and sequence_type(items) is list
+    return b.call(prelude.copy_of if is_stored else prelude.collect, tuple, items)
 
 
 @handles(primitives.indexable)

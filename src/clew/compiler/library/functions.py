@@ -12,6 +12,7 @@ from clew.compiler.library.inquiries import is_iterator, is_sized, is_string
 from clew.compiler.library.prelude import collect
 from clew.compiler.library.primitives import (
     any_order,
+    copied,
     indexable,
     is_compensated,
     is_shuffled,
@@ -138,10 +139,11 @@ def listed(items: Any = (), /) -> Any:
     if not is_sized(items):
         return collect(list, items)
     result, length = new(list, len(items) + 2), 0  # with some room to grow
-    for item in items:
-        poke(result, length, item)
-        length += 1
-    set_length(result, length)
+    if not copied(result, items, 0, len(items)):
+        for item in items:
+            poke(result, length, item)
+            length += 1
+        set_length(result, length)
     return result
 
 

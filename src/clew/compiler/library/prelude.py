@@ -108,6 +108,12 @@ def collect(cls: type, items: Iterable[Any] = (), /) -> Any:
     return result
 
 
+def copy_of(cls: type, items: Any) -> Any:
+    result = new(cls, len(items))
+    add_all(result, items)
+    return result
+
+
 def concatenate(cls: type, first: Any, second: Any) -> Any:
     result = new(cls, len(first) + len(second))
     add_all(result, first)
