@@ -62,9 +62,8 @@ def dequeue(control: Control, queue: Cells) -> int:
     number, at, control.queued = queue[1] & NUMBER, 0, control.queued - 1
     last = control.queued
     while (child := 2 * at + 1) < last:
-        child += is_sooner(queue[2 * child + 2], queue[2 * child + 3], moved(queue, 16 * child)) & (
-            child + 1 < last
-        )
+        right = moved(queue, 16 * (child + 1))
+        child += is_sooner(right[0], right[1], moved(queue, 16 * child)) & (child + 1 < last)
         copy(moved(queue, 16 * at), moved(queue, 16 * child), 2)
         at = child
     rise(queue, at, queue[2 * last], queue[2 * last + 1])
@@ -127,10 +126,8 @@ def best_first(
             while rival and not covers(numbered(store, places, rival), node, layout.amounts):
                 rival = numbered(store, places, rival)[NEXT] if layout.amounts > 1 else 0
             spared = max(numbered(store, places, rival)[TAG], 1) if rival else 1
-            node[TAG], control.spanned = (
-                ~control.spanned,
-                min(control.spanned + spared, MOST_SPARED),
-            )
+            node[TAG] = ~control.spanned
+            control.spanned = min(control.spanned + spared, MOST_SPARED)
             if not rival:
                 if number > 1 or not layout.has_key:  # No step has made the root's.
                     chain(control, slot, node, mark, number)
@@ -143,10 +140,8 @@ def best_first(
                     if child[PRICE] <= control.floor:
                         ask_for(table, control, mark_of(child, places))
                     wait(control, places, store, queue, child)
-                control.nodes, control.tests = (
-                    control.nodes + told.nodes,
-                    control.tests + told.tests,
-                )
+                control.nodes += told.nodes
+                control.tests += told.tests
                 control.last, spent = number, spent + told.tests
                 continue
         node[NEXT], control.free = control.free, number
