@@ -3,6 +3,7 @@
 import heapq
 import json
 import random
+from dataclasses import dataclass, field
 from itertools import permutations
 
 import pytest
@@ -204,6 +205,18 @@ def test_a_stopped_beam_has_a_solution_and_a_bound(engine):
     assert 14 <= stop.bound == stop.found.bound <= clew.best(problem).cost <= stop.found.cost
 
 
+def test_the_first_beam_goes_to_the_bottom_of_a_deep_tree():
+    class Deep(clew.Problem):
+        start, choices = lambda self: (0, 0), lambda self, state: (0, 1)
+        extend = lambda self, state, take: (state[0] + 1, state[1] + take)  # noqa: E731
+        is_solution, cost = lambda self, state: state[0] == 3000, lambda self, state: state[1]
+
+        def dominance(self, state):
+            return state, ()
+
+    assert stopped(Deep(), engine="python", max_nodes=60_000).found
+
+
 def test_a_checkpoint_keeps_the_beam_from_pass_to_pass(tmp_path, cli):
     problem, file = Dominated(10), tmp_path / "run"
     first = stopped(problem, checkpoint=file, max_nodes=3000)
@@ -353,6 +366,145 @@ def test_a_stopped_route_has_a_solution_and_a_bound(engine):
     stop = stopped(Once(14), engine=engine, max_nodes=30_000)
     assert 14 <= stop.bound <= clew.best(Dominated(14)).cost <= stop.found.cost
     assert stopped(Once(14), engine=engine, max_memory=100_000).limit == "max_memory"
+
+
+class Hills(clew.Problem):
+    """The cheapest way across a square, with no bound."""
+
+    revisit = False
+
+    def __init__(self, side, seed=0):
+        dice = random.Random(seed)
+        self.side, self.toll = side, [dice.uniform(1, 9) for _ in range(side * side)]
+
+    def start(self):
+        return 0, 0.0
+
+    def choices(self, state):
+        side, (row, column) = self.side, divmod(state[0], self.side)
+        near = (row - 1, column), (row, column - 1), (row + 1, column), (row, column + 1)
+        return [side * r + c for r, c in near if 0 <= r < side and 0 <= c < side]
+
+    def extend(self, state, cell):
+        return cell, state[1] + self.toll[cell]
+
+    def is_solution(self, state):
+        return state[0] == self.side**2 - 1
+
+    def cost(self, state):
+        return state[1]
+
+    def dominance(self, state):
+        return state[0], (state[1],)
+
+    def by_dijkstra(self):
+        waiting, seen = [(0.0, 0)], set()
+        while (nearest := heapq.heappop(waiting))[1] != self.side**2 - 1:
+            for cell in () if nearest[1] in seen else Hills.choices(self, nearest[::-1]):
+                heapq.heappush(waiting, (nearest[0] + self.toll[cell], cell))
+            seen.add(nearest[1])
+        return nearest[0]
+
+
+class BoundedHills(Hills):
+    bound = Hills.cost
+
+
+class TrackedHills(BoundedHills):
+    def start(self):
+        self.trail = []
+        return super().start()
+
+    def extend(self, state, cell):
+        self.trail.append(cell)
+        return super().extend(state, cell)
+
+    def retract(self, state, cell):
+        self.trail.pop()
+
+
+@dataclass(frozen=True)
+class Spot:
+    cell: int
+    paid: float = field(compare=False)
+
+    def __getitem__(self, at):
+        return self.paid if at else self.cell
+
+
+class SpotHills(BoundedHills):
+    """Two states are equal though one has cost more."""
+
+    dominance = None
+
+    def start(self):
+        return Spot(0, 0.0)
+
+    def extend(self, state, cell):
+        return Spot(cell, state.paid + self.toll[cell])
+
+
+def test_a_route_with_no_bound_takes_polynomial_time():
+    found = [clew.best(Hills(40), engine=e, max_nodes=200_000) for e in ("python", "compiled")]
+    assert found[0] == found[1]
+    assert found[0].cost == Hills(40).by_dijkstra()
+
+
+@pytest.mark.parametrize(("kind", "side", "tries"), [(TrackedHills, 4, 3), (SpotHills, 6, 40)])
+def test_routes_with_unusual_states(kind, side, tries):
+    for seed in range(tries):
+        assert clew.best(kind(side, seed), timeout=60).cost == Hills(side, seed).by_dijkstra()
+
+
+@engines
+def test_a_star_goes_on_when_its_table_is_full(engine):
+    class Once(Dominated):
+        revisit = False
+
+    found = clew.best(Once(9), engine=engine, max_memory=30_000)
+    assert found.cost == cost_of(Once(9), found.solution) == Once(9).shortest()
+
+
+class Gate(clew.Problem):
+    """A corridor with a gate that opens late. To be early is no worse, since one can wait."""
+
+    revisit = False
+
+    def __init__(self, opens):
+        self.opens = opens
+
+    def start(self):
+        return 0, 0
+
+    def choices(self, state):
+        return (0, 1) if state[0] != 3 or state[1] >= self.opens else (0,)
+
+    def extend(self, state, step):
+        return state[0] + step, state[1] + 1
+
+    def is_solution(self, state):
+        return state[0] == 6
+
+    def cost(self, state):
+        return state[1]
+
+    bound = cost
+
+    def dominance(self, state):
+        return state[0], (state[1],)
+
+
+@engines
+def test_a_wait_that_pays_off_is_not_dropped(engine):
+    assert clew.best(Gate(20), engine=engine).cost == 23
+
+
+def test_a_cost_that_is_a_tuple_is_named_as_what_does_not_compile():
+    class Paired(Dominated):
+        cost = bound = lambda self, state: (Tour.cost(self, state) * (not state[0]), 0)
+
+    assert clew.best(Paired(6)).cost == (Paired(6).shortest(), 0)
+    assert "return one number as the cost" in clew.check(Paired(4)).not_compiled
 
 
 # Dead states

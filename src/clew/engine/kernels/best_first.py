@@ -9,6 +9,7 @@ from clew.compiler.records import record
 from clew.engine.abi import MOST_SPARED, Status
 from clew.engine.kernels.cells import copy
 from clew.engine.kernels.priced import (
+    AMOUNTS,
     LABEL_BITS,
     LINK,
     NEXT,
@@ -43,6 +44,8 @@ class Control(PricedControl):
     last: int  # the record last entered
     spanned: int  # the states that a search with no table would have entered
     gauges: int  # whether to keep that count, which takes depth-first order
+    by_amount: int  # whether the heap goes by the first amount, there being no bound
+    has_stalled: int  # whether a state has been dropped for its own parent
 
 
 def is_sooner(price: int, turn: int, entry: Cells) -> bool:
@@ -76,11 +79,12 @@ def wait(control: Control, places: Places, store: Cells, queue: Cells, child: Ce
     else:
         number = control.size = control.size + 1
     copy(kept := numbered(store, places, number), child, places.end >> 3)
-    if child[PRICE] <= control.floor:
+    place = child[AMOUNTS if control.by_amount and not child[LINK] & 1 else PRICE]
+    if place <= control.floor:
         kept[NEXT], control.top = control.top, number
     else:
         control.pushed, control.queued = control.pushed + 1, control.queued + 1
-        rise(queue, control.queued - 1, child[PRICE], control.pushed << 32 | number)
+        rise(queue, control.queued - 1, place, control.pushed << 32 | number)
 
 
 def leave(control: Control, places: Places, store: Cells, parent: int) -> None:
@@ -125,6 +129,7 @@ def best_first(
             rival = slot[0] & NUMBER
             while rival and not covers(numbered(store, places, rival), node, layout.amounts):
                 rival = numbered(store, places, rival)[NEXT] if layout.amounts > 1 else 0
+            control.has_stalled |= (rival > 0) & (rival == node[LINK] >> LABEL_BITS)
             spared = max(numbered(store, places, rival)[TAG], 1) if rival else 1
             node[TAG] = ~control.spanned
             control.spanned = min(control.spanned + spared, MOST_SPARED)

@@ -12,12 +12,13 @@ the least rank that was not under the ceiling.
 
 from typing import Any
 
+from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.memory import flatten
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_float
 from clew.compiler.ir import Op
 from clew.compiler.library.primitives import require
-from clew.compiler.values import Value, Word
+from clew.compiler.values import Refusal, Value, Word
 from clew.engine.abi import CHOICE_BITS, HIGHEST_RANK, LOWEST_RANK
 from clew.engine.keys.bits import Writer
 from clew.engine.keys.steps import (
@@ -69,6 +70,8 @@ def push_open(p: Any, child: Any, count: int | None, packs: bool) -> None:
 @primitive
 def ranked(b: KeyedTranslator, number: Value) -> Word:
     """A number's rank. It faults on an int that no float equals."""
+    if sequence_type(number) in (tuple, list):
+        raise Refusal("has a cost of several numbers, or such a bound or amount")
     bits = b.emit("fadd", as_float(b, number), 0)  # which takes the sign off -0.0
     b.check(b.emit("feq", bits, bits))
     below = b.emit("and", b.emit("shr", bits, 63), (1 << 63) - 1)

@@ -44,6 +44,7 @@ class Beam(ABC):
 
     record_bytes: int
     link_bytes: int
+    usual_depth = 0  # of a path, if that is known
     busy = 1  # the most threads that have shared a level
 
     def __init__(self, tick: Tick, max_depth: int, max_memory: Callable[[], int]) -> None:
@@ -84,7 +85,8 @@ class Beam(ABC):
         most = max(1, int(room / self.fanout))
         self.is_cramped |= most < min(level.size, self.width or level.size)
         most, high = min(most, self.width or most), None
-        if self.width and self.dropped and not self.best and level.depth > DEPTH_PER_WIDTH * most:
+        is_lost = level.depth > DEPTH_PER_WIDTH * most + 2 * self.usual_depth
+        if self.width and self.dropped and not self.best and is_lost:
             self.dropped = [self.least()]
             self.levels = []
             return

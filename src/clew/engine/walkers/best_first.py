@@ -1,7 +1,8 @@
 """The best-first walker: enters the cheapest state next, unless an earlier one dominates it.
 
 That is A*. But all prices up to its `floor` count as equal, and of equals it enters the newest. So
-under a high floor it is the depth-first walk, less the states that it has met before.
+under a high floor it is the depth-first walk, less the states that it has met before. With no
+bound to go by, it goes by the first amount of `dominance`, as Dijkstra's algorithm would.
 """
 
 from __future__ import annotations
@@ -41,6 +42,10 @@ class BestFirst(ABC):
         """The least price that it has met that was not under the ceiling, or None."""
 
     @abstractmethod
+    def has_stalled(self) -> bool:
+        """Whether it has dropped a state that its own parent dominates."""
+
+    @abstractmethod
     def gain(self) -> float:
         """Depth first, by what factor the states that it remembers have cut the search."""
 
@@ -53,6 +58,7 @@ class InterpretedBestFirst(BestFirst):
 
     def __init__(self, pricer: Pricer, max_memory: Any) -> None:
         self.pricer, self.max_memory = pricer, max_memory
+        self.by_amount = bool(pricer.pricing.amounts) and not pricer.pricing.bound
         self.record_bytes = 250 + weight_in_bytes(pricer.root, 0)
 
     def begin(self, ceiling: Incumbent, depth_first: bool) -> None:
@@ -62,7 +68,7 @@ class InterpretedBestFirst(BestFirst):
         self.queue: list[Any] = []
         self.seen: dict[Hashable, list[Any]] = {}
         self.last: Any = None
-        pricer.beyond = None
+        pricer.beyond, self.stalled = None, False
         self.entered = self.pushed = self.spanned = 0
 
     def floor(self) -> Any:
@@ -70,6 +76,9 @@ class InterpretedBestFirst(BestFirst):
 
     def beyond(self) -> Any:
         return self.pricer.beyond
+
+    def has_stalled(self) -> bool:
+        return self.stalled
 
     def gain(self) -> float:
         return self.spanned / max(self.entered, 1)
@@ -100,20 +109,24 @@ class InterpretedBestFirst(BestFirst):
             left[2], self.last = self.spanned - ~left[2], left[1]
         pricer.link = link
         key, amounts = pricer.key(state)
+        if pricer.pricing.amounts is None:  # A state's own `==` may pass over its cost so far.
+            amounts = (price,)
         front = self.seen.setdefault(key, [])
         rival = next((entry for entry in reversed(front) if covers(entry[0], amounts)), None)
         entry = [amounts, parent, ~self.spanned]
         self.spanned = min(self.spanned + (max(rival[2], 1) if rival else 1), MOST_SPARED)
         if rival:
+            self.stalled |= rival is parent
             return None
         if link or pricer.pricing.amounts is None:  # as in compiled code
             front.append(entry)
         self.last, self.entered = entry, self.entered + 1
         for label, child, price in reversed([*pricer.offers(state, self.ceiling)]):
             node = price, (link, label), child, entry
-            if self.depth_first or not self.level < price:
+            place = pricer.key(child)[1][0] if self.by_amount and not label & 1 else price
+            if self.depth_first or not self.level < place:
                 self.stack.append(node)
             else:
                 self.pushed += 1
-                heappush(self.queue, (price, -self.pushed, node))
+                heappush(self.queue, (place, -self.pushed, node))
         return None

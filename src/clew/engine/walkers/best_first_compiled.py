@@ -27,6 +27,7 @@ class CompiledBestFirst(BestFirst):
         self.machine = machine = Machine(keyed, priced_code(keyed, best_first), Control)
         self.control, self.max_memory = machine.control, max_memory
         self.root_price = LOWEST_RANK if bound is None else rank_of(bound)
+        self.control.by_amount = bound is None and machine.code.module.layout.amounts > 0
         self.children = Array(keyed.room * machine.cells)
         self.store, self.queue = Array(machine.cells, dense=True), Array(0, dense=True)
 
@@ -37,7 +38,7 @@ class CompiledBestFirst(BestFirst):
         machine.write_root(self.store, self.root_price)
         machine.empty_table(control.filled)
         control.floor = HIGHEST_RANK if depth_first else self.root_price
-        control.beyond = HIGHEST_RANK
+        control.beyond, control.has_stalled = HIGHEST_RANK, 0
         control.size, control.top, control.gauges = 1, 1, depth_first
         control.free = control.queued = control.pushed = control.last = control.spanned = 0
 
@@ -46,6 +47,9 @@ class CompiledBestFirst(BestFirst):
 
     def beyond(self) -> Any:
         return None if self.control.beyond == HIGHEST_RANK else price_of(self.control.beyond)
+
+    def has_stalled(self) -> bool:
+        return bool(self.control.has_stalled)
 
     def gain(self) -> float:
         return self.control.spanned / max(self.control.filled, 1)

@@ -2,8 +2,8 @@
 
                  states are values                   hooks change data in place
 dominance        `widening` beams                    `optimizing`, with a table
-revisit = False  `routing` by A*, or with no cost    `visiting`, depth first
-                 `visiting`, breadth first
+revisit = False  `routing` by A*, or with no cost    `visiting`, depth first, or if that
+                 `visiting`, breadth first           loses its way, `optimizing`
 otherwise        `optimizing`, which is branch and bound, with the help of `scouting`
 """
 
@@ -35,7 +35,7 @@ def best(run: Run, drops: bool = True) -> Best | None:
                 if checkpoint:
                     checkpoint.entry.pop("priced", None)
                     checkpoint.note([None])
-        if not problem.revisit:
+        if not (problem.revisit or needs_a_ceiling(run)):
             return visiting.best(run)
         if amounts is not None:  # A walker forgets its table whenever it shares a task.
             problem, run.options = (
@@ -43,6 +43,12 @@ def best(run: Run, drops: bool = True) -> Best | None:
                 replace(run.options, workers=1),
             )
         return optimizing.branch_and_bound(run, problem, scouting.scouts_for)
+
+
+def needs_a_ceiling(run: Run) -> bool:
+    """Whether to pass over `revisit = False`, and search a tree without end."""
+    is_priced = defines(run.problem, "cost") and defines(run.problem, "bound")
+    return is_priced and not run.checkpoint and visiting.is_lost(run)
 
 
 def compares_states(run: Run, amounts: int | None) -> bool:

@@ -24,10 +24,8 @@ if TYPE_CHECKING:
     from clew.search.checkpoints.checkpoint import Checkpoint
 
 SLICE_SECONDS = 0.02  # how stale a worker's incumbent can be
-BOUND_SECONDS, THRIFT = (
-    0.2,
-    100,
-)  # of searching between looks at the bound, and for each second of those
+BOUND_SECONDS = 0.2  # of searching between looks at the bound
+THRIFT = 100  # seconds of searching for each second of those
 LOOKED_AT = 30  # depths of a task, from its first fork
 Scout = Callable[[], bool]  # takes its turn between rounds, and says whether the search is over
 

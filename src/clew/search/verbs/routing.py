@@ -8,26 +8,35 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import repeat
 from typing import Any
 
-from clew.engine.task import UNLIMITED, Incumbent
+from clew.engine.task import UNLIMITED, Incumbent, LimitReached
 from clew.engine.walkers.beam import DEPTH_PER_WIDTH
 from clew.engine.walkers.prices import NO_CEILING, Found
 from clew.results import Best
 from clew.search.run import Run
 from clew.search.verbs.deepening import is_runaway, pace
 from clew.search.verbs.pricing import Priced, Walkers
-from clew.search.verbs.widening import FIRST_WIDTH, wider
+from clew.search.verbs.widening import FIRST_WIDTH, passes_from, wider
 
 THRIFT = 4  # nodes of the search for each of the beams, which find the best so far
 LIMITED_START, UNLIMITED_START = 1 << 10, 1 << 22  # nodes before the first of those
+SECOND_LOOK = 1 << 18  # nodes
 
 
 def best(run: Run, amounts: int | None) -> Best | None:
     search = Priced(run, amounts, "best_first")
     search.resume()
-    return search.finish(lambda walkers: Routing(search, walkers).finish())
+
+    def route(walkers: Walkers) -> None:
+        try:
+            return Routing(search, walkers).finish()
+        except LimitReached as limit:
+            if limit.args[0] != "max_memory" or amounts is None or not search.pricing.bound:
+                raise
+        return passes_from(search, FIRST_WIDTH)(walkers)  # Beams make do with any memory.
+
+    return search.finish(route)
 
 
 class Routing:
@@ -36,27 +45,32 @@ class Routing:
     def __init__(self, search: Priced, walkers: Walkers) -> None:
         self.search, self.walkers, self.stats = search, walkers, search.run.stats
         self.walker, self.beams, options = walkers.best_first(), self.scout(), search.run.options
-        is_limited = (
-            options.timeout or options.max_nodes or options.max_memory or options.checkpoint
-        )
-        self.due = self.stats.nodes + (LIMITED_START if is_limited else UNLIMITED_START)
+        limits = options.timeout, options.max_nodes, options.max_memory, options.checkpoint
+        self.due = self.stats.nodes + (LIMITED_START if any(limits) else UNLIMITED_START)
         self.nodes = 0  # of the walker's present pass
         self.found: Found | None = None
 
     def finish(self) -> None:
-        search = self.search
-        if not search.pricing.bound:
-            for _ in self.steps(NO_CEILING, depth_first=True):
-                pass
-        elif search.pricing.amounts is None:
+        search, pricing = self.search, self.search.pricing
+        if pricing.bound and pricing.amounts is None:
             self.deepen()
         else:
-            for _ in self.steps(NO_CEILING, depth_first=False):
-                if self.found:
+            for _ in self.steps(NO_CEILING, depth_first=pricing.amounts is None):
+                if self.found and pricing.bound:
                     break
                 search.prove(self.walker.floor())
         if self.found and not (search.best and search.best.cost < self.found.cost):
             search.best = self.found  # A cheaper one shows a bad bound, which its replay names.
+        if pricing.amounts is not None and self.walker.has_stalled():
+            self.look_again()
+
+    def look_again(self) -> None:
+        """A move that keeps the key is taken to be idle, yet it may be a wait that pays off. Beams
+        would see that, but in a graph with no route they never end. So they get a while."""
+        end = self.stats.nodes + self.nodes + SECOND_LOOK
+        for _ in self.scout():
+            if self.stats.nodes > end:
+                break
 
     def deepen(self) -> None:
         """Raise the ceiling to the least price that was above it, and if that is slow, further."""
@@ -88,7 +102,7 @@ class Routing:
             self.nodes += stats.nodes - before
             yield
             while (before := stats.nodes) > self.due and self.search.pricing.bound:
-                next(self.beams)
+                next(self.beams, None)
                 self.due += (THRIFT + 1) * (stats.nodes - before + 16)
 
     def scout(self) -> Iterator[None]:
@@ -104,8 +118,7 @@ class Routing:
             search.note()
             width = wider(width, has_improved=True)
             if beam.is_cramped or not (beam.dropped or beam.levels):
-                del beam
-                yield from repeat(None)
+                return
 
 
 def further(extra: Any, proved: Any, ceiling: Any, factor: float) -> Any:

@@ -66,11 +66,8 @@ class Polishing:
     """Local search, which has up to two thirds of the time for as long as it gains."""
 
     def __init__(self, main: Optimizing) -> None:
-        self.main, self.spent, self.gained = (
-            main,
-            0.0,
-            0.0,
-        )  # its seconds, and those at its last gain
+        self.main = main
+        self.spent = self.gained = 0.0  # its seconds, and those at its last gain
         self.work: Iterator[Best | None] | None = None
         self.build: object = None  # that the search had when that began
 
@@ -124,9 +121,9 @@ class Rising:
             # A tree that is only deep has a solution down there, which a limit should find.
             return (options.timeout or math.inf) / 4 + 8 * seconds
         if self.is_endless is None and seconds > 2 * LEAST_START and main.path:
-            from clew.search.verbs.deepening import has_no_end
+            from clew.search.verbs.deepening import random_depth
 
-            self.is_endless = has_no_end(main.run, 10 * len(main.path) + 100)
+            self.is_endless = random_depth(main.run, 10 * len(main.path) + 100) is None
         return seconds if self.is_endless else SMALL_SHARE * seconds * is_long(main)
 
     def __call__(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import lt
 from typing import TYPE_CHECKING, Any, cast
 
 from clew.engine.task import UNLIMITED, Incumbent, LimitReached, Orders, Outcome
@@ -61,6 +62,19 @@ def is_grounded(run: Run) -> bool:
     orders = Orders(keep=1, nodes=TRIAL_NODES, sharing="alone")
     outcome = interpreter_for(Once(run.problem), run.space).work(None, orders)
     return bool(outcome.count) or not outcome.rest
+
+
+def is_lost(run: Run) -> bool:
+    """Whether a depth-first walk goes down and down while its bound rises, as it does where states
+    hold the cost so far. They then never repeat, and only a ceiling brings it back."""
+    walker, floors = interpreter_for(Bounded(Once(run.problem)), run.space), list[Any]()
+    task, orders = None, Orders(keep=1, nodes=TRIAL_NODES // 8, sharing="alone")
+    for _ in range(8):
+        outcome = walker.work(task, orders)
+        if outcome.count or not (task := outcome.rest):
+            return False
+        floors.append(walker.state[2])
+    return len(task.path) > TRIAL_NODES // 8 and all(map(lt, floors, floors[1:]))
 
 
 def check_breadth_first(problem: Problem) -> None:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from clew.engine.walkers.beam import Beam
 from clew.results import Best
 from clew.search.run import Run
+from clew.search.verbs.deepening import random_depth
 from clew.search.verbs.pricing import Priced, Walkers
 
 FIRST_WIDTH, NARROW = 8, 512  # Below that, a level takes about as long whatever its width.
+DEEPEST = 1 << 16  # that a random path is followed, to tell a deep tree from one without end
 
 
 def wider(width: int, has_improved: bool) -> int:
@@ -22,12 +26,19 @@ def is_proof(beam: Beam) -> bool:
 
 def best(run: Run, amounts: int) -> Best | None:
     search = Priced(run, amounts, "beam")
-    width: int | None = search.resume().get("width", FIRST_WIDTH)
-    start = search.best  # that the present pass began with, whichever engine it is run in
+    width = search.resume().get("width", FIRST_WIDTH)
+    depth = random_depth(run, DEEPEST, lambda state: run.problem.dominance(state)[0])
+    return search.finish(passes_from(search, width, depth or 0))
+
+
+def passes_from(search: Priced, width: int | None, depth: int = 0) -> Callable[[Walkers], None]:
+    """A job that goes on from its latest pass, if it is begun again in another engine."""
+    start, stats = search.best, search.run.stats  # The first is what that pass began with.
 
     def widen(walkers: Walkers) -> None:
         nonlocal width, start
         beam = walkers.beam()
+        beam.usual_depth = depth
         while True:
             search.note(width=width)
             beam.begin(width, start)
@@ -35,11 +46,11 @@ def best(run: Run, amounts: int) -> Best | None:
                 beam.advance()
                 search.improve(beam.best)
                 search.prove(beam.least())
-                run.stats.workers = max(run.stats.workers, beam.busy)
+                stats.workers = max(stats.workers, beam.busy)
             if not beam.dropped or (search.pricing.bound and is_proof(beam)):
                 search.best = beam.best
                 return
             width = None if beam.is_cramped else wider(width or 0, beam.best != start)
             start = beam.best
 
-    return search.finish(widen)
+    return widen
