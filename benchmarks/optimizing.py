@@ -13,6 +13,7 @@ from functools import partial
 from harness import Table, arguments, command
 from optima import fifteen, hooks
 from optima.instances import distances, knapsack, time_windows
+from problems import GridPaths
 
 import clew
 
@@ -133,10 +134,13 @@ def main():
                 partial(fifteen.plain, board),
                 clock=time.process_time,
             )
-    for family, size in ("salesman", 23), ("wide windows", 32):
-        problem = FAMILIES[family][0](*FAMILIES[family][2](size, 1))
-        two, one = (partial(clew.best, problem, workers=workers) for workers in (2, 1))
-        table.row(f"2 workers: {family} {size}", two, "1 worker", one)
+    for name, verb, problem in [
+        ("salesman 23", clew.best, hooks.Salesman(distances(23, 1))),
+        ("wide windows 26", clew.best, hooks.TimeWindows(*time_windows(26, 600, 1))),
+        ("15x15 paths, counted", clew.count, GridPaths(15)),
+    ]:
+        two, one = (partial(verb, problem, workers=workers) for workers in (2, 1))
+        table.row(f"2 workers: {name}", two, "1 worker", one)
 
 
 if __name__ == "__main__":

@@ -174,6 +174,12 @@ class Dominated(Tour):
         return state[:2], (state[2],)
 
 
+def test_threads_that_share_wide_levels_do_the_work_of_one():
+    searches = [clew.Search(Dominated(14), engine="compiled", workers=w) for w in (1, 2, 3)]
+    assert len({(search.best(), search.stats.nodes) for search in searches}) == 1
+    assert searches[2].stats.workers == 3
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_full_table_prunes_less_and_stays_exact(seed, narrow, monkeypatch):
     monkeypatch.setattr("clew.engine.walkers.beam.SMALLEST_LEVEL", 8)

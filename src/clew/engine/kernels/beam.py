@@ -34,6 +34,7 @@ from clew.engine.kernels.priced import (
 
 PICK, EXPAND, ABSORB, SWEEP = range(4)
 AHEAD = 16  # children between asking for a slot of the table and needing it
+TURN = 256  # parents that a thread takes in a row. The halves of a level are unlike in work
 GLANCE = 4  # records of a chain that a newcomer is held against
 DEAD = HIGHEST_RANK
 
@@ -138,6 +139,7 @@ def expand(
     at, least = control.first, control.least
     while at < source[1] and made < control.batch and tests < control.budget:
         parent, at = pointer(source[0] + at * places.end), at + 1
+        at += 0 if at % TURN else TURN * (threads - 1)
         if not (
             is_open(control, parent) and is_before(parent, control.high_price, control.high_tag)
         ):

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from typing import Any
+from typing import Any, TypeVar
 
 from clew.engine.abi import HIGHEST_RANK, LOWEST_RANK
 from clew.engine.build import Code
-from clew.engine.kernels.beam import ABSORB, EXPAND, PICK, SWEEP, Control, beam
+from clew.engine.kernels.beam import ABSORB, EXPAND, PICK, SWEEP, TURN, Control, beam
 from clew.engine.kernels.priced import LABEL_BITS
 from clew.engine.keyed import KeyedProgram
 from clew.engine.native import Array
 from clew.engine.walkers.beam import Beam, Level, Place
-from clew.engine.walkers.merged_compiled import Piece, divide
+from clew.engine.walkers.merged_compiled import Piece
 from clew.engine.walkers.prices import Found
 from clew.engine.walkers.prices_compiled import Machine, limit_of, price_of, priced_code, rank_of
 
-BATCH, SHARED_BATCH = 1 << 13, 1 << 16  # children that a thread makes before they are absorbed
+T = TypeVar("T")
+BATCH, SHARED_BATCH = 1 << 13, 1 << 15  # children that a thread makes before they are absorbed
 WORTH_SHARING = 1 << 12  # tests in a level
 STRIDE = 1 << 20  # tests between looks at the clock
 
@@ -43,7 +44,7 @@ class Thread(Machine[Control]):
         control, source = self.control, self.source.cells
         array, first, last = self.todo.pop() if self.todo else (self.store, 0, 0)
         source[0], source[1], control.first = array.start, last, first
-        self.trail.reserve(control.trodden + min(control.batch, last - first) + 1)
+        self.trail.reserve(control.trodden + min(control.batch, last) + 1)
         status = self.run(EXPAND, self.work, self.outbox, self.lists)
         if control.first < last:
             self.todo.append(Piece(array, control.first, last))
@@ -113,7 +114,7 @@ class CompiledBeam(Beam):
         is_cut = control.high_price != HIGHEST_RANK
         return (price_of(control.high_price), control.high_tag) if is_cut else None
 
-    def each(self, threads: Sequence[Thread], work: Callable[[Thread], int]) -> list[int]:
+    def each(self, threads: Sequence[Thread], work: Callable[[Thread], T]) -> list[T]:
         """Have the threads work at once, the first in this one."""
         jobs = [self.pool.submit(work, thread) for thread in threads[1:]]
         return [work(threads[0]), *(job.result() for job in jobs)]
@@ -152,16 +153,17 @@ class CompiledBeam(Beam):
         for at, thread in enumerate(self.threads):
             thread.control.trodden = sum(level.trodden[at : at + 1])
         threads, self.busy = self.threads[:count], len(self.threads)
-        shares = divide(level.data, count) if count > 1 else [level.data.copy()]
-        for thread, share in zip(threads, shares, strict=True):
+        for thread in threads:
             control = thread.control
             self.aim(control, level)
             control.high_price, control.high_tag = self.ranked(high, HIGHEST_RANK)
             control.batch = int(min(SHARED_BATCH if count > 1 else BATCH, room / count / 2 + 1))
             control.threads, control.workers, control.dead = count, self.workers, 0
             control.least = control.best_price = HIGHEST_RANK
-            thread.todo, thread.store = share, self.spare.pop() if self.spare else Array(0, True)
-            thread.empty_table(int(min(parents * self.keys, room)) // count)
+            thread.todo = [Piece(a, TURN * control.thread, last) for a, _, last in level.data]
+            thread.store = self.spare.pop() if self.spare else Array(0, True)
+        keys = int(min(parents * self.keys, room)) // count
+        self.each(threads, lambda thread: thread.empty_table(keys))
         return threads
 
     def note_solution(self, controls: list[Control]) -> None:

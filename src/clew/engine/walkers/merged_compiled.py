@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, count, pairwise
 from typing import Any, NamedTuple
 
 from clew.engine.abi import Status
@@ -271,22 +271,16 @@ class CompiledMerger(Merger):
     ) -> list[tuple[Array, list[int]]]:
         """Merge the staged records with the earlier ones, into one array for each thread."""
         stride = 8 * (self.key_cells + limbs)
-        runs = [
-            [
-                (thread.staged.start + shard * capacity * stride, thread.sizes.cells[shard])
-                for thread in threads
-            ]
-            for shard in range(shards)
-        ]
-        earlier = [
-            (array.start + offset * stride, size)
-            for array, sizes in merged
-            for offset, size in zip(accumulate(sizes, initial=0), sizes, strict=False)
-        ]
-        for shard, run in enumerate(earlier):
-            runs[shard].append(run)
-        sources = Array.of([number for shard in runs for run in shard for number in run])
-        loads = [sum(size for _, size in shard) for shard in runs]
+        # Each run is two columns, with a row for each shard: its address there, and its size.
+        columns: list[Iterable[int]] = []
+        for thread in threads:
+            sizes = thread.sizes.cells[:shards].tolist()
+            columns += count(thread.staged.start, capacity * stride), sizes
+        if merged:
+            starts = (accumulate(map(stride.__mul__, s[:-1]), initial=a.start) for a, s in merged)
+            columns += chain(*starts), [*chain(*(sizes for _, sizes in merged))]
+        sources = Array.of([*chain.from_iterable(zip(*columns, strict=False))])
+        loads = [*map(sum, zip(*columns[1::2], strict=True))]
         spans = list(pairwise(shards * part // len(threads) for part in range(len(threads) + 1)))
         outs = [self.take_array(sum(loads[first:last]) * stride // 8) for first, last in spans]
         for thread in threads:  # here, so that no thread is at work when a mapping fails
@@ -295,7 +289,7 @@ class CompiledMerger(Merger):
         def merge(thread: ThreadBuffers, span: tuple[int, int], out: Array) -> int:
             control = thread.control
             control.first_shard, control.last_shard = span
-            control.gathering, control.runs = True, len(runs[0])
+            control.gathering, control.runs = True, len(columns) // 2
             return self.code.run(
                 thread.control, thread.heap, sources, out, thread.sizes, thread.table
             )
