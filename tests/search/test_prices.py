@@ -253,8 +253,8 @@ def test_mistakes_in_dominance_are_named(engine):
         def dominance(self, state):
             return state[:2], (1 // (state[1] - 3),)
 
-    with pytest.raises(clew.ProblemError, match="not a key and a tuple of amounts"):
-        clew.best(Bare(5), engine=engine)
+    with pytest.warns(clew.SlowSearchWarning, match="not a key and a tuple of amounts"):
+        assert clew.best(Bare(5), engine=engine) == clew.best(Tour(5))
     with pytest.raises(ZeroDivisionError, match=r"on the path \(3,\)"):
         clew.best(Failing(5), engine=engine)
 

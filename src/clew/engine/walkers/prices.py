@@ -6,7 +6,7 @@ its choices, among all that `choices` offered.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from operator import le
 from typing import Any, NamedTuple
 
@@ -48,7 +48,7 @@ def covers(one: Amounts, other: Amounts) -> bool:
 def dominance_of(told: Any, count: int | None = None) -> tuple[Hashable, Amounts]:
     """What the hook has returned, if it is well formed."""
     is_pair = isinstance(told, tuple | list) and len(told) == 2
-    if not (is_pair and isinstance(told[1], Sequence)):
+    if not (is_pair and isinstance(told[1], tuple | list)):
         raise ProblemError(f"dominance returned {told!r}, not a key and a tuple of amounts")
     if count not in (None, len(told[1])):
         raise ProblemError(f"dominance gave {len(told[1])} amounts, but {count} for the start")

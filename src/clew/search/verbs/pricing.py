@@ -26,7 +26,7 @@ from clew.engine.wrappers import Bounded, kept
 from clew.problem import Wrapper, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
 from clew.search.run import Run
-from clew.search.scheduling.compile_policy import CompilePolicy
+from clew.search.scheduling.compile_policy import CompilePolicy, warn
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -50,8 +50,8 @@ class Walkers(NamedTuple):
 
 
 def amounts_in(run: Run) -> int | None:
-    """How many amounts `dominance` gives. A method that takes no state, or that gives no pair, has
-    that name for another purpose."""
+    """How many amounts `dominance` gives. A method that takes no state, or that gives something
+    else for the start, has that name for another purpose."""
     problem = run.problem
     if not (defines(problem, "dominance") and defines(problem, "cost")):
         return None
@@ -61,15 +61,17 @@ def amounts_in(run: Run) -> int | None:
         try:
             told = problem.dominance(generator.root)
         except Exception as error:
-            first, own = (
-                next(iter(signature(h).parameters)) for h in (problem.dominance, problem.cost)
-            )
-            if first not in ("state", own):
+            names = [next(iter(signature(h).parameters)) for h in (problem.dominance, problem.cost)]
+            if names[0] not in ("state", names[1]):
                 return None
             error.add_note("clew: raised on the path ()")
             raise
-    is_pair = isinstance(told, tuple | list) and len(told) == 2
-    return len(dominance_of(told)[1]) if is_pair else None
+    try:
+        return len(dominance_of(told)[1])
+    except ProblemError as mistake:  # if it is one: the answer is right without the hook
+        if isinstance(told, tuple | list) and len(told) == 2:
+            warn(f"best does not use dominance: {mistake}")
+        return None
 
 
 def has_values_for_states(run: Run) -> bool:
