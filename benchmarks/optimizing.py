@@ -136,7 +136,7 @@ def main():
             )
     for name, verb, problem in [
         ("salesman 23", clew.best, hooks.Salesman(distances(23, 1))),
-        ("wide windows 26", clew.best, hooks.TimeWindows(*time_windows(26, 600, 1))),
+        ("wide windows 25", clew.best, hooks.TimeWindows(*time_windows(25, 600, 1))),
         ("15x15 paths, counted", clew.count, GridPaths(15)),
     ]:
         two, one = (partial(verb, problem, workers=workers) for workers in (2, 1))
