@@ -10,6 +10,8 @@ from stored import Coins, Dice, dice
 
 import clew
 
+pytestmark = pytest.mark.filterwarnings("ignore:hooks add to")  # their counts of calls
+
 LAZY = """
 import functools, pathlib, types
 import clew

@@ -16,6 +16,8 @@ import clew
 from clew.puzzles import Queens
 from clew.search.checkpoints import question
 
+pytestmark = pytest.mark.filterwarnings("ignore:hooks add to")  # their counts of calls
+
 SOURCE = '''
 import clew
 from dataclasses import dataclass
@@ -295,7 +297,7 @@ def test_what_cannot_have_a_checkpoint(tmp_path, cli):
     file = tmp_path / "run"
     for verb, problem, place, message in [
         (clew.count, Tokens(3), file, "position in a list"),
-        (clew.solve, Digits(3), file, "only count and best"),
+        (clew.solve, Digits(3), file, "only count, tally and best"),
         (clew.count, Digits(3), file / "inside", "folder that does not exist"),
         (clew.count, Digits(3), tmp_path, "is not a file"),
         (clew.count, Digits(3), True, "a file's name"),

@@ -491,7 +491,7 @@ def test_a_refused_problem_gets_advice_that_works(advice, verb, refused, rewritt
 
 # Some words of the advice, a reason that is given directly, a verb, and a problem that follows it.
 REASONS = [
-    ("leave out `revisit = False`", uncompiled_costs(PricedAndVisited()), best, Priced()),
+    ("leave out `revisit = False`", uncompiled_costs(PricedAndVisited(), True), best, Priced()),
     ("have retract undo", UNBALANCED, listing, Tidy(taken=0)),
 ]
 

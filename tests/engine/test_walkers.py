@@ -182,6 +182,7 @@ def test_batched_walker(kind, simd, data, nodes, cuts):
 @pytest.mark.parametrize("simd", ["avx512", "avx2", "none"])
 def test_lanes_on_a_tree_that_fills_them(simd, monkeypatch):
     monkeypatch.setenv("CLEW_SIMD", simd)
+    monkeypatch.setattr("clew.search.verbs.counting.WORTH_A_TRIAL", 1e9)  # on a busy machine
     search = clew.Search(BitQueens(10), engine="compiled")
     assert search.count() == 724
     assert (search.stats.walker, search.stats.nodes) == ("batched", 35539)

@@ -98,7 +98,7 @@ def test_an_array_takes_one_line():
 
 def test_a_listing_in_bundles_refuses_a_checkpoint_too(tmp_path):
     model = clew.Constraints({"a": range(3), "b": range(3)})
-    with pytest.raises(clew.InputError, match="only count and best"):
+    with pytest.raises(clew.InputError, match="only count, tally and best"):
         clew.solutions(model, checkpoint=tmp_path / "run.sqlite")
 
 

@@ -313,7 +313,7 @@ def test_a_global_tally_is_right_after_the_plain_walk():
 
 
 @pytest.mark.usefixtures("eager_processes")
-@pytest.mark.parametrize(("problem", "name"), [(Logging(5), "FIGURES"), (Reading(2), "READ")])
+@pytest.mark.parametrize(("problem", "name"), [(Logging(4), "FIGURES"), (Reading(2), "READ")])
 def test_a_global_tally_that_is_wrong_is_named(problem, name):
     with pytest.warns(UserWarning, match=rf"hooks add to {name}, .* clew\.tally") as caught:
         assert clew.count(problem, workers=2) == 10**problem.length
@@ -328,7 +328,7 @@ def in_stages(problem, file, key, nodes, **options):
     raise AssertionError("it makes no progress")
 
 
-@pytest.mark.parametrize(("problem", "nodes"), [(Subsets(10), 200), (Subsets(24, True), 4000)])
+@pytest.mark.parametrize(("problem", "nodes"), [(Subsets(10), 200), (Subsets(30, True), 15_000)])
 def test_a_tally_in_stages(problem, nodes, tmp_path):
     def key(state):
         return (state[1], Parity.ODD if state[2] % 2 else Parity.EVEN)

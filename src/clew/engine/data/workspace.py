@@ -75,7 +75,7 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         self.outgrown: set[Any] = set()  # the lines where compiled code has lost a bet on keys
         self.main: Version | None = None  # whose counters and memos the caller gets to see
         self.leftover: set[str] = set()  # of what a walker has found changed, back at the start
-        self.touched: set[str] = set()  # in the end, of the shared data that hooks have changed
+        self.touched: set[str] = set()  # of the shared data that hooks have changed
         self.home = Version(self)
         self.shown: Version | None = self.home  # None while the places are being written
         self.entered: list[Version] = []
@@ -156,6 +156,8 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         now = recorder.snapshot()
         if old:
             old.saved = now
+            if self.begun and old is not self.home:
+                self.touched |= self.changes.shared(now)
         self.shown = None
         AWAY.add(self)
         if old and old.walker and (unseen or self.closed) and old.walker.states():
@@ -208,11 +210,9 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
     def __exit__(self, *_: object) -> None:
         """Give the caller's data back for good."""
         if not self.closed:
-            self.closed, latest = True, self.shown
+            self.closed = True
             with self.home:
                 if self.begun:
-                    for version in filter(None, {self.main, latest} - {self.home}):
-                        self.touched |= self.changes.shared(version.saved or self.first)
                     self.publish((self.main and self.main.saved) or self.first)
             self.unregister()
 

@@ -25,8 +25,8 @@ from clew.engine.walkers.prices import (
 from clew.engine.wrappers import Bounded, kept
 from clew.problem import Wrapper, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
-from clew.search.run import Run
-from clew.search.scheduling.compile_policy import CompilePolicy, warn
+from clew.search.run import Run, warn
+from clew.search.scheduling.compile_policy import CompilePolicy
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
