@@ -139,6 +139,8 @@ def test_markup_is_a_name_in_any_column(saved, text):
         ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 2\n", "this is 2x3"),
         ("%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2\n", "2 entries, but 1"),
         ("1 a\n2 b\n#\n1 2\n2 3\n", "line 5: in TGF"),
+        ("1 0\n2 1\n3 2\n#\n1 2\n2 3\n", "line 4: does this # end the vertices of TGF"),
+        ("1 First\n2 Second\n#\n", "line 3: does this # end the vertices of TGF"),
         ("LEDA.GRAPH\nstring\nint\n", "the LEDA format"),
         ("0 2\n1 {}\n2 {}\n1 0\n2 0\n", "multiline adjacency list"),
         ("Nodes: 5\n1 2\n2 3\n", "line 1: is 'Nodes: 5' a heading"),

@@ -84,7 +84,7 @@ def tgf(file: File, text: str) -> EdgeList:
     return relabeled(labels, edges, None)
 
 
-def is_tgf(text: str) -> bool:
+def is_tgf(file: File, text: str) -> bool:
     """Whether a lone # parts vertices from edges, as opposed to being a comment among edges."""
     above, *below = re.split(r"^[ \t]*#[ \t]*$", text, maxsplit=1, flags=re.MULTILINE)
     if not below:
@@ -95,4 +95,9 @@ def is_tgf(text: str) -> bool:
         return False
     labels = [" ".join(words[1:]) for words in vertices if words[1:] != words[:1]]
     named = sum(len(words) > 1 and {*words[:2]} <= ids for words in edges)
-    return not ids.intersection(labels) and 2 * named >= len(edges) > 0
+    if not edges and not all(map(str.isdecimal, ids)):
+        return False
+    if 2 * named >= len(edges) and (not edges or ids.intersection(labels)):
+        cause = "does this # end the vertices of TGF? If so give --format tgf; if not, take it out"
+        raise line_error(file, above.count("\n") + 1, cause)
+    return 2 * named >= len(edges)

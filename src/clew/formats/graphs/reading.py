@@ -64,7 +64,7 @@ def parse_known(file: File, text: str, format: str | None) -> EdgeList | None:
     suffix = str(file).lower().rpartition(".")[2]
     if suffix in ("g6", "s6", "d6") or (not format and libraries.is_graph6(text)):
         return libraries.graph6(file, text)
-    if "tgf" in (format, suffix) or (not format and labeled.is_tgf(text)):
+    if "tgf" in (format, suffix) or (not format and labeled.is_tgf(file, text)):
         return labeled.tgf(file, text)
     if "metis" in (format, suffix) or (not format and numbered.is_metis(text, suffix)):
         return numbered.metis(file, text)
