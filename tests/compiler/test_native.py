@@ -8,8 +8,11 @@ from contextlib import suppress
 
 import llvmlite.binding as llvm
 import pytest
+from everyday import BitQueens
 
+import clew
 from clew.engine import disk_cache, native
+from clew.puzzles.queens.halves import tables
 
 
 def test_ctrl_c_arrives_though_a_library_would_swallow_it(monkeypatch):
@@ -27,23 +30,44 @@ def test_ctrl_c_arrives_though_a_library_would_swallow_it(monkeypatch):
         signal.signal(signal.SIGINT, usual)
 
 
-CLEARING = """
-    declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
-    define i64 @entry(ptr %cells) {
-        %size = load i64, ptr %cells
-        call void @llvm.memset.p0.i64(ptr %cells, i8 0, i64 %size, i1 false)
-        ret i64 %size
-    }"""
+APPLE = native.Target("arm64-apple-darwin23.0.0", "apple-m1", "", 256)
 
 
-def test_apple_silicon_calls_the_c_library_through_a_register(monkeypatch):
-    """A direct branch reaches 128 MB, and the loader aborts where that is too short."""
+@pytest.fixture
+def on_apple(monkeypatch):
+    """The assembly for Apple silicon of each kernel that runs here, in as many lanes."""
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
-    monkeypatch.setattr(llvm, "get_process_triple", lambda: "arm64-apple-darwin23.0.0")
-    machine = native.machine(native.Target("apple-m1", "", 0))
-    assembly = machine.emit_assembly(llvm.parse_assembly(CLEARING))
-    assert re.findall(r"\t(b|bl|blr)\t", assembly) == ["blr"]
+    monkeypatch.setenv("CLEW_SIMD", "avx2")
+    texts = []
+
+    def load(plan, real=native.load):
+        with native.LOCK:
+            texts.append(native.machine(APPLE).emit_assembly(native.optimized(plan, APPLE)))
+        return real(plan)
+
+    monkeypatch.setattr(native, "load", load)
+    return texts
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["count queens 12", "count maze", "best maze", "list change 30", "tally cycles --by length"],
+)
+def test_apple_silicon_calls_the_c_library_through_a_register(line, cli, on_apple):
+    """A direct branch reaches 128 MB, and the loader aborts where that is too short."""
+    tables.cache_clear()
+    assert cli(line, "--engine", "compiled").status == 0
+    assert on_apple
+    for text in on_apple:
+        assert all(f"\n{name}:" in text for name in re.findall(r"\tbl?\t(_\w+)", text))
+
+
+def test_lanes_are_packed_by_neon(on_apple):
+    if not native.target().vector_bits:
+        pytest.skip("this processor has no lanes")
+    assert clew.count(BitQueens(9), engine="compiled") == 352
+    assert any("\ttbl" in text for text in on_apple)
 
 
 def test_a_kernel_with_no_data_may_call_the_c_library(python, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """The command line: `clew VERB PUZZLE ARGS [OPTIONS]`."""
 
+import errno
 import gc
 import io
 import os
@@ -52,7 +53,9 @@ def main(args: list[str] | None = None) -> NoReturn:
     except KeyboardInterrupt:
         say("interrupted")
         status = Exit.INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
         status = Exit.ANSWERED
     if status in (Exit.LIMIT, Exit.INTERRUPTED) and threading.active_count() > 1:
@@ -76,11 +79,18 @@ def run(args: list[str]) -> int:
         say(" ".join(error.format_message().split()))
     except (InputError, ProblemError) as error:
         say(str(error))
-    except BrokenPipeError:
-        raise
-    except Exception:
+    except Exception as error:
+        if is_closed_pipe(error):
+            raise
         traceback.print_exc()  # from the user's own class; status 1 would claim "no solution"
     return Exit.BAD_INPUT
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Windows calls that an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and not error.filename:
+        return error.errno in (errno.EINVAL, errno.EPIPE)
+    return isinstance(error, BrokenPipeError)
 
 
 def show_warning(message: Warning | str, *details: Any, **more: Any) -> None:

@@ -118,7 +118,10 @@ def watch(
 
     if not 0 <= delay <= 3600:
         raise InputError(f"the delay must be from 0 to 3600 seconds, not {delay:g}")
-    live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    from rich.console import Console
+
+    is_old = os.environ.get("TERM") == "dumb" or Console().legacy_windows  # with no escape codes
+    live = sys.stdout.isatty() and not is_old
     walk = Walk(problem, goal, method)
     watcher = terminal.Watcher(walk, delay, live, live and not os.environ.get("NO_COLOR"))
 

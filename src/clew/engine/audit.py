@@ -2,7 +2,6 @@
 
 import inspect
 import math
-import time
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
@@ -21,6 +20,7 @@ from clew.engine.task import describe, surely_equal
 from clew.engine.wrappers import hashable
 from clew.problem import Choice, Problem, State, defines, trusted
 from clew.results import ProblemError
+from clew.system import thread_time
 
 MIN_NODES = 150  # so that a small problem gets the same audit on a slow machine
 FEW_DIVES, DIVES, MANY_DIVES = 4, 12, 300
@@ -92,7 +92,7 @@ class Audit:
 
     def __init__(self, space: Workspace, seconds: float, priced: bool = False) -> None:
         self.space, self.problem = space, space.problem
-        self.began, self.seconds = time.thread_time(), seconds
+        self.began, self.seconds = thread_time(), seconds
         self.prices = [hook for hook in ("bound", "cost") if priced and defines(self.problem, hook)]
         self.nodes = 0
         self.sizes: list[float] = []  # Knuth's estimates of the number of nodes
@@ -112,7 +112,7 @@ class Audit:
     def run(self, dives: int) -> None:
         """Make up to so many dives, and raise `ProblemError` at the first mistake."""
         with Version(self.space):
-            self.began, self.nodes = time.thread_time(), 1
+            self.began, self.nodes = thread_time(), 1
             for _ in range(dives):
                 positions, _ = self.dive()
                 if changed := self.space.changes.since().keys():
@@ -150,7 +150,7 @@ class Audit:
         if not self.sizes and trusted(self.problem):  # nothing has been audited
             self.checks_merge = False
             with suppress(Exception), Version(self.space):  # The search itself raises it.
-                self.began = time.thread_time()
+                self.began = thread_time()
                 while len(self.sizes) < DIVES and not self.out_of_time():
                     self.dive()
                     if self.has_seen_enough():
@@ -163,7 +163,7 @@ class Audit:
 
     def out_of_time(self) -> bool:
         patience = 1 if self.nodes > MIN_NODES else 5
-        return time.thread_time() - self.began > patience * self.seconds
+        return thread_time() - self.began > patience * self.seconds
 
     def dive(self, route: list[int] | None = None) -> tuple[list[int], list[View]]:
         """Go down a route of positions, or a random one, and back up. Return it, with its views."""

@@ -13,15 +13,27 @@ from clew.engine.task import LimitReached
 # of memory.stat begin that cover the whole subtree.
 CGROUP_1 = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"
 CGROUP_2 = "sys/fs/cgroup", "memory.max", "memory.current", ""
+BROWSER_BYTES = 1 << 30
 M_ARENA_MAX = -8  # for mallopt
 
 
 def available() -> int:
     """The bytes that the machine, the process's own limits and its cgroups all leave."""
+    if sys.platform == "emscripten":
+        return BROWSER_BYTES
     import psutil
 
     free = int(psutil.virtual_memory().available)
     return max(0, min([free, *left_by_ulimit(), *left_by_cgroups(Path("/"))]))
+
+
+def in_use() -> int:
+    """The bytes that this process holds, or 0 where it cannot tell."""
+    if sys.platform == "emscripten":
+        return 0
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
 
 
 def left_by_ulimit() -> Iterator[int]:

@@ -41,7 +41,7 @@ USUAL_SECONDS, KERNEL_SECONDS, OP_SECONDS = (
 )
 ELBOW_ROOM = 32 << 20  # bytes that arrays leave for Python and for new threads
 LARGE_PAGE = 2 << 20
-VECTOR_BITS = {"avx512": 512, "avx2": 256, "none": 0}
+VECTOR_BITS = {"avx512": 512, "avx2": 256, "neon": 256, "none": 0}
 LOCK = threading.RLock()
 # With nothing writable in an object, llvmlite sets no memory aside for the addresses of the C
 # functions that it calls, and then aborts the process.
@@ -51,6 +51,7 @@ WRITABLE = "@clew_writable = global i64 1\n"
 class Target(NamedTuple):
     """A processor to compile for."""
 
+    triple: str
     cpu: str
     features: str
     vector_bits: int
@@ -77,12 +78,13 @@ def start_llvm() -> None:
 @functools.cache
 def target_up_to(limit: int) -> Target:
     start_llvm()
-    features = llvm.get_host_cpu_features()
+    triple, features = llvm.get_process_triple(), llvm.get_host_cpu_features()
     has_512 = all(features.get(f"avx512{part}") for part in ("f", "dq", "vl", "bw"))
-    bits = 512 if has_512 else 256 if features.get("avx2") else 0
-    if bits <= limit:
-        return Target(llvm.get_host_cpu_name(), features.flatten(), bits)
-    return Target("x86-64-v3" if limit else "x86-64", "", limit)
+    has_neon = triple.startswith(("aarch64", "arm64"))  # whose registers go in pairs
+    bits = 512 if has_512 else 256 if features.get("avx2") or has_neon else 0
+    if bits <= limit or has_neon:
+        return Target(triple, llvm.get_host_cpu_name(), features.flatten(), min(bits, limit))
+    return Target(triple, "x86-64-v3" if limit else "x86-64", "", limit)
 
 
 @functools.cache
@@ -95,7 +97,7 @@ def source_hash(kernel_file: str) -> bytes:
 
 def ingredients(plan: Module) -> list[Any]:
     sources = source_hash(str(sys.modules[plan.kernel.__module__].__file__))
-    return [sources, llvmlite.__version__, target(), llvm.get_process_triple(), plan.text()]
+    return [sources, llvmlite.__version__, target(), plan.text()]
 
 
 def seconds_to_make(plan: Module) -> float:
@@ -108,10 +110,9 @@ def seconds_to_make(plan: Module) -> float:
 
 def machine(target: Target) -> Any:
     """LLVM's code generator."""
-    triple = llvm.get_process_triple()
     # LLVM's loader for Mach-O makes no stubs, so a short call cannot reach the C library.
-    model = "jitdefault" if "-apple-" in triple else "small"
-    return llvm.Target.from_triple(triple).create_target_machine(
+    model = "jitdefault" if "-apple-" in target.triple else "small"
+    return llvm.Target.from_triple(target.triple).create_target_machine(
         target.cpu, target.features, opt=3, reloc="pic", codemodel=model, jit=True
     )
 
@@ -120,9 +121,9 @@ def optimized(plan: Module, target: Target) -> Any:
     """A kernel's LLVM module, with the steps inlined."""
     from clew.engine.translation.lowering import lower  # which a cached kernel does not need
 
-    written = lower(plan)
-    written.triple, written.data_layout = llvm.get_process_triple(), machine(target).target_data
-    text = f"{written}\n{WRITABLE}"
+    written = lower(plan, target.triple)
+    written.data_layout = machine(target).target_data
+    text = f"{written}\n{WRITABLE}".replace("ptr*", "ptr")  # which llvmlite 0.45 writes
     require(COMPILE_ROOM + 100 * len(text))
     module = llvm.parse_assembly(text)
     module.verify()

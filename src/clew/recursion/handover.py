@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import threading
 import time
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from clew.recursion.gates import Gate, InPython
 from clew.recursion.imports import standard_modules
+from clew.system import why_no_compiler
 
 if TYPE_CHECKING:
     from clew.recursion.calls import Caller
@@ -36,6 +38,9 @@ class Handover(Gate):
             return self.left_alone()
         if frames < self.site.worthy_from:
             return self.probe(frames)
+        if reason := why_no_compiler():
+            self.site.cause, self.site.wait = reason, math.inf
+            return self.left_alone()
         if not self.site.note:
             self.site.read_note()
         if not self.site.is_due() or not LOCK.acquire(blocking=False):

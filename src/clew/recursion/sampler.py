@@ -22,6 +22,7 @@ from clew.engine.origins import CLEW, is_installed_file
 from clew.recursion.handover import LOCK, Handover
 from clew.recursion.sites import Settings, Site
 from clew.recursion.stubs import can_stub
+from clew.system import HAS_THREADS, thread_time
 
 INTERVAL, THRIFT = 0.01, 50  # seconds between looks, and at least so many times what one took
 IDLE, FORGOTTEN = 0.3, 3.0  # seconds without a call, until a function is disarmed and dropped
@@ -42,7 +43,7 @@ class Sampler:
         self.is_running = False
 
     def watch(self) -> None:
-        if not self.is_running:
+        if HAS_THREADS and not self.is_running:
             self.is_running = True
             atexit.register(self.finish)
             if hasattr(os, "register_at_fork"):
@@ -65,13 +66,13 @@ class Sampler:
         while True:
             before = time.perf_counter()
             time.sleep(pause)
-            began = time.thread_time()
+            began = thread_time()
             if LOCK.acquire(blocking=False):  # unless a call is being handed over
                 try:
                     self.look(before, min(time.perf_counter() - before, 2 * pause))
                 finally:
                     LOCK.release()
-            earlier, cost = cost, time.thread_time() - began
+            earlier, cost = cost, thread_time() - began
             pause = max(INTERVAL, THRIFT * min(cost, earlier))
 
     def look(self, since: float, seconds: float) -> None:

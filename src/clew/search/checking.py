@@ -25,6 +25,7 @@ from clew.search.options import Options
 from clew.search.run import Run
 from clew.search.scheduling.compile_policy import INTERPRETING
 from clew.search.verbs.pricing import amounts_in
+from clew.system import why_no_compiler
 
 DIVES = 300
 
@@ -130,6 +131,8 @@ def check_compiled(
     space: Workspace, report: Report, expected: Outcome, keep: int, nodes: int
 ) -> bool:
     """Hold the compiled walkers to the plain walk. False if they must be translated again."""
+    if reason := why_no_compiler():
+        raise NotCompilable(reason)
     from clew.engine.build import Build
     from clew.engine.walkers.batched import Batched
     from clew.engine.walkers.compiled import Compiled

@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any, Literal, TypedDict, get_args
 
 from clew.results import InputError, Progress
+from clew.system import HAS_THREADS
 
 Engine = Literal["auto", "python", "compiled", "cpsat"]
 MAX_DEPTH = 1_000_000
@@ -66,6 +67,8 @@ class Options:
             raise InputError(f"checkpoint must be a file's name, not {self.checkpoint!r}")
 
     def worker_count(self) -> int:
+        if not HAS_THREADS:
+            return 1
         if self.workers:
             return self.workers
         return (

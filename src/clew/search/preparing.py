@@ -16,6 +16,7 @@ from clew.problem import Problem
 from clew.results import Best, Incomplete, InputError, Stats, Unproved
 from clew.search.options import Options
 from clew.search.run import MESSAGES, Run
+from clew.system import HAS_THREADS
 
 if TYPE_CHECKING:
     from clew.search.checkpoints.checkpoint import Checkpoint
@@ -124,7 +125,7 @@ class Preparation:
                 self._current.reset(token)
 
         try:
-            return self._in_time(informed) if self.options.timeout else informed()
+            return self._in_time(informed) if self.options.timeout and HAS_THREADS else informed()
         except LimitReached as reached:
             [name] = reached.args
             raise Incomplete(f"stopped by {name} while preparing", name, None, Stats()) from None

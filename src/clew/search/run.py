@@ -24,6 +24,7 @@ from clew.problem import Problem, trusted
 from clew.results import Incomplete, Progress, SlowSearchWarning, Stats, Unproved
 from clew.search.options import Options
 from clew.search.progress.meter import Meter
+from clew.system import why_no_compiler
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -79,6 +80,7 @@ class Run:
         self.deadline = self.began + (options.timeout or math.inf)
         self.found: Any = None  # for `Incomplete`
         self.may_compile = options.engine != "python" and self.runs == "compiled"
+        self.may_compile = self.may_compile and not why_no_compiler()
         self.priced = False  # whether it asks for costs
         self.warned = False  # that the hooks do not compile
         self.lock = threading.Lock()

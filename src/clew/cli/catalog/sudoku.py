@@ -25,7 +25,7 @@ def puzzle(grid: str, size: int | None) -> list[Sudoku]:
     on a line or drawn. Without it, the puzzle is an easy example.
     """
     looks_like_a_name = re.search(r"/|\.(txt|csv|sdk|sdm|ss)$", grid, re.IGNORECASE)
-    if os.path.exists(grid) or looks_like_a_name or (len(grid) < 16 and grid.strip(".0123456789")):
+    if os.path.isfile(grid) or looks_like_a_name or (len(grid) < 16 and grid.strip(".0123456789")):
         puzzles = read_sudokus(grid, size)
     else:
         puzzles = [*map(Sudoku, parse_givens(grid, size=size))]

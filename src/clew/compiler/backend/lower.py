@@ -202,7 +202,7 @@ class Lowering(Words):
         pointers.type = self.across(POINTER)
         name = f"llvm.masked.gather.{suffix(self.word)}.v{self.lanes}p0"
         everywhere = self.constant(1, self.across(I1))
-        return self.intrinsic(name, self.word, pointers, everywhere, self.constant(0))
+        return self.intrinsic(name, self.word, pointers, I32(4), everywhere, self.constant(0))
 
     def op_store(self, address: LLVM, value: LLVM) -> None:
         self.builder.store(value, self.address(self.heap, self.resize(address, I64)), align=8)

@@ -280,7 +280,7 @@ class Words(ABC):
         if bits == 512:
             name = f"llvm.experimental.vector.compress.{suffix(self.word)}"
             return [self.intrinsic(name, self.word, row, mask, self.constant(0)) for row in rows]
-        # AVX2 has no such instruction, but can permute by a table.
+        # AVX2 and NEON have no such instruction, but can permute by a table.
         eight, halves = ir.VectorType(I32, 8), self.format.bits // 32
         if "orders" not in b.module.globals:
             picks = range(1 << self.lanes)
@@ -293,7 +293,24 @@ class Words(ABC):
         address = b.gep(b.module.globals["orders"], [index], source_etype=entry)
         address.type = POINTER
         order = b.zext(b.load(address, typ=entry, align=1), eight)
-        moved = (
-            self.intrinsic("llvm.x86.avx2.permd", eight, b.bitcast(r, eight), order) for r in rows
+        return [b.bitcast(self.permute(b.bitcast(row, eight), order), self.word) for row in rows]
+
+    def permute(self, eight: LLVM, order: LLVM) -> LLVM:
+        """Reorder eight halves of 32 bits. NEON moves their bytes, into one register at a time."""
+        b, sixteen = self.builder, ir.VectorType(I8, 16)
+        if b.module.triple.startswith("x86"):
+            return self.intrinsic("llvm.x86.avx2.permd", eight.type, eight, order)
+
+        def picked(first: LLVM, second: LLVM, places: range) -> LLVM:
+            return b.shuffle_vector(first, second, ir.VectorType(I32, len(places))([*places]))
+
+        def registers(vector: LLVM) -> list[LLVM]:
+            return [b.bitcast(picked(vector, vector, range(at, at + 4)), sixteen) for at in (0, 4)]
+
+        starts = b.mul(order, self.constant(0x04040404, order.type))
+        places = b.add(starts, self.constant(0x03020100, order.type))
+        low, high = (
+            self.intrinsic("llvm.aarch64.neon.tbl2.v16i8", sixteen, *registers(eight), part)
+            for part in registers(places)
         )
-        return [b.bitcast(row, self.word) for row in moved]
+        return picked(low, high, range(32))

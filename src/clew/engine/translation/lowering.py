@@ -29,9 +29,10 @@ COUNTING = "tally", "push"
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
 
-def lower(plan: Module) -> LLVM:
+def lower(plan: Module, triple: str) -> LLVM:
     """An LLVM module in which the kernel is the function `entry`."""
     module, exactness = ir.Module(), Exactness(plan.functions, plan.nonnegative)
+    module.triple = triple
     for function in plan.functions:
         StepLowering(plan, module, function, exactness).write()
     RawLowering(module, "entry", translate_raw(plan.kernel, plan.layout)).write()

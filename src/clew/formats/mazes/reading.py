@@ -78,7 +78,10 @@ def from_scenario(file: Path, content: str, wanted: int | None) -> Sketch:
 
 def from_image(name: str, data: bytes, kind: str) -> Sketch:
     """One pixel a square. Dark is wall; light or transparent is floor."""
-    from PIL import Image
+    try:
+        from PIL import Image
+    except ImportError:
+        raise InputError("reading an image needs Pillow: pip install pillow") from None
 
     try:
         with warnings.catch_warnings(action="ignore"):  # of sizes that are within our own limit

@@ -13,6 +13,7 @@ from clew.puzzles.queens.border_first import BorderFirst
 from clew.puzzles.queens.distinct import DistinctQueens
 from clew.puzzles.queens.tightest_first import tightest_first
 from clew.scene import Cell
+from clew.system import why_no_compiler
 
 MAX_SIZE = 10_000
 ROW_BY_ROW = 20  # up to this size, `solve` gives the first solution in the order of `solutions`
@@ -115,7 +116,7 @@ METHODS = [
         "half boards",
         lambda q: halves.Halves(q.n),
         verbs={"count"},
-        fits=lambda q: q.n in halves.SIZES and has_no_options(q),
+        fits=lambda q: q.n in halves.SIZES and has_no_options(q) and not why_no_compiler(),
         chosen=lambda q, verb: True,
         compared=False,
     ),

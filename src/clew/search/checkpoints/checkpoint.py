@@ -27,6 +27,7 @@ from clew.search.checkpoints.sigterm import terminating_gently
 from clew.search.checkpoints.standing import SavedBest, Standing, stats_of
 from clew.search.checkpoints.store import Record, Store, under_way
 from clew.search.checkpoints.versions import is_versioned
+from clew.system import thread_time
 
 if TYPE_CHECKING:
     from clew.search.progress.meter import Meter
@@ -239,7 +240,7 @@ class Checkpoint:
             if self.closed or not self.changed:
                 return
             # Threads search on while tasks are saved, but a search over states waits for the disk.
-            clock = time.perf_counter if self.merging or self.write_visited else time.thread_time
+            clock = time.perf_counter if self.merging or self.write_visited else thread_time
             began = clock()
             self.store_standing()
             keep = bool(self.entry and under_way(self.entry) is not self.entry and not self.merging)

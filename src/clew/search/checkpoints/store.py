@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import sqlite3
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -60,18 +61,13 @@ class Store(ExitStack):
                 self.check_header()
             elif not self.path.parent.is_dir():
                 raise self.refusal("is in a folder that does not exist")
-            address = f"{self.path.as_uri()}?mode={'rwc' if writing else 'rw'}"
             # A file that cannot be written can still give its answer.
             if writing and (os.access(self.path.parent, os.W_OK) or not self.path.exists()):
                 self.lock()
             if not self.path.exists():
                 self.callback(self.remove_if_empty)
             self.db = sqlite3.connect(
-                address,
-                timeout=BUSY_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-                uri=True,
+                self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             self.enter_context(closing(self.db))
             self.db.execute("PRAGMA trusted_schema = OFF")
@@ -91,6 +87,8 @@ class Store(ExitStack):
         """A lock on a second file leaves the first free for `clew status`. It dies with us."""
         path = self.path.with_name(f"{self.path.name}-lock")
         with self.explaining(), ExitStack() as held:
+            if sys.platform == "win32":  # which removes only a file that nobody has open
+                held.callback(remove, path)
             lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
             held.enter_context(closing(lock))
             lock.execute("PRAGMA journal_mode = OFF")

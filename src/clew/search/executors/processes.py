@@ -102,8 +102,14 @@ def start_worker(
 
 
 def die_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.25)
+    if sys.platform == "win32":  # where an orphan keeps its parent's number
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.25)
     os._exit(1)
 
 

@@ -1,7 +1,6 @@
 """Keeps a forecast up to date, in the spare moments of the thread that runs a search."""
 
 import math
-import time
 from contextlib import nullcontext
 
 from clew.engine.task import Incumbent, Task
@@ -10,6 +9,7 @@ from clew.search.executors.local import interpreter_for
 from clew.search.progress.forecast import WIDEST, Forecast
 from clew.search.run import Run
 from clew.search.scheduling.tiering import Tiering
+from clew.system import thread_time
 
 ADVANCED_SHARE, STEADY_SHARE = 0.007, 0.0015  # of the whole search's time, and of the time so far
 EARLY_SHARE = 0.1  # of the time so far, while the advance lasts
@@ -40,7 +40,7 @@ class EtaEstimator:
 
     def improve(self, tasks: list[Task], incumbent: Incumbent | None) -> None:
         """Guess for a moment, starting afresh if the build or the incumbent is new."""
-        began, tiering, meter = time.thread_time(), self.tiering, self.run.meter
+        began, tiering, meter = thread_time(), self.tiering, self.run.meter
         build = None if tiering.policy.refusal else tiering.build
         if build and self.run.stats.walker == "interpreted":  # The workers are still compiling.
             return
@@ -64,6 +64,6 @@ class EtaEstimator:
             meter.total = self.forecast.total or meter.total
         except Exception:  # The search meets it for itself, if it gets that far.
             self.spent = math.inf
-        seconds = time.thread_time() - began
+        seconds = thread_time() - began
         self.spent += seconds / min(tiering.executor.size, HELPERS)
         meter.lost += seconds / tiering.executor.size

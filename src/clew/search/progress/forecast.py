@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import math
 import random
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +19,7 @@ from itertools import pairwise
 from clew.engine.task import Task
 from clew.engine.walkers.cursors import CursorLost, Node, NodeCursor
 from clew.problem import Choice
+from clew.system import thread_time
 
 PORTION = 0.01  # seconds of guessing at a time
 NARROWEST, GROWTH, WIDEST = 2.0, 1.3, 500.0  # samples of a level, from one sweep to the next
@@ -60,10 +60,10 @@ class Forecast:
     def improve(self, tasks: list[Task], done: int) -> None:
         """Go on with a sweep, or begin one through the tasks left after `done` nodes."""
         sweep, self.sweep = self.sweep or self.sweep_down(tasks, done), None
-        end = time.thread_time() + PORTION
+        end = thread_time() + PORTION
         try:
             with suppress(CursorLost):
-                if any(time.thread_time() > end for _ in sweep):
+                if any(thread_time() > end for _ in sweep):
                     self.sweep = sweep
         finally:
             self.cursor.rest()

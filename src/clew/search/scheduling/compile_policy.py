@@ -20,6 +20,7 @@ from clew.engine.walkers.moves import NeedsInterpreter, Tick
 from clew.results import NotCompilable
 from clew.search.advice import advised
 from clew.search.run import Run, warn
+from clew.system import thread_time, why_no_compiler
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,13 +57,15 @@ class CompilePolicy(Generic[T]):
             if run.options.engine == "compiled" and run.runs == "interpreted":
                 self.refuse(f"{type(run.problem).__name__} is not written to be compiled")
                 self.warn_if_insisted()
+            elif run.options.engine != "python" and run.runs == "compiled":
+                self.refuse(NotCompilable(why_no_compiler()))
         elif run.options.engine == "compiled":
             self.price = 0
 
     def translate_if_due(self, spent: float) -> bool:
         """Whether to run the translation, given the seconds that interpreting has cost."""
         if self.translation is None and spent >= self.price < math.inf:
-            began = time.thread_time()
+            began = thread_time()
             try:
                 self.translation, seconds = self.translate()
             except (NotCompilable, NeedsInterpreter) as reason:
@@ -73,7 +76,7 @@ class CompilePolicy(Generic[T]):
                 self.refuse("there is too little memory to compile")
             else:
                 self.price += seconds if self.price else 0
-            took = time.thread_time() - began - IMPORT_SECONDS * self.cold
+            took = thread_time() - began - IMPORT_SECONDS * self.cold
             TRANSLATED[type(self.run.problem)] = max(took, TRANSLATION_SECONDS / 5)
         return spent >= self.price < math.inf
 

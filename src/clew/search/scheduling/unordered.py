@@ -8,12 +8,12 @@ large parts go first, in slices as long as will do.
 from __future__ import annotations
 
 import heapq
-import time
 from collections import Counter
 
 from clew.engine.task import Outcome
 from clew.search.executors.local import Executor
 from clew.search.scheduling.schedule import HURRY, Part, Schedule
+from clew.system import thread_time
 
 SPREAD = 40  # parts
 FEW_NODES = 2000  # Until then nodes may be so slow that a new part would show only its first few.
@@ -50,8 +50,8 @@ class Unordered(Schedule):
         heap = [(smallness(part), id(part), part) for part in self.ready()]
         heapq.heapify(heap)
         depths = Counter(depth for (depth, _), _, _ in heap)
-        deadline = time.thread_time() + self.tiering.executor.slice_seconds / HURRY
-        while heap and time.thread_time() < deadline:
+        deadline = thread_time() + self.tiering.executor.slice_seconds / HURRY
+        while heap and thread_time() < deadline:
             (depth, _), _, part = heap[0]
             if depths[depth] + depths[depth + 1] >= idle + reserve or not (
                 pieces := self.cut(part)

@@ -173,9 +173,9 @@ def thrifty_tick(run: Run, plain: Tick) -> Tick:
         nonlocal due, least
         plain(nodes, tests)
         if run.stats.nodes > due:
-            import psutil
+            from clew.engine.memory import in_use
 
-            used = psutil.Process().memory_info().rss
+            used = in_use()
             due, least = run.stats.nodes + WEIGHING_STRIDE, min(least, used)
             if used - least > run.memory_budget:
                 raise LimitReached("max_memory")
