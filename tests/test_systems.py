@@ -23,21 +23,19 @@ QUESTIONS = """
 import clew.cli
 from clew.search.scheduling import compile_policy
 compile_policy.IMPORT_SECONDS = compile_policy.TRANSLATION_SECONDS = 0
-for line in {lines}:
-    print(line, clew.cli.run([*line.split(), "--workers", "1"]))
+for line in {}:
+    print(line, clew.cli.run([*line.split(), "--workers", "1", "--engine", "{}"]))
 """
 LINES = [f"{verb} {puzzle}" for verb in ("solve", "count") for puzzle in PUZZLES]
-LINES += ["best maze", "best color", "best change", "sample change", "tally maze --by length"]
+LINES += ["best maze", "best color", "best change", "count queens 12", "tally maze --by length"]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lack", WITHOUT)
 def test_every_puzzle_has_the_same_answers_in_the_interpreter(lack, python):
-    lines = [line for line in LINES if "sample" not in line] + ["count queens 12"]
-    script = QUESTIONS.format(lines=lines)
-    lacking = python(stdin=f"import sys\n{WITHOUT[lack]}\n{script}")
+    lacking = python(stdin=f"import sys\n{WITHOUT[lack]}\n{QUESTIONS.format(LINES, 'auto')}")
     assert "Traceback" not in lacking.err
-    assert lacking.out == python(stdin=script).out
+    assert lacking.out == python(stdin=QUESTIONS.format(LINES, "python")).out
 
 
 def test_a_function_runs_as_python_and_says_why(python):
