@@ -1,0 +1,47 @@
+site_name: clew
+site_description: A backtracking engine for Python
+theme: readthedocs
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options: { heading_level: 3, show_source: false, filters: ["!^_"] }
+markdown_extensions: [tables, fenced_code]
+validation:
+  links:
+    not_found: info # links to the source, which the tests follow in the checkout
+
+nav:
+  - index.md
+  - tutorial.md
+  - Guides:
+      - recursion.md
+      - problems.md
+      - questions.md
+      - tallies.md
+      - long-runs.md
+      - methods.md
+      - compiling.md
+      - cli.md
+      - installing.md
+  - Models: [constraints.md, exact-cover.md, frontier.md]
+  - Teaching: [teaching.md, explorer.md, pictures.md]
+  - Puzzles:
+      - puzzles/change.md
+      - puzzles/color.md
+      - puzzles/cover.md
+      - puzzles/cycles.md
+      - puzzles/lock.md
+      - puzzles/magic.md
+      - puzzles/maze.md
+      - puzzles/polyomino.md
+      - puzzles/queens.md
+      - puzzles/sudoku.md
+      - puzzles/tiles.md
+      - puzzles/tour.md
+      - puzzles/unscramble.md
+  - reference.md
+  - performance.md
+  - Inside: [architecture.md, compiler.md, checkpoint-format.md]
