@@ -13,7 +13,7 @@ from clew.puzzles import Queens
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
-    str(file.relative_to(ROOT)): file.read_text(encoding="utf-8")
+    file.relative_to(ROOT).as_posix(): file.read_text(encoding="utf-8")
     for file in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 }
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -50,7 +50,7 @@ def frame(rows, columns):
 
 # Small stand-ins for the files that the commands name.
 FILES = {
-    "mine.py": definitions("README.md"),
+    "langford.py": definitions("docs/tutorial.md"),
     "homework.py": definitions("docs/teaching.md"),
     "begun.txt": drawing("docs/puzzles/magic.md"),
     "ducts.txt": drawing("docs/puzzles/tour.md"),
@@ -119,7 +119,9 @@ def anchors(text):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    assert page == "README.md" or f"({page})" in PAGES["README.md"]
+    if (own := page.removeprefix("docs/")) not in ("README.md", "index.md"):
+        assert f"({own})" in PAGES["docs/index.md"]
+        assert own in (ROOT / "mkdocs.yml").read_text()
     for name, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", FENCED.sub("", PAGES[page])):
         file = (ROOT / page).parent / name if name else ROOT / page
         assert file.exists(), name

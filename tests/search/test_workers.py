@@ -3,6 +3,7 @@
 import itertools
 import multiprocessing
 import os
+import sys
 import threading
 import traceback
 import warnings
@@ -34,6 +35,8 @@ def nothing_is_left_running():
 
 @pytest.fixture(params=["forked", "spawned"])
 def either_kind_of_process(request, monkeypatch):
+    if request.param == "forked" and sys.platform != "linux":
+        pytest.skip("only Linux forks")
     monkeypatch.setattr("clew.search.executors.processes.FORK", request.param == "forked")
 
 
