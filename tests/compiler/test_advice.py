@@ -406,7 +406,7 @@ class Tidy(Steps):
 
 class KeyedByText(Steps):
     def key(self, height):
-        return "x" * height
+        return (str(height), "x" * height)
 
 
 class KeyedByNumber(Steps):

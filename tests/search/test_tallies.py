@@ -164,6 +164,11 @@ class Parity(Enum):
         lambda s: Parity.ODD if s[2] % 2 else Parity.EVEN,
         lambda s: s[1] or None,
         sum,
+        lambda s: "x" * s[1],
+        lambda s: "abc"[s[1] % 3],
+        lambda s: f"{s[1]}é",
+        lambda s: tuple(n for n in s if n % 2),
+        lambda s: frozenset(n % 4 for n in s),
     ],
 )
 @pytest.mark.parametrize("merge", [False, True])
@@ -178,7 +183,7 @@ def test_keys_that_compile(key, merge):
 @pytest.mark.usefixtures("eager_compiling")
 @pytest.mark.filterwarnings("ignore::clew.SlowSearchWarning")
 @pytest.mark.parametrize(
-    "key", [lambda s: "x" * s[1], lambda s: Fraction(s[2], 3), lambda s: 3 ** s[2], frozenset]
+    "key", [lambda s: "x" * s[2], lambda s: Fraction(s[2], 3), lambda s: 3 ** s[2]]
 )
 def test_any_other_value_is_a_key_too(key):
     assert clew.tally(Subsets(11), key) == plain_tally(Subsets(11), key)

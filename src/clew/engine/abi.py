@@ -3,7 +3,7 @@
 Each kernel also has a `Control` record and a `Layout` of constants, in its own module.
 """
 
-from enum import IntEnum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 
@@ -34,6 +34,13 @@ class Status(IntEnum):
     FAULT = auto()  # from here up, a place in the steps' table of faults
 
 
+class Padded(Enum):
+    """Begins a tally's key of varying length. Then come that length, and `KEY_ITEMS` ints."""
+
+    TUPLE, STR, FROZENSET = tuple, str, frozenset
+
+
+KEY_ITEMS = 24
 LEFT, ARENA_TOP, ARENA_END, BALANCE, NODE = range(5)  # the first cells of a depth-first frame
 LOW_BITS = 32
 MAX_BUDGET = 1 << 28  # keeps `low` and `high` inside 64 bits

@@ -9,6 +9,7 @@ from typing import Any
 from clew.compiler.heap import Format, HeapImage
 from clew.compiler.records import Runtime
 from clew.compiler.shapes import size
+from clew.engine.abi import Padded
 from clew.engine.kernels.bins import DIRECT, SPARE_LIMBS, Table
 from clew.engine.native import Array, blank
 from clew.engine.totals import Parts, Total
@@ -54,8 +55,20 @@ class Bins:
     def key(self, cells: bytes) -> Any:
         if cells not in self.keys:
             words = iter(self.format.unpack(memoryview(cells)))
-            self.keys[cells] = self.image.decode(words, self.shape, memoryview(b""), self.format)
+            key = self.image.decode(words, self.shape, memoryview(b""), self.format)
+            self.keys[cells] = unpadded(key)
         return self.keys[cells]
+
+
+def unpadded(key: Any) -> Any:
+    match key:
+        case (Padded() as kind, length, *items):
+            return (
+                "".join(map(chr, items[:length]))
+                if kind is Padded.STR
+                else kind.value(items[:length])
+            )
+    return key
 
 
 def bins_for(image: HeapImage, format: Format, room: int = ROOM) -> Bins | None:

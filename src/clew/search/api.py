@@ -16,9 +16,9 @@ from clew.engine.shielding import offers, shielded
 from clew.engine.task import UNLIMITED
 from clew.engine.totals import as_counter
 from clew.engine.variants import Affordable, Key, counted, stopping
-from clew.problem import Named, Problem, Trusted, defines, trusted
+from clew.problem import Named, Problem, Trusted, defines, name_of, trusted
 from clew.results import Best, Estimate, Incomplete, InputError, Stats
-from clew.search.formulations import GaveUp, formulation, objection, solver, up_to_cost
+from clew.search.formulations import AS_WRITTEN, GaveUp, formulation, objection, solver, up_to_cost
 from clew.search.keys import key_named
 from clew.search.options import Keywords, Options
 from clew.search.preparing import Preparation
@@ -237,6 +237,8 @@ class Search:
         """A run of the formulation that suits the verb, resumed if there is a checkpoint."""
         verb, checkpoint = preparation.verb, preparation.checkpoint
         name, problem = formulation(preparation.problem, preparation, pictures, key)
+        if name == AS_WRITTEN and type(preparation.problem) is not type(self.problem):
+            name = name_of(problem)
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
         if checkpoint:

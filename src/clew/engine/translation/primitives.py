@@ -25,12 +25,11 @@ from clew.compiler.frontend.scalars import as_int, as_value
 from clew.compiler.frontend.translator import Translator
 from clew.compiler.ir import Fault, Op
 from clew.compiler.library.primitives import is_shuffled, peek
-from clew.compiler.shapes import describe_shape, regions, size
+from clew.compiler.shapes import size
 from clew.compiler.typestate import TypeState
 from clew.compiler.values import (
     Body,
     Either,
-    Refusal,
     Span,
     Stream,
     Unreachable,
@@ -82,15 +81,6 @@ def push(b: StepTranslator, channel: str, name: str, value: Value, condition: Va
 def tally(b: StepTranslator, counter: str, amount: Value) -> None:
     """Add to one of the `Tallies`."""
     b.effect("tally", as_int(b, amount), note=counter)
-
-
-@primitive
-def add_to_bin(b: StepTranslator, key: Value, amount: Value) -> None:
-    """Add to a tally. A key must be all in its words."""
-    shape = b.types.widen("bin", key)
-    if regions(shape):
-        raise Refusal(f"has a tally whose key holds {describe_shape(min(regions(shape), key=id))}")
-    b.effect("bin", *(flatten(b, key, shape) or [0]), as_int(b, amount))
 
 
 @primitive

@@ -9,9 +9,9 @@ from typing import Any
 from clew.compiler.ir import Fault
 from clew.compiler.library.prelude import bits
 from clew.compiler.library.primitives import count_bits, lowest_bit, require
+from clew.engine.translation.binning import add_to_bin
 from clew.engine.translation.forms import LONGEST_MENU
 from clew.engine.translation.primitives import (
-    add_to_bin,
     branch_free,
     filters,
     loosened,
