@@ -50,6 +50,10 @@ PRYING = {
     "changes by an alias": "for one in arrange():\n    same = digits\n    same[1] += 1",
     "changes by a bound method": "turn = digits.reverse\nfor one in arrange(): turn(); print(one)",
     "changes by a helper": "def f(x): x.reverse()\nfor one in arrange(): f(digits); print(one)",
+    "changes by a method with a string's name": "class A:\n    def lower(self): digits[2] += 1\n"
+    "a = A()\nfor one in arrange(): a.lower(); print(one)",
+    "reads after an error in a comprehension": "try: [1 // (one[1] - 2) for one in arrange()]\n"
+    "except ZeroDivisionError: print(path, calls)",
     "rebinds a global": "for one in arrange(): limit = 2; print(one)",
     "changes the items": "for one in arrange(): one[0] += 1; print(one)",
     "keeps it": "lazy = arrange(); print(next(lazy), path, next(lazy), calls)",
@@ -91,6 +95,19 @@ def test_an_endless_generator_gives_its_first_items(tmp_path):
 def test_a_generator_stays_lazy_for_a_consumer_that_could_tell(consumer, leaf, tmp_path):
     outcome, _ = compare(tmp_path, source(PRYING[consumer], leaf), WAYS)
     assert (outcome.error is None) == (consumer != "throws into it"), outcome.error
+
+
+@pytest.mark.parametrize("member", ["def count(self)", "def __repr__(self)"])
+def test_a_generator_stays_lazy_if_its_items_have_code_that_could_tell(member, tmp_path):
+    consumer = f"""
+        from typing import NamedTuple
+        class Item(NamedTuple):
+            first: int
+            {member}: return str(calls)
+        for one in arrange(): print({"one.count()" if "count" in member else "one"})
+        """
+    outcome, _ = compare(tmp_path, source(consumer, "yield Item(path[0])"), WAYS)
+    assert outcome.printed[:2] == ["4", "5"]
 
 
 @pytest.mark.parametrize("consumer", ["a loop", "break", "next", "list"])

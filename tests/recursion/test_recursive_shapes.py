@@ -1,5 +1,7 @@
 """The ways in which people write recursion: each compiles, and means what it means in Python."""
 
+from unittest.mock import patch
+
 import pytest
 from forcing import SPLIT, Way, compare, has_compiled
 
@@ -251,6 +253,10 @@ CHANGES = {
     "a field hides a method": "rule.bonus = lambda: 4",
     "a field hides a class attribute": "rule.size = 6",
     "a class attribute is changed": "Rule.size = 2",
+    "a special method is replaced": "Rule.__neg__ = lambda self: 3",
+    "a property is replaced": "Rule.fee = property(lambda self: 3)",
+    "an object changes its class": "rule.__class__ = type('Other', (Rule,), {'size': 5})",
+    "a builtin is replaced": "import builtins; builtins.ascii = lambda n: 'three'",
     "a builtin is hidden": "abs = lambda n: 8",
     "a global is deleted": "del UNIT",
     "the function's name is rebound": "first, climb = climb, lambda n: 100; print(first(5))",
@@ -286,9 +292,13 @@ def test_a_change_between_calls_is_seen(change, tmp_path):
             size = 1
             def bonus(self):
                 return self.size
-        WAYS, UNIT, rule = [1, 2], 1, Rule()
+            def __neg__(self):
+                return 0
+            fee = property(lambda self: 0)
+        import builtins
+        WAYS, UNIT, rule, builtins.ascii = [1, 2], 1, Rule(), repr
         def worth(n, extra=0):
-            return abs(n) * UNIT + extra + rule.bonus()
+            return abs(n) * UNIT + extra + rule.bonus() + -rule + rule.fee + len(ascii(n))
         @clew.fast
         def climb(n):
             return sum(climb(n - way) for way in WAYS) if n > 0 else worth(n)
@@ -296,9 +306,34 @@ def test_a_change_between_calls_is_seen(change, tmp_path):
         {CHANGES[change]}
         print(climb(5))
         """
-    outcome, [sites] = compare(tmp_path, source, [Way()])
+    with patch("builtins.ascii"):
+        outcome, [sites] = compare(tmp_path, source, [Way()])
     assert outcome.printed[0] != outcome.printed[1] or "True" in source
     assert has_compiled(sites)
+
+
+@pytest.mark.parametrize(
+    "spy", ["patch('builtins.print', Spy().write)", "patch('sys.stdout', Spy())"]
+)
+def test_code_that_takes_the_output_sees_the_data_of_that_moment(spy, tmp_path):
+    source = f"""
+        from unittest.mock import patch
+        calls, seen = 0, set()
+        class Spy:
+            def write(self, text):
+                seen.add(calls)
+        @clew.fast
+        def count(n):
+            global calls
+            calls += 1
+            print(n)
+            return n and count(n - 1)
+        count(2)
+        with {spy}:
+            count(2)
+        """
+    outcome, _ = compare(tmp_path, source, [Way()])
+    assert outcome.data["seen"][1][1] == ["'int 4'", "'int 5'", "'int 6'"]
 
 
 @pytest.mark.parametrize("failure", FAILURES)

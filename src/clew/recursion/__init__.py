@@ -11,6 +11,7 @@ depth, imports     keep clew's frames and modules out of the program's way
 One compiled call:
 calls              its steps, and what follows a fault
 plan, translator   the function as IR, for data like that of one sample
+printing           what it may print
 lessons, variables the bets that a plan makes, and those that it has lost
 machine            the IR as machine code
 images, fitting    the call's data as words

@@ -172,7 +172,7 @@ class Caller:
             began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
         plan = machine.plan
-        is_hidden = plan.is_generator and plan.yields_values and may_run_ahead(image)
+        is_hidden = plan.is_generator and may_run_ahead(image)
         splitter.yields = BATCH if is_hidden else 1
         overhead = time.perf_counter() - began
         job = splitter.run(machine, start, frames)

@@ -17,10 +17,14 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from clew.compiler.frontend.constants import STORED
-from clew.compiler.values import is_plain_class, record_fields
+from clew.compiler.frontend.listing import listing
+from clew.compiler.shapes import Region, parts
+from clew.compiler.values import Kind, is_plain_class, record_fields
 from clew.engine.origins import CLEW
 from clew.recursion.images import Image
+from clew.recursion.plan import Plan
 from clew.recursion.sources import (
+    codes_on_stack,
     definition_of,
     is_a,
     is_called,
@@ -45,10 +49,15 @@ NEW |= ast.ListComp | ast.SetComp | ast.DictComp
 def may_run_ahead(image: Image) -> bool:
     """For the call that is being handed over. Each generator above it passes its items on."""
     frame: FrameType | None = sys._getframe()
-    name = image.plan.function.__code__.co_name
+    plan = image.plan
+    name = plan.function.__code__.co_name
+    if not yields_values(plan):
+        return False
     while frame:
         code = frame.f_code
         is_comprehension = code.co_name.startswith("<") and code.co_name != "<module>"
+        if is_comprehension and plan.changes_data and may_catch():
+            return False  # A traceback would keep the generator open, and its changes unmade.
         if not (code.co_filename.startswith(CLEW) or is_comprehension):
             nodes = consuming(code, frame.f_lineno, name)
             if nodes is None:
@@ -64,6 +73,24 @@ def may_run_ahead(image: Image) -> bool:
     return False
 
 
+def yields_values(plan: Plan) -> bool:
+    """Whether its items stay as they are, and bring none of the user's code along."""
+    types = plan.types
+    for part in parts(types.region_of(types.log("yielded")).item):
+        if isinstance(part, Region) and (part.written or part.type in types.instances):
+            return False
+        is_object = isinstance(part, Kind) and part & (Kind.MEMBER | Kind.OBJECT | Kind.CUSTOM)
+        classes = {*map(type, types.atoms)} if is_object else {getattr(part, "cls", tuple)}
+        if any(map(has_code, classes)):
+            return False
+    return True
+
+
+def may_catch() -> bool:
+    """Whether any of the user's code that is running has a `try` or a `with`."""
+    return any(listing(code).has_handlers for code in codes_on_stack())
+
+
 @lru_cache(256)
 def consuming(code: CodeType, line: int, generator: str) -> list[Any] | None:
     """The nodes that run between the items of a generator, which a line must make and use up."""
@@ -71,8 +98,8 @@ def consuming(code: CodeType, line: int, generator: str) -> list[Any] | None:
         nodes = parsed(text_of(code.co_filename))
     else:
         nodes = [*ast.walk(definition)] if (definition := definition_of(code)) else []
-    parts = [part for node in nodes if isinstance(node, ast.stmt) for part in parts_on(node, line)]
-    found = {node: None for part in parts for node in ast.walk(part)}
+    roots = [root for node in nodes if isinstance(node, ast.stmt) for root in parts_on(node, line)]
+    found = {node: None for root in roots for node in ast.walk(root)}
     calls = [n for n in found if isinstance(n, ast.Call) and name_of(n.func) == generator]
     if len(calls) != 1 or not is_used_up(calls[0]):
         return None
@@ -217,15 +244,16 @@ def is_plain(cls: Any) -> bool:
 
 
 def has_code(cls: type) -> bool:
-    """Whether using an object could run the user's code with no call in sight."""
+    """Whether using an object could run the user's code with no call in sight, or by a name that
+    passes for harmless."""
     return any(
         isinstance(one, property)
         or (
             name != "__init__"
-            and name.startswith("__")
-            and type(one) is FunctionType
-            and is_users(one.__code__.co_filename)
-            and one.__code__.co_filename != "<string>"
+            and (name.startswith("__") or name in READING)
+            and (code := getattr(getattr(one, "__func__", one), "__code__", None))
+            and is_users(code.co_filename)
+            and code.co_filename != "<string>"
         )
         for base in cls.__mro__
         for name, one in vars(base).items()

@@ -21,6 +21,7 @@ from clew.compiler.library import methods
 from clew.compiler.shapes import HEADER, Region, RowShape, Shape, parts, regions, size
 from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
+from clew.recursion.printing import WATCHED, is_output_watched
 from clew.recursion.routes import is_order_hidden
 from clew.recursion.sources import Program, definition_of, files_on_stack, passed_on
 from clew.recursion.stubs import is_generator
@@ -79,10 +80,6 @@ class Plan:
         self.sums = only_added_to(self.code, added_to - self.sinks)
         logs = {types.region_of(log) for log in types.logs.values()}
         self.changes_data = any(region.lasting for region in self.changed - logs)
-        yielded = regions(types.region_of(types.log("yielded")).item)
-        self.yields_values = not any(
-            region.written or region.type in types.instances for region in yielded
-        )
 
     # Translating
 
@@ -219,6 +216,8 @@ class Plan:
             self.lessons.add_value(one.variable.key, one.value)
         if broken:
             raise Misfit(self.line, f"reads {broken[0].variable.name}, which keeps changing")
+        if self.b.prints and is_output_watched():
+            raise Misfit(self.line, WATCHED)
         if self.files and not files_on_stack() <= self.files:
             raise Misfit(self.line, "is called from ever new code")
 

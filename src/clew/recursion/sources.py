@@ -25,12 +25,17 @@ def is_users(file: str) -> bool:
     return not (is_installed(file) or file.startswith((CLEW, "<frozen")))
 
 
-def files_on_stack() -> set[str]:
-    files, frame = set(), sys._getframe().f_back
+def codes_on_stack() -> list[CodeType]:
+    """The user's own."""
+    found, frame = {}, sys._getframe().f_back
     while frame:
-        files.add(frame.f_code.co_filename)
+        found[id(frame.f_code)] = frame.f_code
         frame = frame.f_back
-    return {*filter(is_users, files)}
+    return [code for code in found.values() if is_users(code.co_filename)]
+
+
+def files_on_stack() -> set[str]:
+    return {code.co_filename for code in codes_on_stack()}
 
 
 def text_of(file: str) -> str:

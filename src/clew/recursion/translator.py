@@ -6,31 +6,29 @@ type. In return nothing need be refused outright: a branch that does not compile
 
 from __future__ import annotations
 
+import builtins
 import inspect
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from copy import deepcopy
 from functools import partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from clew.caches import LRU_CACHE, table_of
-from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.caching import perform
 from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.flow import or_fault
 from clew.compiler.frontend.frames import closure_of, parameters
 from clew.compiler.frontend.memory import as_ref, to_change
-from clew.compiler.frontend.objects import heap_class, special
+from clew.compiler.frontend.objects import class_of, heap_class
 from clew.compiler.frontend.translator import Translator
 from clew.compiler.ir import Block, Fault, Line
 from clew.compiler.library import memos, methods, primitives, sets
-from clew.compiler.shapes import Fixed, Region, Shape, describe_shape, is_maybe, is_union, parts
+from clew.compiler.shapes import Fixed, Region, Shape, is_maybe, is_union
 from clew.compiler.typestate import Table, TypeState
 from clew.compiler.values import (
     ANYTHING,
     HEAP_TYPE,
-    SETS,
     Kind,
     Method,
     Refusal,
@@ -48,7 +46,8 @@ from clew.compiler.values import (
     tuple_items,
 )
 from clew.recursion.lessons import Lessons
-from clew.recursion.sources import Program, is_users
+from clew.recursion.printing import WATCHED, is_output_watched, printable
+from clew.recursion.sources import Program
 from clew.recursion.stubs import is_generator
 from clew.recursion.variables import PARTS, Variable
 
@@ -143,6 +142,7 @@ class CallTranslator(Translator):
                 self.cover_arguments(args, keywords)
             if not str(function.__module__).startswith(self.library):
                 self.assume(function)
+                self.assume_members(function, args[:1])
         elif type(function) is partial:
             self.assume(function)
         elif type(function) is LRU_CACHE:
@@ -174,6 +174,13 @@ class CallTranslator(Translator):
     def assume(self, function: Any) -> None:
         for name in PARTS[type(function)]:
             self.assumed[id(function), name] = Variable(function, name)
+
+    def assume_members(self, function: FunctionType, owners: tuple[Value, ...]) -> None:
+        """Special methods and properties are found in a class with no `box_for`."""
+        for cls in (base for owner in owners for base in class_of(self, owner).__mro__):
+            for name, member in vars(cls).items():
+                if (member.fget if type(member) is property else member) is function:
+                    self.assumed[id(cls), name] = Variable(cls, name)
 
     def cover_arguments(self, args: tuple[Value, ...], keywords: dict[str, Value]) -> None:
         """Python may hand over any of the recursive calls, so the code must take them all."""
@@ -216,10 +223,7 @@ class CallTranslator(Translator):
     def box_for(self, owner: Any, name: str, assigning: bool = False) -> list[Any] | None:
         owner = vars(owner) if isinstance(owner, ModuleType) else owner
         if type(owner) is dict:
-            is_users = "__builtins__" in owner and not str(owner.get("__name__")).startswith(
-                "clew."
-            )
-            return self.box(Variable(owner, name), assigning) if is_users else None
+            return self.global_box(owner, name, assigning)
         if type(owner) is CellType:
             return self.box(Variable(owner, name), assigning)
         cls = owner if isinstance(owner, type) else type(owner)
@@ -227,12 +231,20 @@ class CallTranslator(Translator):
             return None
         if assigning:
             return self.assigned_attribute(owner, name)
+        self.assumed[id(owner), "__class__"] = Variable(owner, "__class__")
         holders = [base for base in cls.__mro__ if base.__flags__ & HEAP_TYPE]
         for holder in holders if owner is cls else [owner, *holders]:
             box = self.box(variable := Variable(holder, name), False)
             if box or variable.get() is not ANYTHING:
                 return box
         return None
+
+    def global_box(self, names: dict[str, Any], name: str, assigning: bool) -> list[Any] | None:
+        if "__builtins__" not in names or str(names.get("__name__")).startswith("clew."):
+            return None
+        if name not in names:
+            self.assumed[id(vars(builtins)), name] = Variable(vars(builtins), name)
+        return self.box(Variable(names, name), assigning)
 
     def assigned_attribute(self, owner: Any, name: str) -> list[Any] | None:
         variable = Variable(owner, name)
@@ -271,6 +283,8 @@ class CallTranslator(Translator):
         """Log the values as they are now, for Python to print."""
         if not all(name in ("sep", "end", "flush") for name in keywords):
             raise Refusal("prints to a file")
+        if is_output_watched():
+            raise Refusal(WATCHED)
         if is_generator(self.function.__code__):
             raise Refusal("prints between the items of a generator")
         if (items := tuple_items(values)) is None:
@@ -285,15 +299,3 @@ class CallTranslator(Translator):
 
 def is_counted(function: FunctionType) -> bool:
     return any("cache_info" in text for text in Program(function.__code__).texts)
-
-
-def printable(b: Builder, value: Value) -> Value:
-    """A value that prints the same, and that later changes leave alone."""
-    own = special(b, value, "__str__") or special(b, value, "__repr__")
-    if own and is_users(own.function.__code__.co_filename):
-        return b.call(own)
-    for part in parts(b.types.shape(value)):
-        cls = part.type if isinstance(part, Region) else None
-        if isinstance(part, Fixed) or cls in b.types.instances or cls in SETS:
-            raise Refusal(f"prints {describe_shape(part)}")
-    return b.call(deepcopy, value)

@@ -40,6 +40,8 @@ class Variable:
             return ANYTHING
         if type(self.owner) is dict:
             return self.owner.get(self.name, ANYTHING)
+        if self.name == "__class__":
+            return type(self.owner)
         if isinstance(self.owner, type):
             return vars(self.owner).get(self.name, ANYTHING)
         if self.name in PARTS.get(type(self.owner), ()):
