@@ -52,6 +52,9 @@ class Generous(Site):
         self.worthy_from = 0
         return self.translations < 40
 
+    def allowance(self, has_memo=False):
+        return math.inf
+
 
 class Forced(Handover):
     def __init__(self, function, site, way):

@@ -6,6 +6,50 @@ import pytest
 from forcing import SPLIT, Way, compare, has_compiled
 
 SHAPES = {
+    "a grid or False": """
+        def put(grid, at, digit):
+            return digit not in grid.values() and {**grid, at: digit}
+        @clew.fast
+        def fill(grid):
+            if grid is False:
+                return 0
+            return sum(fill(put(grid, len(grid), d)) for d in range(4)) if len(grid) < 3 else 1
+        print(fill({}), fill(False))
+        """,
+    "writing to sys.stdout": """
+        import sys
+        write = sys.stdout.write
+        @clew.fast
+        def spell(word):
+            if len(word) == 3:
+                return sys.stdout.write(word) + write("\\n")
+            print(len(word), end=" ")
+            return spell(word + "a") + spell(word + "b")
+        print(spell(""))
+        """,
+    "a generator that passes items on by a loop": """
+        @clew.fast
+        def arrange(path, n):
+            if len(path) == n:
+                yield path[:]
+            for x in range(n):
+                if x not in path:
+                    path.append(x)
+                    for found in arrange(path, n):
+                        yield found
+                    path.pop()
+        print(list(arrange([], 4)))
+        """,
+    "a generator that reads the last item that it passed on": """
+        @clew.fast
+        def count(n):
+            x = 0
+            if n:
+                for x in count(n - 1):
+                    yield x
+            yield x + n
+        print(list(count(4)))
+        """,
     "a count": """
         @clew.fast
         def place(row, n, columns, rising, falling):
@@ -391,6 +435,39 @@ def test_recursion_goes_as_deep_as_a_raised_limit_allows(tmp_path):
         def dive(n):
             return (3 * dive(n - 1) + n) % 1009 if n else 0
         print(dive(200_000))
+        """
+    outcome, [sites] = compare(tmp_path, source, [Way()])
+    assert outcome.error is None
+    assert has_compiled(sites)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "n, 'x%d', [n, None], (n,), n / 4",
+        "(n, n)",
+        "",
+        "*range(n), sep='%s', end='%'",
+        "n, n, sep=None, end=None",
+        "n, flush=True",
+        "n, 'é' if n == 1 else 'e'",
+        "n, n, sep=1 if n == 1 else None",
+    ],
+)
+def test_a_file_gets_what_print_would_write(arguments, tmp_path):
+    source = f"""
+        import contextlib, io
+        @clew.fast
+        def count(n):
+            print({arguments})
+            return n and count(n - 1) + print_too(n)
+        def print_too(n):
+            print("back at", n)
+            return 1
+        with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii")) as file:
+            with contextlib.suppress(TypeError, UnicodeError):
+                count(3)
+        text = file.detach().getvalue()
         """
     outcome, [sites] = compare(tmp_path, source, [Way()])
     assert outcome.error is None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Sequence
 from itertools import compress
 from operator import itemgetter
@@ -72,9 +73,15 @@ def columns(
         return [column for part, inner in pairs for column in columns(types, part, inner, place)]
     if shape is Kind.INT or shape is Kind.BOOL:
         return [[*map(int, values)]]
+    if shape is Kind.FLOAT and {*map(type, values)} == {float}:
+        return [array("q", array("d", values).tobytes()).tolist()]
     if is_string(shape):
         return [[*map(types.atom, values)]]
-    return [[word(types, value, shape) for value in values]] if isinstance(shape, Kind) else []
+    if not isinstance(shape, Kind):
+        return []
+    distinct = dict(zip(map(id, values), values, strict=True))  # A table is often full of one.
+    words = {key: word(types, value, shape) for key, value in distinct.items()}
+    return [[*map(words.__getitem__, map(id, values))]]
 
 
 def transposed(rows: Sequence[Any], width: int) -> list[list[Any]]:

@@ -13,7 +13,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -32,14 +31,15 @@ from clew.recursion.machine import Machine
 from clew.recursion.memos import changes_only_memo, outermost_call
 from clew.recursion.plan import Plan
 from clew.recursion.splitting import Splitter
-from clew.recursion.variables import weight, with_helpers
+from clew.recursion.variables import TooHeavy, weight, with_helpers
 from clew.recursion.workers import Job
 from clew.results import NotCompilable
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
 BATCH = 1 << 14  # the most items that a generator runs ahead by
-MEMO_SPEEDUP = 3  # since hashing is much of the work, and Python is good at that
+KEY_SECONDS = 1.5e-6  # to translate and lay out data of weight 1
+LIGHT = 20_000  # a weight that code which is already made may always take
 SIGNALS = [*map(int, signal.valid_signals())]
 
 
@@ -72,6 +72,7 @@ class Caller:
         self.machine: Machine | None = None
         self.filled: list[int] | None = None  # the ids of the arguments for which the memo is
         self.has_memo = True  # until that proves not to be so
+        self.is_filling = False  # whether the call at hand is made again, just for its memo
         self.splitter = Splitter(gate)
         self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
 
@@ -81,11 +82,11 @@ class Caller:
             return InPython()
         with disarmed() if self.has_memo else nullcontext():
             outermost = outermost_call(self.gate.function) if self.has_memo else None
-        self.has_memo = bool(outermost)
+        self.has_memo, self.is_filling = bool(outermost), bool(outermost and outermost[1])
         if outermost and (distance := outermost[1]):
             if self.filled != (key := [*map(id, outermost[0])]):
-                self.filled = key
                 self.keep_trying(outermost[0], frames + distance)
+                self.filled = key if self.site.is_due() else None  # or it was only put off
             if self.has_memo:
                 self.gate.disarm()
                 return InPython()
@@ -93,44 +94,58 @@ class Caller:
 
     def keep_trying(self, arguments: tuple[Any, ...], frames: int) -> Any:
         for _ in range(TRIES):
-            began = time.perf_counter()
+            began = time.thread_time()
             try:
                 if not self.machine:
-                    if not self.site.can_lay_out(partial(weight, self.gate.function, arguments)):
-                        break
+                    if weight(self.gate.function, arguments, most := self.room()) > most:
+                        raise TooHeavy
                     self.machine = self.translate(arguments)
                     if self.site.translations <= FREE_TRANSLATIONS:
-                        began = time.perf_counter()
+                        began = time.thread_time()
                 if self.has_memo and not changes_only_memo(self.machine.plan):
                     self.has_memo = False
                     return InPython()
                 if self.has_memo and self.splitter.budget < math.inf:
                     self.splitter.keep_whole()
-                    self.site.speedup = MEMO_SPEEDUP
                 return self.attempt(self.machine, arguments, frames)
             except Misfit as misfit:
                 self.site.cause = str(misfit)
                 if self.machine:
                     self.machine.plan.pass_on()
                 self.machine = None
+            except TooHeavy:
+                self.site.put_off()
+                break
             except TryAgain:
                 pass
             except (NotCompilable, LimitReached, MemoryError) as refusal:
                 is_refusal = isinstance(refusal, NotCompilable)
                 self.site.cause = str(refusal) if is_refusal else "there is too little memory"
-                self.site.pay(self.site.credit + time.perf_counter() - began)
+                self.site.pay(self.site.credit + time.thread_time() - began)
             self.splitter.drop_pieces()
             if self.site.translations > FREE_TRANSLATIONS:
-                self.site.pay(time.perf_counter() - began)
+                self.site.pay(time.thread_time() - began)
             if not self.site.is_due():
                 break
         return self.gate.left_alone()
 
+    def room(self) -> float:
+        """The most that a call's data may weigh."""
+        return max(self.site.allowance(self.has_memo), 0) / KEY_SECONDS
+
+    @contextmanager
+    def preparing(self) -> Iterator[None]:
+        began = time.thread_time()
+        try:
+            yield
+        finally:
+            self.site.price += time.thread_time() - began
+
     def translate(self, arguments: tuple[Any, ...]) -> Machine:
         function, lessons = self.gate.function, self.lessons
         sample = dict(zip(self.gate.names, arguments, strict=True))
-        self.site.translations += 1
-        with disarmed(), collector_paused(), self.distrusting():
+        self.site.note_translation()
+        with self.preparing(), disarmed(), collector_paused(), self.distrusting():
             lessons.strings = strings_in(function)
             try:
                 return Machine(Plan(function, sample, lessons))
@@ -161,29 +176,32 @@ class Caller:
             raise NotCompilable(f"it trips the compiler ({error!r})") from None
 
     def attempt(self, machine: Machine, arguments: tuple[Any, ...], frames: int) -> Any:
-        began, splitter = time.perf_counter(), self.splitter
+        began, splitter, base = time.thread_time(), self.splitter, machine.base
         with collector_paused(), self.distrusting():
-            image = machine.image(arguments)
+            image = machine.image(arguments, max(self.room(), LIGHT))
+        if (machine.base is not base or not machine.code) and self.room():
+            self.site.price += time.thread_time() - began  # Later calls gain from it.
+            began = time.thread_time()
         if not machine.code:
             if not self.site.can_afford(machine.price):
                 return self.gate.left_alone()
             with standard_modules(), self.distrusting():
                 machine.start(image)
-            began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
+            began = time.thread_time() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
         plan = machine.plan
         is_hidden = plan.is_generator and may_run_ahead(image)
         splitter.yields = BATCH if is_hidden else 1
-        overhead = time.perf_counter() - began
+        overhead = time.thread_time() - began
         job = splitter.run(machine, start, frames)
         if job is None:
             return splitter.split(machine, image, arguments)
         if job.status == 0 and job.yields > splitter.yields == 1:  # It was begun ahead of time.
             raise TryAgain
         if job.status != 0:
-            self.site.pay(overhead + job.seconds)
+            self.site.lose(overhead + job.seconds)
             return self.after_fault(machine, job)
-        began = time.perf_counter()
+        began = time.thread_time()
         if not self.is_alone() and machine.start(image := machine.image(arguments)) != start:
             raise TryAgain
         with collector_paused():
@@ -191,9 +209,13 @@ class Caller:
                 changes = Changes(image, start.format, job.before, job.after)
             except Exception:  # such as a chain of tuples that is too long to recurse over
                 self.site.cause = f"{machine.plan.line} makes data that only Python can build"
-                self.site.pay(overhead + job.seconds + time.perf_counter() - began)
+                self.site.lose(overhead + job.seconds + time.thread_time() - began)
                 return InPython()
-        overhead += time.perf_counter() - began
+        overhead += time.thread_time() - began
+        if not (plan.is_generator or self.is_filling) and self.site.wants_race(
+            job.seconds, overhead
+        ):
+            return self.gate.left_alone(self.site.begin_race(job.seconds))
         self.site.earn(job.seconds, overhead)
         if not machine.plan.is_generator:
             return changes.apply()

@@ -29,14 +29,30 @@ def compiled(loop: Callable[..., int]) -> Kernel:
 
 
 def run(loop: Callable[..., int], sizes: list[int], *arrays: Any) -> int:
-    if sizes[0] < MANY or list in map(type, arrays):
+    if sizes[0] < MANY:
         return loop(None, sizes, *arrays)
     starts = map(ctypes.c_char.from_buffer, (array("q", sizes), *arrays))
     return int(compiled(loop).function(*map(ctypes.byref, starts)))
 
 
+class WideCells(Sequence[int]):
+    """Words of over 64 bits, each unpacked only if it is read: most of a heap is garbage."""
+
+    def __init__(self, heap: memoryview, format: Format) -> None:
+        self.heap, self.format, self.step = heap, format, format.bits // 8
+
+    def __len__(self) -> int:
+        return len(self.heap) // self.step
+
+    def __getitem__(self, at: Any) -> Any:
+        heap, step = self.heap, self.step
+        if type(at) is slice:
+            return self.format.unpack(heap[at.start * step : at.stop * step])
+        return int.from_bytes(heap[at * step : (at + 1) * step], "little", signed=True)
+
+
 def cells_of(heap: memoryview, format: Format) -> Words:
-    return heap.cast("q") if format.bits == 64 else format.unpack(heap)
+    return heap.cast("q") if format.bits == 64 else WideCells(heap, format)
 
 
 def body(cells: Words, address: int, region: Region) -> Words:
@@ -50,8 +66,14 @@ def body(cells: Words, address: int, region: Region) -> Words:
 
 def gathered(cells: Words, addresses: Words, width: int) -> tuple[Words, Words]:
     """The lengths of some sequences, and the words of all their items."""
-    zero: Any = [0] if type(cells) is list else array("q", [0])
-    total, places = len(addresses), array("q", addresses)
+    if len(addresses) < MANY or type(cells) is not memoryview:
+        lengths = [cells[at + LENGTH] for at in addresses]
+        words: Any = array("q") if type(cells) is memoryview else []
+        for at, length in zip(addresses, lengths, strict=True):
+            part = cells[(first := cells[at + ITEMS]) : first + length * width]
+            words.frombytes(part.cast("B")) if type(part) is memoryview else words.extend(part)
+        return lengths, words
+    zero, total, places = array("q", [0]), len(addresses), array("q", addresses)
     room = run(gather, [total, width, 0], places, cells, zero * total)
     run(gather, [total, width, room], places, cells, out := zero * room)
     return out[:total], out[total:]

@@ -12,6 +12,7 @@ from clew.compiler.layouts import FINGER
 from clew.compiler.shapes import LENGTH, Region
 from clew.recursion.cells import body, cells_of
 from clew.recursion.images import Image
+from clew.recursion.printing import play
 from clew.recursion.reading import Reader, refill
 
 
@@ -65,14 +66,7 @@ class Changes:
         for array, cells in plan.arrays:
             if not plan.is_steady(cells):
                 array.flat[:] = cells
-        printed = [
-            (iter(self.logs[id(types.log(at))]), names) for at, names in plan.b.prints.items()
-        ]
-        for site in self.logs[id(types.log("order"))] if printed else ():
-            entries, names = printed[site]
-            values, *options = next(entries)
-            if options:
-                print(*values, **dict(zip(names, options, strict=True)))
-            else:
-                print(*values)
+        if prints := plan.b.prints:
+            logs = [(self.logs[id(types.log(at))], names) for at, names in prints.items()]
+            play(logs, self.logs[id(types.log("order"))])
         return self.result

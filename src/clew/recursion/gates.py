@@ -93,7 +93,12 @@ class Gate(ABC):
     def decide(self, arguments: tuple[Any, ...], frames: int) -> Any:
         """The call's result, or `InPython`."""
 
-    def left_alone(self) -> InPython:
+    def left_alone(self, after: Callable[[], None] = lambda: None) -> InPython:
         """Python makes the call and all below it, unless the sampler arms the function again."""
+
+        def rearm() -> None:
+            after()
+            self.arm()
+
         self.disarm()
-        return InPython(self.arm)
+        return InPython(rearm)

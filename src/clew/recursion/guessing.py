@@ -38,6 +38,7 @@ from clew.engine.presenting import collector_paused
 from clew.recursion.gates import HEADROOM, Gate, InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
+from clew.recursion.printing import STDOUT
 from clew.recursion.reading import refill
 from clew.recursion.variables import Variable
 from clew.recursion.workers import Start
@@ -91,10 +92,12 @@ class Guess:
         return self.thread == _thread.get_ident()
 
     def is_safe(self) -> bool:
-        """Whether stopping runs no handler, and no other thread can see the data meanwhile."""
+        """Whether stopping runs no handler, and nobody can see the data or output meanwhile."""
         frames = sys._current_frames()
         others = (frames.get(t.ident or 0) for t in threading.enumerate() if t.ident != self.thread)
         if any(frame and frame.f_code.co_filename != threading.__file__ for frame in others):
+            return False
+        if STDOUT.key in self.plan.b.assumed:  # It may hold the stream, which a guess only hides.
             return False
         return not any(listing(code).has_handlers for code in self.plan.b.codes)
 

@@ -52,11 +52,5 @@ class Handover(Gate):
 
     def probe(self, frames: int) -> InPython:
         """Time a call as Python, to learn how high in the tree calls are worth handing over."""
-
-        def after() -> None:
-            self.site.note_call(frames, time.perf_counter() - began)
-            self.arm()
-
-        self.disarm()
-        began = time.perf_counter()
-        return InPython(after)
+        began = time.thread_time()
+        return self.left_alone(lambda: self.site.note_call(frames, time.thread_time() - began))

@@ -7,6 +7,7 @@ The second part is the `Base`, which is laid out once and then only compared wit
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -19,7 +20,7 @@ from clew.compiler.values import Kind
 from clew.recursion.fitting import entries_fit, fits
 from clew.recursion.lessons import Misfit
 from clew.recursion.plan import Pinned, Plan, has_items_apart
-from clew.recursion.variables import Snapshot
+from clew.recursion.variables import Snapshot, TooHeavy, weight_of
 
 
 class Part(Heap):
@@ -146,9 +147,9 @@ class Base(Part):
 class Image(Part):
     """All else that one call can reach."""
 
-    def __init__(self, base: Base, arguments: tuple[Any, ...]) -> None:
+    def __init__(self, base: Base, arguments: tuple[Any, ...], room: float = math.inf) -> None:
         super().__init__(base.plan, base.origin + len(base.words))
-        self.base = base
+        self.base, self.room = base, room  # the weight that it may still take on
         self.pin(base.changing)
         self.arguments = self.encode(self.plan.varying(arguments), self.plan.arguments)
         self.fill_all()
@@ -159,6 +160,12 @@ class Image(Part):
             return super().place_all(containers, region)
         new = iter(super().place_all([one for one in containers if id(one) not in known], region))
         return [known.get(id(one)) or next(new) for one in containers]
+
+    def fill(self, region: Region, placed: Placed) -> None:
+        self.room -= weight_of(region.type, placed.containers)
+        if self.room < 0:
+            raise TooHeavy
+        super().fill(region, placed)
 
     def refuse_aliases(self) -> None:
         """A container that changes must lie in one place only, and be no constant of the code."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from clew.compiler.backend.exactness import Exactness, nonnegatives
@@ -84,7 +85,9 @@ class Machine:
             )
         return module
 
-    def image(self, arguments: tuple[Any, ...], is_trusted: bool = False) -> Image:
+    def image(
+        self, arguments: tuple[Any, ...], room: float = math.inf, is_trusted: bool = False
+    ) -> Image:
         """Raise `Misfit` unless the code will do for the data as it is now."""
         plan, types = self.plan, self.plan.types
         plan.lessons.latest.update(zip(plan.sample, arguments, strict=True))
@@ -97,7 +100,7 @@ class Machine:
                 cells[:] = now
         try:
             is_current = is_trusted or self.base.snapshot.holds()
-            image = Image(self.base, arguments) if is_current else None
+            image = Image(self.base, arguments, room) if is_current else None
             if (
                 not image
                 or len(types.atoms) > self.base.atoms

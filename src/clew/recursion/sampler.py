@@ -127,16 +127,18 @@ class Sampler:
 
     def site_of(self, code: CodeType, settings: Settings, seen: float = 0.0) -> Site:
         if code not in self.sites:
-            self.sites[code] = Site(code, settings)
+            self.sites[code] = Site(code, settings, self.sites.values())
         self.sites[code].seen = max(self.sites[code].seen, seen)
         return self.sites[code]
 
     def attend(self, site: Site, since: float) -> bool:
         """Arm a site's functions. Return whether that is enough for the calls below it."""
+        own = [one for one in self.handovers.values() if one.site is site]
         if not site.is_due():
+            for one in own[-1:]:
+                one.used = time.perf_counter()  # so that its code outlasts the rest
             self.warn_if_slow(site)
             return not site.rests
-        own = [one for one in self.handovers.values() if one.site is site]
         if any(one.used > since > 0 and one.function.__code__ is one.stub for one in own):
             return True
         was_armed = any(one.function.__code__ is one.stub for one in own)

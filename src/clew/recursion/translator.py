@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import builtins
 import inspect
+import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from clew.caches import LRU_CACHE, table_of
@@ -46,7 +47,7 @@ from clew.compiler.values import (
     tuple_items,
 )
 from clew.recursion.lessons import Lessons
-from clew.recursion.printing import WATCHED, is_output_watched, printable
+from clew.recursion.printing import STDOUT, WATCHED, is_output_watched, printable
 from clew.recursion.sources import Program
 from clew.recursion.stubs import is_generator
 from clew.recursion.variables import PARTS, Variable
@@ -143,6 +144,8 @@ class CallTranslator(Translator):
             if not str(function.__module__).startswith(self.library):
                 self.assume(function)
                 self.assume_members(function, args[:1])
+        elif type(function) is BuiltinMethodType and function == getattr(sys.stdout, "write", None):
+            return self.write(*args, **keywords)
         elif type(function) is partial:
             self.assume(function)
         elif type(function) is LRU_CACHE:
@@ -295,6 +298,14 @@ class CallTranslator(Translator):
         self.prints[name] = (*keywords,)
         self.call(methods.list_append, self.types.log("order"), [*self.prints].index(name))
         self.call(methods.list_append, self.types.log(name), Row((values, *keywords.values())))
+
+    def write(self, /, *args: Value, **keywords: Value) -> Value:
+        """`sys.stdout.write`, which the code may have under any name."""
+        if keywords or len(args) != 1 or not is_text(args[0]):
+            raise Refusal("writes what may not be a string")
+        self.assumed[STDOUT.key] = STDOUT
+        self.output(make_tuple(args), {"end": ""})
+        return self.call(len, *args)
 
 
 def is_counted(function: FunctionType) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, compress, repeat
@@ -23,7 +23,12 @@ PARTS = {
     partial: ("args", "keywords"),
 }
 HASHED = {*SETS, *DICTS}
+ITEMS_A_KEY, KEYS_A_CONTAINER, KEYS_AN_OBJECT = 4, 3, 10  # by the time that they take to lay out
 SCALARS = {int, bool, float, str, type(None)}
+
+
+class TooHeavy(Exception):
+    """A call has more data than is worth laying out yet."""
 
 
 class Variable:
@@ -118,17 +123,26 @@ def levels(roots: list[Any], is_open: Callable[[type], bool]) -> Iterator[list[A
 
 
 def weight(function: FunctionType, arguments: tuple[Any, ...], most: float) -> int:
-    """How many keys a call could reach, with other items as tenths; or a number above `most`."""
+    """How many keys a call could reach, or as much other data; or a number above `most`."""
     named = [value for one in with_helpers(function) for value in globals_of(one)]
     total, roots = 0, [arguments, function.__closure__, *named]
     for level in levels(roots, is_data):
         classes = [*map(type, level)]
-        for cls in STORED.keys() & classes:
-            items = sum(map(len, compress(level, map(is_, classes, repeat(cls)))))
-            total += items if cls in HASHED else items // 10
+        for cls in {*classes}:
+            if cls in STORED or is_plain_class(cls):
+                total += weight_of(cls, [*compress(level, map(is_, classes, repeat(cls)))])
         if total > most:
             break
     return total
+
+
+def weight_of(cls: type, containers: Sequence[Any]) -> int:
+    """That of some containers or objects of one class, without what they lead to."""
+    if cls not in STORED:
+        return KEYS_AN_OBJECT * len(containers)
+    items = sum(map(len, containers))
+    own = 0 if cls is tuple else KEYS_A_CONTAINER * len(containers)
+    return own + (items if cls in HASHED else items // ITEMS_A_KEY)
 
 
 def is_data(cls: Any) -> bool:

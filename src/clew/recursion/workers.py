@@ -70,9 +70,9 @@ class Job:
         heap.bytes[: len(before)], arguments.bytes[: len(given)] = before, given
         control.arena_top = control.arena_floor = len(before) // word
         control.arena_end = (len(before) + self.arena) // word
-        self.began = time.perf_counter()
+        self.began, used = time.perf_counter(), time.thread_time()
         self.status = start.kernel(control, heap, arguments)
-        self.seconds = time.perf_counter() - self.began
+        self.seconds = time.thread_time() - used  # since waiting for a core is no work saved
         self.before, self.after = memoryview(before), heap.bytes[: control.arena_top * word]
 
     def __del__(self) -> None:

@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import inspect
 import operator
+import sys
 import types
 from abc import ABCMeta
 from collections import Counter
@@ -102,6 +103,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
     if isinstance(owner, types.ModuleType) or type(owner) in (type, ABCMeta, EnumType):
         found = b.evaluate(getattr, owner, name)
         return int(found) if b.raw and isinstance(found, IntEnum) else found
+    if owner is sys.stdout and name == "write":
+        return owner.write
     if cls := heap_class(b, owner):
         return heap_attribute(b, owner, cls, name)
     if type(owner) is Span and name in ("start", "stop", "step"):

@@ -12,6 +12,12 @@ RAISES = {"RAISE_VARARGS", "RERAISE"}
 ENDS = {"RETURN_VALUE", "RETURN_CONST", *RAISES}
 STOPS = {"JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT", *ENDS}
 VARIABLES = {*dis.haslocal, *dis.hasfree}
+# Joined in this way, since later Pythons fuse the store with the load.
+RELAY = "_".join(["FOR_ITER", "STORE_FAST", "LOAD_FAST", "YIELD_VALUE", "POP_TOP", "JUMP_BACKWARD"])
+
+
+def variables_of(instruction: dis.Instruction) -> list[str]:
+    return [instruction.argval] if isinstance(instruction.argval, str) else [*instruction.argval]
 
 
 class Listing:
@@ -71,8 +77,7 @@ class Listing:
                 now = names.intersection(*(dead[later] for later in self.successors[at]))
                 instruction = self.instructions[at]
                 if instruction.opcode in VARIABLES:
-                    named = instruction.argval
-                    named = [named] if isinstance(named, str) else named
+                    named = variables_of(instruction)
                     stores = instruction.opname.count("STORE_FAST")
                     now = (now - {*named[stores:]}) | (names & {*named[:stores]})
                 if now != before:
@@ -106,6 +111,14 @@ class Listing:
             if instruction.opname in RAISES or (goes_on and at + 1 in doomed):
                 doomed.add(at)
         return doomed
+
+    def only_yields(self, at: int) -> bool:
+        """Whether a position begins `for x in ...: yield x`, after which x is not read."""
+        loop = self.instructions[at : self.loop_ends.get(at, at) + 1]
+        if "_".join(one.opname.removesuffix("_BORROW") for one in loop) != RELAY:
+            return False
+        names = {name for one in loop[1:-3] for name in variables_of(one)}
+        return len(names) == 1 and names <= self.dead[self.jumps[at]]
 
     def assigned_in(self, loop: int) -> list[str]:
         """The variables that a loop assigns."""

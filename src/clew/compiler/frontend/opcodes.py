@@ -35,6 +35,7 @@ from clew.compiler.values import (
     Cell,
     Closure,
     Refusal,
+    Stream,
     Symbolic,
     Value,
     Word,
@@ -91,6 +92,11 @@ def op_get_iter(b: Builder, frame: Frame, op: Instruction) -> bool:
     """The iterable stands for its iterator until `run_for` takes it."""
     if op.arg:  # as from 3.15
         return op_get_yield_from_iter(b, frame, op)
+    items = frame.stack[-1]
+    is_ordered = type(items) is Stream and not (items.any_order or frame.internal)
+    if is_ordered and frame.listing.only_yields(frame.at + 1):
+        delegate(b, frame)  # as `yield from`, so that a generator which recurs stays lazy
+        frame.stack.append(())
     frame.stack += [NULL] * (ITERATOR_SLOTS - 1)
     return True
 
@@ -137,14 +143,19 @@ def op_yield_value(b: Builder, frame: Frame, op: Instruction) -> None:
     frame.stack.append(None)
 
 
-def op_get_yield_from_iter(b: Builder, frame: Frame, op: Instruction) -> bool:
+def delegate(b: Builder, frame: Frame) -> None:
+    """Yield all the items of what is on top of the stack."""
     assert frame.on_yield
     before_yield(b, frame)
+    iterate(b, frame.stack.pop(), frame.on_yield)
+
+
+def op_get_yield_from_iter(b: Builder, frame: Frame, op: Instruction) -> bool:
     after = frame.listing.jumps[frame.at + 2]  # where its SEND ends
     ends_send = frame.listing.instructions[after].opname == "END_SEND"
     if frame.listing.instructions[after + ends_send].opname != "POP_TOP":
         raise Refusal("uses the value of `yield from`")
-    iterate(b, frame.stack.pop(), frame.on_yield)
+    delegate(b, frame)
     frame.stack += [None] * (1 + ends_send * ITERATOR_SLOTS)
     jump(b, frame, after)
     return False

@@ -455,6 +455,8 @@ def identical(b: Builder, left: Value, right: Value) -> Value:
                 return other is one
         elif type(one) is bool and b.types.shape(other) is Kind.BOOL:
             return compare(b, "==", one, other)
+        elif type(one) is bool and (sequence_type(other) or as_row(other)):
+            return False
     if callable(left) and not isinstance(right, Symbolic):
         return left is right
     raise Refusal("uses `is` on numbers, strings, records or containers")
