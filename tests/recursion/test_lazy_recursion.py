@@ -32,6 +32,9 @@ BLIND = {
     "any": "print(any(sum(one) == 7 for one in arrange()))",
     "break": "for one in arrange():\n    if one[1] == 3: break",
     "return": "def find():\n    for one in arrange():\n        if one[0] == 2: return one\nfind()",
+    "by a function that returns it": "def every(): return arrange()\nprint(next(every()))",
+    "by a variable": "lazy = arrange(); print(next(lazy), path)\nfor one in lazy: print(one)",
+    "by a local": "def f():\n    lazy = arrange()\n    return list(lazy)\nprint(f(), calls)",
     "an error in the loop": "for one in arrange(): print(1 // (one[1] - 2))",
 }
 PRYING = {
@@ -57,6 +60,15 @@ PRYING = {
     "rebinds a global": "for one in arrange(): limit = 2; print(one)",
     "changes the items": "for one in arrange(): one[0] += 1; print(one)",
     "keeps it": "lazy = arrange(); print(next(lazy), path, next(lazy), calls)",
+    "keeps it and breaks": "lazy = arrange()\nfor one in lazy:\n"
+    "    if one[1] == 2: break\nprint(calls)",
+    "keeps it and zips": "lazy = arrange()\nprint(list(zip('abcde', lazy)))\nprint(calls)",
+    "keeps a part of it": "lazy = arrange(); part = islice(lazy, 5)\nlist(part)\nprint(calls)",
+    "keeps it in a generator": "lazy = (calls for _ in arrange())\nprint(list(lazy))",
+    "keeps it through an error": "lazy = arrange()\ntry:\n    for one in lazy: 1 // (one[1] - 2)\n"
+    "except ZeroDivisionError: print(calls)",
+    "keeps it by a function": "def every():\n    global lazy\n    lazy = arrange()\n"
+    "    return lazy\nprint(next(every()))\nprint(calls)",
     "runs two at once": "print(list(islice(zip(arrange(), arrange()), 2)))",
     "runs one inside another": "for one in arrange(): print(len(list(arrange())), one)",
     "never starts it": "lazy = arrange(); print(calls, lazy.__name__, type(lazy))",

@@ -16,6 +16,20 @@ SHAPES = {
             return sum(fill(put(grid, len(grid), d)) for d in range(4)) if len(grid) < 3 else 1
         print(fill({}), fill(False))
         """,
+    "a namespace and a cached property": """
+        import functools, types
+        stats = types.SimpleNamespace(calls=0)
+        class Clock:
+            @functools.cached_property
+            def first_leaf(self):
+                return stats.calls
+        clock = Clock()
+        @clew.fast
+        def count(n):
+            stats.calls += 1
+            return count(n - 1) + count(n - 1) if n else clock.first_leaf
+        print(count(4), stats)
+        """,
     "writing to sys.stdout": """
         import sys
         write = sys.stdout.write
@@ -23,7 +37,7 @@ SHAPES = {
         def spell(word):
             if len(word) == 3:
                 return sys.stdout.write(word) + write("\\n")
-            print(len(word), end=" ")
+            print(len(word), end=" ", file=sys.stdout)
             return spell(word + "a") + spell(word + "b")
         print(spell(""))
         """,
@@ -301,6 +315,7 @@ CHANGES = {
     "a property is replaced": "Rule.fee = property(lambda self: 3)",
     "an object changes its class": "rule.__class__ = type('Other', (Rule,), {'size': 5})",
     "a builtin is replaced": "import builtins; builtins.ascii = lambda n: 'three'",
+    "a namespace is changed": "options.toll = 3",
     "a builtin is hidden": "abs = lambda n: 8",
     "a global is deleted": "del UNIT",
     "the function's name is rebound": "first, climb = climb, lambda n: 100; print(first(5))",
@@ -339,13 +354,14 @@ def test_a_change_between_calls_is_seen(change, tmp_path):
             def __neg__(self):
                 return 0
             fee = property(lambda self: 0)
-        import builtins
+        import builtins, types
+        options = types.SimpleNamespace(toll=0)
         WAYS, UNIT, rule, builtins.ascii = [1, 2], 1, Rule(), repr
         def worth(n, extra=0):
             return abs(n) * UNIT + extra + rule.bonus() + -rule + rule.fee + len(ascii(n))
         @clew.fast
         def climb(n):
-            return sum(climb(n - way) for way in WAYS) if n > 0 else worth(n)
+            return sum(climb(n - way) for way in WAYS) if n > 0 else worth(n) + options.toll
         print(climb(5))
         {CHANGES[change]}
         print(climb(5))

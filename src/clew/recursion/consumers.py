@@ -1,7 +1,7 @@
 """Proves that nobody could tell if a generator ran ahead.
 
-That is so if it lives only for the statement that loops over it, and that statement neither looks
-at what the generator changes, nor changes what the generator reads or yields.
+That is so if it ends with the statement that loops over it, and that statement neither looks at
+what the generator changes, nor changes what the generator reads or yields.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import ast
 import builtins
 import inspect
 import sys
+import traceback
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -24,12 +25,14 @@ from clew.engine.origins import CLEW
 from clew.recursion.images import Image
 from clew.recursion.plan import Plan
 from clew.recursion.sources import (
+    around,
     codes_on_stack,
     definition_of,
     is_a,
     is_called,
     is_users,
     name_of,
+    own_nodes,
     parsed,
     text_of,
 )
@@ -38,6 +41,8 @@ from clew.recursion.variables import SCALARS, levels
 LAZY = {"chain", "enumerate", "filter", "islice", "map", "zip"}
 EAGER = {"Counter", "all", "any", "deque", "dict", "extend", "frozenset", "join", "list", "max"}
 EAGER |= {"min", "next", "set", "sorted", "sum", "tuple", "update"}
+STOPPING = {"all", "any", "exit", "islice", "map", "next", "quit", "zip"}
+LEAVING = ast.Break, ast.Return
 READING = {name for cls in (str, int, tuple, frozenset) for name in dir(cls) if name[0] != "_"}
 READING |= {"get", "items", "keys", "values"}
 HARMLESS_MODULES = {"builtins", "collections", "itertools", "math", "time"}
@@ -48,28 +53,31 @@ NEW |= ast.ListComp | ast.SetComp | ast.DictComp
 
 def may_run_ahead(image: Image) -> bool:
     """For the call that is being handed over. Each generator above it passes its items on."""
-    frame: FrameType | None = sys._getframe()
     plan = image.plan
-    name = plan.function.__code__.co_name
+    generator, running = plan.function.__code__, sys._getframe()
     if not yields_values(plan):
         return False
-    while frame:
+    for frame, line in traceback.walk_stack(running):
         code = frame.f_code
-        is_comprehension = code.co_name.startswith("<") and code.co_name != "<module>"
-        if is_comprehension and plan.changes_data and may_catch():
-            return False  # A traceback would keep the generator open, and its changes unmade.
-        if not (code.co_filename.startswith(CLEW) or is_comprehension):
-            nodes = consuming(code, frame.f_lineno, name)
+        is_generator = code.co_flags & inspect.CO_GENERATOR
+        if code.co_name.startswith("<") and code.co_name != "<module>":
+            if plan.changes_data and may_catch():
+                return False  # A traceback would keep the generator open, and its changes unmade.
+            continue
+        if not code.co_filename.startswith(CLEW):
+            nodes = consuming(code, line, generator)
+            if nodes is None and not may_catch():
+                nodes = draining(code, line, holders(frame, running))
             if nodes is None:
                 return False
             if any(isinstance(node, ast.Name) for node in nodes):
                 values = ChainMap(frame.f_locals, frame.f_globals)
                 if not Consumer(image, nodes, values, code, set()).is_harmless():
                     return False
-            if not code.co_flags & inspect.CO_GENERATOR:
+            if not is_generator:
                 return True
-            name = code.co_name
-        frame = frame.f_back
+            generator = code
+        running = frame if is_generator else running
     return False
 
 
@@ -91,20 +99,58 @@ def may_catch() -> bool:
     return any(listing(code).has_handlers for code in codes_on_stack())
 
 
+def holders(frame: FrameType, running: FrameType) -> frozenset[str]:
+    """The variables of one frame that hold the generator of another."""
+    values = ChainMap(frame.f_locals, frame.f_globals)
+    names = *frame.f_code.co_names, *frame.f_code.co_varnames
+    generators = {name: values[name] for name in names if inspect.isgenerator(values.get(name))}
+    return frozenset(name for name, one in generators.items() if one.gi_frame is running)
+
+
 @lru_cache(256)
-def consuming(code: CodeType, line: int, generator: str) -> list[Any] | None:
+def consuming(code: CodeType, line: int, generator: CodeType) -> list[Any] | None:
     """The nodes that run between the items of a generator, which a line must make and use up."""
+    found, names = nodes_on(code, line), makers(generator)
+    calls = [n for n in found if isinstance(n, ast.Call) and name_of(n.func) in names]
+    if len(calls) != 1 or not is_used_up(calls[0]):
+        return None
+    before = {*ast.walk(calls[0])}
+    return [node for node in found if node not in before]
+
+
+@lru_cache(256)
+def draining(code: CodeType, line: int, variables: frozenset[str]) -> list[Any] | None:
+    """Likewise for a generator in a variable. That lives on, so the line must take all of it."""
+    found = nodes_on(code, line)
+    uses = [node for node in found if is_a(node, ast.Name) and node.id in variables]
+    if len(uses) != 1 or not is_used_up(uses[0]) or code.co_flags & inspect.CO_GENERATOR:
+        return None
+    rest = [node for node in found if node is not uses[0]]
+    leaving = (node for node in rest if isinstance(node, LEAVING) and node not in around(uses[0]))
+    return None if any(leaving) or STOPPING & {*map(name_of, rest)} else rest
+
+
+def makers(generator: CodeType) -> set[str]:
+    """A generator's name, and those of the functions beside it that just return a call of it."""
+    verdicts: dict[str, bool] = {}
+    for function in parsed(text_of(generator.co_filename)):
+        if type(function) is ast.FunctionDef:
+            own = [*own_nodes(function)]
+            values = [node.value for node in own if type(node) is ast.Return]
+            made = {name_of(getattr(value, "func", None)) for value in values}
+            is_plain = {*map(name_of, function.decorator_list)} <= {"fast", "staticmethod"}
+            is_maker = is_plain and made == {generator.co_name}
+            verdicts[function.name] = is_maker and verdicts.get(function.name, True)
+    return {generator.co_name, *(name for name, is_maker in verdicts.items() if is_maker)}
+
+
+def nodes_on(code: CodeType, line: int) -> list[Any]:
     if code.co_name == "<module>":
         nodes = parsed(text_of(code.co_filename))
     else:
         nodes = [*ast.walk(definition)] if (definition := definition_of(code)) else []
     roots = [root for node in nodes if isinstance(node, ast.stmt) for root in parts_on(node, line)]
-    found = {node: None for root in roots for node in ast.walk(root)}
-    calls = [n for n in found if isinstance(n, ast.Call) and name_of(n.func) == generator]
-    if len(calls) != 1 or not is_used_up(calls[0]):
-        return None
-    before = {*ast.walk(calls[0])}
-    return [node for node in found if node not in before]
+    return [*{node: None for root in roots for node in ast.walk(root)}]
 
 
 def parts_on(statement: Any, line: int) -> Iterator[Any]:

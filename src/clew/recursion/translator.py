@@ -11,7 +11,7 @@ import inspect
 import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -230,7 +230,7 @@ class CallTranslator(Translator):
         if type(owner) is CellType:
             return self.box(Variable(owner, name), assigning)
         cls = owner if isinstance(owner, type) else type(owner)
-        if heap_class(self, owner) or not (cls.__flags__ & HEAP_TYPE or cls is FunctionType):
+        if heap_class(self, owner) or not (cls.__flags__ & HEAP_TYPE or cls.__dictoffset__):
             return None
         if assigning:
             return self.assigned_attribute(owner, name)
@@ -238,6 +238,8 @@ class CallTranslator(Translator):
         holders = [base for base in cls.__mro__ if base.__flags__ & HEAP_TYPE]
         for holder in holders if owner is cls else [owner, *holders]:
             box = self.box(variable := Variable(holder, name), False)
+            if type(variable.get()) is cached_property:
+                raise Refusal(f"is the first to read .{name}, a cached property")
             if box or variable.get() is not ANYTHING:
                 return box
         return None
@@ -284,6 +286,9 @@ class CallTranslator(Translator):
 
     def output(self, values: Value, keywords: dict[str, Value]) -> None:
         """Log the values as they are now, for Python to print."""
+        if keywords.get("file", ANYTHING) is sys.stdout:
+            self.assumed[STDOUT.key] = STDOUT
+            del keywords["file"]
         if not all(name in ("sep", "end", "flush") for name in keywords):
             raise Refusal("prints to a file")
         if is_output_watched():
@@ -303,8 +308,7 @@ class CallTranslator(Translator):
         """`sys.stdout.write`, which the code may have under any name."""
         if keywords or len(args) != 1 or not is_text(args[0]):
             raise Refusal("writes what may not be a string")
-        self.assumed[STDOUT.key] = STDOUT
-        self.output(make_tuple(args), {"end": ""})
+        self.output(make_tuple(args), {"end": "", "file": sys.stdout})
         return self.call(len, *args)
 
 
