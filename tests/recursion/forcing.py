@@ -55,6 +55,9 @@ class Generous(Site):
     def allowance(self, has_memo=False):
         return math.inf
 
+    def wants_race(self, compiled, overhead):
+        return False
+
 
 class Forced(Handover):
     def __init__(self, function, site, way):

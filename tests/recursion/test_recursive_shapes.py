@@ -1,9 +1,10 @@
 """The ways in which people write recursion: each compiles, and means what it means in Python."""
 
+import math
 from unittest.mock import patch
 
 import pytest
-from forcing import SPLIT, Way, compare, has_compiled
+from forcing import SPLIT, Generous, Way, compare, has_compiled
 
 SHAPES = {
     "a grid or False": """
@@ -416,6 +417,8 @@ def test_an_error_has_pythons_traceback_and_leaves_pythons_data(failure, tmp_pat
         descend(3)
         """
     outcome, _ = compare(tmp_path, source, [Way(0), Way(1), SPLIT])
+    with patch("clew.recursion.calls.LONG_FAULT", -1):
+        compare(tmp_path, source, [Way(0), Way(workers=2)])
     assert [name for name, _ in outcome.error[2]].count("descend") == 3
 
 
@@ -488,6 +491,13 @@ def test_a_file_gets_what_print_would_write(arguments, tmp_path):
     outcome, [sites] = compare(tmp_path, source, [Way()])
     assert outcome.error is None
     assert has_compiled(sites)
+
+
+@pytest.mark.parametrize("shape", ["a count", "a tuple", "writing to sys.stdout"])
+def test_a_call_that_is_raced_has_its_effects_once(shape, tmp_path, monkeypatch):
+    monkeypatch.setattr(Generous, "wants_race", lambda self, *seconds: True)
+    _, [[site]] = compare(tmp_path, SHAPES[shape], [Way(1)])
+    assert (site.translations > 0, site.calls, site.rest_ends) == (True, 0, -math.inf)
 
 
 def test_a_long_count_uses_the_workers(tmp_path):

@@ -25,6 +25,7 @@ from clew.recursion.batches import Batch
 from clew.recursion.changes import Changes
 from clew.recursion.consumers import may_run_ahead
 from clew.recursion.gates import ARMED, Gate, InPython
+from clew.recursion.images import Image
 from clew.recursion.imports import standard_modules
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.machine import Machine
@@ -40,6 +41,7 @@ TRIES = 12  # for one call, each with other code
 BATCH = 1 << 14  # the most items that a generator runs ahead by
 KEY_SECONDS = 1.5e-6  # to translate and lay out data of weight 1
 LIGHT = 20_000  # a weight that code which is already made may always take
+LONG_FAULT = 0.005  # seconds. Such a call is split, or each level would run up to the fault again.
 SIGNALS = [*map(int, signal.valid_signals())]
 
 
@@ -199,16 +201,22 @@ class Caller:
         if job.status == 0 and job.yields > splitter.yields == 1:  # It was begun ahead of time.
             raise TryAgain
         if job.status != 0:
-            self.site.lose(overhead + job.seconds)
-            return self.after_fault(machine, job)
+            is_long = job.seconds > LONG_FAULT and not plan.is_generator
+            self.site.lose(overhead if is_long else overhead + job.seconds)
+            self.learn_from_fault(machine, job)
+            return splitter.split(machine, image, arguments) if is_long else InPython()
         began = time.thread_time()
         if not self.is_alone() and machine.start(image := machine.image(arguments)) != start:
             raise TryAgain
+        return self.write_back(image, job, overhead + time.thread_time() - began)
+
+    def write_back(self, image: Image, job: Job, overhead: float) -> Any:
+        began, plan = time.thread_time(), image.plan
         with collector_paused():
             try:
-                changes = Changes(image, start.format, job.before, job.after)
+                changes = Changes(image, job.start.format, job.before, job.after)
             except Exception:  # such as a chain of tuples that is too long to recurse over
-                self.site.cause = f"{machine.plan.line} makes data that only Python can build"
+                self.site.cause = f"{plan.line} makes data that only Python can build"
                 self.site.lose(overhead + job.seconds + time.thread_time() - began)
                 return InPython()
         overhead += time.thread_time() - began
@@ -217,9 +225,11 @@ class Caller:
         ):
             return self.gate.left_alone(self.site.begin_race(job.seconds))
         self.site.earn(job.seconds, overhead)
-        if not machine.plan.is_generator:
-            return changes.apply()
-        return Batch(image, job, changes) if changes.result is None else InPython()
+        if plan.is_generator:
+            return Batch(image, job, changes) if changes.result is None else InPython()
+        began, result = time.thread_time(), changes.apply()
+        self.site.pay(time.thread_time() - began)
+        return result
 
     def is_alone(self) -> bool:
         """Whether no code of the user's can run, and change the data, while a call does."""
@@ -229,7 +239,8 @@ class Caller:
         }
         return threading.active_count() == 1 and not is_hooked
 
-    def after_fault(self, machine: Machine, job: Job) -> InPython:
+    def learn_from_fault(self, machine: Machine, job: Job) -> None:
+        """Raise `TryAgain` if other code may get past it."""
         if job.status is None:
             raise MemoryError
         fault, line = machine.fault(job.status)
@@ -243,7 +254,6 @@ class Caller:
             self.splitter.make_room()
         if machine.get_past(fault):
             raise TryAgain
-        return InPython()
 
 
 class TryAgain(Exception):

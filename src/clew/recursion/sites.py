@@ -20,7 +20,8 @@ from clew.engine import disk_cache
 from clew.recursion.imports import standard_modules
 
 SPEEDUP = 30  # how much faster compiled code is taken to be, until a race tells
-FIRST_RACE, RACE_SECONDS = 16, (0.00002, 0.002)  # after so many calls, and for one so long
+FIRST_RACE = 16  # calls, unless a long one has much overhead
+RACE_SECONDS = 0.00002, 0.0002, 0.002  # compiled: the shortest, a long one, and the longest
 WORTHY_CALL = 0.0004  # the seconds in Python that are worth handing over, with little data
 LOADING = 0.25  # seconds, for the compiler
 LONGEST_RACE = 0.5  # seconds
@@ -96,9 +97,9 @@ class Site:
 
     def allowance(self, has_memo: bool = False) -> float:
         """The seconds that may go into translating and laying out data now. A memo must also have
-        taken longer to fill than to copy, since all that is added to it will be copied back."""
+        taken much longer to fill than to copy, since all that is added is copied back."""
         earned = (PREPARING_RATE * s.seen + max(s.gain, 0) - s.price for s in {self, *self.peers})
-        filling = self.seen + self.speedup * self.seconds if has_memo else math.inf
+        filling = (self.seen + self.speedup * self.seconds) / 2 if has_memo else math.inf
         return min(self.head_start + sum(earned), filling)
 
     def put_off(self) -> None:
@@ -120,13 +121,15 @@ class Site:
 
     def wants_race(self, compiled: float, overhead: float) -> bool:
         """Where the overhead is large, only the true speedup tells whether a call gains."""
-        is_fair = RACE_SECONDS[0] < compiled < RACE_SECONDS[1]
-        return is_fair and self.calls >= self.next_race and overhead + JOB_COST > compiled
+        shortest, long, longest = RACE_SECONDS
+        is_first = self.calls > 1 and not any(self.raced) and long < compiled < overhead
+        is_next = self.calls >= self.next_race and shortest < compiled < overhead + JOB_COST
+        return (is_first or is_next) and compiled < longest
 
     def begin_race(self, compiled: float) -> Callable[[], None]:
         """Python is to make a call again, undisturbed. Return what it must call at the end."""
         began, self.rest_ends = time.thread_time(), time.perf_counter() + LONGEST_RACE
-        self.next_race = 2 * self.calls
+        self.next_race = max(2 * self.calls, FIRST_RACE)
 
         def end() -> None:
             if python := time.thread_time() - began:  # unless the clock is too coarse
@@ -154,6 +157,7 @@ class Site:
         if self.credit < 0:
             self.rests, self.worthy_from = self.rests + 1, math.inf
             rest = (SMALL_ALLOWANCE - self.credit) / LOSS_RATE
+            rest += self.seen / 2 if self.cause and not self.calls else 0  # It may never work.
             self.credit, self.rest_ends = SMALL_ALLOWANCE, time.perf_counter() + rest
 
     def leave_note(self) -> None:
