@@ -16,11 +16,15 @@ from clew.compiler.backend.routines import routines
 from clew.compiler.backend.words import I1, I64, LLVM, POINTER, suffix
 from clew.compiler.frontend.translator import translate_raw
 from clew.compiler.ir import Fault, Function
+from clew.compiler.records import Runtime
 from clew.engine.abi import LOW_BITS, ROW, Tallies
+from clew.engine.kernels import bins
 from clew.engine.translation.module import Module
 from clew.engine.translation.passes import SMALL
 
 TALLIES = ir.ArrayType(I64, len(Tallies._fields))
+STAGED = 1024  # keys of a tally
+BINS = Runtime.bins.offset // 8  # type: ignore[attr-defined]
 COUNTING = "tally", "push"
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
 
@@ -35,7 +39,7 @@ def lower(plan: Module) -> LLVM:
 
 
 class StepLowering(WideLowering):
-    """Adds the ops by which a step talks to its kernel: `count`, `tally` and `push`."""
+    """Adds the ops by which a step talks to its kernel: `count`, `tally`, `bin` and `push`."""
 
     def __init__(
         self, plan: Module, module: LLVM, function: Function, exactness: Exactness
@@ -53,6 +57,7 @@ class StepLowering(WideLowering):
         self.channels = {"out": out, "back": back}
         self.tallies = {name: self.variable(I64) for name in Tallies._fields}
         self.sums: dict[str, LLVM] = {}  # of each lane, added up at the end
+        self.bins: tuple[bins.Layout, LLVM, LLVM] | None = None  # staged keys, and their number
         if plan.narrow:
             self.bet_on(plan.narrow)
         own, *called = routines(function).values()
@@ -132,6 +137,8 @@ class StepLowering(WideLowering):
         self.write_body()
         at = b.add(at, I64(self.lanes))
         b.store(at, cursor)
+        if self.bins and self.lanes > 1:
+            self.empty_stage(b.icmp_signed(">=", at, self.count))
         b.cbranch(b.icmp_signed("<", at, self.count), top, done)
         b.position_at_end(done)
 
@@ -170,6 +177,46 @@ class StepLowering(WideLowering):
             slot = self.sums.get(counter, self.tallies[counter])
             b.store(b.add(b.load(slot), part), slot)
         return None
+
+    def op_bin(self, *words: LLVM) -> None:
+        """Lanes only stage their keys, without a branch. Those are added up many at a time."""
+        b, signed = self.builder, self.format.signed
+        if self.lanes == 1 or not self.bins:
+            is_merging = self.function.name == "successors"
+            amounts = {op.args[-1] for op in self.function.ops() if op.name == "bin"}
+            row = STAGED + self.lanes if self.lanes > 1 else 1
+            layout = bins.Layout(len(words) - 1, row, amounts != {1}, is_merging)
+            rows = self.prologue.alloca(I64, row * len(words))
+            rows.type, self.bins = POINTER, (layout, rows, self.variable(I64))
+        layout, rows, counter = self.bins
+        staged, more = b.load(counter), self.lanes_on()
+        wanted = [*words] if layout.is_weighted else [*words[:-1]]
+        for at, word in enumerate(self.compress(wanted, self.guard) if self.lanes > 1 else wanted):
+            cell = self.resize(word, self.across(I64), signed)
+            if self.format.bits > 64:
+                is_cut = b.icmp_unsigned("!=", self.resize(cell, word.type, True), word)
+                self.fault_if(is_cut, Fault.RAISES)
+            b.store(cell, self.address(rows, b.add(staged, I64(at * layout.row)), I64), align=8)
+        b.store(staged := b.add(staged, more), counter)
+        self.empty_stage(b.icmp_signed(">", staged, I64(layout.row - self.lanes)))
+
+    def empty_stage(self, is_due: LLVM) -> None:
+        assert self.bins
+        b, (layout, rows, counter) = self.builder, self.bins
+        name = f"bins {layout}"
+        if name not in b.module.globals:
+            RawLowering(b.module, name, translate_raw(bins.add_to_bins, layout)).write()
+            b.module.globals[name].linkage = "internal"
+        self.guard, due, done = None, b.append_basic_block(), b.append_basic_block()
+        b.cbranch(is_due, due, done).set_weights([1, 1000])
+        b.position_at_end(due)
+        table = b.load(self.address(self.runtime, I64(BINS), I64), typ=POINTER)
+        b.store(b.load(counter), self.address(table, I64(0), I64))
+        status = b.call(b.module.globals[name], [table, rows])
+        self.fault_if(self.spread(b.icmp_unsigned("!=", status, I64(0)), self.lanes), Fault.ROOM)
+        b.store(I64(0), counter)
+        b.branch(done)
+        b.position_at_end(done)
 
     def op_push(self, *words: LLVM) -> None:
         """Store whether or not the guard holds, and move on only if it does: no branch."""
