@@ -142,6 +142,7 @@ SCOPE = {
     "SCORES": collections.defaultdict(int, {(0, 1): 4}),
     "EMPTY": Sack(),
     "SECOND": operator.itemgetter(1),
+    "np": np,
     "GRID": np.arange(12).reshape(3, 4) - 2,
     "LENGTHS": np.array([[0.1, math.inf], [2.5, 1 / 3]]).T,
     "FLAGS": np.array([True, False, True]),
@@ -393,6 +394,17 @@ MUST_COMPILE = {
         *("exact(min(a, 1.5))", "exact(abs(-ITEMS[a].value))", "bool(float(a))"),
         *("min(math.inf, a) % 4", "max(-math.inf, a if b else math.inf) > 2"),
         *("exact(abs(a) ** 0.5)", "exact((a / 7) ** b)", "exact((a or 0.3) ** 2)", "round(a / 2)"),
+    ],
+    "whole arrays": [
+        *("bool(np.any(GRID[:, a] == b))", "bool((GRID[a:, 1:b] > 3).all())", "int(GRID[a].sum())"),
+        *("int(np.sum(GRID[a:b, :a] != 2))", "int(np.count_nonzero(GRID[:a]))", "int(FLAGS.sum())"),
+        *("b in GRID[a:, :3].flatten()", "int(GRID[:, a:].flatten()[b])", "any(GRID[a] <= b)"),
+        *("bool((GRID[:, a:] > 4)[1, b])", "bool(np.all(LENGTHS[:a] < b))", "(GRID[a:] < b).shape"),
+        *(
+            "int(not np.any(GRID[a]))",
+            "int(GRID[a].any() & GRID[b].all())",
+            "int(GRID[:a].sum() // 2)",
+        ),
     ],
     "NumPy": [
         *(

@@ -80,7 +80,7 @@ INPUTS = [(0, 1), (1, 2), (2, 0), (2, 2)]
 # Some words of the advice, code that gets it, and that code rewritten.
 SNIPPETS = [
     ("take the cache off", "int(cached_half(a / 2))", "int(half(a / 2))"),
-    ("convert the array", "int(GRID[a].sum())", "sum(ROWS[a])"),
+    ("convert the array", "int(GRID[a].max())", "max(ROWS[a])"),
     (
         "keep to whole numbers",
         "round(a * 4 / 2 & 3) if b > 5 else a",
@@ -491,7 +491,7 @@ def test_a_refused_problem_gets_advice_that_works(advice, verb, refused, rewritt
 
 # Some words of the advice, a reason that is given directly, a verb, and a problem that follows it.
 REASONS = [
-    ("leave out `revisit = False`", uncompiled_costs(PricedAndVisited()), best, Priced()),
+    ("leave out `revisit = False`", uncompiled_costs(PricedAndVisited(), False), best, Priced()),
     ("have retract undo", UNBALANCED, listing, Tidy(taken=0)),
 ]
 

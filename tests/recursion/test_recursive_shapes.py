@@ -7,6 +7,25 @@ import pytest
 from forcing import SPLIT, Generous, Way, compare, has_compiled
 
 SHAPES = {
+    "a NumPy board": """
+        import numpy as np
+        board = np.zeros((4, 4), dtype=int)
+        @clew.fast
+        def fill(at):
+            if at == 16:
+                return True
+            r, c = divmod(at, 4)
+            before = board[r] == 0
+            for digit in range(1, 5):
+                box = board[r // 2 * 2 : r // 2 * 2 + 2, c // 2 * 2 : c // 2 * 2 + 2].flatten()
+                if not (np.any(board[r] == digit) or (board[:, c] == digit).any() or digit in box):
+                    board[r, c] = digit
+                    if before[c] and digit not in box and fill(at + 1):
+                        return True
+                    board[r, c] = 0
+            return False
+        print(fill(0), board)
+        """,
     "a grid or False": """
         def put(grid, at, digit):
             return digit not in grid.values() and {**grid, at: digit}

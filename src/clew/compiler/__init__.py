@@ -36,6 +36,7 @@ raw                  addresses and vectors, for unchecked code
 library.primitives   what the library is written in
 library.inquiries    what it may ask about a value
 library.prelude      the loops behind operators, in Python that is inlined like the user's
+library.flat         those over the cells of a NumPy array
 library.integers     likewise the functions of whole numbers
 library.floats       rounding, and the functions of floats
 library.complexes    complex numbers

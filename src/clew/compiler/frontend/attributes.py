@@ -15,7 +15,7 @@ from typing import Any
 
 from clew.caches import LRU_CACHE
 from clew.compiler import raw
-from clew.compiler.frontend.arrays import as_strided, is_array
+from clew.compiler.frontend.arrays import ARRAY_METHODS, array_method, as_strided, is_array
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import NOT_FOLDED, is_constant, sequence_type
 from clew.compiler.frontend.containers import get_item, set_item
@@ -92,6 +92,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         return raw.read(b, owner.address, owner.cell(name))
     if is_array(owner) and name == "shape":
         return make_tuple(length for length, _ in as_strided(b, owner).axes)
+    if is_array(owner) and name in ARRAY_METHODS:
+        return Method(Method(array_method, name), owner)
     if name == "append" and (sequence_type(owner) is Bag or loops_that_shuffle(b, owner)):
         return Method(append_to_bag, owner)
     if isinstance(owner, super):

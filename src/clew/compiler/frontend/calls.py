@@ -9,6 +9,7 @@ import sys
 import types
 
 from clew.caches import LRU_CACHE
+from clew.compiler.frontend.arrays import array_method, is_array, is_reduction
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.builtins import bind, construct
 from clew.compiler.frontend.caching import call_cached
@@ -74,6 +75,8 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if isinstance(function, functools.partial):
         keywords = function.keywords | keywords
         return b.call(function.func, *function.args, *args, **keywords)
+    if args and is_array(args[0]) and is_reduction(function):
+        return b.call(array_method, function.__name__, *args, **keywords)
     if type(function) in (operator.itemgetter, operator.attrgetter):
         maker, keys = function.__reduce__()
         return b.call(b.call(maker, *keys), *args, **keywords)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from types import FunctionType
 
-from clew.compiler.frontend.arrays import as_strided, is_array
+from clew.compiler.frontend.arrays import as_strided, compare_cells, is_array
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import (
     IMMUTABLE,
@@ -303,6 +303,8 @@ def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     if is_plain(left) and is_plain(right) and Word in (type(left), type(right)):
         x, y = (right, left) if name[0] == "g" else (left, right)
         return emit_test(b, name.replace("g", "l"), as_int(b, x), as_int(b, y))
+    if is_array(left) and is_number(right) and not kind_of(b, right) & Kind.ATOM:
+        return compare_cells(b, getattr(operator, name), left, right)
     if (result := own_comparison(b, name, left, right)) is not NotImplemented:
         return result
     if (result := fold(b, getattr(operator, name), left, right)) is not NOT_FOLDED:

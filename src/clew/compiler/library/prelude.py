@@ -187,12 +187,6 @@ def contains(items: Iterable[Any], wanted: Any) -> bool:
     return False
 
 
-def array_contains(array: Any, axes: int, wanted: Any) -> bool:
-    if axes == 1:
-        return contains(array, wanted)
-    return any(array_contains(row, axes - 1, wanted) for row in array)
-
-
 def differ(one: Any, other: Any) -> bool:
     """As containers compare their items, which is never by `__ne__`."""
     return not one == other  # noqa: SIM201
