@@ -399,7 +399,7 @@ MUST_COMPILE = {
         *("bool(np.any(GRID[:, a] == b))", "bool((GRID[a:, 1:b] > 3).all())", "int(GRID[a].sum())"),
         *("int(np.sum(GRID[a:b, :a] != 2))", "int(np.count_nonzero(GRID[:a]))", "int(FLAGS.sum())"),
         *("b in GRID[a:, :3].flatten()", "int(GRID[:, a:].flatten()[b])", "any(GRID[a] <= b)"),
-        *("bool((GRID[:, a:] > 4)[1, b])", "bool(np.all(LENGTHS[:a] < b))", "(GRID[a:] < b).shape"),
+        *("bool((GRID[:, a:] > 4)[1, b])", "bool(np.all(LENGTHS[:a] < b))", "len(GRID[a:] < b)"),
         *(
             "int(not np.any(GRID[a]))",
             "int(GRID[a].any() & GRID[b].all())",

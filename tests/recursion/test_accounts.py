@@ -29,7 +29,6 @@ def new_site(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("compiled", "is_due"), [(0.000005, False), (0.0001, True)])
 def test_tiny_calls_end_in_a_rest(compiled, is_due, new_site):
     site = new_site()
-    site.note_translation()
     for _ in range(5000):
         site.earn(compiled, 0.0001)
     assert site.is_due() == is_due
@@ -53,8 +52,8 @@ def test_a_race_replaces_the_guess_at_the_speedup(new_site, monkeypatch):
 @pytest.mark.parametrize(("price", "waits"), [(0.1, False), (3, True)])
 def test_the_next_run_waits_if_translating_cost_more_than_it_saved(price, waits, new_site):
     site = new_site()
-    site.note_translation()
-    site.price = price
+    with site.translating():
+        site.price = price
     site.earn(0.05, 0.001)
     site.leave_note()
     assert (new_site().wait > UNPAID_WAIT) == waits

@@ -122,9 +122,10 @@ def test_a_memo_compiles_and_is_left_as_by_python(memo, tmp_path):
 
 @pytest.mark.parametrize("use", USES)
 @pytest.mark.parametrize("template", [CACHED, BY_HAND], ids=["cached", "by hand"])
-def test_a_memo_that_can_be_noticed_behaves_as_in_python(template, use, tmp_path):
+def test_a_memo_that_can_be_noticed_behaves_as_in_python(template, use, tmp_path, monkeypatch):
     first, last, main = USES[use]
     source = template.format(cache="cache", first=first, last=last) + main
+    monkeypatch.setattr("clew.recursion.calls.LONG_FAULT", -1)
     outcome, _ = compare(tmp_path, source, WAYS)
     assert bool(outcome.error) == (use in ("raises", "goes too deep"))
 

@@ -42,6 +42,7 @@ BATCH = 1 << 14  # the most items that a generator runs ahead by
 KEY_SECONDS = 1.5e-6  # to translate and lay out data of weight 1
 LIGHT = 20_000  # a weight that code which is already made may always take
 LONG_FAULT = 0.005  # seconds. Such a call is split, or each level would run up to the fault again.
+STORING_SPEEDUP = 8  # for a generator that stores its items, since no generator can be raced
 SIGNALS = [*map(int, signal.valid_signals())]
 
 
@@ -56,6 +57,28 @@ def disarmed() -> Iterator[None]:
     finally:
         for gate in armed:
             gate.arm()
+
+
+@contextmanager
+def distrusting() -> Iterator[None]:
+    """A gap in the compiler must not end a program that Python can finish."""
+    try:
+        yield
+    except (Misfit, NotCompilable, LimitReached, MemoryError):
+        raise
+    except (
+        ArithmeticError,
+        AssertionError,
+        AttributeError,
+        ImportError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
+        if is_strict():
+            raise
+        raise NotCompilable(f"it trips the compiler ({error!r})") from None
 
 
 def strings_in(function: FunctionType) -> list[str]:
@@ -99,8 +122,6 @@ class Caller:
             began = time.thread_time()
             try:
                 if not self.machine:
-                    if weight(self.gate.function, arguments, most := self.room()) > most:
-                        raise TooHeavy
                     self.machine = self.translate(arguments)
                     if self.site.translations <= FREE_TRANSLATIONS:
                         began = time.thread_time()
@@ -135,19 +156,12 @@ class Caller:
         """The most that a call's data may weigh."""
         return max(self.site.allowance(self.has_memo), 0) / KEY_SECONDS
 
-    @contextmanager
-    def preparing(self) -> Iterator[None]:
-        began = time.thread_time()
-        try:
-            yield
-        finally:
-            self.site.price += time.thread_time() - began
-
     def translate(self, arguments: tuple[Any, ...]) -> Machine:
         function, lessons = self.gate.function, self.lessons
         sample = dict(zip(self.gate.names, arguments, strict=True))
-        self.site.note_translation()
-        with self.preparing(), disarmed(), collector_paused(), self.distrusting():
+        if weight(function, arguments, most := self.room()) > most:
+            raise TooHeavy
+        with self.site.translating(), disarmed(), collector_paused(), distrusting():
             lessons.strings = strings_in(function)
             try:
                 return Machine(Plan(function, sample, lessons))
@@ -156,42 +170,22 @@ class Caller:
                     raise
                 return Machine(Plan(function, sample, lessons))
 
-    @contextmanager
-    def distrusting(self) -> Iterator[None]:
-        """A gap in the compiler must not end a program that Python can finish."""
-        try:
-            yield
-        except (Misfit, NotCompilable, LimitReached, MemoryError):
-            raise
-        except (
-            ArithmeticError,
-            AssertionError,
-            AttributeError,
-            ImportError,
-            LookupError,
-            RuntimeError,
-            TypeError,
-            ValueError,
-        ) as error:
-            if is_strict():
-                raise
-            raise NotCompilable(f"it trips the compiler ({error!r})") from None
-
     def attempt(self, machine: Machine, arguments: tuple[Any, ...], frames: int) -> Any:
-        began, splitter, base = time.thread_time(), self.splitter, machine.base
-        with collector_paused(), self.distrusting():
+        began, splitter, plan, base = time.thread_time(), self.splitter, machine.plan, machine.base
+        with collector_paused(), distrusting():
             image = machine.image(arguments, max(self.room(), LIGHT))
         if (machine.base is not base or not machine.code) and self.room():
             self.site.price += time.thread_time() - began  # Later calls gain from it.
             began = time.thread_time()
         if not machine.code:
+            if plan.is_generator and plan.stores_items():
+                self.site.speedup = STORING_SPEEDUP
             if not self.site.can_afford(machine.price):
                 return self.gate.left_alone()
-            with standard_modules(), self.distrusting():
+            with standard_modules(), distrusting():
                 machine.start(image)
             began = time.thread_time() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
-        plan = machine.plan
         is_hidden = plan.is_generator and may_run_ahead(image)
         splitter.yields = BATCH if is_hidden else 1
         overhead = time.thread_time() - began
@@ -201,7 +195,7 @@ class Caller:
         if job.status == 0 and job.yields > splitter.yields == 1:  # It was begun ahead of time.
             raise TryAgain
         if job.status != 0:
-            is_long = job.seconds > LONG_FAULT and not plan.is_generator
+            is_long = job.seconds > LONG_FAULT and not (plan.is_generator or self.has_memo)
             self.site.lose(overhead if is_long else overhead + job.seconds)
             self.learn_from_fault(machine, job)
             return splitter.split(machine, image, arguments) if is_long else InPython()
@@ -220,9 +214,8 @@ class Caller:
                 self.site.lose(overhead + job.seconds + time.thread_time() - began)
                 return InPython()
         overhead += time.thread_time() - began
-        if not (plan.is_generator or self.is_filling) and self.site.wants_race(
-            job.seconds, overhead
-        ):
+        can_time = not (plan.is_generator or self.is_filling)
+        if can_time and self.site.wants_race(job.seconds, overhead):
             return self.gate.left_alone(self.site.begin_race(job.seconds))
         self.site.earn(job.seconds, overhead)
         if plan.is_generator:

@@ -12,7 +12,7 @@ from clew.compiler.frontend.effects import roots, watching
 from clew.compiler.frontend.frames import closure_of
 from clew.compiler.frontend.listing import listing
 from clew.compiler.frontend.memory import assemble
-from clew.compiler.frontend.recursion import enter, skip_trial
+from clew.compiler.frontend.recursion import Way, enter, skip_trial
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.heap import empty_container
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
@@ -199,6 +199,10 @@ class Plan:
     def is_steady(self, container: Any) -> bool:
         known = self.types.constants.get(id(container))
         return not (known and known[1].find().written)
+
+    def stores_items(self) -> bool:
+        """Whether a generator's items go into a list at each level."""
+        return any(type(key) is tuple and Way.COLLECTED in key for key in self.types.long_loops)
 
     def has_fixed_length(self, container: Any) -> bool:
         return not self.types.constants[id(container)][1].find().resized

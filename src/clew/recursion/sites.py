@@ -11,8 +11,8 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ RECENT = 8  # calls, whose least overhead is taken for that of the data
 HEAD_START = 0.7  # seconds that may go into preparing code, before anything is gained
 PREPARING_RATE = 0.2  # and so many more for each second as Python
 PROBE_COST = 0.00003  # seconds, to time a call
-JOB_COST = 0.00025  # and to pass one to a worker, with what the worker takes for the least
+JOB_COST = 0.00025  # and to pass one to a worker
 FIRST_WAIT, UNPAID_WAIT = 0.05, 2.0  # seconds before compiling: with no note, and after a loss
 ALLOWANCE, MOST_CREDIT = 0.25, 1.0  # seconds that may be lost: by the first code, and after gains
 SMALL_ALLOWANCE, LOSS_RATE = 0.05, 0.08  # at first, and after a rest that earns them so fast
@@ -108,9 +108,14 @@ class Site:
         if self.allowance() > 0:
             self.cause = "its data would take longer to copy than to use"
 
-    def note_translation(self) -> None:
+    @contextmanager
+    def translating(self) -> Iterator[None]:
         self.credit = self.credit if self.translations else ALLOWANCE
-        self.translations += 1
+        self.translations, began = self.translations + 1, time.thread_time()
+        try:
+            yield
+        finally:
+            self.price += time.thread_time() - began
 
     def note_call(self, frames: int, seconds: float) -> None:
         """One that Python has made."""
