@@ -33,6 +33,7 @@ JOB_COST = 0.00025  # and to pass one to a worker
 FIRST_WAIT, UNPAID_WAIT = 0.05, 2.0  # seconds before compiling: with no note, and after a loss
 ALLOWANCE, MOST_CREDIT = 0.25, 1.0  # seconds that may be lost: by the first code, and after gains
 SMALL_ALLOWANCE, LOSS_RATE = 0.05, 0.08  # at first, and after a rest that earns them so fast
+PROBING_ALLOWANCE = 0.005  # or after a rest from timing calls, which may soon grow longer
 
 
 class Settings(NamedTuple):
@@ -161,9 +162,10 @@ class Site:
         self.credit, self.losses = self.credit - seconds, self.losses + seconds
         if self.credit < 0:
             self.rests, self.worthy_from = self.rests + 1, math.inf
-            rest = (SMALL_ALLOWANCE - self.credit) / LOSS_RATE
+            credit = SMALL_ALLOWANCE if self.translations else PROBING_ALLOWANCE
+            rest = (credit - self.credit) / LOSS_RATE
             rest += self.seen / 2 if self.cause and not self.calls else 0  # It may never work.
-            self.credit, self.rest_ends = SMALL_ALLOWANCE, time.perf_counter() + rest
+            self.credit, self.rest_ends = credit, time.perf_counter() + rest
 
     def leave_note(self) -> None:
         if self.note and (self.translations or self.cause):
