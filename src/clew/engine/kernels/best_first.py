@@ -9,6 +9,7 @@ from clew.compiler.records import record
 from clew.engine.abi import MOST_SPARED, Status
 from clew.engine.kernels.cells import copy
 from clew.engine.kernels.priced import (
+    AMOUNTS,
     LABEL_BITS,
     LINK,
     NEXT,
@@ -43,6 +44,8 @@ class Control(PricedControl):
     last: int  # the record last entered
     spanned: int  # the states that a search with no table would have entered
     gauges: int  # whether to keep that count, which takes depth-first order
+    by_amount: int  # whether the heap goes by the first amount, there being no bound
+    has_stalled: int  # whether a state has been dropped for its own parent
 
 
 def is_sooner(price: int, turn: int, entry: Cells) -> bool:
@@ -62,9 +65,8 @@ def dequeue(control: Control, queue: Cells) -> int:
     number, at, control.queued = queue[1] & NUMBER, 0, control.queued - 1
     last = control.queued
     while (child := 2 * at + 1) < last:
-        child += is_sooner(queue[2 * child + 2], queue[2 * child + 3], moved(queue, 16 * child)) & (
-            child + 1 < last
-        )
+        right = moved(queue, 16 * (child + 1))
+        child += is_sooner(right[0], right[1], moved(queue, 16 * child)) & (child + 1 < last)
         copy(moved(queue, 16 * at), moved(queue, 16 * child), 2)
         at = child
     rise(queue, at, queue[2 * last], queue[2 * last + 1])
@@ -77,11 +79,12 @@ def wait(control: Control, places: Places, store: Cells, queue: Cells, child: Ce
     else:
         number = control.size = control.size + 1
     copy(kept := numbered(store, places, number), child, places.end >> 3)
-    if child[PRICE] <= control.floor:
+    place = child[AMOUNTS if control.by_amount and not child[LINK] & 1 else PRICE]
+    if place <= control.floor:
         kept[NEXT], control.top = control.top, number
     else:
         control.pushed, control.queued = control.pushed + 1, control.queued + 1
-        rise(queue, control.queued - 1, child[PRICE], control.pushed << 32 | number)
+        rise(queue, control.queued - 1, place, control.pushed << 32 | number)
 
 
 def leave(control: Control, places: Places, store: Cells, parent: int) -> None:
@@ -126,11 +129,10 @@ def best_first(
             rival = slot[0] & NUMBER
             while rival and not covers(numbered(store, places, rival), node, layout.amounts):
                 rival = numbered(store, places, rival)[NEXT] if layout.amounts > 1 else 0
+            control.has_stalled |= (rival > 0) & (rival == node[LINK] >> LABEL_BITS)
             spared = max(numbered(store, places, rival)[TAG], 1) if rival else 1
-            node[TAG], control.spanned = (
-                ~control.spanned,
-                min(control.spanned + spared, MOST_SPARED),
-            )
+            node[TAG] = ~control.spanned
+            control.spanned = min(control.spanned + spared, MOST_SPARED)
             if not rival:
                 if number > 1 or not layout.has_key:  # No step has made the root's.
                     chain(control, slot, node, mark, number)
@@ -143,10 +145,8 @@ def best_first(
                     if child[PRICE] <= control.floor:
                         ask_for(table, control, mark_of(child, places))
                     wait(control, places, store, queue, child)
-                control.nodes, control.tests = (
-                    control.nodes + told.nodes,
-                    control.tests + told.tests,
-                )
+                control.nodes += told.nodes
+                control.tests += told.tests
                 control.last, spent = number, spent + told.tests
                 continue
         node[NEXT], control.free = control.free, number
