@@ -63,12 +63,13 @@ class Sampler:
     def keep_looking(self) -> None:
         pause, cost = INTERVAL, 0.0
         while True:
-            before = time.perf_counter()
+            before, used = time.perf_counter(), time.process_time()
             time.sleep(pause)
             began = time.thread_time()
             if LOCK.acquire(blocking=False):  # unless a call is being handed over
                 try:
-                    self.look(before, min(time.perf_counter() - before, 2 * pause))
+                    passed = time.perf_counter() - before, time.process_time() - used
+                    self.look(before, min(*passed, 2 * pause))
                 finally:
                     LOCK.release()
             earlier, cost = cost, time.thread_time() - began
