@@ -519,6 +519,22 @@ def test_a_call_that_is_raced_has_its_effects_once(shape, tmp_path, monkeypatch)
     assert (site.translations > 0, site.calls, site.rest_ends) == (True, 0, -math.inf)
 
 
+def test_a_guess_leaves_no_keys_in_a_defaultdict(tmp_path, monkeypatch):
+    source = """
+        from collections import defaultdict
+        groups = defaultdict(list, {0: [5]})
+        @clew.fast
+        def visit(n):
+            groups[n].append(len(groups))
+            return visit(n - 1) + visit(n - 1) if n else 1
+        visit(3)
+        print(groups[3], groups[2])
+        """
+    monkeypatch.setattr("clew.recursion.guessing.Guess.is_safe", lambda self: True)
+    outcome, _ = compare(tmp_path, source, [SPLIT])
+    assert outcome.printed[0] == "[2] [3, 4]"
+
+
 def test_a_long_count_uses_the_workers(tmp_path):
     _, [[site]] = compare(tmp_path, SHAPES["a count"], [SPLIT])
     assert site.workers == SPLIT.workers

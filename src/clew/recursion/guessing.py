@@ -11,10 +11,10 @@ import io
 import sys
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
-from functools import partial
+from functools import cached_property, partial
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -87,6 +87,14 @@ class Guess:
         mixed = {op.line for op in self.plan.code.ops() if op.note is Fault.MIXED}
         ends = {line for block, line in self.plan.b.dead_ends if not block.discarded}
         self.unseen = {(line.file, line.number) for line in mixed | ends}
+
+    @cached_property
+    def default_dicts(self) -> list[Any]:
+        """Code may bet that it only reads one, where Python adds a key."""
+        parts = self.image, self.image.base
+        groups: list[Any] = [group.values() for part in parts for group in part.members.values()]
+        groups += [each.snapshot.containers for each in self.plan.assumptions]
+        return [one for group in groups for one in group if type(one) is defaultdict]
 
     def is_on_this_thread(self) -> bool:
         return self.thread == _thread.get_ident()
@@ -167,9 +175,13 @@ class Guess:
         others = [
             restorer(one, r) for r, one in members if not (r.type is list and r in plan.sinks)
         ]
+        sizes = [(table, len(table)) for table in self.default_dicts]
         try:
             yield
         finally:
+            for table, size in sizes:
+                while len(table) > size:
+                    table.popitem()
             for items, length in tails:
                 del items[length:]
             for restore in others:
