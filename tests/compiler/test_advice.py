@@ -80,7 +80,7 @@ INPUTS = [(0, 1), (1, 2), (2, 0), (2, 2)]
 # Some words of the advice, code that gets it, and that code rewritten.
 SNIPPETS = [
     ("take the cache off", "int(cached_half(a / 2))", "int(half(a / 2))"),
-    ("convert the array", "int(GRID[a].sum())", "sum(ROWS[a])"),
+    ("convert the array", "int(GRID[a].max())", "max(ROWS[a])"),
     (
         "keep to whole numbers",
         "round(a * 4 / 2 & 3) if b > 5 else a",

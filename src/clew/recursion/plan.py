@@ -12,7 +12,7 @@ from clew.compiler.frontend.effects import roots, watching
 from clew.compiler.frontend.frames import closure_of
 from clew.compiler.frontend.listing import listing
 from clew.compiler.frontend.memory import assemble
-from clew.compiler.frontend.recursion import enter, skip_trial
+from clew.compiler.frontend.recursion import Way, enter, skip_trial
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.heap import empty_container
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
@@ -21,6 +21,7 @@ from clew.compiler.library import methods
 from clew.compiler.shapes import HEADER, Region, RowShape, Shape, parts, regions, size
 from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
+from clew.recursion.printing import WATCHED, is_output_watched
 from clew.recursion.routes import is_order_hidden
 from clew.recursion.sources import Program, definition_of, files_on_stack, passed_on
 from clew.recursion.stubs import is_generator
@@ -79,10 +80,6 @@ class Plan:
         self.sums = only_added_to(self.code, added_to - self.sinks)
         logs = {types.region_of(log) for log in types.logs.values()}
         self.changes_data = any(region.lasting for region in self.changed - logs)
-        yielded = regions(types.region_of(types.log("yielded")).item)
-        self.yields_values = not any(
-            region.written or region.type in types.instances for region in yielded
-        )
 
     # Translating
 
@@ -203,6 +200,10 @@ class Plan:
         known = self.types.constants.get(id(container))
         return not (known and known[1].find().written)
 
+    def stores_items(self) -> bool:
+        """Whether a generator's items go into a list at each level."""
+        return any(type(key) is tuple and Way.COLLECTED in key for key in self.types.long_loops)
+
     def has_fixed_length(self, container: Any) -> bool:
         return not self.types.constants[id(container)][1].find().resized
 
@@ -219,6 +220,8 @@ class Plan:
             self.lessons.add_value(one.variable.key, one.value)
         if broken:
             raise Misfit(self.line, f"reads {broken[0].variable.name}, which keeps changing")
+        if self.b.prints and is_output_watched():
+            raise Misfit(self.line, WATCHED)
         if self.files and not files_on_stack() <= self.files:
             raise Misfit(self.line, "is called from ever new code")
 
