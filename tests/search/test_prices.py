@@ -211,7 +211,7 @@ def test_a_stopped_beam_has_a_solution_and_a_bound(engine):
     assert 14 <= stop.bound == stop.found.bound <= clew.best(problem).cost <= stop.found.cost
 
 
-def test_the_first_beam_goes_to_the_bottom_of_a_deep_tree():
+def test_a_deep_tree_soon_has_a_best_so_far():
     class Deep(clew.Problem):
         start, choices = lambda self: (0, 0), lambda self, state: (0, 1)
         extend = lambda self, state, take: (state[0] + 1, state[1] + take)  # noqa: E731
@@ -220,7 +220,7 @@ def test_the_first_beam_goes_to_the_bottom_of_a_deep_tree():
         def dominance(self, state):
             return state, ()
 
-    assert stopped(Deep(), engine="python", max_nodes=60_000).found
+    assert stopped(Deep(), engine="python", max_nodes=10_000).found
 
 
 def test_a_checkpoint_keeps_the_beam_from_pass_to_pass(tmp_path, cli):
@@ -503,6 +503,34 @@ class Gate(clew.Problem):
 @engines
 def test_a_wait_that_pays_off_is_not_dropped(engine):
     assert clew.best(Gate(20), engine=engine).cost == 23
+
+
+@pytest.mark.parametrize("revisit", [True, False])
+def test_costs_and_amounts_of_any_type_need_no_bound(revisit):
+    class Paired(Unbounded):
+        def is_solution(self, state):
+            return state[0] > 1 and state[1] % 3 == 0
+
+        def cost(self, state):
+            return state[2], state[0]
+
+        def dominance(self, state):
+            return state[:2], ((state[2],), state[3])
+
+    Paired.revisit = revisit
+    for seed in range(20):
+        expected, found = brute_force(Paired(seed, 1)), clew.best(Paired(seed, 1))
+        assert (found and found.cost) == (expected and expected[1])
+
+
+def test_both_engines_break_ties_alike_with_no_bound():
+    class Once(Unbounded):
+        revisit = False
+
+    for seed in range(20):
+        one, other = (clew.best(Once(seed, 1), engine=e) for e in ("python", "compiled"))
+        assert one == other
+        assert (one and one.cost) == (brute_force(Once(seed, 1)) or [None, None])[1]
 
 
 def test_a_cost_that_is_a_tuple_is_named_as_what_does_not_compile():

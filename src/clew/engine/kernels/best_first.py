@@ -79,7 +79,9 @@ def wait(control: Control, places: Places, store: Cells, queue: Cells, child: Ce
     else:
         number = control.size = control.size + 1
     copy(kept := numbered(store, places, number), child, places.end >> 3)
-    place = child[AMOUNTS if control.by_amount and not child[LINK] & 1 else PRICE]
+    place = child[PRICE]
+    if control.by_amount:  # with which the cost of a solution cannot be compared
+        place = control.floor if child[LINK] & 1 else child[AMOUNTS]
     if place <= control.floor:
         kept[NEXT], control.top = control.top, number
     else:

@@ -63,8 +63,9 @@ class InterpretedBestFirst(BestFirst):
 
     def begin(self, ceiling: Incumbent, depth_first: bool) -> None:
         pricer, self.ceiling, self.is_done = self.pricer, ceiling, False
-        self.depth_first, self.level = depth_first, pricer.bound(pricer.root)
-        self.stack: list[Any] = [(self.level, None, pricer.root, None)]
+        bound = pricer.bound(pricer.root)
+        self.depth_first, self.level = depth_first, None if self.by_amount else bound
+        self.stack: list[Any] = [(bound, None, pricer.root, None)]
         self.queue: list[Any] = []
         self.seen: dict[Hashable, list[Any]] = {}
         self.last: Any = None
@@ -122,11 +123,15 @@ class InterpretedBestFirst(BestFirst):
             front.append(entry)
         self.last, self.entered = entry, self.entered + 1
         for label, child, price in reversed([*pricer.offers(state, self.ceiling)]):
-            node = price, (link, label), child, entry
-            place = pricer.key(child)[1][0] if self.by_amount and not label & 1 else price
-            if self.depth_first or not self.level < place:
-                self.stack.append(node)
-            else:
-                self.pushed += 1
-                heappush(self.queue, (place, -self.pushed, node))
+            self.wait((price, (link, label), child, entry), solved=label & 1)
         return None
+
+    def wait(self, node: Any, solved: int) -> None:
+        place = node[0]
+        if self.by_amount:  # with which the cost of a solution cannot be compared
+            place = None if solved else self.pricer.key(node[2])[1][0]
+        if self.depth_first or place is None or not (self.level is None or self.level < place):
+            self.stack.append(node)
+        else:
+            self.pushed += 1
+            heappush(self.queue, (place, -self.pushed, node))

@@ -57,7 +57,7 @@ class CompiledBestFirst(BestFirst):
     def advance(self, tick: Tick) -> Found | None:
         control, machine = self.control, self.machine
         control.ceiling = limit_of(self.ceiling)
-        control.budget = min(FIRST_STRIDE + control.size // 4, STRIDE)
+        control.budget = min(FIRST_STRIDE + control.size // 2, STRIDE)
         more = control.budget + control.room
         machine.make_room(control.budget)
         cells = control.size * machine.cells + 2 * control.queued + control.mask + control.stale

@@ -83,6 +83,7 @@ class Pricer:
                 yield 2 * (generator.tests - first) + bool(solved), child, price
             elif self.beyond is None or price < self.beyond:
                 self.beyond = price
+        generator.trying = ()
 
     def key(self, state: State) -> tuple[Hashable, Amounts]:
         if self.pricing.amounts is None:

@@ -7,7 +7,7 @@ comes back from a tree without end, down which plain branch and bound is lost.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ from clew.engine.data.workspace import Version
 from clew.engine.diving import Dive
 from clew.engine.task import Incumbent, Orders
 from clew.engine.wrappers import Bounded
-from clew.problem import Choice, State
+from clew.problem import Choice
 from clew.search.run import Run
 from clew.search.scheduling.schedule import Part
 from clew.search.verbs.optimizing import Optimizing
@@ -122,14 +122,12 @@ class Deepening(Optimizing):
         return met[1:]
 
 
-def random_depth(run: Run, most: int, key: Callable[[State], Hashable] | None = None) -> int | None:
-    """Where a random path ends. None if it goes beyond a depth, or comes back to some key."""
-    dice, problem, seen = Random(0), run.problem, set[Hashable]()
+def has_no_end(run: Run, depth: int) -> bool:
+    """Whether a random path goes on beyond a depth."""
+    dice, problem = Random(0), run.problem
     with suppress(Exception), Version(run.space), Dive(problem, run.space.root(problem)) as dive:
         while choices := dive.allowed():
-            seen.add(key(dive.state) if key else len(dive.path))
-            if not len(dive.path) < min(len(seen), most):
-                return None
+            if len(dive.path) > depth:
+                return True
             dive.take(dice.choice(choices), 1)
-        return len(dive.path)
-    return 0
+    return False

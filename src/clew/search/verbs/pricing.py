@@ -25,8 +25,8 @@ from clew.engine.walkers.prices import (
 from clew.engine.wrappers import Bounded, kept
 from clew.problem import Wrapper, defines
 from clew.results import Best, NotCompilable, ProblemError, Unproved
-from clew.search.run import Run
-from clew.search.scheduling.compile_policy import CompilePolicy, warn
+from clew.search.run import Run, warn
+from clew.search.scheduling.compile_policy import CompilePolicy
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -232,16 +232,22 @@ class Priced:
                 checkpoint.note([] if self.is_over else [None], best)
                 checkpoint.save_if_due()
 
-    def finish(self, job: Callable[[Walkers], None]) -> Best | None:
-        """Run a job to its end, or leave the best so far for `Incomplete`."""
+    @contextmanager
+    def stoppable(self) -> Iterator[None]:
+        """Leaves the best so far for `Incomplete`."""
         self.run.stats.nodes = self.run.stats.nodes or 1
         try:
-            if not self.is_over:
-                self.race(job)
+            yield
         except LimitReached:
             found = self.answer()
             self.run.found = found and Unproved(*found)
             raise
+
+    def finish(self, job: Callable[[Walkers], None]) -> Best | None:
+        """Run a job to its end."""
+        with self.stoppable():
+            if not self.is_over:
+                self.race(job)
         self.is_over = True
         self.note()
         self.prove(self.best and self.best.cost)

@@ -55,7 +55,7 @@ class Routing:
         if pricing.bound and pricing.amounts is None:
             self.deepen()
         else:
-            for _ in self.steps(NO_CEILING, depth_first=pricing.amounts is None):
+            for _ in self.steps(NO_CEILING, depth_first=not (pricing.bound or pricing.amounts)):
                 if self.found and pricing.bound:
                     break
                 search.prove(self.walker.floor())

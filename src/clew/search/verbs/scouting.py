@@ -121,9 +121,9 @@ class Rising:
             # A tree that is only deep has a solution down there, which a limit should find.
             return (options.timeout or math.inf) / 4 + 8 * seconds
         if self.is_endless is None and seconds > 2 * LEAST_START and main.path:
-            from clew.search.verbs.deepening import random_depth
+            from clew.search.verbs.deepening import has_no_end
 
-            self.is_endless = random_depth(main.run, 10 * len(main.path) + 100) is None
+            self.is_endless = has_no_end(main.run, 10 * len(main.path) + 100)
         return seconds if self.is_endless else SMALL_SHARE * seconds * is_long(main)
 
     def __call__(self) -> bool:

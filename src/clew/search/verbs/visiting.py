@@ -74,7 +74,7 @@ def is_lost(run: Run) -> bool:
         if outcome.count or not (task := outcome.rest):
             return False
         floors.append(walker.state[2])
-    return len(task.path) > TRIAL_NODES // 8 and all(map(lt, floors, floors[1:]))
+    return len(walker.path()) > TRIAL_NODES // 8 and all(map(lt, floors, floors[1:]))
 
 
 def check_breadth_first(problem: Problem) -> None:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from clew.engine.walkers.beam import Beam
+from clew.engine.walkers.prices import NO_CEILING, Found, numbers_of
 from clew.results import Best
 from clew.search.run import Run
-from clew.search.verbs.deepening import random_depth
 from clew.search.verbs.pricing import Priced, Walkers
 
 FIRST_WIDTH, NARROW = 8, 512  # Below that, a level takes about as long whatever its width.
-DEEPEST = 1 << 16  # that a random path is followed, to tell a deep tree from one without end
+DEEP = 1000  # levels, for which the first width is not worth a pass
+DEEPEST = 1 << 16  # that the greedy path is followed
 
 
 def wider(width: int, has_improved: bool) -> int:
@@ -26,9 +27,30 @@ def is_proof(beam: Beam) -> bool:
 
 def best(run: Run, amounts: int) -> Best | None:
     search = Priced(run, amounts, "beam")
-    width = search.resume().get("width", FIRST_WIDTH)
-    depth = random_depth(run, DEEPEST, lambda state: run.problem.dominance(state)[0])
-    return search.finish(passes_from(search, width, depth or 0))
+    saved = search.resume()
+    with search.stoppable():
+        depth = 0 if search.is_over else greedy_depth(search)
+    first = wider(FIRST_WIDTH, has_improved=False) if depth > DEEP else FIRST_WIDTH
+    return search.finish(passes_from(search, saved.get("width", first), depth))
+
+
+def greedy_depth(search: Priced) -> int:
+    """Take the cheapest child again and again, until one is a solution. Return how deep that
+    goes, or 0 if it may have no end."""
+    seen, most = set[Hashable](), min(DEEPEST, search.run.options.max_depth)
+    with search.pricer() as pricer:
+        state = pricer.root
+        while len(seen) < most and (key := pricer.key(state)[0]) not in seen:
+            seen.add(key)
+            if not (offers := [*pricer.offers(state, NO_CEILING)]):
+                return len(seen)
+            label, state, price = min(offers, key=lambda offer: (not offer[0] & 1, offer[2]))
+            pricer.link = pricer.link, label
+            if label & 1:
+                search.improve(Found(numbers_of(pricer.link), price))
+                return len(seen)
+            pricer.move_generator.report(search.run.tick)
+    return 0
 
 
 def passes_from(search: Priced, width: int | None, depth: int = 0) -> Callable[[Walkers], None]:
