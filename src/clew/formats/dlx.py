@@ -1,9 +1,11 @@
-"""Reads exact cover problems in the format of Knuth's DLX programs, and its dialects."""
+"""Reads exact cover problems in the format of Knuth's DLX programs, or as a matrix."""
 
 import re
 from collections.abc import Iterator
 
 from clew.formats.files import File, line_error
+from clew.formats.matrices import Matrix, are_bits, bit_matrix, unpacked
+from clew.formats.rows import read_rows
 from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
 from clew.results import InputError
@@ -23,6 +25,20 @@ def parse_cover(
     >>> clew.solve(parse_cover("p q | x\\np x:red\\nq x:blue\\nq x:red"))
     ('p x:red', 'q x:red')
     """
+    try:
+        return from_dlx(text, file, kind)
+    except InputError:  # Items may be called 0 and 1, so only what is not valid can be a matrix.
+        rows = [row for row in read_rows(file, text.replace('"', "")) if any(row.cells)]
+        bits = sum(are_bits(unpacked(row.filled())[1:] or row.cells) for row in rows)
+        if 2 * bits < len(rows) or not rows or "|" in rows[0].cells:
+            raise
+    if not (matrix := bit_matrix(read_rows(file, text))):
+        cause = "looks like a matrix, which has only 0 and 1, in rows of one length"
+        raise InputError(f"{file} {cause}")
+    return from_matrix(matrix, kind)
+
+
+def from_dlx(text: str, file: File, kind: type[ExactCover]) -> ExactCover:
     lines = list(statements(text, COMMENT))
     if "#" in text and not has_item_hash(lines):
         lines = list(statements(text, HASH_COMMENT))
@@ -42,6 +58,13 @@ def parse_cover(
         raise line_error(file, heading, str(error)) from None
     cover.incidence.names = [" ".join(words) for _, words in rows]
     return cover
+
+
+def from_matrix(matrix: Matrix, kind: type[ExactCover]) -> ExactCover:
+    """Rows and columns that have no names go by their numbers, from 0."""
+    columns = matrix.columns or range(matrix.width)
+    options = [[columns[at] for at in row] for row in matrix.ones]
+    return kind(dict(zip(matrix.rows, options, strict=True)) if matrix.rows else options, columns)
 
 
 def has_item_hash(lines: list[tuple[int, list[str]]]) -> bool:
