@@ -88,6 +88,16 @@ def check_answers(client):
         assert totals(search.stats) == expected.totals
         assert search.stats.workers == 2
 
+    class Side(Enum):
+        LEFT, RIGHT = 0, 1
+
+    def side(state):
+        return state[1] % 3, Side.RIGHT if state[2] % 2 else Side.LEFT
+
+    for engine in "python", "compiled":
+        found = clew.tally(BitQueens(8), side, cluster=client, engine=engine)
+        assert found == clew.tally(BitQueens(8), side)
+
     class Priced(ListQueens):
         def cost(self, row):
             return sum(column * row for row, column in enumerate(self.queens))

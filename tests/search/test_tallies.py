@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import warnings
 from collections import Counter
 from contextlib import suppress
 from enum import Enum
@@ -256,6 +257,42 @@ def test_the_best_may_lie_below_a_solution(options):
     assert clew.best(Subsets(7), **options) == ((0, 1, 2, 4), 0)
 
 
+def test_the_fewest_choices_are_the_problems_own():
+    class Nearest(Digits):
+        revisit = stop_at_solutions = False
+
+    assert clew.best(Nearest(3)) == ((0, 0, 0), 3)
+
+
+@pytest.mark.parametrize("stops", [True, False])
+def test_a_key_may_read_flags_in_lanes(stops):
+    class Marks(Digits):
+        stop_at_solutions = stops
+
+        def choices(self, place):
+            return range(self.base if place < self.length else 0)
+
+        def allows(self, place, item):
+            return not self.used[item]
+
+        def extend(self, place, item):
+            self.used[item] = True
+            return place + 1
+
+        def retract(self, place, item):
+            self.used[item] = False
+
+        def is_solution(self, place):
+            return place == self.length or not stops
+
+        def key(self, state):
+            return self.used[0] + 2 * self.used[5]
+
+    problem = Marks(5)
+    problem.used = [False] * 10
+    assert clew.tally(problem, "key", engine="compiled") == plain_tally(problem, problem.key)
+
+
 def test_the_other_tools_go_on_past_solutions(tmp_path):
     assert clew.check(Subsets(6)).complete
     guess = clew.estimate(Subsets(40), seed=1).solutions
@@ -357,6 +394,25 @@ def test_a_checkpoint_is_for_one_question(verb, key, options, message, tmp_path)
     clew.tally(Subsets(5), "size", checkpoint=tmp_path / "run")
     with pytest.raises(clew.InputError, match=message):
         getattr(clew, verb)(Subsets(5), *key, checkpoint=tmp_path / "run", **options)
+
+
+def test_a_checkpoint_notices_an_edit_to_the_key(tmp_path, monkeypatch):
+    clew.tally(Subsets(5), "size", checkpoint=tmp_path / "run")
+    monkeypatch.setattr(Subsets, "size", lambda self, state: state[2])
+    with pytest.raises(clew.InputError, match="its `size` differs"):
+        clew.tally(Subsets(5), "size", checkpoint=tmp_path / "run")
+
+
+@pytest.mark.parametrize(
+    ("problem", "key", "options"),
+    [(Maze(), "length", {}), (Maze(), "length", {"max_cost": 11}), (Change(30), "cost", {})],
+)
+def test_the_catalogs_tallies_resume(problem, key, options, tmp_path):
+    with suppress(clew.Incomplete), warnings.catch_warnings(action="ignore"):
+        clew.tally(problem, key, checkpoint=tmp_path / "run", max_nodes=5, **options)
+    for _ in range(2):
+        found = clew.tally(problem, key, checkpoint=tmp_path / "run", **options)
+        assert found == clew.tally(problem, key, **options)
 
 
 def test_a_checkpoint_notices_where_branches_end(tmp_path):

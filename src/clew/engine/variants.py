@@ -125,7 +125,8 @@ def without_stop(path: Path) -> Path:
 
 def stopping(problem: Problem) -> Problem:
     """The same solutions in the same order, each at the end of a branch."""
-    return problem if problem.stop_at_solutions else Stopping(problem)
+    wants_one = not (problem.revisit or defines(problem, "cost"))  # which is below no other
+    return problem if problem.stop_at_solutions or wants_one else Stopping(problem)
 
 
 def counted(problem: Problem, key: Key | None = None) -> Problem:

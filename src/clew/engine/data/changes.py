@@ -84,6 +84,14 @@ class Changes:
         name = label.rpartition(".")[2]
         return label not in self.survey.aliased and is_only_written(name, self.code)
 
+    def piles_up(self, label: str) -> bool:
+        """Whether hooks also look up what they write there, and `retract` has no hand in it."""
+        name, undoing = label.rpartition(".")[2], [c for c in self.code if c.co_name == "retract"]
+        uses = all_uses(name, self.code)
+        return (
+            "write" in uses and uses <= {"write", "test", "look up"} and not all_uses(name, undoing)
+        )
+
     def shared(self, last: Snapshot) -> set[str]:
         """The labels outside the problem under which a version may differ from the start."""
         changed = self.survey.shared.intersection(differences(self.first, last))

@@ -223,7 +223,8 @@ class Workspace(TurnTaker, AbstractContextManager["Workspace"]):
         return {
             label
             for label in self.touched
-            if label in self.leftover or (not is_plain_walk and self.changes.is_log(label))
+            if (label in self.leftover and self.changes.piles_up(label))
+            or (not is_plain_walk and self.changes.is_log(label))
         }
 
     def publish(self, last: Snapshot) -> None:
