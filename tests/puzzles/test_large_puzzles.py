@@ -11,7 +11,7 @@ import pytest
 from clew.cli.commands import PUZZLES
 from clew.cli.verbs import VERBS
 
-KEYS = {verb.name: verb.keys for verb in VERBS}
+KEYS = {verb.name: verb.keys for verb in VERBS if verb.name != "tally"}  # which needs a key
 SAMPLING = "count sample estimate"
 
 
