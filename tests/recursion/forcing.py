@@ -8,6 +8,7 @@ import io
 import math
 import sys
 import textwrap
+import threading
 import traceback
 from collections import deque
 from contextlib import redirect_stdout
@@ -105,6 +106,7 @@ def run(path, way=None):
         patch("clew.recursion.sources.is_users", str(path).__eq__),  # The tests are no part of it.
         patch("clew.recursion.splitting.PIECES", 2),  # so that small calls have large pieces
         patch("clew.recursion.guessing.SECONDS", 60),  # even on a busy machine
+        patch("clew.recursion.handover.LOCK", threading.RLock()),  # which no sampler holds
         redirect_stdout(io.StringIO()) as out,
     ):
         try:
