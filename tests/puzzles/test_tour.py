@@ -244,8 +244,25 @@ def test_a_tour_follows_arcs(seed):
     ]
     problem = Tour(arcs, directed=True, **options)
     for method in problem.methods():
-        assert sorted(clew.solutions(problem, method=method.name, engine="python")) == expected
+        if "list" in method.verbs:
+            assert sorted(clew.solutions(problem, method=method.name, engine="python")) == expected
     assert clew.count(problem, engine="python") == len(expected)
+    assert clew.solve(problem, engine="python") in (expected or [None])
+
+
+@pytest.mark.parametrize("options", [{}, {"closed": True}, {"start": 0, "finish": 499}])
+def test_a_tour_hidden_among_random_arcs_needs_no_search(options):
+    chance, n = random.Random(1), 500
+    arcs = {u: {(u + 1) % n, *chance.sample(range(n), 2)} for u in chance.sample(range(n), n)}
+    tour = clew.solve(Tour(arcs, directed=True, **options), max_nodes=2 * n)
+    assert sorted(tour) == [*range(n)]
+    assert all(v in arcs[u] for u, v in pairwise(tour + tour[: "closed" in options]))
+    assert (tour[0], tour[-1]) == (options.get("start", tour[0]), options.get("finish", tour[-1]))
+
+
+def test_two_places_cannot_share_their_only_next_place():
+    arcs = {0: [2], 1: [2], 2: [3, 4], 3: [0, 1, 4], 4: [0, 1, 3]}
+    assert "too few next places" in Tour(arcs, directed=True, closed=True).obstacle
 
 
 def test_arcs_compile_and_a_long_order_of_tasks_needs_no_search():

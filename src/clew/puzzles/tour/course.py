@@ -10,6 +10,7 @@ from typing import Any
 from clew.formats.ducts import Board
 from clew.models.graph import Graph, Neighbors, components, reverse, spread, two_sides
 from clew.problem import Path, Problem, Shared
+from clew.puzzles.tour.patching import matching, one_cycle
 from clew.results import InputError
 from clew.scene import Cell, Color, Grid, Scene
 
@@ -106,6 +107,26 @@ class Course(Shared):
         return [sorted({*after, *before}) for after, before in pairs]
 
     @cached_property
+    def circuit(self) -> Neighbors:
+        """The arcs, and for an open tour one more vertex that joins its ends."""
+        arcs = self.graph.neighbors
+        if self.closed:
+            return arcs
+        pairs = zip(arcs, self.may_end(), strict=True)
+        return [*([*near, len(arcs)] if ends else near for near, ends in pairs), self.firsts()]
+
+    @cached_property
+    def matched(self) -> list[int] | None:
+        return matching(self.circuit)
+
+    def patched(self) -> list[int]:
+        """A tour along the arcs, or [] if a bounded effort finds none."""
+        if not self.matched or not (cycle := one_cycle(self.circuit, self.matched)):
+            return []
+        at = cycle.index(self.first if self.closed else len(self.graph))
+        return cycle[at + (not self.closed) :] + cycle[:at]
+
+    @cached_property
     def sides(self) -> list[int] | None:
         return two_sides(self.neighbors)
 
@@ -157,7 +178,7 @@ class Course(Shared):
                 if unseen:
                     other = f"{'to' if way == 'from' else 'from'} {self.name(min(unseen))}"
                     return f"no arcs lead {way} {self.name(end)} {other}"
-        return None
+        return None if self.matched else "some places have too few next places to go around"
 
 
 class OnCourse(Problem):

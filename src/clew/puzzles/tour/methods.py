@@ -25,7 +25,7 @@ def table(course: Course, possible: bool) -> list[Method]:
     n = len(course.graph)
     order = cache(lambda: sweep(course))
     beam = cache(lambda: beam_order(course, order()))
-    route = cache(lambda: draft(course))
+    route = cache(lambda: course.patched() if course.graph.directed else draft(course))
 
     plain = Method("plain", lambda tour: tour, ALL, chosen=lambda _, verb: True, compared=False)
     if not possible:
@@ -35,6 +35,14 @@ def table(course: Course, possible: bool) -> list[Method]:
         Method("every order", lambda _: EveryOrder(course), ALL),
         Method("backtracking", lambda _: Unmerged(course), ALL),
     ]
+    drafted = Method(
+        "draft without search",
+        lambda _: Drafted(course, route()),
+        {"solve"},
+        fits=lambda _: n >= 3 and route(),
+        chosen=lambda _, verb: True,
+        compared=False,
+    )
     if course.graph.directed:
         return [
             *simple,
@@ -46,6 +54,7 @@ def table(course: Course, possible: bool) -> list[Method]:
                 chosen=lambda _, verb: verb in MERGING and n <= MOST_MERGED,
                 compared=False,
             ),
+            drafted,
         ]
     return [
         *simple,
@@ -96,14 +105,7 @@ def table(course: Course, possible: bool) -> list[Method]:
             chosen=lambda _, verb: order().width <= WIDEST_PROOF,
             compared=False,
         ),
-        Method(
-            "draft without search",
-            lambda _: Drafted(course, route()),
-            {"solve"},
-            fits=lambda _: n >= 3 and route(),
-            chosen=lambda _, verb: True,
-            compared=False,
-        ),
+        drafted,
     ]
 
 
