@@ -24,6 +24,18 @@ NUMBERED = [
     "1.0,2\n2E+00,3\n3,1\n3.0,4.0\n",
     "id,source,target\n7,1,2\n8,2,3\n9,3,1\n10,3,4\n",
     ",source,target,weight\n0,1,2,5\n1,2,3,5\n2,3,1,5\n3,3,4,5\n",
+    '"from" "to"\n"1" 1 2\n"2" 2 3\n"3" 3 1\n"4" 3 4\n',
+    "  source target\n0 1 2\n3 2 3\n5 3 1\n7 3 4\n",
+    ",u,v,length\n0,1,2,.5\n1,2,3,.5\n2,3,1,.5\n3,3,4,.5\n",
+    '"","V1","V2"\n"1",1,2\n"2",2,3\n"3",3,1\n"4",3,4\n',
+    "edge_id,node1,node2\n10,1,2\n20,2,3\n30,3,1\n40,3,4\n",
+    ":START_ID,:END_ID,:TYPE\n1,2,K\n2,3,K\n3,1,K\n3,4,K\n",
+    'from,to,note\n1,2,"see # 4"\n2,3,"two\n\n# lines, 5"\n3,1,\n3,4,\n',
+    "from,to,when\n1,2,Mon: x\n2,3,a - b\n3,1,Mon: z\n3,4,Wed: k\n",
+    'node,neighbors,color\n1,"2,3",red\n2,3,red\n3,4,blue\n',
+    "node,neighbor1,neighbor2,neighbor3\n3,1,2,4\n1,2,,\n",
+    "Edge list of roads\n1 2\n2 3\n3 1\n3 4\n",
+    "[[1 2]\n [2 3]\n [3 1]\n [3 4]]",
     "1-2\n2-3\n3-1\n3-4\n",
     "1 -> 2\n2 -> 3\n3 -> 1, 4\n",
     "1: 2 3\n2: 1 3\n3: 1 2 4\n4: 3\n",
@@ -88,6 +100,16 @@ def test_isolated_vertices_and_matrices(read):
     assert edges(read(",a,b,c\na,0,1.0,0\nb,1,0,0\nc,0,0,0.0\n")) == {frozenset("ab")}
 
 
+def test_a_matrix_with_its_columns_in_another_order_and_one_from_numpy(read):
+    assert read(",B,A,C\na,1,0,0\nb,0,0,1\nc,0,0,0\n").edges() == [(0, 1), (1, 2)]
+    assert read("[[0. 1. 0.]\n [0. 0. 1.]\n [0. 0. 0.]]").edges() == [(0, 1), (1, 2)]
+
+
+def test_quotation_marks_keep_a_name_whole(read):
+    assert read('"Gate # 1","New\nYork"\n').labels == ["Gate # 1", "New York"]
+    assert read("(\"O'Hare\", 'b')\n('b', 'c')\n").labels == ["O'Hare", "b", "c"]
+
+
 def test_plain_files_that_resemble_others(read):
     assert read("0 1 2 3\n1\n2\n3\n").edges() == [(0, 1), (0, 2), (0, 3)]
     assert read("3\n0 1 1\n1 0 0\n1 0 0\n").edges() == [(0, 1), (0, 2)]
@@ -148,10 +170,20 @@ def test_a_format_settles_a_doubt(read):
         ("US borders\nAL FL\nAL GA\n", "line 1: is 'US borders' a heading"),
         ("Graph 1\n1 2\n2 3\n", "line 1: is 'Graph 1' a heading"),
         ("AL FL\nal GA\n", "line 2: 'al' and 'AL'"),
-        ('"a\nb",c\n', "line 1: a quotation mark"),
+        ('"a\nb",c\n"d,e\n', "line 3: a quotation mark"),
         ("a <-> b\nb <-> c\n", "line 1: does '<->' join two names"),
         ("a<->b 1\nb<->c 2\n", "line 1: write ->, - or : instead of <-"),
         ("0,5,0\n5,0,2\n0,2,0\n", "line 1: is this a matrix of weights"),
+        ("id,name,parent\n1,x,y\n2,y,z\n", "line 1: which columns have the ends"),
+        ('id,name,neighbors\n1,x,"2,3"\n2,y,1\n', "line 1: which columns have the ends"),
+        ("src | dst\na | b\nb | c\n(2 rows)\n", "line 4: does '2 rows' mark the end"),
+        ("a:\n  - b\n  - c\nb:\n  - c\n", "bullets are not read"),
+        ("a,b,c,\n0,1,0,a\n1,0,1,b\n0,1,0,c\n", "line 2: is this a matrix"),
+        ("inf 3 4\n3 inf 5\n4 5 inf\n", "matrix of weights"),
+        ("[[1 2]\n ...\n [3 4]]", "line 2: this is no whole list"),
+        ("% bip unweighted\n1 1\n1 2\n", "bipartite KONECT"),
+        ("p edge 4\ne 1 2\n", "line 1: expected the numbers"),
+        ('{"source": ["a"], "target": ["b"]}', "'source' is no vertex"),
         ("a -> b -> c\n", "line 1: write one edge"),
         ("p edge 3 2\ne 1 2\ne 2 4\n", "line 3: vertex 4"),
         ("p edge 3 3\ne 1 2\n", "ends after 1 of the 3"),

@@ -183,6 +183,7 @@ def test_a_matrix_as_json_or_an_array(saved):
         ("p sp 3 3\na 1 2 1\na 2 3 1\na 1 3 1\n", 0, 0),
         ("# Undirected graph: SNAP\n1\t2\n2\t3\n1\t3\n", 1, 1),
         ("digraph { 1 -> 2 -> 3; 1 -> 3 }", 0, 0),
+        ("digraph { edge [dir=none]; 1 -> 2 -> 3; 1 -> 3 }", 1, 1),
         ("graph { 1 -- 2 -- 3; 1 -- 3 }", 1, 1),
         ("Source,Target,Type\n1,2,Undirected\n2,3,Undirected\n1,3,Undirected\n", 1, 1),
         ("[[0, 1, 1], [0, 0, 1], [0, 0, 0]]", 0, 0),
@@ -198,9 +199,25 @@ def test_direction_belongs_to_the_graph(cli, saved, text, cycles, tours):
         assert cli(f"count {puzzle} --directed", file).out == "0\n"
 
 
-def test_pajek_with_both_arcs_and_edges(saved):
-    graph = read_graph(saved("*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3\n"))
-    assert graph.edges() == [(0, 1), (1, 2), (2, 1)]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3\n",
+        "p edge 3 2\na 1 2\ne 2 3\n",
+        "Source,Target,Type\n1,2,Directed\n2,3,Undirected\n",
+        'digraph G // a note\n{ 1 -> 2 [label="dir=none"]; 2 -> 3 [color=red, dir=both] }',
+        "digraph { 1; 2; { edge [dir=none]; 2 -> 3 } 1 -> 2 }",
+        'graph { 1; 2 -- 1 [dir="back"]; 2 -- 3 }',
+    ],
+)
+def test_an_edge_among_arcs_goes_both_ways(saved, text):
+    assert read_graph(saved(text)).edges() == [(0, 1), (1, 2), (2, 1)]
+
+
+def test_gexf_with_the_short_namespace(saved):
+    nx.write_gexf(nx.path_graph(2), file := saved(""))
+    text = file.read_text().replace("www.gexf.net/1.2draft", "gexf.net/1.2")
+    assert read_graph(saved(text)).edges() == [(0, 1)]
 
 
 def test_labels_name_the_vertices(saved):

@@ -19,6 +19,9 @@ SCOTT = "########\n" * 3 + "###..###\n" * 2 + "########\n" * 3
         "\n".join(" ".join(row) for row in SCOTT.split()),
         SCOTT.translate(str.maketrans("#.", ".#")),
         SCOTT.translate(str.maketrans("#.", "10")),
+        "\n".join("\t".join(row).replace(".", "") for row in SCOTT.split()),
+        "\n".join(f"|{'|'.join(row)}|" for row in SCOTT.split()),
+        str([[float(mark == "#") for mark in row] for row in SCOTT.split()]),
     ],
 )
 def test_a_board_as_people_draw_it(drawing):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import clew
+from clew.formats.sudokus import parse_givens
 from clew.puzzles import Sudoku
 from clew.puzzles.sudoku.puzzle import EXAMPLE
 
@@ -114,3 +115,15 @@ def test_empty_rows_of_a_spreadsheet():
 
 def test_a_row_of_dashes_is_blank_where_dashes_are_blanks():
     assert Sudoku("1-|--\n--|--\n--+--\n-3|--\n--|-4").given == Sudoku("1........3.....4").given
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[1. 2. 3. 4.]\n [3. 4. 1. 2.]\n [2. 1. 4. 3.]\n [4. 3. 2. 0.]]",
+        '{"board": [[1, 2, 3, 4], [3, 4, 1, 2], [2, 1, 4, 3], [4, 3, 2, 0]]}',
+        ",0,1,2,3\n0,1,2,3,4\n1,3,4,1,2\n2,2,1,4,3\n3,4,3,2,0\n",
+    ],
+)
+def test_what_numpy_json_and_pandas_write(text):
+    assert parse_givens(text)[0].cells == parse_givens("1234\n3412\n2143\n432.")[0].cells

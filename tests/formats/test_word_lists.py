@@ -30,6 +30,7 @@ def anagrams(letters, **options):
         "stop - halt\npost - mail\ndrow: dark elf\n",
         "word,translation\nstop,halt\npost,mail\ndrow,elfe\n",
         'meaning,word\n"halt, end",stop\na 5" stake,post\nelf,drow\n',
+        'word,definition\nstop,"to halt\npots"\npost,mail\ndrow,elf\n',
         '["stop", "post", "drow"]',
         "['stop', 'post', 'drow']",
         '{\n "stop": 1,\n "post": 1,\n "drow": 1\n}',

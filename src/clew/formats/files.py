@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 File = str | PathLike[str]
 MAX_BYTES = 1 << 28
-SPREADSHEET_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0+|(\.[0-9]{1,18})?[eE]\+0?[0-8])")
+SPREADSHEET_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0*|(\.[0-9]{1,18})?[eE]\+0?[0-8])")
 WRAPPING = re.compile(r'^(?:[ \t]*```.*|"?sep=."?)$', re.MULTILINE)  # from Markdown and from Excel
 # Spaces pasted from a page, and digits, letters and separators from an East Asian keyboard
 WIDE = re.compile("[\xa0\u3000\uff0c\uff10-\uff1b\uff21-\uff3a\uff41-\uff5a]")
@@ -66,7 +66,7 @@ def parse_xml(file: File, text: str) -> "Element":
 
 
 def plain_number(field: str) -> str:
-    """A whole number that a spreadsheet wrote as 16.0 or 1.6E+01 is 16. All else stays as it is."""
+    """A whole number that a program wrote as 16.0, 16. or 1.6E+01 is 16."""
     if SPREADSHEET_NUMBER.fullmatch(field) and (number := float(field)).is_integer():
         return str(int(number))
     return field

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from clew.formats.files import File, blaming, line_error, read_text
-from clew.formats.rows import Row, read_rows, without_spare_rows, without_titles
+from clew.formats.rows import Row, read_rows, without_index, without_spare_rows, without_titles
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -16,7 +16,7 @@ Given = dict[Cell, int]
 def read_square(file: File, check: Callable[[int, Given], None]) -> tuple[int, Given]:
     """The order of the square, and its numbers. What `check` refuses is blamed on its line."""
     text = read_text(file, MAX_BYTES)
-    rows = without_heading(without_titles(read_rows(file, text), CELL.fullmatch))
+    rows = without_heading(without_titles(without_index(read_rows(file, text)), CELL.fullmatch))
     if not rows:
         raise InputError(f"{file} holds no square: write a row to a line, with . for a blank")
     given, n = {}, len(rows)

@@ -7,7 +7,8 @@ from itertools import count
 from string import ascii_letters
 from textwrap import dedent
 
-from clew.formats.files import File, line_error
+from clew.formats.files import File, line_error, plain_number
+from clew.formats.rows import SPACE, lines_of, separator_of, split_rows
 from clew.models.symmetries import normalized
 from clew.results import InputError
 from clew.scene import Cell
@@ -37,14 +38,24 @@ def marks(drawing: str, file: File) -> dict[Cell, str]:
     return found
 
 
+def table_marks(drawing: str, file: File) -> dict[Cell, str]:
+    """As `marks`, if separators part cells of one character. An empty cell is a gap."""
+    lines = lines_of(drawing, re.compile("^//.*"))
+    if (separator := separator_of([line for _, line in lines])) == SPACE:
+        return {}
+    found: dict[Cell, str] = {}
+    row = -1
+    for line, cells in split_rows(file, lines, separator):
+        row = max(row + 1, line - 1)  # A nested list has all its rows on one line.
+        found |= {(row, column): plain_number(cell) for column, cell in enumerate(cells)}
+    fits = max(map(len, found.values()), default=0) == 1
+    return {cell: mark or "." for cell, mark in found.items()} if fits else {}
+
+
 def board_marks(drawing: str, file: File) -> dict[Cell, str]:
     """A board is in one case and one piece, and may come from a spreadsheet."""
-    lines = [line if TEXT.match(line) else line.upper() for line in drawing.splitlines()]
-    for at, line in enumerate(lines):
-        fields = [field.strip(' \t"') or "." for field in re.split("[,;]", line)]
-        if 1 == max(map(len, fields)) < len(fields):
-            lines[at] = " ".join(fields)
-    found = marks("\n".join(lines), file)
+    lines = ["" if TEXT.match(line) else line.upper() for line in drawing.splitlines()]
+    found = table_marks("\n".join(lines), file) or marks("\n".join(lines), file)
     if not (rows := {row for row, _ in found}):
         raise InputError(f"{file} has no cells")
     if empty := {*range(min(rows), max(rows))} - rows:

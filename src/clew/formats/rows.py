@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from clew.formats.files import File, line_error, plain_number
@@ -13,10 +13,14 @@ COMMENT = re.compile(rf"(?:^|(?<=\s))(?:{HASH}|//).*|{HASH} .*")
 BETWEEN_LISTS = re.compile(r"\](?:, *| +)\[")
 # A row of a printed list, perhaps after `grid = np.array(`
 LIST = re.compile(
-    r"(?:[\w.]+ ?= ?)?(?:[\w.]*array)?[\[({][\[({ ]*+([^][(){}]*+)[\])}][\])},; ]*", re.I
+    r'(?:[\w.]+ ?= ?|\{"\w+": ?)?(?:[\w.]*array)?[\[({][\[({ ]*+([^][(){}]*+)[\])}][\])},; ]*', re.I
 )
+PYTHON_STRING = re.compile(r"""(?<![^\s,])(?:"([^"]*)"|'([^']*)')""")
+# A line, which goes on within a quoted cell. A lone quotation mark is a ditto, and opens none.
+RECORD = re.compile(r'^(?:(?<![^\n,;\t])"(?!\n)(?:[^"]|"")*+"(?![^\n,;\t])|.)*+', re.MULTILINE)
+QUOTED = re.compile(r'"[^"]*"')
 BARS = str.maketrans("│┃║", "|||")
-RULES = "---", "===", "+-", "─", "━", "═"
+RULE = re.compile(r"[ ,;\t]*+[][(){}]++[ ,;\t]*+|(?=[\W_]*+$).*(?:---|===|\+-|[─━═]).*")
 MARKS = "\t;,|"
 SAMPLE = 1000  # lines that show the separator
 SPACE = " "  # as a separator, any run of spaces, tabs, commas and semicolons
@@ -31,7 +35,7 @@ class Row(NamedTuple):
     cells: list[str]
 
     def filled(self) -> list[str]:
-        return [*filter(None, self.cells)]
+        return [*filter(None, self.cells)] if "" in self.cells else self.cells
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -46,35 +50,50 @@ def read_rows(file: File, text: str, comment: re.Pattern[str] = COMMENT) -> list
     >>> read_rows("", "# sizes\\na; 1,5; 16.0\\n---\\nb;; 2")
     [Row(line=2, cells=['a', '1,5', '16']), Row(line=4, cells=['b', '', '2'])]
     """
-    lines = [line for line in lines_of(text, comment) if not is_rule(line[1])]
+    lines = without_rules(lines_of(text, comment))
     return [Row(at, [*map(plain_number, cells)]) for at, cells in split_rows(file, lines)]
 
 
 def lines_of(text: str, comment: re.Pattern[str] = COMMENT) -> list[Line]:
-    """Those with more than a comment. Each row of a nested list is a line."""
-    found = []
-    for at, line in enumerate(text.translate(BARS).split("\n"), 1):
-        line = comment.sub("", line).strip(" ")
-        if "[" in line:
-            found += [(at, row) for row in BETWEEN_LISTS.sub("],\n[", line).split("\n")]
-        elif line:
-            found.append((at, line))
-    return found
+    """Those with more than a `comment`, which has a #, % or /. A nested list's rows are lines."""
+    text = text if text.isascii() else text.translate(BARS)
+    lines = records(text) if '"' in text else enumerate(text.split("\n"), 1)
+    if any(mark in text for mark in "#%/"):
+        lines = ((at, uncommented(line, comment)) for at, line in lines)
+    if "[" in text:
+        lists = ((at, BETWEEN_LISTS.sub("],\n[", line)) for at, line in lines)
+        lines = ((at, row) for at, line in lists for row in line.split("\n"))
+    return [(at, bare) for at, line in lines if (bare := line.strip(" "))]
 
 
-def is_rule(line: str) -> bool:
-    """Whether it is a drawn line, or just the bracket around a list."""
-    if any(map(str.isalnum, line)):
-        return False
-    bare = line.strip(" ,;\t")
-    return any(rule in line for rule in RULES) or bool(bare and not bare.strip("[](){}"))
+def records(text: str) -> Iterator[Line]:
+    """The lines, with a space for each line break in a quoted cell."""
+    at = 1
+    for record in RECORD.findall(text):
+        yield at, record.replace("\n", " ")
+        at += 1 + record.count("\n")
+
+
+def uncommented(line: str, comment: re.Pattern[str]) -> str:
+    found = comment.search(
+        QUOTED.sub(lambda cell: "_" * len(cell[0]), line) if '"' in line else line
+    )
+    return line[: found.start()] if found else line
+
+
+def without_rules(lines: list[Line]) -> list[Line]:
+    """Drop drawn lines, and those with just the bracket around a list."""
+    return [line for line in lines if line[1][:1].isalnum() or not RULE.fullmatch(line[1])]
 
 
 def split_rows(file: File, lines: list[Line], separator: str | None = None) -> list[Row]:
     """One separator serves the whole file. A line of just other separators is empty."""
     separator = separator or separator_of([line for _, line in lines])
-    lines = [(at, line) for at, line in lines if line.strip(" ,;\t") or separator in line]
-    return [Row(at, split(file, at, line, separator)) for at, line in lines]
+    return [
+        Row(at, split(file, at, line, separator))
+        for at, line in lines
+        if line.strip(" ,;\t") or separator in line
+    ]
 
 
 def separator_of(lines: list[str]) -> str:
@@ -90,7 +109,7 @@ def separator_of(lines: list[str]) -> str:
 
 def split(file: File, at: int, line: str, separator: str) -> list[str]:
     if ("]" in line or ")" in line or "}" in line) and (printed := LIST.fullmatch(line.strip())):
-        line = printed[1].strip().removesuffix(",").replace("'", '"')
+        line = PYTHON_STRING.sub(r'"\1\2"', printed[1].strip().removesuffix(","))
     if separator == "|":
         line = line.strip().removeprefix("|").removesuffix("|")
     if '"' in line:
@@ -126,6 +145,15 @@ def without_titles(rows: list[Row], is_data: Callable[[str], object]) -> list[Ro
     first = max((at + 1 for at in titles if not body or at < body[0]), default=0)
     last = min((at for at in titles if body and at > body[-1]), default=len(rows))
     return rows[first:last]
+
+
+def without_index(rows: list[Row]) -> list[Row]:
+    """Drop the numbers of a square's rows and columns, as pandas writes them."""
+    for first in 0, 1:
+        index = ["", *map(str, range(first, first + len(rows) - 1))]
+        if len(rows) > 3 and rows[0].cells == index == [row.cell(0) for row in rows]:
+            return [Row(line, cells[1:]) for line, cells in rows[1:]]
+    return rows
 
 
 def without_spare_rows(rows: list[Row], size: int) -> list[Row]:

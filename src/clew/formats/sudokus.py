@@ -6,7 +6,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from clew.formats.files import File, line_error, parse_xml, plain_number
-from clew.formats.rows import Line, Row, lines_of, split_rows, without_spare_rows
+from clew.formats.rows import Line, Row, lines_of, split_rows, without_index, without_spare_rows
 from clew.results import InputError
 
 # The height and width of a box, for each size.
@@ -94,7 +94,7 @@ def drawn_rows(file: File, lines: list[Line]) -> list[Row]:
         even = len({(line.find(mark), line.count(mark)) for line in filled}) == 1 < len(filled)
         if even and any(blank in filled[0] for blank in ".0_"):
             lines = [(at, line.replace(mark, "!")) for at, line in lines]
-    rows = split_rows(file, lines)
+    rows = without_index(split_rows(file, lines))
     table = [cells for _, cells in rows if len(cells) > 1]
     size = len(table[0]) - 1 if table else 0
     whole = size in BOXES and 0 in (len(table) % size, len(filled) % size, size + 1 in BOXES)

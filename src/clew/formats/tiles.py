@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from clew.formats.files import File, line_error, plain_number, read_text
-from clew.formats.rows import MAX_TITLE, Row, is_rule, lines_of, split_rows
+from clew.formats.rows import MAX_TITLE, Row, lines_of, split_rows, without_rules
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -34,7 +34,7 @@ def read_tiles(file: File, board: Cell | None) -> tuple[list[Row], Cell | None]:
     """The tiles' lines and edges, and the board's size if it is known."""
     text = read_text(file, MAX_BYTES)
     lines = [(at, NUMBERED.sub("", line)) for at, line in lines_of(text, COMMENT)]
-    rows = split_rows(file, [line for line in lines if not is_rule(line[1])])
+    rows = split_rows(file, without_rules(lines))
     rows = [Row(at, labels(cells)) for at, cells in rows if any(cells)]
     if all(len(row.cells) == 8 for row in rows[len(rows) // 2 :]):  # as in `ant head ant tail`
         rows = [Row(at, in_twos(fields) if len(fields) == 8 else fields) for at, fields in rows]

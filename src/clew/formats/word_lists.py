@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from clew.formats.files import File, line_error, read_text
-from clew.formats.rows import MAX_TITLE, SPACE, lines_of, separator_of, split, split_rows
+from clew.formats.rows import MAX_TITLE, SPACE, lines_of, separator_of, split
 from clew.results import InputError
 
 MAX_BYTES = 1 << 27
@@ -118,8 +118,9 @@ def below_header(file: File, text: str) -> list[str]:
         pair = separator != SPACE and rank == 0 and 1 < len([*filter(None, names)]) <= WIDEST
         if named and (pair or any(map(OTHER_COLUMN.fullmatch, names))):
             lines = lines_of("\n".join(without_total(text.rstrip().split("\n"))), COMMENT)
-            rows = split_rows(file, lines[rank + 1 :], separator)
-            return [NOTE.sub("", row.cell(named[0])) for row in rows]
+            rows, column = (split(file, *line, separator) for line in lines[rank + 1 :]), named[0]
+            words = "\n".join(cells[column] for cells in rows if column < len(cells))
+            return NOTE.sub("", words).split("\n")
     return []
 
 

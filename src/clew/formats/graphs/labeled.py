@@ -1,7 +1,7 @@
 """Formats that list the vertices with their labels, and then the edges: Pajek and TGF."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from clew.formats.files import File, line_error, plain_number
@@ -12,12 +12,14 @@ from clew.models.graph import EdgeList
 INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,17})")
 
 
-def typed(names: Iterable[Any]) -> dict[Any, Any]:
+def typed(names: Collection[Any]) -> dict[Any, Any]:
     """The vertex for each name: an integer, if all are integers with no leading zeros."""
-    numbers = {name: plain_number(str(name)) for name in names}
-    if all(map(INTEGER.fullmatch, numbers.values())):
-        return {name: int(number) for name, number in numbers.items()}
-    return {name: name for name in numbers}
+    vertices = {}
+    for name in names:
+        if not INTEGER.fullmatch(number := plain_number(str(name))):
+            return {name: name for name in names}
+        vertices[name] = int(number)
+    return vertices
 
 
 def relabeled(
@@ -86,6 +88,8 @@ def tgf(file: File, text: str) -> EdgeList:
 
 def is_tgf(file: File, text: str) -> bool:
     """Whether a lone # parts vertices from edges, as opposed to being a comment among edges."""
+    if "#" not in text:
+        return False
     above, *below = re.split(r"^[ \t]*#[ \t]*$", text, maxsplit=1, flags=re.MULTILINE)
     if not below:
         return False

@@ -13,6 +13,8 @@ from clew.models.graph import MAX_VERTICES, EdgeList, check_size, edge_list
 from clew.results import InputError
 
 GRAPH6 = re.compile(r"(?:>>\w+6<<)?([:;&]?)(~~[?-~]{6}|~[?-~]{3}|[?-}])([?-~]*)")
+PARTS = {"graph", "vertices", "nodes", "edges", "source", "target", "from", "to", "weight"}
+ONLY_LINKS = "of the JSON that programs write, only pairs, neighbors, and nodes and links are read"
 MAX_GRAPH6 = 5000  # vertices, since it has a bit for each pair
 
 
@@ -47,6 +49,7 @@ def xml(file: File, text: str) -> EdgeList:
         raise InputError(f"{file} has {graphs} graphs, counting nested ones: keep one to a file")
     with blaming(file):
         check_size(tags.count("node"))
+    text = text.replace('"http://gexf.net/1.2"', '"http://www.gexf.net/1.2draft"')  # as it knows it
     kind, stream = "GEXF" if tags[0] == "gexf" else "GraphML", io.StringIO(text.lstrip())
     read = (
         (lambda nx: nx.read_gexf(stream)) if kind == "GEXF" else lambda nx: nx.parse_graphml(text)
@@ -105,14 +108,18 @@ def from_json(file: File, text: str) -> EdgeList:
             from clew.formats.graphs import geojson
 
             return geojson.regions(data)
+        if data and data.keys() <= PARTS:
+            raise InputError(f"{next(iter(data))!r} is no vertex: {ONLY_LINKS}")
         # JSON's keys are always text, so the neighbors must be too.
         return edge_list({u: as_keys(near) for u, near in data.items()})
 
 
 def as_keys(near: Any) -> Any:
     if isinstance(near, dict) and any(isinstance(value, list) for value in near.values()):
-        raise InputError("of the JSON that programs write, only nodes and links are read")
-    return [str(v) if isinstance(v, int) else v for v in near] if isinstance(near, list) else near
+        raise InputError(ONLY_LINKS)
+    if isinstance(near, list):
+        return [str(v) if isinstance(v, int) else v for v in near]
+    return [] if near is None else near
 
 
 def node_link(file: File, data: dict[str, Any]) -> EdgeList:

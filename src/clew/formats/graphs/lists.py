@@ -1,37 +1,42 @@
 """Graphs as rows of names: edge lists, adjacency lists and adjacency matrices."""
 
 import re
+from collections import Counter
+from itertools import takewhile
 
-from clew.formats.files import File, blaming, line_error
+from clew.formats.files import File, blaming, folded, line_error
 from clew.formats.graphs import doubts
-from clew.formats.graphs.doubts import is_number
+from clew.formats.graphs.doubts import has_words, is_number
+from clew.formats.graphs.headers import MAX_TITLE, by_header, split_header
 from clew.formats.graphs.labeled import typed
 from clew.formats.graphs.numbered import is_count
 from clew.formats.matrices import bit_matrix
-from clew.formats.rows import HASH, SPACE, Line, Row, is_rule, lines_of, separator_of, split_rows
+from clew.formats.rows import (
+    HASH,
+    SPACE,
+    Line,
+    Row,
+    lines_of,
+    separator_of,
+    split_rows,
+    without_rules,
+)
 from clew.models.graph import MAX_VERTICES, EdgeList, check_size, from_matrix
 from clew.results import InputError
 
-# A comment, or the attributes that NetworkX writes after an edge
-COMMENT = re.compile(
-    rf"^\s*+(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)|[\s,;]\{{(?:'[^{{}}]*)?\}}(?=\s|$)"
-)
+COMMENT = re.compile(rf"^\s*+(?:{HASH}|%|//).*|\s(?:#|//)(?:\s.*|$)")
+ATTRIBUTES = re.compile(r"[ \t,;]\{(?:'[^{}\n]*)?\}(?=\s|$)")  # from NetworkX, after an edge
 # In NetworkX's multiline adjacency list, attributes follow a single name.
 MULTILINE = re.compile(r"^[^\s#]+ \d+\n[^\s#:]+ \{.*\}$", re.MULTILINE)
 # What may follow the first name of a row. A bare dash or colon does so only between plain words.
 LINK = re.compile(r"(?<![<-])--?>|→|\s--?\s|:(?:\s|$)|^\w++\s?(?:(:)(?=[^:/]*$)|(--?)(?=\w+$))")
-TAILS, HEADS = {"source", "from", "src", "origin"}, {"target", "to", "dst", "dest", "destination"}
-NEIGHBORS = {"neighbor", "neighbors", "neighbour", "neighbours", "adjacent"}
-COLUMNS = {"start", "end", "head", "tail", "parent", "child", "node", "vertex", "state", "country"}
-COLUMNS |= {"region", "name", "id", "weight", *TAILS, *HEADS, *NEIGHBORS}
-ENDING = re.compile(r"(?<=..)(?:[ _.]?(?:id|name|node)){0,2}(?:[ _]?[12]|[ _][ab])?$|(?<=..)[ _].*")
 FIRST_LINES = {
     "# Directed graph": True,
     "# Undirected graph": False,
     "% asym": True,
     "% sym": False,
 }
-MAX_TITLE = 6  # lines
+ONE_WAY, TWO_WAY = {"->", "-->", "→", "directed"}, {"--", "undirected"}
 Links = dict[int, str]  # by line, the colon, dash or arrow that follows the first name
 
 
@@ -39,33 +44,42 @@ def parse(file: File, text: str, format: str | None) -> EdgeList:
     """A `format` says what the rows are, and takes their names as they stand."""
     if MULTILINE.search(text[:10_000]):
         raise InputError(f"{file}: a multiline adjacency list is not read; use write_adjlist")
-    lines = [line for line in lines_of(text, COMMENT) if not is_rule(line[1])]
-    rows, links = linked_rows(file, lines)
+    text = ATTRIBUTES.sub("", text) if "{" in text else text
+    rows, links = linked_rows(file, without_rules(lines_of(text, COMMENT)))
     # Titles and sizes may add a few names, so the exact check comes with the graph.
-    if len({name for _, cells in rows for name in cells[:2]}) > MAX_VERTICES + 4 * MAX_TITLE:
+    limit = MAX_VERTICES + 4 * MAX_TITLE
+    if 2 * len(rows) > limit < len({name for _, cells in rows for name in cells[:2]}):
         raise InputError(f"{file} is over the limit of {MAX_VERTICES:,} vertices")
     if format == "matrix" or not (format or links):
         if graph := matrix(file, rows, smallest=1 if format else 3):
             return graph
         if format:
             raise InputError(f"{file}: an adjacency matrix is a square of 0 and 1")
+        doubts.check_matrix(file, rows)
     header, rows = split_header(rows)
-    directed = direction(text, header, rows, links)
-    rows = by_header(file, header, rows) if header else without_titles(file, rows, links, format)
+    ways = links
+    if "type" in header.cells:  # as Gephi has it
+        ways = {row.line: row.cell(header.cells.index("type")).lower() for row in rows}
+    directed = direction(text, {*ways.values()})
+    if header.cells:
+        rows, layout = by_header(file, header, rows, format)
+    else:
+        rows, layout = without_titles(file, rows, links, format), format
     if not rows:
         raise InputError(f"{file} has no vertices")
     if not format:
         doubts.check_form(file, rows, links)
-    if format == "sized" or (not (format or header) and has_sizes(file, rows, links)):
+    if format == "sized" or (not (format or header.cells) and has_sizes(file, rows, links)):
         return sized(file, rows)._replace(directed=directed)
-    layout = format or ("adjacency" if NEIGHBORS & {*header[1:2]} else layout_of(rows, links))
+    layout = layout or layout_of(rows, links)
     names = without_weights(file, rows) if layout != "adjacency" else rows
     names = [Row(row.line, row.filled()) if "" in row.cells else row for row in names]
+    uses = Counter(name for _, cells in names for name in cells)
     if not format:
-        doubts.check_names(file, rows, names, links, layout, headed=bool(header))
-    vertex = typed(dict.fromkeys(name for _, cells in names for name in cells))
+        doubts.check_names(file, rows, names, uses, links, layout, headed=bool(header.cells))
+    vertex = typed(uses)
     edges = [(vertex[cells[0]], vertex[name]) for _, cells in names for name in cells[1:]]
-    both_ways = (cells for line, cells in names if directed and links.get(line) == "--")
+    both_ways = (cells for line, cells in names if ways.get(line) in TWO_WAY) if directed else ()
     edges += [(vertex[name], vertex[cells[0]]) for cells in both_ways for name in cells[1:]]
     numbered = all(isinstance(v, int) for v in vertex.values())
     return EdgeList(sorted(vertex.values()) if numbered else vertex, edges, directed)
@@ -77,7 +91,13 @@ def linked_rows(file: File, lines: list[Line]) -> tuple[list[Row], Links]:
     found = {at: link for at, line in marked if (link := LINK.search(line))}
     found = {at: m for at, m in found.items() if m.string.count('"', 0, m.start()) % 2 == 0}
     others = (line.replace(",", " ").split() for at, line in lines if at not in found)
-    if not found or len(found) < sum(len(words) > 1 for words in others):
+    # Below a header of three columns, they are in a cell of notes.
+    is_table = (
+        found
+        and lines[0][0] not in found
+        and any(all(line.count(mark) > 1 for _, line in lines) for mark in ",;\t|")
+    )
+    if not found or is_table or len(found) < sum(len(words) > 1 for words in others):
         return [row for row in split_rows(file, lines) if any(row.cells)], {}
     lines = [(at, line.strip()) for at, line in lines]
     spans = {at: link.span(link.lastindex or 0) for at, link in found.items()}
@@ -108,65 +128,29 @@ def matrix(file: File, rows: list[Row], smallest: int) -> EdgeList | None:
     found = bit_matrix(rows)
     if not found or not smallest <= found.width == len(found.ones):
         return None
-    if found.columns and found.rows not in ([], found.columns):
-        raise InputError(f"{file}: the matrix's rows and columns have different names")
-    labels = typed(found.columns or found.rows or range(found.width))
-    return from_matrix([*labels.values()], found.ones)
+    names, ones = found.rows or found.columns, found.ones
+    if found.columns not in ([], names):
+        places = {folded(name): at for at, name in enumerate(names)}
+        order = [places.get(folded(name), -1) for name in found.columns]
+        if sorted(order) != [*range(found.width)]:
+            raise InputError(f"{file}: the matrix's rows and columns have different names")
+        ones = [[order[column] for column in row] for row in ones]
+    return from_matrix([*typed(names or range(found.width)).values()], ones)
 
 
-def direction(text: str, header: list[str], rows: list[Row], links: Links) -> bool | None:
-    """What the arrows say, or Gephi's column Type, or the first line from SNAP or KONECT."""
+def direction(text: str, ways: set[str]) -> bool | None:
+    """What the first line from SNAP or KONECT says, or else the edges' own marks."""
     if stated := [way for start, way in FIRST_LINES.items() if text.startswith(start)]:
         return stated[0]
-    marks = {*links.values()}
-    if "type" in header:
-        marks = {row.cell(header.index("type")).lower() for row in rows}
-    if marks & {"->", "-->", "→", "directed"}:
-        return True
-    return False if marks & {"--", "undirected"} else None
-
-
-def split_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
-    """The kinds of column in a row such as `from,to`, and the rows below it."""
-    for at, row in enumerate(rows[:MAX_TITLE]):
-        kinds = [ENDING.sub("", cell.lower()[:40], 1) for cell in row.cells]
-        named = [*filter(None, kinds)]
-        has_ends = TAILS & {*named} and HEADS & {*named}
-        if (len(named) > 1 and {*named[:2]} <= COLUMNS) or (has_ends and not at):
-            above = {cell for top in rows[: at + 1] for cell in top.filled() if not is_number(cell)}
-            stems = [{cell.rstrip("0123456789") for cell in r.cells} for r in rows[at : at + 2]]
-            # It is an edge if its names come again, or are like those in node3,node4.
-            if stems[:1] != stems[1:] and all(above.isdisjoint(r.cells) for r in rows[at + 1 :]):
-                return kinds, rows[at + 1 :]
-    return [], rows
-
-
-def by_header(file: File, header: list[str], rows: list[Row]) -> list[Row]:
-    """Each edge's source and target; or a vertex, and then the neighbors that share a cell."""
-    if len(header) == 2 and header[1] in NEIGHBORS:
-        shared = (",".join(cells[1:]).replace(";", ",").split(",") for _, cells in rows)
-        pairs = zip(rows, shared, strict=True)
-        return [Row(at, [cells[0], *map(str.strip, near)]) for (at, cells), near in pairs]
-    if all(row.cells[0] == str(at) and len(row.cells) > len(header) for at, row in enumerate(rows)):
-        header = ["", *header]  # pandas numbers the rows, in a column with no header
-    ends = [next((at for at, k in enumerate(header) if k in end), -1) for end in (TAILS, HEADS)]
-    if -1 in ends and header[2:3] == ["weight"]:
-        ends = [0, 1]
-    if -1 in ends or (ends == [0, 1] and len(header) == 2):
-        return rows
-    for row in rows:
-        if row.filled()[1:] and (not all(map(row.cell, ends)) or any(row.cells[len(header) :])):
-            cause = "an end of this edge is missing, or it has more cells than the header"
-            raise line_error(file, row.line, cause)
-    return [Row(row.line, [*map(row.cell, ends)]) for row in rows if any(map(row.cell, ends))]
+    return True if ways & ONE_WAY else False if ways & TWO_WAY else None
 
 
 def without_titles(file: File, rows: list[Row], links: Links, format: str | None) -> list[Row]:
     """Words above rows of numbers are a title, unless one could be an edge or a size."""
-    worded = [at for at, row in enumerate(rows) if not all(map(is_number, row.filled()))]
-    if not 0 < len(worded) < min(MAX_TITLE, len(rows)) or worded[-1] >= len(worded):
+    titles = [*takewhile(has_words, rows[:MAX_TITLE])]
+    body = rows[len(titles) :]
+    if not 0 < len(titles) < min(MAX_TITLE, len(rows)) or any(map(has_words, body)):
         return rows
-    titles, body = rows[: len(worded)], rows[len(worded) :]
     if doubtful := [row for row in titles if doubts.may_be_data(row, body, row.line in links)]:
         if format:
             return rows
@@ -185,16 +169,19 @@ def has_sizes(file: File, rows: list[Row], links: Links) -> bool:
     """Contests and textbooks begin with the numbers of vertices and edges. Those could be an edge
     or lone vertices as well, unless they have a line each and fit exactly."""
     sizes, body = size_rows(rows)
-    pairs = [cells for row in body if len(cells := row.filled()) > 1]
-    if not (sizes and pairs) or len(sizes) > 4 or rows[0].line in links:
+    if not sizes or len(sizes) > 4 or rows[0].line in links:
         return False
-    named, width = len({name for pair in pairs for name in pair[:2]}), len(rows[0].filled())
+    if not (pairs := [cells for row in body if len(cells := row.filled()) > 1]):
+        return False
+    width = len(rows[0].filled())
+    if not ({len(pairs), len(body)} & {*sizes[1:]} or width < min(map(len, pairs))):
+        return False
+    named = len({name for pair in pairs for name in pair[:2]})
     if width == 1 and sizes == [named, len(pairs)] and len(pairs) == len(body):
         return True
-    counted = len(pairs) in sizes[1:] or len(body) in sizes[1:] or width < min(map(len, pairs))
     if width == 1 and not any(is_number(name) for pair in pairs for name in pair[:2]):
-        counted, body = sizes[0] >= named, [row for row in body if row.filled()[1:]]
-    if sizes[0] >= named and counted and len(body) - len(pairs) < 2 <= len(body[0].filled()):
+        body = [row for row in body if row.filled()[1:]]
+    if sizes[0] >= named and len(body) - len(pairs) < 2 <= len(body[0].filled()):
         cause = "are these the graph's sizes? If so give --format sized; if not, move them down"
         raise line_error(file, rows[0].line, cause)
     return False
@@ -251,6 +238,8 @@ def layout_of(rows: list[Row], links: Links) -> str | None:
 
 def without_weights(file: File, rows: list[Row]) -> list[Row]:
     """An empty cell must not let a weight take the place of a name."""
+    if all(len(cells) < 3 for _, cells in rows):
+        return rows
     left = min((cells.index(next(filter(None, cells))) for _, cells in rows), default=0)
     for line, cells in rows:
         if "" in cells[left : left + 2] and any(cells[left + 2 :]):

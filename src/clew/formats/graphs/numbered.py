@@ -1,12 +1,16 @@
 """Formats that give the number of vertices and count them from 1: DIMACS, TSPLIB, Matrix Market
 and METIS."""
 
+import re
 from itertools import groupby
+from typing import Any
 
 from clew.formats.files import File, blaming, line_error
 from clew.models.graph import EdgeList, check_size
 from clew.results import InputError
 
+NO_PAIR = re.compile(r"^[ \t]*+\d++(?![ \t]++\d++[ \t]*+$)", re.MULTILINE)
+Pair = tuple[Any, Any]
 Words = list[tuple[int, list[str]]]  # for each line, with its number
 
 
@@ -43,15 +47,20 @@ def edge(file: File, at: int, words: list[str], size: int) -> tuple[int, int]:
     return vertex(file, at, words[0], size), vertex(file, at, words[1], size)
 
 
+def mixed(arcs: list[Pair], edges: list[Pair]) -> list[Pair]:
+    """An edge among arcs goes both ways."""
+    return [*arcs, *edges, *((v, u) for u, v in edges)] if arcs else edges
+
+
 def dimacs(file: File, text: str) -> EdgeList:
     """`p edge VERTICES EDGES`, and then `e U V` for each edge or `a U V` for each arc."""
     bare = text.lower().replace(",", " ").replace(";", " ")
     lines = [line for line in words_of(bare, ("c", "#", "%", "//")) if line[1]]
-    size, promised, directed, edges = None, 0, False, []
+    size, promised, edges = None, 0, []
+    arcs: list[tuple[int, int]] = []
     for at, (kind, *words) in lines:
         if kind in ("e", "a") and size is not None:
-            edges.append(edge(file, at, words, size))
-            directed |= kind == "a"
+            (arcs if kind == "a" else edges).append(edge(file, at, words, size))
         elif kind == "p" and size is None and words:
             if words[0] not in ("edge", "edges", "col", "sp", "tw", "td", "ds"):
                 name = "a bandwidth problem" if words[0] == "band" else "another kind of problem"
@@ -65,10 +74,10 @@ def dimacs(file: File, text: str) -> EdgeList:
         elif kind != "n":  # which gives a vertex's weight
             raise line_error(file, at, f"expected `e U V`, not {' '.join([kind, *words])[:40]!r}")
     # Some headers count each edge in both directions.
-    if len(edges) < promised != 2 * len(edges):
-        cause = f"the file ends after {len(edges)} of the {promised} edges in its `p` line"
+    if (found := len(edges) + len(arcs)) < promised != 2 * found:
+        cause = f"the file ends after {found} of the {promised} edges in its `p` line"
         raise line_error(file, lines[-1][0], cause)
-    return EdgeList(range(1, (size or 0) + 1), edges, directed)
+    return EdgeList(range(1, (size or 0) + 1), mixed(arcs, edges), bool(arcs))
 
 
 def tsplib(file: File, text: str) -> EdgeList:
@@ -100,7 +109,7 @@ def tsplib(file: File, text: str) -> EdgeList:
 
 def matrix_market(file: File, text: str) -> EdgeList:
     """A square matrix, in which each entry that is not 0 is an edge."""
-    banner = text.lower().partition("%%matrixmarket")[2].partition("\n")[0].split()
+    banner = text.lower().partition("%matrixmarket")[2].partition("\n")[0].split()
     (top, sizes), *lines = [line for line in words_of(text) if line[1]] or [(1, [])]
     dense, general = "array" in banner, "general" in banner
     size, width, *stated = counts(file, top, sizes, "ROWS COLUMNS" + " ENTRIES" * (not dense))
@@ -150,8 +159,10 @@ def is_metis(text: str, suffix: str) -> bool:
     top = next((words for _, words in words_of(text[:10_000]) if words), [])
     if not (2 <= len(top) <= 4 and all(map(is_count, top))) or int(top[0]) > text.count("\n"):
         return False
+    if suffix != "graph" and not NO_PAIR.search(text):
+        return False
     try:
         metis("", text)
     except InputError:  # so it is something else, unless its name and length say METIS
         return suffix == "graph" and len(words_of(text.strip())) == int(top[0]) + 1
-    return suffix == "graph" or any(len(words) not in (0, 2) for _, words in words_of(text))
+    return True

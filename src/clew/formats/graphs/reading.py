@@ -13,17 +13,25 @@ FORMATS = ("edges", "adjacency", "matrix", "sized", "metis", "tgf")  # which hav
 MAX_BYTES = 1 << 27
 HEAD = 1 << 16  # characters, within which a mark comes
 MARKS = {  # what begins some line of a format, in either case
-    r"p[ \t,;]+[a-z]{2,}[ \t,;]+\d+[ \t,;]+\d": numbered.dimacs,
-    r"%%MatrixMarket": numbered.matrix_market,
+    r"p[ \t,;]+(edges?|col|[a-z]{2,}[ \t,;]+\d+)[ \t,;]+\d": numbered.dimacs,
+    r"%%?MatrixMarket": numbered.matrix_market,
     r"(?-i:(EDGE|NODE|TOUR)\w*_SECTION)": numbered.tsplib,
     r"\*vertices\b": labeled.pajek,
-    r'(/\*.*?\*/ *)?(strict\s+)?(di)?graph\b\s*+("[^"]*"|[\w.]+)?\s*\{': dot.parse,
+    r'(/\*.*?\*/ *)?(strict\s+)?(di)?graph\b\s*+("[^"]*"|[\w.]+)?\s*+(//.*\s*+)?\{': dot.parse,
     r"graph\s*\[": libraries.gml,
     r"<(\?xml|!doctype|graphml|gexf|gxl|\w+ xmlns)\b": libraries.xml,
     r">>\w+6<<": libraries.graph6,
 }
-PRINTED_ARRAY = re.compile(r"\[\[[01] [01] ")  # which is rows, and not JSON
-UNREAD = {"LEDA.GRAPH": "LEDA", "dl n=": "UCINET DL", "nodedef>": "GDF", "(tlp ": "Tulip"}
+PRINTED_ARRAY = re.compile(r"\[\[ *[\d.]+ +\d")  # which is rows, and not JSON
+UNREAD = {  # how a file begins, or its suffix
+    r"leda\.graph": "LEDA",
+    r"dl\s*n *=": "UCINET DL",
+    r"nodedef>": "GDF",
+    r"\(tlp": "Tulip",
+    r"% bip\b": "bipartite KONECT",
+    r"\.sif$": "SIF",
+    r"\.lgl$": "LGL",
+}
 
 
 def as_graph(source: Any, directed: bool | None = None, default: bool = False) -> Graph:
@@ -58,10 +66,10 @@ def parse_known(file: File, text: str, format: str | None) -> EdgeList | None:
     for mark, parser in MARKS.items():
         if re.search(rf"^[ \t]*{mark}", head, re.IGNORECASE | re.MULTILINE):
             return parser(file, text)
-    for mark, name in UNREAD.items():
-        if head.replace(" ", "").lower().startswith(mark.replace(" ", "").lower()):
-            raise InputError(f"{file}: the {name} format is not read; save the graph as GraphML")
     suffix = str(file).lower().rpartition(".")[2]
+    for mark, name in UNREAD.items():
+        if re.match(mark, head, re.IGNORECASE) or re.match(mark, f".{suffix}"):
+            raise InputError(f"{file}: the {name} format is not read; save the graph as GraphML")
     if suffix in ("g6", "s6", "d6") or (not format and libraries.is_graph6(text)):
         return libraries.graph6(file, text)
     if "tgf" in (format, suffix) or (not format and labeled.is_tgf(file, text)):
