@@ -184,6 +184,8 @@ def test_a_format_settles_a_doubt(read):
         ("% bip unweighted\n1 1\n1 2\n", "bipartite KONECT"),
         ("p edge 4\ne 1 2\n", "line 1: expected the numbers"),
         ('{"source": ["a"], "target": ["b"]}', "'source' is no vertex"),
+        ("Id,Label\n1,a\n2,b\n", "line 1: this is a table of vertices"),
+        ("1 0.5 0.2\n0.5 1 0.3\n0.2 0.3 1\n", "matrix of weights"),
         ("a -> b -> c\n", "line 1: write one edge"),
         ("p edge 3 2\ne 1 2\ne 2 4\n", "line 3: vertex 4"),
         ("p edge 3 3\ne 1 2\n", "ends after 1 of the 3"),

@@ -89,11 +89,16 @@ def without_rules(lines: list[Line]) -> list[Line]:
 def split_rows(file: File, lines: list[Line], separator: str | None = None) -> list[Row]:
     """One separator serves the whole file. A line of just other separators is empty."""
     separator = separator or separator_of([line for _, line in lines])
-    return [
-        Row(at, split(file, at, line, separator))
-        for at, line in lines
-        if line.strip(" ,;\t") or separator in line
-    ]
+    lines = [line for line in lines if line[1].strip(" ,;\t") or separator in line[1]]
+    return [*map(Row, (at for at, _ in lines), split_all(file, lines, separator))]
+
+
+def split_all(file: File, lines: list[Line], separator: str) -> Iterator[list[str]]:
+    """The cells of each line. Most long files have nothing to unquote or trim."""
+    text = "".join([line for _, line in lines])
+    if any(mark in text for mark in '")]}|;, \t' if mark != separator or mark == "|"):
+        return (split(file, at, line, separator) for at, line in lines)
+    return (line.split(None if separator == SPACE else separator) for _, line in lines)
 
 
 def separator_of(lines: list[str]) -> str:

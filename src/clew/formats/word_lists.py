@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from clew.formats.files import File, line_error, read_text
-from clew.formats.rows import MAX_TITLE, SPACE, lines_of, separator_of, split
+from clew.formats.rows import MAX_TITLE, SPACE, lines_of, separator_of, split, split_all
 from clew.results import InputError
 
 MAX_BYTES = 1 << 27
@@ -40,7 +40,7 @@ def read_words(file: File) -> list[str]:
     if words is None and not (words := below_header(file, text)):
         if any(mark in text for mark in "#/(%;:-=*•.)'\"[]{}"):  # most lists have none
             text = QUOTES.sub(r"\1", LEAD.sub("\n", NOTE.sub("", f"\n{text}\n"))[1:])
-        words = from_lines(file, without_total(without_title(text).rstrip().split("\n")))
+        words = from_lines(file, without_total(without_title(text)).split("\n"))
     if not any(character.isalpha() for word in words for character in word):
         raise InputError(f"{file} holds no words")
     return words
@@ -56,12 +56,13 @@ def without_title(text: str) -> str:
     )
 
 
-def without_total(lines: list[str]) -> list[str]:
+def without_total(text: str) -> str:
     """A last row that adds up the others. With any other number, `total` is a word."""
-    if total := re.fullmatch(r"\W*(?:total|sum)s?\W+(\d{1,18})\W*", lines[-1], re.IGNORECASE):
-        counts = re.findall(r"\b(\d{1,18})[^\w\n]*$", "\n".join(lines[:-1]), re.MULTILINE)
-        return lines[:-1] if sum(map(int, counts)) == int(total[1]) else lines
-    return lines
+    above, _, last = (text := text.rstrip()).rpartition("\n")
+    if total := re.fullmatch(r"\W*(?:total|sum)s?\W+(\d{1,18})\W*", last, re.IGNORECASE):
+        counts = re.findall(r"\b(\d{1,18})[^\w\n]*$", above, re.MULTILINE)
+        return above if sum(map(int, counts)) == int(total[1]) else text
+    return text
 
 
 def from_json(data: Any) -> list[str]:
@@ -117,8 +118,8 @@ def below_header(file: File, text: str) -> list[str]:
         named = [column for column, name in enumerate(names) if WORD_COLUMN.fullmatch(name)]
         pair = separator != SPACE and rank == 0 and 1 < len([*filter(None, names)]) <= WIDEST
         if named and (pair or any(map(OTHER_COLUMN.fullmatch, names))):
-            lines = lines_of("\n".join(without_total(text.rstrip().split("\n"))), COMMENT)
-            rows, column = (split(file, *line, separator) for line in lines[rank + 1 :]), named[0]
+            lines = lines_of(without_total(text), COMMENT)
+            rows, column = split_all(file, lines[rank + 1 :], separator), named[0]
             words = "\n".join(cells[column] for cells in rows if column < len(cells))
             return NOTE.sub("", words).split("\n")
     return []

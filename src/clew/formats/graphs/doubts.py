@@ -23,7 +23,7 @@ NOTES = NO_NEIGHBOR | LINK_WORDS
 ARROWS = "<-", "<=", "=>", "←", "↔", "⇒", "->", "→", " \N{EN DASH} ", " \N{EM DASH} "
 LETTER_HEADERS = {"u v", "x y", "i j", "s t", "v1 v2", "n1 n2"}
 LAST_ROW = re.compile(r"eof|end|0 0|-1|-1 -1|\d+ rows?", re.IGNORECASE)
-DIAGONAL = {"0", "0.", "0.0", "1.0", "false", "-", "inf", "nan"}
+DIAGONAL = {"0", "0.", "0.0", "false", "-", "inf", "nan"}
 
 
 def is_number(name: str) -> bool:
@@ -87,7 +87,7 @@ def check_form(file: File, rows: list[Row], links: dict[int, str]) -> None:
     """Refuse what no flag would read rightly."""
     if cause := other_format(rows, links):
         raise line_error(file, rows[0].line, cause)
-    for name in dict.fromkeys(name for _, cells in rows for name in cells if not name.isalnum()):
+    for name in dict.fromkeys(name for row in rows for name in row.cells if not name.isalnum()):
         if cause := flaw(name):
             raise line_error(file, next(line for line, cells in rows if name in cells), cause)
     for row in rows if links else ():
@@ -113,7 +113,10 @@ def check_matrix(file: File, rows: list[Row]) -> None:
         return
     top, wide = rows[0], len(rows[-1].cells) >= len(rows) - 1
     diagonal = (row.cells[-at:][0] for at, row in enumerate(reversed(rows[len(rows) > 3 :]), 1))
-    if wide and all(cell.lower() in DIAGONAL for cell in diagonal):
+    mirrored = (
+        top.cells == [row.cells[0] for row in rows] and "." in str(top) and not has_words(top)
+    )
+    if wide and (mirrored or all(cell.lower() in DIAGONAL for cell in diagonal)):
         cause = "is this a matrix of weights? If so write 1 for each edge, and 0 for none"
         raise line_error(file, top.line, cause)
     bits = sum(c[1:].count("0") > 1 or c.count("0") + c.count("1") > 2 for _, c in rows)

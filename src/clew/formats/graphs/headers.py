@@ -12,7 +12,7 @@ MAX_TITLE = 6  # lines
 TAILS, HEADS = {"source", "from", "src", "origin"}, {"target", "to", "dst", "dest", "destination"}
 NEIGHBORS = {"neighbor", "neighbors", "neighbour", "neighbours", "adjacent"}
 COLUMNS = {"start", "end", "head", "tail", "parent", "child", "node", "vertex", "state", "country"}
-COLUMNS |= {"region", "name", "id", "weight", *TAILS, *HEADS, *NEIGHBORS}
+COLUMNS |= {"region", "name", "label", "id", "weight", *TAILS, *HEADS, *NEIGHBORS}
 PAIRS = ["start", "end"], ["u", "v"], ["v1", "v2"], ["node", "node"], ["vertex", "vertex"]
 INDEX = re.compile(r"|index|(edge.?)?id", re.IGNORECASE)
 ENDING = re.compile(r"(?<=..)(?:[ _.]?(?:id|name|node)){0,2}(?:[ _]?[12]|[ _][ab])?$|(?<=..)[ _].*")
@@ -49,6 +49,8 @@ def by_header(
     kinds = header.cells
     if kinds[1] in NEIGHBORS:
         return [Row(row.line, with_neighbors(row, kinds)) for row in rows], format or "adjacency"
+    if kinds in (["id", "label"], ["id", "name"]) and not format:
+        raise line_error(file, header.line, "this is a table of vertices: give that of the edges")
     if len(kinds) == 2 and not (kinds[0] in HEADS and kinds[1] in TAILS):
         return rows, format
     if not (ends := end_columns(kinds)):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from clew.formats.files import File, blaming, folded, line_error
 from clew.formats.graphs import doubts
@@ -74,11 +74,11 @@ def parse(file: File, text: str, format: str | None) -> EdgeList:
     layout = layout or layout_of(rows, links)
     names = without_weights(file, rows) if layout != "adjacency" else rows
     names = [Row(row.line, row.filled()) if "" in row.cells else row for row in names]
-    uses = Counter(name for _, cells in names for name in cells)
+    uses = Counter(chain.from_iterable([row.cells for row in names]))
     if not format:
         doubts.check_names(file, rows, names, uses, links, layout, headed=bool(header.cells))
     vertex = typed(uses)
-    edges = [(vertex[cells[0]], vertex[name]) for _, cells in names for name in cells[1:]]
+    edges = [(vertex[row.cells[0]], vertex[name]) for row in names for name in row.cells[1:]]
     both_ways = (cells for line, cells in names if ways.get(line) in TWO_WAY) if directed else ()
     edges += [(vertex[name], vertex[cells[0]]) for cells in both_ways for name in cells[1:]]
     numbered = all(isinstance(v, int) for v in vertex.values())
@@ -209,7 +209,7 @@ def sized(file: File, rows: list[Row]) -> EdgeList:
 
 def layout_of(rows: list[Row], links: Links) -> str | None:
     """Whether a third name is a weight, as in "edges", or a neighbor. None if it could be both."""
-    if all(len(cells) < 3 for _, cells in rows):
+    if all(len(row.cells) < 3 for row in rows):
         return "edges"
     lists = [row.filled() for row in rows]
     near = {cells[0]: {*cells[1:]} for cells in lists}
@@ -238,7 +238,7 @@ def layout_of(rows: list[Row], links: Links) -> str | None:
 
 def without_weights(file: File, rows: list[Row]) -> list[Row]:
     """An empty cell must not let a weight take the place of a name."""
-    if all(len(cells) < 3 for _, cells in rows):
+    if all(len(row.cells) < 3 for row in rows):
         return rows
     left = min((cells.index(next(filter(None, cells))) for _, cells in rows), default=0)
     for line, cells in rows:

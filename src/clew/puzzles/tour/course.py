@@ -10,7 +10,7 @@ from typing import Any
 from clew.formats.ducts import Board
 from clew.models.graph import Graph, Neighbors, components, reverse, spread, two_sides
 from clew.problem import Path, Problem, Shared
-from clew.puzzles.tour.patching import matching, one_cycle
+from clew.puzzles.tour.patching import MAX_PATCHED, matching, one_cycle
 from clew.results import InputError
 from clew.scene import Cell, Color, Grid, Scene
 
@@ -117,7 +117,8 @@ class Course(Shared):
 
     @cached_property
     def matched(self) -> list[int] | None:
-        return matching(self.circuit)
+        """None if there is no matching, and [] if the graph is too large to look for one."""
+        return matching(self.circuit) if len(self.graph) <= MAX_PATCHED else []
 
     def patched(self) -> list[int]:
         """A tour along the arcs, or [] if a bounded effort finds none."""
@@ -178,7 +179,7 @@ class Course(Shared):
                 if unseen:
                     other = f"{'to' if way == 'from' else 'from'} {self.name(min(unseen))}"
                     return f"no arcs lead {way} {self.name(end)} {other}"
-        return None if self.matched else "some places have too few next places to go around"
+        return "some places have too few next places to go around" if self.matched is None else None
 
 
 class OnCourse(Problem):

@@ -11,6 +11,7 @@ import random
 from clew.models.graph import Neighbors
 
 FREE = -1
+MAX_PATCHED = 20_000  # vertices, since a matching can take quadratic time
 MAX_WORK = 3_000_000  # vertices looked at
 TRIES = 30  # for each vertex
 UPHILL = 0.05  # the chance of keeping a change that makes more cycles
