@@ -24,8 +24,7 @@ NUMBERED = [
     "1.0,2\n2E+00,3\n3,1\n3.0,4.0\n",
     "id,source,target\n7,1,2\n8,2,3\n9,3,1\n10,3,4\n",
     ",source,target,weight\n0,1,2,5\n1,2,3,5\n2,3,1,5\n3,3,4,5\n",
-    '"from" "to"\n"1" 1 2\n"2" 2 3\n"3" 3 1\n"4" 3 4\n',
-    "  source target\n0 1 2\n3 2 3\n5 3 1\n7 3 4\n",
+    "Vertex adjacent vertices\n3 1 2 4\n1 2\n",
     ",u,v,length\n0,1,2,.5\n1,2,3,.5\n2,3,1,.5\n3,3,4,.5\n",
     '"","V1","V2"\n"1",1,2\n"2",2,3\n"3",3,1\n"4",3,4\n',
     "edge_id,node1,node2\n10,1,2\n20,2,3\n30,3,1\n40,3,4\n",
@@ -34,6 +33,7 @@ NUMBERED = [
     "from,to,when\n1,2,Mon: x\n2,3,a - b\n3,1,Mon: z\n3,4,Wed: k\n",
     'node,neighbors,color\n1,"2,3",red\n2,3,red\n3,4,blue\n',
     "node,neighbor1,neighbor2,neighbor3\n3,1,2,4\n1,2,,\n",
+    "  source target weight\n0 1 2 5\n1 2 3 5\n2 3 1 5\n3 3 4 5\n",
     "Edge list of roads\n1 2\n2 3\n3 1\n3 4\n",
     "[[1 2]\n [2 3]\n [3 1]\n [3 4]]",
     "1-2\n2-3\n3-1\n3-4\n",
@@ -62,6 +62,8 @@ NAMED = [
     'from,to,note\n"New York",Que\u0301bec,x\nQuébec,Guinea-Bissau,y\n'
     "Guinea-Bissau,New York,z\nGuinea-Bissau,p,x\n",
     '"New York" Québec 3\nQuébec Guinea-Bissau 4\nGuinea-Bissau "New York" 1\nGuinea-Bissau p 2\n',
+    '"from" "to"\n"1" "New York" Québec\n"2" Québec Guinea-Bissau\n'
+    '"5" Guinea-Bissau "New York"\n"7" Guinea-Bissau p\n',
     "New York: Québec, Guinea-Bissau\nQuébec: Guinea-Bissau\np: Guinea-Bissau\n",
     "New York - Québec\nQuébec - Guinea-Bissau\nGuinea-Bissau - New York\nGuinea-Bissau - p\n",
     "New York -> Québec, 3\nQuébec -> Guinea-Bissau, 4\nGuinea-Bissau -> New York, 1\n"
@@ -186,6 +188,8 @@ def test_a_format_settles_a_doubt(read):
         ('{"source": ["a"], "target": ["b"]}', "'source' is no vertex"),
         ("Id,Label\n1,a\n2,b\n", "line 1: this is a table of vertices"),
         ("1 0.5 0.2\n0.5 1 0.3\n0.2 0.3 1\n", "matrix of weights"),
+        ("source,target\n0,1,5\n1,2,7\n", "line 2: is '5' a neighbor"),
+        ("Vertex adjacent vertices\n1 2 3\n2 3 1\n3 1 2\n", "line 1: are all columns neighbors"),
         ("a -> b -> c\n", "line 1: write one edge"),
         ("p edge 3 2\ne 1 2\ne 2 4\n", "line 3: vertex 4"),
         ("p edge 3 3\ne 1 2\n", "ends after 1 of the 3"),

@@ -1,7 +1,6 @@
 """The header of a table of edges, which says in what columns the vertices are."""
 
 import re
-from itertools import chain, repeat
 
 from clew.formats.files import File, line_error
 from clew.formats.graphs.doubts import is_number
@@ -36,10 +35,12 @@ def split_header(rows: list[Row]) -> tuple[Row, list[Row]]:
 
 
 def indexed(kinds: list[str], rows: list[Row]) -> list[str]:
-    """pandas and R number the rows, in a column that has no header."""
-    firsts = {cells[0] for _, cells in rows if len(cells) == len(kinds) + 1}
-    numbered = len(firsts) == len(rows) and all(map(is_count, firsts))
-    return ["", *kinds] if numbered and firsts & {"0", "1"} else kinds
+    """pandas and R number the rows, in a column that has no header. Three numbers below two
+    names could as well be an edge and its weight."""
+    if not all(len(cells) == len(kinds) + 1 and is_count(cells[0]) for _, cells in rows):
+        return kinds
+    in_turn = len(kinds) > 2 and all(row.cells[0] == str(at) for at, row in enumerate(rows))
+    return ["", *kinds] if in_turn or not any(is_number(row.cells[1]) for row in rows) else kinds
 
 
 def by_header(
@@ -48,7 +49,7 @@ def by_header(
     """The cells that hold vertices, and the format of what is left, if that is known."""
     kinds = header.cells
     if kinds[1] in NEIGHBORS:
-        return [Row(row.line, with_neighbors(row, kinds)) for row in rows], format or "adjacency"
+        return with_neighbors(file, header, rows, format), format or "adjacency"
     if kinds in (["id", "label"], ["id", "name"]) and not format:
         raise line_error(file, header.line, "this is a table of vertices: give that of the edges")
     if len(kinds) == 2 and not (kinds[0] in HEADS and kinds[1] in TAILS):
@@ -77,9 +78,18 @@ def end_columns(kinds: list[str]) -> list[int]:
     return [0, 1] if kinds[2:3] == ["weight"] and kinds[0] else []
 
 
-def with_neighbors(row: Row, kinds: list[str]) -> list[str]:
-    """A vertex and its neighbors, which may share a cell or run on past the header."""
-    columns = chain(kinds[1:], repeat(kinds[-1]))
-    pairs = zip(row.cells[1:], columns, strict=False)
-    near = (cell for cell, kind in pairs if kind.rstrip("0123456789") in NEIGHBORS)
-    return [row.cells[0], *map(str.strip, re.split("[,;]", ",".join(near)))]
+def with_neighbors(file: File, header: Row, rows: list[Row], format: str | None) -> list[Row]:
+    """Each vertex and its neighbors, which may share a cell or run on past the header."""
+    kinds, vertices = header.cells, {row.cells[0] for row in rows}
+    notes = {at for at in range(2, len(kinds)) if kinds[at].rstrip("0123456789") not in NEIGHBORS}
+    if format == "adjacency" or any(len(row.cells) > len(kinds) for row in rows):
+        notes = set()
+    noted = {row.cell(at) for row in rows for at in notes} - {""}
+    if noted and noted <= vertices and not format:
+        cause = "are all columns neighbors? If so give --format adjacency; if not, keep just two"
+        raise line_error(file, header.line, cause)
+    found = []
+    for line, cells in rows:
+        near = ",".join(cell for at, cell in enumerate(cells) if at and at not in notes)
+        found.append(Row(line, [cells[0], *map(str.strip, re.split("[,;]", near))]))
+    return found
