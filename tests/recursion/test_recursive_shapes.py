@@ -1,9 +1,89 @@
 """The ways in which people write recursion: each compiles, and means what it means in Python."""
 
+import math
+from unittest.mock import patch
+
 import pytest
-from forcing import SPLIT, Way, compare, has_compiled
+from forcing import SPLIT, Generous, Way, compare, has_compiled
 
 SHAPES = {
+    "a NumPy board": """
+        import numpy as np
+        board = np.zeros((4, 4), dtype=int)
+        @clew.fast
+        def fill(at):
+            if at == 16:
+                return True
+            r, c = divmod(at, 4)
+            before = board[r] == 0
+            for digit in range(1, 5):
+                box = board[r // 2 * 2 : r // 2 * 2 + 2, c // 2 * 2 : c // 2 * 2 + 2].flatten()
+                if not (np.any(board[r] == digit) or (board[:, c] == digit).any() or digit in box):
+                    board[r, c] = digit
+                    if before[c] and digit not in box and fill(at + 1):
+                        return True
+                    board[r, c] = 0
+            return False
+        print(fill(0), board)
+        """,
+    "a grid or False": """
+        def put(grid, at, digit):
+            return digit not in grid.values() and {**grid, at: digit}
+        @clew.fast
+        def fill(grid):
+            if grid is False:
+                return 0
+            return sum(fill(put(grid, len(grid), d)) for d in range(4)) if len(grid) < 3 else 1
+        print(fill({}), fill(False))
+        """,
+    "a namespace and a cached property": """
+        import functools, types
+        stats = types.SimpleNamespace(calls=0)
+        class Clock:
+            @functools.cached_property
+            def first_leaf(self):
+                return stats.calls
+        clock = Clock()
+        @clew.fast
+        def count(n):
+            stats.calls += 1
+            return count(n - 1) + count(n - 1) if n else clock.first_leaf
+        print(count(4), stats)
+        """,
+    "writing to sys.stdout": """
+        import sys
+        write = sys.stdout.write
+        @clew.fast
+        def spell(word):
+            if len(word) == 3:
+                return sys.stdout.write(word) + write("\\n")
+            print(len(word), end=" ", file=sys.stdout)
+            return spell(word + "a") + spell(word + "b")
+        print(spell(""))
+        """,
+    "a generator that passes items on by a loop": """
+        @clew.fast
+        def arrange(path, n):
+            if len(path) == n:
+                yield path[:]
+            for x in range(n):
+                if x not in path:
+                    path.append(x)
+                    for found in arrange(path, n):
+                        yield found
+                    path.pop()
+        print(list(arrange([], 4)))
+        """,
+    "a generator that reads the last item that it passed on": """
+        @clew.fast
+        def count(n):
+            x = 0
+            if n:
+                for x in count(n - 1):
+                    yield x
+            yield x + n
+        print(list(count(4)))
+        """,
     "a count": """
         @clew.fast
         def place(row, n, columns, rising, falling):
@@ -251,6 +331,11 @@ CHANGES = {
     "a field hides a method": "rule.bonus = lambda: 4",
     "a field hides a class attribute": "rule.size = 6",
     "a class attribute is changed": "Rule.size = 2",
+    "a special method is replaced": "Rule.__neg__ = lambda self: 3",
+    "a property is replaced": "Rule.fee = property(lambda self: 3)",
+    "an object changes its class": "rule.__class__ = type('Other', (Rule,), {'size': 5})",
+    "a builtin is replaced": "import builtins; builtins.ascii = lambda n: 'three'",
+    "a namespace is changed": "options.toll = 3",
     "a builtin is hidden": "abs = lambda n: 8",
     "a global is deleted": "del UNIT",
     "the function's name is rebound": "first, climb = climb, lambda n: 100; print(first(5))",
@@ -286,19 +371,49 @@ def test_a_change_between_calls_is_seen(change, tmp_path):
             size = 1
             def bonus(self):
                 return self.size
-        WAYS, UNIT, rule = [1, 2], 1, Rule()
+            def __neg__(self):
+                return 0
+            fee = property(lambda self: 0)
+        import builtins, types
+        options = types.SimpleNamespace(toll=0)
+        WAYS, UNIT, rule, builtins.ascii = [1, 2], 1, Rule(), repr
         def worth(n, extra=0):
-            return abs(n) * UNIT + extra + rule.bonus()
+            return abs(n) * UNIT + extra + rule.bonus() + -rule + rule.fee + len(ascii(n))
         @clew.fast
         def climb(n):
-            return sum(climb(n - way) for way in WAYS) if n > 0 else worth(n)
+            return sum(climb(n - way) for way in WAYS) if n > 0 else worth(n) + options.toll
         print(climb(5))
         {CHANGES[change]}
         print(climb(5))
         """
-    outcome, [sites] = compare(tmp_path, source, [Way()])
+    with patch("builtins.ascii"):
+        outcome, [sites] = compare(tmp_path, source, [Way()])
     assert outcome.printed[0] != outcome.printed[1] or "True" in source
     assert has_compiled(sites)
+
+
+@pytest.mark.parametrize(
+    "spy", ["patch('builtins.print', Spy().write)", "patch('sys.stdout', Spy())"]
+)
+def test_code_that_takes_the_output_sees_the_data_of_that_moment(spy, tmp_path):
+    source = f"""
+        from unittest.mock import patch
+        calls, seen = 0, set()
+        class Spy:
+            def write(self, text):
+                seen.add(calls)
+        @clew.fast
+        def count(n):
+            global calls
+            calls += 1
+            print(n)
+            return n and count(n - 1)
+        count(2)
+        with {spy}:
+            count(2)
+        """
+    outcome, _ = compare(tmp_path, source, [Way()])
+    assert outcome.data["seen"][1][1] == ["'int 4'", "'int 5'", "'int 6'"]
 
 
 @pytest.mark.parametrize("failure", FAILURES)
@@ -321,6 +436,8 @@ def test_an_error_has_pythons_traceback_and_leaves_pythons_data(failure, tmp_pat
         descend(3)
         """
     outcome, _ = compare(tmp_path, source, [Way(0), Way(1), SPLIT])
+    with patch("clew.recursion.calls.LONG_FAULT", -1):
+        compare(tmp_path, source, [Way(0), Way(workers=2)])
     assert [name for name, _ in outcome.error[2]].count("descend") == 3
 
 
@@ -360,6 +477,62 @@ def test_recursion_goes_as_deep_as_a_raised_limit_allows(tmp_path):
     outcome, [sites] = compare(tmp_path, source, [Way()])
     assert outcome.error is None
     assert has_compiled(sites)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "n, 'x%d', [n, None], (n,), n / 4",
+        "(n, n)",
+        "",
+        "*range(n), sep='%s', end='%'",
+        "n, n, sep=None, end=None",
+        "n, flush=True",
+        "n, 'é' if n == 1 else 'e'",
+        "n, n, sep=1 if n == 1 else None",
+    ],
+)
+def test_a_file_gets_what_print_would_write(arguments, tmp_path):
+    source = f"""
+        import contextlib, io
+        @clew.fast
+        def count(n):
+            print({arguments})
+            return n and count(n - 1) + print_too(n)
+        def print_too(n):
+            print("back at", n)
+            return 1
+        with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii")) as file:
+            with contextlib.suppress(TypeError, UnicodeError):
+                count(3)
+        text = file.detach().getvalue()
+        """
+    outcome, [sites] = compare(tmp_path, source, [Way()])
+    assert outcome.error is None
+    assert has_compiled(sites)
+
+
+@pytest.mark.parametrize("shape", ["a count", "a tuple", "writing to sys.stdout"])
+def test_a_call_that_is_raced_has_its_effects_once(shape, tmp_path, monkeypatch):
+    monkeypatch.setattr(Generous, "wants_race", lambda self, *seconds: True)
+    _, [[site]] = compare(tmp_path, SHAPES[shape], [Way(1)])
+    assert (site.translations > 0, site.calls, site.rest_ends) == (True, 0, -math.inf)
+
+
+def test_a_guess_leaves_no_keys_in_a_defaultdict(tmp_path, monkeypatch):
+    source = """
+        from collections import defaultdict
+        groups = defaultdict(list, {0: [5]})
+        @clew.fast
+        def visit(n):
+            groups[n].append(len(groups))
+            return visit(n - 1) + visit(n - 1) if n else 1
+        visit(3)
+        print(groups[3], groups[2])
+        """
+    monkeypatch.setattr("clew.recursion.guessing.Guess.is_safe", lambda self: True)
+    outcome, _ = compare(tmp_path, source, [SPLIT])
+    assert outcome.printed[0] == "[2] [3, 4]"
 
 
 def test_a_long_count_uses_the_workers(tmp_path):

@@ -13,7 +13,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -26,20 +25,24 @@ from clew.recursion.batches import Batch
 from clew.recursion.changes import Changes
 from clew.recursion.consumers import may_run_ahead
 from clew.recursion.gates import ARMED, Gate, InPython
+from clew.recursion.images import Image
 from clew.recursion.imports import standard_modules
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.machine import Machine
 from clew.recursion.memos import changes_only_memo, outermost_call
 from clew.recursion.plan import Plan
 from clew.recursion.splitting import Splitter
-from clew.recursion.variables import weight, with_helpers
+from clew.recursion.variables import TooHeavy, weight, with_helpers
 from clew.recursion.workers import Job
 from clew.results import NotCompilable
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
 BATCH = 1 << 14  # the most items that a generator runs ahead by
-MEMO_SPEEDUP = 3  # since hashing is much of the work, and Python is good at that
+KEY_SECONDS = 1.5e-6  # to translate and lay out data of weight 1
+LIGHT = 20_000  # a weight that code which is already made may always take
+LONG_FAULT = 0.005  # seconds. Such a call is split, or each level would run up to the fault again.
+STORING_SPEEDUP = 8  # for a generator that stores its items, since no generator can be raced
 SIGNALS = [*map(int, signal.valid_signals())]
 
 
@@ -54,6 +57,28 @@ def disarmed() -> Iterator[None]:
     finally:
         for gate in armed:
             gate.arm()
+
+
+@contextmanager
+def distrusting() -> Iterator[None]:
+    """A gap in the compiler must not end a program that Python can finish."""
+    try:
+        yield
+    except (Misfit, NotCompilable, LimitReached, MemoryError):
+        raise
+    except (
+        ArithmeticError,
+        AssertionError,
+        AttributeError,
+        ImportError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
+        if is_strict():
+            raise
+        raise NotCompilable(f"it trips the compiler ({error!r})") from None
 
 
 def strings_in(function: FunctionType) -> list[str]:
@@ -72,6 +97,7 @@ class Caller:
         self.machine: Machine | None = None
         self.filled: list[int] | None = None  # the ids of the arguments for which the memo is
         self.has_memo = True  # until that proves not to be so
+        self.is_filling = False  # whether the call at hand is made again, just for its memo
         self.splitter = Splitter(gate)
         self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
 
@@ -81,11 +107,11 @@ class Caller:
             return InPython()
         with disarmed() if self.has_memo else nullcontext():
             outermost = outermost_call(self.gate.function) if self.has_memo else None
-        self.has_memo = bool(outermost)
+        self.has_memo, self.is_filling = bool(outermost), bool(outermost and outermost[1])
         if outermost and (distance := outermost[1]):
             if self.filled != (key := [*map(id, outermost[0])]):
-                self.filled = key
                 self.keep_trying(outermost[0], frames + distance)
+                self.filled = key if self.site.is_due() else None  # or it was only put off
             if self.has_memo:
                 self.gate.disarm()
                 return InPython()
@@ -93,44 +119,49 @@ class Caller:
 
     def keep_trying(self, arguments: tuple[Any, ...], frames: int) -> Any:
         for _ in range(TRIES):
-            began = time.perf_counter()
+            began = time.thread_time()
             try:
                 if not self.machine:
-                    if not self.site.can_lay_out(partial(weight, self.gate.function, arguments)):
-                        break
                     self.machine = self.translate(arguments)
                     if self.site.translations <= FREE_TRANSLATIONS:
-                        began = time.perf_counter()
+                        began = time.thread_time()
                 if self.has_memo and not changes_only_memo(self.machine.plan):
                     self.has_memo = False
                     return InPython()
                 if self.has_memo and self.splitter.budget < math.inf:
                     self.splitter.keep_whole()
-                    self.site.speedup = MEMO_SPEEDUP
                 return self.attempt(self.machine, arguments, frames)
             except Misfit as misfit:
                 self.site.cause = str(misfit)
                 if self.machine:
                     self.machine.plan.pass_on()
                 self.machine = None
+            except TooHeavy:
+                self.site.put_off()
+                break
             except TryAgain:
                 pass
             except (NotCompilable, LimitReached, MemoryError) as refusal:
                 is_refusal = isinstance(refusal, NotCompilable)
                 self.site.cause = str(refusal) if is_refusal else "there is too little memory"
-                self.site.pay(self.site.credit + time.perf_counter() - began)
+                self.site.pay(self.site.credit + time.thread_time() - began)
             self.splitter.drop_pieces()
             if self.site.translations > FREE_TRANSLATIONS:
-                self.site.pay(time.perf_counter() - began)
+                self.site.pay(time.thread_time() - began)
             if not self.site.is_due():
                 break
         return self.gate.left_alone()
 
+    def room(self) -> float:
+        """The most that a call's data may weigh."""
+        return max(self.site.allowance(self.has_memo), 0) / KEY_SECONDS
+
     def translate(self, arguments: tuple[Any, ...]) -> Machine:
         function, lessons = self.gate.function, self.lessons
         sample = dict(zip(self.gate.names, arguments, strict=True))
-        self.site.translations += 1
-        with disarmed(), collector_paused(), self.distrusting():
+        if weight(function, arguments, most := self.room()) > most:
+            raise TooHeavy
+        with self.site.translating(), disarmed(), collector_paused(), distrusting():
             lessons.strings = strings_in(function)
             try:
                 return Machine(Plan(function, sample, lessons))
@@ -139,65 +170,59 @@ class Caller:
                     raise
                 return Machine(Plan(function, sample, lessons))
 
-    @contextmanager
-    def distrusting(self) -> Iterator[None]:
-        """A gap in the compiler must not end a program that Python can finish."""
-        try:
-            yield
-        except (Misfit, NotCompilable, LimitReached, MemoryError):
-            raise
-        except (
-            ArithmeticError,
-            AssertionError,
-            AttributeError,
-            ImportError,
-            LookupError,
-            RuntimeError,
-            TypeError,
-            ValueError,
-        ) as error:
-            if is_strict():
-                raise
-            raise NotCompilable(f"it trips the compiler ({error!r})") from None
-
     def attempt(self, machine: Machine, arguments: tuple[Any, ...], frames: int) -> Any:
-        began, splitter = time.perf_counter(), self.splitter
-        with collector_paused(), self.distrusting():
-            image = machine.image(arguments)
+        began, splitter, plan, base = time.thread_time(), self.splitter, machine.plan, machine.base
+        with collector_paused(), distrusting():
+            image = machine.image(arguments, max(self.room(), LIGHT))
+        if (machine.base is not base or not machine.code) and self.room():
+            self.site.price += time.thread_time() - began  # Later calls gain from it.
+            began = time.thread_time()
         if not machine.code:
+            if plan.is_generator and plan.stores_items():
+                self.site.speedup = STORING_SPEEDUP
             if not self.site.can_afford(machine.price):
                 return self.gate.left_alone()
-            with standard_modules(), self.distrusting():
+            with standard_modules(), distrusting():
                 machine.start(image)
-            began = time.perf_counter() if self.site.translations <= FREE_TRANSLATIONS else began
+            began = time.thread_time() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
-        plan = machine.plan
-        is_hidden = plan.is_generator and plan.yields_values and may_run_ahead(image)
+        is_hidden = plan.is_generator and may_run_ahead(image)
         splitter.yields = BATCH if is_hidden else 1
-        overhead = time.perf_counter() - began
+        overhead = time.thread_time() - began
         job = splitter.run(machine, start, frames)
         if job is None:
             return splitter.split(machine, image, arguments)
         if job.status == 0 and job.yields > splitter.yields == 1:  # It was begun ahead of time.
             raise TryAgain
         if job.status != 0:
-            self.site.pay(overhead + job.seconds)
-            return self.after_fault(machine, job)
-        began = time.perf_counter()
+            is_long = job.seconds > LONG_FAULT and not (plan.is_generator or self.has_memo)
+            self.site.lose(overhead if is_long else overhead + job.seconds)
+            self.learn_from_fault(machine, job)
+            return splitter.split(machine, image, arguments) if is_long else InPython()
+        began = time.thread_time()
         if not self.is_alone() and machine.start(image := machine.image(arguments)) != start:
             raise TryAgain
+        return self.write_back(image, job, overhead + time.thread_time() - began)
+
+    def write_back(self, image: Image, job: Job, overhead: float) -> Any:
+        began, plan = time.thread_time(), image.plan
         with collector_paused():
             try:
-                changes = Changes(image, start.format, job.before, job.after)
+                changes = Changes(image, job.start.format, job.before, job.after)
             except Exception:  # such as a chain of tuples that is too long to recurse over
-                self.site.cause = f"{machine.plan.line} makes data that only Python can build"
-                self.site.pay(overhead + job.seconds + time.perf_counter() - began)
+                self.site.cause = f"{plan.line} makes data that only Python can build"
+                self.site.lose(overhead + job.seconds + time.thread_time() - began)
                 return InPython()
-        overhead += time.perf_counter() - began
+        overhead += time.thread_time() - began
+        can_time = not (plan.is_generator or self.is_filling)
+        if can_time and self.site.wants_race(job.seconds, overhead):
+            return self.gate.left_alone(self.site.begin_race(job.seconds))
         self.site.earn(job.seconds, overhead)
-        if not machine.plan.is_generator:
-            return changes.apply()
-        return Batch(image, job, changes) if changes.result is None else InPython()
+        if plan.is_generator:
+            return Batch(image, job, changes) if changes.result is None else InPython()
+        began, result = time.thread_time(), changes.apply()
+        self.site.pay(time.thread_time() - began)
+        return result
 
     def is_alone(self) -> bool:
         """Whether no code of the user's can run, and change the data, while a call does."""
@@ -207,7 +232,8 @@ class Caller:
         }
         return threading.active_count() == 1 and not is_hooked
 
-    def after_fault(self, machine: Machine, job: Job) -> InPython:
+    def learn_from_fault(self, machine: Machine, job: Job) -> None:
+        """Raise `TryAgain` if other code may get past it."""
         if job.status is None:
             raise MemoryError
         fault, line = machine.fault(job.status)
@@ -221,7 +247,6 @@ class Caller:
             self.splitter.make_room()
         if machine.get_past(fault):
             raise TryAgain
-        return InPython()
 
 
 class TryAgain(Exception):

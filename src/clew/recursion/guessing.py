@@ -11,10 +11,10 @@ import io
 import sys
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
-from functools import partial
+from functools import cached_property, partial
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ from clew.engine.presenting import collector_paused
 from clew.recursion.gates import HEADROOM, Gate, InPython
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
+from clew.recursion.printing import STDOUT
 from clew.recursion.reading import refill
 from clew.recursion.variables import Variable
 from clew.recursion.workers import Start
@@ -87,14 +88,24 @@ class Guess:
         ends = {line for block, line in self.plan.b.dead_ends if not block.discarded}
         self.unseen = {(line.file, line.number) for line in mixed | ends}
 
+    @cached_property
+    def default_dicts(self) -> list[Any]:
+        """Code may bet that it only reads one, where Python adds a key."""
+        parts = self.image, self.image.base
+        groups: list[Any] = [group.values() for part in parts for group in part.members.values()]
+        groups += [each.snapshot.containers for each in self.plan.assumptions]
+        return [one for group in groups for one in group if type(one) is defaultdict]
+
     def is_on_this_thread(self) -> bool:
         return self.thread == _thread.get_ident()
 
     def is_safe(self) -> bool:
-        """Whether stopping runs no handler, and no other thread can see the data meanwhile."""
+        """Whether stopping runs no handler, and nobody can see the data or output meanwhile."""
         frames = sys._current_frames()
         others = (frames.get(t.ident or 0) for t in threading.enumerate() if t.ident != self.thread)
         if any(frame and frame.f_code.co_filename != threading.__file__ for frame in others):
+            return False
+        if STDOUT.key in self.plan.b.assumed:  # It may hold the stream, which a guess only hides.
             return False
         return not any(listing(code).has_handlers for code in self.plan.b.codes)
 
@@ -164,9 +175,13 @@ class Guess:
         others = [
             restorer(one, r) for r, one in members if not (r.type is list and r in plan.sinks)
         ]
+        sizes = [(table, len(table)) for table in self.default_dicts]
         try:
             yield
         finally:
+            for table, size in sizes:
+                while len(table) > size:
+                    table.popitem()
             for items, length in tails:
                 del items[length:]
             for restore in others:
