@@ -338,6 +338,30 @@ def test_ranges_of_any_width(options):
         assert clew.best(twin, **options) == ({"a": 13, "b": 269, "c": 169, "d": "y"}, -169)
 
 
+@pytest.mark.parametrize("seed", range(25))
+def test_a_wide_range_that_sums_narrow_is_counted(seed):
+    def model(span):
+        dice = random.Random(seed)
+        step, factor = dice.choice([1, 3]), dice.choice([-2, -1, 1, 3])
+        wide = range(-span * step, span * step, step)
+        made = clew.Constraints({"t": wide, "a": range(-4, 5), "h": [0.5, 1.5], "u": wide[::-1]})
+        made.linear({"a": dice.randint(-5, 5), "t": factor}, "==", dice.randint(-9, 9))
+        made.linear({"u": 2, "t": -1}, "<=", 7)
+        made.linear({"u": -1, "a": 1}, "<", 9)
+        made.linear({"h": 0.1, "a": 1}, ">", -3)
+        made.all_different("tau")
+        made.table("uh", [(u, h) for u in range(-9, 9) for h in (0.5, 1.5) if dice.random() < 0.8])
+        made.require(lambda t, u: (t + u) % 5)
+        made.minimize({"h": 0.1, "u": 1})
+        return made
+
+    expected, wide = [*clew.solutions(model(60))], model(10**9)
+    assert sorted(map(str, clew.solutions(wide))) == sorted(map(str, expected))
+    assert clew.count(wide) == len(expected)
+    costs = [clew.best(one, method="branch and bound") for one in (wide, model(60))]
+    assert len({found and found.cost for found in costs}) == 1
+
+
 def test_wide_domains_are_not_counted():
     model = pickle.loads(pickle.dumps(clew.Constraints({"a": range(10**12)})))
     assert clew.solve(model) == {"a": 0}

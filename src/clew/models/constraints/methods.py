@@ -20,8 +20,8 @@ from clew.search.options import Options
 
 SWEEP, BEAM, PROPAGATION, LEARNING = "sweep", "beam sweep", "propagation", "learning"
 TOO_WIDE = (
-    f"the domains pass the limit of {MAX_VALUES:,} values, so the model answers only solve and "
-    f"best, by the method {LEARNING!r}"
+    f"the domains pass the limit of {MAX_VALUES:,} values, even as the sums narrow them, so the "
+    f"model answers only solve and best, by the method {LEARNING!r}"
 )
 NO_COSTS = "needs an objective that is small enough for a table, or is arithmetic on 60-bit ints"
 MAX_HIDDEN = 10_000  # combinations for the plain hooks, which try them all within one node
@@ -136,9 +136,13 @@ class Methods:
 
     @cached_property
     def plan(self) -> Plan:
-        if isinstance(self.model.variables, WideVariables):
+        if not isinstance(variables := self.model.variables, WideVariables):
+            return Plan(self.model)
+        from clew.models.constraints.narrowing import narrowed
+
+        if not (model := narrowed(self.model, variables)):
             raise InputError(TOO_WIDE)
-        return Plan(self.model)
+        return Plan(model)
 
     @cached_property
     def probed(self) -> Plan:
@@ -164,7 +168,7 @@ class Methods:
         from clew.models.constraints.minimizing import LeastScaled, LeastSum, LeastValue
         from clew.models.constraints.separating import fix_cheapest
 
-        objective, plan = self.objective(), self.probed
+        objective = Methods((plan := self.probed).model).objective()
         if separately:
             fix_cheapest(plan, objective)
         if plan.impossible:
