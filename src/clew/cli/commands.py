@@ -42,7 +42,9 @@ class Verb(click.Group):
         valued = {name for option in options if not option.is_flag for name in option.opts}
         if args and args[0].startswith("-"):
             for at, (before, arg) in enumerate(pairwise(args), 1):
-                if (arg in PUZZLES or ".py:" in arg) and before not in valued:
+                if (
+                    arg in PUZZLES or ".py:" in arg or arg.endswith(".py")
+                ) and before not in valued:
                     return super().parse_args(context, [arg, *args[:at], *args[at + 1 :]])
         return super().parse_args(context, args)
 

@@ -76,3 +76,9 @@ class Output(ParamType):
         if not file.parent.is_dir():
             self.fail(f"there is no folder {file.parent}", param, context)
         return file
+
+
+def is_viewed() -> bool:
+    """Whether the verb shows each step, for which some puzzles have a smaller example."""
+    context = click.get_current_context(silent=True)
+    return bool(context and context.parent and context.parent.info_name in ("explore", "watch"))

@@ -1,9 +1,8 @@
-"""The verbs that show a search: `explore`, `watch` and `compare`."""
+"""The verbs that show a search: `explore`, `watch` and `compare`; and `playground`."""
 
-import inspect
 import os
 import sys
-from collections.abc import Generator
+import threading
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,9 @@ from typing import Any
 import click
 
 from clew.cli.commands import PUZZLES, Verb, verb
-from clew.cli.loading import arguments, construct, find
 from clew.cli.output import Exit, save, say, to_json
 from clew.cli.parameters import Output, method_option
+from clew.cli.programs import program, report
 from clew.problem import Problem
 from clew.results import Incomplete, InputError
 
@@ -24,45 +23,17 @@ goal_option = click.option(
 )
 
 
-class TakesFunctions(Verb):
-    """Its FILE.py:NAME may also be a traced function, which it calls."""
+class TakesPrograms(Verb):
+    """It also takes a script, or as FILE.py:NAME a function, and runs that."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return [*super().list_commands(context), "SCRIPT.py"]
 
     def puzzle(self, name: str) -> click.Command:
-        command = super().puzzle(name)
-        if name not in PUZZLES:
-            command.callback = lambda args: problem_or_call(name, args)
-        return command
+        return super().puzzle(name) if name in PUZZLES or ".py" not in name else program(name)
 
 
-def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
-    """The problem of that name, or a traced function that has now been called."""
-    from clew.explorer.recording import checked_steps
-    from clew.explorer.tracing import tracer_of
-
-    found = find(name)
-    if not (tracer_of(found) or inspect.isfunction(found)):
-        return construct(found, name, texts)
-    args, keywords = arguments(found, name, texts)
-    if not (tracer := tracer_of(found)):
-        if isinstance(problem := found(*args, **keywords), Problem):
-            return problem
-        raise InputError(f"{name} returns no clew.Problem: to see its calls, mark it @clew.traced")
-    tracer.latest = None  # the file may have made calls of its own
-    if (max_steps := click.get_current_context().params["max_steps"]) is not None:
-        tracer.max_steps = checked_steps(max_steps)
-    try:
-        result = found(*args, **keywords)
-        for _ in result if isinstance(result, Generator) else ():
-            if not tracer.latest or tracer.latest.recording.cut:
-                break
-    except Exception as error:  # the page shows how it came about
-        if not (tracer.latest and tracer.latest.recording.steps):
-            raise  # from the first picture, before the function began
-        say(f"warning: {tracer.name} raised {error!r}")
-    return found
-
-
-@verb("explore", kind=TakesFunctions)
+@verb("explore", kind=TakesPrograms)
 @click.option(
     "--output",
     type=Output(".html", ".htm", ".dot", ".gv"),
@@ -70,22 +41,26 @@ def problem_or_call(name: str, texts: tuple[str, ...]) -> Any:
 )
 @goal_option
 @method_option
+@click.option("--function", metavar="NAME", help="Of a script's functions, show just this one.")
 @click.option("--max-steps", type=int, metavar="N", help="Cut the trace here. [default: 100000]")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Or after this long. [default: 10]")
-def explore(problem: Any, output: Path | None, **options: Any) -> int:
-    """Step through the search in a browser: board, decision tree and call stack."""
+def explore(problem: Any, output: Path | None, function: str | None, **options: Any) -> int:
+    """Step through a search in a browser: its code, board, tree and call stack."""
     from clew.explorer import page
 
-    exploration = page.record(problem, **{k: v for k, v in options.items() if v is not None})
-    if cut := exploration.recording.cut:
-        say(f"the trace is cut after {len(exploration.recording.steps):,} steps: {cut}")
+    if isinstance(problem, page.Exploration):
+        exploration = problem
+    elif function is not None:
+        raise InputError("--function is for a script, as in: clew explore homework.py")
+    else:
+        exploration = page.record(problem, **{k: v for k, v in options.items() if v is not None})
+    for notice in exploration.recording.notices():
+        say(notice[0].lower() + notice[1:])
     if output:
         save(output, exploration.text_for(output))
     else:
         open_in_browser(exploration.html())
-    if exploration.error:
-        raise exploration.error
-    return Exit.ANSWERED
+    return report(exploration.error) if exploration.error else Exit.ANSWERED
 
 
 def open_in_browser(page: str) -> None:
@@ -161,4 +136,37 @@ def compare(problem: Problem, as_json: bool, output: Path | None, timeout: float
     return Exit.ANSWERED
 
 
-VIEWS: list[click.Command] = [explore, watch, compare]
+@click.command()
+@click.option(
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Write the playground as a static site, and serve nothing.",
+)
+@click.option(
+    "--pyodide",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="A copy of Pyodide, for use with no network. [default: its official distribution]",
+)
+@click.option("--port", default=8642, type=click.IntRange(0, 65535), metavar="N", show_default=True)
+def playground(output: Path | None, pyodide: Path | None, port: int) -> int:
+    """Edit and explore a program in a browser, which also runs it."""
+    import webbrowser
+
+    from clew.explorer.playground import site
+
+    files = site.files(pyodide)
+    if output:
+        site.write(files, output)
+        return Exit.ANSWERED
+    with site.server(files, port) as server:
+        print(address := f"http://127.0.0.1:{server.server_port}/", flush=True)
+        say("the playground is at that address, until you press Ctrl-C")
+        # A browser in the terminal would not return.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve_forever()
+    return Exit.ANSWERED
+
+
+VIEWS: list[click.Command] = [explore, watch, compare, playground]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from html import escape
 
 from clew.explorer.comparing import Rung
-from clew.explorer.events import shorten
+from clew.explorer.words import shorten
 from clew.scene import paint
 from clew.scene.svg import frame
 

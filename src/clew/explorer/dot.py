@@ -2,6 +2,7 @@
 
 from clew.explorer.events import Event, Node
 from clew.explorer.recording import Recording
+from clew.explorer.words import plural
 
 STYLES = {
     "branch": 'shape=ellipse fillcolor="#dcebff"',
@@ -19,7 +20,7 @@ def to_dot(title: str, recording: Recording) -> str:
         kinds[step.node] = step.event.value.kind or kinds[step.node]
         if step.event in (Event.RETURN, Event.RAISE):
             results[step.node] = f"\n→ {step.note}"
-    cut = f" (cut after {len(recording.steps):,} steps)" if recording.cut else ""
+    cut = f" (cut after {plural(len(recording.main_steps()), 'step')})" if recording.cut else ""
     lines = [
         f"label={quoted(title + cut)} labelloc=t ordering=out fontname=Helvetica",
         "node [style=filled fontname=Helvetica]",

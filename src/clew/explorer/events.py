@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from clew.scene import Scene, one_line
+from clew.explorer.listing import Line
+from clew.explorer.variables import Scope
+from clew.scene import Scene
 
 
 class Meaning(NamedTuple):
@@ -33,15 +34,18 @@ class Event(Enum):
     COSTLY = Meaning("This is complete, but its cost of {note} is no better.", "dead")
     BACK = Meaning("Take back {choice}, and {note}.")
     QUEUE = Meaning("Try {choice}: it is new, so it joins the queue.", tests=1, nodes=1)
+    ENDING = Meaning("Go no further. {note}", "dead")
+    FAIL = Meaning("The hook {note}.", "dead")
     END = Meaning("{note}")
+    RUN = Meaning("Run {choice}.")
     CALL = Meaning("Call {choice}.", nodes=1)
+    REPEAT = Meaning("Call {choice} again, with the same arguments{note}.", nodes=1)
+    LINE = Meaning("In {choice}, line {note} is next.")
     RETURN = Meaning("{choice} returns {note}.")
     RAISE = Meaning("{choice} raises {note}.", "dead")
     YIELD = Meaning("{choice} yields {note}.")
     RESUME = Meaning("{choice} goes on from its last yield.")
-
-
-LEAVING = Event.BACK, Event.RETURN, Event.RAISE, Event.YIELD  # these pop their node's frame
+    CLOSE = Meaning("{choice} is closed before its end.")
 
 
 @dataclass(slots=True, eq=False)
@@ -64,20 +68,30 @@ class Node:
         return nodes[::-1]
 
 
+class Moment(NamedTuple):
+    """The data of a function at one step."""
+
+    time: int  # at which to read the histories
+    own: Scope  # its arguments and locals
+    shared: Scope  # its closure, global and `self` variables
+    frame: int  # its picture, in the film
+
+
 class Step(NamedTuple):
     """One event at one node, with what a viewer needs to show it."""
 
     event: Event
     node: Node
-    line: int  # of the code, from 0; -1 for none
+    line: Line | None
     note: str = ""
     # None if the picture is the one that the node shown had already.
     scene: Scene | None = None
+    moment: Moment | None = None
 
     @property
     def shown(self) -> Node:
         """The node whose position is on the board after this step."""
-        return self.node.parent if self.event in LEAVING and self.node.parent else self.node
+        return self.node.parent if self.event is Event.BACK and self.node.parent else self.node
 
     def stack(self) -> list[Node]:
         """The frames after this step, outermost first. A pruned choice never gets one."""
@@ -88,40 +102,3 @@ class Step(NamedTuple):
 
 
 Viewer = Callable[[Step], None]
-
-
-def describe(solution: object) -> str:
-    """As `print` would show it if its class has a say in that, and on one line."""
-    if any("__str__" in vars(kind) for kind in type(solution).__mro__[:-1]):
-        return shorten(" ".join(str(solution).split()), 120)
-    return brief(solution)
-
-
-class Brief(reprlib.Repr):
-    """A `repr` that cuts long values short."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.maxtuple = self.maxlist = self.maxset = self.maxfrozenset = self.maxdeque = 20
-        self.maxdict, self.maxlevel, self.maxstring, self.maxother = 12, 3, 80, 160
-
-    def repr_int(self, x: int, level: int) -> str:
-        bits = x.bit_length()  # Python refuses to print the longest
-        return super().repr_int(x, level) if bits < 4096 else f"<{bits} bits>"
-
-
-BRIEF = Brief()
-
-
-def brief(value: object) -> str:
-    """A value on one short line, as it is now."""
-    return shorten(BRIEF.repr(value), 160)
-
-
-def shorten(text: str, length: int) -> str:
-    text = one_line(text[: length + 1])
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,9 +1,10 @@
 """Watches the interpreted walkers, by standing between them and the problem."""
 
 import re
+import traceback
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from clew.engine.audit import quick_audit
@@ -14,11 +15,15 @@ from clew.engine.variants import stopping
 from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
-from clew.explorer.events import Event, Node, Step, Viewer, brief, describe, plural, shorten
+from clew.explorer.events import Event, Node, Step, Viewer
+from clew.explorer.listing import Line, lines_of
+from clew.explorer.recording import Cut
+from clew.explorer.spying import Spy
 from clew.explorer.trails import Trail, spotlight
-from clew.problem import PRESENTING, Choice, Path, Problem, State, defines
+from clew.explorer.words import brief, describe, plural, shorten
+from clew.problem import HOOKS, PRESENTING, Choice, Path, Problem, State, defines
 from clew.results import Incomplete, InputError, ProblemError
-from clew.scene import Cell, Grid, Scene
+from clew.scene import Cell, Grid, Scene, checked
 from clew.search.api import Search
 from clew.search.formulations import named, objection, skips
 from clew.search.verbs.visiting import check_breadth_first
@@ -27,42 +32,15 @@ Goal = Literal["all", "first", "best"]
 VERBS = {"all": "count", "first": "solve", "best": "best"}  # "count", since it takes weights
 LONGEST_MENU = 64
 MOST_LABELS_KEPT = 4_000_000  # on the whole stack
-Code = list[tuple[str, tuple[Event, ...]]]  # each line, and the events that light it
-
-
-def depth_first_code(problem: Problem, goal: Goal) -> Code:
-    """The pseudocode shown beside a search, with just the lines that it needs."""
-    found = {"all": "report", "first": "stop_with", "best": "keep_if_better"}[goal]
-    seen: Code = [
-        ("    if state in seen: return", (Event.SEEN,)),
-        ("    seen.add(state)", ()),
-    ]
-    bound: Code = [("    if bound(state) >= best_cost: return", (Event.BOUND,))]
-    return [
-        ("def search(state):", (Event.START,)),
-        *seen * (not problem.revisit),
-        ("    if is_solution(state):", ()),
-        (f"        return {found}(state)", (Event.SOLUTION, Event.COSTLY)),
-        *bound * (goal == "best" and defines(problem, "bound")),
-        ("    for choice in choices(state):", ()),
-        ("        if allows(state, choice):", (Event.REJECT,)),
-        ("            search(extend(state, choice))", (Event.ENTER,)),
-        ("            retract(state, choice)", (Event.BACK,)),
-        ("    return  # no choices left", (Event.DEAD_END,)),
-    ]
-
-
-BREADTH_FIRST_CODE: Code = [
-    ("queue = [start()]", (Event.START,)),
-    ("for state in queue:", ()),
-    ("    for choice in choices(state):", (Event.DEAD_END,)),
-    ("        if allows(state, choice):", (Event.REJECT,)),
-    ("            child = extend(state, choice)", ()),
-    ("            if is_solution(child):", ()),
-    ("                return child", (Event.SOLUTION,)),
-    ("            if child not in queue:", (Event.SEEN,)),
-    ("                queue.append(child)", (Event.QUEUE,)),
-]
+LIT = {  # the hook that each event comes from
+    Event.START: "start",
+    Event.REJECT: "allows",
+    Event.SOLUTION: "is_solution",
+    Event.BOUND: "bound",
+    Event.COSTLY: "cost",
+    Event.BACK: "retract",
+    **dict.fromkeys([Event.ENTER, Event.QUEUE, Event.SEEN], "extend"),
+}
 
 
 class Walk:
@@ -78,7 +56,8 @@ class Walk:
         if method is None:
             self.problem = viewed(shielded(problem), goal)
         else:
-            self.problem = shielded(found := picked(shielded(problem), method, goal))
+            found, goal = picked(shielded(problem), method, goal)
+            self.problem = shielded(found)
             if isinstance(getattr(found, "title", None), str):
                 self.title = title(found)
         self.problem = stopping(self.problem)
@@ -86,16 +65,20 @@ class Walk:
         if reason := objection(self.problem, VERBS[self.goal]):
             raise InputError(f"{type(problem).__name__} {reason}")
         self.breadth_first = self.goal == "best" and not defines(self.problem, "cost")
-        self.code = depth_first_code(self.problem, self.goal)
         if self.breadth_first:
             check_breadth_first(self.problem)
-            self.code = BREADTH_FIRST_CODE
 
     def run(self, viewer: Viewer) -> None:
         """Show every step to a viewer, which may raise to stop the search."""
-        with Workspace(self.problem) as space, Version(space):
-            quick_audit(space)
-            (BreadthFirst if self.breadth_first else DepthFirst)(self, space, viewer).run()
+        observer = (BreadthFirst if self.breadth_first else DepthFirst)(self, viewer)
+        try:
+            with Workspace(self.problem) as space, Version(space):
+                quick_audit(space)
+                observer.run(space)
+        except Exception as error:
+            if not (observer.has_begun or isinstance(error, ProblemError | InputError)):
+                observer.fail(error)
+            raise
 
 
 def viewed(problem: Problem, goal: Goal | None) -> Problem:
@@ -108,12 +91,13 @@ def viewed(problem: Problem, goal: Goal | None) -> Problem:
     return problem if skips(problem, found, PRESENTING, hook) else shielded(found)
 
 
-def picked(problem: Problem, method: str, goal: Goal | None) -> Problem:
-    """The formulation of that name. With no goal, it lists solutions if it can."""
+def picked(problem: Problem, method: str, goal: Goal | None) -> tuple[Problem, Goal | None]:
+    """The formulation of that name, and its goal. With none given, it lists solutions if it can."""
     if goal is None:
         with suppress(InputError):
-            return named(problem, method, "solutions")
-    return named(problem, method, "solutions" if goal == "all" else VERBS[goal or "first"])
+            return named(problem, method, "solutions"), None
+    goal = goal or "first"
+    return named(problem, method, "solutions" if goal == "all" else VERBS[goal]), goal
 
 
 def title(problem: Problem) -> str:
@@ -132,15 +116,19 @@ class Frame:
     fertile: bool = False  # whether any choice was entered, or it has a better excuse
     pruned: bool = False
     labels: dict[Cell, str] | None = None  # of its picture
+    ending: str = ""  # its picture's reason why it leads nowhere
+    lines: dict[str, Line | None] = field(default_factory=dict)  # of the hooks, at this node
 
 
 class Observer(Problem):
     """Stands in for a problem, and tells a viewer of each call to its hooks."""
 
-    def __init__(self, walk: Walk, space: Workspace, viewer: Viewer) -> None:
-        self.goal, self.space, self.viewer = walk.goal, space, viewer
-        self.lines = {event: at for at, (_, events) in enumerate(walk.code) for event in events}
-        self.hooks = self.problem = walk.problem
+    def __init__(self, walk: Walk, viewer: Viewer) -> None:
+        self.goal, self.viewer, self.problem = walk.goal, viewer, walk.problem
+        self.spy = Spy(self.problem)
+        self.hooks: Problem = self.spy
+        self.has_begun = False
+        self.trying = ""  # the label of the choice that `allows` or `extend` has been given
         self.draws = defines(self.problem, "picture")
         self.labels = defines(self.problem, "label") and callable(self.problem.label)  # no field
         self.words = defines(self.problem, "state_label")
@@ -149,10 +137,34 @@ class Observer(Problem):
         self.frame = Frame(Node(None, "start"))
 
     def tell(self, event: Event, node: Node, note: str = "", scene: Scene | None = None) -> None:
-        self.viewer(Step(event, node, self.lines.get(event, -1), note, scene))
+        """With no `retract` to light, going back lights the choices that the search returns to."""
+        line = self.spy.lines.get(LIT.get(event, ""))
+        if event is Event.ENDING and node.parent:
+            line = self.frame.lines.get("is_solution")
+        elif line is None and event in (Event.BACK, Event.DEAD_END, Event.ENDING):
+            line = self.frame.lines.get("choices")
+        self.has_begun = True
+        self.viewer(Step(event, node, line, note, scene))
+
+    def fail(self, error: BaseException) -> None:
+        """Tell which hook has raised, at which state and line."""
+        lines = [*lines_of(error.__traceback__)]
+        frames = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+        hooks = [line.code.co_name for line in lines] + [code.co_name for code in frames][::-1]
+        if hook := next((name for name in hooks if name in HOOKS), None):
+            choice = f" for the choice {self.trying}" * bool(self.trying)
+            note = f"{hook}{choice} raises {brief(error, 400)}"
+            self.viewer(Step(Event.FAIL, self.frame.node, lines[-1] if lines else None, note))
+
+    def leave(self, scene: Scene | None = None) -> None:
+        """Say so if a node has led nowhere."""
+        if not (frame := self.frame).fertile:
+            event = Event.ENDING if frame.ending else Event.DEAD_END
+            self.tell(event, frame.node, frame.ending, scene)
 
     def picture(self, path: Path) -> Scene | None:
         scene = self.problem.picture(path) if self.draws else None
+        scene = scene if scene is None else checked(scene)
         return self.trail.onto(scene) if self.trail and scene else scene
 
     def name(self, path: Path, choice: Choice) -> str:
@@ -166,31 +178,37 @@ class Observer(Problem):
 
     def offer(self, node: Node, path: Path, state: State) -> list[Choice]:
         offered = list(self.hooks.choices(state))
+        self.frame.lines = self.spy.lines.copy()
         node.menu = tuple(self.name(path, choice) for choice in offered[:LONGEST_MENU])
         node.width = len(offered)
         return offered
 
-    def child(self, path: Path, choice: Choice) -> Node:
-        parent, rank = self.frame.node, self.frame.tried
+    def child(self) -> Node:
+        """The node for the choice that is being tried."""
+        node = Node(self.frame.node, self.trying, rank=self.frame.tried)
         self.frame.tried += 1
-        label = parent.menu[rank] if rank < len(parent.menu) else self.name(path, choice)
-        return Node(parent, label, rank=rank)
+        self.trying = ""
+        return node
 
     def judge(self, path: Path, state: State, choice: Choice) -> bool:
         """Call `allows`, and tell the viewer if it rejects the choice."""
+        menu, rank = self.frame.node.menu, self.frame.tried
+        self.trying = menu[rank] if rank < len(menu) else self.name(path, choice)
         if self.hooks.allows(state, choice):
             return True
         scene = None
         with suppress(Exception):  # a picture need not cope with a choice that breaks the rules
-            scene = self.problem.picture((*path, choice))
+            scene = checked(self.problem.picture((*path, choice))) if self.draws else None
         if scene and self.trail:
             scene = self.trail.onto(scene, mark=False)
         scene = spotlight(scene, self.frame.labels, "conflict")
-        self.tell(Event.REJECT, self.child(path, choice), scene=scene)
+        self.tell(Event.REJECT, self.child(), scene=scene)
         return False
 
     def end(self, node: Node, cost: str | None = None) -> None:
-        if not self.found:
+        if not (self.found or node.parent or node.width):
+            note = f"There is no solution. {self.frame.ending or 'The start offers no choice.'}"
+        elif not self.found:
             note = "Every choice has been tried: there is no solution."
         elif self.goal == "all":
             note = f"Every choice has been tried: {plural(self.found, 'solution')} in all."
@@ -205,8 +223,9 @@ class DepthFirst(Observer):
     A node is announced once its choices are known, or once it proves to be a solution.
     """
 
-    def run(self) -> None:
+    def run(self, space: Workspace) -> None:
         """Wrap the problem as its verb would, and walk it to the end."""
+        self.space, self.unannounced = space, list[State]()
         self.frames, self.path = [self.frame], list[Choice]()
         self.layers: list[type] = []  # the wrappers that the verbs would use, outermost first
         for wrapper, wanted in (
@@ -220,11 +239,8 @@ class DepthFirst(Observer):
         walker = Interpreter(self)
         try:
             outcome = walker.work(None, Orders(keep=int(self.goal == "first")))
-            if isinstance(outcome.error, Incomplete):  # the problem itself gave up
-                message = str(outcome.error)
-                node = self.frame.node if self.frame.node.state else self.announce(self.entered)
-                self.tell(Event.END, node, f"{message[:1].upper()}{message[1:]}.")
             if outcome.error:
+                self.stop_at(outcome.error)
                 raise outcome.error
             if outcome.too_deep:
                 raise TooDeep
@@ -236,6 +252,20 @@ class DepthFirst(Observer):
             if not self.space.survey.complete:
                 walker.reset()
 
+    def stop_at(self, error: BaseException) -> None:
+        """Show the state at which a hook has raised, and then the error."""
+        if isinstance(error, Cut):
+            return
+        for is_plain in False, True:  # the error may be that of the picture or the words
+            self.draws, self.words = self.draws and not is_plain, self.words and not is_plain
+            with suppress(Exception):
+                if self.unannounced:
+                    self.announce(self.unannounced[0])
+        if isinstance(error, Incomplete):  # the problem itself gave up
+            self.tell(Event.END, self.frame.node, f"{str(error)[:1].upper()}{str(error)[1:]}.")
+        elif not self.unannounced:
+            self.fail(error)
+
     def unwrap(self, state: State) -> tuple[State, dict[type, tuple[Any, ...]]]:
         """The problem's own state, and what each wrapper carries beside it."""
         carried = {}
@@ -244,16 +274,17 @@ class DepthFirst(Observer):
         return state, carried
 
     def start(self) -> State:
-        return self.space.root(self.hooks)
+        root = self.space.root(self.hooks)
+        self.unannounced = [self.unwrap(root)[0]]
+        return root
 
     def allows(self, state: State, choice: Choice) -> bool:
         return self.judge(tuple(self.path), state, choice)
 
     def extend(self, state: State, choice: Choice) -> State:
-        frame = Frame(self.child(tuple(self.path), choice))
         child = self.hooks.extend(state, choice)
-        self.frame = frame
-        self.frames.append(frame)
+        self.frame, self.unannounced = Frame(self.child()), [self.unwrap(child)[0]]
+        self.frames.append(self.frame)
         self.path.append(choice)
         return child
 
@@ -264,17 +295,18 @@ class DepthFirst(Observer):
         if self.path and event is Event.ENTER:
             self.frames[-2].fertile = True
         scene = self.picture(tuple(self.path))
+        self.frame.ending = shorten(str(scene.ending), 200) if scene else ""
         if isinstance(scene, Grid) and len(scene.labels) * len(self.path) < MOST_LABELS_KEPT:
             self.frame.labels = dict(scene.labels)
         if self.path:
             color = "conflict" if event is Event.SEEN else "current"
             scene = spotlight(scene, self.frames[-2].labels, color)
         self.tell(event if self.path else Event.START, node, scene=scene)
+        self.unannounced = []
         return node
 
     def is_solution(self, state: State) -> bool:
         own, carried = self.unwrap(state)
-        self.entered: State = own
         if not self.hooks.is_solution(state):
             return False
         [self.frame.node.weight] = carried.get(Weighted, [1])
@@ -304,10 +336,6 @@ class DepthFirst(Observer):
                 self.tell(Event.COSTLY if solved else Event.BOUND, node, brief(floor))
         return offered
 
-    def leave(self) -> None:
-        if not self.frame.fertile:
-            self.tell(Event.DEAD_END, self.frame.node)
-
     def retract(self, state: State, choice: Choice) -> None:
         self.leave()
         self.hooks.retract(state, choice)
@@ -333,9 +361,17 @@ class TooDeep(Exception):
 class BreadthFirst(Observer):
     """Observes the search for the fewest choices, which takes states from a queue."""
 
-    def run(self) -> None:
+    def run(self, space: Workspace) -> None:
+        try:
+            self.search(space)
+        except Exception as error:
+            if self.has_begun and not isinstance(error, Cut | Incomplete):
+                self.fail(error)
+            raise
+
+    def search(self, space: Workspace) -> None:
         """Search for the shortest path, and tell how that ended."""
-        self.root = hashable(self.space.root(self.hooks), "revisit = False")
+        self.root = hashable(space.root(self.hooks), "revisit = False")
         self.frame.node.state = self.state_text((), self.root)
         self.known = {self.root: self.frame.node}
         self.choice_of: dict[Node, Choice] = {}
@@ -345,7 +381,7 @@ class BreadthFirst(Observer):
         move_generator = MoveGenerator(self, self.root)
         path = () if self.hooks.is_solution(self.root) else move_generator.shortest(lambda *_: None)
         if path is None:
-            self.leave()
+            self.finish()
             return self.end(self.last)
         self.found = 1
         self.tell(Event.SOLUTION, self.last, describe(self.problem.solution(path)))
@@ -354,12 +390,12 @@ class BreadthFirst(Observer):
     def start(self) -> State:
         return self.root
 
-    def leave(self) -> None:
+    def finish(self) -> None:
         if not self.frame.fertile:
-            self.tell(Event.DEAD_END, self.frame.node, scene=self.picture(self.path))
+            self.leave(self.picture(self.path))
 
     def choices(self, state: State) -> Iterable[Choice]:
-        self.leave()
+        self.finish()
         self.frame = Frame(self.known[state])
         self.path = tuple(self.choice_of[node] for node in self.frame.node.lineage()[1:])
         if self.trail and self.draws:
@@ -370,8 +406,8 @@ class BreadthFirst(Observer):
         return self.judge(self.path, state, choice)
 
     def extend(self, state: State, choice: Choice) -> State:
-        self.last = node = self.child(self.path, choice)
         child = hashable(self.hooks.extend(state, choice), "revisit = False")
+        self.last = node = self.child()
         node.state = self.state_text((*self.path, choice), child)
         new = child not in self.known
         if new:
@@ -383,4 +419,7 @@ class BreadthFirst(Observer):
         return child
 
     def is_solution(self, state: State) -> bool:
-        return self.hooks.is_solution(state)
+        frame, self.frame = self.frame, Frame(self.last)  # so that an error is told of that state
+        solved = self.hooks.is_solution(state)
+        self.frame = frame
+        return solved

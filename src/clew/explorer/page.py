@@ -11,26 +11,30 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from clew.explorer.call_tree import call_tree
+from clew.explorer.columns import columns
 from clew.explorer.dot import to_dot
-from clew.explorer.events import brief, plural
 from clew.explorer.observing import Goal, TooDeep, Walk
-from clew.explorer.recording import MAX_STEPS, Cut, Recording
+from clew.explorer.recording import MAX_STEPS, Cut, Limits, Recording
+from clew.explorer.scripts import Script
+from clew.explorer.spying import written
 from clew.explorer.tracing import tracer_of
+from clew.explorer.words import brief, plural
 from clew.problem import Problem
 from clew.results import Incomplete, InputError
 from clew.search.options import Options
 
 TIMEOUT = 10.0
-SCRIPTS = "trace", "board", "layout", "tree", "panels", "main"
+SCRIPTS = "elements trace variables viewport board layout tree code stack data panels main"
 SUBTITLES = {"all": "every solution", "first": "the first solution", "best": "the best solution"}
 
 
 class Exploration:
     """A recorded search. Jupyter shows it inline."""
 
-    def __init__(self, title: str, subtitle: str, code: list[str], recording: Recording) -> None:
-        self.title, self.subtitle, self.code, self.recording = title, subtitle, code, recording
-        self.error: Exception | None = None  # from a hook, which cut the trace
+    def __init__(self, title: str, subtitle: str, recording: Recording) -> None:
+        self.title, self.subtitle, self.recording = title, subtitle, recording
+        self.error: BaseException | None = None  # from the user's code, which it ended
 
     @property
     def complete(self) -> bool:
@@ -39,16 +43,16 @@ class Exploration:
 
     def sentences(self) -> list[str]:
         """Each step in words."""
-        return [step.sentence() for step in self.recording.steps]
+        return [step.sentence() for step in self.recording.main_steps()]
 
     def html(self) -> str:
-        data = {"code": self.code, **self.recording.data()}
+        data = columns(self.recording)
         packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
         return Template(asset("page.html")).substitute(
             title=escape(self.title),
             subtitle=escape(self.subtitle),
-            style=asset("style.css"),
-            script="\n".join(asset(f"{name}.js") for name in SCRIPTS),
+            style=asset("theme.css") + asset("style.css"),
+            script="\n".join(asset(f"{name}.js") for name in SCRIPTS.split()),
             trace=base64.b64encode(packed).decode(),
         )
 
@@ -67,7 +71,7 @@ class Exploration:
         Path(path).write_text(self.text_for(Path(path)), encoding="utf-8")
 
     def __repr__(self) -> str:
-        steps = plural(len(self.recording.steps), "step")
+        steps = plural(len(self.recording.main_steps()), "step")
         return f"<Exploration of {self.title}: {steps}{'' if self.complete else ', cut'}>"
 
     def _repr_html_(self) -> str:
@@ -113,19 +117,18 @@ def record(
 ) -> Exploration:
     """As `explore`, but the steps that led up to an error are kept."""
     if tracer := tracer_of(problem):
-        if method is not None:
-            raise InputError("--method is for a problem, and a traced function has no methods")
-        if not (tracer.latest and (steps := tracer.latest.recording.steps)):
+        if not (tracer.latest and (tree := call_tree(tracer.latest))):
             raise InputError(f"call {tracer.name} first: explore shows its latest call")
-        calls = tracer.latest
-        return Exploration(steps[0].node.label, "every call", calls.code, calls.recording)
+        return Exploration(tree[0], "every call", tree[1])
     if not isinstance(problem, Problem | type):
         raise TypeError(f"{problem!r} is neither a clew.Problem nor marked @clew.traced")
     Options(timeout=timeout)  # for its check of the argument
     walk = Walk(problem, goal, method)  # type: ignore[arg-type]
-    recording = Recording(max_steps, timeout)
+    recording = Recording(Limits(max_steps, timeout))
+    for code in written(walk.problem).values():
+        recording.listing.add(code)
     subtitle = SUBTITLES[walk.goal] + ", breadth first" * walk.breadth_first
-    exploration = Exploration(walk.title, subtitle, [line for line, _ in walk.code], recording)
+    exploration = Exploration(walk.title, subtitle, recording)
     try:
         walk.run(recording)
     except (Cut, Incomplete):  # either is told in the trace
@@ -135,5 +138,19 @@ def record(
     except Exception as error:
         if not recording.steps:
             raise
-        exploration.error, recording.cut = error, f"the next step raised {brief(error)}"
+        exploration.error, recording.cut = error, f"the search raised {brief(error, 400)}"
+    return exploration
+
+
+def of_script(script: Script) -> Exploration | None:
+    """The calls that a script has made. None if it made none that were followed."""
+    if not (tree := call_tree(script, script.shown(), Path(script.path).name)):
+        return None
+    exploration = Exploration(tree[0], "every call", tree[1])
+    if error := script.error:
+        exploration.error = error
+        exploration.recording.remarks.append(f"The program ended with {brief(error, 400)}")
+    if script.name is None and (others := script.left_out()):
+        remark = f"To see {' or '.join(others)}, which recursed only late, use --function."
+        exploration.recording.remarks.append(remark)
     return exploration

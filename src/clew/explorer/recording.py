@@ -1,172 +1,98 @@
-"""Keeps a trace in columns of numbers, as the page reads it."""
+"""Keeps the steps of a trace, up to its limits."""
 
 import math
 import time
-from collections.abc import Hashable, Iterator
-from itertools import islice
-from typing import Any
 
-from clew.explorer.events import LEAVING, Event, Node, Step
+from clew.explorer.events import Event, Node, Step
+from clew.explorer.film import Film, Table
+from clew.explorer.listing import Listing
+from clew.explorer.words import plural
 from clew.results import InputError
-from clew.scene import Scene, one_line, paint
-from clew.scene.marks import Mark
-from clew.scene.svg import draw
 
 MAX_STEPS, MOST_STEPS = 100_000, 2_000_000  # by default, and at most
 MAX_CHARACTERS = 16_000_000  # of text and marks, which compress to about a fifth
-MOST_UNTRIED = 20_000
-EVENTS = {event: number for number, event in enumerate(Event)}
+WAVES = Event.QUEUE, Event.SEEN, Event.BACK  # whose pictures are most like the one before
 
 
 class Cut(Exception):
-    """The recording is full. The argument says why."""
+    """The recording is full."""
 
 
-class Table(dict[Any, int]):
-    """Numbers each distinct value, in order of arrival."""
+class Limits:
+    """Where a trace is cut."""
 
-    characters = 0
+    def __init__(self, max_steps: int = MAX_STEPS, timeout: float | None = None) -> None:
+        if not hasattr(max_steps, "__index__") or not 1 <= max_steps <= MOST_STEPS:
+            raise InputError(f"max_steps must be from 1 to {MOST_STEPS:,}, not {max_steps!r}")
+        self.max_steps, self.timeout = max_steps, timeout
+        self.room = MAX_CHARACTERS * max(1, max_steps / MAX_STEPS)
 
-    def __missing__(self, value: Hashable) -> int:
-        self.characters += len(str(value))
-        return self.setdefault(value, len(self))
+    def passed(self, steps: int, characters: int, seconds: float) -> str:
+        """Why there is no room for another step and how to get more, or "" if there is room."""
+        if steps >= self.max_steps:
+            return f"that is the limit{self.more_steps()}"
+        if seconds > (self.timeout or math.inf):
+            more = "To record more, raise --timeout (timeout= in Python)"
+            return f"recording reached the timeout of {self.timeout:g} s. {more}"
+        if characters > self.room:
+            return f"its pictures and data filled the page{self.more_steps()}"
+        return ""
 
-
-class Film:
-    """A trace's pictures, stored as differences.
-
-    Each frame is an earlier frame, its base, with some marks toggled. Frame 0 is blank.
-    """
-
-    def __init__(self) -> None:
-        self.marks, self.changes = Table(), Table({(): 0})
-        self.bases = [0]
-        self.toggles: list[tuple[Mark, ...]] = [()]
-        self.change = [0]  # of each frame
-        self.at, self.shown = 0, set[Mark]()
-
-    def seek(self, frame: int) -> None:
-        """Make `shown` the marks of a frame."""
-        here, self.at = self.at, frame
-        while here != frame:  # the two meet at their last common base
-            here, frame = max(here, frame), min(here, frame)
-            self.shown.symmetric_difference_update(self.toggles[here])
-            here = self.bases[here]
-
-    def add(self, scene: Scene, base: int) -> int:
-        """Store a scene as its difference from an earlier frame, and return its number."""
-        box, marks = draw(scene)
-        marks.append(Mark(0, "box", "{:g} {:g} {:g} {:g}".format(*box)))
-        if scene.caption:
-            marks.append(Mark(0, "caption", "", one_line(scene.caption)))
-        wanted = set(marks)
-        self.seek(base)
-        toggled = tuple(sorted(wanted ^ self.shown))
-        self.change.append(self.changes[tuple(map(self.marks.__getitem__, toggled))])
-        self.bases.append(base)
-        self.toggles.append(toggled)
-        self.at, self.shown = len(self.bases) - 1, wanted
-        return self.at
-
-    def data(self) -> dict[str, Any]:
-        names = {mark.paint for mark in self.marks} - {"box", "caption"}
-        return {
-            "marks": [*self.marks],
-            "paints": {n: [paint.attributes(n), paint.attributes(n, True)] for n in sorted(names)},
-            "changes": [*self.changes],
-            "change": self.change,
-            "back": [frame - base for frame, base in enumerate(self.bases)],
-        }
+    def more_steps(self) -> str:
+        more = ". To record more, raise --max-steps (max_steps= in Python)"
+        return more * (self.max_steps < MOST_STEPS)
 
 
 class Recording:
     """A viewer that keeps the steps that it is shown, and raises `Cut` when it is full."""
 
-    def __init__(self, max_steps: int = MAX_STEPS, timeout: float | None = None) -> None:
-        self.max_steps, self.timeout = checked_steps(max_steps), timeout
-        self.deadline = time.perf_counter() + (timeout or math.inf)
-        self.room = MAX_CHARACTERS * max(1, max_steps / MAX_STEPS)
+    def __init__(self, limits: Limits, film: Film | None = None) -> None:
+        self.limits, self.began = limits, time.perf_counter()
         self.steps: list[Step] = []
         self.frames: list[int] = []  # of each step
-        self.film, self.texts = Film(), Table({"": 0})
+        self.film, self.texts, self.listing = film or Film(), Table({"": 0}), Listing()
         self.frame_of: dict[Node, int] = {}  # the latest picture of each node, in order of arrival
-        self.cut = ""
+        self.cut = ""  # why
+        self.remarks: list[str] = []  # on what else it lacks
 
     def __call__(self, step: Step) -> None:
+        if step.event not in (Event.END, Event.FAIL) and self.steps:
+            tables = self.texts, self.film.marks, self.film.changes
+            characters = sum(table.characters for table in tables)
+            seconds = time.perf_counter() - self.began
+            if cut := self.limits.passed(len(self.steps), characters, seconds):
+                self.cut = cut
+                raise Cut(cut)
+        self.keep(step)
+
+    def keep(self, step: Step) -> None:
         """Keep a step, with its picture moved into the film."""
-        if step.event is not Event.END:
-            self.check_room()
         node, frame_of = step.node, self.frame_of
+        frame = frame_of.get(step.shown, frame_of[node.parent] if node.parent else 0)
+        if step.moment:
+            frame = step.moment.frame
+        elif step.scene:
+            frame = self.film.add(step.scene, self.frames[-1] if step.event in WAVES else frame)
+            step = step._replace(scene=None)
         if node not in frame_of:
-            frame_of[node] = frame_of[node.parent] if node.parent else 0
             for text in node.label, node.state:
                 self.texts[text]
-        if step.scene:
-            # A breadth-first picture is more like the last one than like its parent's.
-            wave = step.event in (Event.QUEUE, Event.SEEN) or step.event in LEAVING
-            base = self.frames[-1] if wave else frame_of[step.shown]
-            frame_of[step.shown] = self.film.add(step.scene, base)
+        frame_of[step.shown] = frame
         self.texts[step.note]
-        self.frames.append(frame_of[step.shown])
-        self.steps.append(step._replace(scene=None) if step.scene else step)
+        self.frames.append(frame)
+        self.steps.append(step)
 
-    def check_room(self) -> None:
-        """Raise `Cut` if the steps, the time or the page's size have run out."""
-        tables = self.texts, self.film.marks, self.film.changes
-        if len(self.steps) >= self.max_steps:
-            self.cut = "it reached max_steps"
-        elif self.steps and time.perf_counter() > self.deadline:
-            self.cut = f"recording it reached the timeout of {self.timeout:g} s"
-        elif sum(table.characters for table in tables) > self.room:
-            self.cut = "its pictures and states filled the page"
-        if self.cut:
-            raise Cut(self.cut)
+    def main_steps(self) -> list[Step]:
+        """The steps that are counted: all but the lines between a function's calls."""
+        return [step for step in self.steps if step.event is not Event.LINE]
 
-    def untried(self) -> Iterator[Node]:
-        """The choices that were still on offer when the trace ended."""
-        tried = {node.parent: node.rank + 1 for node in self.frame_of}
-        for node in self.steps[-1].node.lineage():
-            for rank in range(tried.get(node, 0), node.width):
-                yield Node(node, node.menu[rank] if rank < len(node.menu) else "…", rank=rank)
-
-    def data(self) -> dict[str, Any]:
-        """Columns hold differences where they can, since those compress well."""
-        nodes = [*self.frame_of, *islice(self.untried(), MOST_UNTRIED)]
-        texts, menus = self.texts, Table()
-        number = {node: at for at, node in enumerate(nodes)}
-        return {
-            "events": [
-                {"name": event.name, "leaves": event in LEAVING, **event.value._asdict()}
-                for event in Event
-            ],
-            "steps": {
-                "event": [EVENTS[step.event] for step in self.steps],
-                "node": differences([number[step.node] for step in self.steps]),
-                "line": [step.line for step in self.steps],
-                "note": [texts[step.note] for step in self.steps],
-                "frame": differences(self.frames),
-            },
-            "nodes": {
-                "back": [at - number[node.parent or node] for at, node in enumerate(nodes)],
-                "label": [texts[node.label] for node in nodes],
-                "state": differences([texts[node.state] for node in nodes]),
-                "rank": [node.rank for node in nodes],
-                "width": [node.width for node in nodes],
-                "menu": [menus[tuple(texts[label] for label in node.menu)] for node in nodes],
-                "weight": [node.weight for node in nodes],
-            },
-            "menus": [*menus],
-            "texts": [*texts],
-            "film": self.film.data(),
-            "cut": self.cut,
-        }
-
-
-def checked_steps(max_steps: int) -> int:
-    if not hasattr(max_steps, "__index__") or not 1 <= max_steps <= MOST_STEPS:
-        raise InputError(f"max_steps must be from 1 to {MOST_STEPS:,}, not {max_steps!r}")
-    return max_steps
-
-
-def differences(numbers: list[int]) -> list[int]:
-    return [number - before for before, number in zip([0, *numbers], numbers, strict=False)]
+    def notices(self) -> list[str]:
+        """What the trace lacks, in sentences."""
+        if not self.cut:
+            return self.remarks
+        steps = self.main_steps()
+        cut = f"The trace is cut after {plural(len(steps), 'step')}: {self.cut}."
+        failed = steps[-1].event is Event.FAIL
+        if not (failed or steps[-1].moment or any(s.event is Event.SOLUTION for s in steps)):
+            cut += " It has no solution yet: try a smaller puzzle, or another --method."
+        return [cut, *self.remarks]

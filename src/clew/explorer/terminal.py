@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
 
-from clew.explorer.events import Event, Node, Step, plural, shorten
+from clew.explorer.events import Event, Node, Step
 from clew.explorer.observing import Walk
+from clew.explorer.words import plural, shorten
 from clew.scene import Color, Scene, is_numbered, one_line
 from clew.scene.text import WIDEST, Line, Span, spans
 
@@ -29,7 +30,7 @@ BACKGROUNDS = 43, 44, 42, 41, 45, 46, 103, 104, 102, 101, 105, 106
 SOLUTION_PAUSE = 4  # in delays
 WIDEST_SCROLLED = 500  # cells
 HEADING = 3  # lines above the board
-SPENT = Event.DEAD_END, Event.END  # these leave their node no choice to try
+SPENT = Event.DEAD_END, Event.ENDING, Event.END  # these leave their node no choice to try
 
 
 class Watcher:

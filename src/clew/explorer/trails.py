@@ -6,13 +6,18 @@ from clew.scene import Cell, Color, Grid, Scene
 
 
 def spotlight(scene: Scene | None, before: dict[Cell, str] | None, color: Color) -> Scene | None:
-    """Color the cell of the last choice: the "current" one, or the one whose label is new."""
+    """Color the cell of the last choice: the "current" one, or the one whose label is new.
+
+    Any other color that the picture gives it stays.
+    """
     if not isinstance(scene, Grid) or scene.chess or "conflict" in scene.colors.values():
         return scene
     cells = [cell for cell, own in scene.colors.items() if own == "current"]
     if not cells and before is not None:
         cells = [cell for cell, text in scene.labels.items() if before.get(cell) != text]
-    return replace(scene, colors={**scene.colors, cells[0]: color}) if len(cells) == 1 else scene
+    if len(cells) != 1 or scene.colors.get(cells[0], "current") != "current":
+        return scene
+    return replace(scene, colors={**scene.colors, cells[0]: color})
 
 
 class Trail:
@@ -33,7 +38,10 @@ class Trail:
             self.colors[route[-1]] = "current" if self.numbered else "visited"
             if self.numbered:
                 self.labels[route[-1]] = str(len(route) - 1)
-        return replace(scene, colors=self.colors | scene.colors, labels=self.labels | scene.labels)
+        own = scene.colors
+        if self.numbered:  # where "current" means that a cell is in the queue
+            own = {cell: color for cell, color in own.items() if color != "current"}
+        return replace(scene, colors=self.colors | own, labels=self.labels | scene.labels)
 
     def leave(self, scene: Scene | None) -> None:
         if isinstance(scene, Grid) and (route := route_of(scene)):

@@ -34,6 +34,17 @@ def give_way_to(folder: str) -> None:
 
 
 @contextmanager
+def own_modules_first(folder: str) -> Iterator[None]:
+    """Meanwhile, the standard modules give way to those in a folder."""
+    standard = take_out(names := standard_names_in(folder))
+    try:
+        yield
+    finally:
+        take_out(names)
+        sys.modules.update(standard)
+
+
+@contextmanager
 def standard_modules() -> Iterator[None]:
     """Meanwhile, imports pass over the script's folder, if that hides any standard module."""
     folder = sys.path[0] if sys.path else os.devnull

@@ -47,7 +47,7 @@ def run_script(words: list[str]) -> None:
         raise SystemExit(BAD_INPUT) from None
     path = os.path.join(os.getcwd(), argv[0])
     folder = os.path.dirname(os.path.realpath(path))
-    SAMPLER.folders |= dict.fromkeys([path, os.path.join(folder, "")], settings)
+    SAMPLER.folders |= dict.fromkeys(places_of(path), settings)
     SAMPLER.watch()
     if "--stats" in options:
         atexit.register(print_stats)
@@ -56,6 +56,11 @@ def run_script(words: list[str]) -> None:
         sys.path[0] = folder
         give_way_to(folder)
     return run_as_main(source, path)
+
+
+def places_of(path: str) -> list[str]:
+    """How the file names of a script's own code begin: it, and the modules beside it."""
+    return [path, os.path.join(os.path.dirname(os.path.realpath(path)), "")]
 
 
 def worker_count(word: str | None) -> int | None:

@@ -3,7 +3,8 @@
 from typing import cast
 
 from clew.scene import data
-from clew.scene.data import Cell, Color, Point, checked, is_numbered, one_line, printable
+from clew.scene.checks import checked
+from clew.scene.data import Cell, Color, Point, is_numbered, one_line, printable
 
 __all__ = [
     "Cell",

@@ -1,15 +1,18 @@
 """What a scene holds. The modules that draw one need no more than this."""
 
+import re
 from dataclasses import dataclass, field
-from typing import TypeGuard, TypeVar
-
-from clew.results import ProblemError
+from typing import TypeGuard
 
 Cell = tuple[int, int]
 Point = tuple[float, float]  # x to the right and y downward, at any scale
 # A number in the palette, from 0 up, or one of
 # "wall", "hole", "given", "visited", "start", "finish", "current", "attacked" and "conflict".
 Color = int | str
+# Controls, line breaks, what reorders the text around it, and what no file can hold.
+UNSAFE = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Grid:
     conflicts: list[tuple[Cell, Cell]] = field(default_factory=list)  # pairs that break a rule
     chess: bool = False  # checkered, with the label "Q" drawn as a queen
     caption: str = ""  # a remark on the last choice, for the explorer
+    ending: str = ""  # why no choice leads on from here, if that should turn out to be so
 
 
 @dataclass
@@ -41,16 +45,10 @@ class Graph:
     shapes: list[list[list[Point]]] | None = None  # each vertex's polygons, for a map
     conflicts: list[tuple[int, int]] = field(default_factory=list)  # pairs that break a rule
     caption: str = ""  # a remark on the last choice, for the explorer
+    ending: str = ""  # why no choice leads on from here, if that should turn out to be so
 
 
 Scene = Grid | Graph
-S = TypeVar("S")
-
-
-def checked(scene: S) -> S:
-    if not isinstance(scene, Grid | Graph):
-        raise ProblemError(f"picture returned {scene!r}, not a clew.Grid or clew.Graph")
-    return scene
 
 
 def is_numbered(color: Color | None) -> TypeGuard[int]:
@@ -60,7 +58,7 @@ def is_numbered(color: Color | None) -> TypeGuard[int]:
 
 def printable(text: str) -> str:
     """Text from a user's file or arguments, with no power over a terminal or an XML parser."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def one_line(label: object) -> str:

@@ -21,11 +21,21 @@ def draw(graph: Graph) -> Drawing:
     if graph.shapes:
         (box, borders), regions = outlines(graph.shapes)
         lines = highlights(graph, [middle for _, middle, _ in regions], 0)
+        for at in alone(graph):
+            outline, (x, y), _ = regions[at]
+            name = label(graph.labels[at], x, y - 9, 9, MAP_SIDE, None)
+            borders = [*borders, Mark(marks.ROUTES, "stroke focus", outline), name]
         return Drawing(box, [*borders, *lines, *chain(*map(region, regions, graph.labels, colors))])
     edges, given = [*map(tuple, graph.edges)], [*map(tuple, graph.places or ())]
     (box, background), places = diagram(len(graph.labels), edges, graph.directed, given)
-    lines = highlights(graph, places, RADIUS)
+    rings = [Mark(marks.ALARMS, "stroke focus", disc(*places[v], RADIUS + 2)) for v in alone(graph)]
+    lines = chain(highlights(graph, places, RADIUS), rings)
     return Drawing(box, [*background, *lines, *chain(*map(vertex, places, graph.labels, colors))])
+
+
+def alone(graph: Graph) -> list[int]:
+    """A route of one vertex marks that vertex."""
+    return [line[0] for line in graph.lines if len(line) == 1]
 
 
 @remembered

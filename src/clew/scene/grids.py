@@ -89,7 +89,7 @@ def board(
 @remembered
 def fill(cell: Cell, color: Color) -> Mark:
     shape = disc(*center(cell), 2) if color == "attacked" else block(*cell)
-    return Mark(marks.FILLS, f"fill {color}", shape)
+    return Mark(marks.FILLS, filled(color), shape)
 
 
 @latest

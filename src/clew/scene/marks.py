@@ -6,6 +6,7 @@ from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from clew.scene.data import Color, is_numbered, one_line
+from clew.scene.paint import hue
 
 T = TypeVar("T")
 PAPER, SQUARES, FILLS, RULES, WALLS, ROUTES, DISCS, RIMS, ALARMS, LABELS = range(10)
@@ -52,7 +53,9 @@ def label(text: str, x: float, y: float, size: float, room: float, on: Color | N
 
 
 def filled(color: Color | None) -> str:
-    return f"fill {'paper' if color is None else color}"
+    color = "paper" if color is None else color
+    hue(color)  # which refuses one that there is not
+    return f"fill {color if isinstance(color, str) else int(color)}"
 
 
 def disc(x: float, y: float, radius: float) -> str:

@@ -30,6 +30,7 @@ COLORS = {  # light, dark
     "attacked": ("#d6223c", "#ff6b7d"),
     "conflict": ("#ffb3ba", "#8a2c3b"),
 }
+ROLES = "wall", "hole", "given", "visited", "start", "finish", "current", "attacked", "conflict"
 STROKES = {  # color, width
     "rule": ("rule", 0.5),
     "edge": ("edge", 0.9),
@@ -39,6 +40,7 @@ STROKES = {  # color, width
     "band": ("route", 13),
     "thread": ("route", 1.3),
     "arc": ("route", 2.2),
+    "focus": ("route", 1.6),
     "alarm": ("alarm", 1.6),
     "clash": ("alarm", 0.7),
 }
@@ -49,7 +51,8 @@ def hue(color: Color, dark: bool = False) -> str:
     if isinstance(color, str) and color in COLORS:
         return COLORS[color][dark]
     if not isinstance(color, Integral):
-        raise ProblemError(f"a picture's color is a whole number or a name of clew's: {color!r}")
+        names = ", ".join(map(repr, ROLES))
+        raise ProblemError(f"a picture's color is a whole number or one of {names}; not {color!r}")
     if 0 <= int(color) < len(PALETTE):
         return PALETTE[int(color)]
     # Golden-ratio steps keep any number of hues apart.

@@ -4,7 +4,8 @@ from html import escape
 from itertools import groupby
 
 from clew.scene import graphs, grids, paint
-from clew.scene.data import Grid, Scene, checked
+from clew.scene.checks import checked
+from clew.scene.data import Grid, Scene
 from clew.scene.marks import Drawing
 
 LONGEST_PATH = 1 << 20  # XML parsers refuse an attribute of many megabytes

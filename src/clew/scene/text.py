@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from clew.scene.data import Cell, Color, Graph, Grid, Scene, checked, is_numbered, one_line
+from clew.scene.checks import checked
+from clew.scene.data import Cell, Color, Graph, Grid, Scene, is_numbered, one_line
 
 WIDEST = 120  # cells
 Span = tuple[str, Color | None]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import click
 
+from clew.cli.parameters import is_viewed
 from clew.puzzles.change import Change
 from clew.puzzles.change.purse import MAX_DIGITS, US_COINS
 from clew.results import InputError
@@ -26,7 +27,7 @@ class Money(NamedTuple):
 
 
 @click.command()
-@click.argument("amount", default="100c")
+@click.argument("amount", default=lambda: "30c" if is_viewed() else "100c")
 @click.option(
     "--coins",
     default=",".join(map(str, US_COINS)),
@@ -38,7 +39,8 @@ class Money(NamedTuple):
 def puzzle(amount: str, coins: str, supply: int | None) -> Change:
     """Pay AMOUNT exactly, in coins. The best way has the fewest.
 
-    AMOUNT is in cents (100), or in dollars (1.00 or '$1'), and is 100 unless given.
+    AMOUNT is in cents (100), or in dollars (1.00 or '$1'), and is 100 unless given; 30 to
+    explore or watch.
     """
     total = parse_money(amount)
     purse = [parse_coin(text, supply) for text in re.split(r"[,;\s]+", coins) if text]

@@ -4,21 +4,25 @@ import re
 
 import click
 
+from clew.cli.parameters import is_viewed
 from clew.puzzles.lock import Lock
 from clew.results import InputError
 
 
 @click.command()
 @click.option("--dials", type=int, metavar="N", help="How many dials. [default: 3]")
-@click.option("--positions", default=60, metavar="N", show_default=True, help="On each, from 0.")
+@click.option("--positions", type=int, metavar="N", help="On each, from 0. [default: 60]")
 @click.option("--combination", metavar="A,B,C", help="What opens it. [default: an arbitrary one]")
 @click.option("--clicks", is_flag=True, help="Each dial clicks when it is right.")
-def puzzle(dials: int | None, positions: int, combination: str | None, clicks: bool) -> Lock:
+def puzzle(dials: int | None, positions: int | None, combination: str | None, clicks: bool) -> Lock:
     """Open a combination lock, by trying everything or by listening for clicks.
 
-    One combination opens it. See the work with --stats, or with the verb compare.
+    One combination opens it. See the work with --stats, or with the verb compare. To explore
+    or watch, a silent lock with no combination has 6 positions unless given.
     """
     numbers = None if combination is None else parse_combination(combination)
+    if positions is None:
+        positions = 6 if is_viewed() and not (numbers or clicks) else 60
     if dials is None:
         dials = len(numbers) if numbers else 3
     return Lock(dials, positions, combination=numbers, clicks=clicks)

@@ -2,6 +2,7 @@
 
 import click
 
+from clew.cli.parameters import is_viewed
 from clew.formats.files import read_text
 from clew.formats.polyominoes import parse_board, parse_pieces, parse_size
 from clew.puzzles import Polyomino
@@ -11,7 +12,7 @@ MAX_BYTES = 1 << 20
 
 
 @click.command()
-@click.argument("board", default="4x5")
+@click.argument("board", default=lambda: "3x5" if is_viewed() else "4x5")
 @click.option("--pieces", metavar="FILE", help="A drawing of the pieces. [default: pentominoes]")
 @click.option("--repeat", is_flag=True, help="Use each piece any number of times.")
 @click.option("--distinct", is_flag=True, help="Take rotations and reflections as one.")
@@ -19,6 +20,7 @@ def puzzle(board: str, pieces: str | None, repeat: bool, distinct: bool) -> Poly
     """Tile a board with polyominoes.
 
     BOARD is ROWSxCOLUMNS, 4x5 unless given, or a file that draws cells as # and gaps as dots.
+    To explore or watch, it is 3x5 unless given.
     """
     drawing = PENTOMINOES if pieces is None else read_text(pieces, MAX_BYTES)
     shapes = parse_pieces(drawing, pieces or "")

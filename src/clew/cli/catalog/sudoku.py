@@ -7,14 +7,17 @@ import click
 from click.core import ParameterSource
 
 from clew.cli.output import Exit, to_text
-from clew.cli.parameters import EXPECTS_ONE
+from clew.cli.parameters import EXPECTS_ONE, is_viewed
 from clew.formats.sudokus import parse_givens
 from clew.puzzles.sudoku.many import FEWEST, solve_sudokus
 from clew.puzzles.sudoku.puzzle import EXAMPLE, Sudoku, read_sudokus
 
+# The example with more givens, so that a search cell by cell is short enough to watch.
+BEGUN = "53..7...26..195.4..98.4..6.8.9.6..234.68.3..17...24..6.6.5..28.2..419..53...86.79"
+
 
 @click.command(context_settings={"obj": EXPECTS_ONE})
-@click.argument("grid", default=EXAMPLE)
+@click.argument("grid", default=lambda: BEGUN if is_viewed() else EXAMPLE)
 @click.option(
     "--size", type=int, metavar="N", help="4 or 16, if lines of 16 cells could be either."
 )

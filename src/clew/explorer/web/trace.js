@@ -1,19 +1,5 @@
 // The recorded steps, with the indexes that make any step as cheap to show as the next.
 
-const byId = (id) => document.getElementById(id);
-const commas = (number) => number.toLocaleString("en-US");
-
-function element(tag, text = "", className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
-
-function graphic(tag, attributes, text = "") {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.textContent = text;
-  return made;
-}
-
 async function unpack(base64) {
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
@@ -28,17 +14,28 @@ function runningSums(numbers) {
   return sums;
 }
 
+// The place of the last of some rising numbers that is at most `wanted`, or 0 if none is.
+function placeOf(numbers, wanted) {
+  let [low, high] = [0, numbers.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle] <= wanted) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
 class Trace {
   constructor(data) {
     Object.assign(this, data);
     const { steps, nodes } = data;
     this.length = steps.event.length;
     this.size = nodes.back.length;
-    this.isCalls = this.event(0).name === "CALL";
-    steps.node = Int32Array.from(runningSums(steps.node));
+    this.isCalls = Boolean(data.variables);
+    steps.node = new Int32Array(runningSums(steps.node));
     steps.frame = runningSums(steps.frame);
     nodes.state = runningSums(nodes.state);
-    this.parent = Int32Array.from(nodes.back, (back, node) => (back ? node - back : -1));
+    this.parent = new Int32Array(nodes.back).map((back, node) => (back ? node - back : -1));
     this.indexSteps();
     this.indexTree();
   }
@@ -48,26 +45,33 @@ class Trace {
     this.firstStep = column();
     this.verdictStep = column(); // where the node shows its kind, or returns its value
     this.lastStep = new Int32Array(this.size);
+    this.below = new Int32Array(this.size); // for now, 1 for each node that the counts include
     this.solutionsBelow = new Float64Array(this.size);
     this.solutionSteps = [];
-    const [tests, nodes, solutions] = [0, 1, 2].map(() => new Float64Array(this.length));
+    this.mainSteps = []; // all but the lines between calls
+    const [tests, nodes, solutions, repeats] = [0, 1, 2, 3].map(() => new Float64Array(this.length));
     for (let step = 0; step < this.length; step++) {
       const event = this.event(step);
       const node = this.steps.node[step];
       this.firstStep[node] = Math.min(this.firstStep[node], step);
       this.lastStep[node] = step;
+      if (event.name === "LINE") continue;
+      this.mainSteps.push(step);
       if (event.kind || event.name === "RETURN") this.verdictStep[node] = step;
       tests[step] = event.tests;
-      nodes[step] = event.nodes;
+      this.below[node] += nodes[step] = event.nodes;
+      repeats[step] = event.name === "REPEAT";
+      this.isBreadthFirst ||= event.name === "QUEUE";
       if (event.name === "SOLUTION") {
         this.solutionsBelow[node] = solutions[step] = this.nodes.weight[node];
         this.solutionSteps.push(step);
       }
     }
-    this.counts = [tests, nodes, solutions].map(runningSums);
+    this.counts = [tests, nodes, solutions, repeats].map(runningSums);
   }
 
   indexTree() {
+    const own = this.below;
     this.firstChild = new Int32Array(this.size).fill(-1);
     this.nextSibling = new Int32Array(this.size).fill(-1);
     this.below = new Int32Array(this.size);
@@ -75,10 +79,11 @@ class Trace {
       const parent = this.parent[node];
       this.nextSibling[node] = this.firstChild[parent];
       this.firstChild[parent] = node;
-      this.below[parent] += this.below[node] + (this.firstStep[node] < this.length);
+      this.below[parent] += this.below[node] + own[node];
       this.solutionsBelow[parent] += this.solutionsBelow[node];
       this.lastStep[parent] = Math.max(this.lastStep[parent], this.lastStep[node]);
     }
+    this.leftOpen = new Set(this.cut ? this.lineage(this.steps.node[this.length - 1]) : []);
   }
 
   event(step) {
@@ -102,20 +107,37 @@ class Trace {
     return this.event(step).sentence.replace(/\{(choice|note)\}/g, (_, name) => words[name]);
   }
 
+  isTried(node) {
+    return this.firstStep[node] < this.length;
+  }
+
+  // Whether the trace has all that lies below a node. Breadth first, it never says so.
+  isFinished(node) {
+    return !this.isBreadthFirst && !this.leftOpen.has(node);
+  }
+
+  hasSubtree(node) {
+    return this.firstChild[node] >= 0 && this.isTried(this.firstChild[node]);
+  }
+
   // A node is a branch until the step that shows it to be something else.
   kind(node, step) {
     if (this.firstStep[node] > step) return "untried";
     const verdict = this.verdictStep[node];
-    return (verdict <= step && this.event(verdict).kind) || "branch";
+    const usual = this.event(this.firstStep[node]).name === "REPEAT" ? "repeat" : "branch";
+    return (verdict <= step && this.event(verdict).kind) || usual;
   }
 
-  // The frames after a step, outermost first. A pruned choice never gets one.
+  lineage(node) {
+    const nodes = [];
+    for (; node >= 0; node = this.parent[node]) nodes.push(node);
+    return nodes.reverse();
+  }
+
+  // The frames at a step, outermost first. A pruned choice never gets one.
   stack(step) {
-    const event = this.event(step);
-    let node = this.steps.node[step];
-    if (event.leaves || event.kind === "pruned") node = this.parent[node];
-    const frames = [];
-    for (; node >= 0; node = this.parent[node]) frames.push(node);
-    return frames.reverse();
+    const { name, kind } = this.event(step);
+    const node = this.steps.node[step];
+    return this.lineage(name === "BACK" || kind === "pruned" ? this.parent[node] : node);
   }
 }

@@ -1,8 +1,8 @@
 // Draws the part of the tree that is in view, and lets it be moved, zoomed and clicked.
 
-const READABLE = 0.8; // the least zoom at which the view follows the search
+const READABLE = 0.95; // the least zoom at which the view follows the search
 const LEGIBLE = 0.42; // the least at which labels are drawn
-const MOST_SAVED_LABELS = 20000;
+const LARGEST_SAVED = 8000; // pixels, each way
 
 // Path data for each kind of node, so that color is never the only clue.
 function outline(kind, x, y, width) {
@@ -12,27 +12,36 @@ function outline(kind, x, y, width) {
   if (kind === "solution") {
     return `M${x - w} ${y}l12 ${-h - 2}H${x + w - 12}L${x + w} ${y}l-12 ${h + 2}H${x - w + 12}z`;
   }
-  if (kind.startsWith("fold")) return `M${x} ${y + h}l14 25h-28z`;
+  if (kind.startsWith("fold")) return `M${x} ${y + h}l15 27h-30z`;
   const arc = `a${h} ${h} 0 0 1 0`;
   return `M${x - w + h} ${y - h}H${x + w - h}${arc} ${HEIGHT}H${x - w + h}${arc} ${-HEIGHT}z`;
 }
 
 function compact(count) {
-  return count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`;
+  return count.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 0 });
 }
 
 class Tree {
   constructor(trace, svg, goTo) {
     Object.assign(this, { trace, svg, goTo, layout: new Layout(trace), mode: "follow" });
     this.view = { x: 0, y: 0, zoom: 1 }; // x and y are the top left corner, in the tree's units
-    this.listen();
-    new ResizeObserver(() => this.step === undefined || this.render()).observe(svg);
+    this.cursor = null; // the node that the keyboard has reached
+    attachGestures(svg, this);
+    svg.onblur = () => this.point(null);
+    svg.onfocus = () => this.point(this.focus);
+    new ResizeObserver(() => this.step === undefined || this.render(true)).observe(svg);
+  }
+
+  // The node to keep in view.
+  get focus() {
+    return this.cursor ?? this.trace.steps.node[this.step];
   }
 
   show(step = this.step) {
     this.step = step;
     this.layout.arrange(step);
-    this.render();
+    if (this.cursor !== null) this.cursor = this.trace.steps.node[step];
+    this.render(true);
   }
 
   // Far out, only the width keeps shrinking, or a wide tree would flatten to a line.
@@ -44,10 +53,10 @@ class Tree {
   aim(width, height) {
     const { layout, view } = this;
     const { left, right, top, bottom } = layout.box;
-    const scale = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-    const whole = Math.min(1.45 * scale, width / (right - left), height / (bottom - top));
+    const scale = Math.max(1, rem() / 16);
+    const whole = Math.min(1.35 * scale, width / (right - left), height / (bottom - top));
     view.zoom = this.mode === "fit" ? whole : Math.max(whole, READABLE * scale);
-    const node = this.trace.steps.node[this.step];
+    const node = this.focus;
     const [across, down] = [width / view.zoom, height / this.zoomY];
     // The view moves only when the current node nears its edge.
     const track = (now, at, size, least, most) => {
@@ -59,10 +68,22 @@ class Tree {
     view.y = track(Infinity, layout.depth[node] * LEVEL - 0.4 * down, down, top, bottom);
   }
 
-  render() {
+  // After a pan or a zoom by hand, the view moves no more than it must.
+  catchUp(width, height) {
+    const { layout, view, focus } = this;
+    const [across, down] = [width / view.zoom, height / this.zoomY];
+    const side = Math.min(layout.widths[focus] / 2 + 30, across / 2);
+    const edge = Math.min(FORK, down / 2);
+    const [x, y] = [layout.x[focus], layout.depth[focus] * LEVEL];
+    view.x = clamp(view.x, x + side - across, x - side);
+    view.y = clamp(view.y, y + edge - down, y - edge);
+  }
+
+  render(catchesUp = false) {
     const { width, height } = this.svg.getBoundingClientRect();
     if (!width || !height) return;
     if (this.mode !== "free") this.aim(width, height);
+    else if (catchesUp) this.catchUp(width, height);
     const { x, y, zoom } = this.view;
     const window = { left: x, right: x + width / zoom, top: y, bottom: y + height / this.zoomY };
     const scene = this.draw(window, zoom, zoom >= LEGIBLE);
@@ -73,8 +94,8 @@ class Tree {
 
   draw(window, zoom, labeled) {
     const { trace, layout, step } = this;
-    const layers = ["edge", "faint", "thread", "halo", "fold", "fold-good", "fold-plain"];
-    const kinds = ["untried", "pruned", "branch", "open", "dead", "solution"];
+    const layers = ["faint", "edge", "thread", "halo", "fold", "fold-good", "fold-plain"];
+    const kinds = ["untried", "pruned", "branch", "repeat", "open", "dead", "solution", "cursor"];
     const paths = Object.fromEntries([...layers, ...kinds].map((name) => [name, ""]));
     const texts = graphic("g", {});
     const drawnAt = []; // by level: of nodes that share a pixel or two, one is enough
@@ -93,14 +114,13 @@ class Tree {
         const faint = kind === "untried" || kind === "pruned";
         const layer = frames.has(node) ? "thread" : faint ? "faint" : "edge";
         const end = y - (kind === "pruned" ? 15 : HEIGHT / 2);
-        paths[layer] += `M${from} ${y - LEVEL + HEIGHT / 2}L${x} ${end}`;
+        paths[layer] += `M${from} ${y - LEVEL + HEIGHT / 2}V${y - LEVEL + FORK}H${x}V${end}`;
       }
       if (!inView) continue;
       paths[kind === "branch" && frames.has(node) ? "open" : kind] += outline(kind, x, y, width);
-      if (node === trace.steps.node[step]) {
-        const w = width / 2 + 5;
-        paths.halo = `M${x - w} ${y - 17}h${2 * w}v34h${-2 * w}z`;
-      }
+      const around = `M${x - width / 2 - 2} ${y - 16}h${width + 4}v32h${-width - 4}z`;
+      if (node === trace.steps.node[step]) paths.halo = around;
+      if (node === this.cursor) paths.cursor = around;
       if (layout.folded[node]) paths[this.foldOf(node)] += outline("fold", x, y, width);
       if (labeled) texts.append(...this.labels(node, kind, x, y, frames.has(node)));
     }
@@ -112,7 +132,7 @@ class Tree {
 
   foldOf(node) {
     if (this.trace.solutionsBelow[node]) return "fold-good";
-    return this.trace.isCalls ? "fold-plain" : "fold";
+    return this.trace.isCalls || !this.trace.isFinished(node) ? "fold-plain" : "fold";
   }
 
   *labels(node, kind, x, y, open) {
@@ -124,92 +144,121 @@ class Tree {
       yield graphic("text", { ...place, class: `on-${kind}`, "data-run": node }, count);
       return;
     }
-    const text = clipped(trace.label(node), layout.longest);
+    const text = layout.text(node);
     const label = graphic("text", { ...place, class: `on-${style}`, "data-node": node }, text);
     label.append(graphic("title", {}, `${trace.label(node)}\n${trace.state(node)}`));
     yield label;
     const verdict = trace.verdictStep[node];
     if (layout.folded[node]) {
-      const count = compact(trace.solutionsBelow[node] || trace.below[node]);
-      yield graphic("text", { x, y: y + 35, class: "size", "data-fold": node }, count);
-    } else if (trace.isCalls && verdict <= this.step) {
-      const result = clipped(trace.note(verdict).split(", leaving ")[0], layout.longest);
-      yield graphic("text", { x, y: y + 26, class: "result" }, result);
+      const count = trace.solutionsBelow[node] || trace.below[node];
+      yield graphic("text", { x, y: y + 36, class: "size", "data-fold": node }, count ? compact(count) : "");
+    } else if (layout.opened.has(node) || layout.spread.has(node)) {
+      yield graphic("text", { x, y: y + 40, class: "refold", "data-refold": node }, "▲");
+    }
+    if (verdict <= this.step && !layout.folded[node] && layout.result(node)) {
+      yield graphic("text", { x, y: y + 26, class: "result" }, layout.result(node));
     }
   }
 
-  listen() {
-    const { svg, view } = this;
-    const pointers = new Map();
-    const spot = (event) => {
-      const box = svg.getBoundingClientRect();
-      return { x: event.clientX - box.left, y: event.clientY - box.top };
-    };
-    let travel = 0;
-    svg.onpointerdown = (event) => {
-      svg.setPointerCapture(event.pointerId);
-      travel = pointers.size ? Infinity : 0;
-      pointers.set(event.pointerId, spot(event));
-    };
-    svg.onpointermove = (event) => {
-      const [before, now] = [pointers.get(event.pointerId), spot(event)];
-      if (!before) return;
-      pointers.set(event.pointerId, now);
-      const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-      if ((travel += apart(before, now)) < 6) return;
-      const other = [...pointers.values()].find((place) => place !== now);
-      view.x -= (now.x - before.x) / view.zoom / pointers.size;
-      view.y -= (now.y - before.y) / this.zoomY / pointers.size;
-      this.zoom(other ? apart(now, other) / apart(before, other) || 1 : 1, now);
-    };
-    svg.onpointercancel = (event) => pointers.delete(event.pointerId);
-    svg.onpointerup = (event) => {
-      if (pointers.delete(event.pointerId) && travel < 6) this.click(spot(event));
-    };
-    const wheel = (event) => {
-      event.preventDefault();
-      this.zoom(Math.exp(-Math.max(-120, Math.min(120, event.deltaY)) / 400), spot(event));
-    };
-    svg.addEventListener("wheel", wheel, { passive: false });
+  // A drag stops while some of the tree is still in view.
+  pan(x, y) {
+    const { view, svg } = this;
+    const { left, right, top, bottom } = this.layout.box;
+    const [across, down] = [svg.clientWidth / view.zoom, svg.clientHeight / this.zoomY];
+    view.x = clamp(view.x + x / view.zoom, left - across / 2, right - across / 2);
+    view.y = clamp(view.y + y / this.zoomY, top - down / 2, bottom - down / 2);
+    this.mode = "free";
+    this.render();
   }
 
-  zoom(factor, { x, y } = { x: this.svg.clientWidth / 2, y: this.svg.clientHeight / 2 }) {
+  // With no spot to zoom at, the current node keeps its place.
+  zoom(factor, spot) {
     const { view } = this;
-    const zoom = Math.min(4, Math.max(1e-5, view.zoom * factor));
+    const { x, y } = spot ?? this.spotOf(this.focus);
+    const zoom = clamp(view.zoom * factor, 1e-5, 4);
     view.x += x / view.zoom - x / zoom;
     view.y += y / this.zoomY;
     view.zoom = zoom;
     view.y -= y / this.zoomY;
     this.mode = "free";
-    this.render();
+    this.render(!spot);
   }
 
-  // A node leads to its step, and a triangle or a run opens.
+  spotOf(node) {
+    const { layout, view } = this;
+    return { x: (layout.x[node] - view.x) * view.zoom, y: (layout.depth[node] * LEVEL - view.y) * this.zoomY };
+  }
+
   click(spot) {
-    const { layout, view, trace } = this;
+    const { layout, view } = this;
     const [x, y] = [view.x + spot.x / view.zoom, view.y + spot.y / this.zoomY];
     const level = Math.floor((y + 20) / LEVEL);
     const miss = (node) => Math.abs(layout.x[node] - x) - layout.widths[node] / 2;
-    const near = layout.nodes.filter((node) => layout.depth[node] === level);
-    const node = near.reduce((a, b) => (miss(b) < miss(a) ? b : a), near[0]);
+    const [node] = this.onLevel(level).sort((a, b) => miss(a) - miss(b));
     if (node === undefined || miss(node) > 4 / view.zoom) return;
-    if (layout.run[node] > 1) {
-      layout.spread.add(trace.parent[node]);
-      this.show();
-    } else if (layout.folded[node] && y - level * LEVEL > HEIGHT / 2) {
-      layout.opened.add(node);
-      this.show();
-    } else if (trace.firstStep[node] < trace.length) {
-      const solved = trace.kind(node, trace.length - 1) === "solution";
-      this.goTo(solved ? trace.verdictStep[node] : trace.firstStep[node]);
-    }
+    const isBelow = y - level * LEVEL > HEIGHT / 2;
+    if (!((isBelow || layout.run[node] > 1) && this.toggle(node))) this.visit(node);
   }
 
-  // The whole tree as it stands, with its styles written out for other programs.
-  toSvg() {
+  onLevel(level) {
+    return this.layout.nodes.filter((node) => this.layout.depth[node] === level);
+  }
+
+  // Opens a triangle or a run, or folds again what was opened. Returns whether there was one.
+  toggle(node) {
+    const { layout } = this;
+    if (layout.run[node] > 1) layout.spread.add(this.trace.parent[node]);
+    else if (layout.folded[node]) layout.opened.add(node);
+    else if (!layout.opened.delete(node) && !layout.spread.delete(node)) return false;
+    const before = layout.x[node];
+    layout.arrange(this.step);
+    this.view.x += layout.x[node] - before; // so that it stays under the pointer
+    this.render(true);
+    return true;
+  }
+
+  visit(node) {
+    const { trace } = this;
+    const solved = trace.kind(node, trace.length - 1) === "solution";
+    if (trace.isTried(node)) this.goTo(solved ? trace.verdictStep[node] : trace.firstStep[node]);
+  }
+
+  // With the focus, the arrows move a cursor from node to node.
+  onKey(key) {
+    const { layout, trace, focus } = this;
+    const beside = this.onLevel(layout.depth[focus]);
+    const next = {
+      ArrowLeft: beside[beside.indexOf(focus) - 1],
+      ArrowRight: beside[beside.indexOf(focus) + 1],
+      ArrowUp: focus ? trace.parent[focus] : undefined,
+      ArrowDown: layout.nodes.find((node) => trace.parent[node] === focus),
+    };
+    if (key === "Enter") this.visit(focus);
+    else if (key === " ") this.toggle(focus);
+    else if (key in next) this.point(next[key] ?? focus);
+    else return false;
+    return true;
+  }
+
+  point(node) {
+    this.cursor = node;
+    if (node !== null) byId("spoken").textContent = this.trace.label(node);
+    this.render(true);
+  }
+
+  get isTooLargeToSave() {
     const { left, right, top, bottom } = this.layout.box;
-    const [width, height] = [right - left, bottom - top];
-    const scene = this.draw(this.layout.box, 1, this.layout.nodes.length <= MOST_SAVED_LABELS);
+    return Math.max(right - left, bottom - top) > LARGEST_SAVED;
+  }
+
+  // The tree as it stands, or its part around the current node, with its styles written out.
+  toSvg() {
+    const { box, x, depth } = this.layout;
+    const width = Math.min(box.right - box.left, LARGEST_SAVED);
+    const height = Math.min(box.bottom - box.top, LARGEST_SAVED);
+    const left = clamp(x[this.focus] - width / 2, box.left, box.right - width);
+    const top = clamp(depth[this.focus] * LEVEL - height / 2, box.top, box.bottom - height);
+    const scene = this.draw({ left, top, right: left + width, bottom: top + height }, 1, true);
     this.svg.append(scene);
     const properties = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linejoin"];
     const fonts = ["font-family", "font-size", "font-weight", "text-anchor"];

@@ -1,5 +1,6 @@
 """What every formulation of change shares: the coins, and how a payment is shown."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress
@@ -48,9 +49,28 @@ class Purse(Problem):
         rows: list[list[Any]] = [
             [numbers.get(coin, 0), "x", coin, "=", numbers.get(coin, 0) * coin] for coin in shown
         ]
-        rows.append(["left", "", "", "=", self.amount - sum(row[-1] for row in rows)])
+        rows.append(["left", "", "", "=", left := self.amount - sum(row[-1] for row in rows)])
         labels = {(r, c): str(item) for r, row in enumerate(rows) for c, item in enumerate(row)}
-        return Grid(len(rows), 5, labels)
+        grid, decided = Grid(len(rows), 5, labels), len(self.numbers(path))
+        if left and path:
+            grid.caption = grid.ending = self.objection(left, self.coins[decided:])
+            for r in (r for r, coin in enumerate(shown) if coin == self.coins[decided - 1]):
+                color = "conflict" if grid.caption else "current"
+                grid.colors = {(r, c): color for c in range(5)}
+        return grid
+
+    def objection(self, left: int, smaller: list[int]) -> str:
+        """Why the coins that are still to be decided plainly cannot pay what is left."""
+        if left < 0:
+            return f"That is {-left} too much."
+        if not smaller:
+            return f"No coin is left to pay the last {left}."
+        fewest = -(-left // smaller[0])
+        is_hopeless = left % math.gcd(*smaller) or fewest * smaller[-1] > left
+        return f"The smaller coins cannot make {left}." if is_hopeless else ""
+
+    def state_label(self, path: Path) -> str:
+        return f"{self.amount - sum(coin * number for coin, number in self.solution(path))} to pay"
 
     def label(self, path: Path) -> str:
         return f"{path[-1]} x {self.coins[len(path) - 1]}"

@@ -12,6 +12,7 @@ from clew.puzzles.change.purse import Purse
 from clew.puzzles.change.remainders import Payable, Priced, Unmerged
 
 MAX_CHOICES = 10_000_000
+MOST_SHOWN = 100  # coins, for which the explorer shows the plain search
 MERGING = "count", "sample"  # the verbs that gain by merging
 COSTLESS = "count", "solve", "solutions", "sample"
 
@@ -32,7 +33,12 @@ class Change(Payable, Portfolio):
 
     def methods(self) -> list[Method]:
         return [
-            Method("plain", lambda p: exhaustive(p, NeverOverpay), compared=False),
+            Method(
+                "plain",
+                lambda p: exhaustive(p, NeverOverpay),
+                shown=lambda p, goal: sum(p.supply) <= MOST_SHOWN,
+                compared=False,
+            ),
             Method("any number of each coin", lambda p: exhaustive(p, AnyNumbers)),
             Method("never overpay", lambda p: exhaustive(p, NeverOverpay)),
             Method(

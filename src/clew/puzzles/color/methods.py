@@ -6,7 +6,7 @@ from functools import cache
 from clew.engine.diving import Dive
 from clew.models.graph import Graph
 from clew.problem import VERBS, Method, Problem
-from clew.puzzles.color.backtracking import Backtracking, EveryAssignment
+from clew.puzzles.color.backtracking import Backtracking, EveryAssignment, huddled
 from clew.puzzles.color.bounds import find_clique
 from clew.puzzles.color.dsatur import AllColorings, CountedColorings, Dsatur
 from clew.puzzles.color.fewest import FewestColors
@@ -25,6 +25,7 @@ from clew.results import InputError
 
 FEW_STATES = 100_000
 FEW_VERTICES, NARROW_CORE = 30, 8
+MOST_IN_ORDER = 12  # vertices, that the explorer colors in the order given
 PROBE_EFFORT = 3_000_000  # vertices looked at
 NO_COLORS = "say how many colors there are, with --colors (colors= in Python)"
 
@@ -82,6 +83,13 @@ def table(graph: Graph, colors: int, limited: bool) -> list[Method]:
         return plain
     return [
         *plain,
+        Method(
+            "plain",
+            lambda _: Backtracking(huddled(graph), colors),
+            (),
+            shown=lambda p, goal: show(p, goal) and len(graph) > MOST_IN_ORDER,
+            compared=False,
+        ),
         Method("fewest colors left first", lambda _: Dsatur(graph, colors), unpriced),
         Method("symmetry", lambda _: CountedColorings(graph, colors), counts),
         Method(

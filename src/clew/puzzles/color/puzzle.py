@@ -3,9 +3,10 @@
 import copy
 from typing import Any
 
+from clew import scene
 from clew.formats.graphs.reading import as_graph
 from clew.models.graph import Graph, build
-from clew.problem import Method, Portfolio, Problem
+from clew.problem import Method, Path, Portfolio, Problem
 from clew.puzzles.color.backtracking import Backtracking
 from clew.puzzles.color.methods import NO_COLORS, table
 from clew.results import InputError
@@ -42,6 +43,11 @@ class Coloring(Backtracking, Portfolio):
         if graph.loops and not ignore_loops:
             self.obstacle, colors = f"vertex {graph.labels[graph.loops[0]]} is its own neighbor", 0
         super().__init__(graph, int(colors))
+
+    def picture(self, path: Path) -> scene.Graph:
+        picture = super().picture(path)
+        picture.ending = f"There can be no coloring: {self.obstacle}." if self.obstacle else ""
+        return picture
 
     def methods(self) -> list[Method]:
         return table(self.graph, self.colors, self.limited)

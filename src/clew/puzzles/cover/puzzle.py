@@ -4,6 +4,7 @@ import clew
 from clew.formats.dlx import parse_cover
 from clew.formats.files import File, read_text
 from clew.models.formulation import Formulation
+from clew.puzzles.cover.matrix import WithMatrix, is_small
 from clew.puzzles.cover.plain import CoverItems
 
 
@@ -14,6 +15,10 @@ class ExactCover(clew.ExactCover, clew.Trusted):
 
     def methods(self) -> list[clew.Method]:
         return [clew.Method("plain", plainest, compared=False), *super().methods()]
+
+    def for_view(self, goal: str | None) -> clew.Problem:
+        is_plain = is_small(self) and self.incidence.is_plain()
+        return WithMatrix(NamedOptions(self) if is_plain else super().for_view(goal), self)
 
 
 class NamedOptions(Formulation, CoverItems):

@@ -17,6 +17,7 @@ class Route(Problem):
 
     graph: Graph
     labels: list[Any]
+    longest: int
 
     def solution(self, path: Path) -> Any:
         return itemgetter(*path)(self.labels)[:-1]
@@ -26,7 +27,25 @@ class Route(Problem):
 
     def picture(self, path: Path) -> scene.Graph:
         colors: dict[int, scene.Color] = dict.fromkeys(path, "visited")
-        return self.graph.draw(colors=colors | dict.fromkeys(path[:1], "start"), lines=[list(path)])
+        picture = self.graph.draw(colors=colors | dict.fromkeys(path[:1], "start"))
+        picture.caption = self.objection(path)
+        picture.lines = [list(path[:-1] if picture.caption else path)]
+        picture.conflicts = [(path[-2], path[-1])] if picture.caption else []
+        return picture
+
+    def objection(self, path: Path) -> str:
+        """Why the last step can lead to no cycle that is wanted."""
+        if len(path) < 2 or path[-1] == path[0]:
+            return ""
+        if path[-1] in path[:-1]:
+            return f"{self.label(path)} is already on the walk."
+        if path[-1] < path[0]:
+            there, home = self.labels[path[-1]], self.labels[path[0]]
+            return f"Each cycle is found from its first vertex, and {there} comes before {home}."
+        return f"A cycle may have only {self.longest} vertices." * (len(path) > self.longest)
+
+    def state_label(self, path: Path) -> str:
+        return " → ".join(str(self.labels[vertex]) for vertex in path)
 
 
 class Circuit(Route):

@@ -39,7 +39,7 @@ class Cycles(Circuit, Portfolio):
 
     def methods(self) -> list[Method]:
         return [
-            Method("plain", ShortCycles, compared=False),
+            Method("plain", ShortCycles, shown=lambda p, goal: True, compared=False),
             Method("every sequence", lambda p: EverySequence(p.graph, p.longest)),
             Method("backtracking", lambda p: Circuit(p.graph, p.longest)),
             Method(

@@ -35,7 +35,12 @@ class Dialed(Problem):
             (0, dial): "finish" if tells and position == self.combination[dial] else "visited"
             for dial, position in enumerate(path)
         }
-        return Grid(1, self.dials, labels, colors)
+        grid = Grid(1, self.dials, labels, colors)
+        if self.clicks and path:
+            grid.caption = "It clicks." if colors[0, len(path) - 1] == "finish" else "No click."
+        elif len(path) == self.dials and not tells:
+            grid.caption, grid.ending = "The lock stays shut.", "That is not the combination."
+        return grid
 
     def state_label(self, path: Path) -> str:
         return f"{len(path)} of {self.dials} dials set"

@@ -43,7 +43,9 @@ class Lock(Dialed, Portfolio):
 
     def methods(self) -> list[Method]:
         return [
-            Method("plain", every_combination, compared=False),
+            Method(
+                "plain", every_combination, shown=lambda lock, _: not lock.clicks, compared=False
+            ),
             Method("try every combination", every_combination),
             Method(
                 "test the last dial",

@@ -12,7 +12,7 @@ from clew.puzzles.magic.families import AnyMember, Weighted
 from clew.puzzles.magic.geometry import check_given
 from clew.puzzles.magic.line_by_line import LineByLine
 from clew.puzzles.magic.order_five import OrderFive
-from clew.puzzles.magic.reading_order import EveryArrangement, InReadingOrder
+from clew.puzzles.magic.reading_order import EveryArrangement, InReadingOrder, WithSums
 
 
 class MagicSquare(InReadingOrder, Portfolio):
@@ -57,6 +57,7 @@ def any_member(square: MagicSquare) -> Problem:
 
 METHODS = [
     Method("plain", by(InReadingOrder), chosen=lambda s, verb: True, compared=False),
+    Method("plain", by(WithSums), verbs=(), shown=lambda s, goal: True, compared=False),
     Method("every arrangement", by(EveryArrangement)),
     Method("pruned by sums", by(InReadingOrder)),  # the name of "plain" on the ladder
     Method("line by line", by(LineByLine), chosen=lambda s, verb: s.n > 3),

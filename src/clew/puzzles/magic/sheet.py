@@ -54,10 +54,18 @@ class Sheet(Problem):
     def draw(self, rows: Square) -> Grid:
         labels = {(r, c): str(x) for r, row in enumerate(rows) for c, x in enumerate(row) if x}
         colors: dict[Cell, Color] = dict.fromkeys(self.given, "given")
-        for line in self.lines:
-            numbers = [rows[at // self.n][at % self.n] for at in line]
+        grid, written = Grid(self.n, self.n, labels, colors), sum(rows, ())
+        if any(0 < written[later] < written[first] for first, later in self.ordered):
+            grid.caption = "Any square like this is counted as a rotation or reflection of itself."
+        for name, line in zip(self.line_names(), self.lines, strict=True):
+            numbers = [written[at] for at in line]
             if sum(numbers) != self.total if all(numbers) else sum(numbers) >= self.total:
-                colors |= {
-                    divmod(at, self.n): "conflict" for at in line if divmod(at, self.n) in labels
-                }
-        return Grid(self.n, self.n, labels, colors)
+                colors |= {divmod(at, self.n): "conflict" for at in line if written[at]}
+                fault = "and not" if all(numbers) else "which leaves no room within"
+                grid.caption = f"{name} adds up to {sum(numbers)}, {fault} {self.total}."
+        grid.ending = grid.caption
+        return grid
+
+    def line_names(self) -> list[str]:
+        named = [f"{kind} {at}" for kind in ("Row", "Column") for at in range(self.n)]
+        return ["The falling diagonal", "The rising diagonal", *named]

@@ -1,7 +1,8 @@
 """The plain formulation on any maze, and the brute force that it improves on."""
 
 from clew.formats.mazes.plan import Plan
-from clew.problem import Path
+from clew.problem import Path, Problem
+from clew.puzzles.maze.drawing import Report
 from clew.puzzles.maze.plain import PlainMaze
 from clew.puzzles.maze.route import OnPlan, Route, Style, cell_name
 from clew.scene import Cell
@@ -32,6 +33,22 @@ class Plain(OnPlan, PlainMaze):
 
     def label(self, path: Path) -> str:
         return cell_name(*path[-1])
+
+    def scene(self, path: Path) -> Report:
+        scene = super().scene(path)
+        if path and (path[-1] == self.entrance or path[-1] in path[:-1]):
+            scene.caption = "That cell is already on the path."
+        return scene
+
+
+class MarksStay(Plain):
+    """For the explorer: the same moves, while the engine keeps the marks and never rubs one out."""
+
+    revisit = False
+    allows, retract, cost = Problem.allows, Problem.retract, Problem.cost  # type: ignore[assignment]
+
+    def extend(self, cell: Cell, neighbor: Cell) -> Cell:
+        return neighbor  # revisit = False: the engine marks it, and the mark stays
 
 
 class Wandering(Plain):

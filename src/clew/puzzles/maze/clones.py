@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from clew.formats.mazes.plan import EAST, NORTH, SOUTH, WEST
 from clew.problem import Path, Trusted
 from clew.puzzles.maze.drawing import Report, draw
-from clew.puzzles.maze.route import OnPlan, Route
+from clew.puzzles.maze.route import OnPlan, Route, cell_name
 from clew.scene import Cell, Color
 
 Wave = tuple[int, ...]  # squares
@@ -87,3 +87,7 @@ class Clones(OnPlan, Trusted):
 
     def label(self, path: Path) -> str:
         return f"step {len(path)}"
+
+    def state_label(self, path: Path) -> str:
+        wave = path[-1] if path else [self.plan.start]
+        return "at " + " ".join(cell_name(*self.plan.cell(square)) for square in wave)

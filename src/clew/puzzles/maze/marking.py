@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from clew.formats.mazes.plan import COMPASS
 from clew.problem import Path, Shared, Trusted, bits
-from clew.puzzles.maze.route import OnPlan, Route
+from clew.puzzles.maze.route import OnPlan, Route, cell_name
 
 WAY_OF_BIT = bytes.maketrans(b"\1\2\4\10", b"\0\1\2\3")
 
@@ -45,6 +45,9 @@ class Marking(OnPlan, Trusted, Shared):
 
     def label(self, path: Path) -> str:
         return COMPASS[WAY_OF_BIT[path[-1]]]
+
+    def state_label(self, path: Path) -> str:
+        return f"at {cell_name(*self.route(path)[-1])}"
 
 
 def packed(squares: bytes) -> list[int]:

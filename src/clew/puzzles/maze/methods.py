@@ -1,7 +1,7 @@
 """The table of ways through a maze. A verb uses the last row that is chosen for it."""
 
 from clew.problem import VERBS, Method
-from clew.puzzles.maze.backtracking import Plain, Wandering
+from clew.puzzles.maze.backtracking import MarksStay, Plain, Wandering
 from clew.puzzles.maze.clones import Clones
 from clew.puzzles.maze.corridors import Corridors, LookAhead
 from clew.puzzles.maze.format1 import Sweeping
@@ -22,14 +22,8 @@ TABLE = [
     Method("look ahead", LookAhead, UNPRICED, chosen=lambda _, verb: verb == "solutions"),
     Method("merge frontiers", Frontier, UNPRICED, chosen=lambda _, v: v in ("count", "sample")),
     Method("merge frontiers", Measuring, {"tally"}, chosen=lambda _, verb: True, compared=False),
-    Method(
-        "marking",
-        Marking,
-        {"solve", "best"},
-        chosen=lambda _, verb: True,
-        shown=lambda _, goal: goal in ("first", "best"),
-        compared=False,
-    ),
+    Method("marking", Marking, {"solve", "best"}, chosen=lambda _, verb: True, compared=False),
+    Method("marking", MarksStay, (), shown=lambda _, g: g in ("first", "best"), compared=False),
     # "marking" answers every verb, as the alternative to the two methods below it.
     Method("marking", lambda maze: maze, {"solutions"}, compared=False),
     Method("marking", Frontier, {"count", "sample"}, compared=False),

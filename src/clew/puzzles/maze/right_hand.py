@@ -3,7 +3,7 @@
 from clew.formats.mazes.plan import COMPASS, NORTH, WAYS, Plan
 from clew.problem import Path, Problem, Trusted
 from clew.puzzles.maze.drawing import Report, draw
-from clew.puzzles.maze.route import OnPlan, Route
+from clew.puzzles.maze.route import OnPlan, Route, cell_name
 from clew.results import Incomplete, InputError, Stats
 
 TRIES = [[(heading + turn) % 4 for turn in (1, 0, 3, 2)] for heading in WAYS]  # right first
@@ -29,6 +29,12 @@ def follow_wall(plan: Plan) -> tuple[bytes, int]:
             here += scale * steps[way]
             ways.append(way)
     return bytes(ways), here
+
+
+def turns_back(path: Path) -> bool:
+    """Whether the last move undoes the one before it."""
+    ways = b"".join(path[-2:])[-2:]
+    return len(ways) == 2 and (ways[0] - ways[1]) % 4 == 2
 
 
 class RightHand(OnPlan, Trusted):
@@ -81,10 +87,15 @@ class RightHand(OnPlan, Trusted):
         going = path and not self.plan.is_finish(route[-1])
         arrow = {route[-1]: "^>v<"[route.ways[-1]]} if going else {}
         note = f"{route.moves} moves, through {len(set(route))} cells"
-        return draw(self.plan, [route], arrow, {route[-1]: "current"}, note)
+        scene = draw(self.plan, [route], arrow, {route[-1]: "current"}, note)
+        scene.caption = "Only the way back is open, so turn around." * turns_back(path)
+        return scene
 
     def label(self, path: Path) -> str:
-        return COMPASS[path[-1][-1]]
+        return "back " * turns_back(path) + COMPASS[path[-1][-1]]
+
+    def state_label(self, path: Path) -> str:
+        return f"at {cell_name(*self.route(path)[-1])}"
 
     def for_verb(self, verb: str) -> Problem:
         if verb != "solve":

@@ -7,11 +7,14 @@ from dataclasses import replace
 from clew import Grid, Method, Trusted
 from clew.models.cover.bitsets import suits_bitsets
 from clew.models.cover.plain import FirstItem
-from clew.problem import Path
+from clew.problem import Path, Problem
 from clew.puzzles.polyomino import plain
 from clew.puzzles.polyomino.mirrors import Leading, Mirrored
 from clew.puzzles.polyomino.plain import Laid, Placement
 from clew.puzzles.polyomino.tiling import Tiling
+from clew.puzzles.reach import is_within_reach
+
+MOST_SHOWN = 300  # nodes to a solution, for which the explorer shows the plain search
 
 
 class Polyomino(Tiling, Trusted):
@@ -32,6 +35,10 @@ class Polyomino(Tiling, Trusted):
     """
 
     checkpoint_version = 1
+
+    def for_view(self, goal: str | None) -> Problem:
+        textbook = Plain(self)
+        return textbook if is_within_reach(textbook, MOST_SHOWN) else super().for_view(goal)
 
     def methods(self) -> list[Method]:
         textbook, covers = Method("plain", Plain, compared=False), super().methods()
@@ -93,4 +100,21 @@ class Plain(plain.Polyomino):
         return self.tiling.solution(tuple(self.option[placement] for placement in path))
 
     def picture(self, path: Path) -> Grid:
-        return self.tiling.picture(tuple(self.option[placement] for placement in path))
+        if not path or self.allows(path[:-1], path[-1]):
+            return self.tiling.picture(tuple(self.option[placement] for placement in path))
+        grid, (name, cells) = self.picture(path[:-1]), path[-1]
+        if not cells <= self.board:
+            grid.caption = "It would stick out of the board."
+        elif under := sorted(cells & grid.labels.keys()):
+            grid.caption = f"It would overlap {grid.labels[under[0]]}."
+        else:
+            grid.caption = "Any tiling with that is counted as a rotation or reflection of itself."
+        grid.colors |= dict.fromkeys(cells & self.board, "conflict")
+        grid.labels |= dict.fromkeys(cells & self.board, name)
+        return grid
+
+    def label(self, path: Path) -> str:
+        return self.tiling.name_of(*path[-1])
+
+    def state_label(self, path: Path) -> str:
+        return f"{len(self.empty(path))} empty"

@@ -1,7 +1,7 @@
 """Polyominoes as an exact cover: an option is a piece in one place."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any
@@ -135,10 +135,13 @@ class Tiling(ExactCover):
 
     def label(self, path: Path) -> str:
         for kind, cells in self.on_path(path[-1:]):
-            forms, form = self.forms[kind], tuple(normalized(sorted(cells)))
-            turned = f"/{forms.index(form) + 1}" * (len(forms) > 1)
-            return "{}{} at {},{}".format(kind, turned, *min(cells))
+            return self.name_of(kind, cells)
         return super().label(path)
+
+    def name_of(self, kind: str, cells: Collection[Cell]) -> str:
+        forms, form = self.forms[kind], tuple(normalized(sorted(cells)))
+        turned = f"/{forms.index(form) + 1}" * (len(forms) > 1)
+        return "{}{} at {},{}".format(kind, turned, *min(cells))
 
     def state_label(self, path: Path) -> str:
         return f"{len(self.board) - sum(len(cells) for _, cells in self.on_path(path))} empty"
@@ -152,6 +155,10 @@ class Tiling(ExactCover):
             grid.labels |= dict.fromkeys(cells, name)
             grid.colors |= dict.fromkeys(cells, number if self.repeat else shades[name])
             grid.walls += outline(cells) if self.repeat else ()
+        if len(grid.labels) == len(self.board):
+            grid.ending = (
+                "This is a rotation or reflection of a tiling that is counted in its place."
+            )
         return grid
 
 

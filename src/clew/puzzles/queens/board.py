@@ -1,6 +1,7 @@
 """The chessboard: which queens attack, which boards the options want, and pictures."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from clew import Grid, InputError
 from clew.models.symmetries import SYMMETRIES, image
@@ -34,7 +35,20 @@ def draw_search(n: int, placed: Sequence[Cell], path: Sequence[Cell]) -> Grid:
         grid.caption = "The queen at {},{} attacks that square.".format(*rivals[0])
     elif path and len(grid.labels) < n:
         grid.colors[path[-1]] = "current"
+    if len(path) == n:
+        grid.ending = verdict([*path], others)
     return grid
+
+
+def verdict(queens: list[Cell], others: list[Cell]) -> str:
+    """Why a full board would not be counted."""
+    if any(attacks(*pair) for pair in combinations({*queens, *others}, 2)) or len({*queens}) < len(
+        queens
+    ):
+        return "Two of the queens attack each other."
+    if queens != sorted(queens):
+        return "These queens are counted when they are put down from the top."
+    return "This is a rotation or reflection of a solution that is counted in its place."
 
 
 def attacks(one: Cell, other: Cell) -> bool:

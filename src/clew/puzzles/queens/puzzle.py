@@ -8,7 +8,7 @@ from clew import Grid, InputError, Method, Portfolio
 from clew.problem import Path
 from clew.puzzles.queens import brute_force, halves, plain
 from clew.puzzles.queens.bitmasks import Attacks, Bitmasks
-from clew.puzzles.queens.board import check_placed, draw_search, is_wanted
+from clew.puzzles.queens.board import attacks, check_placed, draw_search, is_wanted
 from clew.puzzles.queens.border_first import BorderFirst
 from clew.puzzles.queens.distinct import DistinctQueens
 from clew.puzzles.queens.tightest_first import tightest_first
@@ -66,6 +66,15 @@ class Plain(plain.Queens):
         super().__init__(queens.n)
         self.placed, self.distinct = queens.placed, queens.distinct
 
+    def choices(self, columns: plain.Columns) -> range:
+        return super().choices(columns) if len(columns) < self.n else range(0)
+
+    def allows(self, columns: plain.Columns, column: int) -> bool:
+        square = len(columns), column
+        if any(queen != square and attacks(queen, square) for queen in self.placed):
+            return False
+        return super().allows(columns, column)
+
     def is_solution(self, columns: plain.Columns) -> bool:
         full = super().is_solution(columns)
         if full and (self.placed or self.distinct):
@@ -75,22 +84,21 @@ class Plain(plain.Queens):
     def picture(self, path: Path) -> Grid:
         return draw_search(self.n, self.placed, [*enumerate(path)])
 
+    def label(self, path: Path) -> str:
+        return f"{len(path) - 1},{path[-1]}"
+
 
 def has_no_options(queens: Queens) -> bool:
     return not (queens.placed or queens.distinct)
 
 
 METHODS = [
-    Method("plain", Plain, compared=False),
+    Method("plain", Plain, shown=lambda q, goal: True, compared=False),
     Method("any square", lambda q: brute_force.AnySquare(q.n, q.placed, q.distinct).if_small()),
     Method("distinct squares", lambda q: brute_force.DistinctSquares(q.n, q.placed, q.distinct)),
     Method("one per row", lambda q: brute_force.OnePerRow(q.n, q.placed, q.distinct)),
     Method("permutations", lambda q: brute_force.Permutations(q.n, q.placed, q.distinct)),
-    Method(
-        "pruned",
-        lambda q: brute_force.Pruned(q.n, q.placed, q.distinct),
-        shown=lambda q, goal: True,  # bitmasks would hide the squares that are ruled out
-    ),
+    Method("pruned", lambda q: brute_force.Pruned(q.n, q.placed, q.distinct)),
     Method(
         "bitmasks",
         lambda q: (DistinctQueens if q.distinct else Bitmasks)(q.n, q.placed),

@@ -11,6 +11,7 @@ from clew.formats.sudokus import BOXES, Givens, parse_givens
 from clew.models.cover.incidence import Incidence
 from clew.models.formulation import Formulation
 from clew.problem import Path
+from clew.puzzles.reach import is_within_reach
 from clew.puzzles.sudoku.items import items_of
 from clew.puzzles.sudoku.packed import Packed
 from clew.puzzles.sudoku.plain import FillGrid
@@ -19,6 +20,7 @@ from clew.search.options import Keywords
 
 EXAMPLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 PACKED = 9  # up to this size, a puzzle is solved before a compiler could start
+MOST_SHOWN = 1000  # nodes to a solution, for which the explorer shows the plain search
 UNITS = "cell", "row", "column", "box"
 
 
@@ -87,7 +89,13 @@ class Sudoku(ExactCover, Trusted):
         colors: dict[Cell, Color] = {self.cell(option): "given" for option in self.given}
         walls = [((r - 1, c), (r, c)) for r in range(0, size + 1, height) for c in range(size)]
         walls += [((r, c - 1), (r, c)) for c in range(0, size + 1, width) for r in range(size)]
-        return Grid(size, size, labels, colors, walls)
+        grid, items = Grid(size, size, labels, colors, walls), items_of(size)
+        for other in (*self.given, *path[:-1]) if path else ():
+            if other % size == path[-1] % size:
+                for unit in (u for u in (3, 2, 1) if items[other][u] == items[path[-1]][u]):
+                    grid.conflicts = [(self.cell(other), self.cell(path[-1]))]
+                    grid.caption = f"Its {UNITS[unit]} already has a {labels[self.cell(other)]}."
+        return grid
 
     def methods(self) -> list[Method]:
         return [
@@ -98,6 +106,13 @@ class Sudoku(ExactCover, Trusted):
                 lambda p: Packed(p, p.size, p.given),
                 fits=lambda p: p.size <= PACKED,
                 chosen=lambda p, verb: verb in ("solve", "solutions"),
+                compared=False,
+            ),
+            Method(
+                "plain",
+                CellByCell,
+                (),
+                shown=lambda p, goal: is_within_reach(CellByCell(p), MOST_SHOWN),
                 compared=False,
             ),
         ]

@@ -75,7 +75,7 @@ class Tiles(InReadingOrder, Portfolio):
 
 
 METHODS = [
-    Method("plain", lambda t: Plain(t.box), compared=False),
+    Method("plain", lambda t: Plain(t.box), shown=lambda t, goal: True, compared=False),
     Method("every arrangement", lambda t: EveryArrangement(t.box)),
     Method("pruned by edges", lambda t: InReadingOrder(t.box)),
     Method("looked up by edges", lambda t: Indexed(t.box), chosen=lambda t, verb: True),

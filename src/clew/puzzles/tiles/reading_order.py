@@ -1,10 +1,12 @@
 """Edge matching a square at a time in reading order, with pruning and without."""
 
+from dataclasses import replace
+
 from clew import Grid
 from clew.problem import Path
 from clew.puzzles.tiles import plain
 from clew.puzzles.tiles.pieces import Box
-from clew.puzzles.tiles.table import Placed, Table
+from clew.puzzles.tiles.table import TOPS, Placed, Table
 
 Laid = tuple[int, ...]  # the numbers of pieces, in reading order
 
@@ -56,11 +58,18 @@ class Plain(plain.Tiles):
         return self.mate[edge] == other
 
     def allows(self, laid: plain.Laid, piece: plain.Piece) -> bool:
-        if piece not in self.number or not super().allows(laid, piece):
+        if self.is_repeat(laid, piece):
             return False
-        number, used = self.number[piece], [tile for tile, _ in laid]
-        top_of_pile = next(tile for tile in self.box.tiles_of_kind[number // 4] if tile not in used)
-        return piece[0] == top_of_pile and self.box.outward[number] == self.box.rim[len(laid)]
+        if self.box.outward[self.number[piece]] != self.box.rim[len(laid)]:
+            return False
+        return super().allows(laid, piece)
+
+    def is_repeat(self, laid: plain.Laid, piece: plain.Piece) -> bool:
+        """Whether another turn, or an equal tile that comes first, stands for this piece."""
+        if piece not in self.number:
+            return True
+        used, pile = [tile for tile, _ in laid], self.box.tiles_of_kind[self.number[piece] // 4]
+        return piece[0] != next(tile for tile in pile if tile not in used)
 
     def is_solution(self, laid: plain.Laid) -> bool:
         return super().is_solution(laid) and self.box.is_first_view(self.numbered(laid))
@@ -69,7 +78,16 @@ class Plain(plain.Tiles):
         return self.table.solution(self.numbered(path))
 
     def picture(self, path: Path) -> Grid:
+        if path and self.is_repeat(path[:-1], path[-1]):
+            caption = "That could only repeat a solution: turned, or with equal tiles swapped."
+            return replace(self.picture(path[:-1]), caption=caption)
         return self.table.picture(self.numbered(path))
+
+    def label(self, path: Path) -> str:
+        return f"{path[-1][0]}{TOPS[path[-1][1]]}"
+
+    def state_label(self, path: Path) -> str:
+        return self.table.state_label(self.numbered(path))
 
     def numbered(self, laid: plain.Laid) -> Laid:
         return tuple(self.number[piece] for piece in laid)

@@ -47,6 +47,9 @@ class Table(Problem):
         tile, turns = self.placed(path)[self.cells()[len(path) - 1]]
         return f"{tile}{TOPS[turns]}"
 
+    def state_label(self, path: Path) -> str:
+        return " ".join(f"{tile}{TOPS[turns]}" for tile, turns in self.placed(path).values())
+
     def picture(self, path: Path) -> Grid:
         placed, box = self.placed(path), self.box
         labels = {cell: f"#{tile}" for cell, (tile, _) in placed.items()}
@@ -58,4 +61,11 @@ class Table(Problem):
             for neighbor, side, facing in (((r - 1, c), TOP, BOTTOM), ((r, c - 1), LEFT, RIGHT))
             if neighbor in laid and box.shows[piece][side] != box.wants[laid[neighbor]][facing]
         ]
-        return Grid(box.rows, box.columns, labels, sides=sides, conflicts=conflicts)
+        grid = Grid(box.rows, box.columns, labels, sides=sides, conflicts=conflicts)
+        if conflicts:
+            grid.caption = "Tiles {} and {} do not match.".format(*map(labels.get, conflicts[-1]))
+        elif any(box.outward[p] != box.rim[r * box.columns + c] for (r, c), p in laid.items()):
+            grid.caption = "The border's edges, and only those, must face outward."
+        if len(laid) == box.size:
+            grid.ending = grid.caption or "This is a solution that is counted turned another way."
+        return grid

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from clew.formats.ducts import Board
@@ -83,6 +83,14 @@ class Course(Shared):
             lines=[[cell[v] for v in line] for line in lines if line],
         )
 
+    def verdict(self, route: Sequence[int]) -> str:
+        """Why a route through every place would not be counted."""
+        if any(v not in self.graph.neighbors[u] for u, v in pairwise(route)):
+            return "One of its steps is not a move."
+        if route and not self.may_end()[route[-1]]:
+            return "It cannot close." if self.closed else "It does not end where it has to."
+        return "This is the reverse of a tour that is counted in its place."
+
     def name(self, v: int) -> str:
         return ",".join(map(str, self.graph.labels[v])) if self.board else str(self.graph.labels[v])
 
@@ -138,7 +146,15 @@ class OnCourse(Problem):
         return self.course.named(path)
 
     def picture(self, path: Path) -> Scene:
-        return self.course.draw(path)
+        if path and path[-1] in path[:-1]:
+            scene, step = self.course.draw(path[:-1]), path[-2:]
+            places = self.course.graph.labels
+            scene.conflicts = [tuple(places[v] for v in step) if self.course.board else step]
+            scene.caption = f"{self.course.name(path[-1])} has been visited."
+            return scene
+        scene = self.course.draw(path)
+        scene.ending = self.course.verdict(path) if len(path) == self.n else ""
+        return scene
 
     def label(self, path: Path) -> str:
         return self.course.name(path[-1])

@@ -8,12 +8,12 @@ from typing import Any
 from clew.formats.ducts import Board, read_board
 from clew.formats.graphs.reading import as_graph, is_directed
 from clew.models.graph import Graph
-from clew.problem import Method, Portfolio
+from clew.problem import Method, Path, Portfolio
 from clew.puzzles.tour.course import ANY, Course, OnCourse, board_graph
 from clew.puzzles.tour.methods import table
 from clew.puzzles.tour.plain import PlainTour
 from clew.results import InputError
-from clew.scene import Cell
+from clew.scene import Cell, Scene
 
 
 class Tour(OnCourse, PlainTour, Portfolio):
@@ -63,6 +63,12 @@ class Tour(OnCourse, PlainTour, Portfolio):
     def is_solution(self, steps: int) -> bool:
         """As in the plain formulation, but a tour and its reverse count once."""
         return super().is_solution(steps) and self.route[-1] >= self.route[self.mirror_step]
+
+    def picture(self, path: Path) -> Scene:
+        scene = super().picture(path)
+        if self.obstacle:
+            scene.ending = f"There can be no tour: {self.obstacle}."
+        return scene
 
     def methods(self) -> list[Method]:
         return table(self.course, possible=not self.obstacle)

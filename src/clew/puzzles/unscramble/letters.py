@@ -1,5 +1,6 @@
 """`Unscramble`, and its table of methods."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable
 
@@ -9,8 +10,10 @@ from clew.problem import Path
 from clew.puzzles.unscramble.phrases import WordByWord, usable
 from clew.puzzles.unscramble.plain import Anagrams, State
 from clew.puzzles.unscramble.prefixes import EveryArrangement, LetterByLetter
-from clew.puzzles.unscramble.rack import BLANK, MAX_LETTERS, draw, rack_of
+from clew.puzzles.unscramble.rack import BLANK, MAX_LETTERS, draw, in_words, rack_of
 from clew.puzzles.unscramble.words import lexicon
+
+MOST_SHOWN = 300  # words, for which the explorer shows the plain search
 
 
 class Unscramble(LetterByLetter, Portfolio):
@@ -49,6 +52,7 @@ class Unscramble(LetterByLetter, Portfolio):
     def methods(self) -> list[Method]:
         return [
             Method("plain", ShortPhrases, compared=False),
+            Method("plain", NearMisses, (), shown=lambda p, _: is_short(p), compared=False),
             Method("every arrangement", lambda p: EveryArrangement(p.rack, p.words, p.max_words)),
             Method("pruned by prefix", lambda p: LetterByLetter(p.rack, p.words, p.max_words)),
             Method(
@@ -82,4 +86,33 @@ class ShortPhrases(Anagrams):
         return " ".join(path)
 
     def picture(self, path: Path) -> Grid:
-        return draw(self.rack, [self.spellings[word] for word in path])
+        words, left = [self.spellings[word] for word in path], self.left_after(path)
+        grid = draw(self.rack, words)
+        if min(left.values()) < 0:
+            lacking = Counter(words[-1]) - self.left_after(path[:-1])
+            grid = draw(self.rack, words[:-1], words[-1])
+            grid.caption = f"It needs more letters than are left: {' '.join(lacking.elements())}."
+        elif len(path) == self.max_words:
+            grid.ending = "No more words are allowed, and letters are left over."
+        return grid
+
+    def state_label(self, path: Path) -> str:
+        return in_words([*path], "".join(self.left_after(path).elements()))
+
+    def left_after(self, path: Path) -> Counter[str]:
+        return functools.reduce(self.spend, path, Counter(self.rack))
+
+
+class NearMisses(ShortPhrases):
+    """For the explorer: it also offers the words that need one of the letters too often."""
+
+    def __init__(self, puzzle: Unscramble) -> None:
+        super().__init__(puzzle)
+        if self.max_words == 1 and not self.rack.count(BLANK):
+            near = puzzle.words.matching(f"[{self.rack}]{{{len(self.rack)}}}")
+            self.spellings = {word.text: word.letters for word in near}
+            self.words = sorted(self.spellings)
+
+
+def is_short(puzzle: Unscramble) -> bool:
+    return len(NearMisses(puzzle).words) <= MOST_SHOWN

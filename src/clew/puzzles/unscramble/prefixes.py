@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from clew import Grid, Problem
 from clew.problem import Path
-from clew.puzzles.unscramble.rack import BLANK, draw
+from clew.puzzles.unscramble.rack import BLANK, draw, in_words
 from clew.puzzles.unscramble.words import Lexicon, Word
 
 Spelling = tuple[tuple[Word, ...], str, str]  # the words so far, the one begun, the letters left
@@ -50,8 +50,19 @@ class LetterByLetter(Problem):
         return f"[{path[-1].text}]" if isinstance(path[-1], Word) else str(path[-1])
 
     def picture(self, path: Path) -> Grid:
-        done, begun, _ = functools.reduce(self.extend, path, self.start())
-        return draw(self.rack, [*(word.letters for word in done), begun])
+        done, begun, left = functools.reduce(self.extend, path, self.start())
+        grid = draw(self.rack, [*(word.letters for word in done), begun])
+        if begun and not self.words.has_prefix(begun):
+            grid.caption = f'No word begins with "{begun}".'
+        elif not begun and [*done] != sorted(done):
+            grid.caption = "A phrase is found with its words in alphabetical order."
+        elif not begun and left and len(done) == self.max_words:
+            grid.caption = "That is the last word allowed, and letters are left over."
+        return grid
+
+    def state_label(self, path: Path) -> str:
+        done, begun, left = functools.reduce(self.extend, path, self.start())
+        return in_words([*(word.text for word in done), begun], left)
 
 
 class EveryArrangement(LetterByLetter):

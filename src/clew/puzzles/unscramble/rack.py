@@ -16,20 +16,28 @@ class Rack(Grid):
         return super().text() if self.rows > 1 else ""
 
 
-def draw(rack: str, words: list[str]) -> Grid:
-    """The words so far, over the letters that are left."""
+def draw(rack: str, words: list[str], refused: str = "") -> Grid:
+    """The words so far, and any that has been refused, over the letters that are left."""
     left = rack
     for letter in "".join(words):
         left = left.replace(letter if letter in left else BLANK, "", 1)
-    line = " ".join(filter(None, words))
+    line = " ".join(filter(None, [*words, refused]))
     labels = {(0, at): letter for at, letter in enumerate(line)}
     colors: dict[Cell, Color] = {
         cell: "visited" if letter in rack else "given"
         for cell, letter in labels.items()
         if letter != " "
     }
+    for at, letter in enumerate(refused):
+        if refused[: at + 1].count(letter) > left.count(letter):
+            colors[0, len(line) - len(refused) + at] = "conflict"
     labels |= {(1, at): letter for at, letter in enumerate(left)}
-    return Rack(2 if left else 1, len(line) + len(left), labels, colors)
+    width = max(len(line), len(line) + len(left) - len(refused))
+    return Rack(2 if left else 1, width, labels, colors)
+
+
+def in_words(words: list[str], left: str) -> str:
+    return f"{' '.join(words)} ({left or 'nothing'} left)".replace("  ", " ").strip()
 
 
 def rack_of(text: str, keep_accents: bool) -> str:

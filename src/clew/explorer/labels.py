@@ -1,0 +1,103 @@
+"""Names each call by the arguments that tell it from the others, and finds repeated calls."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from types import CodeType, FrameType
+from typing import NamedTuple
+
+from clew.explorer.events import Node
+from clew.explorer.variables import History, Scope, Value, is_hashable
+from clew.explorer.words import shorten
+
+LONGEST_LABEL, LONGEST_TITLE = 48, 100  # characters for all the arguments
+SHORTEST_ARGUMENT = 12
+
+
+class Argument(NamedTuple):
+    """An argument, as it was at the call."""
+
+    history: History
+    value: Value
+    key: Hashable  # equal only for equal arguments; None where that cannot be told
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class CallNode(Node):
+    """A call of a function."""
+
+    code: CodeType
+    arguments: dict[str, Argument] = field(default_factory=dict)
+    shared: dict[str, Value] = field(default_factory=dict)  # at the call
+
+
+def arguments_of(frame: FrameType, scope: Scope) -> dict[str, Argument]:
+    code, arguments = frame.f_code, {}
+    starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
+    for name, history in scope[: code.co_argcount + code.co_kwonlyargcount + starred]:
+        value = history.values[-1]
+        arguments[name] = Argument(history, value, value.key or key_of(frame.f_locals[name], value))
+    return arguments
+
+
+def key_of(thing: object, value: Value) -> Hashable:
+    """For what is not built-in data: the object if it hashes, or the whole text of a `Counter`."""
+    if is_hashable(thing):
+        return thing, value
+    return value if type(thing).__module__ == "collections" and "…" not in value.text else None
+
+
+def label_all(nodes: Iterable[CallNode]) -> None:
+    by_function = defaultdict(list)
+    for node in nodes:
+        by_function[node.code].append(node)
+    for calls in by_function.values():
+        names = telling(calls)
+        for node in calls:
+            node.label = spelled(node, names, LONGEST_LABEL)
+
+
+def telling(calls: list[CallNode]) -> list[str]:
+    """The arguments that differ. One that is changed in place counts only if no other does."""
+    names = [*calls[0].arguments]
+    differ = [name for name in names if len({call.arguments[name].value for call in calls}) > 1]
+    inner = [(call, call.parent) for call in calls if isinstance(call.parent, CallNode)]
+
+    def is_passed_on(name: str) -> bool:
+        return any(len(call.arguments[name].history.values) > 1 for call in calls) and all(
+            call.arguments[name].history in (a.history for a in caller.arguments.values())
+            for call, caller in inner
+        )
+
+    return [name for name in differ if not (inner and is_passed_on(name))] or differ or names
+
+
+def spelled(node: CallNode, names: list[str], room: int) -> str:
+    """The call as it could be written, with keywords if some arguments are left out."""
+    given = [name for name in node.arguments if name != "self" or names == ["self"]]
+    names = [name for name in names if name in given] if names == [*node.arguments] else names
+    each = max(SHORTEST_ARGUMENT, room // max(len(names), 1))
+    texts = [shorten(node.arguments[name].value.text, each) for name in names]
+    if names != given:
+        texts = [f"{name}={text}" for name, text in zip(names, texts, strict=True)]
+    return f"{node.code.co_name}({', '.join(texts)})"
+
+
+def in_full(node: CallNode) -> str:
+    names = [name for name in node.arguments if name != "self"]
+    return shorten(spelled(node, names, LONGEST_TITLE), LONGEST_TITLE)
+
+
+def repeats(nodes: Iterable[CallNode]) -> dict[CallNode, str]:
+    """The calls whose arguments an earlier one had, each with a remark on the other data."""
+    latest: dict[Hashable, CallNode] = {}
+    found = {}
+    for node in nodes:
+        keys = [argument.key for argument in node.arguments.values()]
+        if keys and all(key is not None for key in keys):
+            if twin := latest.get(call := (node.code, *keys)):
+                changed = [n for n, value in node.shared.items() if twin.shared.get(n) is not value]
+                found[node] = f", but with another {' and '.join(changed[:3])}" * bool(changed)
+            latest[call] = node
+    return found
