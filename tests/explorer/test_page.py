@@ -1,11 +1,11 @@
-"""The page, in a real browser. Any console message or network request fails a test."""
+"""The page shows what was recorded, and no more."""
 
-import os
-import shutil
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import SCRUB, click, step
+from playwright.sync_api import expect
 
 import clew
 from clew.explorer.events import Event
@@ -16,63 +16,17 @@ from clew.scene.svg import draw
 SHOWN = """() => ({
   sentence: document.querySelector("#sentence").textContent,
   counts: [...document.querySelectorAll("#counts dd")].map((e) => e.textContent),
-  stack: [...document.querySelectorAll("#stack li:has(code)")].reverse()
-    .map((e) => [e.querySelector(".name").textContent, e.querySelector("code").textContent]),
+  stack: [...document.querySelectorAll("#stack .frame")].reverse()
+    .map((e) => [e.querySelector(".name").textContent, e.querySelector("code")?.textContent]),
   left: [...document.querySelectorAll("#stack li:first-child .left")].map((e) => e.textContent),
-  line: document.querySelector("#code .lit")?.textContent ?? null,
+  line: document.querySelector("#code .lit")?.textContent.trim() ?? null,
   shapes: [...document.querySelectorAll("#board path")].map((e) => e.getAttribute("d")).join(""),
   texts: [...document.querySelectorAll("#board text")].map((e) => e.textContent).sort(),
 })"""
-SCRUB = """(step) => {
-  const scrub = document.querySelector("#scrub");
-  scrub.value = step;
-  scrub.dispatchEvent(new Event("input"));
-}"""
+LABELS = "(texts) => texts.map((text) => text.firstChild.data)"
 EVERY_STEP = (
     f"(n) => Array.from({{length: n}}, (_, at) => (({SCRUB})(n - at), ({SHOWN})())).reverse()"
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    page = browser.new_page()
-    page.faults = []
-    page.on("console", lambda message: page.faults.append(message.text))
-    page.on("pageerror", lambda error: page.faults.append(str(error)))
-    page.on("request", lambda r: r.is_navigation_request() or page.faults.append(r.url))
-    return page
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    def show(exploration, fragment="", size=(1366, 768)):
-        exploration.save(file := tmp_path / f"{len(os.listdir(tmp_path))}.html")
-        tab.set_viewport_size({"width": size[0], "height": size[1]})
-        tab.goto(file.as_uri() + fragment)
-        tab.wait_for_selector("body[data-step]")
-        return tab
-
-    tab.faults.clear()
-    yield show
-    assert not tab.faults
-
-
-def step(page):
-    return int(page.get_attribute("body", "data-step"))
-
-
-def click(page, selector):
-    box = page.locator(selector).first.bounding_box()
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +43,7 @@ def test_every_step_shows_what_the_engine_did(show, problem, goal):
         assert shown["sentence"] == told.sentence()
         assert shown["counts"] == [str(tests), str(nodes), str(solutions)]
         assert shown["stack"] == [[node.label, node.state] for node in told.stack()]
-        assert shown["line"] == (walk.code[told.line][0] if told.line >= 0 else None)
+        assert shown["line"] == (told.line and told.line.text())
         if told.event is Event.REJECT:
             assert shown["left"] == [*told.node.parent.menu[told.node.rank + 1 :]]
         if told.scene:
@@ -131,19 +85,19 @@ def test_play_and_pause(show):
 
 def test_the_tree_folds_jumps_pans_and_zooms(show):
     page = show(clew.explore(Queens(4)), "#step=84")
+    page.keyboard.press("0")
     labels = page.locator("#tree [data-node]")
     folded = labels.count()
     click(page, "#tree [data-fold]")
     assert labels.count() == folded + 4 and step(page) == 84
     page.keyboard.press("f")
     page.set_viewport_size({"width": 1400, "height": 1000})
-    page.click("#fit")
     expect(labels).to_have_count(61)
     click(page, "#tree .on-solution")
     assert step(page) == 34
     click(page, "#tree .on-untried:has-text('0,3')")
     expect(page.locator("#sentence")).to_contain_text("Choose 0,3")
-    page.click("#stack li:last-child")
+    page.click("#stack li:last-child .name")
     assert step(page) == 1
     root = page.locator("#tree [data-node='0']")
     before = root.bounding_box()
@@ -178,7 +132,7 @@ def test_a_long_trace_is_small_cut_and_drawn_only_where_it_is_seen(show):
     exploration = clew.explore(clew.Sequences(range(9), 9, lambda p, x: x not in p), timeout=None)
     assert len(exploration.html()) < 2_000_000
     page = show(exploration, "#step=100000")
-    assert "cut after 100,000 steps" in page.inner_text("#cut")
+    assert "cut after 100,000 steps" in page.inner_text("#notices")
     assert page.inner_text("#sentence") == exploration.sentences()[-1]
     page.evaluate(SCRUB, 54_321)
     assert page.inner_text("#sentence") == exploration.sentences()[54_320]
@@ -197,7 +151,8 @@ def test_a_traced_function(show):
     page = show(clew.explore(fib), "#step=8")
     shown = page.evaluate(SHOWN)
     assert shown["sentence"] == "fib(2) returns 1."
-    assert shown["stack"] == [["fib", "n=4"], ["fib", "n=3"]] and "fib(n - 1)" in shown["line"]
+    assert shown["stack"] == [["fib(4)", "4"], ["fib(3)", "3"], ["fib(2)", "2"]]
+    assert "fib(n - 1)" in shown["line"]
     assert sorted(page.locator("#tree .result").all_text_contents()) == ["0", "1", "1"]
 
 
@@ -232,3 +187,95 @@ def test_the_tree_offers_the_choices_that_the_trace_never_reaches(show, options)
     assert page.locator("#tree .on-untried").count() == 4
     click(page, "#tree .on-untried:has-text('0,3')")
     assert step(page) == 1
+
+
+MAZE = """
+    maze = [list("S.."), list("#.#"), list("#.E")]
+    calls = 0
+
+    def solve(maze, row, col, path):
+        global calls
+        calls += 1
+        if not (0 <= row < 3 and 0 <= col < 3) or maze[row][col] in "#o":
+            return False
+        path.append((row, col))
+        if maze[row][col] == "E":
+            return True
+        maze[row][col] = "o"
+        if solve(maze, row, col + 1, path) or solve(maze, row + 1, col, path):
+            return True
+        path.pop()
+        return False
+
+    solve(maze, 0, 0, [])
+"""
+DATA = """() => ({
+  line: document.querySelector("#code .lit").textContent.trim(),
+  ...Object.fromEntries([...document.querySelectorAll("#boards figure")].map((figure) => [
+    figure.dataset.name,
+    [...figure.querySelectorAll("tr")].map((row) => row.textContent).join("/"),
+  ])),
+  marked: [...document.querySelectorAll("td.changed, #shared .changed")].map((e) => e.textContent),
+  paths: [...document.querySelectorAll("#stack .variable[title^=path]")].map((e) => e.title),
+})"""
+
+
+def test_a_students_lines_and_data_as_they_are_at_each_step(show, explored):
+    exploration = explored("homework.py", MAZE)
+    page = show(exploration, "#step=1&by=line")
+    count = len(exploration.recording.steps)
+    steps = page.evaluate(EVERY_STEP.replace(SHOWN, DATA), count)
+    assert [shown["line"] for shown in steps] == [
+        s.line.text() for s in exploration.recording.steps
+    ]
+    after = {}
+    for before, shown in pairwise(steps):
+        after.setdefault(before["line"], shown)
+        assert len(set(shown["paths"])) == 1  # every frame has the one list, as it is now
+    assert after["calls += 1"]["marked"] == ["calls = 1"]
+    assert after["path.append((row, col))"]["marked"] == ["(0, 0)"]
+    assert after['maze[row][col] = "o"']["marked"] == ["o"]
+    assert after['maze[row][col] = "o"']["maze"] == "o../#.#/#.E"
+    assert after["path.pop()"]["marked"] == [""] and after["path.pop()"]["path"] == "(0, 0)(0, 1)"
+    assert steps[-1]["maze"] == "ooo/#o#/#oE"
+    page.keyboard.press("l")
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text("#sentence") == "Call solve(row=0, col=1)."
+    assert "row=0, col=1" in page.locator("#tree .on-open").evaluate_all(LABELS)
+    assert page.locator("#boards td.indexed").count() == 1
+
+
+def test_repeated_calls_are_marked(show, explored):
+    source = "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(4)"
+    page = show(explored("homework.py", source), "#step=18")
+    assert sorted(page.locator("#tree .on-repeat").evaluate_all(LABELS)) == [
+        *("fib(0)", "fib(1)", "fib(1)", "fib(2)")
+    ]
+    assert page.inner_text("#counts .repeats dd") == "4"
+
+
+def test_a_subtree_that_was_cut_is_not_called_failed(show):
+    page = show(clew.explore(Queens(8), max_steps=500))
+    page.keyboard.press("a")
+    assert page.get_attribute("#tree .fold-plain", "d") and not page.get_attribute(
+        "#tree .fold", "d"
+    )
+    assert "--max-steps" in page.inner_text("#notices")
+
+
+def test_a_triangle_counts_nodes_as_the_header_does(show):
+    page = show(clew.explore(Queens(4)), "#step=34")
+    assert page.locator("#tree [data-fold]").all_text_contents() == ["3"]
+    page.click("#explain")
+    assert "count --stats" in page.inner_text("#help") and "node" in page.inner_text("#help")
+
+
+def test_a_map_is_zoomed_until_its_names_can_be_read(show):
+    ring = [(f"region {n}", f"region {(n + 1) % 60}") for n in range(60)]
+    page = show(clew.explore(Coloring(ring, colors=2), goal="first"), "#step=40")
+    size = "(e) => e.getAttribute('font-size') * e.getScreenCTM().a"
+    assert page.locator("#board text:has-text('region')").first.evaluate(size) > 9
+    ringed = page.locator("#board path[stroke='#d9480f']")
+    expect(ringed).to_be_in_viewport()
+    page.click("#board-fit")
+    assert page.locator("#board text:has-text('region')").first.evaluate(size) < 9

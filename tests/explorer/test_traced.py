@@ -1,11 +1,14 @@
 """`@clew.traced` shows a function's calls, and changes nothing that it does."""
 
 import inspect
+import sys
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import clew
+from clew.explorer.events import Event
 
 
 @clew.traced
@@ -18,8 +21,7 @@ def fib(n):
 
 
 def lit_lines(exploration):
-    steps = exploration.recording.steps
-    return [exploration.code[step.line].strip() for step in steps if step.line >= 0]
+    return [step.line.text() for step in exploration.recording.main_steps()]
 
 
 def test_calls_and_returns_with_the_lines_that_made_them():
@@ -34,7 +36,7 @@ def test_calls_and_returns_with_the_lines_that_made_them():
         "fib(2) returns 1.",
     ]
     first, second = "smaller = fib(n - 2)", "return smaller + fib(n - 1)"
-    assert lit_lines(exploration) == [first, first, second, second]
+    assert lit_lines(exploration) == ["@clew.traced", first, "return n", second, "return n", second]
     assert (fib.__name__, fib.__doc__, str(inspect.signature(fib))) == ("fib", "Slowly.", "(n)")
 
 
@@ -47,10 +49,10 @@ def test_arguments_are_shown_as_they_were():
 
     fill([], 1)
     assert clew.explore(fill).sentences() == [
-        "Call fill([], 1).",
-        "Call fill([0], to=1).",
-        "fill([0], to=1) returns None.",
-        "fill([], 1) returns None, leaving items=[0].",
+        "Call fill(items=[]).",
+        "Call fill(items=[0]).",
+        "fill(items=[0]) returns None.",
+        "fill(items=[]) returns None.",
     ]
 
 
@@ -65,7 +67,7 @@ def test_functions_that_call_each_other_share_a_tree():
 
     even(2)
     assert clew.explore(odd).sentences()[:3] == ["Call even(2).", "Call odd(1).", "Call even(0)."]
-    assert lit_lines(clew.explore(even))[1] == "return n > 0 and even(n - 1)"
+    assert lit_lines(clew.explore(even))[2] == "return n > 0 and even(n - 1)"
 
 
 def test_an_exception_passes_through_and_is_shown():
@@ -130,7 +132,7 @@ def test_a_method_whose_repr_calls_it():
             return f"Chain{self.length()}"
 
     assert Chain().length() == 2
-    assert clew.explore(Chain.length).sentences()[1] == "Call length(Chain2, 1)."
+    assert clew.explore(Chain.length).sentences()[1] == "Call length(1)."
 
 
 def test_threads_do_not_mix_their_calls():
@@ -144,29 +146,71 @@ def test_a_function_that_was_never_called():
         clew.explore(clew.traced(lambda: 0))
 
 
-def test_the_command_line_calls_it(cli, tmp_path):
-    file = tmp_path / "homework.py"
-    file.write_text("import clew\n@clew.traced\ndef down(n):\n    return 2 // n + down(n - 1)\n")
-    result = cli("explore --output", tmp_path / "a.dot", f"{file}:down", 2)
-    assert result.status == 0 and "ZeroDivisionError" in result.err
-    assert "down(0)" in (tmp_path / "a.dot").read_text()
-    assert cli("explore", f"{file}:down").status == 2
+def test_a_picture_shows_the_data_as_it_is_at_each_step():
+    marks = {}
+
+    @clew.traced(picture=lambda at: clew.Grid(1, 3, marks))
+    def walk(at):
+        marks[0, at] = "x"
+        return at == 2 or walk(at + 1)
+
+    walk(0)
+    recording, drawn = clew.explore(walk).recording, []
+    for step, frame in zip(recording.steps, recording.frames, strict=True):
+        recording.film.seek(frame)
+        if step.event is not Event.LINE:
+            drawn.append(sum(mark.text == "x" for mark in recording.film.shown))
+    assert drawn == [0, 1, 2, 3, 3, 3]
 
 
-def test_the_command_line_cuts_a_function_and_misses_the_decorator(cli, tmp_path):
-    fib = "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\n"
-    (file := tmp_path / "mine.py").write_text(f"import clew\ndef bare(): pass\n@clew.traced\n{fib}")
-    output = tmp_path / "a.dot"
-    status, _, err = cli("explore --max-steps 7 --output", output, f"{file}:fib", "10")
-    assert status == 0 and "cut after 7 steps" in err
-    assert cli("explore --max-steps 0 --output", output, f"{file}:fib", "10").status == 2
-    status, _, err = cli("explore --output", output, f"{file}:bare")
-    assert status == 2 and "mark it @clew.traced" in err
+@pytest.mark.parametrize(
+    ("picture", "cause"),
+    [
+        (lambda n: 1 / 0, "ZeroDivisionError"),
+        (lambda: None, "TypeError"),
+        (lambda n: [[0, 1]], "clew.Grid(rows, columns"),
+        (lambda n: clew.Grid(1, 1, colors={(0, 0): "green"}), "'visited', 'start'"),
+        (lambda n: clew.Grid(1, 1, labels={0: "3"}), "(row, column)"),
+        (lambda n: clew.Grid(1, 1, [["3"]]), "(row, column)"),
+        (lambda n: clew.Grid(2, 2, lines=[(0, 0), (0, 1)]), "[[(row, column)"),
+        (lambda n: clew.Graph(["a", "b"], [("a", "b")]), "vertices' numbers"),
+    ],
+)
+def test_a_picture_that_fails_is_named_and_the_function_runs_on(picture, cause):
+    @clew.traced(picture=picture)
+    def total(n):
+        return n and n + total(n - 1)
+
+    assert total(2) == 3
+    exploration = clew.explore(total)
+    [notice] = exploration.recording.notices()
+    assert notice.startswith("The picture, and not the function") and cause in notice
+    assert exploration.sentences()[-1] == "total(2) returns 3." and exploration.html()
 
 
-def test_a_first_picture_that_raises_is_not_blamed_on_the_function(cli, tmp_path):
-    (file := tmp_path / "mine.py").write_text(
-        "import clew\n@clew.traced(picture=lambda: 1 / 0)\ndef f(): pass\n"
-    )
-    status, _, err = cli("explore --output", tmp_path / "a.dot", f"{file}:f")
-    assert status == 2 and "<lambda>" in err and "f raised" not in err
+def test_it_leaves_pythons_tracing_and_limit_as_they_were():
+    before = sys.gettrace(), sys.getrecursionlimit()
+    assert fib(3) == 2 and (sys.gettrace(), sys.getrecursionlimit()) == before
+
+
+def test_a_generator_that_is_dropped_is_closed_and_does_not_raise():
+    @clew.traced
+    def count(n):
+        yield n
+        yield from count(n + 1)
+
+    numbers = count(0)
+    assert [next(numbers), next(numbers)] == [0, 1]
+    numbers.close()
+    assert clew.explore(count).sentences()[-1] == "count(0) is closed before its end."
+
+
+def test_what_a_reading_line_changes_is_seen_at_once():
+    @clew.traced
+    def look(table):
+        first = table[0]
+        return first, table
+
+    look(defaultdict(list))
+    moments = [step.moment for step in clew.explore(look).recording.steps]
+    assert dict(moments[-1].own)["table"].times == [moments[0].time, moments[2].time]

@@ -229,14 +229,14 @@ def test_a_hook_that_raises_leaves_the_page_of_the_steps_before(cli, tmp_path):
     )
     status, _, err = cli("explore --output", tmp_path / "a.dot", f"{file}:p")
     assert status == 2 and "Traceback" in err
-    assert "cut after 10 steps: the next step raised ZeroDivisionError" in err
-    assert "cut after 10 steps" in (tmp_path / "a.dot").read_text()
+    assert "cut after 11 steps: the search raised ZeroDivisionError" in err
+    assert "cut after 11 steps" in (tmp_path / "a.dot").read_text()
 
 
 @pytest.mark.parametrize(
     ("puzzle", "first", "second"),
     [
-        ("sudoku", "51 empty", "50 empty"),
+        ("sudoku", "39 empty", "39 empty"),
         ("polyomino 3x20", "60 empty", "55 empty"),
         ("cover", "to cover: a b c d e f g", "to cover: b c e f"),
     ],

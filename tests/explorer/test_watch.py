@@ -20,7 +20,7 @@ def test_a_pipe_gets_plain_frames(cli):
     assert frame[1].endswith("The queen at 0,0 attacks that square.")
     assert frame[3:7] == [
         "Q . . .       0 start  ()  left: 0,1 0,2 0,3",
-        "x Q . .       1 0,0  ((0, 0),)  left: 1,2 1,3",
+        "x Q . .       1 0,0  (0,)  left: 1,2 1,3",
         "x . x .",
         "x . . x",
     ]

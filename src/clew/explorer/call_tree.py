@@ -1,6 +1,6 @@
 """Makes one tree, and its recording, of the calls that were followed."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from types import CodeType
 from typing import cast
@@ -33,7 +33,7 @@ def call_tree(
             node.parent = root
         recording.keep(Step(Event.RUN, root, None, moment=Moment(0, (), (), 0)))
     recording.cut, counted = calls.cut, len(recording.steps)
-    for event, old, line, note, _, moment in calls.steps:
+    for event, old, line, note, _, moment in with_origins(calls.steps, nodes):
         if node := nodes.get(old):  # type: ignore[assignment]
             if event in (Event.CALL, Event.RESUME) and old.parent not in nodes:
                 line = Line(node.code, node.code.co_firstlineno)  # its caller is not shown
@@ -57,6 +57,16 @@ def rebuilt(calls: Calls, wanted: Container[CodeType] | None) -> dict[Node | Non
                 caller = caller.parent
             nodes[old] = replace(old, parent=nodes.get(caller))
     return nodes
+
+
+def with_origins(steps: list[Step], kept: Container[Node | None]) -> Iterator[Step]:
+    """An error from a helper that is dropped lights the helper's line, in the call that met it."""
+    origin = None
+    for step in steps:
+        if origin and step.event is Event.RAISE:
+            step = step._replace(line=origin)
+        origin = step.line if step.event is Event.RAISE and step.node not in kept else None
+        yield step
 
 
 def remarks(calls: Calls) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dis
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from traceback import walk_tb
@@ -17,7 +18,7 @@ from clew.explorer.labels import CallNode, arguments_of
 from clew.explorer.listing import Line, lines_of
 from clew.explorer.reach import Reach
 from clew.explorer.recording import MAX_STEPS, Limits
-from clew.explorer.variables import Memory, Watches, image_of
+from clew.explorer.variables import Memory, Scope, Watches, image_of
 from clew.explorer.words import brief
 from clew.recursion.depth import deepen
 from clew.scene import Scene, checked
@@ -25,6 +26,7 @@ from clew.scene import Scene, checked
 Picture = Callable[[], Scene | None]
 SHOWN_FRAMES = 40  # by the page, whose variables must so be up to date
 HEADROOM = 60  # frames, in which to record a step
+LINE_SECONDS = 3.0
 RETURNS = {dis.opmap.get(name) for name in ("RETURN_VALUE", "RETURN_CONST")}
 YIELDS = dis.opmap["YIELD_VALUE"], dis.opmap["RESUME"]  # which of them depends on the Python
 
@@ -45,6 +47,8 @@ class Calls:
         self.limits = limits
         self.steps: list[Step] = []
         self.counted = self.lines = 0  # of the steps
+        self.line_seconds = 0.0  # spent on recording lines
+        self.last_line = 0  # if the latest step was a line, and no other Python code has run since
         self.memory, self.film = Memory(), Film()
         self.reaches: dict[CodeType, Reach] = {}
         self.stack: list[Call] = []
@@ -76,6 +80,10 @@ class Calls:
     def unwind(self, error: BaseException | None, traceback: TracebackType | None) -> None:
         """Python stops tracing at its limit on recursion. The traceback tells what came next."""
         numbers = dict(walk_tb(traceback))
+        while traceback and (after := traceback.tb_next):
+            if after.tb_next and after.tb_next.tb_frame.f_code is Calls.on_call.__code__:
+                traceback.tb_next = None  # that call never began
+            traceback = traceback.tb_next
         while self.stack and (call := self.stack[-1]).frame in numbers and not self.cut:
             call.leave(Event.RAISE, Line(call.frame.f_code, numbers[call.frame]), brief(error))
         if self.stack or error is None:
@@ -87,6 +95,7 @@ class Calls:
 
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         """Python calls this as each frame begins or resumes, and its result for the rest."""
+        self.last_line = 0
         call = getattr(frame.f_trace, "__self__", None)
         if isinstance(call, Call) and call.calls is self:
             call.resume(frame)
@@ -107,8 +116,9 @@ class Calls:
         return Call(self, frame, picture)
 
     def has_lines(self) -> bool:
-        """Lines have a limit of their own, so that a long loop leaves room for the calls."""
-        return self.lines < max(self.limits.max_steps, MAX_STEPS)
+        """Lines have limits of their own, so that a long loop leaves room for the calls."""
+        share = max(1, self.limits.max_steps / MAX_STEPS)
+        return self.lines < share * MAX_STEPS and self.line_seconds < share * LINE_SECONDS
 
     def has_room(self, event: Event) -> bool:
         characters = self.memory.characters + self.film.marks.characters
@@ -161,6 +171,8 @@ class Call:
     def __init__(self, calls: Calls, frame: FrameType, picture: Picture | None) -> None:
         self.calls, self.reach = calls, calls.reaches[frame.f_code]
         self.held: Watches = {}
+        self.shared: Scope = ()
+        self.in_common: Watches = {}  # what `shared` holds
         self.error: tuple[BaseException, Line] | None = None  # the latest
         self.is_raising = False
         caller = calls.stack[-1] if calls.stack else None
@@ -192,7 +204,7 @@ class Call:
         self.calls.stack.pop()
         del self.frame, self.outer  # so that the user's objects die when they would have
         if event is not Event.YIELD:
-            self.held, self.error, self.picture = {}, None, None
+            self.held, self.in_common, self.error, self.picture = {}, {}, None, None
 
     def line(self) -> Line:
         return Line(self.frame.f_code, self.frame.f_lineno or self.frame.f_code.co_firstlineno)
@@ -203,8 +215,11 @@ class Call:
         if event == "line":
             self.is_raising = False
             if self.calls.has_lines():
+                began = time.perf_counter()
                 self.tell(Event.LINE, self.line(), str(frame.f_lineno))
+                self.calls.line_seconds += time.perf_counter() - began
             else:
+                self.calls.last_line = 0
                 self.calls.has_room(Event.LINE)
         elif event == "exception":
             self.on_exception(argument[1], argument[2])
@@ -235,10 +250,16 @@ class Call:
         calls, memory, names = self.calls, self.calls.memory, self.frame.f_locals
         if not calls.has_room(event):
             return None
-        known, self.held = self.outer | self.held, {}
+        is_inert = event is Event.LINE and calls.last_line in self.reach.inert
+        known, self.held = self.held, self.in_common.copy() if is_inert else {}
+        known = self.outer | known
+        if not is_inert:
+            self.shared = memory.scope(self.reach.shared(self.frame, names), known, self.held)
+            self.in_common = self.held.copy()
         own = memory.scope(self.reach.own(names), known, self.held)
-        shared = memory.scope(self.reach.shared(self.frame, names), known, self.held)
-        memory.look((self.outer | self.held).values())
-        moment = Moment(memory.time, own, shared, calls.draw(self.picture) if self.picture else 0)
+        memory.look((self.outer | self.held).values(), is_inert)
+        frame = calls.draw(self.picture) if self.picture else 0
+        moment = Moment(memory.time, own, self.shared, frame)
         calls.add(Step(event, self.node, line, note, None, moment), self.frame.f_code)
+        calls.last_line = line.number if event is Event.LINE else 0
         return moment

@@ -70,7 +70,7 @@ def telling(calls: list[CallNode]) -> list[str]:
             for call, caller in inner
         )
 
-    return [name for name in differ if not (inner and is_passed_on(name))] or differ or names
+    return [name for name in differ if not (inner and is_passed_on(name))] or differ[:1] or names
 
 
 def spelled(node: CallNode, names: list[str], room: int) -> str:
@@ -78,10 +78,16 @@ def spelled(node: CallNode, names: list[str], room: int) -> str:
     given = [name for name in node.arguments if name != "self" or names == ["self"]]
     names = [name for name in names if name in given] if names == [*node.arguments] else names
     each = max(SHORTEST_ARGUMENT, room // max(len(names), 1))
-    texts = [shorten(node.arguments[name].value.text, each) for name in names]
+    texts = [elided(node.arguments[name].value.text, each) for name in names]
     if names != given:
         texts = [f"{name}={text}" for name, text in zip(names, texts, strict=True)]
     return f"{node.code.co_name}({', '.join(texts)})"
+
+
+def elided(text: str, length: int) -> str:
+    """A path grows at its end, so a long text loses its middle."""
+    tail = length // 2
+    return text if len(text) <= length else f"{text[: length - 1 - tail]}…{text[-tail:]}"
 
 
 def in_full(node: CallNode) -> str:

@@ -1,15 +1,19 @@
 """Finds the variables that a function uses besides its own, also through its helpers."""
 
+import dis
 import inspect
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from types import FrameType, FunctionType, MemberDescriptorType, ModuleType
+from types import CodeType, FrameType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from clew.bytecode import names_in, operands
 from clew.explorer.listing import is_shown
 
 MISSING = object()
+WRITING = "STORE", "DELETE", "YIELD", "SEND", "IMPORT", "BEFORE", "WITH", "LOAD_SPECIAL"
+HARMLESS = {"range", "len", "abs", "min", "max", "sum", "divmod", "enumerate", "zip", "int", "str"}
 Variables = list[tuple[str, Any]]
 
 
@@ -20,6 +24,7 @@ class Reach:
         code, names = frame.f_code, frame.f_locals
         self.locals = [*dict.fromkeys(code.co_varnames + code.co_cellvars)]
         self.free = code.co_freevars
+        self.inert = inert_lines(code)
         self.globals: dict[str, None] = {}
         self.fields: dict[str, None] = {}
         owner = type(names.get("self"))
@@ -58,6 +63,19 @@ class Reach:
         for name in self.globals:
             found.setdefault(name, frame.f_globals.get(name, MISSING))
         return [(name, thing) for name, thing in found.items() if is_data(thing)]
+
+
+def inert_lines(code: CodeType) -> set[int | None]:
+    """The lines that change no built-in data but locals, unless they run other Python code."""
+    writing, calls = set(), Counter[int | None]()
+    for step in dis.get_instructions(code):
+        line, name = step.positions and step.positions.lineno, step.opname
+        is_in_place = name == "BINARY_OP" and step.argrepr.endswith("=")
+        if is_in_place or (name.startswith(WRITING) and not name.startswith("STORE_FAST")):
+            writing.add(line)
+        calls[line] += name.startswith("CALL")
+        calls[line] -= name == "LOAD_GLOBAL" and step.argval in HARMLESS and "NULL" in step.argrepr
+    return {line for line in calls if calls[line] <= 0} - writing
 
 
 def is_data(thing: object) -> bool:

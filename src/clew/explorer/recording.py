@@ -68,7 +68,8 @@ class Recording:
     def keep(self, step: Step) -> None:
         """Keep a step, with its picture moved into the film."""
         node, frame_of = step.node, self.frame_of
-        frame = frame_of.get(step.shown, frame_of[node.parent] if node.parent else 0)
+        shown = step.shown
+        frame = frame_of.get(shown, frame_of[node.parent] if node.parent else 0)
         if step.moment:
             frame = step.moment.frame
         elif step.scene:
@@ -77,7 +78,7 @@ class Recording:
         if node not in frame_of:
             for text in node.label, node.state:
                 self.texts[text]
-        frame_of[step.shown] = frame
+        frame_of[shown] = frame
         self.texts[step.note]
         self.frames.append(frame)
         self.steps.append(step)

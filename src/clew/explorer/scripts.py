@@ -7,10 +7,11 @@ functions is followed on trial, and those that never called themselves are dropp
 import os
 import runpy
 import sys
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_OPTIMIZED
 from types import CodeType, FrameType
 from typing import Any
@@ -41,6 +42,7 @@ class Script(Calls):
         self.path, self.name = os.path.abspath(path), name
         self.places = tuple(places_of(self.path))
         self.recursive: dict[CodeType, None] = {}
+        self.candidates: dict[CodeType, bool] = {}
         self.wanted: set[CodeType] = set()
         self.trials: Counter[CodeType] = Counter()  # the steps of each function that is on trial
         self.entry: CodeType | None = None  # a function that is shown even if nothing recurses
@@ -51,7 +53,7 @@ class Script(Calls):
         """The program's result. A generator is run to its end."""
         limit = sys.getrecursionlimit()
         try:
-            with self:
+            with self.watchdog(), self:
                 result = program()
                 for _ in result if isinstance(result, Generator) else ():
                     pass
@@ -62,6 +64,26 @@ class Script(Calls):
             self.error = error
         finally:
             sys.setrecursionlimit(limit)
+
+    @contextmanager
+    def watchdog(self) -> Iterator[None]:
+        """Code that is not followed has no events. Once time is up, give it one, to stop it."""
+        ident, over = threading.get_ident(), threading.Event()
+
+        def watch() -> None:
+            while not over.wait(0.1):
+                if cut := self.limits.passed(0, 0, self.seconds()):
+                    frame = sys._current_frames()[ident]
+                    if self.is_own(frame.f_code):
+                        frame.f_trace = lambda *_, cut=cut: self.stop(cut)
+                        frame.f_trace_opcodes = True  # `while True: pass` has no next line
+
+        with suppress(RuntimeError):  # A browser has no threads, but a button for this.
+            threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
 
     def run_file(self, args: list[str]) -> None:
         """Run the script as `python` would."""
@@ -76,20 +98,17 @@ class Script(Calls):
         return self.name in (code.co_name, code.co_qualname, name_of(code))
 
     def on_other_call(self, frame: FrameType) -> Any:
-        if not self.is_own(code := frame.f_code):
-            return None
-        if is_function(code):
+        if (is_candidate := self.candidates.get(code := frame.f_code)) is None:
+            is_candidate = self.candidates[code] = self.is_own(code) and is_function(code)
+        if is_candidate:
+            self.check_time()
             self.look_for_recursion(frame)
             if self.is_named(code):
                 self.wanted.add(code)
             on_trial = self.name is None and self.trials[code] < TRIAL_STEPS
             if code in self.wanted or on_trial:
                 return super().follow(frame).on_event
-        return self.on_other_event
-
-    def on_other_event(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.check_time()
-        return self.on_other_event
+        return None
 
     def follow(self, frame: FrameType, picture: Picture | None = None) -> Call:
         """A function that is marked `traced` needs no trial."""
@@ -99,12 +118,15 @@ class Script(Calls):
 
     def look_for_recursion(self, frame: FrameType) -> None:
         """As for `clew run`, a function recurses if it is on the stack twice; and those between."""
-        between, below = [frame.f_code], frame.f_back
-        while below and below.f_code is not frame.f_code:
-            between.append(below.f_code)
+        bottom = Script.run.__code__
+        between, below = [own := frame.f_code], frame.f_back
+        while below and (code := below.f_code) is not own:
+            if code is bottom:
+                return
+            between.append(code)
             below = below.f_back
-        for code in between if below else ():
-            if code not in self.recursive and self.is_own(code) and is_function(code):
+        for code in between:
+            if code not in self.recursive and self.candidates.get(code):
                 self.recursive[code] = None
                 if self.name is None and self.trials[code] < TRIAL_STEPS:
                     self.wanted.add(code)

@@ -4,16 +4,20 @@ A list that many frames share is one `History`, so each of them shows it as it i
 """
 
 import hashlib
+import io
 import marshal
+import pickle
 from collections import deque
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 from clew.explorer.words import brief, shorten
 
 ATOMS = int, str, bool, type(None)
+MARSHALED, BUILT_IN = {list, tuple, dict, set, frozenset, float}, b"="
 LARGEST = 32_000  # bytes; of a larger value, only the beginning and the length are followed
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 64, 100, 16
 Row = tuple[str, ...]
@@ -48,6 +52,7 @@ class Watch:
     history: History
     image: bytes | None = None  # as it was last seen
     is_plain: bool = True  # whether it can have an image
+    is_built_in: bool = False
     is_frozen: bool = False
 
 
@@ -82,16 +87,18 @@ class Memory:
         self.characters += len(text := brief(thing))
         return self.atoms.setdefault(key, History([0], [Value(text, key=key)]))
 
-    def look(self, watches: Iterable[Watch]) -> None:
-        """Move the time on, and note down what has changed."""
+    def look(self, watches: Iterable[Watch], is_inert: bool) -> None:
+        """Move the time on, and note down what has changed. After an inert line, only other data
+        than the built-in kinds can have, as a `defaultdict` does when it is read."""
         self.time += 1
         for watch in watches:
-            if watch.is_frozen:
+            if watch.is_built_in and (is_inert or watch.is_frozen):
                 continue
             image = image_of(watch.thing) if watch.is_plain else None
             if image is None or image != watch.image:
                 watch.image, watch.is_plain = image, image is not None
-                watch.is_frozen = watch.is_plain and is_hashable(watch.thing)
+                watch.is_built_in = is_built_in(image)
+                watch.is_frozen = watch.is_built_in and is_hashable(watch.thing)
                 value, history = self.value(watch.thing, image), watch.history
                 if not history.values or value is not history.values[-1]:
                     history.times.append(self.time)
@@ -99,16 +106,19 @@ class Memory:
 
     def value(self, thing: Any, image: bytes | None) -> Value:
         """Without an image, a value is known only by how it is shown."""
-        key: Any = image and (type(thing), hashlib.blake2b(image, digest_size=16).digest())
-        if key in self.values:
-            return self.values[key]
+        digest = image and hashlib.blake2b(image, digest_size=16).digest()
+        if digest in self.values:
+            return self.values[digest]
         text = brief(thing)
         if text.endswith("…") and isinstance(thing, list | tuple | set | dict | deque):
             text += f" ({len(thing):,} items)"
         cells, rows = drawing(thing)
+        key = digest if is_built_in(image) else None
         made = Value(text, cells and self.row(cells), rows and tuple(map(self.row, rows)), key)
         if (value := self.values.setdefault(key or (text, cells, rows), made)) is made:
             self.characters += len(text) + 4 * len(rows or ())
+        if digest:
+            self.values[digest] = value
         return value
 
     def row(self, cells: Row) -> Row:
@@ -118,12 +128,31 @@ class Memory:
 
 
 def image_of(thing: Any) -> bytes | None:
-    """Bytes that change when built-in data does. They are much quicker to make than its text."""
-    with suppress(ValueError):
-        image = marshal.dumps(thing, 2)  # later versions depend on counts of references
-        if len(image) <= LARGEST:
-            return image + str(getattr(thing, "shape", "")).encode()
-    return None
+    """Bytes that change when some data does. They are much quicker to make than its text.
+
+    Those of built-in data begin with BUILT_IN, and are equal just when the values are.
+    """
+    image = None
+    if type(thing) in MARSHALED:
+        with suppress(ValueError):
+            image = BUILT_IN + marshal.dumps(thing, 2)  # later versions depend on reference counts
+    if image is None:
+        with suppress(Exception):
+            Imager(file := io.BytesIO()).dump(thing)
+            image = file.getvalue()
+    return image if image and len(image) <= LARGEST else None
+
+
+def is_built_in(image: bytes | None) -> bool:
+    return image is not None and image.startswith(BUILT_IN)
+
+
+class Imager(pickle.Pickler):
+    """Nothing loads its pickles, so a name will do for a class or a function."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        is_named = isinstance(thing, type | FunctionType) and thing is not str
+        return (str, (thing.__qualname__,)) if is_named else NotImplemented
 
 
 def is_hashable(thing: object) -> bool:

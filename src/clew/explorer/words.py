@@ -1,5 +1,6 @@
 """Values and counts as short text."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,6 +11,7 @@ from clew.scene import one_line
 LONGEST = 160  # characters of a value
 DEEPEST = 4  # containers inside each other
 LONGEST_INT = 400  # bits
+LARGEST_ARRAY = 10_000  # items
 BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
@@ -58,6 +60,8 @@ def pieces(value: Any, depth: int) -> Iterator[str]:
         yield f"{kind.__name__}: {guarded(str, value)}".removesuffix(": ")
     elif callable(value) and hasattr(value, "__name__"):
         yield str(value.__name__)
+    elif kind.__module__ == "numpy" and getattr(value, "size", math.inf) <= LARGEST_ARRAY:
+        yield from pieces(value.tolist(), depth)
     elif kind.__repr__ is object.__repr__:
         fields = getattr(value, "__dict__", {}).items()
         named = (chain([f"{name}="], pieces(item, depth - 2)) for name, item in fields)

@@ -16,7 +16,8 @@ function showData(trace, variables, step, earlier, hasPicture) {
 function showBoards(trace, drawn, all) {
   const { clientWidth, clientHeight } = byId("boards");
   const flat = drawn.filter(({ isBoard }) => !isBoard).length;
-  const height = Math.max(clientHeight / 2, clientHeight - Math.min(flat, 2) * 3.6 * rem()) - 1.8 * rem();
+  const isWide = clientWidth > 1.6 * clientHeight; // enough for the rows to go beside a board
+  const height = Math.max(clientHeight / 2, clientHeight - (isWide ? 0 : Math.min(flat, 2)) * 3.6 * rem()) - 1.6 * rem();
   const figures = drawn.map((variable) => {
     const { name, rows, isBoard } = variable;
     const columns = Math.max(...rows.map((row) => row.length));
