@@ -152,3 +152,18 @@ def test_only_equal_arguments_make_a_repeat(explored):
     """
     steps = explored("homework.py", source).recording.steps
     assert [step.node.label for step in steps if step.event is Event.REPEAT] == ["f({1, 2}, 0)"]
+
+
+def test_a_call_with_only_a_board_is_named_by_its_new_cell(explored):
+    source = """
+        def fill(board):
+            for row in board:
+                if 0 in row:
+                    row[row.index(0)] = 7
+                    return fill(board)
+        fill([[1, 0], [0, 1]])
+    """
+    assert calls(explored("homework.py", source))[1:] == [
+        "fill(board[0][1]=7)",
+        "fill(board[1][0]=7)",
+    ]

@@ -236,7 +236,7 @@ def test_a_hook_that_raises_leaves_the_page_of_the_steps_before(cli, tmp_path):
 @pytest.mark.parametrize(
     ("puzzle", "first", "second"),
     [
-        ("sudoku", "39 empty", "39 empty"),
+        ("sudoku", "40 empty", "39 empty"),
         ("polyomino 3x20", "60 empty", "55 empty"),
         ("cover", "to cover: a b c d e f g", "to cover: b c e f"),
     ],

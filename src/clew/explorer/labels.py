@@ -81,7 +81,26 @@ def spelled(node: CallNode, names: list[str], room: int) -> str:
     texts = [elided(node.arguments[name].value.text, each) for name in names]
     if names != given:
         texts = [f"{name}={text}" for name, text in zip(names, texts, strict=True)]
+    if room == LONGEST_LABEL:
+        texts = [new_cell(node, name) or text for name, text in zip(names, texts, strict=True)]
     return f"{node.code.co_name}({', '.join(texts)})"
+
+
+def new_cell(node: CallNode, name: str) -> str:
+    """A board is too long for a label, but the one cell in which the caller's differs is not."""
+    if not (isinstance(caller := node.parent, CallNode) and name in caller.arguments):
+        return ""
+    now, before = (call.arguments[name].value.rows or () for call in (node, caller))
+    if [*map(len, now)] != [*map(len, before)]:
+        return ""
+    changed = [
+        f"{name}[{r}][{c}]={cell}"
+        for r, row in enumerate(now)
+        if row != before[r]
+        for c, cell in enumerate(row)
+        if cell != before[r][c]
+    ]
+    return changed[0] if len(changed) == 1 else ""
 
 
 def elided(text: str, length: int) -> str:

@@ -21,11 +21,12 @@ def draw(graph: Graph) -> Drawing:
     if graph.shapes:
         (box, borders), regions = outlines(graph.shapes)
         lines = highlights(graph, [middle for _, middle, _ in regions], 0)
-        for at in alone(graph):
+        names = [*graph.labels]
+        for at in alone(graph):  # which is outlined, and named however small it is
             outline, (x, y), _ = regions[at]
-            name = label(graph.labels[at], x, y - 9, 9, MAP_SIDE, None)
+            name, names[at] = label(names[at], x, y, 6, MAP_SIDE, graph.colors.get(at)), ""
             borders = [*borders, Mark(marks.ROUTES, "stroke focus", outline), name]
-        return Drawing(box, [*borders, *lines, *chain(*map(region, regions, graph.labels, colors))])
+        return Drawing(box, [*borders, *lines, *chain(*map(region, regions, names, colors))])
     edges, given = [*map(tuple, graph.edges)], [*map(tuple, graph.places or ())]
     (box, background), places = diagram(len(graph.labels), edges, graph.directed, given)
     rings = [Mark(marks.ALARMS, "stroke focus", disc(*places[v], RADIUS + 2)) for v in alone(graph)]
@@ -114,7 +115,7 @@ def region(shape: Region, text: str, color: Color | None) -> list[Mark]:
     outline, (x, y), room = shape
     # Small regions go on top, since one may lie inside another.
     fill = Mark(marks.FILLS - room / (2 * MAP_SIDE), filled(color), outline)
-    return [fill, label(text, x, y, 5.5, room, color)] if room > 1.1 * len(text) else [fill]
+    return [fill, label(text, x, y, 5.5, room, color)] if room > 1.1 * len(text) > 0 else [fill]
 
 
 @latest

@@ -146,10 +146,14 @@ def bead(cell: Cell, color: Color | None) -> tuple[Mark, Mark]:
 @remembered
 def sides(cell: Cell, texts: tuple[str, ...], on: Color | None) -> list[Mark]:
     x, y = center(cell)
-    return [Mark(marks.RULES, "stroke rule", f"M{x - 10} {y - 10}l20 20m0-20l-20 20")] + [
-        label(text, x + 6.5 * dx, y + 7 * dy, 3.6, 6.4 if dx else 11, on)
-        for text, (dx, dy) in zip(texts, TOWARD_SIDES, strict=False)
-    ]
+    drawn = [Mark(marks.RULES, "stroke rule", f"M{x - 10} {y - 10}l20 20m0-20l-20 20")]
+    for text, (dx, dy) in zip(texts, TOWARD_SIDES, strict=False):
+        words = str(text).split(" ", 1)  # two short lines can be larger than one long one
+        size = 3.6 if len(words) == 1 else 2
+        for at, word in enumerate(words):
+            down = 7 * dy + size * (at - (len(words) - 1) / 2)
+            drawn.append(label(word, x + 6.5 * dx, y + down, size, 6.4 if dx else 11, on))
+    return drawn
 
 
 def labels(grid: Grid, colors: dict[Cell, Color], beads: dict[Cell, None]) -> Iterable[Mark]:

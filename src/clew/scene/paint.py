@@ -40,7 +40,7 @@ STROKES = {  # color, width
     "band": ("route", 13),
     "thread": ("route", 1.3),
     "arc": ("route", 2.2),
-    "focus": ("route", 1.6),
+    "focus": ("route", 1.1),
     "alarm": ("alarm", 1.6),
     "clash": ("alarm", 0.7),
 }

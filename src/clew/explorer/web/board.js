@@ -1,6 +1,6 @@
 // Paints the marks that Python drew for a step's picture, and lets them be zoomed.
 
-const READABLE_NAME = 11; // pixels
+const READABLE_NAME = 10; // pixels
 const MOST_ZOOM = 40;
 
 class Board {

@@ -10,7 +10,7 @@ function buildCode(trace) {
   const keywords = new Set(KEYWORDS.split(" "));
   let isInString = false;
   const rows = trace.code.map(([number, line], at) => {
-    if (!number) return element("li", line, "file");
+    if (!number) return Object.assign(element("li", line, "file"), { hidden: !at });
     const row = element("li", "", trace.code[at - 1][0] && trace.code[at - 1][0] < number - 1 ? "gap" : "");
     const text = element("code");
     row.dataset.number = number;
@@ -38,6 +38,8 @@ function showCode(trace, step) {
   byId("code").querySelector(".lit")?.classList.remove("lit");
   byId("code").children[trace.steps.line[step]]?.classList.add("lit");
   byId("code").dataset.kind = trace.event(step).kind ?? "";
+  const heading = trace.code.findLast(([number], at) => !number && at <= trace.steps.line[step]);
+  if (heading) byId("file").textContent = heading[1];
   revealLit();
 }
 

@@ -90,7 +90,7 @@ class Plain(plain.Polyomino):
 
     def allows(self, laid: Laid, placement: Placement) -> bool:
         """With `distinct`, some placements of the pivot are no option."""
-        return placement in self.option and super().allows(laid, placement)
+        return super().allows(laid, placement) and placement in self.option
 
     def is_solution(self, laid: Laid) -> bool:
         covered = super().is_solution(laid)
