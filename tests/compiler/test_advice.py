@@ -406,7 +406,7 @@ class Tidy(Steps):
 
 class KeyedByText(Steps):
     def key(self, height):
-        return "x" * height
+        return (str(height), "x" * height)
 
 
 class KeyedByNumber(Steps):
@@ -491,7 +491,7 @@ def test_a_refused_problem_gets_advice_that_works(advice, verb, refused, rewritt
 
 # Some words of the advice, a reason that is given directly, a verb, and a problem that follows it.
 REASONS = [
-    ("leave out `revisit = False`", uncompiled_costs(PricedAndVisited()), best, Priced()),
+    ("leave out `revisit = False`", uncompiled_costs(PricedAndVisited(), True), best, Priced()),
     ("have retract undo", UNBALANCED, listing, Tidy(taken=0)),
 ]
 

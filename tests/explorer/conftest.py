@@ -9,18 +9,19 @@ from types import SimpleNamespace
 
 import pytest
 from browsing import lacking
-from playwright.sync_api import Error, expect, sync_playwright
 
 from clew.explorer.page import Exploration
 
 PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
 LOCAL = "file:", "data:", "blob:", "about:", "http://127.0.0.1:"
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
 def tabs():
     """Gives the one tab of a browser, which is started when it is first wanted."""
+    from playwright.sync_api import Error, expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
     opened = {}
 
     def tab_of(name):

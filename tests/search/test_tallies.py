@@ -164,6 +164,11 @@ class Parity(Enum):
         lambda s: Parity.ODD if s[2] % 2 else Parity.EVEN,
         lambda s: s[1] or None,
         sum,
+        lambda s: "x" * s[1],
+        lambda s: "abc"[s[1] % 3],
+        lambda s: f"{s[1]}é",
+        lambda s: tuple(n for n in s if n % 2),
+        lambda s: frozenset(n % 4 for n in s),
     ],
 )
 @pytest.mark.parametrize("merge", [False, True])
@@ -178,7 +183,7 @@ def test_keys_that_compile(key, merge):
 @pytest.mark.usefixtures("eager_compiling")
 @pytest.mark.filterwarnings("ignore::clew.SlowSearchWarning")
 @pytest.mark.parametrize(
-    "key", [lambda s: "x" * s[1], lambda s: Fraction(s[2], 3), lambda s: 3 ** s[2], frozenset]
+    "key", [lambda s: "x" * s[2], lambda s: Fraction(s[2], 3), lambda s: 3 ** s[2]]
 )
 def test_any_other_value_is_a_key_too(key):
     assert clew.tally(Subsets(11), key) == plain_tally(Subsets(11), key)
@@ -313,7 +318,7 @@ def test_a_global_tally_is_right_after_the_plain_walk():
 
 
 @pytest.mark.usefixtures("eager_processes")
-@pytest.mark.parametrize(("problem", "name"), [(Logging(5), "FIGURES"), (Reading(2), "READ")])
+@pytest.mark.parametrize(("problem", "name"), [(Logging(4), "FIGURES"), (Reading(2), "READ")])
 def test_a_global_tally_that_is_wrong_is_named(problem, name):
     with pytest.warns(UserWarning, match=rf"hooks add to {name}, .* clew\.tally") as caught:
         assert clew.count(problem, workers=2) == 10**problem.length
@@ -328,7 +333,7 @@ def in_stages(problem, file, key, nodes, **options):
     raise AssertionError("it makes no progress")
 
 
-@pytest.mark.parametrize(("problem", "nodes"), [(Subsets(10), 200), (Subsets(24, True), 4000)])
+@pytest.mark.parametrize(("problem", "nodes"), [(Subsets(10), 200), (Subsets(30, True), 15_000)])
 def test_a_tally_in_stages(problem, nodes, tmp_path):
     def key(state):
         return (state[1], Parity.ODD if state[2] % 2 else Parity.EVEN)

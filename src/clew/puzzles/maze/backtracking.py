@@ -22,7 +22,8 @@ class Plain(OnPlan, PlainMaze):
 
     def is_open(self, cell: Cell, neighbor: Cell) -> bool:
         step = (neighbor[0] - cell[0]) * self.plan.width + neighbor[1] - cell[1]
-        return self.plan.floor[self.plan.square(cell) + step] == 1
+        square = self.plan.square(cell)
+        return self.plan.floor[square + step] == 1 and self.plan.may_leave(square, step)
 
     def length(self, state: Cell) -> int:
         """The moves made, for a tally."""

@@ -20,12 +20,15 @@ MOST_SHOWN = 300  # nodes to a solution, for which the explorer shows the plain 
 class Polyomino(Tiling, Trusted):
     """Tile a board with pieces, which may be turned and flipped.
 
-    board     its rows and columns, a drawing, or a collection of (row, column) cells
-    pieces    a drawing, or a dict from names to cells; each is used at most once
-    repeat    use each piece any number of times
-    distinct  take rotations and reflections of the board as one
+    board      its rows and columns, a drawing, or a collection of (row, column) cells
+    pieces     a drawing, or a dict from names to cells; each is used at most once
+    repeat     use each piece any number of times
+    distinct   take rotations and reflections of the board as one
+    gaps       use every piece, and leave any other cells empty
+    one_sided  never flip a piece, or the board
 
-    A solution is a tuple of rows, with the name of the piece on each cell.
+    A solution is a tuple of rows, with the name of the piece on each cell. If the areas rule out
+    every tiling, `obstacle` says so.
 
     >>> import clew
     >>> clew.count(Polyomino((8, 8), "##", repeat=True))
@@ -37,11 +40,18 @@ class Polyomino(Tiling, Trusted):
     checkpoint_version = 1
 
     def for_view(self, goal: str | None) -> Problem:
-        textbook = Plain(self)
-        return textbook if is_within_reach(textbook, MOST_SHOWN) else super().for_view(goal)
+        textbook = (Packing if self.gaps else Plain)(self)
+        return (
+            textbook
+            if not self.obstacle and is_within_reach(textbook, MOST_SHOWN)
+            else super().for_view(goal)
+        )
 
     def methods(self) -> list[Method]:
-        textbook, covers = Method("plain", Plain, compared=False), super().methods()
+        textbook, covers = (
+            Method("plain", Packing if self.gaps else Plain, compared=False),
+            super().methods(),
+        )
         if self.compares:  # which needs choices that are placements, and rules out merging
             unfit = "every subset", "remembered dead ends"
             return [textbook, *(leading(row) for row in covers if row.name not in unfit)]
@@ -58,7 +68,9 @@ class Polyomino(Tiling, Trusted):
             ),
             Method(
                 "mirror images",
-                lambda p: Mirrored(Tiling(p.board, p.pieces, distinct=True)),
+                lambda p: Mirrored(
+                    Tiling(p.board, p.pieces, distinct=True, gaps=p.gaps, one_sided=p.one_sided)
+                ),
                 verbs={"count"},
                 fits=lambda p: not p.distinct and p.pivot and suits_bitsets(p.incidence),
                 chosen=lambda p, verb: True,
@@ -89,12 +101,14 @@ class Plain(plain.Polyomino):
         return self.tiling.repeat or used < len(self.tiling.names[name])
 
     def allows(self, laid: Laid, placement: Placement) -> bool:
-        """With `distinct`, some placements of the pivot are no option."""
+        """With `distinct` or `one_sided`, some placements are no option."""
         return super().allows(laid, placement) and placement in self.option
 
     def is_solution(self, laid: Laid) -> bool:
-        covered = super().is_solution(laid)
-        return covered and (not self.tiling.compares or self.tiling.leads([*laid]))
+        return self.is_full(laid) and (not self.tiling.compares or self.tiling.leads([*laid]))
+
+    def is_full(self, laid: Laid) -> bool:
+        return not self.empty(laid)
 
     def solution(self, path: Path) -> tuple[str, ...]:
         return self.tiling.solution(tuple(self.option[placement] for placement in path))
@@ -107,6 +121,8 @@ class Plain(plain.Polyomino):
             grid.caption = "It would stick out of the board."
         elif under := sorted(cells & grid.labels.keys()):
             grid.caption = f"It would overlap {grid.labels[under[0]]}."
+        elif not self.tiling.has_form(name, cells):
+            grid.caption = "The pieces may not be flipped."
         else:
             grid.caption = "Any tiling with that is counted as a rotation or reflection of itself."
         grid.colors |= dict.fromkeys(cells & self.board, "conflict")
@@ -118,3 +134,15 @@ class Plain(plain.Polyomino):
 
     def state_label(self, path: Path) -> str:
         return f"{len(self.empty(path))} empty"
+
+
+class Packing(Plain):
+    """With gaps no cell has to be covered, so it is the pieces that are taken in turn."""
+
+    def choices(self, laid: Laid) -> list[Placement]:
+        kind = next((kind for kind in self.pieces if self.is_spare(kind, laid)), None)
+        later = self.tiling.placements[self.option[laid[-1]] + 1 if laid else 0 :]
+        return [placement for placement in later if placement[0] == kind]
+
+    def is_full(self, laid: Laid) -> bool:
+        return len(laid) == len(self.tiling.pieces)

@@ -1,11 +1,7 @@
 // Python, in a thread of its own that the page can end at any time.
 
 const MOST_PRINTED = 100000; // characters
-const SETUP = `
-import time
-time.thread_time = getattr(time, "thread_time", time.perf_counter)
-from clew.explorer.playground.running import run
-run`;
+const SETUP = "from clew.explorer.playground.running import run; run";
 let ready; // a promise of Python's function `run`
 let printed = 0;
 
