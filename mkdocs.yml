@@ -28,7 +28,7 @@ nav:
       - files.md
       - installing.md
   - Models: [constraints.md, exact-cover.md, frontier.md]
-  - Teaching: [teaching.md, explorer.md, pictures.md]
+  - Teaching: [teaching.md, explorer.md, playground.md, pictures.md]
   - Puzzles:
       - puzzles/change.md
       - puzzles/color.md

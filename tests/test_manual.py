@@ -51,7 +51,7 @@ def frame(rows, columns):
 # Small stand-ins for the files that the commands name.
 FILES = {
     "langford.py": definitions("docs/tutorial.md"),
-    "homework.py": definitions("docs/teaching.md"),
+    "homework.py": definitions("docs/teaching.md") + "place(0)\n",
     "begun.txt": drawing("docs/puzzles/magic.md"),
     "ducts.txt": drawing("docs/puzzles/tour.md"),
     "queen8_8.col": "p edge 3 2\ne 1 2\ne 2 3\n",
