@@ -54,6 +54,7 @@ def test_run_errors_and_stop(page):
     assert page.inner_text("#output").strip() == "3<b>"
     run(page, FIB + "fib(2)\nfib('x')", "There is an error at line 2.")
     assert page.inner_text("#gutter .error") == "2" and "TypeError" in page.inner_text("#output")
+    expect(explorer.locator("#notices")).to_contain_text("The program ended with TypeError")
     run(page, "\n\ndef f(:", "There is an error at line 3.")
     run(page, "def f(n):\n    f(n + 1)\nf(0)", "There is an error at line 2.")
     assert "RecursionError" in page.inner_text("#output")

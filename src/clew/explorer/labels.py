@@ -37,7 +37,10 @@ def arguments_of(frame: FrameType, scope: Scope) -> dict[str, Argument]:
     starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
     for name, history in scope[: code.co_argcount + code.co_kwonlyargcount + starred]:
         value = history.values[-1]
-        arguments[name] = Argument(history, value, value.key or key_of(frame.f_locals[name], value))
+        thing = frame.f_locals[name]
+        is_owner = name == "self" and type(thing).__hash__ is object.__hash__
+        key = thing if is_owner else value.key or key_of(thing, value)  # its fields are shared data
+        arguments[name] = Argument(history, value, key)
     return arguments
 
 
@@ -64,22 +67,23 @@ def telling(calls: list[CallNode]) -> list[str]:
     differ = [name for name in names if len({call.arguments[name].value for call in calls}) > 1]
     inner = [(call, call.parent) for call in calls if isinstance(call.parent, CallNode)]
 
-    def is_passed_on(name: str) -> bool:
-        return any(len(call.arguments[name].history.values) > 1 for call in calls) and all(
-            call.arguments[name].history in (a.history for a in caller.arguments.values())
+    def is_changed_in_place(name: str) -> bool:
+        return any(
+            len((history := call.arguments[name].history).values) > 1
+            and any(history is argument.history for argument in caller.arguments.values())
             for call, caller in inner
         )
 
-    return [name for name in differ if not (inner and is_passed_on(name))] or differ[:1] or names
+    return [name for name in differ if not is_changed_in_place(name)] or differ[:1] or names
 
 
 def spelled(node: CallNode, names: list[str], room: int) -> str:
-    """The call as it could be written, with keywords if some arguments are left out."""
+    """The call as it could be written, or with each name if their places would not tell."""
     given = [name for name in node.arguments if name != "self" or names == ["self"]]
     names = [name for name in names if name in given] if names == [*node.arguments] else names
     each = max(SHORTEST_ARGUMENT, room // max(len(names), 1))
     texts = [elided(node.arguments[name].value.text, each) for name in names]
-    if names != given:
+    if names != given or len(node.arguments) > node.code.co_argcount:
         texts = [f"{name}={text}" for name, text in zip(names, texts, strict=True)]
     if room == LONGEST_LABEL:
         texts = [new_cell(node, name) or text for name, text in zip(names, texts, strict=True)]
