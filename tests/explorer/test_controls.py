@@ -70,7 +70,7 @@ def test_a_projector(show):
 
 
 @pytest.mark.parametrize("size", [(320, 568), (390, 844), (844, 390)])
-def test_a_phone(show, size):
+def test_a_phone(show, size, browser_name):
     page = show(queens(6), "#step=494", size=size)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert page.evaluate(SMALLEST, "header button, footer button, .bar button, select") >= 40
@@ -78,21 +78,34 @@ def test_a_phone(show, size):
     assert page.locator("h1").evaluate("(h) => h.scrollWidth <= h.clientWidth")
     for name in "play", "out", "previous-solution":
         expect(page.locator(f"#{name}")).to_be_in_viewport(ratio=0.99)
-    page.touchscreen.tap(*middle(page, "#previous-solution"))
+    tap = page.mouse.click if browser_name == "firefox" else page.touchscreen.tap
+    tap(*middle(page, "#previous-solution"))
     expect(page.locator("#link")).to_have_text("step 206 of 1,098")
 
 
-def test_a_swipe_from_the_tree_scrolls_the_page(show, browser_name):
+def test_one_finger_scrolls_the_page_and_two_zoom_the_tree(show, browser_name):
     page = show(queens(6), "#step=494", size=(390, 844))
     expect(page.locator("#tree")).to_have_css("touch-action", "pan-y")
-    if browser_name == "chromium":  # Playwright can only tap in the other.
-        page.evaluate("scrollTo(0, 300)")
-        (x, y), touch = middle(page, "#tree"), page.context.new_cdp_session(page)
-        for kind, up in ("Start", 0), *(("Move", 20 * n) for n in range(1, 9)), ("End", None):
-            points = [] if up is None else [{"x": x, "y": y - up}]
-            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-        page.wait_for_function("() => scrollY > 350")
-        assert is_inside(page, "#tree .halo", "#tree")
+    if browser_name == "firefox":
+        return  # Playwright can send it no touches.
+    page.evaluate("scrollTo(0, 400)")
+    screen = page.context.new_cdp_session(page)
+
+    def gesture(*ways):
+        x, y = middle(page, "#tree")
+        for n in range(1, 10):
+            points = [{"x": x + n * dx, "y": y + n * dy, "id": dx} for dx, dy in ways]
+            kind = "touchStart" if n == 1 else "touchMove"
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    gesture((0, -20))
+    page.wait_for_function("() => scrollY > 450")
+    assert is_inside(page, "#tree .halo", "#tree")
+    zoom = "(scene) => scene.getCTM().a"
+    before = page.locator("#tree .nodes").evaluate(zoom)
+    gesture((1, 0), (15, 0))
+    assert page.locator("#tree .nodes").evaluate(zoom) > 2 * before
 
 
 def test_the_keyboard_alone(show):
