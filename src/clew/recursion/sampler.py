@@ -64,12 +64,13 @@ class Sampler:
     def keep_looking(self) -> None:
         pause, cost = INTERVAL, 0.0
         while True:
-            before = time.perf_counter()
+            before, used = time.perf_counter(), time.process_time()
             time.sleep(pause)
             began = thread_time()
             if LOCK.acquire(blocking=False):  # unless a call is being handed over
                 try:
-                    self.look(before, min(time.perf_counter() - before, 2 * pause))
+                    passed = time.perf_counter() - before, time.process_time() - used
+                    self.look(before, min(*passed, 2 * pause))
                 finally:
                     LOCK.release()
             earlier, cost = cost, thread_time() - began
@@ -128,16 +129,18 @@ class Sampler:
 
     def site_of(self, code: CodeType, settings: Settings, seen: float = 0.0) -> Site:
         if code not in self.sites:
-            self.sites[code] = Site(code, settings)
+            self.sites[code] = Site(code, settings, self.sites.values())
         self.sites[code].seen = max(self.sites[code].seen, seen)
         return self.sites[code]
 
     def attend(self, site: Site, since: float) -> bool:
         """Arm a site's functions. Return whether that is enough for the calls below it."""
+        own = [one for one in self.handovers.values() if one.site is site]
         if not site.is_due():
+            for one in own[-1:]:
+                one.used = time.perf_counter()  # so that its code outlasts the rest
             self.warn_if_slow(site)
             return not site.rests
-        own = [one for one in self.handovers.values() if one.site is site]
         if any(one.used > since > 0 and one.function.__code__ is one.stub for one in own):
             return True
         was_armed = any(one.function.__code__ is one.stub for one in own)
