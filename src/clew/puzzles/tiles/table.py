@@ -1,5 +1,6 @@
 """How the formulations of an edge-matching puzzle show their pieces."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from clew import Grid, Problem
@@ -28,8 +29,8 @@ class Table(Problem):
         self.box = box
 
     def placed(self, path: Path) -> dict[Cell, Placed]:
-        """Identical tiles are laid in the order of the list."""
-        piles = [iter(tiles) for tiles in self.box.tiles_of_kind]
+        """Identical tiles are laid in the order of the list. A pruned choice may be one too many."""
+        piles = [chain(tiles, tiles) for tiles in self.box.tiles_of_kind]
         return {
             cell: Placed(*self.box.turned(next(piles[self.box.kind[piece]]), piece))
             for cell, piece in sorted(zip(self.cells(), path, strict=False))
