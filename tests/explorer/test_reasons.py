@@ -123,3 +123,23 @@ def test_a_pictures_own_colors_stay():
     steps = []
     Walk(Colored()).run(steps.append)
     assert {color for s in steps if s.scene for color in s.scene.colors.values()} == {1, 2, 3}
+
+
+def test_with_no_picture_the_list_that_retract_restores_is_drawn():
+    class InPlace(Digits):
+        def __init__(self):
+            super().__init__()
+            self.board = [[0, 0], [0, 0]]
+
+        def extend(self, state, digit):
+            self.board[1][len(state)] = digit
+            return (*state, digit)
+
+        def retract(self, state, digit):
+            self.board[1][len(state)] = 0
+
+    steps = []
+    Walk(InPlace()).run(steps.append)
+    drawn = [step.scene for step in steps if step.scene]
+    assert [scene.text() for scene in drawn[:3]] == ["0 0\n0 0", "0 0\n1 0", "0 0\n1 2"]
+    assert drawn[2].colors == {(1, 1): "current"}

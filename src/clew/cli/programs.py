@@ -32,6 +32,7 @@ def program(name: str) -> click.Command:
         """
         if not Path(name).is_file():
             raise InputError(f"there is no file {name}")
+        refuse_problem_options()
         (recorder := recorder_for(name)).run_file([*args])
         return explored(recorder, f"for a clew.Problem, name its class, as in {name}:MyPuzzle")
 
@@ -80,16 +81,20 @@ def call(function: Any, name: str, texts: tuple[str, ...]) -> Problem | Explorat
     result = recorder.run(lambda: function(*args, **keywords))
     if isinstance(result, Problem):
         return result
+    refuse_problem_options()
     advice = 'if a memo answered it, put the file\'s own calls under `if __name__ == "__main__":`'
     return explored(recorder, advice)
+
+
+def refuse_problem_options() -> None:
+    options = click.get_current_context().params
+    if options["goal"] or options["method"]:
+        raise InputError("--goal and --method are for a problem, and not for a function")
 
 
 def explored(recorder: Script, advice: str) -> Exploration:
     from clew.explorer.page import of_script
 
-    options = click.get_current_context().params
-    if options["goal"] or options["method"]:
-        raise InputError("--goal and --method are for a problem, and not for a function")
     if exploration := of_script(recorder):
         return exploration
     if recorder.error:

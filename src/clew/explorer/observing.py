@@ -19,7 +19,7 @@ from clew.explorer.events import Event, Node, Step, Viewer
 from clew.explorer.listing import Line, lines_of
 from clew.explorer.recording import Cut
 from clew.explorer.spying import Spy
-from clew.explorer.trails import Trail, spotlight
+from clew.explorer.trails import Sketch, Trail, spotlight
 from clew.explorer.words import brief, describe, plural, shorten
 from clew.problem import HOOKS, PRESENTING, Choice, Path, Problem, State, defines
 from clew.results import Incomplete, InputError, ProblemError
@@ -226,6 +226,7 @@ class DepthFirst(Observer):
     def run(self, space: Workspace) -> None:
         """Wrap the problem as its verb would, and walk it to the end."""
         self.space, self.unannounced = space, list[State]()
+        self.sketch = None if self.draws else Sketch(self.problem)
         self.frames, self.path = [self.frame], list[Choice]()
         self.layers: list[type] = []  # the wrappers that the verbs would use, outermost first
         for wrapper, wanted in (
@@ -294,7 +295,7 @@ class DepthFirst(Observer):
         node.state = self.state_text(tuple(self.path), state)
         if self.path and event is Event.ENTER:
             self.frames[-2].fertile = True
-        scene = self.picture(tuple(self.path))
+        scene = self.sketch.of(state) if self.sketch else self.picture(tuple(self.path))
         self.frame.ending = shorten(str(scene.ending), 200) if scene else ""
         if isinstance(scene, Grid) and len(scene.labels) * len(self.path) < MOST_LABELS_KEPT:
             self.frame.labels = dict(scene.labels)

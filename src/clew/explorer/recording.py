@@ -21,10 +21,12 @@ class Cut(Exception):
 class Limits:
     """Where a trace is cut."""
 
-    def __init__(self, max_steps: int = MAX_STEPS, timeout: float | None = None) -> None:
+    def __init__(
+        self, max_steps: int = MAX_STEPS, timeout: float | None = None, are_options: bool = True
+    ) -> None:
         if not hasattr(max_steps, "__index__") or not 1 <= max_steps <= MOST_STEPS:
             raise InputError(f"max_steps must be from 1 to {MOST_STEPS:,}, not {max_steps!r}")
-        self.max_steps, self.timeout = max_steps, timeout
+        self.max_steps, self.timeout, self.are_options = max_steps, timeout, are_options
         self.room = MAX_CHARACTERS * max(1, max_steps / MAX_STEPS)
 
     def passed(self, steps: int, characters: int, seconds: float) -> str:
@@ -32,15 +34,15 @@ class Limits:
         if steps >= self.max_steps:
             return f"that is the limit{self.more_steps()}"
         if seconds > (self.timeout or math.inf):
-            more = "To record more, raise --timeout (timeout= in Python)"
-            return f"recording reached the timeout of {self.timeout:g} s. {more}"
+            more = ". To record more, raise --timeout (timeout= in Python)" * self.are_options
+            return f"recording reached the timeout of {self.timeout:g} s{more}"
         if characters > self.room:
             return f"its pictures and data filled the page{self.more_steps()}"
         return ""
 
     def more_steps(self) -> str:
         more = ". To record more, raise --max-steps (max_steps= in Python)"
-        return more * (self.max_steps < MOST_STEPS)
+        return more * (self.are_options and self.max_steps < MOST_STEPS)
 
 
 class Recording:

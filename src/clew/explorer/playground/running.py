@@ -20,7 +20,7 @@ def run(source: str, function: str | None, folder: str) -> str:
     file = Path(folder, "program.py")
     file.write_text(source, encoding="utf-8")
     linecache.clearcache()
-    script = Script(str(file), Limits(MAX_STEPS, page.TIMEOUT), function or None)
+    script = Script(str(file), Limits(MAX_STEPS, page.TIMEOUT, are_options=False), function or None)
     asked: list[page.Exploration] = []
 
     def explore(*args: Any, **options: Any) -> page.Exploration:

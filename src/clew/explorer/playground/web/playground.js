@@ -87,12 +87,12 @@ function showPage(page, excuse) {
   byId("explorer").replaceChildren(page ? frame : element("p", excuse));
 }
 
-function offerFunctions(names) {
+function offerFunctions(names, isShown = true) {
   const [list, chosen] = [byId("function"), byId("function").value];
   const all = names.length && chosen ? [...new Set([...names, chosen])] : names;
   list.replaceChildren(new Option("Every function", ""), ...all.map((name) => new Option(name)));
   list.value = all.includes(chosen) ? chosen : "";
-  list.hidden = !list.value && all.length < 2;
+  list.hidden = !list.value && all.length < (isShown ? 2 : 1);
 }
 
 function setRunning(isRunning, status) {
@@ -127,7 +127,7 @@ function run() {
 function finish({ page, excuse, functions, error, line }, source) {
   if (error) print(error, "error");
   if (line && source === editor.text) editor.mark(line);
-  offerFunctions(functions);
+  offerFunctions(functions, Boolean(page));
   showPage(page, error ? "There is nothing to show yet: see the error." : `Nothing to show: ${excuse}.`);
   setRunning(false, line ? `There is an error at line ${line}.` : error ? "There is an error." : "Done.");
   if (page && !error) byId("explorer").scrollIntoView({ block: "nearest" });
