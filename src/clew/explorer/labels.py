@@ -38,7 +38,7 @@ def arguments_of(frame: FrameType, scope: Scope) -> dict[str, Argument]:
     for name, history in scope[: code.co_argcount + code.co_kwonlyargcount + starred]:
         value = history.values[-1]
         thing = frame.f_locals[name]
-        is_owner = name == "self" and type(thing).__hash__ is object.__hash__
+        is_owner = name == "self" and inspect.getattr_static(thing, "__hash__") is object.__hash__
         key = thing if is_owner else value.key or key_of(thing, value)  # its fields are shared data
         arguments[name] = Argument(history, value, key)
     return arguments

@@ -18,8 +18,9 @@ from clew.engine.wrappers import Bounded, Once, Weighted, hashable
 from clew.explorer.events import Event, Node, Step, Viewer
 from clew.explorer.listing import Line, lines_of
 from clew.explorer.recording import Cut
+from clew.explorer.sketch import Sketch
 from clew.explorer.spying import Spy
-from clew.explorer.trails import Sketch, Trail, spotlight
+from clew.explorer.trails import Trail, spotlight
 from clew.explorer.words import brief, describe, plural, shorten
 from clew.problem import HOOKS, PRESENTING, Choice, Path, Problem, State, defines
 from clew.results import Incomplete, InputError, ProblemError

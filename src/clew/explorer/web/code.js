@@ -1,10 +1,10 @@
 // The user's source, with the line of the step lit.
 
 const KEYWORDS =
-  "and as assert break class continue def del elif else except finally for from global if import " +
+  "-> and as assert break class continue def del elif else except finally for from global if import " +
   "in is lambda nonlocal not or pass raise return try while with yield True False None";
 // A string that runs over the end of the line, another string, a comment, or a word.
-const TOKEN = /("""(?:(?!""").)*$)|(""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*)|[\p{L}\d_]+/gu;
+const TOKEN = /("""(?:(?!""").)*$)|(""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*)|[\p{L}\d_]+|->/gu;
 
 function buildCode(trace) {
   const keywords = new Set(KEYWORDS.split(" "));

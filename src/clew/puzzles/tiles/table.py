@@ -29,7 +29,7 @@ class Table(Problem):
         self.box = box
 
     def placed(self, path: Path) -> dict[Cell, Placed]:
-        """Identical tiles are laid in the order of the list. A pruned choice may be one too many."""
+        """Identical tiles are laid in the order of the list. A pruned one may be one too many."""
         piles = [chain(tiles, tiles) for tiles in self.box.tiles_of_kind]
         return {
             cell: Placed(*self.box.turned(next(piles[self.box.kind[piece]]), piece))
