@@ -18,7 +18,7 @@ from clew.explorer.labels import CallNode, arguments_of
 from clew.explorer.listing import Line, lines_of
 from clew.explorer.reach import Reach
 from clew.explorer.recording import MAX_STEPS, Limits
-from clew.explorer.variables import Memory, Scope, Watches, image_of
+from clew.explorer.variables import Memory, Watches, image_of
 from clew.explorer.words import brief
 from clew.recursion.depth import deepen
 from clew.scene import Scene, checked
@@ -27,6 +27,7 @@ Picture = Callable[[], Scene | None]
 SHOWN_FRAMES = 40  # by the page, whose variables must so be up to date
 HEADROOM = 60  # frames, in which to record a step
 LINE_SECONDS = 3.0
+CHECKS_APART = 16  # lines that change nothing, between looks at the limits
 RETURNS = {dis.opmap.get(name) for name in ("RETURN_VALUE", "RETURN_CONST")}
 YIELDS = dis.opmap["YIELD_VALUE"], dis.opmap["RESUME"]  # which of them depends on the Python
 
@@ -48,6 +49,8 @@ class Calls:
         self.steps: list[Step] = []
         self.counted = self.lines = 0  # of the steps
         self.line_seconds = 0.0  # spent on recording lines
+        self.most_lines = max(limits.max_steps, MAX_STEPS)
+        self.most_line_seconds = LINE_SECONDS * self.most_lines / MAX_STEPS
         self.last_line = 0  # if the latest step was a line, and no other Python code has run since
         self.memory, self.film = Memory(), Film()
         self.reaches: dict[CodeType, Reach] = {}
@@ -117,8 +120,7 @@ class Calls:
 
     def has_lines(self) -> bool:
         """Lines have limits of their own, so that a long loop leaves room for the calls."""
-        share = max(1, self.limits.max_steps / MAX_STEPS)
-        return self.lines < share * MAX_STEPS and self.line_seconds < share * LINE_SECONDS
+        return self.lines < self.most_lines and self.line_seconds < self.most_line_seconds
 
     def has_room(self, event: Event) -> bool:
         characters = self.memory.characters + self.film.marks.characters
@@ -167,12 +169,13 @@ class Call:
 
     frame: FrameType  # while it is on the stack
     outer: Watches  # what the frames below it hold
+    moment: Moment  # the latest
+    is_all_built_in: bool  # the data at that moment
 
     def __init__(self, calls: Calls, frame: FrameType, picture: Picture | None) -> None:
         self.calls, self.reach = calls, calls.reaches[frame.f_code]
         self.held: Watches = {}
-        self.shared: Scope = ()
-        self.in_common: Watches = {}  # what `shared` holds
+        self.in_common: Watches = {}  # the part of that which its shared variables hold
         self.error: tuple[BaseException, Line] | None = None  # the latest
         self.is_raising = False
         caller = calls.stack[-1] if calls.stack else None
@@ -247,19 +250,26 @@ class Call:
 
     def tell(self, event: Event, line: Line, note: str = "") -> Moment | None:
         """Record a step, with the variables and the picture as they are now."""
-        calls, memory, names = self.calls, self.calls.memory, self.frame.f_locals
-        if not calls.has_room(event):
+        calls, is_line = self.calls, event is Event.LINE
+        is_inert = is_line and calls.last_line in self.reach.inert
+        if not (is_inert and self.is_all_built_in and calls.last_line not in self.reach.binding):
+            if not calls.has_room(event):
+                return None
+            self.moment = self.look(is_inert)
+        elif not len(calls.steps) % CHECKS_APART and not calls.has_room(event):
             return None
-        is_inert = event is Event.LINE and calls.last_line in self.reach.inert
-        known, self.held = self.held, self.in_common.copy() if is_inert else {}
-        known = self.outer | known
-        if not is_inert:
-            self.shared = memory.scope(self.reach.shared(self.frame, names), known, self.held)
+        calls.add(Step(event, self.node, line, note, None, self.moment), self.frame.f_code)
+        calls.last_line = line.number if is_line else 0
+        return self.moment
+
+    def look(self, is_inert: bool) -> Moment:
+        calls, memory, names = self.calls, self.calls.memory, self.frame.f_locals
+        known, self.held = self.outer | self.held, self.in_common.copy() if is_inert else {}
+        if is_inert:
+            shared = self.moment.shared
+        else:
+            shared = memory.scope(self.reach.shared(self.frame, names), known, self.held)
             self.in_common = self.held.copy()
         own = memory.scope(self.reach.own(names), known, self.held)
-        memory.look((self.outer | self.held).values(), is_inert)
-        frame = calls.draw(self.picture) if self.picture else 0
-        moment = Moment(memory.time, own, self.shared, frame)
-        calls.add(Step(event, self.node, line, note, None, moment), self.frame.f_code)
-        calls.last_line = line.number if event is Event.LINE else 0
-        return moment
+        self.is_all_built_in = memory.look((self.outer | self.held).values(), is_inert)
+        return Moment(memory.time, own, shared, calls.draw(self.picture) if self.picture else 0)

@@ -24,7 +24,7 @@ class Reach:
         code, names = frame.f_code, frame.f_locals
         self.locals = [*dict.fromkeys(code.co_varnames + code.co_cellvars)]
         self.free = code.co_freevars
-        self.inert = inert_lines(code)
+        self.inert, self.binding = inert_lines(code), binding_lines(code)
         self.globals: dict[str, None] = {}
         self.fields: dict[str, None] = {}
         owner = type(names.get("self"))
@@ -76,6 +76,12 @@ def inert_lines(code: CodeType) -> set[int | None]:
         calls[line] += name.startswith("CALL")
         calls[line] -= name == "LOAD_GLOBAL" and step.argval in HARMLESS and "NULL" in step.argrepr
     return {line for line in calls if calls[line] <= 0} - writing
+
+
+def binding_lines(code: CodeType) -> set[int | None]:
+    """The lines that assign to a local."""
+    steps = (step for step in dis.get_instructions(code) if step.opname.startswith("STORE_FAST"))
+    return {step.positions and step.positions.lineno for step in steps}
 
 
 def is_data(thing: object) -> bool:

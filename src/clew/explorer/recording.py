@@ -70,17 +70,15 @@ class Recording:
     def keep(self, step: Step) -> None:
         """Keep a step, with its picture moved into the film."""
         node, frame_of = step.node, self.frame_of
-        shown = step.shown
-        frame = frame_of.get(shown, frame_of[node.parent] if node.parent else 0)
-        if step.moment:
-            frame = step.moment.frame
-        elif step.scene:
-            frame = self.film.add(step.scene, self.frames[-1] if step.event in WAVES else frame)
-            step = step._replace(scene=None)
         if node not in frame_of:
+            frame_of[node] = frame_of[node.parent] if node.parent else 0
             for text in node.label, node.state:
                 self.texts[text]
-        frame_of[shown] = frame
+        frame = step.moment.frame if step.moment else frame_of[step.shown]
+        if step.scene:
+            base = self.frames[-1] if step.event in WAVES else frame
+            frame = frame_of[step.shown] = self.film.add(step.scene, base)
+            step = step._replace(scene=None)
         self.texts[step.note]
         self.frames.append(frame)
         self.steps.append(step)

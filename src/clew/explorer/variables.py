@@ -87,10 +87,14 @@ class Memory:
         self.characters += len(text := brief(thing))
         return self.atoms.setdefault(key, History([0], [Value(text, key=key)]))
 
-    def look(self, watches: Iterable[Watch], is_inert: bool) -> None:
+    def look(self, watches: Iterable[Watch], is_inert: bool) -> bool:
         """Move the time on, and note down what has changed. After an inert line, only other data
-        than the built-in kinds can have, as a `defaultdict` does when it is read."""
+        than the built-in kinds can have, as a `defaultdict` does when it is read.
+
+        Return whether all the data is built in.
+        """
         self.time += 1
+        is_all_built_in = True
         for watch in watches:
             if watch.is_built_in and (is_inert or watch.is_frozen):
                 continue
@@ -103,6 +107,8 @@ class Memory:
                 if not history.values or value is not history.values[-1]:
                     history.times.append(self.time)
                     history.values.append(value)
+            is_all_built_in &= watch.is_built_in
+        return is_all_built_in
 
     def value(self, thing: Any, image: bytes | None) -> Value:
         """Without an image, a value is known only by how it is shown."""
