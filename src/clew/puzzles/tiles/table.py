@@ -1,5 +1,6 @@
 """How the formulations of an edge-matching puzzle show their pieces."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from clew import Grid, Problem
@@ -28,8 +29,8 @@ class Table(Problem):
         self.box = box
 
     def placed(self, path: Path) -> dict[Cell, Placed]:
-        """Identical tiles are laid in the order of the list."""
-        piles = [iter(tiles) for tiles in self.box.tiles_of_kind]
+        """Identical tiles are laid in the order of the list. A pruned one may be one too many."""
+        piles = [chain(tiles, tiles) for tiles in self.box.tiles_of_kind]
         return {
             cell: Placed(*self.box.turned(next(piles[self.box.kind[piece]]), piece))
             for cell, piece in sorted(zip(self.cells(), path, strict=False))
@@ -47,6 +48,9 @@ class Table(Problem):
         tile, turns = self.placed(path)[self.cells()[len(path) - 1]]
         return f"{tile}{TOPS[turns]}"
 
+    def state_label(self, path: Path) -> str:
+        return " ".join(f"{tile}{TOPS[turns]}" for tile, turns in self.placed(path).values())
+
     def picture(self, path: Path) -> Grid:
         placed, box = self.placed(path), self.box
         labels = {cell: f"#{tile}" for cell, (tile, _) in placed.items()}
@@ -58,4 +62,11 @@ class Table(Problem):
             for neighbor, side, facing in (((r - 1, c), TOP, BOTTOM), ((r, c - 1), LEFT, RIGHT))
             if neighbor in laid and box.shows[piece][side] != box.wants[laid[neighbor]][facing]
         ]
-        return Grid(box.rows, box.columns, labels, sides=sides, conflicts=conflicts)
+        grid = Grid(box.rows, box.columns, labels, sides=sides, conflicts=conflicts)
+        if conflicts:
+            grid.caption = "Tiles {} and {} do not match.".format(*map(labels.get, conflicts[-1]))
+        elif any(box.outward[p] != box.rim[r * box.columns + c] for (r, c), p in laid.items()):
+            grid.caption = "The border's edges, and only those, must face outward."
+        if len(laid) == box.size:
+            grid.ending = grid.caption or "This is a solution that is counted turned another way."
+        return grid
