@@ -24,6 +24,7 @@ from clew.engine.translation.passes import SMALL
 
 TALLIES = ir.ArrayType(I64, len(Tallies._fields))
 STAGED = 1024  # keys of a tally
+PAGE = 4096
 BINS = Runtime.bins.offset // 8  # type: ignore[attr-defined]
 COUNTING = "tally", "push"
 STEP = ir.FunctionType(TALLIES, [POINTER] * 6 + [I64] * 2)
@@ -188,6 +189,8 @@ class StepLowering(WideLowering):
             row = STAGED + self.lanes if self.lanes > 1 else 1
             layout = bins.Layout(len(words) - 1, row, amounts != {1}, is_merging)
             rows = self.prologue.alloca(I64, row * len(words))
+            if self.lanes > 1:  # Few keys stay near the start, where no store may span two pages.
+                rows.align = PAGE
             rows.type, self.bins = POINTER, (layout, rows, self.variable(I64))
         layout, rows, counter = self.bins
         staged, more = b.load(counter), self.lanes_on()
