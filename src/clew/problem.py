@@ -315,9 +315,11 @@ def trusted(problem: Problem, also: Collection[str] = ()) -> Trusted | None:
 def overridden(problem: Problem, base: type) -> set[str]:
     """The names to which a problem gives another meaning than one of its classes does."""
     inherited, fields = base.__mro__, getattr(problem, "__dict__", {})
+    goes_on = fields.get("stop_at_solutions") is False and getattr(base, "stop_at_solutions", False)
+    names = {"stop_at_solutions"} if goes_on else set()
     if type(problem) is base and not any(map(callable, fields.values())):
-        return set()
-    names = {name for cls in type(problem).__mro__ if cls not in inherited for name in vars(cls)}
+        return names
+    names |= {name for cls in type(problem).__mro__ if cls not in inherited for name in vars(cls)}
     for name, value in fields.items():
         if callable(value) and callable(getattr(base, name, None)):
             names.add(name)

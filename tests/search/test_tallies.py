@@ -454,7 +454,63 @@ def test_a_subclass_keeps_its_own_key():
         def length(self, state):
             return super().length(state) // 2
 
-    assert clew.tally(Halved([*itertools.permutations(range(4), 2)]), "length") == {1: 14, 2: 6}
+    problem = Halved([*itertools.permutations(range(4), 2)])
+    assert clew.tally(problem, "length") == {1: 14, 2: 6}
+    with pytest.raises(clew.InputError, match="Halved has its own 'length'"):
+        clew.tally(problem, "length", method="look ahead")
+
+
+def test_max_cost_leaves_a_key_its_meaning():
+    class Doubled(Maze):
+        def length(self, state):
+            return 2 * super().length(state)
+
+        def row(self, state):
+            return state[0]
+
+    assert clew.tally(Maze(), lambda cell: cell, max_cost=11) == {(4, 5): 1}
+    assert clew.tally(Doubled(), "length", max_cost=11) == {22: 1}
+    assert clew.tally(Doubled(), "row", max_cost=15) == {4: 2}
+
+
+def test_a_count_within_a_cost_does_not_mind_how_solutions_are_shown():
+    class Terse(Change):
+        def solution(self, path):
+            return path
+
+    assert clew.count(Terse(30), max_cost=3) == 2
+
+
+def test_one_puzzle_may_be_told_to_go_on():
+    maze = Maze("S.E\n..E")
+    maze.stop_at_solutions = False
+    assert clew.count(maze) == clew.count(maze, max_cost=9) == 8
+
+
+@each_engine
+@pytest.mark.parametrize("revisits", [True, False])
+def test_a_bound_need_only_hold_below_a_solution(revisits, options):
+    class Strict(Subsets):
+        revisit = revisits
+
+        def cost(self, state):
+            return 9 - state[1]
+
+        def bound(self, state):
+            return 0 if state[0] < self.n else 99
+
+    assert clew.best(Strict(4), **options) == ((0, 1, 2, 3), 5)
+
+
+def test_a_helper_with_the_name_of_a_hook_is_a_key():
+    class Words(Subsets):
+        def weight(self, state):
+            return state[1]
+
+        def is_solution(self, state):
+            return self.weight(state) < 2
+
+    assert clew.tally(Words(4), "weight") == {0: 1, 1: 4}
 
 
 def test_change_by_the_number_of_coins():

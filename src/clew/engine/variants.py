@@ -100,7 +100,11 @@ class Stopping(Variant):
         return self.inner.cost(state[0])
 
     def bound(self, state: State) -> Any:
-        return self.inner.bound(state[0])
+        """The other's need only hold below a solution, and here the solution is below it too."""
+        bound = kept(self.inner.bound(state[0]))
+        if self.inner.is_solution(state[0]):
+            return min(bound, kept(self.inner.cost(state[0])))
+        return bound
 
     def dominance(self, state: State) -> Any:
         key, amounts = self.inner.dominance(state[0])

@@ -96,7 +96,8 @@ class Search:
             key = name
         try:
             with self._checkpoint("tally", key) as checkpoint:
-                total = counting.count(self._run(self._preparation("tally", checkpoint), key=key))
+                preparation = self._preparation("tally", checkpoint, key)
+                total = counting.count(self._run(preparation, key=key))
                 if checkpoint:
                     checkpoint.conclude(int(total))
         except Incomplete as stop:
@@ -219,7 +220,9 @@ class Search:
                 break
         return total
 
-    def _preparation(self, verb: str, checkpoint: Checkpoint | None = None) -> Preparation:
+    def _preparation(
+        self, verb: str, checkpoint: Checkpoint | None = None, key: Key | str | None = None
+    ) -> Preparation:
         if self.options.checkpoint and verb not in ("count", "tally", "best"):
             raise InputError(f"only count, tally and best can have a checkpoint, not {verb}")
         if self.options.max_cost is not None and verb == "best":
@@ -227,7 +230,7 @@ class Search:
         # An estimate is of the count, so it uses the same formulation.
         preparation = Preparation("count" if verb == "estimate" else verb, self.options, checkpoint)
         preparation.problem = self.problem
-        if limited := up_to_cost(self.problem, preparation):
+        if limited := up_to_cost(self.problem, preparation, key):
             preparation.problem, preparation.options = limited, replace(self.options, max_cost=None)
         return preparation
 
@@ -245,7 +248,8 @@ class Search:
             problem = checkpoint.formulation(preparation.problem, problem, factors=1)
         if (max_cost := preparation.options.max_cost) is not None:
             if not defines(problem, "cost"):
-                raise InputError(f"{type(self.problem).__name__} has no cost to hold to max_cost")
+                where = f"in the method {name!r}" if self.options.method else "in its own hooks"
+                raise InputError(f"{name_of(self.problem)} has no cost {where} to hold to max_cost")
             problem = Affordable(problem, max_cost)
         if isinstance(key, str):
             key = key_named(problem, key, self.problem)

@@ -16,7 +16,7 @@ from clew.problem import (
     overridden,
 )
 from clew.results import Best, InputError, ProblemError, Stats, Unproved
-from clew.search.keys import for_tally
+from clew.search.keys import for_tally, shares_key
 from clew.search.options import Options
 from clew.search.preparing import Preparation
 from clew.search.run import Run
@@ -115,7 +115,7 @@ def formulation(
     return name, problem if found is own else shielded(found)
 
 
-def up_to_cost(problem: Problem, preparation: Preparation) -> Problem | None:
+def up_to_cost(problem: Problem, preparation: Preparation, key: Key | str | None) -> Problem | None:
     """What a puzzle makes of `max_cost` itself, if anything."""
     own, options = unshielded(problem), preparation.options
     if options.max_cost is None or not (isinstance(own, Portfolio) and offers(own, "up_to_cost")):
@@ -123,7 +123,10 @@ def up_to_cost(problem: Problem, preparation: Preparation) -> Problem | None:
     found = preparation.ask(lambda: own.up_to_cost(options.max_cost))
     if found is None or type(found) is type(own):
         return found and shielded(found)
-    return None if options.method or skips(problem, found, PRESENTING, "up_to_cost") else found
+    if options.method or (key is not None and not shares_key(own, found, key)):
+        return None
+    hooks = set() if preparation.verb in ("count", "tally") else PRESENTING
+    return None if skips(problem, found, hooks, "up_to_cost") else found
 
 
 def named(problem: Problem, name: str, verb: str) -> Problem:

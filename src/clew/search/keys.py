@@ -1,6 +1,6 @@
 """The key of a tally, where it is given by the name of a method."""
 
-from clew.engine.shielding import unshielded
+from clew.engine.shielding import is_default, unshielded
 from clew.engine.variants import Key
 from clew.problem import HOOKS, Portfolio, Problem, author, core, defines, name_of, overridden
 from clew.results import InputError, Stats
@@ -9,11 +9,21 @@ from clew.results import InputError, Stats
 def for_tally(problem: Problem, key: Key | str | None) -> tuple[str, Problem]:
     """A function is for the problem's own states, but a row may have a method of the same name."""
     own = unshielded(problem)
-    if isinstance(own, Portfolio) and isinstance(key, str) and (row := own.method_for("tally")):
-        is_changed = key in overridden(own, author(own, "methods") or type(own))
-        if not is_changed and key in keys_of(found := row.make(own)):
-            return row.name, found
+    row = isinstance(own, Portfolio) and isinstance(key, str) and own.method_for("tally")
+    if row and shares_key(own, found := row.make(own), key):
+        return row.name, found
     return Stats.method, own
+
+
+def shares_key(own: Problem, found: Problem, key: Key | str | None) -> bool:
+    """Whether a key means in a formulation what it means in the puzzle itself."""
+    return isinstance(key, str) and key in keys_of(found) and not is_changed(own, key)
+
+
+def is_changed(own: Problem, name: str) -> bool:
+    """Whether a subclass of a puzzle has its own version of a key."""
+    is_puzzle = isinstance(own, Portfolio)
+    return is_puzzle and name in overridden(own, author(own, "methods") or type(own))
 
 
 def keys_of(problem: Problem) -> list[str]:
@@ -30,8 +40,11 @@ def keys_of(problem: Problem) -> list[str]:
 
 def key_named(problem: Problem, name: str, asked: Problem) -> Key:
     """The method that a formulation of the problem asked has for the key of a tally."""
-    key = getattr(unshielded(core(problem)), name, None)
-    if not callable(key) or (name in HOOKS and not defines(problem, name)):
+    own, searched = unshielded(asked), unshielded(core(problem))
+    if not isinstance(searched, type(own)) and is_changed(own, name):
+        raise InputError(f"{name_of(asked)} has its own {name!r}, so tally by it without a method")
+    key = getattr(searched, name, None)
+    if not callable(key) or (name in HOOKS and is_default(name, key)):
         known = ", ".join(sorted({*keys_of(asked), *keys_of(problem), *keys_in_table(asked)}))
         hint = f"it has {known}" if known else "write one that takes a state"
         raise InputError(f"{name_of(asked)} has no method {name!r} to tally by: {hint}")
