@@ -244,3 +244,26 @@ def test_a_hook_that_raises_leaves_the_page_of_the_steps_before(cli, tmp_path):
 def test_exact_covers_tell_their_states_in_words(cli, puzzle, first, second):
     out = cli(f"watch {puzzle} --delay 0 --max-steps 2").out
     assert f"start  {first}" in out and f"  {second}" in out
+
+
+def test_a_search_that_goes_on_past_solutions_shows_the_users_own_states_and_lines():
+    class Ones(clew.Problem):
+        stop_at_solutions = False
+
+        def start(self):
+            return ((0,),)
+
+        def choices(self, state):
+            return [1] * (len(state) < 2)
+
+        def extend(self, state, choice):
+            return *state, (choice,)
+
+        def is_solution(self, state):
+            return len(state) > 0
+
+    recording = clew.explore(Ones()).recording
+    assert {step.node.state for step in recording.steps} == {"((0,),)", "((0,), (1,))"}
+    stops = [step for step in recording.steps if step.node.label == "stop here"]
+    assert {step.line.text() for step in stops} == {"return len(state) > 0"}
+    assert all(recording.frames)

@@ -11,7 +11,7 @@ from clew.engine.audit import quick_audit
 from clew.engine.data.workspace import Version, Workspace
 from clew.engine.shielding import offers, shielded
 from clew.engine.task import Orders
-from clew.engine.variants import stopping
+from clew.engine.variants import Stop, Stopping, stopping
 from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, Once, Weighted, hashable
@@ -126,8 +126,10 @@ class Observer(Problem):
 
     def __init__(self, walk: Walk, viewer: Viewer) -> None:
         self.goal, self.viewer, self.problem = walk.goal, viewer, walk.problem
-        self.spy = Spy(self.problem)
-        self.hooks: Problem = self.spy
+        goes_on = self.problem if isinstance(self.problem, Stopping) else None
+        self.spy = Spy(goes_on.inner if goes_on else self.problem)
+        self.hooks: Problem = Stopping(self.spy) if goes_on else self.spy
+        self.has_stops = bool(goes_on)  # a "stop here" below each solution
         self.has_begun = False
         self.trying = ""  # the label of the choice that `allows` or `extend` has been given
         self.draws = defines(self.problem, "picture")
@@ -140,7 +142,9 @@ class Observer(Problem):
     def tell(self, event: Event, node: Node, note: str = "", scene: Scene | None = None) -> None:
         """With no `retract` to light, going back lights the choices that the search returns to."""
         line = self.spy.lines.get(LIT.get(event, ""))
-        if event is Event.ENDING and node.parent:
+        if self.has_stops and node.label == Stop.HERE.value:
+            line = self.spy.lines.get("is_solution")  # no other hook is asked about that choice
+        elif event is Event.ENDING and node.parent:
             line = self.frame.lines.get("is_solution")
         elif line is None and event in (Event.BACK, Event.DEAD_END, Event.ENDING):
             line = self.frame.lines.get("choices")
@@ -173,9 +177,13 @@ class Observer(Problem):
             return shorten(str(self.problem.label((*path, choice))), 60)
         return shorten(choice if isinstance(choice, str) else brief(choice), 60)
 
+    def users(self, state: State) -> State:
+        """The state as the user's hooks know it."""
+        return state[0] if self.has_stops else state
+
     def state_text(self, path: Path, state: State) -> str:
         words = self.problem.state_label(path) if self.words else None
-        return brief(state) if words is None else shorten(str(words), 160)
+        return brief(self.users(state)) if words is None else shorten(str(words), 160)
 
     def offer(self, node: Node, path: Path, state: State) -> list[Choice]:
         offered = list(self.hooks.choices(state))
@@ -296,7 +304,7 @@ class DepthFirst(Observer):
         node.state = self.state_text(tuple(self.path), state)
         if self.path and event is Event.ENTER:
             self.frames[-2].fertile = True
-        scene = self.sketch.of(state) if self.sketch else self.picture(tuple(self.path))
+        scene = self.sketch.of(self.users(state)) if self.sketch else self.picture((*self.path,))
         self.frame.ending = shorten(str(scene.ending), 200) if scene else ""
         if isinstance(scene, Grid) and len(scene.labels) * len(self.path) < MOST_LABELS_KEPT:
             self.frame.labels = dict(scene.labels)
