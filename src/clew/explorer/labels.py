@@ -58,7 +58,10 @@ def label_all(nodes: Iterable[CallNode]) -> None:
     for calls in by_function.values():
         names = telling(calls)
         for node in calls:
-            node.label = spelled(node, names, LONGEST_LABEL)
+            if names:
+                node.label = spelled(node, names, LONGEST_LABEL)
+            else:
+                node.label = f"{node.code.co_name}({shared_cell(node)})"
 
 
 def telling(calls: list[CallNode]) -> list[str]:
@@ -74,7 +77,9 @@ def telling(calls: list[CallNode]) -> list[str]:
             for call, caller in inner
         )
 
-    return [name for name in differ if not is_changed_in_place(name)] or differ[:1] or names
+    if found := [name for name in differ if not is_changed_in_place(name)]:
+        return found
+    return [name for name in differ if name != "self"][:1] or [n for n in names if n != "self"]
 
 
 def spelled(node: CallNode, names: list[str], room: int) -> str:
@@ -82,11 +87,15 @@ def spelled(node: CallNode, names: list[str], room: int) -> str:
     given = [name for name in node.arguments if name != "self" or names == ["self"]]
     names = [name for name in names if name in given] if names == [*node.arguments] else names
     each = max(SHORTEST_ARGUMENT, room // max(len(names), 1))
-    texts = [elided(node.arguments[name].value.text, each) for name in names]
+    values = {name: node.arguments[name].value for name in names}
+    texts = [elided(value.text, each) for value in values.values()]
     if names != given or len(node.arguments) > node.code.co_argcount:
         texts = [f"{name}={text}" for name, text in zip(names, texts, strict=True)]
-    if room == LONGEST_LABEL:
-        texts = [new_cell(node, name) or text for name, text in zip(names, texts, strict=True)]
+    for at, (name, value) in enumerate(values.items()):
+        if room == LONGEST_LABEL:
+            texts[at] = new_cell(node, name) or texts[at]
+        elif value.rows and len(value.text) > each:  # a scrap of a board says less than its name
+            texts[at] = name
     return f"{node.code.co_name}({', '.join(texts)})"
 
 
@@ -94,7 +103,18 @@ def new_cell(node: CallNode, name: str) -> str:
     """A board is too long for a label, but the one cell in which the caller's differs is not."""
     if not (isinstance(caller := node.parent, CallNode) and name in caller.arguments):
         return ""
-    now, before = (call.arguments[name].value.rows or () for call in (node, caller))
+    return one_change(name, node.arguments[name].value, caller.arguments[name].value)
+
+
+def shared_cell(node: CallNode) -> str:
+    """For a call with no arguments: the cell of a shared board that its caller has changed."""
+    before = node.parent.shared if isinstance(node.parent, CallNode) else {}
+    cells = (one_change(name, now, before.get(name, now)) for name, now in node.shared.items())
+    return next(filter(None, cells), "")
+
+
+def one_change(name: str, value: Value, earlier: Value) -> str:
+    now, before = value.rows or (), earlier.rows or ()
     if [*map(len, now)] != [*map(len, before)]:
         return ""
     changed = [
@@ -127,6 +147,9 @@ def repeats(nodes: Iterable[CallNode]) -> dict[CallNode, str]:
         if keys and all(key is not None for key in keys):
             if twin := latest.get(call := (node.code, *keys)):
                 changed = [n for n, value in node.shared.items() if twin.shared.get(n) is not value]
-                found[node] = f", but with another {' and '.join(changed[:3])}" * bool(changed)
+                if not changed:
+                    found[node] = ""
+                elif [*node.arguments] != ["self"]:  # or else the fields are what it is given
+                    found[node] = f", but after a change to {', '.join(changed[:3])}"
             latest[call] = node
     return found
