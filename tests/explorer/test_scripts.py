@@ -68,6 +68,9 @@ def test_function_picks_one(explored, name):
     [
         ("homework.py --function nope", SEVERAL, "one of outer.inner, Solver.fill"),
         ("homework.py", "print(1)", "no function called itself"),
+        ("homework.py", FIB + "from threading import *\nThread(target=int).start()", "main thread"),
+        ("homework.py", "async def f(): pass\nimport asyncio\nasyncio.run(f())", "is async"),
+        ("homework.py", "raise SystemExit('give a size')", "give a size"),
         ("homework.py", "def f(:\n", "SyntaxError"),
         ("homework.py", "1 / 0", 'homework.py", line 1'),
         ("homework.py --timeout 0.2", "while True: pass", "timeout of 0.2 s"),
@@ -99,6 +102,26 @@ def test_a_function_that_recurses_only_late_is_named(explored):
     source = FIB + "for _ in range(3000): fib(1)\nfib(2)"
     assert "--function with one of fib" in explored("homework.py", source).result.err
     assert len(calls(explored("homework.py --function fib", source))) == 3003
+
+
+def test_a_long_loop_does_not_hide_a_recursion(explored):
+    source = """
+        def factors(n):
+            for d in range(2, n):
+                if n % d == 0:
+                    rest = factors(n // d)
+                    return [d, *rest]
+            return [n]
+        factors(3001), factors(7 * 7)
+    """
+    exploration = explored("homework.py", source)
+    assert calls(exploration) == ["factors(3001)", "factors(49)", "factors(7)"]
+    assert "early lines of factors are not steps" in exploration.result.err
+    lines = [s for s in exploration.recording.steps if s.sentence().startswith("In factors(49)")]
+    assert [(s.note, dict(s.moment.own)["d"].values[0].text) for s in lines] == [
+        ("5", "7"),
+        ("6", "7"),
+    ]
 
 
 def test_functions_that_call_each_other(explored):
@@ -167,3 +190,29 @@ def test_a_call_with_only_a_board_is_named_by_its_new_cell(explored):
         "fill(board[0][1]=7)",
         "fill(board[1][0]=7)",
     ]
+
+
+@pytest.mark.parametrize("own", ["self", ""])
+def test_so_is_a_call_with_no_arguments_which_is_no_repeat(explored, own):
+    board, fill = ("self.board", "self.fill") if own else ("board", "Solver.fill")
+    source = f"""
+        class Solver:
+            def fill({own}):
+                for row in {board}:
+                    if 0 in row:
+                        row[row.index(0)] = 7
+                        return {fill}()
+        self = Solver()
+        {board} = [[1, 0], [0, 1]]
+        {fill}()
+    """
+    assert explored("homework.py", source).sentences()[:3] == [
+        "Call fill().",
+        f"Call fill({board}[0][1]=7).",
+        f"Call fill({board}[1][0]=7).",
+    ]
+
+
+def test_the_title_names_a_board_that_is_too_long_for_it(explored):
+    source = "def go(maze, row): return row and go(maze, row - 1)\ngo(['.' * 9] * 9, 1)"
+    assert explored("homework.py", source).title == "go(maze, 1)"

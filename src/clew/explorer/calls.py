@@ -122,6 +122,9 @@ class Calls:
         """Lines have limits of their own, so that a long loop leaves room for the calls."""
         return self.lines < self.most_lines and self.line_seconds < self.most_line_seconds
 
+    def wants_line(self, frame: FrameType) -> bool:
+        return self.has_lines()
+
     def has_room(self, event: Event) -> bool:
         characters = self.memory.characters + self.film.marks.characters
         steps = 0 if event is Event.LINE else self.counted
@@ -178,6 +181,7 @@ class Call:
         self.in_common: Watches = {}  # the part of that which its shared variables hold
         self.error: tuple[BaseException, Line] | None = None  # the latest
         self.is_raising = False
+        self.is_behind = False  # if its latest line was no step
         caller = calls.stack[-1] if calls.stack else None
         self.picture: Picture | None = picture or (caller.picture if caller else None)
         self.node: CallNode = CallNode(caller.node if caller else None, "", code=frame.f_code)
@@ -195,7 +199,8 @@ class Call:
     def enter(self, frame: FrameType, event: Event) -> Moment | None:
         stack, self.frame, self.outer = self.calls.stack, frame, {}
         line = stack[-1].line() if stack else self.line()
-        if stack and not self.calls.has_lines():
+        if stack and stack[-1].is_behind:
+            stack[-1].frame.f_trace_lines = True
             stack[-1].tell(Event.LINE, line, str(line.number))  # for the caller's variables
         for call in stack[1 - SHOWN_FRAMES :]:
             self.outer |= call.held
@@ -216,8 +221,8 @@ class Call:
         if not self.calls.stack or self.calls.stack[-1] is not self:
             return None  # the recording that followed it is over
         if event == "line":
-            self.is_raising = False
-            if self.calls.has_lines():
+            self.is_raising, self.is_behind = False, not self.calls.wants_line(frame)
+            if not self.is_behind:
                 began = time.perf_counter()
                 self.tell(Event.LINE, self.line(), str(frame.f_lineno))
                 self.calls.line_seconds += time.perf_counter() - began

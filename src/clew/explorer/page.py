@@ -15,8 +15,8 @@ from clew.explorer.call_tree import call_tree
 from clew.explorer.columns import columns
 from clew.explorer.dot import to_dot
 from clew.explorer.observing import Goal, TooDeep, Walk
-from clew.explorer.recording import MAX_STEPS, Cut, Limits, Recording
-from clew.explorer.scripts import Script
+from clew.explorer.recording import MAX_STEPS, Cut, Limits, Recording, few_collections
+from clew.explorer.scripts import Script, name_of
 from clew.explorer.spying import written
 from clew.explorer.tracing import tracer_of
 from clew.explorer.words import brief, plural
@@ -142,6 +142,7 @@ def record(
     return exploration
 
 
+@few_collections()
 def of_script(script: Script) -> Exploration | None:
     """The calls that a script has made. None if it made none that were followed."""
     if not (tree := call_tree(script, script.shown(), Path(script.path).name)):
@@ -150,6 +151,9 @@ def of_script(script: Script) -> Exploration | None:
     if error := script.error:
         exploration.error = error
         exploration.recording.remarks.append(f"The program ended with {brief(error, 400)}")
+    if abridged := " and ".join(sorted(map(name_of, script.abridged & script.shown()))):
+        remark = f"Some early lines of {abridged} are not steps; --function records those too."
+        exploration.recording.remarks.append(remark)
     if script.name is None and (others := script.left_out()):
         remark = f"To see {' or '.join(others)}, which recursed only late, use --function."
         exploration.recording.remarks.append(remark)

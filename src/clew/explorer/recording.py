@@ -1,7 +1,10 @@
 """Keeps the steps of a trace, up to its limits."""
 
+import gc
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from clew.explorer.events import Event, Node, Step
 from clew.explorer.film import Film, Table
@@ -11,11 +14,23 @@ from clew.results import InputError
 
 MAX_STEPS, MOST_STEPS = 100_000, 2_000_000  # by default, and at most
 MAX_CHARACTERS = 16_000_000  # of text and marks, which compress to about a fifth
+COLLECTIONS_APART = 200_000  # new objects
 WAVES = Event.QUEUE, Event.SEEN, Event.BACK  # whose pictures are most like the one before
 
 
 class Cut(Exception):
     """The recording is full."""
+
+
+@contextmanager
+def few_collections() -> Iterator[None]:
+    """Or else the garbage collector spends as long on the kept steps as it takes to make them."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(COLLECTIONS_APART)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class Limits:

@@ -18,12 +18,14 @@ from typing import Any
 
 from clew.explorer.calls import Call, Calls, Picture
 from clew.explorer.events import Event, Step
-from clew.explorer.recording import Limits
+from clew.explorer.recording import Limits, few_collections
 from clew.recursion.imports import own_modules_first
 from clew.recursion.sampler import SAMPLER
 from clew.recursion.script import places_of
 
-TRIAL_STEPS = 5000  # of one function, after which it is taken for a helper
+TRIAL_STEPS = 5000  # calls and returns of one function, after which it is taken for a helper
+TRIAL_LINES = 5000  # after which its lines are skipped, until it recurses
+ASYNC = CO_COROUTINE | CO_ASYNC_GENERATOR
 LOOKS_APART = 64  # events between looks at the clock
 
 
@@ -45,6 +47,8 @@ class Script(Calls):
         self.candidates: dict[CodeType, bool] = {}
         self.wanted: set[CodeType] = set()
         self.trials: Counter[CodeType] = Counter()  # the steps of each function that is on trial
+        self.trial_lines: Counter[CodeType] = Counter()
+        self.abridged: set[CodeType] = set()  # whose lines were skipped meanwhile
         self.entry: CodeType | None = None  # a function that is shown even if nothing recurses
         self.error: BaseException | None = None  # with which the program ended
         self.began, self.events = time.process_time(), 0  # waiting for input takes none of that
@@ -53,13 +57,16 @@ class Script(Calls):
         """The program's result. A generator is run to its end."""
         limit = sys.getrecursionlimit()
         try:
-            with self.watchdog(), self:
+            with few_collections(), self.watchdog(), self:
                 result = program()
                 for _ in result if isinstance(result, Generator) else ():
                     pass
                 return result
-        except (Stopped, SystemExit):
+        except Stopped:
             return None
+        except SystemExit as leaving:
+            if not isinstance(leaving.code, int | None):
+                print(leaving.code, file=sys.stderr)  # as Python would
         except Exception as error:
             self.error = error
         finally:
@@ -131,6 +138,13 @@ class Script(Calls):
                 if self.name is None and self.trials[code] < TRIAL_STEPS:
                     self.wanted.add(code)
 
+    def wants_line(self, frame: FrameType) -> bool:
+        if (code := frame.f_code) in self.wanted or self.trial_lines[code] < TRIAL_LINES:
+            return self.has_lines()
+        self.abridged.add(code)
+        frame.f_trace_lines = False
+        return False
+
     def has_room(self, event: Event) -> bool:
         self.check_time()
         code = self.stack[-1].node.code
@@ -155,7 +169,7 @@ class Script(Calls):
             super().add(step, code)
         else:
             self.steps.append(step)
-            self.trials[code] += 1
+            (self.trial_lines if step.event is Event.LINE else self.trials)[code] += 1
 
     def shown(self) -> set[CodeType]:
         is_whole = self.entry and self.name is None and self.trials[self.entry] < TRIAL_STEPS
@@ -169,6 +183,10 @@ class Script(Calls):
         if others := self.left_out():
             missed = missed if self.name else "the recursion began too late to be recorded"
             return f"{missed}: use --function with one of {', '.join(others)}"
+        if threading.Thread.start.__code__ in self.candidates:
+            return f"{missed} in the main thread, and no other thread is followed"
+        if any(code.co_flags & ASYNC and self.is_own(code) for code in self.candidates):
+            return f"{missed}, unless it is async, which is not followed"
         return f"{missed}; {advice}"
 
     def left_out(self) -> list[str]:
@@ -182,7 +200,7 @@ def name_of(code: CodeType) -> str:
 
 def is_function(code: CodeType) -> bool:
     """Whether it is no module, class body, comprehension or async function."""
-    is_plain = code.co_flags & (CO_OPTIMIZED | CO_COROUTINE | CO_ASYNC_GENERATOR) == CO_OPTIMIZED
+    is_plain = code.co_flags & (CO_OPTIMIZED | ASYNC) == CO_OPTIMIZED
     return is_plain and (code.co_name == "<lambda>" or not code.co_name.startswith("<"))
 
 
