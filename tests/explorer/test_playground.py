@@ -132,3 +132,8 @@ def test_a_static_site(cli, tmp_path, pyodide):
     (tmp_path / "index.html").write_text("mine")
     assert cli("playground --output", tmp_path).status == 2
     assert (tmp_path / "index.html").read_text() == "mine"
+
+
+def test_input_is_refused_with_advice(tmp_path):
+    answer = json.loads(running.run("n = 1\ninput('size?')", None, str(tmp_path)))
+    assert answer["line"] == 2 and "write the value into the program" in answer["error"]

@@ -30,7 +30,7 @@ def run(source: str, function: str | None, folder: str) -> str:
             raise found.error
         return found
 
-    with patch.object(clew, "explore", explore):
+    with patch.object(clew, "explore", explore), patch("builtins.input", no_input):
         script.run_file([])
     exploration = asked[-1] if asked else page.of_script(script)
     advice = "the explorer shows a function that does, or the problem in clew.explore(problem)"
@@ -42,6 +42,10 @@ def run(source: str, function: str | None, folder: str) -> str:
         "line": script.error and line_of(script.error, script.path),
     }
     return json.dumps(answer)
+
+
+def no_input(prompt: object = "") -> str:
+    raise EOFError("the playground has no input(), so write the value into the program")
 
 
 def line_of(error: BaseException, file: str) -> int | None:
