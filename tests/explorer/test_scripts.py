@@ -1,5 +1,7 @@
 """`clew explore homework.py` shows the recursion of a script that knows nothing of clew."""
 
+import sys
+
 import pytest
 
 from clew.explorer.events import Event
@@ -156,6 +158,24 @@ def test_a_missing_base_case(explored):
 def test_a_full_trace_ends_the_script(explored):
     exploration = explored("homework.py --max-steps 1", FIB + "fib(99)\nprint('never')")
     assert exploration.result.out == "" and "cut after 1 step:" in exploration.result.err
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(n):\n try: return n and f(n - 1) + f(n - 1)\n except: return 0\nprint(f(99))",
+        FIB + "while True:\n try: fib(99)\n except: pass",
+    ],
+)
+def test_a_bare_except_does_not_keep_it_running(explored, source):
+    exploration = explored("homework.py --max-steps 50", source)
+    assert exploration.result.out == "" and "cut after 50 steps" in exploration.result.err
+    assert sys.exception() is None and sys.getprofile() is None
+
+
+def test_a_stopped_script_still_cleans_up(explored):
+    source = FIB + "try: fib(99)\nfinally: print(1); print(2)"
+    assert explored("homework.py --max-steps 5", source).result.out == "1\n2\n"
 
 
 def test_a_named_function_is_not_answered_by_the_files_own_calls(explored):

@@ -152,8 +152,10 @@ def of_script(script: Script) -> Exploration | None:
         exploration.error = error
         exploration.recording.remarks.append(f"The program ended with {brief(error, 400)}")
     if abridged := " and ".join(sorted(map(name_of, script.abridged & script.shown()))):
-        remark = f"Some early lines of {abridged} are not steps; --function records those too."
-        exploration.recording.remarks.append(remark)
+        advice = " To record them, use --function." * script.limits.are_options
+        exploration.recording.remarks.append(
+            f"Some early lines of {abridged} are not steps.{advice}"
+        )
     if script.name is None and (others := script.left_out()):
         remark = f"To see {' or '.join(others)}, which recursed only late, use --function."
         exploration.recording.remarks.append(remark)

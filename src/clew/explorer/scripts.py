@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_OPTIMIZED
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
 from types import CodeType, FrameType
 from typing import Any
 
@@ -51,11 +51,12 @@ class Script(Calls):
         self.abridged: set[CodeType] = set()  # whose lines were skipped meanwhile
         self.entry: CodeType | None = None  # a function that is shown even if nothing recurses
         self.error: BaseException | None = None  # with which the program ended
+        self.is_defiant = False  # if it went on after it was stopped
         self.began, self.events = time.process_time(), 0  # waiting for input takes none of that
 
     def run(self, program: Callable[[], Any]) -> Any:
         """The program's result. A generator is run to its end."""
-        limit = sys.getrecursionlimit()
+        limit, profiler = sys.getrecursionlimit(), sys.getprofile()
         try:
             with few_collections(), self.watchdog(), self:
                 result = program()
@@ -71,6 +72,8 @@ class Script(Calls):
             self.error = error
         finally:
             sys.setrecursionlimit(limit)
+            if self.cut:
+                sys.setprofile(profiler)
 
     @contextmanager
     def watchdog(self) -> Iterator[None]:
@@ -82,7 +85,7 @@ class Script(Calls):
                 if cut := self.limits.passed(0, 0, self.seconds()):
                     frame = sys._current_frames()[ident]
                     if self.is_own(frame.f_code):
-                        frame.f_trace = lambda *_, cut=cut: self.stop(cut)
+                        self.interrupt(frame, cut)
                         frame.f_trace_opcodes = True  # `while True: pass` has no next line
 
         with suppress(RuntimeError):  # A browser has no threads, but a button for this.
@@ -161,8 +164,34 @@ class Script(Calls):
         return time.process_time() - self.began
 
     def stop(self, reason: str) -> None:
-        super().stop(reason)
+        super().stop(self.cut or reason)
+        sys.setprofile(self.insist)
         raise Stopped
+
+    def insist(self, frame: FrameType, event: str, argument: Any) -> None:
+        """A bare `except:` catches `Stopped`, and Python has ended the tracing. So begin it again.
+
+        The first time, `finally` blocks and generators are left to clean up.
+        """
+        if self.is_own(code := frame.f_code):
+            is_cleaning = isinstance(sys.exc_info()[1], Stopped) or code.co_flags & CO_GENERATOR
+            self.is_defiant |= event.endswith("call") and not is_cleaning
+            if self.is_defiant:
+                self.interrupt(frame, self.cut)
+                if frame.f_back and self.is_own(frame.f_back.f_code):
+                    self.interrupt(frame.f_back, self.cut)
+                sys.settrace(lambda *_: None)
+                if event == "c_call":  # which might print a wrong answer
+                    raise Stopped
+
+    def interrupt(self, frame: FrameType, reason: str) -> None:
+        """Stop at the frame's next line, which may be that of a handler."""
+
+        def on_event(frame: FrameType, event: str, argument: Any) -> None:
+            if event in ("line", "opcode"):
+                self.stop(reason)
+
+        frame.f_trace, frame.f_trace_lines = on_event, True
 
     def add(self, step: Step, code: CodeType) -> None:
         if code in self.wanted:
