@@ -12,18 +12,20 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_OPTIMIZED
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
 from types import CodeType, FrameType
 from typing import Any
 
 from clew.explorer.calls import Call, Calls, Picture
 from clew.explorer.events import Event, Step
-from clew.explorer.recording import Limits
+from clew.explorer.recording import Limits, few_collections
 from clew.recursion.imports import own_modules_first
 from clew.recursion.sampler import SAMPLER
 from clew.recursion.script import places_of
 
-TRIAL_STEPS = 5000  # of one function, after which it is taken for a helper
+TRIAL_STEPS = 5000  # calls and returns of one function, after which it is taken for a helper
+TRIAL_LINES = 5000  # after which its lines are skipped, until it recurses
+ASYNC = CO_COROUTINE | CO_ASYNC_GENERATOR
 LOOKS_APART = 64  # events between looks at the clock
 
 
@@ -45,25 +47,33 @@ class Script(Calls):
         self.candidates: dict[CodeType, bool] = {}
         self.wanted: set[CodeType] = set()
         self.trials: Counter[CodeType] = Counter()  # the steps of each function that is on trial
+        self.trial_lines: Counter[CodeType] = Counter()
+        self.abridged: set[CodeType] = set()  # whose lines were skipped meanwhile
         self.entry: CodeType | None = None  # a function that is shown even if nothing recurses
         self.error: BaseException | None = None  # with which the program ended
+        self.is_defiant = False  # if it went on after it was stopped
         self.began, self.events = time.process_time(), 0  # waiting for input takes none of that
 
     def run(self, program: Callable[[], Any]) -> Any:
         """The program's result. A generator is run to its end."""
-        limit = sys.getrecursionlimit()
+        limit, profiler = sys.getrecursionlimit(), sys.getprofile()
         try:
-            with self.watchdog(), self:
+            with few_collections(), self.watchdog(), self:
                 result = program()
                 for _ in result if isinstance(result, Generator) else ():
                     pass
                 return result
-        except (Stopped, SystemExit):
+        except Stopped:
             return None
+        except SystemExit as leaving:
+            if not isinstance(leaving.code, int | None):
+                print(leaving.code, file=sys.stderr)  # as Python would
         except Exception as error:
             self.error = error
         finally:
             sys.setrecursionlimit(limit)
+            if self.cut:
+                sys.setprofile(profiler)
 
     @contextmanager
     def watchdog(self) -> Iterator[None]:
@@ -75,7 +85,7 @@ class Script(Calls):
                 if cut := self.limits.passed(0, 0, self.seconds()):
                     frame = sys._current_frames()[ident]
                     if self.is_own(frame.f_code):
-                        frame.f_trace = lambda *_, cut=cut: self.stop(cut)
+                        self.interrupt(frame, cut)
                         frame.f_trace_opcodes = True  # `while True: pass` has no next line
 
         with suppress(RuntimeError):  # A browser has no threads, but a button for this.
@@ -131,6 +141,13 @@ class Script(Calls):
                 if self.name is None and self.trials[code] < TRIAL_STEPS:
                     self.wanted.add(code)
 
+    def wants_line(self, frame: FrameType) -> bool:
+        if (code := frame.f_code) in self.wanted or self.trial_lines[code] < TRIAL_LINES:
+            return self.has_lines()
+        self.abridged.add(code)
+        frame.f_trace_lines = False
+        return False
+
     def has_room(self, event: Event) -> bool:
         self.check_time()
         code = self.stack[-1].node.code
@@ -147,15 +164,41 @@ class Script(Calls):
         return time.process_time() - self.began
 
     def stop(self, reason: str) -> None:
-        super().stop(reason)
+        super().stop(self.cut or reason)
+        sys.setprofile(self.insist)
         raise Stopped
+
+    def insist(self, frame: FrameType, event: str, argument: Any) -> None:
+        """A bare `except:` catches `Stopped`, and Python has ended the tracing. So begin it again.
+
+        The first time, `finally` blocks and generators are left to clean up.
+        """
+        if self.is_own(code := frame.f_code):
+            is_cleaning = isinstance(sys.exc_info()[1], Stopped) or code.co_flags & CO_GENERATOR
+            self.is_defiant |= event.endswith("call") and not is_cleaning
+            if self.is_defiant:
+                self.interrupt(frame, self.cut)
+                if frame.f_back and self.is_own(frame.f_back.f_code):
+                    self.interrupt(frame.f_back, self.cut)
+                sys.settrace(lambda *_: None)
+                if event == "c_call":  # which might print a wrong answer
+                    raise Stopped
+
+    def interrupt(self, frame: FrameType, reason: str) -> None:
+        """Stop at the frame's next line, which may be that of a handler."""
+
+        def on_event(frame: FrameType, event: str, argument: Any) -> None:
+            if event in ("line", "opcode"):
+                self.stop(reason)
+
+        frame.f_trace, frame.f_trace_lines = on_event, True
 
     def add(self, step: Step, code: CodeType) -> None:
         if code in self.wanted:
             super().add(step, code)
         else:
             self.steps.append(step)
-            self.trials[code] += 1
+            (self.trial_lines if step.event is Event.LINE else self.trials)[code] += 1
 
     def shown(self) -> set[CodeType]:
         is_whole = self.entry and self.name is None and self.trials[self.entry] < TRIAL_STEPS
@@ -169,6 +212,10 @@ class Script(Calls):
         if others := self.left_out():
             missed = missed if self.name else "the recursion began too late to be recorded"
             return f"{missed}: use --function with one of {', '.join(others)}"
+        if threading.Thread.start.__code__ in self.candidates:
+            return f"{missed} in the main thread, and no other thread is followed"
+        if any(code.co_flags & ASYNC and self.is_own(code) for code in self.candidates):
+            return f"{missed}, unless it is async, which is not followed"
         return f"{missed}; {advice}"
 
     def left_out(self) -> list[str]:
@@ -182,7 +229,7 @@ def name_of(code: CodeType) -> str:
 
 def is_function(code: CodeType) -> bool:
     """Whether it is no module, class body, comprehension or async function."""
-    is_plain = code.co_flags & (CO_OPTIMIZED | CO_COROUTINE | CO_ASYNC_GENERATOR) == CO_OPTIMIZED
+    is_plain = code.co_flags & (CO_OPTIMIZED | ASYNC) == CO_OPTIMIZED
     return is_plain and (code.co_name == "<lambda>" or not code.co_name.startswith("<"))
 
 
