@@ -128,7 +128,7 @@ REFUSED = {
     "math.erf(a)": "math.erf",
     "f'{a / 3:.2f}' == ''": "formats a float",
     "f'{a:{b}}' == ''": "not a constant",
-    "str(a if b else True) == ''": "into a string",
+    "str((a, True)[b > 0]) == ''": "into a string",
     "len(sorted([{a}, {b}]))": "sorts sets",
     "sum(x * y for x, y in zip(evens(a), evens(b)))": "an iterator",
     "len(list(itertools.groupby(TABLE[a:])))": "stores an iterator",
