@@ -242,3 +242,13 @@ def test_networkx_is_loaded_only_for_its_formats(python, saved):
     code += "print('networkx' in sys.modules)"
     assert python("-c", code, saved(TEXTS[0])).out == "False\n"
     assert python("-c", code, saved("Bw")).out == "True\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("A --> B\nB --> C[Done]\nC --> A\n", "a label"), ("A -->|yes| B\nB --> A\n", "Mermaid")],
+)
+def test_mermaids_labels_are_not_taken_for_names(cli, tmp_path, text, cause):
+    (file := tmp_path / "graph.txt").write_text(text)
+    status, _, err = cli("solve color", file)
+    assert (status, cause in err) == (2, True)

@@ -197,6 +197,8 @@ def questions(rows: list[Row], names: Counter[str], linked: bool) -> Iterator[tu
             yield name, f"is {name[:40]!r} several names"
         if bare != name and bare.endswith((*" (:=",)) and bare[:-1].strip() in names:
             yield name, f"is the number in {name[:40]!r} a weight"
+        if "[" in name and name.partition("[")[0] in names:
+            yield name, f"is the end of {name[:40]!r} a label"
         if name.lower().strip("()") in NO_NEIGHBOR:
             yield name, f"does {name!r} mean that there is no neighbor"
         if NO_NAME.fullmatch(name) or (linked and name.lower() in LINK_WORDS):

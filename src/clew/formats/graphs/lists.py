@@ -44,6 +44,8 @@ def parse(file: File, text: str, format: str | None) -> EdgeList:
     """A `format` says what the rows are, and takes their names as they stand."""
     if MULTILINE.search(text[:10_000]):
         raise InputError(f"{file}: a multiline adjacency list is not read; use write_adjlist")
+    if "-->|" in text:
+        raise InputError(f"{file}: Mermaid is not read; take the labels off its arrows")
     text = ATTRIBUTES.sub("", text) if "{" in text else text
     rows, links = linked_rows(file, without_rules(lines_of(text, COMMENT)))
     # Titles and sizes may add a few names, so the exact check comes with the graph.
