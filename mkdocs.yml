@@ -16,17 +16,30 @@ validation:
 nav:
   - index.md
   - tutorial.md
-  - Guides:
+  - Get started:
+      - installing.md
       - recursion.md
       - problems.md
-      - questions.md
-      - tallies.md
-      - long-runs.md
-      - methods.md
-      - compiling.md
+      - mistakes.md
+      - options.md
       - cli.md
       - files.md
-      - installing.md
+  - Ask more of a problem:
+      - tallies.md
+      - questions.md
+      - best.md
+      - routes.md
+      - sampling.md
+  - Run a long search:
+      - estimates.md
+      - progress.md
+      - long-runs.md
+      - fingerprints.md
+      - clusters.md
+  - Make a search faster:
+      - compiling.md
+      - speed.md
+      - methods.md
   - Models: [constraints.md, exact-cover.md, frontier.md]
   - Teaching: [teaching.md, explorer.md, playground.md, pictures.md]
   - Puzzles:
