@@ -7,7 +7,11 @@ plugins:
       handlers:
         python:
           paths: [src]
-          options: { heading_level: 3, show_source: false, filters: ["!^_"] }
+          options:
+            heading_level: 3
+            show_source: false
+            filters: ["!^_"]
+            extensions: [scripts/mkdocs_fences.py]
 markdown_extensions: [tables, fenced_code]
 validation:
   links:
