@@ -4,6 +4,7 @@ import random
 from itertools import pairwise, permutations
 from math import comb, factorial
 
+import networkx as nx
 import pytest
 
 import clew
@@ -38,6 +39,18 @@ def test_every_verb_and_rung_agrees_with_brute_force(seed):
         assert sorted(clew.solutions(rung, **PYTHON)) == expected
     assert clew.count(problem, **PYTHON) == len(expected)
     assert set(clew.sample(problem, 3, seed, **PYTHON)) <= set(expected)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_merged_frontier_counts_what_a_walk_does(seed):
+    graph = nx.gnp_random_graph(seed % 10, 0.2 + seed / 40, seed)
+    expected = sum(1 for _ in nx.simple_cycles(graph))
+    assert clew.count(Cycles(graph), method="merged frontier", **PYTHON) == expected
+
+
+def test_the_cycles_of_a_grid():
+    search = clew.Search(Cycles(nx.grid_2d_graph(8, 8)))
+    assert (search.count(), search.stats.method) == (603841648931, "merged frontier")  # A140517
 
 
 def test_the_formulations_compile_and_agree():
@@ -78,17 +91,17 @@ def test_networkx_graphs():
 
 @pytest.mark.parametrize("seed", range(40))
 def test_edges_and_a_least_length_agree_with_networkx(seed):
-    networkx = pytest.importorskip("networkx")
-    graph = (networkx.Graph if seed % 4 else networkx.DiGraph)(random_graph(seed, seed % 7))
+    graph = (nx.Graph if seed % 4 else nx.DiGraph)(random_graph(seed, seed % 7))
     least, most = [None, 2, 4, 9, 3][seed % 5], [None, 4, 2][seed % 3]
-    cycles = networkx.simple_cycles(graph, most)
+    cycles = nx.simple_cycles(graph, most)
     expected = sorted(sorted(cycle) for cycle in cycles if len(cycle) >= (least or 0))
     problem = Cycles(graph, most, min_length=least)
     found = sorted(clew.solutions(problem, **PYTHON))
     assert sorted(map(sorted, found)) == expected
     assert all(is_cycle(graph, cycle) for cycle in found)
     for method in problem.methods():
-        assert sorted(clew.solutions(problem, method=method.name, **PYTHON)) == found
+        if "solutions" in method.verbs:
+            assert sorted(clew.solutions(problem, method=method.name, **PYTHON)) == found
     assert clew.count(problem, **PYTHON) == len(found)
 
 

@@ -1,5 +1,6 @@
 """`Cycles`, and its table of methods."""
 
+from functools import cache
 from typing import Any
 
 from clew import InputError, Method, Portfolio
@@ -8,10 +9,12 @@ from clew.problem import VERBS
 from clew.puzzles.cycles.backtracking import Circuit, EverySequence, ShortCycles
 from clew.puzzles.cycles.bitsets import Masked, Measured
 from clew.puzzles.cycles.lookahead import Lookahead
+from clew.puzzles.cycles.simpath import OneLoop
 
 EXAMPLE = {"a": ["b"], "b": ["c", "d"], "c": ["a", "d"], "d": ["a", "e"], "e": ["c"]}
 TALLYING = VERBS | {"tally"}
 MAX_MASKED = 62  # vertices whose bits fit one word
+SPARE_EDGES, WIDEST = 20, 20  # for which a merged count pays, and has any hope
 
 
 class Cycles(Circuit, Portfolio):
@@ -44,6 +47,7 @@ class Cycles(Circuit, Portfolio):
         super().__init__(graph, *((longest, int(shortest)) if shortest <= longest else (0, 0)))
 
     def methods(self) -> list[Method]:
+        frontier = cache(lambda: OneLoop(self.graph))
         return [
             Method("plain", ShortCycles, shown=lambda p, goal: True, compared=False),
             Method("every sequence", lambda p: EverySequence(p.graph, p.longest, p.shortest)),
@@ -56,7 +60,26 @@ class Cycles(Circuit, Portfolio):
             ),
             Method("bitsets", Masked, VERBS, is_small, lambda p, verb: True, compared=False),
             Method("bitsets", Measured, {"tally"}, is_small, lambda p, verb: True, compared=False),
+            Method(
+                "merged frontier",
+                lambda p: frontier(),
+                {"count"},
+                fits=wants_every_loop,
+                chosen=lambda p, verb: may_have_many(p) and frontier().width <= WIDEST,
+                compared=False,
+            ),
         ]
+
+
+def wants_every_loop(puzzle: Cycles) -> bool:
+    graph = puzzle.graph
+    is_limited = puzzle.shortest > 3 or puzzle.longest < len(graph)
+    return not (graph.directed or graph.loops or is_limited)
+
+
+def may_have_many(puzzle: Cycles) -> bool:
+    """Each edge beyond those of a spanning tree at most doubles the number of cycles."""
+    return wants_every_loop(puzzle) and len(puzzle.graph.edges()) > len(puzzle.graph) + SPARE_EDGES
 
 
 def is_small(puzzle: Cycles) -> bool:
