@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 import clew
@@ -109,3 +111,22 @@ def test_gaps_and_pieces_with_one_side():
     assert clew.count(Polyomino((2, 4), ell, repeat=True, one_sided=True)) == 1
     with pytest.raises(clew.InputError, match="a piece of one cell"):
         Polyomino((2, 4), ell, repeat=True, gaps=True)
+
+
+def test_a_large_board_with_repeats_is_not_walled_into_regions_that_cannot_be_tiled():
+    rows = clew.solve(Polyomino((20, 20), repeat=True), max_nodes=1000)
+    assert sorted(Counter(" ".join(rows).split()).values()) == [5] * 80
+
+
+@pytest.mark.parametrize("pieces", ["##\n#.", "AAAA BB CCC\n     BB C", "##"])
+def test_regions_lose_no_tiling_and_keep_the_order(pieces):
+    board = Polyomino((4, 6), pieces, repeat=True)
+    expected = list(clew.solutions(board, method="dancing links"))
+    assert expected
+    assert list(clew.solutions(board, method="regions")) == expected
+
+
+def test_a_piece_in_two_parts_can_reach_across_regions():
+    board = Polyomino([(0, 0), (0, 2)], {"A": [(0, 0), (0, 2)]}, repeat=True)
+    with pytest.raises(clew.InputError, match="no method 'regions'"):
+        clew.solve(board, method="regions")

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from clew import Grid, Method, Trusted
 from clew.models.cover.bitsets import suits_bitsets
+from clew.models.cover.masks import suits_masks
 from clew.models.cover.plain import FirstItem
 from clew.problem import Path, Problem
 from clew.puzzles.polyomino import plain
 from clew.puzzles.polyomino.mirrors import Leading, Mirrored
 from clew.puzzles.polyomino.plain import Laid, Placement
+from clew.puzzles.polyomino.regions import Regions, unit_of_area
 from clew.puzzles.polyomino.tiling import Tiling
 from clew.puzzles.reach import is_within_reach
 
@@ -64,6 +66,14 @@ class Polyomino(Tiling, Trusted):
                 verbs={"count", "sample"},
                 fits=lambda p: p.repeat,
                 chosen=lambda p, verb: True,
+                compared=False,
+            ),
+            Method(
+                "regions",
+                Regions,
+                verbs={"solve", "solutions"},
+                fits=lambda p: p.repeat and unit_of_area(p) > 1,
+                chosen=lambda p, verb: not (suits_bitsets(p.incidence) or suits_masks(p.incidence)),
                 compared=False,
             ),
             Method(
