@@ -11,7 +11,16 @@ if TYPE_CHECKING:
     from clew.models.cover.model import ExactCover
     from clew.models.frontier.model import Frontier
     from clew.models.sequences import Sequences
-    from clew.problem import Method, Portfolio, Problem, Shared, Trusted, bits, choice_by_choice
+    from clew.problem import (
+        Draws,
+        Method,
+        Portfolio,
+        Problem,
+        Shared,
+        Trusted,
+        bits,
+        choice_by_choice,
+    )
     from clew.recursion.marking import fast
     from clew.results import (
         Best,
@@ -36,7 +45,7 @@ _NAMES = {
     "models.cover.model": "ExactCover",
     "models.frontier.model": "Frontier",
     "models.sequences": "Sequences",
-    "problem": "Method Portfolio Problem Shared Trusted bits choice_by_choice",
+    "problem": "Draws Method Portfolio Problem Shared Trusted bits choice_by_choice",
     "recursion.marking": "fast",
     "results": "Best Estimate Incomplete InputError NotCompilable ProblemError Progress "
     "SlowSearchWarning Stats",
@@ -50,6 +59,7 @@ _LAZY = {name: f"clew.{module}" for module, names in _NAMES.items() for name in 
 __all__ = [
     "Best",
     "Constraints",
+    "Draws",
     "Estimate",
     "ExactCover",
     "Frontier",

@@ -146,6 +146,7 @@ class Trusted(Problem):
 
     # "threaded" is for hooks that spend their time outside the GIL. Only "compiled" ever compiles.
     runs: Literal["compiled", "interpreted", "threaded"] = "compiled"
+    weight_of_a_solution = 1  # `count` divides the sum of the weights by it, as Burnside does
 
     def presents_by(self, model: Problem) -> bool:
         """For a formulation: return True if its `solution` and `picture` call those of the model
@@ -161,6 +162,12 @@ class Trusted(Problem):
         """A name and a formulation, each of whose solutions is a list of this one's, in order.
         `solutions` unpacks them, which is faster where many can be made at once."""
         return None
+
+
+class Draws(Trusted):
+    """A formulation for `sample` that needs no count: its solutions, in the order in which they
+    are listed, are independent and uniform draws. `Preparation.current()` has the `seed`, and
+    how many `draws` are wanted."""
 
 
 VERBS = frozenset({"count", "solve", "solutions", "best", "sample"})

@@ -1,6 +1,6 @@
 """What a search reports, and how it fails."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 
@@ -16,6 +16,7 @@ class Stats:
     workers: int = 1
     method: str = "as written"  # the formulation that was searched
     no_lanes: str | None = None  # what kept a compiled count out of vector lanes
+    spare_weight: int = field(default=0, repr=False)  # counted, but short of a whole solution
 
 
 class Progress(NamedTuple):

@@ -1,9 +1,11 @@
 import itertools
+from collections import Counter
 
 import pytest
 from everyday import QUEENS
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import chisquare
 
 import clew
 from clew.puzzles import Queens
@@ -60,7 +62,55 @@ def test_published_distinct_counts(n):
 
 
 def test_distinct_compiles():
-    assert clew.count(Queens(12, distinct=True), engine="compiled") == 1787
+    assert clew.count(Queens(12, distinct=True), engine="compiled", method="bitmasks") == 1787
+
+
+@pytest.mark.parametrize(("n", "expected"), [(12, 1787), (13, 9233), (14, 45752), (16, 1846955)])
+def test_published_distinct_counts_by_burnside(n, expected):
+    search = clew.Search(Queens(n, distinct=True))
+    assert (search.count(), search.stats.method) == (expected, "Burnside")
+
+
+def test_a_count_by_burnside_keeps_its_remainder_in_a_checkpoint(tmp_path):
+    search = clew.Search(Queens(15, distinct=True), checkpoint=tmp_path / "run", max_nodes=9)
+    spares = set()
+    while True:
+        try:
+            assert search.count() == 285053
+            break
+        except clew.Incomplete as stop:
+            assert stop.found <= 285053
+            spares.add(search.stats.spare_weight)
+    assert spares - {0}
+
+
+def test_a_distinct_count_that_was_begun_row_by_row_goes_on_so(tmp_path):
+    options = {"problem": Queens(12, distinct=True), "checkpoint": tmp_path / "run"}
+    with pytest.raises(clew.Incomplete):
+        clew.count(**options, method="bitmasks", max_nodes=20_000)
+    assert clew.count(**options) == 1787
+
+
+def test_shuffles_draw_each_solution_equally_often():
+    drawn = Counter(clew.sample(Queens(7), 8000, seed=1, method="shuffles"))
+    assert sorted(drawn) == BOARDS[7]
+    assert chisquare([*drawn.values()]).pvalue > 0.01
+
+
+def test_shuffles_are_the_same_on_any_walker():
+    def drawn(**options):
+        return clew.sample(Queens(10), 5, seed="a", method="shuffles", **options)
+
+    assert drawn(engine="python", workers=1) == drawn(engine="compiled", workers=3)
+
+
+def test_a_few_draws_from_a_large_board_need_no_count():
+    search = clew.Search(Queens(17))
+    boards = search.sample(3, seed=1)
+    assert search.stats.method == "shuffles"
+    assert len({*boards}) == 3
+    assert all(map(is_peaceful, boards))
+    assert search.sample(0) == []
 
 
 @pytest.mark.parametrize("n", range(8))

@@ -89,14 +89,15 @@ class Lines(NamedTuple):
 def summary(stats: Stats) -> str:
     """The line for `--stats`."""
     workers = f"{stats.workers} worker{'s' * (stats.workers > 1)}"
+    found = f"{stats.solutions:,} solution{'s' * (stats.solutions != 1)}"
     if stats.walker == "kernel":
         return (
-            f"{stats.solutions:,} solutions, {stats.nodes:,} tasks "
+            f"{found}, {stats.nodes:,} tasks "
             f"in {stats.seconds:.3f} s (the puzzle's own kernel, {workers}); method: {stats.method}"
         )
     lanes = f"; no lanes: {stats.no_lanes}" if stats.no_lanes and stats.walker == "compiled" else ""
     return (
-        f"{stats.solutions:,} solutions, {stats.nodes:,} nodes, {stats.tests:,} tests "
+        f"{found}, {stats.nodes:,} nodes, {stats.tests:,} tests "
         f"in {stats.seconds:.3f} s ({stats.walker} walker, {workers}); method: {stats.method}"
         f"{lanes}"
     )

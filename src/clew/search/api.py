@@ -160,8 +160,9 @@ class Search:
 
         if not isinstance(k, Integral) or not 0 <= k <= MAX_SAMPLES:
             raise InputError(f"the number of samples must be from 0 to {MAX_SAMPLES:,}, not {k!r}")
-        run = self._run(self._preparation("sample"), pictures)
-        return sampling.sample(run, int(k), plain_seed(seed))
+        preparation = self._preparation("sample")
+        preparation.draws, preparation.seed = int(k), plain_seed(seed)
+        return sampling.sample(self._run(preparation, pictures), int(k), preparation.seed)
 
     def estimate(self, seed: Seed = None) -> Estimate:
         """The nodes, solutions and seconds of a count, guessed in about a second."""

@@ -14,6 +14,7 @@ from clew.problem import (
     author,
     defines,
     overridden,
+    trusted,
 )
 from clew.results import Best, InputError, ProblemError, Stats, Unproved
 from clew.search.keys import for_tally, shares_key
@@ -162,6 +163,8 @@ def objection(problem: Problem, verb: str) -> str | None:
             "has weights, so it can only be counted: "
             "return it from for_verb('count') of a problem without them"
         )
+    if verb == "tally" and (own := trusted(problem)) and own.weight_of_a_solution > 1:
+        return "has a weight_of_a_solution, which holds only for the whole count"
     if not problem.revisit and verb not in ("solve", "best"):
         return "has revisit = False, which skips solutions, so it answers only solve and best"
     if verb == "best" and problem.revisit and not defines(problem, "cost"):

@@ -52,6 +52,8 @@ class Preparation:
     _current: ContextVar[Preparation | None] = ContextVar("preparation", default=None)
 
     problem: Problem  # whose formulations are to be searched
+    draws = 0  # that `sample` wants
+    seed: int | str | bytes | None = None  # for those
 
     def __init__(self, verb: str, options: Options, checkpoint: Checkpoint | None = None) -> None:
         if options.engine == "cpsat":

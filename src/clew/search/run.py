@@ -74,6 +74,7 @@ class Run:
     def __init__(self, problem: Problem, options: Options, pictures: bool = False) -> None:
         self.problem, self.options, self.pictures = problem, options, pictures
         self.runs = own.runs if (own := trusted(problem)) else "compiled"
+        self.weight_of_a_solution = own.weight_of_a_solution if own else 1
         self.printer: Printer | None = None
         self.stats = Stats()
         self.began = time.perf_counter()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from clew import Grid, InputError, Method, Portfolio
+from clew import Grid, InputError, Method, Portfolio, Preparation
 from clew.problem import Path
-from clew.puzzles.queens import brute_force, halves, plain
+from clew.puzzles.queens import brute_force, halves, plain, shuffles
 from clew.puzzles.queens.bitmasks import Attacks, Bitmasks
 from clew.puzzles.queens.board import attacks, check_placed, draw_search, is_wanted
 from clew.puzzles.queens.border_first import BorderFirst
+from clew.puzzles.queens.burnside import Burnside
 from clew.puzzles.queens.distinct import DistinctQueens
 from clew.puzzles.queens.tightest_first import tightest_first
 from clew.scene import Cell
@@ -17,6 +18,7 @@ from clew.system import why_no_compiler
 
 MAX_SIZE = 10_000
 ROW_BY_ROW = 20  # up to this size, `solve` gives the first solution in the order of `solutions`
+CHEAP_TO_COUNT = 13  # Each further queen triples how many draws cost as much as a count.
 
 
 class Queens(Bitmasks, Portfolio):
@@ -93,6 +95,10 @@ def has_no_options(queens: Queens) -> bool:
     return not (queens.placed or queens.distinct)
 
 
+def has_halves(queens: Queens) -> bool:
+    return queens.n in halves.SIZES and not queens.placed and not why_no_compiler()
+
+
 METHODS = [
     Method("plain", Plain, shown=lambda q, goal: True, compared=False),
     Method("any square", lambda q: brute_force.AnySquare(q.n, q.placed, q.distinct).if_small()),
@@ -124,8 +130,24 @@ METHODS = [
         "half boards",
         lambda q: halves.Halves(q.n),
         verbs={"count"},
-        fits=lambda q: q.n in halves.SIZES and has_no_options(q) and not why_no_compiler(),
+        fits=lambda q: not q.distinct and has_halves(q),
         chosen=lambda q, verb: True,
+        compared=False,
+    ),
+    Method(
+        "Burnside",
+        lambda q: Burnside(q.n),
+        verbs={"count"},
+        fits=lambda q: q.distinct and has_halves(q),
+        chosen=lambda q, verb: True,
+        compared=False,
+    ),
+    Method(
+        "shuffles",
+        lambda q: shuffles.Shuffles(q.n, Preparation.current().seed),
+        verbs={"sample"},
+        fits=lambda q: q.n in shuffles.SIZES and has_no_options(q),
+        chosen=lambda q, verb: Preparation.current().draws < 3 ** (q.n - CHEAP_TO_COUNT),
         compared=False,
     ),
     Method(  # Its solution may be any member of a family.

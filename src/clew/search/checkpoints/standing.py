@@ -67,6 +67,7 @@ class Standing:
 def totals(stats: Stats, codec: Codec) -> Record:
     found = {name: codec.encode(int(getattr(stats, name))) for name in TOTALS}
     tally = stats.solutions.parts if isinstance(stats.solutions, Total) else None
+    found["spare_weight"] = stats.spare_weight
     return found | {"walker": stats.walker, "tally": codec.encode(tally)}
 
 
@@ -74,4 +75,5 @@ def stats_of(entry: Record, codec: Codec) -> Stats:
     numbers: Any = {name: int(codec.decode(entry[name])) for name in TOTALS}
     if tally := entry.get("tally"):
         numbers["solutions"] = Total(codec.decode(tally))
-    return Stats(**numbers, walker=str(entry["walker"]))
+    spare = int(entry.get("spare_weight", 0))
+    return Stats(**numbers, walker=str(entry["walker"]), spare_weight=spare)

@@ -26,12 +26,15 @@ class Counting(Unordered):
     """Adds up the parts' counts, and now and then tries whether merging would be faster."""
 
     def take(self, part: Part, outcome: Outcome) -> None:
-        self.stats.solutions += outcome.count
-        self.run.found = self.stats.solutions
+        stats, found = self.stats, outcome.count
+        if (unit := self.run.weight_of_a_solution) > 1:
+            found, stats.spare_weight = divmod(stats.spare_weight + found, unit)
+        stats.solutions += found
+        self.run.found = stats.solutions
 
     def restart(self) -> None:
         super().restart()
-        self.run.found = self.stats.solutions = 0
+        self.run.found = self.stats.solutions = self.stats.spare_weight = 0
 
     def finish(self) -> Merged | None:
         """Count into `stats.solutions`. Return the merged count's details, if that won."""

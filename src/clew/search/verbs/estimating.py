@@ -109,6 +109,7 @@ def probe(run: Run, move_generator: MoveGenerator, generator: random.Random) -> 
             dive.take(choice, len(choices))
             nanoseconds += dive.paths * (time.perf_counter_ns() - began)
     run.tick(len(dive.path) + 1, tests)
+    solutions //= run.weight_of_a_solution
     return Report(dive.nodes, all_tests, dive.paths, weight, solutions, nanoseconds)
 
 

@@ -34,6 +34,8 @@ class Merged:
 
 def merged_count(run: Run, patience: int, compile_first: bool = False) -> Merged | None:
     """Count into `run.stats`, or leave those as they were and return None."""
+    if run.weight_of_a_solution > 1:
+        return None
     before, found = replace(run.stats), run.found
     with run.meter.aside():
         merged = attempt(run, patience, compile_first)

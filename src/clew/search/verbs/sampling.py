@@ -7,20 +7,23 @@ from __future__ import annotations
 
 import random
 from bisect import bisect_left
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from clew.engine.data.workspace import Version
 from clew.engine.presenting import detached
-from clew.engine.task import Orders, Outcome, Task
+from clew.engine.task import UNLIMITED, Orders, Outcome, Task
 from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.memo import CompiledMemo, InterpretedMemo, Memo
 from clew.engine.walkers.moves import MoveGenerator, NeedsInterpreter
+from clew.problem import Draws, core
 from clew.search.run import Run
 from clew.search.scheduling.schedule import Part, Schedule
 from clew.search.scheduling.tiering import Tiering
 from clew.search.verbs.counting import Counting
+from clew.search.verbs.listing import batches
 from clew.search.verbs.merging import Merged
 
 Slice = tuple[Task | None, int]  # where some work began, and how many solutions it met
@@ -100,6 +103,9 @@ class Picking(Schedule):
 
 def sample(run: Run, k: int, seed: Any) -> list[Any]:
     """Count the solutions, draw k ranks, and fetch the solution of each."""
+    if isinstance(core(run.problem), Draws):
+        with closing(batches(run, UNLIMITED)) as lists:
+            return [*islice(chain.from_iterable(lists), k)]
     with run.limits(), Tiering(run, run.problem, counting=True) as tiering:
         surveying = Surveying(run, tiering)
         try:
