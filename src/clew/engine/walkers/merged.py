@@ -73,6 +73,8 @@ class InterpretedMerger(Merger):
     A level is the first `size` of two lists, states and counts, which a step leaves intact.
     """
 
+    made, likely_gain = 0, 1.0  # so far in this step, and for the level that it makes
+
     def __init__(self, move_generator: MoveGenerator, *args: Any) -> None:
         super().__init__(*args)
         self.move_generator = move_generator
@@ -111,7 +113,11 @@ class InterpretedMerger(Merger):
                 self.move_generator.shortest(self.tick, wanted=False)
                 raise
             if self.move_generator.tests > 64:
+                # Two parents must both be expanded to meet, so repeats grow with the share done.
+                repeats = (made / max(len(children), 1) - 1) * level.size / (level.size - left)
+                self.made, self.likely_gain = made, level.gain * (1 + repeats)
                 self.move_generator.report(self.tick)
+        self.made = 0
         self.move_generator.report(self.tick)
         rest = Level(level.depth, left, level.bytes, level.data, level.gain)
         data = list(children), list(children.values())

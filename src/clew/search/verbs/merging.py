@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 VAST = 1e15  # nodes; such a tree seldom merges into a small job
 THIN, WIDE = 50, 1000  # nodes in a level; a count of thin ones gains least by compiling
+LEAST_GAIN = 1.02  # paths for each state
+
+
+class NoGain(Exception):
+    """Ends a trial within a level, which may be many times as wide as the last."""
 
 
 @dataclass
@@ -59,11 +64,14 @@ def attempt(run: Run, patience: int, compile_first: bool) -> Merged | None:
         def paced(nodes: int, tests: int) -> None:
             width = run.stats.nodes / (merger.levels[-1].depth + 1)
             policy.hurry = 0.25 if width < THIN else 10 if width > WIDE and vast else 1
+            if merger.made > patience and merger.likely_gain < LEAST_GAIN:
+                raise NoGain
             tick(nodes, tests)
 
-        with run.move_generator() as move_generator:
+        with run.move_generator() as move_generator, suppress(NoGain):
             merger = InterpretedMerger(move_generator, paced, run.options.max_depth, run.max_memory)
             return drive(run, merger, patience)
+        return None
 
     policy, vast = CompilePolicy(run, lambda: translated(run)), run.audit.estimate_nodes() > VAST
     if compile_first:
@@ -137,4 +145,4 @@ def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
 def gain_needed(nodes: int) -> float:
     """A merged node costs dozens of batched ones. But a gain compounds from level to level, so a
     small one early on promises enough."""
-    return float(max(1.02, min(nodes / 30_000, 1e4) ** 0.35))
+    return float(max(LEAST_GAIN, min(nodes / 30_000, 1e4) ** 0.35))
