@@ -41,7 +41,7 @@ def test_a_race_replaces_the_guess_at_the_speedup(new_site, monkeypatch):
         site.earn(0.0001, 0.001)
     assert site.wants_race(0.0001, 0.001)
     assert site.gain > 0
-    monkeypatch.setattr(time, "thread_time", iter([0, 0.0004]).__next__)
+    monkeypatch.setattr("clew.recursion.sites.thread_time", iter([0, 0.0004]).__next__)
     end = site.begin_race(0.0001)
     assert not site.is_due()
     end()
@@ -81,3 +81,15 @@ def test_data_that_has_grown_heavy_is_left_to_python(tmp_path, monkeypatch):
     assert outcome.printed[0] == "1 1"
     assert has_compiled([site])
     assert "longer to copy" in site.cause
+
+
+def test_the_accounts_are_kept_where_threads_have_no_clock(tmp_path, monkeypatch):
+    source = """
+        @clew.fast
+        def fib(n):
+            return n if n < 2 else fib(n - 1) + fib(n - 2)
+        print(fib(10))
+        """
+    monkeypatch.delattr(time, "thread_time")  # as in Pyodide
+    _, [sites] = compare(tmp_path, source, [Way()])
+    assert has_compiled(sites)

@@ -10,7 +10,6 @@ import _signal  # type: ignore[import-not-found]
 import math
 import signal
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from types import FunctionType
@@ -35,6 +34,7 @@ from clew.recursion.splitting import Splitter
 from clew.recursion.variables import TooHeavy, weight, with_helpers
 from clew.recursion.workers import Job
 from clew.results import NotCompilable
+from clew.system import thread_time
 
 FREE_TRANSLATIONS = 8  # after which they count as losses
 TRIES = 12  # for one call, each with other code
@@ -119,12 +119,12 @@ class Caller:
 
     def keep_trying(self, arguments: tuple[Any, ...], frames: int) -> Any:
         for _ in range(TRIES):
-            began = time.thread_time()
+            began = thread_time()
             try:
                 if not self.machine:
                     self.machine = self.translate(arguments)
                     if self.site.translations <= FREE_TRANSLATIONS:
-                        began = time.thread_time()
+                        began = thread_time()
                 if self.has_memo and not changes_only_memo(self.machine.plan):
                     self.has_memo = False
                     return InPython()
@@ -144,10 +144,10 @@ class Caller:
             except (NotCompilable, LimitReached, MemoryError) as refusal:
                 is_refusal = isinstance(refusal, NotCompilable)
                 self.site.cause = str(refusal) if is_refusal else "there is too little memory"
-                self.site.pay(self.site.credit + time.thread_time() - began)
+                self.site.pay(self.site.credit + thread_time() - began)
             self.splitter.drop_pieces()
             if self.site.translations > FREE_TRANSLATIONS:
-                self.site.pay(time.thread_time() - began)
+                self.site.pay(thread_time() - began)
             if not self.site.is_due():
                 break
         return self.gate.left_alone()
@@ -171,12 +171,12 @@ class Caller:
                 return Machine(Plan(function, sample, lessons))
 
     def attempt(self, machine: Machine, arguments: tuple[Any, ...], frames: int) -> Any:
-        began, splitter, plan, base = time.thread_time(), self.splitter, machine.plan, machine.base
+        began, splitter, plan, base = thread_time(), self.splitter, machine.plan, machine.base
         with collector_paused(), distrusting():
             image = machine.image(arguments, max(self.room(), LIGHT))
         if (machine.base is not base or not machine.code) and self.room():
-            self.site.price += time.thread_time() - began  # Later calls gain from it.
-            began = time.thread_time()
+            self.site.price += thread_time() - began  # Later calls gain from it.
+            began = thread_time()
         if not machine.code:
             if plan.is_generator and plan.stores_items():
                 self.site.speedup = STORING_SPEEDUP
@@ -184,11 +184,11 @@ class Caller:
                 return self.gate.left_alone()
             with standard_modules(), distrusting():
                 machine.start(image)
-            began = time.thread_time() if self.site.translations <= FREE_TRANSLATIONS else began
+            began = thread_time() if self.site.translations <= FREE_TRANSLATIONS else began
         start = machine.start(image)
         is_hidden = plan.is_generator and may_run_ahead(image)
         splitter.yields = BATCH if is_hidden else 1
-        overhead = time.thread_time() - began
+        overhead = thread_time() - began
         job = splitter.run(machine, start, frames)
         if job is None:
             return splitter.split(machine, image, arguments)
@@ -199,29 +199,29 @@ class Caller:
             self.site.lose(overhead if is_long else overhead + job.seconds)
             self.learn_from_fault(machine, job)
             return splitter.split(machine, image, arguments) if is_long else InPython()
-        began = time.thread_time()
+        began = thread_time()
         if not self.is_alone() and machine.start(image := machine.image(arguments)) != start:
             raise TryAgain
-        return self.write_back(image, job, overhead + time.thread_time() - began)
+        return self.write_back(image, job, overhead + thread_time() - began)
 
     def write_back(self, image: Image, job: Job, overhead: float) -> Any:
-        began, plan = time.thread_time(), image.plan
+        began, plan = thread_time(), image.plan
         with collector_paused():
             try:
                 changes = Changes(image, job.start.format, job.before, job.after)
             except Exception:  # such as a chain of tuples that is too long to recurse over
                 self.site.cause = f"{plan.line} makes data that only Python can build"
-                self.site.lose(overhead + job.seconds + time.thread_time() - began)
+                self.site.lose(overhead + job.seconds + thread_time() - began)
                 return InPython()
-        overhead += time.thread_time() - began
+        overhead += thread_time() - began
         can_time = not (plan.is_generator or self.is_filling)
         if can_time and self.site.wants_race(job.seconds, overhead):
             return self.gate.left_alone(self.site.begin_race(job.seconds))
         self.site.earn(job.seconds, overhead)
         if plan.is_generator:
             return Batch(image, job, changes) if changes.result is None else InPython()
-        began, result = time.thread_time(), changes.apply()
-        self.site.pay(time.thread_time() - began)
+        began, result = thread_time(), changes.apply()
+        self.site.pay(thread_time() - began)
         return result
 
     def is_alone(self) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from clew.recursion.gates import Gate, InPython
 from clew.recursion.imports import standard_modules
-from clew.system import why_no_compiler
+from clew.system import thread_time, why_no_compiler
 
 if TYPE_CHECKING:
     from clew.recursion.calls import Caller
@@ -57,5 +57,5 @@ class Handover(Gate):
 
     def probe(self, frames: int) -> InPython:
         """Time a call as Python, to learn how high in the tree calls are worth handing over."""
-        began = time.thread_time()
-        return self.left_alone(lambda: self.site.note_call(frames, time.thread_time() - began))
+        began = thread_time()
+        return self.left_alone(lambda: self.site.note_call(frames, thread_time() - began))

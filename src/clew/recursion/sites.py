@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 from clew.engine import disk_cache
 from clew.recursion.imports import standard_modules
+from clew.system import thread_time
 
 SPEEDUP = 30  # how much faster compiled code is taken to be, until a race tells
 FIRST_RACE = 16  # calls, unless a long one has much overhead
@@ -112,11 +113,11 @@ class Site:
     @contextmanager
     def translating(self) -> Iterator[None]:
         self.credit = self.credit if self.translations else ALLOWANCE
-        self.translations, began = self.translations + 1, time.thread_time()
+        self.translations, began = self.translations + 1, thread_time()
         try:
             yield
         finally:
-            self.price += time.thread_time() - began
+            self.price += thread_time() - began
 
     def note_call(self, frames: int, seconds: float) -> None:
         """One that Python has made."""
@@ -134,11 +135,11 @@ class Site:
 
     def begin_race(self, compiled: float) -> Callable[[], None]:
         """Python is to make a call again, undisturbed. Return what it must call at the end."""
-        began, self.rest_ends = time.thread_time(), time.perf_counter() + LONGEST_RACE
+        began, self.rest_ends = thread_time(), time.perf_counter() + LONGEST_RACE
         self.next_race = max(2 * self.calls, FIRST_RACE)
 
         def end() -> None:
-            if python := time.thread_time() - began:  # unless the clock is too coarse
+            if python := thread_time() - began:  # unless the clock is too coarse
                 self.raced = [self.raced[0] + python, self.raced[1] + compiled]
                 self.speedup = self.raced[0] / self.raced[1]
             self.rest_ends = -math.inf

@@ -14,6 +14,7 @@ from typing import ClassVar, NamedTuple
 from clew.compiler.heap import Format
 from clew.compiler.records import Runtime
 from clew.engine.native import Array, Kernel, blank
+from clew.system import thread_time
 
 LARGEST_SPARE = 256 << 20  # bytes of arena
 STACK = 256 << 20  # bytes, which take up memory only once they are touched
@@ -70,9 +71,9 @@ class Job:
         heap.bytes[: len(before)], arguments.bytes[: len(given)] = before, given
         control.arena_top = control.arena_floor = len(before) // word
         control.arena_end = (len(before) + self.arena) // word
-        self.began, used = time.perf_counter(), time.thread_time()
+        self.began, used = time.perf_counter(), thread_time()
         self.status = start.kernel(control, heap, arguments)
-        self.seconds = time.thread_time() - used  # since waiting for a core is no work saved
+        self.seconds = thread_time() - used  # since waiting for a core is no work saved
         self.before, self.after = memoryview(before), heap.bytes[: control.arena_top * word]
 
     def __del__(self) -> None:
