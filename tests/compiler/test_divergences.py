@@ -275,6 +275,29 @@ def test_globals_are_read_at_each_search(monkeypatch):
     assert clew.count(Wide(None), engine="compiled") == 9
 
 
+class Capped:
+    """Like most descriptors that people write, it cannot be read on the class."""
+
+    def __get__(self, owner, cls):
+        return owner.stored
+
+    def __set__(self, owner, value):
+        owner.stored = min(value, 2)
+
+
+def test_an_assignment_does_not_pass_over_a_descriptor():
+    class Levels(Twice):
+        level, stored = Capped(), 0
+
+        def allows(self, depth, choice):
+            self.level = choice
+            return self.level == choice
+
+    assert clew.count(Levels(range(5))) == 9
+    with pytest.raises(clew.NotCompilable, match="not a plain field"):
+        clew.count(Levels(range(5)), engine="compiled")
+
+
 class Counting(Twice):
     used = 0
 

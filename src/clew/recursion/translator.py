@@ -16,6 +16,7 @@ from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleTyp
 from typing import Any
 
 from clew.caches import LRU_CACHE, table_of
+from clew.compiler.frontend.attributes import intercepts
 from clew.compiler.frontend.caching import perform
 from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.flow import or_fault
@@ -42,7 +43,6 @@ from clew.compiler.values import (
     is_plain_class,
     is_text,
     make_tuple,
-    overrides,
     record_fields,
     tuple_items,
 )
@@ -254,9 +254,7 @@ class CallTranslator(Translator):
     def assigned_attribute(self, owner: Any, name: str) -> list[Any] | None:
         variable = Variable(owner, name)
         cls: type = type(owner)
-        on_class = inspect.getattr_static(cls, name, None)
-        is_hooked = hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
-        if not (is_hooked or overrides(cls, "__setattr__") or variable.get() is ANYTHING):
+        if not (intercepts(cls, name) or variable.get() is ANYTHING):
             return self.box(variable, True)
         if is_plain_class(cls) and not as_row(owner):
             self.types.move_to_heap([cls])

@@ -232,6 +232,13 @@ def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
     raise Refusal(f"reads .{name} of {describe(owner)}")
 
 
+def intercepts(cls: type, name: str) -> bool:
+    """Whether assigning an attribute of a class's objects runs code."""
+    found = static(cls, name)
+    is_descriptor = hasattr(found, "__set__") and not inspect.ismemberdescriptor(found)
+    return is_descriptor or overrides(cls, "__setattr__")
+
+
 def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
     """An attribute that hooks assign, of one known object, is kept as a list of one item."""
     if isinstance(owner, Either):
@@ -252,10 +259,7 @@ def set_attribute(b: Builder, owner: Value, name: str, value: Value) -> None:
         set_item(b, box, 0, value)
         return
     if (id(owner), name) not in b.types.fields:
-        on_class = getattr(type(owner), name, None)
-        hooked = overrides(type(owner), "__setattr__") or (
-            hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
-        )
+        hooked = intercepts(type(owner), name)
         if id(owner) in b.types.snapshots:
             raise move_to_heap(b, [type(owner)], f"assigns .{name} of {describe(owner)}")
         if id(owner) in b.types.owned and not (hasattr(owner, name) or isinstance(owner, Problem)):
