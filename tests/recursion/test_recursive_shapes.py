@@ -395,7 +395,9 @@ def test_a_change_between_calls_is_seen(change, tmp_path):
 @pytest.mark.parametrize(
     "spy", ["patch('builtins.print', Spy().write)", "patch('sys.stdout', Spy())"]
 )
-def test_code_that_takes_the_output_sees_the_data_of_that_moment(spy, tmp_path):
+@pytest.mark.parametrize("name", ["course", "my-packages"])
+def test_code_that_takes_the_output_sees_the_data_of_that_moment(spy, name, tmp_path):
+    (folder := tmp_path / name).mkdir()
     source = f"""
         from unittest.mock import patch
         calls, seen = 0, set()
@@ -412,7 +414,7 @@ def test_code_that_takes_the_output_sees_the_data_of_that_moment(spy, tmp_path):
         with {spy}:
             count(2)
         """
-    outcome, _ = compare(tmp_path, source, [Way()])
+    outcome, _ = compare(folder, source, [Way()])
     assert outcome.data["seen"][1][1] == ["'int 4'", "'int 5'", "'int 6'"]
 
 

@@ -19,7 +19,7 @@ from clew.compiler.values import Body, Closure, Refusal, Value, make_tuple, tupl
 ITERATOR_SLOTS = 1 + (sys.version_info >= (3, 15))  # on the stack, where an index may lie above it
 RETURNED = 1 << 30  # the position that returns jump to
 STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
-STANDARD = os.path.dirname(os.__file__)
+STANDARD = os.path.join(os.path.dirname(os.__file__), "")
 RESULT = "return value"
 
 
@@ -30,7 +30,7 @@ def is_internal(b: Builder, function: Closure) -> bool:
 
 def is_installed(file: str) -> bool:
     """Whether a file is Python's or a library's."""
-    return "-packages" in file or file.startswith(STANDARD)
+    return "site-packages" in file or "dist-packages" in file or file.startswith(STANDARD)
 
 
 def closure_of(function: FunctionType) -> Closure:
