@@ -135,6 +135,26 @@ def test_a_students_modules_may_have_standard_names(command, write, python):
     assert python(*command.split()) == (0, f"my queue\n{{{ANSWER}}}\nmy random\nTrue True\n", "")
 
 
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_script_may_replace_builtins(is_late, write, python, clew_run):
+    main = f"""
+        import builtins, sys, time
+        if {is_late} and "clew" in sys.modules:
+            until_compiled(lambda: count(20, 0))
+        calls = []
+        for name in "min", "max", "len", "int", "type", "isinstance", "abs", "zip", "open":
+            setattr(builtins, name, lambda *args: calls.append(args) or 2)
+        def walk(n):
+            return walk(n - 1) + walk(n - 2) if n > 1 else abs(n)
+        sys.setrecursionlimit(500)
+        print(count(20, 0), walk(26), time.sleep(0.1), calls.__len__())
+        """
+    write("homework.py", COUNT, UNTIL_COMPILED, main)
+    expected = (0, f"{ANSWER} 392836 None 196418\n", "")
+    assert clew_run("homework.py") == python("homework.py") == expected
+    assert "replaced the builtin abs" in clew_run("--stats", "homework.py").err
+
+
 def test_an_error_in_compiled_code_is_reported_as_by_python(write, python, clew_run):
     source = """
         def walk(n, acc):

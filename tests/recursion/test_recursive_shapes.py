@@ -334,7 +334,7 @@ CHANGES = {
     "a special method is replaced": "Rule.__neg__ = lambda self: 3",
     "a property is replaced": "Rule.fee = property(lambda self: 3)",
     "an object changes its class": "rule.__class__ = type('Other', (Rule,), {'size': 5})",
-    "a builtin is replaced": "import builtins; builtins.ascii = lambda n: 'three'",
+    "a builtin is replaced": "builtins.spell = lambda n: 'three'",
     "a namespace is changed": "options.toll = 3",
     "a builtin is hidden": "abs = lambda n: 8",
     "a global is deleted": "del UNIT",
@@ -376,9 +376,9 @@ def test_a_change_between_calls_is_seen(change, tmp_path):
             fee = property(lambda self: 0)
         import builtins, types
         options = types.SimpleNamespace(toll=0)
-        WAYS, UNIT, rule, builtins.ascii = [1, 2], 1, Rule(), repr
+        WAYS, UNIT, rule, builtins.spell = [1, 2], 1, Rule(), repr
         def worth(n, extra=0):
-            return abs(n) * UNIT + extra + rule.bonus() + -rule + rule.fee + len(ascii(n))
+            return abs(n) * UNIT + extra + rule.bonus() + -rule + rule.fee + len(spell(n))
         @clew.fast
         def climb(n):
             return sum(climb(n - way) for way in WAYS) if n > 0 else worth(n) + options.toll
@@ -386,7 +386,7 @@ def test_a_change_between_calls_is_seen(change, tmp_path):
         {CHANGES[change]}
         print(climb(5))
         """
-    with patch("builtins.ascii"):
+    with patch("builtins.spell", create=True):
         outcome, [sites] = compare(tmp_path, source, [Way()])
     assert outcome.printed[0] != outcome.printed[1] or "True" in source
     assert has_compiled(sites)

@@ -7,6 +7,7 @@ sites              whether compiling one is worth the time
 stubs, gates       stand between it and its callers
 handover           which of its calls are compiled
 depth, imports     keep clew's frames and modules out of the program's way
+originals          the builtins, which the program may replace
 
 One compiled call:
 calls              its steps, and what follows a fault

@@ -4,6 +4,10 @@ import sys
 import threading
 from sys import getrecursionlimit, setrecursionlimit
 
+from clew.recursion.originals import ORIGINALS
+
+__builtins__ = ORIGINALS
+
 LARGEST = (1 << 31) - 1
 LOCK = threading.RLock()
 added = 0  # to the program's limit

@@ -10,8 +10,11 @@ from types import FunctionType
 from typing import Any
 
 from clew.recursion.depth import deepen, frames_left
+from clew.recursion.originals import ORIGINALS
 from clew.recursion.sites import Site
 from clew.recursion.stubs import is_generator, parameter_names, stub_for
+
+__builtins__ = ORIGINALS
 
 HEADROOM = 1000  # frames, for handing over
 ARMED: set[Gate] = set()

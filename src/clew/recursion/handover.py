@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from clew.recursion.gates import Gate, InPython
 from clew.recursion.imports import standard_modules
+from clew.recursion.originals import why_not_original
 from clew.system import thread_time, why_no_compiler
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Handover(Gate):
 
     def decide(self, arguments: tuple[Any, ...], frames: int) -> Any:
         self.used = time.perf_counter()
+        if why_not_original():
+            return self.left_alone()
         if self.caller and self.caller.is_guessing():
             return self.caller.guess(arguments, frames - SPARE_FRAMES)
         is_traced = sys.gettrace() or sys.getprofile()

@@ -20,9 +20,12 @@ from types import CodeType, FrameType, FunctionType
 
 from clew.engine.origins import CLEW, is_installed_file
 from clew.recursion.handover import LOCK, Handover
+from clew.recursion.originals import ORIGINALS, why_not_original
 from clew.recursion.sites import Settings, Site
 from clew.recursion.stubs import can_stub
 from clew.system import HAS_THREADS, thread_time
+
+__builtins__ = ORIGINALS
 
 INTERVAL, THRIFT = 0.01, 50  # seconds between looks, and at least so many times what one took
 IDLE, FORGOTTEN = 0.3, 3.0  # seconds without a call, until a function is disarmed and dropped
@@ -58,7 +61,7 @@ class Sampler:
 
     def finish(self) -> None:
         self.stop()
-        for site in [*self.sites.values()]:
+        for site in () if why_not_original() else [*self.sites.values()]:
             site.leave_note()
 
     def keep_looking(self) -> None:
@@ -67,6 +70,8 @@ class Sampler:
             before, used = time.perf_counter(), time.process_time()
             time.sleep(pause)
             began = thread_time()
+            if why_not_original():
+                continue
             if LOCK.acquire(blocking=False):  # unless a call is being handed over
                 try:
                     passed = time.perf_counter() - before, time.process_time() - used

@@ -12,9 +12,12 @@ from types import ModuleType
 
 from clew.recursion.depth import deepen, frames_left, hide_added_frames
 from clew.recursion.imports import give_way_to
+from clew.recursion.originals import ORIGINALS, why_not_original
 from clew.recursion.sampler import SAMPLER
 from clew.recursion.sites import Settings
 from clew.recursion.stubs import hide_frames
+
+__builtins__ = ORIGINALS
 
 HELP = """\
 Usage: clew run [--workers N] [--stats] SCRIPT [ARGS]...
@@ -87,5 +90,8 @@ def run_as_main(source: bytes, path: str) -> None:
 
 
 def print_stats() -> None:
-    for line in [site.summary() for site in SAMPLER.sites.values()] or ["no recursion ran long"]:
+    lines = [site.summary() for site in SAMPLER.sites.values()]
+    if reason := why_not_original():
+        lines.append(f"recursion runs as Python, because {reason}")
+    for line in lines or ["no recursion ran long"]:
         print(f"clew: {line}", file=sys.__stderr__)

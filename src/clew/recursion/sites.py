@@ -18,7 +18,10 @@ from typing import Any, NamedTuple
 
 from clew.engine import disk_cache
 from clew.recursion.imports import standard_modules
+from clew.recursion.originals import ORIGINALS
 from clew.system import thread_time
+
+__builtins__ = ORIGINALS
 
 SPEEDUP = 30  # how much faster compiled code is taken to be, until a race tells
 FIRST_RACE = 16  # calls, unless a long one has much overhead

@@ -18,9 +18,12 @@ from clew.recursion.gates import Gate, InPython
 from clew.recursion.guessing import Guess, Piece, guess_pieces
 from clew.recursion.images import Image
 from clew.recursion.machine import Machine
+from clew.recursion.originals import ORIGINALS
 from clew.recursion.progress import Reporter
 from clew.recursion.workers import LARGEST_SPARE, Job, Start, queue_for
 from clew.search.options import Options
+
+__builtins__ = ORIGINALS
 
 FIRST_BUDGET = 0.25  # seconds for one call. Each that runs out doubles it.
 LEAST_BUDGET = 0.02
