@@ -2,6 +2,7 @@
 
 import dis
 import functools
+import inspect
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from types import CodeType
@@ -25,6 +26,20 @@ def codes(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes(constant)
+
+
+def parameter_names(code: CodeType) -> tuple[str, ...]:
+    """The positional ones, the keyword-only ones, and then the starred ones."""
+    starred = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + starred.bit_count()]
+
+
+def is_generator(code: CodeType) -> bool:
+    return bool(code.co_flags & inspect.CO_GENERATOR)
+
+
+def is_async(code: CodeType) -> bool:
+    return bool(code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR))
 
 
 @functools.lru_cache(maxsize=4096)

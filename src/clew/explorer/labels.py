@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import NamedTuple
 
+from clew.bytecode import parameter_names
 from clew.explorer.events import Node
 from clew.explorer.variables import History, Scope, Value, is_hashable
 from clew.explorer.words import shorten
@@ -33,9 +34,8 @@ class CallNode(Node):
 
 
 def arguments_of(frame: FrameType, scope: Scope) -> dict[str, Argument]:
-    code, arguments = frame.f_code, {}
-    starred = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
-    for name, history in scope[: code.co_argcount + code.co_kwonlyargcount + starred]:
+    arguments = {}
+    for name, history in scope[: len(parameter_names(frame.f_code))]:
         value = history.values[-1]
         thing = frame.f_locals[name]
         is_owner = name == "self" and inspect.getattr_static(thing, "__hash__") is object.__hash__

@@ -12,10 +12,11 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
+from inspect import CO_OPTIMIZED
 from types import CodeType, FrameType
 from typing import Any
 
+from clew.bytecode import is_async, is_generator
 from clew.explorer.calls import Call, Calls, Picture
 from clew.explorer.events import Event, Step
 from clew.explorer.recording import Limits, few_collections
@@ -25,7 +26,6 @@ from clew.recursion.script import places_of
 
 TRIAL_STEPS = 5000  # calls and returns of one function, after which it is taken for a helper
 TRIAL_LINES = 5000  # after which its lines are skipped, until it recurses
-ASYNC = CO_COROUTINE | CO_ASYNC_GENERATOR
 LOOKS_APART = 64  # events between looks at the clock
 
 
@@ -174,7 +174,7 @@ class Script(Calls):
         The first time, `finally` blocks and generators are left to clean up.
         """
         if self.is_own(code := frame.f_code):
-            is_cleaning = isinstance(sys.exc_info()[1], Stopped) or code.co_flags & CO_GENERATOR
+            is_cleaning = isinstance(sys.exc_info()[1], Stopped) or is_generator(code)
             self.is_defiant |= event.endswith("call") and not is_cleaning
             if self.is_defiant:
                 self.interrupt(frame, self.cut)
@@ -214,7 +214,7 @@ class Script(Calls):
             return f"{missed}: use --function with one of {', '.join(others)}"
         if threading.Thread.start.__code__ in self.candidates:
             return f"{missed} in the main thread, and no other thread is followed"
-        if any(code.co_flags & ASYNC and self.is_own(code) for code in self.candidates):
+        if any(is_async(code) and self.is_own(code) for code in self.candidates):
             return f"{missed}, unless it is async, which is not followed"
         return f"{missed}; {advice}"
 
@@ -229,7 +229,7 @@ def name_of(code: CodeType) -> str:
 
 def is_function(code: CodeType) -> bool:
     """Whether it is no module, class body, comprehension or async function."""
-    is_plain = code.co_flags & (CO_OPTIMIZED | ASYNC) == CO_OPTIMIZED
+    is_plain = bool(code.co_flags & CO_OPTIMIZED) and not is_async(code)
     return is_plain and (code.co_name == "<lambda>" or not code.co_name.startswith("<"))
 
 

@@ -17,6 +17,7 @@ from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from clew.bytecode import is_generator
 from clew.compiler.frontend.constants import STORED
 from clew.compiler.frontend.listing import listing
 from clew.compiler.shapes import Region, parts
@@ -59,7 +60,6 @@ def may_run_ahead(image: Image) -> bool:
         return False
     for frame, line in traceback.walk_stack(running):
         code = frame.f_code
-        is_generator = code.co_flags & inspect.CO_GENERATOR
         if code.co_name.startswith("<") and code.co_name != "<module>":
             if plan.changes_data and may_catch():
                 return False  # A traceback would keep the generator open, and its changes unmade.
@@ -74,10 +74,10 @@ def may_run_ahead(image: Image) -> bool:
                 values = ChainMap(frame.f_locals, frame.f_globals)
                 if not Consumer(image, nodes, values, code, set()).is_harmless():
                     return False
-            if not is_generator:
+            if not is_generator(code):
                 return True
             generator = code
-        running = frame if is_generator else running
+        running = frame if is_generator(code) else running
     return False
 
 
@@ -123,7 +123,7 @@ def draining(code: CodeType, line: int, variables: frozenset[str]) -> list[Any] 
     """Likewise for a generator in a variable. That lives on, so the line must take all of it."""
     found = nodes_on(code, line)
     uses = [node for node in found if is_a(node, ast.Name) and node.id in variables]
-    if len(uses) != 1 or not is_used_up(uses[0]) or code.co_flags & inspect.CO_GENERATOR:
+    if len(uses) != 1 or not is_used_up(uses[0]) or is_generator(code):
         return None
     rest = [node for node in found if node is not uses[0]]
     leaving = (node for node in rest if isinstance(node, LEAVING) and node not in around(uses[0]))

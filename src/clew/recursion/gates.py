@@ -9,10 +9,11 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
+from clew.bytecode import is_generator, parameter_names
 from clew.recursion.depth import deepen, frames_left
 from clew.recursion.originals import ORIGINALS
 from clew.recursion.sites import Site
-from clew.recursion.stubs import is_generator, parameter_names, stub_for
+from clew.recursion.stubs import stub_for
 
 __builtins__ = ORIGINALS
 

@@ -13,14 +13,13 @@ import sys
 from types import FrameType, FunctionType
 from typing import Any
 
-from clew.bytecode import codes, operands
+from clew.bytecode import codes, is_generator, operands, parameter_names
 from clew.caches import LRU_CACHE
 from clew.compiler.shapes import is_mutable, parts, regions
 from clew.compiler.values import SETS
 from clew.engine.origins import CLEW
 from clew.recursion.plan import Plan
 from clew.recursion.sources import definition_of, is_a, name_of, passed
-from clew.recursion.stubs import is_generator, parameter_names
 from clew.results import NotCompilable
 
 

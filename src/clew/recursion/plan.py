@@ -8,6 +8,7 @@ from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from clew.bytecode import is_generator
 from clew.compiler.frontend.effects import roots, watching
 from clew.compiler.frontend.frames import closure_of
 from clew.compiler.frontend.listing import listing
@@ -24,7 +25,6 @@ from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.printing import WATCHED, is_output_watched
 from clew.recursion.routes import is_order_hidden
 from clew.recursion.sources import Program, definition_of, files_on_stack, passed_on
-from clew.recursion.stubs import is_generator
 from clew.recursion.sums import only_added_to
 from clew.recursion.translator import CallTranslator, CallTypes, is_ambiguous
 from clew.recursion.variables import Assumption, Variable

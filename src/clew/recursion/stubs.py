@@ -9,6 +9,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
+from clew.bytecode import is_async, is_generator, parameter_names
 from clew.engine.origins import CLEW
 
 TEMPLATE = """
@@ -23,20 +24,11 @@ def outer({free}):
 """
 CALL = 'return "pass on".__call__(({}))'
 YIELD = 'with "pass on".__call__(({})) as _items_: return (yield from _items_)'
-UNSUITABLE = inspect.CO_VARKEYWORDS | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-
-
-def parameter_names(code: CodeType) -> tuple[str, ...]:
-    has_rest = bool(code.co_flags & inspect.CO_VARARGS)
-    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + has_rest]
-
-
-def is_generator(code: CodeType) -> bool:
-    return bool(code.co_flags & inspect.CO_GENERATOR)
 
 
 def can_stub(code: CodeType) -> bool:
-    return not code.co_flags & UNSUITABLE and all(map(str.isidentifier, parameter_names(code)))
+    is_unsuitable = is_async(code) or code.co_flags & inspect.CO_VARKEYWORDS
+    return not is_unsuitable and all(map(str.isidentifier, parameter_names(code)))
 
 
 def stub_for(code: CodeType, pass_on: Callable[[tuple[Any, ...]], Any]) -> CodeType:

@@ -15,6 +15,7 @@ from functools import cached_property, partial
 from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+from clew.bytecode import is_generator
 from clew.caches import LRU_CACHE, table_of
 from clew.compiler.frontend.attributes import intercepts
 from clew.compiler.frontend.caching import perform
@@ -49,7 +50,6 @@ from clew.compiler.values import (
 from clew.recursion.lessons import Lessons
 from clew.recursion.printing import STDOUT, WATCHED, is_output_watched, printable
 from clew.recursion.sources import Program
-from clew.recursion.stubs import is_generator
 from clew.recursion.variables import PARTS, Variable
 
 

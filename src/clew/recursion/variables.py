@@ -11,7 +11,7 @@ from operator import is_
 from types import CellType, FunctionType
 from typing import Any
 
-from clew.bytecode import codes
+from clew.bytecode import names_in
 from clew.caches import LRU_CACHE
 from clew.compiler.frontend.constants import CONTAINERS, STORED
 from clew.compiler.typestate import own_field
@@ -100,8 +100,7 @@ def containers_in(values: Iterable[Any], is_steady: Callable[[Any], bool]) -> li
 
 
 def globals_of(function: FunctionType) -> list[Any]:
-    parts = codes(unstubbed(function.__code__))
-    return [function.__globals__.get(name) for part in parts for name in part.co_names]
+    return [*map(function.__globals__.get, names_in(unstubbed(function.__code__)))]
 
 
 def with_helpers(function: FunctionType) -> list[FunctionType]:

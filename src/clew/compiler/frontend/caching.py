@@ -20,6 +20,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
+from clew.bytecode import is_async, is_generator, parameter_names
 from clew.caches import LRU_CACHE, past_calls
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.effects import cells_behind, roots, watching
@@ -132,12 +133,12 @@ def call_through(
 ) -> Value:
     """A call through a cache, whose owner is a wrapper or a `Local`."""
     code, local = function.code, owner if isinstance(owner, Local) else None
-    if code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+    if is_generator(code) or is_async(code):
         raise Refusal(f"caches {code.co_name}, which is a generator")
     ledger, variables = ledger_of(b), parameters(b, function, args, keywords)
     new = Cache(code.co_name, b.line, len(ledger.caches), None if local else owner)
     cache = ledger.caches.setdefault(local.site if local else owner, new)
-    key = key_of(b, cache, [variables[name] for name in code.co_varnames[: len(variables)]])
+    key = key_of(b, cache, [variables[name] for name in parameter_names(code)])
     if any(call.is_of(function) for call in b.callers) and not cache.is_recursive:
         cache.is_recursive = True
         b.types.learn(vars(cache), "has_memo", True)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import dis
 import itertools
 from types import CodeType
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import is_unchanged
+from clew.compiler.frontend.listing import VARIABLES, listing, variables_of
 from clew.compiler.library import dicts
 from clew.compiler.values import Refusal, Symbolic, Value, make_tuple
 
@@ -42,9 +42,8 @@ def merged(b: Builder, first: Value, second: Value) -> Keywords:
 
 def gathered(b: Builder, code: CodeType, name: str, items: dict[str, Value]) -> Value:
     """The value of a parameter `**name`: a real dict, unless the function only passes it on."""
-    for this, following in itertools.pairwise(dis.get_instructions(code)):
-        names = this.argval if type(this.argval) is tuple else (this.argval,)
-        is_use = (this.opcode in dis.haslocal or this.opcode in dis.hasfree) and name in names
+    for this, following in itertools.pairwise(listing(code).instructions):
+        is_use = this.opcode in VARIABLES and name in variables_of(this)
         if is_use and following.opname != "DICT_MERGE":
             return b.call(dicts.new_dict, make_tuple(map(make_tuple, items.items())))
     return Keywords(items) if items else NO_KEYWORDS

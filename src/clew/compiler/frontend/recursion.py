@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 import operator
 from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
 from types import CodeType
 
+from clew.bytecode import is_async, is_generator
 from clew.compiler.frontend.builder import Builder, Edge
 from clew.compiler.frontend.effects import Effects, cells_behind, roots, watching
 from clew.compiler.frontend.flow import same
@@ -66,10 +66,9 @@ def call_python(
 ) -> Value:
     """Translate a call of a Python function. A generator waits until something loops over it."""
     variables = parameters(b, function, args, keywords)
-    flags = function.code.co_flags
-    if flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+    if is_async(function.code):
         raise Refusal("calls an async function")
-    if flags & inspect.CO_GENERATOR:
+    if is_generator(function.code):
         if listing(function.code).has_handlers:  # which run when it is dropped half done
             raise Refusal(f"calls {function.code.co_name}, a generator that uses `try`")
         stream = Stream(lambda body: enter(b, function, variables, body), b.loops)
