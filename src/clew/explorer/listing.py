@@ -10,7 +10,8 @@ from types import CodeType, TracebackType
 from typing import NamedTuple
 
 from clew.bytecode import codes
-from clew.engine.origins import CLEW, is_installed_file
+from clew.engine.origins import CLEW
+from clew.recursion.imports import is_own_file
 from clew.scene import one_line
 
 PUZZLES = os.path.join(CLEW, "puzzles", "")
@@ -29,7 +30,7 @@ class Line(NamedTuple):
 @cache
 def is_shown(file: str) -> bool:
     """Whether a file is the user's own, or a puzzle's."""
-    return file.startswith(PUZZLES) or not (file.startswith("<frozen") or is_installed_file(file))
+    return file.startswith(PUZZLES) or is_own_file(file)
 
 
 def is_textbook(file: str) -> bool:

@@ -20,8 +20,7 @@ from clew.bytecode import is_async, is_generator
 from clew.explorer.calls import Call, Calls, Picture
 from clew.explorer.events import Event, Step
 from clew.explorer.recording import Limits, few_collections
-from clew.recursion.imports import own_modules_first
-from clew.recursion.sampler import SAMPLER
+from clew.recursion.imports import is_own_file, own_modules_first
 from clew.recursion.script import places_of
 
 TRIAL_STEPS = 5000  # calls and returns of one function, after which it is taken for a helper
@@ -102,7 +101,7 @@ class Script(Calls):
 
     def is_own(self, code: CodeType) -> bool:
         file = code.co_filename
-        return file == self.path or (file.startswith(self.places) and SAMPLER.is_users(file))
+        return file == self.path or (file.startswith(self.places) and is_own_file(file))
 
     def is_named(self, code: CodeType) -> bool:
         return self.name in (code.co_name, code.co_qualname, name_of(code))

@@ -7,7 +7,15 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from types import ModuleType
 
+from clew.engine.origins import is_installed_file
+
 STANDARD: dict[str, ModuleType] = {}  # the modules that have had to give way to the user's
+
+
+@cache
+def is_own_file(file: str) -> bool:
+    """Whether it is the user's, and no part of Python, clew or a library."""
+    return not (file.startswith("<frozen") or is_installed_file(file))
 
 
 @cache

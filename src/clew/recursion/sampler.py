@@ -13,13 +13,13 @@ import sys
 import time
 import warnings
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from inspect import CO_NESTED
 from types import CodeType, FrameType, FunctionType
 
-from clew.engine.origins import CLEW, is_installed_file
+from clew.engine.origins import CLEW
 from clew.recursion.handover import LOCK, Handover
+from clew.recursion.imports import is_own_file
 from clew.recursion.originals import ORIGINALS, why_not_original
 from clew.recursion.sites import Settings, Site
 from clew.recursion.stubs import can_stub
@@ -42,7 +42,6 @@ class Sampler:
         self.folders: dict[str, Settings] = {}  # all the code in these
         self.sites: dict[CodeType, Site] = {}
         self.handovers: dict[FunctionType, Handover] = {}
-        self.is_users: Callable[[str], bool] = Users().__getitem__
         self.is_running = False
 
     def watch(self) -> None:
@@ -106,7 +105,7 @@ class Sampler:
             if file.startswith(SEARCHES):
                 return []
             settings = self.marked.get(code, settings)
-            if counts[id(code)] > 1 and (code in self.marked or self.is_users(file)):
+            if counts[id(code)] > 1 and (code in self.marked or is_own_file(file)):
                 inside = (own for folder, own in self.folders.items() if file.startswith(folder))
                 if chosen := settings or next(inside, None):
                     found += self.with_encloser(code, stack, chosen)
@@ -124,7 +123,7 @@ class Sampler:
             for outer in stack:
                 if (
                     any(one is code for one in outer.co_consts)
-                    and self.is_users(outer.co_filename)
+                    and is_own_file(outer.co_filename)
                     and outer.co_name != "<module>"
                     and can_stub(outer)
                 ):
@@ -172,14 +171,6 @@ class Sampler:
                 warnings.warn_explicit(
                     message, SlowSearchWarning, code.co_filename, code.co_firstlineno
                 )
-
-
-class Users(dict[str, bool]):
-    """Whether each file is the user's own."""
-
-    def __missing__(self, file: str) -> bool:
-        self[file] = not (file.startswith("<frozen") or is_installed_file(file))
-        return self[file]
 
 
 SAMPLER = Sampler()

@@ -22,6 +22,7 @@ Key = tuple[Any, str]  # a function and its variable, or None and a global or an
 
 
 def is_users(file: str) -> bool:
+    """By its path alone, unlike `is_own_file`, since this is asked of every loaded module."""
     return not (is_installed(file) or file.startswith((CLEW, "<frozen")))
 
 
