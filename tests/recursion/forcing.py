@@ -68,7 +68,7 @@ class Forced(Handover):
     @as_clews_own
     def decide(self, arguments, frames):
         self.caller = self.caller or Caller(self)
-        if not self.caller.is_guessing():
+        if not self.caller.splitter.guess():
             if self.level < self.way.depth:
                 return InPython()
             self.site.worthy_from = 0

@@ -23,7 +23,7 @@ class Batch:
 
     def __exit__(self, error: type | None, *details: object) -> None:
         job, changes = self.job, self.changes
-        if error and self.image.plan.changes_data:  # The loop over it was left at some item.
+        if error and self.image.plan.changed_data:  # The loop over it was left at some item.
             taken = len(changes.yielded) - length_hint(self.items)
             queue_for(1).put(again := Job(job.start, job.frames_left, job.arena, taken))
             again.wait(-1)

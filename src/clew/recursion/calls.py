@@ -99,7 +99,6 @@ class Caller:
         self.has_memo = True  # until that proves not to be so
         self.is_filling = False  # whether the call at hand is made again, just for its memo
         self.splitter = Splitter(gate)
-        self.is_guessing, self.guess = self.splitter.is_guessing, self.splitter.guess
 
     def call(self, arguments: tuple[Any, ...], frames: int) -> Any:
         """The result, or `InPython`."""
@@ -133,8 +132,8 @@ class Caller:
                 return self.attempt(self.machine, arguments, frames)
             except Misfit as misfit:
                 self.site.cause = str(misfit)
-                if self.machine:
-                    self.machine.plan.pass_on()
+                if self.machine:  # The next plan is to cover its data too.
+                    self.lessons.add_arguments(self.machine.plan.sample)
                 self.machine = None
             except TooHeavy:
                 self.site.put_off()

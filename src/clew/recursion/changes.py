@@ -25,13 +25,12 @@ class Changes:
         self.old, self.new = cells_of(before, format), Reader(image, cells_of(after, format))
         self.steps: list[Callable[[], object]] = []
         self.logs: dict[int, list[Any]] = {id(log): [] for log in plan.types.logs.values()}
-        for region, members in image.members.items():
-            if region.written:
-                pairs = [(one, image.address_of(one, region)) for one in members.values()]
-                pairs = [pair for pair in pairs if self.has_changed(pair[1], region)]
-                contents = self.new.contents([at for _, at in pairs], region) if pairs else []
-                for (container, _), items in zip(pairs, contents, strict=True):
-                    self.note(container, items, region)
+        for region, members in image.written().items():
+            pairs = [(one, image.address_of(one, region)) for one in members.values()]
+            pairs = [pair for pair in pairs if self.has_changed(pair[1], region)]
+            contents = self.new.contents([at for _, at in pairs], region) if pairs else []
+            for (container, _), items in zip(pairs, contents, strict=True):
+                self.note(container, items, region)
         self.new.finish()
         self.result, *_ = self.logs[id(plan.types.log("result"))] or [None]
         self.yielded = self.logs[id(plan.types.log("yielded"))]

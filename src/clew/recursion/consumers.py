@@ -31,6 +31,7 @@ from clew.recursion.sources import (
     definition_of,
     is_a,
     is_called,
+    is_undecorated,
     is_users,
     name_of,
     own_nodes,
@@ -61,7 +62,7 @@ def may_run_ahead(image: Image) -> bool:
     for frame, line in traceback.walk_stack(running):
         code = frame.f_code
         if code.co_name.startswith("<") and code.co_name != "<module>":
-            if plan.changes_data and may_catch():
+            if plan.changed_data and may_catch():
                 return False  # A traceback would keep the generator open, and its changes unmade.
             continue
         if not code.co_filename.startswith(CLEW):
@@ -84,7 +85,7 @@ def may_run_ahead(image: Image) -> bool:
 def yields_values(plan: Plan) -> bool:
     """Whether its items stay as they are, and bring none of the user's code along."""
     types = plan.types
-    for part in parts(types.region_of(types.log("yielded")).item):
+    for part in parts(types.logged("yielded")):
         if isinstance(part, Region) and (part.written or part.type in types.instances):
             return False
         is_object = isinstance(part, Kind) and part & (Kind.MEMBER | Kind.OBJECT | Kind.CUSTOM)
@@ -138,8 +139,7 @@ def makers(generator: CodeType) -> set[str]:
             own = [*own_nodes(function)]
             values = [node.value for node in own if type(node) is ast.Return]
             made = {name_of(getattr(value, "func", None)) for value in values}
-            is_plain = {*map(name_of, function.decorator_list)} <= {"fast", "staticmethod"}
-            is_maker = is_plain and made == {generator.co_name}
+            is_maker = is_undecorated(function) and made == {generator.co_name}
             verdicts[function.name] = is_maker and verdicts.get(function.name, True)
     return {generator.co_name, *(name for name, is_maker in verdicts.items() if is_maker)}
 
@@ -234,7 +234,7 @@ class Consumer:
         if not isinstance(node, ast.Name) or node.id in self.assigned - self.new:
             return False
         image, key = self.image, id(self.value(node))
-        groups = *image.members.values(), *image.base.members.values(), image.plan.folded
+        groups = *image.groups(), image.plan.folded
         return not any(key in group for group in groups) or type(self.value(node)) in (tuple, str)
 
     def may_read(self, node: Any) -> bool:
@@ -248,9 +248,7 @@ class Consumer:
             return self.may_call(value)
         if callable(value):
             return getattr(value, "__module__", None) in HARMLESS_MODULES
-        written = {
-            key for region, group in self.image.members.items() if region.written for key in group
-        }
+        written = {key for group in self.image.written().values() for key in group}
         if getattr(node.parent, "attr", None) in ("append", "add", "write"):
             return id(value) not in written and not has_code(type(value))
         return is_inert(value, written)

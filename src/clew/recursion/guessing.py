@@ -91,13 +91,9 @@ class Guess:
     @cached_property
     def default_dicts(self) -> list[Any]:
         """Code may bet that it only reads one, where Python adds a key."""
-        parts = self.image, self.image.base
-        groups: list[Any] = [group.values() for part in parts for group in part.members.values()]
+        groups: list[Any] = [group.values() for group in self.image.groups()]
         groups += [each.snapshot.containers for each in self.plan.assumptions]
         return [one for group in groups for one in group if type(one) is defaultdict]
-
-    def is_on_this_thread(self) -> bool:
-        return self.thread == _thread.get_ident()
 
     def is_safe(self) -> bool:
         """Whether stopping runs no handler, and nobody can see the data or output meanwhile."""
@@ -153,8 +149,7 @@ class Guess:
             sys.settrace(self.trace)
         if self.plan.is_generator:
             return nullcontext(())
-        types = self.plan.types
-        return nothing(types.region_of(types.log("result")).item)
+        return nothing(self.plan.types.logged("result"))
 
     @contextmanager
     def undone(self) -> Iterator[None]:
@@ -165,12 +160,7 @@ class Guess:
         arrays = [
             (array, array.copy()) for array, cells in plan.arrays if not plan.is_steady(cells)
         ]
-        members = [
-            (r, one)
-            for r, group in self.image.members.items()
-            if r.written
-            for one in group.values()
-        ]
+        members = [(r, one) for r, group in self.image.written().items() for one in group.values()]
         tails = [(one, len(one)) for r, one in members if r.type is list and r in plan.sinks]
         others = [
             restorer(one, r) for r, one in members if not (r.type is list and r in plan.sinks)

@@ -34,8 +34,8 @@ class Handover(Gate):
         self.used = time.perf_counter()
         if why_not_original():
             return self.left_alone()
-        if self.caller and self.caller.is_guessing():
-            return self.caller.guess(arguments, frames - SPARE_FRAMES)
+        if self.caller and (guess := self.caller.splitter.guess()):
+            return guess.call(arguments, frames - SPARE_FRAMES)
         is_traced = sys.gettrace() or sys.getprofile()
         if is_traced or frames < SPARE_FRAMES or self.level >= DEEPEST or not self.site.is_due():
             return self.left_alone()

@@ -167,17 +167,22 @@ class Image(Part):
             raise TooHeavy
         super().fill(region, placed)
 
+    def groups(self) -> list[dict[int, Any]]:
+        """The `members` of each region, here and in the base."""
+        return [*self.members.values(), *self.base.members.values()]
+
+    def written(self) -> dict[Region, dict[int, Any]]:
+        """The `members` that a call may change."""
+        return {region: group for region, group in self.members.items() if region.written and group}
+
     def refuse_aliases(self) -> None:
         """A container that changes must lie in one place only, and be no constant of the code."""
-        groups = [*self.members.values(), *self.base.members.values()]
-        for region, members in self.members.items():
-            if region.written and members:
-                ids = members.keys()
-                shared = any(
-                    other is not members and not ids.isdisjoint(other.keys()) for other in groups
-                )
-                if shared or not self.plan.folded.isdisjoint(ids):
-                    raise self.misfit()
+        groups = self.groups()
+        for members in self.written().values():
+            ids = members.keys()
+            shared = any(one is not members and not ids.isdisjoint(one.keys()) for one in groups)
+            if shared or not self.plan.folded.isdisjoint(ids):
+                raise self.misfit()
 
     def steady_words(self) -> int:
         """How much of it a new base would take over."""

@@ -8,10 +8,9 @@ from types import CodeType
 from typing import Any, TypeVar, overload
 
 from clew.recursion.sampler import SAMPLER
-from clew.recursion.sites import Settings
+from clew.recursion.sites import Report, Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
-Report = Callable[[Any], object] | bool | None
 
 
 @overload

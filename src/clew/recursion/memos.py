@@ -19,7 +19,7 @@ from clew.compiler.shapes import is_mutable, parts, regions
 from clew.compiler.values import SETS
 from clew.engine.origins import CLEW
 from clew.recursion.plan import Plan
-from clew.recursion.sources import definition_of, is_a, name_of, passed
+from clew.recursion.sources import definition_of, is_a, name_of, own_calls
 from clew.results import NotCompilable
 
 
@@ -52,12 +52,10 @@ def holders(function: FunctionType) -> list[Any]:
 
 def changes_only_memo(plan: Plan) -> bool:
     """Whether all that it changes is one table, of values that no caller could change."""
-    types = plan.types
-    logs = {types.region_of(log) for log in types.logs.values()}
-    tables = {region for region in plan.changed - logs if region.lasting}
+    tables = plan.changed_data
     if any(region.type in SETS for table in tables for region in regions(table)):
         raise NotCompilable(f"{plan.line} keeps sets in its memo, which Python hashes as fast")
-    results = parts(types.region_of(types.log("result")).item)
+    results = parts(plan.types.logged("result"))
     return len(tables) == 1 and not plan.b.prints and not any(map(is_mutable, results))
 
 
@@ -83,9 +81,8 @@ def memo_of(function: Any) -> str | None:
             return None
     varying = {
         parameter
-        for call in nodes
-        if type(call) is ast.Call and name_of(call.func) == function.name
-        for parameter, value in (passed(call, function) or {"": None}).items()
+        for call in own_calls(function)
+        for parameter, value in (call or {"": None}).items()
         if name_of(value) != parameter
     }
     return name if varying <= {part for key in keys for part in names_in_key(key, nodes)} else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from types import FunctionType
@@ -19,7 +18,7 @@ from clew.compiler.heap import empty_container
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
 from clew.compiler.layouts import SLOTS_HEADER, layout_of
 from clew.compiler.library import methods
-from clew.compiler.shapes import HEADER, Region, RowShape, Shape, parts, regions, size
+from clew.compiler.shapes import HEADER, Region, RowShape, parts, regions, size
 from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.printing import WATCHED, is_output_watched
@@ -79,7 +78,7 @@ class Plan:
         added_to = {r for r in self.changed if r.type is list and r not in roots(self.b.copied)}
         self.sums = only_added_to(self.code, added_to - self.sinks)
         logs = {types.region_of(log) for log in types.logs.values()}
-        self.changes_data = any(region.lasting for region in self.changed - logs)
+        self.changed_data = {region for region in self.changed - logs if region.lasting}
 
     # Translating
 
@@ -137,8 +136,8 @@ class Plan:
     def prepare_for_python(self) -> None:
         """See that all that Python may get back is just as Python would have made it."""
         types = self.types
-        given = [*types.named.values(), *types.constant_regions()]
-        self.changed = {region for region in regions_of(given) if region.written}
+        given = RowShape((*types.named.values(), *types.constant_regions()), tuple)
+        self.changed = {region for region in regions(given) if region.written}
         lasting = {region for region in self.changed if not region.allocated}
         self.added_to = lasting - roots(types.rewritten)  # by `append` or `add` alone
         self.sinks = self.added_to - roots(self.effects.measured)
@@ -225,17 +224,9 @@ class Plan:
         if self.files and not files_on_stack() <= self.files:
             raise Misfit(self.line, "is called from ever new code")
 
-    def pass_on(self) -> None:
-        """Have the next plan cover this one's data too."""
-        self.lessons.add_arguments(self.sample)
-
     def cause(self, fault: Fault, line: Line) -> str:
         """A fault in the words of a warning."""
         reason = EXPOSED if fault is Fault.LONG else fault.value
         if fault is Fault.REFUSED:
             line, reason = self.b.traps.get(line, (line, reason))
         return f"{line if line.number else self.line} {reason}".replace("a hook", "it")
-
-
-def regions_of(shapes: Iterable[Shape]) -> set[Region]:
-    return regions(RowShape(tuple(shapes), tuple))

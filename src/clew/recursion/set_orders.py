@@ -9,7 +9,16 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from clew.recursion.sources import Key, Program, is_a, is_called, key_of, name_of, passed
+from clew.recursion.sources import (
+    Key,
+    Program,
+    is_a,
+    is_called,
+    is_undecorated,
+    key_of,
+    name_of,
+    passed,
+)
 
 CHANGES = {
     "add",
@@ -126,8 +135,7 @@ class SetFlow:
         function = node.parent.parent
         if not isinstance(function, ast.FunctionDef) or function.name.startswith("__"):
             return False
-        decorators = {name_of(getattr(one, "func", one)) for one in function.decorator_list}
-        if decorators - {"fast", "staticmethod"} or self.program.may_hide(function.name):
+        if not is_undecorated(function) or self.program.may_hide(function.name):
             return False
         for mention in self.program.mentions(key_of(function)):
             value = passed(mention.parent, function).get(node.arg) if is_called(mention) else None

@@ -39,12 +39,14 @@ ALLOWANCE, MOST_CREDIT = 0.25, 1.0  # seconds that may be lost: by the first cod
 SMALL_ALLOWANCE, LOSS_RATE = 0.05, 0.08  # at first, and after a rest that earns them so fast
 PROBING_ALLOWANCE = 0.005  # or after a rest from timing calls, which may soon grow longer
 
+Report = Callable[[Any], object] | bool | None
+
 
 class Settings(NamedTuple):
     """The options of `fast` and `clew run`."""
 
     workers: int | None = None
-    progress: Callable[[Any], object] | bool | None = None
+    progress: Report = None
 
 
 class Site:

@@ -150,14 +150,23 @@ def passed(call: ast.Call, function: Any) -> dict[str, Any]:
     return values | dict(zip(names, call.args, strict=False)) | named
 
 
+def own_calls(function: Any) -> list[dict[str, Any]]:
+    """What is `passed` by each of a `def`'s calls of itself."""
+    calls = (node for node in ast.walk(function) if type(node) is ast.Call)
+    return [passed(call, function) for call in calls if name_of(call.func) == function.name]
+
+
+def is_undecorated(function: Any) -> bool:
+    """Or decorated only so that a call still runs just its body."""
+    names = {name_of(getattr(one, "func", one)) for one in function.decorator_list}
+    return names <= {"fast", "staticmethod"}
+
+
 def passed_on(function: Any) -> list[str]:
     """The parameters that each of a `def`'s calls of itself passes as they came."""
-    nodes = [*ast.walk(function)] if function else []
-    calls = [n for n in nodes if type(n) is ast.Call and name_of(n.func) == function.name]
+    nodes, calls = (ast.walk(function), own_calls(function)) if function else ((), ())
     assigned = {n.id for n in nodes if type(n) is ast.Name and type(n.ctx) is not ast.Load}
-    kept = [
-        {n for n, value in passed(call, function).items() if name_of(value) == n} for call in calls
-    ]
+    kept = [{name for name, value in call.items() if name_of(value) == name} for call in calls]
     return sorted(set.intersection(*kept) - assigned) if kept else []
 
 

@@ -7,6 +7,7 @@ a call whose words are all as guessed. So a wrong guess wastes time, and can cha
 
 from __future__ import annotations
 
+import _thread
 import math
 import time
 from collections import deque
@@ -74,12 +75,10 @@ class Splitter:
         """For later calls. Garbage can fill an arena, so one that is full is not tried again."""
         self.arena = max(self.arena, min(2 * self.arena, LARGEST_SPARE))
 
-    def is_guessing(self) -> bool:
-        return bool(self.guessing and self.guessing.is_on_this_thread())
-
-    def guess(self, arguments: tuple[Any, ...], frames: int) -> Any:
-        assert self.guessing
-        return self.guessing.call(arguments, frames)
+    def guess(self) -> Guess | None:
+        """The one that this thread is making."""
+        guess = self.guessing
+        return guess if guess and guess.thread == _thread.get_ident() else None
 
     def is_above_pieces(self) -> bool:
         return bool(self.splits) and self.gate.level < self.splits[-1].floor

@@ -84,6 +84,10 @@ class CallTypes(TypeState):
         """A list that code appends to, for Python to read afterward."""
         return self.logs.setdefault(name, [])
 
+    def logged(self, name: Hashable) -> Shape:
+        """The shape of a log's items."""
+        return self.region_of(self.log(name)).item
+
     def mark(self, region: Region, fact: str, value: Any = True) -> None:
         if fact == "written" and value and not self.is_adding:
             self.rewritten.add(region)
