@@ -6,7 +6,7 @@ import math
 import struct
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice
@@ -18,6 +18,7 @@ from clew.compiler.ir import Function, Pointer
 from clew.compiler.layouts import (
     ACTIVE,
     SLOTS_HEADER,
+    body_words,
     box_of,
     chains,
     layout_of,
@@ -81,6 +82,21 @@ class Limits(NamedTuple):
     low: int
     high: int
     addresses: range | None = None
+
+
+def note_limits(
+    function: Function, limits: Callable[[Region, int | None], Limits | None]
+) -> dict[tuple[Region, int | None], Limits | None]:
+    """Tell each load what it can give, in place of where it reads. Return that for each place."""
+    found = {}
+    for op in function.ops():
+        if op.name == "load" and op.note:
+            if (place := (op.note[0].find(), op.note[1])) not in found:
+                found[place] = limits(*place)
+            op.note = found[place]
+        elif op.name == "store":
+            op.note = None
+    return found
 
 
 def identity(items: tuple[Any, ...]) -> Any:
@@ -250,11 +266,8 @@ class HeapImage(Heap):
         self.around = (0, steady.start), (steady.stop, len(self.words))
         for region in set().union(*map(regions, types.optional)):
             self.seen[region, None].append(0)  # what a guess at address 0 reads
-        for op in (op for function in functions for op in function.ops()):
-            if op.name == "load" and op.note:
-                op.note = self.limits(op.note[0].find(), op.note[1])
-            elif op.name == "store":
-                op.note = None
+        for function in functions:
+            note_limits(function, self.limits)
         ends = [0, len(self.words), *self.root, *chain.from_iterable(self.seen.values())]
         self.extremes = [min(ends), max(ends)]  # of all its words
 
@@ -283,10 +296,7 @@ class HeapImage(Heap):
         """The cells that say what a container holds."""
         cells = format.bits // 64
         header = format.unpack(heap[address * cells : (address + HEADER) * cells])
-        if layout_of(region) in ("bits", "slots"):
-            count = header[CAPACITY] * words_each(region)
-        else:
-            count = header[LENGTH] * size(region.item)
+        count = body_words(region, header[LENGTH], header[CAPACITY])
         return heap[header[ITEMS] * cells : (header[ITEMS] + count) * cells]
 
     def items(

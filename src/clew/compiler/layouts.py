@@ -170,6 +170,22 @@ def words_each(region: Region) -> int:
     return 1 if layout == "bits" else size(region.find().item) + extra[layout]
 
 
+def header_words(region: Region) -> int:
+    return SLOTS_HEADER if layout_of(region) == "slots" else HEADER
+
+
+def has_items_apart(region: Region) -> bool:
+    """Whether a container's items may lie elsewhere than just after its header."""
+    return region.resized and layout_of(region) != "bits"
+
+
+def body_words(region: Region, length: int, capacity: int) -> int:
+    """How many words, from its first item on, say what a container holds."""
+    if layout_of(region) in ("bits", "slots"):
+        return capacity * words_each(region)
+    return length * size(region.item)
+
+
 def signed(number: int) -> int:
     """The low 64 bits of a number, as a word holds them."""
     return (number + (1 << 63)) % (1 << 64) - (1 << 63)

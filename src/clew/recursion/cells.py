@@ -10,8 +10,8 @@ from itertools import count, repeat
 from typing import Any
 
 from clew.compiler.heap import Format
-from clew.compiler.layouts import layout_of, words_each
-from clew.compiler.shapes import CAPACITY, HEADER, ITEMS, LENGTH, Region, size
+from clew.compiler.layouts import body_words
+from clew.compiler.shapes import CAPACITY, HEADER, ITEMS, LENGTH, Region
 from clew.engine.kernels.gathering import gather, number
 from clew.engine.memory import mapped
 from clew.engine.native import Kernel
@@ -57,10 +57,7 @@ def cells_of(heap: memoryview, format: Format) -> Words:
 
 def body(cells: Words, address: int, region: Region) -> Words:
     """The words that say what a container holds."""
-    if layout_of(region) in ("bits", "slots"):
-        words = cells[address + CAPACITY] * words_each(region)
-    else:
-        words = cells[address + LENGTH] * size(region.item)
+    words = body_words(region, cells[address + LENGTH], cells[address + CAPACITY])
     return cells[cells[address + ITEMS] : cells[address + ITEMS] + words]
 
 

@@ -14,12 +14,12 @@ from functools import cache
 from typing import Any
 
 from clew.compiler.heap import LONGEST, Format, Heap, Limits, Placed
-from clew.compiler.layouts import box_of, points
+from clew.compiler.layouts import box_of, has_items_apart, points
 from clew.compiler.shapes import HEADER, ITEMS, OPAQUE, Region, Shape, leaves, regions
 from clew.compiler.values import Kind
 from clew.recursion.fitting import entries_fit, fits
 from clew.recursion.lessons import Misfit
-from clew.recursion.plan import Pinned, Plan, has_items_apart
+from clew.recursion.plan import Pinned, Plan
 from clew.recursion.variables import Snapshot, TooHeavy, weight_of
 
 

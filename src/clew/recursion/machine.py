@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 from clew.compiler.backend.exactness import Exactness, nonnegatives
 from clew.compiler.backend.narrowing import narrow_registers
-from clew.compiler.heap import Format, Limits
+from clew.compiler.heap import Format, note_limits
 from clew.compiler.ir import Fault, Line
-from clew.compiler.shapes import Region
 from clew.compiler.values import Refusal
 from clew.engine.kernels.single import single
 from clew.engine.native import Kernel, seconds_to_make
@@ -29,7 +29,6 @@ class Machine:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.limits: dict[tuple[Region, int | None], Limits | None] = {}
         self.widths = [*WIDTHS[: 1 if plan.types.has_numpy else None]]
         self.code: tuple[Module, Kernel] | None = None
         self.is_narrow = True  # whether some registers are kept to 64 bits of a wider word
@@ -38,14 +37,7 @@ class Machine:
         except (Misfit, Refusal) as error:
             raise NotCompilable(f"{plan.line} {getattr(error, 'reason', error)}") from None
         signs = plan.lessons.signs
-        for op in plan.code.ops():
-            if op.name == "load" and op.note:
-                place = op.note[0].find(), op.note[1]
-                if place not in self.limits:
-                    self.limits[place] = limits_of(self.base, *place, signs)
-                op.note = self.limits[place]
-            elif op.name == "store":
-                op.note = None
+        self.limits = note_limits(plan.code, partial(limits_of, self.base, signs=signs))
         self.inputs = plan.code.inputs["arguments"]
         firsts = [0 if signs else -1] * len(self.inputs)
         self.nonnegative = nonnegatives([plan.code], {"arguments": firsts})

@@ -16,9 +16,9 @@ from clew.compiler.frontend.recursion import Way, enter, skip_trial
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.heap import empty_container
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
-from clew.compiler.layouts import SLOTS_HEADER, layout_of
+from clew.compiler.layouts import has_items_apart, header_words
 from clew.compiler.library import methods
-from clew.compiler.shapes import HEADER, Region, RowShape, parts, regions, size
+from clew.compiler.shapes import Region, RowShape, parts, regions, size
 from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.printing import WATCHED, is_output_watched
@@ -43,10 +43,6 @@ class Pinned(NamedTuple):
     region: Region
     address: int
     words: int  # that lie there. The items of one that may grow lie elsewhere.
-
-
-def has_items_apart(region: Region) -> bool:
-    return region.resized and layout_of(region) != "bits"
 
 
 class Plan:
@@ -184,7 +180,7 @@ class Plan:
             container, region = pointer.value, pointer.region.find()
             if (key := (id(container), region)) not in pinned:
                 if has_items_apart(region):
-                    words = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
+                    words = header_words(region)
                 else:
                     length = 1 if region.type in self.types.instances else len(container)
                     words = len(empty_container(region, length))

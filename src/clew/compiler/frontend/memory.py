@@ -15,7 +15,13 @@ from clew.compiler.encoding import words_of
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.scalars import as_float, as_int, fault_on_atom, holds_atom
 from clew.compiler.ir import Fault, Operand, Pointer, Reg
-from clew.compiler.layouts import SLOTS_HEADER, box_of, layout_of, words_each
+from clew.compiler.layouts import (
+    box_of,
+    has_items_apart,
+    header_words,
+    layout_of,
+    words_each,
+)
 from clew.compiler.records import Trail
 from clew.compiler.shapes import (
     CAPACITY,
@@ -226,8 +232,7 @@ def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand 
     if region.find().item is None and layout_of(region) == "sequence":
         # In a register, so that a first pass does not take it to stay empty.
         return newly_made(b.emit("move", Pointer((), region)), region)
-    header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
-    words = scaled(b, capacity, words_each(region))
+    header, words = header_words(region), scaled(b, capacity, words_each(region))
     address = allocate(b, words + header if type(words) is int else b.emit("add", words, header))
     fields = [length, displaced(b, address, header), capacity, 0, 0, capacity]
     for field, word in enumerate(fields[:header]):
@@ -247,8 +252,7 @@ def new_container(b: Builder, region: Region) -> Ref:
     box = box_of(region)
     capacity = box.words if box else 8
     table, keys = new_sequence(b, region, capacity), 0 if box else size(region.find().item)
-    header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
-    start = displaced(b, table.address, header + capacity * keys)
+    start = displaced(b, table.address, header_words(region) + capacity * keys)
     b.effect("clear", start, capacity * (words_each(region) - keys))
     return table
 
@@ -299,7 +303,7 @@ def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
     note_reading(b, sequence)
     constant = settled(sequence)
     region = sequence.region.find()
-    if field == ITEMS and (not region.resized or layout_of(region) == "bits"):
+    if field == ITEMS and not has_items_apart(region):
         return displaced(b, sequence.address, HEADER)
     if field == LENGTH and (constant is not None or region.item is None):
         return len(constant or ())
