@@ -27,7 +27,7 @@ from clew.compiler.shapes import (
 from clew.compiler.unification import Unifier
 from clew.compiler.values import (
     ANYTHING,
-    DICTS,
+    CONTAINERS,
     NUMPY_KINDS,
     SETS,
     Either,
@@ -272,7 +272,7 @@ class TypeState(Unifier):
         if cls is str:
             self.add_atoms(alike)
             return [Kind.TEXT if set(map(len, alike)) == {1} else Kind.STRING]
-        if cls in (list, deque, *SETS, *DICTS):
+        if cls in CONTAINERS:
             return [self.region_for([*alike])]
         if cls in self.instances:
             return [self.objects(alike, cls)]
@@ -376,7 +376,7 @@ class TypeState(Unifier):
         if is_atom(value):
             self.atom(value)
             return atom_kind(value)
-        if cls in (list, deque, *SETS, *DICTS) or (cls is tuple and len(value) > LONGEST_ROW):
+        if cls in CONTAINERS or (cls is tuple and len(value) > LONGEST_ROW):
             return self.region_of(value)
         if row := as_row(value):
             return RowShape(tuple(map(self.shape, row.items)), row.cls)

@@ -6,7 +6,7 @@ import dataclasses
 import functools
 import inspect
 from abc import ABCMeta
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable
 from enum import Enum, Flag, auto
 from types import CodeType, FunctionType
@@ -18,6 +18,9 @@ Value = Any
 Body = Callable[[Value], None]
 SETS = set, frozenset
 DICTS = dict, defaultdict, OrderedDict, Counter  # where they differ, code faults or is refused
+CONTAINERS: dict[type, type] = {cls: cls for cls in (list, deque, *SETS)}  # and what each acts as
+CONTAINERS |= dict.fromkeys(DICTS, dict)
+STORED = CONTAINERS | {tuple: tuple}
 HEAP_TYPE = 1 << 9  # the flag of a class that is not built in
 
 
@@ -210,8 +213,17 @@ def overrides(cls: type, special: str) -> bool:
     return isinstance(getattr(cls, special, None), FunctionType)
 
 
+def declares(cls: type, *names: str) -> bool:
+    """Whether a class, or a base of it other than `object`, has any of these."""
+    return any(name in vars(base) for base in cls.__mro__[:-1] for name in names)
+
+
+def is_in_python(cls: type) -> bool:
+    return all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
+
+
 def equals_only_itself(value: Value) -> bool:
-    return not any("__eq__" in vars(cls) for cls in type(value).__mro__[:-1])
+    return not declares(type(value), "__eq__")
 
 
 def is_atom(value: Value) -> bool:
@@ -233,22 +245,19 @@ def is_plain_object(value: Value) -> bool:
     cls = type(value)
     if isinstance(value, Symbolic) or callable(value) or cls is object:
         return False
-    in_python = all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
     odd = any(hasattr(cls, name) for name in ("__bool__", "__len__", "__getattr__", "__index__"))
-    return in_python and not odd and not overrides(cls, "__getattribute__")
+    return is_in_python(cls) and not odd and not overrides(cls, "__getattribute__")
 
 
 @functools.lru_cache(512)
 def is_plain_class(cls: Any) -> bool:
     """Whether its objects are made, read and assigned in the usual way."""
-    in_python = all(base.__flags__ & HEAP_TYPE for base in cls.__mro__[:-1])
     hooks = ["__new__", "__del__", "__getattr__", "__getattribute__", "__index__"]
     is_sealed = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
     if not is_sealed or record_fields(cls):  # which is a `Row`
         hooks.append("__setattr__")
-    is_hooked = any(name in vars(base) for base in cls.__mro__[:-1] for name in hooks)
     usual = type(cls) in (type, ABCMeta) and not inspect.isabstract(cls) and cls is not object
-    return usual and in_python and not is_hooked
+    return usual and is_in_python(cls) and not declares(cls, *hooks)
 
 
 def is_number(value: Value) -> bool:

@@ -18,10 +18,9 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from clew.bytecode import is_generator
-from clew.compiler.frontend.constants import STORED
 from clew.compiler.frontend.listing import listing
 from clew.compiler.shapes import Region, parts
-from clew.compiler.values import Kind, is_plain_class, record_fields
+from clew.compiler.values import STORED, Kind, is_plain_class, record_fields
 from clew.engine.origins import CLEW
 from clew.recursion.images import Image
 from clew.recursion.plan import Plan

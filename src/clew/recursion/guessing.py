@@ -19,7 +19,6 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from clew import set_tables
-from clew.compiler.frontend.constants import CONTAINERS
 from clew.compiler.frontend.listing import listing
 from clew.compiler.ir import Fault
 from clew.compiler.shapes import (
@@ -32,7 +31,7 @@ from clew.compiler.shapes import (
     is_union,
     items_of,
 )
-from clew.compiler.values import Kind
+from clew.compiler.values import CONTAINERS, Kind
 from clew.engine.origins import CLEW
 from clew.engine.presenting import collector_paused
 from clew.recursion.gates import HEADROOM, Gate, InPython

@@ -13,9 +13,8 @@ from typing import Any
 
 from clew.bytecode import names_in
 from clew.caches import LRU_CACHE
-from clew.compiler.frontend.constants import CONTAINERS, STORED
 from clew.compiler.typestate import own_field
-from clew.compiler.values import ANYTHING, DICTS, SETS, as_row, is_plain_class
+from clew.compiler.values import ANYTHING, CONTAINERS, DICTS, SETS, STORED, as_row, is_plain_class
 from clew.recursion.stubs import unstubbed
 
 PARTS = {

@@ -10,8 +10,10 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.shapes import Region
 from clew.compiler.values import (
     ANYTHING,
+    CONTAINERS,
     DICTS,
     SETS,
+    STORED,
     Bag,
     Ref,
     Refusal,
@@ -23,9 +25,6 @@ from clew.compiler.values import (
 )
 
 IMMUTABLE = (int, bool, float, complex, str, bytes, range, frozenset, slice, type(None))
-CONTAINERS: dict[type, type] = {cls: dict if cls in DICTS else cls for cls in (list, *SETS, *DICTS)}
-CONTAINERS[deque] = deque
-STORED = CONTAINERS | {tuple: tuple}
 NOT_FOLDED = Symbolic()
 
 

@@ -6,7 +6,6 @@ which the caller may take back.
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from itertools import chain, islice
 from typing import Any
@@ -40,8 +39,7 @@ from clew.compiler.shapes import (
 )
 from clew.compiler.values import (
     ANYTHING,
-    DICTS,
-    SETS,
+    STORED,
     Either,
     Kind,
     Maybe,
@@ -280,7 +278,7 @@ def as_ref(b: Builder, sequence: Value) -> Ref:
     """A container, constant or not, as a reference into the heap."""
     if isinstance(sequence, Ref):
         return sequence
-    if type(sequence) not in (list, tuple, deque, *SETS, *DICTS, *b.types.instances):
+    if type(sequence) not in STORED and type(sequence) not in b.types.instances:
         raise Refusal(f"uses {describe(sequence)} as a list")
     region = b.types.region_of(sequence)
     return Ref(Pointer(sequence, region), region)

@@ -12,7 +12,6 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import (
     IMMUTABLE,
     NOT_FOLDED,
-    STORED,
     fold,
     is_unchanged,
     sequence_type,
@@ -38,6 +37,7 @@ from clew.compiler.shapes import FIRST_ATOM, LENGTH, is_union, regions
 from clew.compiler.values import (
     ANYTHING,
     SETS,
+    STORED,
     Bag,
     Closure,
     Kind,

@@ -22,7 +22,7 @@ from clew.compiler.library.dicts import dicts_like, put
 from clew.compiler.library.prelude import collect, grow
 from clew.compiler.library.primitives import address_of, call_by_cases, empty, require, type_of
 from clew.compiler.shapes import Fixed, Region, parts
-from clew.compiler.values import Kind, Refusal, Value, Word, describe, make_tuple
+from clew.compiler.values import Kind, Refusal, Value, Word, declares, describe, make_tuple
 
 CUSTOM = "__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__"
 
@@ -49,7 +49,7 @@ def twin(b: Builder, original: Value) -> Value:
     classes = classes_of(b, original) if type(original) is Word else [class_of(b, original)]
     if not heap_class(b, original):
         raise move_to_heap(b, classes, f"copies {describe(original)}")
-    if any(name in vars(base) for base in classes[0].__mro__[:-1] for name in CUSTOM):
+    if declares(classes[0], *CUSTOM):
         raise Refusal(f"copies {describe(original)}, whose class has its own way to")
     return clone(b, as_ref(b, original))
 
