@@ -17,7 +17,7 @@ from clew.compiler.records import Record
 from clew.compiler.values import Kind, Row, Symbolic, Value, Word
 
 Cells = Any  # the address of 64-bit cells
-Vector = Any  # eight cells as one value, for `& | ^ +`. LLVM splits it on narrower processors
+# A vector is eight cells as one value, for `& | ^ +`. LLVM splits it on narrower processors.
 HALF, CELL, VECTOR = 32, 64, 512  # the bits that one `read` or `write` moves
 
 

@@ -19,7 +19,7 @@ from clew.compiler.frontend.constants import (
 )
 from clew.compiler.frontend.containers import letters_of
 from clew.compiler.frontend.flow import cases, each_option
-from clew.compiler.frontend.memory import as_ref, spelling_of
+from clew.compiler.frontend.memory import as_ref, region_of, spelling_of
 from clew.compiler.frontend.objects import special
 from clew.compiler.frontend.registry import handles
 from clew.compiler.library import dicts, prelude, primitives, slots
@@ -145,7 +145,7 @@ def as_ordered(b: Builder, items: Value) -> Value:
         return items
     if is_unchanged(b, items):
         return b.types.memo(items, "members", lambda: tuple(items))
-    is_ordered = as_ref(b, items).region.find().ordered
+    is_ordered = region_of(b, items).ordered
     return b.call(slots.in_order if is_ordered else prelude.each_item, items)
 
 

@@ -262,7 +262,7 @@ def copy_contents(b: Builder, table: Ref, source: Ref) -> None:
     b.types.mark(table.region, "filled")
     ends = (read_header(b, ref, ITEMS) for ref in (table, source))
     b.effect("copy", *ends, scaled(b, capacity, words_each(table.region)))
-    b.effect("store", table.address, read_header(b, source, LENGTH), note=(table.region, None))
+    write_header(b, table, LENGTH, read_header(b, source, LENGTH))
 
 
 def build_sequence(b: Builder, region: Region, items: tuple[Value, ...]) -> Ref:
@@ -282,6 +282,12 @@ def as_ref(b: Builder, sequence: Value) -> Ref:
         raise Refusal(f"uses {describe(sequence)} as a list")
     region = b.types.region_of(sequence)
     return Ref(Pointer(sequence, region), region)
+
+
+def region_of(b: Builder, container: Value) -> Region:
+    """That of a container. A region stands for itself."""
+    region: Region = container if type(container) is Region else as_ref(b, container).region
+    return region.find()
 
 
 def settled(sequence: Ref) -> Any:
@@ -309,6 +315,11 @@ def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
         return 0
     note = (sequence.region, None) if field == LENGTH else None
     return b.emit("load", displaced(b, sequence.address, field), note=note)
+
+
+def write_header(b: Builder, sequence: Ref, field: int, word: Operand) -> None:
+    note = (sequence.region, None) if field == LENGTH else None
+    b.effect("store", displaced(b, sequence.address, field), word, note=note)
 
 
 def item_address(b: Builder, sequence: Ref, index: Operand) -> Operand:

@@ -17,7 +17,7 @@ from clew.compiler.frontend.constants import (
     sequence_type,
 )
 from clew.compiler.frontend.flow import by_cases, common_shape
-from clew.compiler.frontend.memory import as_ref, flatten, read_header, spelling_of
+from clew.compiler.frontend.memory import as_ref, flatten, read_header, region_of, spelling_of
 from clew.compiler.frontend.objects import heap_class, operate, special
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import (
@@ -421,7 +421,7 @@ def equals(b: Builder, left: Value, right: Value) -> Value:
 
 def may_keep_order(b: Builder, table: Value) -> bool:
     """Two OrderedDicts are equal only if their orders are."""
-    return NotImplemented in as_ref(b, table).region.find().factories
+    return NotImplemented in region_of(b, table).factories
 
 
 def same_word(b: Builder, left: Value, right: Value) -> Value:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from clew.compiler.frontend.builder import Builder, Edge, Env
 from clew.compiler.frontend.constants import order_matters
+from clew.compiler.frontend.effects import roots
 from clew.compiler.frontend.flow import join, same
 from clew.compiler.frontend.frames import RESULT, RETURNED, Frame, return_from
 from clew.compiler.frontend.iteration import in_any_order, iterate
@@ -53,10 +54,7 @@ def for_each(b: Builder, frame: Frame, items: Value, body: Body) -> None:
         iterate(b, in_any_order(b, items), lambda item: one_turn(b, loop, body, item))
     finally:
         b.unordered.pop()
-    bags, measured, written = (
-        {region.find() for region in regions}
-        for regions in (loop.bags, loop.measured, b.writes[writes:])
-    )
+    bags, measured, written = map(roots, (loop.bags, loop.measured, b.writes[writes:]))
     if written - bags or bags & measured or b.shared_writes != shared_writes:
         raise order_matters(b)
     returned = b.env.pop(id(loop))

@@ -10,7 +10,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.memory import as_ref, assemble, displaced, read_header, tabulated
+from clew.compiler.frontend.memory import (
+    as_ref,
+    assemble,
+    displaced,
+    read_header,
+    region_of,
+    tabulated,
+)
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_float, as_int
 from clew.compiler.ir import Fault, Operand, Reg
@@ -82,7 +89,7 @@ def locate(b: Builder, box: Box, words: list[Operand]) -> tuple[Reg, Reg]:
 
 
 def current_box(b: Builder, items: Value) -> Box:
-    if not (box := box_of(as_ref(b, items).region)):
+    if not (box := box_of(region_of(b, items))):
         raise Unreachable  # The layout has just changed, so there will be another pass.
     return box
 

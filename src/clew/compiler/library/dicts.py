@@ -9,7 +9,7 @@ from typing import Any
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import sequence_type
-from clew.compiler.frontend.memory import as_ref, load_item
+from clew.compiler.frontend.memory import as_ref, load_item, region_of
 from clew.compiler.frontend.registry import handles, primitive, replaces
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.ir import Fault
@@ -65,7 +65,7 @@ def dicts_here(b: Builder, cls: type, factory: Value = None) -> Region:
 def dicts_like(b: Builder, table: Value) -> Region:
     """Likewise, for copies of a dict that have its class."""
     region = region_here(b, Counter if is_counter(table) else dict)
-    for factory in [*as_ref(b, table).region.find().factories]:
+    for factory in [*region_of(b, table).factories]:
         b.types.add_factory(region, factory)
     return region  # type: ignore[no-any-return]
 
@@ -73,7 +73,7 @@ def dicts_like(b: Builder, table: Value) -> Region:
 @primitive
 def factory_of(b: Builder, table: Value) -> Value:
     """What makes a missing value, if it is surely a defaultdict."""
-    region = as_ref(b, table).region.find() if type(table) in (Ref, defaultdict) else None
+    region = region_of(b, table) if type(table) in (Ref, defaultdict) else None
     factory, *others = (region and region.factories) or [None]
     return factory if callable(factory) and not others else None
 
@@ -81,7 +81,7 @@ def factory_of(b: Builder, table: Value) -> Value:
 @primitive
 def is_taken_to_be_full(b: Builder, table: Value) -> bool:
     """That a defaultdict which hooks only read has every key is a bet, which keeps them pure."""
-    region = as_ref(b, table).region.find()
+    region = region_of(b, table)
     return not (region.allocated or region.written or b.line in b.types.outgrown)
 
 
@@ -95,14 +95,13 @@ def declare(b: Builder, table: Value, key: Value, value: Value) -> None:
 @primitive
 def declare_all(b: Builder, table: Value, source: Value) -> Region:
     """Note that a dict or region gets another dict's items, and return its region."""
-    region: Region = table if type(table) is Region else as_ref(b, table).region
-    b.types.inherit_keys(region, as_ref(b, source).region.find())
+    b.types.inherit_keys(region := region_of(b, table), region_of(b, source))
     return region
 
 
 @primitive
 def may_be_resized(b: Builder, table: Value) -> bool:
-    return as_ref(b, table).region.find().resized  # type: ignore[no-any-return]
+    return region_of(b, table).resized
 
 
 @primitive

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.memory import as_ref, read_header
+from clew.compiler.frontend.memory import as_ref, read_header, region_of
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.layouts import GOLDEN
@@ -73,7 +73,7 @@ def seek(table: Any, key: Any, code: int) -> int:
 @primitive
 def has_numbered_strings(b: Builder, table: Value, key: Value) -> bool:
     """Whether a key, and all of a dict's, are strings that are known by their numbers."""
-    region: Any = as_ref(b, table).region.find()
+    region: Any = region_of(b, table)
     if not (region.item and issubclass(region.type, dict) and type(key) is Word):
         return False
     return is_string(key.kind) and is_string(region.item.items[0])

@@ -13,7 +13,7 @@ from typing import Any
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import is_constant, sequence_type
 from clew.compiler.frontend.flow import by_cases
-from clew.compiler.frontend.memory import as_ref, spelling_of, tabulated
+from clew.compiler.frontend.memory import region_of, spelling_of, tabulated
 from clew.compiler.frontend.objects import SERIAL, heap_class, row_word, special
 from clew.compiler.frontend.registry import handles, primitive
 from clew.compiler.frontend.scalars import as_float, as_int
@@ -45,8 +45,7 @@ PRIME_1, PRIME_2, PRIME_5 = 11400714785074694791, 14029467366897019727, 28701774
 @by_cases
 def hash_for(b: Builder, table: Value, key: Value) -> Value:
     """The hash that a set or dict files a key under."""
-    region = table if type(table) is Region else as_ref(b, table).region
-    region = table = region.find()
+    region = table = region_of(b, table)
     if is_constant(b, key) and not region.ordered:
         return b.types.hash(key, region)
     if is_built_text(key):

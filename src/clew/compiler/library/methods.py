@@ -9,7 +9,13 @@ from types import NoneType
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.memory import as_ref, displaced, mark_written, read_header
+from clew.compiler.frontend.memory import (
+    as_ref,
+    displaced,
+    mark_written,
+    read_header,
+    write_header,
+)
 from clew.compiler.frontend.registry import primitive, replaces
 from clew.compiler.frontend.scalars import emit_test
 from clew.compiler.library.inquiries import is_known
@@ -132,8 +138,8 @@ def skip_first(b: Builder, items: Value) -> None:
     ref = as_ref(b, items)
     start = displaced(b, read_header(b, ref, ITEMS), size(ref.region.find().item))
     room = b.emit("sub", read_header(b, ref, CAPACITY), 1)
-    b.effect("store", displaced(b, ref.address, ITEMS), start)
-    b.effect("store", displaced(b, ref.address, CAPACITY), room)
+    write_header(b, ref, ITEMS, start)
+    write_header(b, ref, CAPACITY, room)
 
 
 def close_gap(items: Any, at: int) -> None:

@@ -23,11 +23,13 @@ from clew.compiler.frontend.memory import (
     note_reading,
     pin,
     read_header,
+    region_of,
     scaled,
     spelling_of,
     store_item,
     tabulated,
     to_change,
+    write_header,
 )
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_int, as_value, holds_atom, kind_of
@@ -86,6 +88,13 @@ def indexable(items: Any) -> Any:
 
 def any_order(items: Any, ranking: bool = False) -> Any:
     """The same items, for a loop in which their order does not matter."""
+
+
+# These are the front end's own functions, under the library's names for them.
+
+code_points_of = primitive(spelling_of)
+empty = primitive(new_container)
+changing = primitive(to_change)  # declares a change that the user's code can see
 
 
 # Numbers and strings
@@ -155,11 +164,6 @@ def atom_fits(b: Builder, atom: Word, classes: Any) -> Value:
 
 
 @primitive
-def code_points_of(b: Builder, text: Value) -> Value:
-    return spelling_of(b, text)
-
-
-@primitive
 def spelled(b: Builder, code_points: Value) -> Row:
     """The string that has these code points."""
     return Row((code_points,), str)
@@ -212,15 +216,9 @@ def region_here(b: Builder, cls: type) -> Region:
 
 
 @primitive
-def empty(b: Builder, region: Region) -> Ref:
-    """A new set or dict."""
-    return new_container(b, region)
-
-
-@primitive
 def is_alike(b: Builder, region: Region, container: Value) -> bool:
     """Whether a container can be copied word for word to a region, which is to take its items."""
-    source = as_ref(b, container).region.find()
+    source = region_of(b, container)
     b.types.absorb(region, [source.item])
     b.types.mark(region, "spelled", source.spelled)
     region = region.find()
@@ -232,7 +230,7 @@ def is_alike(b: Builder, region: Region, container: Value) -> bool:
 @primitive
 def duplicate(b: Builder, like: Value, table: Value) -> Ref:
     """A copy of a set or dict, in a region or that of another container."""
-    region = like if type(like) is Region else as_ref(b, like).region
+    region = region_of(b, like)
     box, source = box_of(region), as_ref(b, table)
     result = new_sequence(b, region, box.words if box else read_header(b, source, CAPACITY))
     copy_contents(b, result, source)
@@ -281,9 +279,7 @@ def add(b: Builder, sequence: Value, item: Value) -> None:
     ref = as_ref(b, sequence)
     length = read_header(b, ref, LENGTH)
     store_item(b, ref, length, item)
-    b.effect(
-        "store", displaced(b, ref.address, LENGTH), displaced(b, length, 1), note=(ref.region, None)
-    )
+    write_header(b, ref, LENGTH, displaced(b, length, 1))
 
 
 @primitive
@@ -307,7 +303,7 @@ def window(b: Builder, items: Value, first: Value, count: Value) -> Ref:
     result = new_sequence(b, source.region, 0, as_int(b, count))
     if source.region.find().item is not None:
         start = item_address(b, source, as_int(b, first))
-        b.effect("store", displaced(b, result.address, ITEMS), start)
+        write_header(b, result, ITEMS, start)
     return result
 
 
@@ -318,8 +314,7 @@ def capacity(b: Builder, sequence: Value) -> Value:
 
 @primitive
 def set_length(b: Builder, sequence: Value, length: Value) -> None:
-    ref = as_ref(b, sequence)
-    b.effect("store", displaced(b, ref.address, LENGTH), as_int(b, length), note=(ref.region, None))
+    write_header(b, as_ref(b, sequence), LENGTH, as_int(b, length))
 
 
 @primitive
@@ -332,15 +327,9 @@ def relocate(b: Builder, sequence: Value, capacity: Value) -> None:
     b.effect(
         "copy", items, read_header(b, ref, ITEMS), scaled(b, read_header(b, ref, LENGTH), words)
     )
-    b.effect("store", displaced(b, ref.address, ITEMS), items)
-    b.effect("store", displaced(b, ref.address, CAPACITY), room)
+    write_header(b, ref, ITEMS, items)
+    write_header(b, ref, CAPACITY, room)
     pin(b, ref)
-
-
-@primitive
-def changing(b: Builder, sequence: Value) -> Ref:
-    """Declare a change that the user's code can see."""
-    return to_change(b, sequence)
 
 
 @primitive

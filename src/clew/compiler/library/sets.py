@@ -12,9 +12,9 @@ from typing import Any
 
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import is_constant, order_matters, sequence_type
-from clew.compiler.frontend.effects import Effects
+from clew.compiler.frontend.effects import Effects, roots
 from clew.compiler.frontend.flow import by_cases
-from clew.compiler.frontend.memory import as_ref
+from clew.compiler.frontend.memory import as_ref, region_of
 from clew.compiler.frontend.registry import handles, primitive, replaces
 from clew.compiler.layouts import box_of, layout_of
 from clew.compiler.library import bit_sets, hashed, primitives, slots
@@ -31,17 +31,11 @@ from clew.compiler.library.primitives import (
     require,
     type_of,
 )
-from clew.compiler.shapes import Region
 from clew.compiler.values import Body, Ref, Refusal, Stream, Value
 
 MODULES = {"bits": bit_sets, "hashed": hashed, "slots": slots}
 
 # What is settled while translating
-
-
-def region_of(b: Builder, items: Value) -> Region:
-    region: Region = items if type(items) is Region else as_ref(b, items).region
-    return region.find()
 
 
 @primitive
@@ -127,7 +121,7 @@ def fed_to(b: Builder, items: Value, others: Value) -> Value:
             stream.feed(unheard)
         finally:
             b.unordered.pop()
-        if region_of(b, items) in {region.find() for region in listener.measured}:
+        if region_of(b, items) in roots(listener.measured):
             raise order_matters(b)
 
     return Stream(feed, stream.loops)
@@ -148,9 +142,7 @@ def is_set(b: Builder, items: Value) -> bool:
     return sequence_type(items) in (set, frozenset)
 
 
-@primitive
-def is_known(b: Builder, items: Value) -> bool:
-    return is_constant(b, items)
+is_known = primitive(is_constant)
 
 
 # Making sets
