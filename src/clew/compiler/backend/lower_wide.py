@@ -6,7 +6,6 @@ masks are combined, shifted and counted whole. The remaining ops see both as wid
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Container
 from typing import Any
 
@@ -15,6 +14,7 @@ from llvmlite import ir
 from clew.compiler.backend.exactness import FLOAT_OPS, SIGNED_CELL_OPS
 from clew.compiler.backend.lower_calls import CallLowering
 from clew.compiler.backend.narrowing import addresses
+from clew.compiler.backend.routines import words_passed
 from clew.compiler.backend.words import I1, I32, I64, LLVM, Words, suffix
 from clew.compiler.heap import Format
 from clew.compiler.ir import Block, Fault, Op, Operand, Reg, registers
@@ -40,11 +40,7 @@ class WideLowering(CallLowering):
             shifted -= {op.guard, op.dest if op.name != "shr" else None}
             shifted.difference_update(() if only_masks else op.args)
         self.narrow = narrow | self.truths | shifted
-        self.pointers = addresses(ops)
-        self.passed = defaultdict(list)
-        for op in ops:
-            if op.name in ("invoke", "return"):
-                self.passed[op.name, op.note].append(op.args)
+        self.pointers, self.passed = addresses(ops), words_passed(ops)
 
     # Registers
 

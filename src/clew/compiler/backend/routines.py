@@ -6,7 +6,7 @@ copy of the registers that the routine assigns. It may read those of its callers
 
 from collections import defaultdict
 
-from clew.compiler.ir import Block, Function, Op, Reg, registers
+from clew.compiler.ir import Block, Function, Op, Operand, Reg, registers
 
 
 def routines(function: Function) -> dict[Block, list[Block]]:
@@ -44,16 +44,22 @@ def free_registers(bodies: dict[Block, list[Block]]) -> dict[Block, list[Reg]]:
     return {entry: [*regs] for entry, regs in free.items()}
 
 
+def words_passed(ops: list[Op]) -> dict[tuple[str, Block], list[tuple[Operand, ...]]]:
+    """The operands of each "invoke" and each "return" of each routine."""
+    sources = defaultdict(list)
+    for op in ops:
+        if op.name in ("invoke", "return"):
+            sources[op.name, op.note].append(op.args)
+    return sources
+
+
 def data_flow(function: Function) -> list[Op]:
     """Its ops for an analysis, with a `move` for each word that is passed or returned."""
     ops = function.ops()
     called = {op.dest: op.note for op in ops if op.name == "invoke"}
     if not called:
         return ops
-    sources = defaultdict(list)
-    for op in ops:
-        if op.name in ("invoke", "return"):
-            sources[op.name, op.note].append(op.args)
+    sources = words_passed(ops)
     entries = {op: block for block in function.blocks for op in block.ops}
     flow = []
     for op in ops:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterator
 from dis import Instruction
 
 from clew.compiler.frontend.attributes import get_attribute
@@ -145,16 +146,18 @@ def op_set_update(b: Builder, frame: Frame, op: Instruction) -> None:
     b.call(primitives.call_by_cases, sets.include_all, frame.stack[-op.argval], items)
 
 
-def op_build_map(b: Builder, frame: Frame, op: Instruction) -> None:
+def pop_entries(frame: Frame, op: Instruction) -> Iterator[tuple[Value, Value]]:
+    """The keys and values of a dict that is being built."""
+    if op.opname == "BUILD_CONST_KEY_MAP":
+        *values, keys = frame.pop(op.argval + 1)
+        return zip(keys, values, strict=True)
     items = frame.pop(2 * op.argval)
-    pairs = make_tuple(map(make_tuple, zip(items[::2], items[1::2], strict=True)))
+    return zip(items[::2], items[1::2], strict=True)
+
+
+def op_build_map(b: Builder, frame: Frame, op: Instruction) -> None:
+    pairs = make_tuple(map(make_tuple, pop_entries(frame, op)))
     frame.stack.append(b.call(dicts.new_dict, pairs))
-
-
-def op_build_const_key_map(b: Builder, frame: Frame, op: Instruction) -> None:
-    *values, keys = frame.pop(op.argval + 1)
-    frame.stack += [item for pair in zip(keys, values, strict=True) for item in pair]
-    op_build_map(b, frame, op)
 
 
 def op_map_add(b: Builder, frame: Frame, op: Instruction) -> None:

@@ -27,6 +27,7 @@ from clew.compiler.values import (
 )
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+Shapes = dict[Hashable, Shape]  # of the variables that are in registers
 UNSET = Row((False, ANYTHING), Perhaps)
 
 
@@ -186,6 +187,19 @@ def cases(b: Builder, either: Either, function: Callable[[Value], Value]) -> Val
     return b.env.pop(key)
 
 
+def new_registers(shapes: Shapes) -> list[Reg]:
+    return [Reg() for _ in range(sum(map(size, shapes.values())))]
+
+
+def flattened(b: Builder, env: Env, shapes: Shapes) -> list[Operand]:
+    return [word for key, shape in shapes.items() for word in flatten(b, env[key], shape)]
+
+
+def assembled(regs: Iterable[Reg], shapes: Shapes) -> Env:
+    regs = iter(regs)
+    return {key: assemble(regs, shape) for key, shape in shapes.items()}
+
+
 def assign(b: Builder, regs: list[Reg], words: list[Operand]) -> None:
     """Assign several registers at once."""
     # Copy first: a loop may swap its variables.
@@ -201,7 +215,7 @@ def write_loop(b: Builder, body: Callable[[], list[Edge]], assigned: set[Any]) -
     written again. To save that, numbers that the loop is seen to assign vary from the start.
     """
     entry, mark, outer = b.here(), len(b.blocks), b.loops
-    shapes: dict[Hashable, Shape] = {}
+    shapes: Shapes = {}
     lost: dict[Hashable, Value] = {}
     site, expected = b.site, assigned | b.looping
     seen = b.types.varying.get(site, ())
@@ -211,9 +225,8 @@ def write_loop(b: Builder, body: Callable[[], list[Edge]], assigned: set[Any]) -
     while True:
         b.resume(Edge(entry.block, entry.env | lost))
         b.step_into_new_block()
-        regs = {key: [Reg() for _ in range(size(shape))] for key, shape in shapes.items()}
-        carry(b, regs, shapes)
-        b.env |= {key: assemble(regs[key], shapes[key]) for key in shapes}
+        assign(b, regs := new_registers(shapes), flattened(b, b.env, shapes))
+        b.env |= assembled(regs, shapes)
         b.step_into_new_block()
         header = Edge(b.block, dict(b.env))
         b.loops, before = (*outer, header.block), b.loops_written
@@ -233,20 +246,12 @@ def write_loop(b: Builder, body: Callable[[], list[Edge]], assigned: set[Any]) -
         b.resume(edge)
         if b.loops_written > before:  # Short loops, nested, can run for hours.
             b.poll()
-        carry(b, regs, shapes)
+        assign(b, regs, flattened(b, b.env, shapes))
         edge.block.targets = (header.block,)
     b.loops_written += 1
 
 
-def carry(b: Builder, regs: dict[Hashable, list[Reg]], shapes: dict[Hashable, Shape]) -> None:
-    """Put a loop's variables in their registers."""
-    words = [word for key in regs for word in flatten(b, b.env[key], shapes[key])]
-    assign(b, [reg for group in regs.values() for reg in group], words)
-
-
-def generalize(
-    b: Builder, header: Env, edges: list[Edge], shapes: dict[Hashable, Shape], lost: Env
-) -> bool:
+def generalize(b: Builder, header: Env, edges: list[Edge], shapes: Shapes, lost: Env) -> bool:
     """Widen a loop's variables to cover its back edges. Return whether any changed."""
     changed = False
     for key, value in header.items():

@@ -30,8 +30,7 @@ from clew.compiler.values import Body, Closure, Refusal, Unreachable, Value
 from clew.compiler.verify import is_strict
 
 DEEPEST_CALL = 48
-MAPS = "BUILD_MAP", "BUILD_CONST_KEY_MAP"
-QUIET = {"LOAD_FAST", "LOAD_CONST", "LOAD_GLOBAL", "STORE_FAST", "POP_TOP", "LOAD_FAST_LOAD_FAST"}
+QUIET = {"LOAD_FAST", "LOAD_CONST", "LOAD_GLOBAL", "STORE_FAST", "POP_TOP"}
 INSTRUCTIONS = {
     name.removeprefix("op_").upper(): handler
     for name, handler in (vars(opcodes) | vars(displays) | vars(statements)).items()
@@ -134,7 +133,7 @@ def program(code: Listing) -> list[tuple[Any, Instruction, bool]]:
     for at, (name, instruction) in enumerate(zip(names, code.instructions, strict=True)):
         if "JUMP" in name and "_IF_" in name:
             names[at] = "BRANCH"
-        elif name in MAPS and instruction.positions in code.starred_calls:
+        elif name == "BUILD_MAP" and instruction.positions in code.starred_calls:
             names[at] = "BUILD_KEYWORDS"
     pairs = zip(names, code.instructions, strict=True)
     return [(INSTRUCTIONS.get(name, unsupported), one, name in QUIET) for name, one in pairs]

@@ -13,11 +13,12 @@ from typing import Any
 from clew.compiler.frontend.attributes import get_attribute, set_attribute
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.containers import contains, get_item, set_item
-from clew.compiler.frontend.displays import op_binary_subscr, op_list_to_tuple
+from clew.compiler.frontend.displays import op_binary_subscr, op_list_to_tuple, pop_entries
 from clew.compiler.frontend.flow import absent, by_cases, may_be_unset
 from clew.compiler.frontend.frames import ITERATOR_SLOTS, Frame, jump, return_from
 from clew.compiler.frontend.iteration import iterate
 from clew.compiler.frontend.keywords import NO_KEYWORDS, Keywords, keywords_in, merged
+from clew.compiler.frontend.listing import variables_of
 from clew.compiler.frontend.objects import Parent
 from clew.compiler.frontend.operators import (
     binary,
@@ -47,7 +48,10 @@ ALIASES = {
     "LOAD_FAST_CHECK": "LOAD_FAST",
     "LOAD_FAST_BORROW": "LOAD_FAST",
     "LOAD_CLOSURE": "LOAD_FAST",
-    "LOAD_FAST_BORROW_LOAD_FAST_BORROW": "LOAD_FAST_LOAD_FAST",
+    "LOAD_FAST_LOAD_FAST": "LOAD_FAST",
+    "LOAD_FAST_BORROW_LOAD_FAST_BORROW": "LOAD_FAST",
+    "STORE_FAST_STORE_FAST": "STORE_FAST",
+    "BUILD_CONST_KEY_MAP": "BUILD_MAP",
     "LOAD_METHOD": "LOAD_ATTR",
     "LOAD_SMALL_INT": "LOAD_CONST",
     "FORMAT_SIMPLE": "FORMAT_VALUE",
@@ -208,11 +212,7 @@ def load_variable(b: Builder, frame: Frame, name: str) -> None:
 
 
 def op_load_fast(b: Builder, frame: Frame, op: Instruction) -> None:
-    load_variable(b, frame, op.argval)
-
-
-def op_load_fast_load_fast(b: Builder, frame: Frame, op: Instruction) -> None:
-    for name in op.argval:
+    for name in variables_of(op):
         load_variable(b, frame, name)
 
 
@@ -221,11 +221,7 @@ def op_load_fast_and_clear(b: Builder, frame: Frame, op: Instruction) -> None:
 
 
 def op_store_fast(b: Builder, frame: Frame, op: Instruction) -> None:
-    b.env[frame, op.argval] = frame.stack.pop()
-
-
-def op_store_fast_store_fast(b: Builder, frame: Frame, op: Instruction) -> None:
-    for name in op.argval:
+    for name in variables_of(op):
         b.env[frame, name] = frame.stack.pop()
 
 
@@ -390,12 +386,7 @@ def op_call(b: Builder, frame: Frame, op: Instruction) -> None:
 
 def op_build_keywords(b: Builder, frame: Frame, op: Instruction) -> None:
     """Stands for an instruction that builds a dict, where that is a call's keywords."""
-    if op.opname == "BUILD_MAP":
-        items = frame.pop(2 * op.argval)
-        names, values = items[::2], items[1::2]
-    else:
-        *values, names = frame.pop(op.argval + 1)
-    frame.stack.append(Keywords(dict(zip(names, values, strict=True))))
+    frame.stack.append(Keywords(dict(pop_entries(frame, op))))
 
 
 def op_dict_merge(b: Builder, frame: Frame, op: Instruction) -> None:

@@ -9,22 +9,30 @@ where they are, so a constant stays a constant, and a function can be an argumen
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
 from clew.compiler.frontend.builder import Builder, Edge, Env
 from clew.compiler.frontend.effects import Effects, watching
-from clew.compiler.frontend.flow import common_shape, generalize, label, same
-from clew.compiler.frontend.memory import assemble, displaced, flatten, lower_oldest
+from clew.compiler.frontend.flow import (
+    Shapes,
+    assembled,
+    common_shape,
+    flattened,
+    generalize,
+    label,
+    new_registers,
+    same,
+)
+from clew.compiler.frontend.memory import displaced, lower_oldest
 from clew.compiler.ir import Block, Fault, Line, Operand, Reg
-from clew.compiler.shapes import Shape, regions, size
+from clew.compiler.shapes import regions, size
 from clew.compiler.values import UNBOUND, Refusal, Symbolic, Unreachable, Value, Word
 
 MAX_TRIALS = 30
 # How deep Python surely lets builtins and generators nest, whatever its recursion limit.
 C_DEPTH = {(3, 11): sys.maxsize, (3, 12): 400}.get(sys.version_info[:2], 1000)
-Shapes = dict[Hashable, Shape]
 Ending = tuple[Block, list[Operand]]  # where a routine returns, and what
 
 
@@ -163,7 +171,7 @@ class Routine:
         frames_left = descend(b)
         b.step_into_new_block()
         before, line = Edge(b.block, self.passing(b, arguments)), b.line
-        results = [Reg() for _ in range(1 + sum(map(size, self.results.values())))]
+        results = [Reg(), *new_registers(self.results)]
         unwinding = b.new_block() if self.yields and b.routines[-1] is self else None
         b.block = b.new_block()
         before.block.targets = (b.block,)
@@ -264,12 +272,3 @@ def descend(b: Builder) -> Operand:
     b.check(b.emit("le", frames, left), Fault.DEEP)
     b.check(b.emit("stack"), Fault.DEEP)
     return displaced(b, left, -frames)
-
-
-def flattened(b: Builder, env: Env, shapes: Shapes) -> list[Operand]:
-    return [word for key, shape in shapes.items() for word in flatten(b, env[key], shape)]
-
-
-def assembled(regs: Iterable[Reg], shapes: Shapes) -> Env:
-    regs = iter(regs)
-    return {key: assemble(regs, shape) for key, shape in shapes.items()}

@@ -11,7 +11,7 @@ from clew.compiler.frontend.attributes import get_attribute
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.flow import cases
 from clew.compiler.frontend.frames import Frame
-from clew.compiler.frontend.opcodes import op_store_deref, read_variable
+from clew.compiler.frontend.opcodes import cell_of, op_store_deref, read_variable
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.values import UNBOUND, Either, Refusal, Value, Word, describe, make_tuple
 
@@ -26,7 +26,7 @@ def op_delete_fast(b: Builder, frame: Frame, op: Instruction) -> None:
 
 
 def op_delete_deref(b: Builder, frame: Frame, op: Instruction) -> None:
-    read_variable(b, b.env.get((frame, op.argval)) or frame.cells[op.argval], op.argval)
+    read_variable(b, cell_of(b, frame, op.argval), op.argval)
     frame.stack.append(UNBOUND)
     op_store_deref(b, frame, op)
 
