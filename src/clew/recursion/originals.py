@@ -5,8 +5,10 @@ handed over. A module whose code must still run sets `__builtins__` to these.
 """
 
 import builtins
+from typing import Any
 
-CURRENT, ORIGINALS = vars(builtins), {**vars(builtins)}
+CURRENT = vars(builtins)
+ORIGINALS: Any = {**CURRENT}
 OFTEN_REPLACED = {"breakpoint", "input", "print"}  # and of no use to the compiler
 
 names = [*ORIGINALS]
