@@ -30,6 +30,7 @@ from clew.engine.translation.lowering import StepLowering
 from clew.engine.translation.module import Module
 
 ROOT = Path(clew.compiler.__file__).parent
+BELOW = "bytecode", "caches", "problem", "results", "set_tables"
 
 
 def test_each_file_imports_only_from_those_listed_before_it():
@@ -38,7 +39,7 @@ def test_each_file_imports_only_from_those_listed_before_it():
     assert {*files.values()} == {*ROOT.rglob("*.py")} - {*ROOT.rglob("__init__.py")}
     for at, name in enumerate(order):
         earlier = [f"clew.compiler.{name}." for name in order[:at]]
-        allowed = "clew.caches.", "clew.problem.", "clew.results.", "clew.set_tables.", *earlier
+        allowed = *(f"clew.{name}." for name in BELOW), *earlier
         for node in ast.walk(ast.parse(files[name].read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("clew"):
                 for alias in node.names:
