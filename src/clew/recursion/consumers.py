@@ -17,10 +17,10 @@ from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-from clew.compiler.frontend.constants import STORED
+from clew.bytecode import is_generator
 from clew.compiler.frontend.listing import listing
 from clew.compiler.shapes import Region, parts
-from clew.compiler.values import Kind, is_plain_class, record_fields
+from clew.compiler.values import STORED, Kind, is_plain_class, record_fields
 from clew.engine.origins import CLEW
 from clew.recursion.images import Image
 from clew.recursion.plan import Plan
@@ -30,6 +30,7 @@ from clew.recursion.sources import (
     definition_of,
     is_a,
     is_called,
+    is_undecorated,
     is_users,
     name_of,
     own_nodes,
@@ -59,9 +60,8 @@ def may_run_ahead(image: Image) -> bool:
         return False
     for frame, line in traceback.walk_stack(running):
         code = frame.f_code
-        is_generator = code.co_flags & inspect.CO_GENERATOR
         if code.co_name.startswith("<") and code.co_name != "<module>":
-            if plan.changes_data and may_catch():
+            if plan.changed_data and may_catch():
                 return False  # A traceback would keep the generator open, and its changes unmade.
             continue
         if not code.co_filename.startswith(CLEW):
@@ -74,17 +74,17 @@ def may_run_ahead(image: Image) -> bool:
                 values = ChainMap(frame.f_locals, frame.f_globals)
                 if not Consumer(image, nodes, values, code, set()).is_harmless():
                     return False
-            if not is_generator:
+            if not is_generator(code):
                 return True
             generator = code
-        running = frame if is_generator else running
+        running = frame if is_generator(code) else running
     return False
 
 
 def yields_values(plan: Plan) -> bool:
     """Whether its items stay as they are, and bring none of the user's code along."""
     types = plan.types
-    for part in parts(types.region_of(types.log("yielded")).item):
+    for part in parts(types.logged("yielded")):
         if isinstance(part, Region) and (part.written or part.type in types.instances):
             return False
         is_object = isinstance(part, Kind) and part & (Kind.MEMBER | Kind.OBJECT | Kind.CUSTOM)
@@ -123,7 +123,7 @@ def draining(code: CodeType, line: int, variables: frozenset[str]) -> list[Any] 
     """Likewise for a generator in a variable. That lives on, so the line must take all of it."""
     found = nodes_on(code, line)
     uses = [node for node in found if is_a(node, ast.Name) and node.id in variables]
-    if len(uses) != 1 or not is_used_up(uses[0]) or code.co_flags & inspect.CO_GENERATOR:
+    if len(uses) != 1 or not is_used_up(uses[0]) or is_generator(code):
         return None
     rest = [node for node in found if node is not uses[0]]
     leaving = (node for node in rest if isinstance(node, LEAVING) and node not in around(uses[0]))
@@ -138,8 +138,7 @@ def makers(generator: CodeType) -> set[str]:
             own = [*own_nodes(function)]
             values = [node.value for node in own if type(node) is ast.Return]
             made = {name_of(getattr(value, "func", None)) for value in values}
-            is_plain = {*map(name_of, function.decorator_list)} <= {"fast", "staticmethod"}
-            is_maker = is_plain and made == {generator.co_name}
+            is_maker = is_undecorated(function) and made == {generator.co_name}
             verdicts[function.name] = is_maker and verdicts.get(function.name, True)
     return {generator.co_name, *(name for name, is_maker in verdicts.items() if is_maker)}
 
@@ -234,7 +233,7 @@ class Consumer:
         if not isinstance(node, ast.Name) or node.id in self.assigned - self.new:
             return False
         image, key = self.image, id(self.value(node))
-        groups = *image.members.values(), *image.base.members.values(), image.plan.folded
+        groups = *image.groups(), image.plan.folded
         return not any(key in group for group in groups) or type(self.value(node)) in (tuple, str)
 
     def may_read(self, node: Any) -> bool:
@@ -248,9 +247,7 @@ class Consumer:
             return self.may_call(value)
         if callable(value):
             return getattr(value, "__module__", None) in HARMLESS_MODULES
-        written = {
-            key for region, group in self.image.members.items() if region.written for key in group
-        }
+        written = {key for group in self.image.written().values() for key in group}
         if getattr(node.parent, "attr", None) in ("append", "add", "write"):
             return id(value) not in written and not has_code(type(value))
         return is_inert(value, written)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from clew.recursion.gates import Gate, InPython
 from clew.recursion.imports import standard_modules
-from clew.system import why_no_compiler
+from clew.recursion.originals import why_not_original
+from clew.system import thread_time, why_no_compiler
 
 if TYPE_CHECKING:
     from clew.recursion.calls import Caller
@@ -31,8 +32,10 @@ class Handover(Gate):
 
     def decide(self, arguments: tuple[Any, ...], frames: int) -> Any:
         self.used = time.perf_counter()
-        if self.caller and self.caller.is_guessing():
-            return self.caller.guess(arguments, frames - SPARE_FRAMES)
+        if why_not_original():
+            return self.left_alone()
+        if self.caller and (guess := self.caller.splitter.guess()):
+            return guess.call(arguments, frames - SPARE_FRAMES)
         is_traced = sys.gettrace() or sys.getprofile()
         if is_traced or frames < SPARE_FRAMES or self.level >= DEEPEST or not self.site.is_due():
             return self.left_alone()
@@ -57,5 +60,5 @@ class Handover(Gate):
 
     def probe(self, frames: int) -> InPython:
         """Time a call as Python, to learn how high in the tree calls are worth handing over."""
-        began = time.thread_time()
-        return self.left_alone(lambda: self.site.note_call(frames, time.thread_time() - began))
+        began = thread_time()
+        return self.left_alone(lambda: self.site.note_call(frames, thread_time() - began))

@@ -14,12 +14,12 @@ from functools import cache
 from typing import Any
 
 from clew.compiler.heap import LONGEST, Format, Heap, Limits, Placed
-from clew.compiler.layouts import box_of, points
+from clew.compiler.layouts import box_of, has_items_apart, points
 from clew.compiler.shapes import HEADER, ITEMS, OPAQUE, Region, Shape, leaves, regions
 from clew.compiler.values import Kind
 from clew.recursion.fitting import entries_fit, fits
 from clew.recursion.lessons import Misfit
-from clew.recursion.plan import Pinned, Plan, has_items_apart
+from clew.recursion.plan import Pinned, Plan
 from clew.recursion.variables import Snapshot, TooHeavy, weight_of
 
 
@@ -167,17 +167,22 @@ class Image(Part):
             raise TooHeavy
         super().fill(region, placed)
 
+    def groups(self) -> list[dict[int, Any]]:
+        """The `members` of each region, here and in the base."""
+        return [*self.members.values(), *self.base.members.values()]
+
+    def written(self) -> dict[Region, dict[int, Any]]:
+        """The `members` that a call may change."""
+        return {region: group for region, group in self.members.items() if region.written and group}
+
     def refuse_aliases(self) -> None:
         """A container that changes must lie in one place only, and be no constant of the code."""
-        groups = [*self.members.values(), *self.base.members.values()]
-        for region, members in self.members.items():
-            if region.written and members:
-                ids = members.keys()
-                shared = any(
-                    other is not members and not ids.isdisjoint(other.keys()) for other in groups
-                )
-                if shared or not self.plan.folded.isdisjoint(ids):
-                    raise self.misfit()
+        groups = self.groups()
+        for members in self.written().values():
+            ids = members.keys()
+            shared = any(one is not members and not ids.isdisjoint(one.keys()) for one in groups)
+            if shared or not self.plan.folded.isdisjoint(ids):
+                raise self.misfit()
 
     def steady_words(self) -> int:
         """How much of it a new base would take over."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from clew.bytecode import is_generator
 from clew.compiler.frontend.effects import roots, watching
 from clew.compiler.frontend.frames import closure_of
 from clew.compiler.frontend.listing import listing
@@ -16,15 +16,14 @@ from clew.compiler.frontend.recursion import Way, enter, skip_trial
 from clew.compiler.frontend.scalars import as_int
 from clew.compiler.heap import empty_container
 from clew.compiler.ir import Fault, Function, Line, Pointer, Reg
-from clew.compiler.layouts import SLOTS_HEADER, layout_of
+from clew.compiler.layouts import has_items_apart, header_words
 from clew.compiler.library import methods
-from clew.compiler.shapes import HEADER, Region, RowShape, Shape, parts, regions, size
+from clew.compiler.shapes import Region, RowShape, parts, regions, size
 from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
 from clew.recursion.printing import WATCHED, is_output_watched
 from clew.recursion.routes import is_order_hidden
 from clew.recursion.sources import Program, definition_of, files_on_stack, passed_on
-from clew.recursion.stubs import is_generator
 from clew.recursion.sums import only_added_to
 from clew.recursion.translator import CallTranslator, CallTypes, is_ambiguous
 from clew.recursion.variables import Assumption, Variable
@@ -44,10 +43,6 @@ class Pinned(NamedTuple):
     region: Region
     address: int
     words: int  # that lie there. The items of one that may grow lie elsewhere.
-
-
-def has_items_apart(region: Region) -> bool:
-    return region.resized and layout_of(region) != "bits"
 
 
 class Plan:
@@ -79,7 +74,7 @@ class Plan:
         added_to = {r for r in self.changed if r.type is list and r not in roots(self.b.copied)}
         self.sums = only_added_to(self.code, added_to - self.sinks)
         logs = {types.region_of(log) for log in types.logs.values()}
-        self.changes_data = any(region.lasting for region in self.changed - logs)
+        self.changed_data = {region for region in self.changed - logs if region.lasting}
 
     # Translating
 
@@ -137,8 +132,8 @@ class Plan:
     def prepare_for_python(self) -> None:
         """See that all that Python may get back is just as Python would have made it."""
         types = self.types
-        given = [*types.named.values(), *types.constant_regions()]
-        self.changed = {region for region in regions_of(given) if region.written}
+        given = RowShape((*types.named.values(), *types.constant_regions()), tuple)
+        self.changed = {region for region in regions(given) if region.written}
         lasting = {region for region in self.changed if not region.allocated}
         self.added_to = lasting - roots(types.rewritten)  # by `append` or `add` alone
         self.sinks = self.added_to - roots(self.effects.measured)
@@ -185,7 +180,7 @@ class Plan:
             container, region = pointer.value, pointer.region.find()
             if (key := (id(container), region)) not in pinned:
                 if has_items_apart(region):
-                    words = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
+                    words = header_words(region)
                 else:
                     length = 1 if region.type in self.types.instances else len(container)
                     words = len(empty_container(region, length))
@@ -225,17 +220,9 @@ class Plan:
         if self.files and not files_on_stack() <= self.files:
             raise Misfit(self.line, "is called from ever new code")
 
-    def pass_on(self) -> None:
-        """Have the next plan cover this one's data too."""
-        self.lessons.add_arguments(self.sample)
-
     def cause(self, fault: Fault, line: Line) -> str:
         """A fault in the words of a warning."""
         reason = EXPOSED if fault is Fault.LONG else fault.value
         if fault is Fault.REFUSED:
             line, reason = self.b.traps.get(line, (line, reason))
         return f"{line if line.number else self.line} {reason}".replace("a hook", "it")
-
-
-def regions_of(shapes: Iterable[Shape]) -> set[Region]:
-    return regions(RowShape(tuple(shapes), tuple))

@@ -15,7 +15,9 @@ from functools import cached_property, partial
 from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+from clew.bytecode import is_generator
 from clew.caches import LRU_CACHE, table_of
+from clew.compiler.frontend.attributes import intercepts
 from clew.compiler.frontend.caching import perform
 from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.flow import or_fault
@@ -42,14 +44,12 @@ from clew.compiler.values import (
     is_plain_class,
     is_text,
     make_tuple,
-    overrides,
     record_fields,
     tuple_items,
 )
 from clew.recursion.lessons import Lessons
 from clew.recursion.printing import STDOUT, WATCHED, is_output_watched, printable
 from clew.recursion.sources import Program
-from clew.recursion.stubs import is_generator
 from clew.recursion.variables import PARTS, Variable
 
 
@@ -83,6 +83,10 @@ class CallTypes(TypeState):
     def log(self, name: Hashable) -> list[Any]:
         """A list that code appends to, for Python to read afterward."""
         return self.logs.setdefault(name, [])
+
+    def logged(self, name: Hashable) -> Shape:
+        """The shape of a log's items."""
+        return self.region_of(self.log(name)).item
 
     def mark(self, region: Region, fact: str, value: Any = True) -> None:
         if fact == "written" and value and not self.is_adding:
@@ -254,9 +258,7 @@ class CallTranslator(Translator):
     def assigned_attribute(self, owner: Any, name: str) -> list[Any] | None:
         variable = Variable(owner, name)
         cls: type = type(owner)
-        on_class = inspect.getattr_static(cls, name, None)
-        is_hooked = hasattr(on_class, "__set__") and not inspect.ismemberdescriptor(on_class)
-        if not (is_hooked or overrides(cls, "__setattr__") or variable.get() is ANYTHING):
+        if not (intercepts(cls, name) or variable.get() is ANYTHING):
             return self.box(variable, True)
         if is_plain_class(cls) and not as_row(owner):
             self.types.move_to_heap([cls])

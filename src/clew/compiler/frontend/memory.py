@@ -6,7 +6,6 @@ which the caller may take back.
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from itertools import chain, islice
 from typing import Any
@@ -15,7 +14,13 @@ from clew.compiler.encoding import words_of
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.scalars import as_float, as_int, fault_on_atom, holds_atom
 from clew.compiler.ir import Fault, Operand, Pointer, Reg
-from clew.compiler.layouts import SLOTS_HEADER, box_of, layout_of, words_each
+from clew.compiler.layouts import (
+    box_of,
+    has_items_apart,
+    header_words,
+    layout_of,
+    words_each,
+)
 from clew.compiler.records import Trail
 from clew.compiler.shapes import (
     CAPACITY,
@@ -34,8 +39,7 @@ from clew.compiler.shapes import (
 )
 from clew.compiler.values import (
     ANYTHING,
-    DICTS,
-    SETS,
+    STORED,
     Either,
     Kind,
     Maybe,
@@ -226,8 +230,7 @@ def new_sequence(b: Builder, region: Region, capacity: Operand, length: Operand 
     if region.find().item is None and layout_of(region) == "sequence":
         # In a register, so that a first pass does not take it to stay empty.
         return newly_made(b.emit("move", Pointer((), region)), region)
-    header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
-    words = scaled(b, capacity, words_each(region))
+    header, words = header_words(region), scaled(b, capacity, words_each(region))
     address = allocate(b, words + header if type(words) is int else b.emit("add", words, header))
     fields = [length, displaced(b, address, header), capacity, 0, 0, capacity]
     for field, word in enumerate(fields[:header]):
@@ -247,8 +250,7 @@ def new_container(b: Builder, region: Region) -> Ref:
     box = box_of(region)
     capacity = box.words if box else 8
     table, keys = new_sequence(b, region, capacity), 0 if box else size(region.find().item)
-    header = SLOTS_HEADER if layout_of(region) == "slots" else HEADER
-    start = displaced(b, table.address, header + capacity * keys)
+    start = displaced(b, table.address, header_words(region) + capacity * keys)
     b.effect("clear", start, capacity * (words_each(region) - keys))
     return table
 
@@ -260,7 +262,7 @@ def copy_contents(b: Builder, table: Ref, source: Ref) -> None:
     b.types.mark(table.region, "filled")
     ends = (read_header(b, ref, ITEMS) for ref in (table, source))
     b.effect("copy", *ends, scaled(b, capacity, words_each(table.region)))
-    b.effect("store", table.address, read_header(b, source, LENGTH), note=(table.region, None))
+    write_header(b, table, LENGTH, read_header(b, source, LENGTH))
 
 
 def build_sequence(b: Builder, region: Region, items: tuple[Value, ...]) -> Ref:
@@ -276,10 +278,16 @@ def as_ref(b: Builder, sequence: Value) -> Ref:
     """A container, constant or not, as a reference into the heap."""
     if isinstance(sequence, Ref):
         return sequence
-    if type(sequence) not in (list, tuple, deque, *SETS, *DICTS, *b.types.instances):
+    if type(sequence) not in STORED and type(sequence) not in b.types.instances:
         raise Refusal(f"uses {describe(sequence)} as a list")
     region = b.types.region_of(sequence)
     return Ref(Pointer(sequence, region), region)
+
+
+def region_of(b: Builder, container: Value) -> Region:
+    """That of a container. A region stands for itself."""
+    region: Region = container if type(container) is Region else as_ref(b, container).region
+    return region.find()
 
 
 def settled(sequence: Ref) -> Any:
@@ -299,7 +307,7 @@ def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
     note_reading(b, sequence)
     constant = settled(sequence)
     region = sequence.region.find()
-    if field == ITEMS and (not region.resized or layout_of(region) == "bits"):
+    if field == ITEMS and not has_items_apart(region):
         return displaced(b, sequence.address, HEADER)
     if field == LENGTH and (constant is not None or region.item is None):
         return len(constant or ())
@@ -307,6 +315,11 @@ def read_header(b: Builder, sequence: Ref, field: int) -> Operand:
         return 0
     note = (sequence.region, None) if field == LENGTH else None
     return b.emit("load", displaced(b, sequence.address, field), note=note)
+
+
+def write_header(b: Builder, sequence: Ref, field: int, word: Operand) -> None:
+    note = (sequence.region, None) if field == LENGTH else None
+    b.effect("store", displaced(b, sequence.address, field), word, note=note)
 
 
 def item_address(b: Builder, sequence: Ref, index: Operand) -> Operand:
