@@ -1,26 +1,24 @@
-"""The engine against C, hand-written Python and other N-queens counters."""
+"""The engine against the same search in C and in hand-written Python, and on two workers."""
 
 import os
-import sys
 import tempfile
-from functools import partial
 
 import problems
-from harness import CLEW, Table, arguments, c_program, command, peer
+from harness import CLEW, GENERAL, Contender, Table, arguments, call, command, compiled
 
 import clew
 
-AGAINST_C = [
-    (problems.Queens, 15),
-    (problems.Langford, 14),
-    (problems.Walks, 6, 7),
-    (problems.Graceful, 16),
-    (problems.Partitions, 175),
-    (problems.QueensByRange, 14),
-    (problems.QueensInPlace, 14),
-    (problems.KnightsInPlace, 5, 6),
-    (problems.LatinInPlace, 3, 8),
-]
+AGAINST_C = {
+    "15 queens, in 3 words": (problems.Queens, 15),
+    "Langford pairs of 14, in 2 words": (problems.Langford, 14),
+    "14 queens by `range` and `allows`, in 3 words": (problems.QueensByRange, 14),
+    "Graceful permutations of 16, in 4 words": (problems.Graceful, 16),
+    "Partitions of 175, in 2 words": (problems.Partitions, 175),
+    "Self-avoiding walks of 6x7, in 2 long words": (problems.Walks, 6, 7),
+    "14 queens, in lists": (problems.QueensInPlace, 14),
+    "Latin rectangles of 3x8, in lists": (problems.LatinInPlace, 3, 8),
+    "Knight's tours of 5x6, in lists": (problems.KnightsInPlace, 5, 6),
+}
 
 
 def by_hand(p):
@@ -57,40 +55,25 @@ def with_empty_cache(run):
 
 
 def main():
-    options = arguments(__doc__)
-    table = Table(options)
-    with c_program("baselines.c") as c:
-        for cls, *args in AGAINST_C:
-            ours = partial(clew.count, cls(*args), workers=1)
-            table.row(
-                f"{cls.__name__}({', '.join(map(str, args))})",
-                ours,
-                "C",
-                command(c, cls.__name__, *args),
-            )
-        queens = partial(command, *CLEW, "count", "queens")
-        for n, rival in (17, "kluev"), (18, "kluev"):
-            table.row(
-                f"`count queens {n}`", queens(n, "--workers", 1), rival, peer(options, rival, n)
-            )
-        yardstick = command(c, "Queens", 16)
-        table.row("`count queens 17`", queens(17, "--workers", 1), "C, 16 queens", yardstick, False)
-    for p in problems.Queens(12), problems.QueensInPlace(10):
-        ours = partial(clew.count, p, workers=1, engine="python")
-        table.row(f"{type(p).__name__}({p.n}), interpreted", ours, "recursion", partial(by_hand, p))
-    for p, engine in (problems.Queens(17), "auto"), (problems.Queens(13), "python"):
-        count = partial(clew.count, p, engine=engine)
-        name = f"Queens({p.n}), engine {engine}, 2 workers"
-        table.row(name, partial(count, workers=2), "1 worker", partial(count, workers=1))
-    table.row(
-        "`count queens 8`",
-        queens(8),
-        "`python -c pass`",
-        command(sys.executable, "-c", "pass"),
-        False,
+    table, c = Table(arguments(__doc__)), compiled("gcc", "baselines.c")
+    simd = f", with {os.environ['CLEW_SIMD'].upper()}" if "CLEW_SIMD" in os.environ else ""
+    for name, (kind, *size) in AGAINST_C.items():
+        ours = call(clew.count, kind(*size), workers=1)
+        table.row(name + simd, GENERAL, ours, "C", command(c, kind.__name__, *size))
+    for name, problem in [
+        ("12 queens in bit masks, interpreted", problems.Queens(12)),
+        ("10 queens in lists, interpreted", problems.QueensInPlace(10)),
+    ]:
+        ours = call(clew.count, problem, workers=1, engine="python")
+        table.row(name, GENERAL, ours, "A recursion in CPython", call(by_hand, problem))
+    table.two_workers("17 queens", lambda n: call(clew.count, problems.Queens(17), workers=n))
+    table.two_workers(
+        "13 queens, interpreted",
+        lambda n: call(clew.count, problems.Queens(13), workers=n, engine="python"),
     )
-    first = command(*CLEW, "count", f"{problems.__file__}:Queens", 12, "--engine", "compiled")
-    table.row("first compile, empty cache", partial(with_empty_cache, first), "warm cache", first)
+    warm = command(*CLEW, "count", f"{problems.__file__}:Queens", 12, "--engine", "compiled")
+    cold = Contender(lambda: with_empty_cache(warm.attempt), warm.parse)
+    table.row("12 queens with an empty cache, whole process", GENERAL, cold, "A warm cache", warm)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,22 @@
-"""Our models for Graphillion. As a script: `tours EDGES`, or `colorings EDGES COLORS`.
+"""Our models for Graphillion. As a script: `paths N`, `tours FILE` or `colorings FILE COLORS`.
 
 The file has an edge on each line. Its order is kept, so it decides how fast Graphillion is.
 """
 
+import os
 import sys
 
+os.environ["OMP_NUM_THREADS"] = "1"  # which is read on import
+
 from graphillion import GraphSet, setset
+
+
+def paths(n):
+    """Between opposite corners of a grid, whose edges are in row order."""
+    across = [(v, v + 1) for v in range(n * n) if v % n < n - 1]
+    down = [(v, v + n) for v in range(n * n - n)]
+    GraphSet.set_universe(sorted(across + down), traversal="as-is")
+    return GraphSet.paths(0, n * n - 1).len()
 
 
 def tours(edges):
@@ -31,8 +42,13 @@ def colorings(edges, colors):
     return family.len()
 
 
+def argument(word):
+    if word.isdigit():
+        return int(word)
+    with open(word) as lines:
+        return [tuple(map(int, line.split())) for line in lines]
+
+
 if __name__ == "__main__":
-    _, question, file, *numbers = sys.argv
-    with open(file) as lines:
-        edges = [tuple(map(int, line.split())) for line in lines]
-    print({"tours": tours, "colorings": colorings}[question](edges, *map(int, numbers)))
+    question = {"paths": paths, "tours": tours, "colorings": colorings}[sys.argv[1]]
+    print(question(*map(argument, sys.argv[2:])))

@@ -3,40 +3,58 @@
 import os
 import subprocess
 import time
+from functools import partial
 
 import problems
-from harness import CLEW, arguments
+from harness import (
+    CLEW,
+    GENERAL,
+    SPECIAL,
+    Contender,
+    Run,
+    arguments,
+    command,
+    is_wanted,
+    print_head,
+    print_row,
+    race,
+    require_same,
+    rounded,
+)
 
-JOBS = [
-    ["Orders", "10"],
-    ["Orders", "10", "--json"],
-    ["Partitions", "130"],
-    ["Words", "11"],
-    ["OrdersFromOne", "10"],
-    ["OrdersInPlace", "10"],
-    ["queens", "15"],
-    ["change", "1200"],
-]
+JOBS = {
+    "Permutations of 10, as their choices": ["Orders", "10"],
+    "Permutations of 10, as JSON": ["Orders", "10", "--json"],
+    "Permutations of 10, read from a list changed in place": ["OrdersInPlace", "10"],
+    "Permutations of 10, made by a comprehension": ["OrdersFromOne", "10"],
+    "Partitions of 130, as their choices": ["Partitions", "130"],
+    "Words of 11 letters, joined by `solution`": ["Words", "11"],
+    "15 queens": ["queens", "15"],
+    "Change for 1200": ["change", "1200"],
+}
 
 
-def listed(name, *words):
-    """The lines, seconds and megabytes."""
-    puzzle = name if name.islower() else f"{problems.__file__}:{name}"
+def listed(*words):
+    """The answer is the number of lines."""
     began, lines = time.perf_counter(), 0
-    process = subprocess.Popen([*CLEW, "list", puzzle, *words], stdout=subprocess.PIPE)
+    process = subprocess.Popen([*CLEW, "list", *words], stdout=subprocess.PIPE)
     while chunk := process.stdout.read(1 << 20):
         lines += chunk.count(b"\n")
     usage = os.wait4(process.pid, 0)[2]
-    return lines, time.perf_counter() - began, usage.ru_maxrss // 1024
+    return Run(lines, time.perf_counter() - began, usage.ru_maxrss // 1024)
 
 
 def main():
     options = arguments(__doc__)
-    print("| List | Solutions | Millions a second | MB |\n|---|---|---|---|")
-    for job in JOBS:
-        if not options.only or job[0] in options.only:
-            lines, seconds, megabytes = min(listed(*job) for _ in range(options.rounds + 1))
-            print(f"| {' '.join(job)} | {lines:,} | {lines / seconds / 1e6:.2f} | {megabytes} |")
+    print_head("Work", "Method", "Millions a second", "MB")
+    for title, (name, size, *flags) in JOBS.items():
+        if is_wanted(title, options):
+            is_catalog = name.islower()
+            puzzle = name if is_catalog else f"{problems.__file__}:{name}"
+            [run] = race(title, options, Contender(partial(listed, puzzle, size, *flags)).warm())
+            require_same(title, run, command(*CLEW, "count", puzzle, size).run())
+            pace = rounded(run.answer / run.seconds / 1e6)
+            print_row(title, SPECIAL if is_catalog else GENERAL, pace, run.megabytes)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import problems
-from harness import HERE, Table, arguments
+from harness import GENERAL, HERE, SPECIAL, Table, arguments, call
 
 import clew
 from clew.puzzles import MagicSquare, Queens
@@ -85,9 +85,13 @@ def cost(options):
     def plain(problem):
         return lambda: clew.count(problem, progress=False)
 
-    table.row("cost of progress", lambda: clew.count(tree, progress=id), "none", plain(tree))
-    table.row("cost of a checkpoint", lambda: checkpointed(tree), "none", plain(tree))
-    table.row("cost of a merged checkpoint", lambda: checkpointed(sums), "none", plain(sums))
+    bare_tree, bare_sums = call(plain(tree)).warm(), call(plain(sums)).warm()
+    for name, ours, bare in [
+        ("A count with progress", call(clew.count, tree, progress=id), bare_tree),
+        ("A count with a checkpoint", call(checkpointed, tree), bare_tree),
+        ("A merged count with a checkpoint", call(checkpointed, sums), bare_sums),
+    ]:
+        table.row(name, GENERAL, ours, "The same without it", bare)
     # Those ratios are mostly noise. But all the extra work for a tree is the calling thread's.
     tree = Lopsided(69)
     for name, count in [
@@ -104,27 +108,27 @@ def cost(options):
 def eta(options):
     show(
         options,
-        ("19 queens", Queens(19)),
-        ("18 queens, row by row", BitQueens(18)),
-        ("magic squares of order 5", MagicSquare(5)),
-        ("lopsided tree", Lopsided(67)),
+        ("19 queens", SPECIAL, Queens(19)),
+        ("18 queens, row by row", GENERAL, BitQueens(18)),
+        ("5x5 magic squares", SPECIAL, MagicSquare(5)),
+        ("A lopsided tree", GENERAL, Lopsided(67)),
     )
 
 
 def guesses(options):
     show(
         options,
-        ("graceful orders of 18", problems.Graceful(18)),
-        ("paths across a 6x8 grid", problems.Walks(6, 8)),
-        ("walks of 21 steps, in place", Walks(21)),
-        ("subsets that fill a sack", Subsets(75)),
+        ("graceful orders of 18", GENERAL, problems.Graceful(18)),
+        ("paths across a 6x8 grid", GENERAL, problems.Walks(6, 8)),
+        ("walks of 21 steps, in place", GENERAL, Walks(21)),
+        ("subsets that fill a sack", GENERAL, Subsets(75)),
     )
 
 
 def show(options, *jobs):
     """Each guess after a tenth of a run, over the truth. The nodes' is free of timing noise."""
-    print("| Work | Time | ETA in each round | Nodes left |\n|---|---|---|---|")
-    for name, problem in jobs:
+    print("| Work | Method | Time | Time left, in each round | Nodes left |\n" + "|---" * 5 + "|")
+    for name, method, problem in jobs:
         warm_up(problem)
         times, sizes = [], []
         for _ in range(options.rounds):
@@ -134,7 +138,7 @@ def show(options, *jobs):
             times.append(now.eta and now.eta / (end.seconds - now.seconds))
             sizes.append(now.share and now.nodes * (1 / now.share - 1) / (end.nodes - now.nodes))
         cells = [", ".join(f"{x:.2f}" if x else "none" for x in row) for row in (times, sizes)]
-        print(f"| {name} | {end.seconds:.0f} s | {' | '.join(cells)} |", flush=True)
+        print(f"| {name} | {method} | {end.seconds:.0f} s | {' | '.join(cells)} |", flush=True)
 
 
 def warm_up(problem):
@@ -153,10 +157,11 @@ def warm_up(problem):
 def dask(options, client):
     tree = Lopsided(71)
     Table(options).row(
-        "dask: a lopsided tree, on two workers",
-        lambda: clew.count(tree, cluster=client, progress=False),
-        "two threads",
-        lambda: clew.count(tree, workers=2, progress=False),
+        "A count on two Dask workers",
+        GENERAL,
+        call(clew.count, tree, cluster=client, progress=False),
+        "Two threads",
+        call(clew.count, tree, workers=2, progress=False),
     )
 
 
@@ -176,19 +181,20 @@ def simulation(client):
         f"SIMULATION of {CORES:,} cores whose code is compiled already, from task times measured "
         f"here. A Dask task took {overhead * 1000:.2f} ms of the client's time, and "
         f"{latency * 1000:.1f} ms there and back.\n\n"
-        "| Work | Subtrees timed | One core | Simulated | Efficiency |\n|---|---|---|---|---|"
+        "| Work | Method | Subtrees timed | One core | Simulated | Efficiency |"
     )
-    for name, problem in [
-        ("21 queens, row by row", BitQueens(21)),
-        ("21 queens, as the catalog counts them", Queens(21).for_verb("count")),
-        ("22 queens, row by row", BitQueens(22)),
+    print("|---" * 6 + "|")
+    for name, method, problem in [
+        ("21 queens, row by row", GENERAL, BitQueens(21)),
+        ("21 queens, from the catalog", SPECIAL, Queens(21).for_verb("count")),
+        ("22 queens, row by row", GENERAL, BitQueens(22)),
     ]:
         paths = level(problem, 200_000)
         times = measure(problem, paths, seconds=3)
         alone, together = simulate(paths, times, CORES, overhead, latency)
         print(
-            f"| {name} | {len(times)} of {len(paths):,} | {alone:,.0f} s | {together:.1f} s "
-            f"| {alone / CORES / together:.0%} |",
+            f"| {name} | {method} | {len(times)} of {len(paths):,} | {alone:,.0f} s "
+            f"| {together:.1f} s | {alone / CORES / together:.0%} |",
             flush=True,
         )
 

@@ -3,10 +3,8 @@
 The peers are dijkstra3d and SciPy, where they are installed.
 """
 
-import importlib.util
-
 import numpy as np
-from harness import Table, arguments
+from harness import SPECIAL, Table, arguments, call, is_installed
 
 import clew
 from clew.puzzles import Maze
@@ -46,16 +44,18 @@ def scipy(floor, start, finish):
     return len(path) - 1
 
 
+RIVALS = {dijkstra3d: "dijkstra3d", scipy: "SciPy, building a sparse matrix first"}
+
+
 def main():
     table = Table(arguments(__doc__))
-    for kind, loops in ("one path", 0), ("loops", 50_000):
-        if table.wants(name := f"maze 2001x2001, {kind}"):
+    rivals = [rival for rival in RIVALS if is_installed(rival.__name__)]
+    for kind, loops in ("without", 0), ("with", 50_000):
+        if table.wants(name := f"Shortest path in a 2001x2001 maze {kind} loops"):
             task = carved(1, loops), (1, 1), (2 * CELLS - 1, 2 * CELLS - 1)
-            for peer in dijkstra3d, scipy:
-                if importlib.util.find_spec(peer.__name__):
-                    table.row(
-                        name, lambda t=task: ours(*t), peer.__name__, lambda p=peer, t=task: p(*t)
-                    )
+            mine = call(ours, *task)
+            for rival in rivals:
+                table.row(name, SPECIAL, mine, RIVALS[rival], call(rival, *task).warm())
 
 
 if __name__ == "__main__":

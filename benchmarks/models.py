@@ -1,31 +1,36 @@
 """ExactCover and Constraints against other solvers, on one core.
 
 CLEW_CORPUS names the folder of input files. xcover and python-constraint2 are used if they are
-installed. `--peer ssxcc=COMMAND` takes a file and prints its count of covers, and
-`--peer gecode=COMMAND` takes `queens N` or `magic N`. Rows marked "slow" run only by name.
+installed. `--peer ssxcc=COMMAND` is Knuth's program, and `--peer gecode=FOLDER` names the folder
+under which Gecode is installed, such as /usr.
 """
 
-import importlib.util
 import itertools
 import json
-import os
 import sys
-from functools import partial
 from pathlib import Path
 
-from harness import CLEW, Table, arguments, command, peak_megabytes, peer
+from harness import (
+    CLEW,
+    GENERAL,
+    Table,
+    arguments,
+    call,
+    command,
+    corpus,
+    is_installed,
+    number_after,
+    our_model,
+    peer,
+)
 
-CORPUS = Path(os.environ.get("CLEW_CORPUS", "corpus"))
+LISTING = "python-constraint2, listing them"
 
 
 def count(problem):
     import clew
 
     return clew.count(problem, workers=1)
-
-
-def length(solutions):
-    return sum(1 for _ in solutions)
 
 
 def cover_ours(file):
@@ -37,50 +42,25 @@ def cover_ours(file):
 def cover_xcover(file):
     import xcover.io
 
-    return length(xcover.covers(*xcover.io.read_xcover_from_file(file)))
+    return sum(1 for _ in xcover.covers(*xcover.io.read_xcover_from_file(file)))
 
 
 def dominoes(side):
-    cells = itertools.product(range(int(side)), repeat=2)
+    cells = itertools.product(range(side), repeat=2)
     pairs = [[(r, c), (r + down, c + 1 - down)] for r, c in cells for down in (0, 1)]
-    return [[r * int(side) + c for r, c in pair] for pair in pairs if max(pair[1]) < int(side)]
+    return [[r * side + c for r, c in pair] for pair in pairs if max(pair[1]) < side]
 
 
-def sparse_ours(side):
+def any_cover_ours(options):
     import clew
 
-    return len(clew.solve(clew.ExactCover(dominoes(side)), workers=1))
+    return clew.solve(clew.ExactCover(options), workers=1)
 
 
-def sparse_xcover(side):
+def any_cover_xcover(options):
     import xcover
 
-    return len(next(xcover.covers(dominoes(side))))
-
-
-def sudokus_ours(file):
-    from clew.puzzles import read_sudokus
-
-    return sum(puzzle.is_unique(workers=1) for puzzle in read_sudokus(file))
-
-
-def sudokus_xcover(file):
-    import xcover
-
-    places = [(r, c, r // 3 * 3 + c // 3) for r in range(9) for c in range(9)]
-    options = [
-        {
-            str(n + 1): [9 * r + c, 81 + 9 * r + n, 162 + 9 * c + n, 243 + 9 * b + n]
-            for n in range(9)
-        }
-        for r, c, b in places
-    ]
-    unique = 0
-    for line in Path(file).read_text().split():
-        cells = zip(options, line, strict=True)
-        rows = [row for own, cell in cells for n, row in own.items() if cell in (n, ".", "0")]
-        unique += length(itertools.islice(xcover.covers(rows), 2)) == 1
-    return unique
+    return next(xcover.covers(options))
 
 
 def queen_pairs(n):
@@ -119,7 +99,7 @@ def magic_ours(n, given=()):
     return count(model)
 
 
-def rival_count(domains, rules):
+def rival_list(domains, rules):
     import constraint
 
     problem = constraint.Problem()
@@ -127,7 +107,11 @@ def rival_count(domains, rules):
         problem.addVariable(name, list(values))
     for rule in rules:
         problem.addConstraint(*rule)
-    return len(problem.getSolutions())
+    return problem.getSolutions()
+
+
+def rival_count(domains, rules):
+    return len(rival_list(domains, rules))
 
 
 def queens_rival(n):
@@ -166,89 +150,111 @@ def money_rival():
     return rival_count(dict.fromkeys("sendmory", range(10)), rules)
 
 
-def space(name):
+def space(file):
     """A tuning space's domains, and its constraints as functions with their variables."""
-    data = json.loads((CORPUS / "spaces" / f"{name}.json").read_text())
-    scopes = [(text, compile(text, name, "eval").co_names) for text in data["constraints"]]
+    data = json.loads(Path(file).read_text())
+    scopes = [(text, compile(text, file, "eval").co_names) for text in data["constraints"]]
     rules = [(eval(f"lambda {', '.join(names)}: {text}"), names) for text, names in scopes]
     return data["parameters"], rules
 
 
-def space_ours(name, verb="list"):
+def space_model(file):
     import clew
 
-    domains, rules = space(name)
+    domains, rules = space(file)
     model = clew.Constraints(domains)
     for rule in rules:
         model.require(*rule)
-    return count(model) if verb == "count" else len(list(clew.solutions(model, workers=1)))
+    return model
 
 
-def space_rival(name):
-    return rival_count(*space(name))
+def space_count(file):
+    return count(space_model(file))
 
 
-def alone(function, *words):
-    """One of this file's functions as a whole process."""
-    return command(sys.executable, __file__, "--call", function.__name__, *words)
+def space_ours(file):
+    import clew
+
+    return [*clew.solutions(space_model(file), workers=1)]
+
+
+def space_rival(file):
+    return rival_list(*space(file))
+
+
+def in_order(solutions):
+    return sorted(tuple(map(one.get, sorted(one))) for one in solutions)
+
+
+def alone(function, file):
+    """One of this file's functions as a whole process, which prints the length of its list."""
+    return command(sys.executable, __file__, "--call", function.__name__, file)
+
+
+def cover_rows(table, folder):
+    ssxcc, has_xcover = peer(table.options, "ssxcc"), is_installed("xcover")
+    if has_xcover:
+        any_cover_xcover(dominoes(2))  # so that its compile is not timed
+
+    def ssxcc_row(name, ours, file):
+        theirs = command(*ssxcc, stdin=file, stream="stderr", parse=number_after("Altogether"))
+        table.row(name, GENERAL, ours, "SSXCC, also counting its memory accesses", theirs)
+
+    for name in ("pent6x10", "wordsq5_1000") if folder else ():
+        file = folder / "cover" / f"{name}.dlx"
+        ours = command(*CLEW, "count", "cover", file, "--workers", 1)
+        ssxcc_row(f"Covers of `{name}`, whole process", ours, file)
+    for name in ("langford12", "queens14") if folder else ():
+        file, title = folder / "cover" / f"{name}.dlx", f"Covers of `{name}`"
+        ssxcc_row(title, ours := call(cover_ours, file), file)
+        if has_xcover:
+            table.row(title, GENERAL, ours, "xcover, listing them", call(cover_xcover, file))
+    if has_xcover:
+        options = dominoes(228)
+
+        def covered(chosen):
+            return sorted(cell for at in chosen for cell in options[at])
+
+        ours, theirs = (call(f, options, parse=covered) for f in (any_cover_ours, any_cover_xcover))
+        table.row(f"One cover by {len(options):,} dominoes", GENERAL, ours, "xcover", theirs)
+
+
+def gecode_rows(table):
+    gecode = our_model(table.options, "gecode")
+    for name, ours, job, n in [
+        ("13 queens", queens_ours, "queens", 13),
+        ("4x4 magic squares", magic_ours, "magic", 4),
+    ]:
+        table.row(name, GENERAL, call(ours, n), "Gecode", command(gecode, job, n))
+
+
+def python_constraint_rows(table, folder):
+    for name, ours, theirs, *words in [
+        ("11 queens", queens_ours, queens_rival, 11),
+        ("4x4 magic squares with two cells given", magic_ours, magic_rival, 4, (1, 15)),
+        ("SEND + MORE as one predicate", money_ours, money_rival),
+    ]:
+        table.row(name, GENERAL, call(ours, *words), LISTING, call(theirs, *words))
+    for name in ("dedispersion", "gemm", "hotspot") if folder else ():
+        file, title = folder / "spaces" / f"{name}.json", f"Tuning space `{name}`"
+        theirs = call(space_rival, file, parse=len)
+        table.row(f"{title}, counted", GENERAL, call(space_count, file), LISTING, theirs)
+        ours, theirs = (call(f, file, parse=in_order) for f in (space_ours, space_rival))
+        table.row(f"{title}, listed", GENERAL, ours, "python-constraint2", theirs)
+        ours, theirs = (alone(f, file) for f in (space_ours, space_rival))
+        table.row(f"{title}, listed, whole process", GENERAL, ours, "python-constraint2", theirs)
 
 
 def main():
-    options = arguments(__doc__)
-    table = Table(options)
-    has_xcover, has_constraint = map(importlib.util.find_spec, ["xcover", "constraint"])
-
-    def row(name, ours, rival_name, rival, slow=False):
-        if rival and (not slow or "slow" in options.only):
-            table.row(name + " (slow)" * slow, ours, rival_name, rival)
-
-    def xcover_row(name, ours, rival, slow=False):
-        if has_xcover and table.wants(name + " (slow)" * slow):
-            sparse_xcover(2)  # so that its compile is not timed
-            row(name, ours, "xcover", rival, slow)
-
-    for name in "pent6x10", "wordsq5_1000", "macmahon4x6":
-        file, title = CORPUS / "cover" / f"{name}.dlx", f"{name}, whole process"
-        ours = command(*CLEW, "count", "cover", file, "--workers", 1)
-        row(title, ours, "SSXCC", peer(options, "ssxcc", file), slow=name == "macmahon4x6")
-        xcover_row(title, ours, alone(cover_xcover, file), slow=True)
-    for name in "langford12", "queens14":
-        file = CORPUS / "cover" / f"{name}.dlx"
-        row(name, partial(cover_ours, file), "SSXCC", peer(options, "ssxcc", file))
-        xcover_row(name, partial(cover_ours, file), partial(cover_xcover, file))
-    xcover_row("sparse, 103,512 options", partial(sparse_ours, 228), partial(sparse_xcover, 228))
-    file = CORPUS / "sudoku/top95.txt"
-    xcover_row("top95, proved unique", partial(sudokus_ours, file), partial(sudokus_xcover, file))
-
-    for name, n, ours, rival in [
-        ("magic", 4, magic_ours, magic_rival),
-        ("queens", 13, queens_ours, queens_rival),
-    ]:
-        title, mine = f"{name} {n} as Constraints", partial(ours, n)
-        row(title, mine, "Gecode", peer(options, "gecode", name, n))
-        row(title, mine, "python-constraint2", has_constraint and partial(rival, n), slow=True)
-    for title, ours, rival, *words in [
-        ("queens 11 as Constraints", queens_ours, queens_rival, 11),
-        ("magic 4 with two cells given, as Constraints", magic_ours, magic_rival, 4, (1, 15)),
-        ("SEND + MORE as one predicate", money_ours, money_rival),
-    ]:
-        rival = has_constraint and partial(rival, *words)
-        row(title, partial(ours, *words), "python-constraint2", rival)
-    for name in ("dedispersion", "gemm", "hotspot") if has_constraint else ():
-        for verb in "count", "list":
-            ours = partial(space_ours, name, verb)
-            row(f"{name}, {verb}", ours, "python-constraint2", partial(space_rival, name))
-        ours, rival = alone(space_ours, name), alone(space_rival, name)
-        row(f"{name}, list, whole process", ours, "python-constraint2", rival)
-
-    if table.wants("memory"):
-        print("\n| Sparse options | Peak memory |\n|---|---|")
-        for side in 114, 228:
-            print(f"| {len(dominoes(side)):,} | {peak_megabytes(alone(sparse_ours, side))} MB |")
+    table, folder = Table(arguments(__doc__)), corpus()
+    cover_rows(table, folder)
+    gecode_rows(table)
+    if is_installed("constraint"):
+        python_constraint_rows(table, folder)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--call"]:
-        print(globals()[sys.argv[2]](*sys.argv[3:]))
+        print(len(globals()[sys.argv[2]](sys.argv[3])))
     else:
         main()

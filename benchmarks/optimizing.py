@@ -4,16 +4,25 @@ Each rival runs in a process of its own, which reports the processor time of its
 making of its model and clew's translation, and by how much the search raised its peak memory.
 """
 
-import json
 import resource
 import sys
 import time
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
-from harness import Table, arguments, command
+from harness import (
+    GENERAL,
+    Table,
+    arguments,
+    call,
+    fresh,
+    in_fresh_process,
+    print_head,
+    print_row,
+    timed,
+)
 from optima import fifteen, hooks
 from optima.instances import distances, knapsack, time_windows
-from problems import GridPaths
 
 import clew
 
@@ -25,16 +34,24 @@ FAMILIES = {
     "sets": (hooks.SalesmanWithSets, "salesman", lambda n, seed: [distances(n, seed)]),
     "knapsack": (hooks.Knapsack, "knapsack", knapsack),
 }
-PROOFS = [
-    ("windows", 60, 1),
-    ("windows", 70, 2),
-    ("salesman", 17, 2),
-    ("salesman", 18, 1),
-    ("sets", 18, 1),
-    ("knapsack", 500, 1),
-    ("knapsack", 700, 2),
-]
-UNFINISHED = [("salesman", 60, 1), ("wide windows", 60, 1), ("knapsack", 5000, 1)]
+PROOFS = {
+    "Time windows, 60 cities": ("windows", 60, 1),
+    "Salesman, 17 cities": ("salesman", 17, 2),
+    "Salesman, 17 cities, with a `frozenset`": ("sets", 17, 2),
+    "Knapsack, 700 items": ("knapsack", 700, 2),
+}
+UNFINISHED = {
+    "Salesman, 60 cities": ("salesman", 60, 1),
+    "Wide time windows, 60 cities": ("wide windows", 60, 1),
+    "Knapsack, 5,000 items, where more is better": ("knapsack", 5000, 1),
+}
+SAME_FOR_DIDPPY = {"sets": "salesman"}
+FIFTEENS = {
+    fifteen.Graph: "`revisit = False`",
+    fifteen.Dominated: "`dominance`",
+    fifteen.Tree: "a tree",
+}
+LIMIT = 60  # seconds
 
 
 def clew_cost(family, data, seconds):
@@ -62,16 +79,10 @@ def measure(solver, family, size, seed, seconds):
         clew.best(FAMILIES[family][0](*make(6, seed)), engine="compiled")
     else:
         search(make(6, seed), seconds)
-    data, before, began = make(size, seed), peak(), time.process_time()
-    cost, proved = search(data, seconds)
-    took = time.process_time() - began
-    return {
-        "cost": cost,
-        "proved": proved,
-        "seconds": took,
-        "grew": peak() - before,
-        "peak": peak(),
-    }
+    data, before = make(size, seed), peak()
+    run = timed(search, data, seconds, clock=time.process_time)
+    cost, is_proved = run.answer
+    return replace(run, answer=cost, megabytes=peak() - before, is_finished=is_proved)
 
 
 def peak():
@@ -82,69 +93,61 @@ def peak():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 20
 
 
-def apart(*what):
-    return json.loads(command(sys.executable, __file__, "--measure", json.dumps(what))())
+@cache
+def fastest_solver(*instance):
+    """Its name and its contender. Each is tried for no longer than the best so far."""
+    limit, tried = LIMIT, {}
+    for solver in SOLVERS:
+        tried[solver] = fresh(measure, solver, *instance, limit)
+        if (run := tried[solver].run()).is_finished:
+            limit = min(limit, run.seconds)
+    name = min(tried, key=lambda solver: tried[solver].best.rank())
+    return f"DIDPPy's {name}", tried[name]
 
 
 def proofs(table):
-    """DIDPPy's solvers are tried in turn, each for no longer than the best so far."""
-    for instance in PROOFS:
-        if not table.wants(name := "proof: {} {}, seed {}".format(*instance)):
-            continue
-        limit, rival = 30.0, None
-        for solver in SOLVERS:
-            if (run := apart(solver, *instance, limit))["proved"] and run["seconds"] < limit:
-                limit, rival = run["seconds"], solver
-        apart("clew", *instance, 60)  # which warms the cache
-        rounds = [
-            [apart(s, *instance, 60) for s in ("clew", rival)] for _ in range(table.options.rounds)
-        ]
-        ours, theirs = (
-            min(runs, key=lambda run: run["seconds"]) for runs in zip(*rounds, strict=True)
-        )
-        if ours["cost"] != theirs["cost"] or not ours["proved"]:
-            sys.exit(f"{name}: {ours} against {theirs}")
-        cells = ["{seconds:.3f} s, +{grew} MB ({peak} MB)".format(**run) for run in (ours, theirs)]
-        ratio = theirs["seconds"] / ours["seconds"]
-        print(f"| {name} | {rival} | {cells[0]} | {cells[1]} | {ratio:.1f}x |", flush=True)
+    for name, (family, *size) in PROOFS.items():
+        if table.wants(name):
+            rival = fastest_solver(SAME_FOR_DIDPPY.get(family, family), *size)
+            table.row(name, GENERAL, fresh(measure, "clew", family, *size, LIMIT), *rival)
+
+
+def best_cost(problem, workers=1):
+    return clew.best(problem, workers=workers).cost
+
+
+def fifteens(table):
+    for number, board in enumerate([fifteen.scrambled(44, 9), fifteen.scrambled(48, 3)], 1):
+        theirs = call(fifteen.plain, board, clock=time.process_time)
+        for kind, hooks_used in FIFTEENS.items():
+            ours = call(best_cost, kind(board), clock=time.process_time)
+            name = f"15-puzzle {number}, by {hooks_used}"
+            table.row(name, GENERAL, ours, "IDA* in CPython", theirs)
 
 
 def early_costs(table):
-    for instance in UNFINISHED:
+    """Neither finishes, so the costs are the result and need not agree."""
+    print_head("Work", "Method", "Rival", "clew's best", "Rival's best")
+    for title, instance in UNFINISHED.items():
         for seconds in 1, 10:
-            if table.wants(
-                name := "cost after {3} s: {0} {1}, seed {2}".format(*instance, seconds)
-            ):
-                apart("clew", *instance, 2)
-                ours, theirs = (apart(s, *instance, seconds)["cost"] for s in ("clew", "CABS"))
-                print(f"| {name} | CABS | {ours} | {theirs} | |", flush=True)
+            if table.wants(name := f"{title}, after {seconds} s"):
+                in_fresh_process(measure, "clew", *instance, 1)  # which warms the cache
+                runs = [in_fresh_process(measure, s, *instance, seconds) for s in ("clew", "CABS")]
+                costs = ["none" if run.answer is None else f"{run.answer:,}" for run in runs]
+                print_row(name, GENERAL, "DIDPPy's CABS", *costs)
 
 
 def main():
     table = Table(arguments(__doc__))
     proofs(table)
-    early_costs(table)
-    for steps, seed in (44, 9), (48, 3):
-        board = fifteen.scrambled(steps, seed)
-        for kind in fifteen.Graph, fifteen.Dominated, fifteen.Tree:
-            table.row(
-                f"fifteen: {kind.__name__}, seed {seed}",
-                lambda kind=kind, board=board: clew.best(kind(board), workers=1).cost,
-                "plain IDA*",
-                partial(fifteen.plain, board),
-                clock=time.process_time,
-            )
-    for name, verb, problem in [
-        ("salesman 23", clew.best, hooks.Salesman(distances(23, 1))),
-        ("wide windows 25", clew.best, hooks.TimeWindows(*time_windows(25, 600, 1))),
-        ("15x15 paths, counted", clew.count, GridPaths(15)),
+    fifteens(table)
+    for name, problem in [
+        ("Salesman, 23 cities", hooks.Salesman(distances(23, 1))),
+        ("Wide time windows, 25 cities", hooks.TimeWindows(*time_windows(25, 600, 1))),
     ]:
-        two, one = (partial(verb, problem, workers=workers) for workers in (2, 1))
-        table.row(f"2 workers: {name}", two, "1 worker", one)
+        table.two_workers(name, partial(call, best_cost, problem))
+    early_costs(table)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--measure"]:
-        print(json.dumps(measure(*json.loads(sys.argv[2]))))
-    else:
-        main()
+    main()

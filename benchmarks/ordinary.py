@@ -5,16 +5,25 @@ Each file in everyday/ has `with_clew(size, **options)`, `plain(size)`, and the 
 The times are processor time, with one worker, the default engine and a warm cache.
 """
 
-import argparse
 import gc
 import importlib
-import multiprocessing
-import statistics
-import sys
 import time
 import warnings
 
-from harness import HERE
+from harness import (
+    HERE,
+    fresh,
+    in_fresh_process,
+    is_wanted,
+    load_compiler,
+    parser,
+    print_head,
+    print_row,
+    print_summary,
+    race,
+    ratio,
+    timed,
+)
 
 import clew
 
@@ -37,54 +46,36 @@ def refusal(name, small):
     return None
 
 
-def timed(function, size, **options):
-    gc.collect()
-    began = time.process_time()
-    answer = function(size, **options)
-    return answer, time.process_time() - began
-
-
-def measure(name, small):
-    """The seconds that the plain recursion takes, and those that clew takes."""
+def with_clew(name, small):
+    """For a fresh process, so that each run pays for translation."""
     program, size = load(name, small)
-    clew.count(clew.Sequences([0, 1], 2), workers=1, engine="compiled")  # imports the compiler
+    load_compiler()
+    gc.collect()
     with warnings.catch_warnings(action="ignore", category=clew.SlowSearchWarning):
-        answer, ours = timed(program.with_clew, size, workers=1)
-    expected, theirs = timed(program.plain, size)
-    if answer != expected:
-        raise AssertionError(f"{name}: {answer!r:.200} against {expected!r:.200}")
-    return theirs, ours
+        return timed(program.with_clew, size, workers=1, clock=time.process_time)
 
 
-def in_fresh_process(function, *arguments):
-    """Only the cache on disk carries over, so that each measurement pays for translation."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(function, arguments)
+def plain(name, small):
+    program, size = load(name, small)
+    return timed(program.plain, size, clock=time.process_time)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="the programs to run; by default all")
-    parser.add_argument("--small", action="store_true", help="use the sizes of the tests")
-    options = parser.parse_args()
-    if unknown := set(options.names) - set(PROGRAMS):
-        sys.exit(f"no program {min(unknown)}; there are {', '.join(PROGRAMS)}")
-
-    print("| Program | Plain | clew | Ratio | Ran |\n|---|---|---|---|---|")
+    command_line = parser(__doc__)
+    command_line.add_argument("--small", action="store_true", help="use the sizes of the tests")
+    options = command_line.parse_args()
+    print_head("Program", "clew's time", "Plain recursion", "Ratio", "Ran")
     ratios, compiled = {}, 0
-    for name in options.names or PROGRAMS:
+    for name in (name for name in PROGRAMS if is_wanted(name, options)):
         reason = in_fresh_process(refusal, name, options.small)
-        theirs, ours = in_fresh_process(measure, name, options.small)
-        ratios[name] = theirs / ours
+        contenders = [fresh(way, name, options.small) for way in (with_clew, plain)]
+        ours, theirs = race(name, options, *contenders)
+        ratios[name] = theirs.seconds / ours.seconds
         compiled += reason is None
         ran = f"interpreted: {reason}" if reason else "compiled"
-        print(
-            f"| {name} | {theirs:.3f} s | {ours:.3f} s | {ratios[name]:.2f}x | {ran} |", flush=True
-        )
-    worst = min(ratios, key=ratios.get)
-    print(f"\nGeometric mean: {statistics.geometric_mean(ratios.values()):.2f}x")
-    print(f"Worst: {ratios[worst]:.2f}x ({worst})")
-    print(f"Compiled: {compiled} of {len(ratios)} ({compiled / len(ratios):.0%})")
+        print_row(name, ours, theirs, ratio(ours, theirs), ran)
+    print_summary("programs", {"The same recursion in CPython": ratios})
+    print(f"\nCompiled: {compiled} of {len(ratios)}")
 
 
 if __name__ == "__main__":

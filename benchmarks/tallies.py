@@ -5,7 +5,7 @@ python benchmarks/tallies.py
 
 import time
 
-from harness import Table, arguments
+from harness import GENERAL, Table, arguments, call
 from problems import Partitions, Queens, QueensInPlace, Walks
 
 import clew
@@ -62,14 +62,14 @@ def length(state):
 
 
 ROWS = {
-    "queens, by a diagonal's last bits": (Queens(16), lambda state: state[2] & 15),
-    "partitions, by the least part": (Partitions(170), lambda state: state[1]),
-    "partitions, merged": (MergedPartitions(900), lambda state: state[1]),
-    "walks between corners, by length": (Walks(6, 7), length),
-    "walks of every length": (OpenWalks(6, 7), length),
-    "queens in place on the first rows": (Placements(14), lambda row: row),
-    "subsets, by size": (Subsets(29), lambda state: state[2].bit_count()),
-    "subsets, by sum": (Subsets(29), lambda state: state[1]),
+    "Queens, by a diagonal's last bits": (Queens(16), lambda state: state[2] & 15),
+    "Partitions, by the least part": (Partitions(170), lambda state: state[1]),
+    "Partitions, merged": (MergedPartitions(900), lambda state: state[1]),
+    "Walks between corners, by length": (Walks(6, 7), length),
+    "Walks of every length": (OpenWalks(6, 7), length),
+    "Queens in place on the first rows": (Placements(14), lambda row: row),
+    "Subsets, by size": (Subsets(29), lambda state: state[2].bit_count()),
+    "Subsets, by sum": (Subsets(29), lambda state: state[1]),
 }
 
 
@@ -77,14 +77,15 @@ def main():
     table = Table(arguments(__doc__))
 
     def compare(name, problem, key, **options):
-        search = clew.Search(problem, workers=1, **options)
-        ours, clock = lambda: search.tally(key).total(), time.process_time
-        table.row(name, ours, "count", search.count, clock=clock)
+        if table.wants(name):
+            search, clock = clew.Search(problem, workers=1, **options), time.process_time
+            tally = call(search.tally, key, clock=clock, parse=lambda tally: tally.total())
+            table.row(name, GENERAL, tally, "A count", call(search.count, clock=clock).warm())
 
     for name, (problem, key) in ROWS.items():
         compare(name, problem, key)
-    compare("walks of every length, interpreted", OpenWalks(5, 6), length, engine="python")
-    compare("walks between corners, interpreted", Walks(5, 6), length, engine="python")
+    compare("Walks of every length, interpreted", OpenWalks(5, 6), length, engine="python")
+    compare("Walks between corners, interpreted", Walks(5, 6), length, engine="python")
 
 
 if __name__ == "__main__":

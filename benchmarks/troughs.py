@@ -7,11 +7,20 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import problems
-from harness import CLEW, arguments
+from harness import (
+    CLEW,
+    Contender,
+    Run,
+    arguments,
+    print_head,
+    print_row,
+    race,
+    require_same,
+    timed,
+)
 
 JOBS = [
     ("count", "Queens", [9, 10, 11, 12, 13]),
@@ -24,41 +33,47 @@ JOBS = [
     ("sample", "Partitions", [50, 65, 80, 95]),
 ]
 PATIENCE = 8  # seconds, after which an engine is plainly not the better one
+INCOMPLETE = 3  # the exit status
 
 
-def seconds(words, cache, rounds):
-    """Each round starts from its own copy of a cache. The last one is returned with the time."""
-    times = []
-    for _ in range(rounds):
-        copy = shutil.copytree(cache, tempfile.mkdtemp(dir=cache.parent), dirs_exist_ok=True)
-        began, environment = time.perf_counter(), {**os.environ, "CLEW_CACHE_DIR": copy}
-        command = [*CLEW, *map(str, words), "--timeout", str(PATIENCE)]
-        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        times.append(time.perf_counter() - began)
-    return min(times), Path(copy)
+def best_run(words, cache, options):
+    """Each round starts from its own copy of a cache. The last one is returned with the run."""
+    words, copies = [*CLEW, *map(str, words), "--timeout", str(PATIENCE)], []
+
+    def attempt():
+        copies.append(Path(tempfile.mkdtemp(dir=cache.parent)))
+        shutil.copytree(cache, copies[-1], dirs_exist_ok=True)
+        environment = {**os.environ, "CLEW_CACHE_DIR": str(copies[-1])}
+        run = timed(subprocess.run, words, env=environment, capture_output=True)
+        if run.answer.returncode not in (0, 1, INCOMPLETE):
+            raise SystemExit(run.answer.stderr.decode())
+        return Run(run.answer.stdout, run.seconds, is_finished=run.answer.returncode != INCOMPLETE)
+
+    return *race(" ".join(words), options, Contender(attempt)), copies[-1]
 
 
 def main(folder):
     options = arguments(__doc__)
-    print("| Job | python | Empty: compiled, auto | New | Warm | Worst |\n" + "|---" * 6 + "|")
+    print_head("Job", "python", "Empty: compiled, auto", "New", "Warm", "Worst")
     for verb, name, sizes in JOBS:
         if options.only and not {verb, name} & {*options.only}:
             continue
         job, empty = [verb, f"{problems.__file__}:{name}"], Path(tempfile.mkdtemp(dir=folder))
-        _, loops = seconds([*job, sizes[0] - 1, "--engine", "compiled"], empty, 1)
+        job += ["--seed", 1] if verb == "sample" else []
+        _, loops = best_run([*job, sizes[0] - 1, "--engine", "compiled"], empty, options)
         for size in sizes:
-            python, _ = seconds([*job, size, "--engine", "python"], empty, options.rounds)
+            python, _ = best_run([*job, size, "--engine", "python"], empty, options)
             cells, worst, caches = [], 0, [empty, loops]
             for turn in range(3):
-                cache = caches[turn]
-                compiled, after = seconds(
-                    [*job, size, "--engine", "compiled"], cache, options.rounds
+                compiled, after = best_run(
+                    [*job, size, "--engine", "compiled"], caches[turn], options
                 )
-                auto, _ = seconds([*job, size], cache, options.rounds)
-                cells.append(f"{compiled:.2f}, {auto:.2f}")
-                worst = max(worst, auto / min(python, compiled))
+                auto, _ = best_run([*job, size], caches[turn], options)
+                require_same(f"{verb} {name} {size}", python, compiled, auto)
+                cells.append(f"{compiled.seconds:.2f}, {auto.seconds:.2f}")
+                worst = max(worst, auto.seconds / min(python.seconds, compiled.seconds))
                 caches.append(after)
-            print(f"| {verb} {name} {size} | {python:.2f} | {' | '.join(cells)} | {worst:.1f}x |")
+            print_row(f"{verb} {name} {size}", f"{python.seconds:.2f}", *cells, f"{worst:.1f}x")
 
 
 if __name__ == "__main__":
