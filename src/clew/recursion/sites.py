@@ -179,7 +179,7 @@ class Site:
 
     def summary(self) -> str:
         name = f"{self.code.co_qualname} ({self.code.co_filename}, line {self.code.co_firstlineno})"
-        python = f"about {self.seen:.2f} s as Python"
+        python = f"{self.seen:.2f} s spent in Python"
         because = f", because {self.cause}" if self.cause and (self.rests or not self.calls) else ""
         if not self.calls:
             why = (

@@ -16,7 +16,7 @@ from clew.compiler.records import Runtime
 from clew.engine.native import Array, Kernel, blank
 from clew.system import thread_time
 
-LARGEST_SPARE = 256 << 20  # bytes of arena
+LARGEST_SPARE = 64 << 20  # bytes of arena
 STACK = 256 << 20  # bytes, which take up memory only once they are touched
 
 
