@@ -2,7 +2,6 @@ import os
 import re
 import signal
 import textwrap
-import threading
 import time
 from contextlib import suppress
 
@@ -18,7 +17,7 @@ from clew.puzzles.queens.halves import tables
 def test_ctrl_c_arrives_though_a_library_would_swallow_it(monkeypatch):
     def load(plan):
         with suppress(KeyboardInterrupt):
-            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
             time.sleep(0.1)
 
     monkeypatch.setattr(native, "load", load)

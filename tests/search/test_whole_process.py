@@ -10,11 +10,13 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 import clew
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and users")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and users")
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 PRELUDE = (Path(__file__).parents[1] / "everyday.py").read_text()
 
 
@@ -29,11 +31,11 @@ def test_a_small_job_imports_nothing_heavy(python):
 @pytest.mark.parametrize("source", ["script", "stdin"])
 def test_no_main_guard_and_no_source_file(python, tmp_path, source):
     script = f"""{PRELUDE}
-import clew.search.executors.processes, clew.search.scheduling.tiering
+import sys, clew.search.executors.processes, clew.search.scheduling.tiering
 print("once")
 clew.search.scheduling.tiering.PROCESS_SECONDS = -1
 print(clew.count(BitQueens(8), engine="compiled"))
-for clew.search.executors.processes.FORK in True, False:
+for clew.search.executors.processes.FORK in sys.platform == "linux", False:
     print(clew.count(BitQueens(8), engine="python", workers=2))
 """
     (tmp_path / "script.py").write_text(script)
@@ -41,6 +43,7 @@ for clew.search.executors.processes.FORK in True, False:
     assert result == (0, "once\n92\n92\n92\n", "")
 
 
+@linux
 def test_a_read_only_install_with_no_home(python):
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(Path(clew.__file__).parent, Path(folder, "clew"))
@@ -91,9 +94,7 @@ def copy(source, target):
 def started(*args, **options):
     with subprocess.Popen(
         [sys.executable, "-u", *args],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
+        **PIPES,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **options,
@@ -113,6 +114,7 @@ def interrupt(process, after):
     return process.communicate(timeout=30)
 
 
+@linux
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 @pytest.mark.parametrize("problem", ["BitQueens(20)", "Endless(9)"])
 def test_ctrl_c_then_another_search(engine, problem):
@@ -136,6 +138,7 @@ except KeyboardInterrupt:
         assert interrupt(process, after=0.7) == ("92\n", "")
 
 
+@linux
 def test_ctrl_c_during_a_compile(tmp_path):
     script = """
 import clew.cli, clew.engine.native as native
@@ -149,12 +152,38 @@ clew.cli.main(["count", "queens", "20"])
 
 
 def test_a_closed_pipe_is_a_quiet_exit():
-    with started("-m", "clew", "list", "queens", "16") as process:
+    with subprocess.Popen(
+        [sys.executable, *["-m", "clew", "list", "queens", "16"]], **PIPES
+    ) as process:
         assert process.stdout.readline()
         process.stdout.close()
         assert (process.wait(60), process.stderr.read()) == (0, "")
 
 
+def test_workers_end_when_their_parent_is_killed():
+    script = f"""{PRELUDE}
+import multiprocessing
+def tell(progress):
+    if workers := multiprocessing.active_children():
+        print(*(worker.pid for worker in workers), flush=True)
+clew.count(BitQueens(20), engine="python", workers=2, progress=tell)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], **PIPES) as process:
+        workers = [psutil.Process(int(pid)) for pid in process.stdout.readline().split()]
+        process.kill()
+    assert workers
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, workers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
+@linux
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 def test_memory_stays_flat(python, engine):
     script = f"""{PRELUDE}
