@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from clew.compiler.ir import Fault
@@ -22,11 +24,26 @@ from clew.engine.walkers.prices import Pricing
 
 MAX_ROOM = 1 << 26
 PACKED_ROOM = 16  # times as much arena for states that are packed, and so have parts there
+T = TypeVar("T")
 Control = TypeVar("Control", bound=KeyedControl)
 
 
 class Again(Exception):
     """The words or arrays have been made larger, and the walker must start again."""
+
+
+def retried(job: Callable[[], T]) -> T:
+    """Begin a job again for as long as it asks to."""
+    while True:
+        with suppress(Again):
+            return job()
+
+
+def at_once(pool: Executor, function: Callable[..., T], *columns: Iterable[Any]) -> list[T]:
+    """As `map`, with the first call in this thread and the others in the pool."""
+    first, *others = zip(*columns, strict=False)
+    jobs = [pool.submit(function, *more) for more in others]
+    return [function(*first), *(job.result() for job in jobs)]
 
 
 class KeyedBuild(Build):
@@ -126,6 +143,9 @@ class KeyedProgram:
             self.lengthen_keys(len(key) // 8)
             raise Again
         return key.ljust(8 * self.key_cells, b"\0")
+
+    def root_key(self) -> bytes:
+        return self.padded(self.key(self.program.root[0]))
 
     def exact_key(self, state: Any) -> bytes:
         """The padded key of a state that another walker reached."""

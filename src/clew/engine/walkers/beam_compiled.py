@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from typing import Any, TypeVar
+from itertools import repeat
+from typing import Any
 
 from clew.engine.abi import HIGHEST_RANK, LOWEST_RANK
 from clew.engine.build import Code
 from clew.engine.kernels.beam import ABSORB, EXPAND, PICK, SWEEP, TURN, Control, beam
 from clew.engine.kernels.priced import LABEL_BITS
-from clew.engine.keyed import KeyedProgram
+from clew.engine.keyed import KeyedProgram, at_once
 from clew.engine.native import Array
 from clew.engine.walkers.beam import Beam, Level, Place
 from clew.engine.walkers.merged_compiled import Piece
 from clew.engine.walkers.prices import Found
 from clew.engine.walkers.prices_compiled import Machine, limit_of, price_of, priced_code, rank_of
 
-T = TypeVar("T")
 BATCH, SHARED_BATCH = 1 << 13, 1 << 15  # children that a thread makes before they are absorbed
 WORTH_SHARING = 1 << 12  # tests in a level
 STRIDE = 1 << 20  # tests between looks at the clock
@@ -114,18 +113,13 @@ class CompiledBeam(Beam):
         is_cut = control.high_price != HIGHEST_RANK
         return (price_of(control.high_price), control.high_tag) if is_cut else None
 
-    def each(self, threads: Sequence[Thread], work: Callable[[Thread], T]) -> list[T]:
-        """Have the threads work at once, the first in this one."""
-        jobs = [self.pool.submit(work, thread) for thread in threads[1:]]
-        return [work(threads[0]), *(job.result() for job in jobs)]
-
     def expand(self, level: Level, high: Place | None, room: float) -> tuple[Level, int] | None:
         parents = min(level.size, self.width or level.size)
         threads = self.prepare(level, high, room, parents)
         controls, made, load, tests = [thread.control for thread in threads], 0, 0, 0
         while any(thread.todo for thread in threads):
-            threads[0].check(max(self.each(threads, Thread.expand)))
-            made += sum(self.each(threads, lambda thread: thread.absorb(threads)))
+            threads[0].check(max(at_once(self.pool, Thread.expand, threads)))
+            made += sum(at_once(self.pool, Thread.absorb, threads, repeat(threads)))
             for control in controls:
                 work, control.nodes, control.tests = (control.nodes, control.tests), 0, 0
                 tests += work[1]
@@ -133,7 +127,7 @@ class CompiledBeam(Beam):
             if (load := made if self.has_fronts else sum(c.size for c in controls)) > room:
                 return None
         if self.has_fronts:
-            self.each(threads, Thread.sweep)
+            at_once(self.pool, Thread.sweep, threads)
         self.keys, self.tests = sum(c.filled for c in controls) / parents, tests / parents
         self.note_solution(controls)
         size = sum(control.size - control.dead for control in controls)
@@ -163,7 +157,7 @@ class CompiledBeam(Beam):
             thread.todo = [Piece(a, TURN * control.thread, last) for a, _, last in level.data]
             thread.store = self.spare.pop() if self.spare else Array(0, True)
         keys = int(min(parents * self.keys, room)) // count
-        self.each(threads, lambda thread: thread.empty_table(keys))
+        at_once(self.pool, Thread.empty_table, threads, repeat(keys))
         return threads
 
     def note_solution(self, controls: list[Control]) -> None:

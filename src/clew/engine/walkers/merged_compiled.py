@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
-from itertools import accumulate, chain, count, pairwise
+from itertools import accumulate, chain, count, pairwise, repeat
 from typing import Any, NamedTuple
 
 from clew.engine.abi import Status
 from clew.engine.bins import bins_for
 from clew.engine.build import Code
 from clew.engine.kernels.merged import GAIN_UNIT, Control, merged
-from clew.engine.keyed import KeyedProgram
+from clew.engine.keyed import KeyedProgram, at_once
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
 from clew.engine.walkers.merged import SMALLEST_LEVEL, Level, Merger, Step
@@ -51,6 +51,9 @@ class ThreadBuffers:
         self.todo: list[Piece] = []
         self.bins = bins_for(keyed.image, keyed.formats[0], keyed.room)
 
+    def expand(self, code: Code, parents: Array) -> int:
+        return code.run(self.control, self.heap, parents, self.staged, self.sizes, self.children)
+
     def is_behind(self) -> bool:
         """Whether it holds children that a full shard had no room for."""
         return self.control.placed < self.control.made
@@ -86,15 +89,9 @@ class CompiledMerger(Merger):
         self.nodes = 0  # made so far
         self.slack, self.thrift = 2, 1  # multiplies the size of arrays, and divides the room
         root = Array(self.key_cells + 1)
-        root.bytes[: 8 * self.key_cells] = keyed.padded(keyed.key(keyed.program.root[0]))
+        root.bytes[: 8 * self.key_cells] = keyed.root_key()
         root.cells[self.key_cells] = 1
         self.levels = [Level(0, 1, 0, ([Piece(root, 0, 1)], 1))]
-
-    def run_each(self, function: Callable[..., Any], calls: Iterable[tuple[Any, ...]]) -> list[Any]:
-        """Make the calls at once, the first in this thread."""
-        first, *others = calls
-        jobs = [self.pool.submit(function, *more) for more in others]
-        return [function(*first), *(job.result() for job in jobs)]
 
     def advance(self) -> None:
         if not self.skim():
@@ -119,9 +116,7 @@ class CompiledMerger(Merger):
             control.made, control.max_levels = 0, min(depth, STRIDE)
             # A limit loses the work of the call that passes it, so that stays a small share.
             control.level_budget = min(self.nodes // 8, STRIDE // (2 * limbs))
-            status = self.code.run(
-                thread.control, thread.heap, states, thread.staged, thread.sizes, thread.children
-            )
+            status = thread.expand(self.code, states)
             self.keyed.check(status)
             if status == Status.OVERFLOW:
                 level = self.widen()
@@ -222,7 +217,7 @@ class CompiledMerger(Merger):
             capacity = staged * 5 // 4 // (shards * needed) + 64
             for thread in threads:
                 self.prepare(thread, shards, capacity, limbs)
-            self.check(self.run_each(self.scatter, [(thread, size < most) for thread in threads]))
+            self.check(at_once(self.pool, self.scatter, threads, repeat(size < most)))
             solutions += sum(thread.solutions() for thread in threads)
             made += sum(sum(thread.sizes.cells[:shards]) for thread in threads)
             merged = self.gather(threads, merged, shards, capacity, limbs)
@@ -246,9 +241,7 @@ class CompiledMerger(Merger):
         while thread.todo and (go_on or thread.is_behind()):
             array, first, last = thread.todo[0]
             control.first, control.last = first, last if go_on else first
-            status = self.code.run(
-                thread.control, thread.heap, array, thread.staged, thread.sizes, thread.children
-            )
+            status = thread.expand(self.code, array)
             if status:
                 break
             first = control.first
@@ -294,7 +287,7 @@ class CompiledMerger(Merger):
                 thread.control, thread.heap, sources, out, thread.sizes, thread.table
             )
 
-        self.check(self.run_each(merge, zip(threads, spans, outs, strict=True)))
+        self.check(at_once(self.pool, merge, threads, spans, outs))
         self.spare += [array for array, _ in merged]
         return [
             (out, thread.sizes.cells[first:last].tolist())

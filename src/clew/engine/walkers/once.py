@@ -2,17 +2,16 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
 
 from clew.compiler.values import Kind
 from clew.engine.abi import Status
 from clew.engine.build import Code
 from clew.engine.kernels.buckets import BUCKET, MARK
 from clew.engine.kernels.once import AHEAD, BATCH, Control, Layout, once
-from clew.engine.keyed import Again, KeyedProgram
+from clew.engine.keyed import KeyedProgram
 from clew.engine.native import Array
 from clew.engine.task import LimitReached
-from clew.engine.walkers.moves import NeedsInterpreter, Tick
+from clew.engine.walkers.moves import NeedsInterpreter
 from clew.problem import Path, State
 
 STRIDE = 1 << 19  # states between looks at the clock
@@ -20,21 +19,6 @@ LEAST_STRIDE = 256  # states that any `max_memory` has room for
 FIRST_SIZE = 1 << 12  # of the table, and of a stride
 LARGE_TABLE = 1 << 18  # buckets, from which it grows by only half
 DENSE_STATES = 1 << 30  # the most bits of the bitmap
-
-
-def first_path(
-    keyed: KeyedProgram, shortest: bool, tick: Tick, max_memory: int, stride: int
-) -> Path | None:
-    """The path to the first solution, depth first or, for the shortest, breadth first."""
-    while True:
-        nodes = tests = 0
-        with suppress(Again):
-            visitor = Visitor(keyed, shortest, max_memory)
-            while not visitor.done:
-                tick(*(work := visitor.advance(stride)))
-                nodes, tests = nodes + work[0], tests + work[1]
-            return visitor.path()
-        tick(-nodes, -tests)  # They are about to be counted again.
 
 
 def once_code(keyed: KeyedProgram, shortest: bool) -> Code:
@@ -60,7 +44,7 @@ class Visitor:
         self.control.room = keyed.room
         self.seen, self.parents = Array(0, dense=True), Array(0, dense=True)
         self.waiting = Array(self.record_cells)
-        self.waiting.bytes[: 8 * self.key_cells] = keyed.padded(keyed.key(keyed.program.root[0]))
+        self.waiting.bytes[: 8 * self.key_cells] = keyed.root_key()
         self.control.waiting = 1
         self.index(FIRST_SIZE // BUCKET)
 

@@ -11,7 +11,7 @@ from operator import le
 from typing import Any, NamedTuple
 
 from clew.engine.task import Incumbent
-from clew.engine.walkers.moves import MoveGenerator
+from clew.engine.walkers.moves import Link, MoveGenerator, unwind
 from clew.engine.wrappers import hashable, kept
 from clew.problem import State
 from clew.results import ProblemError
@@ -93,10 +93,6 @@ class Pricer:
         return dominance_of(self.problem.dominance(state), self.pricing.amounts)
 
 
-def numbers_of(link: Any) -> Numbers:
+def numbers_of(link: Link) -> Numbers:
     """The path of a link in Python, which is the parent's link and a label."""
-    numbers = []
-    while link:
-        link, label = link
-        numbers.append(label >> 1)
-    return tuple(numbers[::-1])
+    return tuple(label >> 1 for label in unwind(link))

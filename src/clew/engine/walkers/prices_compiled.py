@@ -65,7 +65,7 @@ class Machine(Generic[Control]):
 
     def write_root(self, store: Array, price: int) -> None:
         """Make the first record of a store. It has no key besides its state."""
-        key = self.keyed.padded(self.keyed.key(self.keyed.program.root[0]))
+        key = self.keyed.root_key()
         store.bytes[8 * self.state : 8 * self.state + len(key)] = key
         store.cells[PRICE] = price
 

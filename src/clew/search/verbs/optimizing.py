@@ -118,9 +118,7 @@ class Optimizing(Schedule):
         return self.incumbent in self.parts[self.parts.index(part) :]
 
     def orders(self, part: Part, limits: Orders) -> Orders:
-        incumbent = (
-            Incumbent(self.best.cost, self.is_early(part)) if self.best else Incumbent(None, False)
-        )
+        incumbent = Incumbent(self.best.cost, self.is_early(part)) if self.best else NO_CEILING
         if self.ceiling.cost is not None and not (
             self.best and not self.ceiling.cost < self.best.cost
         ):

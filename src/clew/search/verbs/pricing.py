@@ -187,7 +187,7 @@ class Priced:
         return keyed, priced_code(keyed, kernel).price()
 
     def compiled(self, keyed: KeyedProgram, job: Callable[[Walkers], T]) -> T:
-        from clew.engine.keyed import Again
+        from clew.engine.keyed import retried
         from clew.engine.walkers.beam_compiled import CompiledBeam
         from clew.engine.walkers.best_first_compiled import CompiledBestFirst
 
@@ -201,9 +201,7 @@ class Priced:
                 lambda: CompiledBestFirst(keyed, bound, run.max_memory),
                 tick,
             )
-            while True:
-                with suppress(Again):
-                    return job(walkers)
+            return retried(lambda: job(walkers))
 
         run.stats.walker = "compiled"
         return run.in_threads(work, keyed.halt)

@@ -286,43 +286,25 @@ def translated(run: Run, shortest: bool) -> tuple[KeyedProgram, float]:
 
 
 def compiled(run: Run, keyed: KeyedProgram, shortest: bool, journal: Journal | None) -> Path | None:
-    from clew.engine.walkers.once import first_path
-
-    run.stats.nodes, run.stats.tests, run.stats.walker = 0, 0, "compiled"
-    if journal:
-        return compiled_with_journal(run, keyed, journal)
-    memory, stride = run.memory_budget, run.options.max_nodes or UNLIMITED
-    path = run.in_threads(
-        lambda _, tick: first_path(keyed, shortest, tick, memory, stride), keyed.halt
-    )
-    return chosen(run, keyed, path)
-
-
-def chosen(run: Run, keyed: KeyedProgram, path: Path | None) -> Path | None:
-    """A compiled walker's path as choices, where it has kept only their numbers."""
-    if not (path and keyed.program.numbers):
-        return path
-    with run.move_generator() as move_generator:
-        return move_generator.follow(path)
-
-
-def compiled_with_journal(run: Run, keyed: KeyedProgram, journal: Journal) -> Path | None:
-    """Breadth first, from where the journal left off."""
-    from clew.engine.keyed import Again
+    """The path to the first solution, from where any journal left off."""
+    from clew.engine.keyed import retried
     from clew.engine.walkers.once import Visitor
 
     memory, stride = run.memory_budget, (run.options.max_nodes or UNLIMITED) - run.resumed
 
-    def search(_: object, tick: Tick) -> tuple[Visitor, tuple[int, int]]:
-        while True:
-            with suppress(Again):
-                visitor = Visitor(keyed, True, memory)
-                journal.load_visitor(visitor, tick)
-                report = noting(run, partial(journal.note_visitor, visitor), tick)
-                while (work := visitor.advance(stride)) and not visitor.done:
-                    report(*work)
-                return visitor, work
+    def search(tick: Tick) -> Path | None:
+        run.stats.nodes, run.stats.tests, run.stats.walker = 0, 0, "compiled"
+        visitor, report = Visitor(keyed, shortest, memory), tick
+        if journal:
+            journal.load_visitor(visitor, tick)
+            report = noting(run, partial(journal.note_visitor, visitor), tick)
+        while (work := visitor.advance(stride)) and not visitor.done:
+            report(*work)
+        (tally(run) if journal else tick)(*work)
+        return visitor.path()
 
-    visitor, work = run.in_threads(search, keyed.halt)
-    tally(run)(*work)
-    return chosen(run, keyed, visitor.path())
+    path = run.in_threads(lambda _, tick: retried(partial(search, tick)), keyed.halt)
+    if not (path and keyed.program.numbers):
+        return path
+    with run.move_generator() as move_generator:  # The walker has kept only the choices' numbers.
+        return move_generator.follow(path)
