@@ -19,7 +19,7 @@ from clew.problem import Problem, State, defines
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
 from clew.search.advice import advised
 from clew.search.api import Search
-from clew.search.checking_dominance import check_promise, compare_without
+from clew.search.checking_dominance import check_promise, compare_without, recurse
 from clew.search.executors.local import interpreter_for
 from clew.search.options import Options
 from clew.search.run import Run
@@ -158,10 +158,9 @@ def check_compiled(
 
 def plain_walk(space: Workspace, keep: int, max_nodes: int) -> tuple[Outcome, bool]:
     """The walk that defines every answer, and whether it came to its end."""
-    p, found, path = space.problem, Outcome("plain"), list[Any]()
+    p, found, path, cut = space.problem, Outcome("plain"), list[Any](), list[Any]()
 
     def walk(state: State, weight: int) -> Iterator[Iterator[Any]]:
-        """It yields each recursive call, so that no path is too deep for it."""
         found.nodes += 1
         if p.is_solution(state):
             found.count += weight
@@ -178,10 +177,7 @@ def plain_walk(space: Workspace, keep: int, max_nodes: int) -> tuple[Outcome, bo
                 p.retract(state, path.pop())
 
     with Version(space):
-        calls: list[Iterator[Any]] = [walk(space.root(p), 1)]
-        cut: list[Any] = []
-        while calls:
-            calls.append(call) if (call := next(calls[-1], None)) else calls.pop()
+        recurse(walk(space.root(p), 1))
     return found, not cut
 
 

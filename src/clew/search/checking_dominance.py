@@ -46,19 +46,28 @@ def check_promise(space: Workspace, count: int, max_nodes: int) -> None:
                     )
 
 
+def recurse(call: Iterator[Any]) -> None:
+    """Run a generator that yields its recursive calls, so that no path is too deep for it."""
+    calls = [call]
+    while calls:
+        calls.append(inner) if (inner := next(calls[-1], None)) else calls.pop()
+
+
 def searched_states(space: Workspace, count: int, max_nodes: int) -> dict[Hashable, list[Searched]]:
     """By key, with one of each kind."""
     p, path, nodes = space.problem, list[Choice](), 0
     found: dict[Hashable, dict[str, Searched]] = defaultdict(dict)
 
     def walk(state: State, above: list[Any]) -> Iterator[Iterator[Any]]:
-        """It yields each recursive call, and adds its least cost to those of its siblings."""
+        """Add a state's least cost to those of its siblings."""
+        nonlocal nodes
         if p.is_solution(state):
             above.append(kept(p.cost(state)))
             return
         (key, amounts), costs = dominance_of(p.dominance(state), count), list[Any]()
         for choice in list(p.choices(state)):
             if nodes < max_nodes and p.allows(state, choice):
+                nodes += 1
                 path.append(choice)
                 yield walk(p.extend(state, choice), costs)
                 p.retract(state, path.pop())
@@ -68,10 +77,7 @@ def searched_states(space: Workspace, count: int, max_nodes: int) -> dict[Hashab
             found[key].setdefault(repr((amounts, least)), Searched(amounts, least, tuple(path)))
 
     with Version(space):
-        calls: list[Iterator[Any]] = [walk(space.root(p), [])]
-        while calls:
-            calls.append(call) if (call := next(calls[-1], None)) else calls.pop()
-            nodes += bool(call)
+        recurse(walk(space.root(p), []))
     return {key: [*kinds.values()] for key, kinds in found.items()}
 
 

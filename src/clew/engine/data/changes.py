@@ -129,12 +129,17 @@ class Changes:
     def altered(self) -> set[int]:
         """The ids of the surveyed objects that are, or lead to, something that has changed."""
         places, saved, now = self.survey.places, self.survey.saved, self.recorder.snapshot()
-        waiting = [id(o) for at in differences(saved, now) for o in places[at].altered(saved[at])]
-        found = {*waiting}
+        changed = (o for at in differences(saved, now) for o in places[at].altered(saved[at]))
+        return self.leading_to(map(id, changed))
+
+    def leading_to(self, keys: Iterable[int], short_of: Iterable[int] = ()) -> set[int]:
+        """Some ids, and those of the objects that lead to them."""
+        waiting = [*keys]
+        found = {*waiting, *short_of}
         for key in waiting:  # which grows
             waiting += (new := self.holders.get(key, set()) - found)
             found |= new
-        return found
+        return {*waiting}
 
     def outliner(self, detail: Detail) -> Outliner:
         """Objects from before the search go by name, since their fields have their own labels."""

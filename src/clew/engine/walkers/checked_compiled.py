@@ -57,9 +57,7 @@ class CheckedCompiled(Batched):
         is_fresh, self.is_at_start = self.is_at_start, task is None
         self.floor = min(task.pending, default=0) if task and orders.sharing == "attested" else 0
         if task and orders.sharing == "alone" and not (is_fresh or task is self.handed):
-            if 2 * len(task.path) > self.depth_room:  # so that the next try gets further
-                self.depth_room = 4 * len(task.path)
-                self.allocate()
+            self.make_room_for(task)  # so that the next try gets further
             return lambda: Outcome(self.name, mismatch="it needed more room")
         return super().begin(task, orders)
 

@@ -233,11 +233,14 @@ class Compiled(Walker):
         outcome.tests += sum(map(len, task.pending.values()))
         return True
 
-    def replay(self, task: Task, outcome: Outcome) -> bool:
-        """Enter the path one node at a time, narrowing each frame's choices to the task's."""
+    def make_room_for(self, task: Task) -> None:
         if 2 * len(task.path) > self.depth_room:
             self.depth_room = 4 * len(task.path)
             self.allocate()
+
+    def replay(self, task: Task, outcome: Outcome) -> bool:
+        """Enter the path one node at a time, narrowing each frame's choices to the task's."""
+        self.make_room_for(task)
         self.restart()
         try:
             if self.run(0, UNLIMITED) >= Status.FAULT:

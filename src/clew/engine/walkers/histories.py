@@ -146,18 +146,11 @@ class History:
     def is_seen(self, trace: Trace, code: set[CodeType]) -> bool:
         """Whether code uses its name in such a way, or takes up anything else that leads to it."""
         objects, aliased = self.survey.objects, self.survey.aliased
-        ways = {objects[key][1] for key in self.holders(trace.source)}
+        holders = self.changes.leading_to([id(trace.source)], short_of=[id(self.survey.problem)])
+        ways = {objects[key][1] for key in objects.keys() & holders - {id(trace.source)}}
         ways |= aliased if aliased & {trace.label, *ways} else set()
         wanted = {trace.label: trace.uses} | dict.fromkeys(ways - {"self"}, ANY_USE)
         return any(uses & all_uses(at.rpartition(".")[2], code) for at, uses in wanted.items())
-
-    def holders(self, source: Any) -> set[int]:
-        """The ids of the surveyed objects that lead to one, short of the problem itself."""
-        found, waiting = {id(source), id(self.survey.problem)}, [id(source)]
-        for key in waiting:  # which grows
-            waiting += (new := self.changes.holders.get(key, set()) - found)
-            found |= new
-        return self.survey.objects.keys() & waiting[1:]
 
     def writing_hooks(self) -> list[str]:
         """Those that a replay calls for what they change."""
