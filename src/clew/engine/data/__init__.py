@@ -3,7 +3,6 @@
 In reading order:
 
     places      each kind of mutable thing, and how to save and restore it
-    sets        the same for a set, whose order only its hash table holds
     snapshots   saves and restores many places at once
     references  what an object or a function refers to
     survey      finds the places that a problem can reach

@@ -25,14 +25,7 @@ from clew.bytecode import is_changed, names_in, operands
 from clew.caches import LRU_CACHE
 from clew.engine.data import places
 from clew.engine.data.places import Namespace, Place
-from clew.engine.data.references import (
-    closure,
-    is_native,
-    is_weak,
-    slots,
-    target,
-    variables,
-)
+from clew.engine.data.references import closure, is_native, is_weak, slots, target, variables
 from clew.engine.data.snapshots import Snapshot, differences
 from clew.engine.origins import is_users, package
 from clew.problem import Problem, Shared, Trusted

@@ -9,18 +9,9 @@ from typing import Any
 from clew.compiler.frontend.memory import spelling_of
 from clew.compiler.library.primitives import address_of, require
 from clew.compiler.shapes import FIRST_ATOM, Region, is_mutable, parts
-from clew.compiler.values import (
-    Kind,
-    Ref,
-    Value,
-    Word,
-    is_built_text,
-)
+from clew.compiler.values import Kind, Ref, Value, Word, is_built_text
 from clew.engine.abi import BEGIN_SHARED, END_SHARED, TOKEN_BYTES
-from clew.engine.translation.primitives import (
-    StepTranslator,
-    push,
-)
+from clew.engine.translation.primitives import StepTranslator, push
 from clew.engine.translation.tokens import Writer, put
 
 INT, LONG, FLOAT, TEXT = map(ord, (pickle.BININT, pickle.LONG4, pickle.BINFLOAT, pickle.BINUNICODE))

@@ -13,13 +13,7 @@ from clew.compiler.frontend.containers import unpack
 from clew.compiler.frontend.flow import each_option, join
 from clew.compiler.frontend.iteration import in_any_order, iterate
 from clew.compiler.frontend.memory import assemble, displaced, flatten
-from clew.compiler.frontend.operators import (
-    binary,
-    compare,
-    negation,
-    require_true,
-    truth_of,
-)
+from clew.compiler.frontend.operators import binary, compare, negation, require_true, truth_of
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.frontend.scalars import as_int, as_value
 from clew.compiler.frontend.translator import Translator

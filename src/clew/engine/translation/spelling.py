@@ -7,18 +7,9 @@ from typing import Any
 from clew.compiler.frontend.memory import spelling_of, tabulated
 from clew.compiler.library.primitives import require
 from clew.compiler.shapes import Region, Shape, parts
-from clew.compiler.values import (
-    Kind,
-    Maybe,
-    Value,
-    Word,
-    atom_kind,
-    is_built_text,
-)
+from clew.compiler.values import Kind, Maybe, Value, Word, atom_kind, is_built_text
 from clew.engine.presenting import Printer
-from clew.engine.translation.primitives import (
-    StepTranslator,
-)
+from clew.engine.translation.primitives import StepTranslator
 from clew.engine.translation.tokens import Writer, put, put_tokens, tokens_of
 
 

@@ -11,20 +11,9 @@ from typing import Any
 from clew.compiler.frontend.flow import each_option
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.library.primitives import is_atom_word
-from clew.compiler.values import (
-    Either,
-    Kind,
-    Ref,
-    Row,
-    Value,
-    Word,
-    is_built_text,
-)
+from clew.compiler.values import Either, Kind, Ref, Row, Value, Word, is_built_text
 from clew.engine.abi import SIZE_BITS, TOKEN_BYTES
-from clew.engine.translation.primitives import (
-    StepTranslator,
-    push,
-)
+from clew.engine.translation.primitives import StepTranslator, push
 
 
 def put(data: int, length: int = 1) -> None:

@@ -10,24 +10,11 @@ from clew.compiler.frontend.memory import assemble, flatten, new_sequence
 from clew.compiler.frontend.registry import primitive
 from clew.compiler.library.primitives import add
 from clew.compiler.shapes import Fixed, Region, Shape, is_portable, parts, regions, size
-from clew.compiler.values import (
-    Kind,
-    Ref,
-    Refusal,
-    Value,
-    Word,
-    atom_kind,
-    is_plain_object,
-)
+from clew.compiler.values import Kind, Ref, Refusal, Value, Word, atom_kind, is_plain_object
 from clew.engine.data.outlines import is_known_by_identity
 from clew.engine.data.survey import ATOMIC, CODE
 from clew.engine.translation.pickling import CONTAINERS, Pickler
-from clew.engine.translation.primitives import (
-    StepTranslator,
-    stack_top,
-    stash,
-    unstash,
-)
+from clew.engine.translation.primitives import StepTranslator, stack_top, stash, unstash
 from clew.engine.translation.spelling import Speller, is_spellable
 
 # The steps
