@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from clew.formats.files import File, line_error
 from clew.formats.matrices import Matrix, are_bits, bit_matrix, unpacked
-from clew.formats.rows import read_rows
+from clew.formats.rows import read_rows, without_empty
 from clew.models.cover.incidence import OptionError
 from clew.models.cover.model import ExactCover
 from clew.results import InputError
@@ -28,7 +28,7 @@ def parse_cover(
     try:
         return from_dlx(text, file, kind)
     except InputError:  # Items may be called 0 and 1, so only what is not valid can be a matrix.
-        rows = [row for row in read_rows(file, text.replace('"', "")) if any(row.cells)]
+        rows = without_empty(read_rows(file, text.replace('"', "")))
         bits = sum(are_bits(unpacked(row.filled())[1:] or row.cells) for row in rows)
         if 2 * bits < len(rows) or not rows or "|" in rows[0].cells:
             raise

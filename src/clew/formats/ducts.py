@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from clew.formats.files import File, blaming, line_error, read_text
+from clew.formats.files import File, blaming, is_mostly, line_error, read_text
 from clew.formats.graphs.reading import HEAD, MAX_BYTES, parse_known, parse_list
-from clew.formats.rows import Line, Row, lines_of, read_rows, without_titles
+from clew.formats.rows import Line, Row, lines_of, read_rows, without_empty, without_titles
 from clew.models.graph import MAX_VERTICES, Graph
 from clew.problem import Shared
 from clew.results import InputError
@@ -59,7 +59,7 @@ def read_board(
         if is_ducts(duct_rows(file, head), directed is not None):
             return parse_ducts(file, duct_rows(file, text.upper()))
         marks = "".join("".join(row.cells) for row in drawn_rows(file, head))
-        if {*".#"} & {*marks} and 2 * sum(map(marks.count, DRAWN_MARKS)) > len(marks):
+        if {*".#"} & {*marks} and is_mostly(marks, DRAWN_MARKS):
             return parse_drawing(file, text.upper())
     known, edges = bool(edges), edges or parse_list(file, text, format)
     with blaming(file):
@@ -71,7 +71,7 @@ def read_board(
 
 
 def duct_rows(file: File, text: str) -> list[Row]:
-    rows = [row for row in read_rows(file, text) if any(row.cells)]
+    rows = without_empty(read_rows(file, text))
     return without_titles(rows, lambda cell: cell.replace("X", "").isdecimal() or cell == "X")
 
 
@@ -79,9 +79,9 @@ def drawn_rows(file: File, text: str) -> list[Row]:
     """Without any title or size."""
 
     def is_drawn(cell: str) -> bool:
-        return 2 * sum(map(cell.count, DRAWN_MARKS)) > len(cell) or not any(map(str.isalpha, cell))
+        return is_mostly(cell, DRAWN_MARKS) or not any(map(str.isalpha, cell))
 
-    rows = [row for row in read_rows(file, text, NOTE) if any(row.cells)]
+    rows = without_empty(read_rows(file, text, NOTE))
     rows = rows[bool(rows and SIZES.fullmatch(str(rows[0]))) :]
     rows = without_titles(rows, is_drawn) or rows
     return rows[bool(rows and SIZES.fullmatch(str(rows[0]))) :]
@@ -92,7 +92,7 @@ def is_ducts(rows: list[Row], has_direction: bool) -> bool:
     sizes = rows and SIZES.fullmatch(str(rows[0]))
     lines = ["".join(row.cells) for row in rows[bool(sizes) :]]
     marks = "".join(lines)
-    if len(rows) < 2 or 2 * sum(map(marks.count, DUCT_MARKS)) <= len(marks):
+    if len(rows) < 2 or not is_mostly(marks, DUCT_MARKS):
         return False
     if sizes or len(rows[0].filled()) == 2:
         fits = sizes and int(sizes[1]) * int(sizes[2]) == len(marks) and {*marks} <= {*DUCT_MARKS}

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -77,6 +77,10 @@ def folded(name: str) -> str:
     if name.isascii():
         return name.lower()
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
+
+
+def is_mostly(text: str, marks: Iterable[str]) -> bool:
+    return 2 * sum(map(text.count, marks)) > len(text)
 
 
 def line_error(file: File, line: int, cause: str) -> InputError:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from clew.formats.files import plain_number
-from clew.formats.rows import MAX_TITLE, Row
+from clew.formats.rows import MAX_TITLE, Row, is_numbering
 
 
 class Matrix(NamedTuple):
@@ -51,8 +51,7 @@ def is_body(row: Row) -> bool:
 
 def are_names(cells: list[str]) -> bool:
     """As opposed to bits with a slip among them."""
-    numberings = [[str(first + at) for at in range(len(cells))] for first in (0, 1)]
-    return cells in numberings or len({*cells} - {"0", "1"}) == len(cells)
+    return is_numbering(cells) or len({*cells} - {"0", "1"}) == len(cells)
 
 
 def unpacked(cells: list[str]) -> list[str]:

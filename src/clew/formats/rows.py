@@ -54,6 +54,10 @@ def read_rows(file: File, text: str, comment: re.Pattern[str] = COMMENT) -> list
     return [Row(at, [*map(plain_number, cells)]) for at, cells in split_rows(file, lines)]
 
 
+def without_empty(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if any(row.cells)]
+
+
 def lines_of(text: str, comment: re.Pattern[str] = COMMENT) -> list[Line]:
     """Those with more than a `comment`, which has a #, % or /. A nested list's rows are lines."""
     text = text if text.isascii() else text.translate(BARS)
@@ -152,20 +156,23 @@ def without_titles(rows: list[Row], is_data: Callable[[str], object]) -> list[Ro
     return rows[first:last]
 
 
+def is_numbering(cells: list[str]) -> bool:
+    """Whether they count up from 0 or from 1."""
+    return any(cells == [*map(str, range(first, first + len(cells)))] for first in (0, 1))
+
+
 def without_index(rows: list[Row]) -> list[Row]:
     """Drop the numbers of a square's rows and columns, as pandas writes them."""
-    for first in 0, 1:
-        index = ["", *map(str, range(first, first + len(rows) - 1))]
-        if len(rows) > 3 and rows[0].cells == index == [row.cell(0) for row in rows]:
-            return [Row(line, cells[1:]) for line, cells in rows[1:]]
+    index = [row.cell(0) for row in rows]
+    if len(rows) > 3 and rows[0].cells == index and not index[0] and is_numbering(index[1:]):
+        return [Row(line, cells[1:]) for line, cells in rows[1:]]
     return rows
 
 
 def without_spare_rows(rows: list[Row], size: int) -> list[Row]:
     """A spreadsheet saves empty rows around grids of `size` rows. Those that could be either
     in a grid or around it stay, so that the grid is refused."""
-    filled = [row for row in rows if any(row.cells)]
-    if not filled:
+    if not (filled := without_empty(rows)):
         return rows
     first, last = rows.index(filled[0]), rows.index(filled[-1])
     if len(filled) % size == 0 and (len(rows) % size or last - first < len(filled)):

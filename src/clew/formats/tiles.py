@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from clew.formats.files import File, line_error, plain_number, read_text
-from clew.formats.rows import MAX_TITLE, Row, lines_of, split_rows, without_rules
+from clew.formats.rows import MAX_TITLE, Row, is_numbering, lines_of, split_rows, without_rules
 from clew.results import InputError
 from clew.scene import Cell
 
@@ -65,9 +65,8 @@ def have_names(rows: list[Row]) -> bool:
 
 def without_last_numbers(rows: list[Row]) -> list[Row]:
     """Drop a fifth column that numbers the tiles, unless the first does too."""
-    numberings = [[[str(first + at)] for at in range(len(rows))] for first in (0, 1)]
-    firsts, lasts = [row.cells[:1] for row in rows], [row.cells[4:] for row in rows]
-    if lasts in numberings and firsts not in numberings:
+    firsts, lasts = [row.cell(0) for row in rows], [",".join(row.cells[4:]) for row in rows]
+    if is_numbering(lasts) and not is_numbering(firsts):
         return [Row(line, fields[:4]) for line, fields in rows]
     return rows
 

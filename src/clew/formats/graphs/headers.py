@@ -5,7 +5,7 @@ import re
 from clew.formats.files import File, line_error
 from clew.formats.graphs.doubts import is_number
 from clew.formats.graphs.numbered import is_count
-from clew.formats.rows import Row
+from clew.formats.rows import Row, without_empty
 
 MAX_TITLE = 6  # lines
 TAILS, HEADS = {"source", "from", "src", "origin"}, {"target", "to", "dst", "dest", "destination"}
@@ -63,8 +63,7 @@ def by_header(
         if row.filled()[1:] and (not all(map(row.cell, ends)) or any(row.cells[len(kinds) :])):
             cause = "an end of this edge is missing, or it has more cells than the header"
             raise line_error(file, row.line, cause)
-    pairs = [Row(row.line, [*map(row.cell, ends)]) for row in rows]
-    return [row for row in pairs if any(row.cells)], format
+    return without_empty([Row(row.line, [*map(row.cell, ends)]) for row in rows]), format
 
 
 def end_columns(kinds: list[str]) -> list[int]:

@@ -43,7 +43,7 @@ def pajek(file: File, text: str) -> EdgeList:
     section, row = "*network", 0
     arcs: list[tuple[int, int]] = []
     edges: list[tuple[int, int]] = []
-    for at, words in filter(lambda line: line[1], words_of(text)):
+    for at, words in words_of(text):
         size = len(labels)
         if words[0].startswith("*"):
             section, row = words[0].lower(), 0
@@ -74,7 +74,7 @@ def tgf(file: File, text: str) -> EdgeList:
     for at, words in words_of(text, ()):
         if words == ["#"]:
             in_edges = True
-        elif not words or words[0].startswith("#"):
+        elif words[0].startswith("#"):
             continue
         elif not in_edges and words[0] not in labels:
             labels[words[0]] = " ".join(words[1:])
@@ -93,7 +93,7 @@ def is_tgf(file: File, text: str) -> bool:
     above, *below = re.split(r"^[ \t]*#[ \t]*$", text, maxsplit=1, flags=re.MULTILINE)
     if not below:
         return False
-    vertices, edges = ([words for _, words in words_of(part) if words] for part in (above, *below))
+    vertices, edges = ([words for _, words in words_of(part)] for part in (above, *below))
     ids = {words[0] for words in vertices}
     if not vertices or len(ids) < len(vertices):
         return False

@@ -19,6 +19,7 @@ from clew.formats.rows import (
     lines_of,
     separator_of,
     split_rows,
+    without_empty,
     without_rules,
 )
 from clew.models.graph import MAX_VERTICES, EdgeList, check_size, from_matrix
@@ -100,7 +101,7 @@ def linked_rows(file: File, lines: list[Line]) -> tuple[list[Row], Links]:
         and any(all(line.count(mark) > 1 for _, line in lines) for mark in ",;\t|")
     )
     if not found or is_table or len(found) < sum(len(words) > 1 for words in others):
-        return [row for row in split_rows(file, lines) if any(row.cells)], {}
+        return without_empty(split_rows(file, lines)), {}
     lines = [(at, line.strip()) for at, line in lines]
     spans = {at: link.span(link.lastindex or 0) for at, link in found.items()}
     firsts = {at: line[: spans[at][0]].strip().strip('"') for at, line in lines if at in spans}
@@ -121,7 +122,7 @@ def linked_rows(file: File, lines: list[Line]) -> tuple[list[Row], Links]:
             raise line_error(file, at, "the first name is missing")
         rows.append(Row(at, [firsts[at], *cells] if at in firsts else cells))
     links = {at: link[link.lastindex or 0].strip() for at, link in found.items()}
-    return [row for row in rows if any(row.cells)], links
+    return without_empty(rows), links
 
 
 def matrix(file: File, rows: list[Row], smallest: int) -> EdgeList | None:

@@ -10,11 +10,17 @@ from clew.models.graph import EdgeList, check_size
 from clew.results import InputError
 
 NO_PAIR = re.compile(r"^[ \t]*+\d++(?![ \t]++\d++[ \t]*+$)", re.MULTILINE)
+COMMENTS = "%", "#"
 Pair = tuple[Any, Any]
 Words = list[tuple[int, list[str]]]  # for each line, with its number
 
 
-def words_of(text: str, comments: tuple[str, ...] = ("%", "#")) -> Words:
+def words_of(text: str, comments: tuple[str, ...] = COMMENTS) -> Words:
+    return [line for line in with_blanks(text, comments) if line[1]]
+
+
+def with_blanks(text: str, comments: tuple[str, ...] = COMMENTS) -> Words:
+    """In METIS, an empty line is a vertex with no neighbors."""
     lines = enumerate(text.split("\n"), 1)
     return [(at, line.split()) for at, line in lines if not line.lstrip().startswith(comments)]
 
@@ -25,9 +31,8 @@ def is_count(word: str) -> bool:
 
 def counts(file: File, at: int, words: list[str], form: str) -> list[int]:
     """The numbers that a line begins with, one for each word of `form`. The first is a size."""
-    if len(found := words[: len(form.split())]) < len(form.split()) or not all(
-        map(is_count, found)
-    ):
+    found = words[: (wanted := len(form.split()))]
+    if len(found) < wanted or not all(map(is_count, found)):
         raise line_error(file, at, f"expected the numbers {form}, not {' '.join(words)[:40]!r}")
     with blaming(file, at):
         check_size(int(found[0]))
@@ -55,7 +60,7 @@ def mixed(arcs: list[Pair], edges: list[Pair]) -> list[Pair]:
 def dimacs(file: File, text: str) -> EdgeList:
     """`p edge VERTICES EDGES`, and then `e U V` for each edge or `a U V` for each arc."""
     bare = text.lower().replace(",", " ").replace(";", " ")
-    lines = [line for line in words_of(bare, ("c", "#", "%", "//")) if line[1]]
+    lines = words_of(bare, ("c", "#", "%", "//"))
     size, promised, edges = None, 0, []
     arcs: list[tuple[int, int]] = []
     for at, (kind, *words) in lines:
@@ -82,7 +87,7 @@ def dimacs(file: File, text: str) -> EdgeList:
 
 def tsplib(file: File, text: str) -> EdgeList:
     """A Hamiltonian cycle problem: `KEY : VALUE` lines, and then edges up to a -1."""
-    lines = [line for line in words_of(text.upper().replace(":", " ")) if line[1]]
+    lines = words_of(text.upper().replace(":", " "))
     top = next((n for n, (_, words) in enumerate(lines) if "_SECTION" in words[0]), len(lines))
     header = {words[0]: (at, words[1:]) for at, words in lines[:top]}
     if top == len(lines) or lines[top][1] != ["EDGE_DATA_SECTION"] or "DIMENSION" not in header:
@@ -110,7 +115,7 @@ def tsplib(file: File, text: str) -> EdgeList:
 def matrix_market(file: File, text: str) -> EdgeList:
     """A square matrix, in which each entry that is not 0 is an edge."""
     banner = text.lower().partition("%matrixmarket")[2].partition("\n")[0].split()
-    (top, sizes), *lines = [line for line in words_of(text) if line[1]] or [(1, [])]
+    (top, sizes), *lines = words_of(text) or [(1, [])]
     dense, general = "array" in banner, "general" in banner
     size, width, *stated = counts(file, top, sizes, "ROWS COLUMNS" + " ENTRIES" * (not dense))
     if size != width:
@@ -134,10 +139,9 @@ def matrix_market(file: File, text: str) -> EdgeList:
 
 def metis(file: File, text: str) -> EdgeList:
     """`VERTICES EDGES [FORMAT [WEIGHTS]]`, and then line v lists the neighbors of vertex v."""
-    lines = words_of(text)
-    (top, header), *lines = lines[next((n for n, line in enumerate(lines) if line[1]), 0) :] or [
-        (1, [])
-    ]
+    lines = with_blanks(text)
+    first = next((n for n, line in enumerate(lines) if line[1]), 0)
+    (top, header), *lines = lines[first:] or [(1, [])]
     size, promised, code, weights = counts(
         file, top, header + ["0", "1"][len(header) - 2 :], "VERTICES EDGES FORMAT WEIGHTS"
     )
@@ -156,7 +160,7 @@ def metis(file: File, text: str) -> EdgeList:
 
 def is_metis(text: str, suffix: str) -> bool:
     """METIS has no mark, but other lists pass its checks only if they are all pairs."""
-    top = next((words for _, words in words_of(text[:10_000]) if words), [])
+    top = next((words for _, words in words_of(text[:10_000])), [])
     if not (2 <= len(top) <= 4 and all(map(is_count, top))) or int(top[0]) > text.count("\n"):
         return False
     if suffix != "graph" and not NO_PAIR.search(text):
@@ -164,5 +168,5 @@ def is_metis(text: str, suffix: str) -> bool:
     try:
         metis("", text)
     except InputError:  # so it is something else, unless its name and length say METIS
-        return suffix == "graph" and len(words_of(text.strip())) == int(top[0]) + 1
+        return suffix == "graph" and len(with_blanks(text.strip())) == int(top[0]) + 1
     return True

@@ -1,8 +1,8 @@
 """Mazes whose walls are blocks, with a character for each cell."""
 
-from clew.formats.files import line_error
+from clew.formats.files import is_mostly, line_error
 from clew.formats.mazes import legend
-from clew.formats.mazes.legend import BLOCKS, EMPTY_ROW, FLOORS, MARK, Line, floor_of, mark
+from clew.formats.mazes.legend import BLOCKS, EMPTY_ROW, FLOORS, MARK, Line, filled, floor_of, mark
 from clew.formats.mazes.plan import MOVES
 from clew.formats.mazes.sketch import Ends, Sketch
 from clew.results import InputError
@@ -20,7 +20,7 @@ def with_blocks(name: str, drawn: list[Line]) -> Sketch:
         raise InputError(f"{name}: is * a wall or a route? Give --wall '*' or --floor '*'")
     floors = FLOORS + "*" * solved
     if " " not in used and any(c in FLOORS for c in used):  # so spaces around it mean nothing
-        lines = [Line(number, text.strip()) for number, text in lines if text.strip()]
+        lines = [Line(number, text.strip()) for number, text in filled(lines)]
         for number, text in lines:
             if len(text) != len(lines[0].text):
                 cause = f"this row has {len(text)} squares, and the first has {len(lines[0].text)}"
@@ -41,7 +41,7 @@ def with_blocks(name: str, drawn: list[Line]) -> Sketch:
 
 def unseparated(lines: list[Line]) -> list[Line]:
     """Squares that have commas, semicolons, tabs or spaces between them, side by side."""
-    texts = [line.text for line in lines if line.text.strip()]
+    texts = [line.text for line in filled(lines)]
     for separator in ",;\t":
         if all(separator in text.rstrip(" ") for text in texts):
             rows = [[square.strip(' "') or " " for square in t.split(separator)] for _, t in lines]
@@ -57,7 +57,7 @@ def unseparated(lines: list[Line]) -> list[Line]:
     if len(texts) > 2 and all(not text[1::2].strip() for text in texts):
         # Floor is a space too, so only an outer wall with a space after each block shows it.
         sides = texts[0][::2], texts[-1][::2], "".join(text[0] for text in texts)
-        if all(2 * sum(map(side.count, BLOCKS)) > len(side) > 2 for side in sides):
+        if all(len(side) > 2 and is_mostly(side, BLOCKS) for side in sides):
             return [Line(number, text[::2]) for number, text in lines]
     return lines
 
@@ -84,13 +84,13 @@ def width_of(lines: list[Line], wall: str) -> int:
     """Trailing spaces are floor, except outside a wall that has one gap at most."""
     width = max(len(line.text.rstrip()) for line in lines)
     side = "".join(line.text[width - 1 : width] or " " for line in lines)
-    walled = side.count(" ") < 2 and 2 * side.count(wall) > len(side)
+    walled = side.count(" ") < 2 and is_mostly(side, wall)
     return width if walled else max(len(line.text) for line in lines)
 
 
 def without_empty_rows(name: str, lines: list[Line], wall: str) -> list[Line]:
     """An empty line could be a row of floor that has lost its spaces, but not between borders."""
-    drawn = [line for line in lines if line.text.strip()]
+    drawn = filled(lines)
     width = max(len(line.text) for line in drawn)
     empty = [line for line in lines if not line.text.strip() and len(line.text) < width]
     unbordered = sum(not line.text.startswith(wall) for line in drawn)

@@ -28,6 +28,10 @@ def numbered(text: str) -> list[Line]:
     return [Line(*pair) for pair in enumerate(text.splitlines(), 1)]
 
 
+def filled(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if line.text.strip()]
+
+
 def translated(name: str, text: str, wall: str, floor: str) -> list[Line]:
     """In capitals, and with # and a dot for the user's characters. Of 0 and 1, naming one names
     the other. Lines that give a size or a cell stay as they are."""

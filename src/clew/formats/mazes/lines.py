@@ -3,12 +3,12 @@
 from itertools import pairwise
 
 from clew.formats.files import line_error
-from clew.formats.mazes.legend import MARK, Line, floor_of, mark
+from clew.formats.mazes.legend import MARK, Line, filled, floor_of, mark
 from clew.formats.mazes.sketch import Ends, Sketch
 
 
 def with_lines(name: str, lines: list[Line]) -> Sketch:
-    drawn = [line for line in lines if line.text.strip()]
+    drawn = filled(lines)
     top = drawn[0].text.rstrip()
     post = top.lstrip()[0]
     pitch = top.find(post, 1)

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from clew.formats.files import line_error
 from clew.formats.mazes import legend
 from clew.formats.mazes.blocks import with_blocks
-from clew.formats.mazes.legend import BLOCKS, EMPTY_ROW, FLOORS, MARKS, SIZE, Line
+from clew.formats.mazes.legend import BLOCKS, EMPTY_ROW, FLOORS, MARKS, SIZE, Line, filled
 from clew.formats.mazes.lines import with_lines
 from clew.formats.mazes.plan import check_size
 from clew.formats.mazes.sketch import Ends, Sketch
@@ -27,7 +27,7 @@ def parse(name: str, text: str, wall: str = "", floor: str = "") -> Sketch:
         everything = legend.numbered(text.upper().replace("█", "#").replace("·", "."))
     lines = legend.with_target(without_underlines(drawing(name, everything)))
     check_size(name, len(lines), max(len(line.text) for line in lines))
-    if next(line.text for line in lines if line.text.strip()).lstrip()[0] in "+O":
+    if filled(lines)[0].text.lstrip()[0] in "+O":
         check_single(name, lines, "+O-")
         return with_lines(name, unindented(name, lines))
     check_skipped(name, lines, everything)
@@ -115,7 +115,7 @@ def check_single(name: str, lines: list[Line], walls: str) -> None:
 
 def unindented(name: str, lines: list[Line]) -> list[Line]:
     """Space to the left of a wall is a margin. Beside open floor, it could be more floor."""
-    drawn = [line for line in lines if line.text.strip()]
+    drawn = filled(lines)
     margin = min(len(text) - len(text.lstrip()) for _, text in drawn)
     if margin and 2 * sum(line.text[margin] == " " for line in drawn) > len(drawn):
         cause = "is the space that begins every row floor? Take it out, or write floor as dots"
