@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Sequence
 from math import prod
 from typing import Any, cast
 
@@ -56,6 +57,10 @@ class Plan:
             kinds = {rule.kinds[literal] for v in rule.scope for literal in self.domains[v]}
             return len(kinds) < len(rule.scope)
         return not rule.scope and rule.verdict(()) is False
+
+    def values(self, variable: int) -> Sequence[Any]:
+        """Those that are left in a domain."""
+        return self.model.variables.values_of(self.domains[variable])
 
     def combinations(self, variables: tuple[int, ...] | list[int]) -> int:
         return prod(len(self.domains[variable]) for variable in variables)

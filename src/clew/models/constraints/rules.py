@@ -131,6 +131,14 @@ class Linear(Rule):
     def numbers_of(self, literals: Sequence[int]) -> list[int]:
         return self.variables.values_of(literals)
 
+    def shares(self, domains: list[list[int]]) -> list[dict[int, int]]:
+        """For each variable, what each of its literals adds to the sum."""
+        terms = zip(map(domains.__getitem__, self.scope), self.factors, strict=True)
+        return [
+            {x: factor * n for x, n in zip(own, self.numbers_of(own), strict=True)}
+            for own, factor in terms
+        ]
+
 
 @dataclass(eq=False)
 class Fractional(Linear):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from clew.engine.walkers.moves import Link, unwind
 from clew.models.constraints.minimizing import LeastSum
 from clew.models.constraints.objectives import Objective, numbers_in
 from clew.models.constraints.ordering import Part
@@ -144,7 +145,7 @@ class TooWide(Exception):
 
 def cheapest(sweep: Sweep, prices: dict[int, int]) -> Path | None:
     """Dynamic programming: of the ways to each position, only the cheapest matters."""
-    level: dict[Position, tuple[int, Any]] = {sweep.start(): (0, None)}
+    level: dict[Position, tuple[int, Link]] = {sweep.start(): (0, None)}
     steps, ahead = 0, sum(len(step.literals) for step in sweep.steps)
     for step in sweep.steps:
         Preparation.current().check_time()
@@ -156,12 +157,6 @@ def cheapest(sweep: Sweep, prices: dict[int, int]) -> Path | None:
             for literal in sweep.choices(position):
                 child, total = sweep.extend(position, literal), cost + prices.get(literal, 0)
                 if child not in level or total < level[child][0]:
-                    level[child] = total, (literal, way)
+                    level[child] = total, (way, literal)
     ends = [end for position, end in level.items() if sweep.is_solution(position)]
-    if not ends:
-        return None
-    literals, way = [], min(ends, key=lambda end: end[0])[1]
-    while way:
-        literal, way = way
-        literals.append(literal)
-    return tuple(literals)
+    return unwind(min(ends, key=lambda end: end[0])[1])[::-1] if ends else None

@@ -185,14 +185,11 @@ def in_pairs(rules: list[Rule]) -> list[Rule]:
 
 def terms(rule: Linear, domains: list[list[int]], depths: dict[int, int]) -> list[tuple[int, Term]]:
     """Each variable's share of a sum, in a range that lets the later ones finish it."""
-    backward = sorted(zip(rule.scope, rule.factors, strict=True), key=lambda t: -depths[t[0]])
-    amounts = [
-        {x: factor * n for x, n in zip(domains[v], rule.numbers_of(domains[v]), strict=True)}
-        for v, factor in backward
-    ]
-    least = accumulate((min(own.values()) for own in amounts), initial=0)
-    most = accumulate((max(own.values()) for own in amounts), initial=0)
+    shares = zip(rule.scope, rule.shares(domains), strict=True)
+    backward = sorted(shares, key=lambda share: -depths[share[0]])
+    least = accumulate((min(own.values()) for _, own in backward), initial=0)
+    most = accumulate((max(own.values()) for _, own in backward), initial=0)
     return [
         (variable, Term(rule, own, rule.low - high, rule.high - low))
-        for (variable, _), own, low, high in zip(backward, amounts, least, most, strict=False)
+        for (variable, own), low, high in zip(backward, least, most, strict=False)
     ]

@@ -46,12 +46,17 @@ class Variables(Shared):
         self.literals: list[range] = []  # of each variable
         self.whole: list[bool] = []  # whether its values are ints, which then ascend
         for name, domain in domains.items():
-            values = distinct(name, domain, MAX_VALUES - len(self.values))
-            self.whole.append(set(map(type, values)) <= {int, bool})
+            values = self.listed(name, domain, MAX_VALUES - len(self.values))
             self.literals.append(range(len(self.values), len(self.values) + len(values)))
-            self.values += sorted(values) if self.whole[-1] else values
+            self.values += values
             self.owners += [self.numbers[name]] * len(values)
         self.pairs = [(self.names[v], x) for v, x in zip(self.owners, self.values, strict=True)]
+
+    def listed(self, name: Any, domain: Iterable[Any], room: int) -> list[Any]:
+        """The next variable's values, having noted whether they are `whole`."""
+        values = distinct(name, domain, room)
+        self.whole.append(set(map(type, values)) <= {int, bool})
+        return sorted(values) if self.whole[-1] else values
 
     def is_wide(self, variable: int) -> bool:
         """Whether its values are never listed."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
-from clew.models.constraints.variables import MAX_VALUES, Variables, distinct
+from clew.models.constraints.variables import MAX_VALUES, Variables
 from clew.results import InputError
 
 MAX_LISTED = 256  # values of one range
@@ -39,9 +39,7 @@ class WideVariables(Variables):
                 self.whole.append(True)
                 self.domains.append(domain if domain.step > 0 else domain[::-1])
             else:
-                values = distinct(name, domain, room)
-                self.whole.append(set(map(type, values)) <= {int, bool})
-                self.domains.append(sorted(values) if self.whole[-1] else values)
+                self.domains.append(values := self.listed(name, domain, room))
                 room -= len(values)
         self.starts = [*accumulate(map(len, self.domains), initial=0)]
         self.literals = [range(*ends) for ends in pairwise(self.starts)]

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from clew.models.constraints.families import constants_of
 from clew.models.constraints.objectives import Objective, numbers_in
 from clew.models.constraints.ordering import Part
-from clew.models.constraints.planning import Plan
+from clew.models.constraints.planning import MAX_TABLE, Plan
 from clew.models.constraints.rules import AllDifferent, Fractional, Linear, Predicate, Rule, Table
 from clew.models.constraints.solving.flat import LARGEST, Factors, Flat, Relation, Rough, Unfit
 from clew.models.constraints.variables import Kinds, Scope
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from clew.models.constraints.solving.tracing import Tracer
 
 FEW = 1000  # combinations, for which a table beats any sums
-MAX_PAIRS, MAX_TABLE = 1_000_000, 200_000  # combinations of two variables, and of more
+MAX_PAIRS = 1_000_000  # combinations of two variables, for a table
 MAX_CALLS, MAX_ROWS = 50_000_000, 2_000_000  # for all the tables together
 MAX_SPREAD = 8  # of the span of some values over their number, if they are to stand for themselves
 
@@ -60,11 +60,8 @@ class Flattening:
     def placed(self, scope: Scope) -> Scope:
         return tuple(map(self.places.__getitem__, scope))
 
-    def values(self, variable: int) -> Sequence[Any]:
-        return self.variables.values_of(self.plan.domains[variable])
-
     def codes(self, variable: int) -> Sequence[int]:
-        values = self.values(variable)
+        values = self.plan.values(variable)
         if self.variables.whole[variable] and max(-values[0], values[-1]) <= LARGEST:
             span, is_wide = range(values[0], values[-1] + 1), self.variables.is_wide(variable)
             room = len(values) if is_wide else MAX_SPREAD * len(values) + 64
@@ -94,7 +91,7 @@ class Flattening:
         if variable in self.plain:
             return self.places[variable]
         if (key := ("number", variable)) not in self.flat.defined:
-            own = self.values(variable)
+            own = self.plan.values(variable)
             if not self.variables.whole[variable]:
                 own = [numbers[literal] for literal in self.plan.domains[variable]]
             if isinstance(own, range):
@@ -144,9 +141,8 @@ class Flattening:
         for variable, domain in zip(rule.scope, domains, strict=True):
             literals = self.plan.domains[variable]
             for literal in {row[rule.scope.index(variable)] for row in rule.rows}:
-                if (at := bisect_left(literals, literal)) < len(literals) and literals[
-                    at
-                ] == literal:
+                at = bisect_left(literals, literal)
+                if at < len(literals) and literals[at] == literal:
                     codes[literal] = domain[at]
         rows = (tuple(map(codes.get, row)) for row in sorted(rule.rows))
         kept: list[Any] = [row for row in rows if None not in row]
@@ -210,7 +206,7 @@ class Flattening:
         if prod(map(len, domains)) > MAX_TABLE:
             raise Unfit
         try:
-            costs = [*starmap(cost, product(*map(self.values, scope)))]
+            costs = [*starmap(cost, product(*map(self.plan.values, scope)))]
             order = sorted(set(costs))
             if not (all(a < b for a, b in pairwise(order)) and order[0] <= order[0]):
                 raise Unfit
@@ -238,13 +234,10 @@ class Tables:
         has_room = self.calls + size <= MAX_CALLS and self.rows <= MAX_ROWS
         return has_room and self.can_hold(size, arity)
 
-    def values(self, variable: int) -> Sequence[Any]:
-        return self.plan.model.variables.values_of(self.plan.domains[variable])
-
     def key(self, rule: Predicate) -> object:
         for variable in rule.scope:
             if variable not in self.shapes:
-                self.shapes[variable] = self.kinds.number(identities(self.values(variable)))
+                self.shapes[variable] = self.kinds.number(identities(self.plan.values(variable)))
         shapes = tuple(map(self.shapes.__getitem__, rule.scope))
         code, constants = constants_of(rule.test)
         return code, identities(constants), shapes
@@ -255,8 +248,9 @@ class Tables:
         """None if too much has been tabulated."""
         size = prod(map(len, domains))
         if key not in self.known and self.can_afford(size, len(domains)):
+            values = product(*map(self.plan.values, rule.scope))
             try:
-                false = [*map(not_, starmap(rule.test, product(*map(self.values, rule.scope))))]
+                false = [*map(not_, starmap(rule.test, values))]
             except Exception:  # which is raised again if a solution has such a row
                 literals = product(*map(self.plan.domains.__getitem__, rule.scope))
                 false = [rule.verdict(row) is False for row in literals]

@@ -38,11 +38,8 @@ class Knapsack:
     def __init__(self, rule: Linear, domains: list[list[int]], prices: dict[int, int]) -> None:
         self.low, self.high = rule.low, rule.high
         options = [
-            [
-                (prices.get(x, 0), factor * n, x)
-                for x, n in zip(own, rule.numbers_of(own), strict=True)
-            ]
-            for own, factor in zip(map(domains.__getitem__, rule.scope), rule.factors, strict=True)
+            [(prices.get(x, 0), weight, x) for x, weight in own.items()]
+            for own in rule.shares(domains)
         ]
         if sum(min(own)[1] for own in options) < self.low:  # so that `high` is what binds
             options = [[(cost, -weight, x) for cost, weight, x in own] for own in options]
