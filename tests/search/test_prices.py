@@ -5,6 +5,7 @@ import json
 import random
 from dataclasses import dataclass, field
 from itertools import permutations
+from typing import NamedTuple
 
 import pytest
 from hypothesis import given, settings
@@ -503,6 +504,82 @@ class Gate(clew.Problem):
 @engines
 def test_a_wait_that_pays_off_is_not_dropped(engine):
     assert clew.best(Gate(20), engine=engine).cost == 23
+
+
+def test_a_wait_may_outlast_the_second_look(monkeypatch):
+    monkeypatch.setattr("clew.search.verbs.routing.SECOND_LOOK", 100)
+    assert clew.best(Gate(2000), engine="python").cost == 2003
+
+
+class Pacing(Gate):
+    """No move stays in place, so to wait is to go back and forth. The long way round costs more."""
+
+    def choices(self, state):
+        at, time = state
+        return [-1] * (at > 0) + [1] * (at != 3 or time >= self.opens) + [6] * (at == 0)
+
+    def extend(self, state, step):
+        return state[0] + step, state[1] + (1000 if step == 6 else 1)
+
+
+class Trip(NamedTuple):
+    at: int
+    time: int
+
+
+class PacingOn(Pacing):
+    """Its states are named tuples, which the search holds inside its own."""
+
+    stop_at_solutions = False
+
+    def start(self):
+        return Trip(0, 0)
+
+    def choices(self, state):
+        return super().choices(state) if state.at < 6 else []
+
+    def extend(self, state, step):
+        return Trip(*super().extend(state, step))
+
+
+class Punctual(Pacing):
+    """Only the cost looks at the time."""
+
+    def choices(self, state):
+        return (-1, 1) if state[0] else (1,)
+
+    def cost(self, state):
+        return state[1] + 5 * max(24 - state[1], 0)
+
+
+@pytest.mark.parametrize("kind", [Pacing, PacingOn, Punctual])
+def test_to_go_round_in_a_circle_may_be_a_wait(kind):
+    assert clew.best(kind(20)).cost == 24
+
+
+def test_a_wait_that_pays_takes_back_what_a_star_had_proved():
+    assert clew.best(Pacing(20), engine="compiled").cost == 24
+    assert stopped(Pacing(500), engine="python", max_nodes=500).bound <= 504
+
+
+def test_a_wait_that_pays_needs_a_bound():
+    class Aimless(Pacing):
+        bound = clew.Problem.bound
+
+    with pytest.warns(UserWarning, match="waiting can pay here"):
+        clew.best(Aimless(20))
+
+
+@pytest.mark.parametrize("arrival", [lambda t: t + 1, lambda t: max(t, 9) + 1, lambda t: t | 7])
+def test_a_star_still_ends_where_to_be_late_gains_nothing(arrival):
+    class Closing(Gate):
+        def choices(self, state):
+            return [-1] * (state[0] > 0) + [1] * (state[0] < 2 or state[1] < 2)
+
+        def extend(self, state, step):
+            return state[0] + step, arrival(state[1])
+
+    assert clew.best(Closing(0), max_nodes=1000) is None
 
 
 @pytest.mark.parametrize("revisit", [True, False])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from inspect import signature
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -47,6 +47,9 @@ class Walkers(NamedTuple):
     beam: Callable[[], Beam]
     best_first: Callable[[], BestFirst]
     tick: Tick
+
+
+Job = Callable[[Walkers], None]
 
 
 def amounts_in(run: Run) -> int | None:
@@ -241,10 +244,10 @@ class Priced:
             self.run.found = found and Unproved(*found)
             raise
 
-    def finish(self, job: Callable[[Walkers], None]) -> Best | None:
-        """Run a job to its end."""
+    def finish(self, jobs: Iterable[Job]) -> Best | None:
+        """Run each job to its end."""
         with self.stoppable():
-            if not self.is_over:
+            for job in () if self.is_over else jobs:
                 self.race(job)
         self.is_over = True
         self.note()

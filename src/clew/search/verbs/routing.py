@@ -12,31 +12,61 @@ from typing import Any
 
 from clew.engine.task import UNLIMITED, Incumbent, LimitReached
 from clew.engine.walkers.beam import DEPTH_PER_WIDTH
-from clew.engine.walkers.prices import NO_CEILING, Found
+from clew.engine.walkers.prices import NO_CEILING, Found, Pricer
 from clew.results import Best
-from clew.search.run import Run
+from clew.search.run import Run, warn
 from clew.search.verbs.deepening import is_runaway, pace
-from clew.search.verbs.pricing import Priced, Walkers
+from clew.search.verbs.pricing import Job, Priced, Walkers
+from clew.search.verbs.waiting import waiting_pays
 from clew.search.verbs.widening import FIRST_WIDTH, passes_from, wider
 
 THRIFT = 4  # nodes of the search for each of the beams, which find the best so far
 LIMITED_START, UNLIMITED_START = 1 << 10, 1 << 22  # nodes before the first of those
 SECOND_LOOK = 1 << 18  # nodes
+GLANCES = 1 << 12, 1 << 15  # tests in the look for a wait that pays; more if a move stays in place
+GLANCE_THRIFT = 256  # nodes of the search for each further test
+UNBOUNDED = (
+    "waiting can pay here, so best may have missed a cheaper solution: add a bound hook, or put "
+    "the time in the key of dominance"
+)
 
 
 def best(run: Run, amounts: int | None) -> Best | None:
     search = Priced(run, amounts, "best_first")
     search.resume()
+    return search.finish(jobs_of(search))
+
+
+def jobs_of(search: Priced) -> Iterator[Job]:
+    """The search for a route; and then, if that has dropped a wait that may pay, beams."""
+    run, pricing, first = search.run, search.pricing, search.run.stats.nodes
+    has_stalled = False
 
     def route(walkers: Walkers) -> None:
+        nonlocal has_stalled
         try:
-            return Routing(search, walkers).finish()
+            has_stalled = Routing(search, walkers).finish()
         except LimitReached as limit:
-            if limit.args[0] != "max_memory" or amounts is None or not search.pricing.bound:
+            if limit.args[0] != "max_memory" or pricing.amounts is None or not pricing.bound:
                 raise
-        return passes_from(search, FIRST_WIDTH)(walkers)  # Beams make do with any memory.
+        else:
+            return
+        passes_from(search, FIRST_WIDTH)(walkers)  # Beams make do with any memory.
 
-    return search.finish(route)
+    yield route
+    if not pricing.amounts:
+        return
+    tests = GLANCES[has_stalled] + (run.stats.nodes - first) // GLANCE_THRIFT
+    with run.move_generator() as generator:
+        ceiling = Incumbent(search.best and search.best.cost, False)
+        if not waiting_pays(Pricer(generator, pricing), ceiling, tests, run.tick):
+            return
+    if pricing.bound:
+        run.meter.bound = None  # which A* has not proved after all
+        search.prove(search.root_bound)
+        yield passes_from(search, FIRST_WIDTH)
+    else:
+        warn(UNBOUNDED, UserWarning)
 
 
 class Routing:
@@ -50,7 +80,8 @@ class Routing:
         self.nodes = 0  # of the walker's present pass
         self.found: Found | None = None
 
-    def finish(self) -> None:
+    def finish(self) -> bool:
+        """Return whether it has dropped a move that stays in place."""
         search, pricing = self.search, self.search.pricing
         if pricing.bound and pricing.amounts is None:
             self.deepen()
@@ -61,8 +92,9 @@ class Routing:
                 search.prove(self.walker.floor())
         if self.found and not (search.best and search.best.cost < self.found.cost):
             search.best = self.found  # A cheaper one shows a bad bound, which its replay names.
-        if pricing.amounts is not None and self.walker.has_stalled():
+        if has_stalled := pricing.amounts is not None and self.walker.has_stalled():
             self.look_again()
+        return has_stalled
 
     def look_again(self) -> None:
         """A move that keeps the key is taken to be idle, yet it may be a wait that pays off. Beams

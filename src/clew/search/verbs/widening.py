@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 from clew.engine.walkers.beam import Beam
 from clew.engine.walkers.prices import NO_CEILING, Found, numbers_of
 from clew.results import Best
 from clew.search.run import Run
-from clew.search.verbs.pricing import Priced, Walkers
+from clew.search.verbs.pricing import Job, Priced, Walkers
 
 FIRST_WIDTH, NARROW = 8, 512  # Below that, a level takes about as long whatever its width.
 DEEP = 1000  # levels, for which the first width is not worth a pass
@@ -31,7 +31,7 @@ def best(run: Run, amounts: int) -> Best | None:
     with search.stoppable():
         depth = 0 if search.is_over else greedy_depth(search)
     first = wider(FIRST_WIDTH, has_improved=False) if depth > DEEP else FIRST_WIDTH
-    return search.finish(passes_from(search, saved.get("width", first), depth))
+    return search.finish([passes_from(search, saved.get("width", first), depth)])
 
 
 def greedy_depth(search: Priced) -> int:
@@ -53,7 +53,7 @@ def greedy_depth(search: Priced) -> int:
     return 0
 
 
-def passes_from(search: Priced, width: int | None, depth: int = 0) -> Callable[[Walkers], None]:
+def passes_from(search: Priced, width: int | None, depth: int = 0) -> Job:
     """A job that goes on from its latest pass, if it is begun again in another engine."""
     start, stats = search.best, search.run.stats  # The first is what that pass began with.
 
