@@ -334,6 +334,25 @@ def test_max_cost_needs_a_cost():
         clew.best(Priced(0), max_cost=3)
 
 
+@pytest.mark.parametrize("limit", ["3", (3,), {}, math.nan])
+def test_a_max_cost_of_the_wrong_type_is_named(limit):
+    problems = [Priced(0), Bounded(0), Change(30)]
+    for objective in "a", {"a": 0.1}, lambda a, b: b / a:
+        problems.append(clew.Constraints(dict.fromkeys("ab", range(3))))
+        problems[-1].minimize(objective)
+    for problem, verb in itertools.product(problems, [clew.count, clew.solve]):
+        with pytest.raises(clew.InputError, match=r"^max_cost "):
+            verb(problem, max_cost=limit)
+
+
+def test_costs_may_be_strings():
+    class Spelled(Priced):
+        def cost(self, state):
+            return "odd" if state[2] % 2 else "even"
+
+    assert clew.count(Spelled(0), max_cost="f") == clew.tally(Spelled(0), "cost")["even"] > 0
+
+
 FIGURES, READ = Counter(), {}
 
 

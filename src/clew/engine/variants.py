@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 
 from clew.engine.wrappers import kept
 from clew.problem import Choice, Path, Problem, State, Variant, defines
+from clew.results import InputError
 
 if TYPE_CHECKING:
     from clew.scene import Scene
@@ -27,14 +28,38 @@ class Affordable(Variant):
         self.max_cost, self.has_bound = max_cost, defines(inner, "bound")
 
     def is_solution(self, state: State) -> bool:
-        return bool(self.inner.is_solution(state) and kept(self.cost(state)) <= self.max_cost)
+        if not self.inner.is_solution(state):
+            return False
+        cost = kept(self.cost(state))
+        try:
+            return bool(cost <= self.max_cost)
+        except TypeError:
+            raise unlike(self.max_cost, cost) from None
 
     def choices(self, state: State) -> Iterable[Choice]:
         if self.stop_at_solutions and self.inner.is_solution(state):  # one that costs too much
             return ()
-        if self.has_bound and kept(self.bound(state)) > self.max_cost:
+        if self.has_bound and self.is_too_high(kept(self.bound(state))):
             return ()
         return self.inner.choices(state)
+
+    def is_too_high(self, bound: Any) -> bool:
+        try:
+            return bool(bound > self.max_cost)
+        except TypeError:
+            raise unlike(self.max_cost, bound) from None
+
+
+def unlike(max_cost: Any, cost: Any) -> InputError:
+    return InputError(f"max_cost is {max_cost!r}, which cannot be compared with the cost {cost!r}")
+
+
+def check_max_cost(max_cost: Any, example: Any) -> None:
+    """For a problem that applies the limit in its own way, and has costs like the example."""
+    try:
+        min(example, max_cost)
+    except TypeError:
+        raise unlike(max_cost, example) from None
 
 
 class Counted(Variant):

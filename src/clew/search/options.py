@@ -56,7 +56,7 @@ class Options:
             raise InputError(f"workers must be at most {MAX_WORKERS}, not {self.workers}")
         if self.timeout is not None and not (isinstance(self.timeout, Real) and self.timeout > 0):
             raise InputError(f"timeout must be a number of seconds above 0, not {self.timeout!r}")
-        if self.max_cost != self.max_cost:
+        if self.max_cost is not None and not is_ordered(self.max_cost):
             raise InputError(f"max_cost must be a cost, not {self.max_cost!r}")
         if self.engine not in get_args(Engine):
             known = "'auto', 'python', 'compiled' or 'cpsat'"
@@ -76,3 +76,11 @@ class Options:
             if hasattr(os, "sched_getaffinity")
             else os.cpu_count() or 1
         )
+
+
+def is_ordered(value: Any) -> bool:
+    """Whether it could be a cost, as a NaN, a dict or an array could not."""
+    try:
+        return bool(value == value and not value < value)
+    except (TypeError, ValueError, ArithmeticError):
+        return False

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, Unpack
 
 from clew.engine.presenting import makes_new_solutions
+from clew.engine.variants import check_max_cost
 from clew.models.constraints import rules
 from clew.models.constraints.conflicts import Statement, irreducible
 from clew.models.constraints.linear import linear
@@ -125,8 +126,10 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
         return Methods(self).rows()
 
     def up_to_cost(self, max_cost: Any) -> Constraints:
-        model = copy.copy(self)
-        model.rules = self.rules + Methods(self).objective().at_most(self.variables, max_cost)
+        model, objective = copy.copy(self), Methods(self).objective()
+        if (example := objective.example(self.variables)) is not None:
+            check_max_cost(max_cost, example)
+        model.rules = self.rules + objective.at_most(self.variables, max_cost)
         return model
 
     def solver(self, verb: str, options: Options) -> Solver | None:

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from numbers import Number
 from typing import Any
 
 from clew.models.constraints.calls import can_inline
@@ -33,6 +35,15 @@ class Objective(Shared):
         values = variables.values_of([literals[variable] for variable in self.scope])
         cost = self.cost(*values) if self.factors is None else dot(self.factors, values)
         return cost - less if less else cost
+
+    def example(self, variables: Variables) -> Any:
+        """A cost of the first values or the last. None if neither has one."""
+        for end in 0, -1:
+            with suppress(Exception):  # which is an error only for a solution
+                cost = self.at(variables, {v: variables.literals[v][end] for v in self.scope})
+                if isinstance(cost, Number | tuple):
+                    return cost
+        return None
 
     def at_most(self, variables: Variables, limit: Any) -> list[Rule]:
         """The rules that hold the cost to a limit."""
