@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from inspect import signature
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -47,6 +47,9 @@ class Walkers(NamedTuple):
     beam: Callable[[], Beam]
     best_first: Callable[[], BestFirst]
     tick: Tick
+
+
+Job = Callable[[Walkers], None]
 
 
 def amounts_in(run: Run) -> int | None:
@@ -187,7 +190,7 @@ class Priced:
         return keyed, priced_code(keyed, kernel).price()
 
     def compiled(self, keyed: KeyedProgram, job: Callable[[Walkers], T]) -> T:
-        from clew.engine.keyed import Again
+        from clew.engine.keyed import retried
         from clew.engine.walkers.beam_compiled import CompiledBeam
         from clew.engine.walkers.best_first_compiled import CompiledBestFirst
 
@@ -201,9 +204,7 @@ class Priced:
                 lambda: CompiledBestFirst(keyed, bound, run.max_memory),
                 tick,
             )
-            while True:
-                with suppress(Again):
-                    return job(walkers)
+            return retried(lambda: job(walkers))
 
         run.stats.walker = "compiled"
         return run.in_threads(work, keyed.halt)
@@ -243,10 +244,10 @@ class Priced:
             self.run.found = found and Unproved(*found)
             raise
 
-    def finish(self, job: Callable[[Walkers], None]) -> Best | None:
-        """Run a job to its end."""
+    def finish(self, jobs: Iterable[Job]) -> Best | None:
+        """Run each job to its end."""
         with self.stoppable():
-            if not self.is_over:
+            for job in () if self.is_over else jobs:
                 self.race(job)
         self.is_over = True
         self.note()
