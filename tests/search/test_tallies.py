@@ -336,7 +336,7 @@ def test_max_cost_needs_a_cost():
 
 @pytest.mark.parametrize("limit", ["3", (3,), {}, math.nan])
 def test_a_max_cost_of_the_wrong_type_is_named(limit):
-    problems = [Priced(0), Bounded(0), Change(30)]
+    problems = [Priced(0), Bounded(0), Change(30), Maze([[1, 1]]), Coloring(colors=3)]
     for objective in "a", {"a": 0.1}, lambda a, b: b / a:
         problems.append(clew.Constraints(dict.fromkeys("ab", range(3))))
         problems[-1].minimize(objective)

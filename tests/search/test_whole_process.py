@@ -152,9 +152,8 @@ clew.cli.main(["count", "queens", "20"])
 
 
 def test_a_closed_pipe_is_a_quiet_exit():
-    with subprocess.Popen(
-        [sys.executable, *["-m", "clew", "list", "queens", "16"]], **PIPES
-    ) as process:
+    listing = [sys.executable, "-m", "clew", "list", "queens", "16"]
+    with subprocess.Popen(listing, **PIPES) as process:
         assert process.stdout.readline()
         process.stdout.close()
         assert (process.wait(60), process.stderr.read()) == (0, "")

@@ -113,7 +113,8 @@ class Methods:
         insists = options.method or isinstance(self.model.variables, WideVariables)
         if options.checkpoint or options.cluster is not None:
             if insists:
-                raise InputError(f"the method {LEARNING!r} can have no checkpoint or cluster")
+                why = "" if options.method else ", which ranges this wide need,"
+                raise InputError(f"the method {LEARNING!r}{why} can have no checkpoint or cluster")
             return None
         if not insists and prod(map(len, self.model.variables.literals)) <= MAX_SWEPT:
             return None

@@ -4,6 +4,7 @@ import copy
 from typing import Any
 
 from clew import scene
+from clew.engine.variants import check_max_cost
 from clew.formats.graphs.reading import as_graph
 from clew.models.graph import Graph, build
 from clew.problem import Method, Path, Portfolio, Problem
@@ -55,6 +56,7 @@ class Coloring(Backtracking, Portfolio):
 
     def up_to_cost(self, max_cost: Any) -> Problem | None:
         """A coloring costs no more than k if it uses only the first k colors."""
+        check_max_cost(max_cost, 0)
         if max_cost < 0:
             return None
         fewer, is_fixed = copy.copy(self), self.limited or self.obstacle

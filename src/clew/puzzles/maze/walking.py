@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path as FilePath
 from typing import Any, get_args
 
+from clew.engine.variants import check_max_cost
 from clew.formats.files import File
 from clew.formats.mazes import arrays, reading
 from clew.formats.mazes.sketch import Sketch
@@ -70,6 +71,7 @@ class Maze(Plain, Portfolio):
         return TABLE
 
     def up_to_cost(self, max_cost: Any) -> ShortPaths:
+        check_max_cost(max_cost, 0)
         return ShortPaths(self, max_cost)
 
     @classmethod

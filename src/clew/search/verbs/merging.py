@@ -98,22 +98,18 @@ def translated(run: Run) -> tuple[KeyedProgram, float]:
 
 def compiled(run: Run, keyed: KeyedProgram, patience: int) -> Merged | None:
     """A merged count in machine code, begun again whenever its words or arrays must grow."""
-    from clew.engine.keyed import Again
+    from clew.engine.keyed import retried
     from clew.engine.walkers.merged_compiled import CompiledMerger
 
     workers = run.options.worker_count()
 
     def job(pool: ThreadPoolExecutor, tick: Tick) -> Merged | None:
-        while True:
-            with suppress(Again):
-                merger = CompiledMerger(
-                    keyed, pool, workers, tick, run.options.max_depth, run.max_memory
-                )
-                merged = drive(run, merger, patience)
-                run.stats.workers = len(merger.threads)
-                return merged and replace(merged, keyed=keyed)
+        merger = CompiledMerger(keyed, pool, workers, tick, run.options.max_depth, run.max_memory)
+        merged = drive(run, merger, patience)
+        run.stats.workers = len(merger.threads)
+        return merged and replace(merged, keyed=keyed)
 
-    return run.in_threads(job, keyed.halt)
+    return run.in_threads(lambda pool, tick: retried(lambda: job(pool, tick)), keyed.halt)
 
 
 def drive(run: Run, merger: Merger, patience: int) -> Merged | None:
