@@ -111,6 +111,12 @@ def eager_processes(monkeypatch):
 
 
 @pytest.fixture
+def no_trial_of_merging(monkeypatch):
+    """On a busy machine, a short count could last long enough to be merged instead."""
+    monkeypatch.setattr("clew.search.verbs.counting.WORTH_A_TRIAL", float("inf"))
+
+
+@pytest.fixture
 def soon_compiling(monkeypatch):
     """`auto` compiles after the interpreter's first few slices."""
 

@@ -97,7 +97,7 @@ class Points(clew.Problem):
 
 
 @pytest.mark.parametrize("source", ["a % b > a // b % 1.7", "math.sin(a) < math.atan2(b, a)"])
-def test_floats_in_lanes(source):
+def test_floats_in_lanes(source, no_trial_of_merging):
     problem = Points(function_of(source, {"math": math}))
     search = clew.Search(problem, engine="compiled", workers=1)
     assert (search.count(), search.stats.walker) == (len(answers(problem)), "batched")

@@ -219,7 +219,7 @@ class Sums(clew.Problem):
 
 
 @pytest.mark.parametrize("scale", [1, 7, 1 << 20])
-def test_a_lost_bet_on_keys_is_translated_again(scale):
+def test_a_lost_bet_on_keys_is_translated_again(scale, no_trial_of_merging):
     search = clew.Search(problem := Sums(scale), engine="compiled", workers=2)
     assert search.count() == len([*walk(problem, problem.start())])
     assert search.stats.walker == "compiled"

@@ -30,6 +30,7 @@ class Operation(NamedTuple):
     cost: int = 1  # roughly, in vector lanes
 
 
+ELEMENTARY = "exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan"
 EFFECT, NONNEGATIVE, FLOAT = Trait.EFFECT, Trait.NONNEGATIVE, Trait.FLOAT
 MODULAR, INDEXING = Trait.MODULAR, Trait.INDEXING
 TEST, STORE = Trait.BOOLEAN | NONNEGATIVE, Trait.WRITES | EFFECT
@@ -78,7 +79,7 @@ OPERATIONS = {
     "atan2": Operation(2, "math.atan2(x, y)", FLOAT, cost=30),
     **{
         name: Operation(1, f"math.{name}(x)", FLOAT, cost=30)
-        for name in ("exp", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan")
+        for name in ELEMENTARY
     },
     "feq": Operation(2, "x == y", FLOAT | TEST),
     "flt": Operation(2, "x < y", FLOAT | TEST),

@@ -7,6 +7,7 @@ import functools
 import hashlib
 import mmap
 import os
+import re
 import sys
 import threading
 from array import array
@@ -17,6 +18,7 @@ from typing import Any, NamedTuple
 
 import llvmlite
 
+from clew.compiler.operations import ELEMENTARY
 from clew.compiler.records import R, Record, Runtime
 from clew.engine.disk_cache import cached, entry
 from clew.engine.memory import mapped, require, share_heaps
@@ -73,6 +75,10 @@ def start_llvm() -> None:
     if llvm.get_process_triple().startswith("x86"):
         # Or LLVM turns the selects that replaced unpredictable branches back into branches.
         llvm.set_option("clew", "--x86-cmov-converter-force-mem-operand=false")
+    if sys.platform == "win32":  # which has several C libraries, and they round differently
+        pythons = ctypes.CDLL("ucrtbase")
+        for name in *ELEMENTARY, "atan2", "fmod", "pow":
+            llvm.add_symbol(name, ctypes.cast(pythons[name], ctypes.c_void_p).value)
 
 
 @functools.cache
@@ -110,8 +116,8 @@ def seconds_to_make(plan: Module) -> float:
 
 def machine(target: Target) -> Any:
     """LLVM's code generator."""
-    # LLVM's loader for Mach-O makes no stubs, so a short call cannot reach the C library.
-    model = "jitdefault" if "-apple-" in target.triple else "small"
+    # On macOS and Windows, LLVM's loader aborts if a short address cannot reach its target.
+    model = "jitdefault" if re.search("-apple-|-windows-", target.triple) else "small"
     return llvm.Target.from_triple(target.triple).create_target_machine(
         target.cpu, target.features, opt=3, reloc="pic", codemodel=model, jit=True
     )

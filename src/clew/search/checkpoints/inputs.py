@@ -16,7 +16,7 @@ Parts = dict[str, dict[str, str]]
 FILE = "file "  # begins the name of a fingerprint's part
 SETTING = "environment variable "  # likewise
 NOT_DATA = ".py", ".pyc", ".nbi", ".nbc"
-GO_BETWEENS = "os", "collections.abc", "_collections_abc", "pathlib", "pathlib._local"
+GO_BETWEENS = "os", "collections", "_collections_abc", "pathlib"  # packages
 # These call the user's code only to report progress or to present a solution.
 ONLOOKERS = "clew.search.run", "clew.engine.presenting", "clew.engine.walkers.python_side"
 
@@ -73,7 +73,7 @@ def hear(event: str, arguments: tuple[Any, ...]) -> None:
 
 def note(part: str, frame: FrameType | None, directly: bool) -> None:
     """With `directly`, what Python or a library reads for its own purposes is left out."""
-    while frame and frame.f_globals.get("__name__") in GO_BETWEENS:
+    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in GO_BETWEENS:
         frame = frame.f_back
     reader = frame and frame.f_globals.get("__name__")
     for watch in watches.copy():
