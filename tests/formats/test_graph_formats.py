@@ -1,6 +1,7 @@
 """Graphs in the formats that programs write, and their direction."""
 
 import json
+import sys
 from itertools import pairwise
 
 import networkx as nx
@@ -252,3 +253,11 @@ def test_mermaids_labels_are_not_taken_for_names(cli, tmp_path, text, cause):
     (file := tmp_path / "graph.txt").write_text(text)
     status, _, err = cli("solve color", file)
     assert (status, cause in err) == (2, True)
+
+
+def test_a_format_that_needs_networkx_says_so(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "networkx", None)
+    (file := tmp_path / "triangle.g6").write_text("Bw\n")
+    result = cli("count cycles", file)
+    assert result.status == 2
+    assert "pip install networkx" in result.err

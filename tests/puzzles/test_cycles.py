@@ -49,8 +49,13 @@ def test_a_merged_frontier_counts_what_a_walk_does(seed):
 
 
 def test_the_cycles_of_a_grid():
-    search = clew.Search(Cycles(nx.grid_2d_graph(8, 8)))
+    graph = nx.disjoint_union_all([nx.grid_2d_graph(8, 8), nx.empty_graph(30), nx.star_graph(50)])
+    search = clew.Search(Cycles(graph))
     assert (search.count(), search.stats.method) == (603841648931, "merged frontier")  # A140517
+
+
+def test_a_dense_graph_has_no_narrow_frontier():
+    assert Cycles(nx.complete_graph(16)).method_for("count").name == "bitsets"
 
 
 def test_the_formulations_compile_and_agree():

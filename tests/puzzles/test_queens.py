@@ -88,7 +88,8 @@ def test_a_distinct_count_that_was_begun_row_by_row_goes_on_so(tmp_path):
     options = {"problem": Queens(12, distinct=True), "checkpoint": tmp_path / "run"}
     with pytest.raises(clew.Incomplete):
         clew.count(**options, method="bitmasks", max_nodes=20_000)
-    assert clew.count(**options) == 1787
+    search = clew.Search(**options)
+    assert (search.count(), search.stats.method) == (1787, "DistinctQueens")
 
 
 def test_shuffles_draw_each_solution_equally_often():

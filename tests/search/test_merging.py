@@ -145,3 +145,23 @@ def test_check_catches_a_false_promise_to_merge():
 
     with pytest.raises(clew.ProblemError, match="merge = True"):
         clew.check(Board(6, 2, 3))
+
+
+def test_a_trial_is_not_given_up_for_one_parent_with_many_children():
+    class Dice(clew.Problem):
+        merge, faces = True, (6, 10_000, 6, 6)
+
+        def start(self):
+            return 0, 0
+
+        def choices(self, state):
+            return range(self.faces[state[0]])
+
+        def extend(self, state, face):
+            return state[0] + 1, state[1] + face
+
+        def is_solution(self, state):
+            return state[0] == len(self.faces)
+
+    search = clew.Search(Dice(), engine="python", workers=1)
+    assert (search.count(), search.stats.walker) == (2_160_000, "merged")

@@ -109,7 +109,8 @@ class Inquiry:
     def finish(self, status: Exit, text: str | None = None, **fields: Any) -> int:
         """Print the answer, as the text or as these fields in JSON, and return the status."""
         if self.as_json and fields:
-            print(to_json({**fields, "complete": status != Exit.LIMIT, "stats": self.search.stats}))
+            stats = {k: v for k, v in vars(self.search.stats).items() if k != "spare_weight"}
+            print(to_json({**fields, "complete": status != Exit.LIMIT, "stats": stats}))
         elif text is not None:
             print(text)
         elif status == Exit.NO_SOLUTION:

@@ -77,10 +77,7 @@ OPERATIONS = {
     "copysign": Operation(2, "math.copysign(x, y)", FLOAT),
     "fmod": Operation(2, "math.fmod(x, y)", FLOAT, cost=30),
     "atan2": Operation(2, "math.atan2(x, y)", FLOAT, cost=30),
-    **{
-        name: Operation(1, f"math.{name}(x)", FLOAT, cost=30)
-        for name in ELEMENTARY
-    },
+    **{name: Operation(1, f"math.{name}(x)", FLOAT, cost=30) for name in ELEMENTARY},
     "feq": Operation(2, "x == y", FLOAT | TEST),
     "flt": Operation(2, "x < y", FLOAT | TEST),
     "fle": Operation(2, "x <= y", FLOAT | TEST),

@@ -246,7 +246,8 @@ class Search:
         if reason := objection(problem, verb):
             raise InputError(f"{type(self.problem).__name__} {reason}")
         if checkpoint:
-            problem = checkpoint.formulation(preparation.problem, problem, factors=1)
+            usual, problem = problem, checkpoint.formulation(preparation.problem, problem, 1)
+            name = name if type(problem) is type(usual) else name_of(problem)
         if (max_cost := preparation.options.max_cost) is not None:
             if not defines(problem, "cost"):
                 where = f"in the method {name!r}" if self.options.method else "in its own hooks"

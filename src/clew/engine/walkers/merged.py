@@ -15,6 +15,7 @@ from clew.engine.wrappers import hashable
 from clew.problem import State
 
 SMALLEST_LEVEL = 256  # states that any budget has room for
+FAIR_SAMPLE = 100  # parents, whose children tell how much a level will merge
 
 
 @dataclass
@@ -113,9 +114,10 @@ class InterpretedMerger(Merger):
                 self.move_generator.shortest(self.tick, wanted=False)
                 raise
             if self.move_generator.tests > 64:
-                # Two parents must both be expanded to meet, so repeats grow with the share done.
-                repeats = (made / max(len(children), 1) - 1) * level.size / (level.size - left)
-                self.made, self.likely_gain = made, level.gain * (1 + repeats)
+                if (done := level.size - left) > FAIR_SAMPLE:
+                    # Two parents must both be expanded to meet, so repeats grow with those done.
+                    repeats = (made / max(len(children), 1) - 1) * level.size / done
+                    self.made, self.likely_gain = made, level.gain * (1 + repeats)
                 self.move_generator.report(self.tick)
         self.made = 0
         self.move_generator.report(self.tick)

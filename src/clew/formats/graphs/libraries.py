@@ -20,8 +20,10 @@ MAX_GRAPH6 = 5000  # vertices, since it has a bit for each pair
 
 def by_networkx(file: File, kind: str, read: Callable[[Any], Any]) -> Any:
     """What `read` makes with NetworkX, whose readers raise all kinds of error for a bad file."""
-    import networkx
-
+    try:
+        import networkx
+    except ImportError:
+        raise InputError(f"reading {kind} needs NetworkX: pip install networkx") from None
     try:
         with warnings.catch_warnings(action="ignore"):  # of attributes, which are not used
             return read(networkx)

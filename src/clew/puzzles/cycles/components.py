@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clew.models.graph import Neighbors, reverse, spread
+from clew.models.graph import Graph, Neighbors, build, components, reverse, spread
 
 
 def undirected_homes(neighbors: Neighbors) -> set[int]:
@@ -18,6 +18,23 @@ def undirected_homes(neighbors: Neighbors) -> set[int]:
                 homes.add(u)
             parent[v] = u
     return homes
+
+
+def core(graph: Graph) -> Graph:
+    """An undirected graph without the trees that hang from it, or stand apart."""
+    near = [{*others} for others in graph.neighbors]
+    leaves = [v for v, others in enumerate(near) if len(others) == 1]
+    for leaf in leaves:  # which grows
+        for v in near[leaf]:
+            near[v].remove(leaf)
+            leaves += [v] * (len(near[v]) == 1)
+        near[leaf].clear()
+    return build((), ((u, v) for u, others in enumerate(near) for v in others if u < v))
+
+
+def spare_edges(graph: Graph) -> int:
+    """Those beyond a spanning forest. Each at most doubles the number of cycles."""
+    return len(graph.edges()) - len(graph) + len([*components(graph.neighbors)])
 
 
 def strong_components(successors: Neighbors) -> dict[int, int]:

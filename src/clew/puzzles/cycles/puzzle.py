@@ -8,6 +8,7 @@ from clew.formats.graphs.reading import as_graph
 from clew.problem import VERBS
 from clew.puzzles.cycles.backtracking import Circuit, EverySequence, ShortCycles
 from clew.puzzles.cycles.bitsets import Masked, Measured
+from clew.puzzles.cycles.components import core, spare_edges
 from clew.puzzles.cycles.lookahead import Lookahead
 from clew.puzzles.cycles.simpath import OneLoop
 
@@ -47,7 +48,14 @@ class Cycles(Circuit, Portfolio):
         super().__init__(graph, *((longest, int(shortest)) if shortest <= longest else (0, 0)))
 
     def methods(self) -> list[Method]:
-        frontier = cache(lambda: OneLoop(self.graph))
+        frontier = cache(lambda: OneLoop(core(self.graph)))
+
+        def merging_pays(puzzle: Cycles, verb: str) -> bool:
+            if not wants_every_loop(puzzle) or spare_edges(puzzle.graph) <= SPARE_EDGES:
+                return False
+            # In a small dense graph, `bitsets` has fewer states.
+            return frontier().width <= min(WIDEST, len(frontier().graph) // 2)
+
         return [
             Method("plain", ShortCycles, shown=lambda p, goal: True, compared=False),
             Method("every sequence", lambda p: EverySequence(p.graph, p.longest, p.shortest)),
@@ -65,7 +73,7 @@ class Cycles(Circuit, Portfolio):
                 lambda p: frontier(),
                 {"count"},
                 fits=wants_every_loop,
-                chosen=lambda p, verb: may_have_many(p) and frontier().width <= WIDEST,
+                chosen=merging_pays,
                 compared=False,
             ),
         ]
@@ -75,11 +83,6 @@ def wants_every_loop(puzzle: Cycles) -> bool:
     graph = puzzle.graph
     is_limited = puzzle.shortest > 3 or puzzle.longest < len(graph)
     return not (graph.directed or graph.loops or is_limited)
-
-
-def may_have_many(puzzle: Cycles) -> bool:
-    """Each edge beyond those of a spanning tree at most doubles the number of cycles."""
-    return wants_every_loop(puzzle) and len(puzzle.graph.edges()) > len(puzzle.graph) + SPARE_EDGES
 
 
 def is_small(puzzle: Cycles) -> bool:

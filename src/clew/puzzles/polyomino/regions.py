@@ -37,21 +37,30 @@ class Regions(Links, Trusted):
         self.unit = unit_of_area(tiling)
         sides = enumerate(touching([*tiling.incidence.items]))
         self.beside = table(other for cell, near in sides for other in (near + [cell] * 4)[:4])
+        self.is_dry, self.wet = table(room=len(tiling.board)), table(room=len(tiling.board))
 
     def choices(self, position: Position) -> Iterator[int]:
-        if self.areas_fit(position[2]):
+        if position[2]:
             yield from super().choices(position)
+
+    def extend(self, position: Position, choice: int) -> Position:
+        """A position that claims to have no cells is a dead end."""
+        item, height, cells, options = super().extend(position, choice)
+        return item, height, cells if self.areas_fit(cells) else 0, options
 
     def areas_fit(self, cells: int) -> bool:
         """Flood each region of empty cells, and check its size."""
-        is_dry = [self.room[cell] > 0 for cell in range(cells)]
+        is_dry, wet = self.is_dry, self.wet
+        for cell in range(cells):
+            is_dry[cell] = self.room[cell]
         for first in range(cells):
-            area, wet = 0, [first]
-            while wet:
-                if is_dry[cell := wet.pop()]:
-                    is_dry[cell], area = False, area + 1
+            if is_dry[first]:
+                is_dry[first], wet[0], area, done = 0, first, 1, 0
+                while done < area:
                     for side in range(4):
-                        wet.append(self.beside[4 * cell + side])
-            if area % self.unit:
-                return False
+                        if is_dry[cell := self.beside[4 * wet[done] + side]]:
+                            is_dry[cell], wet[area], area = 0, cell, area + 1
+                    done += 1
+                if area % self.unit:
+                    return False
         return True
