@@ -218,6 +218,7 @@ def test_a_file_that_was_cached_before_the_run(far, size):
     assert far("a", False, size) == far("a", True, size) == 4**7 - 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="without a fork, this process fills it too")
 def test_a_cache_that_is_only_filled_in_other_processes(far, eager_processes):
     with pytest.raises(clew.Incomplete):
         far("a", True, max_nodes=100)

@@ -46,6 +46,7 @@ INPUTS = {
         "arcs",
         "arcs --max-length 2",
         "arcs --max-length 0",
+        "wheel --undirected",
         "wheel --undirected --min-length 4",
     ],
     "lock": ["--dials 1 --positions 1", "--combination 2,0,3 --positions 4", "--dials 2 --clicks"],
@@ -92,6 +93,7 @@ INPUTS = {
 EXEMPT = {
     "order five",  # fits only the empty 5x5 square, which the plain search could never count
     "half boards",  # fits from 12 queens up, and so has a test of its own below
+    "Burnside",  # likewise fits from 12 queens up
     "right-hand",  # walks into dead ends and out again, so its route is no simple path
     "clones",  # answers with an account of its work, and not just a route
 }

@@ -49,6 +49,8 @@ def run_script(words: list[str]) -> None:
         print(f"clew: {reason}", file=sys.stderr)
         raise SystemExit(BAD_INPUT) from None
     path = os.path.join(os.getcwd(), argv[0])
+    if sys.platform == "win32":  # Only there does Python tidy the name.
+        path = os.path.abspath(path)
     folder = os.path.dirname(os.path.realpath(path))
     SAMPLER.folders |= dict.fromkeys(places_of(path), settings)
     SAMPLER.watch()

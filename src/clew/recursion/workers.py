@@ -5,6 +5,7 @@ from __future__ import annotations
 import _thread
 import functools
 import os
+import sys
 import time
 from collections import deque
 from contextlib import suppress
@@ -17,7 +18,8 @@ from clew.engine.native import Array, Kernel, blank
 from clew.system import thread_time
 
 LARGEST_SPARE = 64 << 20  # bytes of arena
-STACK = 256 << 20  # bytes, which take up memory only once they are touched
+# A stack takes up memory only once it is touched, but Windows sets aside room for all of it.
+STACK = (32 if sys.platform == "win32" else 256) << 20  # bytes
 
 
 class Start(NamedTuple):
