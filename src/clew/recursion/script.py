@@ -77,7 +77,11 @@ def worker_count(word: str | None) -> int | None:
 def run_as_main(source: bytes, path: str) -> None:
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__, main.__loader__ = path, SourceFileLoader("__main__", path)
-    vars(main).update(__builtins__=builtins, __cached__=None, __annotations__={})
+    vars(main)["__builtins__"] = builtins
+    if sys.version_info < (3, 14):
+        main.__annotations__ = {}
+    if sys.version_info < (3, 15):
+        vars(main)["__cached__"] = None
     deepen(sys.getrecursionlimit() - frames_left() - 1)
     hide_added_frames()
     try:
