@@ -6,7 +6,9 @@ from functools import cache
 
 NEWEST_PYTHON = 3, 15  # whose bytecode the compiler knows
 HAS_THREADS = sys.platform not in ("emscripten", "wasi")
-thread_time = getattr(time, "thread_time", time.perf_counter)
+# A browser has no clock for threads, and that of Windows ticks only 64 times a second.
+HAS_THREAD_CLOCK = hasattr(time, "thread_time") and sys.platform != "win32"
+thread_time = time.thread_time if HAS_THREAD_CLOCK else time.perf_counter
 
 
 @cache

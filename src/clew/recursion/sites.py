@@ -144,7 +144,7 @@ class Site:
         self.next_race = max(2 * self.calls, FIRST_RACE)
 
         def end() -> None:
-            if python := thread_time() - began:  # unless the clock is too coarse
+            if compiled and (python := thread_time() - began):  # unless the clock is too coarse
                 self.raced = [self.raced[0] + python, self.raced[1] + compiled]
                 self.speedup = self.raced[0] / self.raced[1]
             self.rest_ends = -math.inf
