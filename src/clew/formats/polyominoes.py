@@ -118,7 +118,7 @@ def parse_pieces(drawing: str, file: File = "the pieces") -> dict[str, Shape]:
         if mark := left.pop(first, None):
             patch = [first]
             for r, c in patch:
-                for cell in (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1):
+                for cell in beside(r, c):
                     if left.get(cell) == mark:
                         del left[cell]
                         patch.append(cell)
@@ -151,3 +151,8 @@ def refuse_text(found: dict[Cell, str], singles: dict[Cell, str], file: File) ->
                 "draw gaps as spaces or dots, and keep pieces of one cell apart"
             )
             raise line_error(file, row + 1, cause)
+
+
+def beside(row: int, column: int) -> tuple[Cell, ...]:
+    """The four cells that share a side with this one."""
+    return (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from math import gcd
 
 from clew import Trusted
+from clew.formats.polyominoes import beside
 from clew.models.cover.links import Links, Position
 from clew.models.formulation import table
 from clew.models.graph import components
@@ -25,8 +26,7 @@ def unit_of_area(tiling: Tiling) -> int:
 def touching(cells: list[Cell]) -> list[list[int]]:
     """For each cell, the places in the list of those beside it."""
     place = {cell: at for at, cell in enumerate(cells)}
-    beside = ([(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)] for r, c in cells)
-    return [[place[cell] for cell in four if cell in place] for four in beside]
+    return [[place[other] for other in beside(*cell) if other in place] for cell in cells]
 
 
 class Regions(Links, Trusted):

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from clew import ExactCover, Grid, InputError
-from clew.formats.polyominoes import can_add_up, parse_board, parse_pieces, parse_size
+from clew.formats.polyominoes import beside, can_add_up, parse_board, parse_pieces, parse_size
 from clew.models.cover.plain import Position
 from clew.models.symmetries import (
     QUARTER_TURNS,
@@ -222,10 +222,7 @@ def as_board(board: Any) -> Shape:
 def outline(cells: Shape) -> list[tuple[Cell, Cell]]:
     """The walls around a shape, each as the cells on its two sides."""
     return [
-        ((r, c), other)
-        for r, c in sorted(cells)
-        for other in ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))
-        if other not in cells
+        ((r, c), other) for r, c in sorted(cells) for other in beside(r, c) if other not in cells
     ]
 
 

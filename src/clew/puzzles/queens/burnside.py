@@ -7,7 +7,9 @@ attack its image. The rotations leave so few that an exact cover soon counts the
 
 from itertools import product
 
-from clew import ExactCover, Trusted, count
+import clew
+from clew import Trusted
+from clew.models.symmetries import QUARTER_TURNS, symmetries_of
 from clew.puzzles.queens.halves import Decided, Halves
 from clew.scene import Cell
 
@@ -46,20 +48,16 @@ def count_fixed(n: int, quarters: int) -> int:
     (2, 4)
     """
 
-    def orbit(square: Cell) -> frozenset[Cell]:
-        turns = [square]
-        for _ in range(3):
-            row, column = turns[-1]
-            turns.append((column, n - 1 - row))
-        return frozenset(turns[::quarters])
-
     def lines(squares: frozenset[Cell]) -> list[tuple[str, int]]:
         return [x for r, c in squares for x in [("-", r), ("|", c), ("/", r + c), ("\\", r - c)]]
 
-    options = map(lines, dict.fromkeys(map(orbit, product(range(n), range(n)))))
-    cover = ExactCover(
+    board = [*product(range(n), range(n))]
+    turns = symmetries_of(board, QUARTER_TURNS[::quarters])
+    orbits = dict.fromkeys(frozenset(turn[square] for turn in turns) for square in board)
+    options = map(lines, orbits)
+    cover = clew.ExactCover(
         [option for option in options if len({*option}) == len(option)],
         primary=product("-|", range(n)),
         secondary=product("/\\", range(-n, 2 * n)),
     )
-    return count(cover, workers=1, progress=False)
+    return clew.count(cover, workers=1, progress=False)
