@@ -48,6 +48,53 @@ def test_a_tree_that_differs_in_each_process(problem, cause, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+class LatinSquare(clew.Problem):
+    """Fills the cell with the fewest values left. A set of the empty cells breaks the ties."""
+
+    def __init__(self, order):
+        self.order, self.empty = order, {(row, column) for row in range(4) for column in range(4)}
+        self.rows, self.columns = [set() for _ in range(4)], [set() for _ in range(4)]
+
+    def used(self, cell):
+        return self.rows[cell[0]] | self.columns[cell[1]]
+
+    def start(self):
+        return max(self.order(self.empty), key=lambda cell: len(self.used(cell)), default=None)
+
+    def choices(self, cell):
+        return [value for value in range(4) if value not in self.used(cell)]
+
+    def extend(self, cell, value):
+        self.empty.remove(cell)
+        self.rows[cell[0]].add(value)
+        self.columns[cell[1]].add(value)
+        return self.start()
+
+    def retract(self, cell, value):
+        self.empty.add(cell)
+        self.rows[cell[0]].remove(value)
+        self.columns[cell[1]].remove(value)
+
+    def is_solution(self, cell):
+        return cell is None
+
+
+def test_a_set_whose_order_changes_as_the_search_goes_on(tmp_path):
+    assert clew.count(LatinSquare(list)) == 576
+    with pytest.raises(clew.InputError, match=r"could never resume.*hooks change.*sorted"):
+        clew.count(LatinSquare(list), checkpoint=tmp_path / "run")
+    assert not list(tmp_path.iterdir())
+    with pytest.raises(clew.Incomplete):
+        clew.count(LatinSquare(sorted), checkpoint=tmp_path / "run", max_nodes=900)
+    assert clew.count(LatinSquare(sorted), checkpoint=tmp_path / "run") == 576
+
+
+def test_a_changing_set_of_strings_is_refused_whatever_this_process_does_with_it(tmp_path):
+    problem = maker(Style("list", "field", "own", "drift", "tally"))()
+    with pytest.raises(clew.InputError, match=r"could never resume.*order of a set"):
+        clew.count(problem, checkpoint=tmp_path / "run")
+
+
 def test_a_set_whose_order_is_not_used(tmp_path):
     with pytest.raises(clew.Incomplete):
         clew.count(Orders(min), checkpoint=tmp_path / "run", max_nodes=900)

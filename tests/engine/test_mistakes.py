@@ -16,6 +16,12 @@ class ReturnsNone(ListQueens):
         self.queens.append(column)
 
 
+class ReturnsNoneAtTimes(ListQueens):
+    def extend(self, row, column):
+        self.queens.append(column)
+        return row + 1 if row < 1 else None
+
+
 class NoChoices(Digits):
     def choices(self, state):
         pass
@@ -162,6 +168,7 @@ class ForgetsToReturn(Digits):
 
 MISTAKES = [
     (ReturnsNone(6), "extend returned None"),
+    (ReturnsNoneAtTimes(6), "extend returned None"),
     (NoChoices(2), "choices returned None"),
     (Repeats(2), "offers '[no]' twice"),
     (NoRetract(6), "extend changes self.queens and there is no retract"),
@@ -186,6 +193,28 @@ def name(value):
 def test_mistakes(problem, message, verb):
     with pytest.raises(clew.ProblemError, match=message):
         verb(problem)
+
+
+class Steps(clew.Problem):
+    """Climbs ten stairs by ones and twos. None is the state of one who has gone too far."""
+
+    def start(self):
+        return 10
+
+    def choices(self, left):
+        return [] if left is None else [1, 2]
+
+    def extend(self, left, step):
+        return left - step if step <= left else None
+
+    def is_solution(self, left):
+        return left == 0
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_none_is_a_state_where_the_hooks_expect_it(engine):
+    assert clew.count(Steps(), engine=engine) == 89
+    assert clew.check(Steps()).complete
 
 
 class CountsCalls(ListQueens):

@@ -73,7 +73,10 @@ def test_a_checkpoint_resumes_or_is_refused(style, options, tmp_path, monkeypatc
             continue
         except clew.InputError:
             odd = {"token", "opaque", "id", "objects", "drift", "dice"}
-            assert life == 0 and odd.intersection(style)
+            assert odd.intersection(style)
+            # Whether these strings drift, and when, depends on the hash seed. Only the other
+            # processes of a rehearsal would be sure to tell at once.
+            assert life == 0 or style.pick == "drift"
             return
     pytest.fail("the run never ended")
 

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from random import Random
 from typing import Any
 
-from clew.bytecode import codes, instructions, names_in
+from clew.bytecode import codes, instructions, is_generator, names_in
 from clew.engine.data.outlines import is_plain
 from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Version, Workspace
@@ -194,12 +194,15 @@ class Audit:
     def examine(self, dive: Dive) -> View:
         """Look at the node that a dive has just reached."""
         self.nodes += 1
-        if dive.state is None and dive.above[-1] is not None:
-            raise ProblemError(
-                f"extend returned None on the path {describe(dive.path)}: "
-                "return the new state, even if it is the old one changed in place"
-            )
-        view = look(self.problem, dive.state, dive.path)
+        is_none = dive.state is None and dive.above[-1] is not None
+        if is_none and constant_results(self.problem.extend) == {"None"}:
+            raise lost_state(dive.path)
+        try:
+            view = look(self.problem, dive.state, dive.path)
+        except (TypeError, AttributeError) as error:
+            if is_none:  # None may mark an end, but then the hooks expect it.
+                raise lost_state(dive.path) from error
+            raise
         if (price := "cost" if view.solved else "bound") in self.prices:
             getattr(self.problem, price)(dive.state)  # which may keep a memo
         if self.checks_merge:
@@ -289,22 +292,34 @@ def same_views(first: list[View], second: list[View]) -> bool:
     return len(first) == len(second) and all(map(View.matches, first, second))
 
 
+def lost_state(path: list[Choice]) -> ProblemError:
+    return ProblemError(
+        f"extend returned None on the path {describe(path)}: "
+        "return the new state, even if it is the old one changed in place"
+    )
+
+
+def constant_results(hook: object) -> set[str]:
+    """All that a hook can return, as text; or nothing, unless those are constants."""
+    code = getattr(hook, "__code__", None)
+    if code is None or is_generator(code):
+        return set()
+    steps = instructions(code)
+    results = [
+        last if last.opname == "RETURN_CONST" else before
+        for before, last in pairwise(steps)
+        if last.opname in ("RETURN_VALUE", "RETURN_CONST")
+        and not (last.is_jump_target and last.opname == "RETURN_VALUE")
+    ]
+    returns = sum(step.opname in ("RETURN_VALUE", "RETURN_CONST") for step in steps)
+    are_constant = len(results) == returns and all("_CONST" in step.opname for step in results)
+    return {step.argrepr for step in results} if are_constant else set()
+
+
 def check_returns(problem: Problem) -> None:
     """Name a test that can only give None or False, because its last `return` is missing."""
     for name in "allows", "is_solution":
-        code = getattr(getattr(problem, name), "__code__", None)
-        if code is None or code.co_flags & inspect.CO_GENERATOR:
-            continue
-        steps = instructions(code)
-        results = [
-            last if last.opname == "RETURN_CONST" else before
-            for before, last in pairwise(steps)
-            if last.opname in ("RETURN_VALUE", "RETURN_CONST")
-            and not (last.is_jump_target and last.opname == "RETURN_VALUE")
-        ]
-        returns = sum(step.opname in ("RETURN_VALUE", "RETURN_CONST") for step in steps)
-        constants = {step.argrepr if "_CONST" in step.opname else "?" for step in results}
-        if len(results) == returns and constants - {"False"} == {"None"}:
+        if constant_results(getattr(problem, name)) - {"False"} == {"None"}:
             raise ProblemError(f"{name} can only return None or False: it needs a `return True`")
 
 

@@ -1,7 +1,8 @@
 """Finds out, before a run begins, whether another process could resume it.
 
 That takes hooks which make the same tree every time. Random numbers spoil this, and so does the
-order of a set of strings or objects, which differs from process to process.
+order of a set of strings or objects, which differs from process to process. Any set may also have
+another order after an item is taken out and put back.
 """
 
 import os
@@ -9,7 +10,7 @@ import pickle
 import random
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 
 from clew.bytecode import names_in, operands
 from clew.engine.audit import quick_audit
@@ -38,6 +39,8 @@ def rehearse(problem: Problem) -> None:
         space.scratch |= scratch
         if trace(space) != first:
             cause = "chance: draw from a `random.Random(seed)` in a field"
+        elif not cause and has_sets and drifts(space, first):
+            cause = "the order of a set that its hooks change: go through `sorted(the_set)`"
     if not cause and has_sets and len(traces_elsewhere(problem, scratch)) > 1:
         cause = "the order of a set, which differs in each process: go through `sorted(the_set)`"
     if cause:
@@ -45,12 +48,20 @@ def rehearse(problem: Problem) -> None:
         raise InputError(f"{name} could never resume a checkpoint. Its tree depends on {cause}")
 
 
-def trace(space: Workspace) -> str:
+def drifts(space: Workspace, fresh: str) -> bool:
+    """Whether the tree differs after some paths have left the data equal, but in another order."""
+    with Version(space):
+        differs, changes = trace(space, afresh=False) != fresh, space.changes
+        return differs and changes.has_drifted() and not (changes.since() or changes.has_drawn())
+
+
+def trace(space: Workspace, afresh: bool = True) -> str:
     """A digest of what the tasks on some paths would hold. Plain choices may come in any order."""
     seen, generator, outline = list[object](), random.Random(0), space.changes.outliner("rough")
     left = MOST_CHOICES
     for _ in range(DIVES):
-        with Version(space), Dive(space.problem, space.root(space.problem)) as dive:
+        version = Version(space) if afresh else nullcontext()
+        with version, Dive(space.problem, space.root(space.problem)) as dive:
             while left > 0 and (choices := dive.allowed()):
                 if all(map(is_plain, choices)):
                     choices.sort(key=outline)
