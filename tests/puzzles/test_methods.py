@@ -93,6 +93,7 @@ INPUTS = {
 EXEMPT = {
     "order five",  # fits only the empty 5x5 square, which the plain search could never count
     "half boards",  # fits from 12 queens up, and so has a test of its own below
+    "random stacks",  # needs a 9x9 grid with too many solutions to list, so see test_sudoku.py
     "Burnside",  # likewise fits from 12 queens up
     "right-hand",  # walks into dead ends and out again, so its route is no simple path
     "clones",  # answers with an account of its work, and not just a route

@@ -1,12 +1,13 @@
 import json
 import random
+from itertools import islice, product
 
 import pytest
 
 import clew
 from clew.formats.sudokus import BOXES
 from clew.puzzles import Sudoku, read_sudokus
-from clew.puzzles.sudoku import bands, many, solve_sudokus
+from clew.puzzles.sudoku import bands, many, solve_sudokus, stacks
 from clew.puzzles.sudoku.puzzle import EXAMPLE
 
 ANSWER = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
@@ -26,6 +27,15 @@ def obeys_the_rules(cells, size):
 
 def test_rows_of_numbers():
     assert clew.solve(Sudoku([[int(c) if c != "." else 0 for c in row] for row in ROWS])) == ANSWER
+
+
+def test_nan_is_a_blank_and_a_negative_number_is_named():
+    def rows(blank):
+        return [[float(c) if c != "." else blank for c in row] for row in ROWS]
+
+    assert clew.solve(Sudoku(rows(float("nan")))) == ANSWER
+    with pytest.raises(clew.InputError, match="cannot be -1"):
+        Sudoku(rows(-1))
 
 
 def test_a_drawn_solution_reads_back(cli):
@@ -193,3 +203,75 @@ def test_other_verbs_take_a_long_file_one_by_one(cli, tmp_path):
 def test_hard_puzzles_at_once(corpus, name):
     puzzles = read_sudokus(corpus / "sudoku" / f"{name}.txt")
     assert [*solve_sudokus(puzzles)] == verdicts(puzzles)
+
+
+@pytest.mark.parametrize("grid", ["." * 81, ANSWER[:12] + "." * 69, "1" + "." * 35, "." * 64])
+def test_a_sparse_grid_is_listed_in_the_order_of_solve(grid):
+    search = clew.Search(Sudoku(grid), engine="python", workers=1)
+    found = [*islice(search.solutions(), 50)]
+    assert search.stats.method == "bitsets" and found[0] == clew.solve(Sudoku(grid))
+    assert found == [*islice(clew.solutions(Sudoku(grid), method="packed singles", workers=1), 50)]
+
+
+class Scripted(stacks.Stacks):
+    """Makes the trial with the draws that it is told."""
+
+    def draw(self, counter, at):
+        return self.draws[at]
+
+    def outcome(self, *draws):
+        self.draws = draws
+        return self.succeeds(0, None) and self.solution(())
+
+
+@pytest.mark.parametrize(
+    "given", [range(54), range(26, 81), [at for at in range(81) if at * at // 9 % 2]]
+)
+def test_each_solution_comes_from_just_one_trial(given):
+    puzzle = Sudoku("".join(cell if at in given else "." for at, cell in enumerate(ANSWER)))
+    trials, found = Scripted(puzzle, puzzle.given, 0), []
+    for picks in product(*map(range, trials.sizes[:3])):
+        # The ranks that succeed in a band are the first so many, whatever those of the others.
+        ranks = [
+            [r for r in range(size) if trials.outcome(*picks, *[r * (b == at) for b in range(3)])]
+            for at, size in enumerate(trials.sizes[3:6])
+        ]
+        found += [trials.outcome(*picks, *own) for own in product(*ranks)]
+    assert len(found) > 1 and sorted(found) == sorted(clew.solutions(puzzle))
+
+
+def test_no_band_has_more_fillings_than_the_bound():
+    """Digits and columns can be renamed, so the second box matters only by its overlaps."""
+
+    def overlaps(layout):
+        columns = [layout >> at & 7 for at in range(0, 27, 3)]
+        return tuple(
+            sorted(tuple(sorted(map(columns[at : at + 3].count, (1, 2, 4)))) for at in (0, 3, 6))
+        )
+
+    def leads(layout):
+        """Whether its columns are in the order of their least digits."""
+        return [*dict.fromkeys(layout >> at & 7 for at in range(0, 27, 3))] == [1, 2, 4]
+
+    trials, layouts = Scripted(Sudoku("." * 81), [], 0), stacks.layouts()
+    seconds = {overlaps(layout): layout for layout in layouts}.values()
+    sixths = [
+        10**6 - trials.fill(0, (layouts[0], second, third), 0, 0, 1, 10**6, None)
+        for second, third in product(seconds, filter(leads, layouts))
+    ]
+    assert len(seconds) == 5 and 6 * max(sixths) == stacks.MOST_FILLINGS
+
+
+def test_an_empty_grid_is_sampled_without_a_count():
+    search = clew.Search(Sudoku("." * 81), engine="compiled")
+    grids = search.sample(20, seed=1)
+    assert search.stats.method == "random stacks"
+    assert len({*grids}) == 20 and all(obeys_the_rules(grid, 9) for grid in grids)
+    assert clew.sample(Sudoku("." * 81), seed=1, engine="python", workers=1) == grids[:1]
+
+
+def test_a_grid_with_few_solutions_is_counted():
+    assert clew.sample(Sudoku(EXAMPLE)) == [ANSWER]
+    assert clew.sample(Sudoku(UNSOLVABLE)) == []
+    with pytest.raises(clew.InputError, match="no method 'random stacks'"):
+        clew.sample(Sudoku(UNSOLVABLE), method="random stacks")

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
+from numbers import Real
 from typing import Any, Unpack
 
-from clew import ExactCover, Grid, InputError, Method, Trusted, solutions
+from clew import ExactCover, Grid, InputError, Method, Preparation, Trusted, solutions, solve
 from clew.formats.files import File, line_error, read_text
 from clew.formats.sudokus import BOXES, Givens, parse_givens
+from clew.models.cover.bitsets import Bitsets
 from clew.models.cover.incidence import Incidence
 from clew.models.formulation import Formulation
 from clew.problem import Path
@@ -15,6 +17,7 @@ from clew.puzzles.reach import is_within_reach
 from clew.puzzles.sudoku.items import items_of
 from clew.puzzles.sudoku.packed import Packed
 from clew.puzzles.sudoku.plain import FillGrid
+from clew.puzzles.sudoku.stacks import Stacks, beats_counting
 from clew.scene import Cell, Color, Scene
 from clew.search.options import Keywords
 
@@ -108,6 +111,24 @@ class Sudoku(ExactCover, Trusted):
                 chosen=lambda p, verb: verb in ("solve", "solutions"),
                 compared=False,
             ),
+            Method(  # Both guess at the first item with the fewest options, and so agree in order.
+                "bitsets",
+                Bitsets,
+                {"solutions"},
+                fits=lambda p: p.size <= PACKED,
+                chosen=lambda p, verb: is_sparse(p),
+                compared=False,
+            ),
+            Method(
+                "random stacks",
+                lambda p: Stacks(p, p.given, Preparation.current().seed),
+                {"sample"},
+                fits=lambda p: p.size == 9 and solve(p, progress=False),  # or it would never end
+                chosen=lambda p, verb: (
+                    p.size == 9 and beats_counting(p, p.given, Preparation.current().draws)
+                ),
+                compared=False,
+            ),
             Method(
                 "plain",
                 CellByCell,
@@ -116,6 +137,11 @@ class Sudoku(ExactCover, Trusted):
                 compared=False,
             ),
         ]
+
+
+def is_sparse(puzzle: Sudoku) -> bool:
+    """Whether so few cells are given that a listing will be long enough to compile."""
+    return puzzle.size > 4 and 5 * len(puzzle.given) < puzzle.size**2
 
 
 class CellByCell(Formulation, FillGrid):
@@ -151,7 +177,12 @@ def as_text(rows: Iterable[Any]) -> str:
             return row
         if not isinstance(row, Iterable):
             raise InputError(f"a grid is text or a list of rows, and {row!r} is not a row")
-        return ",".join(str(cell or ".") for cell in row)
+        return ",".join(map(symbol, row))
+
+    def symbol(cell: Any) -> str:
+        if isinstance(cell, Real) and cell < 0:
+            raise InputError(f"a cell cannot be {cell}: a blank is 0 or None")
+        return str(cell) if cell and cell == cell else "."  # NaN is how pandas reads a blank
 
     return "\n".join(map(line, rows if isinstance(rows, Iterable) else [rows]))
 
