@@ -135,3 +135,13 @@ def test_meeting_no_solution_does_not_claim_that_there_is_none():
 def test_estimate_on_the_command_line(cli):
     assert cli("estimate queens 6").out.splitlines()[1] == "solutions 4"
     assert json.loads(cli("estimate queens 6 --json").out)["solutions"]["value"] == 4
+
+
+def test_a_sample_says_when_its_count_is_hopeless(monkeypatch):
+    monkeypatch.setattr("clew.search.verbs.sampling.PATIENCE_SECONDS", -1)
+    assert len(clew.sample(clew.Sequences("ab", 3), engine="python")) == 1
+    with (
+        pytest.warns(clew.SlowSearchWarning, match="has to count all the solutions first"),
+        pytest.raises(clew.Incomplete),
+    ):
+        clew.sample(clew.Sequences("ab", 60), engine="python", workers=1, max_nodes=5000)

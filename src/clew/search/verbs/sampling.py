@@ -19,7 +19,7 @@ from clew.engine.walkers.interpreted import Interpreter
 from clew.engine.walkers.memo import CompiledMemo, InterpretedMemo, Memo
 from clew.engine.walkers.moves import MoveGenerator, NeedsInterpreter
 from clew.problem import Draws, core
-from clew.search.run import Run
+from clew.search.run import Run, warn
 from clew.search.scheduling.schedule import Part, Schedule
 from clew.search.scheduling.tiering import Tiering
 from clew.search.verbs.counting import Counting
@@ -28,6 +28,12 @@ from clew.search.verbs.merging import Merged
 
 Slice = tuple[Task | None, int]  # where some work began, and how many solutions it met
 MAX_SLICES = 1024
+PATIENCE_SECONDS = 5.0  # by when merging has had its first trial
+HOPELESS = 1000  # times the nodes so far
+MUST_COUNT = (
+    "sample has to count all the solutions first, and that looks set to take hours or far longer: "
+    "make some of the choices beforehand, or use solve, which needs no count"
+)
 
 
 class Surveying(Counting):
@@ -37,6 +43,7 @@ class Surveying(Counting):
         super().__init__(run, tiering)
         self.slices: list[Slice] = []  # after all of `parts`
         self.runs_on: dict[Part, int] = {}  # how many of a part's last slices ran straight on
+        self.is_judged = False
         tiering.begin_sharing()  # since slices are replayed
 
     def restart(self) -> None:
@@ -45,6 +52,7 @@ class Surveying(Counting):
 
     def take(self, part: Part, outcome: Outcome) -> None:
         super().take(part, outcome)
+        self.warn_if_hopeless()
         if not outcome.count:
             return
         # A task holds all that follows it in its part, so slices of one part can be joined.
@@ -54,6 +62,12 @@ class Surveying(Counting):
             pairs = zip(part.found[-own + 1 :: 2], part.found[-own + 2 :: 2], strict=True)
             part.found[-own + 1 :] = [(task, one + other) for (task, one), (_, other) in pairs]
             self.runs_on[part] = 1 + MAX_SLICES // 2
+
+    def warn_if_hopeless(self) -> None:
+        if not self.is_judged and self.busy_seconds > PATIENCE_SECONDS:
+            self.is_judged = True
+            if self.run.audit.estimate_nodes() > HOPELESS * self.stats.nodes:
+                warn(MUST_COUNT)
 
     def retire(self) -> None:
         for at, part in enumerate(self.parts):
