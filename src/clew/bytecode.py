@@ -17,6 +17,8 @@ METHODS |= dict.fromkeys(["get", "setdefault", "isdisjoint"], "test")
 TALLIES = "len", "sorted", "min", "max"
 SEES_ORDER = frozenset({"read", "take"})
 SEES_KEYS = SEES_ORDER | {"tally", "test"}  # even those that a defaultdict was only asked for
+NO_RETURN = "{} can only return None or False: it needs a `return True`"
+RETURNS = "RETURN_VALUE", "RETURN_CONST"
 ANY_USE = SEES_KEYS | {"look up"}  # that gets something out
 
 
@@ -40,6 +42,20 @@ def is_generator(code: CodeType) -> bool:
 
 def is_async(code: CodeType) -> bool:
     return bool(code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR))
+
+
+def lacks_return_true(test: object) -> bool:
+    """Whether a function can only give None or False, because its last `return` is missing."""
+    code = getattr(test, "__code__", None)
+    if not isinstance(code, CodeType) or is_generator(code) or None not in code.co_consts:
+        return False
+    results = [
+        last if last.opname == "RETURN_CONST" or last.is_jump_target else before
+        for before, last in pairwise(instructions(code))
+        if last.opname in RETURNS
+    ]
+    constants = {step.argrepr if "_CONST" in step.opname else "?" for step in results}
+    return constants - {"False"} == {"None"}
 
 
 @functools.lru_cache(maxsize=4096)

@@ -616,3 +616,47 @@ def test_the_statistics_name_the_method():
     assert search.stats.method == "part by part"
     model.project("abde")
     assert (search.count(), search.stats.method) == (225, "sweep and propagation")
+
+
+def test_variables_may_share_an_iterator():
+    model = clew.Constraints(dict.fromkeys("ab", itertools.permutations(range(3), 2)))
+    assert clew.count(model) == 36
+
+
+def test_a_tuple_is_one_name_unless_it_is_a_list_of_names():
+    model = clew.Constraints({(0, 1): range(3), (0, 2): range(3), 0: range(2), 2: range(2)})
+    model.require(lambda cell: cell > 1, (0, 1))
+    model.require(lambda a, b: a < b, (0, 2))
+    assert clew.count(model) == 3
+
+
+def test_a_predicate_with_no_return_is_refused():
+    def differ(a, b):
+        print(a != b)
+
+    with pytest.raises(clew.InputError, match="differ can only return None or False"):
+        clew.Constraints({"a": "xy", "b": "xy"}).require(differ)
+    with pytest.raises(clew.InputError, match="allows can only return None or False"):
+        clew.Sequences("ab", 2, allows=differ)
+    model = clew.Constraints({"a": range(3), "b": range(3)})
+    model.require(lambda a, b: a < b or None)
+    assert clew.count(model) == 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_predicate_that_uses_a_loops_variable_is_named():
+    model, least = clew.Constraints(dict.fromkeys(range(4), range(4))), 1
+    for i, j in itertools.combinations(range(4), 2):
+        model.require(lambda a, b, gap=j - i: abs(a - b) >= least and abs(a - b) != gap, [i, j])
+    assert clew.count(model) == 2
+    with pytest.warns(UserWarning, match="gap=gap") as caught:
+        for gap in 1, 2:
+            model.require(lambda a, b: a - b != gap, [0, gap])  # noqa: B023
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_check_says_nothing_of_the_speed_of_hooks_that_no_verb_runs():
+    model = clew.Constraints({"a": range(3), "b": range(3)})
+    model.require(lambda a, b: a < b)
+    report = clew.check(model)
+    assert (report.nodes, report.not_compiled, report.no_lanes) == (7, None, None)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any
 
+from clew.bytecode import NO_RETURN, lacks_return_true
 from clew.models.sets import settled
 from clew.problem import Path, Problem
 from clew.results import InputError
@@ -87,6 +88,8 @@ class Sequences(Problem):
 
 
 def check_rule(name: str, rule: Callable[..., object] | None, *arguments: str) -> None:
+    if lacks_return_true(rule):
+        raise InputError(NO_RETURN.format(name))
     try:
         if rule is not None:
             inspect.signature(rule).bind(*arguments)

@@ -15,7 +15,7 @@ from clew.engine.variants import stopping
 from clew.engine.walkers.merged import InterpretedMerger
 from clew.engine.walkers.moves import MoveGenerator
 from clew.engine.wrappers import Bounded, weigh
-from clew.problem import Problem, State, defines
+from clew.problem import Portfolio, Problem, State, defines, trusted
 from clew.results import Incomplete, NotCompilable, ProblemError, SlowSearchWarning, Stats
 from clew.search.advice import advised
 from clew.search.api import Search
@@ -89,6 +89,9 @@ def check(problem: Problem, max_nodes: int = 50_000) -> Report:
         report = Report(search.stats.nodes, False, [search.stats.walker])
     elif report.complete:
         compare_formulations(problem, count, 100 * max_nodes)
+    if trusted(problem) and isinstance(problem, Portfolio) and problem.method_for("count"):
+        report.not_compiled = report.no_lanes = None  # since the verbs do not run its own hooks
+        return report
     found = report.not_compiled and advised(report.not_compiled, problem)
     report.not_compiled = why_interpreted(problem, max_nodes) or found
     return report

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Unpack
 
+from clew.bytecode import NO_RETURN, lacks_return_true
 from clew.engine.presenting import makes_new_solutions
 from clew.engine.variants import check_max_cost
 from clew.models.constraints import rules
+from clew.models.constraints.bindings import warn_if_reassigned
 from clew.models.constraints.conflicts import Statement, irreducible
 from clew.models.constraints.linear import linear
 from clew.models.constraints.methods import Methods
@@ -57,6 +59,9 @@ class Constraints(AsWritten, Portfolio, Solvable, Trusted):
     ) -> None:
         """The predicate must be true of the variables, by default those its parameters name."""
         rule = rules.Predicate(self.variables, *self.variables.bind(predicate, variables))
+        if lacks_return_true(predicate):
+            raise InputError(NO_RETURN.format(predicate.__name__))
+        warn_if_reassigned(self.variables, predicate)
         self._state("require", rule)
 
     def all_different(self, variables: Iterable[Any] | None = None) -> None:

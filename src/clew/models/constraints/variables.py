@@ -37,8 +37,6 @@ class Variables(Shared):
     """A model's variables and their values, numbered so that a search handles only ints."""
 
     def __init__(self, domains: Mapping[Any, Iterable[Any]]) -> None:
-        if not isinstance(domains, Mapping):
-            raise InputError("the domains must be a dict from each variable's name to its values")
         self.names = list(domains)
         self.numbers = {name: number for number, name in enumerate(self.names)}
         self.values: list[Any] = []  # of each literal
@@ -72,9 +70,12 @@ class Variables(Shared):
         return False
 
     def lookup(self, names: Iterable[Any]) -> Scope:
-        """Numbers for a list of names, or for one name. A string may be several of one letter."""
+        """Numbers for a list of names, or for one name. A string may be several of one letter,
+        and a tuple is one name only if it is not a list of them."""
         if isinstance(names, str):
             alone = self.is_name(names) or not all(map(self.is_name, names))
+        elif isinstance(names, tuple):
+            alone = self.is_name(names) and not all(map(self.is_name, names))
         else:
             alone = not isinstance(names, Iterable)
         names = [names] if alone else steady(names)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 from clew.models.constraints.variables import MAX_VALUES, Variables
@@ -77,6 +77,12 @@ class WideVariables(Variables):
 
 
 def variables_of(domains: Mapping[Any, Iterable[Any]]) -> Variables:
-    given = domains.values() if isinstance(domains, Mapping) else ()
-    size = sum(len(domain[: MAX_VALUES + 1]) for domain in given if isinstance(domain, range))
+    if not isinstance(domains, Mapping):
+        raise InputError("the domains must be a dict from each variable's name to its values")
+    # Variables may share an iterator, as from `dict.fromkeys`, and it can be read only once.
+    iterators = {id(domain): domain for domain in domains.values() if isinstance(domain, Iterator)}
+    listed = {key: [*islice(iterator, MAX_VALUES + 1)] for key, iterator in iterators.items()}
+    domains = {name: listed.get(id(domain), domain) for name, domain in domains.items()}
+    ranges = (domain for domain in domains.values() if isinstance(domain, range))
+    size = sum(len(domain[: MAX_VALUES + 1]) for domain in ranges)
     return WideVariables(domains) if size > MAX_VALUES else Variables(domains)
