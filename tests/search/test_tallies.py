@@ -235,6 +235,22 @@ def test_mistakes_in_a_key_are_named():
         clew.tally(Subsets(3), 1)
 
 
+@pytest.mark.parametrize(
+    "model",
+    [clew.Sequences("ab", 3), clew.Constraints({"a": "xy"}), clew.ExactCover([[1]]), Change(5)],
+)
+def test_a_function_is_not_given_private_states(model):
+    with pytest.raises(clew.InputError, match=r"are private: .* Counter\(map"):
+        clew.tally(model, len)
+
+
+def test_a_key_that_is_too_large_to_compile_is_not_called_an_exception():
+    problem = made(Layered, 0, True, True)
+    with pytest.warns(clew.SlowSearchWarning, match="larger key"):
+        found = clew.tally(problem, lambda state: state[1] << 70, engine="compiled")
+    assert found == plain_tally(problem, lambda state: state[1] << 70)
+
+
 def test_a_stopped_tally_has_what_it_found():
     with pytest.raises(clew.Incomplete) as stop:
         clew.tally(Subsets(30), "size", max_nodes=100)
@@ -450,7 +466,7 @@ def test_maze_paths_by_length(seed):
     routes = [*clew.solutions(maze := random_maze(seed))]
     lengths = Counter(route.moves for route in routes)
     assert clew.tally(maze, "length") == clew.tally(maze, "cost") == lengths
-    assert clew.tally(maze, lambda cell: len(maze.marked) - 1) == lengths
+    assert clew.tally(maze, "length", method="as written") == lengths
     for limit in -1, min(lengths) - 1, min(lengths), min(lengths) + 4.5, math.inf:
         short = [route for route in routes if route.moves <= limit]
         assert [*clew.solutions(maze, max_cost=limit)] == short
@@ -487,7 +503,11 @@ def test_max_cost_leaves_a_key_its_meaning():
         def row(self, state):
             return state[0]
 
-    assert clew.tally(Maze(), lambda cell: cell, max_cost=11) == {(4, 5): 1}
+    class Anywhere(Maze):
+        def allows(self, state, choice):
+            return super().allows(state, choice)
+
+    assert clew.tally(Anywhere(), lambda cell: cell, max_cost=11) == {(4, 5): 1}
     assert clew.tally(Doubled(), "length", max_cost=11) == {22: 1}
     assert clew.tally(Doubled(), "row", max_cost=15) == {4: 2}
 

@@ -5,6 +5,24 @@ from clew.engine.variants import Key
 from clew.problem import HOOKS, Portfolio, Problem, author, core, defines, name_of, overridden
 from clew.results import InputError, Stats
 
+SHAPING = "start", "choices", "allows", "extend", "is_solution"
+BY_LISTING = "to group its solutions in your own way, use Counter(map(key, clew.solutions(p)))"
+
+
+def has_private_states(problem: Problem) -> bool:
+    """Whether it is a built-in puzzle or model, with no rule of the user's to show its states."""
+    own = unshielded(problem)
+    homes = [getattr(getattr(problem, name), "__module__", "") or "" for name in SHAPING]
+    is_model = isinstance(own, Portfolio) or homes[0].startswith("clew.models.")
+    return is_model and all(home.startswith("clew.") for home in homes)
+
+
+def check_key(problem: Problem, key: Key | str) -> None:
+    """A function that is meant for solutions would give figures for something else."""
+    if not isinstance(key, str) and has_private_states(problem):
+        reason = f"a key is given states, and those of {name_of(problem)} are private"
+        raise InputError(f"{reason}: {BY_LISTING}")
+
 
 def for_tally(problem: Problem, key: Key | str | None) -> tuple[str, Problem]:
     """A function is for the problem's own states, but a row may have a method of the same name."""
@@ -46,7 +64,8 @@ def key_named(problem: Problem, name: str, asked: Problem) -> Key:
     key = getattr(searched, name, None)
     if not callable(key) or (name in HOOKS and is_default(name, key)):
         known = ", ".join(sorted({*keys_of(asked), *keys_of(problem), *keys_in_table(asked)}))
-        hint = f"it has {known}" if known else "write one that takes a state"
+        advice = BY_LISTING if has_private_states(asked) else "write one that takes a state"
+        hint = f"it has {known}" if known else advice
         raise InputError(f"{name_of(asked)} has no method {name!r} to tally by: {hint}")
     return key  # type: ignore[no-any-return]
 

@@ -167,7 +167,7 @@ class StepLowering(WideLowering):
         if self.op.note != "low":
             return self.add_to(self.op.note, self.resize(amount, I64))
         if self.format.bits > 64:
-            self.fault_if(self.compare(">=", amount, self.constant(1 << 64)), Fault.RAISES)
+            self.fault_if(self.compare(">=", amount, self.constant(1 << 64)), Fault.WIDE)
         b, wide = self.builder, self.across(I64)
         parts = {"low": self.resize(self.guarded(amount, 0), wide)}
         if self.format.bits > LOW_BITS:
@@ -199,7 +199,7 @@ class StepLowering(WideLowering):
             cell = self.resize(word, self.across(I64), signed)
             if self.format.bits > 64:
                 is_cut = b.icmp_unsigned("!=", self.resize(cell, word.type, True), word)
-                self.fault_if(is_cut, Fault.RAISES)
+                self.fault_if(is_cut, Fault.KEY)
             b.store(cell, self.address(rows, b.add(staged, I64(at * layout.row)), I64), align=8)
         b.store(staged := b.add(staged, more), counter)
         self.empty_stage(b.icmp_signed(">", staged, I64(layout.row - self.lanes)))
