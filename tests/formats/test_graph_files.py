@@ -36,6 +36,8 @@ NUMBERED = [
     "  source target weight\n0 1 2 5\n1 2 3 5\n2 3 1 5\n3 3 4 5\n",
     "Edge list of roads\n1 2\n2 3\n3 1\n3 4\n",
     "[[1 2]\n [2 3]\n [3 1]\n [3 4]]",
+    "[(1, 2), (2, 3), (3, 1), (3, 4)]\n",
+    "{(1, 2), (2, 3), (3, 1), (3, 4)}",
     "1-2\n2-3\n3-1\n3-4\n",
     "1 -> 2\n2 -> 3\n3 -> 1, 4\n",
     "1: 2 3\n2: 1 3\n3: 1 2 4\n4: 3\n",
@@ -281,3 +283,8 @@ def test_regions_meet_across_the_antimeridian(read):
     pytest.importorskip("shapely")
     graph = read(geojson(a=square(179, 0), b=square(-180, 0), c=square(-180, 1)))
     assert edges(graph) == {frozenset("ab"), frozenset("bc")}
+
+
+def test_a_dict_as_python_prints_it(tmp_path):
+    (file := tmp_path / "graph.txt").write_text("{'a': {'c', 'b'},\n 'b': ('c',), 'd': [],}\n")
+    assert clew.solve(Coloring(file)).keys() == {*"abcd"} and clew.count(Coloring(file, 3)) == 18

@@ -182,3 +182,10 @@ def test_a_sample_with_very_many_colors():
 def test_a_set_of_edges_has_one_order_in_every_process():
     edges = {(a, b) for a in "abcdef" for b in "uvwxyz"}
     assert Coloring(edges, 2).graph.labels == Coloring(sorted(edges), 2).graph.labels
+
+
+@pytest.mark.filterwarnings("error")
+def test_neighbors_that_look_like_weighted_ones_are_named():
+    with pytest.warns(UserWarning, match=r"\('b', 3\) is taken as the name of a vertex"):
+        Coloring({"a": [("b", 3)], "b": [("a", 3)]})
+    assert clew.count(Coloring({(0, 0): [(0, 1), (1, 0)]}, 3)) == 12

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from numbers import Real
 from typing import Any, NamedTuple
 
 from clew import scene
@@ -13,6 +14,7 @@ from clew.models.matrices import ones_of
 from clew.models.sets import settled, steady
 from clew.problem import Shared
 from clew.results import InputError
+from clew.search.run import warn
 
 MAX_VERTICES = 500_000
 Label = Hashable
@@ -105,12 +107,26 @@ def edge_list(source: Any) -> EdgeList:
     try:
         if isinstance(source, Mapping):
             first, edges = [*source], [(u, v) for u in source for v in listed(source[u])]
+            warn_of_weights(source, edges)
         else:
             first, edges = [], [(u, v) for u, v in map(settled, steady(source))]
         return EdgeList(dict.fromkeys(chain(first, *edges)), edges, directed)
     except (TypeError, ValueError) as error:
         forms = "a list of pairs, a matrix of 0 and 1, or maps each vertex to its neighbors"
         raise InputError(f"a graph is {forms} ({error})") from None
+
+
+def warn_of_weights(keys: Collection[Label], edges: list[tuple[Label, Any]]) -> None:
+    """A vertex may be any pair, but these look like the input of Dijkstra's algorithm."""
+
+    def is_weighted(near: Any) -> bool:
+        is_pair = isinstance(near, tuple) and len(near) == 2 and near not in keys
+        return is_pair and isinstance(near[1], Real)
+
+    if all(is_weighted(v) for _, v in edges) and any(v[0] in keys for _, v in edges):
+        near = edges[0][1]
+        advice = f"if {near[1]!r} is the weight of an edge, leave it out"
+        warn(f"the neighbor {near!r} is taken as the name of a vertex: {advice}", UserWarning)
 
 
 def is_matrix(source: Any) -> bool:

@@ -1,20 +1,24 @@
 """The formats that libraries read: JSON, and through NetworkX graph6, GraphML, GEXF and GML."""
 
+import ast
 import io
 import json
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from clew.formats.files import File, blaming, line_error, parse_xml
 from clew.formats.graphs.labeled import relabeled
 from clew.models.graph import MAX_VERTICES, EdgeList, check_size, edge_list
+from clew.models.sets import steady
 from clew.results import InputError
 
 GRAPH6 = re.compile(r"(?:>>\w+6<<)?([:;&]?)(~~[?-~]{6}|~[?-~]{3}|[?-}])([?-~]*)")
 PARTS = {"graph", "vertices", "nodes", "edges", "source", "target", "from", "to", "weight"}
 ONLY_LINKS = "of the JSON that programs write, only pairs, neighbors, and nodes and links are read"
+MAX_LITERAL = 1 << 20  # characters, since Python's parser takes hundreds of bytes for each
 MAX_GRAPH6 = 5000  # vertices, since it has a bit for each pair
 
 
@@ -92,9 +96,20 @@ def graph6(file: File, text: str) -> EdgeList:
     return edge_list(by_networkx(file, kind, lambda nx: getattr(nx, f"from_{kind}_bytes")(data)))
 
 
+def loaded(text: str) -> Any:
+    """JSON, or the same data as Python prints it."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        if len(text) <= MAX_LITERAL:
+            with suppress(SyntaxError, TypeError, ValueError, MemoryError):
+                return json.loads(json.dumps(ast.literal_eval(text.strip()), default=steady))
+        raise
+
+
 def from_json(file: File, text: str) -> EdgeList:
     try:
-        data = json.loads(text)
+        data = loaded(text)
     except json.JSONDecodeError as error:
         raise line_error(file, error.lineno, f"this is not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError):
