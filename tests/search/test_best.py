@@ -213,3 +213,12 @@ class Hops(clew.Problem):
 
 def test_breadth_first_keeps_its_order_among_small_and_other_states():
     assert clew.best(Hops(), engine="compiled") == clew.best(Hops(), engine="python") is not None
+
+
+def test_a_cost_with_other_parameters_is_named():
+    class Words(clew.Sequences):
+        def cost(self):
+            return 0
+
+    with pytest.raises(clew.InputError, match=r"other parameters .* cost\(self, state\)"):
+        clew.best(Words("ab", 2))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from clew.engine.presenting import present
-from clew.engine.shielding import offers, shielded, unshielded
+from clew.engine.shielding import is_default, offers, shielded, unshielded
 from clew.engine.task import LimitReached
 from clew.engine.variants import Key
 from clew.problem import (
@@ -168,5 +168,7 @@ def objection(problem: Problem, verb: str) -> str | None:
     if not problem.revisit and verb not in ("solve", "best"):
         return "has revisit = False, which skips solutions, so it answers only solve and best"
     if verb == "best" and problem.revisit and not defines(problem, "cost"):
+        if callable(own := unshielded(problem).cost) and not is_default("cost", own):
+            return "has a cost with other parameters than the hook, which is cost(self, state)"
         return "has no cost, so no solution is better than another"
     return None
