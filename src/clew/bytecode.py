@@ -44,18 +44,23 @@ def is_async(code: CodeType) -> bool:
     return bool(code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR))
 
 
-def lacks_return_true(test: object) -> bool:
-    """Whether a function can only give None or False, because its last `return` is missing."""
-    code = getattr(test, "__code__", None)
+def constant_results(function: object) -> set[str]:
+    """All that a function can return, as text, if those are constants and None may be one."""
+    code = getattr(function, "__code__", None)
     if not isinstance(code, CodeType) or is_generator(code) or None not in code.co_consts:
-        return False
+        return set()
     results = [
         last if last.opname == "RETURN_CONST" or last.is_jump_target else before
         for before, last in pairwise(instructions(code))
         if last.opname in RETURNS
     ]
-    constants = {step.argrepr if "_CONST" in step.opname else "?" for step in results}
-    return constants - {"False"} == {"None"}
+    are_constant = all("_CONST" in step.opname for step in results)
+    return {step.argrepr for step in results} if are_constant else set()
+
+
+def lacks_return_true(test: object) -> bool:
+    """Whether a function can only give None or False, because its last `return` is missing."""
+    return constant_results(test) - {"False"} == {"None"}
 
 
 @functools.lru_cache(maxsize=4096)

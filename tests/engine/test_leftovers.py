@@ -509,3 +509,123 @@ def test_the_past_outlasts_a_move_from_the_interpreter(past, compiles):
     problem = remembering(*PASTS[past], compiles)
     expected = [*map(repr, clew.solutions(problem, engine="python", workers=1))]
     assert [*map(repr, clew.solutions(problem, workers=2))] == expected
+
+
+def test_a_checkpoint_is_refused_where_a_count_sees_that_order(tmp_path):
+    with pytest.raises(clew.InputError, match="order of a set or dict"):
+        clew.count(OldestKey(), checkpoint=tmp_path / "run")
+
+
+class OldestInnerKey(clew.Problem):
+    """Like `OldestKey`, with a dict that the first choice puts inside an empty one."""
+
+    def __init__(self):
+        self.rooms = {}
+
+    def start(self):
+        return -1
+
+    def choices(self, depth):
+        return [0] if depth < 0 else sorted(self.rooms[0]) if depth < 4 else ()
+
+    def extend(self, depth, key):
+        if depth < 0:
+            self.rooms[0] = {key: key for key in range(8)}
+        else:
+            del self.rooms[0][key]
+        return depth + 1
+
+    def retract(self, depth, key):
+        if depth < 0:
+            del self.rooms[0]
+        else:
+            self.rooms[0][key] = key
+
+    def is_solution(self, depth):
+        return depth == 4 and next(iter(self.rooms[0])) % 2 == 0
+
+
+class OldestLateKey(OldestInnerKey):
+    """The dict is there from the start, but is empty whenever the search is at the root."""
+
+    def extend(self, depth, key):
+        if depth < 0:
+            self.rooms.update({key: key for key in range(8)})
+        else:
+            del self.rooms[key]
+        return depth + 1
+
+    def choices(self, depth):
+        return [0] if depth < 0 else sorted(self.rooms) if depth < 4 else ()
+
+    def retract(self, depth, key):
+        if depth < 0:
+            self.rooms.clear()
+        else:
+            self.rooms[key] = key
+
+    def is_solution(self, depth):
+        return depth == 4 and next(iter(self.rooms)) % 2 == 0
+
+
+class OldestKeyOfState(clew.Problem):
+    """The dict is part of the state, and the first choice makes it."""
+
+    def start(self):
+        return -1, {}
+
+    def choices(self, state):
+        return [0] if state[0] < 0 else sorted(state[1]) if state[0] < 4 else ()
+
+    def extend(self, state, key):
+        depth, left = state
+        if depth < 0:
+            return 0, {key: key for key in range(8)}
+        del left[key]
+        return depth + 1, left
+
+    def retract(self, state, key):
+        if state[0] >= 0:
+            state[1][key] = key
+
+    def is_solution(self, state):
+        return state[0] == 4 and next(iter(state[1])) % 2 == 0
+
+
+class ForgetsInItsState(OldestKeyOfState):
+    """On one rare path, `retract` leaves a mark in a list that the first choice has made."""
+
+    def choices(self, state):
+        return [0] if state[0] < 0 else range(8) if state[0] < 4 else ()
+
+    def extend(self, state, item):
+        depth, used = state
+        if depth < 0:
+            return 0, [0] * 9
+        used[item] += depth + 1
+        return depth + 1, used
+
+    def retract(self, state, item):
+        depth, used = state
+        if depth >= 0:
+            used[8] += used[:4] == [1, 2, 3, 4]
+            used[item] -= depth + 1
+
+    def is_solution(self, state):
+        return state[0] == 4 and not state[1][8]
+
+
+@pytest.mark.usefixtures("short_slices")
+@crews
+def test_a_trace_in_a_state_that_the_search_has_made(options):
+    problem = ForgetsInItsState()
+    assert count_by_recursion(problem, problem.start()) == 0o123 + 1
+    with suppress(clew.ProblemError):
+        assert clew.count(problem, **options) == 0o123 + 1  # the paths up to 0, 1, 2, 3
+
+
+@pytest.mark.usefixtures("short_slices")
+@crews
+@pytest.mark.parametrize("kind", [OldestInnerKey, OldestLateKey, OldestKeyOfState])
+def test_a_count_sees_the_order_of_a_dict_that_the_search_has_filled(kind, options):
+    assert clew.count(kind(), **options) == count_by_recursion(kind(), kind().start())

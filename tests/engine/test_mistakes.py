@@ -166,7 +166,31 @@ class ForgetsToReturn(Digits):
         pass
 
 
+class Rounds(clew.Problem):
+    """Taking a float away again need not give the old sum, which breaks ties between machines."""
+
+    def __init__(self):
+        self.jobs, self.load = [7.1, 5.3, 4.1, 4.4, 3.3, 3.7, 2.2], [0.0] * 3
+
+    def start(self):
+        return 0
+
+    def choices(self, job):
+        return sorted(range(3), key=self.load.__getitem__)
+
+    def extend(self, job, machine):
+        self.load[machine] += self.jobs[job]
+        return job + 1
+
+    def retract(self, job, machine):
+        self.load[machine] -= self.jobs[job]
+
+    def is_solution(self, job):
+        return job == len(self.jobs)
+
+
 MISTAKES = [
+    (Rounds(), "self.load changed by rounding"),
     (ReturnsNone(6), "extend returned None"),
     (ReturnsNoneAtTimes(6), "extend returned None"),
     (NoChoices(2), "choices returned None"),

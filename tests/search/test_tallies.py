@@ -239,9 +239,9 @@ def test_mistakes_in_a_key_are_named():
     "model",
     [clew.Sequences("ab", 3), clew.Constraints({"a": "xy"}), clew.ExactCover([[1]]), Change(5)],
 )
-def test_a_function_is_not_given_private_states(model):
-    with pytest.raises(clew.InputError, match=r"are private: .* Counter\(map"):
-        clew.tally(model, len)
+def test_a_function_of_private_states_gets_a_warning(model):
+    with pytest.warns(UserWarning, match=r"are private: .* Counter\(map"):
+        assert clew.tally(model, lambda state: 0) == {0: clew.count(model)}
 
 
 def test_a_key_that_is_too_large_to_compile_is_not_called_an_exception():

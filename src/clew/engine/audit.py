@@ -7,11 +7,11 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from random import Random
 from typing import Any
 
-from clew.bytecode import codes, instructions, is_generator, names_in
+from clew.bytecode import NO_RETURN, codes, constant_results, lacks_return_true, names_in
 from clew.engine.data.outlines import is_plain
 from clew.engine.data.survey import STATE
 from clew.engine.data.workspace import Version, Workspace
@@ -270,7 +270,12 @@ class Audit:
 
     def mistake(self, labels: Collection[str]) -> ProblemError:
         """The error that names the hook most likely to have left these labels changed."""
-        what = " and ".join(sorted(labels))
+        what, changes = " and ".join(sorted(labels)), self.space.changes
+        if changes.since() and not changes.since(detail="rough"):
+            return ProblemError(
+                f"retract leaves {what} changed by rounding, and the search depends on that: "
+                "put the old float back, or use whole numbers"
+            )
         if defines(self.problem, "retract"):
             return ProblemError(
                 f"retract leaves {what} changed: it must undo all that extend did, order included"
@@ -299,28 +304,11 @@ def lost_state(path: list[Choice]) -> ProblemError:
     )
 
 
-def constant_results(hook: object) -> set[str]:
-    """All that a hook can return, as text; or nothing, unless those are constants."""
-    code = getattr(hook, "__code__", None)
-    if code is None or is_generator(code):
-        return set()
-    steps = instructions(code)
-    results = [
-        last if last.opname == "RETURN_CONST" else before
-        for before, last in pairwise(steps)
-        if last.opname in ("RETURN_VALUE", "RETURN_CONST")
-        and not (last.is_jump_target and last.opname == "RETURN_VALUE")
-    ]
-    returns = sum(step.opname in ("RETURN_VALUE", "RETURN_CONST") for step in steps)
-    are_constant = len(results) == returns and all("_CONST" in step.opname for step in results)
-    return {step.argrepr for step in results} if are_constant else set()
-
-
 def check_returns(problem: Problem) -> None:
     """Name a test that can only give None or False, because its last `return` is missing."""
     for name in "allows", "is_solution":
-        if constant_results(getattr(problem, name)) - {"False"} == {"None"}:
-            raise ProblemError(f"{name} can only return None or False: it needs a `return True`")
+        if lacks_return_true(getattr(problem, name)):
+            raise ProblemError(NO_RETURN.format(name))
 
 
 def check_spelling(problem: Problem) -> None:

@@ -19,7 +19,7 @@ from clew.engine.variants import Affordable, Key, counted, stopping
 from clew.problem import Named, Problem, Trusted, defines, name_of, trusted
 from clew.results import Best, Estimate, Incomplete, InputError, Stats
 from clew.search.formulations import AS_WRITTEN, GaveUp, formulation, objection, solver, up_to_cost
-from clew.search.keys import check_key, key_named
+from clew.search.keys import key_named, warn_of_private_states
 from clew.search.options import Keywords, Options
 from clew.search.preparing import Preparation
 from clew.search.progress.meter import Meter
@@ -94,7 +94,7 @@ class Search:
             raise TypeError(f"the key must be a function of the state, or a method's name: {key!r}")
         if (name := getattr(key, "__name__", "")) and key == getattr(self.problem, name, None):
             key = name
-        check_key(self.problem, key)
+        warn_of_private_states(self.problem, key)
         try:
             with self._checkpoint("tally", key) as checkpoint:
                 preparation = self._preparation("tally", checkpoint, key)

@@ -4,6 +4,7 @@ from clew.engine.shielding import is_default, unshielded
 from clew.engine.variants import Key
 from clew.problem import HOOKS, Portfolio, Problem, author, core, defines, name_of, overridden
 from clew.results import InputError, Stats
+from clew.search.run import warn
 
 SHAPING = "start", "choices", "allows", "extend", "is_solution"
 BY_LISTING = "to group its solutions in your own way, use Counter(map(key, clew.solutions(p)))"
@@ -17,11 +18,11 @@ def has_private_states(problem: Problem) -> bool:
     return is_model and all(home.startswith("clew.") for home in homes)
 
 
-def check_key(problem: Problem, key: Key | str) -> None:
+def warn_of_private_states(problem: Problem, key: Key | str) -> None:
     """A function that is meant for solutions would give figures for something else."""
     if not isinstance(key, str) and has_private_states(problem):
         reason = f"a key is given states, and those of {name_of(problem)} are private"
-        raise InputError(f"{reason}: {BY_LISTING}")
+        warn(f"{reason}: {BY_LISTING}", UserWarning)
 
 
 def for_tally(problem: Problem, key: Key | str | None) -> tuple[str, Problem]:

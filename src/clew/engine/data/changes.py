@@ -104,7 +104,7 @@ class Changes:
     def has_drifted(self) -> bool:
         """Whether what comes next may come in another order than it would after a replay."""
         moved = self.moved(places.Set) | self.since(detail="order").keys()
-        return self.has_drawn() or any(map(self.shows_order, moved))
+        return self.has_drawn() or any(map(self.may_show_order, moved))
 
     def moved(self, kind: type) -> set[str]:
         """The labels of the places of one kind that are not exactly as at the start."""
@@ -117,14 +117,20 @@ class Changes:
 
     def shows_order(self, label: str) -> bool:
         """Whether hooks could depend on the order of a set or dict under a label, or on the blank
-        entries of a Counter or defaultdict."""
+        entries of a Counter or defaultdict. This reads no data, so any thread may ask."""
         held = [place for place in self.survey.places if place.label == label]
         objects = sum(at == label for _, at in self.survey.objects.values())
         if label in self.survey.aliased or len(held) != 1 or objects > 1:
             return True
-        is_flat = all(map(is_plain, held[0].contents(held[0].read())))
         uses = SEES_KEYS if isinstance(held[0].owner, Counter | defaultdict) else SEES_ORDER
-        return not (is_flat and is_never_used_to(uses, label.rpartition(".")[2], self.code))
+        return not is_never_used_to(uses, label.rpartition(".")[2], self.code)
+
+    def may_show_order(self, label: str) -> bool:
+        """Whether it does, or now holds more than plain values, whose uses cannot be told."""
+        held = (
+            place.contents(place.read()) for place in self.survey.places if place.label == label
+        )
+        return self.shows_order(label) or not all(is_plain(item) for one in held for item in one)
 
     def altered(self) -> set[int]:
         """The ids of the surveyed objects that are, or lead to, something that has changed."""

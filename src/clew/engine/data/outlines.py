@@ -15,7 +15,8 @@ from clew.engine.data.survey import ATOMIC, CODE, TOOLS
 from clew.engine.origins import package
 
 # "order" tells orders of sets and dicts apart. "value" does not, and "rough" also rounds floats.
-Detail = Literal["order", "value", "rough"]
+# "keys" is rough, but keeps the order of dicts, which is the same in every process.
+Detail = Literal["order", "value", "rough", "keys"]
 DEEPEST = 40
 DEEPEST_DICT = 2  # in a rough outline, since a state may point into a large trie
 LONGEST = 200  # characters, beyond which a text is replaced by its digest
@@ -60,7 +61,8 @@ class Outliner:
     """
 
     def __init__(self, name: Callable[[Any], str | None], detail: Detail) -> None:
-        self.name, self.ordered, self.rough = name, detail == "order", detail == "rough"
+        self.name, self.rough = name, detail in ("rough", "keys")
+        self.orders_sets, self.orders_dicts = detail == "order", detail in ("order", "keys")
         self.dicts = 0  # that it is inside
         self.known: dict[int, tuple[Any, str]] = {}
 
@@ -81,14 +83,15 @@ class Outliner:
         if isinstance(value, list | tuple | deque):
             return f"[{','.join([self(item, depth) for item in value])}]"
         if isinstance(value, set | frozenset):
-            return self.bag([self(item, depth) for item in value])
+            return bag([self(item, depth) for item in value], self.orders_sets)
         if isinstance(value, dict):
             if self.rough and self.dicts == DEEPEST_DICT:
                 return f"{{{len(value)}}}"
-            pairs, self.dicts = value.items() if self.ordered else entries(value), self.dicts + 1
+            pairs = value.items() if self.orders_dicts else entries(value)
+            self.dicts += 1
             texts = [f"{self(key, depth)}:{self(item, depth)}" for key, item in pairs]
             self.dicts -= 1
-            return self.bag(texts)
+            return bag(texts, self.orders_dicts)
         if isinstance(value, Enum | Number | str):
             return str(value)
         if isinstance(value, CODE):
@@ -103,5 +106,6 @@ class Outliner:
         named = [f"{k}={self(v, depth)}" for k, v in held.items() if not is_cached(cls, k)]
         return f"{cls.__name__}({','.join(sorted(named))})"
 
-    def bag(self, texts: list[str]) -> str:
-        return f"{{{','.join(texts if self.ordered else sorted(texts))}}}"
+
+def bag(texts: list[str], ordered: bool) -> str:
+    return f"{{{','.join(texts if ordered else sorted(texts))}}}"

@@ -12,6 +12,8 @@ from dataclasses import replace
 
 from clew.engine.abi import Status
 from clew.engine.build import Build
+from clew.engine.data.outlines import Detail
+from clew.engine.data.survey import STATE
 from clew.engine.task import Orders, Outcome, Task
 from clew.engine.walkers.batched import Batched
 from clew.engine.walkers.compiled import UNBALANCED, Compiled
@@ -83,7 +85,8 @@ class CheckedCompiled(Batched):
     def leftover(self, orders: Orders) -> frozenset[str]:
         """The labels of what is not as a replay would have it, here or on the way to the root."""
         self.build.space.excuse(orders.scratch, orders.tolerated)
-        if not (watched := self.leftovers.watched()):
+        watched, watches_states = self.leftovers.watched(), self.leftovers.watches_states()
+        if not (watched or watches_states):
             return frozenset()
         labels: set[str] = set()
         before = self.snapshot()
@@ -98,8 +101,19 @@ class CheckedCompiled(Batched):
             labels |= self.leftovers.between(
                 heaps, watched, self.code, "order" if orders.ordered else "value"
             )
+            if watches_states and self.differs_at(depth, "keys" if orders.ordered else "rough"):
+                labels.add(STATE)
         self.go_back(before)
         words = self.room * 64 // self.code.format.bits
         if self.control.arena_floor > len(self.build.image.words) + words // 2:
             self.handed = None  # Loading the task again empties the arena.
         return frozenset(labels)
+
+    def differs_at(self, depth: int, detail: Detail) -> bool:
+        """Whether its state at a depth may not be that of the fresh replay."""
+        nodes = [(walker.node_at(depth), walker.heap.cells) for walker in (self, self.fresh)]
+        try:
+            ours, theirs = (self.leftovers.outline_of(*node, self.code, detail) for node in nodes)
+        except RecursionError:  # It holds itself.
+            return True
+        return ours != theirs

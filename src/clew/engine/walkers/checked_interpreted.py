@@ -51,7 +51,8 @@ class CheckedInterpreter(Interpreter):
             self.descent[len(self.stack)] = self.glimpse()
 
     def glimpse(self) -> Witness:
-        return replaying.witness(self.space, [unwrapped(self.hooks, self.state)])
+        states = [unwrapped(self.hooks, self.state)]
+        return replaying.witness(self.space, states, self.orders.ordered)
 
     def retreat_with_care(self, depth: int) -> None:
         """Back out, and raise `Mismatch` where the data is not as it was on the way down."""
@@ -69,7 +70,7 @@ class CheckedInterpreter(Interpreter):
             return rest
         with self.version:
             try:
-                rest = rest and replaying.attested(self.space, self.frames())
+                rest = rest and self.attested(self.orders.ordered)
                 try:
                     if not rest:  # or else its next replay checks the way back
                         self.retreat_with_care(0)
@@ -110,12 +111,15 @@ class CheckedInterpreter(Interpreter):
         again = other.work(self.task and replace(self.task, witness=None), orders)
         return (again.nodes, again.count) == (outcome.nodes, outcome.count) and not again.error
 
+    def attested(self, ordered: bool) -> Task:
+        return replaying.attested(self.space, self.frames(), ordered and self.retracts)
+
     def attest(self, ordered: bool) -> str:
         """Make the task in hand fit for other walkers, or say why it cannot be."""
         if not self.handed:
             return ""
         with self.version:
-            vars(self.handed).update(vars(replaying.attested(self.space, self.frames())))
+            vars(self.handed).update(vars(self.attested(ordered)))
         task = Task(self.handed.path, {}, self.handed.witness)
         other = CheckedInterpreter(self.original, self.space)
         return other.work(task, Orders(sharing="attested", ordered=ordered)).mismatch

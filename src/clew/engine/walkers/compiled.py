@@ -306,6 +306,11 @@ class Compiled(Walker):
         self.control.to_read = count
         self.call()
 
+    def node_at(self, depth: int) -> list[int]:
+        """The words of a frame's state."""
+        first = depth * self.frame_cells + NODE
+        return self.code.format.unpack(self.frames.cells[first : first + self.node_cells])
+
     def untried(self, depth: int) -> list[Choice]:
         """A frame's choices that are left, without moving its cursor."""
         frame = slice(8 * depth * self.frame_cells, 8 * (depth + 1) * self.frame_cells)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from clew.compiler.shapes import Region, regions
 from clew.engine.build import Build, Code
 from clew.engine.data.outlines import Detail, Outliner
+from clew.engine.data.survey import STATE
 from clew.engine.translation.labels import labeled
 
 
@@ -44,7 +45,21 @@ class Leftovers:
         # In a count, a set whose order matters has made the program depend on its history.
         labels = {one.label for one in self.all if build.program.ordered or has_dict(one.region)}
         self.ordered = {label for label in labels if build.space.changes.shows_order(label)}
+        # The uses of a label do not tell what hooks see of the dicts inside it.
+        self.ordered |= {o.label for o in self.all if any(map(has_dict, regions(o.region.item)))}
         self.flat = {one.region for one in self.all if not regions(one.region.item)}
+        self.node = build.program.shape("node")
+        self.changes_states = any(part.allocated and part.altered for part in regions(self.node))
+
+    def watches_states(self) -> bool:
+        """Whether hooks change in place what an earlier one has made for a state."""
+        return self.changes_states and self.build.space.changes.matters(STATE)
+
+    def outline_of(self, node: list[int], heap: memoryview, code: Code, detail: Detail) -> str:
+        """The text of the state that some words stand for. Older data goes by its name."""
+        state = self.build.image.decode(iter(node), self.node, heap, code.format)
+        names = self.build.space.changes.names
+        return Outliner(lambda thing: names.get(id(thing)), detail)(state)
 
     def watched(self) -> list[Watched]:
         return [one for one in self.all if self.build.space.changes.matters(one.label)]

@@ -18,6 +18,7 @@ from clew.problem import Choice, Path, State
 
 Frame = tuple[State, Iterator[Choice], Choice]  # with the untried choices, and the one taken
 MOST_DEPTHS = 64  # of a deep path, that are checked
+ORDER = "the order of a dict"
 
 
 class Menu(list[Choice]):
@@ -83,9 +84,9 @@ def route(frames: list[Frame]) -> Path:
     return tuple(path)
 
 
-def attested(space: Workspace, frames: list[Frame]) -> Task:
+def attested(space: Workspace, frames: list[Frame], ordered: bool = False) -> Task:
     """The task for a walker's frames, the last of which has no choice taken from it."""
-    task = Task([], {}, witness(space, [state for state, _, _ in frames]))
+    task = Task([], {}, witness(space, [state for state, _, _ in frames], ordered))
     for depth, (_, untried, choice) in enumerate(frames):
         taken = int(depth < len(frames) - 1)
         choices, index = whereabouts(untried)
@@ -110,13 +111,20 @@ def checked_depths(length: int) -> set[int]:
     return {0, *range(length, 0, -1 - (length + 1) // MOST_DEPTHS)}
 
 
-def witness(space: Workspace, states: list[State]) -> Witness:
-    """Digests of the data that has changed, and of the states on a path."""
-    excused = space.scratch | space.tolerated
-    found: Witness = dict.fromkeys(excused) | space.changes.since(detail="rough")
-    if STATE not in excused:
-        some = states[:: -1 - len(states) // MOST_DEPTHS]
-        found[STATE] = digest(space.changes.outliner("rough")(some))
+def witness(space: Workspace, states: list[State], ordered: bool = False) -> Witness:
+    """Digests of the data that has changed, and of the states on a path.
+
+    If it is `ordered`, it covers the order of dicts, since one that the path has filled is gone
+    again by the time that the data is inspected at the root.
+    """
+    excused, changes = space.scratch | space.tolerated, space.changes
+    found: Witness = dict.fromkeys(excused) | (changed := changes.since(detail="rough"))
+    some = [] if STATE in excused else states[:: -1 - len(states) // MOST_DEPTHS]
+    if some:
+        found[STATE] = digest(changes.outliner("rough")(some))
+    if ordered:
+        seen = changes.digests(filter(changes.may_show_order, changed), "keys")
+        found[ORDER] = digest(changes.outliner("keys")([seen, some]))
     return found
 
 
@@ -131,7 +139,8 @@ def compare(theirs: Witness, ours: Witness, path: Path) -> None:
 def verify(space: Workspace, task: Task, frames: list[Frame]) -> None:
     """Raise unless a replay's frames are those for which a task was made."""
     states, _, path = zip(*frames, strict=True)
-    compare(task.witness or {}, witness(space, [*states]), path[:-1])
+    theirs = task.witness or {}
+    compare(theirs, witness(space, [*states], ORDER in theirs), path[:-1])
     for depth, (_, untried, _) in enumerate(frames):
         tokens = task.path[depth : depth + 1] + task.pending.get(depth, [])
         menus = {token.menu for token in tokens if type(token) is Rank}

@@ -1,8 +1,8 @@
 """Finds out, before a run begins, whether another process could resume it.
 
 That takes hooks which make the same tree every time. Random numbers spoil this, and so does the
-order of a set of strings or objects, which differs from process to process. Any set may also have
-another order after an item is taken out and put back.
+order of a set of strings or objects, which differs from process to process. A set or dict may also
+have another order after an item is taken out and put back.
 """
 
 import os
@@ -39,8 +39,8 @@ def rehearse(problem: Problem) -> None:
         space.scratch |= scratch
         if trace(space) != first:
             cause = "chance: draw from a `random.Random(seed)` in a field"
-        elif not cause and has_sets and drifts(space, first):
-            cause = "the order of a set that its hooks change: go through `sorted(the_set)`"
+        elif not cause and drifts(space, first):
+            cause = "the order of a set or dict that its hooks change: go through `sorted(it)`"
     if not cause and has_sets and len(traces_elsewhere(problem, scratch)) > 1:
         cause = "the order of a set, which differs in each process: go through `sorted(the_set)`"
     if cause:
@@ -68,7 +68,8 @@ def trace(space: Workspace, afresh: bool = True) -> str:
                 seen.append(replaying.menu_digest(space, choices))
                 dive.take(generator.choice(choices), len(choices))
                 left -= dive.offered
-            seen.append(sorted(replaying.witness(space, [*dive.above, dive.state]).items()))
+            witness = replaying.witness(space, [*dive.above, dive.state])
+            seen.append((dive.solved, sorted(witness.items())))
         if left <= 0:
             break
     return digest(repr(seen))
