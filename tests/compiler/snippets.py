@@ -11,6 +11,7 @@ import itertools
 import math
 import operator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +70,21 @@ class Color(enum.Enum):
     GREEN = 5
 
 
+class Suit(enum.IntEnum):
+    NONE = 0
+    CLUBS = 1
+    HEARTS = 2
+    SPADES = 5
+
+    def doubled(self):
+        return 2 * self
+
+
+def terms(x):
+    """A number that tells a fraction from others, and from an int."""
+    return digest((x.numerator, x.denominator)) if isinstance(x, Fraction) else -x
+
+
 class Base:
     scale = 3
 
@@ -124,6 +140,11 @@ SCOPE = {
     **{m.__name__: m for m in (collections, clew, copy, dataclasses, functools, itertools, math)},
     **{m.__name__: m for m in (bisect, heapq, operator)},
     **{f.__name__: f for f in (Point, Box, Sack, Color, Base, digest, helper, adder, evens)},
+    **{f.__name__: f for f in (Fraction, Suit, terms)},
+    "THIRDS": {Fraction(1, 3): 1, 2: 2, 0.5: 3, Fraction(-7, 5): 4},
+    "SUITS": [Suit.HEARTS, Suit.NONE, Suit.SPADES, Suit.CLUBS],
+    "RANKS": {Suit.CLUBS: 7, Suit.SPADES: 8},
+    "SIEVE": bytearray([0, 0, 1, 1, 0, 255]),
     "DERIVED": Derived(),
     "TABLE": [5, 3, 8, 1, 9, 2, 7],
     "LONG": tuple(range(100, 140)),
@@ -163,6 +184,56 @@ MUST_COMPILE = {
         *(f"a {op} b" for op in "+ - * // % & | ^ << >> < <= == != > >= and or".split()),  # noqa: SIM905
         *("-a", "+a", "~a", "not a", "a ** abs(b)", "2 ** abs(a)", "a // 4", "a % 8", "a % -3"),
         *("0 <= a < b", "a if b else -a", "(a > 0) + (b > 0)", "(a > 0) & (b > 0) | a"),
+    ],
+    "fractions": [
+        *(f"terms(Fraction(a, b) {op} Fraction(b - 1, 6))" for op in ("+", "-", "*", "/", "%")),
+        *(f"terms(a {op} Fraction(b, 4))" for op in ("+", "-", "*", "/", "//", "%")),
+        *(f"Fraction(a, 3) {op} b" for op in ("<", "<=", "==", "!=", ">", ">=")),
+        *("terms(Fraction(a, 2) ** b)", "terms(-Fraction(a))", "terms(abs(Fraction(a, b)))"),
+        *("bool(Fraction(a, b))", "Fraction(a, b) < math.inf", "b / 4 >= Fraction(a, 2)"),
+        *("terms(sum(Fraction(1, n) for n in range(1, a)))", "Fraction(a, b) in (None, 1, 'x')"),
+    ],
+    "functions of fractions": [
+        *(f"{f}(Fraction(a, b))" for f in ("int", "round", "math.floor", "math.ceil", "hash")),
+        *("hash(Fraction(a, 1_000_003 + b))", "exact(float(Fraction(a, b)))"),
+        *(
+            "spell(str(Fraction(a, b)))",
+            "spell(repr(Fraction(a, b)))",
+            "terms(Fraction('1/3') * a)",
+        ),
+        *("THIRDS.get(Fraction(a, b + (b == 0) * 3), 0)", "Fraction(a, b) in PRIMES"),
+        *("len({Fraction(a, b), Fraction(b, 2), 1})", "terms(max(Fraction(a, 3), Fraction(b, 2)))"),
+        "digest(map(terms, sorted(Fraction(a, n) for n in (3, 1, 2))))",
+    ],
+    "members of an IntEnum": [
+        *("Suit(a) + b", "-Suit(a)", "SUITS[a] * SUITS[b]", "SUITS[a] < b", "SUITS[a] == SUITS[b]"),
+        *("SUITS[a] is Suit.CLUBS", "SUITS[a] is b", "bool(SUITS[a])", "TABLE[SUITS[a]]"),
+        *("SUITS[a].value", "spell(SUITS[a].name)", "SUITS[a].doubled()", "hash(SUITS[a])"),
+        *(
+            "RANKS.get(a, 0)",
+            "RANKS[SUITS[a]]",
+            "SUITS[a] in PRIMES",
+            "a in SUITS",
+            "DENSE[Suit(a)]",
+        ),
+        *(
+            "len({SUITS[a], b})",
+            "a in {SUITS[b]}",
+            "sum(s * a for s in Suit)",
+            "int(max(SUITS[:a]))",
+        ),
+        *("digest([a] * SUITS[b])", "exact(SUITS[a] / 4)", "isinstance(SUITS[a] + 0, Suit)"),
+    ],
+    "byte arrays": [
+        *("SIEVE[a]", "a in SIEVE", "digest(SIEVE[a:b])", "digest(SIEVE[::b])", "SIEVE.count(a)"),
+        *("SIEVE.index(a)", "digest(bytearray(a))", "digest(bytearray([a, b > 0]) * b + SIEVE)"),
+        *("bytearray([a]) == SIEVE[b : b + 1]", "bytearray([a]) == [a]", "digest(reversed(SIEVE))"),
+        "x = SIEVE.copy(); x[a] = b * 100; x[0] += 1; x.append(a); return digest(x) + x.pop()",
+        "x = bytearray(2); x[b] = a > 0; return type(x[b]) is int and x[b]",
+    ],
+    "identity of bools": [
+        *("{0: False, 1: True}.get(a) is False", "a is True", "NAMES[a] is not False"),
+        "operator.index(a > b) is True",
     ],
     "number functions": [
         *("a.bit_count()", "a.bit_length()", "digest(divmod(a, b))", "abs(a)", "bool(a)", "int(a)"),

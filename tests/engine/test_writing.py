@@ -38,6 +38,10 @@ class Box:
     inside: list
 
 
+class Size(enum.IntEnum):
+    SMALL, MEDIUM, LARGE = 1, 2, 3
+
+
 class Person:
     def __init__(self, name):
         self.name, self.visits = name, 0
@@ -80,7 +84,7 @@ class Triples(clew.Problem):
 
 
 def triples(source):
-    scope = {"math": math, "Point": Point, "Box": Box, "Counter": Counter}
+    scope = {"math": math, "Point": Point, "Box": Box, "Counter": Counter, "Size": Size}
     return Triples(eval(f"lambda p, path: {source}", scope))
 
 
@@ -109,12 +113,13 @@ COMPILED = [
     "[p.words[d] + 'z' for d in path], ['abcdefg' * d + 'h' * path[0] for d in path]",
     "[d / 3 for d in path], -0.0 * path[0], math.inf, Counter(path), {(1, d): 2 for d in path}",
     "[Point(d, 'p') for d in path], Box(len(path), p.row), [p.people[d] for d in path]",
+    "p.thirds[path[0]], [Size(d + 1) for d in path]",
 ]
 LEFT_TO_PYTHON = [
     "[d or False for d in path]",
     "[d or 0.5 for d in path]",
     "p.ordered, p.lists",
-    "p.thirds[path[0]]",
+    "bytearray(path)",
     "frozenset(path), range(path[0])",
     "bytes(path)",
 ]

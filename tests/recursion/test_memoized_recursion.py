@@ -137,6 +137,31 @@ def test_a_caches_statistics_are_pythons(cache, tmp_path):
     assert "hits=" in outcome.printed[0]
 
 
+@pytest.mark.parametrize("cache", ["lru_cache", *(f"lru_cache({n})" for n in (0, 1, 3, 6))])
+def test_a_cache_with_a_limit_misses_where_pythons_does(cache, tmp_path):
+    main = "print([ways(n) for n in (9, 4, 11, 0, 10)], ways(n=2), ways(7), calls)"
+    source = CACHED.format(cache=cache, first="calls += 1; print(n)", last=1) + main
+    outcome, runs = compare(tmp_path, source, WAYS)
+    assert outcome.error is None
+    assert has_compiled(runs[0]), [site.cause for site in runs[0]]
+
+
+def test_a_helpers_cache_with_a_limit_goes_stale_as_in_python(tmp_path):
+    source = """
+        from functools import lru_cache
+        @lru_cache(5)
+        def cost(word, n):
+            return len(word) * n + extra
+        @clew.fast
+        def total(word):
+            return cost(word[-2:], 2) + sum(total(word + c) for c in "abc" if len(word) < 3)
+        for extra in 0, 100, 10_000:
+            print([cost(word, 2) for word in ("cc", "cb", "bc", "ca", "c", "a")], total(""))
+        """
+    _, runs = compare(tmp_path, source, WAYS)
+    assert has_compiled(runs[0]), [site.cause for site in runs[0]]
+
+
 def test_a_cached_list_is_one_object(tmp_path):
     source = """
         from functools import cache

@@ -26,6 +26,67 @@ SHAPES = {
             return False
         print(fill(0), board)
         """,
+    "fractions": """
+        from fractions import Fraction
+        values = {1}
+        @clew.fast
+        def combine(numbers):
+            if len(numbers) == 1:
+                values.add(numbers[0])
+                return numbers[0]
+            a, b, *rest = numbers
+            results = [a + b, a - b, a * b] + ([a / b] if b else [])
+            return max(combine([*rest, result]) for result in results)
+        print(repr(combine([Fraction(n) for n in (3, 4, 1, 4)])), values)
+        """,
+    "an IntEnum": """
+        import enum
+        class Cell(enum.IntEnum):
+            EMPTY, RED, BLUE = range(3)
+        rows, totals = [], {}
+        @clew.fast
+        def paint(row, at):
+            if at == len(row):
+                totals[row[1]] = totals.get(row[1], 0) + sum(row)
+                return rows.append(row[:])
+            for cell in Cell:
+                if cell is not row[at - 1] or not cell:
+                    row[at] = cell
+                    paint(row, at + 1)
+                    row[at] = 0
+        paint([0] * 4, 0)
+        print(rows, totals)
+        """,
+    "byte arrays": """
+        used, rows = bytearray(4), []
+        @clew.fast
+        def arrange(row):
+            if len(row) == 4:
+                used[0] += 1
+                return rows.append(row[::-1])
+            for at in range(1, 4):
+                if not used[at] or len(row) == 3:
+                    used[at] = True
+                    arrange(row + bytearray([at * 80]))
+                    used[at] = False
+        arrange(bytearray())
+        print(used, rows)
+        """,
+    "logging that is switched off": """
+        import logging, sys
+        log = logging.Logger("search", logging.INFO)
+        log.addHandler(logging.StreamHandler(sys.stdout))
+        @clew.fast
+        def count(n):
+            log.debug("at %d", n)
+            if n == 3:
+                log.info("three")
+            return count(n - 1) + count(n - 1) if n else 1
+        print(count(2), count(4))
+        log.level = logging.DEBUG
+        log._cache.clear()
+        print(count(2))
+        """,
     "a grid or False": """
         def put(grid, at, digit):
             return digit not in grid.values() and {**grid, at: digit}

@@ -40,10 +40,11 @@ library.flat         those over the cells of a NumPy array
 library.integers     likewise the functions of whole numbers
 library.floats       rounding, and the functions of floats
 library.complexes    complex numbers
+library.rationals    fractions
 library.functions    the builtins that loop, and `operator`
 library.iterators    `zip` and `itertools`
 library.ordering     `sorted`, `heapq` and `bisect`
-library.methods      the methods of numbers, tuples, lists and deques
+library.methods      the methods of numbers and sequences
 library.hashing      CPython's hash function
 library.hashed       hash tables
 library.bit_sets     sets of small keys
@@ -53,6 +54,7 @@ library.sets         the operations on sets, in any of those three layouts
 library.dicts        dicts and Counters
 library.copies       `copy` and `deepcopy`
 library.memos        the dicts that stand for the caches of functions
+library.twister      random numbers
 library.strings      searching, cutting and joining strings
 library.letters      their tests of letters, and changes of case
 library.numerals     numbers as text, and text as numbers

@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal
 
 from clew import set_tables
@@ -118,7 +119,7 @@ def is_countable(shape: Shape) -> bool:
 def is_discrete(shape: Shape) -> bool:
     if isinstance(shape, RowShape):
         return shape == LETTER or (
-            shape.cls not in (str, Maybe, Union) and all(map(is_discrete, shape.items))
+            shape.cls not in (str, Fraction, Maybe, Union) and all(map(is_discrete, shape.items))
         )
     return isinstance(shape, Kind) and (shape is Kind.INT or shape in Kind.ATOM & ~Kind.CUSTOM)
 

@@ -133,7 +133,7 @@ class TypeState(Unifier):
             if type(part) in self.instances:
                 self.objects([part], type(part))
                 return part if overrides(type(part), "__hash__") else self.serials[id(part)]
-            if type(part) is not complex and (row := as_row(part)):
+            if not isinstance(part, Number) and (row := as_row(part)):
                 return tuple(map(numbered, row.items))
             if type(part) is frozenset:
                 return frozenset(map(numbered, part))

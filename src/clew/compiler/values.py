@@ -8,7 +8,8 @@ import inspect
 from abc import ABCMeta
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Hashable
-from enum import Enum, Flag, auto
+from enum import Enum, EnumType, Flag, auto
+from fractions import Fraction
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -16,10 +17,11 @@ from clew.compiler.ir import Block, Operand, Reg
 
 Value = Any
 Body = Callable[[Value], None]
+SEQUENCES = list, tuple, bytearray  # that can be sliced, joined and repeated
 SETS = set, frozenset
 DICTS = dict, defaultdict, OrderedDict, Counter  # where they differ, code faults or is refused
-CONTAINERS: dict[type, type] = {cls: cls for cls in (list, deque, *SETS)}  # and what each acts as
-CONTAINERS |= dict.fromkeys(DICTS, dict)
+CONTAINERS: dict[type, type] = {cls: cls for cls in (list, deque, bytearray, *SETS)}
+CONTAINERS |= dict.fromkeys(DICTS, dict)  # Each has the type that it acts as.
 STORED = CONTAINERS | {tuple: tuple}
 HEAP_TYPE = 1 << 9  # the flag of a class that is not built in
 
@@ -109,7 +111,8 @@ class Row(Symbolic):
     """A tuple, named tuple or dataclass of known length, held in registers.
 
     With the class `str` it is a string that a hook builds, and its one item has the code points.
-    A complex number has its two parts.
+    A complex number has its two parts, a fraction its two terms, and a member of an `IntEnum` its
+    number.
     """
 
     def __init__(self, items: tuple[Value, ...], cls: type = tuple) -> None:
@@ -272,8 +275,41 @@ def is_real(value: Value) -> bool:
     return type(value) is float or (type(value) is Word and bool(value.kind & Kind.REAL))
 
 
+def row_class(value: Value) -> type:
+    """Its class, if it is a `Row` or a constant."""
+    return value.cls if type(value) is Row else type(value)
+
+
 def is_complex(value: Value) -> bool:
-    return (value.cls if type(value) is Row else type(value)) is complex
+    return row_class(value) is complex
+
+
+def is_fraction(value: Value) -> bool:
+    return row_class(value) is Fraction
+
+
+def is_int_member(value: Value) -> bool:
+    return type(cls := row_class(value)) is EnumType and is_int_enum(cls)
+
+
+@functools.lru_cache(512)
+def is_int_enum(cls: Any) -> bool:
+    """Whether it is an enum whose members act just as their numbers do, except as text."""
+    if not issubclass(cls, int) or issubclass(cls, Flag):
+        return False
+    bases = [base for base in cls.__mro__ if base.__module__ not in ("enum", "builtins")]
+    names = {name for base in bases for name, one in vars(base).items() if inspect.isroutine(one)}
+    hooks = {name for name in names if name.startswith("__") or name == "_missing_"}
+    harmless = "new new_member init str repr format reduce_ex annotate_func".split()  # noqa: SIM905
+    is_plain = hooks <= {f"__{name}__" for name in harmless}
+    return is_plain and all(type(one.value) is int and one.value == one for one in cls)
+
+
+def unwrapped(value: Value) -> Value:
+    """The number in a member of an `IntEnum`. Anything else is itself."""
+    if not is_int_member(value):
+        return value
+    return value.items[0] if type(value) is Row else int(value)
 
 
 def is_counter(value: Value) -> bool:
@@ -344,6 +380,10 @@ def as_row(value: Value, frozen_only: bool = True) -> Row | None:
         return Row(value)
     if cls is complex:
         return Row((value.real, value.imag), cls)
+    if cls is Fraction:
+        return Row(value.as_integer_ratio(), cls)
+    if is_int_member(value):
+        return Row((int(value),), cls)
     names = None if isinstance(value, Symbolic) else record_fields(cls)
     if names is None or (frozen_only and not is_frozen(cls)):
         return None

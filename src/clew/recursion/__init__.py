@@ -13,6 +13,7 @@ One compiled call:
 calls              its steps, and what follows a fault
 plan, translator   the function as IR, for data like that of one sample
 printing           what it may print
+mirrors            stand-ins for arrays, random generators and caches that have a limit
 lessons, variables the bets that a plan makes, and those that it has lost
 machine            the IR as machine code
 images, fitting    the call's data as words

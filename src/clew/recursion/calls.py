@@ -171,6 +171,8 @@ class Caller:
 
     def attempt(self, machine: Machine, arguments: tuple[Any, ...], frames: int) -> Any:
         began, splitter, plan, base = thread_time(), self.splitter, machine.plan, machine.base
+        if plan.has_bounded_cache and not self.is_alone():  # Others could see it being refilled.
+            raise NotCompilable(f"{plan.line} uses a cache that has a limit, beside other threads")
         with collector_paused(), distrusting():
             image = machine.image(arguments, max(self.room(), LIGHT))
         if (machine.base is not base or not machine.code) and self.room():

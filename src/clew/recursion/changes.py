@@ -62,9 +62,8 @@ class Changes:
             step()
         for variable, [value] in types.boxes.values():
             variable.set(value)
-        for array, cells in plan.arrays:
-            if not plan.is_steady(cells):
-                array.flat[:] = cells
+        for mirror in plan.changed_mirrors:
+            mirror.write(*mirror.parts)
         if prints := plan.b.prints:
             logs = [(self.logs[id(types.log(at))], names) for at, names in prints.items()]
             play(logs, self.logs[id(types.log("order"))])

@@ -156,9 +156,7 @@ class Guess:
         plan = self.plan
         variables = [variable for variable, _ in plan.types.boxes.values()]
         values = [*map(Variable.get, variables)]
-        arrays = [
-            (array, array.copy()) for array, cells in plan.arrays if not plan.is_steady(cells)
-        ]
+        mirrored = [partial(mirror.write, *mirror.read()) for mirror in plan.changed_mirrors]
         members = [(r, one) for r, group in self.image.written().items() for one in group.values()]
         tails = [(one, len(one)) for r, one in members if r.type is list and r in plan.sinks]
         others = [
@@ -173,12 +171,10 @@ class Guess:
                     table.popitem()
             for items, length in tails:
                 del items[length:]
-            for restore in others:
+            for restore in others + mirrored:
                 restore()
             for variable, value in zip(variables, values, strict=True):
                 variable.set(value)
-            for array, copy in arrays:
-                array[...] = copy
 
 
 def restorer(container: Any, region: Region) -> Callable[[], None]:

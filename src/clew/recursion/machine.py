@@ -87,9 +87,8 @@ class Machine:
             plan.check_assumptions()
         for variable, box in types.boxes.values():
             box[0] = variable.get()
-        for array, cells in plan.arrays:
-            if cells != (now := array.ravel().tolist()) or not plan.is_steady(cells):
-                cells[:] = now
+        for mirror in plan.mirrors:
+            mirror.refresh(not plan.is_steady(mirror.parts[0]))
         try:
             is_current = is_trusted or self.base.snapshot.holds()
             image = Image(self.base, arguments, room) if is_current else None

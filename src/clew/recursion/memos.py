@@ -14,7 +14,7 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from clew.bytecode import codes, is_generator, operands, parameter_names
-from clew.caches import LRU_CACHE
+from clew.caches import LRU_CACHE, limit_of, table_of
 from clew.compiler.shapes import is_mutable, parts, regions
 from clew.compiler.values import SETS
 from clew.engine.origins import CLEW
@@ -26,7 +26,7 @@ from clew.results import NotCompilable
 def outermost_call(function: FunctionType) -> tuple[tuple[Any, ...], int] | None:
     """If it has a memo, the arguments of its first call on the stack, and how far up that is."""
     code, names = function.__code__, {*parameter_names(function.__code__)}
-    is_cached = any(type(one) is LRU_CACHE for one in holders(function))
+    is_cached = bool(tables_of(function))
     memo = None if is_cached else memo_of(definition_of(code))
     rebound = names.intersection(operands(code, "STORE_FAST", "STORE_DEREF", "DELETE_FAST"))
     if is_generator(code) or not (is_cached or memo) or rebound - {memo}:
@@ -42,12 +42,13 @@ def outermost_call(function: FunctionType) -> tuple[tuple[Any, ...], int] | None
     return tuple(values[name] for name in parameter_names(code) if found), distance
 
 
-def holders(function: FunctionType) -> list[Any]:
-    """What the function may call itself through."""
+def tables_of(function: FunctionType) -> list[Any]:
+    """Those of the caches without a limit that the function may call itself through."""
     cells = gc.get_referents(*function.__closure__ or ())
     named = [function.__globals__.get(name) for name in function.__qualname__.split(".")[:1]]
     named += [vars(one).get(function.__name__) for one in named if isinstance(one, type)]
-    return [one for one in cells + named if getattr(one, "__wrapped__", None) is function]
+    caches = [one for one in cells + named if type(one) is LRU_CACHE and limit_of(one) is None]
+    return [table_of(one) for one in caches if one.__wrapped__ is function]
 
 
 def changes_only_memo(plan: Plan) -> bool:
@@ -55,6 +56,8 @@ def changes_only_memo(plan: Plan) -> bool:
     tables = plan.changed_data
     if any(region.type in SETS for table in tables for region in regions(table)):
         raise NotCompilable(f"{plan.line} keeps sets in its memo, which Python hashes as fast")
+    if any(map(plan.is_steady, tables_of(plan.function))):  # The one table would be another.
+        return False
     results = parts(plan.types.logged("result"))
     return len(tables) == 1 and not plan.b.prints and not any(map(is_mutable, results))
 

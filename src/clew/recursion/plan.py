@@ -21,6 +21,7 @@ from clew.compiler.library import methods
 from clew.compiler.shapes import Region, RowShape, parts, regions, size
 from clew.compiler.values import SETS, Kind, Refusal, Unreachable, Value
 from clew.recursion.lessons import Lessons, Misfit
+from clew.recursion.mirrors import Mirror, of_array
 from clew.recursion.printing import WATCHED, is_output_watched
 from clew.recursion.routes import is_order_hidden
 from clew.recursion.sources import Program, definition_of, files_on_stack, passed_on
@@ -30,7 +31,15 @@ from clew.recursion.variables import Assumption, Variable
 from clew.results import NotCompilable
 
 MAX_PASSES = 60
-FOLDED = int, str, tuple, list, set, dict  # arguments that are constants until they change
+FOLDED = (
+    int,
+    str,
+    tuple,
+    list,
+    set,
+    dict,
+    bytearray,
+)  # as arguments, constants until they change
 EXPOSED = (
     "yields to a loop that could see or change its data (yield copies, and loop over the call)"
 )
@@ -64,7 +73,10 @@ class Plan:
         self.arguments = RowShape(
             tuple(types.named[name] for name in arguments if name not in self.constant), tuple
         )
-        self.arrays = [pair for (_, name), pair in types.memos.items() if name == "cells"]
+        self.mirrors = [of_array(*one) for (_, name), one in types.memos.items() if name == "cells"]
+        self.mirrors += [one for _, one in types.memos.values() if type(one) is Mirror]
+        self.changed_mirrors = [one for one in self.mirrors if not self.is_steady(one.parts[0])]
+        self.has_bounded_cache = any(name == "recent" for _, name in types.memos)
         self.assumptions = [
             Assumption(variable, self.is_steady, self.has_fixed_length)
             for variable in self.b.assumed.values()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import builtins
 import inspect
 import sys
+from _random import Random
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cached_property, partial
@@ -16,7 +17,7 @@ from types import BuiltinMethodType, CellType, CodeType, FunctionType, ModuleTyp
 from typing import Any
 
 from clew.bytecode import is_generator
-from clew.caches import LRU_CACHE, table_of
+from clew.caches import LRU_CACHE, limit_of, table_of
 from clew.compiler.frontend.attributes import intercepts
 from clew.compiler.frontend.caching import perform
 from clew.compiler.frontend.constants import sequence_type
@@ -26,7 +27,7 @@ from clew.compiler.frontend.memory import as_ref, to_change
 from clew.compiler.frontend.objects import class_of, heap_class
 from clew.compiler.frontend.translator import Translator
 from clew.compiler.ir import Block, Fault, Line
-from clew.compiler.library import memos, methods, primitives, sets
+from clew.compiler.library import memos, methods, primitives, sets, twister
 from clew.compiler.shapes import Fixed, Region, Shape, is_maybe, is_union
 from clew.compiler.typestate import Table, TypeState
 from clew.compiler.values import (
@@ -48,6 +49,7 @@ from clew.compiler.values import (
     tuple_items,
 )
 from clew.recursion.lessons import Lessons
+from clew.recursion.mirrors import of_bounded_cache, of_generator
 from clew.recursion.printing import STDOUT, WATCHED, is_output_watched, printable
 from clew.recursion.sources import Program
 from clew.recursion.variables import PARTS, Variable
@@ -126,6 +128,7 @@ class CallTranslator(Translator):
     """One pass over a function."""
 
     types: CallTypes
+    uncompiled = Translator.uncompiled - {"random", "logging"}
 
     def __init__(self, types: CallTypes, function: FunctionType) -> None:
         super().__init__(types)
@@ -150,6 +153,8 @@ class CallTranslator(Translator):
                 self.assume_members(function, args[:1])
         elif type(function) is BuiltinMethodType and function == getattr(sys.stdout, "write", None):
             return self.write(*args, **keywords)
+        elif type(function) is BuiltinMethodType and isinstance(function.__self__, Random):
+            return self.draw(function, *args, **keywords)
         elif type(function) is partial:
             self.assume(function)
         elif type(function) is LRU_CACHE:
@@ -161,12 +166,14 @@ class CallTranslator(Translator):
     def call_cached(self, cache: Any, args: tuple[Value, ...], keywords: dict[str, Value]) -> Value:
         """As the cache itself does it, with its own dict. It counts no hits, though."""
         name = describe(cache)
-        if cache.cache_parameters() != {"maxsize": None, "typed": False}:
-            raise Refusal(f"calls {name}, whose cache has a limit (use `functools.cache`)")
+        if cache.cache_parameters()["typed"]:
+            raise Refusal(f"calls {name}, whose cache is typed (use `functools.cache`)")
         if keywords or self.types.memo(cache, "counted", partial(is_counted, self.function)):
             raise Refusal(
                 f"calls {name}, which has a cache, by keywords or with cache_info() in use"
             )
+        if (limit := limit_of(cache)) == 0:
+            return self.call(cache.__wrapped__, *args)
         key = make_tuple(args)
         if len(args) == 1:  # An int or a string is its own key.
             shape = self.types.shape(args[0])
@@ -176,7 +183,17 @@ class CallTranslator(Translator):
                 raise Refusal(f"calls {name}, which has a cache, with values of several types")
         self.call(primitives.require_hashable, key)
         compute = Method(perform, lambda: self.call(cache.__wrapped__, *args))
-        return self.call(memos.remembered, to_change(self, table_of(cache)), key, compute)
+        if limit is None:
+            return self.call(memos.remembered, to_change(self, table_of(cache)), key, compute)
+        table, *ring = self.types.memo(cache, "recent", partial(of_bounded_cache, cache)).parts
+        return self.call(memos.recently_used, to_change(self, table), *ring, limit, key, compute)
+
+    def draw(self, method: Any, /, *args: Value, **keywords: Value) -> Value:
+        """Call a method of a random generator that is written in C."""
+        if method.__name__ not in ("getrandbits", "random"):
+            raise Refusal(f"calls random.{method.__name__}")
+        mirror = self.types.memo(method.__self__, "state", partial(of_generator, method.__self__))
+        return self.call(getattr(twister, method.__name__), *mirror.parts, *args, **keywords)
 
     def assume(self, function: Any) -> None:
         for name in PARTS[type(function)]:

@@ -8,6 +8,7 @@ import inspect
 import operator
 import sys
 import types
+from _random import Random
 from abc import ABCMeta
 from collections import Counter
 from enum import EnumType, IntEnum
@@ -34,7 +35,7 @@ from clew.compiler.frontend.objects import (
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import kind_of
 from clew.compiler.frontend.unordered import append_to_bag, loops_that_shuffle
-from clew.compiler.library import complexes, dicts, letters, methods, sets, strings
+from clew.compiler.library import complexes, dicts, letters, methods, rationals, sets, strings
 from clew.compiler.library.prelude import do_nothing, either
 from clew.compiler.values import (
     ANYTHING,
@@ -55,6 +56,8 @@ from clew.compiler.values import (
     describe,
     is_complex,
     is_counter,
+    is_fraction,
+    is_int_member,
     is_number,
     is_numpy,
     is_text,
@@ -62,11 +65,13 @@ from clew.compiler.values import (
     may_be_text,
     overrides,
     record_fields,
+    unwrapped,
 )
 from clew.problem import Problem
 
 FUNCTIONS = staticmethod, classmethod, types.FunctionType
 STORED = functools.cached_property, types.MemberDescriptorType, types.DynamicClassAttribute
+TERMS = "numerator", "denominator"
 SPECIAL_METHODS = {"__getitem__": operator.getitem, "__contains__": operator.contains}
 STRING_METHODS = {name for name in dir(str) if name[0] != "_"} - {"format", "maketrans"}
 # A table's strings get entries too, so these are the methods that cannot make ever new ones.
@@ -113,6 +118,10 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         return owner.bounds[("start", "stop", "step").index(name)]
     if is_complex(owner) and name in ("real", "imag", "conjugate"):
         return b.call(complexes.attribute, owner, name)
+    if name in TERMS and (is_fraction(owner) or is_number(owner)):
+        return get_item(b, b.call(rationals.terms, owner), TERMS.index(name))
+    if type(owner) is Row and is_int_member(owner):
+        return member_attribute(b, owner, name)
     if is_number(owner) and kind_of(b, owner) is Kind.INT and name in ("real", "imag"):
         return owner if name == "real" else 0
     if is_text(owner) or (may_be_text(owner) and name in STRING_METHODS):
@@ -164,6 +173,19 @@ def heap_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
     shared = get_item(b, box, 0) if box else shared
     own = read_field(b, owner, name)
     return shared if own is ANYTHING else b.call(either, is_set(b, owner, name), own, shared)
+
+
+def member_attribute(b: Builder, owner: Row, name: str) -> Value:
+    """Of whichever member of an `IntEnum` a row holds."""
+    cls: Any = owner.cls
+    if name == "value":
+        return unwrapped(owner)
+    if name == "name":
+        names = b.types.memo(cls, "names", lambda: {int(one): one.name for one in cls})
+        return get_item(b, names, unwrapped(owner))
+    if any(static(one, name) is not static(cls, name) for one in cls):
+        raise Refusal(f"reads .{name} of {describe(owner)}")
+    return object_attribute(b, owner, cls, name)
 
 
 def atom_attribute(b: Builder, owner: Word, name: str) -> Value:
@@ -227,7 +249,8 @@ def object_attribute(b: Builder, owner: Value, cls: type, name: str) -> Value:
         return Method(found, owner)
     if isinstance(found, FUNCTIONS):
         return getattr(cls, name)
-    if isinstance(found, STORED) and not isinstance(owner, Row):
+    is_draw = isinstance(owner, Random) and type(found) is types.MethodDescriptorType
+    if is_draw or (isinstance(found, STORED) and not isinstance(owner, Row)):
         return b.evaluate(getattr, owner, name)
     raise Refusal(f"reads .{name} of {describe(owner)}")
 

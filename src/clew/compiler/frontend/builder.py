@@ -40,6 +40,7 @@ class Builder(ABC):
     has_trail = False  # whether the caller goes through `Runtime.trail` when it frees memory
     raw = False  # whether it is raw code, in which nothing is checked
     library: tuple[str, ...] = ("clew.compiler.library.",)  # modules that are not the user's
+    uncompiled = frozenset({"random", "re", "json", "logging"})  # whose insides confuse a refusal
 
     def __init__(self, types: TypeState) -> None:
         self.types = types

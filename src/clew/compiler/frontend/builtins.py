@@ -6,17 +6,27 @@ import dataclasses
 import functools
 import inspect
 import math
+import operator
 import sys
 from collections import OrderedDict, defaultdict
 from functools import partial
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.flow import cases
+from clew.compiler.frontend.flow import by_cases, cases
 from clew.compiler.frontend.operators import require_true
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_float, as_int, as_value, truncated
-from clew.compiler.library import copies, floats, functions, integers, methods, numerals, prelude  # noqa: F401
+from clew.compiler.library import (  # noqa: F401
+    copies,
+    floats,
+    functions,
+    integers,
+    methods,
+    numerals,
+    prelude,
+    rationals,
+)
 from clew.compiler.library.inquiries import OMITTED
 from clew.compiler.values import (
     ANYTHING,
@@ -34,11 +44,13 @@ from clew.compiler.values import (
     Word,
     as_row,
     describe,
+    is_fraction,
     is_numpy,
     is_real,
     is_text,
     make_tuple,
     record_fields,
+    unwrapped,
 )
 from clew.problem import bits
 
@@ -63,13 +75,17 @@ def builtin_int(b: Builder, value: Value = 0, /, base: Value = OMITTED) -> Value
         return cases(b, value, partial(builtin_int, b, base=base))
     if is_text(value) or base is not OMITTED:
         return b.call(numerals.parsed, value, 10 if base is OMITTED else base)
+    if is_fraction(value):
+        return b.call(rationals.as_whole, value)
     return as_value(
         truncated(b, value) if type(value) is Word and is_real(value) else as_int(b, value)
     )
 
 
 @handles(float, folds=True)
+@by_cases
 def builtin_float(b: Builder, value: Value, /) -> Word:
+    value = b.call(rationals.as_real, value) if is_fraction(value) else unwrapped(value)
     return Word(b.emit("move", as_float(b, value)), Kind.FLOAT)
 
 
@@ -104,7 +120,7 @@ def builtin_isinstance(b: Builder, value: Value, classes: Value, /) -> Value:
         return cases(b, value, lambda option: builtin_isinstance(b, option, classes))
     if not isinstance(value, Symbolic) and not isinstance(classes, Symbolic):
         return b.evaluate(isinstance, value, classes)
-    possible: list[Any] = [value.cls] if type(value) is Row else []
+    possible: list[Any] = [value.cls] if type(value) is Row else [range] * (type(value) is Span)
     if type(value) is Word:
         possible = [cls for kind, cls in NUMBERS.items() if kind & value.kind] or [int]
         if is_numpy(value):
@@ -170,6 +186,13 @@ def builtin_range(b: Builder, first: Value, stop: Value = ANYTHING, step: Value 
     bounds = (0, first, 1) if stop is ANYTHING else (first, stop, step)
     require_true(b, step)
     return Span(*(as_value(as_int(b, bound)) for bound in bounds))
+
+
+def member_for(b: Builder, cls: Any, number: Value) -> Row:
+    """`cls(number)`, for an `IntEnum`."""
+    number = as_value(as_int(b, number))
+    require_true(b, b.call(operator.contains, tuple(map(int, cls)), number))
+    return Row((number,), cls)
 
 
 # Records

@@ -7,11 +7,12 @@ import inspect
 import operator
 import sys
 import types
+from enum import EnumType
 
 from clew.caches import LRU_CACHE
 from clew.compiler.frontend.arrays import array_method, is_array, is_reduction
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.builtins import bind, construct
+from clew.compiler.frontend.builtins import bind, construct, member_for
 from clew.compiler.frontend.caching import call_cached
 from clew.compiler.frontend.constants import NOT_FOLDED, fold
 from clew.compiler.frontend.flow import cases
@@ -27,11 +28,11 @@ from clew.compiler.values import (
     Symbolic,
     Value,
     describe,
+    is_int_enum,
     is_plain_class,
     record_fields,
 )
 
-UNCOMPILED = {"random", "re", "json", "logging"}  # whose insides would only confuse a refusal
 ROUTINES = types.FunctionType, types.BuiltinFunctionType
 
 
@@ -47,7 +48,7 @@ def uncallable(function: Value) -> Refusal:
         return Refusal(f"calls NumPy's {name}")
     if home == "math":
         return Refusal(f"calls math.{name} (make a table of its values in __init__)")
-    return Refusal(f"calls {home}.{name}" if home in UNCOMPILED else f"calls {name}")
+    return Refusal(f"calls {home}.{name}" if home in Builder.uncompiled else f"calls {name}")
 
 
 @functools.cache
@@ -87,6 +88,8 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
             return b.call(own, *args, **keywords)
         if not isinstance(function, type):
             raise uncallable(function)
+        if type(function) is EnumType and is_int_enum(function) and len(args) == 1 and not keywords:
+            return member_for(b, function, *args)
         if function not in b.types.instances and (names := record_fields(function)) is not None:
             return construct(b, function, names, args, keywords)
         if is_plain_class(function) and function.__module__ not in sys.stdlib_module_names:
@@ -100,6 +103,6 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if replacement := REPLACEMENTS.get(function):
         check_fit(function, replacement, len(args), *keywords)
         return b.call(replacement, *args, **keywords)
-    if not isinstance(function, types.FunctionType) or function.__module__ in UNCOMPILED:
+    if not isinstance(function, types.FunctionType) or function.__module__ in b.uncompiled:
         raise uncallable(function)
     return call_python(b, closure_of(function), args, keywords)

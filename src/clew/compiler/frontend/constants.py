@@ -70,7 +70,7 @@ def fold(b: Builder, function: Callable[..., Any], *args: Value) -> Value:
     result = b.evaluate(function, *args)
     if type(result) in (float, complex) and result != result:
         raise b.fail()
-    return NOT_FOLDED if type(result) in (list, set, deque, *DICTS) else result
+    return NOT_FOLDED if type(result) in (list, set, deque, bytearray, *DICTS) else result
 
 
 def sequence_type(value: Value) -> type | None:

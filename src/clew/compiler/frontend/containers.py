@@ -50,6 +50,7 @@ from clew.compiler.library import (
 )
 from clew.compiler.values import (
     ANYTHING,
+    SEQUENCES,
     SETS,
     Bag,
     Kind,
@@ -108,6 +109,8 @@ def contains(b: Builder, container: Value, item: Value) -> Value:
         container = b.call(prelude.each_item, container)
     if type(container) is bytes:
         raise Refusal("searches bytes")
+    if sequence_type(container) is bytearray:
+        item = b.call(methods.byte, item)
     return b.call(prelude.contains, container, item)
 
 
@@ -200,7 +203,7 @@ def builtin_item(b: Builder, container: Value, index: Value) -> Value:
         return Row((make_tuple([get_item(b, spelling_of(b, container), index)]),), str)
     if may_be_text(container) or type(container) is bytes:
         container = letters_of(b, container)
-    elif cls not in (list, tuple, deque):
+    elif cls not in (*SEQUENCES, deque):
         raise Refusal(f"indexes {describe(container)}")
     items, i = tuple_items(container), checked_index(b, index, length_of(b, container))
     if isinstance(i, int) and items is not None:
@@ -250,7 +253,7 @@ def get_slice(b: Builder, sequence: Value, cut: slice) -> Value:
         return b.call(prelude.range_slice, sequence, *bounds_of(sequence), *bounds)
     if may_be_text(sequence):
         return Row((get_slice(b, spelling_of(b, sequence), cut),), str)
-    if sequence_type(sequence) not in (list, tuple):
+    if sequence_type(sequence) not in SEQUENCES:
         raise Refusal(f"slices {describe(sequence)}")
     is_stored = type(sequence) is not Row
     if cut.step is None and is_stored:
@@ -271,9 +274,10 @@ def set_item(b: Builder, container: Value, index: Value, value: Value) -> None:
         b.call(dicts.put, to_change(b, subscripted(b, container)), index, value)
     elif cls is not list and (own := special(b, container, "__setitem__")):
         b.call(own, index, value)
-    elif cls is not list and (cls is not deque or type(index) is slice):
+    elif cls is not list and (cls not in (deque, bytearray) or type(index) is slice):
         raise Refusal(f"assigns to an item of {describe(container)}")
     elif type(index) is not slice:
+        value = b.call(methods.byte, value) if cls is bytearray else value
         sequence = as_ref(b, container)
         mark_written(b, sequence)
         store_item(b, sequence, checked_index(b, index, length_of(b, sequence)), value)

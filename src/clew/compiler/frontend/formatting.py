@@ -18,7 +18,7 @@ from clew.compiler.frontend.memory import spelling_of
 from clew.compiler.frontend.operators import binary, compare
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_int, as_value
-from clew.compiler.library import numerals, strings
+from clew.compiler.library import numerals, rationals, strings
 from clew.compiler.shapes import is_string
 from clew.compiler.values import (
     Either,
@@ -31,6 +31,7 @@ from clew.compiler.values import (
     as_row,
     describe,
     is_built_text,
+    is_fraction,
     make_tuple,
     tuple_items,
 )
@@ -72,6 +73,8 @@ def as_text(b: Builder, value: Value, quotes: bool) -> Value:
         return cases(b, value, lambda option: as_text(b, option, quotes))
     if not isinstance(value, Symbolic) and type(value) in (int, bool, type(None)):
         return b.evaluate(str, value)
+    if is_fraction(value):
+        return b.call(rationals.as_text, value, quotes)
     kind = value.kind if type(value) is Word else None
     if kind is Kind.INT and (among := value.among):  # as an atom, which is far quicker to compare
         at = binary(b, "//", binary(b, "-", value, among.start), among.step)

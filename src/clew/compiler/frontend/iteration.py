@@ -27,6 +27,7 @@ from clew.compiler.library.primitives import is_shuffled
 from clew.compiler.shapes import LONGEST_ROW, regions
 from clew.compiler.values import (
     ANYTHING,
+    SEQUENCES,
     SETS,
     Bag,
     Body,
@@ -88,7 +89,7 @@ def iterate(b: Builder, items: Value, body: Body) -> None:
     if type(items) in (range, Span):
         long = isinstance(items, Span) or bool(items[SHORT_LOOP:])
         items = b.call(prelude.each_in_range, *bounds_of(items), long)
-    elif sequence_type(items) in (list, tuple):
+    elif sequence_type(items) in SEQUENCES:
         items = b.call(prelude.each_item, items)
     elif not isinstance(items, Stream):
         raise Refusal(f"loops over {describe(items)}")
@@ -235,7 +236,7 @@ def as_indexable(b: Builder, items: Value) -> Value:
         return cases(b, items, partial(as_indexable, b))
     if (
         type(items) in (range, Span)
-        or sequence_type(items) in (list, tuple)
+        or sequence_type(items) in SEQUENCES
         or is_text(items)
         or is_array(items)
     ):

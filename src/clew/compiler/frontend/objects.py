@@ -39,8 +39,11 @@ from clew.compiler.values import (
     Word,
     atom_kind,
     describe,
+    is_fraction,
+    is_int_member,
     is_plain_class,
     overrides,
+    row_class,
 )
 
 SERIAL, ASSIGNED, FIELDS = range(3)  # the words of the row
@@ -64,7 +67,7 @@ def heap_class(b: Builder, value: Value) -> type | None:
 
 
 def class_of(b: Builder, value: Value) -> Any:
-    return value.cls if type(value) is Row else heap_class(b, value) or type(value)
+    return heap_class(b, value) or row_class(value)
 
 
 def move_to_heap(b: Builder, classes: list[type], doing: str) -> Refusal:
@@ -158,7 +161,11 @@ def special(b: Builder, value: Value, name: str) -> Method | None:
     cls = class_of(b, value)
     if not cls.__flags__ & HEAP_TYPE or issubclass(cls, Symbolic):
         return None
-    if not (type(value) is Row or is_plain_class(cls)):
+    if (
+        is_fraction(value)
+        or is_int_member(value)
+        or not (type(value) is Row or is_plain_class(cls))
+    ):
         return None
     found = inspect.getattr_static(cls, name, None)
     return Method(found, value) if type(found) is FunctionType else None

@@ -32,10 +32,11 @@ from clew.compiler.frontend.scalars import (
     real_arithmetic,
 )
 from clew.compiler.ir import Fault
-from clew.compiler.library import complexes, dicts, methods, prelude, primitives, sets
+from clew.compiler.library import complexes, dicts, methods, prelude, primitives, rationals, sets
 from clew.compiler.shapes import FIRST_ATOM, LENGTH, is_union, regions
 from clew.compiler.values import (
     ANYTHING,
+    SEQUENCES,
     SETS,
     STORED,
     Bag,
@@ -57,6 +58,8 @@ from clew.compiler.values import (
     is_built_text,
     is_complex,
     is_counter,
+    is_fraction,
+    is_int_member,
     is_number,
     is_numpy,
     is_plain_object,
@@ -64,7 +67,9 @@ from clew.compiler.values import (
     is_text,
     make_tuple,
     may_be_text,
+    row_class,
     tuple_items,
+    unwrapped,
 )
 
 ARITHMETIC = {
@@ -96,6 +101,8 @@ def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
             result = operate(b, f"__{name}__", f"__r{name}__", left, right)
         if result is not NotImplemented:
             return result
+    if not is_text(left) or symbol != "%":
+        left, right = unwrapped(left), unwrapped(right)
     if name in ("pow", "lshift") and type(right) is int and right >= LONGEST_SHIFT:
         raise b.fail()  # Python may never get here, and the number would take an age.
     if (result := fold(b, getattr(operator, f"__{name}__"), left, right)) is not NOT_FOLDED:
@@ -111,6 +118,8 @@ def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
         return in_numpy(b, partial(binary, b), symbol, left, right)
     if name in ("add", "sub", "mul") and are_complex(left, right):
         return b.call(getattr(complexes, name), left, right)
+    if name in rationals.OPERATORS and has_fraction(b, left, right):
+        return b.call(rationals.OPERATORS[name], left, right)
     if not (is_number(left) and is_number(right)):
         return combine(b, symbol, left, right)
     if name == "truediv" or (name in REAL_OPS and (is_real(left) or is_real(right))):
@@ -130,6 +139,14 @@ def binary(b: Builder, symbol: str, left: Value, right: Value) -> Value:
 def are_complex(*operands: Value) -> bool:
     """Whether they are all numbers, and one is complex."""
     return any(map(is_complex, operands)) and all(is_complex(x) or is_number(x) for x in operands)
+
+
+def has_fraction(b: Builder, left: Value, right: Value) -> bool:
+    """Whether one is a fraction, and the other may be a number too."""
+    other = right if is_fraction(left) else left if is_fraction(right) else None
+    if is_number(other):
+        return kind_of(b, other) not in Kind.ATOM
+    return is_fraction(other) or is_complex(other)
 
 
 def is_plain(value: Value) -> bool:
@@ -164,6 +181,9 @@ def numpy_operand(b: Builder, value: Value) -> Value:
 @by_cases
 def unary(b: Builder, symbol: str, value: Value) -> Value:
     """`-value`, `+value` or `~value`."""
+    value = unwrapped(value)
+    if is_fraction(value) and symbol != "~":
+        return value if symbol == "+" else b.call(rationals.neg, value)
     if is_numpy(value):
         return in_numpy(b, partial(unary, b), symbol, value)
     if is_complex(value) and symbol != "~":
@@ -183,16 +203,16 @@ def unary(b: Builder, symbol: str, value: Value) -> Value:
 def combine(b: Builder, symbol: str, left: Value, right: Value) -> Value:
     """An operator on containers."""
     one, other = sequence_type(left), sequence_type(right)
-    if symbol == "+" and one is other in (list, tuple):
+    if symbol == "+" and one is other in SEQUENCES:
         first, second = tuple_items(left), tuple_items(right)
         if first is not None and second is not None:
             return make_tuple(first + second)
         if first == () and isinstance(right, Ref):
             return right
         return b.call(prelude.concatenate, one, left, right)
-    if symbol == "*" and one in (list, tuple) and is_number(right):
+    if symbol == "*" and one in SEQUENCES and is_number(right):
         return b.call(prelude.repeat, one, left, as_value(as_int(b, right)))
-    if symbol == "*" and other in (list, tuple) and is_number(left):
+    if symbol == "*" and other in SEQUENCES and is_number(left):
         return combine(b, "*", right, left)
     if symbol in SET_OPERATORS and one in SETS and other in SETS:
         return b.call(SET_OPERATORS[symbol][0], left, right)
@@ -264,7 +284,7 @@ def truth_of(b: Builder, value: Value) -> Value:
         for empty in (FIRST_ATOM, FIRST_ATOM + 1) if value.kind & Kind.ATOM else ():
             result = b.emit("and", result, b.emit("ne", value.reg, empty))
         return Word(result, Kind.BOOL)
-    if is_complex(value):
+    if is_complex(value) or is_fraction(value) or is_int_member(value):
         return compare(b, "!=", value, 0)
     if own := special(b, value, "__bool__"):
         if b.types.shape(result := b.call(own)) is not Kind.BOOL:
@@ -278,7 +298,7 @@ def truth_of(b: Builder, value: Value) -> Value:
         return truth_of(b, length_of(b, value))
     if (result := fold(b, bool, value)) is not NOT_FOLDED:
         return result
-    cls = value.cls if type(value) is Row else type(value)
+    cls = row_class(value)
     if cls in (type, Closure, FunctionType):
         return True
     if (as_row(value) or is_plain_object(value)) and not {"__bool__", "__len__"} & {*dir(cls)}:
@@ -307,6 +327,9 @@ def compare(b: Builder, symbol: str, left: Value, right: Value) -> Value:
         return compare_cells(b, getattr(operator, name), left, right)
     if (result := own_comparison(b, name, left, right)) is not NotImplemented:
         return result
+    left, right = unwrapped(left), unwrapped(right)
+    if has_fraction(b, left, right):
+        left, right = tuple_items(b.call(rationals.comparable, left, right)) or ()
     if (result := fold(b, getattr(operator, name), left, right)) is not NOT_FOLDED:
         return result
     if is_numpy(left) or is_numpy(right):
@@ -455,10 +478,16 @@ def identical(b: Builder, left: Value, right: Value) -> Value:
             is_snapshot = type(other) is Row and other.cls is type(one)  # perhaps of this one
             if as_row(one) is None and type(other) is not Symbolic and not is_snapshot:
                 return other is one
-        elif type(one) is bool and b.types.shape(other) is Kind.BOOL:
-            return compare(b, "==", one, other)
-        elif type(one) is bool and (sequence_type(other) or as_row(other)):
+        elif type(one) is bool and is_number(other):
+            if (kind := kind_of(b, other)) in Kind.BOOL | Kind.ATOM:
+                return same_word(b, one, other)
+            if Kind.BOOL not in kind:
+                return False
+        elif type(one) is bool and (sequence_type(other) or as_row(other) or is_text(other)):
             return False
-    if callable(left) and not isinstance(right, Symbolic):
+        elif is_int_member(one) and (as_row(other) or is_number(other)):
+            return row_class(one) is row_class(other) and compare(b, "==", one, other)
+    is_shared = type(left) is int and -5 <= left <= 256  # CPython has one object for each of these.
+    if (callable(left) or is_shared) and not isinstance(right, Symbolic):
         return left is right
     raise Refusal("uses `is` on numbers, strings, records or containers")

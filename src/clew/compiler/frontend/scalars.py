@@ -7,7 +7,18 @@ import math
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.ir import Fault, Operand, Reg
 from clew.compiler.shapes import ATOMS, FIRST_ATOM, float_bits
-from clew.compiler.values import ANYTHING, Kind, Refusal, Union, Unreachable, Value, Word, describe
+from clew.compiler.values import (
+    ANYTHING,
+    Kind,
+    Refusal,
+    Union,
+    Unreachable,
+    Value,
+    Word,
+    describe,
+    is_int_member,
+    unwrapped,
+)
 
 LONGEST_SHIFT = 1 << 20
 EXACT = 1 << 53  # floats hold every whole number below this
@@ -53,6 +64,8 @@ def as_int(b: Builder, value: Value) -> Operand:
             return truncated(b, value) if Kind.INFINITE in value.kind else value.reg
     if value is ANYTHING:
         raise Unreachable
+    if is_int_member(value):
+        return as_int(b, unwrapped(value))
     if type(value) is Union and (words := [v for v in value.options if type(v) is Word]):
         b.check(b.emit("eq", value.tag, value.options.index(words[0])), Fault.MIXED)
         return as_int(b, words[0])

@@ -153,6 +153,14 @@ def assign(table: Any, key: Any, value: Any) -> None:
         note_value(table, at, 1)
 
 
+def replace_entry(table: Any, at: int, key: Any, value: Any) -> None:
+    """Give a new key the position of an old one."""
+    declare(table, key, value)
+    hashed.unchain(table, at)
+    poke(table, at, (key, value))
+    hashed.chain(table, at, hash_for(table, key))
+
+
 def put_all(table: Any, entries: Any) -> None:
     if (source := dict_behind(entries)) is None:
         for key, value in entries:

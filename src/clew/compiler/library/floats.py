@@ -168,14 +168,15 @@ def ceil(x: float) -> int:
 
 
 @replaces(round, folds=True)
-def rounded(number: float, ndigits: int | None = None) -> Any:
+def rounded(number: Any, ndigits: int | None = None) -> Any:
     if ndigits is None:
         whole = nearest(abs(number), 0)
         return -whole if number < 0 else whole
     if may_be_real(python_number(number)):
         return to_places(number, ndigits)
+    number = number | 0  # which refuses a Fraction
     if ndigits | 0 >= 0:
-        return +number
+        return number
     unit = 10**-ndigits
     units, rest = divmod(number, unit)
     return unit * (units + (2 * rest + units % 2 > unit))

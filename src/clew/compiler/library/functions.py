@@ -55,6 +55,7 @@ OPERATORS: dict[Any, Callable[..., Any]] = {
     operator.pos: lambda x, /: +x,
     operator.invert: lambda x, /: ~x,
     operator.abs: lambda x, /: abs(x),
+    operator.index: lambda x, /: range(x).stop,
     operator.not_: lambda x, /: not x,
     operator.truth: lambda x, /: bool(x),
 }

@@ -20,6 +20,7 @@ from clew.compiler.frontend.scalars import as_float, as_int
 from clew.compiler.ir import Fault, Operand
 from clew.compiler.library.prelude import each_item
 from clew.compiler.library.primitives import is_atom_word, members, require_hashable, wrapping
+from clew.compiler.library.rationals import residue
 from clew.compiler.shapes import Region
 from clew.compiler.typestate import TEXT_BASE, TEXT_MASK
 from clew.compiler.values import (
@@ -33,8 +34,10 @@ from clew.compiler.values import (
     describe,
     is_built_text,
     is_complex,
+    is_fraction,
     is_number,
     is_real,
+    unwrapped,
 )
 
 MODULUS, INFINITY = sys.hash_info.modulus, hash(math.inf)
@@ -46,6 +49,7 @@ PRIME_1, PRIME_2, PRIME_5 = 11400714785074694791, 14029467366897019727, 28701774
 def hash_for(b: Builder, table: Value, key: Value) -> Value:
     """The hash that a set or dict files a key under."""
     region = table = region_of(b, table)
+    key = b.call(residue, key) if is_fraction(key) else unwrapped(key)
     if is_constant(b, key) and not region.ordered:
         return b.types.hash(key, region)
     if is_built_text(key):

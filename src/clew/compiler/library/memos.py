@@ -6,7 +6,7 @@ from typing import Any
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.memory import allocate, displaced
 from clew.compiler.frontend.registry import primitive
-from clew.compiler.library.dicts import dict_clear, new_dict, put
+from clew.compiler.library.dicts import dict_clear, new_dict, put, replace_entry
 from clew.compiler.library.primitives import position, value_at
 from clew.compiler.shapes import Region
 from clew.compiler.values import Ref, Value, Word
@@ -22,6 +22,33 @@ def remembered(memo: Any, key: Any, compute: Callable[[], Any]) -> Any:
     result = compute()
     put(memo, key, result)
     return result
+
+
+def recently_used(
+    memo: Any, older: list[int], newer: list[int], limit: int, key: Any, compute: Callable[[], Any]
+) -> Any:
+    """`remembered`, for so many entries. They form a ring by age, with the one at position n
+    in place n + 1 of the two lists, and both ends in place 0."""
+    at = position(memo, key)
+    if at >= 0:
+        make_newest(older, newer, at + 1)
+        return value_at(memo, at, key)
+    result = compute()
+    if position(memo, key) < 0:  # or a call inside has added it
+        if len(memo) < limit:
+            put(memo, key, result)
+            older.append(place := len(memo))
+            newer.append(place)
+        else:
+            replace_entry(memo, (place := newer[0]) - 1, key, result)
+        make_newest(older, newer, place)
+    return result
+
+
+def make_newest(older: list[int], newer: list[int], place: int) -> None:
+    newer[older[place]], older[newer[place]] = newer[place], older[place]
+    older[place], newer[place] = older[0], 0
+    newer[older[0]] = older[0] = place
 
 
 def lasting_memo(slot: int, region: Region, may_clear: bool) -> Any:

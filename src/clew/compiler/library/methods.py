@@ -1,8 +1,9 @@
-"""The methods of ints, tuples, lists and deques, named `<type>_<method>`, for inlining."""
+"""The methods of numbers and sequences, named `<type>_<method>`, for inlining."""
 
 from __future__ import annotations
 
 import math
+import operator
 from collections import deque
 from collections.abc import Iterable
 from types import NoneType
@@ -21,7 +22,15 @@ from clew.compiler.frontend.scalars import emit_test
 from clew.compiler.library.inquiries import is_known
 from clew.compiler.library.iterators import flip
 from clew.compiler.library.ordering import in_order
-from clew.compiler.library.prelude import clamp, collect, differ, each_item, grow, linear_position
+from clew.compiler.library.prelude import (
+    clamp,
+    collect,
+    differ,
+    each_item,
+    grow,
+    linear_position,
+    repeat,
+)
 from clew.compiler.library.primitives import (
     atom_fits,
     changing,
@@ -180,6 +189,37 @@ def list_sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
     for at, item in enumerate(in_order(items, key=key, reverse=reverse)):
         items[at] = item
 
+
+# Byte arrays, which lie in the heap as lists of ints do
+
+
+def byte(item: Any) -> int:
+    require(0 <= (number := operator.index(item)) < 256)
+    return number
+
+
+@replaces(bytearray)
+def new_bytearray(source: Any = 0, /) -> Any:
+    if isinstance(source, int):
+        require(source >= 0)
+        return repeat(bytearray, (0,), source)
+    require(not isinstance(source, str))
+    return collect(bytearray, map(byte, source))
+
+
+def bytearray_append(items: Any, item: Any, /) -> None:
+    list_append(items, byte(item))
+
+
+def bytearray_count(items: Any, wanted: Any, /) -> int:
+    return tuple_count(items, byte(wanted))
+
+
+def bytearray_index(items: Any, wanted: Any, /) -> int:
+    return tuple_index(items, byte(wanted))
+
+
+bytearray_copy, bytearray_pop = list_copy, list_pop
 
 # Deques, which lie in the heap as lists do
 

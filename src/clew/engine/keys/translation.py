@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import partial
+from numbers import Number
 from typing import Any
 
 from clew.compiler.ir import Function
@@ -154,10 +155,10 @@ def is_sequence(shape: Shape) -> bool:
 def families_of(shape: Shape) -> list[type]:
     """Values of one family may be equal although they lie in other words, as 1 and 1.0 do."""
     if isinstance(shape, Kind):
-        kinds = {complex: Kind.WHOLE | Kind.REAL, str: Kind.TEXT}
+        kinds = {Number: Kind.WHOLE | Kind.REAL, str: Kind.TEXT}
         return [family for family, kind in kinds.items() if shape & kind]
     cls = shape.type if isinstance(shape, Region) else getattr(shape, "cls", object)
-    return [family for family in (complex, str, tuple) if issubclass(cls, family)]
+    return [family for family in (Number, str, tuple) if issubclass(cls, family)]
 
 
 def is_real(shape: Shape) -> bool:
