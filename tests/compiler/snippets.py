@@ -80,6 +80,21 @@ class Suit(enum.IntEnum):
         return 2 * self
 
 
+@functools.total_ordering
+class Tag:
+    def __init__(self, number):
+        self.number = number
+
+    def __lt__(self, other):
+        return self.number < other.number
+
+    def __str__(self):
+        return f"<{self.number}>"
+
+    def __repr__(self):
+        return f"Tag({self.number})"
+
+
 def terms(x):
     """A number that tells a fraction from others, and from an int."""
     return digest((x.numerator, x.denominator)) if isinstance(x, Fraction) else -x
@@ -140,7 +155,7 @@ SCOPE = {
     **{m.__name__: m for m in (collections, clew, copy, dataclasses, functools, itertools, math)},
     **{m.__name__: m for m in (bisect, heapq, operator)},
     **{f.__name__: f for f in (Point, Box, Sack, Color, Base, digest, helper, adder, evens)},
-    **{f.__name__: f for f in (Fraction, Suit, terms)},
+    **{f.__name__: f for f in (Fraction, Suit, Tag, terms)},
     "THIRDS": {Fraction(1, 3): 1, 2: 2, 0.5: 3, Fraction(-7, 5): 4},
     "SUITS": [Suit.HEARTS, Suit.NONE, Suit.SPADES, Suit.CLUBS],
     "RANKS": {Suit.CLUBS: 7, Suit.SPADES: 8},
@@ -231,9 +246,32 @@ MUST_COMPILE = {
         "x = SIEVE.copy(); x[a] = b * 100; x[0] += 1; x.append(a); return digest(x) + x.pop()",
         "x = bytearray(2); x[b] = a > 0; return type(x[b]) is int and x[b]",
     ],
+    "enums by value and by name": [
+        *("Color(a).value", "Color(a) is COLORS[b]", "Suit(a > b) + 0", "Color[NAMES[a]].value"),
+        *("Color[('RED', 'GREEN')[a]].value", "Suit[SUITS[a].name] + 0"),
+    ],
+    "hashes of built strings": [
+        *("hash(str(a) * (a + b + 9))", "hash('é' * a + str(b))", "hash('€' * a + str(b))"),
+        *("hash('\\U0001f600' * a + 'x' * b)", "spell(''.join(set(str(a * 7919 + b))))"),
+        "spell(''.join({name + str(a) for name in NAMES} | {'ann'}))",
+    ],
+    "floats as text": [
+        *("spell(f'{a / 8:.2f}')", "spell(f'{a / 2:.0f}')", "spell(f'{0.001 * a:7.1f}')"),
+        *("spell(f'{a:<6.3f}')", "spell('%.1f|%-7.2f|%6.2f' % (a * 0.35, b, 2.675 * a))"),
+        "spell(format(MILES[b % 3] * a, '^16.12f'))",
+    ],
+    "objects and containers as text": [
+        *(
+            "spell(f'{Tag(a)} {Tag(b)!r} {[Tag(a)]}')",
+            "spell('%s' % Tag(a))",
+            "spell(ascii(Tag(a)))",
+        ),
+        *("spell(str({a, b, 8}))", "spell(str(set(range(a))))", "spell(str({a: [b], 'x': None}))"),
+    ],
+    "turned arrays": ["int(GRID.T[a, b])", "GRID[:a].size", "digest(GRID[:, a:].T.tolist()[b])"],
     "identity of bools": [
         *("{0: False, 1: True}.get(a) is False", "a is True", "NAMES[a] is not False"),
-        "operator.index(a > b) is True",
+        *("operator.index(a > b) is True", "Tag(a) >= Tag(b)"),
     ],
     "number functions": [
         *("a.bit_count()", "a.bit_length()", "digest(divmod(a, b))", "abs(a)", "bool(a)", "int(a)"),

@@ -126,7 +126,7 @@ SNIPPETS = [
         "len([range(a), range(b)][a % 2])",
         "len(range([a, b][a % 2]))",
     ),
-    ("compare the values", "f'{a / 4:.2f}' == '0.50'", "a / 4 == 0.5"),
+    ("compare the values", "f'{a / 4:g}' == '0.5'", "a / 4 == 0.5"),
     (
         "loop over lists",
         "t = a, *range(15); return sum(x for x in t for _ in t for _ in t)",

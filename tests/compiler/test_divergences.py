@@ -126,7 +126,7 @@ REFUSED = {
     "a / 2 & 3": "whole numbers",
     "round(HALF * a, 2)": "NumPy number",
     "math.erf(a)": "math.erf",
-    "f'{a / 3:.2f}' == ''": "formats a float",
+    "f'{a / 3:.2e}' == ''": "formats a float",
     "f'{a:{b}}' == ''": "not a constant",
     "str((a, True)[b > 0]) == ''": "into a string",
     "len(sorted([{a}, {b}]))": "sorts sets",

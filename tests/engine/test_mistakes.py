@@ -396,7 +396,7 @@ def test_check_reports_what_it_covered():
 def test_check_says_why_hooks_do_not_compile():
     class Formats(SetQueens):
         def through(self, row, column):
-            return {f"|{column:.1f}", f"/{row + column}", f"-{row - column}"}
+            return {f"|{column:.1e}", f"/{row + column}", f"-{row - column}"}
 
     assert "does not compile" in str(clew.check(Formats(5)))
 

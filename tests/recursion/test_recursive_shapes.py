@@ -57,6 +57,21 @@ SHAPES = {
         paint([0] * 4, 0)
         print(rows, totals)
         """,
+    "sets of letters, and printing sets and objects": """
+        class Step:
+            def __init__(self, letter):
+                self.letter = letter
+            def __repr__(self):
+                return f"<{self.letter}>"
+        @clew.fast
+        def arrange(left, steps, used):
+            print(steps, used, {len(left): Step(left)})
+            print(*steps, sep="-")
+            for letter in set(left):
+                rest = left.replace(letter, "", 1)
+                arrange(rest, [*steps, Step(letter)], used | {rest})
+        arrange("abca", [], set())
+        """,
     "byte arrays": """
         used, rows = bytearray(4), []
         @clew.fast

@@ -45,6 +45,7 @@ library.functions    the builtins that loop, and `operator`
 library.iterators    `zip` and `itertools`
 library.ordering     `sorted`, `heapq` and `bisect`
 library.methods      the methods of numbers and sequences
+library.siphash      CPython's hash of a string
 library.hashing      CPython's hash function
 library.hashed       hash tables
 library.bit_sets     sets of small keys

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -19,6 +20,7 @@ __builtins__ = ORIGINALS
 
 HEADROOM = 1000  # frames, for handing over
 ARMED: set[Gate] = set()
+LOCK = threading.RLock()  # held while a call is handed over
 
 
 class InPython:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 import sys
-import threading
 import time
 from typing import TYPE_CHECKING, Any
 
-from clew.recursion.gates import Gate, InPython
+from clew.recursion.gates import LOCK, Gate, InPython
 from clew.recursion.imports import standard_modules
 from clew.recursion.originals import why_not_original
 from clew.system import thread_time, why_no_compiler
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 DEEPEST = 100  # stubs inside each other, each of which takes room on the machine's stack
 SPARE_FRAMES = 20  # kept from compiled code
-LOCK = threading.RLock()  # held while a call is handed over
 
 
 class Handover(Gate):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from clew.bytecode import is_generator
 from clew.caches import call_for, entries
 from clew.compiler.values import Refusal, describe
-from clew.recursion.handover import LOCK
+from clew.recursion.gates import LOCK
 from clew.recursion.stubs import can_stub, stub_for, unstubbed
 
 

@@ -13,9 +13,10 @@ from io import TextIOWrapper
 from typing import Any
 
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.objects import special
-from clew.compiler.shapes import Fixed, Region, describe_shape, parts
-from clew.compiler.values import SETS, Refusal, Value
+from clew.compiler.frontend.formatting import own_text
+from clew.compiler.frontend.registry import primitive
+from clew.compiler.shapes import Fixed, Region, parts
+from clew.compiler.values import SETS, Value
 from clew.recursion.sources import is_users
 from clew.recursion.variables import Variable
 
@@ -28,15 +29,16 @@ def is_output_watched() -> bool:
     return not inspect.isbuiltin(builtins.print) or bool(code and is_users(code.co_filename))
 
 
+@primitive
 def printable(b: Builder, value: Value) -> Value:
     """A value that prints the same, and that later changes leave alone."""
-    own = special(b, value, "__str__") or special(b, value, "__repr__")
+    own = own_text(b, value, False)
     if own and is_users(own.function.__code__.co_filename):
-        return b.call(own)
+        return b.call(str, value)
     for part in parts(b.types.shape(value)):
         cls = part.type if isinstance(part, Region) else None
         if isinstance(part, Fixed) or cls in b.types.instances or cls in SETS:
-            raise Refusal(f"prints {describe_shape(part)}")
+            return b.call(str, value)
     return b.call(deepcopy, value)
 
 

@@ -18,7 +18,8 @@ from inspect import CO_NESTED
 from types import CodeType, FrameType, FunctionType
 
 from clew.engine.origins import CLEW
-from clew.recursion.handover import LOCK, Handover
+from clew.recursion.gates import LOCK
+from clew.recursion.handover import Handover
 from clew.recursion.imports import is_own_file
 from clew.recursion.originals import ORIGINALS, why_not_original
 from clew.recursion.sites import Settings, Site

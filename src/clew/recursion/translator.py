@@ -315,7 +315,7 @@ class CallTranslator(Translator):
         if is_generator(self.function.__code__):
             raise Refusal("prints between the items of a generator")
         if (items := tuple_items(values)) is None:
-            values = printable(self, values)
+            values = self.call(tuple, self.call(map, printable, values))
         else:
             values = make_tuple(printable(self, item) for item in items)
         name = self.site, *keywords

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -30,12 +31,14 @@ from clew.compiler.values import (
     Word,
     describe,
     is_number,
+    make_tuple,
     tuple_items,
 )
 
 Axis = tuple[Value, Operand]  # its length, and how many cells apart its items are
 CELL_TYPES = {"int64": int, "float64": float, "bool": bool}
-ARRAY_METHODS = {"all", "any", "flatten", "sum"}
+ARRAY_METHODS = {"all", "any", "flatten", "sum", "tolist"}
+ARRAY_FIELDS = {"T", "shape", "size"}
 
 
 class Strided(Symbolic):
@@ -135,6 +138,15 @@ def set_array_item(b: Builder, container: Value, index: Value, value: Value) -> 
     store_item(b, cells, part.first, b.call(CELL_TYPES[part.dtype], value))
 
 
+def array_field(b: Builder, container: Value, name: str) -> Value:
+    """One of `ARRAY_FIELDS`."""
+    array = as_strided(b, container)
+    if name == "T":
+        return Strided(array.cells, array.dtype, array.first, array.axes[::-1])
+    shape = make_tuple(length for length, _ in array.axes)
+    return shape if name == "shape" else b.call(math.prod, shape)
+
+
 def array_contains(b: Builder, container: Value, item: Value) -> Value:
     array = as_strided(b, container)
     if not is_number(item):
@@ -163,6 +175,8 @@ def array_method(
     axes = len(array.axes)
     if args or keywords or (name == "sum" and array.dtype == "float64"):  # which NumPy pairs up
         raise Refusal(f"calls NumPy's {name} with options, or to add floats")
+    if name == "tolist":
+        return b.call(flat.nested, array, axes, CELL_TYPES[array.dtype])
     if name == "flatten":
         cells = b.call(flat.converted, array, axes, CELL_TYPES[array.dtype])
         return Strided(cells, array.dtype, 0, [(b.call(len, cells), 1)])

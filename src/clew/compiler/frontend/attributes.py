@@ -16,7 +16,13 @@ from typing import Any
 
 from clew.caches import LRU_CACHE
 from clew.compiler import raw
-from clew.compiler.frontend.arrays import ARRAY_METHODS, array_method, as_strided, is_array
+from clew.compiler.frontend.arrays import (
+    ARRAY_FIELDS,
+    ARRAY_METHODS,
+    array_field,
+    array_method,
+    is_array,
+)
 from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import NOT_FOLDED, is_constant, sequence_type
 from clew.compiler.frontend.containers import get_item, set_item
@@ -61,7 +67,6 @@ from clew.compiler.values import (
     is_number,
     is_numpy,
     is_text,
-    make_tuple,
     may_be_text,
     overrides,
     record_fields,
@@ -95,8 +100,8 @@ def get_attribute(b: Builder, owner: Value, name: str) -> Value:
         raise Unreachable
     if isinstance(owner, raw.RecordAt):
         return raw.read(b, owner.address, owner.cell(name))
-    if is_array(owner) and name == "shape":
-        return make_tuple(length for length, _ in as_strided(b, owner).axes)
+    if is_array(owner) and name in ARRAY_FIELDS:
+        return array_field(b, owner, name)
     if is_array(owner) and name in ARRAY_METHODS:
         return Method(Method(array_method, name), owner)
     if name == "append" and (sequence_type(owner) is Bag or loops_that_shuffle(b, owner)):

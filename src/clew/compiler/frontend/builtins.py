@@ -6,7 +6,6 @@ import dataclasses
 import functools
 import inspect
 import math
-import operator
 import sys
 from collections import OrderedDict, defaultdict
 from functools import partial
@@ -186,13 +185,6 @@ def builtin_range(b: Builder, first: Value, stop: Value = ANYTHING, step: Value 
     bounds = (0, first, 1) if stop is ANYTHING else (first, stop, step)
     require_true(b, step)
     return Span(*(as_value(as_int(b, bound)) for bound in bounds))
-
-
-def member_for(b: Builder, cls: Any, number: Value) -> Row:
-    """`cls(number)`, for an `IntEnum`."""
-    number = as_value(as_int(b, number))
-    require_true(b, b.call(operator.contains, tuple(map(int, cls)), number))
-    return Row((number,), cls)
 
 
 # Records

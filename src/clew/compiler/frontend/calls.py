@@ -8,11 +8,12 @@ import operator
 import sys
 import types
 from enum import EnumType
+from typing import Any
 
 from clew.caches import LRU_CACHE
 from clew.compiler.frontend.arrays import array_method, is_array, is_reduction
 from clew.compiler.frontend.builder import Builder
-from clew.compiler.frontend.builtins import bind, construct, member_for
+from clew.compiler.frontend.builtins import bind, construct
 from clew.compiler.frontend.caching import call_cached
 from clew.compiler.frontend.constants import NOT_FOLDED, fold
 from clew.compiler.frontend.flow import cases
@@ -28,7 +29,6 @@ from clew.compiler.values import (
     Symbolic,
     Value,
     describe,
-    is_int_enum,
     is_plain_class,
     record_fields,
 )
@@ -55,6 +55,12 @@ def uncallable(function: Value) -> Refusal:
 def check_fit(function: Value, model: Value, count: int, *names: str) -> None:
     """Refuse a call whose arguments do not fit what stands for the function."""
     bind(function, model, [None] * count, dict.fromkeys(names))
+
+
+@functools.lru_cache(maxsize=256)
+def members_by_value(cls: Any) -> dict[Any, Any]:
+    """One dict for all passes. The enum may know what to do with other values, so those fault."""
+    return {member.value: member for member in cls}
 
 
 def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
@@ -88,8 +94,8 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
             return b.call(own, *args, **keywords)
         if not isinstance(function, type):
             raise uncallable(function)
-        if type(function) is EnumType and is_int_enum(function) and len(args) == 1 and not keywords:
-            return member_for(b, function, *args)
+        if type(function) is EnumType and len(args) == 1 and not keywords:
+            return b.call(operator.getitem, b.evaluate(members_by_value, function), *args)
         if function not in b.types.instances and (names := record_fields(function)) is not None:
             return construct(b, function, names, args, keywords)
         if is_plain_class(function) and function.__module__ not in sys.stdlib_module_names:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import defaultdict, deque
+from enum import EnumType
 from functools import partial
 from typing import Any
 
@@ -183,6 +184,8 @@ def builtin_item(b: Builder, container: Value, index: Value) -> Value:
         return b.call(own, index)
     if type(index) is slice:
         return get_slice(b, container, index)
+    if type(container) is EnumType:
+        container = b.types.memo(container, "by name", container.__members__.copy)
     if is_counter(container):
         return b.call(dicts.dict_get, container, index, 0)
     if (plain := subscripted(b, container)) is not container:

@@ -14,30 +14,38 @@ from clew.compiler.frontend.builder import Builder
 from clew.compiler.frontend.constants import sequence_type
 from clew.compiler.frontend.containers import get_item, unpack
 from clew.compiler.frontend.flow import by_cases, cases
-from clew.compiler.frontend.memory import spelling_of
+from clew.compiler.frontend.memory import region_of, spelling_of
+from clew.compiler.frontend.objects import class_of, special
 from clew.compiler.frontend.operators import binary, compare
 from clew.compiler.frontend.registry import handles
 from clew.compiler.frontend.scalars import as_int, as_value
-from clew.compiler.library import numerals, rationals, strings
+from clew.compiler.library import floats, numerals, rationals, strings
 from clew.compiler.shapes import is_string
 from clew.compiler.values import (
     Either,
     Kind,
+    Method,
     Refusal,
     Row,
     Symbolic,
     Value,
     Word,
     as_row,
+    declares,
     describe,
     is_built_text,
+    is_counter,
     is_fraction,
+    is_number,
+    is_numpy,
+    is_text,
     make_tuple,
     tuple_items,
 )
 
 SPEC = r"(?s)(?:(.)?([<>=^]))?([-+ ]?)(#?)(0?)([0-9]*)([bdoxXs]?)"
-PERCENT = r"%([-0]?)([0-9]*)(.?)"
+FIXED = r"([<>^]?)((?!0)[0-9]*|)\.([0-9]+)f"
+PERCENT = r"%([-0]?)([0-9]*)((?:\.[0-9]+)?.?)"
 BASES = {"b": 2, "o": 8, "x": 16, "X": 16}
 CONVERSIONS = {"s": str, "r": repr, "a": ascii}
 
@@ -62,9 +70,15 @@ def builtin_str(b: Builder, value: Value = "", /) -> Value:
 
 
 @handles(repr, folds=True)
-@handles(ascii, folds=True)
 def builtin_repr(b: Builder, value: Value, /) -> Value:
     return as_text(b, value, True)
+
+
+def own_text(b: Builder, value: Value, quotes: bool) -> Method | None:
+    """The method of an object's own that makes its text."""
+    has_str = not quotes and declares(class_of(b, value), "__str__")
+    own = not quotes and special(b, value, "__str__")
+    return own or (None if has_str else special(b, value, "__repr__"))
 
 
 def as_text(b: Builder, value: Value, quotes: bool) -> Value:
@@ -73,6 +87,10 @@ def as_text(b: Builder, value: Value, quotes: bool) -> Value:
         return cases(b, value, lambda option: as_text(b, option, quotes))
     if not isinstance(value, Symbolic) and type(value) in (int, bool, type(None)):
         return b.evaluate(str, value)
+    if own := own_text(b, value, quotes):
+        if not is_text(text := b.call(own)):
+            raise Refusal(f"turns {describe(value)} into what may not be a string")
+        return text
     if is_fraction(value):
         return b.call(rationals.as_text, value, quotes)
     kind = value.kind if type(value) is Word else None
@@ -91,6 +109,10 @@ def as_text(b: Builder, value: Value, quotes: bool) -> Value:
     row = as_row(value)
     if (cls := row.cls if row else sequence_type(value)) in (list, tuple):
         return b.call(numerals.bracketed, value, cls is list)
+    if cls is set:
+        return b.call(numerals.set_as_text, value)
+    if cls is dict and not is_counter(value) and region_of(b, value).factories.keys() <= {None}:
+        return b.call(numerals.dict_as_text, value)
     raise Refusal(f"turns {describe(value)} into a string")
 
 
@@ -103,9 +125,14 @@ def builtin_format(b: Builder, value: Value, spec: Value = "", /) -> Value:
         return cases(b, value, lambda option: builtin_format(b, option, spec))
     if type(spec) is not str:
         raise Refusal("uses a format that is not a constant (use `zfill` or `rjust`)")
+    if special(b, value, "__format__"):
+        raise Refusal(f"formats {describe(value)}, which has its own way to")
     if not spec:
         return b.call(str, value)
     kind = value.kind if type(value) is Word else None
+    if is_number(value) and not is_numpy(value) and (fixed := re.fullmatch(FIXED, spec)):
+        text = b.call(numerals.fixed_point, value, int(fixed[3]))
+        return b.call(format, text, fixed[2] and (fixed[1] or ">") + fixed[2])
     is_whole = kind is not None and kind in Kind.WHOLE
     if not (is_whole or is_string(kind) or is_built_text(value)) or not (
         fields := re.fullmatch(SPEC, spec)
@@ -176,4 +203,6 @@ def percent_field(b: Builder, field: re.Match[str], values: Any) -> Value:
     if style in ("d", "o", "x", "X") and not width.startswith("0"):
         number = as_value(as_int(b, next(values)))
         return b.call(format, number, ("0" if flag == "0" else place) + width + style)
+    if flag != "0" and re.fullmatch(FIXED, spec := place + width + style):
+        return b.call(format, b.call(floats.real, next(values)), spec)
     raise Refusal(f"uses {field[0]} in a format (use an f-string)")

@@ -478,6 +478,8 @@ def identical(b: Builder, left: Value, right: Value) -> Value:
             is_snapshot = type(other) is Row and other.cls is type(one)  # perhaps of this one
             if as_row(one) is None and type(other) is not Symbolic and not is_snapshot:
                 return other is one
+        elif (one is NotImplemented or type(one) is object) and type(other) is not Symbolic:
+            return other is one
         elif type(one) is bool and is_number(other):
             if (kind := kind_of(b, other)) in Kind.BOOL | Kind.ATOM:
                 return same_word(b, one, other)

@@ -20,6 +20,10 @@ def converted(array: Any, axes: int, cls: type) -> list[Any]:
     return [cls(cell) for cell in each_cell(array, axes)]
 
 
+def nested(array: Any, axes: int, cls: type) -> list[Any]:
+    return converted(array, 1, cls) if axes == 1 else [nested(row, axes - 1, cls) for row in array]
+
+
 def compared(array: Any, axes: int, test: Any, number: Any) -> list[bool]:
     return [bool(test(cell, number)) for cell in each_cell(array, axes)]
 

@@ -195,9 +195,14 @@ def to_places(x: float, places: int) -> Any:
     scale = POWERS_OF_TEN[places]
     if operation("floor", x) == x:
         return x  # which may be an int
-    scaled, error = two_product(math.fabs(x), scale)
+    return operation("copysign", in_units(x, places) / scale, x)
+
+
+def in_units(x: float, places: int) -> int:
+    """The true size of a float, rounded to whole units of a decimal place."""
+    scaled, error = two_product(math.fabs(x), POWERS_OF_TEN[places])
     require(scaled < 2.0**52, INEXACT)
-    return operation("copysign", nearest(scaled, error) / scale, x)
+    return nearest(scaled, error)
 
 
 @primitive

@@ -21,6 +21,7 @@ from clew.compiler.ir import Fault, Operand
 from clew.compiler.library.prelude import each_item
 from clew.compiler.library.primitives import is_atom_word, members, require_hashable, wrapping
 from clew.compiler.library.rationals import residue
+from clew.compiler.library.siphash import string_hash
 from clew.compiler.shapes import Region
 from clew.compiler.typestate import TEXT_BASE, TEXT_MASK
 from clew.compiler.values import (
@@ -54,7 +55,7 @@ def hash_for(b: Builder, table: Value, key: Value) -> Value:
         return b.types.hash(key, region)
     if is_built_text(key):
         if region.ordered:
-            raise Refusal("depends on the order of a set of strings that a hook builds")
+            return b.call(string_hash, spelling_of(b, key))
         b.types.mark(region, "spelled")
         return b.call(text_hash, spelling_of(b, key))
     if not as_row(key) and (own := special(b, key, "__hash__")):

@@ -3,6 +3,8 @@
 from typing import Any
 
 from clew.compiler.frontend.registry import replaces
+from clew.compiler.ir import Fault
+from clew.compiler.library.floats import in_units, operation
 from clew.compiler.library.inquiries import is_single
 from clew.compiler.library.primitives import code_points_of, is_atom_word, poke, require, spelled
 from clew.compiler.library.strings import blank, point_at, write
@@ -31,6 +33,14 @@ def numeral(number: int, base: int = 10, prefix: str = "", plus: str = "", ten: 
 replaces(bin, folds=True)(lambda number, /: numeral(number, 2, "0b"))
 replaces(oct, folds=True)(lambda number, /: numeral(number, 8, "0o"))
 replaces(hex, folds=True)(lambda number, /: numeral(number, 16, "0x"))
+
+
+def fixed_point(x: float, places: int) -> str:
+    """`format(x, ".2f")`, for so many places."""
+    whole, rest = divmod(in_units(x, places), 10**places)
+    require(x or operation("copysign", 1, x) > 0, Fault.INEXACT)  # -0.0 may stand for an int.
+    sign = "-" if x < 0 else ""
+    return f"{sign}{whole}.{str(rest).zfill(places)}" if places else f"{sign}{whole}"
 
 
 def parsed(text: str, base: int = 10) -> int:
@@ -68,6 +78,12 @@ def quoted(text: str) -> Any:
     return "'" + text + "'"
 
 
+@replaces(ascii, folds=True)
+def plain_repr(value: Any, /) -> str:
+    require((text := repr(value)).isascii())
+    return text
+
+
 def mixed_as_text(convert: Any, word: Any, number: int, text: str) -> Any:
     """`str` or `repr` of a word that may be None, or else the same as a number or as a string."""
     return "None" if word is None else convert(text) if is_atom_word(word) else convert(number)
@@ -77,3 +93,11 @@ def bracketed(items: Any, is_list: bool) -> Any:
     """`repr` of a list or tuple."""
     inside = ", ".join(map(repr, items))
     return "[" + inside + "]" if is_list else "(" + inside + ("," if len(items) == 1 else "") + ")"
+
+
+def set_as_text(items: Any) -> str:
+    return "{" + ", ".join([repr(item) for item in items]) + "}" if items else "set()"
+
+
+def dict_as_text(table: Any) -> str:
+    return "{" + ", ".join([f"{key!r}: {value!r}" for key, value in table.items()]) + "}"
