@@ -64,6 +64,7 @@ frontend.arrays      NumPy arrays
 frontend.operators   arithmetic, truth, length and comparisons
 frontend.containers  indexing, slicing, `in` and unpacking
 frontend.iteration   looping over anything
+frontend.handlers    where the `except` clauses lie in bytecode
 frontend.listing     a function's bytecode, with its loops found
 frontend.keywords    `**keywords`
 frontend.frames      one inlined call
@@ -73,6 +74,7 @@ frontend.formatting  `str`, `repr`, `format` and templates
 frontend.displays    the instructions that build and index containers
 frontend.opcodes     nearly all other instructions
 frontend.statements  those of `del`, `import` and class patterns
+frontend.catching    follows exceptions into those clauses
 frontend.inlining    follows bytecode down every branch
 frontend.routines    writes a recursive function once, with real calls
 frontend.recursion   decides between inlining and a routine

@@ -128,6 +128,7 @@ class CallTranslator(Translator):
     """One pass over a function."""
 
     types: CallTypes
+    catches = True
     uncompiled = Translator.uncompiled - {"random", "logging"}
 
     def __init__(self, types: CallTypes, function: FunctionType) -> None:
@@ -314,6 +315,7 @@ class CallTranslator(Translator):
             raise Refusal(WATCHED)
         if is_generator(self.function.__code__):
             raise Refusal("prints between the items of a generator")
+        self.running = None  # Python has printed some values by the time that one raises.
         if (items := tuple_items(values)) is None:
             values = self.call(tuple, self.call(map, printable, values))
         else:

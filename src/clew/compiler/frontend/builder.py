@@ -38,6 +38,7 @@ class Builder(ABC):
 
     in_lanes = False  # whether the code is for vector lanes, which have no arena
     has_trail = False  # whether the caller goes through `Runtime.trail` when it frees memory
+    catches = False  # whether `except` clauses are translated
     raw = False  # whether it is raw code, in which nothing is checked
     library: tuple[str, ...] = ("clew.compiler.library.",)  # modules that are not the user's
     uncompiled = frozenset({"random", "re", "json", "logging"})  # whose insides confuse a refusal
@@ -54,6 +55,7 @@ class Builder(ABC):
         self.in_hook = False  # whether the user's code is on that chain
         # Calls:
         self.frames: list[Any] = []  # the `Frame` of every call that is in progress
+        self.running: Any = None  # the one whose instruction is being followed, if that is known
         self.callers: tuple[Any, ...] = ()  # the `Activation` of each user's function on the chain
         self.routines: tuple[Any, ...] = ()  # each `Routine` around this point
         self.frames_left: Operand = frames_left()  # before Python raises RecursionError

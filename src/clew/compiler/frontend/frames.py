@@ -58,6 +58,8 @@ class Frame:
         self.site: tuple[Hashable, ...] = b.site if b.in_hook or self.internal else ()
         self.label = len(self.site), id(self.code)
         self.on_yield, self.callers = on_yield, b.callers
+        self.caller: Frame | None = b.running  # if an exception can be followed into it
+        self.unordered = len(b.unordered)
         self.waiting: defaultdict[int, list[Edge]] = defaultdict(list)  # edges, by their target
         self.stack: list[Value] = []
         self.keyword_names: tuple[str, ...] = ()

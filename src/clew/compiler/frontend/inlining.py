@@ -10,7 +10,7 @@ from contextlib import suppress
 from dis import Instruction
 from typing import Any
 
-from clew.compiler.frontend import displays, opcodes, statements
+from clew.compiler.frontend import catching, displays, opcodes, statements
 from clew.compiler.frontend.arrays import numpy_scalar
 from clew.compiler.frontend.builder import Builder, Edge
 from clew.compiler.frontend.flow import join, write_loop
@@ -33,7 +33,9 @@ DEEPEST_CALL = 48
 QUIET = {"LOAD_FAST", "LOAD_CONST", "LOAD_GLOBAL", "STORE_FAST", "POP_TOP"}
 INSTRUCTIONS = {
     name.removeprefix("op_").upper(): handler
-    for name, handler in (vars(opcodes) | vars(displays) | vars(statements)).items()
+    for name, handler in (
+        vars(opcodes) | vars(displays) | vars(statements) | vars(catching)
+    ).items()
     if name.startswith("op_")
 }
 
@@ -59,7 +61,7 @@ def enter_frame(
         raise
     finally:
         b.site, b.line, b.piling, b.in_hook = site, line, piling, in_hook
-        b.callers = b.frames.pop().callers
+        b.callers, b.running = b.frames.pop().callers, None
     return b.env.pop((frame, RESULT))
 
 
@@ -89,7 +91,7 @@ def run_from(b: Builder, frame: Frame, at: int) -> None:
 
 def locate(b: Builder, frame: Frame, at: int) -> None:
     """Note the site and line of an instruction."""
-    frame.at, b.in_hook, b.callers = at, frame.in_hook, frame.callers
+    frame.at, b.in_hook, b.callers, b.running = at, frame.in_hook, frame.callers, frame
     b.site = (*frame.site, (id(frame.code), at))
     if frame.is_named:
         b.line = frame.listing.lines[at] or b.line
@@ -108,6 +110,8 @@ def run_straight(b: Builder, frame: Frame, at: int) -> None:
             b.instructions += 1
             if not is_quiet:
                 locate(b, frame, at)
+            if b.catches and instruction.opname in ("BINARY_OP", "BINARY_SUBSCR"):
+                catching.foresee(b, frame, instruction)
             if handler(b, frame, instruction) is False:
                 return None
             if (stack := frame.stack) and type(stack[-1]).__module__ == "numpy":

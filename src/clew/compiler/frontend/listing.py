@@ -4,13 +4,9 @@ import dis
 import functools
 from types import CodeType
 
+from clew.compiler.frontend.handlers import ENDS, RAISES, Arrangement
 from clew.compiler.ir import Line
 
-NO_EFFECT = {"EXTENDED_ARG", "NOP", "NOT_TAKEN", "PRECALL", "RESUME", "COPY_FREE_VARS"}
-JUMPS = {*dis.hasjrel, *dis.hasjabs}
-RAISES = {"RAISE_VARARGS", "RERAISE"}
-ENDS = {"RETURN_VALUE", "RETURN_CONST", *RAISES}
-STOPS = {"JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT", *ENDS}
 VARIABLES = {*dis.haslocal, *dis.hasfree}
 # Joined in this way, since later Pythons fuse the store with the load.
 RELAY = "_".join(["FOR_ITER", "STORE_FAST", "LOAD_FAST", "YIELD_VALUE", "POP_TOP", "JUMP_BACKWARD"])
@@ -20,38 +16,25 @@ def variables_of(instruction: dis.Instruction) -> list[str]:
     return [instruction.argval] if isinstance(instruction.argval, str) else [*instruction.argval]
 
 
-class Listing:
-    """Instructions by position. Exception handlers are left out: where Python would raise,
-    compiled code faults, and the interpreter runs the handler."""
+class Listing(Arrangement):
+    """Instructions by position, with what is known of the ways between them."""
 
     def __init__(self, code: CodeType) -> None:
-        self.instructions: list[dis.Instruction] = []
-        position = {}
-        for instruction in dis.get_instructions(code):
-            position[instruction.offset] = len(self.instructions)
-            if instruction.opname not in NO_EFFECT:
-                self.instructions.append(instruction)
+        super().__init__(code)
         numbers = (i.positions and i.positions.lineno for i in self.instructions)
         name = code.co_qualname.partition(".<locals>.<")[0]  # a comprehension goes by its function
         self.lines = [n and Line(code.co_filename, n, name) for n in numbers]
-        self.has_handlers = any(i.opname == "PUSH_EXC_INFO" for i in self.instructions)
         # `(*row, x)` is built as a list, by instructions that all point at the same source text.
         self.tuples = self.positions_of("LIST_TO_TUPLE", "INTRINSIC_LIST_TO_TUPLE")
         self.starred_calls = self.positions_of("CALL_FUNCTION_EX")  # likewise a dict of keywords
-        self.jumps: dict[int, int] = {}
         self.successors: dict[int, list[int]] = {}
         waiting = [0]
         while waiting:
-            at = waiting.pop()
-            if at not in self.successors:
-                instruction, following = self.instructions[at], []
-                if instruction.opcode in JUMPS:
-                    self.jumps[at] = position[instruction.argval]
-                    following.append(self.jumps[at])
-                if instruction.opname not in STOPS:
-                    following.append(at + 1)
-                self.successors[at] = following
-                waiting += following
+            if (at := waiting.pop()) not in self.successors:
+                caught = [self.handlers[at].at] if at in self.handlers else []
+                self.successors[at] = self.following(at) + caught
+                waiting += self.successors[at]
+        self.jumps = {at: target for at, target in self.jumps.items() if at in self.successors}
         self.loop_ends = self.find_loops()
         self.doomed = self.find_doomed()
         self.labels = {

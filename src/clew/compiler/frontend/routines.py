@@ -108,7 +108,7 @@ class Routine:
         """Write the body for the shapes so far. Return the way out of it, and its effects."""
         self.entry, self.calls = b.new_block(), list[Call]()
         b.resume(Edge(self.entry, start | self.lost))
-        b.line = self.line
+        b.line, b.running = self.line, None  # Each level would have its own handlers.
         count = 1 + sum(map(size, self.parameters.values()))
         self.frames_left, *regs = (b.emit("parameter", note=at) for at in range(count))
         b.env |= assembled(regs, self.parameters)

@@ -95,6 +95,10 @@ def range_contains(start: int, stop: int, step: int, x: int) -> bool:
 # Sequences
 
 
+def is_outside(sequence: Any, at: int) -> bool:
+    return (at < -len(sequence)) | (at >= len(sequence))
+
+
 def grow(sequence: Any, item: Any) -> None:
     if len(sequence) == capacity(sequence):
         relocate(sequence, 2 * len(sequence) + 8)
