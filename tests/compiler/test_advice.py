@@ -89,8 +89,8 @@ SNIPPETS = [
     ("a pair of ints", "abs(complex(a, b)) > 2", "x, y = a, b; return x * x + y * y > 4"),
     (
         "loop over `sorted",
-        "max({NAMES[a] + 'x'}, key=len) < 'b'",
-        "max(sorted({NAMES[a] + 'x'}), key=len) < 'b'",
+        "d = collections.defaultdict(int); d[a] = 1; return max(set(d), key=abs) < 9",
+        "d = collections.defaultdict(int); d[a] = 1; return max(sorted(d), key=abs) < 9",
     ),
     ("as the key", "len({Sack(a)}) if b > 5 else a", "len({Box(a)}) if b > 5 else a"),
     ("declare every field", "Sack(a) == UNDECLARED", "Tagged(a, 2) == DECLARED"),

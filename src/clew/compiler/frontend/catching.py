@@ -102,7 +102,7 @@ def op_check_exc_match(b: Builder, frame: Frame, op: Instruction) -> None:
     named = frame.stack.pop()
     classes = tuple_items(named) or (named,)
     if not all(type(cls) is type and issubclass(cls, BaseException) for cls in classes):
-        raise Refusal("catches what may not be an exception")
+        raise Refusal("uses `except` on what may not be a class of exceptions")
     frame.stack.append(by_cases(lambda b, error: issubclass(error, classes))(b, frame.stack[-2]))
 
 

@@ -89,7 +89,7 @@ def as_text(b: Builder, value: Value, quotes: bool) -> Value:
         return b.evaluate(str, value)
     if own := own_text(b, value, quotes):
         if not is_text(text := b.call(own)):
-            raise Refusal(f"turns {describe(value)} into what may not be a string")
+            raise Refusal(f"turns {describe(value)} into a string")
         return text
     if is_fraction(value):
         return b.call(rationals.as_text, value, quotes)
