@@ -89,8 +89,8 @@ SNIPPETS = [
     ("a pair of ints", "abs(complex(a, b)) > 2", "x, y = a, b; return x * x + y * y > 4"),
     (
         "loop over `sorted",
-        "max({NAMES[a] + 'x'}, key=len) < 'b'",
-        "max(sorted({NAMES[a] + 'x'}), key=len) < 'b'",
+        "d = collections.defaultdict(int); d[a] = 1; return max(set(d), key=abs) < 9",
+        "d = collections.defaultdict(int); d[a] = 1; return max(sorted(d), key=abs) < 9",
     ),
     ("as the key", "len({Sack(a)}) if b > 5 else a", "len({Box(a)}) if b > 5 else a"),
     ("declare every field", "Sack(a) == UNDECLARED", "Tagged(a, 2) == DECLARED"),
@@ -126,7 +126,7 @@ SNIPPETS = [
         "len([range(a), range(b)][a % 2])",
         "len(range([a, b][a % 2]))",
     ),
-    ("compare the values", "f'{a / 4:.2f}' == '0.50'", "a / 4 == 0.5"),
+    ("compare the values", "f'{a / 4:g}' == '0.5'", "a / 4 == 0.5"),
     (
         "loop over lists",
         "t = a, *range(15); return sum(x for x in t for _ in t for _ in t)",

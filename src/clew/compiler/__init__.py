@@ -40,10 +40,12 @@ library.flat         those over the cells of a NumPy array
 library.integers     likewise the functions of whole numbers
 library.floats       rounding, and the functions of floats
 library.complexes    complex numbers
+library.rationals    fractions
 library.functions    the builtins that loop, and `operator`
 library.iterators    `zip` and `itertools`
 library.ordering     `sorted`, `heapq` and `bisect`
-library.methods      the methods of numbers, tuples, lists and deques
+library.methods      the methods of numbers and sequences
+library.siphash      CPython's hash of a string
 library.hashing      CPython's hash function
 library.hashed       hash tables
 library.bit_sets     sets of small keys
@@ -53,6 +55,7 @@ library.sets         the operations on sets, in any of those three layouts
 library.dicts        dicts and Counters
 library.copies       `copy` and `deepcopy`
 library.memos        the dicts that stand for the caches of functions
+library.twister      random numbers
 library.strings      searching, cutting and joining strings
 library.letters      their tests of letters, and changes of case
 library.numerals     numbers as text, and text as numbers
@@ -61,6 +64,7 @@ frontend.arrays      NumPy arrays
 frontend.operators   arithmetic, truth, length and comparisons
 frontend.containers  indexing, slicing, `in` and unpacking
 frontend.iteration   looping over anything
+frontend.handlers    where the `except` clauses lie in bytecode
 frontend.listing     a function's bytecode, with its loops found
 frontend.keywords    `**keywords`
 frontend.frames      one inlined call
@@ -70,6 +74,7 @@ frontend.formatting  `str`, `repr`, `format` and templates
 frontend.displays    the instructions that build and index containers
 frontend.opcodes     nearly all other instructions
 frontend.statements  those of `del`, `import` and class patterns
+frontend.catching    follows exceptions into those clauses
 frontend.inlining    follows bytecode down every branch
 frontend.routines    writes a recursive function once, with real calls
 frontend.recursion   decides between inlining and a routine

@@ -7,6 +7,8 @@ import inspect
 import operator
 import sys
 import types
+from enum import EnumType
+from typing import Any
 
 from clew.caches import LRU_CACHE
 from clew.compiler.frontend.arrays import array_method, is_array, is_reduction
@@ -31,7 +33,6 @@ from clew.compiler.values import (
     record_fields,
 )
 
-UNCOMPILED = {"random", "re", "json", "logging"}  # whose insides would only confuse a refusal
 ROUTINES = types.FunctionType, types.BuiltinFunctionType
 
 
@@ -47,13 +48,19 @@ def uncallable(function: Value) -> Refusal:
         return Refusal(f"calls NumPy's {name}")
     if home == "math":
         return Refusal(f"calls math.{name} (make a table of its values in __init__)")
-    return Refusal(f"calls {home}.{name}" if home in UNCOMPILED else f"calls {name}")
+    return Refusal(f"calls {home}.{name}" if home in Builder.uncompiled else f"calls {name}")
 
 
 @functools.cache
 def check_fit(function: Value, model: Value, count: int, *names: str) -> None:
     """Refuse a call whose arguments do not fit what stands for the function."""
     bind(function, model, [None] * count, dict.fromkeys(names))
+
+
+@functools.lru_cache(maxsize=256)
+def members_by_value(cls: Any) -> dict[Any, Any]:
+    """One dict for all passes. The enum may know what to do with other values, so those fault."""
+    return {member.value: member for member in cls}
 
 
 def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
@@ -87,6 +94,8 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
             return b.call(own, *args, **keywords)
         if not isinstance(function, type):
             raise uncallable(function)
+        if type(function) is EnumType and len(args) == 1 and not keywords:
+            return b.call(operator.getitem, b.evaluate(members_by_value, function), *args)
         if function not in b.types.instances and (names := record_fields(function)) is not None:
             return construct(b, function, names, args, keywords)
         if is_plain_class(function) and function.__module__ not in sys.stdlib_module_names:
@@ -100,6 +109,6 @@ def call(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Val
     if replacement := REPLACEMENTS.get(function):
         check_fit(function, replacement, len(args), *keywords)
         return b.call(replacement, *args, **keywords)
-    if not isinstance(function, types.FunctionType) or function.__module__ in UNCOMPILED:
+    if not isinstance(function, types.FunctionType) or function.__module__ in b.uncompiled:
         raise uncallable(function)
     return call_python(b, closure_of(function), args, keywords)

@@ -168,14 +168,15 @@ def ceil(x: float) -> int:
 
 
 @replaces(round, folds=True)
-def rounded(number: float, ndigits: int | None = None) -> Any:
+def rounded(number: Any, ndigits: int | None = None) -> Any:
     if ndigits is None:
         whole = nearest(abs(number), 0)
         return -whole if number < 0 else whole
     if may_be_real(python_number(number)):
         return to_places(number, ndigits)
+    number = number | 0  # which refuses a Fraction
     if ndigits | 0 >= 0:
-        return +number
+        return number
     unit = 10**-ndigits
     units, rest = divmod(number, unit)
     return unit * (units + (2 * rest + units % 2 > unit))
@@ -194,9 +195,14 @@ def to_places(x: float, places: int) -> Any:
     scale = POWERS_OF_TEN[places]
     if operation("floor", x) == x:
         return x  # which may be an int
-    scaled, error = two_product(math.fabs(x), scale)
+    return operation("copysign", in_units(x, places) / scale, x)
+
+
+def in_units(x: float, places: int) -> int:
+    """The true size of a float, rounded to whole units of a decimal place."""
+    scaled, error = two_product(math.fabs(x), POWERS_OF_TEN[places])
     require(scaled < 2.0**52, INEXACT)
-    return operation("copysign", nearest(scaled, error) / scale, x)
+    return nearest(scaled, error)
 
 
 @primitive

@@ -20,6 +20,8 @@ from clew.compiler.frontend.scalars import as_float, as_int
 from clew.compiler.ir import Fault, Operand
 from clew.compiler.library.prelude import each_item
 from clew.compiler.library.primitives import is_atom_word, members, require_hashable, wrapping
+from clew.compiler.library.rationals import residue
+from clew.compiler.library.siphash import string_hash
 from clew.compiler.shapes import Region
 from clew.compiler.typestate import TEXT_BASE, TEXT_MASK
 from clew.compiler.values import (
@@ -33,8 +35,10 @@ from clew.compiler.values import (
     describe,
     is_built_text,
     is_complex,
+    is_fraction,
     is_number,
     is_real,
+    unwrapped,
 )
 
 MODULUS, INFINITY = sys.hash_info.modulus, hash(math.inf)
@@ -46,11 +50,12 @@ PRIME_1, PRIME_2, PRIME_5 = 11400714785074694791, 14029467366897019727, 28701774
 def hash_for(b: Builder, table: Value, key: Value) -> Value:
     """The hash that a set or dict files a key under."""
     region = table = region_of(b, table)
+    key = b.call(residue, key) if is_fraction(key) else unwrapped(key)
     if is_constant(b, key) and not region.ordered:
         return b.types.hash(key, region)
     if is_built_text(key):
         if region.ordered:
-            raise Refusal("depends on the order of a set of strings that a hook builds")
+            return b.call(string_hash, spelling_of(b, key))
         b.types.mark(region, "spelled")
         return b.call(text_hash, spelling_of(b, key))
     if not as_row(key) and (own := special(b, key, "__hash__")):
