@@ -95,6 +95,11 @@ def run_as_main(source: bytes, path: str) -> None:
         raise
 
 
+# CPython keeps frames in small chunks, and asks the system for one each time that a recursion
+# crosses into it. This frame is so large that its chunk has room for all those above it.
+run_as_main.__code__ = run_as_main.__code__.replace(co_stacksize=1 << 17)
+
+
 def print_stats() -> None:
     lines = [site.summary() for site in SAMPLER.sites.values()]
     if reason := why_not_original():
