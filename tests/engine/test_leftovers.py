@@ -511,11 +511,6 @@ def test_the_past_outlasts_a_move_from_the_interpreter(past, compiles):
     assert [*map(repr, clew.solutions(problem, workers=2))] == expected
 
 
-def test_a_checkpoint_is_refused_where_a_count_sees_that_order(tmp_path):
-    with pytest.raises(clew.InputError, match="order of a set or dict"):
-        clew.count(OldestKey(), checkpoint=tmp_path / "run")
-
-
 class OldestInnerKey(clew.Problem):
     """Like `OldestKey`, with a dict that the first choice puts inside an empty one."""
 
@@ -629,3 +624,9 @@ def test_a_trace_in_a_state_that_the_search_has_made(options):
 @pytest.mark.parametrize("kind", [OldestInnerKey, OldestLateKey, OldestKeyOfState])
 def test_a_count_sees_the_order_of_a_dict_that_the_search_has_filled(kind, options):
     assert clew.count(kind(), **options) == count_by_recursion(kind(), kind().start())
+
+
+@pytest.mark.parametrize("kind", [OldestKey, OldestInnerKey, OldestLateKey, OldestKeyOfState])
+def test_a_checkpoint_is_refused_where_a_count_sees_that_order(kind, tmp_path):
+    with pytest.raises(clew.InputError, match="order of a set or dict"):
+        clew.count(kind(), checkpoint=tmp_path / "run")

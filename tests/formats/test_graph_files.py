@@ -177,6 +177,7 @@ def test_a_format_settles_a_doubt(read):
         ('"a\nb",c\n"d,e\n', "line 3: a quotation mark"),
         ("a <-> b\nb <-> c\n", "line 1: does '<->' join two names"),
         ("a<->b 1\nb<->c 2\n", "line 1: write ->, - or : instead of <-"),
+        ("A=B,C\nB=C\n", "line 1: does = follow the first name"),
         ("0,5,0\n5,0,2\n0,2,0\n", "line 1: is this a matrix of weights"),
         ("id,name,parent\n1,x,y\n2,y,z\n", "line 1: which columns have the ends"),
         ('id,name,neighbors\n1,x,"2,3"\n2,y,1\n', "line 1: which columns have the ends"),

@@ -130,3 +130,8 @@ def test_a_piece_in_two_parts_can_reach_across_regions():
     board = Polyomino([(0, 0), (0, 2)], {"A": [(0, 0), (0, 2)]}, repeat=True)
     with pytest.raises(clew.InputError, match="no method 'regions'"):
         clew.solve(board, method="regions")
+
+
+def test_rows_of_two_bits_are_not_taken_for_cells():
+    with pytest.raises(clew.InputError, match="rows of 0 and 1"):
+        Polyomino([[1, 1], [1, 1], [1, 0]])

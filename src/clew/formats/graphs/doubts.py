@@ -90,6 +90,8 @@ def check_form(file: File, rows: list[Row], links: dict[int, str]) -> None:
     for name in dict.fromkeys(name for row in rows for name in row.cells if not name.isalnum()):
         if cause := flaw(name):
             raise line_error(file, next(line for line, cells in rows if name in cells), cause)
+    if all("=" in cells[0] and "=" not in "".join(cells[1:]) for _, cells in rows):
+        raise line_error(file, rows[0].line, "does = follow the first name? If so write : instead")
     for row in rows if links else ():
         if row.line not in links and len(row.cells) > 2:
             raise heading(file, row)

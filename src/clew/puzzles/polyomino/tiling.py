@@ -212,7 +212,10 @@ def as_board(board: Any) -> Shape:
         rows, columns = as_cell(board)
         cells = [*product(range(min(rows, MAX_SIDE + 1)), range(min(columns, MAX_SIDE + 1)))]
     if 0 < len(cells) <= MAX_CELLS:
-        cells = normalized([*map(as_cell, cells)])
+        cells = [*map(as_cell, cells)]
+        if len({*cells}) < len(cells) and {*cells} <= {*product((0, 1), repeat=2)}:
+            raise InputError("a cell is listed twice: if these are rows of 0 and 1, draw the board")
+        cells = normalized(cells)
         if max(map(max, cells)) < MAX_SIDE:
             return frozenset(cells)
     raise InputError(f"a board has from 1 to {MAX_CELLS:,} cells, and at most {MAX_SIDE:,} a side")

@@ -49,10 +49,12 @@ def rehearse(problem: Problem) -> None:
 
 
 def drifts(space: Workspace, fresh: str) -> bool:
-    """Whether the tree differs after some paths have left the data equal, but in another order."""
+    """Whether the tree differs after other paths have left the data equal, but in another order."""
     with Version(space):
         differs, changes = trace(space, afresh=False) != fresh, space.changes
-        return differs and changes.has_drifted() and not (changes.since() or changes.has_drawn())
+        is_equal = not (changes.since() or changes.has_drawn())
+        # Data that is excused could be the cause instead.
+        return differs and is_equal and (changes.has_drifted() or not space.scratch)
 
 
 def trace(space: Workspace, afresh: bool = True) -> str:
@@ -66,6 +68,9 @@ def trace(space: Workspace, afresh: bool = True) -> str:
                 if all(map(is_plain, choices)):
                     choices.sort(key=outline)
                 seen.append(replaying.menu_digest(space, choices))
+                if not afresh:  # Make the first choice and take it back, as the search would.
+                    with Dive(space.problem, dive.state) as detour:
+                        detour.take(choices[0], len(choices))
                 dive.take(generator.choice(choices), len(choices))
                 left -= dive.offered
             witness = replaying.witness(space, [*dive.above, dive.state])
