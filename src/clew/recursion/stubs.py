@@ -67,6 +67,15 @@ def hide_frames() -> None:
     """Take the stub and its helpers out of the traceback that is on its way up."""
     error: Any = sys.exception()
     entry = error.__traceback__
-    while entry and entry.tb_frame.f_code.co_filename.startswith(CLEW):
+    own = unstubbed(entry.tb_frame.f_code).co_filename
+    # Ctrl-C may also land in a library that the helpers have called.
+    hides_libraries = isinstance(error, KeyboardInterrupt) and not own.startswith(CLEW)
+    earlier = error.__context__.__traceback__ if hides_libraries and error.__context__ else None
+    if earlier and earlier.tb_frame.f_code.co_filename.startswith(CLEW):
+        error.__context__ = error.__context__.__context__  # A helper was handling that one.
+    while entry:
+        file = entry.tb_frame.f_code.co_filename
+        if not (file.startswith(CLEW) or (hides_libraries and file != own)):
+            break
         entry = entry.tb_next
     BaseException.with_traceback(error, entry)

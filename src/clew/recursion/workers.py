@@ -7,6 +7,7 @@ import functools
 import os
 import sys
 import time
+import weakref
 from collections import deque
 from contextlib import suppress
 from queue import SimpleQueue
@@ -40,10 +41,16 @@ class Start(NamedTuple):
         return heap
 
 
+class Loan(weakref.ref["Job"]):
+    """Of a heap, until its job is dropped. A `__del__` could swallow a Ctrl-C."""
+
+    heap: Array
+
+
 class Job:
     """One call. Its `status`, `after` and `seconds` are final once `wait` has said so."""
 
-    spares: ClassVar[deque[Array]] = deque(maxlen=16)
+    spares: ClassVar[deque[Loan]] = deque(maxlen=16)
 
     def __init__(self, start: Start, frames_left: int, arena: int, yields: int) -> None:
         self.start, self.frames_left, self.arena = start, frames_left, arena
@@ -51,7 +58,6 @@ class Job:
         self.control = blank(Runtime)
         self.status: int | None = None  # unless it ran
         self.before, self.after = memoryview(b""), memoryview(b"")  # the heap
-        self.heap: Array | None = None  # which is lent until the job is dropped
         self.began, self.seconds = 0.0, 0.0
         self.running = _thread.allocate_lock()
         self.running.acquire()
@@ -68,7 +74,9 @@ class Job:
         start, control = self.start, self.control
         word, before = start.format.bits // 8, start.heap()
         given = start.format.pack([self.frames_left, self.yields]) + start.arguments
-        heap = self.heap = spare_heap((len(before) + self.arena) // 8)
+        heap = spare_heap((len(before) + self.arena) // 8)
+        self.loan = Loan(self, self.spares.append if self.arena <= LARGEST_SPARE else None)
+        self.loan.heap = heap
         arguments.reserve(len(given) // 8)
         heap.bytes[: len(before)], arguments.bytes[: len(given)] = before, given
         control.arena_top = control.arena_floor = len(before) // word
@@ -78,15 +86,11 @@ class Job:
         self.seconds = thread_time() - used  # since waiting for a core is no work saved
         self.before, self.after = memoryview(before), heap.bytes[: control.arena_top * word]
 
-    def __del__(self) -> None:
-        if self.heap and self.arena <= LARGEST_SPARE:
-            self.spares.append(self.heap)
-
 
 def spare_heap(cells: int) -> Array:
     """One whose pages are mapped already, if that is large enough."""
     with suppress(IndexError):
-        if len((heap := Job.spares.pop()).cells) >= cells:
+        if len((heap := Job.spares.pop().heap).cells) >= cells:
             return heap
     return Array(cells + cells // 8, dense=True)
 
